@@ -1,0 +1,49 @@
+"""A deduction engine for the board game Clue (Cluedo).
+
+The names here are the public library. Each is imported when first used, so that a program, or
+`cluesat --help`, pays only for what it needs.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from cluesat.deduction.levels import Level as Level
+    from cluesat.deduction.marks import Clue as Clue
+    from cluesat.deduction.marks import Mark as Mark
+    from cluesat.deduction.notebook import Notebook as Notebook
+    from cluesat.deduction.notebook import load as load
+    from cluesat.deduction.notebook import loads as loads
+    from cluesat.errors import ClueError as ClueError
+    from cluesat.errors import Contradiction as Contradiction
+    from cluesat.errors import InputError as InputError
+    from cluesat.model.deck import Deck as Deck
+    from cluesat.model.events import Accusation as Accusation
+    from cluesat.model.events import Answer as Answer
+    from cluesat.model.events import Has as Has
+    from cluesat.model.events import Lacks as Lacks
+    from cluesat.model.events import OneOf as OneOf
+    from cluesat.model.events import Suggestion as Suggestion
+else:
+    _HOMES = {
+        "deduction.levels": ["Level"],
+        "deduction.marks": ["Clue", "Mark"],
+        "deduction.notebook": ["Notebook", "load", "loads"],
+        "errors": ["ClueError", "Contradiction", "InputError"],
+        "model.deck": ["Deck"],
+        "model.events": ["Accusation", "Answer", "Has", "Lacks", "OneOf", "Suggestion"],
+    }
+    __all__ = sorted(name for names in _HOMES.values() for name in names)
+
+    def __getattr__(name):
+        for home, names in _HOMES.items():
+            if name in names:
+                globals()[name] = getattr(import_module(f"cluesat.{home}"), name)
+                return globals()[name]
+        raise AttributeError(f"module 'cluesat' has no attribute {name!r}")
+
+    def __dir__():
+        return [*__all__, "__version__"]
+
+
+__version__ = "0.1.0"

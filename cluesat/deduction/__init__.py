@@ -1,0 +1,1 @@
+"""The notebook: rules, the CNF encoding, the backbone and explanations."""

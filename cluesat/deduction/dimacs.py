@@ -1,0 +1,35 @@
+"""A game as plain DIMACS CNF, for any SAT solver or model counter."""
+
+from pysat.card import CardEnc, EncType
+from pysat.formula import IDPool
+
+from cluesat.deduction.encoding import at_most_constraints, clauses
+from cluesat.deduction.facts import game_facts
+from cluesat.deduction.layout import layout_of
+from cluesat.model.game import Game
+from cluesat.notation.lines import write_event
+from cluesat.notation.tokens import written
+
+
+def write_dimacs(game: Game) -> str:
+    """The formula whose models, projected on the named variables, are the deals that fit the game."""
+    layout = layout_of(game.table)
+    pool = IDPool(start_from=layout.size + 1)
+    rules = [
+        clause
+        for literals, most in at_most_constraints(layout)
+        for clause in CardEnc.atmost(literals, most, vpool=pool, encoding=EncType.seqcounter).clauses
+    ]
+    sections = [("one place a card, one answer a category, and the hand sizes", rules)]
+    for facts in game_facts(game, layout):
+        told = f"event {facts.turn}: {write_event(game.events[facts.turn - 1], game.table)}" if facts.turn else "my hand"
+        sections.append((told, list(clauses(facts))))
+    lines = [f"c A game of Clue. Variables 1 to {layout.size} are cells; the rest count cards."]
+    for variable, (card, place) in enumerate(layout.names(layout.cells), 1):
+        lines.append(f"c var {variable} {written(place)} has {written(card)}")
+    lines.append(f"p cnf {max(pool.top, layout.size)} {sum(len(found) for _, found in sections)}")
+    lines.append(f"c p show {' '.join(map(str, range(1, layout.size + 1)))} 0")
+    for comment, found in sections:
+        if found:
+            lines += [f"c {comment}", *(" ".join(map(str, [*clause, 0])) for clause in found)]
+    return "\n".join(lines) + "\n"

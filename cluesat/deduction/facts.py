@@ -1,0 +1,57 @@
+"""The one place where events get their meaning. Every rule, solver and counter reads these facts."""
+
+from typing import NamedTuple
+
+from cluesat.deduction.layout import Layout
+from cluesat.model.events import Accusation, Event, Has, Lacks, OneOf, Suggestion
+from cluesat.model.game import Game
+
+
+class Facts(NamedTuple):
+    """What one event says about the cells."""
+
+    turn: int
+    holds: int = 0
+    lacks: int = 0
+    clues: tuple[int, ...] = ()
+    """Sets of cells, each within one column, of which at least one is held."""
+    wrong: int = 0
+    """Three cells of the envelope that are not all held."""
+
+
+def set_up_facts(game: Game, layout: Layout) -> Facts:
+    if game.me is None:
+        return Facts(0)
+    hand = layout.at(game.me, game.hand)
+    return Facts(0, hand, layout.hands[game.table.index[game.me]].cells & ~hand)
+
+
+def event_facts(event: Event, turn: int, layout: Layout) -> Facts:
+    match event:
+        case Suggestion():
+            cards, seats = layout.table.deck.mask(event.cards), layout.table.index
+            holds, lacks, clues = 0, 0, []
+            for answer in event.answers:
+                cells = cards << layout.shifts[seats[answer.player]]
+                if answer.card is not None:
+                    holds |= layout.at(answer.player, [answer.card])
+                elif answer.shows:
+                    clues.append(cells)
+                else:
+                    lacks |= cells
+            return Facts(turn, holds, lacks, tuple(clues))
+        case Accusation(_, named, correct):
+            cells = layout.table.deck.mask(named) << layout.envelope_shift
+            return Facts(turn, holds=cells) if correct else Facts(turn, wrong=cells)
+        case Has(place, card):
+            return Facts(turn, holds=layout.at(place, [card]))
+        case Lacks(place, card):
+            return Facts(turn, lacks=layout.at(place, [card]))
+        case OneOf(place, some):
+            return Facts(turn, clues=(layout.at(place, some),))
+
+
+def game_facts(game: Game, layout: Layout) -> list[Facts]:
+    """The facts of the set-up and of each event, so that an index is a turn."""
+    events = [event_facts(event, turn, layout) for turn, event in enumerate(game.events, 1)]
+    return [set_up_facts(game, layout), *events]

@@ -1,0 +1,79 @@
+"""Where each cell of a notebook lies in an integer.
+
+Cell (card, place) is bit `place * width + card`, so any set of cells is one integer: a row, a column,
+the ticks, the crosses, a clue, or a whole deal.
+"""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from cluesat.model.bits import members
+from cluesat.model.table import Table
+
+
+class Hand(NamedTuple):
+    """The cells of a player, a pile or one slot of the envelope, and how many of them are held."""
+
+    cells: int
+    least: int
+    most: int
+    shift: int
+
+
+class Layout:
+    """The masks that describe one table."""
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self.width = width = len(table.deck.cards)
+        self.shifts = tuple(range(0, width * len(table.places), width))
+        self.size = width * len(table.places)
+        self.cards = (1 << width) - 1
+        self.cells = (1 << self.size) - 1
+        self.spread = sum(1 << shift for shift in self.shifts)
+        """A set of cards times this is their whole rows."""
+        self.envelope_shift = last = self.shifts[-1]
+        self.envelope = self.cards << last
+        self.hands = tuple(
+            Hand(self.cards << shift, least, most, shift)
+            for (least, most), shift in zip(table.bounds, self.shifts, strict=False)
+        )
+        self.slots = tuple(Hand(table.deck.mask(cards) << last, 1, 1, last) for cards in table.deck.categories)
+        self.holders = self.hands + self.slots
+        self.sized = tuple((hand, 0) for hand in self.hands)
+        self.unsized = tuple(hand for hand in self.hands if hand.least < hand.most)
+        self.spare = width - 3 - sum(hand.least for hand in self.hands)
+        """How many of the unsized hands have the larger size."""
+
+    def at(self, place: str, cards: Iterable[str]) -> int:
+        """The cells of some cards in one place."""
+        return self.table.deck.mask(cards) << self.shifts[self.table.index[place]]
+
+    def row(self, cell: int) -> int:
+        """The whole row of one cell."""
+        return self.spread << (cell.bit_length() - 1) % self.width
+
+    def cards_in(self, cells: int) -> int:
+        """The cards that some cells belong to."""
+        cards = 0
+        for shift in self.shifts:
+            cards |= cells >> shift
+        return cards & self.cards
+
+    def card_names(self, cells: int) -> tuple[str, ...]:
+        return self.table.deck.names(self.cards_in(cells))
+
+    def place_name(self, cells: int) -> str:
+        """The place of some cells of one column."""
+        return self.table.places[(cells.bit_length() - 1) // self.width]
+
+    def names(self, cells: int) -> list[tuple[str, str]]:
+        """Each cell as (card, place)."""
+        cards, places = self.table.deck.cards, self.table.places
+        return [(cards[cell % self.width], places[cell // self.width]) for cell in members(cells)]
+
+
+@lru_cache(maxsize=64)
+def layout_of(table: Table) -> Layout:
+    return Layout(table)

@@ -1,0 +1,87 @@
+"""Deals found by matching cards to free slots, which settles at once the counts that stall a SAT solver."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from cluesat.deduction.grid import Clash, Grid, Inference
+from cluesat.deduction.layout import Hand
+from cluesat.deduction.levels import Level, Rule
+from cluesat.deduction.rules import RULES
+from cluesat.model.bits import singles
+
+
+class Shortage(NamedTuple):
+    """A count that cannot work out.
+
+    If `crowded`, the cards can go nowhere but to these holders, which have too little room. Otherwise the
+    holders can hold nothing but these cards, and need more.
+    """
+
+    holders: list[Hand]
+    cards: int
+    crowded: bool
+
+
+def match(grid: Grid) -> int | Shortage:
+    """A deal that agrees with the marks of a settled grid, whatever its clues say, or why there is none."""
+    holders = grid.layout.holders
+    allowed = [(hand.cells & ~grid.no) >> hand.shift for hand in holders]
+    held = [(hand.cells & grid.yes) >> hand.shift for hand in holders]
+    loose = grid.layout.cards & ~sum(held)
+
+    def take(holder: int, visited: set[int]) -> bool:
+        """Give the holder one more card: a loose one, or one that its owner can replace."""
+        nonlocal loose
+        visited.add(holder)
+        if cards := allowed[holder] & loose:
+            loose ^= cards & -cards
+            held[holder] |= cards & -cards
+            return True
+        for other in range(len(holders)):
+            if other not in visited and (cards := allowed[holder] & held[other]) and take(other, visited):
+                held[other] ^= cards & -cards
+                held[holder] |= cards & -cards
+                return True
+        return False
+
+    for holder, hand in enumerate(holders):
+        while held[holder].bit_count() < hand.least:
+            if not take(holder, visited := set()):
+                return Shortage([holders[i] for i in sorted(visited)], sum(held[i] for i in visited), False)
+    for holder, hand in enumerate(holders):
+        if loose and held[holder].bit_count() < hand.most:
+            take(holder, set())
+    if not loose:
+        return sum(cards << hand.shift for cards, hand in zip(held, holders, strict=True))
+    cards, full = loose & -loose, list[int]()
+    while more := [i for i in range(len(holders)) if i not in full and allowed[i] & cards]:
+        full += more
+        cards |= sum(held[i] for i in more)
+    return Shortage([holders[i] for i in sorted(full)], cards, True)
+
+
+def search(grid: Grid, cell: int) -> Iterator[int]:
+    """Look for a fitting deal that holds `cell`, branching only on clues.
+
+    Yields 0 at each branch, so that the caller can pause the search, and a deal when it finds one.
+    """
+    grid = grid.copy()
+    try:
+        grid.mark(Inference(Rule.SEARCH, holds=cell))
+        while True:
+            yield 0
+            grid.settle(RULES[Level.CLAUSES])
+            deal = match(grid)
+            if isinstance(deal, Shortage):
+                return
+            unmet = [need for need in grid.needs() if not need & deal]
+            if not unmet:
+                yield deal
+                return
+            choice = next(singles(min(unmet, key=int.bit_count)), 0)
+            if not choice:
+                return
+            yield from search(grid, choice)
+            grid.mark(Inference(Rule.SEARCH, lacks=choice))
+    except Clash:
+        return

@@ -1,0 +1,208 @@
+"""The notebook: a game, and all that one level of inference makes of it."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from cluesat.deduction.contradiction import diagnose
+from cluesat.deduction.engine import Engine
+from cluesat.deduction.facts import event_facts, game_facts
+from cluesat.deduction.grid import Clash
+from cluesat.deduction.layout import layout_of
+from cluesat.deduction.levels import Level, find_level
+from cluesat.deduction.marks import Clue, Mark, clues_of, marks_of
+from cluesat.errors import InputError
+from cluesat.model.deck import Deck, Trio
+from cluesat.model.events import Event
+from cluesat.model.game import Game
+from cluesat.model.limits import MAX_EVENTS, TOO_MANY_EVENTS
+from cluesat.model.words import counted, quoted
+from cluesat.notation.checking import check_event, new_game, new_table
+from cluesat.notation.files import FilePath, parse_game, read_game, save_game
+from cluesat.notation.lines import read_event
+from cluesat.notation.names import names_of
+
+
+class Notebook:
+    """One player's, or a spectator's, notes on a game.
+
+    Make one with `cluesat.load`, `cluesat.loads` or `Notebook.new`. `Notebook(other.game, level)` reads
+    another notebook's game at any level.
+    """
+
+    def __init__(self, game: Game, level: str = "perfect") -> None:
+        if not isinstance(game, Game):
+            raise InputError("Notebook() takes a notebook's .game. To start afresh, call Notebook.new(players)")
+        self._start = game
+        self._events = list(game.events)
+        self._names = names_of(game.table)
+        self._marks: dict[tuple[str, str], Mark] | None = None
+        self._engine = Engine(layout_of(game.table), find_level(level))
+        try:
+            for facts in game_facts(game, self._engine.layout):
+                self._engine.add(facts)
+        except Clash:
+            raise diagnose(game) from None
+
+    @classmethod
+    def new(
+        cls,
+        players: Sequence[str],
+        *,
+        me: str | None = None,
+        hand: Iterable[str] = (),
+        level: str = "perfect",
+        edition: str | Deck = "classic",
+        hands: Sequence[int | None] | None = None,
+        piles: Mapping[str, int] | None = None,
+        answering: str | None = None,
+        title: str = "",
+    ) -> "Notebook":
+        """A notebook before the first turn. The arguments mean what the header lines of a game file do."""
+        return cls(new_game(new_table(players, edition, hands, piles or {}, answering), me, hand, title), level)
+
+    def record(self, event: str | Event) -> Event:
+        """Add an event, given as a line of text or an object, and return it as it was understood.
+
+        If this raises, the notebook is as it was.
+        """
+        turn = len(self._events) + 1
+        if turn > MAX_EVENTS:
+            raise InputError(TOO_MANY_EVENTS)
+        event = read_event(event, self._names) if isinstance(event, str) else check_event(event, self._names)
+        self._marks = None
+        try:
+            self._engine.add(event_facts(event, turn, self._engine.layout))
+            self._events.append(event)
+        except BaseException as error:
+            del self._events[turn - 1 :]
+            self._engine = self._engine.until(turn - 1)
+            if isinstance(error, Clash):
+                raise diagnose(replace(self._start, events=(*self._events, event))) from None
+            raise
+        return event
+
+    def __getitem__(self, cell: tuple[str, str]) -> Mark:
+        """The mark at `[card, place]`."""
+        card, place = find_cell(self, cell)
+        if self._marks is None:
+            self._marks = marks_of(self._engine)
+        return self._marks.get((card, place), Mark(card, place))
+
+    __iter__ = None  # Without this, Python would try to iterate by calling __getitem__(0).
+
+    @property
+    def marks(self) -> list[Mark]:
+        """Every tick and cross, in the order in which they were made."""
+        if self._marks is None:
+            self._marks = marks_of(self._engine)
+        return list(self._marks.values())
+
+    @property
+    def clues(self) -> list[Clue]:
+        """The open clues, oldest first. Below CLAUSES there are none."""
+        return clues_of(self._engine)
+
+    @property
+    def solution(self) -> Trio | None:
+        """The suspect, weapon and room in the envelope, once all three are proved."""
+        cards = self._engine.grid.yes >> self._engine.layout.envelope_shift
+        return self.deck.trio(cards) if cards.bit_count() == 3 else None
+
+    @property
+    def candidates(self) -> tuple[tuple[str, ...], ...]:
+        """The suspects, the weapons and the rooms that may still be in the envelope."""
+        crosses = self._engine.grid.no
+        return tuple(self.deck.names((slot.cells & ~crosses) >> slot.shift) for slot in self._engine.layout.slots)
+
+    @property
+    def level(self) -> Level:
+        return self._engine.level
+
+    @property
+    def turn(self) -> int:
+        """The number of the last event; 0 before the first."""
+        return len(self._events)
+
+    @property
+    def events(self) -> tuple[Event, ...]:
+        return tuple(self._events)
+
+    @property
+    def deck(self) -> Deck:
+        return self._start.table.deck
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        return self._start.table.players
+
+    @property
+    def places(self) -> tuple[str, ...]:
+        """The columns: the players, any piles, and "envelope"."""
+        return self._start.table.places
+
+    @property
+    def me(self) -> str | None:
+        return self._start.me
+
+    @property
+    def hand(self) -> tuple[str, ...]:
+        return self._start.hand
+
+    @property
+    def game(self) -> Game:
+        """The set-up and the events so far, as a frozen value."""
+        return replace(self._start, events=self.events)
+
+    def at(self, turn: int) -> "Notebook":
+        """A new notebook, as this one stood after that event."""
+        if not isinstance(turn, int) or not 0 <= turn <= self.turn:
+            raise InputError(f"no turn {quoted(turn)}: the game has {counted(self.turn, 'event')}")
+        twin = object.__new__(type(self))
+        twin._start = replace(self._start, origins=self._start.origins[:turn])
+        twin._events, twin._names, twin._marks = self._events[:turn], self._names, None
+        twin._engine = self._engine.until(turn)
+        return twin
+
+    def copy(self) -> "Notebook":
+        """An independent notebook with the same notes."""
+        return self.at(self.turn)
+
+    def save(self, path: FilePath) -> None:
+        """Write the game to a file: JSON if its name ends in `.json`, and otherwise text."""
+        save_game(self.game, path)
+
+    __copy__ = copy
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Notebook":
+        return self.copy()
+
+    def __reduce__(self) -> tuple[Callable[..., "Notebook"], tuple[Game, str]]:
+        return type(self), (self.game, str(self.level))
+
+    def __repr__(self) -> str:
+        return f"<Notebook of {self.me or 'a spectator'!r}, level {self.level}, turn {self.turn}>"
+
+
+def engine_of(notebook: Notebook) -> Engine:
+    """The bitmasks behind a notebook, for the rest of this package to read."""
+    if not isinstance(notebook, Notebook):
+        raise InputError(f"{quoted(notebook)} is not a Notebook. Open a file with cluesat.load")
+    return notebook._engine
+
+
+def find_cell(notebook: Notebook, cell: tuple[str, str]) -> tuple[str, str]:
+    """The card and the place that a user means."""
+    if not isinstance(cell, tuple) or len(cell) != 2:
+        raise InputError(f'a cell is a card and a place, as in ["Rope", "envelope"], not {quoted(cell)}')
+    return notebook._names.cards.find(cell[0]), notebook._names.places.find(cell[1])
+
+
+def load(path: FilePath, level: str = "perfect") -> Notebook:
+    """Open a game file, text or JSON. `-` is standard input."""
+    return Notebook(read_game(path), level)
+
+
+def loads(text: str, level: str = "perfect") -> Notebook:
+    """Read a game from a string, text or JSON."""
+    return Notebook(parse_game(text, "text"), level)

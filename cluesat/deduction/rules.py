@@ -1,0 +1,128 @@
+"""The rules of BASIC, COUNTING and CLAUSES.
+
+A rule only yields what follows. When no deal fits, it yields a mark that goes against one already made.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from cluesat.deduction.grid import Grid, Inference, RuleFunction
+from cluesat.deduction.layout import Hand
+from cluesat.deduction.levels import Level, Rule
+from cluesat.deduction.packing import disjoint_clues
+from cluesat.model.bits import lowest, singles
+
+
+def one_place_a_card(grid: Grid) -> Iterator[Inference]:
+    """A tick crosses out the rest of its row, and the last place left in a row is ticked."""
+    layout = grid.layout
+    possible = grid.yes | grid.unknown
+    once = twice = 0
+    for shift in layout.shifts:
+        column = possible >> shift
+        twice |= once & column
+        once |= column
+    crowded = (twice & layout.cards) * layout.spread
+    if ticks := grid.yes & crowded:
+        for tick in singles(ticks):
+            yield Inference(Rule.ONE_PLACE, 0, layout.row(tick) ^ tick, tick)
+    nowhere = (layout.cards & ~once) << layout.envelope_shift
+    if lasts := (possible & ~grid.yes & ~crowded) | nowhere:
+        for last in singles(lasts):
+            yield Inference(Rule.LAST_PLACE, last, 0, layout.row(last) ^ last)
+
+
+def one_answer_a_category(grid: Grid) -> Iterator[Inference]:
+    """The envelope holds one card of each category: no more, and no fewer."""
+    for slot in grid.layout.slots:
+        possible = slot.cells & ~grid.no
+        if possible & (possible - 1):
+            if possible & grid.yes:
+                answer = lowest(possible & grid.yes, 1)
+                yield Inference(Rule.ONE_ANSWER, 0, slot.cells ^ answer, answer)
+        elif not possible & grid.yes:
+            last = possible or lowest(slot.cells, 1)
+            yield Inference(Rule.LAST_ANSWER, last, 0, slot.cells ^ last)
+
+
+def hand_sizes(grid: Grid) -> Iterator[Inference]:
+    """A full hand holds nothing else, and a hand with no card to spare holds all that it can."""
+    for (cells, least, most, _), size_known_by in sized_hands(grid):
+        held, possible = cells & grid.yes, cells & ~grid.no
+        ticks, room = held.bit_count(), possible.bit_count()
+        if ticks >= most and room > most:
+            full = lowest(held, most)
+            yield Inference(Rule.FULL_HAND, 0, cells ^ full, full | size_known_by)
+        elif room <= least and ticks < least:
+            last = possible | lowest(cells ^ possible, least - room)
+            yield Inference(Rule.LAST_CARDS, last, 0, (cells ^ last) | size_known_by)
+
+
+def sized_hands(grid: Grid) -> Sequence[tuple[Hand, int]]:
+    """Each hand with its bounds, narrowed as the sizes must add up, and the marks that narrow them."""
+    layout = grid.layout
+    if not layout.unsized:
+        return layout.sized
+    large = [hand for hand in layout.unsized if (hand.cells & grid.yes).bit_count() >= hand.most]
+    small = [hand for hand in layout.unsized if (hand.cells & ~grid.no).bit_count() <= hand.least]
+    small_hands = len(layout.unsized) - layout.spare
+    found = []
+    for hand in layout.hands:
+        larger = [other.cells for other in large if other != hand][: layout.spare]
+        smaller = [other.cells for other in small if other != hand][:small_hands]
+        if hand.least == hand.most:
+            found.append((hand, 0))
+        elif len(larger) == layout.spare:
+            found.append((hand._replace(most=hand.least), sum(larger) & grid.yes))
+        elif len(smaller) == small_hands:
+            found.append((hand._replace(least=hand.most), sum(smaller) & grid.no))
+        else:
+            found.append((hand, 0))
+    return found
+
+
+def last_of_a_clue(grid: Grid) -> Iterator[Inference]:
+    """A clue with one card left is that card."""
+    possible = ~grid.no
+    for cells, turn in grid.clues.items():
+        left = cells & possible
+        if not left & (left - 1):
+            last = left or lowest(cells, 1)
+            yield Inference(Rule.LAST_OF_CLUE, last, 0, cells ^ last, (turn,))
+
+
+def wrong_accusation(grid: Grid) -> Iterator[Inference]:
+    """If two cards of a wrong accusation are in the envelope, the third is not."""
+    for cells, turn in grid.wrong.items():
+        if (cells & grid.yes).bit_count() >= 2:
+            two = lowest(cells & grid.yes, 2)
+            yield Inference(Rule.WRONG_ACCUSATION, 0, cells ^ two, two, (turn,))
+
+
+def clues_fill_a_hand(grid: Grid) -> Iterator[Inference]:
+    """Clues that share no card, as many as a hand has free slots, leave no slot for anything else."""
+    if not grid.clues:
+        return
+    for (cells, _, most, _), size_known_by in sized_hands(grid):
+        held, unknown = cells & grid.yes, cells & grid.unknown
+        free = most - held.bit_count()
+        if not 0 < free <= len(grid.clues) or unknown.bit_count() <= 2 * free:
+            continue
+        clues = {clue & unknown: clue for clue in grid.clues if clue & unknown}
+        if len(clues) >= free and (chosen := disjoint_clues(tuple(clues), free, unknown)):
+            because = held | size_known_by
+            for left in chosen:
+                because |= clues[left] ^ left
+            turns = tuple(sorted(grid.clues[clues[left]] for left in chosen))
+            yield Inference(Rule.CLUES_FILL_HAND, 0, unknown ^ sum(chosen), because, turns)
+
+
+_BASIC = (one_place_a_card, one_answer_a_category)
+_COUNTING = (*_BASIC, hand_sizes)
+_CLAUSES = (*_COUNTING, last_of_a_clue, wrong_accusation, clues_fill_a_hand)
+
+RULES: dict[Level, tuple[RuleFunction, ...]] = {
+    Level.BASIC: _BASIC,
+    Level.COUNTING: _COUNTING,
+    Level.CLAUSES: _CLAUSES,
+    Level.PERFECT: _CLAUSES,  # Each PERFECT notebook adds its own backbone.
+}

@@ -1,0 +1,1 @@
+"""Everything that is drawn: terminal, HTML, plots and widgets."""

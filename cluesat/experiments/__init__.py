@@ -1,0 +1,1 @@
+"""Schedules of games, workers, raw results and statistics."""

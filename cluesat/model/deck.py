@@ -1,0 +1,67 @@
+"""A deck of cards in three categories."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from cluesat.errors import InputError
+from cluesat.model.bits import members
+from cluesat.model.limits import MAX_CARDS
+from cluesat.model.words import check_names
+
+CATEGORIES = ("suspect", "weapon", "room")
+
+Trio = tuple[str, str, str]
+"""A suspect, a weapon and a room, in that order."""
+
+
+@dataclass(frozen=True)
+class Deck:
+    """The cards of a game. `edition` is the name of a published deck, and None for one of your own."""
+
+    suspects: tuple[str, ...]
+    weapons: tuple[str, ...]
+    rooms: tuple[str, ...]
+    edition: str | None = None
+
+    def __post_init__(self) -> None:
+        taken: set[str] = set()
+        for category in CATEGORIES:
+            field = f"{category}s"
+            names = tuple(getattr(self, field))
+            object.__setattr__(self, field, names)
+            if not names:
+                raise InputError(f"a deck needs at least one {category}", field)
+            if len(taken) + len(names) > MAX_CARDS:
+                raise InputError(f"the deck has more than {MAX_CARDS} cards, which is the limit", field)
+            check_names(names, field, taken)
+
+    @cached_property
+    def categories(self) -> tuple[tuple[str, ...], ...]:
+        return self.suspects, self.weapons, self.rooms
+
+    @cached_property
+    def cards(self) -> tuple[str, ...]:
+        return self.suspects + self.weapons + self.rooms
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return {card: number for number, card in enumerate(self.cards)}
+
+    @cached_property
+    def category(self) -> dict[str, int]:
+        """0, 1 or 2 for each card."""
+        return {card: number for number, cards in enumerate(self.categories) for card in cards}
+
+    def mask(self, cards: Iterable[str]) -> int:
+        index, mask = self.index, 0
+        for card in cards:
+            mask |= 1 << index[card]
+        return mask
+
+    def names(self, mask: int) -> tuple[str, ...]:
+        return tuple(self.cards[card] for card in members(mask))
+
+    def trio(self, mask: int) -> Trio:
+        suspect, weapon, room = self.names(mask)
+        return suspect, weapon, room

@@ -1,0 +1,67 @@
+"""The five things that can be written in a notebook."""
+
+from dataclasses import dataclass
+
+from cluesat.model.deck import Trio
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """One player's reply to a suggestion. `card` is the card shown, if it was seen."""
+
+    player: str
+    shows: bool
+    card: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Suggestion:
+    """A question and the replies that are known. Nothing is assumed about a player who is not listed."""
+
+    by: str
+    cards: Trio
+    answers: tuple[Answer, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Accusation:
+    """A claim about the envelope, and whether it was right."""
+
+    by: str
+    cards: Trio
+    correct: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Has:
+    """A place holds a card."""
+
+    place: str
+    card: str
+
+
+@dataclass(frozen=True, slots=True)
+class Lacks:
+    """A place does not hold a card."""
+
+    place: str
+    card: str
+
+
+@dataclass(frozen=True, slots=True)
+class OneOf:
+    """A place holds at least one of some cards."""
+
+    place: str
+    cards: tuple[str, ...]
+
+
+Event = Suggestion | Accusation | Has | Lacks | OneOf
+
+
+def seen_by(event: Event, player: str | None) -> Event:
+    """The event as one player, or a spectator, sees it: a shown card is between two people."""
+    if not isinstance(event, Suggestion) or event.by == player:
+        return event
+    answers = [a if a.card is None or a.player == player else Answer(a.player, True) for a in event.answers]
+    return Suggestion(event.by, event.cards, tuple(answers))

@@ -1,0 +1,11 @@
+"""The largest input that cluesat takes."""
+
+MAX_CARDS = 64
+MIN_PLAYERS = 2
+MAX_PLAYERS = 10
+MAX_PILES = 10
+MAX_EVENTS = 10_000
+MAX_NAME_LENGTH = 200
+MAX_FILE_BYTES = 4 * 1024 * 1024
+
+TOO_MANY_EVENTS = f"more than {MAX_EVENTS:,} events, which is the limit"

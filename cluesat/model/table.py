@@ -1,0 +1,88 @@
+"""What everyone at the table knows before the first turn."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from cluesat.errors import InputError
+from cluesat.model.deck import Deck
+from cluesat.model.limits import MAX_CARDS, MAX_PILES, MAX_PLAYERS, MIN_PLAYERS
+from cluesat.model.words import check_names, counted, quoted
+
+ENVELOPE = "envelope"
+
+
+class Pile(NamedTuple):
+    """Face-down cards that never answer."""
+
+    name: str
+    cards: int
+
+
+def deal_clockwise(deck: Deck, players: int, piles: tuple[Pile, ...] = ()) -> tuple[int, ...]:
+    """The hand sizes when the first player is dealt the first card."""
+    each, extra = divmod(max(0, len(deck.cards) - 3 - sum(pile.cards for pile in piles)), max(1, players))
+    return tuple(each + (seat < extra) for seat in range(players))
+
+
+@dataclass(frozen=True)
+class Table:
+    """The deck, the players clockwise, their hand sizes (None if not known), piles, and who answers."""
+
+    deck: Deck
+    players: tuple[str, ...]
+    sizes: tuple[int | None, ...]
+    piles: tuple[Pile, ...] = ()
+    answering: str = "first"
+
+    def __post_init__(self) -> None:
+        if not MIN_PLAYERS <= len(self.players) <= MAX_PLAYERS:
+            found = counted(len(self.players), "player")
+            raise InputError(f"{found}, but the limit is {MIN_PLAYERS} to {MAX_PLAYERS} players", "players")
+        if len(self.piles) > MAX_PILES:
+            raise InputError(f"{len(self.piles)} piles, but the limit is {MAX_PILES}", "piles")
+        taken = {ENVELOPE}
+        check_names(self.players, "players", taken)
+        check_names((pile.name for pile in self.piles), "piles", taken)
+        if self.answering not in ("first", "everyone"):
+            raise InputError(f'answering is "first" or "everyone", not {quoted(self.answering)}', "answering")
+        self._check_sizes()
+
+    def _check_sizes(self) -> None:
+        if len(self.sizes) != len(self.players):
+            found = counted(len(self.sizes), "hand size")
+            raise InputError(f"{found} for {len(self.players)} players", "hands")
+        stated = [("piles", pile.cards) for pile in self.piles]
+        stated += [("hands", size) for size in self.sizes if size is not None]
+        for field, size in stated:
+            if type(size) is not int or not 0 <= size <= MAX_CARDS:
+                raise InputError(f"{quoted(size)} is not a number of cards from 0 to {MAX_CARDS}", field)
+        dealt = len(self.deck.cards) - 3
+        if sum(pile.cards for pile in self.piles) > dealt:
+            raise InputError(f"the piles hold more than the {dealt} cards outside the envelope", "piles")
+        least, most = map(sum, zip(*self.bounds, strict=True))
+        if not least <= dealt <= most:
+            total = least if least == most else f"{least} to {most}"
+            what = "hands and piles" if self.piles else "hands"
+            raise InputError(f"the {what} add up to {total} cards, but {dealt} are dealt", "hands")
+
+    @cached_property
+    def places(self) -> tuple[str, ...]:
+        """The columns of a notebook: the players, the piles, and last the envelope."""
+        return (*self.players, *(pile.name for pile in self.piles), ENVELOPE)
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return {place: number for number, place in enumerate(self.places)}
+
+    @cached_property
+    def bounds(self) -> tuple[tuple[int, int], ...]:
+        """The smallest and largest size of each hand and pile."""
+        even = deal_clockwise(self.deck, len(self.players), self.piles)
+        sizes = (*self.sizes, *(pile.cards for pile in self.piles))
+        return tuple((even[-1], even[0]) if size is None else (size, size) for size in sizes)
+
+    def after(self, player: str) -> tuple[str, ...]:
+        """The other players, in the order in which they answer this one."""
+        seat = self.index[player]
+        return self.players[seat + 1 :] + self.players[:seat]

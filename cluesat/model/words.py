@@ -1,0 +1,50 @@
+"""Names as they are compared, and the bits of English that every message needs."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from cluesat.errors import InputError
+from cluesat.model.limits import MAX_NAME_LENGTH
+
+# Controls, line separators, direction overrides and lone surrogates: all that could rewrite a screen.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
+
+
+def key(name: str) -> str:
+    """What two spellings of one name share: letter case, spacing and Unicode form do not count."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("’", "'").split())
+
+
+def visible(text: str) -> str:
+    """The text with each control character spelled out as a JSON escape."""
+    return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+def quoted(text: object) -> str:
+    """A user's words, made safe and short enough to stand in a message."""
+    words = str(text)
+    return f'"{visible(words if len(words) <= 60 else words[:57] + "...")}"'
+
+
+def listed(items: Iterable[object], last: str = "and") -> str:
+    """`a, b and c`."""
+    *most, final = [str(item) for item in items] or [""]
+    return f"{', '.join(most)} {last} {final}" if most else final
+
+
+def counted(number: int, noun: str) -> str:
+    """`1 card`, `2 cards`."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def check_names(names: Iterable[object], field: str, taken: set[str]) -> None:
+    """Refuse a name that is empty, too long or already in `taken`, and add the others to it."""
+    for name in names:
+        if not isinstance(name, str) or not key(name):
+            raise InputError(f"{quoted(name)} is not a name", field)
+        if len(name) > MAX_NAME_LENGTH:
+            raise InputError(f"{quoted(name)} is past the limit of {MAX_NAME_LENGTH} characters", field)
+        if key(name) in taken:
+            raise InputError(f"the name {quoted(name)} is already taken", field)
+        taken.add(key(name))

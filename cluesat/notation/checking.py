@@ -1,0 +1,129 @@
+"""The checks that every set-up and event passes, whether it came from text, JSON or a program."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from cluesat.errors import InputError
+from cluesat.model.deck import CATEGORIES, Deck, Trio
+from cluesat.model.events import Accusation, Answer, Event, Has, Lacks, OneOf, Suggestion
+from cluesat.model.game import Game
+from cluesat.model.table import Pile, Table, deal_clockwise
+from cluesat.model.words import counted, listed, quoted, visible
+from cluesat.notation.editions import Edition, find_edition
+from cluesat.notation.names import Names, names_of
+
+
+def new_table(
+    players: Sequence[str],
+    edition: str | Deck = "classic",
+    hands: Sequence[int | None] | None = None,
+    piles: Mapping[str, int] | Iterable[tuple[str, int]] = (),
+    answering: str | None = None,
+) -> Table:
+    """A table, with the hands dealt clockwise and the edition's way of answering unless they are given."""
+    if isinstance(players, str):
+        raise InputError("give the players as a list of names", "players")
+    deck, usual = Edition(edition, "first") if isinstance(edition, Deck) else find_edition(edition)
+    stacks = tuple(Pile(*pile) for pile in (piles.items() if isinstance(piles, Mapping) else piles))
+    sizes = deal_clockwise(deck, len(players), stacks) if hands is None else tuple(hands)
+    return Table(deck, tuple(players), sizes, stacks, usual if answering is None else answering)
+
+
+def new_game(table: Table, me: str | None, hand: Iterable[str], title: str = "", starts: bool = True) -> Game:
+    """A game before its first event."""
+    names, field = names_of(table), "me"
+    try:
+        me = None if me is None else names.players.find(me, starts)
+        field = "hand"
+        cards = _distinct([names.cards.find(card, starts) for card in _many(hand)])
+    except InputError as error:
+        raise InputError(str(error), field) from None
+    return Game(table, me, cards, title=title)
+
+
+def check_trio(cards: Iterable[str], names: Names) -> Trio:
+    """One card of each category, in their order."""
+    found = [names.cards.find(card, False) for card in _many(cards)]
+    category = names.table.deck.category
+    if [category[card] for card in found] != [0, 1, 2]:
+        wanted = "name one suspect, one weapon and one room"
+        if len(_distinct(found)) != 3:
+            raise InputError(f"{counted(len(found), 'card')} where three are needed: {wanted}")
+        for number, kind in enumerate(CATEGORIES):
+            if len(same := [card for card in found if category[card] == number]) > 1:
+                raise InputError(visible(f"{listed(same)} are {kind}s: {wanted}"))
+        found.sort(key=category.__getitem__)
+    return found[0], found[1], found[2]
+
+
+def check_event(event: object, names: Names) -> Event:
+    """The event in the table's own spelling and order, if it could happen at that table."""
+    field = "cards"
+    try:
+        if isinstance(event, Suggestion | Accusation):
+            cards = check_trio(event.cards, names)
+            field = "by"
+            by = names.players.find(event.by, False)
+            if isinstance(event, Accusation):
+                return Accusation(by, cards, _flag(event.correct, "correct"))
+            field = "answers"
+            return Suggestion(by, cards, _answers(event.answers, by, cards, names))
+        if isinstance(event, Has | Lacks | OneOf):
+            field = "place"
+            place = names.places.find(event.place, False)
+            if not isinstance(event, OneOf):
+                field = "card"
+                return type(event)(place, names.cards.find(event.card, False))
+            field = "cards"
+            if not event.cards:
+                raise InputError('"one of" needs at least one card')
+            return OneOf(place, _distinct([names.cards.find(card, False) for card in _many(event.cards)]))
+    except InputError as error:
+        raise InputError(str(error), field) from None
+    raise InputError(f"{quoted(event)} is not an event or a line of text")
+
+
+def _answers(answers: Iterable[Answer], by: str, cards: Trio, names: Names) -> tuple[Answer, ...]:
+    """The answers clockwise from the asker."""
+    given: dict[str, Answer] = {}
+    showing = []
+    for answer in answers:
+        if not isinstance(answer, Answer):
+            raise InputError(f"{quoted(answer)} is not an Answer")
+        player = names.players.find(answer.player, False)
+        card = None if answer.card is None else names.cards.find(answer.card, False)
+        if player == by:
+            raise InputError(f"{visible(by)} asked, and so cannot answer")
+        if player in given:
+            raise InputError(f"{visible(player)} answers twice")
+        if _flag(answer.shows, "shows"):
+            showing.append(player)
+        elif card:
+            raise InputError(visible(f"{player} passes, and so cannot show {card}"))
+        if card and card not in cards:
+            raise InputError(visible(f"{player} shows {card}, but the suggestion was {listed(cards)}"))
+        same = player == answer.player and card == answer.card
+        given[player] = answer if same else Answer(player, answer.shows, card)
+    if len(showing) > 1 and names.table.answering == "first":
+        raise InputError(visible(f'{listed(showing)} show cards, but only one may unless answering is "everyone"'))
+    return tuple([given[player] for player in names.table.after(by) if player in given])
+
+
+def _flag(value: object, name: str) -> bool:
+    if not isinstance(value, bool):
+        raise InputError(f'"{name}" is true or false, not {quoted(value)}')
+    return value
+
+
+def _many(cards: Iterable[str]) -> Iterable[str]:
+    if isinstance(cards, str) or not hasattr(cards, "__iter__"):
+        raise InputError(f"{quoted(cards)} is not a list of cards")
+    return cards
+
+
+def _distinct(cards: list[str]) -> tuple[str, ...]:
+    seen = set()
+    for card in cards:
+        if card in seen:
+            raise InputError(f"{visible(card)} is named twice")
+        seen.add(card)
+    return tuple(cards)

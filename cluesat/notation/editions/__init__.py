@@ -1,0 +1,39 @@
+"""The published decks. Each is one TOML file in this folder."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from cluesat.errors import InputError
+from cluesat.model.deck import Deck
+from cluesat.model.table import Table
+from cluesat.model.words import key, listed, quoted
+
+
+class Edition(NamedTuple):
+    deck: Deck
+    answering: str
+
+
+@cache
+def editions() -> dict[str, Edition]:
+    found = {}
+    for path in sorted(Path(__file__).parent.glob("*.toml")):
+        data = tomllib.loads(path.read_text(encoding="utf-8"))
+        deck = Deck(data["suspects"], data["weapons"], data["rooms"], path.stem)
+        found[path.stem] = Edition(deck, data["answering"])
+    return found
+
+
+def find_edition(name: str) -> Edition:
+    try:
+        return editions()[key(str(name)).replace(" ", "-").replace("_", "-")]
+    except KeyError:
+        raise InputError(f"no edition {quoted(name)}. Choose {listed(editions(), 'or')}", "edition") from None
+
+
+def states_answering(table: Table) -> bool:
+    """Whether a file must say who answers: it goes without saying only where "first" is also the default."""
+    usual = find_edition(table.deck.edition).answering if table.deck.edition else "first"
+    return "everyone" in (table.answering, usual)

@@ -1,0 +1,109 @@
+"""Reading files in any common encoding, and saving them so that a crash leaves one whole."""
+
+import codecs
+import os
+import re
+import secrets
+import shutil
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from cluesat.errors import InputError
+from cluesat.model.game import Game
+from cluesat.model.limits import MAX_FILE_BYTES
+from cluesat.model.words import visible
+from cluesat.notation.json_form import read_json, write_json
+from cluesat.notation.text import read_text, write_text
+
+FilePath = str | os.PathLike[str]
+
+TOO_LARGE = f"larger than {MAX_FILE_BYTES // 2**20} MB, which is the limit"
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def source_of(path: FilePath) -> str:
+    """What messages call the file."""
+    return "standard input" if os.fspath(path) == "-" else visible(os.fspath(path))
+
+
+def read_file(path: FilePath) -> str:
+    """The text of a file, or of standard input for `-`."""
+    source = source_of(path)
+    try:
+        if os.fspath(path) == "-":
+            raw = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
+        else:
+            with Path(path).open("rb") as file:
+                raw = file.read(MAX_FILE_BYTES + 1)
+    except (OSError, ValueError) as error:
+        raise InputError(f"{source}: cannot be read: {getattr(error, 'strerror', error)}") from None
+    if len(raw) > MAX_FILE_BYTES:
+        raise InputError(f"{source}: {TOO_LARGE}")
+    return _decode(raw, source)
+
+
+def _decode(raw: bytes, source: str) -> str:
+    encodings = [name for mark, name in _MARKS if raw.startswith(mark)][:1]
+    if not encodings and 0 in raw[:2]:
+        encodings = ["utf-16-be" if raw[0] == 0 else "utf-16-le"]
+    for encoding in encodings or ["utf-8", "cp1252"]:
+        with suppress(UnicodeDecodeError):
+            text = raw.decode(encoding)
+            if "\0" not in text:
+                return text.lstrip("\ufeff").rstrip("\x1a")
+    raise InputError(f"{source}: not a text file. Save it as UTF-8")
+
+
+def is_json(path: FilePath, text: str = "") -> bool:
+    return os.fspath(path).lower().endswith(".json") or re.match(r'\s*\{\s*["}]', text) is not None
+
+
+def parse_game(text: str, path: FilePath) -> Game:
+    """The game in a text of either form."""
+    if len(text) > MAX_FILE_BYTES:
+        raise InputError(f"{source_of(path)}: {TOO_LARGE}")
+    text = text.lstrip("\ufeff")
+    return (read_json if is_json(path, text) else read_text)(text, source_of(path))
+
+
+def read_game(path: FilePath) -> Game:
+    return parse_game(read_file(path), path)
+
+
+def save_game(game: Game, path: FilePath) -> None:
+    """Save as JSON if the name ends in `.json`, and otherwise as text."""
+    text = write_json(game) if is_json(path) else write_text(game)
+    if len(text.encode()) > MAX_FILE_BYTES:
+        raise InputError(f"{source_of(path)}: not saved, as it would be {TOO_LARGE}")
+    save_file(path, text)
+
+
+def save_file(path: FilePath, text: str) -> None:
+    """Replace the file in one step, so that it is always the old text or the new."""
+    try:
+        if Path(path).exists() and not Path(path).is_file():
+            Path(path).write_text(text, encoding="utf-8")  # A device or a pipe cannot be replaced.
+        else:
+            _replace(Path(path).resolve(), text.encode())
+    except OSError as error:
+        raise InputError(f"{source_of(path)}: cannot be saved: {error.strerror}") from None
+
+
+def _replace(target: Path, content: bytes) -> None:
+    draft = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.tmp")
+    try:
+        with draft.open("xb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)

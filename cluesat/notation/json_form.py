@@ -1,0 +1,185 @@
+"""A whole game as JSON."""
+
+import json
+import re
+from dataclasses import asdict, replace
+from typing import Any, TypeVar
+
+import msgspec
+
+from cluesat.errors import InputError, located
+from cluesat.model.deck import CATEGORIES, Deck
+from cluesat.model.events import Accusation, Answer, Event, Has, Lacks, OneOf, Suggestion
+from cluesat.model.game import Game
+from cluesat.model.limits import MAX_EVENTS, TOO_MANY_EVENTS
+from cluesat.model.words import listed, quoted, visible
+from cluesat.notation.checking import check_event, new_game, new_table
+from cluesat.notation.editions import states_answering
+from cluesat.notation.names import names_of
+from cluesat.notation.versions import GAME_VERSION, check_version
+
+T = TypeVar("T")
+
+
+class Strict(msgspec.Struct, forbid_unknown_fields=True):
+    """A misspelt key is refused, since ignoring it would lose what it says."""
+
+
+class _Place(Strict):
+    name: str
+    cards: int | None
+
+
+class _Pile(Strict):
+    name: str
+    cards: int
+
+
+class _Deck(Strict):
+    suspect: tuple[str, ...]
+    weapon: tuple[str, ...]
+    room: tuple[str, ...]
+
+
+class _Answer(Strict):
+    player: str
+    shows: bool
+    card: str | None = None
+
+
+class _Suggestion(Strict, tag="suggestion"):
+    by: str
+    cards: tuple[str, str, str]
+    answers: tuple[_Answer, ...] = ()
+
+
+class _Accusation(Strict, tag="accusation"):
+    by: str
+    cards: tuple[str, str, str]
+    correct: bool
+
+
+class _Has(Strict, tag="has"):
+    place: str
+    card: str
+
+
+class _Lacks(Strict, tag="lacks"):
+    place: str
+    card: str
+
+
+class _OneOf(Strict, tag="one_of"):
+    place: str
+    cards: tuple[str, ...]
+
+
+class _Game(Strict):
+    version: int
+    players: tuple[_Place, ...]
+    title: str | None = None
+    edition: str | None = None
+    deck: _Deck | None = None
+    piles: tuple[_Pile, ...] = ()
+    answering: str | None = None
+    me: str | None = None
+    hand: tuple[str, ...] | None = None
+    events: tuple[_Suggestion | _Accusation | _Has | _Lacks | _OneOf, ...] = ()
+
+
+_KINDS = {"suggestion": Suggestion, "accusation": Accusation, "has": Has, "lacks": Lacks, "one_of": OneOf}
+_TAGS = {kind: tag for tag, kind in _KINDS.items()}
+_PATHS = {"hands": "players", **{f"{category}s": f"deck.{category}" for category in CATEGORIES}}
+
+
+def _no_twice(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for name, value in pairs:
+        if name in found:
+            raise InputError(f"the key {quoted(name)} stands twice in one object")
+        found[name] = value
+    return found
+
+
+def decode(text: str, shape: type[T], source: str, newest: int) -> T:
+    """Versioned JSON as a checked structure."""
+    try:
+        with located(source):
+            data = json.loads(text, object_pairs_hook=_no_twice)
+        if isinstance(data, dict):
+            with located(f"{source}, $.version"):
+                check_version(data.get("version"), newest)
+        return msgspec.convert(data, shape)
+    except json.JSONDecodeError as error:
+        raise InputError(f"{source}, line {error.lineno}, column {error.colno}: broken JSON: {error.msg}") from None
+    except msgspec.ValidationError as error:
+        cause, _, path = str(error).partition(" - at ")
+        if re.fullmatch(r"`\$\.events\[\d+\]\.type`", path):
+            cause += f". An event is a {listed(_KINDS, 'or')}"
+        raise InputError(f"{source}, {path.strip('`') or '$'}: {visible(cause[:300])}") from None
+    except (ValueError, RecursionError):
+        raise InputError(f"{source}: broken JSON: a value is too long, too deeply nested or not text") from None
+
+
+def read_json(text: str, source: str) -> Game:
+    data = decode(text, _Game, source, GAME_VERSION)
+    path = "$"
+    try:
+        game = _set_up(data)
+        if len(data.events) > MAX_EVENTS:
+            raise InputError(TOO_MANY_EVENTS, "events")
+        names, events, origins = names_of(game.table), [], []
+        for number, raw in enumerate(data.events):
+            path = f"$.events[{number}]"
+            fields = msgspec.structs.asdict(raw)
+            if isinstance(raw, _Suggestion):
+                fields["answers"] = tuple(Answer(a.player, a.shows, a.card) for a in raw.answers)
+            events.append(check_event(_KINDS[str(raw.__struct_config__.tag)](**fields), names))
+            origins.append(f"{source}, {path}")
+    except InputError as error:
+        raise InputError(f"{source}, {path}.{_PATHS.get(error.field, error.field)}: {error}") from None
+    return replace(game, events=tuple(events), origins=tuple(origins))
+
+
+def _set_up(data: _Game) -> Game:
+    if data.deck and data.edition is not None:
+        raise InputError("give an edition or a deck of your own, not both", "deck")
+    edition: str | Deck = "classic" if data.edition is None else data.edition
+    if data.deck:
+        edition = Deck(data.deck.suspect, data.deck.weapon, data.deck.room)
+    players, sizes = [p.name for p in data.players], [p.cards for p in data.players]
+    table = new_table(players, edition, sizes, [(p.name, p.cards) for p in data.piles], data.answering)
+    return new_game(table, data.me, data.hand or (), data.title or "", starts=False)
+
+
+def game_data(game: Game) -> dict[str, Any]:
+    """The game as the plain values that its JSON holds."""
+    table, deck = game.table, game.table.deck
+    data: dict[str, Any] = {"version": GAME_VERSION}
+    if game.title:
+        data["title"] = game.title
+    if deck.edition:
+        data["edition"] = deck.edition
+    else:
+        data["deck"] = dict(zip(CATEGORIES, deck.categories, strict=True))
+    data["players"] = [{"name": name, "cards": size} for name, size in zip(table.players, table.sizes, strict=True)]
+    if table.piles:
+        data["piles"] = [pile._asdict() for pile in table.piles]
+    if states_answering(table):
+        data["answering"] = table.answering
+    if game.me is not None:
+        data |= {"me": game.me, "hand": game.hand}
+    return data | {"events": [_event_data(event) for event in game.events]}
+
+
+def _event_data(event: Event) -> dict[str, Any]:
+    fields = asdict(event, dict_factory=lambda pairs: {name: value for name, value in pairs if value is not None})
+    return {"type": _TAGS[type(event)], **fields}
+
+
+def write_json(game: Game) -> str:
+    """JSON with a line for each key and each event, which reads and compares well."""
+    data = game_data(game)
+    events = ",".join(f"\n  {json.dumps(event)}" for event in data.pop("events"))
+    keys = "".join(f" {json.dumps(name)}: {json.dumps(value)},\n" for name, value in data.items())
+    return f'{{\n{keys} "events": [{events}\n ]\n}}\n'

@@ -1,0 +1,174 @@
+"""One event as one line of text, in and out."""
+
+from collections.abc import Iterator
+
+from cluesat.errors import InputError
+from cluesat.model.deck import Trio
+from cluesat.model.events import Accusation, Answer, Event, Has, Lacks, OneOf, Suggestion
+from cluesat.model.table import Table
+from cluesat.model.words import quoted, visible
+from cluesat.notation.checking import check_event, check_trio
+from cluesat.notation.names import Names
+from cluesat.notation.phrases import Phrase, read_cards
+from cluesat.notation.tokens import keyword, split, words_of, written, written_list
+
+VERBS = frozenset({"asks", "suggests", "accuses", "has", "lacks"})
+REPLIES = frozenset({"shows", "passes", "skips"})
+NOBODY = frozenset({"-", "–", "—", "nobody", "none", "no one", "no-one"})
+
+
+def read_event(line: str, names: Names) -> Event:
+    """The event that a line describes, in the long form or the short."""
+    if "\n" in line.strip():
+        raise InputError("give one line at a time")
+    words = words_of(line.strip())
+    clauses = split(words, ";")
+    if not clauses:
+        raise InputError("the line is empty")
+    subject, verb, rest = _around(clauses[0], VERBS)
+    if not verb:
+        return _short([word for clause in clauses for run in split(clause, ",") for word in run], names)
+    if verb in ("has", "lacks"):
+        if len(clauses) > 1:
+            raise InputError(f'nothing may follow "{verb}" and its card. Give each event a line')
+        return check_event(_fact(names.places.find(subject), verb, rest, names), names)
+    by = names.players.find(subject)
+    cards = check_trio(read_cards(rest, names.cards, 3), names)
+    if verb == "accuses":
+        return Accusation(by, cards, _verdict(clauses[1:]))
+    return _long(by, cards, clauses[1:], names)
+
+
+def _around(words: list[str], verbs: frozenset[str]) -> tuple[str, str, list[str]]:
+    """The words before the first of these verbs, the verb, and the words after it."""
+    for at, word in enumerate(words):
+        if (verb := keyword(word)) in verbs:
+            return " ".join(words[:at]), verb, words[at + 1 :]
+    return " ".join(words), "", []
+
+
+def _fact(place: str, verb: str, words: list[str], names: Names) -> Event:
+    if verb == "has" and [keyword(word) for word in words[:2]] == ["one", "of"]:
+        return OneOf(place, tuple(read_cards(words[2:], names.cards)))
+    cards = read_cards(words, names.cards, 1)
+    if len(cards) != 1:
+        raise InputError(f'"{verb}" takes one card. Give each card a line, or write "has one of"')
+    return Has(place, cards[0]) if verb == "has" else Lacks(place, cards[0])
+
+
+def _verdict(clauses: list[list[str]]) -> bool:
+    verdict = [keyword(word) for clause in clauses for word in clause]
+    if verdict not in (["right"], ["wrong"]):
+        raise InputError('an accusation ends in "; right" or "; wrong"')
+    return verdict == ["right"]
+
+
+def _long(by: str, cards: Trio, clauses: list[list[str]], names: Names) -> Event:
+    answers, skipping, nobody = [], [], False
+    for clause in clauses:
+        subject, verb, rest = _around(clause, REPLIES)
+        if subject.lower() in NOBODY and keyword(clause[0]) and verb in ("shows", "") and not rest:
+            nobody = True
+        elif not verb or (rest and verb != "shows"):
+            found = quoted(" ".join(clause))
+            raise InputError(f'{found} is not an answer. Write "NAME shows", "NAME passes" or "nobody shows"')
+        elif verb == "skips":
+            skipping.append(names.players.find(subject))
+        else:
+            card = names.cards.find(" ".join(rest)) if rest else None
+            answers.append(Answer(names.players.find(subject), verb == "shows", card))
+    return _with_passes(Suggestion(by, cards, tuple(answers)), skipping, nobody, names)
+
+
+def _with_passes(event: Suggestion, skipping: list[str], nobody: bool, names: Names) -> Event:
+    """The suggestion with the passes that go without saying."""
+    named = [answer.player for answer in event.answers]
+    showing = [answer.player for answer in event.answers if answer.shows]
+    if nobody and showing:
+        raise InputError(f"{visible(showing[0])} shows a card, but the line also says that nobody does")
+    for player in skipping:
+        if player in named or player == event.by:
+            raise InputError(f"{visible(player)} cannot both skip and {'answer' if player in named else 'ask'}")
+    asked = names.table.after(event.by) if nobody else _asked(event.by, showing, names.table)
+    passes = [Answer(player, False) for player in asked if player not in named and player not in skipping]
+    return check_event(Suggestion(event.by, event.cards, (*event.answers, *passes)), names)
+
+
+def _asked(by: str, showing: list[str], table: Table) -> tuple[str, ...]:
+    """The players whose turn to answer must have come, given who showed a card."""
+    order = table.after(by)
+    if not showing or showing[0] == by:
+        return ()
+    return order if table.answering == "everyone" else order[: order.index(showing[0])]
+
+
+def _short(words: list[str], names: Names) -> Event:
+    """`bob wh rev lou dan`: the asker, three cards, then who showed what, or `-` for nobody."""
+    phrase = Phrase(words)
+
+    def trios(at: int, before: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], int]]:
+        if len(before) == 3:
+            yield before, at
+            return
+        for card, end in phrase.names(names.cards, at):
+            yield from trios(end, (*before, card))
+
+    def shows(at: int, before: tuple[Answer, ...]) -> Iterator[tuple[Answer, ...]]:
+        for player, after in phrase.names(names.players, at):
+            endings: list[tuple[str | None, int]] = [(None, after)]
+            if after < len(words):
+                endings += phrase.names(names.cards, after)
+            for card, end in endings:
+                answers = (*before, Answer(player, True, card))
+                yield from [answers] if end == len(words) else shows(end, answers)
+
+    def readings() -> Iterator[Event]:
+        for by, start in phrase.names(names.players, 0):
+            for cards, at in trios(start, ()):
+                try:
+                    trio = check_trio(cards, names)
+                    if at == len(words):
+                        raise InputError('the line does not say who showed a card. End it in a name, or in "-"')
+                    nobody = " ".join(map(keyword, words[at:])) in NOBODY
+                except InputError as error:
+                    phrase.fail(at + 0.5 if len(set(cards)) == 3 else 0, error)
+                    continue
+                for answers in [()] if nobody else shows(at, ()):
+                    try:
+                        yield _with_passes(Suggestion(by, trio, answers), [], nobody, names)
+                    except InputError as error:
+                        phrase.fail(len(words) + 1, error)
+
+    return phrase.only(readings())
+
+
+def write_event(event: Event, table: Table) -> str:
+    """The event in the long form, with every answer spelled out."""
+    match event:
+        case Suggestion(by, cards):
+            return "; ".join([f"{written(by)} asks {written_list(cards)}", *_write_answers(event, table)])
+        case Accusation(by, cards, correct):
+            return f"{written(by)} accuses {written_list(cards)}; {'right' if correct else 'wrong'}"
+        case Has(place, card):
+            return f"{written(place)} has {written(card)}"
+        case Lacks(place, card):
+            return f"{written(place)} lacks {written(card)}"
+        case OneOf(place, some):
+            return f"{written(place)} has one of {written_list(some)}"
+
+
+def _write_answers(event: Suggestion, table: Table) -> Iterator[str]:
+    given = {answer.player: answer for answer in event.answers}
+    showing = [answer.player for answer in event.answers if answer.shows]
+    order = table.after(event.by)
+    if not showing and len(given) == len(order):
+        yield "nobody shows"
+        return
+    for player in order:
+        if player not in given:
+            if player in _asked(event.by, showing, table):
+                yield f"{written(player)} skips"
+        elif card := given[player].card:
+            yield f"{written(player)} shows {written(card)}"
+        else:
+            yield f"{written(player)} {'shows' if given[player].shows else 'passes'}"

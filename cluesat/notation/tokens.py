@@ -1,0 +1,79 @@
+"""The words of a line of text: quoting, comments, commas and semicolons."""
+
+import json
+import re
+from collections.abc import Iterable
+
+from cluesat.errors import InputError
+from cluesat.model.words import visible
+
+KEYWORDS = frozenset(
+    "asks suggests accuses has lacks shows passes skips nobody none one of right wrong - ?".split()  # noqa: SIM905
+)
+
+_QUOTE = r'"(?:[^"\\]|\\.)*"|“[^”]*”'
+_TOKEN = re.compile(rf'[^\s,;#"“]+|[,;]|#.*|{_QUOTE}|["“]')
+_PLAIN = re.compile(r'[^\s,;:#"“”{]+( [^\s,;:#"“”{]+)*')
+
+
+class Quoted(str):
+    """A word that stood in double quotes, and so is a name whatever it holds."""
+
+    __slots__ = ()
+
+
+def words_of(line: str) -> list[str]:
+    """The words, commas and semicolons of a line, up to its comment."""
+    if '"' not in line and "“" not in line:
+        return line.partition("#")[0].replace(",", " , ").replace(";", " ; ").split()
+    words = []
+    for word in _TOKEN.findall(line):
+        if word in ('"', "“"):
+            raise InputError("a double quote is never closed")
+        if word[0] != "#":
+            words.append(_unquote(word) if word[0] in '"“' else word)
+    return words
+
+
+def comment_of(line: str) -> str:
+    """The line's comment with its `#`, or nothing."""
+    return next((word for word in _TOKEN.findall(line) if word[0] == "#"), "")
+
+
+def _unquote(word: str) -> Quoted:
+    try:
+        return Quoted(json.loads(word, strict=False) if word[0] == '"' else word[1:-1])
+    except ValueError:
+        return Quoted(word[1:-1])
+
+
+def keyword(word: str) -> str:
+    """The word in lower case, or nothing if it was quoted."""
+    return "" if type(word) is Quoted else word.lower()
+
+
+def split(words: list[str], mark: str) -> list[list[str]]:
+    """The runs of words between commas or semicolons, without the empty ones."""
+    runs, run = [], list[str]()
+    for word in words:
+        if word != mark or type(word) is Quoted:
+            run.append(word)
+        elif run:
+            runs.append(run)
+            run = []
+    return [*runs, run] if run else runs
+
+
+def written(name: str) -> str:
+    """A name as it must be written to be read back."""
+    if _PLAIN.fullmatch(name) and visible(name) == name and KEYWORDS.isdisjoint(name.lower().split()):
+        return name
+    return in_quotes(name)
+
+
+def in_quotes(text: str) -> str:
+    return visible(json.dumps(text, ensure_ascii=False))
+
+
+def written_list(names: Iterable[str]) -> str:
+    return ", ".join(map(written, names))

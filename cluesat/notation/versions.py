@@ -1,0 +1,16 @@
+"""The versions of the file formats."""
+
+from cluesat.errors import InputError
+from cluesat.model.words import quoted
+
+GAME_VERSION = 1
+
+
+def check_version(version: object, newest: int) -> None:
+    """Refuse a file that this release cannot read whole."""
+    if version is None:
+        raise InputError(f'the version is missing. Add "version": {newest}')
+    if type(version) is not int or version < 1:
+        raise InputError(f"{quoted(version)} is not a version. This release reads version {newest}")
+    if version > newest:
+        raise InputError(f"version {version} is newer than this release reads ({newest}). Upgrade cluesat")

@@ -1,0 +1,1 @@
+"""What a seat may see, and the strategies that choose from it."""

@@ -1,0 +1,1 @@
+"""The true deal, and the turns played on it."""
