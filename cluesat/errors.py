@@ -32,6 +32,10 @@ class Contradiction(ClueError):
         self.cures = list(cures)
 
 
+class PlayerError(ClueError):
+    """A player raised an exception or made an illegal move."""
+
+
 @contextmanager
 def located(where: str) -> Iterator[None]:
     """Put `where` in front of the message of any InputError raised inside."""

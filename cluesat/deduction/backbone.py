@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from pysat.solvers import Minicard
 
-from cluesat.deduction.encoding import at_most_constraints, negated, variables
+from cluesat.deduction.encoding import at_most_constraints, negated, true_cells, variables
 from cluesat.deduction.grid import Grid, Inference
 from cluesat.deduction.layout import Layout
 from cluesat.deduction.levels import Rule
@@ -26,7 +26,6 @@ class Backbone:
         self.layout = layout
         self.sat_calls = 0
         self._solver: Minicard | None = None
-        self._cell_of = [0] + [1 << cell for cell in range(layout.size)]
         self._told_crosses = 0
         self._told_clauses: set[int] = set()
         self._witnesses: list[int] = []
@@ -83,21 +82,22 @@ class Backbone:
             if need & envelope or not met & (met - 1):
                 movable &= ~(met & -met)
         unknown = grid.unknown
-        holders = [
-            ((cells & unknown) >> shift, gives >> shift, shift, cells & wanted)
-            for cells, _, _, shift in self.layout.holders
-            if (gives := cells & movable)
-        ]
+        holders, asked = [], []
+        for cells, _, _, shift in self.layout.holders:
+            if gives := cells & movable:
+                holders.append(holder := [(cells & unknown) >> shift, gives >> shift])
+                if cells & wanted:
+                    asked.append((holder, (cells & wanted) >> shift, shift))
         reached = 0
-        for takes, passed, shift, asked in holders:
-            if asked:
-                before = 0
-                while passed != before:
-                    before = passed
-                    for other_takes, other_gives, _, _ in holders:
-                        if passed & other_takes:
-                            passed |= other_gives
-                reached |= (takes & passed) << shift
+        for holder, cards, shift in asked:
+            passed, before = holder[1], 0
+            while passed != before and cards & ~passed:
+                before = passed
+                for takes, gives in holders:
+                    if passed & takes:
+                        passed |= gives
+            holder[1] = passed  # Whoever can pass this holder a card can get any of these back.
+            reached |= (cards & passed) << shift
         return reached
 
     def find(self, grid: Grid, cell: int = 0, wanted: int = 0) -> int:
@@ -116,7 +116,7 @@ class Backbone:
             solver.conf_budget(budget)
             answer = solver.solve_limited(assumptions, expect_interrupt=True)
             if answer is True:
-                return sum([self._cell_of[literal] for literal in solver.get_model() if literal > 0])
+                return true_cells(solver.get_model())
             if answer is False:
                 return 0
             branches = branches or search(grid, cell)
@@ -134,8 +134,7 @@ class Backbone:
                 self._solver.add_atmost(literals, most)
         solver = self._solver
         if grid.no != self._told_crosses:
-            for literal in negated(grid.no ^ self._told_crosses):
-                solver.add_clause([literal])
+            solver.add_atmost(variables(grid.no ^ self._told_crosses), 0)
             self._told_crosses = grid.no
         for cells in grid.clues:
             if cells not in self._told_clauses:

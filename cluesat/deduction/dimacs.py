@@ -22,7 +22,9 @@ def write_dimacs(game: Game) -> str:
     ]
     sections = [("one place a card, one answer a category, and the hand sizes", rules)]
     for facts in game_facts(game, layout):
-        told = f"event {facts.turn}: {write_event(game.events[facts.turn - 1], game.table)}" if facts.turn else "my hand"
+        told = (
+            f"event {facts.turn}: {write_event(game.events[facts.turn - 1], game.table)}" if facts.turn else "my hand"
+        )
         sections.append((told, list(clauses(facts))))
     lines = [f"c A game of Clue. Variables 1 to {layout.size} are cells; the rest count cards."]
     for variable, (card, place) in enumerate(layout.names(layout.cells), 1):

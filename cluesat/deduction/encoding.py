@@ -1,12 +1,16 @@
 """A game as CNF with cardinality constraints. The variable of a cell is its bit position plus one."""
 
+import struct
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import compress, count
 from typing import NamedTuple
 
 from cluesat.deduction.facts import Facts
 from cluesat.deduction.layout import Layout
-from cluesat.model.bits import members
+
+_DIGIT_VALUES = bytes.maketrans(b"01", bytes([0, 1]))
+_SIGN_DIGITS = b"1" * 128 + b"0" * 128
 
 
 class Cardinality(NamedTuple):
@@ -18,11 +22,17 @@ class Cardinality(NamedTuple):
 
 
 def variables(cells: int) -> list[int]:
-    return [cell + 1 for cell in members(cells)]
+    return list(compress(count(1), bin(cells).encode()[:1:-1].translate(_DIGIT_VALUES)))
 
 
 def negated(cells: int) -> list[int]:
-    return [~cell for cell in members(cells)]
+    return [-variable for variable in variables(cells)]
+
+
+def true_cells(model: list[int]) -> int:
+    """The cells that a model holds. Reading the sign bytes in bulk is several times as fast as a loop."""
+    signs = struct.pack(f"<{len(model)}h", *model)[::-2]
+    return int(signs.translate(_SIGN_DIGITS), 2)
 
 
 def cardinalities(layout: Layout) -> list[Cardinality]:

@@ -46,7 +46,7 @@ def match(grid: Grid) -> int | Shortage:
 
     for holder, hand in enumerate(holders):
         while held[holder].bit_count() < hand.least:
-            if not take(holder, visited := set()):
+            if not take(holder, visited := set[int]()):
                 return Shortage([holders[i] for i in sorted(visited)], sum(held[i] for i in visited), False)
     for holder, hand in enumerate(holders):
         if loose and held[holder].bit_count() < hand.most:

@@ -102,10 +102,15 @@ def clues_fill_a_hand(grid: Grid) -> Iterator[Inference]:
     """Clues that share no card, as many as a hand has free slots, leave no slot for anything else."""
     if not grid.clues:
         return
+    clued = 0
+    for clue in grid.clues:
+        clued |= clue
     for (cells, _, most, _), size_known_by in sized_hands(grid):
+        if not cells & clued:
+            continue
         held, unknown = cells & grid.yes, cells & grid.unknown
         free = most - held.bit_count()
-        if not 0 < free <= len(grid.clues) or unknown.bit_count() <= 2 * free:
+        if not 0 < 2 * free <= (unknown & clued).bit_count():
             continue
         clues = {clue & unknown: clue for clue in grid.clues if clue & unknown}
         if len(clues) >= free and (chosen := disjoint_clues(tuple(clues), free, unknown)):

@@ -1,5 +1,6 @@
 """The five things that can be written in a notebook."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from cluesat.model.deck import Trio
@@ -65,3 +66,14 @@ def seen_by(event: Event, player: str | None) -> Event:
         return event
     answers = [a if a.card is None or a.player == player else Answer(a.player, True) for a in event.answers]
     return Suggestion(event.by, event.cards, tuple(answers))
+
+
+def cards_shown(events: Iterable[Event], by: str | None) -> dict[str, list[str]]:
+    """For each asker, the cards that one player has shown them."""
+    shown: dict[str, list[str]] = {}
+    for event in events:
+        if isinstance(event, Suggestion):
+            for answer in event.answers:
+                if answer.player == by and answer.card and answer.card not in shown.get(event.by, ()):
+                    shown.setdefault(event.by, []).append(answer.card)
+    return shown

@@ -1,6 +1,7 @@
 """The checks that every set-up and event passes, whether it came from text, JSON or a program."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from typing import TypeVar
 
 from cluesat.errors import InputError
 from cluesat.model.deck import CATEGORIES, Deck, Trio
@@ -10,6 +11,8 @@ from cluesat.model.table import Pile, Table, deal_clockwise
 from cluesat.model.words import counted, listed, quoted, visible
 from cluesat.notation.editions import Edition, find_edition
 from cluesat.notation.names import Names, names_of
+
+T = TypeVar("T")
 
 
 def new_table(
@@ -42,9 +45,13 @@ def new_game(table: Table, me: str | None, hand: Iterable[str], title: str = "",
 
 def check_trio(cards: Iterable[str], names: Names) -> Trio:
     """One card of each category, in their order."""
-    found = [names.cards.find(card, False) for card in _many(cards)]
-    category = names.table.deck.category
-    if [category[card] for card in found] != [0, 1, 2]:
+    return in_order([names.cards.find(card, False) for card in _many(cards)], names.table.deck)
+
+
+def in_order(found: list[str], deck: Deck) -> Trio:
+    """The same, for cards already in the deck's own spelling."""
+    category = deck.category
+    if len(found) != 3 or (category[found[0]], category[found[1]], category[found[2]]) != (0, 1, 2):
         wanted = "name one suspect, one weapon and one room"
         if len(_distinct(found)) != 3:
             raise InputError(f"{counted(len(found), 'card')} where three are needed: {wanted}")
@@ -66,7 +73,7 @@ def check_event(event: object, names: Names) -> Event:
             if isinstance(event, Accusation):
                 return Accusation(by, cards, _flag(event.correct, "correct"))
             field = "answers"
-            return Suggestion(by, cards, _answers(event.answers, by, cards, names))
+            return check_answers(by, cards, [_answer(answer, names) for answer in _many(event.answers)], names.table)
         if isinstance(event, Has | Lacks | OneOf):
             field = "place"
             place = names.places.find(event.place, False)
@@ -82,30 +89,34 @@ def check_event(event: object, names: Names) -> Event:
     raise InputError(f"{quoted(event)} is not an event or a line of text")
 
 
-def _answers(answers: Iterable[Answer], by: str, cards: Trio, names: Names) -> tuple[Answer, ...]:
-    """The answers clockwise from the asker."""
+def _answer(answer: object, names: Names) -> Answer:
+    if not isinstance(answer, Answer):
+        raise InputError(f"{quoted(answer)} is not an Answer")
+    player, shows = names.players.find(answer.player, False), _flag(answer.shows, "shows")
+    card = None if answer.card is None else names.cards.find(answer.card, False)
+    return answer if player == answer.player and card == answer.card else Answer(player, shows, card)
+
+
+def check_answers(by: str, cards: Trio, answers: Iterable[Answer], table: Table) -> Suggestion:
+    """The suggestion with its answers clockwise from the asker. Every name is already the table's own."""
     given: dict[str, Answer] = {}
     showing = []
     for answer in answers:
-        if not isinstance(answer, Answer):
-            raise InputError(f"{quoted(answer)} is not an Answer")
-        player = names.players.find(answer.player, False)
-        card = None if answer.card is None else names.cards.find(answer.card, False)
+        player, card = answer.player, answer.card
         if player == by:
             raise InputError(f"{visible(by)} asked, and so cannot answer")
         if player in given:
             raise InputError(f"{visible(player)} answers twice")
-        if _flag(answer.shows, "shows"):
+        if answer.shows:
             showing.append(player)
         elif card:
             raise InputError(visible(f"{player} passes, and so cannot show {card}"))
         if card and card not in cards:
             raise InputError(visible(f"{player} shows {card}, but the suggestion was {listed(cards)}"))
-        same = player == answer.player and card == answer.card
-        given[player] = answer if same else Answer(player, answer.shows, card)
-    if len(showing) > 1 and names.table.answering == "first":
+        given[player] = answer
+    if len(showing) > 1 and table.answering == "first":
         raise InputError(visible(f'{listed(showing)} show cards, but only one may unless answering is "everyone"'))
-    return tuple([given[player] for player in names.table.after(by) if player in given])
+    return Suggestion(by, cards, tuple([given[player] for player in table.after(by) if player in given]))
 
 
 def _flag(value: object, name: str) -> bool:
@@ -114,10 +125,10 @@ def _flag(value: object, name: str) -> bool:
     return value
 
 
-def _many(cards: Iterable[str]) -> Iterable[str]:
-    if isinstance(cards, str) or not hasattr(cards, "__iter__"):
-        raise InputError(f"{quoted(cards)} is not a list of cards")
-    return cards
+def _many(items: Iterable[T]) -> Iterable[T]:
+    if isinstance(items, str) or not hasattr(items, "__iter__"):
+        raise InputError(f"{quoted(items)} is not a list")
+    return items
 
 
 def _distinct(cards: list[str]) -> tuple[str, ...]:

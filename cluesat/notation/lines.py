@@ -1,20 +1,16 @@
 """One event as one line of text, in and out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from cluesat.errors import InputError
 from cluesat.model.deck import Trio
 from cluesat.model.events import Accusation, Answer, Event, Has, Lacks, OneOf, Suggestion
 from cluesat.model.table import Table
 from cluesat.model.words import quoted, visible
-from cluesat.notation.checking import check_event, check_trio
+from cluesat.notation.checking import check_answers, check_event, in_order
 from cluesat.notation.names import Names
 from cluesat.notation.phrases import Phrase, read_cards
-from cluesat.notation.tokens import keyword, split, words_of, written, written_list
-
-VERBS = frozenset({"asks", "suggests", "accuses", "has", "lacks"})
-REPLIES = frozenset({"shows", "passes", "skips"})
-NOBODY = frozenset({"-", "–", "—", "nobody", "none", "no one", "no-one"})
+from cluesat.notation.tokens import NOBODY, REPLIES, VERBS, keyword, split, words_of, written, written_list
 
 
 def read_event(line: str, names: Names) -> Event:
@@ -33,7 +29,7 @@ def read_event(line: str, names: Names) -> Event:
             raise InputError(f'nothing may follow "{verb}" and its card. Give each event a line')
         return check_event(_fact(names.places.find(subject), verb, rest, names), names)
     by = names.players.find(subject)
-    cards = check_trio(read_cards(rest, names.cards, 3), names)
+    cards = in_order(read_cards(rest, names.cards, 3), names.table.deck)
     if verb == "accuses":
         return Accusation(by, cards, _verdict(clauses[1:]))
     return _long(by, cards, clauses[1:], names)
@@ -42,7 +38,7 @@ def read_event(line: str, names: Names) -> Event:
 def _around(words: list[str], verbs: frozenset[str]) -> tuple[str, str, list[str]]:
     """The words before the first of these verbs, the verb, and the words after it."""
     for at, word in enumerate(words):
-        if (verb := keyword(word)) in verbs:
+        if word.lower() in verbs and (verb := keyword(word)):
             return " ".join(words[:at]), verb, words[at + 1 :]
     return " ".join(words), "", []
 
@@ -67,7 +63,7 @@ def _long(by: str, cards: Trio, clauses: list[list[str]], names: Names) -> Event
     answers, skipping, nobody = [], [], False
     for clause in clauses:
         subject, verb, rest = _around(clause, REPLIES)
-        if subject.lower() in NOBODY and keyword(clause[0]) and verb in ("shows", "") and not rest:
+        if verb in ("shows", "") and not rest and keyword(clause[0]) and _is_nobody(subject, names):
             nobody = True
         elif not verb or (rest and verb != "shows"):
             found = quoted(" ".join(clause))
@@ -77,21 +73,34 @@ def _long(by: str, cards: Trio, clauses: list[list[str]], names: Names) -> Event
         else:
             card = names.cards.find(" ".join(rest)) if rest else None
             answers.append(Answer(names.players.find(subject), verb == "shows", card))
-    return _with_passes(Suggestion(by, cards, tuple(answers)), skipping, nobody, names)
+    return _with_passes(by, cards, answers, skipping, nobody, names.table)
 
 
-def _with_passes(event: Suggestion, skipping: list[str], nobody: bool, names: Names) -> Event:
+def _is_nobody(words: str, names: Names) -> bool:
+    if words.lower() not in NOBODY:
+        return False
+    if names.players.fits(words, starts=False):
+        raise InputError(f"{quoted(words)} could be that player or no one. Put the player's name in double quotes")
+    return True
+
+
+def _with_passes(
+    by: str, cards: Trio, answers: Sequence[Answer], skipping: list[str], nobody: bool, table: Table
+) -> Event:
     """The suggestion with the passes that go without saying."""
-    named = [answer.player for answer in event.answers]
-    showing = [answer.player for answer in event.answers if answer.shows]
+    named, showing = [], []
+    for answer in answers:
+        named.append(answer.player)
+        if answer.shows:
+            showing.append(answer.player)
     if nobody and showing:
         raise InputError(f"{visible(showing[0])} shows a card, but the line also says that nobody does")
     for player in skipping:
-        if player in named or player == event.by:
+        if player in named or player == by:
             raise InputError(f"{visible(player)} cannot both skip and {'answer' if player in named else 'ask'}")
-    asked = names.table.after(event.by) if nobody else _asked(event.by, showing, names.table)
+    asked = table.after(by) if nobody else _asked(by, showing, table)
     passes = [Answer(player, False) for player in asked if player not in named and player not in skipping]
-    return check_event(Suggestion(event.by, event.cards, (*event.answers, *passes)), names)
+    return check_answers(by, cards, [*answers, *passes], table)
 
 
 def _asked(by: str, showing: list[str], table: Table) -> tuple[str, ...]:
@@ -126,16 +135,16 @@ def _short(words: list[str], names: Names) -> Event:
         for by, start in phrase.names(names.players, 0):
             for cards, at in trios(start, ()):
                 try:
-                    trio = check_trio(cards, names)
+                    trio = in_order([*cards], names.table.deck)
                     if at == len(words):
                         raise InputError('the line does not say who showed a card. End it in a name, or in "-"')
-                    nobody = " ".join(map(keyword, words[at:])) in NOBODY
+                    nobody = _is_nobody(" ".join(map(keyword, words[at:])), names)
                 except InputError as error:
                     phrase.fail(at + 0.5 if len(set(cards)) == 3 else 0, error)
                     continue
                 for answers in [()] if nobody else shows(at, ()):
                     try:
-                        yield _with_passes(Suggestion(by, trio, answers), [], nobody, names)
+                        yield _with_passes(by, trio, answers, [], nobody, names.table)
                     except InputError as error:
                         phrase.fail(len(words) + 1, error)
 

@@ -51,7 +51,13 @@ class Lexicon:
         if starts and len(near) > 1:
             return InputError(visible(f"{quoted(typed)} could be {listed(near, 'or')}. Type more of it"))
         spellings = {word: name for own, name in self._own.items() for word in own.split()} | self._whole
-        close = difflib.get_close_matches(key(typed[:MAX_NAME_LENGTH]), spellings, 3)
+        matcher = difflib.SequenceMatcher(b=key(typed[:MAX_NAME_LENGTH]))
+        likeness = {}
+        for spelling in spellings:
+            matcher.set_seq1(spelling)
+            likeness[spelling] = matcher.ratio()
+        enough = max(0.6, max(likeness.values()) - 0.1)
+        close = sorted((s for s in spellings if likeness[s] >= enough), key=likeness.__getitem__, reverse=True)
         near = near or list(dict.fromkeys(spellings[spelling] for spelling in close))
         hint = f"Did you mean {listed(near, 'or')}?" if near else f"Choose from {listed(self.names)}"
         return InputError(f"no {self.kind} {quoted(typed)}. {visible(hint)}")

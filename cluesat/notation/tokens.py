@@ -7,9 +7,10 @@ from collections.abc import Iterable
 from cluesat.errors import InputError
 from cluesat.model.words import visible
 
-KEYWORDS = frozenset(
-    "asks suggests accuses has lacks shows passes skips nobody none one of right wrong - ?".split()  # noqa: SIM905
-)
+VERBS = frozenset({"asks", "suggests", "accuses", "has", "lacks"})
+REPLIES = frozenset({"shows", "passes", "skips"})
+NOBODY = frozenset({"-", "–", "—", "nobody", "none", "no one", "no-one"})
+KEYWORDS = VERBS | REPLIES | NOBODY | {"one", "of", "right", "wrong", "?"}
 
 _QUOTE = r'"(?:[^"\\]|\\.)*"|“[^”]*”'
 _TOKEN = re.compile(rf'[^\s,;#"“]+|[,;]|#.*|{_QUOTE}|["“]')

@@ -1,0 +1,32 @@
+"""Games and timing that the benchmarks share."""
+
+from collections.abc import Callable
+from time import perf_counter
+
+import cluesat
+from cluesat.model.game import Game
+from cluesat.players.roster import find_player
+from cluesat.referee.chance import Luck, numbered_table
+from cluesat.referee.referee import Referee
+
+
+def played(players: int, deal: int, player: str = "perfect", edition: str = "classic") -> Game:
+    """One seat's record of a whole game, without the accusation that ends it."""
+    history = Referee(numbered_table(players, edition), [find_player(player)] * players, Luck(2026, deal)).play()
+    history.turns[-1].pop()
+    return history.seen_from(deal % players)
+
+
+def start_of(game: Game, level: str = "perfect") -> cluesat.Notebook:
+    table = game.table
+    return cluesat.Notebook.new(table.players, me=game.me, hand=game.hand, level=level, edition=table.deck.edition)
+
+
+def best_time(work: Callable[[], object], repeats: int = 3) -> float:
+    """The least of a few timings, in seconds: the others differ from it only by noise."""
+    times = []
+    for _ in range(repeats):
+        start = perf_counter()
+        work()
+        times.append(perf_counter() - start)
+    return min(times)

@@ -1,0 +1,6 @@
+"""`python -m cluesat`."""
+
+from cluesat.cli.app import main
+
+if __name__ == "__main__":
+    main()

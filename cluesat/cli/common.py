@@ -1,0 +1,84 @@
+"""The options and the output that commands share. Commands import the library late, to keep `--help` quick."""
+
+import json
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+if TYPE_CHECKING:
+    from rich.console import Console, RenderableType
+
+    from cluesat.deduction.notebook import Notebook
+    from cluesat.display.terminal.look import Look
+
+File = Annotated[str, typer.Argument(metavar="FILE", help="A game file, text or JSON; - is standard input.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
+LevelName = Annotated[str, typer.Option(metavar="LEVEL", help="basic, counting, clauses or perfect.")]
+Turn = Annotated[int | None, typer.Option(metavar="N", help="Wind back to just after this event; 0 is the set-up.")]
+Seed = Annotated[int, typer.Option(metavar="N", help="The same seed gives the same result.")]
+Players = Annotated[int, typer.Option(metavar="N", help="Seats at the table, 2 to 10.")]
+Edition = Annotated[
+    str, typer.Option(metavar="NAME", help="classic, orchid, master-detective or discover-the-secrets.")
+]
+Jobs = Annotated[int | None, typer.Option(metavar="N", help="Worker processes.", show_default="every core")]
+
+
+def console(stderr: bool = False) -> "Console":
+    from rich.console import Console
+
+    return Console(stderr=stderr, highlight=False, markup=False, emoji=False)
+
+
+def show(draw: "Callable[[Look], RenderableType]") -> None:
+    from cluesat.display.terminal.look import look_of
+
+    out = console()
+    out.print(draw(look_of(out)))
+
+
+def print_json(data: Any) -> None:
+    print(json.dumps(data))
+
+
+def note(message: str) -> None:
+    """A remark that is not part of the result."""
+    print(message, file=sys.stderr)
+
+
+def open_notebook(file: str, level: str = "perfect", turn: int | None = None) -> "Notebook":
+    """The notebook of a file. Whatever the level, a game that no deal fits is refused."""
+    from dataclasses import replace
+
+    from cluesat.deduction.contradiction import check_fits
+    from cluesat.deduction.levels import find_level
+    from cluesat.deduction.notebook import Notebook
+    from cluesat.notation.files import read_game
+
+    level, game = find_level(level), read_game(file)
+    if turn is not None and 0 <= turn < len(game.events):
+        game = replace(game, events=game.events[:turn])  # A later mistake must not hide the turns before it.
+    check_fits(game)
+    notebook = Notebook(game, level)
+    return notebook if turn is None else notebook.at(turn)
+
+
+def name_list(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",") if name.strip()]
+
+
+@contextmanager
+def progress_bar(what: str) -> Iterator[Callable[[int, int], None]]:
+    """A bar on standard error, if that is a terminal. It is told how many are done, and of how many."""
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+    out = console(stderr=True)
+    if not out.is_terminal:
+        yield lambda done, total: None
+        return
+    columns = what, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
+    with Progress(*columns, console=out, transient=True, refresh_per_second=4) as bar:
+        task = bar.add_task(what, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -1,0 +1,1 @@
+"""Screens for a terminal. Names go in as `Text`, never as markup, with control characters spelled out."""

@@ -1,0 +1,62 @@
+"""A sheet with a row a card and a column a place, fitted to the width of the console."""
+
+from collections.abc import Callable, Sequence
+
+from rich.cells import cell_len, chop_cells
+from rich.text import Text
+
+from cluesat.deduction.notebook import Notebook
+from cluesat.display.terminal.look import Look, plain
+from cluesat.model.table import ENVELOPE
+from cluesat.model.words import visible
+
+NARROWEST, WIDEST, WIDEST_CARD = 6, 12, 24
+
+Cell = Callable[[str, str, int], Text]
+"""Draws (card, place) in at most so many columns."""
+
+
+def sheet(notebook: Notebook, cell: Cell, look: Look, places: Sequence[str] | None = None) -> list[Text]:
+    """The lines of the sheet. Columns that do not fit go in a second block below."""
+    places = places or notebook.places
+    margin = min(WIDEST_CARD, max(cell_len(visible(card)) for card in notebook.deck.cards)) + 1
+    room = max(NARROWEST + 3, look.width - margin)
+    blocks = -(-len(places) // ((room - 3) // NARROWEST))
+    each = -(-len(places) // blocks)
+    found: list[Text] = []
+    for start in range(0, len(places), each):
+        columns = places[start : start + each]
+        width = min(WIDEST, room // each if room // each > len(ENVELOPE) else (room - 3) // each)
+        widths = {place: max(width, len(ENVELOPE) + 1) if place == ENVELOPE else width for place in columns}
+        found += [Text()] * bool(start) + _heading(notebook, margin, widths)
+        for cards in notebook.deck.categories:
+            found.append(Text(look.rule(margin + sum(widths.values())), "dim"))
+            for card in cards:
+                *above, name = chop_cells(visible(card), margin - 1)
+                style = "bold" if notebook[card, ENVELOPE].value == "yes" else ""
+                found += [plain(part, style) for part in above]
+                found.append(_row(plain(name, style), margin, [(cell(card, p, w), w) for p, w in widths.items()]))
+    return found
+
+
+def _heading(notebook: Notebook, margin: int, widths: dict[str, int]) -> list[Text]:
+    """Names wrap, since two that were cut short might look alike."""
+    table = notebook.game.table
+    sizes = [str(least) if least == most else f"{least}-{most}" for least, most in table.bounds] + ["3"]
+    names = {place: chop_cells(visible(place), width - 1) for place, width in widths.items()}
+    height = max(map(len, names.values()))
+    found = []
+    for line in range(-height, 0):
+        parts = [names[place][line] if -line <= len(names[place]) else "" for place in widths]
+        cells = [(Text(f" {part}", "bold"), width) for part, width in zip(parts, widths.values(), strict=True)]
+        found.append(_row(Text(), margin, cells))
+    counts = [(Text(f" {sizes[table.index[place]]}", "dim"), width) for place, width in widths.items()]
+    return [*found, _row(Text("cards", "dim"), margin, counts)]
+
+
+def _row(first: Text, margin: int, cells: list[tuple[Text, int]]) -> Text:
+    row = Text()
+    for text, width in [(first, margin), *cells]:
+        row.append_text(text).append(" " * (width - text.cell_len))
+    row.rstrip()
+    return row

@@ -1,0 +1,64 @@
+"""95% intervals from running sums. The sums are integers, so the order of the games cannot matter."""
+
+from dataclasses import dataclass
+from math import sqrt
+
+Interval = tuple[float, float]
+
+Z = 1.959963984540054
+_FEW_DEGREES = {1: 12.706205, 2: 4.302653, 3: 3.182446, 4: 2.776445}
+
+
+def student(degrees: int) -> float:
+    """The 97.5% point of Student's t, to three decimals, by its expansion in 1/degrees."""
+    terms = (
+        Z,
+        (Z**3 + Z) / 4,
+        (5 * Z**5 + 16 * Z**3 + 3 * Z) / 96,
+        (3 * Z**7 + 19 * Z**5 + 17 * Z**3 - 15 * Z) / 384,
+        (79 * Z**9 + 776 * Z**7 + 1482 * Z**5 - 1920 * Z**3 - 945 * Z) / 92160,
+    )
+    return _FEW_DEGREES.get(degrees) or sum(term / degrees**power for power, term in enumerate(terms))
+
+
+@dataclass
+class Sums:
+    """A quantity measured once a deal, as its total over that deal's `games`."""
+
+    games: int = 1
+    deals: int = 0
+    total: int = 0
+    squares: int = 0
+
+    def add(self, value: int) -> None:
+        self.deals += 1
+        self.total += value
+        self.squares += value * value
+
+    @property
+    def mean(self) -> float:
+        """For one game."""
+        return self.total / (self.deals * self.games)
+
+    @property
+    def variance(self) -> float:
+        """Of the mean."""
+        spread = self.deals * self.squares - self.total**2
+        return spread / (self.deals**2 * (self.deals - 1) * self.games**2)
+
+    def interval(self, low: float, high: float) -> Interval:
+        """Student's interval, kept within the possible values. One deal narrows nothing."""
+        if self.deals < 2:
+            return float(low), float(high)
+        margin = student(self.deals - 1) * sqrt(self.variance)
+        return max(float(low), self.mean - margin), min(float(high), self.mean + margin)
+
+    def share_interval(self) -> Interval:
+        """Wilson's interval, for as many independent games as would give the variance seen between deals."""
+        if self.deals < 2:
+            return 0.0, 1.0
+        share, t = self.mean, student(self.deals - 1)
+        games = share * (1 - share) / self.variance if self.variance else self.deals * self.games
+        margin = t * sqrt(share * (1 - share) / games + (t / games / 2) ** 2)
+        centre, scale = share + t * t / games / 2, 1 + t * t / games
+        return max(0.0, min(share, (centre - margin) / scale)), min(1.0, max(share, (centre + margin) / scale))

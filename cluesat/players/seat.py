@@ -1,0 +1,27 @@
+"""All that a player is given: never the deal."""
+
+from dataclasses import dataclass
+from random import Random
+
+from cluesat.deduction.notebook import Notebook
+from cluesat.model.events import cards_shown
+
+
+@dataclass
+class Seat:
+    """One player's view of a game. The referee keeps the notebook up to date."""
+
+    name: str
+    notebook: Notebook
+    random: Random
+    """The seat's own seeded generator. A player that uses no other plays the same game every time."""
+    room: str | None = None
+    """On the board, the room that a suggestion must name; without a board, None."""
+
+    @property
+    def hand(self) -> tuple[str, ...]:
+        return self.notebook.hand
+
+    def shown_to(self, player: str) -> list[str]:
+        """The cards that this seat has already shown to that player."""
+        return cards_shown(self.notebook.events, self.name).get(player, [])

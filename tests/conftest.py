@@ -1,0 +1,34 @@
+import io
+import json
+import sys
+from typing import NamedTuple
+
+import pytest
+from hypothesis import settings
+
+from cluesat.cli.app import run
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=200)
+settings.load_profile("seeded")
+
+
+class Ran(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch):
+    """Runs a command line in this process, on a console of 80 columns."""
+    monkeypatch.setenv("COLUMNS", "80")
+
+    def call(*arguments, stdin=""):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode()), encoding="utf-8"))
+        return Ran(run([str(argument) for argument in arguments]), *capsys.readouterr())
+
+    return call

@@ -1,0 +1,63 @@
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+PUBLISHED = {"basic": 30.00, "counting": 27.30, "clauses": 21.72, "perfect": 21.46, "smart": 11.49}
+
+
+def test_the_five_levels_take_the_published_number_of_turns(cli):
+    rows = cli("bench", "--games", 120, "--json").json["rows"]
+    assert [row["player"] for row in rows] == list(PUBLISHED)
+    for row in rows:
+        low, high = row["turns_ci"]
+        assert low - 0.3 < PUBLISHED[row["player"]] < high + 0.3
+        assert (row["games"], row["win_rate"], row["wrong_accusations"], row["unfinished"]) == (
+            120,
+            None,
+            0,
+            0,
+        )
+        assert sum(row["seat_wins"]) == pytest.approx(1)
+
+
+def test_rows_depend_on_the_seed_and_not_on_the_workers(cli):
+    def rows(seed, jobs):
+        arguments = "--levels", "clauses,smart", "--against", "basic", "--games", 10
+        return cli("bench", *arguments, "--seed", seed, "--jobs", jobs, "--json").json["rows"]
+
+    assert rows(1, 1) == rows(1, 2) != rows(2, 1)
+    assert rows(1, 1)[0]["games"] == 12
+
+
+def group_members(leader):
+    listing = subprocess.run(["ps", "-A", "-o", "pgid=,stat=,pid=,args="], capture_output=True, text=True).stdout
+    return [words for line in listing.splitlines() if (words := line.split())[0] == str(leader) and words[1][0] != "Z"]
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs process groups")
+@pytest.mark.parametrize("delay", [0, 1.5])
+def test_ctrl_c_leaves_no_traceback_and_no_worker(delay):
+    command = [sys.executable, "-m", "cluesat", "bench", "--games", "100000", "--jobs", "2"]
+    with subprocess.Popen(
+        command,
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        wait_for(lambda: any("--process-name" in words for words in group_members(process.pid)))
+        time.sleep(delay)
+        os.killpg(process.pid, signal.SIGINT)
+        assert process.communicate(timeout=60)[1] == b""
+        assert process.returncode == 130
+    wait_for(lambda: not group_members(process.pid))

@@ -1,0 +1,92 @@
+"""Seeded games for the tests."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+
+import cluesat
+from cluesat import Accusation, Answer, Deck, Has, Lacks, OneOf, Suggestion
+from cluesat.model.game import Game
+from cluesat.model.table import Pile, Table, deal_clockwise
+from cluesat.players.roster import find_player
+from cluesat.referee.chance import Luck, numbered_table
+from cluesat.referee.referee import Referee
+
+ROOT = Path(__file__).parents[1]
+FRIDAY = ROOT / "examples" / "friday.clue"
+LEVELS = ("basic", "counting", "clauses", "perfect")
+POSITIONS = [json.loads(line) for line in (ROOT / "tests/data/positions.jsonl").read_text().splitlines()]
+HEADER = "players: Ann, Bob, Cat, Dan\nme: Ann\nhand: Plum, Rope, Knife, Hall, Study\n"
+
+
+def notes(*lines, level="perfect", header=HEADER):
+    return cluesat.loads(header + "\n".join(lines), level)
+
+
+def marks(notebook):
+    return {(mark.card, mark.place): mark.value for mark in notebook.marks}
+
+
+def position(name, level="perfect"):
+    return cluesat.loads(json.dumps(next(case["game"] for case in POSITIONS if case["name"] == name)), level)
+
+
+def only(game, turns):
+    return replace(game, events=tuple(game.events[turn - 1] for turn in turns))
+
+
+def simulated(seed, players=4, player="perfect", edition="classic"):
+    return Referee(numbered_table(players, edition), [find_player(player)] * players, Luck(seed)).play()
+
+
+def true_places(history):
+    hands = zip(history.table.players, history.deal.hands, strict=True)
+    return {card: name for name, hand in hands for card in hand} | dict.fromkeys(history.deal.envelope, "envelope")
+
+
+def small_game(seed, lies=0.0):
+    """A game small enough for brute force, with every kind of table and event. Some events may be untrue."""
+    random = Random(seed)
+    deck = Deck(*([f"{kind}{n}" for n in range(random.choice(sizes))] for kind, sizes in _SIZES.items()))
+    players = tuple("ABCD"[: random.randint(2, 4 if len(deck.cards) < 10 else 3)])
+    piles = (Pile("Table", 1),) if random.random() < 0.2 else ()
+    sizes = list(deal_clockwise(deck, len(players), piles))
+    random.shuffle(sizes)
+    stated = tuple(None if seed % 3 == 0 and random.random() < 0.8 else size for size in sizes)
+    table = Table(deck, players, stated, piles, random.choice(["first", "first", "everyone"]))
+
+    def deal():
+        envelope = [random.choice(cards) for cards in deck.categories]
+        slots = [
+            place for place, size in zip(table.places, [*sizes, *[1] * len(piles)], strict=False) for _ in range(size)
+        ]
+        random.shuffle(slots)
+        rest = [card for card in deck.cards if card not in envelope]
+        return dict.fromkeys(envelope, "envelope") | dict(zip(rest, slots, strict=True))
+
+    def event(where):
+        by, trio = random.choice(players), tuple(random.choice(cards) for cards in deck.categories)
+        card, kind = random.choice(deck.cards), random.random()
+        if kind < 0.15:
+            return Accusation(by, trio, all(where[card] == "envelope" for card in trio))
+        if kind < 0.25:
+            place = random.choice(table.places)
+            return Has(place, card) if where[card] == place else Lacks(place, card)
+        if kind < 0.55:
+            return OneOf(where[card], tuple(sorted({card, *random.sample(deck.cards, random.randint(1, 2))})))
+        answers = []
+        for player in table.after(by):
+            held = [card for card in trio if where[card] == player]
+            if random.random() < 0.7:
+                answers.append(Answer(player, bool(held), held[0] if held and random.random() < 0.2 else None))
+            if held and table.answering == "first":
+                break
+        return Suggestion(by, trio, tuple(answers))
+
+    truth, me = deal(), random.choice([None, None, players[0]])
+    events = tuple(event(deal() if random.random() < lies else truth) for _ in range(random.randint(0, 12)))
+    return Game(table, me, tuple(card for card in deck.cards if truth[card] == me), events)
+
+
+_SIZES = {"s": (1, 2, 3, 3), "w": (2, 3, 3), "r": (3, 4)}

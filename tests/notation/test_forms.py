@@ -1,0 +1,183 @@
+import json
+import os
+from contextlib import suppress
+from dataclasses import replace
+
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+
+import cluesat
+from cluesat import Answer, Deck, Has, InputError, OneOf, Suggestion
+from cluesat.model.game import Game
+from cluesat.model.table import Pile, Table
+from cluesat.notation.files import parse_game, read_game, save_file
+from cluesat.notation.json_form import write_json
+from cluesat.notation.text import write_text
+from tests.games import FRIDAY, HEADER, POSITIONS, notes, small_game
+
+AWKWARD = [
+    "has",
+    "one of",
+    "-",
+    "?",
+    "a, b",
+    "a;b",
+    'say "x"',
+    "#1",
+    "x:",
+    " pad ",
+    "\x1b[31m",
+    "4",
+    "Nobody",
+    "{",
+]
+NAMES = st.one_of(st.sampled_from([*AWKWARD, "no one", "–", "a\\", "the envelope"]), st.text(min_size=1, max_size=6))
+
+
+def both_ways(game):
+    assert parse_game(write_text(game), "g.clue") == game
+    assert parse_game(write_json(game), "g.json") == game
+
+
+def test_both_forms_lose_nothing():
+    for seed in range(300):
+        both_ways(small_game(seed))
+    for case in POSITIONS:
+        game = parse_game(json.dumps(case["game"]), "g.json")
+        assert json.loads(write_json(parse_game(write_text(game), "g.clue"))) == case["game"]
+
+
+@given(st.lists(NAMES, min_size=9, max_size=9, unique=True), st.text())
+def test_any_names_and_title_survive_both_forms(names, title):
+    s, t, w, x, r, ann, bob, cat, pile = names
+    try:
+        table = Table(Deck([s, t], [w, x], [r]), (ann, bob, cat), (1, 0, 0), (Pile(pile, 1),))
+    except InputError:
+        assume(False)
+    asked = Suggestion(ann, (s, w, r), (Answer(cat, True, s),))
+    both_ways(Game(table, ann, (t,), (asked, Has(pile, x), OneOf(bob, (s, r)), replace(asked, answers=())), title))
+
+
+PIECES = [
+    *FRIDAY.read_text().split(),
+    "\n",
+    "\n",
+    ";",
+    ",",
+    '"',
+    "-",
+    "?",
+    "piles:",
+    "title:",
+    "rooms:",
+    "one of",
+]
+
+
+@given(st.one_of(st.text(), st.lists(st.sampled_from(PIECES)).map(" ".join)), st.sampled_from(["", HEADER, '{"']))
+def test_any_text_gives_a_game_or_a_clue_error(text, start):
+    try:
+        assert isinstance(cluesat.loads(start + text), cluesat.Notebook)
+    except cluesat.ClueError as error:
+        assert str(error).startswith("text")
+
+
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.sampled_from(["Ann", "Rope", "", "has", "\ud800"]),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(["name", "cards", "type"]), inner),
+)
+
+
+@given(st.data())
+def test_any_value_anywhere_in_json_gives_a_game_or_a_clue_error(data):
+    node = game = json.loads(write_json(read_game(FRIDAY)))
+    while True:
+        at = data.draw(st.sampled_from(list(node) if isinstance(node, dict) else range(len(node))))
+        if not isinstance(node[at], dict | list) or data.draw(st.booleans()):
+            break
+        node = node[at]
+    node[at] = data.draw(JSON)
+    with suppress(cluesat.ClueError):
+        both_ways(cluesat.loads(json.dumps(game)).game)
+
+
+def answers(line, header=HEADER):
+    return {a.player: a.card or a.shows for a in notes(line, header=header).events[0].answers}
+
+
+def test_passes_go_without_saying_in_text_unless_skipped():
+    assert answers("Ann asks Green, Wrench, Lounge; Dan shows") == {"Bob": False, "Cat": False, "Dan": True}
+    assert answers("Ann asks Green, Wrench, Lounge; Bob skips; Cat shows Green") == {"Cat": "Green"}
+    assert answers("Ann asks Green, Wrench, Lounge; Cat skips; nobody shows") == {"Bob": False, "Dan": False}
+    assert answers("Ann asks Green, Wrench, Lounge; Cat passes") == {"Cat": False}
+    everyone = HEADER + "answering: everyone\n"
+    assert answers("Ann asks Green, Wrench, Lounge; Bob shows; Cat skips", everyone) == {
+        "Bob": True,
+        "Dan": False,
+    }
+    assert answers("bob wh rev lou cat dan", everyone) == {"Cat": True, "Dan": True, "Ann": False}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (HEADER + "Bob has Wrnech", 'line 4: no card "Wrnech". Did you mean Wrench?'),
+        (HEADER + "Bbo has Rope", 'line 4: no place "Bbo". Did you mean Bob?'),
+        (HEADER + "Bob asks Green, White, Hall", "line 4: Green and White are suspects"),
+        (HEADER + "Bob asks Green, Rope", "line 4: 2 cards where three are needed"),
+        (
+            HEADER + "Ann asks Green, Rope, Hall; Bob shows Lounge",
+            "line 4: Bob shows Lounge, but the suggestion",
+        ),
+        (HEADER + "Ann asks Green, Rope, Hall; Ann shows", "line 4: Ann asked, and so cannot answer"),
+        (HEADER + "Ann asks Green, Rope, Hall; Bob shows; Cat shows", "line 4: Bob and Cat show cards"),
+        (HEADER + "Ann asks Green, Rope, Hall; Bob shows; nobody shows", "line 4: Bob shows a card, but"),
+        (HEADER + "Ann accuses Green, Rope, Hall", 'line 4: an accusation ends in "; right"'),
+        (HEADER + 'Bob has "Rope', "line 4: a double quote is never closed"),
+        (HEADER + "hands: 5, 5, 5, 5", "line 4: the hands add up to 20 cards, but 18 are dealt"),
+        (HEADER + "hands: 4, 5, 5, 4", "line 3: the hand lists 5 cards, but Ann holds 4"),
+        (HEADER + "me: Bob", 'line 4: "me:" was already given on line 2'),
+        (HEADER + "version: 2\nnew: thing", "line 4: version 2 is newer"),
+        ("Bob has Green\n" + HEADER, "line 1: this event stands above the header"),
+        ("edtion: orchid\n" + HEADER, 'line 1: no header line "edtion". Did you mean edition?'),
+        ("players: A, B\nedition: nope", 'line 2: no edition "nope"'),
+        ("players: A, a", 'line 1: the name "a" is already taken'),
+        ("players: A, Envelope", "already taken"),
+        ("players: A, None\nA asks Green, Rope, Hall; None shows", "could be that player or no one"),
+        ("", 'no "players:" line'),
+        ("players: " + ",".join("ABCDEFGHIJK"), "limit is 2 to 10 players"),
+        (
+            f"players: A, B\nsuspects: s\nweapons: w\nrooms: {list(range(63))}",
+            "line 4: the deck has more than 64",
+        ),
+        (HEADER + "Bob has Green\n" * 10_001, "line 10004: more than 10,000 events"),
+        ("#" * (4 * 2**20 + 1), "larger than 4 MB"),
+        ('{"version": 2, "novelty": 1}', "$.version: version 2 is newer"),
+        ('{"version": 1,\n "players": [}', "line 2, column 14: broken JSON"),
+        ('{"version": 1, "players": [], "players": []}', '"players" stands twice'),
+        ('{"version": 1, "players": [{"name": "A", "cards": "9"}]}', "$.players[0].cards: Expected `int"),
+        ('{"version": 1, "players": [], "evnts": []}', "unknown field `evnts`"),
+        ('{"a": ' + "[" * 100_000, "too deeply nested"),
+        (
+            write_json(read_game(FRIDAY)).replace('"by": "Bob"', '"by": "Bo"'),
+            '$.events[1].by: no player "Bo"',
+        ),
+    ],
+    ids=lambda value: value[-40:],
+)
+def test_bad_input_names_the_place_and_the_cause(text, message):
+    with pytest.raises(InputError) as raised:
+        cluesat.loads(text)
+    assert message in str(raised.value)
+
+
+def test_a_failed_save_leaves_the_old_file_and_no_litter(tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    save_file(tmp_path / "g.clue", "old")
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(InputError, match="No space left"):
+        save_file(tmp_path / "g.clue", "new")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]

@@ -1,0 +1,129 @@
+"""Slow, obvious versions of the clever code. They share nothing with it but the model's values."""
+
+from itertools import combinations, product
+
+from cluesat import Accusation, Has, Lacks, OneOf, Suggestion
+
+
+def sizes_allowed(table):
+    dealt = len(table.deck.cards) - 3 - sum(pile.cards for pile in table.piles)
+    even = {dealt // len(table.players), -(-dealt // len(table.players))}
+    return [even if size is None else {size} for size in table.sizes] + [{pile.cards} for pile in table.piles]
+
+
+def true_of(event, where):
+    """Whether an event is true of a deal, given as card -> place."""
+    match event:
+        case Suggestion(_, cards, answers):
+            return all(
+                where[a.card] == a.player if a.card else a.shows == any(where[c] == a.player for c in cards)
+                for a in answers
+            )
+        case Accusation(_, cards, correct):
+            return correct == all(where[card] == "envelope" for card in cards)
+        case Has(place, card):
+            return where[card] == place
+        case Lacks(place, card):
+            return where[card] != place
+        case OneOf(place, cards):
+            return any(where[card] == place for card in cards)
+
+
+def fitting_deals(game):
+    table = game.table
+
+    def hands(cards, places):
+        if not places:
+            yield from [] if cards else [{}]
+            return
+        (place, sizes), *rest = places
+        for size in sorted(sizes):
+            for hand in combinations(cards, size):
+                if place != game.me or set(hand) == set(game.hand):
+                    for others in hands([card for card in cards if card not in hand], rest):
+                        yield dict.fromkeys(hand, place) | others
+
+    places = list(zip(table.places, sizes_allowed(table), strict=False))
+    deals = (
+        dict.fromkeys(envelope, "envelope") | where
+        for envelope in product(*table.deck.categories)
+        for where in hands([card for card in table.deck.cards if card not in envelope], places)
+    )
+    return [where for where in deals if all(true_of(event, where) for event in game.events)]
+
+
+def agreed_marks(game, deals):
+    marks = {}
+    for card, place in product(game.table.deck.cards, game.table.places):
+        held = {where[card] == place for where in deals}
+        if len(held) == 1:
+            marks[card, place] = "yes" if True in held else "no"
+    return marks
+
+
+def marks_by_rules(game, level):
+    """The rules as the docs word them, for a game that some deal fits."""
+    table, cards = game.table, game.table.deck.cards
+    marks, clues, wrong = {}, [], []
+
+    def mark(some, place, value):
+        for card in some:
+            marks.setdefault((card, place), value)
+
+    def having(place, values, among=cards):
+        return [card for card in among if marks.get((card, place)) in values]
+
+    if game.me:
+        mark(game.hand, game.me, "yes")
+        mark(cards, game.me, "no")
+    for event in game.events:
+        if isinstance(event, Suggestion):
+            for answer in event.answers:
+                if answer.card:
+                    mark([answer.card], answer.player, "yes")
+                elif answer.shows:
+                    clues.append((answer.player, event.cards))
+                else:
+                    mark(event.cards, answer.player, "no")
+        elif isinstance(event, Accusation):
+            mark(event.cards, "envelope", "yes") if event.correct else wrong.append(event.cards)
+        elif isinstance(event, OneOf):
+            clues.append((event.place, event.cards))
+        else:
+            mark([event.card], event.place, "yes" if isinstance(event, Has) else "no")
+
+    before = None
+    while before != len(marks):
+        before = len(marks)
+        rows = [[(card, place) for place in table.places] for card in cards]
+        for group in rows + [[(card, "envelope") for card in category] for category in table.deck.categories]:
+            left = [cell for cell in group if marks.get(cell) != "no"]
+            if len(left) == 1:
+                marks[left[0]] = "yes"
+            if any(marks.get(cell) == "yes" for cell in group):
+                marks.update({cell: "no" for cell in group if cell not in marks})
+        if level == "basic":
+            continue
+        possible = [
+            [size for size in sizes if len(having(place, ["yes"])) <= size <= len(having(place, ["yes", None]))]
+            for place, sizes in zip(table.places, sizes_allowed(table), strict=False)
+        ]
+        adding_up = [sizes for sizes in product(*possible) if sum(sizes) == len(cards) - 3]
+        for place, sizes in zip(table.places, zip(*adding_up, strict=True), strict=False):
+            if len(having(place, ["yes"])) == max(sizes):
+                mark(cards, place, "no")
+            if len(having(place, ["yes", None])) == min(sizes):
+                mark(cards, place, "yes")
+            opened = [having(p, [None], some) for p, some in clues if p == place and not having(p, ["yes"], some)]
+            for chosen in combinations(opened, max(sizes) - len(having(place, ["yes"]))):
+                used = [card for clue in chosen for card in clue]
+                if level == "clauses" and len(used) == len(set(used)):
+                    mark([card for card in cards if card not in used], place, "no")
+        if level == "clauses":
+            for place, some in clues:
+                if len(left := having(place, ["yes", None], some)) == 1:
+                    mark(left, place, "yes")
+            for trio in wrong:
+                if len(having("envelope", ["yes"], trio)) == 2:
+                    mark(trio, "envelope", "no")
+    return marks
