@@ -3,7 +3,6 @@
 Run: python benchmarks/scaling.py
 """
 
-import os
 import subprocess
 import sys
 from functools import partial
@@ -15,13 +14,19 @@ import cluesat
 from cluesat.referee.chance import numbered_table, shuffle_and_deal
 
 
+RUN_AND_REPORT = """
+import sys
+from cluesat.cli.app import run
+assert run(sys.argv[1:]) == 0
+print(next(line for line in open("/proc/self/status") if line.startswith("VmHWM")).split()[1])
+"""
+
+
 def peak_megabytes(games, *flags):
-    """Of the largest process of a run."""
-    command = [sys.executable, "-m", "cluesat", "bench", "--levels", "counting", "--games", str(games), *flags]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0
-    return usage.ru_maxrss / 1024
+    """Linux only. `ru_maxrss` would not do: a child inherits its parent's."""
+    arguments = ["bench", "--levels", "counting", "--games", str(games), *flags]
+    ran = subprocess.run([sys.executable, "-c", RUN_AND_REPORT, *arguments], capture_output=True, check=True)
+    return int(ran.stdout.split()[-1]) / 1024
 
 
 def long_game(events):
@@ -40,5 +45,5 @@ if __name__ == "__main__":
     for level in ("basic", "clauses", "perfect"):
         short, long = (best_time(partial(cluesat.loads, long_game(n), level)) for n in (1_000, 10_000))
         print(f"load at {level}: 1,000 events {short:.2f} s, 10,000 events {long:.2f} s, ratio {long / short:.1f}")
-    few, many = peak_megabytes(1_000), peak_megabytes(10_000)
+    few, many = (peak_megabytes(games, "--jobs", "1") for games in (1_000, 10_000))
     print(f"peak memory: 1,000 games {few:.1f} MB, 10,000 games {many:.1f} MB, ratio {many / few:.2f}")

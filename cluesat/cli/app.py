@@ -30,7 +30,9 @@ def _version(wanted: bool) -> None:
 
 @app.callback()
 def root(
-    version: bool = typer.Option(False, "--version", help="Show the version.", callback=_version, is_eager=True),
+    version: bool = typer.Option(
+        False, "--version", metavar="", help="Show the version.", callback=_version, is_eager=True
+    ),
 ) -> None:
     """A deduction engine for the board game Clue (Cluedo)."""
 

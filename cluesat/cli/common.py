@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from cluesat.display.terminal.look import Look
 
 File = Annotated[str, typer.Argument(metavar="FILE", help="A game file, text or JSON; - is standard input.")]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
+AsJson = Annotated[bool, typer.Option("--json", metavar="", help="Print JSON and nothing else.")]
 LevelName = Annotated[str, typer.Option(metavar="LEVEL", help="basic, counting, clauses or perfect.")]
 Turn = Annotated[int | None, typer.Option(metavar="N", help="Wind back to just after this event; 0 is the set-up.")]
 Seed = Annotated[int, typer.Option(metavar="N", help="The same seed gives the same result.")]
