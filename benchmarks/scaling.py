@@ -13,7 +13,6 @@ from common import best_time
 import cluesat
 from cluesat.referee.chance import numbered_table, shuffle_and_deal
 
-
 RUN_AND_REPORT = """
 import sys
 from cluesat.cli.app import run

@@ -8,12 +8,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from cluesat.counting.advice import Advice as Advice
+    from cluesat.counting.advice import suggest as suggest
+    from cluesat.counting.odds import Odds as Odds
+    from cluesat.counting.odds import odds as odds
     from cluesat.deduction.levels import Level as Level
     from cluesat.deduction.marks import Clue as Clue
     from cluesat.deduction.marks import Mark as Mark
     from cluesat.deduction.notebook import Notebook as Notebook
     from cluesat.deduction.notebook import load as load
     from cluesat.deduction.notebook import loads as loads
+    from cluesat.deduction.why import Explanation as Explanation
+    from cluesat.deduction.why import why as why
     from cluesat.errors import ClueError as ClueError
     from cluesat.errors import Contradiction as Contradiction
     from cluesat.errors import InputError as InputError
@@ -26,6 +32,9 @@ if TYPE_CHECKING:
     from cluesat.model.events import Suggestion as Suggestion
 else:
     _HOMES = {
+        "counting.advice": ["Advice", "suggest"],
+        "counting.odds": ["Odds", "odds"],
+        "deduction.why": ["Explanation", "why"],
         "deduction.levels": ["Level"],
         "deduction.marks": ["Clue", "Mark"],
         "deduction.notebook": ["Notebook", "load", "loads"],

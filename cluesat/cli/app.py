@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import typer
 
 import cluesat
-from cluesat.cli import bench, export, simulate, solve
+from cluesat.cli import bench, export, odds, play, simulate, solve, suggest, why
 from cluesat.errors import ClueError, Contradiction
 
 BAD_INPUT, NO_DEAL_FITS, INTERRUPTED = 2, 3, 130
@@ -18,7 +18,16 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
     epilog="Example: cluesat solve examples/friday.clue",
 )
-for command in (bench.bench, solve.solve, simulate.simulate, export.export):
+for command in (
+    bench.bench,
+    simulate.simulate,
+    solve.solve,
+    odds.odds,
+    why.why,
+    suggest.suggest,
+    play.play,
+    export.export,
+):
     app.command()(command)
 
 

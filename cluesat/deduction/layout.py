@@ -68,10 +68,14 @@ class Layout:
         """The place of some cells of one column."""
         return self.table.places[(cells.bit_length() - 1) // self.width]
 
+    def numbers(self, cells: int) -> list[tuple[int, int]]:
+        """Each cell as the numbers of its card and its place."""
+        return [(cell % self.width, cell // self.width) for cell in members(cells)]
+
     def names(self, cells: int) -> list[tuple[str, str]]:
         """Each cell as (card, place)."""
         cards, places = self.table.deck.cards, self.table.places
-        return [(cards[cell % self.width], places[cell // self.width]) for cell in members(cells)]
+        return [(cards[card], places[place]) for card, place in self.numbers(cells)]
 
 
 @lru_cache(maxsize=64)

@@ -191,6 +191,11 @@ def engine_of(notebook: Notebook) -> Engine:
     return notebook._engine
 
 
+def perfected(notebook: Notebook) -> Notebook:
+    """An independent notebook of the same game, at level perfect."""
+    return notebook.copy() if engine_of(notebook).level is Level.PERFECT else Notebook(notebook.game)
+
+
 def find_cell(notebook: Notebook, cell: tuple[str, str]) -> tuple[str, str]:
     """The card and the place that a user means."""
     if not isinstance(cell, tuple) or len(cell) != 2:

@@ -5,9 +5,13 @@ from typing import TYPE_CHECKING
 from cluesat.deduction.marks import Clue
 from cluesat.deduction.notebook import Notebook
 from cluesat.model.deck import CATEGORIES
+from cluesat.model.table import ENVELOPE
 from cluesat.model.words import counted, listed
 
 if TYPE_CHECKING:
+    from cluesat.counting.advice import Advice, Question
+    from cluesat.counting.odds import Odds
+    from cluesat.deduction.why import Explanation
     from cluesat.experiments.plan import Plan
 
 
@@ -28,6 +32,43 @@ def envelope_sentence(notebook: Notebook) -> str:
         for category, cards in zip(CATEGORIES, notebook.candidates, strict=True)
     ]
     return f"Still possible: {'; '.join(parts)}."
+
+
+def percent(chance: float, decimals: int = 0) -> str:
+    """What is merely near 0% or 100% is never rounded to it."""
+    step = 10.0**-decimals
+    if 100 * chance < step / 2 + 1e-12:
+        return f"<{step:.{decimals}f}%"
+    if 100 - step / 2 - 1e-12 < 100 * chance and chance != 1:
+        return f">{100 - step:.{decimals}f}%"
+    return f"{chance:.{decimals}%}"
+
+
+def odds_heading(odds: "Odds") -> str:
+    if odds.exact:
+        return f"Exact odds over {counted(odds.deals, 'fitting deal')}, taken as equally likely"
+    deals = f"about {odds.deals:.2e} fitting deals (within {odds.deals_error:.0%})"
+    return f"Too many states to count: an estimate over {deals}, with each chance within {100 * odds.error:.1f} points"
+
+
+def advice_heading(advice: "Advice") -> str:
+    if advice.accuse:
+        return f"The envelope is proved. Accuse: {', '.join(advice.accuse)}."
+    return f"{advice.bits_now:.2f} bits of doubt are left about the envelope"
+
+
+def likely_answers(question: "Question", most: int = 3) -> str:
+    chances = sorted([*question.shows.items(), ("nobody", question.unanswered)], key=lambda pair: -pair[1])
+    return ", ".join(f"{who} {percent(chance)}" for who, chance in chances[:most] if chance)
+
+
+def explanation_heading(reason: "Explanation") -> str:
+    place = "The envelope" if reason.place == ENVELOPE else reason.place
+    if reason.mark == "unknown":
+        return f"{place} may or may not hold {reason.card}"
+    since = f"turn {reason.turn}" if reason.turn else "the set-up"
+    verb = "holds" if reason.mark == "yes" else "does not hold"
+    return f"{place} {verb} {reason.card}: known since {since}, at level {reason.level}"
 
 
 def plan_heading(plan: "Plan", games: int) -> str:

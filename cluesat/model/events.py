@@ -1,6 +1,6 @@
 """The five things that can be written in a notebook."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from cluesat.model.deck import Trio
@@ -68,12 +68,14 @@ def seen_by(event: Event, player: str | None) -> Event:
     return Suggestion(event.by, event.cards, tuple(answers))
 
 
-def cards_shown(events: Iterable[Event], by: str | None) -> dict[str, list[str]]:
-    """For each asker, the cards that one player has shown them."""
+def cards_shown(events: Iterable[Event], by: str | None, hand: Sequence[str]) -> dict[str, list[str]]:
+    """For each asker, the cards that one player is known to have shown them."""
     shown: dict[str, list[str]] = {}
     for event in events:
         if isinstance(event, Suggestion):
             for answer in event.answers:
-                if answer.player == by and answer.card and answer.card not in shown.get(event.by, ()):
-                    shown.setdefault(event.by, []).append(answer.card)
+                if answer.player == by and answer.shows:
+                    cards = [answer.card] if answer.card else [card for card in event.cards if card in hand]
+                    if len(cards) == 1 and cards[0] not in shown.get(event.by, ()):
+                        shown.setdefault(event.by, []).append(cards[0])
     return shown

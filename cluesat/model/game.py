@@ -35,4 +35,4 @@ class Game:
         if not least <= len(self.hand) <= most:
             size = least if least == most else f"{least} or {most}"
             found = counted(len(self.hand), "card")
-            raise InputError(f"the hand lists {found}, but {visible(self.me)} holds {size}", "hand")
+            raise InputError(f"the hand lists {found}, but {visible(self.me)} holds {size}", "size")

@@ -76,9 +76,16 @@ def read_game(path: FilePath) -> Game:
     return parse_game(read_file(path), path)
 
 
+def game_text(game: Game, path: FilePath) -> str:
+    """JSON if the name ends in `.json`, and otherwise text."""
+    return write_json(game) if is_json(path) else write_text(game)
+
+
 def save_game(game: Game, path: FilePath) -> None:
-    """Save as JSON if the name ends in `.json`, and otherwise as text."""
-    text = write_json(game) if is_json(path) else write_text(game)
+    save_game_text(path, game_text(game, path))
+
+
+def save_game_text(path: FilePath, text: str) -> None:
     if len(text.encode()) > MAX_FILE_BYTES:
         raise InputError(f"{source_of(path)}: not saved, as it would be {TOO_LARGE}")
     save_file(path, text)

@@ -89,7 +89,7 @@ class _Game(Strict):
 
 _KINDS = {"suggestion": Suggestion, "accusation": Accusation, "has": Has, "lacks": Lacks, "one_of": OneOf}
 _TAGS = {kind: tag for tag, kind in _KINDS.items()}
-_PATHS = {"hands": "players", **{f"{category}s": f"deck.{category}" for category in CATEGORIES}}
+_PATHS = {"hands": "players", "size": "hand", **{f"{category}s": f"deck.{category}" for category in CATEGORIES}}
 
 
 def _no_twice(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from cluesat.errors import InputError
 from cluesat.model.deck import Trio
 from cluesat.model.events import Accusation, Answer, Event, Has, Lacks, OneOf, Suggestion
-from cluesat.model.table import Table
+from cluesat.model.table import ENVELOPE, Table
 from cluesat.model.words import quoted, visible
 from cluesat.notation.checking import check_answers, check_event, in_order
 from cluesat.notation.names import Names
@@ -147,6 +147,19 @@ def _short(words: list[str], names: Names) -> Event:
                         yield _with_passes(by, trio, answers, [], nobody, names.table)
                     except InputError as error:
                         phrase.fail(len(words) + 1, error)
+
+    return phrase.only(readings())
+
+
+def read_cell(text: str, names: Names) -> tuple[str, str]:
+    """A card and then a place, which is the envelope unless given."""
+    phrase = Phrase([word for run in split(words_of(text), ",") for word in run])
+
+    def readings() -> Iterator[tuple[str, str]]:
+        for card, at in phrase.names(names.cards, 0):
+            places = phrase.names(names.places, at) if at < len(phrase.words) else [(ENVELOPE, at)]
+            yield from ((card, place) for place, end in places if end == len(phrase.words))
+            phrase.fail(at, InputError("give one card and one place"))
 
     return phrase.only(readings())
 

@@ -93,6 +93,12 @@ class Names:
         self.players = Lexicon("player", table.players)
         self.places = Lexicon("place", table.places, {"the envelope": table.places[-1]})
 
+    def room(self, typed: str) -> str:
+        """The room that `typed` fits, whatever other cards start the same way."""
+        whole = self.cards.fits(typed, starts=False) if isinstance(typed, str) else []
+        rooms = self.table.deck.rooms
+        return whole[0] if whole and whole[0] in rooms else Lexicon("room", rooms).find(typed)
+
 
 @lru_cache(maxsize=64)
 def names_of(table: Table) -> Names:

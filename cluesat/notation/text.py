@@ -30,6 +30,12 @@ def lines_of(text: str) -> list[str]:
     return re.split(r"\r\n|\r|\n", text)
 
 
+def header_line(line: str) -> tuple[str, str] | None:
+    """The name and the rest of a header line; None for any other line."""
+    match = _HEADER.fullmatch(line)
+    return (HEADER_LINES.find(match[1], False), match[2]) if match else None
+
+
 def read_text(text: str, source: str) -> Game:
     return read_numbered(text, source)[0]
 
@@ -45,15 +51,15 @@ def read_numbered(text: str, source: str) -> tuple[Game, list[int]]:
         if not line.partition("#")[0].strip(" \t,;"):
             continue
         with located(f"{source}, line {number}"):
-            if match := _HEADER.fullmatch(line):
-                name = HEADER_LINES.find(match[1], False)
+            if found := header_line(line):
+                name, value = found
                 if name in header:
                     raise InputError(f'"{name}:" was already given on line {header_at[name]}')
                 if body:
                     raise InputError(f'"{name}:" belongs above the first event, which is on line {min(body)}')
                 if name == "version":
-                    check_version(_number(_phrase(match[2]), name), GAME_VERSION)
-                header[name], header_at[name] = match[2], number
+                    check_version(_number(_phrase(value), name), GAME_VERSION)
+                header[name], header_at[name] = value, number
             else:
                 (body if header else above)[number] = line
             if max(len(body), len(above)) > MAX_EVENTS:
@@ -61,7 +67,8 @@ def read_numbered(text: str, source: str) -> tuple[Game, list[int]]:
     try:
         game = read_header(header)
     except InputError as error:
-        at = header_at.get(error.field) or header_at.get({"hand": "me"}.get(error.field, "players"))
+        at = header_at.get("hand" if error.field == "size" else error.field)
+        at = at or header_at.get("me" if error.field == "size" else "players")
         raise InputError(f"{source}, line {at or min([*header_at.values(), *above], default=1)}: {error}") from None
     titles = []
     for number, line in above.items():

@@ -12,6 +12,7 @@ BUILT_IN = {
     "clauses": "standard:Clauses",
     "perfect": "standard:Perfect",
     "smart": "smart:Smart",
+    "smart-exact": "smart:SmartExact",
     "most-crosses": "standard:MostCrosses",
 }
 FIVE_LEVELS = ("basic", "counting", "clauses", "perfect", "smart")

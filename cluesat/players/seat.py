@@ -24,4 +24,4 @@ class Seat:
 
     def shown_to(self, player: str) -> list[str]:
         """The cards that this seat has already shown to that player."""
-        return cards_shown(self.notebook.events, self.name).get(player, [])
+        return cards_shown(self.notebook.events, self.name, self.hand).get(player, [])

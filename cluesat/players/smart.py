@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from cluesat.counting.deals import Deals, Floats, Indices
+from cluesat.counting.estimate import count_deals
 from cluesat.counting.progress import promise
 from cluesat.counting.scores import all_suggestions, asking_weights, outcomes
 from cluesat.deduction.notebook import engine_of
@@ -40,6 +41,13 @@ class Smart(Player):
         best = suggestions[scores <= scores.min() + LEVEL_SCORES]
         ranks = promise(engine_of(seat.notebook).grid, seat.name, best)
         return [deck.cards[card] for card in seat.random.choice(best[ranks == ranks.max()].tolist())]
+
+
+class SmartExact(Smart):
+    """The same scoring, on exactly uniform deals from the layered count."""
+
+    def deals(self, seat: Seat) -> Deals:
+        return count_deals(engine_of(seat.notebook).grid, runs=1)[0].sample(DEALS, seat.random)
 
 
 def _fruitless(seat: Seat) -> list[Trio]:

@@ -110,3 +110,14 @@ def test_simulate_saves_the_record_of_a_seat(cli, tmp_path):
         cli("simulate", "--seed", 4, "--seat", 2, "--json").json
         == cli("export", tmp_path / "g.clue", "--to", "json").json
     )
+
+
+def test_odds_why_and_suggest_print_the_librarys_answers(cli):
+    notebook = cluesat.load(FRIDAY)
+    odds, why = cli("odds", FRIDAY, "--json").json, cli("why", FRIDAY, "must", "env", "--json").json
+    assert (odds["exact"], odds["deals"]) == (True, cluesat.odds(notebook).deals)
+    assert odds["grid"]["Green"]["envelope"] == cluesat.odds(notebook)["Green", "envelope"]
+    assert odds["envelopes"][0]["cards"] == ["Green", "Lead Pipe", "Library"]
+    assert (why["mark"], why["level"], why["turn"], why["events"]) == ("no", "basic", 9, [9])
+    best = cli("suggest", FRIDAY, "--room", "kit", "--json").json["suggestions"][0]
+    assert best["bits_left"] == cluesat.suggest(notebook, "Kitchen").suggestions[0].bits_left

@@ -1,23 +1,12 @@
 """The table of a comparison."""
 
-from rich import box
 from rich.console import Group
-from rich.table import Table
 from rich.text import Text
 
-from cluesat.display.terminal.look import Look, plain
+from cluesat.display.terminal.look import Look, new_table, plain
 from cluesat.display.wording import plan_heading
 from cluesat.experiments.results import Results
 from cluesat.model.words import counted
-
-
-def new_table(look: Look, first: str, *figures: str) -> Table:
-    """A table of a name and some figures. An empty heading is a bar."""
-    table = Table(box=box.SIMPLE_HEAD if look.unicode else None, show_edge=False, pad_edge=False, padding=(0, 1))
-    table.add_column(first, overflow="fold")
-    for heading in figures:
-        table.add_column(heading, justify="right" if heading else "left", no_wrap=True, overflow="crop")
-    return table
 
 
 def results_screen(results: Results, look: Look) -> Group:

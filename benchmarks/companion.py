@@ -1,0 +1,57 @@
+"""From a typed line to the redrawn screen, with the save, the odds and the advice; and the advice's error.
+
+Run: python benchmarks/companion.py
+"""
+
+import io
+import tempfile
+from contextlib import redirect_stdout
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+from common import best_time, played, start_of
+
+import cluesat
+from cluesat.cli.companion import Companion
+from cluesat.cli.prompting import Prompter
+from cluesat.counting import advice
+from cluesat.notation.journal import Journal
+from cluesat.notation.lines import write_event
+
+
+def line_times(players, folder):
+    for deal in range(1, 11):
+        game, path = played(players, deal), Path(folder, f"{players}-{deal}.clue")
+        start_of(game).save(path)
+        companion = Companion(Journal(str(path)), Prompter())
+        for event in game.events:
+            with redirect_stdout(io.StringIO()):
+                seconds = best_time(partial(companion.take, write_event(event, game.table)), repeats=1)
+            yield seconds
+
+
+def advice_errors():
+    """Against the same scoring on 100,000 deals, or on all of them."""
+    for players in (3, 4, 5, 6):
+        for turn in (0, 4, 8, 12):
+            notebook = cluesat.Notebook(played(players, 1)).at(turn)
+            best = cluesat.suggest(notebook).suggestions[0]
+            usual = advice.MANY_DEALS
+            advice.MANY_DEALS = 100_000
+            truth = {question.cards: question.bits_left for question in cluesat.suggest(notebook, top=324).suggestions}
+            advice.MANY_DEALS = usual
+            yield abs(best.bits_left - truth[best.cards]), truth[best.cards] - min(truth.values())
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        for players in (4, 6):
+            times = list(line_times(players, folder))
+            print(
+                f"{players} players, {len(times)} lines: median {median(times) * 1e3:.0f} ms, worst {max(times) * 1e3:.0f} ms"
+            )
+    errors, losses = zip(*advice_errors(), strict=True)
+    print(
+        f"best question: bits_left is off by at most {max(errors):.3f}, and it trails the true best by {max(losses):.3f}"
+    )

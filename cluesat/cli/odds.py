@@ -1,0 +1,18 @@
+"""`cluesat odds`."""
+
+from cluesat.cli.common import AsJson, File, Turn, open_notebook, print_json, show
+
+
+def odds(file: File, turn: Turn = None, as_json: AsJson = False) -> None:
+    """Show the chance of every cell and every envelope.
+
+    Example: cluesat odds examples/friday.clue
+    """
+    from cluesat.counting.odds import Odds
+    from cluesat.display.terminal.odds import odds_screen
+
+    found = Odds(open_notebook(file, turn=turn))
+    if as_json:
+        print_json(found.to_dict())
+    else:
+        show(lambda look: odds_screen(found, look))

@@ -1,0 +1,30 @@
+"""`cluesat why`."""
+
+from typing import Annotated
+
+import typer
+
+from cluesat.cli.common import AsJson, File, LevelName, Turn, open_notebook, print_json, show
+
+
+def why(
+    file: File,
+    card: Annotated[str, typer.Argument(metavar="CARD", help="The row.")],
+    place: Annotated[str, typer.Argument(metavar="PLACE", help="The column: a player, a pile or envelope.")],
+    level: LevelName = "perfect",
+    turn: Turn = None,
+    as_json: AsJson = False,
+) -> None:
+    """Give the reason for a mark, step by step.
+
+    Example: cluesat why examples/two-clues.clue Green envelope
+    """
+    import cluesat
+    from cluesat.display.terminal.why import explanation_screen
+
+    notebook = open_notebook(file, level, turn)
+    reason = cluesat.why(notebook, card, place)
+    if as_json:
+        print_json(reason.to_dict())
+    else:
+        show(lambda look: explanation_screen(reason, notebook.game))

@@ -1,0 +1,111 @@
+"""What to ask next."""
+
+from dataclasses import asdict, dataclass
+from math import log
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from cluesat.counting.deals import Deals, Floats, Indices, envelope_numbers
+from cluesat.counting.odds import Odds, layers_of
+from cluesat.counting.progress import promise
+from cluesat.counting.scores import all_suggestions, answering_ranks, outcomes
+from cluesat.deduction.layout import Layout
+from cluesat.deduction.notebook import Notebook, engine_of
+from cluesat.errors import InputError
+from cluesat.model.deck import Trio
+from cluesat.model.table import Table
+from cluesat.model.words import quoted
+from cluesat.notation.names import names_of
+
+# Every suggestion is tried on a few deals, and the shortlist again on many.
+FEW_DEALS, MANY_DEALS, SHORTLIST = 1_500, 8_000, 32
+
+
+@dataclass(frozen=True)
+class Question:
+    """A suggestion, and what to expect of it."""
+
+    cards: Trio
+    bits_left: float
+    """The mean entropy of the envelope after the answer."""
+    shows: dict[str, float]
+    """The chance that each opponent shows a card, in answering order."""
+    unanswered: float
+
+
+@dataclass(frozen=True)
+class Advice:
+    """The best questions, best first. With the envelope proved there are none, and `accuse` names it."""
+
+    bits_now: float
+    suggestions: tuple[Question, ...]
+    accuse: Trio | None = None
+    exact: bool = True
+    """Whether the questions were scored on every fitting deal, and not on a sample."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `cluesat suggest --json` prints."""
+        return asdict(self)
+
+
+def suggest(notebook: Notebook, room: str | None = None, *, seed: int = 1, top: int = 5) -> Advice:
+    """The `top` questions that teach the most about the envelope, among those that name `room` if it is given."""
+    return advise(Odds(notebook), room, seed, top)
+
+
+def advise(odds: Odds, room: str | None = None, seed: int = 1, top: int = 5) -> Advice:
+    notebook = odds.notebook
+    engine, asker = engine_of(notebook), notebook.me
+    layout, deck = engine.layout, notebook.deck
+    suggestions = all_suggestions(deck, None if room is None else names_of(layout.table).room(room))
+    if not isinstance(top, int) or top < 1:
+        raise InputError(f"top must be at least 1, not {quoted(top)}")
+    if notebook.solution:
+        return Advice(0.0, (), notebook.solution)
+    if asker is None:
+        raise InputError('a spectator asks no questions. For advice, the game needs "me" and "hand"')
+    random = Random(f"{seed}")
+    deals = layers_of(odds).sample(MANY_DEALS, random)
+    exact = odds.exact and odds.deals <= MANY_DEALS
+
+    def best(tried: Deals, among: Indices, count: int) -> tuple[Indices, Floats]:
+        gains = bits_gained(tried, layout, asker, among, exact and tried is deals)
+        order = np.lexsort((-promise(engine.grid, asker, among), -gains.round(9)))[:count]
+        return among[order], gains[order]
+
+    if len(deals) > FEW_DEALS and len(suggestions) > SHORTLIST + top:
+        suggestions, _ = best(deals[random.sample(range(len(deals)), FEW_DEALS)], suggestions, SHORTLIST + top)
+    suggestions, gains = best(deals, suggestions, top)
+    bits, ranks = odds.bits, answering_ranks(deals, layout.table, asker)
+    questions = [
+        Question(
+            deck.trio(sum(1 << card for card in cards)),
+            min(bits, max(0.0, bits - gain)),
+            *_who_shows(ranks[cards], layout.table, asker),
+        )
+        for cards, gain in zip(suggestions.tolist(), gains.tolist(), strict=True)
+    ]
+    return Advice(bits, tuple(questions), None, exact)
+
+
+def bits_gained(deals: Deals, layout: Layout, asker: str, suggestions: Indices, complete: bool) -> Floats:
+    """What each suggestion is expected to teach. A sample flatters it, so Miller and Madow's term comes off."""
+    weights = np.full(len(deals), 1 / len(deals))
+    shares = np.bincount(envelope_numbers(deals, layout), weights)
+    gains = []
+    for some in np.array_split(suggestions, 1 + len(suggestions) * len(deals) // 2**16):  # To stay in the cache.
+        found = outcomes(deals, weights, layout, asker, some)
+        pairs = np.bincount(found.answer // found.kinds, minlength=len(some))
+        freedom = pairs - np.count_nonzero(found.answer_chances(), axis=1) - len(shares) + 1
+        bias = 0 if complete else freedom / (2 * len(deals) * log(2))
+        gains.append(-shares @ np.log2(shares) - found.bits_left() - bias)
+    return np.concatenate(gains)
+
+
+def _who_shows(ranks: Deals, table: Table, asker: str) -> tuple[dict[str, float], float]:
+    order, first = table.after(asker), ranks.min(axis=0)
+    showing = first[None] if table.answering == "first" else ranks
+    shows = {player: float((showing == rank).any(axis=0).mean()) for rank, player in enumerate(order)}
+    return shows, float((first == len(order)).mean())

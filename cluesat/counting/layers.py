@@ -1,0 +1,165 @@
+"""The layered count: open cards are placed one at a time, and half-made deals with the same future are merged."""
+
+from collections.abc import Callable
+from functools import cached_property
+from random import Random
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cluesat.counting.deals import Deals, Floats, Indices, as_array
+from cluesat.counting.states import Move, Scheme
+from cluesat.deduction.grid import Grid
+
+MAX_STATES = 250_000
+"""The most states in a layer. States of more than 63 bits are slower, and get a tenth of this."""
+
+Integers = NDArray[Any]
+"""int64 while the values fit, and Python's own integers past that."""
+
+Thinning = Callable[[Move, Integers, Floats], tuple[Indices, Floats]]
+"""From a layer's states and the ways to reach them, the states to keep and how many each now stands for."""
+
+
+class TooManyStates(Exception):
+    """The exact count is past its budget."""
+
+
+class Layer(NamedTuple):
+    """One card's choices. Row i of `child` is for `places[i]`, and column j for state j."""
+
+    move: Move
+    places: list[int]
+    child: Indices
+    """The state of the next layer that each choice leads to; one past the last if it leads nowhere."""
+    reach: Floats
+    """The ways to reach each state."""
+    boost: Floats | None
+    """If the next layer was thinned, how many each of its states stands for."""
+
+
+class Layers:
+    """All the deals that fit a settled grid, as paths through layers of states."""
+
+    def __init__(self, grid: Grid, scheme: Scheme, thinning: Thinning | None = None) -> None:
+        self.layout, self.ticks = grid.layout, grid.yes
+        self.exact = thinning is None
+        self.layers: list[Layer] = []
+        narrow = scheme.bits < 64
+        states = np.array([scheme.start], np.int64 if narrow else object)
+        reach: Floats = np.ones(1)
+        for move in scheme.moves:
+            after, child = _advance(states, move, scheme)
+            arrived = np.asarray(
+                np.bincount(child.ravel(), np.concatenate([reach] * len(child)), len(after) + 1), float
+            )[:-1]
+            boost = None
+            if thinning:
+                kept, boost = thinning(move, after, arrived)
+                renumbered = np.full(len(after) + 1, len(kept))
+                renumbered[kept] = np.arange(len(kept))
+                after, child, arrived = after[kept], renumbered[child], arrived[kept] * boost
+            elif len(after) > (MAX_STATES if narrow else MAX_STATES // 10):
+                raise TooManyStates
+            self.layers.append(Layer(move, [field.place for field in move.fields], child, reach, boost))
+            states, reach = after, arrived
+        self.ends = len(states)
+        self.chances, self.weight, self._ways = self._count_back()
+
+    def _count_back(self) -> tuple[Floats, float, list[Floats]]:
+        """Each cell's chance, the number of deals, and for each layer the ways to finish from its children."""
+        cells = np.zeros((self.layout.width, len(self.layout.shifts)))
+        ways, kept = np.ones(self.ends + 1), []
+        ways[-1] = 0
+        for move, places, child, reach, boost in reversed(self.layers):
+            if boost is not None:
+                ways[:-1] *= boost
+            kept.append(ways)
+            options = ways[child]
+            cells[move.card, places] = options @ reach
+            ways = np.zeros(len(reach) + 1)
+            options.sum(axis=0, out=ways[:-1])
+        rows = cells.sum(axis=1, keepdims=True)
+        cells /= np.where(rows, rows, 1)
+        for card, place in self.layout.numbers(self.ticks):
+            cells[card, place] = 1
+        return cells, float(ways[0]), kept[::-1]
+
+    @cached_property
+    def _whole_ways(self) -> list[Integers]:
+        """The same ways as whole numbers, with the total first. Floats hold them exactly up to 2^53."""
+        if self.weight < 2**53:
+            return [np.array([int(self.weight)]), *(ways.astype(np.int64) for ways in self._ways)]
+        found = [np.append(np.ones(self.ends, np.int64), 0)]
+        for layer in reversed(self.layers):
+            ways = found[-1]
+            if int(ways.max()) * len(layer.places) >= 2**63:
+                ways = ways.astype(object)
+            found.append(np.append(ways[layer.child].sum(axis=0), 0))
+        return found[::-1]
+
+    @property
+    def count(self) -> int:
+        return int(self._whole_ways[0][0]) if self.exact and self.weight >= 2**53 else round(self.weight)
+
+    def sample(self, limit: int, random: Random) -> Deals:
+        """Every deal once if there are at most `limit`, and otherwise that many drawn."""
+        if self.exact and self.count <= limit:
+            return self._walk(np.arange(self.count), None)
+        return self.draw(limit, random)
+
+    def draw(self, count: int, random: Random) -> Deals:
+        """Independent deals, exactly uniform if the layers are exact."""
+        generator = np.random.default_rng(random.getrandbits(64))
+        if not self.exact:
+            return self._walk(np.zeros(count), generator)
+        if self.count < 2**63:
+            return self._walk(generator.integers(self.count, size=count), None)
+        return self._walk(np.array([random.randrange(self.count) for _ in range(count)], object), None)
+
+    def _walk(self, ranks: Integers, generator: np.random.Generator | None) -> Deals:
+        """The deals with these ranks. Estimated ways are not whole, so then each choice is drawn afresh."""
+        deals = as_array([self.ticks], self.layout).repeat(len(ranks), axis=0)
+        state, each = np.zeros(len(ranks), np.intp), np.arange(len(ranks))
+        for layer, ways in zip(self.layers, self._whole_ways[1:] if self.exact else self._ways, strict=True):
+            children = layer.child.take(state, axis=1)
+            options = ways[children].astype(ranks.dtype, copy=False)
+            if generator:
+                ranks = generator.random(len(ranks)) * options.sum(axis=0)
+            choice, going = np.zeros(len(ranks), np.intp), np.ones(len(ranks), bool)
+            for option in options[:-1]:
+                going &= ranks >= option
+                ranks = ranks - option * going
+                choice += going
+            deals[:, layer.move.card] = np.array(layer.places)[choice]
+            state = children[choice, each]
+            if ranks.dtype == object and ways.dtype != object:
+                ranks = ranks.astype(np.int64)
+        return deals
+
+
+def _advance(states: Integers, move: Move, scheme: Scheme) -> tuple[Integers, Indices]:
+    """The sorted states after one card, and which of them each choice leads to."""
+    columns = [
+        (1 << field.offset, ~met, field.mask, field.needs) for field, met in zip(move.fields, move.meets, strict=True)
+    ]
+    step, unmet, field, needs = np.array(columns, states.dtype).T[:, :, None]
+    after = states - step
+    after &= unmet
+    alive = after & (scheme.guards | move.expiring) == scheme.guards
+    if move.limits != scheme.start & scheme.rooms:
+        alive &= ((move.limits | scheme.guards) - (after & scheme.rooms)) & scheme.guards == scheme.guards
+    if move.expiring + 1 < 1 << len(scheme.needs):
+        alive &= (after & field != 0) | (after & needs == 0)  # A full hand can meet no more clues.
+    live = alive.ravel().nonzero()[0]
+    found = after.ravel()[live]
+    order = found.argsort(kind="stable")  # Each row is nearly sorted already, and this sort merges runs.
+    found = found[order]
+    fresh = np.ones(len(found), bool)
+    np.not_equal(found[1:], found[:-1], out=fresh[1:])
+    distinct = found[fresh]
+    child = np.full(after.shape, len(distinct))
+    fresh[:1] = False
+    child.ravel()[live[order]] = fresh.cumsum()
+    return distinct, child
