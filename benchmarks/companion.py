@@ -48,10 +48,6 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         for players in (4, 6):
             times = list(line_times(players, folder))
-            print(
-                f"{players} players, {len(times)} lines: median {median(times) * 1e3:.0f} ms, worst {max(times) * 1e3:.0f} ms"
-            )
+            print(f"{players} players: median {median(times) * 1e3:.0f} ms, worst {max(times) * 1e3:.0f} ms")
     errors, losses = zip(*advice_errors(), strict=True)
-    print(
-        f"best question: bits_left is off by at most {max(errors):.3f}, and it trails the true best by {max(losses):.3f}"
-    )
+    print(f"bits_left is off by at most {max(errors):.3f}, and it trails the true best by {max(losses):.3f}")

@@ -107,9 +107,7 @@ def thirty_cards():
         assert cluesat.odds(notebook).exact
         peaks.append(tracemalloc.get_traced_memory()[1] / 2**20)
         tracemalloc.stop()
-    print(
-        f"30 cards, 6 players: median {median(times) * 1e3:.0f} ms, worst {max(times) * 1e3:.0f} ms, {max(peaks):.0f} MB"
-    )
+    print(f"30 cards: median {median(times) * 1e3:.0f} ms, worst {max(times) * 1e3:.0f} ms, {max(peaks):.0f} MB")
 
 
 if __name__ == "__main__":

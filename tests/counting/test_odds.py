@@ -86,10 +86,10 @@ def test_the_two_counters_agree_where_cp_sat_finishes():
 
 
 def test_past_the_budget_it_estimates_within_the_error_that_it_states(monkeypatch):
-    notebook = position("spectator-turn-8")
+    notebook = position("6-players-turn-4")
     truth = cluesat.odds(notebook)
-    monkeypatch.setattr(layers, "MAX_STATES", 100)
-    monkeypatch.setattr(estimate, "KEPT_STATES", (100, 400))
+    monkeypatch.setattr(layers, "MAX_STATES", 30)
+    monkeypatch.setattr(estimate, "KEPT_STATES", (60, 400))
     guess = cluesat.odds(notebook)
     worst = max(abs(guess[cell] - truth[cell]) for cell in product(notebook.deck.cards, notebook.places))
     assert not guess.exact

@@ -61,7 +61,7 @@ def test_encodings_and_line_endings_make_no_difference(tmp_path, encoding, endin
 GAMES = {
     "classic": ("friday.clue", 21, "Wrench", "Cat"),
     "orchid": ("orchid.clue", 21, "Lead Pipe", "envelope"),
-    "master-detective": ("master-detective.clue", 30, "Horseshoe", "envelope"),
+    "master-detective": ("master-detective.clue", 30, "Fountain", "Dan"),
     "discover-the-secrets": ("discover-the-secrets.json", 24, "Spa", "Cat"),
 }
 
