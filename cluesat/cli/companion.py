@@ -85,7 +85,7 @@ class Companion:
             if earlier:
                 self.held = line
                 offer += f" If the mistake is in an earlier turn, type {listed((f'edit {n}' for n in earlier), 'or')}."
-            raise Contradiction(f"{str(error).partition(': no deal fits: ')[2]}\n{offer}") from None
+            raise Contradiction(f"No deal fits: {str(error).partition(': no deal fits: ')[2]}\n{offer}") from None
         self.held = ""
 
     def _splice(self, turn: int, drop: bool, line: str | None) -> None:

@@ -11,6 +11,6 @@ def check_version(version: object, newest: int) -> None:
     if version is None:
         raise InputError(f'the version is missing. Add "version": {newest}')
     if type(version) is not int or version < 1:
-        raise InputError(f"{quoted(version)} is not a version. This release reads version {newest}")
+        raise InputError(f"{quoted(version)} is not a version. Write a whole number, such as {newest}, with no quotes")
     if version > newest:
         raise InputError(f"version {version} is newer than this release reads ({newest}). Upgrade cluesat")
