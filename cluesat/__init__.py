@@ -23,6 +23,10 @@ if TYPE_CHECKING:
     from cluesat.errors import ClueError as ClueError
     from cluesat.errors import Contradiction as Contradiction
     from cluesat.errors import InputError as InputError
+    from cluesat.errors import PlayerError as PlayerError
+    from cluesat.experiments.bench import bench as bench
+    from cluesat.experiments.bench import load_results as load_results
+    from cluesat.experiments.results import Results as Results
     from cluesat.model.deck import Deck as Deck
     from cluesat.model.events import Accusation as Accusation
     from cluesat.model.events import Answer as Answer
@@ -30,6 +34,8 @@ if TYPE_CHECKING:
     from cluesat.model.events import Lacks as Lacks
     from cluesat.model.events import OneOf as OneOf
     from cluesat.model.events import Suggestion as Suggestion
+    from cluesat.players.player import Player as Player
+    from cluesat.players.seat import Seat as Seat
 else:
     _HOMES = {
         "counting.advice": ["Advice", "suggest"],
@@ -38,7 +44,11 @@ else:
         "deduction.levels": ["Level"],
         "deduction.marks": ["Clue", "Mark"],
         "deduction.notebook": ["Notebook", "load", "loads"],
-        "errors": ["ClueError", "Contradiction", "InputError"],
+        "errors": ["ClueError", "Contradiction", "InputError", "PlayerError"],
+        "experiments.bench": ["bench", "load_results"],
+        "experiments.results": ["Results"],
+        "players.player": ["Player"],
+        "players.seat": ["Seat"],
         "model.deck": ["Deck"],
         "model.events": ["Accusation", "Answer", "Has", "Lacks", "OneOf", "Suggestion"],
     }

@@ -1,7 +1,9 @@
 """The errors that cluesat raises on purpose."""
 
+import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
 
 class ClueError(Exception):
@@ -33,7 +35,7 @@ class Contradiction(ClueError):
 
 
 class PlayerError(ClueError):
-    """A player raised an exception or made an illegal move."""
+    """A player cannot be imported, raised an exception or made an illegal move."""
 
 
 @contextmanager
@@ -43,3 +45,15 @@ def located(where: str) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"{where}: {error}") from None
+
+
+def blame(error: BaseException) -> str:
+    """An exception in one line, with the last place in a user's own code that it passed through."""
+    ours = Path(__file__).parent, Path(traceback.__file__).parent
+    theirs = [
+        frame
+        for frame in traceback.extract_tb(error.__traceback__)
+        if not frame.filename.startswith("<frozen") and not any(map(Path(frame.filename).is_relative_to, ours))
+    ]
+    where = f" at {Path(theirs[-1].filename).name}, line {theirs[-1].lineno}" if theirs else ""
+    return f"{'an error' if isinstance(error, ClueError) else type(error).__name__}{where}: {error}"

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import typer
 
 import cluesat
-from cluesat.cli import bench, export, odds, play, simulate, solve, suggest, why
+from cluesat.cli import bench, export, odds, play, report, simulate, solve, suggest, why
 from cluesat.errors import ClueError, Contradiction
 
 BAD_INPUT, NO_DEAL_FITS, INTERRUPTED = 2, 3, 130
@@ -20,6 +20,7 @@ app = typer.Typer(
 )
 for command in (
     bench.bench,
+    report.report,
     simulate.simulate,
     solve.solve,
     odds.odds,

@@ -4,12 +4,13 @@ from typing import Annotated
 
 import typer
 
-from cluesat.cli.common import AsJson, Edition, Jobs, Players, Seed, name_list, print_json, progress_bar, show
+from cluesat.cli.common import AsJson, Edition, Players, Seed, note, players_aside, progress_bar
+from cluesat.cli.report import print_results
 
 
 def bench(
     levels: Annotated[
-        str, typer.Option(metavar="NAMES", help="The players to compare, a row each.")
+        str, typer.Option(metavar="NAMES", help="The players to compare, a row each. Your own is module:Class.")
     ] = "basic, counting, clauses, perfect, smart",
     against: Annotated[
         str | None, typer.Option(metavar="NAME", help="Seat each row's player among these, from every seat.")
@@ -18,21 +19,41 @@ def bench(
     games: Annotated[int, typer.Option(metavar="N", help="Games a row, rounded up to whole deals.")] = 200,
     seed: Seed = 1,
     edition: Edition = "classic",
-    jobs: Jobs = None,
+    inference: Annotated[
+        bool, typer.Option("--inference", metavar="", help="Also read the same games at every level.")
+    ] = False,
+    out: Annotated[
+        str | None, typer.Option(metavar="DIR", help="Keep every game and a report here; resume what is there.")
+    ] = None,
+    jobs: Annotated[int | None, typer.Option(metavar="N", help="Worker processes.", show_default="every core")] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Play on a Dask scheduler's workers.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Play seeded games and compare players.
 
     Example: cluesat bench --levels counting,smart --against basic --games 400
     """
-    from cluesat.display.terminal.results import results_screen
-    from cluesat.experiments.bench import run
-    from cluesat.experiments.plan import make_plan
+    import cluesat
 
-    plan = make_plan(name_list(levels), against, players, games, seed, edition)
-    with progress_bar("Playing") as progress:
-        results = run(plan, jobs, progress)
-    if as_json:
-        print_json(results.to_dict())
-    else:
-        show(lambda look: results_screen(results, look))
+    try:
+        with progress_bar("Playing") as progress, players_aside():
+            results = cluesat.bench(
+                levels,
+                against=against,
+                players=players,
+                games=games,
+                seed=seed,
+                edition=edition,
+                inference=inference,
+                out=out,
+                jobs=jobs,
+                scheduler=scheduler,
+                progress=progress,
+            )
+    except KeyboardInterrupt:
+        if out is not None:
+            note("Stopped. The finished games are kept, and the same command resumes.")
+        raise
+    print_results(results, out, as_json)

@@ -3,7 +3,7 @@
 import json
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, redirect_stdout
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -23,7 +23,6 @@ Players = Annotated[int, typer.Option(metavar="N", help="Seats at the table, 2 t
 Edition = Annotated[
     str, typer.Option(metavar="NAME", help="classic, orchid, master-detective or discover-the-secrets.")
 ]
-Jobs = Annotated[int | None, typer.Option(metavar="N", help="Worker processes.", show_default="every core")]
 
 
 def console(stderr: bool = False) -> "Console":
@@ -46,6 +45,11 @@ def print_json(data: Any) -> None:
 def note(message: str) -> None:
     """A remark that is not part of the result."""
     print(message, file=sys.stderr)
+
+
+def players_aside() -> AbstractContextManager[object]:
+    """What a custom player prints must not land among the results."""
+    return redirect_stdout(sys.stderr)
 
 
 def open_notebook(file: str, level: str = "perfect", turn: int | None = None) -> "Notebook":

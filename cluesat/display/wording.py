@@ -12,7 +12,6 @@ if TYPE_CHECKING:
     from cluesat.counting.advice import Advice, Question
     from cluesat.counting.odds import Odds
     from cluesat.deduction.why import Explanation
-    from cluesat.experiments.plan import Plan
 
 
 def notebook_heading(notebook: Notebook) -> str:
@@ -69,9 +68,3 @@ def explanation_heading(reason: "Explanation") -> str:
     since = f"turn {reason.turn}" if reason.turn else "the set-up"
     verb = "holds" if reason.mark == "yes" else "does not hold"
     return f"{place} {verb} {reason.card}: known since {since}, at level {reason.level}"
-
-
-def plan_heading(plan: "Plan", games: int) -> str:
-    seats = f"one seat against {plan.players - 1} {plan.against}" if plan.against else "all seats alike"
-    edition = "" if plan.edition == "classic" else f", {plan.edition}"
-    return f"{counted(games, 'game')} a row, {plan.players} players, {seats}{edition}, seed {plan.seed}"

@@ -1,7 +1,7 @@
 """Hands numbered games to a pool in batches, and gives back each result once."""
 
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from itertools import islice
 from time import perf_counter
 from typing import Generic, NamedTuple, TypeVar
@@ -33,19 +33,33 @@ def play_batch(play: Callable[[int], T], games: list[int]) -> Batch[T]:
 
 
 def play_all(play: Callable[[int], T], games: Iterable[int], pool: Pool) -> Iterator[T]:
-    """The result of each game, in the order in which they end."""
-    waiting, running = iter(games), set[Future[Batch[T]]]()
+    """The result of each game, in the order in which they end. A failure is raised after all that has arrived."""
+    waiting, running = iter(games), dict[Future[Batch[T]], list[int]]()
     played, seconds = 0, 0.0
     while True:
         size = max(1, min(played, int(BATCH_SECONDS * played / seconds))) if seconds else 1
-        while len(running) < pool.batches and (batch := list(islice(waiting, size))):
-            running.add(pool.submit(play_batch, play, batch))
-        if not running:
+        room, failure = pool.batches(), None
+        while len(running) < room and (batch := list(islice(waiting, size))):
+            try:
+                running[pool.submit(play_batch, play, batch)] = batch
+            except BrokenExecutor as error:
+                failure = _lost(error, batch)
+                break
+        if not running and not failure:
             return
-        done, running = wait(running, return_when=FIRST_COMPLETED)
-        for future in done:
-            results, took, error = future.result()
-            played, seconds = played + len(results), seconds + took
+        for future in wait(running, timeout=1, return_when=FIRST_COMPLETED).done:
+            batch = running.pop(future)
+            try:
+                results, took, raised = future.result()
+            except Exception as error:
+                results, took, raised = [], 0.0, _lost(error, batch)
+            played, seconds, failure = played + len(results), seconds + took, failure or raised
             yield from results
-            if error:
-                raise error
+        if failure:
+            raise failure
+
+
+def _lost(error: Exception, games: list[int]) -> ClueError:
+    died = isinstance(error, BrokenExecutor) or type(error).__name__ == "KilledWorker"
+    cause = "a worker was killed or crashed" if died else f"a worker failed ({type(error).__name__}: {error})"
+    return ClueError(f"{cause} near game {games[0]:,}")

@@ -62,3 +62,12 @@ class Sums:
         margin = t * sqrt(share * (1 - share) / games + (t / games / 2) ** 2)
         centre, scale = share + t * t / games / 2, 1 + t * t / games
         return max(0.0, min(share, (centre - margin) / scale)), min(1.0, max(share, (centre + margin) / scale))
+
+    def share_of(self, whole: "Sums", products: int) -> tuple[float, Interval]:
+        """This total as a share of another, with the delta method's interval. `products` sums the two's products."""
+        share = self.total / max(1, whole.total)
+        if self.deals < 2 or not whole.total:
+            return share, (0.0, 1.0)
+        spread = max(0.0, self.squares - 2 * share * products + share**2 * whole.squares)
+        margin = student(self.deals - 1) * sqrt(spread * self.deals / (self.deals - 1)) / whole.total
+        return share, (max(0.0, share - margin), min(1.0, share + margin))

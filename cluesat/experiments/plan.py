@@ -8,7 +8,6 @@ from typing import NamedTuple
 from cluesat.errors import InputError
 from cluesat.model.table import Table
 from cluesat.model.words import quoted
-from cluesat.players.roster import player_name
 from cluesat.referee.chance import numbered_table
 
 MAX_GAMES = 100_000_000
@@ -32,6 +31,19 @@ class Plan:
     deals: int
     seed: int
     edition: str
+    inference: bool = False
+
+    def check(self) -> None:
+        if not 1 <= self.deals <= MAX_GAMES:
+            raise InputError(f"games must be from 1 to {MAX_GAMES:,}")
+        if not self.levels or len(set(self.levels)) < len(self.levels):
+            raise InputError("name at least one player to compare, and each once")
+        numbered_table(self.players, self.edition)
+
+    @property
+    def flags(self) -> str:
+        """What `simulate` needs, besides the seed, the deal and the players, to play one of these games."""
+        return "" if self.edition == "classic" else f" --edition {self.edition}"
 
     @cached_property
     def table(self) -> Table:
@@ -58,16 +70,15 @@ class Plan:
         return [player if seat == fixture.seat else self.against or player for seat in range(self.players)]
 
 
-def make_plan(levels: Sequence[str], against: str | None, players: int, games: int, seed: int, edition: str) -> Plan:
+def make_plan(
+    levels: Sequence[str], against: str | None, players: int, games: int, seed: int, edition: str, inference: bool
+) -> Plan:
     """A checked plan, with the games of a row rounded up to whole deals."""
     for name, value in (("players", players), ("games", games), ("seed", seed)):
         if type(value) is not int:
             raise InputError(f"{name} is a whole number, not {quoted(value)}")
-    if not 1 <= games <= MAX_GAMES:
-        raise InputError(f"games must be from 1 to {MAX_GAMES:,}, not {games}")
-    names = tuple(dict.fromkeys(map(player_name, levels)))
-    if not names:
-        raise InputError("name at least one player to compare")
     edition = str(numbered_table(players, edition).deck.edition)
-    rival = None if against is None else player_name(against)
-    return Plan(names, rival, players, -(-games // players) if rival else games, seed, edition)
+    deals = -(-games // players) if against else games
+    plan = Plan(tuple(dict.fromkeys(levels)), against, players, deals, seed, edition, bool(inference))
+    plan.check()
+    return plan

@@ -1,13 +1,49 @@
 """The raw record of one game. Every table and plot is computed from these alone."""
 
-from time import process_time
-
 import msgspec
 
-from cluesat.experiments.plan import Plan
-from cluesat.players.roster import find_player
-from cluesat.referee.chance import Luck
-from cluesat.referee.referee import Referee
+from cluesat.errors import InputError
+from cluesat.model.deck import Trio
+from cluesat.model.table import Table
+from cluesat.notation.lines import read_event, write_event
+from cluesat.notation.names import names_of
+from cluesat.referee.chance import Deal
+from cluesat.referee.history import History
+
+
+class Transcript(msgspec.Struct):
+    """All that happened, so that a game can be told again without its players."""
+
+    envelope: Trio
+    hands: tuple[tuple[str, ...], ...]
+    turns: list[list[str]]
+    """Each turn's events, as the lines of a game file."""
+
+
+class Reading(msgspec.Struct):
+    """What one level made of a game, summed over its seats."""
+
+    solved: int
+    """The turns at which the seats had the envelope."""
+    marks: list[int]
+    """The new marks of the set-up and of each turn."""
+    rules: dict[str, int]
+    """How often each rule added marks."""
+    events: int
+    sat_calls: int
+    seconds: float
+
+
+class Study(msgspec.Struct):
+    """One game replayed through each level."""
+
+    levels: dict[str, Reading]
+    positions: int
+    """The seats' turns until CLAUSES had the envelope."""
+    ahead: int
+    """Those in which PERFECT had a mark that CLAUSES lacked."""
+    sooner: int
+    """The seats for which PERFECT had the envelope before CLAUSES."""
 
 
 class Record(msgspec.Struct):
@@ -23,23 +59,20 @@ class Record(msgspec.Struct):
     """The seats that accused wrongly."""
     finished: bool
     seconds: float
+    transcript: Transcript | None = None
+    study: Study | None = None
 
 
-def play_game(plan: Plan, game: int) -> Record:
-    fixture = plan.fixture(game)
-    makers = [find_player(name) for name in plan.seating(fixture)]
-    start = process_time()
-    referee = Referee(plan.table, makers, Luck(plan.seed, fixture.deal))
-    history = referee.play()
-    winner = history.winner
-    return Record(
-        game=game,
-        deal=fixture.deal,
-        player=plan.levels[fixture.row],
-        seat=None if fixture.seat is None else fixture.seat + 1,
-        turns=len(history.turns),
-        winner=None if winner is None else winner + 1,
-        wrong=[seat + 1 for seat in history.accusers(False)],
-        finished=referee.over,
-        seconds=round(process_time() - start, 6),
-    )
+def transcript_of(history: History) -> Transcript:
+    turns = [[write_event(event, history.table) for event in turn] for turn in history.turns]
+    return Transcript(*history.deal, turns)
+
+
+def history_of(transcript: Transcript | None, table: Table) -> History:
+    if not transcript or tuple(map(len, transcript.hands)) != table.sizes:
+        raise InputError("the record has no transcript of a game at this table")
+    if sorted(sum(transcript.hands, transcript.envelope)) != sorted(table.deck.cards):
+        raise InputError("the record's deal is not the cards of the deck")
+    names = names_of(table)
+    turns = [[read_event(line, names) for line in turn] for turn in transcript.turns]
+    return History(table, Deal(transcript.envelope, transcript.hands), turns)

@@ -1,13 +1,16 @@
 """From raw records to the figures of a comparison, in memory that does not grow with the games."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from itertools import combinations
 from typing import Any
 
+from cluesat.experiments.inference import Inference, InferenceTally
 from cluesat.experiments.intervals import Interval, Sums
 from cluesat.experiments.plan import Plan
 from cluesat.experiments.records import Record
+from cluesat.notation.files import FilePath, save_file
 from cluesat.referee.referee import turn_limit
 
 
@@ -50,11 +53,20 @@ class Results:
     lengths: dict[str, dict[int, int]]
     """For each player, how many games took each number of turns."""
     games_a_second: dict[str, float]
-    """On one core. Unlike all else here, this differs from run to run."""
+    """On one core. Like any timing, this differs from run to run."""
+    inference: Inference | None
+    software: list[dict[str, str]]
+    """For results kept in a folder, the versions that played them."""
 
     def to_dict(self) -> dict[str, Any]:
         """What `cluesat bench --json` prints."""
         return asdict(self)
+
+    def save_report(self, path: FilePath) -> None:
+        """Write one HTML page with every table and, if matplotlib is installed, the plots."""
+        from cluesat.display.html.report import report_page
+
+        save_file(path, report_page(self))
 
 
 class _RowTally:
@@ -88,6 +100,7 @@ class Tally:
         self.plan = plan
         self._waiting: dict[int, list[Record]] = {}
         self._rows = {player: _RowTally(plan) for player in plan.levels}
+        self._inference = InferenceTally(plan) if plan.inference else None
         self._pairs = {
             pair: (Sums(plan.games_a_deal), Sums(plan.games_a_deal)) for pair in combinations(plan.levels, 2)
         }
@@ -97,6 +110,8 @@ class Tally:
         games.append(record)
         if len(games) == len(self._rows) * self.plan.games_a_deal:
             del self._waiting[record.deal]
+            if self._inference:
+                self._inference.add(games)
             totals = {name: row.add([g for g in games if g.player == name]) for name, row in self._rows.items()}
             for (baseline, player), both in self._pairs.items():
                 for sums, theirs, ours in zip(both, totals[baseline], totals[player], strict=True):
@@ -106,7 +121,7 @@ class Tally:
     def deals(self) -> int:
         return self._rows[self.plan.levels[0]].turns.deals
 
-    def results(self) -> Results:
+    def results(self, software: Sequence[dict[str, str]] = ()) -> Results:
         plan, limit = self.plan, turn_limit(self.plan.table)
         games = self.deals * plan.games_a_deal
         rows = tuple(
@@ -137,4 +152,5 @@ class Tally:
         )
         lengths = {player: dict(sorted(row.lengths.items())) for player, row in self._rows.items()}
         speeds = {player: games * 1e6 / max(1, row.microseconds) for player, row in self._rows.items()}
-        return Results(plan, rows, differences, lengths, speeds)
+        inference = self._inference.results() if self._inference else None
+        return Results(plan, rows, differences, lengths, speeds, inference, list(software))

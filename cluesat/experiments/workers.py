@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
 from cluesat.errors import InputError
@@ -17,8 +17,9 @@ MAX_JOBS = 1024
 
 class Pool(NamedTuple):
     submit: Callable[..., Future[Any]]
-    batches: int
-    """How many batches to keep under way."""
+    batches: Callable[[], int]
+    """How many batches to keep under way. It is asked at least once a second, and raises if all hope is gone."""
+    here: bool = False
 
 
 def _here(function: Callable[..., Any], *arguments: Any) -> Future[Any]:
@@ -30,6 +31,8 @@ def _here(function: Callable[..., Any], *arguments: Any) -> Future[Any]:
 def _start_worker(parent: int) -> None:
     """The parent answers Ctrl-C for everyone, and a worker that loses its parent ends."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    with suppress(OSError):
+        os.dup2(2, 1)  # What a player prints must not land among the results.
 
     def watch() -> None:
         while os.getppid() == parent:
@@ -61,7 +64,7 @@ def local_pool(jobs: int | None) -> Iterator[Pool]:
     if type(jobs) is not int or not 1 <= jobs <= MAX_JOBS:
         raise InputError(f"jobs must be from 1 to {MAX_JOBS}, not {quoted(jobs)}")
     if jobs == 1:
-        yield Pool(_here, 1)
+        yield Pool(_here, lambda: 1, here=True)
         return
     one_thread = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
     executor = loky.ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(os.getpid(),), env=one_thread)
@@ -72,7 +75,7 @@ def local_pool(jobs: int | None) -> Iterator[Pool]:
         return future
 
     try:
-        yield Pool(submit, 2 * jobs)
+        yield Pool(submit, lambda: 2 * jobs)
     finally:
         with _interrupt_held():
             executor.shutdown(wait=True, kill_workers=True)

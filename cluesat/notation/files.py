@@ -6,8 +6,10 @@ import re
 import secrets
 import shutil
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TextIO
 
 from cluesat.errors import InputError
 from cluesat.model.game import Game
@@ -92,25 +94,29 @@ def save_game_text(path: FilePath, text: str) -> None:
 
 
 def save_file(path: FilePath, text: str) -> None:
-    """Replace the file in one step, so that it is always the old text or the new."""
+    with replacing(path) as file:
+        file.write(text)
+
+
+@contextmanager
+def replacing(path: FilePath) -> Iterator[TextIO]:
+    """A file to write, which then replaces the old one in one step, so that one or the other is always whole."""
     try:
-        if Path(path).exists() and not Path(path).is_file():
-            Path(path).write_text(text, encoding="utf-8")  # A device or a pipe cannot be replaced.
-        else:
-            _replace(Path(path).resolve(), text.encode())
+        if Path(path).exists() and not Path(path).is_file():  # A device or a pipe cannot be replaced.
+            with Path(path).open("w", encoding="utf-8", newline="") as file:
+                yield file
+            return
+        target = Path(path).resolve()
+        draft = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.tmp")
+        try:
+            with draft.open("x", encoding="utf-8", newline="") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"{source_of(path)}: cannot be saved: {error.strerror}") from None
-
-
-def _replace(target: Path, content: bytes) -> None:
-    draft = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.tmp")
-    try:
-        with draft.open("xb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)

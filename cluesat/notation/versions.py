@@ -4,6 +4,7 @@ from cluesat.errors import InputError
 from cluesat.model.words import quoted
 
 GAME_VERSION = 1
+RESULTS_VERSION = 1
 
 
 def check_version(version: object, newest: int) -> None:

@@ -1,10 +1,16 @@
-"""Players by name."""
+"""Players by name: the built-in ones, and anyone's own as `module:Class`."""
 
-from importlib import import_module
+import inspect
+import sys
+from collections.abc import Callable
+from importlib import import_module, invalidate_caches
+from pathlib import Path
 
-from cluesat.errors import InputError
+from cluesat.errors import InputError, PlayerError, blame
 from cluesat.model.words import key, listed, quoted
 from cluesat.players.player import Player
+
+Maker = Callable[[], Player]
 
 BUILT_IN = {
     "basic": "standard:Basic",
@@ -18,15 +24,47 @@ BUILT_IN = {
 FIVE_LEVELS = ("basic", "counting", "clauses", "perfect", "smart")
 
 
-def player_name(typed: str) -> str:
+def player_name(player: str | Maker) -> str:
     """The name as results give it."""
-    name = key(typed).replace("_", "-")
+    if not isinstance(player, str):
+        if not callable(player):
+            raise InputError(f"{quoted(player)} is not a player. Give a name, or the class itself")
+        module, name = getattr(player, "__module__", ""), getattr(player, "__name__", type(player).__name__)
+        names = {f"cluesat.players.{home}": name for name, home in BUILT_IN.items()}
+        return names.get(f"{module}:{name}") or f"{module}:{name}".removeprefix("__main__:")
+    if ":" in player:
+        return player.strip()
+    name = key(player).replace("_", "-")
     if name not in BUILT_IN:
-        raise InputError(f"no player {quoted(typed)}. Choose {listed(BUILT_IN, 'or')}")
+        raise InputError(f"no player {quoted(player)}. Choose {listed(BUILT_IN, 'or')}, or your own as module:Class")
     return name
 
 
-def find_player(name: str) -> type[Player]:
-    module, _, attribute = BUILT_IN[player_name(name)].partition(":")
-    found: type[Player] = getattr(import_module(f"cluesat.players.{module}"), attribute)
+def find_player(player: str | Maker) -> Maker:
+    """What makes a player of this name, or the given class once it is checked."""
+    name = player_name(player)
+    found = _imported(name) if isinstance(player, str) else player
+    if inspect.isclass(found) and not issubclass(found, Player):
+        raise PlayerError(f"player {name} must be a subclass of cluesat.Player")
+    if inspect.isabstract(found):
+        raise PlayerError(f"player {name} needs a method ask(self, seat)")
+    return found
+
+
+def _imported(name: str) -> Maker:
+    module, _, attribute = (f"cluesat.players.{BUILT_IN[name]}" if name in BUILT_IN else name).rpartition(":")
+    folders = []
+    if name not in BUILT_IN:
+        invalidate_caches()
+        folders = [str(Path.cwd())]
+        if module.endswith(".py"):
+            folders, module = [str(Path(module).resolve().parent)], Path(module).stem
+    # The folder stays on the path, since the module may import its neighbours later, and workers inherit it.
+    sys.path[:0] = [folder for folder in folders if folder not in sys.path]
+    try:
+        found: Maker = getattr(import_module(module), attribute)
+    except (Exception, SystemExit) as error:
+        raise PlayerError(f"player {name} cannot be imported: {blame(error)}") from error
+    if not callable(found):
+        raise PlayerError(f"player {name} is not a class")
     return found

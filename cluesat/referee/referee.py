@@ -1,13 +1,11 @@
 """The referee, who alone knows the deal: it collects answers, checks accusations and tells each seat its part."""
 
-import traceback
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import Any, TypeVar
 
 from cluesat.deduction.levels import find_level
 from cluesat.deduction.notebook import Notebook
-from cluesat.errors import ClueError, InputError, PlayerError
+from cluesat.errors import InputError, PlayerError, blame
 from cluesat.model.deck import Trio
 from cluesat.model.events import Accusation, Answer, Event, Suggestion, seen_by
 from cluesat.model.table import Table
@@ -15,6 +13,7 @@ from cluesat.model.words import listed, quoted, visible
 from cluesat.notation.checking import check_trio
 from cluesat.notation.names import names_of
 from cluesat.players.player import Player
+from cluesat.players.roster import Maker, player_name
 from cluesat.players.seat import Seat
 from cluesat.referee.chance import Luck, shuffle_and_deal
 from cluesat.referee.history import History
@@ -30,14 +29,14 @@ def turn_limit(table: Table) -> int:
 class Referee:
     """One game without a board. Seats are counted from 0."""
 
-    def __init__(self, table: Table, makers: Sequence[Callable[[], Player]], luck: Luck) -> None:
-        self.table = table
+    def __init__(self, table: Table, makers: Sequence[Maker], luck: Luck, labels: Sequence[str] = ()) -> None:
+        self.table, self.luck = table, luck
         self.history = History(table, shuffle_and_deal(table, luck.generator("deal")))
         self.out: set[int] = set()
         self.over = False
-        self._makers = makers
+        self.labels = labels or [player_name(maker) for maker in makers]
         self._names = names_of(table)
-        self.players = [self.consult(seat, make) for seat, make in enumerate(makers)]
+        self.players = [self._made(seat, make) for seat, make in enumerate(makers)]
         self.seats = [
             Seat(
                 name,
@@ -46,6 +45,12 @@ class Referee:
             )
             for seat, name in enumerate(table.players)
         ]
+
+    def _made(self, seat: int, make: Maker) -> Player:
+        player = self.consult(seat, make)
+        if not isinstance(player, Player):
+            raise self.fault(seat, f"gave {quoted(player)}, which is not a cluesat.Player")
+        return player
 
     def play(self) -> History:
         """Take turns until someone is right, everyone is wrong, or the turn limit is met."""
@@ -88,16 +93,16 @@ class Referee:
         for other, matching in self.answerers(seat, cards).items():
             card = self._shown(other, asker, matching) if matching else None
             answers.append(Answer(self.table.players[other], card is not None, card))
-        self._announce(Suggestion(asker, cards, tuple(answers)))
+        self.announce(Suggestion(asker, cards, tuple(answers)))
 
     def accuse(self, seat: int, cards: Trio) -> None:
         correct = cards == self.history.deal.envelope
         if not correct:
             self.out.add(seat)
         self.over = correct or len(self.out) == len(self.seats)
-        self._announce(Accusation(self.table.players[seat], cards, correct))
+        self.announce(Accusation(self.table.players[seat], cards, correct))
 
-    def _announce(self, event: Event) -> None:
+    def announce(self, event: Event) -> None:
         self.history.turns[-1].append(event)
         if not self.over:
             for number, seat in enumerate(self.seats):
@@ -122,13 +127,8 @@ class Referee:
         try:
             return decision(*arguments)
         except (Exception, SystemExit) as error:
-            frames = traceback.extract_tb(error.__traceback__)[1:]
-            theirs = [frame for frame in frames if Path(__file__).parents[1] not in Path(frame.filename).parents]
-            where = f" at {Path(theirs[-1].filename).name}, line {theirs[-1].lineno}" if theirs else ""
-            kind = "an error" if isinstance(error, ClueError) else type(error).__name__
-            raise self.fault(seat, f"raised {kind}{where}: {error}") from error
+            raise self.fault(seat, f"raised {blame(error)}") from error
 
     def fault(self, seat: int, what: str) -> PlayerError:
-        maker = self._makers[seat]
-        name = f"{maker.__module__}:{getattr(maker, '__name__', maker)}"
-        return PlayerError(visible(f"player {name}, in seat {seat + 1} on turn {len(self.history.turns)}, {what}"))
+        where = f"seed {self.luck.seed}, deal {self.luck.deal}, seat {seat + 1}, turn {len(self.history.turns)}"
+        return PlayerError(visible(f"player {self.labels[seat]} ({where}) {what}"))

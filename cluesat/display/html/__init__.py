@@ -1,0 +1,1 @@
+"""HTML for pages and Jupyter. Only `markup.tag` makes markup, so that all else stays text."""

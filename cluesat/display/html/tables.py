@@ -1,0 +1,16 @@
+"""Tables of figures."""
+
+from cluesat.display.html.markup import Html, joined, tag
+from cluesat.display.tables import Figures
+
+
+def figures_html(figures: Figures) -> Html:
+    title, headings, rows, note = figures
+
+    def cell(value: str | float) -> Html:
+        return tag("td", value) if isinstance(value, str) else tag("td.cs-bar", tag("span", style=f"width:{value:.1%}"))
+
+    head = tag("thead", tag("tr", (tag("th", heading, scope="col") for heading in headings)))
+    body = tag("tbody", (tag("tr", tag("th", str(first), scope="row"), map(cell, rest)) for first, *rest in rows))
+    table = tag("div.cs-scroll", tag("table.cs-figures", head, body))
+    return joined([tag("p.cs-title", title), table, tag("p.cs-note", note) if note else None])
