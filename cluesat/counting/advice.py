@@ -97,8 +97,8 @@ def bits_gained(deals: Deals, layout: Layout, asker: str, suggestions: Indices, 
     gains = []
     for some in np.array_split(suggestions, 1 + len(suggestions) * len(deals) // 2**16):  # To stay in the cache.
         found = outcomes(deals, weights, layout, asker, some)
-        pairs = np.bincount(found.answer // found.kinds, minlength=len(some))
-        freedom = pairs - np.count_nonzero(found.answer_chances(), axis=1) - len(shares) + 1
+        pairs, answers = found.mean(1 / found.joint_chance), found.mean(1 / found.answer_chance)
+        freedom = pairs - answers - len(shares) + 1
         bias = 0 if complete else freedom / (2 * len(deals) * log(2))
         gains.append(-shares @ np.log2(shares) - found.bits_left() - bias)
     return np.concatenate(gains)

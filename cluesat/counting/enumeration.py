@@ -5,13 +5,13 @@ from typing import NamedTuple
 import numpy as np
 from ortools.sat.python import cp_model
 
-from cluesat.counting.deals import Deals, as_array
+from cluesat.counting.deals import Deals, Indices, as_array
 from cluesat.deduction.backbone import Backbone
 from cluesat.deduction.encoding import cardinalities
 from cluesat.deduction.grid import Grid
 from cluesat.model.bits import members
 
-WORD = 60  # Cells read from the solver in one call, as the bits of one sum.
+DIGIT, DIGITS = 5, 12  # The bits that hold a card's place, and how many cards fit in one of the solver's sums.
 
 # Under the default search, the first solutions are near copies of one deal. These settings restart after
 # every conflict and choose every branch at random. With two workers, enumeration misses solutions. The
@@ -33,17 +33,39 @@ class Sample(NamedTuple):
 
 
 class _Collector(cp_model.CpSolverSolutionCallback):
-    def __init__(self, chosen: list[cp_model.IntVar], limit: int) -> None:
+    def __init__(self, words: list[cp_model.FlatIntExpr], limit: int) -> None:
         super().__init__()
-        words = [chosen[start : start + WORD] for start in range(0, len(chosen), WORD)]
-        self._sums = [cp_model.LinearExpr.weighted_sum(word, [1 << i for i in range(len(word))]) for word in words]
-        self._limit = limit
+        self._words, self._limit = words, limit
         self.found: list[list[int]] = []
 
     def on_solution_callback(self) -> None:
-        self.found.append([self.value(word) for word in self._sums])
+        self.found.append([self.value(word) for word in self._words])
         if len(self.found) == self._limit:
             self.stop_search()
+
+
+class _Model(cp_model.CpModel):
+    def _add_pre_pep8_methods(self) -> None:
+        """Making these old aliases, which nothing here calls, costs a tenth of a whole enumeration."""
+
+
+def _words(chosen: dict[int, cp_model.IntVar], width: int) -> tuple[list[cp_model.FlatIntExpr], Indices, Indices]:
+    """Sums whose digits say which of its open places each open card has; those cards; and those places.
+
+    Reading a solution costs more than finding it, so it is read in as few terms and calls as will do.
+    """
+    rows: dict[int, list[int]] = {}
+    for cell in chosen:
+        rows.setdefault(cell % width, []).append(cell)
+    cells, places, words = list(rows.values()), np.zeros((len(rows), 2**DIGIT), np.intp), []
+    for at, row in enumerate(cells):
+        places[at, : len(row)] = [cell // width for cell in row]
+    for start in range(0, len(cells), DIGITS):
+        some = enumerate(cells[start : start + DIGITS])
+        terms = {cell: choice << DIGIT * at for at, row in some for choice, cell in enumerate(row) if choice}
+        total = cp_model.LinearExpr.weighted_sum([chosen[cell] for cell in terms], list(terms.values()))
+        words.append(cp_model.FlatIntExpr(total))
+    return words, np.array(list(rows)), places
 
 
 def enumerate_deals(grid: Grid, limit: int, seed: int) -> Sample:
@@ -51,7 +73,7 @@ def enumerate_deals(grid: Grid, limit: int, seed: int) -> Sample:
     layout = grid.layout
     if not grid.unknown:
         return Sample(as_array([grid.yes], layout), True)
-    model = cp_model.CpModel()
+    model = _Model()
     chosen = {cell: model.new_bool_var("") for cell in members(grid.unknown)}
 
     def open_cells(cells: int) -> list[cp_model.IntVar]:
@@ -68,15 +90,14 @@ def enumerate_deals(grid: Grid, limit: int, seed: int) -> Sample:
 
     solver = cp_model.CpSolver()
     solver.parameters.merge_text_format(f"{PARAMETERS} random_seed: {seed}")
-    collector = _Collector(list(chosen.values()), limit)
+    words, cards, places = _words(chosen, layout.width)
+    collector = _Collector(words, limit)
     status = solver.solve(model, collector)
     if not collector.found:  # Out of time on a pigeonhole, which the backbone can get through.
         return Sample(as_array([Backbone(layout).find(grid)], layout), False)
 
-    words = np.array(collector.found)
-    bits = (words[:, :, None] >> np.arange(WORD) & 1).reshape(len(words), -1)
-    rows, columns = np.nonzero(bits)
-    places, cards = np.divmod(np.array(list(chosen))[columns], layout.width)
-    deals = as_array([grid.yes], layout).repeat(len(words), axis=0)
-    deals[rows, cards] = places
-    return Sample(deals, status == cp_model.OPTIMAL and len(words) < limit)
+    at = np.arange(len(cards))
+    choices = np.array(collector.found)[:, at // DIGITS] >> DIGIT * (at % DIGITS) & 2**DIGIT - 1
+    deals = as_array([grid.yes], layout).repeat(len(choices), axis=0)
+    deals[:, cards] = places[at, choices]
+    return Sample(deals, status == cp_model.OPTIMAL and len(deals) < limit)

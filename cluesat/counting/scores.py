@@ -20,13 +20,15 @@ LARGEST_DENSE_TALLY = 2**21
 
 
 class Replies(NamedTuple):
-    """What the asker may see. A holder of several cards shows each with the same chance.
+    """What the asker may see: an entry for each suggestion, deal and way to answer that can happen.
 
-    `seen` and `chance` have a layer for each of up to three ways to answer, a row for each suggestion and a
-    column for each deal. `seen` numbers the answers from 0 to `kinds - 1`.
+    A holder of several cards shows each with the same chance.
     """
 
+    suggestion: Indices
+    deal: Indices
     seen: Indices
+    """The answer, numbered from 0 to `kinds - 1`."""
     chance: Floats
     kinds: int
 
@@ -65,53 +67,54 @@ def replies(deals: Deals, table: Table, asker: str, suggestions: Indices) -> Rep
     if table.answering == "first":
         first = ranks.min(axis=0)
         can_show = ranks == first
-        seen = (3 * first + slots * (first < nobody)).astype(np.intp)
-        return Replies(seen, can_show / can_show.sum(axis=0, dtype=np.int8), 3 * nobody + 1)
-    # In way j, whoever holds card j shows it, and keeps back any other. Only one player can hold several.
-    together = (ranks[:, None] == ranks[None]) & (ranks < nobody) & (slots[:, None] != slots[None])
-    digits = np.where(together, nobody, ranks[None]).astype(np.intp)
-    seen = np.einsum("jikd,i->jkd", digits, (nobody + 1) ** np.arange(3))
-    has_choice = together.any(axis=1)
-    can_show = has_choice | ~has_choice.any(axis=0)
-    return Replies(seen, can_show / can_show.sum(axis=0), (nobody + 1) ** 3)
+        can_show[1:] &= first < nobody
+        seen, kinds = 3 * first + slots, 3 * nobody + 1
+    else:
+        # In way j, whoever holds card j shows it, and keeps back any other. Only one player can hold several.
+        together = (ranks[:, None] == ranks[None]) & (ranks < nobody) & (slots[:, None] != slots[None])
+        digits = np.where(together, nobody, ranks[None]).astype(np.int16)
+        seen, kinds = np.einsum("jikd,i->jkd", digits, (nobody + 1) ** np.arange(3)), (nobody + 1) ** 3
+        can_show = together.any(axis=1)
+        can_show[0] |= ~can_show.any(axis=0)
+    entries = np.flatnonzero(can_show)
+    pair = entries - entries // ranks[0].size * ranks[0].size  # Quicker than %.
+    suggestion = pair // len(deals)
+    ways = can_show.sum(axis=0, dtype=np.int8).take(pair)
+    return Replies(suggestion, pair - suggestion * len(deals), seen.take(entries), 1 / ways, kinds)
 
 
 class Outcomes(NamedTuple):
-    """The chance of each answer together with each envelope, for the pairs that can happen."""
+    """Replies weighted by their deals."""
 
-    answer: Indices
-    """The suggestion's row times `kinds`, plus the answer's number."""
+    replies: Replies
     chance: Floats
-    kinds: int
-    suggestions: int
+    answer_chance: Floats
+    """For each entry, the whole chance of its answer to its suggestion."""
+    joint_chance: Floats
+    """The chance of that answer together with the entry's envelope."""
 
-    def answer_chances(self) -> Floats:
-        """A row a suggestion, a column an answer."""
-        totals = np.bincount(self.answer, self.chance, self.suggestions * self.kinds)
-        return totals.reshape(self.suggestions, self.kinds).astype(float)
+    def mean(self, values: Floats) -> Floats:
+        """For each suggestion, the mean of a figure that is given for each entry."""
+        return np.asarray(np.bincount(self.replies.suggestion, self.chance * values), float)
 
     def bits_left(self) -> Floats:
         """For each suggestion, the mean entropy of the envelope after its answer."""
-        given_answer = self.chance / self.answer_chances().ravel()[self.answer]
-        bits = np.bincount(self.answer // self.kinds, -self.chance * np.log2(given_answer), self.suggestions)
-        return np.maximum(bits, 0.0)
+        return np.maximum(self.mean(np.log2(self.answer_chance / self.joint_chance)), 0.0)
 
 
 def outcomes(deals: Deals, weights: Floats, layout: Layout, asker: str, suggestions: Indices) -> Outcomes:
     """What each suggestion can lead to. The weights add up to 1."""
-    seen, chance, kinds = replies(deals, layout.table, asker, suggestions)
+    found = replies(deals, layout.table, asker, suggestions)
     envelopes = envelope_numbers(deals, layout)
     count = int(envelopes.max()) + 1
-    seen += np.arange(len(suggestions))[:, None] * kinds
-    seen *= count
-    seen += envelopes
-    chance *= weights
-    pairs, shares = seen.ravel(), chance.ravel()
-    if len(suggestions) * kinds * count <= LARGEST_DENSE_TALLY:
-        totals = np.bincount(pairs, shares)
-        pairs = np.flatnonzero(totals > 0)
-        totals = totals[pairs]
-    else:
-        pairs, inverse = np.unique(pairs[shares > 0], return_inverse=True)
-        totals = np.bincount(inverse, shares[shares > 0])
-    return Outcomes(pairs // count, totals.astype(float, copy=False), kinds, len(suggestions))
+    chance = found.chance * np.maximum(weights, 1e-300).take(found.deal)
+    answers = found.suggestion * found.kinds + found.seen
+    pairs = answers * count + envelopes.take(found.deal)
+    if len(suggestions) * found.kinds * count > LARGEST_DENSE_TALLY:
+        pairs = np.unique(pairs, return_inverse=True)[1]
+    return Outcomes(found, chance, _totals(answers, chance), _totals(pairs, chance))
+
+
+def _totals(groups: Indices, chance: Floats) -> Floats:
+    """For each entry, the sum over its group."""
+    return np.asarray(np.bincount(groups, chance), float).take(groups)

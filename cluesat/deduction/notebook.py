@@ -66,10 +66,12 @@ class Notebook:
 
         If this raises, the notebook is as it was.
         """
+        return self._add(read_event(event, self._names) if isinstance(event, str) else check_event(event, self._names))
+
+    def _add(self, event: Event) -> Event:
         turn = len(self._events) + 1
         if turn > MAX_EVENTS:
             raise InputError(TOO_MANY_EVENTS)
-        event = read_event(event, self._names) if isinstance(event, str) else check_event(event, self._names)
         self._marks = None
         try:
             self._engine.add(event_facts(event, turn, self._engine.layout))
@@ -189,6 +191,11 @@ def engine_of(notebook: Notebook) -> Engine:
     if not isinstance(notebook, Notebook):
         raise InputError(f"{quoted(notebook)} is not a Notebook. Open a file with cluesat.load")
     return notebook._engine
+
+
+def record_checked(notebook: Notebook, event: Event) -> None:
+    """Record an event that is known to be in the table's own spelling, as a referee's are."""
+    notebook._add(event)
 
 
 def perfected(notebook: Notebook) -> Notebook:

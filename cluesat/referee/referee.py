@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from cluesat.deduction.levels import find_level
-from cluesat.deduction.notebook import Notebook
+from cluesat.deduction.notebook import Notebook, record_checked
 from cluesat.errors import InputError, PlayerError, blame
 from cluesat.model.deck import Trio
 from cluesat.model.events import Accusation, Answer, Event, Suggestion, seen_by
@@ -106,7 +106,7 @@ class Referee:
         self.history.turns[-1].append(event)
         if not self.over:
             for number, seat in enumerate(self.seats):
-                self.consult(number, seat.notebook.record, seen_by(event, seat.name))
+                self.consult(number, record_checked, seat.notebook, seen_by(event, seat.name))
 
     def _shown(self, seat: int, asker: str, matching: list[str]) -> str:
         if len(matching) == 1:
