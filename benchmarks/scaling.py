@@ -5,6 +5,7 @@ Run: python benchmarks/scaling.py
 
 import subprocess
 import sys
+import tempfile
 from functools import partial
 from random import Random
 
@@ -23,7 +24,7 @@ print(next(line for line in open("/proc/self/status") if line.startswith("VmHWM"
 
 def peak_megabytes(games, *flags):
     """Linux only. `ru_maxrss` would not do: a child inherits its parent's."""
-    arguments = ["bench", "--levels", "counting", "--games", str(games), *flags]
+    arguments = ["bench", "--levels", "counting", "--players", "3", "--jobs", "1", "--games", str(games), *flags]
     ran = subprocess.run([sys.executable, "-c", RUN_AND_REPORT, *arguments], capture_output=True, check=True)
     return int(ran.stdout.split()[-1]) / 1024
 
@@ -44,5 +45,6 @@ if __name__ == "__main__":
     for level in ("basic", "clauses", "perfect"):
         short, long = (best_time(partial(cluesat.loads, long_game(n), level)) for n in (1_000, 10_000))
         print(f"load at {level}: 1,000 events {short:.2f} s, 10,000 events {long:.2f} s, ratio {long / short:.1f}")
-    few, many = (peak_megabytes(games, "--jobs", "1") for games in (1_000, 10_000))
-    print(f"peak memory: 1,000 games {few:.1f} MB, 10,000 games {many:.1f} MB, ratio {many / few:.2f}")
+    with tempfile.TemporaryDirectory() as folder:
+        few, many = (peak_megabytes(games, "--out", f"{folder}/{games}") for games in (10_000, 100_000))
+    print(f"peak memory: 10,000 games {few:.1f} MB, 100,000 games {many:.1f} MB, ratio {many / few:.2f}")

@@ -45,14 +45,20 @@ def _start_worker(parent: int) -> None:
 @contextmanager
 def _interrupt_held() -> Iterator[None]:
     """Hold Ctrl-C back. Workers started meanwhile inherit that, so none can die with a traceback as it starts."""
-    if not hasattr(signal, "pthread_sigmask"):
+    if not hasattr(signal, "pthread_sigmask") or threading.current_thread() is not threading.main_thread():
         yield
         return
+    # Another thread may still take the signal, and raised in the midst of starting a process it would be lost.
+    pressed: list[int] = []
+    handler = signal.signal(signal.SIGINT, lambda number, frame: pressed.append(number))
     before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:
         yield
     finally:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
+        signal.signal(signal.SIGINT, handler or signal.SIG_DFL)
+        if pressed:
+            signal.raise_signal(signal.SIGINT)
 
 
 @contextmanager

@@ -6,6 +6,8 @@ import time
 
 import pytest
 
+from tests.processes import wait_for
+
 PUBLISHED = {"basic": 30.00, "counting": 27.30, "clauses": 21.72, "perfect": 21.46, "smart": 11.49}
 
 
@@ -34,15 +36,8 @@ def test_rows_depend_on_the_seed_and_not_on_the_workers(cli):
 
 
 def group_members(leader):
-    listing = subprocess.run(["ps", "-A", "-o", "pgid=,stat=,pid=,args="], capture_output=True, text=True).stdout
+    listing = subprocess.run(["ps", "-A", "-ww", "-o", "pgid=,stat=,pid=,args="], capture_output=True, text=True).stdout
     return [words for line in listing.splitlines() if (words := line.split())[0] == str(leader) and words[1][0] != "Z"]
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs process groups")
@@ -55,9 +50,12 @@ def test_ctrl_c_leaves_no_traceback_and_no_worker(delay):
         start_new_session=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
-        wait_for(lambda: any("--process-name" in words for words in group_members(process.pid)))
-        time.sleep(delay)
-        os.killpg(process.pid, signal.SIGINT)
-        assert process.communicate(timeout=60)[1] == b""
+        try:
+            wait_for(lambda: any("--process-name" in words for words in group_members(process.pid)))
+            time.sleep(delay)
+            os.killpg(process.pid, signal.SIGINT)
+            assert process.communicate(timeout=30)[1] == b""
+        finally:
+            process.kill()
         assert process.returncode == 130
     wait_for(lambda: not group_members(process.pid))

@@ -1,0 +1,71 @@
+from random import Random
+
+import pytest
+
+import cluesat
+from cluesat.experiments.intervals import Sums
+from cluesat.experiments.plan import Plan
+from cluesat.experiments.records import Record
+from cluesat.experiments.results import Tally
+from cluesat.experiments.study import played_on
+from cluesat.referee.chance import Luck
+from tests.games import LEVELS, simulated
+
+
+def test_a_player_against_itself_wins_its_fair_share():
+    (row,) = cluesat.bench("clauses", against="clauses", games=80, jobs=1).rows
+    assert row.win_rate == sum(row.seat_wins) / 4 == 0.25
+
+
+def test_intervals_cover_95_percent_when_the_games_of_a_deal_go_together():
+    """Half the deals are easy from every seat, so an interval over games would be far too narrow."""
+    plan, random, covered = Plan(("a", "b"), "c", 4, 40, 1, "classic"), Random(1), []
+    for _ in range(500):
+        tally = Tally(plan)
+        for game in range(1, plan.total + 1):
+            deal, row, seat = plan.fixture(game)
+            if row == seat == 0:
+                easy, length = random.random() < 0.5, random.randint(10, 30)
+            winner = seat + 1 if random.random() < 0.05 + 0.7 * easy + 0.1 * row else None
+            turns = length + random.randint(-3, 3) + 2 * row
+            tally.add(Record(game, deal, plan.levels[row], seat + 1, turns, winner, [], True, 0.0))
+        results = tally.results()
+        row, gap = results.rows[0], results.differences[0]
+        truths = (row.turns_ci, 20), (row.win_ci, 0.4), (gap.turns_ci, 2), (gap.win_ci, 0.1)
+        covered.append([low <= truth <= high for (low, high), truth in truths])
+    assert [sum(hits) / 500 for hits in zip(*covered, strict=True)] == pytest.approx([0.95] * 4, abs=0.025)
+
+
+def test_the_interval_of_a_ratio_covers_95_percent():
+    random, hits = Random(2), 0
+    for _ in range(600):
+        part, whole, products = Sums(), Sums(), 0
+        for _ in range(60):
+            size = random.randint(5, 40)
+            some = random.randint(0, size)
+            part.add(some)
+            whole.add(size)
+            products += some * size
+        low, high = part.share_of(whole, products)[1]
+        hits += low <= 0.5 <= high
+    assert hits / 600 == pytest.approx(0.95, abs=0.025)
+
+
+def test_the_inference_study_agrees_with_notebooks_read_one_by_one():
+    found = cluesat.bench("perfect", games=1, seed=3, inference=True, jobs=1).inference
+    game, history = simulated(3), played_on(simulated(3), Luck(3))
+    assert history.events[: len(game.events) - 1] == game.events[:-1]
+    solved = {}
+    for level, figures in zip(LEVELS, found.levels, strict=True):
+        books = [cluesat.Notebook(history.seen_from(seat), level) for seat in range(4)]
+        solved[level] = [next(t for t in range(book.turn + 1) if book.at(t).solution) for book in books]
+        assert figures.envelope_turn == sum(solved[level]) / 4
+        assert figures.marks_by_turn[12] == sum(len(book.at(12).marks) for book in books) / 4
+        assert {rule for rule, times in figures.rules.items() if times} == {m.rule for b in books for m in b.marks}
+    assert max(solved["basic"]) == len(history.turns) > len(game.turns)
+    ahead = [
+        len(cluesat.Notebook(view).at(turn).marks) > len(cluesat.Notebook(view, "clauses").at(turn).marks)
+        for view, last in zip(map(history.seen_from, range(4)), solved["clauses"], strict=True)
+        for turn in range(1, last + 1)
+    ]
+    assert found.perfect_ahead == sum(ahead) / len(ahead) > 0

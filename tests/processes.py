@@ -1,0 +1,23 @@
+"""Real processes for the tests."""
+
+import subprocess
+import time
+from contextlib import contextmanager
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 90
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+@contextmanager
+def running(*command, **options):
+    with subprocess.Popen(
+        list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, **options
+    ) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
