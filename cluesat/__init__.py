@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from cluesat.deduction.notebook import loads as loads
     from cluesat.deduction.why import Explanation as Explanation
     from cluesat.deduction.why import why as why
+    from cluesat.display.jupyter import explore as explore
+    from cluesat.display.jupyter import plot as plot
     from cluesat.errors import ClueError as ClueError
     from cluesat.errors import Contradiction as Contradiction
     from cluesat.errors import InputError as InputError
@@ -27,6 +29,8 @@ if TYPE_CHECKING:
     from cluesat.experiments.bench import bench as bench
     from cluesat.experiments.bench import load_results as load_results
     from cluesat.experiments.results import Results as Results
+    from cluesat.experiments.simulation import Simulation as Simulation
+    from cluesat.experiments.simulation import simulate as simulate
     from cluesat.model.deck import Deck as Deck
     from cluesat.model.events import Accusation as Accusation
     from cluesat.model.events import Answer as Answer
@@ -47,6 +51,8 @@ else:
         "errors": ["ClueError", "Contradiction", "InputError", "PlayerError"],
         "experiments.bench": ["bench", "load_results"],
         "experiments.results": ["Results"],
+        "experiments.simulation": ["Simulation", "simulate"],
+        "display.jupyter": ["explore", "plot"],
         "players.player": ["Player"],
         "players.seat": ["Seat"],
         "model.deck": ["Deck"],

@@ -6,6 +6,7 @@ from cluesat.errors import ClueError
 
 _EXTRAS = {
     "plots": ("matplotlib", "matplotlib"),
+    "jupyter": ("anywidget", "anywidget jupyterlab matplotlib"),
     "cluster": ("distributed", '"dask[distributed]"'),
 }
 

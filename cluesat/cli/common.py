@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, redirect_stdout
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from rich.console import Console, RenderableType
 
     from cluesat.deduction.notebook import Notebook
+    from cluesat.display.tables import Figures
     from cluesat.display.terminal.look import Look
 
 File = Annotated[str, typer.Argument(metavar="FILE", help="A game file, text or JSON; - is standard input.")]
@@ -36,6 +37,12 @@ def show(draw: "Callable[[Look], RenderableType]") -> None:
 
     out = console()
     out.print(draw(look_of(out)))
+
+
+def show_tables(tables: "Iterable[Figures]") -> None:
+    from cluesat.display.terminal.tables import figures_screen
+
+    show(lambda look: figures_screen(tables, look))
 
 
 def print_json(data: Any) -> None:
@@ -67,10 +74,6 @@ def open_notebook(file: str, level: str = "perfect", turn: int | None = None) ->
     check_fits(game)
     notebook = Notebook(game, level)
     return notebook if turn is None else notebook.at(turn)
-
-
-def name_list(text: str) -> list[str]:
-    return [name.strip() for name in text.split(",") if name.strip()]
 
 
 @contextmanager

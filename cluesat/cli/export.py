@@ -2,6 +2,7 @@
 
 import sys
 from enum import StrEnum
+from importlib import import_module
 from typing import Annotated
 
 import typer
@@ -13,6 +14,15 @@ class Form(StrEnum):
     JSON = "json"
     CLUE = "clue"
     DIMACS = "dimacs"
+    HTML = "html"
+
+
+WRITERS = {
+    Form.JSON: "notation.json_form:write_json",
+    Form.CLUE: "notation.text:write_text",
+    Form.DIMACS: "deduction.dimacs:write_dimacs",
+    Form.HTML: "display.explorer.page:explorer_page",
+}
 
 
 def export(
@@ -21,17 +31,14 @@ def export(
     out: Annotated[str, typer.Option(metavar="FILE", help="Where to write it; - is standard output.")] = "-",
     as_json: AsJson = False,
 ) -> None:
-    """Convert a game to another form.
+    """Convert a game to another form, or to a page to click on.
 
     Example: cluesat export examples/friday.clue --to dimacs --out friday.cnf
     """
-    from cluesat.deduction.dimacs import write_dimacs
     from cluesat.notation.files import save_file, source_of
-    from cluesat.notation.json_form import write_json
-    from cluesat.notation.text import write_text
 
-    writers = {Form.JSON: write_json, Form.CLUE: write_text, Form.DIMACS: write_dimacs}
-    text = writers[to](open_notebook(file, "basic").game)
+    module, _, name = WRITERS[to].partition(":")
+    text = getattr(import_module(f"cluesat.{module}"), name)(open_notebook(file, "basic").game)
     if out != "-":
         save_file(out, text)
         note(f"Saved {source_of(out)}")

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cluesat.cli.common import AsJson, note, print_json, show
+from cluesat.cli.common import AsJson, note, print_json, show_tables
 
 if TYPE_CHECKING:
     from cluesat.experiments.results import Results
@@ -25,14 +25,14 @@ def report(
 
 
 def print_results(results: "Results", folder: str | None, as_json: bool) -> None:
-    from cluesat.display.terminal.results import results_screen
+    from cluesat.display.comparison import all_tables
     from cluesat.extras import MissingExtra, need
     from cluesat.notation.files import source_of
 
     if as_json:
         print_json(results.to_dict())
     else:
-        show(lambda look: results_screen(results, look))
+        show_tables(all_tables(results, every_pair=False))
     if folder is not None:
         note(f"\nSaved {source_of(Path(folder, 'report.html'))}, with games.csv and rows.csv beside it")
         try:

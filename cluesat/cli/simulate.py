@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from cluesat.cli.common import AsJson, Edition, Players, Seed, name_list, note, players_aside, show
+from cluesat.cli.common import AsJson, Edition, Players, Seed, note, players_aside, show_tables
 
 
 def simulate(
@@ -25,35 +25,25 @@ def simulate(
 
     Example: cluesat simulate --seed 7 --levels smart,basic,basic --seat 2 --out game.clue
     """
-    from cluesat.display.terminal.story import story_screen
-    from cluesat.errors import InputError
+    import cluesat
+    from cluesat.display.tables import story_tables
     from cluesat.notation.files import save_game, source_of
     from cluesat.notation.json_form import write_json
     from cluesat.notation.text import write_text
-    from cluesat.players.roster import find_player, player_name
-    from cluesat.referee.chance import Luck, numbered_table
-    from cluesat.referee.referee import Referee
 
     if replay is None:
         with players_aside():
-            seating = [player_name(name) for name in name_list(levels)]
-            seating = seating * players if len(seating) == 1 else seating
-            makers = [find_player(name) for name in seating]
-            history = Referee(numbered_table(len(seating), edition), makers, Luck(seed, deal), seating).play()
+            played = cluesat.simulate(seed, levels, players=players, edition=edition, deal=deal)
     else:
         from cluesat.experiments.bench import recorded_game
 
-        plan, history = recorded_game(replay, number)
-        seed, deal, seating = plan.seed, plan.fixture(number).deal, plan.seating(plan.fixture(number))
-    if not 1 <= seat <= len(seating):
-        raise InputError(f"--seat must be from 1 to {len(seating)}, not {seat}")
-    title = f"Seed {seed}, deal {deal}"
-    game = history.seen_from(seat - 1, title)
+        played = recorded_game(replay, number)
+    game = played.notebook(seat, "basic").game
     if out and out != "-":
         save_game(game, out)
     if as_json or out == "-":
         print((write_json if as_json else write_text)(game), end="")
     else:
-        show(lambda look: story_screen(history, title, seating))
+        show_tables(story_tables(played))
     if out and out != "-":
         note(f"Saved {game.me}'s record in {source_of(out)}")

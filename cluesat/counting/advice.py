@@ -49,6 +49,11 @@ class Advice:
         """What `cluesat suggest --json` prints."""
         return asdict(self)
 
+    def _repr_html_(self) -> str:
+        from cluesat.display.html.hooks import shown
+
+        return shown(self)
+
 
 def suggest(notebook: Notebook, room: str | None = None, *, seed: int = 1, top: int = 5) -> Advice:
     """The `top` questions that teach the most about the envelope, among those that name `room` if it is given."""

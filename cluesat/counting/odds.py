@@ -96,6 +96,11 @@ class Odds:
     def __repr__(self) -> str:
         return f"<Odds over {'' if self.exact else 'about '}{self.deals:,} deals>"
 
+    def _repr_html_(self) -> str:
+        from cluesat.display.html.hooks import shown
+
+        return shown(self)
+
 
 def odds(notebook: Notebook) -> Odds:
     """Count the deals that fit a notebook's game. The notebook's level makes no difference."""

@@ -185,6 +185,11 @@ class Notebook:
     def __repr__(self) -> str:
         return f"<Notebook of {self.me or 'a spectator'!r}, level {self.level}, turn {self.turn}>"
 
+    def _repr_html_(self) -> str:
+        from cluesat.display.html.hooks import shown
+
+        return shown(self)
+
 
 def engine_of(notebook: Notebook) -> Engine:
     """The bitmasks behind a notebook, for the rest of this package to read."""

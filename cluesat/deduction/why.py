@@ -46,6 +46,11 @@ class Explanation:
     def __str__(self) -> str:
         return "\n".join("  " * depth + step for depth, step in zip(self.depths, self.steps, strict=True))
 
+    def _repr_html_(self) -> str:
+        from cluesat.display.html.hooks import shown
+
+        return shown(self)
+
 
 def why(notebook: Notebook, card: str, place: str) -> Explanation:
     """Explain one cell, at the notebook's level."""

@@ -1,9 +1,15 @@
 """Plots, as matplotlib figures. None touches pyplot or its global state."""
 
+import io
+import warnings
 from itertools import accumulate, cycle
 from typing import TYPE_CHECKING, Any
 
+from cluesat.counting.odds import Odds
+from cluesat.deduction.notebook import Notebook, perfected
 from cluesat.extras import need
+from cluesat.model.deck import CATEGORIES
+from cluesat.model.table import ENVELOPE
 from cluesat.model.words import visible
 
 need("plots", "Plotting")
@@ -18,6 +24,18 @@ if TYPE_CHECKING:
 # Okabe and Ito's colours, which most colour-blind readers can tell apart. Lines differ in their dashes too.
 COLOURS = ("#0072b2", "#009e73", "#cc79a7", "#d55e00", "#e69f00", "#56b4e9", "#555555")
 DASHES = ("-", "--", "-.", ":")
+
+
+class Plot(Figure):
+    """A figure that Jupyter can show without pyplot."""
+
+    def png(self, dpi: int) -> bytes:
+        with warnings.catch_warnings(action="ignore"):  # A name may hold a letter that the font lacks.
+            self.savefig(picture := io.BytesIO(), format="png", dpi=dpi, metadata={"Software": None})
+        return picture.getvalue()
+
+    def _repr_png_(self) -> bytes:
+        return self.png(90)
 
 
 def label(name: str) -> str:
@@ -41,12 +59,12 @@ def draw_lines(axes: Axes, lines: dict[str, tuple[Any, Any]], **style: Any) -> N
     axes.legend(frameon=False, fontsize=9, loc="upper left", bbox_to_anchor=(1, 1))
 
 
-def result_plots(results: "Results") -> dict[str, Figure]:
+def result_plots(results: "Results") -> dict[str, Plot]:
     """Each plot of a comparison, by its title."""
-    figures: dict[str, Figure] = {}
+    figures: dict[str, Plot] = {}
 
     def new(title: str, x: str, y: str) -> Axes:
-        figures[title] = Figure((6.4, max(3.4, 0.3 * len(results.rows))), layout="constrained")
+        figures[title] = Plot((6.4, max(3.4, 0.3 * len(results.rows))), layout="constrained")
         return set_out(figures[title].subplots(), title, x, y)
 
     plan, rows = results.plan, results.rows
@@ -85,3 +103,21 @@ def result_plots(results: "Results") -> dict[str, Figure]:
         axes = new("Marks known, on the same events", "turn", "ticks and crosses in a notebook")
         draw_lines(axes, {f.level: (range(len(f.marks_by_turn)), f.marks_by_turn) for f in results.inference.levels})
     return figures
+
+
+def odds_plot(notebook: Notebook) -> Plot:
+    """Each card's chance of being in the envelope, by category, and the bits of doubt left."""
+    notebook = perfected(notebook)
+    turns = range(notebook.turn + 1)
+    odds = [Odds(notebook.at(turn)) for turn in turns]
+    figure = Plot((10, 5.8), layout="constrained")
+    *panels, last = figure.subplots(2, 2).flat
+    for axes, category, cards in zip(panels, CATEGORIES, notebook.at(0).candidates, strict=True):
+        set_out(axes, f"The {category}", "turn", "chance in the envelope").set_ylim(-0.03, 1.03)
+        draw_lines(axes, {card: (turns, [then[card, ENVELOPE] for then in odds]) for card in cards}, marker=".")
+        axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
+    set_out(last, "Doubt about the envelope", "turn", "bits left")
+    last.plot(turns, [then.bits for then in odds], color="#222222", marker=".")
+    last.set_ylim(bottom=0)
+    last.xaxis.set_major_locator(MaxNLocator(integer=True))
+    return figure

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from cluesat.deduction.marks import Clue
 from cluesat.deduction.notebook import Notebook
 from cluesat.model.deck import CATEGORIES
-from cluesat.model.table import ENVELOPE
+from cluesat.model.table import ENVELOPE, Table
 from cluesat.model.words import counted, listed
 
 if TYPE_CHECKING:
@@ -17,6 +17,11 @@ if TYPE_CHECKING:
 def notebook_heading(notebook: Notebook) -> str:
     when = f"after turn {notebook.turn}" if notebook.turn else "before the first turn"
     return f"{notebook.me or 'A spectator'}'s notebook at level {notebook.level}, {when}"
+
+
+def size_words(table: Table) -> list[str]:
+    """How many cards each place holds."""
+    return [str(least) if least == most else f"{least}-{most}" for least, most in table.bounds] + ["3"]
 
 
 def clue_sentence(clue: Clue) -> str:

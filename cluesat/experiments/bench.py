@@ -9,17 +9,16 @@ from cluesat.experiments.cluster import dask_pool
 from cluesat.experiments.folder import Folder
 from cluesat.experiments.manifest import software_of
 from cluesat.experiments.match import Match
-from cluesat.experiments.plan import Plan, make_plan
+from cluesat.experiments.plan import make_plan
 from cluesat.experiments.records import Record, history_of
 from cluesat.experiments.results import Results, Tally
+from cluesat.experiments.simulation import Simulation
 from cluesat.experiments.spreadsheet import save_games, save_rows
 from cluesat.experiments.workers import local_pool
 from cluesat.model.words import quoted
 from cluesat.notation.files import FilePath, source_of
-from cluesat.players.roster import FIVE_LEVELS, Maker, find_player, player_name
-from cluesat.referee.history import History
-
-Entrant = str | Maker
+from cluesat.players.roster import FIVE_LEVELS, Entrant, Maker, find_player, listed_players, player_name
+from cluesat.referee.chance import Luck
 
 
 def bench(
@@ -76,9 +75,7 @@ def bench(
 def _rows(levels: Entrant | Sequence[Entrant] | Mapping[str, Entrant]) -> list[tuple[str, Entrant]]:
     if isinstance(levels, Mapping):
         return [(str(name), player) for name, player in levels.items()]
-    if isinstance(levels, str):
-        levels = [name for name in levels.split(",") if name.strip()]
-    return [(player_name(player), player) for player in (levels if isinstance(levels, Sequence) else [levels])]
+    return [(player_name(player), player) for player in listed_players(levels)]
 
 
 def _makers(entrants: list[tuple[str, Entrant]]) -> dict[str, Maker]:
@@ -117,11 +114,12 @@ def redraw(folder: FilePath) -> Results:
     return _write_tables(Folder(folder), _tally(Folder(folder)))
 
 
-def recorded_game(folder: FilePath, game: int) -> tuple[Plan, History]:
+def recorded_game(folder: FilePath, game: int) -> Simulation:
     source = Folder(folder)
     plan = source.manifest().arguments
     found: Iterator[Record] = (record for record in source.records(plan) if record.game == game)
     if (record := next(found, None)) is None:
         raise InputError(f"{source_of(folder)}: no game {game} is recorded. The plan has games 1 to {plan.total:,}")
     with located(f"{source_of(source.games_file)}, game {game}"):
-        return plan, history_of(record.transcript, plan.table)
+        history = history_of(record.transcript, plan.table)
+    return Simulation(history, plan.seating(plan.fixture(game)), Luck(plan.seed, record.deal))

@@ -68,6 +68,11 @@ class Results:
 
         save_file(path, report_page(self))
 
+    def _repr_html_(self) -> str:
+        from cluesat.display.html.hooks import shown
+
+        return shown(self)
+
 
 class _RowTally:
     def __init__(self, plan: Plan) -> None:

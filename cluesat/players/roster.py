@@ -2,7 +2,7 @@
 
 import inspect
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from importlib import import_module, invalidate_caches
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from cluesat.model.words import key, listed, quoted
 from cluesat.players.player import Player
 
 Maker = Callable[[], Player]
+Entrant = str | Maker
 
 BUILT_IN = {
     "basic": "standard:Basic",
@@ -24,7 +25,14 @@ BUILT_IN = {
 FIVE_LEVELS = ("basic", "counting", "clauses", "perfect", "smart")
 
 
-def player_name(player: str | Maker) -> str:
+def listed_players(players: Entrant | Sequence[Entrant]) -> list[Entrant]:
+    """One player, several, or their names with commas between."""
+    if isinstance(players, str):
+        return [name for name in players.split(",") if name.strip()]
+    return list(players) if isinstance(players, Sequence) else [players]
+
+
+def player_name(player: Entrant) -> str:
     """The name as results give it."""
     if not isinstance(player, str):
         if not callable(player):
@@ -40,7 +48,7 @@ def player_name(player: str | Maker) -> str:
     return name
 
 
-def find_player(player: str | Maker) -> Maker:
+def find_player(player: Entrant) -> Maker:
     """What makes a player of this name, or the given class once it is checked."""
     name = player_name(player)
     found = _imported(name) if isinstance(player, str) else player

@@ -31,7 +31,7 @@ def tag(name: str, *content: Content, **attributes: object) -> Html:
     written = "".join(
         f' {key.replace("_", "-")}="{escape(visible(str(value)))}"' for key, value in pairs.items() if value is not None
     )
-    return Html(f"<{name}{written}>{joined(content)}</{name}>")
+    return Html(f"<{name}{written}>" if name == "img" else f"<{name}{written}>{joined(content)}</{name}>")
 
 
 @cache

@@ -1,12 +1,10 @@
 """The report of an experiment: one page, with its plots inside it."""
 
 import base64
-import io
-import warnings
 
+from cluesat.display.comparison import all_tables
 from cluesat.display.html.markup import Html, page, tag
 from cluesat.display.html.tables import figures_html
-from cluesat.display.tables import all_tables
 from cluesat.experiments.results import Results
 from cluesat.extras import MissingExtra
 
@@ -21,14 +19,8 @@ def _plots(results: Results) -> list[Html]:
         from cluesat.display.plots import result_plots
     except MissingExtra as error:
         return [tag("p.cs-note", f"{error}. Then redraw with: cluesat report")]
-    images = []
-    for name, figure in result_plots(results).items():
-        with warnings.catch_warnings(action="ignore"):  # A name may hold a letter that the font lacks.
-            figure.savefig(picture := io.BytesIO(), format="png", dpi=130, metadata={"Software": None})
-        images.append(
-            tag("img", src=f"data:image/png;base64,{base64.b64encode(picture.getvalue()).decode()}", alt=name)
-        )
-    return images
+    pictures = {name: base64.b64encode(figure.png(130)).decode() for name, figure in result_plots(results).items()}
+    return [tag("img", src=f"data:image/png;base64,{picture}", alt=name) for name, picture in pictures.items()]
 
 
 def report_page(results: Results) -> str:

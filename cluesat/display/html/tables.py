@@ -5,12 +5,12 @@ from cluesat.display.tables import Figures
 
 
 def figures_html(figures: Figures) -> Html:
-    title, headings, rows, note = figures
+    title, headings, rows, note, prose = figures
 
     def cell(value: str | float) -> Html:
         return tag("td", value) if isinstance(value, str) else tag("td.cs-bar", tag("span", style=f"width:{value:.1%}"))
 
     head = tag("thead", tag("tr", (tag("th", heading, scope="col") for heading in headings)))
     body = tag("tbody", (tag("tr", tag("th", str(first), scope="row"), map(cell, rest)) for first, *rest in rows))
-    table = tag("div.cs-scroll", tag("table.cs-figures", head, body))
+    table = tag("div.cs-scroll", tag("table.cs-prose" if prose else "table", head, body))
     return joined([tag("p.cs-title", title), table, tag("p.cs-note", note) if note else None])

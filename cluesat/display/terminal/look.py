@@ -2,9 +2,7 @@
 
 from dataclasses import dataclass
 
-from rich import box
 from rich.console import Console
-from rich.table import Table
 from rich.text import Text
 
 from cluesat.deduction.levels import Level
@@ -62,12 +60,3 @@ def flowed(items: list[Text], width: int, gap: str = "   ") -> list[Text]:
         else:
             rows.append(Text().append(item))
     return rows
-
-
-def new_table(look: Look, first: str, *figures: str) -> Table:
-    """A table of a name and some figures. An empty heading is a bar."""
-    table = Table(box=box.SIMPLE_HEAD if look.unicode else None, show_edge=False, pad_edge=False, padding=(0, 1))
-    table.add_column(first, overflow="fold")
-    for heading in figures:
-        table.add_column(heading, justify="right" if heading else "left", no_wrap=True, overflow="crop")
-    return table

@@ -7,6 +7,7 @@ from rich.text import Text
 
 from cluesat.deduction.notebook import Notebook
 from cluesat.display.terminal.look import Look, plain
+from cluesat.display.wording import size_words
 from cluesat.model.table import ENVELOPE
 from cluesat.model.words import visible
 
@@ -42,7 +43,7 @@ def sheet(notebook: Notebook, cell: Cell, look: Look, places: Sequence[str] | No
 def _heading(notebook: Notebook, margin: int, widths: dict[str, int]) -> list[Text]:
     """Names wrap, since two that were cut short might look alike."""
     table = notebook.game.table
-    sizes = [str(least) if least == most else f"{least}-{most}" for least, most in table.bounds] + ["3"]
+    sizes = size_words(table)
     names = {place: chop_cells(visible(place), width - 1) for place, width in widths.items()}
     height = max(map(len, names.values()))
     found = []

@@ -1,0 +1,1 @@
+"""A position that can be clicked: as a Jupyter widget, and as one offline page."""

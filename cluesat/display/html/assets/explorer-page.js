@@ -1,0 +1,24 @@
+
+// The explorer on an exported page, where every answer is already in the file.
+const answers = JSON.parse(document.getElementById("answers").textContent);
+const view = { turn: answers.position.events.length, level: "perfect" };
+const OPEN = '<p class="cs-title">Not known</p><p>At this level and turn, nothing settles this cell. Tick Odds for its chance.</p>';
+
+const explorer = mountExplorer(document.getElementById("explorer"), {
+  live: false,
+  position: () => answers.position,
+  turn: () => view.turn,
+  level: () => view.level,
+  move(change) {
+    Object.assign(view, change);
+    explorer.update();
+  },
+  async ask({ do: what, level, turn, cell }) {
+    if (what === "odds") {
+      const { html, chances } = answers.odds[turn];
+      return { html, chances: chances.map((look) => answers.chances[look]) };
+    }
+    const since = answers.position.levels[level].since[cell] ?? Infinity;
+    return since <= turn ? answers.reasons[`${cell}/${since}`] : { html: OPEN, events: [], cells: [] };
+  },
+});

@@ -1,0 +1,38 @@
+"""What Jupyter shows for each kind of value: HTML with its own styles, and no script."""
+
+from cluesat.deduction.notebook import Notebook
+from cluesat.deduction.why import Explanation
+from cluesat.display.html.markup import Content, style, tag
+from cluesat.display.html.sheet import notebook_html
+from cluesat.display.html.tables import figures_html
+from cluesat.display.html.why import explanation_html
+
+
+def shown(value: object) -> str:
+    return str(tag("div.cluesat", style("base.css", "sheet.css"), _content(value)))
+
+
+def _content(value: object) -> Content:
+    if isinstance(value, Notebook):
+        return notebook_html(value)
+    if isinstance(value, Explanation):
+        return explanation_html(value)
+
+    from cluesat.counting.advice import Advice
+    from cluesat.counting.odds import Odds
+    from cluesat.display.comparison import all_tables
+    from cluesat.display.html.odds import advice_html, odds_html
+    from cluesat.display.tables import story_tables
+    from cluesat.experiments.results import Results
+    from cluesat.experiments.simulation import Simulation
+
+    match value:
+        case Odds():
+            return odds_html(value)
+        case Advice():
+            return advice_html(value)
+        case Results():
+            return map(figures_html, all_tables(value, every_pair=False))
+        case Simulation():
+            return map(figures_html, story_tables(value))
+    raise TypeError(f"cluesat does not draw {type(value).__name__}")

@@ -1,0 +1,16 @@
+"""The reason for a mark."""
+
+from cluesat.deduction.why import Explanation
+from cluesat.display.html.markup import Html, joined, tag
+from cluesat.display.wording import explanation_heading
+from cluesat.model.words import listed
+
+
+def explanation_html(reason: Explanation) -> Html:
+    steps = (
+        tag("li", step, style=f"margin-left:{min(depth, 8) * 1.2:.1f}em" if depth else None)
+        for depth, step in zip(reason.depths, reason.steps, strict=True)
+    )
+    turns = f"It rests on {'turns' if reason.events[1:] else 'turn'} {listed(reason.events)}."
+    note = tag("p.cs-note", turns) if reason.events else None
+    return joined([tag("p.cs-title", explanation_heading(reason)), tag("ul.cs-steps", steps), note])

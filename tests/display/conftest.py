@@ -1,0 +1,71 @@
+import os
+import secrets
+import shutil
+import socket
+import sys
+import urllib.request
+from contextlib import suppress
+
+import nbformat
+import pytest
+
+from tests.processes import running, wait_for
+
+
+@pytest.fixture(scope="session")
+def browser():
+    path = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    if not path:
+        (pytest.fail if os.environ.get("CLUESAT_NEEDS_BROWSER") else pytest.skip)("no chromium on PATH")
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=30_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def page(browser):
+    with browser.new_context(viewport={"width": 1400, "height": 2200}) as context:
+        yield context.new_page()
+
+
+@pytest.fixture(scope="session")
+def lab_server(browser, tmp_path_factory):
+    home, token = tmp_path_factory.mktemp("lab"), secrets.token_hex()
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    folders = {f"JUPYTER_{kind}_DIR": str(home / kind) for kind in ("CONFIG", "DATA", "RUNTIME")}
+    flags = [
+        *("--ip=127.0.0.1", f"--port={port}", "--no-browser", "--allow-root", f"--IdentityProvider.token={token}"),
+        *("--LabApp.news_url=None", "--LabApp.extension_manager=readonly", "--LabApp.expose_app_in_browser=True"),
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+    ]
+
+    def answers():
+        with suppress(OSError), urllib.request.build_opener(urllib.request.ProxyHandler({})).open(f"{address}/api"):
+            return True
+
+    address = f"http://127.0.0.1:{port}"
+    with running(sys.executable, "-m", "jupyterlab", *flags, cwd=home, env=os.environ | folders):
+        wait_for(answers)
+        yield home, address, token
+
+
+@pytest.fixture
+def lab(lab_server, page):
+    """Opens some cells in a real JupyterLab, runs them, and gives the folder of their kernel."""
+    home, address, token = lab_server
+
+    def run(*cells):
+        name = secrets.token_hex(4)
+        kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+        notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)), metadata=kernel)
+        nbformat.write(notebook, home / f"{name}.ipynb")
+        page.goto(f"{address}/lab/workspaces/{name}/tree/{name}.ipynb?token={token}")
+        ready = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
+        page.wait_for_function(ready, timeout=90_000)
+        page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
+        return home
+
+    return run

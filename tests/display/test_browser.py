@@ -1,0 +1,116 @@
+from playwright.sync_api import expect
+
+import cluesat
+from cluesat.display.wording import percent
+from tests.games import ROOT
+from tests.processes import wait_for
+
+TWO_CLUES = ROOT / "examples/two-clues.clue"
+SIGNS = {"✓": "yes", "✗": "no"}
+
+
+def cells_of(notebook):
+    return [(card, place) for card in notebook.deck.cards for place in notebook.places]
+
+
+def cell(view, notebook, card, place):
+    return view.locator(".cs-sheet td").nth(cells_of(notebook).index((card, place)))
+
+
+def assert_shows(view, notebook):
+    expect(view.locator("output")).to_contain_text(f"Turn {notebook.turn} " if notebook.turn else "set-up")
+    texts = dict(zip(cells_of(notebook), view.locator(".cs-sheet td").all_text_contents(), strict=True))
+    for (card, place), text in texts.items():
+        clues = [str(clue.turn) for clue in notebook.clues if clue.place == place and card in clue.cards]
+        assert SIGNS.get(text, text) == notebook[card, place].value.replace("unknown", " ".join(clues))
+    assert view.locator("td mark").count() == sum(mark.turn == notebook.turn > 0 for mark in notebook.marks)
+
+
+def assert_explores(view, page):
+    """A click, turns, levels and odds, on a view of the game with two clues."""
+    notebook, clauses = cluesat.load(TWO_CLUES), cluesat.load(TWO_CLUES, "clauses")
+    assert_shows(view, notebook)
+    cell(view, notebook, "Green", "envelope").click()
+    reason = cluesat.why(notebook, "Green", "envelope")
+    expect(view.locator(".cs-steps li")).to_have_text(reason.steps)
+    assert view.locator("li.cs-premise").evaluate_all("items => items.map(item => item.value)") == reason.events
+    expect(view.locator("td.cs-premise")).to_have_count(len(reason.premises))
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
+    expect(view.locator(".cs-steps li")).to_have_text(cluesat.why(notebook, "Plum", "envelope").steps)
+
+    view.locator("[data-part=level]").select_option("clauses")
+    assert_shows(view, clauses)
+    view.locator("[data-part=other]").select_option("perfect")
+    expect(view.locator("td.cs-differs")).to_have_count(len(notebook.marks) - len(clauses.marks))
+    view.locator("[data-part=other]").select_option("")
+    for turn in (0, 3):
+        view.get_by_label("Turn", exact=True).fill(str(turn))
+        assert_shows(view, clauses.at(turn))
+    view.get_by_label("Next turn").click()
+    assert_shows(view, clauses.at(4))
+    view.get_by_label("Odds").check()
+    chance = cluesat.odds(notebook.at(4))["Peacock", "envelope"]
+    expect(cell(view, notebook, "Peacock", "envelope")).to_have_text(percent(chance))
+    view.get_by_label("Odds").uncheck()
+
+
+def test_the_exported_page_works_offline(cli, page, tmp_path):
+    cli("export", TWO_CLUES, "--to", "html", "--out", tmp_path / "game.html")
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto((tmp_path / "game.html").as_uri())
+    assert_explores(page.locator("#explorer"), page)
+    assert requests == [page.url]
+
+
+def test_names_stay_text_on_the_exported_page(cli, page, tmp_path):
+    names = ["</script><b id=x>", "<!--<script>", "<img src=x id=x>"]
+    notebook = cluesat.Notebook.new(
+        names, title=names[0], edition=cluesat.Deck(["<i id=x>", "a"], ["b", "&lt;"], ["c", "d"])
+    )
+    notebook.record(cluesat.Has(names[2], "<i id=x>"))
+    notebook.save(tmp_path / "game.json")
+    cli("export", tmp_path / "game.json", "--to", "html", "--out", tmp_path / "game.html")
+    page.goto((tmp_path / "game.html").as_uri())
+    page.get_by_label("Odds").check()
+    cell(page, notebook, "<i id=x>", "envelope").click()
+    expect(page.locator(".cs-steps li")).to_have_text(cluesat.why(notebook, "<i id=x>", "envelope").steps)
+    assert page.locator("#x").count() == 0
+    assert page.title() == names[0]
+
+
+def test_the_widget_in_jupyterlab(lab, page):
+    home = lab(
+        f"import cluesat\nview = cluesat.explore({str(TWO_CLUES)!r})\n"
+        "view.observe(lambda change: view.notebook.save('taken.clue'), 'turn')\nview",
+        "cluesat.explore(cluesat.simulate(4), turn=6)",
+    )
+    first, second = page.locator(".cs-explorer").nth(0), page.locator(".cs-explorer").nth(1)
+    expect(second).to_be_visible(timeout=90_000)
+    assert_explores(first, page)
+
+    before, line = cluesat.load(TWO_CLUES, "clauses").at(4), first.get_by_label("An event to try")
+    for typed, refusal in (("Bob has Wrnech", "Did you mean Wrench?"), ("Bob has Plum", "no deal fits")):
+        line.fill(typed)
+        line.press("Enter")
+        expect(first.get_by_role("alert")).to_contain_text(refusal)
+        assert_shows(first, before)
+    line.fill("dan has lounge")
+    line.press("Enter")
+    (after := before.copy()).record("Dan has Lounge")
+    assert_shows(first, after)
+    wait_for(lambda: cluesat.load(home / "taken.clue").events == after.events)
+    first.get_by_role("button", name="Undo").click()
+    assert_shows(first, before)
+
+    game = cluesat.simulate(4)
+    assert_shows(second, game.notebook(1).at(6))
+    second.locator("[data-part=seat]").select_option("3")
+    expect(second).to_contain_text("P3's notebook")
+    assert_shows(second, game.notebook(3).at(6))
+    second.get_by_label("True deal").check()
+    for card in game.envelope:
+        assert "cs-true" in cell(second, before, card, "envelope").get_attribute("class")
+    assert (second.locator(".cs-true").count(), first.locator(".cs-true").count()) == (21, 0)

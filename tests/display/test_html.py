@@ -1,0 +1,100 @@
+import re
+import sys
+from html.parser import HTMLParser
+
+import nbclient
+import nbformat
+import pytest
+
+import cluesat
+from cluesat import extras
+from cluesat.display.explorer.page import explorer_page
+from cluesat.display.explorer.session import Exploration
+from tests.games import FRIDAY, ROOT
+
+
+class Parsed(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.text, self.titles = set(), "", []
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        self.titles += [value for name, value in attributes if name == "title"]
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def test_every_display_has_no_script_and_keeps_names_as_text():
+    name = '<blink x="$1">&amp;$'
+    hand = ["Plum", "Rope", "Knife", "Hall", "Study", "Library"]
+    notebook = cluesat.Notebook.new([name, "Bob", "Cat"], me="Cat", hand=hand)
+    notebook.record(cluesat.Has(name, "Green"))
+    results = cluesat.bench({name: "basic"}, games=2, jobs=1)
+    why = cluesat.why(notebook, "Green", "Bob")
+    for value in (notebook, cluesat.odds(notebook), why, cluesat.suggest(notebook), results):
+        parsed = Parsed(value._repr_html_())
+        assert name in parsed.text
+        assert not parsed.tags & {"script", "blink"}
+    assert f"{name} holds Green, so Bob does not hold Green. (basic, turn 1)" in Parsed(notebook._repr_html_()).titles
+
+
+def test_a_notebook_tells_seen_deduced_and_new_apart_without_styles():
+    notebook = cluesat.load(FRIDAY)
+    table = re.search("<table.*</table>", notebook._repr_html_())[0]
+    assert table.count("<u ") == sum(not mark.seen for mark in notebook.marks)
+    assert table.count("<mark>") == sum(mark.turn == 9 for mark in notebook.marks)
+    assert table.count("✓") + table.count("✗") == len(notebook.marks)
+
+
+def test_without_the_extra_explore_says_how_to_install_it(monkeypatch):
+    monkeypatch.setattr(extras, "find_spec", lambda name: None)
+    for module in ("cluesat.display.widgets", "cluesat.display.explorer.widget"):
+        monkeypatch.delitem(sys.modules, module, raising=False)
+    with pytest.raises(cluesat.ClueError, match=r'pip install "\.\[jupyter\]"'):
+        cluesat.explore(FRIDAY)
+    assert "<table" in cluesat.load(FRIDAY)._repr_html_()
+
+
+def test_what_ifs_leave_the_source_alone_and_each_seat_keeps_its_own():
+    game = cluesat.simulate(4)
+    exploration = Exploration(game, 1)
+    exploration.record(f"envelope has {game.envelope[0]}", 2)
+    exploration.sit(2)
+    assert exploration.position.game == game.notebook(2).game
+    exploration.sit(1)
+    assert (exploration.data()["real"], len(exploration.position.game.events)) == (2, 3)
+    exploration.undo()
+    assert exploration.position.game == game.notebook(1).game
+
+
+@pytest.mark.parametrize("arguments", [{"source": 3}, {"turn": 10}, {"seat": 2}, {"level": "psychic"}])
+def test_explore_refuses_what_is_not_there(arguments):
+    with pytest.raises(cluesat.InputError):
+        cluesat.explore(**{"source": FRIDAY} | arguments)
+
+
+def test_the_page_of_a_long_six_player_game_is_under_a_megabyte():
+    assert len(explorer_page(cluesat.simulate(1, "basic", players=6).notebook(2).at(40).game).encode()) < 1e6
+
+
+def test_the_plot_draws_the_odds_of_each_turn():
+    notebook = cluesat.load(FRIDAY)
+    suspects, _, _, doubt = cluesat.plot(notebook).axes
+    odds = [cluesat.odds(notebook.at(turn)) for turn in range(10)]
+    green = next(line for line in suspects.lines if line.get_label() == "Green")
+    assert list(green.get_ydata()) == [then["Green", "envelope"] for then in odds]
+    assert list(doubt.lines[0].get_ydata()) == [then.bits for then in odds]
+
+
+@pytest.mark.parametrize("path", sorted((ROOT / "notebooks").glob("*.ipynb")), ids=lambda path: path.stem)
+def test_each_notebook_runs_from_a_clean_kernel_and_prints_what_is_saved(path, tmp_path):
+    def printed(notebook):
+        return [[output.get("text") for output in cell.get("outputs", [])] for cell in notebook.cells]
+
+    notebook = nbformat.read(path, 4)
+    saved = printed(notebook)
+    nbclient.NotebookClient(notebook, coalesce_streams=True, resources={"metadata": {"path": tmp_path}}).execute()
+    assert printed(notebook) == saved
