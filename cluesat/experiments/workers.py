@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
+from multiprocessing import resource_tracker
 from typing import Any, NamedTuple
 
 from cluesat.errors import InputError
@@ -72,6 +73,9 @@ def local_pool(jobs: int | None) -> Iterator[Pool]:
     if jobs == 1:
         yield Pool(_here, lambda: 1, here=True)
         return
+    if os.name == "posix":
+        with _interrupt_held():  # Starting this helper lets Ctrl-C through again, so it must not wait for the workers.
+            resource_tracker.ensure_running()
     one_thread = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
     executor = loky.ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(os.getpid(),), env=one_thread)
 

@@ -13,7 +13,7 @@ import traitlets  # isort: skip
 class Explorer(AnsweringWidget):
     """A position to click on. `turn` and `level` may be set from Python too."""
 
-    _esm = asset("asking.js") + asset("explorer.js") + asset("explorer-widget.js")
+    _esm = asset("jupyter.js") + asset("explorer.js") + asset("explorer-widget.js")
     _css = "".join(map(asset, ("base.css", "sheet.css", "controls.css", "explorer.css")))
     _position = traitlets.Dict().tag(sync=True)
     turn = traitlets.Int().tag(sync=True)

@@ -2,7 +2,7 @@
 // The explorer in Jupyter, where Python answers each question as it comes.
 export default {
   render({ model, el }) {
-    const explorer = mountExplorer(el.appendChild(document.createElement("div")), {
+    const explorer = mountExplorer(viewIn(el), {
       live: true,
       position: () => model.get("_position"),
       turn: () => model.get("turn"),

@@ -33,7 +33,6 @@ const HINT = '<p class="cs-note">Click a cell for its reason, or move with the a
 // `source` gives position(), turn and level, move({turn, level}), ask(request), and whether it is `live`.
 function mountExplorer(root, source) {
   root.className = "cluesat cs-live cs-explorer";
-  root.dataset.lmSuppressShortcuts = "true"; // JupyterLab would take the arrow keys.
   root.innerHTML = CONTROLS;
   const part = Object.fromEntries([...root.querySelectorAll("[data-part]")].map((e) => [e.dataset.part, e]));
   let position, cells, chosen = null, reason = null, odds = new Map(), asking = false, stale = false;

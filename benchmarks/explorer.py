@@ -1,0 +1,25 @@
+"""The size of an exported page and the time to make it, and Python's part of a click in the widget.
+
+Run: python benchmarks/explorer.py
+"""
+
+from functools import partial
+from statistics import median
+
+from common import best_time
+
+import cluesat
+from cluesat.display.explorer.page import explorer_page
+from cluesat.display.explorer.position import Position
+
+if __name__ == "__main__":
+    game = cluesat.simulate(1, "basic", players=6).notebook(2).at(40).game
+    seconds = best_time(partial(explorer_page, game), repeats=1)
+    print(f"40 turns, six players: {len(explorer_page(game).encode()) / 1e3:.0f} KB in {seconds:.1f} s")
+    position = Position(game)
+    clicks = [
+        best_time(partial(position.reason, cluesat.Level.PERFECT, turn, cell), repeats=1)
+        for turn in (10, 20, 40)
+        for cell in range(len(position.cells))
+    ]
+    print(f"a click: median {median(clicks) * 1e3:.0f} ms, worst {max(clicks) * 1e3:.0f} ms")
