@@ -4,7 +4,18 @@ from typing import Annotated
 
 import typer
 
-from cluesat.cli.common import AsJson, Edition, Players, Seed, note, players_aside, progress_bar
+from cluesat.cli.common import (
+    AsJson,
+    Edition,
+    First,
+    OnBoard,
+    Players,
+    Seed,
+    Suspects,
+    note,
+    players_aside,
+    progress_bar,
+)
 from cluesat.cli.report import print_results
 
 
@@ -19,6 +30,9 @@ def bench(
     games: Annotated[int, typer.Option(metavar="N", help="Games a row, rounded up to whole deals.")] = 200,
     seed: Seed = 1,
     edition: Edition = "classic",
+    board: OnBoard = False,
+    suspects: Suspects = "",
+    first: First = "scarlett",
     inference: Annotated[
         bool, typer.Option("--inference", metavar="", help="Also read the same games at every level.")
     ] = False,
@@ -46,6 +60,9 @@ def bench(
                 games=games,
                 seed=seed,
                 edition=edition,
+                board=board,
+                suspects=suspects,
+                first=first,
                 inference=inference,
                 out=out,
                 jobs=jobs,

@@ -24,6 +24,9 @@ Players = Annotated[int, typer.Option(metavar="N", help="Seats at the table, 2 t
 Edition = Annotated[
     str, typer.Option(metavar="NAME", help="classic, orchid, master-detective or discover-the-secrets.")
 ]
+OnBoard = Annotated[bool, typer.Option("--board", metavar="", help="Play on the board, with dice and rooms.")]
+Suspects = Annotated[str, typer.Option(metavar="NAMES", help="On the board, each seat's suspect.", show_default=False)]
+First = Annotated[str, typer.Option(metavar="WHO", help="Who starts on the board: scarlett, or roll for the highest.")]
 
 
 def console(stderr: bool = False) -> "Console":

@@ -20,7 +20,7 @@ from cluesat.model.words import counted, listed, quoted
 from cluesat.notation.files import source_of
 from cluesat.notation.journal import ChangedOnDisk, Journal
 from cluesat.notation.lines import read_cell, read_event, write_event
-from cluesat.notation.names import Lexicon, names_of
+from cluesat.notation.names import Lexicon, card_among, names_of
 from cluesat.notation.tokens import REPLIES, VERBS, comment_of, words_of, written
 
 
@@ -144,7 +144,7 @@ class Companion:
 
     def do_room(self, text: str) -> None:
         """room NAME: advise only questions in this room; room alone lifts that"""
-        self.room = self.names.room(text) if text else None
+        self.room = card_among(self.notebook.deck, 2, text) if text else None
         self._redraw("Room", self.room or "any")
 
     def do_suggest(self, text: str) -> None:

@@ -4,7 +4,18 @@ from typing import Annotated
 
 import typer
 
-from cluesat.cli.common import AsJson, Edition, Players, Seed, note, players_aside, show_tables
+from cluesat.cli.common import (
+    AsJson,
+    Edition,
+    First,
+    OnBoard,
+    Players,
+    Seed,
+    Suspects,
+    note,
+    players_aside,
+    show_tables,
+)
 
 
 def simulate(
@@ -12,6 +23,9 @@ def simulate(
     levels: Annotated[str, typer.Option(metavar="NAMES", help="One player for all seats, or one a seat.")] = "perfect",
     players: Players = 4,
     edition: Edition = "classic",
+    board: OnBoard = False,
+    suspects: Suspects = "",
+    first: First = "scarlett",
     deal: Annotated[int, typer.Option(metavar="N", min=1, help="Which of the seed's deals to play.")] = 1,
     seat: Annotated[int, typer.Option(metavar="K", help="Whose record to save, from 1.")] = 1,
     out: Annotated[str | None, typer.Option(metavar="FILE", help="Save that seat's record here.")] = None,
@@ -33,7 +47,9 @@ def simulate(
 
     if replay is None:
         with players_aside():
-            played = cluesat.simulate(seed, levels, players=players, edition=edition, deal=deal)
+            played = cluesat.simulate(
+                seed, levels, players=players, edition=edition, deal=deal, board=board, suspects=suspects, first=first
+            )
     else:
         from cluesat.experiments.bench import recorded_game
 

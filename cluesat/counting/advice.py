@@ -17,7 +17,7 @@ from cluesat.errors import InputError
 from cluesat.model.deck import Trio
 from cluesat.model.table import Table
 from cluesat.model.words import quoted
-from cluesat.notation.names import names_of
+from cluesat.notation.names import card_among
 
 # Every suggestion is tried on a few deals, and the shortlist again on many.
 FEW_DEALS, MANY_DEALS, SHORTLIST = 1_500, 8_000, 32
@@ -64,7 +64,7 @@ def advise(odds: Odds, room: str | None = None, seed: int = 1, top: int = 5) -> 
     notebook = odds.notebook
     engine, asker = engine_of(notebook), notebook.me
     layout, deck = engine.layout, notebook.deck
-    suggestions = all_suggestions(deck, None if room is None else names_of(layout.table).room(room))
+    suggestions = all_suggestions(deck, None if room is None else card_among(deck, 2, room))
     if not isinstance(top, int) or top < 1:
         raise InputError(f"top must be at least 1, not {quoted(top)}")
     if notebook.solution:

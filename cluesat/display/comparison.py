@@ -18,7 +18,8 @@ def _span(interval: Interval | None, form: str) -> str:
 def _heading(plan: Plan, games: int) -> str:
     seats = f"one seat against {plan.players - 1} {plan.against}" if plan.against else "all seats alike"
     edition = "" if plan.edition == "classic" else f", {plan.edition}"
-    return f"{counted(games, 'game')} a row, {plan.players} players, {seats}{edition}, seed {plan.seed}"
+    board = " on the board" * plan.board
+    return f"{counted(games, 'game')} a row, {plan.players} players{board}, {seats}{edition}, seed {plan.seed}"
 
 
 def headline(results: Results) -> Figures:
@@ -76,7 +77,7 @@ def _seats(results: Results) -> Figures:
     title = "The player's wins from each seat" if results.plan.against else "Wins by seat"
     form = ".1%" if results.plan.players <= 6 else ".0%"
     rows: Rows = [[row.player, *(format(w, form) for w in row.seat_wins)] for row in results.rows]
-    return Figures(title, ["player", *map(str, range(1, results.plan.players + 1))], rows)
+    return Figures(title, ["player", *(results.plan.suspects or map(str, range(1, results.plan.players + 1)))], rows)
 
 
 def _inference(found: Inference) -> Iterator[Figures]:

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from cluesat.display.wording import advice_heading, likely_answers, percent
+from cluesat.display.wording import advice_heading, likely_answers, percent, walk_sentence
 from cluesat.experiments.simulation import Simulation, history_behind
 from cluesat.model.table import ENVELOPE
 from cluesat.model.words import counted
@@ -45,13 +45,16 @@ def advice_table(advice: "Advice") -> Figures:
 def story_tables(game: Simulation) -> list[Figures]:
     """The true deal, and then each turn."""
     history = history_behind(game)
-    names = [f"{name} ({level})" for name, level in zip(history.table.players, game.levels, strict=True)]
+    labels = [", ".join(parts) for parts in zip(history.suspects, game.levels, strict=False)] or game.levels
+    names = [f"{name} ({label})" for name, label in zip(history.table.players, labels, strict=True)]
     hands: Rows = [[name, ", ".join(hand)] for name, hand in zip(names, game.hands, strict=True)]
-    turns: Rows = [
-        ["" if at else str(number), write_event(event, history.table)]
-        for number, events in enumerate(history.turns, 1)
-        for at, event in enumerate(events)
-    ]
+    turns: Rows = []
+    for number, events in enumerate(history.turns):
+        told = [
+            walk_sentence(walk) for walk in history.walks[number : number + 1] if walk.dice or walk.start != walk.end
+        ]
+        told += [write_event(event, history.table) for event in events]
+        turns += [["" if at else str(number + 1), line] for at, line in enumerate(told)]
     end = (
         f"{names[game.winner - 1] + ' wins' if game.winner else 'Nobody has won'} after {counted(game.turns, 'turn')}."
     )

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from cluesat.counting.advice import Advice, Question
     from cluesat.counting.odds import Odds
     from cluesat.deduction.why import Explanation
+    from cluesat.referee.history import Walk
 
 
 def notebook_heading(notebook: Notebook) -> str:
@@ -73,3 +74,10 @@ def explanation_heading(reason: "Explanation") -> str:
     since = f"turn {reason.turn}" if reason.turn else "the set-up"
     verb = "holds" if reason.mark == "yes" else "does not hold"
     return f"{place} {verb} {reason.card}: known since {since}, at level {reason.level}"
+
+
+def walk_sentence(walk: "Walk") -> str:
+    if not walk.dice:
+        return f"{walk.player} takes the passage to {walk.end}"
+    going = "is shut in" if walk.start == walk.end else f"walks to {walk.end}"
+    return f"{walk.player} rolls {sum(walk.dice)} and {going}"

@@ -9,13 +9,13 @@ from cluesat.experiments.cluster import dask_pool
 from cluesat.experiments.folder import Folder
 from cluesat.experiments.manifest import software_of
 from cluesat.experiments.match import Match
-from cluesat.experiments.plan import make_plan
+from cluesat.experiments.plan import Plan, settled
 from cluesat.experiments.records import Record, history_of
 from cluesat.experiments.results import Results, Tally
 from cluesat.experiments.simulation import Simulation
 from cluesat.experiments.spreadsheet import save_games, save_rows
 from cluesat.experiments.workers import local_pool
-from cluesat.model.words import quoted
+from cluesat.model.words import quoted, split_names
 from cluesat.notation.files import FilePath, source_of
 from cluesat.players.roster import FIVE_LEVELS, Entrant, Maker, find_player, listed_players, player_name
 from cluesat.referee.chance import Luck
@@ -29,6 +29,9 @@ def bench(
     games: int = 200,
     seed: int = 1,
     edition: str = "classic",
+    board: bool = False,
+    suspects: Sequence[str] = (),
+    first: str = "scarlett",
     inference: bool = False,
     out: FilePath | None = None,
     jobs: int | None = None,
@@ -42,7 +45,8 @@ def bench(
     """
     rival = None if against is None else player_name(against)
     makers = _makers([*_rows(levels), *([] if against is None else [(player_name(against), against)])])
-    plan = make_plan([name for name, _ in _rows(levels)], rival, players, games, seed, edition, inference)
+    rows, tokens = tuple(dict(_rows(levels))), tuple(split_names(suspects))
+    plan = settled(Plan(rows, rival, players, games, seed, edition, bool(inference), bool(board), tokens, first))
     tally, match = Tally(plan), Match(plan, makers, transcripts=out is not None)
     played, done = bytearray(plan.total // 8 + 1), 0
 

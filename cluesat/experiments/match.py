@@ -15,8 +15,8 @@ from cluesat.experiments.plan import Plan
 from cluesat.experiments.records import Record, transcript_of
 from cluesat.experiments.study import study
 from cluesat.players.roster import Maker
+from cluesat.referee.board import referee_for
 from cluesat.referee.chance import Luck
-from cluesat.referee.referee import Referee
 
 
 class Match:
@@ -49,7 +49,7 @@ class Match:
         makers = [self._maker(name) for name in seating]
         start = process_time()
         try:
-            referee = Referee(plan.table, makers, luck, seating)
+            referee = referee_for(plan.table, makers, luck, plan.start, seating)
             history = referee.play()
         except PlayerError as error:
             again = f"--seed {luck.seed} --deal {luck.deal} --levels {shlex.quote(','.join(seating))}{plan.flags}"

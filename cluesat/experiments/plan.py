@@ -1,13 +1,14 @@
 """Which games an experiment plays. Every game follows from its number, so any worker can play any."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 from cluesat.errors import InputError
+from cluesat.model.board import Start
 from cluesat.model.table import Table
 from cluesat.model.words import quoted
+from cluesat.notation.board import read_start
 from cluesat.referee.chance import numbered_table
 
 MAX_GAMES = 100_000_000
@@ -32,18 +33,27 @@ class Plan:
     seed: int
     edition: str
     inference: bool = False
+    board: bool = False
+    suspects: tuple[str, ...] = ()
+    first: str = "scarlett"
 
     def check(self) -> None:
         if not 1 <= self.deals <= MAX_GAMES:
             raise InputError(f"games must be from 1 to {MAX_GAMES:,}")
         if not self.levels or len(set(self.levels)) < len(self.levels):
             raise InputError("name at least one player to compare, and each once")
-        numbered_table(self.players, self.edition)
+        if self.start and self.inference:
+            raise InputError("inference reads games without a board. Leave out one of the two")
 
     @property
     def flags(self) -> str:
         """What `simulate` needs, besides the seed, the deal and the players, to play one of these games."""
-        return "" if self.edition == "classic" else f" --edition {self.edition}"
+        flags = "" if self.edition == "classic" else f" --edition {self.edition}"
+        return flags + f" --board --suspects {','.join(self.suspects)} --first {self.first}" * self.board
+
+    @cached_property
+    def start(self) -> Start | None:
+        return read_start(self.table, self.board, self.suspects, self.first)
 
     @cached_property
     def table(self) -> Table:
@@ -70,15 +80,13 @@ class Plan:
         return [player if seat == fixture.seat else self.against or player for seat in range(self.players)]
 
 
-def make_plan(
-    levels: Sequence[str], against: str | None, players: int, games: int, seed: int, edition: str, inference: bool
-) -> Plan:
-    """A checked plan, with the games of a row rounded up to whole deals."""
-    for name, value in (("players", players), ("games", games), ("seed", seed)):
+def settled(wanted: Plan) -> Plan:
+    """The plan checked and in the usual spelling. `wanted.deals` is games a row, to round up to whole deals."""
+    for name, value in (("players", wanted.players), ("games", wanted.deals), ("seed", wanted.seed)):
         if type(value) is not int:
             raise InputError(f"{name} is a whole number, not {quoted(value)}")
-    edition = str(numbered_table(players, edition).deck.edition)
-    deals = -(-games // players) if against else games
-    plan = Plan(tuple(dict.fromkeys(levels)), against, players, deals, seed, edition, bool(inference))
+    suspects, first = wanted.start or Start(())
+    deals, edition = -(-wanted.deals // max(1, wanted.games_a_deal)), str(wanted.table.deck.edition)
+    plan = replace(wanted, deals=deals, edition=edition, suspects=suspects, first=first)
     plan.check()
     return plan

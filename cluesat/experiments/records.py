@@ -8,16 +8,18 @@ from cluesat.model.table import Table
 from cluesat.notation.lines import read_event, write_event
 from cluesat.notation.names import names_of
 from cluesat.referee.chance import Deal
-from cluesat.referee.history import History
+from cluesat.referee.history import History, Walk
 
 
-class Transcript(msgspec.Struct):
+class Transcript(msgspec.Struct, omit_defaults=True):
     """All that happened, so that a game can be told again without its players."""
 
     envelope: Trio
     hands: tuple[tuple[str, ...], ...]
     turns: list[list[str]]
     """Each turn's events, as the lines of a game file."""
+    suspects: tuple[str, ...] = ()
+    walks: tuple[Walk, ...] = ()
 
 
 class Reading(msgspec.Struct):
@@ -65,7 +67,7 @@ class Record(msgspec.Struct):
 
 def transcript_of(history: History) -> Transcript:
     turns = [[write_event(event, history.table) for event in turn] for turn in history.turns]
-    return Transcript(*history.deal, turns)
+    return Transcript(*history.deal, turns, history.suspects, tuple(history.walks))
 
 
 def history_of(transcript: Transcript | None, table: Table) -> History:
@@ -73,6 +75,11 @@ def history_of(transcript: Transcript | None, table: Table) -> History:
         raise InputError("the record has no transcript of a game at this table")
     if sorted(sum(transcript.hands, transcript.envelope)) != sorted(table.deck.cards):
         raise InputError("the record's deal is not the cards of the deck")
+    if transcript.suspects and (len(transcript.suspects), len(transcript.walks)) != (
+        len(table.players),
+        len(transcript.turns),
+    ):
+        raise InputError("the record needs a suspect for each seat and a walk for each turn")
     names = names_of(table)
     turns = [[read_event(line, names) for line in turn] for turn in transcript.turns]
-    return History(table, Deal(transcript.envelope, transcript.hands), turns)
+    return History(table, Deal(transcript.envelope, transcript.hands), turns, transcript.suspects, [*transcript.walks])

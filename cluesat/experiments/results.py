@@ -127,7 +127,7 @@ class Tally:
         return self._rows[self.plan.levels[0]].turns.deals
 
     def results(self, software: Sequence[dict[str, str]] = ()) -> Results:
-        plan, limit = self.plan, turn_limit(self.plan.table)
+        plan, limit = self.plan, turn_limit(self.plan.table, self.plan.board)
         games = self.deals * plan.games_a_deal
         rows = tuple(
             Row(

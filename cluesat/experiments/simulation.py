@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from cluesat.deduction.notebook import Notebook
 from cluesat.errors import InputError
 from cluesat.model.words import counted, quoted
+from cluesat.notation.board import read_start
 from cluesat.players.roster import Entrant, find_player, listed_players, player_name
+from cluesat.referee.board import referee_for
 from cluesat.referee.chance import Luck, numbered_table
 from cluesat.referee.history import History
-from cluesat.referee.referee import Referee
 
 
 class Simulation:
@@ -45,13 +46,17 @@ def simulate(
     players: int = 4,
     edition: str = "classic",
     deal: int = 1,
+    board: bool = False,
+    suspects: Sequence[str] = (),
+    first: str = "scarlett",
 ) -> Simulation:
     """Play one game, with one player for all seats or one for each. It is the game that `bench` plays on that deal."""
     seating = listed_players(levels)
     table = numbered_table(players if len(seating) == 1 else len(seating), edition)
     seating *= len(table.players) if len(seating) == 1 else 1
     names, luck = [player_name(player) for player in seating], Luck(seed, deal)
-    return Simulation(Referee(table, [find_player(player) for player in seating], luck, names).play(), names, luck)
+    makers, start = [find_player(player) for player in seating], read_start(table, board, suspects, first)
+    return Simulation(referee_for(table, makers, luck, start, names).play(), names, luck)
 
 
 def history_behind(simulation: Simulation) -> History:

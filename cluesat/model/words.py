@@ -33,6 +33,11 @@ def listed(items: Iterable[object], last: str = "and") -> str:
     return f"{', '.join(most)} {last} {final}" if most else final
 
 
+def split_names(names: str | Iterable[str]) -> list[str]:
+    """Several names, given one by one or with commas between."""
+    return [name.strip() for name in names.split(",") if name.strip()] if isinstance(names, str) else list(names)
+
+
 def counted(number: int, noun: str) -> str:
     """`1 card`, `2 cards`."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

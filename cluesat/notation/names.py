@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from cluesat.errors import InputError
-from cluesat.model.deck import Deck
+from cluesat.model.deck import CATEGORIES, Deck
 from cluesat.model.limits import MAX_NAME_LENGTH
 from cluesat.model.table import Table
 from cluesat.model.words import key, listed, quoted, visible
@@ -93,11 +93,12 @@ class Names:
         self.players = Lexicon("player", table.players)
         self.places = Lexicon("place", table.places, {"the envelope": table.places[-1]})
 
-    def room(self, typed: str) -> str:
-        """The room that `typed` fits, whatever other cards start the same way."""
-        whole = self.cards.fits(typed, starts=False) if isinstance(typed, str) else []
-        rooms = self.table.deck.rooms
-        return whole[0] if whole and whole[0] in rooms else Lexicon("room", rooms).find(typed)
+
+def card_among(deck: Deck, category: int, typed: str) -> str:
+    """The card of one category that `typed` fits, whatever other cards start the same way."""
+    cards = deck.categories[category]
+    others = {spelling: card for spelling, card in _other_spellings(deck).items() if card in cards}
+    return Lexicon(CATEGORIES[category], cards, others).find(typed)
 
 
 @lru_cache(maxsize=64)

@@ -1,9 +1,13 @@
 """The decisions that a player makes."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
+from cluesat.counting.routes import Outlook
+from cluesat.model.reach import Reach
+from cluesat.notation.board import the_board
 from cluesat.players.seat import Seat
+from cluesat.players.walking import plain_worth, tired
 
 
 class Player(ABC):
@@ -14,7 +18,7 @@ class Player(ABC):
 
     @abstractmethod
     def ask(self, seat: Seat) -> Sequence[str]:
-        """The suspect, weapon and room to suggest."""
+        """The suspect, weapon and room to suggest. On the board, `seat.room` takes the place of the room."""
 
     def show(self, seat: Seat, asker: str, cards: Sequence[str]) -> str:
         """Which of several matching cards to show: one that the asker has seen before, if there is one."""
@@ -22,5 +26,16 @@ class Player(ABC):
         return seat.random.choice([card for card in cards if card in seen] or cards)
 
     def accuse(self, seat: Seat) -> Sequence[str] | None:
-        """Three cards to accuse, or None. Called as a turn starts, and again after its suggestion."""
+        """Three cards to accuse, or None. Called as a turn starts, and again as it ends."""
         return seat.notebook.solution
+
+    def room_worth(self, seat: Seat) -> dict[str, float]:
+        """On the board, what a suggestion in each room would teach, on any scale."""
+        return plain_worth(seat)
+
+    def move(self, seat: Seat, choices: Collection[str]) -> str:
+        """One of `choices`: before the dice "roll", "passage" or "stay", and after them a room or a square."""
+        outlook = Outlook(the_board(), tired(seat, self.room_worth(seat)))
+        if isinstance(choices, Reach):
+            return outlook.after_roll(choices)
+        return outlook.before_roll(seat.tokens[seat.suspects[seat.name]], choices)

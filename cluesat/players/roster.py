@@ -7,7 +7,7 @@ from importlib import import_module, invalidate_caches
 from pathlib import Path
 
 from cluesat.errors import InputError, PlayerError, blame
-from cluesat.model.words import key, listed, quoted
+from cluesat.model.words import key, listed, quoted, split_names
 from cluesat.players.player import Player
 
 Maker = Callable[[], Player]
@@ -28,7 +28,7 @@ FIVE_LEVELS = ("basic", "counting", "clauses", "perfect", "smart")
 def listed_players(players: Entrant | Sequence[Entrant]) -> list[Entrant]:
     """One player, several, or their names with commas between."""
     if isinstance(players, str):
-        return [name for name in players.split(",") if name.strip()]
+        return [*split_names(players)]
     return list(players) if isinstance(players, Sequence) else [players]
 
 

@@ -1,9 +1,11 @@
 """All that a player is given: never the deal."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from random import Random
 
 from cluesat.deduction.notebook import Notebook
+from cluesat.model.board import Spot
 from cluesat.model.events import cards_shown
 
 
@@ -17,6 +19,10 @@ class Seat:
     """The seat's own seeded generator. A player that uses no other plays the same game every time."""
     room: str | None = None
     """On the board, the room that a suggestion must name; without a board, None."""
+    suspects: Mapping[str, str] = field(default_factory=dict)
+    """On the board, each player's suspect."""
+    tokens: Mapping[str, Spot] = field(default_factory=dict)
+    """On the board, where each suspect stands."""
 
     @property
     def hand(self) -> tuple[str, ...]:

@@ -8,11 +8,10 @@ from cluesat.counting.deals import Deals, Floats, Indices
 from cluesat.counting.estimate import count_deals
 from cluesat.counting.progress import promise
 from cluesat.counting.scores import all_suggestions, asking_weights, outcomes
-from cluesat.deduction.notebook import engine_of
-from cluesat.model.deck import Trio
-from cluesat.model.events import Suggestion
+from cluesat.deduction.notebook import Notebook, engine_of
 from cluesat.players.player import Player
 from cluesat.players.seat import Seat
+from cluesat.players.walking import fruitless
 
 DEALS = 120
 LEVEL_SCORES = 1e-9
@@ -20,6 +19,8 @@ LEVEL_SCORES = 1e-9
 
 class Smart(Player):
     """Plays every suggestion against up to 120 fitting deals from CP-SAT."""
+
+    _scored: tuple[Notebook, int, Floats] | None = None
 
     def deals(self, seat: Seat) -> Deals:
         from cluesat.counting.enumeration import enumerate_deals
@@ -32,15 +33,30 @@ class Smart(Player):
         weights = asking_weights(deals, layout.table, seat.name, seat.notebook.events)
         return outcomes(deals, weights, layout, seat.name, suggestions).bits_left()
 
+    def _scores_now(self, seat: Seat) -> Floats:
+        """For every suggestion. On the board, the walk and the question are chosen from the same deals."""
+        if self._scored is None or self._scored[:2] != (seat.notebook, seat.notebook.turn) or not seat.tokens:
+            deck = seat.notebook.deck
+            suggestions = all_suggestions(deck)
+            scores = self.scores(seat, suggestions)
+            for trio in fruitless(seat):
+                scores[(suggestions == [deck.index[card] for card in trio]).all(axis=1)] = np.inf
+            self._scored = seat.notebook, seat.notebook.turn, scores
+        return self._scored[2]
+
     def ask(self, seat: Seat) -> Sequence[str]:
-        deck = seat.notebook.deck
-        suggestions = all_suggestions(deck, seat.room)
-        scores = self.scores(seat, suggestions)
-        for trio in _fruitless(seat):
-            scores[(suggestions == [deck.index[card] for card in trio]).all(axis=1)] = np.inf
-        best = suggestions[scores <= scores.min() + LEVEL_SCORES]
+        deck, scores = seat.notebook.deck, self._scores_now(seat)
+        if seat.room:
+            scores = scores[deck.rooms.index(seat.room) :: len(deck.rooms)]
+        best = all_suggestions(deck, seat.room)[scores <= scores.min() + LEVEL_SCORES]
         ranks = promise(engine_of(seat.notebook).grid, seat.name, best)
         return [deck.cards[card] for card in seat.random.choice(best[ranks == ranks.max()].tolist())]
+
+    def room_worth(self, seat: Seat) -> dict[str, float]:
+        """What the best question in each room teaches beyond the worst anywhere. Plain worth breaks ties."""
+        rooms, scores, plain = seat.notebook.deck.rooms, self._scores_now(seat), super().room_worth(seat)
+        gains = scores.max(initial=0, where=np.isfinite(scores)) - scores.reshape(-1, len(rooms)).min(axis=0)
+        return {room: max(0, gain) + 1e-3 * plain[room] for room, gain in zip(rooms, gains.tolist(), strict=True)}
 
 
 class SmartExact(Smart):
@@ -48,13 +64,3 @@ class SmartExact(Smart):
 
     def deals(self, seat: Seat) -> Deals:
         return count_deals(engine_of(seat.notebook).grid, runs=1)[0].sample(DEALS, seat.random)
-
-
-def _fruitless(seat: Seat) -> list[Trio]:
-    """This seat's questions that taught it nothing. Players repeat a card, so they would teach nothing again."""
-    steps = engine_of(seat.notebook).steps_by_turn
-    return [
-        event.cards
-        for turn, event in enumerate(seat.notebook.events, 1)
-        if isinstance(event, Suggestion) and event.by == seat.name and steps[turn] == steps[turn - 1]
-    ]

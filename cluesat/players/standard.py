@@ -7,6 +7,9 @@ from cluesat.deduction.notebook import engine_of
 from cluesat.players.player import Player
 from cluesat.players.seat import Seat
 
+FAVOURITE = 1.25
+"""On the board, how much more a room is worth if it is one that the player would choose to name."""
+
 
 class Perfect(Player):
     """Standard questions: in each category, the envelope candidate that the notebook knows least about."""
@@ -15,21 +18,25 @@ class Perfect(Player):
         """The candidate with the most of these cells in its row is the one to name."""
         return grid.unknown
 
+    def favourites(self, seat: Seat, category: int, candidates: Sequence[str]) -> list[str]:
+        """The cards of one category that it would name."""
+        grid, deck = engine_of(seat.notebook).grid, seat.notebook.deck
+        if len(candidates) == 1:
+            # Nobody else can show one of these, so any answer is about the other categories.
+            return [card for card in seat.hand if deck.category[card] == category] or [*candidates]
+        telling = self.telling_cells(grid)
+        counts = [(telling >> deck.index[card] & grid.layout.spread).bit_count() for card in candidates]
+        most = max(counts)
+        return [card for card, count in zip(candidates, counts, strict=True) if count == most]
+
     def ask(self, seat: Seat) -> Sequence[str]:
-        grid = engine_of(seat.notebook).grid
-        layout, telling = grid.layout, self.telling_cells(grid)
-        deck = layout.table.deck
-        question = []
-        for category, candidates in enumerate(seat.notebook.candidates):
-            if len(candidates) == 1:
-                # Nobody else can show one of these, so any answer is about the other categories.
-                choices = [card for card in seat.hand if deck.category[card] == category] or [*candidates]
-            else:
-                counts = [(telling >> deck.index[card] & layout.spread).bit_count() for card in candidates]
-                most = max(counts)
-                choices = [card for card, count in zip(candidates, counts, strict=True) if count == most]
-            question.append(seat.random.choice(choices))
-        return question
+        return [seat.random.choice(self.favourites(seat, *each)) for each in enumerate(seat.notebook.candidates)]
+
+    def room_worth(self, seat: Seat) -> dict[str, float]:
+        worth = super().room_worth(seat)
+        for room in self.favourites(seat, 2, seat.notebook.candidates[2]):
+            worth[room] *= FAVOURITE
+        return worth
 
 
 class Basic(Perfect):

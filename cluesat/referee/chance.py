@@ -41,3 +41,16 @@ def shuffle_and_deal(table: Table, random: Random) -> Deal:
     random.shuffle(rest)
     seats = len(table.players)
     return Deal(envelope, tuple(deck.names(deck.mask(rest[seat::seats])) for seat in range(seats)))
+
+
+def two_dice(random: Random) -> tuple[int, int]:
+    return random.randint(1, 6), random.randint(1, 6)
+
+
+def highest_roller(seats: int, random: Random) -> int:
+    """Those who tie roll again."""
+    left = list(range(seats))
+    while len(left) > 1:
+        rolls = {seat: sum(two_dice(random)) for seat in left}
+        left = [seat for seat in left if rolls[seat] == max(rolls.values())]
+    return left[0]

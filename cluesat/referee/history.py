@@ -1,11 +1,22 @@
 """The whole truth about a game that was played."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
+from cluesat.model.board import Spot
 from cluesat.model.events import Accusation, Event, seen_by
 from cluesat.model.game import Game
 from cluesat.model.table import Table
 from cluesat.referee.chance import Deal
+
+
+class Walk(NamedTuple):
+    """How a player moved in one turn. With no dice, it took a passage or stayed."""
+
+    player: str
+    start: Spot
+    dice: tuple[int, ...]
+    end: Spot
 
 
 @dataclass
@@ -15,6 +26,10 @@ class History:
     table: Table
     deal: Deal
     turns: list[list[Event]] = field(default_factory=list)
+    suspects: tuple[str, ...] = ()
+    """On the board, each seat's token."""
+    walks: list[Walk] = field(default_factory=list)
+    """On the board, one for each turn."""
 
     @property
     def events(self) -> list[Event]:

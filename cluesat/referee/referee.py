@@ -21,9 +21,9 @@ from cluesat.referee.history import History
 T = TypeVar("T")
 
 
-def turn_limit(table: Table) -> int:
+def turn_limit(table: Table, board: bool = False) -> int:
     """A game that is still going after this many turns is unfinished. Built-in players never come near it."""
-    return 4 * len(table.deck.cards) * len(table.players)
+    return (12 if board else 4) * len(table.deck.cards) * len(table.players)
 
 
 class Referee:
@@ -35,7 +35,7 @@ class Referee:
         self.out: set[int] = set()
         self.over = False
         self.labels = labels or [player_name(maker) for maker in makers]
-        self._names = names_of(table)
+        self.names = names_of(table)
         self.players = [self._made(seat, make) for seat, make in enumerate(makers)]
         self.seats = [
             Seat(
@@ -57,9 +57,9 @@ class Referee:
         seat, limit = 0, turn_limit(self.table)
         while not self.over and len(self.history.turns) < limit:
             self.history.turns.append([])
-            if not self.offer_accusation(seat):
+            if not self._offer_accusation(seat):
                 self.suggest(seat, self.question(seat))
-                self.offer_accusation(seat)
+                self._offer_accusation(seat)
             seat = self.next_seat(seat)
         return self.history
 
@@ -71,11 +71,14 @@ class Referee:
     def question(self, seat: int) -> Trio:
         return self._trio(seat, "ask", self.consult(seat, self.players[seat].ask, self.seats[seat]))
 
-    def offer_accusation(self, seat: int) -> bool:
-        """Let the player accuse. True if it does."""
+    def accusation(self, seat: int) -> Trio | None:
         cards = self.consult(seat, self.players[seat].accuse, self.seats[seat])
-        if cards is not None:
-            self.accuse(seat, self._trio(seat, "accuse", cards))
+        return None if cards is None else self._trio(seat, "accuse", cards)
+
+    def _offer_accusation(self, seat: int) -> bool:
+        """True if the player takes it."""
+        if cards := self.accusation(seat):
+            self.accuse(seat, cards)
         return cards is not None
 
     def answerers(self, seat: int, cards: Trio) -> dict[int, list[str]]:
@@ -88,10 +91,11 @@ class Referee:
                 break
         return found
 
-    def suggest(self, seat: int, cards: Trio) -> None:
+    def suggest(self, seat: int, cards: Trio, chosen: str | None = None) -> None:
+        """`chosen` is the card to show, if its holder has already picked one."""
         asker, answers = self.table.players[seat], []
         for other, matching in self.answerers(seat, cards).items():
-            card = self._shown(other, asker, matching) if matching else None
+            card = chosen if chosen in matching else self.shown(other, asker, matching) if matching else None
             answers.append(Answer(self.table.players[other], card is not None, card))
         self.announce(Suggestion(asker, cards, tuple(answers)))
 
@@ -108,7 +112,7 @@ class Referee:
             for number, seat in enumerate(self.seats):
                 self.consult(number, record_checked, seat.notebook, seen_by(event, seat.name))
 
-    def _shown(self, seat: int, asker: str, matching: list[str]) -> str:
+    def shown(self, seat: int, asker: str, matching: list[str]) -> str:
         if len(matching) == 1:
             return matching[0]
         card = self.consult(seat, self.players[seat].show, self.seats[seat], asker, tuple(matching))
@@ -118,7 +122,7 @@ class Referee:
 
     def _trio(self, seat: int, decision: str, cards: Sequence[str]) -> Trio:
         try:
-            return check_trio(cards, self._names)
+            return check_trio(cards, self.names)
         except InputError as error:
             raise self.fault(seat, f"made an illegal move in {decision}(): {error}") from None
 

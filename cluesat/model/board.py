@@ -1,0 +1,93 @@
+"""The board's geometry. A set of squares is an integer, a bit a square."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from cluesat.model.bits import members
+
+Spot = str
+"""Where a token stands: a corridor square such as "H18", or a room's name."""
+
+DICE = {total: (6 - abs(total - 7)) / 36 for total in range(2, 13)}
+"""The chance of each total of two dice."""
+
+
+class Door(NamedTuple):
+    room: str
+    inside: str
+    outside: str
+
+
+class Start(NamedTuple):
+    """How a game on the board begins."""
+
+    suspects: tuple[str, ...]
+    """The token of each seat."""
+    first: str = "scarlett"
+    """Who goes first: Scarlett or else the next suspect that is played, or with "roll" the highest roll."""
+
+
+def square_name(row: int, column: int) -> str:
+    return f"{chr(ord('A') + column)}{row + 1}"
+
+
+def row_and_column(square: str) -> tuple[int, int]:
+    """Each from 0."""
+    return int(square[1:]) - 1, ord(square[0]) - ord("A")
+
+
+class Board:
+    """`plan` has a line a row: a dot for a corridor square, and for a room's square its letter."""
+
+    def __init__(
+        self,
+        plan: Sequence[str],
+        letters: Mapping[str, str],
+        doors: Sequence[Door],
+        starts: Sequence[str],
+        passages: Iterable[Sequence[str]],
+    ) -> None:
+        self.height, self.width = len(plan), len(plan[0])
+        self.rooms, self.doors, self.starts = tuple(letters.values()), tuple(doors), tuple(starts)
+        self.passages = {one: other for a, b in passages for one, other in ((a, b), (b, a))}
+        cells = {(row, column): sign for row, line in enumerate(plan) for column, sign in enumerate(line)}
+        self.room_of = {square_name(*cell): letters[sign] for cell, sign in cells.items() if sign in letters}
+        self._stride = self.width + 1  # A spare column, so that a step off one edge does not come in at the other.
+        self._names = {r * self._stride + c: square_name(r, c) for (r, c), sign in cells.items() if sign == "."}
+        self.bit = {name: 1 << number for number, name in self._names.items()}
+        """Of each corridor square."""
+        self.corridors = sum(self.bit.values())
+        self.doorsteps = {room: self.mask(door.outside for door in doors if door.room == room) for room in self.rooms}
+        self.spots = (*self.rooms, *self.bit)
+        self._distances: dict[Spot, dict[Spot, int]] = {}
+
+    def mask(self, spots: Iterable[Spot]) -> int:
+        """The corridor squares among some spots."""
+        mask = 0
+        for spot in spots:
+            mask |= self.bit.get(spot, 0)
+        return mask
+
+    def squares(self, mask: int) -> list[Spot]:
+        return [self._names[number] for number in members(mask)]
+
+    def around(self, squares: int) -> int:
+        """The corridor squares one step from any of these."""
+        return (squares << 1 | squares >> 1 | squares << self._stride | squares >> self._stride) & self.corridors
+
+    def exits(self, spot: Spot) -> int:
+        """The corridor squares one step from a spot."""
+        return self.doorsteps.get(spot) or self.around(self.bit[spot])
+
+    def distances(self, start: Spot) -> dict[Spot, int]:
+        """The fewest steps to each spot on an empty board, through no other room and no passage."""
+        if start not in self._distances:
+            found, seen = {start: 0}, 0
+            front, steps = (self.bit[start], 0) if start in self.bit else (self.doorsteps[start], 1)
+            while front:
+                found |= dict.fromkeys(self.squares(front), steps)
+                found |= {room: steps + 1 for room in self.rooms if room not in found and self.doorsteps[room] & front}
+                seen |= front
+                front, steps = self.around(front) & ~seen, steps + 1
+            self._distances[start] = found
+        return self._distances[start]

@@ -1,0 +1,66 @@
+"""The board's data file, and the spots and suspects that people type."""
+
+import re
+import tomllib
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+from cluesat.errors import InputError
+from cluesat.model.board import Board, Door, Spot, Start
+from cluesat.model.deck import Deck
+from cluesat.model.table import Table
+from cluesat.model.words import counted, key, listed, quoted, split_names
+from cluesat.notation.editions import editions
+from cluesat.notation.names import Lexicon, card_among
+
+
+@cache
+def the_board() -> Board:
+    data = tomllib.loads(Path(__file__).with_name("board.toml").read_text(encoding="utf-8"))
+    letters = {room["letter"]: name for name, room in data["rooms"].items()}
+    doors = [Door(name, *door) for name, room in data["rooms"].items() for door in room["doors"]]
+    return Board(data["plan"], letters, doors, data["starts"], data["passages"])
+
+
+def board_for(deck: Deck) -> Board:
+    """The board, if this deck can be played on it."""
+    board = the_board()
+
+    def fits(deck: Deck) -> bool:
+        return set(deck.rooms) == set(board.rooms) and len(deck.suspects) == len(board.starts)
+
+    if not fits(deck):
+        fitting = listed((name for name, edition in editions().items() if fits(edition.deck)), "or")
+        which = f"the {deck.edition} edition" if deck.edition else "this deck"
+        raise InputError(f"the rooms or suspects of {which} are not the board's. The board is for {fitting}")
+    return board
+
+
+def read_spot(typed: str) -> Spot:
+    """A room, or a square. A square inside a room means that room."""
+    board = the_board()
+    if not isinstance(typed, str) or not re.fullmatch(r"[a-z]\d+", key(typed)):
+        return Lexicon("room", board.rooms).find(typed)
+    square = key(typed).upper()
+    if square not in board.bit and square not in board.room_of:
+        raise InputError(f"no token can stand on {quoted(square)}: it is neither a corridor square nor in a room")
+    return board.room_of.get(square, square)
+
+
+def read_start(table: Table, board: bool, suspects: Sequence[str] = (), first: str = "scarlett") -> Start | None:
+    """How a game on the board begins, or None without a board. By default the seats take the suspects in order."""
+    if not board:
+        if suspects or first != "scarlett":
+            raise InputError("suspects and first are choices for a game on the board, so they need board")
+        return None
+    seats, tokens = len(table.players), len(board_for(table.deck).starts)
+    if seats > tokens:
+        raise InputError(f"the board has {tokens} suspects, so at most {tokens} can play, not {seats}")
+    if key(str(first)) not in ("scarlett", "roll"):
+        raise InputError(f'first is "scarlett" or "roll", not {quoted(first)}')
+    chosen = tuple(card_among(table.deck, 0, name) for name in split_names(suspects)) or table.deck.suspects[:seats]
+    if len(chosen) != seats or len(set(chosen)) < seats:
+        found = counted(len(set(chosen)), "different suspect")
+        raise InputError(f"{found} for {seats} players. Name one for each seat, and none twice")
+    return Start(chosen, key(first))

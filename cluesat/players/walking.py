@@ -1,0 +1,46 @@
+"""What each room is worth to a player who does not work out the answers."""
+
+from collections import Counter
+
+from cluesat.deduction.notebook import engine_of
+from cluesat.model.deck import Trio
+from cluesat.model.events import Suggestion
+from cluesat.players.seat import Seat
+
+OTHER_CARDS = 0.7
+"""The worth of a free question about a suspect and a weapon, beside 1 for a room that may be in the envelope."""
+IN_VAIN = 0.25
+"""What is left of a room's worth for each question there that taught nothing. So nobody walks in a circle for ever."""
+
+
+def plain_worth(seat: Seat) -> dict[str, float]:
+    """A room that is ruled out still serves to ask about other cards, as far round the table as its holder."""
+    grid = engine_of(seat.notebook).grid
+    layout, deck = grid.layout, seat.notebook.deck
+    suspects, weapons, rooms = seat.notebook.candidates
+    rest = OTHER_CARDS if len(suspects) > 1 or len(weapons) > 1 else 0.01
+    may_hold = [~grid.no >> layout.shifts[layout.table.index[player]] for player in layout.table.after(seat.name)]
+    worth = {}
+    for room in deck.rooms:
+        before = next((rank + 0.3 for rank, cards in enumerate(may_hold) if cards >> deck.index[room] & 1), None)
+        worth[room] = 1.0 if room in rooms and len(rooms) > 1 else rest * (before / len(may_hold) if before else 1)
+    return worth
+
+
+def fruitless(seat: Seat) -> list[Trio]:
+    """This seat's questions that taught it nothing. Players repeat a card, so they would teach nothing again."""
+    steps = engine_of(seat.notebook).steps_by_turn
+    return [
+        event.cards
+        for turn, event in enumerate(seat.notebook.events, 1)
+        if steps[turn] == steps[turn - 1] and isinstance(event, Suggestion) and event.by == seat.name
+    ]
+
+
+def tired(seat: Seat, worth: dict[str, float]) -> dict[str, float]:
+    tries = Counter(cards[2] for cards in fruitless(seat))
+    return (
+        {room: value * IN_VAIN ** (tries[room] - min(tries[r] for r in worth)) for room, value in worth.items()}
+        if tries
+        else worth
+    )
