@@ -17,7 +17,7 @@ from cluesat.players.roster import BUILT_IN
 
 
 def two_workers():
-    one, two = (best_time(partial(cluesat.bench, games=180, jobs=jobs), repeats=1) for jobs in (1, 2))
+    one, two = (best_time(partial(cluesat.bench, games=320, jobs=jobs), repeats=1) for jobs in (1, 2))
     print(f"one worker {one:.1f} s, two {two:.1f} s, ratio {one / two:.2f}", flush=True)
 
 

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from cluesat.deduction.why import why as why
     from cluesat.display.jupyter import explore as explore
     from cluesat.display.jupyter import plot as plot
+    from cluesat.display.jupyter import practice as practice
     from cluesat.errors import ClueError as ClueError
     from cluesat.errors import Contradiction as Contradiction
     from cluesat.errors import InputError as InputError
@@ -52,7 +53,7 @@ else:
         "experiments.bench": ["bench", "load_results"],
         "experiments.results": ["Results"],
         "experiments.simulation": ["Simulation", "simulate"],
-        "display.jupyter": ["explore", "plot"],
+        "display.jupyter": ["explore", "plot", "practice"],
         "players.player": ["Player"],
         "players.seat": ["Seat"],
         "model.deck": ["Deck"],

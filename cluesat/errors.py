@@ -39,12 +39,12 @@ class PlayerError(ClueError):
 
 
 @contextmanager
-def located(where: str) -> Iterator[None]:
+def located(where: str, then: str = ": ") -> Iterator[None]:
     """Put `where` in front of the message of any InputError raised inside."""
     try:
         yield
     except InputError as error:
-        raise InputError(f"{where}: {error}") from None
+        raise InputError(f"{where}{then}{error}") from None
 
 
 def blame(error: BaseException) -> str:

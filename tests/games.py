@@ -90,3 +90,21 @@ def small_game(seed, lies=0.0):
 
 
 _SIZES = {"s": (1, 2, 3, 3), "w": (2, 3, 3), "r": (3, 4)}
+
+
+def hinted_actions(game):
+    """Plays a practice game by its hints. Each of the person's actions is given just before it is taken."""
+    while not game.over:
+        if game.waiting:
+            game.advance()
+            continue
+        if game.scene.asked:
+            action = "show", game.scene.choices[-1:]
+        elif (hint := game.hint()).accuse:
+            action = "accuse", hint.accuse
+        elif hint.move and hint.move.how != "stay":
+            action = ("move", (hint.move.to,)) if hint.move.how == "walk" else (hint.move.how, ())
+        else:
+            action = ("ask", hint.suggestions[0].cards) if "ask" in game.legal else ("end", ())
+        yield action
+        game.act(action[0], *action[1])

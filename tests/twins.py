@@ -3,6 +3,7 @@
 from itertools import combinations, product
 
 from cluesat import Accusation, Has, Lacks, OneOf, Suggestion
+from cluesat.model.board import row_and_column, square_name
 
 
 def sizes_allowed(table):
@@ -127,3 +128,26 @@ def marks_by_rules(game, level):
                 if len(having("envelope", ["yes"], trio)) == 2:
                     mark(trio, "envelope", "no")
     return marks
+
+
+def naive_reach(board, start, roll, tokens):
+    """Every path, a step at a time, on rows and columns."""
+
+    def beside(square):
+        row, column = row_and_column(square)
+        near = [square_name(row + down, column + across) for down, across in ((0, 1), (1, 0), (0, -1), (-1, 0))]
+        return [other for other in near if other in board.bit]
+
+    rooms, ends, paths = set(), set(), [[start]]
+    for _ in range(roll):
+        rooms |= {door.room for door in board.doors for path in paths if door.outside == path[-1]} - {start}
+        paths = [
+            [*path, step]
+            for path in paths
+            for step in (
+                [d.outside for d in board.doors if d.room == start] if path[-1] in board.rooms else beside(path[-1])
+            )
+            if step not in path and step not in tokens
+        ]
+        ends = {path[-1] for path in paths} or (set() if rooms else ends)
+    return rooms | ends

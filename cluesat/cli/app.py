@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import typer
 
 import cluesat
-from cluesat.cli import bench, export, odds, play, report, simulate, solve, suggest, why
+from cluesat.cli import bench, export, odds, play, practice, report, simulate, solve, suggest, why
 from cluesat.errors import ClueError, Contradiction
 
 BAD_INPUT, NO_DEAL_FITS, INTERRUPTED = 2, 3, 130
@@ -27,6 +27,7 @@ for command in (
     why.why,
     suggest.suggest,
     play.play,
+    practice.practice,
     export.export,
 ):
     app.command()(command)

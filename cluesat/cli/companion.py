@@ -1,19 +1,16 @@
 """The companion's loop: each line is an event or a command, and every change is saved before it is shown."""
 
-from collections.abc import Callable
-
-from rich.table import Table
-
-from cluesat.cli.common import console, show
-from cluesat.cli.prompting import Prompter
-from cluesat.counting.advice import advise
+from cluesat.cli.common import console, show, show_tables
+from cluesat.cli.prompting import Prompter, command_word, commands_of, help_table
+from cluesat.counting.advice import advise, read_standing
 from cluesat.counting.odds import Odds
 from cluesat.deduction.notebook import Notebook
 from cluesat.deduction.why import why
+from cluesat.display.tables import advice_tables
 from cluesat.display.terminal.companion import companion_screen, labelled
 from cluesat.display.terminal.look import plain
 from cluesat.display.terminal.notebook import notebook_screen
-from cluesat.display.terminal.odds import advice_screen, odds_screen
+from cluesat.display.terminal.odds import odds_screen
 from cluesat.display.terminal.why import explanation_screen, numbered_events
 from cluesat.errors import ClueError, Contradiction, InputError
 from cluesat.model.words import counted, listed, quoted
@@ -25,16 +22,14 @@ from cluesat.notation.tokens import REPLIES, VERBS, comment_of, words_of, writte
 
 
 class Companion:
-    """One sitting with one file. A command's docstring is its line of help."""
+    """One sitting with one file."""
 
     def __init__(self, journal: Journal, prompter: Prompter) -> None:
         self.journal, self.prompter = journal, prompter
         self.room: str | None = None
         self.held = ""
         """A line that went against an earlier turn, to be offered again once that is corrected."""
-        self.commands: dict[str, Callable[[str], None]] = {
-            name.removeprefix("do_"): getattr(self, name) for name in vars(Companion) if name.startswith("do_")
-        }
+        self.commands = commands_of(self)
         self._load(journal.text)
 
     def _load(self, text: str | None) -> None:
@@ -59,7 +54,7 @@ class Companion:
 
     def take(self, line: str) -> None:
         first, _, rest = line.partition(" ")
-        command = self.commands.get({"exit": "quit", "?": "help"}.get(first, first).lower())
+        command = self.commands.get(command_word(first))
         if command and not (self.names.players.fits(first, starts=False) and self._is_event(line)):
             command(rest.strip())
         elif len(words := words_of(line)) == 1:
@@ -149,7 +144,15 @@ class Companion:
 
     def do_suggest(self, text: str) -> None:
         """suggest: the five best questions"""
-        show(lambda look: advice_screen(advise(Odds(self.notebook), text or self.room), look))
+        show_tables(advice_tables(advise(Odds(self.notebook), text or self.room)))
+
+    def do_at(self, text: str) -> None:
+        """at SPOT [ROLL]: where to go; add summoned, or blocked and other tokens' squares"""
+        words = text.lower().replace(",", " ").split()
+        own, _, others = (part.split() for part in " ".join(w for w in words if w != "summoned").partition("blocked"))
+        roll = int(own.pop()) if own and own[-1].isdecimal() and len(own[-1]) < 9 else None
+        standing = read_standing(" ".join(own), roll, others, "summoned" in words)
+        show_tables(advice_tables(advise(Odds(self.notebook), top=3, standing=standing)))
 
     def do_odds(self, text: str) -> None:
         """odds: the chance of every cell"""
@@ -213,17 +216,14 @@ class Companion:
         first, second, *_ = map(written, self.notebook.players)
         cards = [written(cards[-1]) for cards in self.notebook.deck.categories]
         asked = f"{first} {' '.join(cards)}"
-        table = Table.grid(padding=(0, 3))
-        for typed, meaning in [
+        examples = [
             (f"{asked} {second}", "who asked, the cards, who showed"),
             (f"{asked} {second} {cards[1]}", "and the card, if you saw it"),
             (f"{asked} -", "nobody showed"),
             (f"{first} accuses {' '.join(cards)}; wrong", "a wrong accusation"),
             (f"{second} has {cards[0]}", "also lacks, and has one of"),
-            *((command.__doc__ or ": ").split(": ", 1) for command in self.commands.values()),
-        ]:
-            table.add_row(plain(typed, "bold"), meaning)
-        console().print(table, "The start of a name is enough, and Tab completes it.")
+        ]
+        console().print(help_table(self.commands, examples))
 
     def do_quit(self, text: str) -> None:
         """quit: stop; everything is already saved"""

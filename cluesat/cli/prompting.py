@@ -1,11 +1,32 @@
 """Lines from a keyboard, with completion and history, or plain lines from a pipe."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+
+from rich.console import Group
+from rich.table import Table
 
 from cluesat.cli.common import console
 from cluesat.display.terminal.look import plain
 from cluesat.model.words import visible
+
+Commands = dict[str, Callable[[str], None]]
+
+
+def commands_of(owner: object) -> Commands:
+    """Each method `do_x` is the command `x`, and its docstring is its line of help."""
+    return {name.removeprefix("do_"): getattr(owner, name) for name in vars(type(owner)) if name.startswith("do_")}
+
+
+def command_word(typed: str) -> str:
+    return {"exit": "quit", "?": "help"}.get(typed.lower(), typed.lower())
+
+
+def help_table(commands: Commands, examples: Iterable[tuple[str, str]]) -> Group:
+    table = Table.grid(padding=(0, 3))
+    for typed, meaning in [*examples, *((command.__doc__ or ": ").split(": ", 1) for command in commands.values())]:
+        table.add_row(plain(typed, "bold"), meaning)
+    return Group(table, "The start of a name is enough, and Tab completes it.")
 
 
 class Prompter:

@@ -4,26 +4,35 @@ from typing import Annotated
 
 import typer
 
-from cluesat.cli.common import AsJson, File, Seed, Turn, open_notebook, print_json, show
+from cluesat.cli.common import AsJson, File, Seed, Turn, open_notebook, print_json, show_tables
 
 
 def suggest(
     file: File,
     room: Annotated[str | None, typer.Option(metavar="NAME", help="The room that you must name.")] = None,
+    at: Annotated[
+        str | None, typer.Option(metavar="SPOT", help="The room or square where you stand, to be told where to go.")
+    ] = None,
+    roll: Annotated[int | None, typer.Option(metavar="N", help="The total of your dice, once you have rolled.")] = None,
+    blocked: Annotated[str, typer.Option(metavar="SQUARES", help="Other tokens' squares.", show_default=False)] = "",
+    summoned: Annotated[
+        bool, typer.Option("--summoned", metavar="", help="A suggestion has just moved you to where you stand.")
+    ] = False,
     top: Annotated[int, typer.Option(metavar="N", help="How many questions to list.")] = 5,
     seed: Seed = 1,
     turn: Turn = None,
     as_json: AsJson = False,
 ) -> None:
-    """Advise on what to ask next.
+    """Advise on what to ask next, and where to go.
 
     Example: cluesat suggest examples/friday.clue --room Library
     """
     import cluesat
-    from cluesat.display.terminal.odds import advice_screen
+    from cluesat.display.tables import advice_tables
 
-    advice = cluesat.suggest(open_notebook(file, turn=turn), room, seed=seed, top=top)
+    notebook = open_notebook(file, turn=turn)
+    advice = cluesat.suggest(notebook, room, seed=seed, top=top, at=at, roll=roll, blocked=blocked, summoned=summoned)
     if as_json:
         print_json(advice.to_dict())
     else:
-        show(lambda look: advice_screen(advice, look))
+        show_tables(advice_tables(advice))

@@ -1,5 +1,6 @@
 """What to ask next."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from math import log
 from random import Random
@@ -10,13 +11,16 @@ import numpy as np
 from cluesat.counting.deals import Deals, Floats, Indices, envelope_numbers
 from cluesat.counting.odds import Odds, layers_of
 from cluesat.counting.progress import promise
+from cluesat.counting.routes import Move, Standing, best_move
 from cluesat.counting.scores import all_suggestions, answering_ranks, outcomes
 from cluesat.deduction.layout import Layout
 from cluesat.deduction.notebook import Notebook, engine_of
 from cluesat.errors import InputError
+from cluesat.model.board import DICE
 from cluesat.model.deck import Trio
 from cluesat.model.table import Table
-from cluesat.model.words import quoted
+from cluesat.model.words import quoted, split_names
+from cluesat.notation.board import board_for, read_spot, the_board
 from cluesat.notation.names import card_among
 
 # Every suggestion is tried on a few deals, and the shortlist again on many.
@@ -44,6 +48,8 @@ class Advice:
     accuse: Trio | None = None
     exact: bool = True
     """Whether the questions were scored on every fitting deal, and not on a sample."""
+    move: Move | None = None
+    """Where to go, if you said where you stand. The questions are then for its room."""
 
     def to_dict(self) -> dict[str, Any]:
         """What `cluesat suggest --json` prints."""
@@ -55,12 +61,43 @@ class Advice:
         return shown(self)
 
 
-def suggest(notebook: Notebook, room: str | None = None, *, seed: int = 1, top: int = 5) -> Advice:
-    """The `top` questions that teach the most about the envelope, among those that name `room` if it is given."""
-    return advise(Odds(notebook), room, seed, top)
+def suggest(
+    notebook: Notebook,
+    room: str | None = None,
+    *,
+    seed: int = 1,
+    top: int = 5,
+    at: str | None = None,
+    roll: int | None = None,
+    blocked: Sequence[str] = (),
+    summoned: bool = False,
+) -> Advice:
+    """The `top` questions that teach the most about the envelope, among those that name `room` if it is given.
+
+    Given the room or square that you are `at`, it first chooses where to go: before the dice, or with their `roll`.
+    """
+    odds = Odds(notebook)
+    if at is None:
+        if roll is not None or blocked or summoned:
+            raise InputError("roll, blocked and summoned need at: the room or square where you stand")
+        return advise(odds, room, seed, top)
+    if room is not None:
+        raise InputError("give room to ask there, or at to be told where to go, but not both")
+    return advise(odds, None, seed, top, read_standing(at, roll, blocked, summoned))
 
 
-def advise(odds: Odds, room: str | None = None, seed: int = 1, top: int = 5) -> Advice:
+def read_standing(at: str, roll: int | None, blocked: Sequence[str], summoned: bool) -> Standing:
+    standing = Standing(read_spot(at), roll, [read_spot(spot) for spot in split_names(blocked)], summoned)
+    if roll is not None and (type(roll) is not int or roll not in DICE):
+        raise InputError(f"two dice make 2 to 12, not {quoted(roll)}")
+    if summoned and standing.at not in the_board().rooms:
+        raise InputError(f"a token is summoned to a room, and {standing.at} is in a corridor")
+    return standing
+
+
+def advise(
+    odds: Odds, room: str | None = None, seed: int = 1, top: int = 5, standing: Standing | None = None
+) -> Advice:
     notebook = odds.notebook
     engine, asker = engine_of(notebook), notebook.me
     layout, deck = engine.layout, notebook.deck
@@ -80,8 +117,14 @@ def advise(odds: Odds, room: str | None = None, seed: int = 1, top: int = 5) -> 
         order = np.lexsort((-promise(engine.grid, asker, among), -gains.round(9)))[:count]
         return among[order], gains[order]
 
-    if len(deals) > FEW_DEALS and len(suggestions) > SHORTLIST + top:
-        suggestions, _ = best(deals[random.sample(range(len(deals)), FEW_DEALS)], suggestions, SHORTLIST + top)
+    few, move = deals[random.sample(range(len(deals)), FEW_DEALS)] if len(deals) > FEW_DEALS else deals, None
+    if standing:
+        worth = bits_gained(few, layout, asker, suggestions, exact and few is deals).clip(0)
+        by_room = (worth + 1e-4 * promise(engine.grid, asker, suggestions)).reshape(-1, len(deck.rooms)).max(axis=0)
+        move = best_move(board_for(deck), dict(zip(deck.rooms, by_room.tolist(), strict=True)), standing)
+        suggestions = all_suggestions(deck, move.room)
+    if few is not deals and len(suggestions) > SHORTLIST + top:
+        suggestions, _ = best(few, suggestions, SHORTLIST + top)
     suggestions, gains = best(deals, suggestions, top)
     bits, ranks = odds.bits, answering_ranks(deals, layout.table, asker)
     questions = [
@@ -92,7 +135,7 @@ def advise(odds: Odds, room: str | None = None, seed: int = 1, top: int = 5) -> 
         )
         for cards, gain in zip(suggestions.tolist(), gains.tolist(), strict=True)
     ]
-    return Advice(bits, tuple(questions), None, exact)
+    return Advice(bits, tuple(questions), None, exact, move)
 
 
 def bits_gained(deals: Deals, layout: Layout, asker: str, suggestions: Indices, complete: bool) -> Floats:

@@ -1,14 +1,16 @@
 """Where to walk: what each room would teach, against the turns that it takes to get there."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
 from cluesat.model.board import DICE, Board, Spot
 from cluesat.model.reach import Reach
 
-ROLL, PASSAGE, STAY = "roll", "passage", "stay"
+ROLL, PASSAGE, STAY, WALK = "roll", "passage", "stay", "walk"
 
 PATIENCE = 0.7
 """What a suggestion is worth for each turn that it is put off."""
@@ -17,16 +19,9 @@ SECOND_VISIT = 0.5
 
 
 @cache
-def _walk(steps: int) -> tuple[float, float]:
-    """The mean turns to enter a room so many steps away, and the mean share of its worth that is left by then."""
-    if steps <= 0:
-        return 0.0, 1.0
-    rests = [(chance, *_walk(steps - roll)) for roll, chance in DICE.items()]
-    return 1 + sum(p * turns for p, turns, _ in rests), PATIENCE * sum(p * share for p, _, share in rests)
-
-
-def turns_to_walk(board: Board, start: Spot, room: str) -> float:
-    return _walk(board.distances(room)[start])[0]
+def _share_left(steps: int) -> float:
+    """The mean share of a room's worth that is left on entering it from so many steps away."""
+    return 1.0 if steps <= 0 else PATIENCE * sum(p * _share_left(steps - roll) for roll, p in DICE.items())
 
 
 class _Atlas:
@@ -36,7 +31,7 @@ class _Atlas:
         rooms = len(board.rooms)
         self.index = {spot: number for number, spot in enumerate(board.spots)}
         self.steps = np.array([[board.distances(room)[spot] for room in board.rooms] for spot in board.spots])
-        self.walking = np.vectorize(lambda steps: _walk(int(steps))[1])(self.steps)
+        self.walking = np.vectorize(lambda steps: _share_left(int(steps)))(self.steps)
         np.fill_diagonal(self.walking, 0)
         between = self.walking[:rooms].copy()
         for one, other in board.passages.items():
@@ -82,3 +77,46 @@ class Outlook:
             ROLL: sum(p * float(self._values[(steps > 0) & (steps <= roll)].max()) for roll, p in DICE.items()),
         }
         return max((choice for choice in values if choice in choices), key=values.__getitem__)
+
+
+class Standing(NamedTuple):
+    """Where a player is, their roll if they have made it, the other tokens, and whether they were summoned there."""
+
+    at: Spot
+    roll: int | None = None
+    tokens: Sequence[Spot] = ()
+    summoned: bool = False
+
+
+@dataclass(frozen=True)
+class Move:
+    """Where to go."""
+
+    how: str
+    """Before the dice "roll", "passage" or "stay"; after them "walk"."""
+    to: Spot | None
+    """Where the move ends. None if the dice are still to roll, or the token is shut in."""
+    room: str
+    """The room to make for, and to ask in."""
+    instead: str | None = None
+    """After the dice, "passage" or "stay" if that would be better than this roll."""
+
+
+def choices_before_roll(board: Board, at: Spot, tokens: Iterable[Spot], summoned: bool) -> tuple[str, ...]:
+    """A token that is shut in rolls only if it can do nothing else."""
+    choices = (PASSAGE,) * (at in board.passages) + (STAY,) * summoned
+    return choices if choices and not board.exits(at) & ~board.mask(tokens) else (*choices, ROLL)
+
+
+def best_move(board: Board, worth: Mapping[str, float], standing: Standing) -> Move:
+    at, roll, tokens, summoned = standing
+    outlook, choices = Outlook(board, worth), choices_before_roll(board, at, tokens, summoned)
+    ends = {how: board.passages[at] if how == PASSAGE else at for how in choices if how != ROLL}
+    if roll is None:
+        how = outlook.before_roll(at, choices) if ends else ROLL
+        return Move(how, ends.get(how), ends.get(how) or outlook.heading(at))
+    reach = Reach(board, at, roll, tokens)
+    to = outlook.after_roll(reach) if reach else None
+    better = [how for how, end in ends.items() if to is None or outlook.value(end) > outlook.value(to)]
+    instead = max(better, key=lambda how: outlook.value(ends[how]), default=None)
+    return Move(WALK, to, to if to in board.rooms else outlook.heading(to or at), instead)

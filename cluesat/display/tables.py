@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from cluesat.display.wording import advice_heading, likely_answers, percent, walk_sentence
+from cluesat.display.wording import likely_answers, move_sentence, percent, walk_sentence
 from cluesat.experiments.simulation import Simulation, history_behind
 from cluesat.model.table import ENVELOPE
 from cluesat.model.words import counted
@@ -34,12 +34,20 @@ def envelopes_table(odds: "Odds") -> Figures:
     return Figures(title, ["envelope", "chance", ""], rows)
 
 
-def advice_table(advice: "Advice") -> Figures:
+def paragraph(title: str, text: str = "") -> Figures:
+    return Figures(title, [], [], text)
+
+
+def advice_tables(advice: "Advice") -> list[Figures]:
+    if advice.accuse:
+        return [paragraph(f"The envelope is proved. Accuse: {', '.join(advice.accuse)}.")]
     rows: Rows = [
         [", ".join(question.cards), f"{advice.bits_now - question.bits_left:.2f}", likely_answers(question)]
         for question in advice.suggestions
     ]
-    return Figures(advice_heading(advice), ["ask", "bits taught", "who will show"], rows, prose=True)
+    title = f"{advice.bits_now:.2f} bits of doubt are left about the envelope"
+    move = [paragraph(move_sentence(advice.move))] if advice.move else []
+    return [*move, Figures(title, ["ask", "bits taught", "who will show"], rows, prose=True)]
 
 
 def story_tables(game: Simulation) -> list[Figures]:

@@ -9,8 +9,9 @@ from cluesat.model.table import ENVELOPE, Table
 from cluesat.model.words import counted, listed
 
 if TYPE_CHECKING:
-    from cluesat.counting.advice import Advice, Question
+    from cluesat.counting.advice import Question
     from cluesat.counting.odds import Odds
+    from cluesat.counting.routes import Move
     from cluesat.deduction.why import Explanation
     from cluesat.referee.history import Walk
 
@@ -56,10 +57,15 @@ def odds_heading(odds: "Odds") -> str:
     return f"Too many states to count: an estimate over {deals}, with each chance within {100 * odds.error:.1f} points"
 
 
-def advice_heading(advice: "Advice") -> str:
-    if advice.accuse:
-        return f"The envelope is proved. Accuse: {', '.join(advice.accuse)}."
-    return f"{advice.bits_now:.2f} bits of doubt are left about the envelope"
+def move_sentence(move: "Move") -> str:
+    ways = {"passage": "take the secret passage", "stay": "stay and ask where you were summoned"}
+    if move.how == "roll":
+        return f"Roll the dice, and make for {move.room}."
+    if move.how in ways:
+        return f"Do not roll: {ways[move.how]}{', in' if move.how == 'stay' else ' to'} {move.room}."
+    walk = f"Walk into {move.room}." if move.to == move.room else f"Walk to {move.to}, on the way to {move.room}."
+    instead = f" If you have not rolled yet, {ways[move.instead]} instead." if move.instead else ""
+    return (walk if move.to else "You are shut in.") + instead
 
 
 def likely_answers(question: "Question", most: int = 3) -> str:

@@ -10,7 +10,7 @@ from pathlib import Path
 from cluesat.errors import InputError
 from cluesat.model.events import Event
 from cluesat.model.game import Game
-from cluesat.notation.files import is_json, parse_game, read_file, save_game_text, source_of
+from cluesat.notation.files import FilePath, is_json, parse_game, read_file, save_game_text, source_of
 from cluesat.notation.json_form import write_json
 from cluesat.notation.lines import write_event
 from cluesat.notation.text import lines_of, read_numbered
@@ -24,7 +24,7 @@ class ChangedOnDisk(InputError):
 class Journal:
     """The text of a file, or None while there is no such file."""
 
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: FilePath) -> None:
         self.path = path
         self.text = self.on_disk()
 
@@ -41,7 +41,7 @@ class Journal:
             game = self.read(text)
             events = (*game.events[: turn - 1], *([event] if event else []), *game.events[turn - 1 + drop :])
             return write_json(replace(game, events=events))
-        game, numbers = read_numbered(text, self.path)
+        game, numbers = read_numbered(text, source_of(self.path))
         lines = lines_of(text)
         if lines[-1]:
             lines.append("")
@@ -61,7 +61,7 @@ class Journal:
 
 
 @contextmanager
-def _folder_locked(path: str) -> Iterator[None]:
+def _folder_locked(path: FilePath) -> Iterator[None]:
     """Keep two companions from checking and saving at one instant. Saving replaces the file, so lock its folder."""
     folder = None
     if sys.platform != "win32":

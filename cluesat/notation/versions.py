@@ -5,6 +5,7 @@ from cluesat.model.words import quoted
 
 GAME_VERSION = 1
 RESULTS_VERSION = 1
+PRACTICE_VERSION = 1
 
 
 def check_version(version: object, newest: int) -> None:

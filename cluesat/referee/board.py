@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
-from cluesat.counting.routes import PASSAGE, ROLL, STAY
+from cluesat.counting.routes import PASSAGE, ROLL, STAY, choices_before_roll
 from cluesat.errors import InputError
 from cluesat.model.board import Spot, Start
 from cluesat.model.deck import Trio
@@ -171,10 +171,8 @@ class BoardReferee(Referee):
         if (self.fresh or self.room is None) and (cards := self.accusation(seat)):
             return Action(ACCUSE, cards)
         if self.fresh:
-            choices = [PASSAGE] * (self.at in self.board.passages) + [STAY] * (self.room is not None)
-            if not choices or self.board.exits(self.at) & ~self.board.mask(self.tokens.values()):
-                choices.append(ROLL)
-            if (choice := self._moved(tuple(choices)) if choices[1:] else choices[0]) != STAY:
+            choices = choices_before_roll(self.board, self.at, self.tokens.values(), self.room is not None)
+            if (choice := self._moved(choices) if choices[1:] else choices[0]) != STAY:
                 return Action(choice)
         if self.room is None:
             return Action(END)

@@ -1,8 +1,10 @@
 from playwright.sync_api import expect
 
 import cluesat
+from cluesat.display.practice.words import log, status
 from cluesat.display.wording import percent
-from tests.games import ROOT
+from cluesat.referee.practice import Practice
+from tests.games import ROOT, hinted_actions
 from tests.processes import wait_for
 
 TWO_CLUES = ROOT / "examples/two-clues.clue"
@@ -114,3 +116,29 @@ def test_the_widget_in_jupyterlab(lab, page):
     for card in game.envelope:
         assert "cs-true" in cell(second, before, card, "envelope").get_attribute("class")
     assert (second.locator(".cs-true").count(), first.locator(".cs-true").count()) == (21, 0)
+
+
+def test_a_practice_game_by_clicks(lab, page):
+    home = lab("import cluesat\ngame = cluesat.practice('game.json', seed=5, suspect='Green')\ngame.pause = 0\ngame")
+    view, twin = page.locator(".cs-practice"), Practice.open(None, seed=5, suspect="Green")
+    labels = {"roll": "Roll Dice", "passage": "Secret Passage", "ask": "Make Suggestion", "accuse": "Make Accusation"}
+    labels["end"] = "End Turn"
+    expect(view).to_be_visible(timeout=90_000)
+
+    def click(name):
+        view.get_by_role("button", name=name, exact=True).click()
+
+    for kind, what in hinted_actions(twin):
+        expect(view.locator(".cs-log li")).to_have_text([line for _, line in log(twin)])
+        expect(view.get_by_role("status")).to_have_text(status(twin))
+        expect(view.locator("[data-kind]:enabled")).to_have_text([labels[k] for k in labels if k in twin.legal])
+        expect(view.locator("[data-spot]")).to_have_count(len(twin.scene.reach or ()))
+        click({"move": "Move to ", "show": "Show "}[kind] + what[0] if kind in ("move", "show") else labels[kind])
+        if kind in ("ask", "accuse"):
+            for name, card in zip(("Suspect", "Weapon", "Room")[: 2 + (kind == "accuse")], what, strict=False):
+                view.get_by_label(name, exact=True).select_option(card)
+            expect(view.get_by_label("Room", exact=True)).to_have_value(what[2])
+            for name in ["Suggest"] if kind == "ask" else ["Accuse", "Confirm"]:
+                click(name)
+    expect(view.locator("[data-part=panel]")).to_contain_text("The true deal")
+    assert Practice.open(home / "game.json").story == twin.story

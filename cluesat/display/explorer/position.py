@@ -8,11 +8,10 @@ from cluesat.deduction.levels import Level
 from cluesat.deduction.notebook import Notebook
 from cluesat.deduction.why import why
 from cluesat.display.html.markup import Html, joined, tag
-from cluesat.display.html.odds import advice_html
 from cluesat.display.html.sheet import Drawn, clue_numbers, draw_chance, draw_mark, draw_open, legend, reasons, sheet
 from cluesat.display.html.tables import figures_html
 from cluesat.display.html.why import explanation_html
-from cluesat.display.tables import envelopes_table
+from cluesat.display.tables import advice_tables, envelopes_table
 from cluesat.display.wording import envelope_sentence, odds_heading
 from cluesat.errors import ClueError, InputError
 from cluesat.model.game import Game
@@ -84,6 +83,6 @@ class Position:
             return {"html": tag("p", str(error)), "chances": []}
         parts: list[Html] = [figures_html(envelopes_table(odds)._replace(note=f"{odds_heading(odds)}."))]
         if advice and self.game.me:
-            parts.append(advice_html(advise(odds, top=3)))
+            parts += map(figures_html, advice_tables(advise(odds, top=3)))
         chances = [draw_chance(odds[cell]) if odds.notebook[cell].value == "unknown" else "" for cell in self.cells]
         return {"html": joined(parts), "chances": chances}

@@ -21,8 +21,8 @@ def _content(value: object) -> Content:
     from cluesat.counting.advice import Advice
     from cluesat.counting.odds import Odds
     from cluesat.display.comparison import all_tables
-    from cluesat.display.html.odds import advice_html, odds_html
-    from cluesat.display.tables import story_tables
+    from cluesat.display.html.odds import odds_html
+    from cluesat.display.tables import advice_tables, story_tables
     from cluesat.experiments.results import Results
     from cluesat.experiments.simulation import Simulation
 
@@ -30,7 +30,7 @@ def _content(value: object) -> Content:
         case Odds():
             return odds_html(value)
         case Advice():
-            return advice_html(value)
+            return map(figures_html, advice_tables(value))
         case Results():
             return map(figures_html, all_tables(value, every_pair=False))
         case Simulation():

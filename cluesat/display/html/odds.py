@@ -1,12 +1,11 @@
-"""Odds as a heat map, and advice."""
+"""Odds as a heat map."""
 
-from cluesat.counting.advice import Advice
 from cluesat.counting.odds import Odds
 from cluesat.display.html.markup import Html, joined, tag
 from cluesat.display.html.sheet import SIGNS, Cell, Drawn, draw_chance, sheet
 from cluesat.display.html.tables import figures_html
-from cluesat.display.tables import advice_table, envelopes_table
-from cluesat.display.wording import advice_heading, odds_heading
+from cluesat.display.tables import envelopes_table
+from cluesat.display.wording import odds_heading
 
 
 def odds_html(odds: Odds) -> Html:
@@ -19,7 +18,3 @@ def odds_html(odds: Odds) -> Html:
     return joined(
         [tag("p.cs-title", odds_heading(odds)), sheet(odds.notebook, draw), figures_html(envelopes_table(odds))]
     )
-
-
-def advice_html(advice: Advice) -> Html:
-    return tag("p.cs-title", advice_heading(advice)) if advice.accuse else figures_html(advice_table(advice))

@@ -13,4 +13,4 @@ def figures_html(figures: Figures) -> Html:
     head = tag("thead", tag("tr", (tag("th", heading, scope="col") for heading in headings)))
     body = tag("tbody", (tag("tr", tag("th", str(first), scope="row"), map(cell, rest)) for first, *rest in rows))
     table = tag("div.cs-scroll", tag("table.cs-prose" if prose else "table", head, body))
-    return joined([tag("p.cs-title", title), table, tag("p.cs-note", note) if note else None])
+    return joined([tag("p.cs-title", title), table if rows else None, tag("p.cs-note", note) if note else None])

@@ -3,13 +3,12 @@
 from rich.console import Group
 from rich.text import Text
 
-from cluesat.counting.advice import Advice
 from cluesat.counting.odds import Odds
-from cluesat.display.tables import advice_table, envelopes_table
+from cluesat.display.tables import envelopes_table
 from cluesat.display.terminal.look import Look, lines, plain
 from cluesat.display.terminal.sheet import sheet
 from cluesat.display.terminal.tables import figures_screen
-from cluesat.display.wording import advice_heading, odds_heading, percent
+from cluesat.display.wording import odds_heading, percent
 
 
 def chance_cell(chance: float) -> Text:
@@ -25,9 +24,3 @@ def odds_screen(odds: Odds, look: Look) -> Group:
 
     top = lines(plain(odds_heading(odds), "bold"), "", *sheet(odds.notebook, cell, look), "")
     return Group(top, figures_screen([envelopes_table(odds)], look))
-
-
-def advice_screen(advice: Advice, look: Look) -> Group:
-    return (
-        Group(plain(advice_heading(advice), "bold")) if advice.accuse else figures_screen([advice_table(advice)], look)
-    )

@@ -26,5 +26,5 @@ def figures_screen(tables: Iterable[Figures], look: Look) -> Group:
         bar = max(8, min(30, look.width - used))
         for row in rows:
             table.add_row(*(plain(cell) if isinstance(cell, str) else look.bar(cell, bar) for cell in row))
-        parts += ["", plain(title, "bold"), table, *([plain(note)] if note else [])]
+        parts += ["", plain(title, "bold"), *([table] if rows else []), *([plain(note)] if note else [])]
     return Group(*parts[1:])

@@ -1,0 +1,1 @@
+"""The two screens of a practice game. Neither holds a rule."""

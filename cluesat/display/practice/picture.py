@@ -1,0 +1,84 @@
+"""The board as SVG."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from cluesat.display.html.markup import Html, tag
+from cluesat.display.practice.words import DARK_INK, TOKEN_COLOURS
+from cluesat.model.board import Board, row_and_column, square_name
+from cluesat.notation.board import the_board
+from cluesat.referee.practice import Scene
+
+SIDES = {(-1, 0): "M{x} {y}h1", (1, 0): "M{x} {below}h1", (0, -1): "M{x} {y}v1", (0, 1): "M{right} {y}v1"}
+
+
+def _floor(squares: Sequence[str]) -> str:
+    return "".join(f"M{column} {row}h1v1h-1z" for row, column in map(row_and_column, squares))
+
+
+@cache
+def _room(board: Board, room: str) -> tuple[str, str, float, float]:
+    """Its floor, its walls with a gap for each door, and its middle."""
+    squares = [square for square, owner in board.room_of.items() if owner == room]
+    doors = {(door.inside, door.outside) for door in board.doors}
+    walls, cells = "", list(map(row_and_column, squares))
+    for square, (y, x) in zip(squares, cells, strict=True):
+        for (down, across), side in SIDES.items():
+            beyond = square_name(y + down, x + across)
+            if beyond not in squares and (square, beyond) not in doors:
+                walls += side.format(x=x, y=y, below=y + 1, right=x + 1)
+    y, x = ((min(values) + max(values) + 1) / 2 for values in zip(*cells, strict=True))
+    return _floor(squares), walls, x, y
+
+
+def _choice(spot: str) -> dict[str, object]:
+    return {"data_spot": spot, "role": "button", "tabindex": 0, "aria_label": f"Move to {spot}"}
+
+
+def _rooms(board: Board, scene: Scene) -> Iterator[Html]:
+    for room in board.rooms:
+        floor, walls, x, y = _room(board, room)
+        weapons = [weapon for weapon, where in scene.weapons.items() if where == room]
+        notes = [f"⇄ {board.passages[room]}"] if room in board.passages else []
+        notes += [", ".join(weapons[at : at + 2]) for at in range(0, len(weapons), 2)]
+        yield tag(
+            "g",
+            tag("path.cs-floor", d=floor),
+            tag("path.cs-wall", d=walls),
+            tag("text.cs-name", room, x=x, y=y - 0.9),
+            (tag("text.cs-aside", note, x=x, y=y + 1 + 0.55 * at) for at, note in enumerate(notes)),
+            **(_choice(room) if scene.reach and room in scene.reach.rooms else {}),
+        )
+
+
+def _tokens(board: Board, scene: Scene, me: str) -> Iterator[Html]:
+    for number, (suspect, spot) in enumerate(scene.tokens.items()):
+        if spot in board.rooms:
+            together = [other for other, where in scene.tokens.items() if where == spot]
+            _, _, x, y = _room(board, spot)
+            x, y = x + 0.95 * (together.index(suspect) - (len(together) - 1) / 2), y - 0.1
+        else:
+            y, x = (at + 0.5 for at in row_and_column(spot))
+        yield tag(
+            f"g.cs-token{'.cs-mine' * (suspect == me)}",
+            tag("title", f"{suspect}, in {spot}"),
+            tag("circle", cx=x, cy=y, r=0.46, fill=TOKEN_COLOURS[number]),
+            tag("text", suspect[:2], x=x, y=y + 0.17, style=f"fill:{'#000' if number in DARK_INK else '#fff'}"),
+        )
+
+
+def board_picture(scene: Scene, me: str) -> Html:
+    board = the_board()
+    squares = scene.reach.squares if scene.reach else ()
+    return tag(
+        "svg.cs-board",
+        (tag("text.cs-aside", square_name(0, x)[0], x=x + 0.5, y=-0.25) for x in range(board.width)),
+        (tag("text.cs-aside", str(y + 1), x=-0.5, y=y + 0.68) for y in range(board.height)),
+        tag("path.cs-corridor", d=_floor(list(board.bit))),
+        _rooms(board, scene),
+        (tag("g", tag("title", s), tag("path.cs-floor", d=_floor([s])), **_choice(s)) for s in squares),
+        _tokens(board, scene, me),
+        viewBox=f"-1 -0.9 {board.width + 1.2} {board.height + 1.1}",
+        role="group",
+        aria_label="The board",
+    )

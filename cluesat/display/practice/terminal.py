@@ -1,0 +1,102 @@
+"""The board in a terminal, two columns a square, with a narrow notebook beside it."""
+
+from itertools import zip_longest
+
+from rich.text import Text
+
+from cluesat.display.practice.words import DARK_INK, TOKEN_COLOURS
+from cluesat.display.terminal.look import Look, lines, plain
+from cluesat.display.terminal.notebook import mark_cells
+from cluesat.model.board import Board, row_and_column, square_name
+from cluesat.notation.board import the_board
+from cluesat.referee.practice import Practice
+
+MARGIN = 3
+ROOM_STYLE, OPEN_ROOM_STYLE, REACH_STYLE = "grey85 on grey27", "bold grey100 on dark_green", "bold green"
+
+
+class _Canvas:
+    """A sign and a style for each column of each row."""
+
+    def __init__(self, board: Board) -> None:
+        self.rows = [[(" ", "")] * (2 * board.width) for _ in range(board.height)]
+
+    def write(self, row: int, column: int, text: str, style: str = "") -> None:
+        self.rows[row][column : column + len(text)] = [(sign, style) for sign in text]
+
+    def square(self, square: str, text: str, style: str = "") -> None:
+        row, column = row_and_column(square)
+        self.write(row, 2 * column, text, style)
+
+
+def _board_lines(game: Practice, look: Look) -> list[Text]:
+    board, scene, suspects = the_board(), game.scene, game.notebook.deck.suspects
+    canvas, reach = _Canvas(board), set(scene.reach or ())
+    styles = {room: OPEN_ROOM_STYLE if room in reach else ROOM_STYLE for room in board.rooms}
+    tokens = {
+        suspect: f"bold {'#000000' if number in DARK_INK else '#ffffff'} on {TOKEN_COLOURS[number]}"
+        for number, suspect in enumerate(suspects)
+    }
+    for square in board.bit:
+        canvas.square(square, *(("()", REACH_STYLE) if square in reach else (look.mark("unknown"), "dim")))
+    for square, room in board.room_of.items():
+        canvas.square(square, "  " if look.colour else look.sign("░░", "::"), styles[room])
+    for room, inside_square, outside in board.doors:
+        (row, column), (out_row, out_column) = row_and_column(inside_square), row_and_column(outside)
+        arrow = {(-1, 0): "^^", (1, 0): "vv", (0, 1): "> ", (0, -1): " <"}[row - out_row, column - out_column]
+        for at, sign in enumerate(arrow):
+            if sign != " ":
+                canvas.write(row, 2 * column + at, sign, f"{styles[room]} yellow")
+    for room in board.rooms:
+        cells = [row_and_column(square) for square, owner in board.room_of.items() if owner == room]
+        top, bottom, middle = cells[0][0], cells[-1][0], min(c for _, c in cells) + max(c for _, c in cells) + 1
+        name = f"({room})" if room in reach and len(room) < 11 else room
+        inside = [suspect for suspect in suspects if scene.tokens[suspect] == room]
+        words = name.split() if len(name) > 10 else [name]
+        row = (top + bottom - len(words)) // 2 + (room == "Dining Room")
+        for word in words:
+            canvas.write(row, middle - (len(word) + 1) // 2, word, styles[room])
+            row += 1
+        for at, suspect in enumerate(inside):
+            canvas.write(
+                row + at // 3, middle - 3 * min(3, len(inside)) // 2 + at % 3 * 3, suspect[:2], tokens[suspect]
+            )
+    for suspect, spot in scene.tokens.items():
+        if spot in board.bit:
+            canvas.square(spot, suspect[:2], tokens[suspect])
+    letters = Text(" " * MARGIN + "".join(f"{square_name(0, column)[0]} " for column in range(board.width)), "dim")
+    return [letters, *(Text.assemble((f"{n:>2} ", "dim"), *row) for n, row in enumerate(canvas.rows, 1))]
+
+
+def _notebook_lines(game: Practice, look: Look, width: int) -> list[Text]:
+    notebook = game.notebook
+    places, marks = notebook.places, mark_cells(notebook, look)
+    each = 4 if width >= 13 + 4 * len(places) else 3
+    margin = min(14, width - each * len(places))
+    found = [Text(" " * margin + "".join(f" {place[:2]}".ljust(each) for place in places), "bold")]
+    for cards in notebook.deck.categories:
+        found.append(Text(look.rule(margin + each * len(places)), "dim"))
+        for card in cards:
+            row = Text.assemble(
+                (card[:margin].ljust(margin), "bold" if notebook[card, places[-1]].value == "yes" else "")
+            )
+            for place in places:
+                cell = marks(card, place, each)
+                cell.truncate(each, overflow="crop", pad=True)
+                row.append_text(cell)
+            found.append(row)
+    return found
+
+
+def practice_screen(game: Practice, look: Look) -> Text:
+    board = _board_lines(game, look)
+    left = MARGIN + 2 * the_board().width + 1
+    if look.width >= 80:
+        notes = _notebook_lines(game, look, look.width - left)
+        board = [Text.assemble(a, " ", b or "") for a, b in zip_longest(board, notes)]
+    else:
+        board += _notebook_lines(game, look, look.width)
+    scene = game.scene
+    players = ", ".join(f"{suspect} ({'out' if suspect in scene.out else who})" for suspect, who in game.levels.items())
+    weapons = ", ".join(f"{weapon} in {room}" for weapon, room in scene.weapons.items())
+    return lines("", *board, plain(players, "dim"), *([plain(weapons, "dim")] if weapons else []))
