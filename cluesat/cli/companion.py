@@ -143,7 +143,7 @@ class Companion:
         self._redraw("Room", self.room or "any")
 
     def do_suggest(self, text: str) -> None:
-        """suggest: the five best questions"""
+        """suggest: the five best questions, and EXPERT's beliefs"""
         show_tables(advice_tables(advise(Odds(self.notebook), text or self.room)))
 
     def do_at(self, text: str) -> None:

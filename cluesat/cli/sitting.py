@@ -10,8 +10,7 @@ from cluesat.cli.common import console, show, show_tables
 from cluesat.cli.prompting import Prompter, command_word, commands_of, help_table
 from cluesat.deduction.why import why
 from cluesat.display.practice.terminal import practice_screen
-from cluesat.display.practice.words import log, review_tables, status
-from cluesat.display.tables import advice_tables
+from cluesat.display.practice.words import hint_tables, log, review_tables, status
 from cluesat.display.terminal.look import CLUE_STYLE, plain
 from cluesat.display.terminal.notebook import notebook_screen
 from cluesat.display.terminal.why import explanation_screen
@@ -176,7 +175,7 @@ class Sitting:
 
     def do_hint(self, text: str) -> None:
         """hint: what to do now"""
-        show_tables(advice_tables(self.game.hint()))
+        show_tables(hint_tables(self.game))
 
     def do_notes(self, text: str) -> None:
         """notes: your whole notebook, with its open clues"""

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from cluesat.counting.belief.judgement import Belief, judge
 from cluesat.counting.deals import Deals, Floats, Indices, envelope_numbers
 from cluesat.counting.odds import Odds, layers_of
 from cluesat.counting.progress import promise
@@ -50,6 +51,8 @@ class Advice:
     """Whether the questions were scored on every fitting deal, and not on a sample."""
     move: Move | None = None
     """Where to go, if you said where you stand. The questions are then for its room."""
+    belief: Belief | None = None
+    """EXPERT's judgement, which reads the opponents. All else here takes every fitting deal as equally likely."""
 
     def to_dict(self) -> dict[str, Any]:
         """What `cluesat suggest --json` prints."""
@@ -101,7 +104,8 @@ def advise(
     notebook = odds.notebook
     engine, asker = engine_of(notebook), notebook.me
     layout, deck = engine.layout, notebook.deck
-    suggestions = all_suggestions(deck, None if room is None else card_among(deck, 2, room))
+    room = None if room is None else card_among(deck, 2, room)
+    suggestions = all_suggestions(deck, room)
     if not isinstance(top, int) or top < 1:
         raise InputError(f"top must be at least 1, not {quoted(top)}")
     if notebook.solution:
@@ -135,7 +139,7 @@ def advise(
         )
         for cards, gain in zip(suggestions.tolist(), gains.tolist(), strict=True)
     ]
-    return Advice(bits, tuple(questions), None, exact, move)
+    return Advice(bits, tuple(questions), None, exact, move, judge(odds, move.room if move else room, random))
 
 
 def bits_gained(deals: Deals, layout: Layout, asker: str, suggestions: Indices, complete: bool) -> Floats:

@@ -1,5 +1,6 @@
 """The layered count: open cards are placed one at a time, and half-made deals with the same future are merged."""
 
+import copy
 from collections.abc import Callable
 from functools import cached_property
 from random import Random
@@ -65,6 +66,7 @@ class Layers:
             self.layers.append(Layer(move, [field.place for field in move.fields], child, reach, boost))
             states, reach = after, arrived
         self.ends = len(states)
+        self._tilt: Floats | None = None
         self.chances, self.weight, self._ways = self._count_back()
 
     def _count_back(self) -> tuple[Floats, float, list[Floats]]:
@@ -76,7 +78,7 @@ class Layers:
             if boost is not None:
                 ways[:-1] *= boost
             kept.append(ways)
-            options = ways[child]
+            options = ways[child] if self._tilt is None else ways[child] * self._tilt[move.card, places, None]
             cells[move.card, places] = options @ reach
             ways = np.zeros(len(reach) + 1)
             options.sum(axis=0, out=ways[:-1])
@@ -103,6 +105,13 @@ class Layers:
     def count(self) -> int:
         return int(self._whole_ways[0][0]) if self.exact and self.weight >= 2**53 else round(self.weight)
 
+    def tilted(self, tilt: Floats) -> "Layers":
+        """The same deals, each weighted by the product of `tilt[card, place]` over its open cards."""
+        twin = copy.copy(self)
+        twin._tilt, twin.exact = tilt, False
+        twin.chances, twin.weight, twin._ways = twin._count_back()
+        return twin
+
     def sample(self, limit: int, random: Random) -> Deals:
         """Every deal once if there are at most `limit`, and otherwise that many drawn."""
         if self.exact and self.count <= limit:
@@ -125,6 +134,8 @@ class Layers:
         for layer, ways in zip(self.layers, self._whole_ways[1:] if self.exact else self._ways, strict=True):
             children = layer.child.take(state, axis=1)
             options = ways[children].astype(ranks.dtype, copy=False)
+            if self._tilt is not None:
+                options *= self._tilt[layer.move.card, layer.places, None]
             if generator:
                 ranks = generator.random(len(ranks)) * options.sum(axis=0)
             choice, going = np.zeros(len(ranks), np.intp), np.ones(len(ranks), bool)

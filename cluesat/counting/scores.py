@@ -40,14 +40,19 @@ def all_suggestions(deck: Deck, room: str | None = None) -> Indices:
     return np.array([[deck.index[card] for card in trio] for trio in trios])
 
 
-def asking_weights(deals: Deals, table: Table, me: str | None, events: Iterable[Event]) -> Floats:
-    """How likely each deal is, given what the opponents asked."""
+def times_named(table: Table, me: str | None, events: Iterable[Event]) -> Floats:
+    """For each place and card, how often that opponent has named it."""
     asked = np.zeros((len(table.places), len(table.deck.cards)))
     for event in events:
         if isinstance(event, Suggestion) and event.by != me:
             for card in event.cards:
                 asked[table.index[event.by], table.deck.index[card]] += 1
-    times = asked[deals, np.arange(deals.shape[1])].sum(axis=1)
+    return asked
+
+
+def asking_weights(deals: Deals, table: Table, me: str | None, events: Iterable[Event]) -> Floats:
+    """How likely each deal is, given what the opponents asked."""
+    times = times_named(table, me, events)[deals, np.arange(deals.shape[1])].sum(axis=1)
     weights: Floats = ASKED_OWN_CARD ** (times - times.min())
     weights /= weights.sum()
     return weights

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from cluesat.display.wording import likely_answers, move_sentence, percent, walk_sentence
+from cluesat.display.wording import belief_sentence, likely_answers, move_sentence, percent, walk_sentence
 from cluesat.experiments.simulation import Simulation, history_behind
 from cluesat.model.table import ENVELOPE
 from cluesat.model.words import counted
@@ -10,6 +10,7 @@ from cluesat.notation.lines import write_event
 
 if TYPE_CHECKING:
     from cluesat.counting.advice import Advice
+    from cluesat.counting.belief.judgement import Belief
     from cluesat.counting.odds import Odds
 
 ENVELOPES_LISTED = 5
@@ -47,7 +48,21 @@ def advice_tables(advice: "Advice") -> list[Figures]:
     ]
     title = f"{advice.bits_now:.2f} bits of doubt are left about the envelope"
     move = [paragraph(move_sentence(advice.move))] if advice.move else []
-    return [*move, Figures(title, ["ask", "bits taught", "who will show"], rows, prose=True)]
+    return [
+        *move,
+        Figures(title, ["ask", "bits taught", "who will show"], rows, prose=True),
+        *([belief_table(advice.belief)] if advice.belief else []),
+    ]
+
+
+def belief_table(belief: "Belief") -> Figures:
+    rows: Rows = [
+        [name, percent(belief.threats[name]) if name in belief.threats else "out", ", ".join(cards)]
+        for name, cards in belief.show.items()
+    ]
+    headings = ["opponent", "could win next turn", "show them first"]
+    note = f"It would ask {', '.join(belief.ask)}. {belief_sentence(belief)}"
+    return Figures("EXPERT's beliefs, from how the others play: not proof", headings, rows, note, prose=True)
 
 
 def story_tables(game: Simulation) -> list[Figures]:

@@ -10,6 +10,7 @@ from cluesat.model.words import counted, listed
 
 if TYPE_CHECKING:
     from cluesat.counting.advice import Question
+    from cluesat.counting.belief.judgement import Belief
     from cluesat.counting.odds import Odds
     from cluesat.counting.routes import Move
     from cluesat.deduction.why import Explanation
@@ -66,6 +67,13 @@ def move_sentence(move: "Move") -> str:
     walk = f"Walk into {move.room}." if move.to == move.room else f"Walk to {move.to}, on the way to {move.room}."
     instead = f" If you have not rolled yet, {ways[move.instead]} instead." if move.instead else ""
     return (walk if move.to else "You are shut in.") + instead
+
+
+def belief_sentence(belief: "Belief") -> str:
+    """A belief is never put at 100%, nor at 0%."""
+    chance, waiting = (percent(min(p, 0.999)) for p in (belief.chance, belief.waiting))
+    verdict = "accuse as your turn ends" if belief.accuse else "do not accuse yet"
+    return f"{', '.join(belief.envelope)} is {chance} likely, and waiting wins {waiting}: {verdict}."
 
 
 def likely_answers(question: "Question", most: int = 3) -> str:

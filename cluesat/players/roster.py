@@ -21,6 +21,9 @@ BUILT_IN = {
     "smart": "smart:Smart",
     "smart-exact": "smart:SmartExact",
     "most-crosses": "standard:MostCrosses",
+    "bluffer": "standard:Bluffer",
+    "expert": "expert:Expert",
+    "expert-safe": "expert:ExpertSafe",
 }
 FIVE_LEVELS = ("basic", "counting", "clauses", "perfect", "smart")
 

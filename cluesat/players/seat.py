@@ -19,6 +19,8 @@ class Seat:
     """The seat's own seeded generator. A player that uses no other plays the same game every time."""
     room: str | None = None
     """On the board, the room that a suggestion must name; without a board, None."""
+    ending: bool = False
+    """True while the player is offered the accusation at the end of its turn, with nothing left to ask."""
     suspects: Mapping[str, str] = field(default_factory=dict)
     """On the board, each player's suspect."""
     tokens: Mapping[str, Spot] = field(default_factory=dict)

@@ -6,12 +6,12 @@ import numpy as np
 
 from cluesat.counting.deals import Deals, Floats, Indices
 from cluesat.counting.estimate import count_deals
-from cluesat.counting.progress import promise
+from cluesat.counting.progress import among, fruitless, promise
 from cluesat.counting.scores import all_suggestions, asking_weights, outcomes
 from cluesat.deduction.notebook import Notebook, engine_of
 from cluesat.players.player import Player
 from cluesat.players.seat import Seat
-from cluesat.players.walking import fruitless
+from cluesat.players.walking import scored_worth
 
 DEALS = 120
 LEVEL_SCORES = 1e-9
@@ -39,8 +39,7 @@ class Smart(Player):
             deck = seat.notebook.deck
             suggestions = all_suggestions(deck)
             scores = self.scores(seat, suggestions)
-            for trio in fruitless(seat):
-                scores[(suggestions == [deck.index[card] for card in trio]).all(axis=1)] = np.inf
+            scores[among(suggestions, fruitless(seat.notebook), deck)] = np.inf
             self._scored = seat.notebook, seat.notebook.turn, scores
         return self._scored[2]
 
@@ -53,10 +52,7 @@ class Smart(Player):
         return [deck.cards[card] for card in seat.random.choice(best[ranks == ranks.max()].tolist())]
 
     def room_worth(self, seat: Seat) -> dict[str, float]:
-        """What the best question in each room teaches beyond the worst anywhere. Plain worth breaks ties."""
-        rooms, scores, plain = seat.notebook.deck.rooms, self._scores_now(seat), super().room_worth(seat)
-        gains = scores.max(initial=0, where=np.isfinite(scores)) - scores.reshape(-1, len(rooms)).min(axis=0)
-        return {room: max(0, gain) + 1e-3 * plain[room] for room, gain in zip(rooms, gains.tolist(), strict=True)}
+        return scored_worth(seat, self._scores_now(seat))
 
 
 class SmartExact(Smart):

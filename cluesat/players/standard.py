@@ -56,3 +56,17 @@ class MostCrosses(Perfect):
 
     def telling_cells(self, grid: Grid) -> int:
         return grid.no
+
+
+class Bluffer(Perfect):
+    """On one turn in three, it names a card of its own in one unsolved category, if it has one there."""
+
+    def ask(self, seat: Seat) -> Sequence[str]:
+        question, deck = list(super().ask(seat)), seat.notebook.deck
+        named = enumerate(seat.notebook.candidates[: 2 if seat.room else 3])
+        unsolved = [category for category, candidates in named if len(candidates) > 1]
+        if unsolved and seat.random.randrange(3) == 0:
+            category = seat.random.choice(unsolved)
+            if own := [card for card in seat.hand if deck.category[card] == category]:
+                question[category] = seat.random.choice(own)
+        return question

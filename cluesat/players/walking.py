@@ -1,10 +1,12 @@
-"""What each room is worth to a player who does not work out the answers."""
+"""What each room is worth to a player on the board."""
 
 from collections import Counter
 
+import numpy as np
+
+from cluesat.counting.deals import Floats
+from cluesat.counting.progress import fruitless
 from cluesat.deduction.notebook import engine_of
-from cluesat.model.deck import Trio
-from cluesat.model.events import Suggestion
 from cluesat.players.seat import Seat
 
 OTHER_CARDS = 0.7
@@ -27,18 +29,15 @@ def plain_worth(seat: Seat) -> dict[str, float]:
     return worth
 
 
-def fruitless(seat: Seat) -> list[Trio]:
-    """This seat's questions that taught it nothing. Players repeat a card, so they would teach nothing again."""
-    steps = engine_of(seat.notebook).steps_by_turn
-    return [
-        event.cards
-        for turn, event in enumerate(seat.notebook.events, 1)
-        if steps[turn] == steps[turn - 1] and isinstance(event, Suggestion) and event.by == seat.name
-    ]
+def scored_worth(seat: Seat, bits_left: Floats) -> dict[str, float]:
+    """From every suggestion's score: what the best in each room teaches beyond the worst. Plain worth breaks ties."""
+    rooms, plain = seat.notebook.deck.rooms, plain_worth(seat)
+    gains = bits_left.max(initial=0, where=np.isfinite(bits_left)) - bits_left.reshape(-1, len(rooms)).min(axis=0)
+    return {room: max(0, gain) + 1e-3 * plain[room] for room, gain in zip(rooms, gains.tolist(), strict=True)}
 
 
 def tired(seat: Seat, worth: dict[str, float]) -> dict[str, float]:
-    tries = Counter(cards[2] for cards in fruitless(seat))
+    tries = Counter(cards[2] for cards in fruitless(seat.notebook))
     return (
         {room: value * IN_VAIN ** (tries[room] - min(tries[r] for r in worth)) for room, value in worth.items()}
         if tries

@@ -168,7 +168,7 @@ class BoardReferee(Referee):
             return Action(SHOW, [self.shown(self.showing.seat, self.table.players[seat], self.showing.choices)])
         if self.reach is not None:
             return Action(MOVE, [self._moved(self.reach)])
-        if (self.fresh or self.room is None) and (cards := self.accusation(seat)):
+        if (self.fresh or self.room is None) and (cards := self.accusation(seat, not self.fresh)):
             return Action(ACCUSE, cards)
         if self.fresh:
             choices = choices_before_roll(self.board, self.at, self.tokens.values(), self.room is not None)

@@ -189,11 +189,11 @@ class Practice:
     def hint(self) -> Advice:
         """The best that can be done from the person's own notes."""
         legal, scene, odds = self.legal, self.scene, Odds(self.notebook)
-        if self.over or self.out:
-            raise InputError("the game is over" if self.over else "you accused wrongly, so you only answer")
-        if not {ROLL, PASSAGE, MOVE} & set(legal):
-            return advise(odds, scene.room, top=3)
+        if self.over:
+            raise InputError("the game is over")
         roll, at = scene.reach.roll if scene.reach else None, scene.tokens[self.me]
+        if not {ROLL, PASSAGE, MOVE} & set(legal):
+            return advise(odds, scene.room or odds.envelopes[0].cards[2], top=3)
         return advise(odds, top=3, standing=Standing(at, roll, tuple(scene.tokens.values()), ASK in legal))
 
     def review(self) -> Review:

@@ -57,9 +57,9 @@ class Referee:
         seat, limit = 0, turn_limit(self.table)
         while not self.over and len(self.history.turns) < limit:
             self.history.turns.append([])
-            if not self._offer_accusation(seat):
+            if not self._offer_accusation(seat, ending=False):
                 self.suggest(seat, self.question(seat))
-                self._offer_accusation(seat)
+                self._offer_accusation(seat, ending=True)
             seat = self.next_seat(seat)
         return self.history
 
@@ -71,13 +71,14 @@ class Referee:
     def question(self, seat: int) -> Trio:
         return self._trio(seat, "ask", self.consult(seat, self.players[seat].ask, self.seats[seat]))
 
-    def accusation(self, seat: int) -> Trio | None:
+    def accusation(self, seat: int, ending: bool) -> Trio | None:
+        self.seats[seat].ending = ending
         cards = self.consult(seat, self.players[seat].accuse, self.seats[seat])
         return None if cards is None else self._trio(seat, "accuse", cards)
 
-    def _offer_accusation(self, seat: int) -> bool:
+    def _offer_accusation(self, seat: int, ending: bool) -> bool:
         """True if the player takes it."""
-        if cards := self.accusation(seat):
+        if cards := self.accusation(seat, ending):
             self.accuse(seat, cards)
         return cards is not None
 

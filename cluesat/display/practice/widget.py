@@ -7,8 +7,7 @@ from cluesat.display.html.markup import asset, joined
 from cluesat.display.html.sheet import notebook_html
 from cluesat.display.html.tables import figures_html
 from cluesat.display.practice.picture import board_picture
-from cluesat.display.practice.words import log, review_tables, status
-from cluesat.display.tables import advice_tables
+from cluesat.display.practice.words import hint_tables, log, review_tables, status
 from cluesat.display.widgets import AnsweringWidget
 from cluesat.referee.practice import Practice
 
@@ -66,4 +65,4 @@ class PracticeWidget(AnsweringWidget):
         self._screen = self._drawn()
 
     def _do_hint(self) -> str:
-        return joined(map(figures_html, advice_tables(self._game.hint())))
+        return joined(map(figures_html, hint_tables(self._game)))

@@ -1,7 +1,7 @@
 """What both screens say."""
 
-from cluesat.display.tables import Figures, Rows, paragraph
-from cluesat.display.wording import envelope_sentence, walk_sentence
+from cluesat.display.tables import Figures, Rows, advice_tables, belief_table, paragraph
+from cluesat.display.wording import belief_sentence, envelope_sentence, walk_sentence
 from cluesat.model.events import Accusation
 from cluesat.model.table import ENVELOPE
 from cluesat.model.words import listed
@@ -46,6 +46,17 @@ def log(game: Practice) -> list[tuple[str, str]]:
                 (str(number), write_event(event, table) + f". {walk.player} is out, but still answers" * wrong)
             )
     return lines
+
+
+def hint_tables(game: Practice) -> list[Figures]:
+    """Only the part of the advice that bears on what the person may do now."""
+    advice, choices = game.hint(), game.scene.choices
+    if choices:
+        card = min(choices, key=list(advice.belief.show[game.turn] if advice.belief else choices).index)
+        return [paragraph(f"Show {card}.", "EXPERT believes that it gives the least away.")]
+    if advice.belief and not advice.move and "ask" not in game.legal:
+        return [belief_table(advice.belief)._replace(note=belief_sentence(advice.belief))]
+    return advice_tables(advice)
 
 
 def review_tables(review: Review) -> list[Figures]:

@@ -3,12 +3,13 @@
 from rich.text import Text
 
 from cluesat.counting.advice import advise
+from cluesat.counting.belief.judgement import Belief
 from cluesat.counting.odds import Odds
 from cluesat.display.terminal.look import Look, lines, plain
 from cluesat.display.terminal.notebook import legend, mark_cells
 from cluesat.display.terminal.odds import chance_cell
 from cluesat.display.terminal.sheet import sheet
-from cluesat.display.wording import likely_answers, percent
+from cluesat.display.wording import belief_sentence, likely_answers, percent
 from cluesat.model.events import cards_shown
 from cluesat.model.table import ENVELOPE
 from cluesat.model.words import counted
@@ -16,6 +17,13 @@ from cluesat.model.words import counted
 
 def labelled(label: str, text: str, style: str = "") -> Text:
     return Text.assemble((f"{label:<8}", "bold"), plain(text, style))
+
+
+def _beliefs(belief: Belief) -> list[Text]:
+    nearest = sorted(belief.threats, key=belief.threats.__getitem__)[-1:]
+    rival = "".join(f" {name} could win next turn: {percent(belief.threats[name])}." for name in nearest)
+    sentence = labelled("Belief", belief_sentence(belief), "italic" + " bold yellow" * belief.accuse)
+    return [sentence, labelled("", f"EXPERT asks {', '.join(belief.ask)}.{rival}", "italic")]
 
 
 def companion_screen(odds: Odds, room: str | None, look: Look) -> Text:
@@ -35,8 +43,10 @@ def companion_screen(odds: Odds, room: str | None, look: Look) -> Text:
         others = f"of {counted(len(odds.envelopes), 'envelope')}{'' if odds.exact else ', estimated'}"
         found.append(labelled("Likely", f"{', '.join(cards)}: {percent(chance, 1)}, the best {others}"))
         if notebook.me:
-            best = advise(odds, room, top=1).suggestions[0]
+            advice = advise(odds, room, top=1)
+            best = advice.suggestions[0]
             found.append(labelled("Ask", f"{', '.join(best.cards)} ({likely_answers(best, 2)})"))
+            found += _beliefs(advice.belief) if advice.belief else []
     if shown := cards_shown(notebook.events, notebook.me, notebook.hand):
         found.append(labelled("Shown", "; ".join(f"{', '.join(cards)} to {asker}" for asker, cards in shown.items())))
     return lines(*found)
