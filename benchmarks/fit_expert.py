@@ -1,6 +1,6 @@
 """Fits every number in cluesat/counting/belief/fitted.json, from games on seeds that nothing else uses.
 
-Run: python benchmarks/fit_expert.py [habits] [prospects]    (both by default: about a quarter of an hour on two cores)
+Run: python benchmarks/fit_expert.py [plain] [board]    (both by default: about a quarter of an hour on two cores)
 """
 
 import json
@@ -22,10 +22,10 @@ from cluesat.players.expert import Expert
 SEED = 700
 STYLES = ("smart-exact", "most-crosses", "perfect", "bluffer", "basic")  # The quick ones first: see race.outlook.
 TABLES = (4, 3, 4, 5, 4, 6)
-HABIT_GAMES = {False: 900, True: 400}
-RACE_GAMES = {False: (1200, 3000), True: (400, 900)}
+HABIT_GAMES = {False: 1200, True: 400}
+RACE_GAMES = {False: (900, 3000), True: (300, 900)}
 RIVALS = ("smart-exact", "most-crosses", "smart-exact", "perfect", "most-crosses", "bluffer", "smart-exact")
-FIRST_GUESS = [1.5, -0.6, 0, 0, 0, -0.5, -0.5, 0]
+FIRST_GUESS = [0, -0.5, 0, 0, 0, 2.5, 0, 0, 0]
 
 
 def in_parallel(work, games):
@@ -55,7 +55,7 @@ def watch(style, board, deal):
     places = {card: seat for seat, hand in enumerate([*history.deal.hands, history.deal.envelope]) for card in hand}
     truth = np.array([[places[card] for card in table.deck.cards]], np.int8)
     minds = Minds(layout_of(table), truth, range(players), np.random.default_rng(0))
-    offered, named, dawdled, signs, finished = [], [], [], [], []
+    offered, named, dawdled, signs, left = [], [], [], [], []
     for turn, events in enumerate(history.turns):
         seat = turn % players
         if events and isinstance(events[0], cluesat.Suggestion):
@@ -69,25 +69,24 @@ def watch(style, board, deal):
         for gap, row in zip(gaps, nearness(minds, minds.doubts, gaps[:, None])[..., 0].T, strict=True):
             if gap < players - 1 and turn + gap + 1 < len(history.turns):
                 signs.append(row)
-                finished.append(turn + gap + 2 == len(history.turns))
-    return offered, named, dawdled, signs, finished
+                left.append((len(history.turns) - turn - gap - 2) / players)  # Rounds from that turn to the last.
+    return offered, named, dawdled, signs, left
 
 
 def fit_habits(board):
     fitted = {"asking": [], "dawdling": [], "finishing": []}
     for style in STYLES:
         games = in_parallel(partial(watch, style, board), range(1, HABIT_GAMES[board] + 1))
-        offered, named, dawdled, signs, finished = (
-            np.array([*chain(*part)], float) for part in zip(*games, strict=True)
-        )
+        offered, named, dawdled, signs, left = (np.array([*chain(*part)], float) for part in zip(*games, strict=True))
         liking = np.ones(offered.shape[1])
         for _ in range(300):  # Hunter's iteration for Luce's model of choice, with a prior of one choice a class.
             liking = (named.sum(axis=0) + 1) / ((offered / (offered @ liking)[:, None]).sum(axis=0) + 1)
         fitted["asking"].append(liking / liking.max())
         fitted["dawdling"].append((dawdled.sum() + 5) / (len(dawdled) + 10))
-        fitted["finishing"].append(regress(signs, finished))
+        fitted["finishing"].append([regress(signs[left >= n], left[left >= n] == n) for n in (0, 1)])
     at_random = {"asking": np.ones_like(liking), "dawdling": 0.5, "finishing": fitted["finishing"][-1]}
-    return {name: [*rows, at_random[name]] for name, rows in fitted.items()} | {"prospects": FIRST_GUESS}
+    fitted = {name: [*rows, at_random[name]] for name, rows in fitted.items()}
+    return fitted | {"finishing": np.swapaxes(fitted["finishing"], 0, 1), "prospects": FIRST_GUESS}
 
 
 def wait_and_see(board, deal):
@@ -117,7 +116,7 @@ def fit_prospects(games, weights):
             for stakes, signs, right in reversed(turns):
                 if reached:
                     rows.append([*signs, stakes.chance, value])
-                later = stakes.survival * (stakes.chance + (1 - stakes.chance) * logistic(signs @ weights))
+                later = stakes.survival[0] * (stakes.chance + (1 - stakes.chance) * logistic(signs @ weights))
                 value, reached = float(right) if stakes.chance > later else value, True
             wins += value
         rows = np.array(rows)
@@ -145,10 +144,8 @@ def save(board, figures):
 
 if __name__ == "__main__":
     for board in (False, True):
-        if "habits" in sys.argv or not sys.argv[1:]:
+        if ("board" if board else "plain") in sys.argv or not sys.argv[1:]:
             save(board, fit_habits(board))
-        if "prospects" in sys.argv or not sys.argv[1:]:
-            save(board, {"prospects": FIRST_GUESS})
             for count in RACE_GAMES[board]:
                 games = in_parallel(partial(wait_and_see, board), range(1, count + 1))
                 save(board, {"prospects": fit_prospects(games, habits(board).prospects)})

@@ -11,7 +11,7 @@ from cluesat.model.reach import Reach
 from cluesat.notation.board import the_board
 from cluesat.players.standard import Perfect
 
-GAMES, SEED = 4000, 2027
+SEED = 2027
 
 
 def questions(seat):
@@ -126,9 +126,9 @@ TIPS = {  # The player with the tip, and the one without.
 }
 
 
-def compare(tips, against):
+def compare(tips, against, games=4000, board=True):
     players = {getattr(player, "__name__", player): player for pair in tips.values() for player in pair}
-    results = cluesat.bench(players, against=against, games=GAMES, seed=SEED, board=True)
+    results = cluesat.bench(players, against=against, games=games, seed=SEED, board=board)
     rates = {row.player: row.win_rate for row in results.rows}
     for tip, pair in tips.items():
         on, off = (getattr(player, "__name__", player) for player in pair)

@@ -4,8 +4,10 @@ import io
 import json
 import sys
 from collections.abc import Sequence
+from typing import Any
 
 import typer
+from typer.core import TyperCommand, TyperGroup
 
 import cluesat
 from cluesat.cli import bench, export, odds, play, practice, report, simulate, solve, suggest, why
@@ -13,7 +15,27 @@ from cluesat.errors import ClueError, Contradiction
 
 BAD_INPUT, NO_DEAL_FITS, INTERRUPTED = 2, 3, 130
 
+
+def _plain_flags(params: list[Any]) -> list[Any]:
+    """Without this, help would show `<bool>` beside each flag, as if it took a value."""
+    for param in params:
+        if getattr(param, "is_flag", False):
+            param.metavar = ""
+    return params
+
+
+class _Command(TyperCommand):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _plain_flags(super().get_params(ctx))
+
+
+class _Program(TyperGroup):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _plain_flags(super().get_params(ctx))
+
+
 app = typer.Typer(
+    cls=_Program,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
     epilog="Example: cluesat solve examples/friday.clue",
@@ -30,7 +52,7 @@ for command in (
     practice.practice,
     export.export,
 ):
-    app.command()(command)
+    app.command(cls=_Command)(command)
 
 
 def _version(wanted: bool) -> None:
@@ -41,9 +63,7 @@ def _version(wanted: bool) -> None:
 
 @app.callback()
 def root(
-    version: bool = typer.Option(
-        False, "--version", metavar="", help="Show the version.", callback=_version, is_eager=True
-    ),
+    version: bool = typer.Option(False, "--version", help="Show the version.", callback=_version, is_eager=True),
 ) -> None:
     """A deduction engine for the board game Clue (Cluedo)."""
 

@@ -4,27 +4,17 @@ from typing import Annotated
 
 import typer
 
-from cluesat.cli.common import (
-    AsJson,
-    Edition,
-    First,
-    OnBoard,
-    Players,
-    Seed,
-    Suspects,
-    note,
-    players_aside,
-    progress_bar,
-)
+from cluesat.cli.common import note, players_aside, progress_bar
+from cluesat.cli.options import AsJson, Edition, First, OnBoard, Players, Seed, Suspects, players_option
 from cluesat.cli.report import print_results
 
 
 def bench(
     levels: Annotated[
-        str, typer.Option(metavar="NAMES", help="The players to compare, a row each. Your own is module:Class.")
+        str, players_option("The players to compare, a row each. Your own is module:Class.")
     ] = "basic, counting, clauses, perfect, smart",
     against: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Seat each row's player among these, from every seat.")
+        str | None, players_option("Seat each row's player among these, from every seat.", "NAME")
     ] = None,
     players: Players = 4,
     games: Annotated[int, typer.Option(metavar="N", help="Games a row, rounded up to whole deals.")] = 200,
@@ -33,9 +23,7 @@ def bench(
     board: OnBoard = False,
     suspects: Suspects = "",
     first: First = "scarlett",
-    inference: Annotated[
-        bool, typer.Option("--inference", metavar="", help="Also read the same games at every level.")
-    ] = False,
+    inference: Annotated[bool, typer.Option("--inference", help="Also read the same games at every level.")] = False,
     out: Annotated[
         str | None, typer.Option(metavar="DIR", help="Keep every game and a report here; resume what is there.")
     ] = None,

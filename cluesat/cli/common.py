@@ -1,12 +1,10 @@
-"""The options and the output that commands share. Commands import the library late, to keep `--help` quick."""
+"""The input and output that commands share. Commands import the library late, to keep `--help` quick."""
 
 import json
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, redirect_stdout
-from typing import TYPE_CHECKING, Annotated, Any
-
-import typer
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from rich.console import Console, RenderableType
@@ -14,19 +12,6 @@ if TYPE_CHECKING:
     from cluesat.deduction.notebook import Notebook
     from cluesat.display.tables import Figures
     from cluesat.display.terminal.look import Look
-
-File = Annotated[str, typer.Argument(metavar="FILE", help="A game file, text or JSON; - is standard input.")]
-AsJson = Annotated[bool, typer.Option("--json", metavar="", help="Print JSON and nothing else.")]
-LevelName = Annotated[str, typer.Option(metavar="LEVEL", help="basic, counting, clauses or perfect.")]
-Turn = Annotated[int | None, typer.Option(metavar="N", help="Wind back to just after this event; 0 is the set-up.")]
-Seed = Annotated[int, typer.Option(metavar="N", help="The same seed gives the same result.")]
-Players = Annotated[int, typer.Option(metavar="N", help="Seats at the table, 2 to 10.")]
-Edition = Annotated[
-    str, typer.Option(metavar="NAME", help="classic, orchid, master-detective or discover-the-secrets.")
-]
-OnBoard = Annotated[bool, typer.Option("--board", metavar="", help="Play on the board, with dice and rooms.")]
-Suspects = Annotated[str, typer.Option(metavar="NAMES", help="On the board, each seat's suspect.", show_default=False)]
-First = Annotated[str, typer.Option(metavar="WHO", help="Who starts on the board: scarlett, or roll for the highest.")]
 
 
 def console(stderr: bool = False) -> "Console":

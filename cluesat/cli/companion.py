@@ -2,7 +2,7 @@
 
 from cluesat.cli.common import console, show, show_tables
 from cluesat.cli.prompting import Prompter, command_word, commands_of, help_table
-from cluesat.counting.advice import advise, read_standing
+from cluesat.counting.advice import advise
 from cluesat.counting.odds import Odds
 from cluesat.deduction.notebook import Notebook
 from cluesat.deduction.why import why
@@ -14,6 +14,7 @@ from cluesat.display.terminal.odds import odds_screen
 from cluesat.display.terminal.why import explanation_screen, numbered_events
 from cluesat.errors import ClueError, Contradiction, InputError
 from cluesat.model.words import counted, listed, quoted
+from cluesat.notation.board import read_standing
 from cluesat.notation.files import source_of
 from cluesat.notation.journal import ChangedOnDisk, Journal
 from cluesat.notation.lines import read_cell, read_event, write_event

@@ -7,7 +7,8 @@ from typing import Annotated
 
 import typer
 
-from cluesat.cli.common import AsJson, File, note, open_notebook, print_json
+from cluesat.cli.common import note, open_notebook, print_json
+from cluesat.cli.options import AsJson, File
 
 
 class Form(StrEnum):

@@ -1,6 +1,7 @@
 """`cluesat odds`."""
 
-from cluesat.cli.common import AsJson, File, Turn, open_notebook, print_json, show
+from cluesat.cli.common import open_notebook, print_json, show
+from cluesat.cli.options import AsJson, File, Turn
 
 
 def odds(file: File, turn: Turn = None, as_json: AsJson = False) -> None:

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cluesat.cli.common import AsJson, note, print_json, show_tables
+from cluesat.cli.common import note, print_json, show_tables
+from cluesat.cli.options import AsJson
 
 if TYPE_CHECKING:
     from cluesat.experiments.results import Results

@@ -1,15 +1,27 @@
-"""The questions that start a new game file."""
+"""The questions that start a new game: at a real table, or for practice."""
+
+import os
+from itertools import count
+from typing import Any
 
 from cluesat.cli.common import console
 from cluesat.cli.prompting import Prompter
 from cluesat.deduction.contradiction import check_fits
-from cluesat.errors import ClueError
+from cluesat.errors import ClueError, InputError
 from cluesat.model.game import Game
 from cluesat.model.table import Table
 from cluesat.notation.editions import editions
 from cluesat.notation.names import names_of
 from cluesat.notation.text import header_line, read_header, read_table
 from cluesat.notation.tokens import written
+from cluesat.referee.practice import Practice
+from cluesat.referee.practice_file import SetUp
+
+PRACTICE_QUESTIONS = {
+    "suspect": "Your suspect [Scarlett]: ",
+    "against": "One to five opponents, from basic to expert [clauses, clauses, clauses]: ",
+    "level": "Your notebook's level: basic, counting, clauses or perfect [perfect]: ",
+}
 
 
 def ask_set_up(prompter: Prompter) -> Game:
@@ -57,3 +69,24 @@ def _question(name: str, table: Table | None) -> tuple[str, list[str]]:
         "me": ("Which one are you [a spectator]: ", [written(player) for player in table.players]),
         "hand": ("Your cards: ", [written(card) for card in table.deck.cards]),
     }[name]
+
+
+def open_practice(file: str | None, choices: dict[str, Any], prompter: Prompter) -> tuple[Practice, str]:
+    """With no file, the newest game in this folder goes on, unless it is over or another set-up is asked for."""
+    if file == "-":
+        raise InputError("practice saves after every action, so it needs the name of a file")
+    chosen = any(value is not None for value in choices.values())
+    if file is None:
+        free = next(number for number in count(1) if not os.path.lexists(f"practice-{number}.json"))
+        if free > 1 and not chosen and not (game := Practice.open(last := f"practice-{free - 1}.json")).over:
+            return game, last
+        file = f"practice-{free}.json"
+    pending = list(PRACTICE_QUESTIONS) if prompter.interactive and not chosen and not os.path.lexists(file) else []
+    while pending:
+        answer = {pending[0]: prompter.ask(PRACTICE_QUESTIONS[pending[0]]) or None}
+        try:
+            SetUp.chosen(**answer)
+            choices, pending = choices | answer, pending[1:]
+        except InputError as error:
+            prompter.refuse(error)
+    return Practice.open(file, **choices), file

@@ -4,23 +4,13 @@ from typing import Annotated
 
 import typer
 
-from cluesat.cli.common import (
-    AsJson,
-    Edition,
-    First,
-    OnBoard,
-    Players,
-    Seed,
-    Suspects,
-    note,
-    players_aside,
-    show_tables,
-)
+from cluesat.cli.common import note, players_aside, show_tables
+from cluesat.cli.options import AsJson, Edition, First, OnBoard, Players, Seed, Suspects, players_option
 
 
 def simulate(
     seed: Seed = 1,
-    levels: Annotated[str, typer.Option(metavar="NAMES", help="One player for all seats, or one a seat.")] = "perfect",
+    levels: Annotated[str, players_option("One player for all seats, or one a seat.")] = "perfect",
     players: Players = 4,
     edition: Edition = "classic",
     board: OnBoard = False,

@@ -1,9 +1,5 @@
 """A practice game at the keyboard: each line is one action, and the game itself holds the rules."""
 
-import os
-from itertools import count
-from typing import Any
-
 from rich.table import Table
 
 from cluesat.cli.common import console, show, show_tables
@@ -14,7 +10,7 @@ from cluesat.display.practice.words import hint_tables, log, review_tables, stat
 from cluesat.display.terminal.look import CLUE_STYLE, plain
 from cluesat.display.terminal.notebook import notebook_screen
 from cluesat.display.terminal.why import explanation_screen
-from cluesat.errors import ClueError, InputError
+from cluesat.errors import ClueError
 from cluesat.model.words import listed
 from cluesat.notation.board import read_spot, the_board
 from cluesat.notation.checking import in_order
@@ -25,13 +21,7 @@ from cluesat.notation.names import Lexicon, names_of
 from cluesat.notation.phrases import read_cards
 from cluesat.notation.tokens import words_of
 from cluesat.referee.practice import Practice
-from cluesat.referee.practice_file import SetUp
 
-QUESTIONS = {
-    "suspect": "Your suspect [Scarlett]: ",
-    "against": "One to five opponents, from basic to expert [clauses, clauses, clauses]: ",
-    "level": "Your notebook's level: basic, counting, clauses or perfect [perfect]: ",
-}
 TO_TYPE = {
     "roll": "roll",
     "passage": "passage",
@@ -41,27 +31,6 @@ TO_TYPE = {
     "accuse": "accuse",
     "end": "end",
 }
-
-
-def open_game(file: str | None, choices: dict[str, Any], prompter: Prompter) -> tuple[Practice, str]:
-    """With no file, the newest game in this folder goes on, unless it is over or another set-up is asked for."""
-    if file == "-":
-        raise InputError("practice saves after every action, so it needs the name of a file")
-    chosen = any(value is not None for value in choices.values())
-    if file is None:
-        free = next(number for number in count(1) if not os.path.lexists(f"practice-{number}.json"))
-        if free > 1 and not chosen and not (game := Practice.open(last := f"practice-{free - 1}.json")).over:
-            return game, last
-        file = f"practice-{free}.json"
-    pending = list(QUESTIONS) if prompter.interactive and not chosen and not os.path.lexists(file) else []
-    while pending:
-        answer = {pending[0]: prompter.ask(QUESTIONS[pending[0]]) or None}
-        try:
-            SetUp.chosen(**answer)
-            choices, pending = choices | answer, pending[1:]
-        except InputError as error:
-            prompter.refuse(error)
-    return Practice.open(file, **choices), file
 
 
 class Sitting:

@@ -2,7 +2,8 @@
 
 from dataclasses import asdict
 
-from cluesat.cli.common import AsJson, File, LevelName, Turn, open_notebook, print_json, show
+from cluesat.cli.common import open_notebook, print_json, show
+from cluesat.cli.options import AsJson, File, LevelName, Turn
 
 
 def solve(file: File, level: LevelName = "perfect", turn: Turn = None, as_json: AsJson = False) -> None:

@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from cluesat.cli.common import AsJson, File, Seed, Turn, open_notebook, print_json, show_tables
+from cluesat.cli.common import open_notebook, print_json, show_tables
+from cluesat.cli.options import AsJson, File, Seed, Turn
 
 
 def suggest(
@@ -16,7 +17,7 @@ def suggest(
     roll: Annotated[int | None, typer.Option(metavar="N", help="The total of your dice, once you have rolled.")] = None,
     blocked: Annotated[str, typer.Option(metavar="SQUARES", help="Other tokens' squares.", show_default=False)] = "",
     summoned: Annotated[
-        bool, typer.Option("--summoned", metavar="", help="A suggestion has just moved you to where you stand.")
+        bool, typer.Option("--summoned", help="A suggestion has just moved you to where you stand.")
     ] = False,
     top: Annotated[int, typer.Option(metavar="N", help="How many questions to list.")] = 5,
     seed: Seed = 1,

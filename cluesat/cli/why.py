@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from cluesat.cli.common import AsJson, File, LevelName, Turn, open_notebook, print_json, show
+from cluesat.cli.common import open_notebook, print_json, show
+from cluesat.cli.options import AsJson, File, LevelName, Turn
 
 
 def why(

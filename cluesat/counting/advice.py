@@ -12,16 +12,16 @@ from cluesat.counting.belief.judgement import Belief, judge
 from cluesat.counting.deals import Deals, Floats, Indices, envelope_numbers
 from cluesat.counting.odds import Odds, layers_of
 from cluesat.counting.progress import promise
-from cluesat.counting.routes import Move, Standing, best_move
+from cluesat.counting.routes import Move, best_move
 from cluesat.counting.scores import all_suggestions, answering_ranks, outcomes
 from cluesat.deduction.layout import Layout
 from cluesat.deduction.notebook import Notebook, engine_of
 from cluesat.errors import InputError
-from cluesat.model.board import DICE
+from cluesat.model.board import Standing
 from cluesat.model.deck import Trio
 from cluesat.model.table import Table
-from cluesat.model.words import quoted, split_names
-from cluesat.notation.board import board_for, read_spot, the_board
+from cluesat.model.words import quoted
+from cluesat.notation.board import board_for, read_standing
 from cluesat.notation.names import card_among
 
 # Every suggestion is tried on a few deals, and the shortlist again on many.
@@ -87,15 +87,6 @@ def suggest(
     if room is not None:
         raise InputError("give room to ask there, or at to be told where to go, but not both")
     return advise(odds, None, seed, top, read_standing(at, roll, blocked, summoned))
-
-
-def read_standing(at: str, roll: int | None, blocked: Sequence[str], summoned: bool) -> Standing:
-    standing = Standing(read_spot(at), roll, [read_spot(spot) for spot in split_names(blocked)], summoned)
-    if roll is not None and (type(roll) is not int or roll not in DICE):
-        raise InputError(f"two dice make 2 to 12, not {quoted(roll)}")
-    if summoned and standing.at not in the_board().rooms:
-        raise InputError(f"a token is summoned to a room, and {standing.at} is in a corridor")
-    return standing
 
 
 def advise(

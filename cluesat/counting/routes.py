@@ -1,13 +1,12 @@
 """Where to walk: what each room would teach, against the turns that it takes to get there."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 
-from cluesat.model.board import DICE, Board, Spot
+from cluesat.model.board import DICE, Board, Spot, Standing
 from cluesat.model.reach import Reach
 
 ROLL, PASSAGE, STAY, WALK = "roll", "passage", "stay", "walk"
@@ -77,15 +76,6 @@ class Outlook:
             ROLL: sum(p * float(self._values[(steps > 0) & (steps <= roll)].max()) for roll, p in DICE.items()),
         }
         return max((choice for choice in values if choice in choices), key=values.__getitem__)
-
-
-class Standing(NamedTuple):
-    """Where a player is, their roll if they have made it, the other tokens, and whether they were summoned there."""
-
-    at: Spot
-    roll: int | None = None
-    tokens: Sequence[Spot] = ()
-    summoned: bool = False
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from pysat.solvers import Minicard
 from cluesat.deduction.encoding import at_most_constraints, negated, true_cells, variables
 from cluesat.deduction.grid import Grid, Inference
 from cluesat.deduction.layout import Layout
-from cluesat.deduction.levels import Rule
+from cluesat.deduction.levels import SEARCH
 from cluesat.deduction.matching import search
 
 FIRST_CONFLICT_BUDGET = 200
@@ -54,7 +54,7 @@ class Backbone:
             if not deal:
                 self._vouched = grid.unknown & ~doubtful
                 turns = (*grid.clues.values(), *grid.wrong.values())
-                yield Inference(Rule.SEARCH, 0, cell, grid.yes | grid.no, turns)
+                yield Inference(SEARCH, 0, cell, grid.yes | grid.no, turns)
                 return
             self._witnesses.append(deal)
             doubtful &= ~deal

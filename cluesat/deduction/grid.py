@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from cluesat.deduction.facts import Facts
 from cluesat.deduction.layout import Layout
-from cluesat.deduction.levels import Rule
+from cluesat.deduction.levels import SEEN, Rule
 
 
 class Inference(NamedTuple):
@@ -52,7 +52,7 @@ class Grid:
     def observe(self, facts: Facts) -> bool:
         """Write down what an event says. True if any of it is news."""
         turn, holds, lacks, clues, wrong = facts
-        news = bool(holds | lacks) and self.mark(Inference(Rule.SEEN, holds, lacks, 0, (turn,)))
+        news = bool(holds | lacks) and self.mark(Inference(SEEN, holds, lacks, 0, (turn,)))
         for cells in clues:
             if not cells & self.yes and cells not in self.clues:
                 self.clues[cells], news = turn, True

@@ -1,6 +1,7 @@
-"""The levels of inference, and the names of their rules."""
+"""The levels of inference, and what a rule is."""
 
-from enum import Enum, StrEnum
+from dataclasses import dataclass
+from enum import StrEnum
 
 from cluesat.errors import InputError
 from cluesat.model.words import listed, quoted
@@ -27,21 +28,15 @@ def find_level(name: str) -> Level:
         raise InputError(f"no level {quoted(name)}. Choose {listed(Level, 'or')}") from None
 
 
-class Rule(Enum):
+@dataclass(frozen=True, eq=False)
+class Rule:
     """How a mark was earned, and the lowest level that may use it."""
 
-    SEEN = "seen", Level.BASIC
-    ONE_PLACE = "one-place", Level.BASIC
-    LAST_PLACE = "last-place", Level.BASIC
-    ONE_ANSWER = "one-answer", Level.BASIC
-    LAST_ANSWER = "last-answer", Level.BASIC
-    FULL_HAND = "full-hand", Level.COUNTING
-    LAST_CARDS = "last-cards", Level.COUNTING
-    LAST_OF_CLUE = "last-of-clue", Level.CLAUSES
-    WRONG_ACCUSATION = "wrong-accusation", Level.CLAUSES
-    CLUES_FILL_HAND = "clues-fill-hand", Level.CLAUSES
-    SEARCH = "search", Level.PERFECT
+    label: str
+    level: Level
+    reason: str = ""
+    """The first half of its sentence. `Narrator.step` fills in the fields."""
 
-    def __init__(self, label: str, level: Level) -> None:
-        self.label = label
-        self.level = level
+
+SEEN = Rule("seen", Level.BASIC)
+SEARCH = Rule("search", Level.PERFECT)

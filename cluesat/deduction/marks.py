@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NoReturn
 
 from cluesat.deduction.engine import Engine
-from cluesat.deduction.levels import Level, Rule
+from cluesat.deduction.levels import SEEN, Level
 from cluesat.model.bits import singles
 
 Value = Literal["yes", "no", "unknown"]
@@ -51,7 +51,7 @@ def marks_of(engine: Engine) -> dict[tuple[str, str], Mark]:
         level = next(level for level, cells in made_at.items() if cells & step.because or level is step.rule.level)
         made_at[level] |= step.holds | step.lacks
         turn = bisect_right(engine.steps_by_turn, number)
-        reason = turn, step.rule is Rule.SEEN, step.rule.label, level, tuple(layout.names(step.because))
+        reason = turn, step.rule is SEEN, step.rule.label, level, tuple(layout.names(step.because))
         for cell in singles(step.holds | step.lacks):
             card, place = layout.names(cell)[0]
             value: Value = "yes" if cell & step.holds else "no"

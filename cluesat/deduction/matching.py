@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from cluesat.deduction.grid import Clash, Grid, Inference
 from cluesat.deduction.layout import Hand
-from cluesat.deduction.levels import Level, Rule
+from cluesat.deduction.levels import SEARCH, Level
 from cluesat.deduction.rules import RULES
 from cluesat.model.bits import singles
 
@@ -67,7 +67,7 @@ def search(grid: Grid, cell: int) -> Iterator[int]:
     """
     grid = grid.copy()
     try:
-        grid.mark(Inference(Rule.SEARCH, holds=cell))
+        grid.mark(Inference(SEARCH, holds=cell))
         while True:
             yield 0
             grid.settle(RULES[Level.CLAUSES])
@@ -82,6 +82,6 @@ def search(grid: Grid, cell: int) -> Iterator[int]:
             if not choice:
                 return
             yield from search(grid, choice)
-            grid.mark(Inference(Rule.SEARCH, lacks=choice))
+            grid.mark(Inference(SEARCH, lacks=choice))
     except Clash:
         return

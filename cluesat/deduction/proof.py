@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from cluesat.deduction.grid import Clash, Grid, Inference
-from cluesat.deduction.levels import Level, Rule
+from cluesat.deduction.levels import SEARCH, Level
 from cluesat.deduction.matching import Shortage, match
 from cluesat.deduction.rules import RULES
 from cluesat.model.bits import singles
@@ -85,13 +85,13 @@ def _follow(grid: Grid, supposed: Inference) -> tuple[Grid, Inference | Shortage
 
 def _splits(grid: Grid) -> list[Split]:
     def one_of(kind: str, cells: int, *events: int) -> Split:
-        cases = [Inference(Rule.SEARCH, holds=cell) for cell in singles(cells & grid.unknown)]
+        cases = [Inference(SEARCH, holds=cell) for cell in singles(cells & grid.unknown)]
         return Split(kind, cases, cells & grid.no, events)
 
     layout = grid.layout
     splits = [one_of("clue", cells, turn) for cells, turn in grid.clues.items()]
     for cells, turn in grid.wrong.items():
-        cases = [Inference(Rule.SEARCH, lacks=cell) for cell in singles(cells & grid.unknown)]
+        cases = [Inference(SEARCH, lacks=cell) for cell in singles(cells & grid.unknown)]
         splits.append(Split("accusation", cases, cells & grid.yes, (turn,)))
     splits += [one_of("row", card * layout.spread) for card in singles(layout.cards_in(grid.unknown))]
     return splits + [one_of("category", slot.cells) for slot in layout.slots if slot.cells & grid.unknown]

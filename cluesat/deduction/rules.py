@@ -3,15 +3,36 @@
 A rule only yields what follows. When no deal fits, it yields a mark that goes against one already made.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from cluesat.deduction.grid import Grid, Inference, RuleFunction
 from cluesat.deduction.layout import Hand
-from cluesat.deduction.levels import Level, Rule
+from cluesat.deduction.levels import SEARCH, SEEN, Level, Rule
 from cluesat.deduction.packing import disjoint_clues
 from cluesat.model.bits import lowest, singles
 
+ALL_RULES = [SEEN]
+RULES: dict[Level, list[RuleFunction]] = {level: [] for level in Level}
+"""What each level runs, in the order of this file. A PERFECT notebook adds its own backbone."""
 
+
+def applies(*rules: Rule) -> Callable[[RuleFunction], RuleFunction]:
+    """Put a function into the level of its rules, and into every level above."""
+
+    def enlist(function: RuleFunction) -> RuleFunction:
+        ALL_RULES.extend(rules)
+        for level in list(Level)[rules[0].level.rank :]:
+            RULES[level].append(function)
+        return function
+
+    return enlist
+
+
+ONE_PLACE = Rule("one-place", Level.BASIC, "{ticks}")
+LAST_PLACE = Rule("last-place", Level.BASIC, "{cards} is crossed out everywhere else")
+
+
+@applies(ONE_PLACE, LAST_PLACE)
 def one_place_a_card(grid: Grid) -> Iterator[Inference]:
     """A tick crosses out the rest of its row, and the last place left in a row is ticked."""
     layout = grid.layout
@@ -24,13 +45,18 @@ def one_place_a_card(grid: Grid) -> Iterator[Inference]:
     crowded = (twice & layout.cards) * layout.spread
     if ticks := grid.yes & crowded:
         for tick in singles(ticks):
-            yield Inference(Rule.ONE_PLACE, 0, layout.row(tick) ^ tick, tick)
+            yield Inference(ONE_PLACE, 0, layout.row(tick) ^ tick, tick)
     nowhere = (layout.cards & ~once) << layout.envelope_shift
     if lasts := (possible & ~grid.yes & ~crowded) | nowhere:
         for last in singles(lasts):
-            yield Inference(Rule.LAST_PLACE, last, 0, layout.row(last) ^ last)
+            yield Inference(LAST_PLACE, last, 0, layout.row(last) ^ last)
 
 
+ONE_ANSWER = Rule("one-answer", Level.BASIC, "the envelope's {category} is {marked}")
+LAST_ANSWER = Rule("last-answer", Level.BASIC, "every other {category} is crossed out in the envelope")
+
+
+@applies(ONE_ANSWER, LAST_ANSWER)
 def one_answer_a_category(grid: Grid) -> Iterator[Inference]:
     """The envelope holds one card of each category: no more, and no fewer."""
     for slot in grid.layout.slots:
@@ -38,12 +64,19 @@ def one_answer_a_category(grid: Grid) -> Iterator[Inference]:
         if possible & (possible - 1):
             if possible & grid.yes:
                 answer = lowest(possible & grid.yes, 1)
-                yield Inference(Rule.ONE_ANSWER, 0, slot.cells ^ answer, answer)
+                yield Inference(ONE_ANSWER, 0, slot.cells ^ answer, answer)
         elif not possible & grid.yes:
             last = possible or lowest(slot.cells, 1)
-            yield Inference(Rule.LAST_ANSWER, last, 0, slot.cells ^ last)
+            yield Inference(LAST_ANSWER, last, 0, slot.cells ^ last)
 
 
+FULL_HAND = Rule("full-hand", Level.COUNTING, "{place}'s hand is full{adding_up} with {marked}")
+LAST_CARDS = Rule(
+    "last-cards", Level.COUNTING, "{place} has {size}{adding_up}, and every card but {unmarked} is crossed out there"
+)
+
+
+@applies(FULL_HAND, LAST_CARDS)
 def hand_sizes(grid: Grid) -> Iterator[Inference]:
     """A full hand holds nothing else, and a hand with no card to spare holds all that it can."""
     for (cells, least, most, _), size_known_by in sized_hands(grid):
@@ -51,10 +84,10 @@ def hand_sizes(grid: Grid) -> Iterator[Inference]:
         ticks, room = held.bit_count(), possible.bit_count()
         if ticks >= most and room > most:
             full = lowest(held, most)
-            yield Inference(Rule.FULL_HAND, 0, cells ^ full, full | size_known_by)
+            yield Inference(FULL_HAND, 0, cells ^ full, full | size_known_by)
         elif room <= least and ticks < least:
             last = possible | lowest(cells ^ possible, least - room)
-            yield Inference(Rule.LAST_CARDS, last, 0, (cells ^ last) | size_known_by)
+            yield Inference(LAST_CARDS, last, 0, (cells ^ last) | size_known_by)
 
 
 def sized_hands(grid: Grid) -> Sequence[tuple[Hand, int]]:
@@ -80,6 +113,10 @@ def sized_hands(grid: Grid) -> Sequence[tuple[Hand, int]]:
     return found
 
 
+LAST_OF_CLUE = Rule("last-of-clue", Level.CLAUSES, "{clue}{crossed}")
+
+
+@applies(LAST_OF_CLUE)
 def last_of_a_clue(grid: Grid) -> Iterator[Inference]:
     """A clue with one card left is that card."""
     possible = ~grid.no
@@ -87,17 +124,25 @@ def last_of_a_clue(grid: Grid) -> Iterator[Inference]:
         left = cells & possible
         if not left & (left - 1):
             last = left or lowest(cells, 1)
-            yield Inference(Rule.LAST_OF_CLUE, last, 0, cells ^ last, (turn,))
+            yield Inference(LAST_OF_CLUE, last, 0, cells ^ last, (turn,))
 
 
+WRONG_ACCUSATION = Rule("wrong-accusation", Level.CLAUSES, "{accusation}, and {ticks}")
+
+
+@applies(WRONG_ACCUSATION)
 def wrong_accusation(grid: Grid) -> Iterator[Inference]:
     """If two cards of a wrong accusation are in the envelope, the third is not."""
     for cells, turn in grid.wrong.items():
         if (cells & grid.yes).bit_count() >= 2:
             two = lowest(cells & grid.yes, 2)
-            yield Inference(Rule.WRONG_ACCUSATION, 0, cells ^ two, two, (turn,))
+            yield Inference(WRONG_ACCUSATION, 0, cells ^ two, two, (turn,))
 
 
+CLUES_FILL_HAND = Rule("clues-fill-hand", Level.CLAUSES, "{filling}")
+
+
+@applies(CLUES_FILL_HAND)
 def clues_fill_a_hand(grid: Grid) -> Iterator[Inference]:
     """Clues that share no card, as many as a hand has free slots, leave no slot for anything else."""
     if not grid.clues:
@@ -118,16 +163,7 @@ def clues_fill_a_hand(grid: Grid) -> Iterator[Inference]:
             for left in chosen:
                 because |= clues[left] ^ left
             turns = tuple(sorted(grid.clues[clues[left]] for left in chosen))
-            yield Inference(Rule.CLUES_FILL_HAND, 0, unknown ^ sum(chosen), because, turns)
+            yield Inference(CLUES_FILL_HAND, 0, unknown ^ sum(chosen), because, turns)
 
 
-_BASIC = (one_place_a_card, one_answer_a_category)
-_COUNTING = (*_BASIC, hand_sizes)
-_CLAUSES = (*_COUNTING, last_of_a_clue, wrong_accusation, clues_fill_a_hand)
-
-RULES: dict[Level, tuple[RuleFunction, ...]] = {
-    Level.BASIC: _BASIC,
-    Level.COUNTING: _COUNTING,
-    Level.CLAUSES: _CLAUSES,
-    Level.PERFECT: _CLAUSES,  # Each PERFECT notebook adds its own backbone.
-}
+ALL_RULES.append(SEARCH)

@@ -1,10 +1,10 @@
 """The steps of a proof as plain sentences."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 
 from cluesat.deduction.grid import Inference
 from cluesat.deduction.layout import layout_of
-from cluesat.deduction.levels import Rule
 from cluesat.deduction.matching import Shortage
 from cluesat.deduction.proof import Refutation, Split
 from cluesat.model.deck import CATEGORIES
@@ -33,32 +33,26 @@ class Narrator:
     def step(self, step: Inference) -> str:
         """One rule's work, without its full stop."""
         cells, claim = step.holds | step.lacks, self.claim(step.holds, step.lacks)
+        if not step.rule.reason:
+            return self._seen(step, claim)
         column = self.layout.cards << (cells.bit_length() - 1) // self.layout.width * self.layout.width
-        place, because = self._place(cells), step.because & column
+        place, marked = self._place(cells), step.because & column
         adding_up = " (as the hand sizes must add up)" if step.because & ~column else ""
-        match step.rule:
-            case Rule.ONE_PLACE:
-                reason = self.claim(step.because, 0)
-            case Rule.LAST_PLACE:
-                reason = f"{self._cards(cells)} is crossed out everywhere else"
-            case Rule.ONE_ANSWER:
-                reason = f"the envelope's {self._category(cells)} is {self._cards(because)}"
-            case Rule.LAST_ANSWER:
-                reason = f"every other {self._category(cells)} is crossed out in the envelope"
-            case Rule.FULL_HAND:
-                reason = f"{place}'s hand is full{adding_up} with {self._cards(because) or 'no cards'}"
-            case Rule.LAST_CARDS:
-                left = column & ~because
-                reason = f"{place} has {counted(left.bit_count(), 'card')}{adding_up}"
-                reason += f", and every card but {self._cards(left)} is crossed out there"
-            case Rule.LAST_OF_CLUE:
-                reason = self._clue(step.events[0], cells) + self._crossed(because)
-            case Rule.WRONG_ACCUSATION:
-                reason = f"{self._accusation(step.events[0])}, and {self.claim(because, 0)}"
-            case Rule.CLUES_FILL_HAND:
-                reason = self._filling(step, place, because, adding_up)
-            case _:
-                return self._seen(step, claim)
+        fields: dict[str, Callable[[], str]] = {
+            "place": lambda: place,
+            "cards": lambda: self._cards(cells),
+            "category": lambda: self._category(cells),
+            "ticks": lambda: self.claim(step.because, 0),
+            "marked": lambda: self._cards(marked) or "no cards",
+            "unmarked": lambda: self._cards(column & ~marked),
+            "size": lambda: counted((column & ~marked).bit_count(), "card"),
+            "adding_up": lambda: adding_up,
+            "clue": lambda: self._clue(step.events[0], cells),
+            "crossed": lambda: self._crossed(marked),
+            "accusation": lambda: self._accusation(step.events[0]),
+            "filling": lambda: self._filling(step, place, marked, adding_up),
+        }
+        reason = re.sub(r"{(\w+)}", lambda field: fields[field[1]](), step.rule.reason)
         return _capital(f"{reason}, so {claim}")
 
     def refutation(self, proof: Refutation, label: str = "") -> Iterator[tuple[int, str]]:

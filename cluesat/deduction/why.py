@@ -10,7 +10,7 @@ from cluesat.deduction.cores import fitting_deal, minimal
 from cluesat.deduction.facts import Facts
 from cluesat.deduction.grid import Inference, settled
 from cluesat.deduction.layout import Layout
-from cluesat.deduction.levels import Level, Rule
+from cluesat.deduction.levels import SEARCH, Level
 from cluesat.deduction.marks import Mark, Value
 from cluesat.deduction.notebook import Notebook, engine_of, perfected
 from cluesat.deduction.proof import Prover, trace
@@ -69,7 +69,7 @@ def why(notebook: Notebook, card: str, place: str) -> Explanation:
     core = minimal(events, partial(follows, level))
 
     grid, narrator = settled(layout, [set_up, *core], RULES[level]), Narrator(notebook.game)
-    proof = Prover().refute(grid, Inference(Rule.SEARCH, lacks, holds)) if cell & grid.unknown else None
+    proof = Prover().refute(grid, Inference(SEARCH, lacks, holds)) if cell & grid.unknown else None
     chain, _ = trace(grid.steps, proof.because if proof else cell)
     told = [(0, f"{narrator.step(step)}.") for step in chain]
     if proof:

@@ -4,7 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import accumulate
 
-from cluesat.deduction.levels import Level, Rule
+from cluesat.deduction.levels import Level
+from cluesat.deduction.rules import ALL_RULES
 from cluesat.experiments.intervals import Interval, Sums
 from cluesat.experiments.plan import Plan
 from cluesat.experiments.records import Record
@@ -75,7 +76,7 @@ class InferenceTally:
             solved.interval(0, max(marks)),
             {name: total * len(self._by_player[level]) / seats for name, total in self._by_player[level].items()},
             [total / seats for total in accumulate(marks[turn] for turn in range(len(marks)))],
-            {rule.label: counts[rule.label] / seats for rule in Rule if rule.level.rank <= level.rank},
+            {rule.label: counts[rule.label] / seats for rule in ALL_RULES if rule.level.rank <= level.rank},
             counts["sat_calls"] / events,
             counts["microseconds"] / events,
         )

@@ -27,6 +27,15 @@ class Start(NamedTuple):
     """Who goes first: Scarlett or else the next suspect that is played, or with "roll" the highest roll."""
 
 
+class Standing(NamedTuple):
+    """Where a player is, their roll if they have made it, the other tokens, and whether they were summoned there."""
+
+    at: Spot
+    roll: int | None = None
+    tokens: Sequence[Spot] = ()
+    summoned: bool = False
+
+
 def square_name(row: int, column: int) -> str:
     return f"{chr(ord('A') + column)}{row + 1}"
 

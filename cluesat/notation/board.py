@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from cluesat.errors import InputError
-from cluesat.model.board import Board, Door, Spot, Start
+from cluesat.model.board import DICE, Board, Door, Spot, Standing, Start
 from cluesat.model.deck import Deck
 from cluesat.model.table import Table
 from cluesat.model.words import counted, key, listed, quoted, split_names
@@ -46,6 +46,15 @@ def read_spot(typed: str) -> Spot:
     if square not in board.bit and square not in board.room_of:
         raise InputError(f"no token can stand on {quoted(square)}: it is neither a corridor square nor in a room")
     return board.room_of.get(square, square)
+
+
+def read_standing(at: str, roll: int | None, blocked: Sequence[str], summoned: bool) -> Standing:
+    standing = Standing(read_spot(at), roll, [read_spot(spot) for spot in split_names(blocked)], summoned)
+    if roll is not None and (type(roll) is not int or roll not in DICE):
+        raise InputError(f"two dice make 2 to 12, not {quoted(roll)}")
+    if summoned and standing.at not in the_board().rooms:
+        raise InputError(f"a token is summoned to a room, and {standing.at} is in a corridor")
+    return standing
 
 
 def read_start(table: Table, board: bool, suspects: Sequence[str] = (), first: str = "scarlett") -> Start | None:

@@ -7,11 +7,12 @@ from cluesat.counting.belief.beliefs import DEALS, Beliefs
 from cluesat.counting.estimate import count_deals
 from cluesat.counting.scores import all_suggestions, outcomes
 from cluesat.deduction.notebook import engine_of
-from cluesat.players.player import Player
+from cluesat.players.player import Player, built_in
 from cluesat.players.seat import Seat
 from cluesat.players.walking import scored_worth
 
 
+@built_in("expert")
 class Expert(Player):
     """Accuses before the proof when waiting is the worse bet."""
 
@@ -44,6 +45,7 @@ class Expert(Player):
         return scored_worth(seat, found.bits_left())
 
 
+@built_in("expert-safe")
 class ExpertSafe(Expert):
     """The same player, but it accuses only on proof."""
 

@@ -1,7 +1,8 @@
 """The decisions that a player makes."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
+from typing import TypeVar
 
 from cluesat.counting.routes import Outlook
 from cluesat.model.reach import Reach
@@ -39,3 +40,17 @@ class Player(ABC):
         if isinstance(choices, Reach):
             return outlook.after_roll(choices)
         return outlook.before_roll(seat.tokens[seat.suspects[seat.name]], choices)
+
+
+BUILT_IN: dict[str, type[Player]] = {}
+P = TypeVar("P", bound=type[Player])
+
+
+def built_in(name: str) -> Callable[[P], P]:
+    """Offer a player of this package by name, to every command."""
+
+    def enlist(player: P) -> P:
+        BUILT_IN[name] = player
+        return player
+
+    return enlist

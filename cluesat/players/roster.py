@@ -5,27 +5,23 @@ import sys
 from collections.abc import Callable, Sequence
 from importlib import import_module, invalidate_caches
 from pathlib import Path
+from pkgutil import iter_modules
 
 from cluesat.errors import InputError, PlayerError, blame
 from cluesat.model.words import key, listed, quoted, split_names
-from cluesat.players.player import Player
+from cluesat.players.player import BUILT_IN, Player
 
 Maker = Callable[[], Player]
 Entrant = str | Maker
 
-BUILT_IN = {
-    "basic": "standard:Basic",
-    "counting": "standard:Counting",
-    "clauses": "standard:Clauses",
-    "perfect": "standard:Perfect",
-    "smart": "smart:Smart",
-    "smart-exact": "smart:SmartExact",
-    "most-crosses": "standard:MostCrosses",
-    "bluffer": "standard:Bluffer",
-    "expert": "expert:Expert",
-    "expert-safe": "expert:ExpertSafe",
-}
+for _module in iter_modules([str(Path(__file__).parent)]):
+    import_module(f"{__package__}.{_module.name}")  # Each built-in player enlists itself.
+
 FIVE_LEVELS = ("basic", "counting", "clauses", "perfect", "smart")
+
+
+def built_in_names() -> list[str]:
+    return [*FIVE_LEVELS, *sorted(BUILT_IN.keys() - FIVE_LEVELS)]
 
 
 def listed_players(players: Entrant | Sequence[Entrant]) -> list[Entrant]:
@@ -41,20 +37,22 @@ def player_name(player: Entrant) -> str:
         if not callable(player):
             raise InputError(f"{quoted(player)} is not a player. Give a name, or the class itself")
         module, name = getattr(player, "__module__", ""), getattr(player, "__name__", type(player).__name__)
-        names = {f"cluesat.players.{home}": name for name, home in BUILT_IN.items()}
-        return names.get(f"{module}:{name}") or f"{module}:{name}".removeprefix("__main__:")
+        own = f"{module}:{name}".removeprefix("__main__:")
+        return next((known for known, maker in BUILT_IN.items() if maker is player), own)
     if ":" in player:
         return player.strip()
     name = key(player).replace("_", "-")
     if name not in BUILT_IN:
-        raise InputError(f"no player {quoted(player)}. Choose {listed(BUILT_IN, 'or')}, or your own as module:Class")
+        raise InputError(
+            f"no player {quoted(player)}. Choose {listed(built_in_names(), 'or')}, or your own as module:Class"
+        )
     return name
 
 
 def find_player(player: Entrant) -> Maker:
     """What makes a player of this name, or the given class once it is checked."""
     name = player_name(player)
-    found = _imported(name) if isinstance(player, str) else player
+    found = (BUILT_IN.get(name) or _imported(name)) if isinstance(player, str) else player
     if inspect.isclass(found) and not issubclass(found, Player):
         raise PlayerError(f"player {name} must be a subclass of cluesat.Player")
     if inspect.isabstract(found):
@@ -63,15 +61,13 @@ def find_player(player: Entrant) -> Maker:
 
 
 def _imported(name: str) -> Maker:
-    module, _, attribute = (f"cluesat.players.{BUILT_IN[name]}" if name in BUILT_IN else name).rpartition(":")
-    folders = []
-    if name not in BUILT_IN:
-        invalidate_caches()
-        folders = [str(Path.cwd())]
-        if module.endswith(".py"):
-            folders, module = [str(Path(module).resolve().parent)], Path(module).stem
+    module, _, attribute = name.rpartition(":")
+    folder = str(Path.cwd())
+    if module.endswith(".py"):
+        folder, module = str(Path(module).resolve().parent), Path(module).stem
+    invalidate_caches()
     # The folder stays on the path, since the module may import its neighbours later, and workers inherit it.
-    sys.path[:0] = [folder for folder in folders if folder not in sys.path]
+    sys.path[:0] = [folder] * (folder not in sys.path)
     try:
         found: Maker = getattr(import_module(module), attribute)
     except (Exception, SystemExit) as error:

@@ -9,7 +9,7 @@ from cluesat.counting.estimate import count_deals
 from cluesat.counting.progress import among, fruitless, promise
 from cluesat.counting.scores import all_suggestions, asking_weights, outcomes
 from cluesat.deduction.notebook import Notebook, engine_of
-from cluesat.players.player import Player
+from cluesat.players.player import Player, built_in
 from cluesat.players.seat import Seat
 from cluesat.players.walking import scored_worth
 
@@ -17,6 +17,7 @@ DEALS = 120
 LEVEL_SCORES = 1e-9
 
 
+@built_in("smart")
 class Smart(Player):
     """Plays every suggestion against up to 120 fitting deals from CP-SAT."""
 
@@ -55,6 +56,7 @@ class Smart(Player):
         return scored_worth(seat, self._scores_now(seat))
 
 
+@built_in("smart-exact")
 class SmartExact(Smart):
     """The same scoring, on exactly uniform deals from the layered count."""
 

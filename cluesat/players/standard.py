@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 from cluesat.deduction.grid import Grid
 from cluesat.deduction.notebook import engine_of
-from cluesat.players.player import Player
+from cluesat.players.player import Player, built_in
 from cluesat.players.seat import Seat
 
 FAVOURITE = 1.25
 """On the board, how much more a room is worth if it is one that the player would choose to name."""
 
 
+@built_in("perfect")
 class Perfect(Player):
     """Standard questions: in each category, the envelope candidate that the notebook knows least about."""
 
@@ -39,18 +40,22 @@ class Perfect(Player):
         return worth
 
 
+@built_in("basic")
 class Basic(Perfect):
     level = "basic"
 
 
+@built_in("counting")
 class Counting(Perfect):
     level = "counting"
 
 
+@built_in("clauses")
 class Clauses(Perfect):
     level = "clauses"
 
 
+@built_in("most-crosses")
 class MostCrosses(Perfect):
     """Standard questions, but about the candidate that is nearest to being settled."""
 
@@ -58,6 +63,7 @@ class MostCrosses(Perfect):
         return grid.no
 
 
+@built_in("bluffer")
 class Bluffer(Perfect):
     """On one turn in three, it names a card of its own in one unsolved category, if it has one there."""
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from cluesat.counting.advice import Advice, advise
 from cluesat.counting.odds import Odds
-from cluesat.counting.routes import PASSAGE, ROLL, Standing
+from cluesat.counting.routes import PASSAGE, ROLL
 from cluesat.deduction.notebook import Notebook
 from cluesat.errors import InputError, located
-from cluesat.model.board import Spot, Start
+from cluesat.model.board import Spot, Standing, Start
 from cluesat.model.deck import Trio
 from cluesat.model.events import Event, seen_by
 from cluesat.model.reach import Reach

@@ -16,7 +16,7 @@ from cluesat.notation.editions import find_edition
 from cluesat.notation.json_form import Strict, decode
 from cluesat.notation.names import card_among
 from cluesat.notation.versions import PRACTICE_VERSION
-from cluesat.players.roster import BUILT_IN, player_name
+from cluesat.players.roster import built_in_names, player_name
 from cluesat.referee.board import ACCUSE, ASK, MOVE, SHOW, Action, Showing
 
 
@@ -37,8 +37,8 @@ class SetUp(Strict):
         most = len(board_for(deck).starts) - 1
         if not 1 <= len(against) <= most:
             raise InputError(f"the board has {most + 1} suspects, so name 1 to {most} opponents, not {len(against)}")
-        if strangers := [name for name in against if name not in BUILT_IN]:  # Opening a file must not run code.
-            raise InputError(f"practice is against {listed(BUILT_IN, 'or')}, not {quoted(strangers[0])}")
+        if strangers := [name for name in against if name not in built_in_names()]:  # Opening a file must not run code.
+            raise InputError(f"practice is against {listed(built_in_names(), 'or')}, not {quoted(strangers[0])}")
         if type(seed) is not int:
             raise InputError(f"seed is a whole number, not {quoted(seed)}")
         start = read_start(new_table(deck.suspects, deck), True, (), given.get("first", "scarlett"))

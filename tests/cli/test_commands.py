@@ -121,3 +121,23 @@ def test_odds_why_and_suggest_print_the_librarys_answers(cli):
     assert (why["mark"], why["level"], why["turn"], why["events"]) == ("no", "basic", 9, [9])
     best = cli("suggest", FRIDAY, "--room", "kit", "--json").json["suggestions"][0]
     assert best["bits_left"] == cluesat.suggest(notebook, "Kitchen").suggestions[0].bits_left
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("cluesat pr", "practice"),
+        ("cluesat bench --levels basic,mo", "basic,most-crosses"),
+        ("cluesat solve --level p", "perfect"),
+    ],
+)
+def test_the_shell_completes_commands_and_values(typed, offered):
+    words = {"COMP_WORDS": typed, "COMP_CWORD": str(typed.count(" "))}
+    assert program(_CLUESAT_COMPLETE="complete_bash", **words).stdout.split() == [offered.encode()]
+
+
+def test_help_imports_no_solver_and_shows_no_type_beside_a_flag():
+    ran = program("--help", python=["-X", "importtime"])
+    assert b"cluesat.cli.options" in ran.stderr
+    assert not any(library in ran.stderr for library in (b"numpy", b"pysat", b"ortools", b"prompt_toolkit"))
+    assert b"bool" not in ran.stdout

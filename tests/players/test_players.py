@@ -5,7 +5,7 @@ import pytest
 from cluesat.counting.deals import as_array
 from cluesat.deduction.backbone import Backbone
 from cluesat.deduction.notebook import engine_of
-from cluesat.players.roster import BUILT_IN, find_player
+from cluesat.players.roster import built_in_names, find_player
 from cluesat.players.seat import Seat
 from cluesat.players.smart import Smart
 from cluesat.referee import referee
@@ -55,7 +55,7 @@ def test_smart_asks_what_must_teach_it_something_when_its_sample_has_one_envelop
     assert marks(notebook) == before
 
 
-@pytest.mark.parametrize("name", BUILT_IN)
+@pytest.mark.parametrize("name", built_in_names())
 def test_swapping_hidden_cards_does_not_change_a_choice(name, monkeypatch):
     """Until a seat's view of two deals differs, its questions in them are the same."""
     table, compared = numbered_table(4), 0
@@ -78,7 +78,7 @@ def test_swapping_hidden_cards_does_not_change_a_choice(name, monkeypatch):
     assert compared > 8
 
 
-@pytest.mark.parametrize("name", BUILT_IN)
+@pytest.mark.parametrize("name", built_in_names())
 @pytest.mark.parametrize(
     ("players", "edition"), [(2, "classic"), (5, "discover-the-secrets"), (10, "master-detective")]
 )

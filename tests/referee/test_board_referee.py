@@ -8,7 +8,7 @@ from cluesat.errors import InputError, PlayerError
 from cluesat.experiments.simulation import history_behind
 from cluesat.model.board import Start
 from cluesat.notation.board import read_start, the_board
-from cluesat.players.roster import BUILT_IN
+from cluesat.players.roster import built_in_names
 from cluesat.players.standard import Perfect
 from cluesat.referee.board import Action, BoardReferee
 from cluesat.referee.chance import Luck, numbered_table
@@ -117,7 +117,7 @@ def test_a_game_ends_when_all_or_all_but_one_are_wrong():
     assert {game([Rash, Perfect, Rash], deal).play().winner for deal in range(20)} == {1}
 
 
-@pytest.mark.parametrize("name", BUILT_IN)
+@pytest.mark.parametrize("name", built_in_names())
 @pytest.mark.parametrize("players", [2, 6])
 def test_every_player_walks_legally_to_the_end(name, players):
     board, history = the_board(), history_behind(cluesat.simulate(2, name, players=players, board=True))

@@ -19,6 +19,8 @@ TILT = 0.2
 """Deals in which an opponent named their own card seldom matter, so they are drawn less and then count for more."""
 SLIP = 0.01
 """Anyone may name any card. This keeps every deal's weight above 0, whatever the opponents do."""
+STYLES = np.array([[0.45], [0.2], [0.15], [0.1], [0.05], [0.05]])
+"""The chance of each style before any evidence. To take a good player for a poor one costs more than the reverse."""
 ALIKE = 0.5
 """The chance, before any evidence, that all opponents have one style."""
 MOST_READ = 60
@@ -49,27 +51,29 @@ class Beliefs:
             self.minds.think(self.minds.doubts[mind])
             evidence[mind] += self._asking(mind, event.cards, 2 if board else 3)
             self.minds.hear(event)
-            if event.by not in out:
-                evidence[mind] += (
-                    solved(self.minds.think(self.minds.doubts[mind])) * np.log(self.habits.dawdling)[:, None]
-                )
+            evidence[mind] += 0 if event.by in out else self._dawdling(mind)
         self.minds.think(self.minds.doubts)
-        self.weights, self.styles = _weigh(evidence.astype(float), self._choosing(notebook) - bias)
+        self.weights, self.styles = _weigh(evidence.astype(float), self._choosing() - bias)
 
     def _asking(self, mind: int, cards: Trio, chosen: int) -> Figures:
         """The log chance of a question, for each style and deal. On the board its room was not freely chosen."""
         deck, classes = self.layout.table.deck, card_classes(self.minds, mind)[:, :chosen]
-        flat = len(classes), -1
-        named = self.habits.asking @ (classes & self.minds.kind(deck.mask(cards)) != 0).reshape(flat).astype(np.float32)
-        chance = named / (self.habits.asking @ np.bitwise_count(classes).reshape(flat).astype(np.float32))
-        slips = np.array([[SLIP / len(category)] for category in deck.categories[:chosen]], np.float32)
-        found: Figures = np.log(((1 - SLIP) * chance.reshape(len(named), chosen, -1) + slips).prod(axis=1))
+        classes = classes.swapaxes(0, 1)  # A product for each category is too small to wake numpy's threads.
+        named = self.habits.asking @ (classes & self.minds.kind(deck.mask(cards)) != 0).astype(np.float32)
+        chance = named / (self.habits.asking @ np.bitwise_count(classes).astype(np.float32))
+        slips = np.array([[[SLIP / len(category)]] for category in deck.categories[:chosen]], np.float32)
+        found: Figures = np.log(((1 - SLIP) * chance + slips).prod(axis=0))
         return found
 
-    def _choosing(self, notebook: Notebook) -> Figures:
+    def _dawdling(self, mind: int) -> Figures:
+        """The log chance of not accusing after the answer."""
+        found: Figures = solved(self.minds.think(self.minds.doubts[mind])) * np.log(self.habits.dawdling)[:, None]
+        return found
+
+    def _choosing(self) -> Figures:
         """The log chance of the cards that were shown to this seat: a holder of two might have shown the other."""
         table, found, seen = self.layout.table, np.zeros(len(self.deals)), set()
-        for event in notebook.events:
+        for event in self.notebook.events:
             if isinstance(event, Suggestion) and event.by == self.me:
                 for answer in event.answers:
                     if answer.card and answer.card not in seen:
@@ -102,11 +106,11 @@ class Beliefs:
         return self.layout.table.deck.trio(sum(1 << card for card in cards)), min(1.0, float(shares.max())), bits
 
     def threats(self, doubts: Masks | None = None) -> Figures:
-        """For each opponent and deal, the chance that they win on their next turn, if this seat's is just ending."""
+        """Each opponent's chance, in each deal, of winning on their next turn; and failing that, on the one after."""
         gaps = (self.playing.cumsum() - 1).astype(np.float32)[:, None]
         signs = nearness(self.minds, self.minds.doubts if doubts is None else doubts, gaps)
-        chances = logistic(np.tensordot(self.habits.finishing, signs, 1))
-        found: Figures = np.einsum("s...od,osd->...od", chances, self.styles) * self.playing[:, None]
+        chances = logistic(self.habits.finishing @ np.moveaxis(signs, 0, -2)[..., None, :, :])
+        found: Figures = np.einsum("...ohsd,osd->h...od", chances, self.styles) * self.playing[:, None]
         return found
 
 
@@ -124,9 +128,10 @@ def _weigh(evidence: Figures, common: Figures) -> tuple[Figures, Figures]:
     """The deals' weights and the styles' chances, from the log chance of each opponent's play in each."""
     top = evidence.max(axis=1, keepdims=True)
     likely = np.exp(evidence - top)
-    apart, alike = likely.mean(axis=1, keepdims=True), ALIKE * likely.prod(axis=0) / evidence.shape[1]
+    own = STYLES * likely
+    apart, alike = own.sum(axis=1, keepdims=True), ALIKE * STYLES * likely.prod(axis=0)
     mixed = (1 - ALIKE) * apart.prod(axis=0)
     total = (mixed + alike.sum(axis=0))[0]
     logs = np.log(total) + top.sum(axis=(0, 1)) + common
     weights = np.exp(np.maximum(logs - logs.max(), -50))
-    return weights / weights.sum(), ((mixed * likely / apart / evidence.shape[1] + alike) / total).astype(np.float32)
+    return weights / weights.sum(), ((mixed * own / apart + alike) / total).astype(np.float32)

@@ -24,7 +24,7 @@ class Habits(NamedTuple):
     dawdling: Figures
     """The chance of not accusing when the rules here have the envelope."""
     finishing: Figures
-    """The weights of `nearness`."""
+    """The weights of `nearness`: first for winning on the next turn, then on the one after."""
     prospects: Figures
     """The weights of `race.outlook`. One row only."""
 
@@ -88,5 +88,8 @@ def nearness(minds: Minds, doubts: Masks, gap: Any) -> Figures:
 
 
 def logistic(score: Figures) -> Figures:
-    chance: Figures = 0.5 + 0.5 * np.tanh(0.5 * score)
+    chance = np.asarray(0.5 * score)
+    np.tanh(chance, out=chance)  # In place, since fresh arrays of this size cost more than the arithmetic.
+    chance *= 0.5
+    chance += 0.5
     return chance

@@ -30,7 +30,7 @@ def judge(odds: Odds, room: str | None, random: Random) -> Belief:
     """With a room, the game is taken to be on the board."""
     notebook = odds.notebook
     beliefs = Beliefs(notebook, layers_of(odds), random, board=room is not None)
-    now, threats = stakes(beliefs), (beliefs.threats() @ beliefs.weights).clip(0, 1).tolist()
+    now, threats = stakes(beliefs), (beliefs.threats()[0] @ beliefs.weights).clip(0, 1).tolist()
     playing = {name: p for name, p, on in zip(beliefs.opponents, threats, beliefs.playing, strict=True) if on}
     ask = best_question(beliefs, room, guessing=True)
     return Belief(now.envelope, now.chance, now.waiting, now.accuse, ask, playing, cards_to_show(beliefs))

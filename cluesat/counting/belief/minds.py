@@ -91,9 +91,11 @@ class Minds:
 
     def think(self, doubts: Masks, more: Sequence[Heard] = (), rounds: int = 2) -> Masks:
         """Run the rules in place, on `doubts` of any leading axes. They are CLAUSES' rules but the last two."""
+        in_doubt = union(doubts.reshape(-1, doubts.shape[-1]))
+        clues = [clue for clue in (*self.clues, *more) if (clue.single & in_doubt).any()]
         for _ in range(rounds):
             found = union(self.held * (doubts == 0))
-            for holder, cards, single in (*self.clues, *more):
+            for holder, cards, single in clues:
                 found |= single * (doubts[..., holder, :] & cards == 0)
             unplaced = (union(doubts) & ~found)[..., None, :]
             doubts &= unplaced

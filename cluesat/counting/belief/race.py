@@ -14,7 +14,7 @@ from cluesat.deduction.notebook import engine_of
 from cluesat.model.deck import Trio
 from cluesat.model.events import cards_shown
 
-FEW_DEALS, MANY_DEALS, SHORTLIST = 300, 2000, 10
+FEW_DEALS, MANY_DEALS, SHORTLIST = 300, 1000, 8
 WITHOUT_GUESSING = 0.8
 """What is left of the prospects of a player who must wait for proof."""
 
@@ -25,8 +25,8 @@ class Stakes(NamedTuple):
     envelope: Trio
     chance: float
     bits: float
-    survival: float
-    """The chance of getting another turn."""
+    survival: Floats
+    """The chance of getting another turn, and then of one more."""
     waiting: float
     """The chance of winning by waiting."""
 
@@ -39,20 +39,24 @@ def outlook(beliefs: Beliefs, chance: Any, bits: Any, survival: Any) -> Figures:
     """Signs that another turn would bring the win."""
     quick = float(beliefs.styles[:, :2].sum(axis=1).mean(axis=0) @ beliefs.weights)
     crowd = np.log(max(1, beliefs.playing.sum()) / 3)
-    signs = 1, bits, bits * bits / 8, chance, survival, quick, crowd, quick * bits / 3
+    signs = 1, bits, bits * bits / 8, chance, survival[0], survival[1], survival[1] * bits / 3, quick, crowd
     return np.stack(np.broadcast_arrays(*signs), axis=-1)
 
 
 def waiting(beliefs: Beliefs, chance: Any, bits: Any, survival: Any) -> Any:
     """Another turn is worth at least the guess that is on offer now."""
     better = logistic(outlook(beliefs, chance, bits, survival) @ beliefs.habits.prospects)
-    return survival * (chance + (1 - chance) * (better if beliefs.playing.any() else 1))
+    return survival[0] * (chance + (1 - chance) * (better if beliefs.playing.any() else 1))
+
+
+def _lasting(threats: Figures) -> Figures:
+    found: Figures = (1 - threats).prod(axis=-2)
+    return found
 
 
 def stakes(beliefs: Beliefs) -> Stakes:
     envelope, chance, bits = beliefs.likeliest()
-    some = beliefs.thinned(MANY_DEALS)
-    survival = min(1.0, float((1 - some.threats()).prod(axis=0) @ some.weights)) if beliefs.playing.any() else 1.0
+    survival = 1 - ((1 - _lasting(beliefs.threats())) @ beliefs.weights).clip(0, 1)
     return Stakes(envelope, chance, bits, survival, float(waiting(beliefs, chance, bits, survival)))
 
 
@@ -66,8 +70,7 @@ def _survival_after(beliefs: Beliefs, suggestions: Indices) -> Figures:
         doubts[:, :, holder] &= ~(cards * passes)
         heard.append(minds.clue(holder, cards))
         cards = cards if everyone else cards * passes
-    found: Figures = (1 - beliefs.threats(minds.think(doubts, heard))).prod(axis=-2)
-    return found
+    return _lasting(beliefs.threats(minds.think(doubts, heard)))
 
 
 def question_values(beliefs: Beliefs, suggestions: Indices, guessing: bool, leaks: bool) -> tuple[Floats, Floats]:
@@ -77,14 +80,18 @@ def question_values(beliefs: Beliefs, suggestions: Indices, guessing: bool, leak
     replies, size = found.replies, len(suggestions) * found.replies.kinds
     answers, share = replies.suggestion * replies.kinds + replies.seen, found.joint_chance / found.answer_chance
     if leaks:
-        lasting = _survival_after(beliefs, suggestions)[replies.suggestion, replies.deal]
+        lasting = (
+            _survival_after(beliefs, suggestions)
+            .reshape(2, -1)
+            .take(replies.suggestion * len(weights) + replies.deal, axis=1)
+        )
     else:
-        lasting = (1 - beliefs.threats()).prod(axis=0).take(replies.deal)
+        lasting = _lasting(beliefs.threats()).take(replies.deal, axis=1)
     chance, best = np.bincount(answers, found.chance, size), np.zeros(size)
     np.maximum.at(best, answers, share)
     real = np.flatnonzero(chance)
     chance, best = chance[real], best[real]
-    bits, survival = (np.bincount(answers, found.chance * each)[real] / chance for each in (-np.log2(share), lasting))
+    bits, *survival = (np.bincount(answers, found.chance * each)[real] / chance for each in (-np.log2(share), *lasting))
     later = waiting(beliefs, best, bits, survival)
     value = np.maximum(best, later) if guessing else np.where(best > 1 - 1e-9, 1, WITHOUT_GUESSING * later)
     values, bits_left = (np.asarray(np.bincount(real // replies.kinds, chance * each), float) for each in (value, bits))
@@ -115,7 +122,7 @@ def cards_to_show(beliefs: Beliefs) -> dict[str, list[str]]:
     shown = np.array([notebook.deck.mask([card]) for card in hand], minds.kind)[:, None, None, None]
     doubts = minds.think(minds.doubts & ~shown)
     left = np.log2(1.0 + np.bitwise_count(doubts[..., -3:, :]), dtype=float).sum(axis=-2)
-    nearer = (np.maximum(some.threats(doubts), solved(doubts)) - 0.05 * left) @ some.weights
+    nearer = (np.maximum(some.threats(doubts)[0], solved(doubts)) - 0.05 * left) @ some.weights
     seen = cards_shown(notebook.events, notebook.me, hand)
     return {
         name: [

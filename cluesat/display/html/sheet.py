@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from cluesat.deduction.levels import Level, Rule
+from cluesat.deduction.levels import SEARCH, Level
 from cluesat.deduction.marks import Clue, Mark
 from cluesat.deduction.notebook import Notebook, engine_of
 from cluesat.deduction.sentences import Narrator
@@ -50,7 +50,7 @@ def reasons(notebook: Notebook) -> dict[Cell, str]:
     for step in engine.grid.steps:
         for cell in engine.layout.names(step.holds | step.lacks):
             one = engine.layout.at(cell[1], cell[:1])
-            if step.rule is Rule.SEARCH:
+            if step.rule is SEARCH:
                 found[cell] = f"Every other way breaks a clue or a hand size, so {narrator.claim(0, one)}"
             else:
                 found[cell] = narrator.step(step._replace(holds=step.holds & one, lacks=step.lacks & one))

@@ -1,0 +1,44 @@
+"""The options that commands share, so that a flag has one meaning, one line of help and one completion."""
+
+from typing import Annotated, Any
+
+import typer
+
+from cluesat.deduction.levels import Level
+from cluesat.model.words import listed
+from cluesat.notation.editions import editions
+
+
+def _completing(names: list[str], typed: str) -> list[str]:
+    before, comma, last = typed.rpartition(",")
+    return [before + comma + name for name in names if name.startswith(last.lower())]
+
+
+def _players(incomplete: str) -> list[str]:
+    from cluesat.players.roster import built_in_names
+
+    return _completing(built_in_names(), incomplete)
+
+
+def players_option(help: str, metavar: str = "NAMES", **more: Any) -> Any:
+    return typer.Option(metavar=metavar, help=help, autocompletion=_players, **more)
+
+
+def _one_of(metavar: str, names: list[str], help: str) -> Any:
+    return typer.Option(metavar=metavar, help=f"{help}: {listed(names, 'or')}.", autocompletion=lambda: names)
+
+
+LEVEL = _one_of("LEVEL", [str(level) for level in Level], "How much the notebook deduces")
+EDITION = _one_of("NAME", list(editions()), "The deck")
+FIRST = _one_of("WHO", ["scarlett", "roll"], "Who starts on the board")
+
+File = Annotated[str, typer.Argument(metavar="FILE", help="A game file, text or JSON; - is standard input.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
+LevelName = Annotated[str, LEVEL]
+Turn = Annotated[int | None, typer.Option(metavar="N", help="Wind back to just after this event; 0 is the set-up.")]
+Seed = Annotated[int, typer.Option(metavar="N", help="The same seed gives the same result.")]
+Players = Annotated[int, typer.Option(metavar="N", help="Seats at the table, 2 to 10.")]
+Edition = Annotated[str, EDITION]
+OnBoard = Annotated[bool, typer.Option("--board", help="Play on the board, with dice and rooms.")]
+Suspects = Annotated[str, typer.Option(metavar="NAMES", help="On the board, each seat's suspect.", show_default=False)]
+First = Annotated[str, FIRST]

@@ -1,0 +1,124 @@
+"""What programs use keeps working, and what they saved keeps opening. Add to tests/data; never take from it."""
+
+import ast
+import dataclasses
+import inspect
+import json
+import shutil
+
+import pytest
+import typer.main
+
+import cluesat
+from cluesat.cli.app import app
+from cluesat.notation import versions
+from cluesat.referee.practice import Practice
+from tests.games import FRIDAY, HEADER, ROOT
+
+DATA = ROOT / "tests/data"
+STORED = DATA / "formats"
+INTERNAL = {"Deck.category", "Deck.index", "Deck.mask", "Deck.names", "Deck.trio", "Level.rank"}
+
+
+def arguments(name, function):
+    """Those that may be given by position keep their places."""
+    given = [p for p in inspect.signature(function).parameters.values() if p.name != "self"]
+    return [
+        f"{name}({p.name}=)" if p.kind is p.KEYWORD_ONLY else f"{name}({at}: {p.name})" for at, p in enumerate(given)
+    ]
+
+
+def library():
+    notebook = cluesat.load(FRIDAY)
+    values = [notebook, cluesat.odds(notebook), cluesat.simulate(), cluesat.Contradiction("")]
+    made_by_users = {"Accusation", "Answer", "Deck", "Has", "Lacks", "Notebook", "OneOf", "Suggestion"}
+    for name in cluesat.__all__:
+        value = getattr(cluesat, name)
+        yield name
+        if inspect.isfunction(value) or name in made_by_users:
+            yield from arguments(name, value)
+        if inspect.isclass(value):
+            fields = [field.name for field in dataclasses.fields(value)] if dataclasses.is_dataclass(value) else []
+            held = [member for one in values if type(one) is value for member in vars(one)]
+            for member in {*vars(value), *fields, *held, *getattr(value, "__members__", ())}:
+                if not member.startswith("_") and f"{name}.{member}" not in INTERNAL:
+                    yield f"{name}.{member}"
+                    if inspect.isfunction(method := getattr(value, member, None)) or inspect.ismethod(method):
+                        yield from arguments(f"{name}.{member}", method)
+
+
+def flags():
+    for name, command in typer.main.get_command(app).commands.items():
+        yield from (f"cluesat {name} {flag}" for param in command.params for flag in param.opts)
+
+
+def keys(value, path):
+    """A key that is a name or a number, and so differs from game to game, is a star."""
+    named = path.endswith(
+        ("grid", "grid.*", "lengths", "second", "rules", "_player", "shows", "threats", "show", "lengths.*")
+    )
+    for key, inner in value.items() if isinstance(value, dict) else ():
+        yield (here := f"{path}.{'*' if named else key}")
+        yield from keys(inner, here)
+    for inner in value if isinstance(value, list) else ():
+        yield from keys(inner, f"{path}[]")
+
+
+def printed(cli):
+    few = "--levels", "basic,perfect", "--games", 2, "--jobs", 1
+    for command in (
+        ("bench", *few, "--inference"),
+        ("solve", FRIDAY),
+        ("odds", FRIDAY),
+        ("why", FRIDAY, "Mustard", "envelope"),
+        ("suggest", FRIDAY, "--at", "Hall"),
+        ("simulate",),
+        ("export", FRIDAY, "--to", "clue"),
+    ):
+        yield from keys(cli(*command, "--json").json, f"json of {command[0]}")
+    yield from keys(cli("solve", "-", "--json", stdin=HEADER + "Bob has Plum").json, "json of an error")
+
+
+def test_the_public_names_flags_and_json_keys_are_those_listed(cli):
+    found, listed = {*library(), *flags(), *printed(cli)}, set((DATA / "public.txt").read_text().splitlines())
+    assert not listed - found, "these were promised"
+    assert not found - listed, "if these are meant to be public, add them to tests/data/public.txt"
+
+
+def test_type_checkers_see_the_same_public_names():
+    imports = [node for node in ast.walk(ast.parse(inspect.getsource(cluesat))) if isinstance(node, ast.ImportFrom)]
+    seen = {name.asname: node.module for node in imports for name in node.names if name.asname}
+    assert seen == {name: getattr(cluesat, name).__module__ for name in cluesat.__all__}
+
+
+def test_every_version_of_every_format_has_a_stored_file():
+    newest = {
+        name.removesuffix("_VERSION").lower(): n for name, n in vars(versions).items() if name.endswith("_VERSION")
+    }
+    wanted = {f"{kind}-{version}" for kind, last in newest.items() for version in range(1, last + 1)}
+    assert wanted == {path.stem for path in STORED.iterdir()}
+
+
+@pytest.mark.parametrize("name", ["game-1.json", "game-1.clue"])
+def test_a_stored_game_opens_whole(cli, name):
+    stored = json.loads((STORED / "game-1.json").read_text())
+    written = cli("export", STORED / name, "--to", "json").json
+    assert {key: written[key] for key in stored} == stored | {"version": versions.GAME_VERSION}
+    assert {event["type"] for event in stored["events"]} == {"suggestion", "accusation", "has", "lacks", "one_of"}
+
+
+def test_stored_results_open_whole(cli, tmp_path):
+    folder = shutil.copytree(STORED / "results-1", tmp_path / "results")
+    games = [json.loads(line) for line in (folder / "games.jsonl").read_text().splitlines()]
+    (row,) = cli("report", folder, "--json").json["rows"]
+    assert (row["games"], row["mean_turns"]) == (3, sum(game["turns"] for game in games) / 3)
+    told = " ".join(cli("simulate", "--replay", folder, "--game", 1).out.split())
+    assert all(line in told for turn in games[0]["transcript"]["turns"] for line in turn)
+    assert "P1 (Plum, perfect)" in told
+
+
+def test_a_stored_practice_game_has_the_same_deal_dice_and_end():
+    game = Practice.open(STORED / "practice-1.json")
+    assert (game.scene.winner, len(game.story)) == ("Scarlett", 25)
+    assert game.review().history.deal.envelope == ("White", "Revolver", "Hall")
+    assert [walk.dice for walk, _ in game.story[:3]] == [(4, 1), (3, 4), (6, 2)]
