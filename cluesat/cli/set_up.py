@@ -10,16 +10,18 @@ from cluesat.deduction.contradiction import check_fits
 from cluesat.errors import ClueError, InputError
 from cluesat.model.game import Game
 from cluesat.model.table import Table
+from cluesat.model.words import listed
 from cluesat.notation.editions import editions
 from cluesat.notation.names import names_of
 from cluesat.notation.text import header_line, read_header, read_table
 from cluesat.notation.tokens import written
+from cluesat.players.roster import built_in_names
 from cluesat.referee.practice import Practice
 from cluesat.referee.practice_file import SetUp
 
 PRACTICE_QUESTIONS = {
     "suspect": "Your suspect [Scarlett]: ",
-    "against": "One to five opponents, from basic to expert [clauses, clauses, clauses]: ",
+    "against": "One to five opponents [clauses, clauses, clauses]: ",
     "level": "Your notebook's level: basic, counting, clauses or perfect [perfect]: ",
 }
 
@@ -82,8 +84,17 @@ def open_practice(file: str | None, choices: dict[str, Any], prompter: Prompter)
             return game, last
         file = f"practice-{free}.json"
     pending = list(PRACTICE_QUESTIONS) if prompter.interactive and not chosen and not os.path.lexists(file) else []
+    if pending:
+        console().print(
+            f"A new game. Enter takes the answer in brackets. Opponents are {listed(built_in_names(), 'or')}."
+        )
     while pending:
-        answer = {pending[0]: prompter.ask(PRACTICE_QUESTIONS[pending[0]]) or None}
+        answer = {
+            pending[0]: prompter.ask(
+                PRACTICE_QUESTIONS[pending[0]], built_in_names() if pending[0] == "against" else ()
+            )
+            or None
+        }
         try:
             SetUp.chosen(**answer)
             choices, pending = choices | answer, pending[1:]
