@@ -119,6 +119,6 @@ def test_stored_results_open_whole(cli, tmp_path):
 
 def test_a_stored_practice_game_has_the_same_deal_dice_and_end():
     game = Practice.open(STORED / "practice-1.json")
-    assert (game.scene.winner, len(game.story)) == ("Scarlett", 25)
+    assert (game.scene.winner, len(game.story)) == ("Mustard", 22)
     assert game.review().history.deal.envelope == ("White", "Revolver", "Hall")
     assert [walk.dice for walk, _ in game.story[:3]] == [(4, 1), (3, 4), (6, 2)]

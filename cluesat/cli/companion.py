@@ -12,7 +12,7 @@ from cluesat.display.terminal.look import plain
 from cluesat.display.terminal.notebook import notebook_screen
 from cluesat.display.terminal.odds import odds_screen
 from cluesat.display.terminal.why import explanation_screen, numbered_events
-from cluesat.errors import ClueError, Contradiction, InputError
+from cluesat.errors import ClueError, Contradiction, InputError, located
 from cluesat.model.words import counted, listed, quoted
 from cluesat.notation.board import read_standing
 from cluesat.notation.files import source_of
@@ -55,7 +55,7 @@ class Companion:
 
     def take(self, line: str) -> None:
         first, _, rest = line.partition(" ")
-        command = self.commands.get(command_word(first))
+        command = self.commands.get(command_word(first, suggest="hint"))
         if command and not (self.names.players.fits(first, starts=False) and self._is_event(line)):
             command(rest.strip())
         elif len(words := words_of(line)) == 1:
@@ -114,7 +114,7 @@ class Companion:
         try:
             show(lambda look: companion_screen(Odds(self.notebook), self.room, look))
         except ClueError:  # Too tangled to count, but the change is saved and the marks are exact.
-            self.do_show("")
+            self.do_notes("")
         console().print(labelled(label + " " * (len(label) > 7), news, "yellow"))
 
     def _line(self, turn: int) -> str:
@@ -143,8 +143,8 @@ class Companion:
         self.room = card_among(self.notebook.deck, 2, text) if text else None
         self._redraw("Room", self.room or "any")
 
-    def do_suggest(self, text: str) -> None:
-        """suggest: the five best questions, and EXPERT's beliefs"""
+    def do_hint(self, text: str) -> None:
+        """hint: the five best questions, and EXPERT's beliefs"""
         show_tables(advice_tables(advise(Odds(self.notebook), text or self.room)))
 
     def do_at(self, text: str) -> None:
@@ -152,15 +152,16 @@ class Companion:
         words = text.lower().replace(",", " ").split()
         own, _, others = (part.split() for part in " ".join(w for w in words if w != "summoned").partition("blocked"))
         roll = int(own.pop()) if own and own[-1].isdecimal() and len(own[-1]) < 9 else None
-        standing = read_standing(" ".join(own), roll, others, "summoned" in words)
+        with located("at SPOT [ROLL] [summoned] [blocked SQUARES]"):
+            standing = read_standing(" ".join(own), roll, others, "summoned" in words)
         show_tables(advice_tables(advise(Odds(self.notebook), top=3, standing=standing)))
 
     def do_odds(self, text: str) -> None:
         """odds: the chance of every cell"""
         show(lambda look: odds_screen(Odds(self.notebook), look))
 
-    def do_show(self, text: str) -> None:
-        """show: the notebook, with its open clues"""
+    def do_notes(self, text: str) -> None:
+        """notes: the notebook, with its open clues"""
         show(lambda look: notebook_screen(self.notebook, look))
 
     def do_list(self, text: str) -> None:

@@ -18,8 +18,8 @@ def commands_of(owner: object) -> Commands:
     return {name.removeprefix("do_"): getattr(owner, name) for name in vars(type(owner)) if name.startswith("do_")}
 
 
-def command_word(typed: str) -> str:
-    return {"exit": "quit", "?": "help"}.get(typed.lower(), typed.lower())
+def command_word(typed: str, **other_names: str) -> str:
+    return {"exit": "quit", "?": "help", **other_names}.get(typed.lower(), typed.lower())
 
 
 def help_table(commands: Commands, examples: Iterable[tuple[str, str]]) -> Group:

@@ -1,7 +1,8 @@
 """The questions that start a new game: at a real table, or for practice."""
 
 import os
-from itertools import count
+import re
+from pathlib import Path
 from typing import Any
 
 from cluesat.cli.common import console
@@ -79,10 +80,13 @@ def open_practice(file: str | None, choices: dict[str, Any], prompter: Prompter)
         raise InputError("practice saves after every action, so it needs the name of a file")
     chosen = any(value is not None for value in choices.values())
     if file is None:
-        free = next(number for number in count(1) if not os.path.lexists(f"practice-{number}.json"))
-        if free > 1 and not chosen and not (game := Practice.open(last := f"practice-{free - 1}.json")).over:
-            return game, last
-        file = f"practice-{free}.json"
+        names = [re.fullmatch(r"practice-(\d+)\.json", path.name) for path in Path().glob("practice-*.json")]
+        newest = max((int(name[1]) for name in names if name), default=0)
+        if Path(last := f"practice-{newest}.json").is_file():
+            game = Practice.open(last)
+            if not game.over and not game.set_up.differences(choices):
+                return game, last
+        file = f"practice-{newest + 1}.json"
     pending = list(PRACTICE_QUESTIONS) if prompter.interactive and not chosen and not os.path.lexists(file) else []
     if pending:
         console().print(

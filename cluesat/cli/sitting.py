@@ -4,6 +4,7 @@ from rich.table import Table
 
 from cluesat.cli.common import console, show, show_tables
 from cluesat.cli.prompting import Prompter, command_word, commands_of, help_table
+from cluesat.deduction.notebook import perfected
 from cluesat.deduction.why import why
 from cluesat.display.practice.terminal import practice_screen
 from cluesat.display.practice.words import hint_tables, log, review_tables, status
@@ -62,7 +63,9 @@ class Sitting:
     def _take(self, line: str) -> None:
         first, _, rest = (line or self._default() or "").partition(" ")
         if first:
-            self.commands[Lexicon("command", list(self.commands)).find(command_word(first))](rest.strip())
+            self.commands[Lexicon("command", list(self.commands)).find(command_word(first, suggest="ask"))](
+                rest.strip()
+            )
 
     def _act(self, kind: str, *what: str) -> None:
         self.game.act(kind, *what)
@@ -152,8 +155,9 @@ class Sitting:
 
     def do_why(self, text: str) -> None:
         """why CARD PLACE: the reason for a mark; the place is the envelope unless given"""
-        notebook = self.game.notebook
-        console().print(explanation_screen(why(notebook, *read_cell(text, self.names)), notebook.game))
+        notebook, cell = self.game.notebook, read_cell(text, self.names)
+        reason = why(perfected(notebook) if notebook[cell].value == "unknown" else notebook, *cell)
+        console().print(explanation_screen(reason, notebook.game))
 
     def do_list(self, text: str) -> None:
         """list: the game so far"""

@@ -15,7 +15,7 @@ def suggest(
         str | None, typer.Option(metavar="SPOT", help="The room or square where you stand, to be told where to go.")
     ] = None,
     roll: Annotated[int | None, typer.Option(metavar="N", help="The total of your dice, once you have rolled.")] = None,
-    blocked: Annotated[str, typer.Option(metavar="SQUARES", help="Other tokens' squares.", show_default=False)] = "",
+    blocked: Annotated[list[str] | None, typer.Option(metavar="SQUARES", help="Other tokens' squares.")] = None,
     summoned: Annotated[
         bool, typer.Option("--summoned", help="A suggestion has just moved you to where you stand.")
     ] = False,
@@ -32,7 +32,9 @@ def suggest(
     from cluesat.display.tables import advice_tables
 
     notebook = open_notebook(file, turn=turn)
-    advice = cluesat.suggest(notebook, room, seed=seed, top=top, at=at, roll=roll, blocked=blocked, summoned=summoned)
+    advice = cluesat.suggest(
+        notebook, room, seed=seed, top=top, at=at, roll=roll, blocked=",".join(blocked or ()), summoned=summoned
+    )
     if as_json:
         print_json(advice.to_dict())
     else:

@@ -19,6 +19,7 @@ from cluesat.deduction.notebook import Notebook, engine_of
 from cluesat.errors import InputError
 from cluesat.model.board import Standing
 from cluesat.model.deck import Trio
+from cluesat.model.events import Accusation
 from cluesat.model.table import Table
 from cluesat.model.words import quoted
 from cluesat.notation.board import board_for, read_standing
@@ -103,6 +104,9 @@ def advise(
         return Advice(0.0, (), notebook.solution)
     if asker is None:
         raise InputError('a spectator asks no questions. For advice, the game needs "me" and "hand"')
+    out = any(isinstance(event, Accusation) and event.by == asker for event in notebook.events)
+    if out and standing:
+        raise InputError("you accused wrongly, so you move no more")
     random = Random(f"{seed}")
     deals = layers_of(odds).sample(MANY_DEALS, random)
     exact = odds.exact and odds.deals <= MANY_DEALS
@@ -130,7 +134,8 @@ def advise(
         )
         for cards, gain in zip(suggestions.tolist(), gains.tolist(), strict=True)
     ]
-    return Advice(bits, tuple(questions), None, exact, move, judge(odds, move.room if move else room, random))
+    belief = None if out else judge(odds, move.room if move else room, random)
+    return Advice(bits, tuple(questions), None, exact, move, belief)
 
 
 def bits_gained(deals: Deals, layout: Layout, asker: str, suggestions: Indices, complete: bool) -> Floats:

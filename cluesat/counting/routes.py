@@ -6,6 +6,7 @@ from functools import cache
 
 import numpy as np
 
+from cluesat.errors import InputError
 from cluesat.model.board import DICE, Board, Spot, Standing
 from cluesat.model.reach import Reach
 
@@ -49,7 +50,9 @@ class Outlook:
 
     def __init__(self, board: Board, worth: Mapping[str, float]) -> None:
         self.board, self._atlas = board, _atlas(board)
-        now = np.array([worth[room] for room in board.rooms], float)
+        now = np.array([worth.get(room, -1) for room in board.rooms], float)
+        if not 0 <= now.min() <= now.max() < np.inf:
+            raise InputError("room_worth() must give every room a number from 0 up")
         self._entering = now + (self._atlas.between * now).max(axis=1)
         self._prospects = self._atlas.walking * self._entering
         self._values = self._prospects.max(axis=1)
@@ -109,4 +112,6 @@ def best_move(board: Board, worth: Mapping[str, float], standing: Standing) -> M
     to = outlook.after_roll(reach) if reach else None
     better = [how for how, end in ends.items() if to is None or outlook.value(end) > outlook.value(to)]
     instead = max(better, key=lambda how: outlook.value(ends[how]), default=None)
+    if to is None and instead:
+        return Move(WALK, None, ends[instead], instead)
     return Move(WALK, to, to if to in board.rooms else outlook.heading(to or at), instead)

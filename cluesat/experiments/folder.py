@@ -44,7 +44,7 @@ class Folder:
                     try:
                         record = msgspec.json.decode(text, type=Record)
                     except (ValueError, RecursionError, msgspec.MsgspecError) as error:
-                        if not line.endswith(b"\n"):
+                        if not line.endswith(b"\n") and b"\r" not in line:
                             return
                         cause = visible(str(error))
                         raise InputError(f"{where}: not a record: {cause}. Delete the line to play it again") from None

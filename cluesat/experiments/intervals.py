@@ -50,7 +50,8 @@ class Sums:
         """Student's interval, kept within the possible values. One deal narrows nothing."""
         if self.deals < 2:
             return float(low), float(high)
-        margin = student(self.deals - 1) * sqrt(self.variance)
+        least = 1 / (self.deals * self.games) ** 2  # Deals that all agree count as if one had differed by 1.
+        margin = student(self.deals - 1) * sqrt(max(least, self.variance))
         return max(float(low), self.mean - margin), min(float(high), self.mean + margin)
 
     def share_interval(self) -> Interval:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from cluesat.errors import InputError
 from cluesat.model.board import Start
 from cluesat.model.table import Table
-from cluesat.model.words import quoted
+from cluesat.model.words import check_whole
 from cluesat.notation.board import read_start
 from cluesat.referee.chance import numbered_table
 
@@ -82,9 +82,7 @@ class Plan:
 
 def settled(wanted: Plan) -> Plan:
     """The plan checked and in the usual spelling. `wanted.deals` is games a row, to round up to whole deals."""
-    for name, value in (("players", wanted.players), ("games", wanted.deals), ("seed", wanted.seed)):
-        if type(value) is not int:
-            raise InputError(f"{name} is a whole number, not {quoted(value)}")
+    check_whole(players=wanted.players, games=wanted.deals, seed=wanted.seed)
     suspects, first = wanted.start or Start(())
     deals, edition = -(-wanted.deals // max(1, wanted.games_a_deal)), str(wanted.table.deck.edition)
     plan = replace(wanted, deals=deals, edition=edition, suspects=suspects, first=first)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from cluesat.deduction.notebook import Notebook
 from cluesat.errors import InputError
-from cluesat.model.words import counted, quoted
+from cluesat.model.words import check_whole, counted, quoted
 from cluesat.notation.board import read_start
 from cluesat.players.roster import Entrant, find_player, listed_players, player_name
 from cluesat.referee.board import referee_for
@@ -51,6 +51,7 @@ def simulate(
     first: str = "scarlett",
 ) -> Simulation:
     """Play one game, with one player for all seats or one for each. It is the game that `bench` plays on that deal."""
+    check_whole(seed=seed, players=players, deal=deal)
     seating = listed_players(levels)
     table = numbered_table(players if len(seating) == 1 else len(seating), edition)
     seating *= len(table.players) if len(seating) == 1 else 1

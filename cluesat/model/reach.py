@@ -1,14 +1,15 @@
 """Where one roll can take a token."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from typing import Any
 
 from cluesat.model.bits import singles
 from cluesat.model.board import Board, Spot
 from cluesat.model.words import counted, quoted
 
 
-class Reach(Collection[Spot]):
+class Reach(Sequence[Spot]):
     """The rooms within the roll, and the squares at the end of a path of just that length.
 
     A token with neither goes as far as it can. One that is shut in has nothing in reach.
@@ -54,6 +55,12 @@ class Reach(Collection[Spot]):
     def __iter__(self) -> Iterator[Spot]:
         yield from self.rooms
         yield from self.squares
+
+    def __getitem__(self, at: Any) -> Any:
+        return (*self.rooms, *self.squares)[at]
+
+    def __repr__(self) -> str:
+        return repr(self[:])
 
     def __len__(self) -> int:
         return len(self.rooms) + len(self.squares)

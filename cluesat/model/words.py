@@ -35,7 +35,15 @@ def listed(items: Iterable[object], last: str = "and") -> str:
 
 def split_names(names: str | Iterable[str]) -> list[str]:
     """Several names, given one by one or with commas between."""
+    if not isinstance(names, Iterable):
+        raise InputError(f"give a list of names, not {quoted(names)}")
     return [name.strip() for name in names.split(",") if name.strip()] if isinstance(names, str) else list(names)
+
+
+def check_whole(**numbers: object) -> None:
+    for name, value in numbers.items():
+        if type(value) is not int:
+            raise InputError(f"{name} is a whole number, not {quoted(value)}")
 
 
 def counted(number: int, noun: str) -> str:

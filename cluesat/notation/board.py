@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections.abc import Sequence
 from functools import cache
+from numbers import Integral
 from pathlib import Path
 
 from cluesat.errors import InputError
@@ -40,6 +41,8 @@ def board_for(deck: Deck) -> Board:
 def read_spot(typed: str) -> Spot:
     """A room, or a square. A square inside a room means that room."""
     board = the_board()
+    if not typed:
+        raise InputError("name a room, or a square such as H18")
     if not isinstance(typed, str) or not re.fullmatch(r"[a-z]\d+", key(typed)):
         return Lexicon("room", board.rooms).find(typed)
     square = key(typed).upper()
@@ -50,8 +53,8 @@ def read_spot(typed: str) -> Spot:
 
 def read_standing(at: str, roll: int | None, blocked: Sequence[str], summoned: bool) -> Standing:
     standing = Standing(read_spot(at), roll, [read_spot(spot) for spot in split_names(blocked)], summoned)
-    if roll is not None and (type(roll) is not int or roll not in DICE):
-        raise InputError(f"two dice make 2 to 12, not {quoted(roll)}")
+    if roll is not None and (not isinstance(roll, Integral) or roll not in DICE):
+        raise InputError(f"the roll is a whole number from 2 to 12, not {quoted(roll)}")
     if summoned and standing.at not in the_board().rooms:
         raise InputError(f"a token is summoned to a room, and {standing.at} is in a corridor")
     return standing
@@ -60,7 +63,7 @@ def read_standing(at: str, roll: int | None, blocked: Sequence[str], summoned: b
 def read_start(table: Table, board: bool, suspects: Sequence[str] = (), first: str = "scarlett") -> Start | None:
     """How a game on the board begins, or None without a board. By default the seats take the suspects in order."""
     if not board:
-        if suspects or first != "scarlett":
+        if suspects or key(str(first)) != "scarlett":
             raise InputError("suspects and first are choices for a game on the board, so they need board")
         return None
     seats, tokens = len(table.players), len(board_for(table.deck).starts)

@@ -116,6 +116,8 @@ def decode(text: str, shape: type[T], source: str, newest: int) -> T:
         cause, _, path = str(error).partition(" - at ")
         if re.fullmatch(r"`\$\.events\[\d+\]\.type`", path):
             cause += f". An event is a {listed(_KINDS, 'or')}"
+        if cause.endswith("unknown field `practice`"):
+            cause = "this is a practice game. Open it with: cluesat practice"
         raise InputError(f"{source}, {path.strip('`') or '$'}: {visible(cause[:300])}") from None
     except (ValueError, RecursionError):
         raise InputError(f"{source}: broken JSON: a value is too long, too deeply nested or not text") from None

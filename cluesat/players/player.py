@@ -1,7 +1,7 @@
 """The decisions that a player makes."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from cluesat.counting.routes import Outlook
@@ -31,10 +31,10 @@ class Player(ABC):
         return seat.notebook.solution
 
     def room_worth(self, seat: Seat) -> dict[str, float]:
-        """On the board, what a suggestion in each room would teach, on any scale."""
+        """On the board, what a suggestion in each room would teach, on any scale from 0 up."""
         return plain_worth(seat)
 
-    def move(self, seat: Seat, choices: Collection[str]) -> str:
+    def move(self, seat: Seat, choices: Sequence[str]) -> str:
         """One of `choices`: before the dice "roll", "passage" or "stay", and after them a room or a square."""
         outlook = Outlook(the_board(), tired(seat, self.room_worth(seat)))
         if isinstance(choices, Reach):

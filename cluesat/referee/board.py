@@ -30,7 +30,7 @@ class Action(NamedTuple):
 
 
 class Showing(NamedTuple):
-    """A suggestion that waits for a player to choose among several cards."""
+    """A suggestion that waits for a player to show one of their cards."""
 
     cards: Trio
     seat: int
@@ -148,7 +148,7 @@ class BoardReferee(Referee):
         self.tokens[suspect] = self.weapons[weapon] = room
         self.fresh, self.room = False, None
         seat, matching = self.answerers(self.turn, cards).popitem()
-        if len(matching) > 1:
+        if matching:
             self.showing = Showing(cards, seat, matching)
         else:
             self.suggest(self.turn, cards)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from cluesat.counting.advice import Advice, advise
+from cluesat.counting.belief.judgement import card_to_show
 from cluesat.counting.odds import Odds
 from cluesat.counting.routes import PASSAGE, ROLL
 from cluesat.deduction.notebook import Notebook
@@ -12,12 +13,13 @@ from cluesat.model.board import Spot, Standing, Start
 from cluesat.model.deck import Trio
 from cluesat.model.events import Event, seen_by
 from cluesat.model.reach import Reach
+from cluesat.model.words import listed
 from cluesat.notation.checking import new_table
 from cluesat.notation.files import FilePath, source_of
 from cluesat.notation.journal import Journal
 from cluesat.players.player import Player
 from cluesat.players.roster import Maker, find_player
-from cluesat.referee.board import ASK, KINDS, MOVE, Action, BoardReferee
+from cluesat.referee.board import ASK, KINDS, MOVE, SHOW, Action, BoardReferee
 from cluesat.referee.chance import Luck
 from cluesat.referee.history import Walk
 from cluesat.referee.practice_file import SetUp, read_action, read_practice, write_action, write_practice
@@ -70,8 +72,10 @@ class Practice:
             game._save([])
             return game
         set_up, actions = read_practice(journal.text or "", source_of(journal.path))
-        with located(source_of(journal.path)):
-            set_up.check_same(choices)
+        if other := listed(set_up.differences(choices)):
+            raise InputError(
+                f"{source_of(journal.path)}: has another choice of {other}. For a new game, name a new file"
+            )
         with located(source_of(journal.path), ", "):
             return cls(set_up, journal, actions)
 
@@ -82,13 +86,18 @@ class Practice:
         self._actions: list[str] = []
         for number, line in enumerate(actions):
             with located(f"$.actions[{number}]"):
-                self._take(read_action(line, self._referee.showing))
-        self._computers_show()
+                self._take(read_action(line, self._shuffled()))
+        self._answer()
 
     def _take(self, action: Action) -> None:
-        showing = self._referee.showing
+        cards = self._shuffled()
         self._referee.act(action)
-        self._actions.append(write_action(action, showing))
+        self._actions.append(write_action(action, cards))
+
+    def _shuffled(self) -> list[str]:
+        """The cards of a suggestion that awaits its answer, in an order that only the seed tells."""
+        showing = self._referee.showing
+        return self._referee.luck.generator(f"show {len(self._actions)}").sample(showing.cards, 3) if showing else []
 
     def _computer_acts(self) -> None:
         """Its chance depends on the action's number alone, so a resumed game goes on as it would have."""
@@ -96,9 +105,10 @@ class Practice:
         referee.seats[referee.deciding].random = referee.luck.generator(f"action {len(self._actions)}")
         self._take(referee.choose())
 
-    def _computers_show(self) -> None:
-        """At once, since a pause would tell that there was a choice."""
-        if self._referee.showing and self._referee.deciding != self._seat:
+    def _answer(self) -> None:
+        """At once, as is the person's card if they have no choice."""
+        showing = self._referee.showing
+        if showing and (showing.seat != self._seat or len(showing.choices) == 1):
             self._computer_acts()
 
     def _save(self, before: list[str]) -> None:
@@ -115,7 +125,7 @@ class Practice:
             raise InputError("you accused wrongly, so you only answer" if self.out else f"it is {self.turn}'s turn")
         before = list(self._actions)
         self._take(Action(kind, what))
-        self._computers_show()
+        self._answer()
         self._save(before)
 
     def advance(self) -> None:
@@ -126,6 +136,7 @@ class Practice:
             referee.players[referee.turn] = self._makers[referee.turn]()
             while self.waiting and len(referee.history.turns) == turn:
                 self._computer_acts()
+                self._answer()
             self._save(before)
 
     @property
@@ -187,7 +198,7 @@ class Practice:
         ]
 
     def hint(self) -> Advice:
-        """The best that can be done from the person's own notes."""
+        """The best that can be done with what the person has seen, whatever the level of their notebook."""
         legal, scene, odds = self.legal, self.scene, Odds(self.notebook)
         if self.over:
             raise InputError("the game is over")
@@ -195,6 +206,11 @@ class Practice:
         if not {ROLL, PASSAGE, MOVE} & set(legal):
             return advise(odds, scene.room or odds.envelopes[0].cards[2], top=3)
         return advise(odds, top=3, standing=Standing(at, roll, tuple(scene.tokens.values()), ASK in legal))
+
+    def card_to_show(self) -> str:
+        """Of the cards that the person must choose among, the one that gives least away."""
+        self.check(SHOW)
+        return card_to_show(Odds(self.notebook), self.turn, self.scene.choices)
 
     def review(self) -> Review:
         if not self.over:

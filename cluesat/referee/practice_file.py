@@ -9,7 +9,7 @@ import msgspec
 
 from cluesat.deduction.levels import find_level
 from cluesat.errors import InputError, located
-from cluesat.model.words import key, listed, quoted, split_names
+from cluesat.model.words import check_whole, key, listed, quoted, split_names
 from cluesat.notation.board import board_for, read_start
 from cluesat.notation.checking import new_table
 from cluesat.notation.editions import find_edition
@@ -17,7 +17,7 @@ from cluesat.notation.json_form import Strict, decode
 from cluesat.notation.names import card_among
 from cluesat.notation.versions import PRACTICE_VERSION
 from cluesat.players.roster import built_in_names
-from cluesat.referee.board import ACCUSE, ASK, MOVE, SHOW, Action, Showing
+from cluesat.referee.board import ACCUSE, ASK, MOVE, SHOW, Action
 
 
 class SetUp(Strict):
@@ -39,8 +39,7 @@ class SetUp(Strict):
             raise InputError(f"the board has {most + 1} suspects, so name 1 to {most} opponents, not {len(against)}")
         if strangers := [name for name in against if name not in built_in_names()]:  # Opening a file must not run code.
             raise InputError(f"practice is against {listed(built_in_names(), 'or')}, not {quoted(strangers[0])}")
-        if type(seed) is not int:
-            raise InputError(f"seed is a whole number, not {quoted(seed)}")
+        check_whole(seed=seed)
         start = read_start(new_table(deck.suspects, deck), True, (), given.get("first", "scarlett"))
         suspect, level = card_among(deck, 0, given.get("suspect", deck.suspects[0])), given.get("level", "perfect")
         return cls(suspect, against, str(find_level(level)), seed, str(deck.edition), start.first if start else "")
@@ -53,11 +52,12 @@ class SetUp(Strict):
         played = {self.suspect: "you", **dict(zip(free, self.against, strict=False))}
         return {suspect: played[suspect] for suspect in suspects if suspect in played}
 
-    def check_same(self, choices: Mapping[str, object]) -> None:
+    def differences(self, choices: Mapping[str, object]) -> list[str]:
+        """The choices that are given, and are not this game's."""
         own = msgspec.structs.asdict(self)
-        wanted = self.chosen(**own | {name: value for name, value in choices.items() if value is not None})
-        if changed := [name for name in own if getattr(wanted, name) != own[name]]:
-            raise InputError(f"holds a game with another choice of {listed(changed)}. For a new game, name a new file")
+        given = {name: value for name, value in choices.items() if value is not None}
+        wanted = self.chosen(**given) if "edition" in given else self.chosen(**own | given)
+        return [name for name in given if getattr(wanted, name) != own[name]]
 
 
 class _Saved(Strict):
@@ -78,17 +78,17 @@ def read_practice(text: str, source: str) -> tuple[SetUp, list[str]]:
         return SetUp.chosen(**msgspec.structs.asdict(saved.practice)), saved.actions
 
 
-def write_action(action: Action, showing: Showing | None) -> str:
-    """A card that is shown goes by its number among the choices, so that a glance at the file does not reveal it."""
-    what = [str(showing.choices.index(action.what[0]) + 1)] if showing else action.what
+def write_action(action: Action, asked: Sequence[str]) -> str:
+    """A card that is shown goes by its number among those `asked`, so that a glance at the file does not reveal it."""
+    what = [str(asked.index(action.what[0]) + 1)] if asked else action.what
     return f"{action.kind} {', '.join(what)}".strip()
 
 
-def read_action(line: str, showing: Showing | None) -> Action:
+def read_action(line: str, asked: Sequence[str]) -> Action:
     kind, _, rest = line.strip().partition(" ")
     what = split_names(rest)
     if len(what) != {MOVE: 1, SHOW: 1, ASK: 3, ACCUSE: 3}.get(kind, 0):
         raise InputError(f"{quoted(line)} is not an action")
-    if kind == SHOW and showing:
-        what = [{str(number): card for number, card in enumerate(showing.choices, 1)}.get(what[0], "")]
+    if kind == SHOW:
+        what = [{str(number): card for number, card in enumerate(asked, 1)}.get(what[0], "")]
     return Action(kind, what)

@@ -66,7 +66,7 @@ def test_a_refused_line_changes_nothing_and_points_to_the_turn_at_fault(play, fi
 
 
 def test_the_commands_that_only_look(play):
-    ran = play("bob has lounge", "why lounge", "why dining room bob", "list", "odds", "suggest", "show", "help")
+    ran = play("bob has lounge", "why lounge", "why dining room bob", "list", "odds", "hint", "notes", "help")
     wanted = [
         "so the envelope does not hold Lounge",
         "may or may not hold Dining Room",
@@ -107,3 +107,10 @@ def test_a_kill_during_a_save_leaves_the_old_file(file):
     script = "import os; from cluesat.cli.app import main; os.fsync = lambda _: os._exit(9); main()"
     ran = subprocess.run([sys.executable, "-c", script, "play", file], input=b"bob has green\n", capture_output=True)
     assert (ran.returncode, file.read_bytes()) == (9, before)
+
+
+def test_it_says_where_to_go(cli, tmp_path):
+    cluesat.load(FRIDAY).save(tmp_path / "g.clue")
+    ran = cli("play", tmp_path / "g.clue", stdin="at dining room 4 blocked I13, G17\nat h18 roll 7\n")
+    assert "You are shut in" in ran.out
+    assert "at SPOT [ROLL]" in ran.err

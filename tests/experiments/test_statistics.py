@@ -69,3 +69,10 @@ def test_the_inference_study_agrees_with_notebooks_read_one_by_one():
         for turn in range(1, last + 1)
     ]
     assert found.perfect_ahead == sum(ahead) / len(ahead) > 0
+
+
+def test_a_few_deals_that_happen_to_agree_prove_nothing():
+    sums = Sums(4)
+    sums.add(3)
+    sums.add(3)
+    assert sums.interval(-1, 1)[0] < 0

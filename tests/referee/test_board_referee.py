@@ -207,3 +207,30 @@ def test_advice_says_where_to_go(cli):
     assert "Walk into" in cli("suggest", FRIDAY, "--at", "hall", "--roll", 7).out
     for bad in (["--roll", 7], ["--at", "A1"], ["--at", "hall", "--roll", 1], ["--at", "H18", "--summoned"]):
         assert cli("suggest", FRIDAY, *bad).status == 2
+    doors = [word for square in ("G18", "H19", "H17", "I18") for word in ("--blocked", square)]
+    assert "shut in" in cli("suggest", FRIDAY, "--at", "H18", "--roll", 7, *doors).out
+    assert move(at="kitchen", roll=4, blocked="E8") == ("walk", None, "Study", "passage")
+    notebook.record("Ann accuses Plum, Rope, Hall; wrong")
+    assert cluesat.suggest(notebook).belief is None
+    with pytest.raises(InputError, match="accused wrongly"):
+        move(at="hall")
+
+
+def test_a_player_may_walk_at_random_but_must_give_each_room_a_worth():
+    class Drunk(Perfect):
+        def move(self, seat, choices):
+            return seat.random.choice(choices)
+
+    class Gloomy(Perfect):
+        def room_worth(self, seat):
+            return {"Hall": -1}
+
+    assert cluesat.simulate(1, [Drunk, "perfect"], board=True).winner
+    with pytest.raises(PlayerError, match="room_worth"):
+        cluesat.simulate(1, Gloomy, board=True)
+
+
+@pytest.mark.parametrize("arguments", [{"seed": "a"}, {"players": "4"}, {"board": True, "suspects": None}])
+def test_arguments_of_the_wrong_type_are_refused(arguments):
+    with pytest.raises(InputError):
+        cluesat.simulate(**arguments)

@@ -129,4 +129,19 @@ def test_other_files_and_choices_are_refused(cli, tmp_path, monkeypatch):
     assert "practice-1.json" in cli("practice", "--seed", 1).out
     assert "practice-1.json" in cli("practice").out
     assert "practice-2.json" in cli("practice", "--seed", 2).out
+    assert "practice-2.json" in cli("practice", "--seed", 2).out
+    assert "cluesat practice" in cli("solve", "practice-1.json").err
     assert "another choice of suspect" in cli("practice", "practice-1.json", "--suspect", "Plum").err
+    (tmp_path / "practice-1.json").unlink()
+    assert "practice-2.json" in cli("practice").out
+
+
+def test_the_file_has_a_line_for_every_card_shown_whether_or_not_there_was_a_choice(tmp_path):
+    game = Practice.open(tmp_path / "g.json", seed=3)
+    game.act("accuse", "Plum", "Rope", "Hall")
+    hints = [game.card_to_show() in game.scene.choices for _ in hinted_actions(game)]
+    shows = [line for line in json.loads((tmp_path / "g.json").read_text())["actions"] if line.startswith("show")]
+    asked = [event for event in game.notebook.events if isinstance(event, cluesat.Suggestion)]
+    assert len(shows) == sum(event.answers[-1].shows for event in asked)
+    assert set(shows) == {"show 1", "show 2", "show 3"}
+    assert all(hints)

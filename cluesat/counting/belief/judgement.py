@@ -1,5 +1,6 @@
 """EXPERT's judgement of a position, for people."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
@@ -34,3 +35,8 @@ def judge(odds: Odds, room: str | None, random: Random) -> Belief:
     playing = {name: p for name, p, on in zip(beliefs.opponents, threats, beliefs.playing, strict=True) if on}
     ask = best_question(beliefs, room, guessing=True)
     return Belief(now.envelope, now.chance, now.waiting, now.accuse, ask, playing, cards_to_show(beliefs))
+
+
+def card_to_show(odds: Odds, asker: str, cards: Sequence[str]) -> str:
+    beliefs = Beliefs(odds.notebook, layers_of(odds), Random(1), board=True)
+    return min(cards, key=cards_to_show(beliefs)[asker].index)

@@ -50,10 +50,9 @@ def log(game: Practice) -> list[tuple[str, str]]:
 
 def hint_tables(game: Practice) -> list[Figures]:
     """Only the part of the advice that bears on what the person may do now."""
-    advice, choices = game.hint(), game.scene.choices
-    if choices:
-        card = min(choices, key=list(advice.belief.show[game.turn] if advice.belief else choices).index)
-        return [paragraph(f"Show {card}.", "EXPERT believes that it gives the least away.")]
+    if game.scene.choices:
+        return [paragraph(f"Show {game.card_to_show()}.", "EXPERT believes that it gives the least away.")]
+    advice = game.hint()
     if advice.belief and not advice.move and "ask" not in game.legal:
         return [belief_table(advice.belief)._replace(note=belief_sentence(advice.belief))]
     return advice_tables(advice)
