@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from cluesat.display.wording import belief_sentence, likely_answers, move_sentence, percent, walk_sentence
+from cluesat.display.wording import belief_sentences, likely_answers, move_sentence, percent, walk_sentence
 from cluesat.experiments.simulation import Simulation, history_behind
 from cluesat.model.table import ENVELOPE
 from cluesat.model.words import counted
@@ -55,13 +55,13 @@ def advice_tables(advice: "Advice") -> list[Figures]:
     ]
 
 
-def belief_table(belief: "Belief") -> Figures:
+def belief_table(belief: "Belief", asking: bool = True) -> Figures:
     rows: Rows = [
         [name, percent(belief.threats[name]) if name in belief.threats else "out", ", ".join(cards)]
         for name, cards in belief.show.items()
     ]
     headings = ["opponent", "could win next turn", "show them first"]
-    note = f"It would ask {', '.join(belief.ask)}. {belief_sentence(belief)}"
+    note = " ".join(belief_sentences(belief)) + f" EXPERT would ask {', '.join(belief.ask)}." * asking
     return Figures("EXPERT's beliefs, from how the others play: not proof", headings, rows, note, prose=True)
 
 

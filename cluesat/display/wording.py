@@ -69,11 +69,11 @@ def move_sentence(move: "Move") -> str:
     return (walk if move.to else "You are shut in.") + instead
 
 
-def belief_sentence(belief: "Belief") -> str:
-    """A belief is never put at 100%, nor at 0%."""
+def belief_sentences(belief: "Belief") -> tuple[str, str]:
+    """The figures and the verdict. A belief is never put at 100%, nor at 0%."""
     chance, waiting = (percent(min(p, 0.999)) for p in (belief.chance, belief.waiting))
-    verdict = "accuse as your turn ends" if belief.accuse else "do not accuse yet"
-    return f"{', '.join(belief.envelope)} is {chance} likely, and waiting wins {waiting}: {verdict}."
+    verdict = "Accuse as your turn ends." if belief.accuse else "Do not accuse yet."
+    return f"{', '.join(belief.envelope)}: {chance} likely. Waiting wins {waiting}.", verdict
 
 
 def likely_answers(question: "Question", most: int = 3) -> str:

@@ -1,7 +1,7 @@
 """What both screens say."""
 
 from cluesat.display.tables import Figures, Rows, advice_tables, belief_table, paragraph
-from cluesat.display.wording import belief_sentence, envelope_sentence, walk_sentence
+from cluesat.display.wording import envelope_sentence, walk_sentence
 from cluesat.model.events import Accusation
 from cluesat.model.table import ENVELOPE
 from cluesat.model.words import listed
@@ -54,7 +54,7 @@ def hint_tables(game: Practice) -> list[Figures]:
         return [paragraph(f"Show {game.card_to_show()}.", "EXPERT believes that it gives the least away.")]
     advice = game.hint()
     if advice.belief and not advice.move and "ask" not in game.legal:
-        return [belief_table(advice.belief)._replace(note=belief_sentence(advice.belief))]
+        return [belief_table(advice.belief, asking=False)]
     return advice_tables(advice)
 
 

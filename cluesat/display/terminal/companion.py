@@ -9,7 +9,7 @@ from cluesat.display.terminal.look import Look, lines, plain
 from cluesat.display.terminal.notebook import legend, mark_cells
 from cluesat.display.terminal.odds import chance_cell
 from cluesat.display.terminal.sheet import sheet
-from cluesat.display.wording import belief_sentence, likely_answers, percent
+from cluesat.display.wording import belief_sentences, likely_answers, percent
 from cluesat.model.events import cards_shown
 from cluesat.model.table import ENVELOPE
 from cluesat.model.words import counted
@@ -22,8 +22,12 @@ def labelled(label: str, text: str, style: str = "") -> Text:
 def _beliefs(belief: Belief) -> list[Text]:
     nearest = sorted(belief.threats, key=belief.threats.__getitem__)[-1:]
     rival = "".join(f" {name} could win next turn: {percent(belief.threats[name])}." for name in nearest)
-    sentence = labelled("Belief", belief_sentence(belief), "italic" + " bold yellow" * belief.accuse)
-    return [sentence, labelled("", f"EXPERT asks {', '.join(belief.ask)}.{rival}", "italic")]
+    figures, verdict = belief_sentences(belief)
+    return [
+        labelled("Belief", figures, "italic"),
+        labelled("", verdict + rival, "bold yellow" if belief.accuse else "italic"),
+        labelled("", f"EXPERT would ask {', '.join(belief.ask)}.", "italic"),
+    ]
 
 
 def companion_screen(odds: Odds, room: str | None, look: Look) -> Text:
