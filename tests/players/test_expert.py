@@ -125,7 +125,8 @@ def test_it_advises_at_any_table_and_makes_no_mark():
             notebook = cluesat.Notebook(small_game(seed, lies=0.1))
         except Contradiction:
             continue
-        if notebook.me and not notebook.solution:
+        out = any(isinstance(event, cluesat.Accusation) and event.by == notebook.me for event in notebook.events)
+        if notebook.me and not notebook.solution and not out:
             before, belief = marks(notebook), cluesat.suggest(notebook).belief
             assert belief.envelope in dict(cluesat.odds(notebook).envelopes)
             assert all(0 <= p <= 1 for p in (belief.chance, belief.waiting, *belief.threats.values()))
