@@ -1,6 +1,6 @@
 """What EXPERT's decisions cost beside SMART's, and what each of its ideas is worth on the same deals.
 
-Run: python benchmarks/expert.py [cost] [ideas]    (both by default: about ten minutes on two cores)
+Run: python benchmarks/expert.py [cost] [ideas]    (both by default: about twenty minutes on two cores)
 """
 
 import copy
@@ -88,10 +88,9 @@ IDEAS = {
     "accuse before the proof": ("expert", "expert-safe"),
     "read the opponents": ("expert", NoReading),
     "score questions by the chance of being first": ("expert", LeastDoubt),
-    "count what onlookers learn": ("expert", NoLeaks),
-    "show the card that leaks least": ("expert", AnyCard),
     "look ahead in the endgame": (LooksAhead, "expert"),
 }
+SMALL_IDEAS = {"count what onlookers learn": ("expert", NoLeaks), "show the card that leaks least": ("expert", AnyCard)}
 
 
 def cost(players, board):
@@ -126,4 +125,5 @@ if __name__ == "__main__":
             cost(*table)
     if "ideas" in sys.argv or not sys.argv[1:]:
         compare(IDEAS, "smart-exact", 1200, board=False)
+        compare(SMALL_IDEAS, "smart-exact", 3600, board=False)
         compare({"summon a rival": (Summons, "expert")}, "most-crosses", 600)
