@@ -93,12 +93,9 @@ def open_practice(file: str | None, choices: dict[str, Any], prompter: Prompter)
             f"A new game. Enter takes the answer in brackets. Opponents are {listed(built_in_names(), 'or')}."
         )
     while pending:
-        answer = {
-            pending[0]: prompter.ask(
-                PRACTICE_QUESTIONS[pending[0]], built_in_names() if pending[0] == "against" else ()
-            )
-            or None
-        }
+        name = pending[0]
+        typed = prompter.ask(PRACTICE_QUESTIONS[name], built_in_names() if name == "against" else ())
+        answer = {name: typed or None}
         try:
             SetUp.chosen(**answer)
             choices, pending = choices | answer, pending[1:]

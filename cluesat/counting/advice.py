@@ -91,7 +91,12 @@ def suggest(
 
 
 def advise(
-    odds: Odds, room: str | None = None, seed: int = 1, top: int = 5, standing: Standing | None = None
+    odds: Odds,
+    room: str | None = None,
+    seed: int = 1,
+    top: int = 5,
+    standing: Standing | None = None,
+    judging: bool = True,
 ) -> Advice:
     notebook = odds.notebook
     engine, asker = engine_of(notebook), notebook.me
@@ -134,7 +139,7 @@ def advise(
         )
         for cards, gain in zip(suggestions.tolist(), gains.tolist(), strict=True)
     ]
-    belief = None if out else judge(odds, move.room if move else room, random)
+    belief = judge(odds, move.room if move else room, random) if judging and not out else None
     return Advice(bits, tuple(questions), None, exact, move, belief)
 
 

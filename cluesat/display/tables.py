@@ -73,9 +73,7 @@ def story_tables(game: Simulation) -> list[Figures]:
     hands: Rows = [[name, ", ".join(hand)] for name, hand in zip(names, game.hands, strict=True)]
     turns: Rows = []
     for number, events in enumerate(history.turns):
-        told = [
-            walk_sentence(walk) for walk in history.walks[number : number + 1] if walk.dice or walk.start != walk.end
-        ]
+        told = [walk_sentence(walk) for walk in history.walks[number : number + 1] if not walk.stayed]
         told += [write_event(event, history.table) for event in events]
         turns += [["" if at else str(number + 1), line] for at, line in enumerate(told)]
     end = (

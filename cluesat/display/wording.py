@@ -1,5 +1,7 @@
 """Sentences that every kind of screen shares."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from cluesat.deduction.marks import Clue
@@ -25,6 +27,15 @@ def notebook_heading(notebook: Notebook) -> str:
 def size_words(table: Table) -> list[str]:
     """How many cards each place holds."""
     return [str(least) if least == most else f"{least}-{most}" for least, most in table.bounds] + ["3"]
+
+
+def clue_numbers(clues: Sequence[Clue]) -> dict[tuple[str, str], tuple[int, ...]]:
+    """The turns of the open clues on each (card, place)."""
+    numbers = defaultdict[tuple[str, str], tuple[int, ...]](tuple)
+    for clue in clues:
+        for card in clue.cards:
+            numbers[card, clue.place] += (clue.turn,)
+    return numbers
 
 
 def clue_sentence(clue: Clue) -> str:

@@ -43,9 +43,9 @@ def bench(
     A player is a name or a subclass of `Player`; a mapping gives the rows names of your own. `progress` is told
     how many games are done, and of how many.
     """
-    rival = None if against is None else player_name(against)
-    makers = _makers([*_rows(levels), *([] if against is None else [(player_name(against), against)])])
-    rows, tokens = tuple(dict(_rows(levels))), tuple(split_names(suspects))
+    rival, entrants = None if against is None else player_name(against), _rows(levels)
+    makers = _makers(entrants if against is None else [*entrants, *_rows([against])])
+    rows, tokens = tuple(dict(entrants)), tuple(split_names(suspects))
     plan = settled(Plan(rows, rival, players, games, seed, edition, bool(inference), bool(board), tokens, first))
     tally, match = Tally(plan), Match(plan, makers, transcripts=out is not None)
     played, done = bytearray(plan.total // 8 + 1), 0

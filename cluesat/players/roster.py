@@ -24,6 +24,10 @@ def built_in_names() -> list[str]:
     return [*FIVE_LEVELS, *sorted(BUILT_IN.keys() - FIVE_LEVELS)]
 
 
+def usual_spelling(typed: str) -> str:
+    return key(typed).replace("_", "-")
+
+
 def listed_players(players: Entrant | Sequence[Entrant]) -> list[Entrant]:
     """One player, several, or their names with commas between."""
     if isinstance(players, str):
@@ -41,7 +45,7 @@ def player_name(player: Entrant) -> str:
         return next((known for known, maker in BUILT_IN.items() if maker is player), own)
     if ":" in player:
         return player.strip()
-    name = key(player).replace("_", "-")
+    name = usual_spelling(player)
     if name not in BUILT_IN:
         raise InputError(
             f"no player {quoted(player)}. Choose {listed(built_in_names(), 'or')}, or your own as module:Class"

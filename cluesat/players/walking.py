@@ -38,11 +38,5 @@ def scored_worth(seat: Seat, bits_left: Floats) -> dict[str, float]:
 
 def tired(seat: Seat, worth: dict[str, float]) -> dict[str, float]:
     tries = Counter(cards[2] for cards in fruitless(seat.notebook))
-    return (
-        {
-            room: value * IN_VAIN ** (tries[room] - min(tries[r] for r in seat.notebook.deck.rooms))
-            for room, value in worth.items()
-        }
-        if tries
-        else worth
-    )
+    fewest = min(tries[room] for room in seat.notebook.deck.rooms)
+    return {room: value * IN_VAIN ** (tries[room] - fewest) for room, value in worth.items()} if tries else worth

@@ -85,9 +85,10 @@ class BoardReferee(Referee):
         """The rule that forbids this kind of action now."""
         if self.stopped:
             return "the game is over"
-        if self.showing or kind == SHOW:
-            shown = "a card is shown only in answer to a suggestion" if not self.showing else None
-            return shown if kind == SHOW else "a suggestion must be answered first: show one of the cards"
+        if kind == SHOW:
+            return None if self.showing else "a card is shown only in answer to a suggestion"
+        if self.showing:
+            return "a suggestion must be answered first: show one of the cards"
         if kind in (ROLL, PASSAGE) and not self.fresh:
             return "a turn has one roll or one passage, and it comes before the suggestion"
         if kind == PASSAGE and self.at not in self.board.passages:

@@ -18,6 +18,10 @@ class Walk(NamedTuple):
     dice: tuple[int, ...]
     end: Spot
 
+    @property
+    def stayed(self) -> bool:
+        return not self.dice and self.start == self.end
+
 
 @dataclass
 class History:

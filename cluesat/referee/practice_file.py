@@ -9,14 +9,14 @@ import msgspec
 
 from cluesat.deduction.levels import find_level
 from cluesat.errors import InputError, located
-from cluesat.model.words import check_whole, key, listed, quoted, split_names
+from cluesat.model.words import check_whole, listed, quoted, split_names
 from cluesat.notation.board import board_for, read_start
 from cluesat.notation.checking import new_table
 from cluesat.notation.editions import find_edition
 from cluesat.notation.json_form import Strict, decode
 from cluesat.notation.names import card_among
 from cluesat.notation.versions import PRACTICE_VERSION
-from cluesat.players.roster import built_in_names
+from cluesat.players.roster import built_in_names, usual_spelling
 from cluesat.referee.board import ACCUSE, ASK, MOVE, SHOW, Action
 
 
@@ -33,7 +33,7 @@ class SetUp(Strict):
         """Checked and in the usual spelling, with a default for each choice that is missing or None."""
         given = {name: value for name, value in choices.items() if value is not None}
         deck, seed = find_edition(given.get("edition", "classic")).deck, given.get("seed", secrets.randbelow(10**9))
-        against = tuple(key(str(name)).replace("_", "-") for name in split_names(given.get("against", ["clauses"] * 3)))
+        against = tuple(usual_spelling(str(name)) for name in split_names(given.get("against", ["clauses"] * 3)))
         most = len(board_for(deck).starts) - 1
         if not 1 <= len(against) <= most:
             raise InputError(f"the board has {most + 1} suspects, so name 1 to {most} opponents, not {len(against)}")

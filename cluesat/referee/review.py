@@ -37,7 +37,9 @@ def review(history: History, seat: int) -> Review:
     questions = []
     for turn, event in enumerate(game.events[:proved], 1):
         if isinstance(event, Suggestion) and event.by == game.me:
-            advice = advise(Odds(whole.at(turn - 1)), event.cards[2], top=len(game.table.deck.cards) ** 2)
+            advice = advise(
+                Odds(whole.at(turn - 1)), event.cards[2], top=len(game.table.deck.cards) ** 2, judging=False
+            )
             own = next(question for question in advice.suggestions if question.cards == event.cards)
             questions.append(Asked(turn, advice.bits_now, own, advice.suggestions[0]))
     return Review(history, whole.at(proved), proof, questions)

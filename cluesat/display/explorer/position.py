@@ -8,11 +8,11 @@ from cluesat.deduction.levels import Level
 from cluesat.deduction.notebook import Notebook
 from cluesat.deduction.why import why
 from cluesat.display.html.markup import Html, joined, tag
-from cluesat.display.html.sheet import Drawn, clue_numbers, draw_chance, draw_mark, draw_open, legend, reasons, sheet
+from cluesat.display.html.sheet import Drawn, draw_chance, draw_mark, draw_open, legend, reasons, sheet
 from cluesat.display.html.tables import figures_html
 from cluesat.display.html.why import explanation_html
 from cluesat.display.tables import advice_tables, envelopes_table
-from cluesat.display.wording import envelope_sentence, odds_heading
+from cluesat.display.wording import clue_numbers, envelope_sentence, odds_heading
 from cluesat.errors import ClueError, InputError
 from cluesat.model.game import Game
 from cluesat.model.words import visible

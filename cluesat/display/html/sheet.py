@@ -1,15 +1,14 @@
 """The notebook as a table. A saved notebook, the widget and the exported page all get their cells from here."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from cluesat.deduction.levels import SEARCH, Level
-from cluesat.deduction.marks import Clue, Mark
+from cluesat.deduction.marks import Mark
 from cluesat.deduction.notebook import Notebook, engine_of
 from cluesat.deduction.sentences import Narrator
 from cluesat.display.html.markup import Html, joined, tag
-from cluesat.display.wording import envelope_sentence, notebook_heading, percent, size_words
+from cluesat.display.wording import clue_numbers, envelope_sentence, notebook_heading, percent, size_words
 from cluesat.model.words import listed
 
 SIGNS = {"yes": "✓", "no": "✗"}
@@ -55,14 +54,6 @@ def reasons(notebook: Notebook) -> dict[Cell, str]:
             else:
                 found[cell] = narrator.step(step._replace(holds=step.holds & one, lacks=step.lacks & one))
     return found
-
-
-def clue_numbers(clues: Sequence[Clue]) -> dict[Cell, tuple[int, ...]]:
-    numbers = defaultdict[Cell, tuple[int, ...]](tuple)
-    for clue in clues:
-        for card in clue.cards:
-            numbers[card, clue.place] += (clue.turn,)
-    return numbers
 
 
 def draw_mark(mark: Mark, reason: str, new: bool) -> Drawn:

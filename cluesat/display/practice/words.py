@@ -37,7 +37,7 @@ def log(game: Practice) -> list[tuple[str, str]]:
     """Each thing that has happened, with its number if the notebook has one for it."""
     lines, number, table, story = [], 0, game.notebook.game.table, game.story
     for walk, events in story[: -1 if game.scene.reach else None]:
-        if walk.dice or walk.start != walk.end:
+        if not walk.stayed:
             lines.append(("", walk_sentence(walk)))
         for event in events:
             number += 1

@@ -1,14 +1,12 @@
 """The notebook: ticks, crosses and small clue numbers."""
 
-from collections import defaultdict
-
 from rich.text import Text
 
 from cluesat.deduction.marks import Mark
 from cluesat.deduction.notebook import Notebook
 from cluesat.display.terminal.look import CLUE_STYLE, LEVEL_STYLES, NEW_STYLE, Look, flowed, lines, plain
 from cluesat.display.terminal.sheet import Cell, sheet
-from cluesat.display.wording import clue_sentence, envelope_sentence, notebook_heading
+from cluesat.display.wording import clue_numbers, clue_sentence, envelope_sentence, notebook_heading
 from cluesat.notation.lines import write_event
 
 MOST_CLUES_LISTED = 20
@@ -29,10 +27,7 @@ def verdict(notebook: Notebook) -> Text:
 
 
 def mark_cells(notebook: Notebook, look: Look) -> Cell:
-    numbers = defaultdict(list)
-    for clue in notebook.clues:
-        for card in clue.cards:
-            numbers[card, clue.place].append(clue.turn)
+    numbers = clue_numbers(notebook.clues)
 
     def cell(card: str, place: str, width: int) -> Text:
         mark = notebook[card, place]

@@ -1,4 +1,4 @@
-"""Odds and advice."""
+"""The odds of every cell."""
 
 from rich.console import Group
 from rich.text import Text
