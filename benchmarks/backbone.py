@@ -9,10 +9,10 @@ from common import best_time, played, start_of
 from pysat.solvers import Minicard
 
 import cluesat
-from cluesat.deduction.encoding import at_most_constraints, clauses
 from cluesat.deduction.facts import game_facts
 from cluesat.deduction.layout import layout_of
 from cluesat.deduction.notebook import engine_of
+from cluesat.deduction.sat.encoding import at_most_constraints, clauses
 from cluesat.notation.lines import write_event
 
 GAMES = 40

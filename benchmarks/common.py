@@ -4,10 +4,10 @@ from collections.abc import Callable
 from time import perf_counter
 
 import cluesat
+from cluesat.game.chance import Luck, numbered_table
 from cluesat.model.game import Game
+from cluesat.players.referee import Referee
 from cluesat.players.roster import find_player
-from cluesat.referee.chance import Luck, numbered_table
-from cluesat.referee.referee import Referee
 
 
 def played(players: int, deal: int, player: str = "perfect", edition: str = "classic") -> Game:

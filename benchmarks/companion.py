@@ -15,9 +15,9 @@ from common import best_time, played, start_of
 import cluesat
 from cluesat.cli.companion import Companion
 from cluesat.cli.prompting import Prompter
-from cluesat.counting import advice
 from cluesat.notation.journal import Journal
 from cluesat.notation.lines import write_event
+from cluesat.strategy import advice
 
 
 def line_times(players, folder):

@@ -12,13 +12,13 @@ import numpy as np
 from tips import compare, rival_to_summon
 
 import cluesat
-from cluesat.counting.belief import race
-from cluesat.counting.belief.beliefs import DEALS, Beliefs
 from cluesat.counting.estimate import count_deals
-from cluesat.counting.scores import all_suggestions, outcomes
 from cluesat.deduction.notebook import engine_of
 from cluesat.players.expert import Expert
 from cluesat.players.smart import Smart
+from cluesat.strategy.opponents import race
+from cluesat.strategy.opponents.beliefs import DEALS, Beliefs
+from cluesat.strategy.scores import all_suggestions, outcomes
 
 
 class Deaf(Beliefs):

@@ -1,4 +1,4 @@
-"""Fits every number in cluesat/counting/belief/fitted.json, from games on seeds that nothing else uses.
+"""Fits every number in cluesat/strategy/opponents/fitted.json, from games on seeds that nothing else uses.
 
 Run: python benchmarks/fit_expert.py [plain] [board]    (both by default: about a quarter of an hour on two cores)
 """
@@ -12,12 +12,12 @@ import loky
 import numpy as np
 
 import cluesat
-from cluesat.counting.belief import race
-from cluesat.counting.belief.habits import FITTED, card_classes, habits, logistic, nearness
-from cluesat.counting.belief.minds import Minds, solved
 from cluesat.deduction.layout import layout_of
 from cluesat.experiments.simulation import history_behind
 from cluesat.players.expert import Expert
+from cluesat.strategy.opponents import race
+from cluesat.strategy.opponents.habits import FITTED, card_classes, habits, logistic, nearness
+from cluesat.strategy.opponents.minds import Minds, solved
 
 SEED = 700
 STYLES = ("smart-exact", "most-crosses", "perfect", "bluffer", "basic")  # The quick ones first: see race.outlook.

@@ -12,7 +12,7 @@ from random import Random
 from common import best_time
 
 import cluesat
-from cluesat.referee.chance import numbered_table, shuffle_and_deal
+from cluesat.game.chance import numbered_table, shuffle_and_deal
 
 RUN_AND_REPORT = """
 import sys

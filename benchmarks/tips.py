@@ -6,10 +6,10 @@ Run: python benchmarks/tips.py
 from collections import Counter
 
 import cluesat
-from cluesat.counting.routes import PASSAGE
 from cluesat.model.reach import Reach
 from cluesat.notation.board import the_board
 from cluesat.players.standard import Perfect
+from cluesat.strategy.routes import PASSAGE
 
 SEED = 2027
 

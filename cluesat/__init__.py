@@ -8,18 +8,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from cluesat.counting.advice import Advice as Advice
-    from cluesat.counting.advice import suggest as suggest
     from cluesat.counting.odds import Odds as Odds
     from cluesat.counting.odds import odds as odds
+    from cluesat.deduction.explain.why import Explanation as Explanation
+    from cluesat.deduction.explain.why import why as why
     from cluesat.deduction.levels import Level as Level
     from cluesat.deduction.marks import Clue as Clue
     from cluesat.deduction.marks import Mark as Mark
     from cluesat.deduction.notebook import Notebook as Notebook
     from cluesat.deduction.notebook import load as load
     from cluesat.deduction.notebook import loads as loads
-    from cluesat.deduction.why import Explanation as Explanation
-    from cluesat.deduction.why import why as why
     from cluesat.display.jupyter import explore as explore
     from cluesat.display.jupyter import plot as plot
     from cluesat.display.jupyter import practice as practice
@@ -41,11 +39,13 @@ if TYPE_CHECKING:
     from cluesat.model.events import Suggestion as Suggestion
     from cluesat.players.player import Player as Player
     from cluesat.players.seat import Seat as Seat
+    from cluesat.strategy.advice import Advice as Advice
+    from cluesat.strategy.advice import suggest as suggest
 else:
     _HOMES = {
-        "counting.advice": ["Advice", "suggest"],
+        "strategy.advice": ["Advice", "suggest"],
         "counting.odds": ["Odds", "odds"],
-        "deduction.why": ["Explanation", "why"],
+        "deduction.explain.why": ["Explanation", "why"],
         "deduction.levels": ["Level"],
         "deduction.marks": ["Clue", "Mark"],
         "deduction.notebook": ["Notebook", "load", "loads"],

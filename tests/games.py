@@ -7,11 +7,11 @@ from random import Random
 
 import cluesat
 from cluesat import Accusation, Answer, Deck, Has, Lacks, OneOf, Suggestion
+from cluesat.game.chance import Luck, numbered_table
 from cluesat.model.game import Game
 from cluesat.model.table import Pile, Table, deal_clockwise
+from cluesat.players.referee import Referee
 from cluesat.players.roster import find_player
-from cluesat.referee.chance import Luck, numbered_table
-from cluesat.referee.referee import Referee
 
 ROOT = Path(__file__).parents[1]
 FRIDAY = ROOT / "examples" / "friday.clue"

@@ -10,9 +10,9 @@ import pytest
 import typer.main
 
 import cluesat
+from cluesat.apps.practice.game import Practice
 from cluesat.cli.app import app
 from cluesat.notation import versions
-from cluesat.referee.practice import Practice
 from tests.games import FRIDAY, HEADER, ROOT
 
 DATA = ROOT / "tests/data"

@@ -51,7 +51,7 @@ def open_notebook(file: str, level: str = "perfect", turn: int | None = None) ->
     """The notebook of a file. Whatever the level, a game that no deal fits is refused."""
     from dataclasses import replace
 
-    from cluesat.deduction.contradiction import check_fits
+    from cluesat.deduction.explain.contradiction import check_fits
     from cluesat.deduction.levels import find_level
     from cluesat.deduction.notebook import Notebook
     from cluesat.notation.files import read_game

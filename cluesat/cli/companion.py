@@ -2,10 +2,9 @@
 
 from cluesat.cli.common import console, show, show_tables
 from cluesat.cli.prompting import Prompter, command_word, commands_of, help_table
-from cluesat.counting.advice import advise
 from cluesat.counting.odds import Odds
+from cluesat.deduction.explain.why import why
 from cluesat.deduction.notebook import Notebook
-from cluesat.deduction.why import why
 from cluesat.display.tables import advice_tables
 from cluesat.display.terminal.companion import companion_screen, labelled
 from cluesat.display.terminal.look import plain
@@ -20,6 +19,7 @@ from cluesat.notation.journal import ChangedOnDisk, Journal
 from cluesat.notation.lines import read_cell, read_event, write_event
 from cluesat.notation.names import Lexicon, card_among, names_of
 from cluesat.notation.tokens import REPLIES, VERBS, comment_of, words_of, written
+from cluesat.strategy.advice import advise
 
 
 class Companion:

@@ -5,9 +5,11 @@ import re
 from pathlib import Path
 from typing import Any
 
+from cluesat.apps.practice.file import SetUp
+from cluesat.apps.practice.game import Practice
 from cluesat.cli.common import console
 from cluesat.cli.prompting import Prompter
-from cluesat.deduction.contradiction import check_fits
+from cluesat.deduction.explain.contradiction import check_fits
 from cluesat.errors import ClueError, InputError
 from cluesat.model.game import Game
 from cluesat.model.table import Table
@@ -17,8 +19,6 @@ from cluesat.notation.names import names_of
 from cluesat.notation.text import header_line, read_header, read_table
 from cluesat.notation.tokens import written
 from cluesat.players.roster import built_in_names
-from cluesat.referee.practice import Practice
-from cluesat.referee.practice_file import SetUp
 
 PRACTICE_QUESTIONS = {
     "suspect": "Your suspect [Scarlett]: ",

@@ -2,10 +2,11 @@
 
 from rich.table import Table
 
+from cluesat.apps.practice.game import Practice
 from cluesat.cli.common import console, show, show_tables
 from cluesat.cli.prompting import Prompter, command_word, commands_of, help_table
+from cluesat.deduction.explain.why import why
 from cluesat.deduction.notebook import perfected
-from cluesat.deduction.why import why
 from cluesat.display.practice.terminal import practice_screen
 from cluesat.display.practice.words import hint_tables, log, review_tables, status
 from cluesat.display.terminal.look import CLUE_STYLE, plain
@@ -21,7 +22,6 @@ from cluesat.notation.lines import read_cell
 from cluesat.notation.names import Lexicon, names_of
 from cluesat.notation.phrases import read_cards
 from cluesat.notation.tokens import words_of
-from cluesat.referee.practice import Practice
 
 TO_TYPE = {
     "roll": "roll",

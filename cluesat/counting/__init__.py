@@ -1,1 +1,1 @@
-"""The deals that fit a notebook: enumeration, counting, odds and question scores."""
+"""The deals that fit a notebook: counted, listed or drawn."""

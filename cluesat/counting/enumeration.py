@@ -6,9 +6,9 @@ import numpy as np
 from ortools.sat.python import cp_model
 
 from cluesat.counting.deals import Deals, Indices, as_array
-from cluesat.deduction.backbone import Backbone
-from cluesat.deduction.encoding import cardinalities
 from cluesat.deduction.grid import Grid
+from cluesat.deduction.sat.backbone import Backbone
+from cluesat.deduction.sat.encoding import cardinalities
 from cluesat.model.bits import members
 
 DIGIT, DIGITS = 5, 12  # The bits that hold a card's place, and how many cards fit in one of the solver's sums.

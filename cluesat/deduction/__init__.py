@@ -1,1 +1,1 @@
-"""The notebook: rules, the CNF encoding, the backbone and explanations."""
+"""What is proved: the notebook, its rules, and the sets of them that make a level."""

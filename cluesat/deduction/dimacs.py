@@ -3,9 +3,9 @@
 from pysat.card import CardEnc, EncType
 from pysat.formula import IDPool
 
-from cluesat.deduction.encoding import at_most_constraints, clauses
 from cluesat.deduction.facts import game_facts
 from cluesat.deduction.layout import layout_of
+from cluesat.deduction.sat.encoding import at_most_constraints, clauses
 from cluesat.model.game import Game
 from cluesat.notation.lines import write_event
 from cluesat.notation.tokens import written

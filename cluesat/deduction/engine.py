@@ -1,11 +1,11 @@
 """A grid at one level, fed a turn at a time."""
 
-from cluesat.deduction.backbone import Backbone
 from cluesat.deduction.facts import Facts
 from cluesat.deduction.grid import Grid
 from cluesat.deduction.layout import Layout
 from cluesat.deduction.levels import Level
 from cluesat.deduction.rules import RULES
+from cluesat.deduction.sat.backbone import Backbone
 
 
 class Engine:

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from cluesat.deduction.contradiction import diagnose
 from cluesat.deduction.engine import Engine
+from cluesat.deduction.explain.contradiction import diagnose
 from cluesat.deduction.facts import event_facts, game_facts
 from cluesat.deduction.grid import Clash
 from cluesat.deduction.layout import layout_of

@@ -1,1 +1,1 @@
-"""Everything that is drawn: terminal, HTML, plots and widgets."""
+"""Draws what it is given, and computes no advice: terminal, HTML, plots and widgets."""

@@ -41,8 +41,8 @@ def practice(
     first: str | None = None,
 ) -> "PracticeWidget":
     """A widget for a board game against the computer. It is saved in `file`, and resumed if that exists."""
+    from cluesat.apps.practice.game import Practice
     from cluesat.display.practice.widget import PracticeWidget
-    from cluesat.referee.practice import Practice
 
     choices = {"suspect": suspect, "against": against, "level": level, "seed": seed, "edition": edition, "first": first}
     return PracticeWidget(Practice.open(file, **choices))

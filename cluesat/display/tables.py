@@ -9,9 +9,9 @@ from cluesat.model.words import counted
 from cluesat.notation.lines import write_event
 
 if TYPE_CHECKING:
-    from cluesat.counting.advice import Advice
-    from cluesat.counting.belief.judgement import Belief
     from cluesat.counting.odds import Odds
+    from cluesat.strategy.advice import Advice
+    from cluesat.strategy.opponents.judgement import Belief
 
 ENVELOPES_LISTED = 5
 

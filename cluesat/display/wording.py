@@ -11,12 +11,12 @@ from cluesat.model.table import ENVELOPE, Table
 from cluesat.model.words import counted, listed
 
 if TYPE_CHECKING:
-    from cluesat.counting.advice import Question
-    from cluesat.counting.belief.judgement import Belief
     from cluesat.counting.odds import Odds
-    from cluesat.counting.routes import Move
-    from cluesat.deduction.why import Explanation
-    from cluesat.referee.history import Walk
+    from cluesat.deduction.explain.why import Explanation
+    from cluesat.game.history import Walk
+    from cluesat.strategy.advice import Question
+    from cluesat.strategy.opponents.judgement import Belief
+    from cluesat.strategy.routes import Move
 
 
 def notebook_heading(notebook: Notebook) -> str:

@@ -15,10 +15,10 @@ from cluesat.experiments.results import Results, Tally
 from cluesat.experiments.simulation import Simulation
 from cluesat.experiments.spreadsheet import save_games, save_rows
 from cluesat.experiments.workers import local_pool
+from cluesat.game.chance import Luck
 from cluesat.model.words import quoted, split_names
 from cluesat.notation.files import FilePath, source_of
 from cluesat.players.roster import FIVE_LEVELS, Entrant, Maker, find_player, listed_players, player_name
-from cluesat.referee.chance import Luck
 
 
 def bench(

@@ -14,9 +14,9 @@ from cluesat.errors import PlayerError, blame
 from cluesat.experiments.plan import Plan
 from cluesat.experiments.records import Record, transcript_of
 from cluesat.experiments.study import study
+from cluesat.game.chance import Luck
+from cluesat.players.board_referee import referee_for
 from cluesat.players.roster import Maker
-from cluesat.referee.board import referee_for
-from cluesat.referee.chance import Luck
 
 
 class Match:

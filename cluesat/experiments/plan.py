@@ -5,11 +5,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from cluesat.errors import InputError
+from cluesat.game.chance import numbered_table
 from cluesat.model.board import Start
 from cluesat.model.table import Table
 from cluesat.model.words import check_whole
 from cluesat.notation.board import read_start
-from cluesat.referee.chance import numbered_table
 
 MAX_GAMES = 100_000_000
 

@@ -3,12 +3,12 @@
 import msgspec
 
 from cluesat.errors import InputError
+from cluesat.game.chance import Deal
+from cluesat.game.history import History, Walk
 from cluesat.model.deck import Trio
 from cluesat.model.table import Table
 from cluesat.notation.lines import read_event, write_event
 from cluesat.notation.names import names_of
-from cluesat.referee.chance import Deal
-from cluesat.referee.history import History, Walk
 
 
 class Transcript(msgspec.Struct, omit_defaults=True):

@@ -11,7 +11,7 @@ from cluesat.experiments.intervals import Interval, Sums
 from cluesat.experiments.plan import Plan
 from cluesat.experiments.records import Record
 from cluesat.notation.files import FilePath, save_file
-from cluesat.referee.referee import turn_limit
+from cluesat.players.referee import turn_limit
 
 
 @dataclass(frozen=True)

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from cluesat.deduction.notebook import Notebook
 from cluesat.errors import InputError
+from cluesat.game.chance import Luck, numbered_table
+from cluesat.game.history import History
 from cluesat.model.words import check_whole, counted, quoted
 from cluesat.notation.board import read_start
+from cluesat.players.board_referee import referee_for
 from cluesat.players.roster import Entrant, find_player, listed_players, player_name
-from cluesat.referee.board import referee_for
-from cluesat.referee.chance import Luck, numbered_table
-from cluesat.referee.history import History
 
 
 class Simulation:

@@ -8,11 +8,11 @@ from cluesat.deduction.facts import game_facts
 from cluesat.deduction.layout import layout_of
 from cluesat.deduction.levels import Level
 from cluesat.experiments.records import Reading, Study
+from cluesat.game.chance import Luck
+from cluesat.game.history import History
 from cluesat.model.events import Suggestion
+from cluesat.players.referee import Referee
 from cluesat.players.standard import Basic
-from cluesat.referee.chance import Luck
-from cluesat.referee.history import History
-from cluesat.referee.referee import Referee
 
 
 def played_on(history: History, luck: Luck) -> History:

@@ -1,1 +1,1 @@
-"""What a seat may see, and the strategies that choose from it."""
+"""The built-in players and those of users, and the loop that lets them drive a game."""

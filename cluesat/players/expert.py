@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from cluesat.counting.belief import race
-from cluesat.counting.belief.beliefs import DEALS, Beliefs
 from cluesat.counting.estimate import count_deals
-from cluesat.counting.scores import all_suggestions, outcomes
 from cluesat.deduction.notebook import engine_of
 from cluesat.players.player import Player, built_in
 from cluesat.players.seat import Seat
 from cluesat.players.walking import scored_worth
+from cluesat.strategy.opponents import race
+from cluesat.strategy.opponents.beliefs import DEALS, Beliefs
+from cluesat.strategy.scores import all_suggestions, outcomes
 
 
 @built_in("expert")

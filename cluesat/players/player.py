@@ -4,11 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from cluesat.counting.routes import Outlook
 from cluesat.model.reach import Reach
 from cluesat.notation.board import the_board
 from cluesat.players.seat import Seat
 from cluesat.players.walking import plain_worth, tired
+from cluesat.strategy.routes import Outlook
 
 
 class Player(ABC):

@@ -5,7 +5,6 @@ import sys
 from collections.abc import Callable, Sequence
 from importlib import import_module, invalidate_caches
 from pathlib import Path
-from pkgutil import iter_modules
 
 from cluesat.errors import InputError, PlayerError, blame
 from cluesat.model.words import key, listed, quoted, split_names
@@ -14,8 +13,8 @@ from cluesat.players.player import BUILT_IN, Player
 Maker = Callable[[], Player]
 Entrant = str | Maker
 
-for _module in iter_modules([str(Path(__file__).parent)]):
-    import_module(f"{__package__}.{_module.name}")  # Each built-in player enlists itself.
+for _module in ("standard", "smart", "expert"):
+    import_module(f"{__package__}.{_module}")  # Each built-in player enlists itself.
 
 FIVE_LEVELS = ("basic", "counting", "clauses", "perfect", "smart")
 

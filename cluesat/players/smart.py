@@ -6,12 +6,12 @@ import numpy as np
 
 from cluesat.counting.deals import Deals, Floats, Indices
 from cluesat.counting.estimate import count_deals
-from cluesat.counting.progress import among, fruitless, promise
-from cluesat.counting.scores import all_suggestions, asking_weights, outcomes
 from cluesat.deduction.notebook import Notebook, engine_of
 from cluesat.players.player import Player, built_in
 from cluesat.players.seat import Seat
 from cluesat.players.walking import scored_worth
+from cluesat.strategy.progress import among, fruitless, promise
+from cluesat.strategy.scores import all_suggestions, asking_weights, outcomes
 
 DEALS = 120
 LEVEL_SCORES = 1e-9

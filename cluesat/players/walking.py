@@ -5,9 +5,9 @@ from collections import Counter
 import numpy as np
 
 from cluesat.counting.deals import Floats
-from cluesat.counting.progress import fruitless
 from cluesat.deduction.notebook import engine_of
 from cluesat.players.seat import Seat
+from cluesat.strategy.progress import fruitless
 
 OTHER_CARDS = 0.7
 """The worth of a free question about a suspect and a weapon, beside 1 for a room that may be in the envelope."""

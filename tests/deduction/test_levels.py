@@ -7,15 +7,15 @@ import pytest
 
 import cluesat
 from cluesat import Notebook
-from cluesat.deduction import backbone
 from cluesat.deduction.facts import game_facts
 from cluesat.deduction.grid import settled
 from cluesat.deduction.layout import layout_of
 from cluesat.deduction.levels import Level
-from cluesat.deduction.matching import search
 from cluesat.deduction.notebook import engine_of
 from cluesat.deduction.packing import disjoint_clues
 from cluesat.deduction.rules import RULES
+from cluesat.deduction.sat import backbone
+from cluesat.deduction.sat.matching import search
 from cluesat.model.bits import singles
 from tests import twins
 from tests.games import LEVELS, POSITIONS, marks, notes, only, position, simulated, small_game, true_places

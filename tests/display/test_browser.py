@@ -1,9 +1,9 @@
 from playwright.sync_api import expect
 
 import cluesat
+from cluesat.apps.practice.game import Practice
 from cluesat.display.practice.words import log, status
 from cluesat.display.wording import percent
-from cluesat.referee.practice import Practice
 from tests.games import ROOT, hinted_actions
 from tests.processes import wait_for
 

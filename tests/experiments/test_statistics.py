@@ -8,7 +8,7 @@ from cluesat.experiments.plan import Plan
 from cluesat.experiments.records import Record
 from cluesat.experiments.results import Tally
 from cluesat.experiments.study import played_on
-from cluesat.referee.chance import Luck
+from cluesat.game.chance import Luck
 from tests.games import LEVELS, simulated
 
 

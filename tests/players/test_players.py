@@ -3,13 +3,13 @@ from random import Random
 import pytest
 
 from cluesat.counting.deals import as_array
-from cluesat.deduction.backbone import Backbone
 from cluesat.deduction.notebook import engine_of
+from cluesat.deduction.sat.backbone import Backbone
+from cluesat.game.chance import Deal, Luck, numbered_table
+from cluesat.players import referee
 from cluesat.players.roster import built_in_names, find_player
 from cluesat.players.seat import Seat
 from cluesat.players.smart import Smart
-from cluesat.referee import referee
-from cluesat.referee.chance import Deal, Luck, numbered_table
 from tests.games import marks, notes, simulated
 
 

@@ -2,11 +2,10 @@
 
 from typing import Any
 
-from cluesat.counting.advice import advise
 from cluesat.counting.odds import Odds
+from cluesat.deduction.explain.why import why
 from cluesat.deduction.levels import Level
 from cluesat.deduction.notebook import Notebook
-from cluesat.deduction.why import why
 from cluesat.display.html.markup import Html, joined, tag
 from cluesat.display.html.sheet import Drawn, draw_chance, draw_mark, draw_open, legend, reasons, sheet
 from cluesat.display.html.tables import figures_html
@@ -17,6 +16,7 @@ from cluesat.errors import ClueError, InputError
 from cluesat.model.game import Game
 from cluesat.model.words import visible
 from cluesat.notation.lines import write_event
+from cluesat.strategy.advice import advise
 
 MOST_EVENTS = 500
 

@@ -1,7 +1,7 @@
 """What Jupyter shows for each kind of value: HTML with its own styles, and no script."""
 
+from cluesat.deduction.explain.why import Explanation
 from cluesat.deduction.notebook import Notebook
-from cluesat.deduction.why import Explanation
 from cluesat.display.html.markup import Content, style, tag
 from cluesat.display.html.sheet import notebook_html
 from cluesat.display.html.tables import figures_html
@@ -18,13 +18,13 @@ def _content(value: object) -> Content:
     if isinstance(value, Explanation):
         return explanation_html(value)
 
-    from cluesat.counting.advice import Advice
     from cluesat.counting.odds import Odds
     from cluesat.display.comparison import all_tables
     from cluesat.display.html.odds import odds_html
     from cluesat.display.tables import advice_tables, story_tables
     from cluesat.experiments.results import Results
     from cluesat.experiments.simulation import Simulation
+    from cluesat.strategy.advice import Advice
 
     match value:
         case Odds():

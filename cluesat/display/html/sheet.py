@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from cluesat.deduction.explain.sentences import Narrator
 from cluesat.deduction.levels import SEARCH, Level
 from cluesat.deduction.marks import Mark
 from cluesat.deduction.notebook import Notebook, engine_of
-from cluesat.deduction.sentences import Narrator
 from cluesat.display.html.markup import Html, joined, tag
 from cluesat.display.wording import clue_numbers, envelope_sentence, notebook_heading, percent, size_words
 from cluesat.model.words import listed

@@ -1,6 +1,6 @@
 """The reason for a mark."""
 
-from cluesat.deduction.why import Explanation
+from cluesat.deduction.explain.why import Explanation
 from cluesat.display.html.markup import Html, joined, tag
 from cluesat.display.wording import explanation_heading
 from cluesat.model.words import listed

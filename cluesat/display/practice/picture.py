@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from functools import cache
 
+from cluesat.apps.practice.game import Scene
 from cluesat.display.html.markup import Html, tag
 from cluesat.display.practice.words import DARK_INK, TOKEN_COLOURS
 from cluesat.model.board import Board, row_and_column, square_name
 from cluesat.notation.board import the_board
-from cluesat.referee.practice import Scene
 
 SIDES = {(-1, 0): "M{x} {y}h1", (1, 0): "M{x} {below}h1", (0, -1): "M{x} {y}v1", (0, 1): "M{right} {y}v1"}
 

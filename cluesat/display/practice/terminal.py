@@ -4,12 +4,12 @@ from itertools import zip_longest
 
 from rich.text import Text
 
+from cluesat.apps.practice.game import Practice
 from cluesat.display.practice.words import DARK_INK, TOKEN_COLOURS
 from cluesat.display.terminal.look import Look, lines, plain
 from cluesat.display.terminal.notebook import mark_cells
 from cluesat.model.board import Board, row_and_column, square_name
 from cluesat.notation.board import the_board
-from cluesat.referee.practice import Practice
 
 MARGIN = 3
 ROOM_STYLE, OPEN_ROOM_STYLE, REACH_STYLE = "grey85 on grey27", "bold grey100 on dark_green", "bold green"

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from cluesat.apps.practice.game import Practice
 from cluesat.deduction.notebook import Notebook
 from cluesat.display.html.markup import asset, joined
 from cluesat.display.html.sheet import notebook_html
@@ -9,7 +10,6 @@ from cluesat.display.html.tables import figures_html
 from cluesat.display.practice.picture import board_picture
 from cluesat.display.practice.words import hint_tables, log, review_tables, status
 from cluesat.display.widgets import AnsweringWidget
-from cluesat.referee.practice import Practice
 
 import traitlets  # isort: skip
 

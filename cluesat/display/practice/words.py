@@ -1,13 +1,13 @@
 """What both screens say."""
 
+from cluesat.apps.practice.game import Practice
+from cluesat.apps.practice.review import Review
 from cluesat.display.tables import Figures, Rows, advice_tables, belief_table, paragraph
 from cluesat.display.wording import envelope_sentence, walk_sentence
 from cluesat.model.events import Accusation
 from cluesat.model.table import ENVELOPE
 from cluesat.model.words import listed
 from cluesat.notation.lines import write_event
-from cluesat.referee.practice import Practice
-from cluesat.referee.review import Review
 
 TOKEN_COLOURS = ("#d62839", "#e0a800", "#e8e4da", "#1f9d55", "#2b7de9", "#9450c8")
 """In the order of the deck's suspects."""

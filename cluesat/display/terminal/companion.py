@@ -2,8 +2,6 @@
 
 from rich.text import Text
 
-from cluesat.counting.advice import advise
-from cluesat.counting.belief.judgement import Belief
 from cluesat.counting.odds import Odds
 from cluesat.display.terminal.look import Look, lines, plain
 from cluesat.display.terminal.notebook import legend, mark_cells
@@ -13,6 +11,8 @@ from cluesat.display.wording import belief_sentences, likely_answers, percent
 from cluesat.model.events import cards_shown
 from cluesat.model.table import ENVELOPE
 from cluesat.model.words import counted
+from cluesat.strategy.advice import advise
+from cluesat.strategy.opponents.judgement import Belief
 
 
 def labelled(label: str, text: str, style: str = "") -> Text:

@@ -4,7 +4,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from cluesat.deduction.why import Explanation
+from cluesat.deduction.explain.why import Explanation
 from cluesat.display.terminal.look import CLUE_STYLE, plain
 from cluesat.display.wording import explanation_heading
 from cluesat.model.game import Game

@@ -1,0 +1,1 @@
+"""One game as a state: the true deal, whose move it is, the legal actions, and chance."""

@@ -1,1 +1,0 @@
-"""The true deal, and the turns played on it."""

@@ -1,0 +1,1 @@
+"""What to do: scores for questions, routes on the board, and advice."""

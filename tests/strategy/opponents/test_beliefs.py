@@ -1,0 +1,151 @@
+from random import Random
+
+import numpy as np
+import pytest
+
+import cluesat
+from cluesat.counting.deals import envelope_numbers
+from cluesat.counting.odds import layers_of
+from cluesat.deduction.layout import layout_of
+from cluesat.errors import Contradiction
+from cluesat.players.expert import Expert, ExpertSafe
+from cluesat.players.standard import Bluffer
+from cluesat.strategy.opponents.beliefs import Beliefs
+from cluesat.strategy.opponents.minds import Minds
+from tests.games import FRIDAY, marks, notes, simulated, small_game, true_places
+
+
+def beliefs_of(notebook, count=2000):
+    return Beliefs(notebook, layers_of(cluesat.odds(notebook)), Random(1), False, count)
+
+
+def test_minds_know_no_more_than_a_perfect_notebook_and_no_less_than_a_counting_one():
+    for seed in range(12):
+        history = simulated(seed, 3 + seed % 4)
+        table, where, layout = history.table, true_places(history), layout_of(history.table)
+        truth = np.array([[table.index[where[card]] for card in table.deck.cards]], np.int8)
+        minds = Minds(layout, truth, range(len(table.players)), np.random.default_rng(0))
+        for event in history.events[:12]:
+            if isinstance(event, cluesat.Suggestion):
+                minds.hear(event)
+                turn = history.events.index(event) + 1
+        for seat, possible in enumerate((minds.think(minds.doubts, rounds=9) | minds.held)[..., 0].tolist()):
+            columns = zip(table.places, [*possible[:-3], sum(possible[-3:])], strict=True)
+            crosses = {(card, place) for place, cards in columns for card in table.deck.names(layout.cards & ~cards)}
+            least, most = (
+                {
+                    cell
+                    for cell, value in marks(cluesat.Notebook(history.seen_from(seat), level).at(turn)).items()
+                    if value == "no"
+                }
+                for level in ("counting", "perfect")
+            )
+            assert least <= crosses <= most
+
+
+def test_tilted_deals_come_with_the_chances_that_the_tilt_gives():
+    layers = layers_of(cluesat.odds(cluesat.load(FRIDAY)))
+    tilt, every = np.random.default_rng(1).uniform(0.1, 1, (21, 5)), layers.sample(1000, Random(1))
+    weights, drawn = tilt[np.arange(21), every].prod(axis=1), layers.tilted(tilt).draw(40_000, Random(1))
+    for place in range(5):
+        assert (drawn == place).mean(axis=0) == pytest.approx(weights @ (every == place) / weights.sum(), abs=0.012)
+
+
+def test_beliefs_put_more_on_the_true_envelope_than_the_exact_odds_do():
+    gains = []
+    for seed in range(30):
+        game = cluesat.simulate(seed, "most-crosses")
+        notebook = game.notebook(1).at(min(8, game.turns - 1))
+        beliefs = beliefs_of(notebook)
+        true = (beliefs.deals[:, [notebook.deck.index[card] for card in game.envelope]] == 4).all(axis=1)
+        gains.append(
+            np.log2(
+                (beliefs.weights[true].sum() + 1e-3) / (dict(cluesat.odds(notebook).envelopes)[game.envelope] + 1e-3)
+            )
+        )
+    assert np.mean(gains) > 0.5
+
+
+def test_thinning_keeps_the_beliefs():
+    beliefs = beliefs_of(cluesat.load(FRIDAY).at(5))
+    thin = beliefs.thinned(600)
+    assert len(thin.deals) <= 601 < len(beliefs.deals)
+    assert thin.weights @ (thin.deals == 4) == pytest.approx(beliefs.weights @ (beliefs.deals == 4), abs=0.06)
+    assert envelope_numbers(thin.deals, thin.layout).max() > 5
+
+
+def decision(player, notebook, ending=True):
+    return player.accuse(cluesat.Seat("Ann", notebook, Random(1), ending=ending))
+
+
+def test_it_guesses_only_at_the_end_of_its_turn_and_only_while_a_rival_is_near():
+    guessed = 0
+    for seed in range(20):
+        game = cluesat.simulate(seed, ["expert", "most-crosses", "most-crosses", "most-crosses"])
+        last = game.notebook().events[-1]
+        turn = next((n for n, e in enumerate(game.notebook().events) if isinstance(e, cluesat.Accusation)), None)
+        notebook = game.notebook().at(turn)
+        if last.by == "P1" and not notebook.solution:
+            guessed += 1
+            assert decision(Expert(), notebook, ending=False) is decision(ExpertSafe(), notebook) is None
+            for rival in notebook.players[1:]:
+                wrong = [next((c for c in notebook.hand if c in cards), cards[0]) for cards in notebook.deck.categories]
+                notebook.record(cluesat.Accusation(rival, wrong, False))
+            assert decision(Expert(), notebook) is None
+    assert guessed > 3
+
+
+def test_it_beats_three_of_the_best_simple_player():
+    assert cluesat.bench("expert", against="most-crosses", games=100, seed=3, jobs=1).rows[0].win_ci[0] > 0.33
+
+
+def test_wild_opponents_leave_it_a_belief():
+    class Wild(cluesat.Player):
+        def ask(self, seat):
+            return [
+                seat.random.choice([c for c in seat.hand if c in cards] or cards)
+                for cards in seat.notebook.deck.categories
+            ]
+
+        def accuse(self, seat):
+            return self.ask(seat) if seat.random.random() < 0.1 else None
+
+    for deal in range(1, 7):
+        game = cluesat.simulate(1, ["expert-safe", Wild, "bluffer", Wild], deal=deal, board=deal % 2 == 0)
+        assert game.winner in (1, 3)
+        belief = cluesat.suggest(game.notebook().at(3)).belief
+        assert all(0 <= p <= 1 for p in (belief.chance, belief.waiting, *belief.threats.values()))
+
+
+@pytest.mark.filterwarnings("error")
+def test_it_advises_at_any_table_and_makes_no_mark():
+    advised = 0
+    for seed in range(150):
+        try:
+            notebook = cluesat.Notebook(small_game(seed, lies=0.1))
+        except Contradiction:
+            continue
+        out = any(isinstance(event, cluesat.Accusation) and event.by == notebook.me for event in notebook.events)
+        if notebook.me and not notebook.solution and not out:
+            before, belief = marks(notebook), cluesat.suggest(notebook).belief
+            assert belief.envelope in dict(cluesat.odds(notebook).envelopes)
+            assert all(0 <= p <= 1 for p in (belief.chance, belief.waiting, *belief.threats.values()))
+            assert all(sorted(cards) == sorted(notebook.hand) for cards in belief.show.values())
+            assert marks(notebook) == before
+            advised += None in notebook.game.table.sizes
+    assert advised > 3
+
+
+def test_beliefs_are_labelled_and_a_card_that_was_seen_is_shown_first(cli):
+    assert "EXPERT's beliefs" in cli("suggest", FRIDAY).out
+    assert cli("suggest", FRIDAY, "--room", "hall", "--json").json["belief"]["ask"][2] == "Hall"
+    assert cluesat.suggest(notes("dan green rope lounge ann rope")).belief.show["Dan"][0] == "Rope"
+
+
+def test_the_bluffer_names_one_card_of_its_own_on_a_third_of_its_turns():
+    notebook = notes()
+    own = [
+        len(set(Bluffer().ask(cluesat.Seat("Ann", notebook, Random(seed)))) & set(notebook.hand)) for seed in range(600)
+    ]
+    assert set(own) == {0, 1}
+    assert 170 < sum(own) < 230
