@@ -9,9 +9,10 @@ from common import best_time, played, start_of
 from pysat.solvers import Minicard
 
 import cluesat
+from cluesat.deduction.engine import Engine
 from cluesat.deduction.facts import game_facts
 from cluesat.deduction.layout import layout_of
-from cluesat.deduction.notebook import engine_of
+from cluesat.deduction.rule_sets import PERFECT
 from cluesat.deduction.sat.encoding import at_most_constraints, clauses
 from cluesat.notation.lines import write_event
 
@@ -46,7 +47,14 @@ def incremental(game, events):
     notebook = start_of(game)
     for event in events:
         notebook.record(event)
-    return engine_of(notebook)
+    return notebook
+
+
+def solver_calls(game):
+    engine = Engine(layout_of(game.table), PERFECT)
+    for facts in game_facts(game, engine.layout):
+        engine.add(facts)
+    return engine.backbone.sat_calls
 
 
 def whole_games():
@@ -56,13 +64,12 @@ def whole_games():
         for deal in range(1, GAMES + 1):
             game = played(players, deal)
             lines = [write_event(event, game.table) for event in game.events]
-            (backbone, count), engine = fresh_backbones(game), incremental(game, lines)
-            assert sum(1 << abs(literal) - 1 for literal in backbone) == engine.grid.yes | engine.grid.no
-            events, fresh_calls, calls = (
-                events + len(lines) + 1,
-                fresh_calls + count,
-                calls + engine.backbone.sat_calls,
-            )
+            backbone, count = fresh_backbones(game)
+            view = incremental(game, lines).view
+            assert sum(1 << abs(literal) - 1 for literal in backbone) == view.yes | view.no
+            events += len(lines) + 1
+            fresh_calls += count
+            calls += solver_calls(game)
             fresh += best_time(partial(fresh_backbones, game))
             typed += best_time(partial(incremental, game, lines))
             objects += best_time(partial(incremental, game, game.events))

@@ -4,17 +4,14 @@ from collections.abc import Callable
 from time import perf_counter
 
 import cluesat
-from cluesat.game.chance import Luck, numbered_table
 from cluesat.model.game import Game
-from cluesat.players.referee import Referee
-from cluesat.players.roster import find_player
 
 
 def played(players: int, deal: int, player: str = "perfect", edition: str = "classic") -> Game:
     """One seat's record of a whole game, without the accusation that ends it."""
-    history = Referee(numbered_table(players, edition), [find_player(player)] * players, Luck(2026, deal)).play()
-    history.turns[-1].pop()
-    return history.seen_from(deal % players)
+    game = cluesat.simulate(2026, player, players=players, edition=edition, deal=deal)
+    notebook = game.notebook(deal % players + 1, "basic")
+    return notebook.at(notebook.turn - 1).game
 
 
 def start_of(game: Game, level: str = "perfect") -> cluesat.Notebook:

@@ -13,21 +13,27 @@ from statistics import median
 from common import best_time, played, start_of
 
 import cluesat
-from cluesat.cli.companion import Companion
-from cluesat.cli.prompting import Prompter
+from cluesat.apps.companion.app import Companion
+from cluesat.cli.common import show
+from cluesat.display.terminal.replies import part_screen
 from cluesat.notation.journal import Journal
 from cluesat.notation.lines import write_event
-from cluesat.strategy import advice
+from cluesat.strategy import adviser
+
+
+def take_and_draw(companion, line):
+    for part in companion.take(line).parts:
+        show(partial(part_screen, part))
 
 
 def line_times(players, folder):
     for deal in range(1, 11):
         game, path = played(players, deal), Path(folder, f"{players}-{deal}.clue")
         start_of(game).save(path)
-        companion = Companion(Journal(str(path)), Prompter())
+        companion = Companion(Journal(path))
         for event in game.events:
             with redirect_stdout(io.StringIO()):
-                seconds = best_time(partial(companion.take, write_event(event, game.table)), repeats=1)
+                seconds = best_time(partial(take_and_draw, companion, write_event(event, game.table)), repeats=1)
             yield seconds
 
 
@@ -37,10 +43,10 @@ def advice_errors():
         for turn in (0, 4, 8, 12):
             notebook = cluesat.Notebook(played(players, 1)).at(turn)
             best = cluesat.suggest(notebook).suggestions[0]
-            usual = advice.MANY_DEALS
-            advice.MANY_DEALS = 100_000
+            usual = adviser.MANY_DEALS
+            adviser.MANY_DEALS = 100_000
             truth = {question.cards: question.bits_left for question in cluesat.suggest(notebook, top=324).suggestions}
-            advice.MANY_DEALS = usual
+            adviser.MANY_DEALS = usual
             yield abs(best.bits_left - truth[best.cards]), truth[best.cards] - min(truth.values())
 
 

@@ -14,15 +14,14 @@ from pysat.formula import CNF
 
 import cluesat
 from cluesat.deduction.dimacs import write_dimacs
-from cluesat.deduction.notebook import engine_of
 
 
 def plain_odds(notebook):
     """The same method in dictionaries: open cards in deck order; a state is the rooms and the unmet clues."""
-    grid = engine_of(notebook).grid
-    layout, needs = grid.layout, grid.needs()
-    start = tuple(hand.most - (hand.cells & grid.yes).bit_count() for hand in layout.holders), frozenset(needs)
-    later, layers, reach = grid.unknown, [], {start: 1}
+    view = notebook.view
+    layout, needs = view.layout, view.needs
+    start = tuple(hand.most - (hand.cells & view.yes).bit_count() for hand in layout.holders), frozenset(needs)
+    later, layers, reach = view.unknown, [], {start: 1}
     for card in range(layout.width):
         row = later & layout.spread << card
         if not row:
@@ -58,7 +57,7 @@ def plain_odds(notebook):
 def ganak_count(notebook, clauses):
     counter = Counter()
     counter.add_clauses(clauses)
-    counter.set_sampling_set(list(range(1, engine_of(notebook).layout.size + 1)))
+    counter.set_sampling_set(list(range(1, notebook.view.layout.size + 1)))
     return counter.count()
 
 

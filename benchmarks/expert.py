@@ -13,7 +13,6 @@ from tips import compare, rival_to_summon
 
 import cluesat
 from cluesat.counting.estimate import count_deals
-from cluesat.deduction.notebook import engine_of
 from cluesat.players.expert import Expert
 from cluesat.players.smart import Smart
 from cluesat.strategy.opponents import race
@@ -36,7 +35,7 @@ class Deaf(Beliefs):
 
 class NoReading(Expert):
     def beliefs(self, seat, count=DEALS):
-        layers = count_deals(engine_of(seat.notebook).grid, runs=1)[0]
+        layers = count_deals(seat.notebook.view, runs=1)[0]
         return Deaf(seat.notebook, layers, seat.random, bool(seat.tokens), count)
 
 

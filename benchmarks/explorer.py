@@ -9,17 +9,25 @@ from statistics import median
 from common import best_time
 
 import cluesat
+from cluesat.apps.explorer.position import Position
+from cluesat.display.explorer.drawing import drawn_reason
 from cluesat.display.explorer.page import explorer_page
-from cluesat.display.explorer.position import Position
+
+
+def page_of(game):
+    return explorer_page(game.title, Position(game).all_answers())
+
 
 if __name__ == "__main__":
     game = cluesat.simulate(1, "basic", players=6).notebook(2).at(40).game
-    seconds = best_time(partial(explorer_page, game), repeats=1)
-    print(f"40 turns, six players: {len(explorer_page(game).encode()) / 1e3:.0f} KB in {seconds:.1f} s")
+    seconds = best_time(partial(page_of, game), repeats=1)
+    print(f"40 events, six players: {len(page_of(game).encode()) / 1e3:.0f} KB in {seconds:.1f} s")
     position = Position(game)
     clicks = [
-        best_time(partial(position.reason, cluesat.Level.PERFECT, turn, cell), repeats=1)
-        for turn in (10, 20, 40)
+        best_time(
+            lambda event=event, cell=cell: drawn_reason(position.reason(cluesat.Level.PERFECT, event, cell)), repeats=1
+        )
+        for event in (10, 20, 40)
         for cell in range(len(position.cells))
     ]
     print(f"a click: median {median(clicks) * 1e3:.0f} ms, worst {max(clicks) * 1e3:.0f} ms")

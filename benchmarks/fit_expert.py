@@ -13,7 +13,6 @@ import numpy as np
 
 import cluesat
 from cluesat.deduction.layout import layout_of
-from cluesat.experiments.simulation import history_behind
 from cluesat.players.expert import Expert
 from cluesat.strategy.opponents import race
 from cluesat.strategy.opponents.habits import FITTED, card_classes, habits, logistic, nearness
@@ -50,7 +49,7 @@ def regress(signs, outcome, floor=0.0):
 def watch(style, board, deal):
     """One game with all cards face up: the classes behind each question, and how near each seat was at each turn."""
     players = TABLES[deal % len(TABLES)]
-    history = history_behind(cluesat.simulate(SEED, style, players=players, deal=deal, board=board))
+    history = cluesat.simulate(SEED, style, players=players, deal=deal, board=board).history
     table = history.table
     places = {card: seat for seat, hand in enumerate([*history.deal.hands, history.deal.envelope]) for card in hand}
     truth = np.array([[places[card] for card in table.deck.cards]], np.int8)

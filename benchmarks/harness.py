@@ -13,7 +13,7 @@ from distributed import Client, LocalCluster
 
 import cluesat
 from cluesat.experiments.batches import BATCH_SECONDS
-from cluesat.players.roster import built_in_names
+from cluesat.players.built_in import BUILT_IN
 
 
 def two_workers():
@@ -22,7 +22,7 @@ def two_workers():
 
 
 def speeds():
-    for name in built_in_names():
+    for name in BUILT_IN:
         first = cluesat.bench(name, games=3, jobs=1).games_a_second[name]  # This also pays for the imports.
         speed = cluesat.bench(name, games=max(20, round(3 * first)), jobs=1).games_a_second[name]
         print(f"{name}: {speed:.1f} games a second", flush=True)

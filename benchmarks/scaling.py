@@ -12,7 +12,8 @@ from random import Random
 from common import best_time
 
 import cluesat
-from cluesat.game.chance import numbered_table, shuffle_and_deal
+from cluesat.game.chance import shuffle_and_deal
+from cluesat.notation.checking import numbered_table
 
 RUN_AND_REPORT = """
 import sys

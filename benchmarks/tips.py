@@ -6,10 +6,10 @@ Run: python benchmarks/tips.py
 from collections import Counter
 
 import cluesat
+from cluesat.model.play import PASSAGE
 from cluesat.model.reach import Reach
 from cluesat.notation.board import the_board
 from cluesat.players.standard import Perfect
-from cluesat.strategy.routes import PASSAGE
 
 SEED = 2027
 
@@ -39,7 +39,7 @@ class Beeline(Perfect):
     """Walks to the room that it most wants to ask about, past any other."""
 
     def room_worth(self, seat):
-        wanted = self.favourites(seat, 2, seat.notebook.candidates[2])
+        wanted = self.favourites(seat, seat.notebook.view, seat.notebook.candidates[2])
         return {room: float(room in wanted) for room in seat.notebook.deck.rooms}
 
     def move(self, seat, choices):
@@ -80,10 +80,10 @@ class Repeats(Perfect):
     def suspicion(self, seat, card):
         return sum(max(0, Counter(sum(asked, ()))[card] - 1) for asked in questions(seat).values())
 
-    def favourites(self, seat, category, candidates):
+    def favourites(self, seat, view, candidates):
         scores = {card: self.suspicion(seat, card) for card in candidates}
         likeliest = [card for card in candidates if scores[card] == max(scores.values())]
-        return likeliest if len(likeliest) == 1 < len(candidates) else super().favourites(seat, category, likeliest)
+        return likeliest if len(likeliest) == 1 < len(candidates) else super().favourites(seat, view, likeliest)
 
 
 class Avoids(Repeats):

@@ -5,13 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 from random import Random
 
+import msgspec
+
 import cluesat
-from cluesat import Accusation, Answer, Deck, Has, Lacks, OneOf, Suggestion
-from cluesat.game.chance import Luck, numbered_table
+from cluesat import Accusation, Action, Answer, Deck, Has, Lacks, OneOf, Suggestion
+from cluesat.apps.practice.hints import hint_for
 from cluesat.model.game import Game
 from cluesat.model.table import Pile, Table, deal_clockwise
-from cluesat.players.referee import Referee
-from cluesat.players.roster import find_player
 
 ROOT = Path(__file__).parents[1]
 FRIDAY = ROOT / "examples" / "friday.clue"
@@ -37,12 +37,15 @@ def only(game, turns):
 
 
 def simulated(seed, players=4, player="perfect", edition="classic"):
-    return Referee(numbered_table(players, edition), [find_player(player)] * players, Luck(seed)).play()
+    return cluesat.simulate(seed, player, players=players, edition=edition).history
 
 
 def true_places(history):
-    hands = zip(history.table.players, history.deal.hands, strict=True)
-    return {card: name for name, hand in hands for card in hand} | dict.fromkeys(history.deal.envelope, "envelope")
+    return {card: place for place, cards in history.deal.by_place(history.table).items() for card in cards}
+
+
+def named(deals, table):
+    return [{card: table.places[place] for card, place in zip(table.deck.cards, deal, strict=True)} for deal in deals]
 
 
 def small_game(seed, lies=0.0):
@@ -94,17 +97,28 @@ _SIZES = {"s": (1, 2, 3, 3), "w": (2, 3, 3), "r": (3, 4)}
 
 def hinted_actions(game):
     """Plays a practice game by its hints. Each of the person's actions is given just before it is taken."""
-    while not game.over:
+    while not game.state.over:
         if game.waiting:
             game.advance()
             continue
-        if game.scene.asked:
-            action = "show", game.scene.choices[-1:]
-        elif (hint := game.hint()).accuse:
-            action = "accuse", hint.accuse
-        elif hint.move and hint.move.how != "stay":
-            action = ("move", (hint.move.to,)) if hint.move.how == "walk" else (hint.move.how, ())
-        else:
-            action = ("ask", hint.suggestions[0].cards) if "ask" in game.legal else ("end", ())
+        action = Action("show", card=game.choices[-1]) if game.choices else _following(hint_for(game), game.legal)
         yield action
-        game.act(action[0], *action[1])
+        game.act(action)
+
+
+def _following(hint, legal):
+    if not isinstance(hint, cluesat.Advice):
+        return Action("end")
+    if hint.accuse:
+        return Action("accuse", hint.accuse)
+    if hint.move and hint.move.how == "walk":
+        return Action("move", to=hint.move.to)
+    if hint.move and hint.move.how != "stay":
+        return Action(hint.move.how)
+    return Action("ask", hint.suggestions[0].cards) if "ask" in legal else Action("end")
+
+
+def assert_plain(reply):
+    """Nothing in it is a live object, or markup."""
+    text = json.dumps(msgspec.to_builtins(reply))
+    assert "</" not in text

@@ -1,16 +1,17 @@
 """What programs use keeps working, and what they saved keeps opening. Add to tests/data; never take from it."""
 
-import ast
 import dataclasses
 import inspect
 import json
 import shutil
+import subprocess
+import sys
 
 import pytest
 import typer.main
 
 import cluesat
-from cluesat.apps.practice.game import Practice
+from cluesat.apps.practice.game import PracticeGame
 from cluesat.cli.app import app
 from cluesat.notation import versions
 from tests.games import FRIDAY, HEADER, ROOT
@@ -18,6 +19,7 @@ from tests.games import FRIDAY, HEADER, ROOT
 DATA = ROOT / "tests/data"
 STORED = DATA / "formats"
 INTERNAL = {"Deck.category", "Deck.index", "Deck.mask", "Deck.names", "Deck.trio", "Level.rank"}
+INTERNAL |= {"RuleSet.functions", "View.layout"}
 
 
 def arguments(name, function):
@@ -31,7 +33,18 @@ def arguments(name, function):
 def library():
     notebook = cluesat.load(FRIDAY)
     values = [notebook, cluesat.odds(notebook), cluesat.simulate(), cluesat.Contradiction("")]
-    made_by_users = {"Accusation", "Answer", "Deck", "Has", "Lacks", "Notebook", "OneOf", "Suggestion"}
+    made_by_users = {
+        "Accusation",
+        "Action",
+        "Answer",
+        "Deck",
+        "Has",
+        "Lacks",
+        "Notebook",
+        "OneOf",
+        "RuleSet",
+        "Suggestion",
+    }
     for name in cluesat.__all__:
         value = getattr(cluesat, name)
         yield name
@@ -85,10 +98,18 @@ def test_the_public_names_flags_and_json_keys_are_those_listed(cli):
     assert not found - listed, "if these are meant to be public, add them to tests/data/public.txt"
 
 
-def test_type_checkers_see_the_same_public_names():
-    imports = [node for node in ast.walk(ast.parse(inspect.getsource(cluesat))) if isinstance(node, ast.ImportFrom)]
-    seen = {name.asname: node.module for node in imports for name in node.names if name.asname}
-    assert seen == {name: getattr(cluesat, name).__module__ for name in cluesat.__all__}
+@pytest.mark.parametrize(
+    "code",
+    [
+        "cluesat.Player, cluesat.Seat, cluesat.bench, cluesat.Advice, cluesat.explore",
+        "cluesat.load('examples/friday.clue')._repr_html_()",
+        "cluesat.State.new(board=True).legal_actions()",
+        "cluesat.simulate(1, 'perfect')",
+    ],
+)
+def test_numpy_is_loaded_only_when_it_is_needed(code):
+    script = f"import sys, cluesat; {code}; print(sorted({{'numpy', 'ortools', 'rich'}} & set(sys.modules)))"
+    assert subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True).stdout.strip() == b"[]"
 
 
 def test_every_version_of_every_format_has_a_stored_file():
@@ -118,7 +139,7 @@ def test_stored_results_open_whole(cli, tmp_path):
 
 
 def test_a_stored_practice_game_has_the_same_deal_dice_and_end():
-    game = Practice.open(STORED / "practice-1.json")
-    assert (game.scene.winner, len(game.story)) == ("Mustard", 22)
-    assert game.review().history.deal.envelope == ("White", "Revolver", "Hall")
-    assert [walk.dice for walk, _ in game.story[:3]] == [(4, 1), (3, 4), (6, 2)]
+    state = PracticeGame.open(STORED / "practice-1.json").state
+    assert (state.history.suspects[state.winner - 1], state.turns) == ("Mustard", 22)
+    assert state.envelope == ("White", "Revolver", "Hall")
+    assert [walk.dice for walk in state.history.walks[:3]] == [(4, 1), (3, 4), (6, 2)]

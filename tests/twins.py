@@ -1,6 +1,8 @@
 """Slow, obvious versions of the clever code. They share nothing with it but the model's values."""
 
+from collections import defaultdict
 from itertools import combinations, product
+from math import log2
 
 from cluesat import Accusation, Has, Lacks, OneOf, Suggestion
 from cluesat.model.board import row_and_column, square_name
@@ -128,6 +130,16 @@ def marks_by_rules(game, level):
                 if len(having("envelope", ["yes"], trio)) == 2:
                     mark(trio, "envelope", "no")
     return marks
+
+
+def naive_bits_left(deals, weights, table, asker, trio):
+    joint = defaultdict(lambda: defaultdict(float))
+    for where, weight in zip(deals, weights, strict=True):
+        options = [held for p in table.after(asker) if (held := [(p, card) for card in trio if where[card] == p])]
+        ways = list(product(*(options[:1] if table.answering == "first" else options)))
+        for way in ways:
+            joint[way][tuple(card for card in where if where[card] == "envelope")] += weight / len(ways)
+    return -sum(p * log2(p / sum(row.values())) for row in joint.values() for p in row.values())
 
 
 def naive_reach(board, start, roll, tokens):

@@ -58,7 +58,7 @@ def open_notebook(file: str, level: str = "perfect", turn: int | None = None) ->
 
     level, game = find_level(level), read_game(file)
     if turn is not None and 0 <= turn < len(game.events):
-        game = replace(game, events=game.events[:turn])  # A later mistake must not hide the turns before it.
+        game = replace(game, events=game.events[:turn])  # A later mistake must not hide the events before it.
     check_fits(game)
     notebook = Notebook(game, level)
     return notebook if turn is None else notebook.at(turn)

@@ -2,13 +2,15 @@
 
 import sys
 from enum import StrEnum
-from importlib import import_module
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from cluesat.cli.common import note, open_notebook, print_json
 from cluesat.cli.options import AsJson, File
+
+if TYPE_CHECKING:
+    from cluesat.model.game import Game
 
 
 class Form(StrEnum):
@@ -16,14 +18,6 @@ class Form(StrEnum):
     CLUE = "clue"
     DIMACS = "dimacs"
     HTML = "html"
-
-
-WRITERS = {
-    Form.JSON: "notation.json_form:write_json",
-    Form.CLUE: "notation.text:write_text",
-    Form.DIMACS: "deduction.dimacs:write_dimacs",
-    Form.HTML: "display.explorer.page:explorer_page",
-}
 
 
 def export(
@@ -38,8 +32,7 @@ def export(
     """
     from cluesat.notation.files import save_file, source_of
 
-    module, _, name = WRITERS[to].partition(":")
-    text = getattr(import_module(f"cluesat.{module}"), name)(open_notebook(file, "basic").game)
+    text = _written(open_notebook(file, "basic").game, to)
     if out != "-":
         save_file(out, text)
         note(f"Saved {source_of(out)}")
@@ -48,3 +41,16 @@ def export(
     elif as_json or out == "-":
         sys.stdout.buffer.write(text.encode())
         sys.stdout.buffer.flush()
+
+
+def _written(game: "Game", form: Form) -> str:
+    if form is Form.HTML:
+        from cluesat.apps.explorer.position import Position
+        from cluesat.display.explorer.page import explorer_page
+
+        return explorer_page(game.title, Position(game).all_answers())
+    from cluesat.deduction.dimacs import write_dimacs
+    from cluesat.notation.json_form import write_json
+    from cluesat.notation.text import write_text
+
+    return {Form.JSON: write_json, Form.CLUE: write_text, Form.DIMACS: write_dimacs}[form](game)

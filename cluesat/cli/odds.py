@@ -9,6 +9,7 @@ def odds(file: File, turn: Turn = None, as_json: AsJson = False) -> None:
 
     Example: cluesat odds examples/friday.clue
     """
+    from cluesat.apps.sheet import chances_of
     from cluesat.counting.odds import Odds
     from cluesat.display.terminal.odds import odds_screen
 
@@ -16,4 +17,4 @@ def odds(file: File, turn: Turn = None, as_json: AsJson = False) -> None:
     if as_json:
         print_json(found.to_dict())
     else:
-        show(lambda look: odds_screen(found, look))
+        show(lambda look: odds_screen(chances_of(found), look))

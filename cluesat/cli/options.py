@@ -7,6 +7,7 @@ import typer
 from cluesat.deduction.levels import Level
 from cluesat.model.words import listed
 from cluesat.notation.editions import editions
+from cluesat.players.built_in import BUILT_IN
 
 
 def _completing(names: list[str], typed: str) -> list[str]:
@@ -15,9 +16,7 @@ def _completing(names: list[str], typed: str) -> list[str]:
 
 
 def _players(incomplete: str) -> list[str]:
-    from cluesat.players.roster import built_in_names
-
-    return _completing(built_in_names(), incomplete)
+    return _completing(list(BUILT_IN), incomplete)
 
 
 def players_option(help: str, metavar: str = "NAMES", **more: Any) -> Any:

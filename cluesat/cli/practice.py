@@ -1,10 +1,12 @@
 """`cluesat practice`."""
 
+import os
 from contextlib import suppress
 from typing import Annotated
 
 import typer
 
+from cluesat.cli.common import console
 from cluesat.cli.options import EDITION, FIRST, LEVEL, players_option
 
 
@@ -27,11 +29,25 @@ def practice(
 
     Example: cluesat practice --suspect Plum --against basic,perfect,smart
     """
-    from cluesat.cli.prompting import Prompter
-    from cluesat.cli.set_up import open_practice
-    from cluesat.cli.sitting import Sitting
+    from cluesat.apps.practice.app import Practice
+    from cluesat.apps.practice.game import PracticeGame
+    from cluesat.apps.practice.set_up import PracticeSetUp, usual_file
+    from cluesat.cli.prompting import Terminal
+    from cluesat.display.terminal.look import plain
+    from cluesat.errors import InputError
+    from cluesat.notation.files import source_of
 
+    if file == "-":
+        raise InputError("practice saves after every action, so it needs the name of a file")
     choices = {"suspect": suspect, "against": against, "level": level, "seed": seed, "edition": edition, "first": first}
-    prompter = Prompter()
+    file = usual_file(choices) if file is None else file
+    nothing_chosen = all(value is None for value in choices.values())
+    terminal = Terminal()
     with suppress(EOFError):
-        Sitting(*open_practice(file, choices, prompter), prompter).run()
+        if terminal.interactive and nothing_chosen and not os.path.lexists(file):
+            set_up = PracticeSetUp()
+            terminal.converse(set_up)
+            choices |= set_up.choices
+        game = PracticeGame.open(file, **choices)
+        console().print(plain(f"This game is saved in {source_of(file)} after every action. Type help for help."))
+        terminal.converse(Practice(game))

@@ -1,40 +1,20 @@
-"""Lines from a keyboard, with completion and history, or plain lines from a pipe."""
+"""Carries lines from a keyboard or a pipe to an app, and prints its replies."""
 
 import sys
-from collections.abc import Callable, Iterable
+from functools import partial
 
-from rich.console import Group
-from rich.table import Table
-
-from cluesat.cli.common import console
+from cluesat.apps.replies import App, Draft, Prompt, Refusal
+from cluesat.cli.common import console, show
 from cluesat.display.terminal.look import plain
+from cluesat.display.terminal.replies import part_screen
 from cluesat.model.words import visible
 
-Commands = dict[str, Callable[[str], None]]
 
-
-def commands_of(owner: object) -> Commands:
-    """Each method `do_x` is the command `x`, and its docstring is its line of help."""
-    return {name.removeprefix("do_"): getattr(owner, name) for name in vars(type(owner)) if name.startswith("do_")}
-
-
-def command_word(typed: str, **other_names: str) -> str:
-    return {"exit": "quit", "?": "help", **other_names}.get(typed.lower(), typed.lower())
-
-
-def help_table(commands: Commands, examples: Iterable[tuple[str, str]]) -> Group:
-    table = Table.grid(padding=(0, 3))
-    for typed, meaning in [*examples, *((command.__doc__ or ": ").split(": ", 1) for command in commands.values())]:
-        table.add_row(plain(typed, "bold"), meaning)
-    return Group(table, "The start of a name is enough, and Tab completes it.")
-
-
-class Prompter:
-    """Asks for lines. At the end of the input it raises EOFError."""
+class Terminal:
+    """At a keyboard it has completion and history. At the end of the input it raises EOFError."""
 
     def __init__(self) -> None:
-        self.draft = ""
-        """What the next prompt starts with, ready to be edited."""
+        self._draft = ""
         self._session = None
         if sys.stdin.isatty() and sys.stdout.isatty():
             from prompt_toolkit import PromptSession
@@ -45,23 +25,46 @@ class Prompter:
     def interactive(self) -> bool:
         return self._session is not None
 
-    def ask(self, prompt: str, words: Iterable[str] = ()) -> str:
-        """One line. Tab completes `words`."""
-        draft, self.draft = self.draft, ""
+    def converse(self, app: App) -> None:
+        """Until the app wants no more."""
+        reply = app.opening()
+        while True:
+            while reply.then:  # Only the last of these screens would stay in view.
+                reply = app.take(reply.then)
+            for part in reply.parts:
+                self._print(part)
+            if reply.prompt is None:
+                return
+            reply = app.take(reply.prompt.start + self._ask(reply.prompt))
+
+    def _print(self, part: object) -> None:
+        if isinstance(part, Refusal):
+            for line in part.message.split("\n"):
+                console(stderr=True).print(plain(line, "red"))
+        elif isinstance(part, Draft):
+            self._draft = part.line
+            if note := part.editable_note if self.interactive else part.plain_note:
+                console().print(plain(note))
+        else:
+            show(partial(part_screen, part))
+
+    def _ask(self, prompt: Prompt) -> str:
+        draft = self._draft
+        self._draft = ""
         if self._session is None:
-            raw = sys.stdin.buffer.readline(2**16)
-            if not raw:
-                raise EOFError
-            line = raw.decode("utf-8-sig", "replace").strip()
-            console().print(plain(prompt + line))
-            return line
+            return _piped_line(prompt)
         from prompt_toolkit.completion import WordCompleter
         from prompt_toolkit.shortcuts import CompleteStyle
 
-        completer = WordCompleter(sorted(set(words)), ignore_case=True)
+        completer = WordCompleter(sorted(set(prompt.words)), ignore_case=True)
         style = CompleteStyle.READLINE_LIKE
-        return self._session.prompt(visible(prompt), default=draft, completer=completer, complete_style=style).strip()
+        return self._session.prompt(visible(prompt.text), default=draft, completer=completer, complete_style=style)
 
-    def refuse(self, error: object) -> None:
-        for line in str(error).split("\n"):
-            console(stderr=True).print(plain(line, "red"))
+
+def _piped_line(prompt: Prompt) -> str:
+    raw = sys.stdin.buffer.readline(2**16)
+    if not raw:
+        raise EOFError
+    line = raw.decode("utf-8-sig", "replace").strip()
+    console().print(plain(prompt.text + line))
+    return line

@@ -20,7 +20,7 @@ def report(
 
     Example: cluesat report results
     """
-    from cluesat.experiments.bench import redraw
+    from cluesat.experiments.stored import redraw
 
     print_results(redraw(folder), folder, as_json)
 

@@ -41,7 +41,7 @@ def simulate(
                 seed, levels, players=players, edition=edition, deal=deal, board=board, suspects=suspects, first=first
             )
     else:
-        from cluesat.experiments.bench import recorded_game
+        from cluesat.experiments.stored import recorded_game
 
         played = recorded_game(replay, number)
     game = played.notebook(seat, "basic").game

@@ -17,6 +17,7 @@ def solve(file: File, level: LevelName = "perfect", turn: Turn = None, as_json: 
         clues = [asdict(clue) for clue in notebook.clues]
         print_json({"level": notebook.level, "grid": grid, "solution": notebook.solution, "clues": clues})
     else:
+        from cluesat.apps.sheet import sheet_of
         from cluesat.display.terminal.notebook import notebook_screen
 
-        show(lambda look: notebook_screen(notebook, look))
+        show(lambda look: notebook_screen(sheet_of(notebook), look))

@@ -20,12 +20,11 @@ def why(
 
     Example: cluesat why examples/two-clues.clue Green envelope
     """
-    import cluesat
-    from cluesat.display.terminal.why import explanation_screen
+    from cluesat.apps.sheet import reason_for
+    from cluesat.display.terminal.why import reason_screen
 
-    notebook = open_notebook(file, level, turn)
-    reason = cluesat.why(notebook, card, place)
+    reason = reason_for(open_notebook(file, level, turn), card, place)
     if as_json:
-        print_json(reason.to_dict())
+        print_json(reason.explanation.to_dict())
     else:
-        show(lambda look: explanation_screen(reason, notebook.game))
+        show(lambda look: reason_screen(reason))

@@ -1,4 +1,4 @@
-"""Model counting with CP-SAT: all the deals that fit a grid, or a well-spread sample of them."""
+"""Model counting with CP-SAT: all the deals that fit a notebook, or a well-spread sample of them."""
 
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from cluesat.counting.deals import Deals, Indices, as_array
 from cluesat.deduction.grid import Grid
 from cluesat.deduction.sat.backbone import Backbone
 from cluesat.deduction.sat.encoding import cardinalities
+from cluesat.deduction.view import View
 from cluesat.model.bits import members
 
 DIGIT, DIGITS = 5, 12  # The bits that hold a card's place, and how many cards fit in one of the solver's sums.
@@ -68,24 +69,24 @@ def _words(chosen: dict[int, cp_model.IntVar], width: int) -> tuple[list[cp_mode
     return words, np.array(list(rows)), places
 
 
-def enumerate_deals(grid: Grid, limit: int, seed: int) -> Sample:
-    """Up to `limit` deals that fit a settled grid."""
-    layout = grid.layout
-    if not grid.unknown:
-        return Sample(as_array([grid.yes], layout), True)
+def enumerate_deals(view: View, limit: int, seed: int) -> Sample:
+    """Up to `limit` deals that fit a notebook's view."""
+    layout = view.layout
+    if not view.unknown:
+        return Sample(as_array([view.yes], layout), True)
     model = _Model()
-    chosen = {cell: model.new_bool_var("") for cell in members(grid.unknown)}
+    chosen = {cell: model.new_bool_var("") for cell in members(view.unknown)}
 
     def open_cells(cells: int) -> list[cp_model.IntVar]:
-        return [chosen[cell] for cell in members(cells & grid.unknown)]
+        return [chosen[cell] for cell in members(cells & view.unknown)]
 
     for cells, least, most in cardinalities(layout):
-        held = (cells & grid.yes).bit_count()
-        if cells & grid.unknown and least - held == most - held == 1:
+        held = (cells & view.yes).bit_count()
+        if cells & view.unknown and least - held == most - held == 1:
             model.add_exactly_one(open_cells(cells))
-        elif cells & grid.unknown:
+        elif cells & view.unknown:
             model.add_linear_constraint(cp_model.LinearExpr.sum(open_cells(cells)), least - held, most - held)
-    for need in grid.needs():
+    for need in view.needs:
         model.add_bool_or(open_cells(need))
 
     solver = cp_model.CpSolver()
@@ -94,10 +95,10 @@ def enumerate_deals(grid: Grid, limit: int, seed: int) -> Sample:
     collector = _Collector(words, limit)
     status = solver.solve(model, collector)
     if not collector.found:  # Out of time on a pigeonhole, which the backbone can get through.
-        return Sample(as_array([Backbone(layout).find(grid)], layout), False)
+        return Sample(as_array([Backbone(layout).find(Grid.from_view(view))], layout), False)
 
     at = np.arange(len(cards))
     choices = np.array(collector.found)[:, at // DIGITS] >> DIGIT * (at % DIGITS) & 2**DIGIT - 1
-    deals = as_array([grid.yes], layout).repeat(len(choices), axis=0)
+    deals = as_array([view.yes], layout).repeat(len(choices), axis=0)
     deals[:, cards] = places[at, choices]
     return Sample(deals, status == cp_model.OPTIMAL and len(deals) < limit)

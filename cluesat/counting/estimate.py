@@ -11,7 +11,7 @@ import numpy as np
 from cluesat.counting.deals import Floats, Indices
 from cluesat.counting.layers import Integers, Layers, TooManyStates
 from cluesat.counting.states import Move, Scheme
-from cluesat.deduction.grid import Grid
+from cluesat.deduction.view import View
 from cluesat.errors import ClueError
 from cluesat.model.bits import members
 
@@ -20,15 +20,15 @@ STUDENT_FOR_RUNS = 2.365  # The 97.5% point of t, with RUNS - 1 degrees of freed
 KEPT_STATES = (2_000, 16_000)  # The wider is tried if half the runs of the narrower lose every deal.
 
 
-def count_deals(grid: Grid, runs: int = RUNS) -> list[Layers]:
+def count_deals(view: View, runs: int = RUNS) -> list[Layers]:
     """One exact count, or else several estimates, of which the first has some deals."""
-    scheme = Scheme(grid)
+    scheme = Scheme(view)
     try:
-        return [Layers(grid, scheme)]
+        return [Layers(view, scheme)]
     except TooManyStates:
         pass
     for width in KEPT_STATES:
-        found = [Layers(grid, scheme, partial(_thin, scheme, width, np.random.default_rng(run))) for run in range(runs)]
+        found = [Layers(view, scheme, partial(_thin, scheme, width, np.random.default_rng(run))) for run in range(runs)]
         found.sort(key=lambda layers: not layers.weight)
         if found[runs // 2 if width == KEPT_STATES[0] else 0].weight:
             return found

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from cluesat.counting.deals import Deals, Floats, Indices, as_array
 from cluesat.counting.states import Move, Scheme
-from cluesat.deduction.grid import Grid
+from cluesat.deduction.view import View
 
 MAX_STATES = 250_000
 """The most states in a layer. States of more than 63 bits are slower, and get a tenth of this."""
@@ -41,10 +41,10 @@ class Layer(NamedTuple):
 
 
 class Layers:
-    """All the deals that fit a settled grid, as paths through layers of states."""
+    """All the deals that fit a notebook's view, as paths through layers of states."""
 
-    def __init__(self, grid: Grid, scheme: Scheme, thinning: Thinning | None = None) -> None:
-        self.layout, self.ticks = grid.layout, grid.yes
+    def __init__(self, view: View, scheme: Scheme, thinning: Thinning | None = None) -> None:
+        self.layout, self.ticks = view.layout, view.yes
         self.exact = thinning is None
         self.layers: list[Layer] = []
         narrow = scheme.bits < 64

@@ -10,11 +10,12 @@ import numpy as np
 from cluesat.counting.envelopes import envelope_weights
 from cluesat.counting.estimate import STUDENT_FOR_RUNS, count_deals
 from cluesat.counting.layers import Layers
-from cluesat.deduction.notebook import Notebook, engine_of, find_cell, perfected
+from cluesat.deduction.notebook import Notebook, perfected
 from cluesat.errors import InputError
 from cluesat.model.bits import members
 from cluesat.model.deck import Trio
 from cluesat.model.words import quoted
+from cluesat.notation.names import names_of
 
 
 class Envelope(NamedTuple):
@@ -28,7 +29,9 @@ class Odds:
     def __init__(self, notebook: Notebook) -> None:
         self.notebook = perfected(notebook)
         """The position, at level perfect."""
-        self._runs = runs = count_deals(engine_of(self.notebook).grid)
+        self._runs = runs = count_deals(self.notebook.view)
+        self.fitting: Layers = runs[0]
+        """The fitting deals, to list or to draw many at once."""
         self.exact: bool = runs[0].exact
         """False if the position is past the budget of states, and so all the figures are estimates."""
         self.deals: int = runs[0].count
@@ -37,6 +40,7 @@ class Odds:
         """The 95% margin of the least certain cell's chance."""
         self.deals_error: float = 0.0
         """The 95% margin of `deals`, as a share of it."""
+        self._names = names_of(self.notebook.game.table)
         self._chances = runs[0].chances
         if not self.exact:
             self._pool(runs)
@@ -52,7 +56,7 @@ class Odds:
 
     def __getitem__(self, cell: tuple[str, str]) -> float:
         """The chance that `[card, place]` is held."""
-        card, place = find_cell(self.notebook, cell)
+        card, place = self._names.cell(cell)
         return float(self._chances[self.notebook.deck.index[card], self.notebook.places.index(place)])
 
     __iter__ = None
@@ -78,7 +82,7 @@ class Odds:
         if not isinstance(count, int) or count < 0:
             raise InputError(f"cannot draw {quoted(count)} deals")
         cards, places = self.notebook.deck.cards, self.notebook.places
-        deals = self._runs[0].draw(count, Random(f"{seed}")).tolist()
+        deals = self.fitting.draw(count, Random(f"{seed}")).tolist()
         return [{card: places[place] for card, place in zip(cards, deal, strict=True)} for deal in deals]
 
     def to_dict(self) -> dict[str, Any]:
@@ -105,8 +109,3 @@ class Odds:
 def odds(notebook: Notebook) -> Odds:
     """Count the deals that fit a notebook's game. The notebook's level makes no difference."""
     return Odds(notebook)
-
-
-def layers_of(found: Odds) -> Layers:
-    """The count behind some odds, for the rest of this package to draw from."""
-    return found._runs[0]

@@ -4,9 +4,10 @@ A state has a field for the room left in each hand and envelope slot, and a bit 
 Above each field stands a guard bit, which a subtraction clears if the field runs out.
 """
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from cluesat.deduction.grid import Grid
+from cluesat.deduction.view import View
 from cluesat.model.bits import members
 
 
@@ -48,11 +49,11 @@ class Move(NamedTuple):
 
 
 class Scheme:
-    """The fields and the order of moves for one settled grid."""
+    """The fields and the order of moves for one notebook's view."""
 
-    def __init__(self, grid: Grid) -> None:
-        layout = grid.layout
-        self.needs = _essential(grid.needs())
+    def __init__(self, view: View) -> None:
+        layout = view.layout
+        self.needs = _essential(view.needs)
         self.fields: list[Field] = []
         meets: dict[int, int] = {}
         for number, need in enumerate(self.needs):
@@ -61,10 +62,10 @@ class Scheme:
         self.bits = len(self.needs)
         self.start = (1 << self.bits) - 1
         for cells, least, most, shift in layout.holders:
-            if cells & grid.unknown:
+            if cells & view.unknown:
                 own = sum(1 << number for number, need in enumerate(self.needs) if not need & ~cells)
-                room = most - (cells & grid.yes).bit_count()
-                cards = (cells & grid.unknown) >> shift
+                room = most - (cells & view.yes).bit_count()
+                cards = (cells & view.unknown) >> shift
                 self.fields.append(Field(shift // layout.width, cards, room, most - least, self.bits, own))
                 self.start |= room << self.bits
                 self.bits += room.bit_length() + 1
@@ -73,7 +74,7 @@ class Scheme:
         self.start |= self.guards
         self.need_cards = [layout.cards_in(need) for need in self.needs]
         self.moves = []
-        later = layout.cards_in(grid.unknown)
+        later = layout.cards_in(view.unknown)
         for card in _order(later, self.need_cards):
             later ^= 1 << card
             fields = [field for field in self.fields if field.cards >> card & 1]
@@ -83,7 +84,7 @@ class Scheme:
             self.moves.append(Move(card, fields, met, expiring, limits, later))
 
 
-def _essential(needs: list[int]) -> list[int]:
+def _essential(needs: Iterable[int]) -> list[int]:
     """Without any need that is met whenever a smaller one is."""
     kept: list[int] = []
     for need in sorted(set(needs), key=lambda need: (need.bit_count(), need)):

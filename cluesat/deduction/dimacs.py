@@ -22,9 +22,10 @@ def write_dimacs(game: Game) -> str:
     ]
     sections = [("one place a card, one answer a category, and the hand sizes", rules)]
     for facts in game_facts(game, layout):
-        told = (
-            f"event {facts.turn}: {write_event(game.events[facts.turn - 1], game.table)}" if facts.turn else "my hand"
-        )
+        if facts.event:
+            told = f"event {facts.event}: {write_event(game.events[facts.event - 1], game.table)}"
+        else:
+            told = "my hand"
         sections.append((told, list(clauses(facts))))
     lines = [f"c A game of Clue. Variables 1 to {layout.size} are cells; the rest count cards."]
     for variable, (card, place) in enumerate(layout.names(layout.cells), 1):

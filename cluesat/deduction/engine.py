@@ -1,44 +1,57 @@
-"""A grid at one level, fed a turn at a time."""
+"""A grid under one set of rules, fed an event at a time."""
 
 from cluesat.deduction.facts import Facts
 from cluesat.deduction.grid import Grid
 from cluesat.deduction.layout import Layout
 from cluesat.deduction.levels import Level
-from cluesat.deduction.rules import RULES
+from cluesat.deduction.rule_sets import RuleSet
 from cluesat.deduction.sat.backbone import Backbone
+from cluesat.deduction.view import View
 
 
 class Engine:
-    """The grid, the facts of each turn, and how many of the grid's steps were made by the end of each."""
+    """The grid, and three lists with an entry for the set-up and for each event."""
 
-    def __init__(self, layout: Layout, level: Level) -> None:
+    def __init__(self, layout: Layout, rules: RuleSet) -> None:
         self.layout = layout
-        self.level = level
+        self.rules = rules
         self.grid = Grid(layout)
         self.facts: list[Facts] = []
-        self.steps_by_turn: list[int] = []
-        self.backbone = Backbone(layout) if level is Level.PERFECT else None
-        self.reads_clues = level in (Level.CLAUSES, Level.PERFECT)
-        self._rules = (*RULES[level], self.backbone.rule) if self.backbone else RULES[level]
+        self.steps_after: list[int] = []
+        """How many of the grid's steps had been made."""
+        self.unknown_after: list[int] = []
+        self.backbone = Backbone(layout) if rules.level is Level.PERFECT else None
+        self._reads_clues = rules.level in (Level.CLAUSES, Level.PERFECT)
+        self._functions = (*rules.functions, self.backbone.rule) if self.backbone else rules.functions
 
     def add(self, facts: Facts) -> None:
-        """Take the next turn. After an exception only `until` may be called."""
-        if self.grid.observe(self._legible(facts)) or not self.facts:
+        """Take the next event. After an exception only `until` may be called."""
+        grid = self.grid
+        if grid.observe(self._legible(facts)) or not self.facts:
             if self.backbone:
                 self.backbone.forget_vouching()
-            self.grid.settle(self._rules)
+            grid.settle(self._functions)
         self.facts.append(facts)
-        self.steps_by_turn.append(len(self.grid.steps))
+        self.steps_after.append(len(grid.steps))
+        self.unknown_after.append(grid.unknown)
 
     def _legible(self, facts: Facts) -> Facts:
-        return facts if self.reads_clues else Facts(facts.turn, facts.holds, facts.lacks)
+        if self._reads_clues or not (facts.clues or facts.wrong):
+            return facts
+        return Facts(facts.event, facts.holds, facts.lacks)
 
-    def until(self, turn: int) -> "Engine":
-        """A new engine as this one stood after that turn. It starts a solver of its own when it needs one."""
-        twin = Engine(self.layout, self.level)
-        twin.facts, twin.steps_by_turn = self.facts[: turn + 1], self.steps_by_turn[: turn + 1]
-        for step in self.grid.steps[: self.steps_by_turn[turn]]:
+    def until(self, event: int) -> "Engine":
+        """A new engine as this one stood after that event. It starts a solver of its own when it needs one."""
+        twin = Engine(self.layout, self.rules)
+        twin.facts = self.facts[: event + 1]
+        twin.steps_after = self.steps_after[: event + 1]
+        twin.unknown_after = self.unknown_after[: event + 1]
+        for step in self.grid.steps[: self.steps_after[event]]:
             twin.grid.mark(step)
         for facts in twin.facts:
             twin.grid.observe(self._legible(facts))
         return twin
+
+    def view(self) -> View:
+        grid = self.grid
+        return View(self.layout, grid.yes, grid.no, grid.unknown, tuple(grid.needs()), tuple(self.unknown_after))

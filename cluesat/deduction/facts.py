@@ -10,7 +10,8 @@ from cluesat.model.game import Game
 class Facts(NamedTuple):
     """What one event says about the cells."""
 
-    turn: int
+    event: int
+    """Its number. The set-up is 0."""
     holds: int = 0
     lacks: int = 0
     clues: tuple[int, ...] = ()
@@ -26,11 +27,13 @@ def set_up_facts(game: Game, layout: Layout) -> Facts:
     return Facts(0, hand, layout.hands[game.table.index[game.me]].cells & ~hand)
 
 
-def event_facts(event: Event, turn: int, layout: Layout) -> Facts:
+def event_facts(event: Event, number: int, layout: Layout) -> Facts:
     match event:
         case Suggestion():
-            cards, seats = layout.table.deck.mask(event.cards), layout.table.index
-            holds, lacks, clues = 0, 0, []
+            cards = layout.table.deck.mask(event.cards)
+            seats = layout.table.index
+            holds = lacks = 0
+            clues = []
             for answer in event.answers:
                 cells = cards << layout.shifts[seats[answer.player]]
                 if answer.card is not None:
@@ -39,19 +42,19 @@ def event_facts(event: Event, turn: int, layout: Layout) -> Facts:
                     clues.append(cells)
                 else:
                     lacks |= cells
-            return Facts(turn, holds, lacks, tuple(clues))
+            return Facts(number, holds, lacks, tuple(clues))
         case Accusation(_, named, correct):
             cells = layout.table.deck.mask(named) << layout.envelope_shift
-            return Facts(turn, holds=cells) if correct else Facts(turn, wrong=cells)
+            return Facts(number, holds=cells) if correct else Facts(number, wrong=cells)
         case Has(place, card):
-            return Facts(turn, holds=layout.at(place, [card]))
+            return Facts(number, holds=layout.at(place, [card]))
         case Lacks(place, card):
-            return Facts(turn, lacks=layout.at(place, [card]))
+            return Facts(number, lacks=layout.at(place, [card]))
         case OneOf(place, some):
-            return Facts(turn, clues=(layout.at(place, some),))
+            return Facts(number, clues=(layout.at(place, some),))
 
 
 def game_facts(game: Game, layout: Layout) -> list[Facts]:
-    """The facts of the set-up and of each event, so that an index is a turn."""
-    events = [event_facts(event, turn, layout) for turn, event in enumerate(game.events, 1)]
+    """The facts of the set-up and of each event, so that an index is an event's number."""
+    events = [event_facts(event, number, layout) for number, event in enumerate(game.events, 1)]
     return [set_up_facts(game, layout), *events]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from cluesat.deduction.facts import Facts
 from cluesat.deduction.layout import Layout
 from cluesat.deduction.levels import SEEN, Rule
+from cluesat.deduction.view import View
 
 
 class Inference(NamedTuple):
@@ -38,10 +39,17 @@ class Grid:
         self.yes = self.no = 0
         self.unknown = layout.cells
         self.clues: dict[int, int] = {}
-        """The cells of each clue that no tick explains yet, and the first turn that gave it."""
+        """The cells of each clue that no tick explains yet, and the first event that gave it."""
         self.wrong: dict[int, int] = {}
         """The same for each wrong accusation that no cross explains yet."""
         self.steps: list[Inference] = []
+
+    @classmethod
+    def from_view(cls, view: View) -> "Grid":
+        """A grid that the same deals fit. It knows nothing of how its marks were made."""
+        grid = cls(view.layout)
+        grid.observe(Facts(0, view.yes, view.no, view.needs))
+        return grid
 
     def copy(self) -> "Grid":
         twin = Grid(self.layout)
@@ -51,13 +59,15 @@ class Grid:
 
     def observe(self, facts: Facts) -> bool:
         """Write down what an event says. True if any of it is news."""
-        turn, holds, lacks, clues, wrong = facts
-        news = bool(holds | lacks) and self.mark(Inference(SEEN, holds, lacks, 0, (turn,)))
+        event, holds, lacks, clues, wrong = facts
+        news = bool(holds | lacks) and self.mark(Inference(SEEN, holds, lacks, 0, (event,)))
         for cells in clues:
             if not cells & self.yes and cells not in self.clues:
-                self.clues[cells], news = turn, True
+                self.clues[cells] = event
+                news = True
         if wrong and not wrong & self.no and wrong not in self.wrong:
-            self.wrong[wrong], news = turn, True
+            self.wrong[wrong] = event
+            news = True
         return news
 
     def mark(self, inference: Inference) -> bool:
@@ -75,9 +85,9 @@ class Grid:
         self.no |= lacks
         self.unknown ^= new
         if holds and self.clues:
-            self.clues = {cells: turn for cells, turn in self.clues.items() if not cells & holds}
+            self.clues = {cells: event for cells, event in self.clues.items() if not cells & holds}
         if lacks and self.wrong:
-            self.wrong = {cells: turn for cells, turn in self.wrong.items() if not cells & lacks}
+            self.wrong = {cells: event for cells, event in self.wrong.items() if not cells & lacks}
         return True
 
     def settle(self, rules: Sequence[RuleFunction]) -> None:

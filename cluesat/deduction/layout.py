@@ -33,6 +33,8 @@ class Layout:
         self.cells = (1 << self.size) - 1
         self.spread = sum(1 << shift for shift in self.shifts)
         """A set of cards times this is their whole rows."""
+        self.rows = {card: self.spread << number for card, number in table.deck.index.items()}
+        self.columns = {place: self.cards << self.shifts[number] for place, number in table.index.items()}
         self.envelope_shift = last = self.shifts[-1]
         self.envelope = self.cards << last
         self.hands = tuple(

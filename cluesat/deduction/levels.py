@@ -1,4 +1,4 @@
-"""The levels of inference, and what a rule is."""
+"""The names of the levels of inference, and what a rule is."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -28,7 +28,7 @@ def find_level(name: str) -> Level:
         raise InputError(f"no level {quoted(name)}. Choose {listed(Level, 'or')}") from None
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Rule:
     """How a mark was earned, and the lowest level that may use it."""
 

@@ -45,17 +45,19 @@ class Clue:
 
 def marks_of(engine: Engine) -> dict[tuple[str, str], Mark]:
     """Every cell that has a tick or a cross."""
-    layout, marks = engine.layout, {}
+    layout = engine.layout
+    marks = {}
     made_at = dict.fromkeys(reversed(Level), 0)
     for number, step in enumerate(engine.grid.steps):
         level = next(level for level, cells in made_at.items() if cells & step.because or level is step.rule.level)
         made_at[level] |= step.holds | step.lacks
-        turn = bisect_right(engine.steps_by_turn, number)
-        reason = turn, step.rule is SEEN, step.rule.label, level, tuple(layout.names(step.because))
+        event = bisect_right(engine.steps_after, number)
+        premises = tuple(layout.names(step.because))
+        reason = event, step.rule is SEEN, step.rule.label, level, premises, tuple(sorted(step.events))
         for cell in singles(step.holds | step.lacks):
             card, place = layout.names(cell)[0]
             value: Value = "yes" if cell & step.holds else "no"
-            marks[card, place] = Mark(card, place, value, *reason, tuple(sorted(step.events)))
+            marks[card, place] = Mark(card, place, value, *reason)
     return marks
 
 
@@ -63,7 +65,7 @@ def clues_of(engine: Engine) -> list[Clue]:
     """The clues that no tick explains, without their crossed-out cards."""
     layout, grid = engine.layout, engine.grid
     return [
-        Clue(facts.turn, layout.place_name(cells), layout.card_names(cells & grid.unknown))
+        Clue(facts.event, layout.place_name(cells), layout.card_names(cells & grid.unknown))
         for facts in engine.facts
         for cells in facts.clues
         if cells in grid.clues

@@ -9,8 +9,10 @@ from cluesat.deduction.explain.contradiction import diagnose
 from cluesat.deduction.facts import event_facts, game_facts
 from cluesat.deduction.grid import Clash
 from cluesat.deduction.layout import layout_of
-from cluesat.deduction.levels import Level, find_level
+from cluesat.deduction.levels import Level
 from cluesat.deduction.marks import Clue, Mark, clues_of, marks_of
+from cluesat.deduction.rule_sets import PERFECT, RuleSet, rule_set
+from cluesat.deduction.view import View
 from cluesat.errors import InputError
 from cluesat.model.deck import Deck, Trio
 from cluesat.model.events import Event
@@ -30,14 +32,14 @@ class Notebook:
     another notebook's game at any level.
     """
 
-    def __init__(self, game: Game, level: str = "perfect") -> None:
+    def __init__(self, game: Game, level: str | RuleSet = "perfect") -> None:
         if not isinstance(game, Game):
             raise InputError("Notebook() takes a notebook's .game. To start afresh, call Notebook.new(players)")
         self._start = game
         self._events = list(game.events)
         self._names = names_of(game.table)
         self._marks: dict[tuple[str, str], Mark] | None = None
-        self._engine = Engine(layout_of(game.table), find_level(level))
+        self._engine = Engine(layout_of(game.table), rule_set(level))
         try:
             for facts in game_facts(game, self._engine.layout):
                 self._engine.add(facts)
@@ -51,14 +53,14 @@ class Notebook:
         *,
         me: str | None = None,
         hand: Iterable[str] = (),
-        level: str = "perfect",
+        level: str | RuleSet = "perfect",
         edition: str | Deck = "classic",
         hands: Sequence[int | None] | None = None,
         piles: Mapping[str, int] | None = None,
         answering: str | None = None,
         title: str = "",
     ) -> "Notebook":
-        """A notebook before the first turn. The arguments mean what the header lines of a game file do."""
+        """A notebook before the first event. The arguments mean what the header lines of a game file do."""
         return cls(new_game(new_table(players, edition, hands, piles or {}, answering), me, hand, title), level)
 
     def record(self, event: str | Event) -> Event:
@@ -66,19 +68,17 @@ class Notebook:
 
         If this raises, the notebook is as it was.
         """
-        return self._add(read_event(event, self._names) if isinstance(event, str) else check_event(event, self._names))
-
-    def _add(self, event: Event) -> Event:
-        turn = len(self._events) + 1
-        if turn > MAX_EVENTS:
+        event = read_event(event, self._names) if isinstance(event, str) else check_event(event, self._names)
+        before = len(self._events)
+        if before >= MAX_EVENTS:
             raise InputError(TOO_MANY_EVENTS)
         self._marks = None
         try:
-            self._engine.add(event_facts(event, turn, self._engine.layout))
+            self._engine.add(event_facts(event, before + 1, self._engine.layout))
             self._events.append(event)
         except BaseException as error:
-            del self._events[turn - 1 :]
-            self._engine = self._engine.until(turn - 1)
+            del self._events[before:]
+            self._engine = self._engine.until(before)
             if isinstance(error, Clash):
                 raise diagnose(replace(self._start, events=(*self._events, event))) from None
             raise
@@ -86,19 +86,20 @@ class Notebook:
 
     def __getitem__(self, cell: tuple[str, str]) -> Mark:
         """The mark at `[card, place]`."""
-        card, place = find_cell(self, cell)
-        if self._marks is None:
-            self._marks = marks_of(self._engine)
-        return self._marks.get((card, place), Mark(card, place))
+        card, place = self._names.cell(cell)
+        return self._marked().get((card, place), Mark(card, place))
 
     __iter__ = None  # Without this, Python would try to iterate by calling __getitem__(0).
 
     @property
     def marks(self) -> list[Mark]:
         """Every tick and cross, in the order in which they were made."""
+        return list(self._marked().values())
+
+    def _marked(self) -> dict[tuple[str, str], Mark]:
         if self._marks is None:
             self._marks = marks_of(self._engine)
-        return list(self._marks.values())
+        return self._marks
 
     @property
     def clues(self) -> list[Clue]:
@@ -118,8 +119,18 @@ class Notebook:
         return tuple(self.deck.names((slot.cells & ~crosses) >> slot.shift) for slot in self._engine.layout.slots)
 
     @property
+    def view(self) -> View:
+        """The marks and the open clues as bitmasks."""
+        return self._engine.view()
+
+    @property
+    def rules(self) -> RuleSet:
+        return self._engine.rules
+
+    @property
     def level(self) -> Level:
-        return self._engine.level
+        """The level of the hardest of its rules."""
+        return self.rules.level
 
     @property
     def turn(self) -> int:
@@ -159,10 +170,12 @@ class Notebook:
     def at(self, turn: int) -> "Notebook":
         """A new notebook, as this one stood after that event."""
         if not isinstance(turn, int) or not 0 <= turn <= self.turn:
-            raise InputError(f"no turn {quoted(turn)}: the game has {counted(self.turn, 'event')}")
+            raise InputError(f"no event {quoted(turn)}: the game has {counted(self.turn, 'event')}")
         twin = object.__new__(type(self))
         twin._start = replace(self._start, origins=self._start.origins[:turn])
-        twin._events, twin._names, twin._marks = self._events[:turn], self._names, None
+        twin._events = self._events[:turn]
+        twin._names = self._names
+        twin._marks = None
         twin._engine = self._engine.until(turn)
         return twin
 
@@ -179,11 +192,11 @@ class Notebook:
     def __deepcopy__(self, memo: dict[int, Any]) -> "Notebook":
         return self.copy()
 
-    def __reduce__(self) -> tuple[Callable[..., "Notebook"], tuple[Game, str]]:
-        return type(self), (self.game, str(self.level))
+    def __reduce__(self) -> tuple[Callable[..., "Notebook"], tuple[Game, RuleSet]]:
+        return type(self), (self.game, self.rules)
 
     def __repr__(self) -> str:
-        return f"<Notebook of {self.me or 'a spectator'!r}, level {self.level}, turn {self.turn}>"
+        return f"<Notebook of {self.me or 'a spectator'!r}, level {self.rules}, {counted(self.turn, 'event')}>"
 
     def _repr_html_(self) -> str:
         from cluesat.display.html.hooks import shown
@@ -191,35 +204,22 @@ class Notebook:
         return shown(self)
 
 
-def engine_of(notebook: Notebook) -> Engine:
-    """The bitmasks behind a notebook, for the rest of this package to read."""
+def check_notebook(notebook: object) -> None:
     if not isinstance(notebook, Notebook):
         raise InputError(f"{quoted(notebook)} is not a Notebook. Open a file with cluesat.load")
-    return notebook._engine
-
-
-def record_checked(notebook: Notebook, event: Event) -> None:
-    """Record an event that is known to be in the table's own spelling, as a referee's are."""
-    notebook._add(event)
 
 
 def perfected(notebook: Notebook) -> Notebook:
     """An independent notebook of the same game, at level perfect."""
-    return notebook.copy() if engine_of(notebook).level is Level.PERFECT else Notebook(notebook.game)
+    check_notebook(notebook)
+    return notebook.copy() if notebook.rules == PERFECT else Notebook(notebook.game)
 
 
-def find_cell(notebook: Notebook, cell: tuple[str, str]) -> tuple[str, str]:
-    """The card and the place that a user means."""
-    if not isinstance(cell, tuple) or len(cell) != 2:
-        raise InputError(f'a cell is a card and a place, as in ["Rope", "envelope"], not {quoted(cell)}')
-    return notebook._names.cards.find(cell[0]), notebook._names.places.find(cell[1])
-
-
-def load(path: FilePath, level: str = "perfect") -> Notebook:
+def load(path: FilePath, level: str | RuleSet = "perfect") -> Notebook:
     """Open a game file, text or JSON. `-` is standard input."""
     return Notebook(read_game(path), level)
 
 
-def loads(text: str, level: str = "perfect") -> Notebook:
+def loads(text: str, level: str | RuleSet = "perfect") -> Notebook:
     """Read a game from a string, text or JSON."""
     return Notebook(parse_game(text, "text"), level)

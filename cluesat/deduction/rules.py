@@ -3,36 +3,19 @@
 A rule only yields what follows. When no deal fits, it yields a mark that goes against one already made.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from types import MappingProxyType
 
 from cluesat.deduction.grid import Grid, Inference, RuleFunction
 from cluesat.deduction.layout import Hand
-from cluesat.deduction.levels import SEARCH, SEEN, Level, Rule
+from cluesat.deduction.levels import Level, Rule
 from cluesat.deduction.packing import disjoint_clues
 from cluesat.model.bits import lowest, singles
-
-ALL_RULES = [SEEN]
-RULES: dict[Level, list[RuleFunction]] = {level: [] for level in Level}
-"""What each level runs, in the order of this file. A PERFECT notebook adds its own backbone."""
-
-
-def applies(*rules: Rule) -> Callable[[RuleFunction], RuleFunction]:
-    """Put a function into the level of its rules, and into every level above."""
-
-    def enlist(function: RuleFunction) -> RuleFunction:
-        ALL_RULES.extend(rules)
-        for level in list(Level)[rules[0].level.rank :]:
-            RULES[level].append(function)
-        return function
-
-    return enlist
-
 
 ONE_PLACE = Rule("one-place", Level.BASIC, "{ticks}")
 LAST_PLACE = Rule("last-place", Level.BASIC, "{cards} is crossed out everywhere else")
 
 
-@applies(ONE_PLACE, LAST_PLACE)
 def one_place_a_card(grid: Grid) -> Iterator[Inference]:
     """A tick crosses out the rest of its row, and the last place left in a row is ticked."""
     layout = grid.layout
@@ -56,7 +39,6 @@ ONE_ANSWER = Rule("one-answer", Level.BASIC, "the envelope's {category} is {mark
 LAST_ANSWER = Rule("last-answer", Level.BASIC, "every other {category} is crossed out in the envelope")
 
 
-@applies(ONE_ANSWER, LAST_ANSWER)
 def one_answer_a_category(grid: Grid) -> Iterator[Inference]:
     """The envelope holds one card of each category: no more, and no fewer."""
     for slot in grid.layout.slots:
@@ -76,7 +58,6 @@ LAST_CARDS = Rule(
 )
 
 
-@applies(FULL_HAND, LAST_CARDS)
 def hand_sizes(grid: Grid) -> Iterator[Inference]:
     """A full hand holds nothing else, and a hand with no card to spare holds all that it can."""
     for (cells, least, most, _), size_known_by in sized_hands(grid):
@@ -116,33 +97,30 @@ def sized_hands(grid: Grid) -> Sequence[tuple[Hand, int]]:
 LAST_OF_CLUE = Rule("last-of-clue", Level.CLAUSES, "{clue}{crossed}")
 
 
-@applies(LAST_OF_CLUE)
 def last_of_a_clue(grid: Grid) -> Iterator[Inference]:
     """A clue with one card left is that card."""
     possible = ~grid.no
-    for cells, turn in grid.clues.items():
+    for cells, event in grid.clues.items():
         left = cells & possible
         if not left & (left - 1):
             last = left or lowest(cells, 1)
-            yield Inference(LAST_OF_CLUE, last, 0, cells ^ last, (turn,))
+            yield Inference(LAST_OF_CLUE, last, 0, cells ^ last, (event,))
 
 
 WRONG_ACCUSATION = Rule("wrong-accusation", Level.CLAUSES, "{accusation}, and {ticks}")
 
 
-@applies(WRONG_ACCUSATION)
 def wrong_accusation(grid: Grid) -> Iterator[Inference]:
     """If two cards of a wrong accusation are in the envelope, the third is not."""
-    for cells, turn in grid.wrong.items():
+    for cells, event in grid.wrong.items():
         if (cells & grid.yes).bit_count() >= 2:
             two = lowest(cells & grid.yes, 2)
-            yield Inference(WRONG_ACCUSATION, 0, cells ^ two, two, (turn,))
+            yield Inference(WRONG_ACCUSATION, 0, cells ^ two, two, (event,))
 
 
 CLUES_FILL_HAND = Rule("clues-fill-hand", Level.CLAUSES, "{filling}")
 
 
-@applies(CLUES_FILL_HAND)
 def clues_fill_a_hand(grid: Grid) -> Iterator[Inference]:
     """Clues that share no card, as many as a hand has free slots, leave no slot for anything else."""
     if not grid.clues:
@@ -162,8 +140,18 @@ def clues_fill_a_hand(grid: Grid) -> Iterator[Inference]:
             because = held | size_known_by
             for left in chosen:
                 because |= clues[left] ^ left
-            turns = tuple(sorted(grid.clues[clues[left]] for left in chosen))
-            yield Inference(CLUES_FILL_HAND, 0, unknown ^ sum(chosen), because, turns)
+            events = tuple(sorted(grid.clues[clues[left]] for left in chosen))
+            yield Inference(CLUES_FILL_HAND, 0, unknown ^ sum(chosen), because, events)
 
 
-ALL_RULES.append(SEARCH)
+YIELDS: Mapping[RuleFunction, tuple[Rule, ...]] = MappingProxyType(
+    {
+        one_place_a_card: (ONE_PLACE, LAST_PLACE),
+        one_answer_a_category: (ONE_ANSWER, LAST_ANSWER),
+        hand_sizes: (FULL_HAND, LAST_CARDS),
+        last_of_a_clue: (LAST_OF_CLUE,),
+        wrong_accusation: (WRONG_ACCUSATION,),
+        clues_fill_a_hand: (CLUES_FILL_HAND,),
+    }
+)
+"""Each function above, easiest first, and the rules whose marks it yields."""

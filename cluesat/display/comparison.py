@@ -18,7 +18,7 @@ def _span(interval: Interval | None, form: str) -> str:
 def _heading(plan: Plan, games: int) -> str:
     seats = f"one seat against {plan.players - 1} {plan.against}" if plan.against else "all seats alike"
     edition = "" if plan.edition == "classic" else f", {plan.edition}"
-    board = " on the board" * plan.board
+    board = " on the board" if plan.board else ""
     return f"{counted(games, 'game')} a row, {plan.players} players{board}, {seats}{edition}, seed {plan.seed}"
 
 

@@ -4,30 +4,34 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from cluesat.deduction.notebook import Notebook
-from cluesat.display.explorer.session import Exploration, Source
 from cluesat.experiments.results import Results
 from cluesat.notation.files import FilePath
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from cluesat.display.explorer.widget import Explorer
+    from cluesat.apps.explorer.app import Source
+    from cluesat.display.explorer.widget import ExplorerWidget
     from cluesat.display.practice.widget import PracticeWidget
 
 
-def explore(source: Source, *, level: str | None = None, turn: int | None = None, seat: int = 1) -> "Explorer":
+def explore(source: "Source", *, level: str | None = None, turn: int | None = None, seat: int = 1) -> "ExplorerWidget":
     """A widget for a notebook, a game file or a simulated game. Its `.notebook` is whatever is on show."""
-    from cluesat.display.explorer.widget import Explorer
+    from cluesat.apps.explorer.app import Explorer
+    from cluesat.display.explorer.widget import ExplorerWidget
 
     level = level or (source.level if isinstance(source, Notebook) else "perfect")
-    return Explorer(Exploration(source, seat), level, turn)
+    return ExplorerWidget(Explorer(source, seat), level, turn)
 
 
 def plot(source: Notebook | Results) -> "Figure":
-    """For a notebook, the envelope's chances and the bits left, turn by turn. For results, their headline."""
+    """For a notebook, the envelope's chances and the bits left, event by event. For results, their headline."""
+    from cluesat.apps.explorer.position import odds_by_event
     from cluesat.display.plots import odds_plot, result_plots
 
-    return next(iter(result_plots(source).values())) if isinstance(source, Results) else odds_plot(source)
+    return (
+        next(iter(result_plots(source).values())) if isinstance(source, Results) else odds_plot(odds_by_event(source))
+    )
 
 
 def practice(
@@ -41,8 +45,9 @@ def practice(
     first: str | None = None,
 ) -> "PracticeWidget":
     """A widget for a board game against the computer. It is saved in `file`, and resumed if that exists."""
-    from cluesat.apps.practice.game import Practice
+    from cluesat.apps.practice.app import Practice
+    from cluesat.apps.practice.game import PracticeGame
     from cluesat.display.practice.widget import PracticeWidget
 
     choices = {"suspect": suspect, "against": against, "level": level, "seed": seed, "edition": edition, "first": first}
-    return PracticeWidget(Practice.open(file, **choices))
+    return PracticeWidget(Practice(PracticeGame.open(file, **choices)))

@@ -2,11 +2,10 @@
 
 import io
 import warnings
+from collections.abc import Sequence
 from itertools import accumulate, cycle
 from typing import TYPE_CHECKING, Any
 
-from cluesat.counting.odds import Odds
-from cluesat.deduction.notebook import Notebook, perfected
 from cluesat.extras import need
 from cluesat.model.deck import CATEGORIES
 from cluesat.model.table import ENVELOPE
@@ -19,6 +18,7 @@ from matplotlib.figure import Figure  # noqa: E402
 from matplotlib.ticker import MaxNLocator, PercentFormatter  # noqa: E402
 
 if TYPE_CHECKING:
+    from cluesat.counting.odds import Odds
     from cluesat.experiments.results import Results
 
 # Okabe and Ito's colours, which most colour-blind readers can tell apart. Lines differ in their dashes too.
@@ -105,19 +105,17 @@ def result_plots(results: "Results") -> dict[str, Plot]:
     return figures
 
 
-def odds_plot(notebook: Notebook) -> Plot:
-    """Each card's chance of being in the envelope, by category, and the bits of doubt left."""
-    notebook = perfected(notebook)
-    turns = range(notebook.turn + 1)
-    odds = [Odds(notebook.at(turn)) for turn in turns]
+def odds_plot(odds: "Sequence[Odds]") -> Plot:
+    """From the odds after each event: each card's chance of being in the envelope, and the bits of doubt left."""
+    events = range(len(odds))
     figure = Plot((10, 5.8), layout="constrained")
     *panels, last = figure.subplots(2, 2).flat
-    for axes, category, cards in zip(panels, CATEGORIES, notebook.at(0).candidates, strict=True):
-        set_out(axes, f"The {category}", "turn", "chance in the envelope").set_ylim(-0.03, 1.03)
-        draw_lines(axes, {card: (turns, [then[card, ENVELOPE] for then in odds]) for card in cards}, marker=".")
+    for axes, category, cards in zip(panels, CATEGORIES, odds[0].notebook.candidates, strict=True):
+        set_out(axes, f"The {category}", "event", "chance in the envelope").set_ylim(-0.03, 1.03)
+        draw_lines(axes, {card: (events, [then[card, ENVELOPE] for then in odds]) for card in cards}, marker=".")
         axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
-    set_out(last, "Doubt about the envelope", "turn", "bits left")
-    last.plot(turns, [then.bits for then in odds], color="#222222", marker=".")
+    set_out(last, "Doubt about the envelope", "event", "bits left")
+    last.plot(events, [then.bits for then in odds], color="#222222", marker=".")
     last.set_ylim(bottom=0)
     last.xaxis.set_major_locator(MaxNLocator(integer=True))
     return figure

@@ -1,19 +1,17 @@
 """Tables as plain words and figures, for the terminal and HTML to draw alike."""
 
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from cluesat.apps.sheet import Chances
 from cluesat.display.wording import belief_sentences, likely_answers, move_sentence, percent, walk_sentence
-from cluesat.experiments.simulation import Simulation, history_behind
 from cluesat.model.table import ENVELOPE
 from cluesat.model.words import counted
 from cluesat.notation.lines import write_event
+from cluesat.strategy.advice import Advice, Belief
 
 if TYPE_CHECKING:
-    from cluesat.counting.odds import Odds
-    from cluesat.strategy.advice import Advice
-    from cluesat.strategy.opponents.judgement import Belief
-
-ENVELOPES_LISTED = 5
+    from cluesat.experiments.simulation import Simulation
 
 Rows = list[list[str | float]]
 
@@ -29,9 +27,9 @@ class Figures(NamedTuple):
     """Whether the last column is words, which may wrap, and not a figure."""
 
 
-def envelopes_table(odds: "Odds") -> Figures:
-    rows: Rows = [[", ".join(cards), percent(p, 1), p] for cards, p in odds.envelopes[:ENVELOPES_LISTED]]
-    title = f"The likeliest of {len(odds.envelopes):,} envelopes" if rows[1:] else "The only envelope that fits"
+def envelopes_table(odds: Chances) -> Figures:
+    rows: Rows = [[", ".join(cards), percent(p, 1), p] for cards, p in odds.likeliest]
+    title = f"The likeliest of {odds.envelopes:,} envelopes" if rows[1:] else "The only envelope that fits"
     return Figures(title, ["envelope", "chance", ""], rows)
 
 
@@ -39,7 +37,7 @@ def paragraph(title: str, text: str = "") -> Figures:
     return Figures(title, [], [], text)
 
 
-def advice_tables(advice: "Advice") -> list[Figures]:
+def advice_tables(advice: Advice) -> list[Figures]:
     if advice.accuse:
         return [paragraph(f"The envelope is proved. Accuse: {', '.join(advice.accuse)}.")]
     rows: Rows = [
@@ -55,31 +53,33 @@ def advice_tables(advice: "Advice") -> list[Figures]:
     ]
 
 
-def belief_table(belief: "Belief", asking: bool = True) -> Figures:
+def belief_table(belief: Belief, asking: bool = True) -> Figures:
     rows: Rows = [
         [name, percent(belief.threats[name]) if name in belief.threats else "out", ", ".join(cards)]
         for name, cards in belief.show.items()
     ]
     headings = ["opponent", "could win next turn", "show them first"]
-    note = " ".join(belief_sentences(belief)) + f" EXPERT would ask {', '.join(belief.ask)}." * asking
+    note = " ".join(belief_sentences(belief))
+    if asking:
+        note += f" EXPERT would ask {', '.join(belief.ask)}."
     return Figures("EXPERT's beliefs, from how the others play: not proof", headings, rows, note, prose=True)
 
 
-def story_tables(game: Simulation) -> list[Figures]:
+def deal_table(title: str, held: Mapping[str, Sequence[str]]) -> Figures:
+    return Figures(title, ["place", "cards"], [[place, ", ".join(cards)] for place, cards in held.items()], prose=True)
+
+
+def story_tables(game: "Simulation") -> list[Figures]:
     """The true deal, and then each turn."""
-    history = history_behind(game)
+    history = game.history
     labels = [", ".join(parts) for parts in zip(history.suspects, game.levels, strict=False)] or game.levels
     names = [f"{name} ({label})" for name, label in zip(history.table.players, labels, strict=True)]
-    hands: Rows = [[name, ", ".join(hand)] for name, hand in zip(names, game.hands, strict=True)]
+    held = dict(zip([*names, ENVELOPE], [*game.hands, game.envelope], strict=True))
     turns: Rows = []
     for number, events in enumerate(history.turns):
         told = [walk_sentence(walk) for walk in history.walks[number : number + 1] if not walk.stayed]
         told += [write_event(event, history.table) for event in events]
         turns += [["" if at else str(number + 1), line] for at, line in enumerate(told)]
-    end = (
-        f"{names[game.winner - 1] + ' wins' if game.winner else 'Nobody has won'} after {counted(game.turns, 'turn')}."
-    )
-    return [
-        Figures(game.title, ["place", "cards"], [*hands, [ENVELOPE, ", ".join(game.envelope)]], prose=True),
-        Figures("The game", ["turn", "what happened"], turns, end, prose=True),
-    ]
+    outcome = f"{names[game.winner - 1]} wins" if game.winner else "Nobody has won"
+    end = f"{outcome} after {counted(game.turns, 'turn')}."
+    return [deal_table(game.title, held), Figures("The game", ["turn", "what happened"], turns, end, prose=True)]

@@ -1,53 +1,40 @@
 """Sentences that every kind of screen shares."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
-
+from cluesat.apps.sheet import Chances, Sheet, Verdict
+from cluesat.deduction.explain.why import Explanation
 from cluesat.deduction.marks import Clue
-from cluesat.deduction.notebook import Notebook
+from cluesat.game.history import Walk
 from cluesat.model.deck import CATEGORIES
-from cluesat.model.table import ENVELOPE, Table
+from cluesat.model.table import ENVELOPE
 from cluesat.model.words import counted, listed
-
-if TYPE_CHECKING:
-    from cluesat.counting.odds import Odds
-    from cluesat.deduction.explain.why import Explanation
-    from cluesat.game.history import Walk
-    from cluesat.strategy.advice import Question
-    from cluesat.strategy.opponents.judgement import Belief
-    from cluesat.strategy.routes import Move
+from cluesat.strategy.advice import Belief, Move, Question
 
 
-def notebook_heading(notebook: Notebook) -> str:
-    when = f"after turn {notebook.turn}" if notebook.turn else "before the first turn"
-    return f"{notebook.me or 'A spectator'}'s notebook at level {notebook.level}, {when}"
+def notebook_heading(sheet: Sheet) -> str:
+    when = f"after event {sheet.events}" if sheet.events else "before the first event"
+    return f"{whose_notebook(sheet)} at level {sheet.rules}, {when}"
 
 
-def size_words(table: Table) -> list[str]:
-    """How many cards each place holds."""
-    return [str(least) if least == most else f"{least}-{most}" for least, most in table.bounds] + ["3"]
+def whose_notebook(sheet: Sheet) -> str:
+    return f"{sheet.owner or 'A spectator'}'s notebook"
 
 
-def clue_numbers(clues: Sequence[Clue]) -> dict[tuple[str, str], tuple[int, ...]]:
-    """The turns of the open clues on each (card, place)."""
-    numbers = defaultdict[tuple[str, str], tuple[int, ...]](tuple)
-    for clue in clues:
-        for card in clue.cards:
-            numbers[card, clue.place] += (clue.turn,)
-    return numbers
+def size_words(sheet: Sheet, place: str) -> str:
+    """How many cards a place holds."""
+    least, most = sheet.sizes[place]
+    return str(least) if least == most else f"{least}-{most}"
 
 
 def clue_sentence(clue: Clue) -> str:
     return f"{clue.place} holds {listed(clue.cards, 'or')}"
 
 
-def envelope_sentence(notebook: Notebook) -> str:
-    if notebook.solution:
-        return f"Solved: {', '.join(notebook.solution)}."
+def envelope_sentence(verdict: Verdict) -> str:
+    if verdict.solution:
+        return f"Solved: {', '.join(verdict.solution)}."
     parts = [
-        listed(cards, "or") if len(cards) <= 3 else f"{counted(len(cards), category)}"
-        for category, cards in zip(CATEGORIES, notebook.candidates, strict=True)
+        listed(cards, "or") if len(cards) <= 3 else counted(len(cards), category)
+        for category, cards in zip(CATEGORIES, verdict.candidates, strict=True)
     ]
     return f"Still possible: {'; '.join(parts)}."
 
@@ -62,14 +49,14 @@ def percent(chance: float, decimals: int = 0) -> str:
     return f"{chance:.{decimals}%}"
 
 
-def odds_heading(odds: "Odds") -> str:
+def odds_heading(odds: Chances) -> str:
     if odds.exact:
         return f"Exact odds over {counted(odds.deals, 'fitting deal')}, taken as equally likely"
     deals = f"about {odds.deals:.2e} fitting deals (within {odds.deals_error:.0%})"
     return f"Too many states to count: an estimate over {deals}, with each chance within {100 * odds.error:.1f} points"
 
 
-def move_sentence(move: "Move") -> str:
+def move_sentence(move: Move) -> str:
     ways = {"passage": "take the secret passage", "stay": "stay and ask where you were summoned"}
     if move.how == "roll":
         return f"Roll the dice, and make for {move.room}."
@@ -80,28 +67,28 @@ def move_sentence(move: "Move") -> str:
     return (walk if move.to else "You are shut in.") + instead
 
 
-def belief_sentences(belief: "Belief") -> tuple[str, str]:
+def belief_sentences(belief: Belief) -> tuple[str, str]:
     """The figures and the verdict. A belief is never put at 100%, nor at 0%."""
     chance, waiting = (percent(min(p, 0.999)) for p in (belief.chance, belief.waiting))
     verdict = "Accuse as your turn ends." if belief.accuse else "Do not accuse yet."
     return f"{', '.join(belief.envelope)}: {chance} likely. Waiting wins {waiting}.", verdict
 
 
-def likely_answers(question: "Question", most: int = 3) -> str:
+def likely_answers(question: Question, most: int = 3) -> str:
     chances = sorted([*question.shows.items(), ("nobody", question.unanswered)], key=lambda pair: -pair[1])
     return ", ".join(f"{who} {percent(chance)}" for who, chance in chances[:most] if chance)
 
 
-def explanation_heading(reason: "Explanation") -> str:
+def explanation_heading(reason: Explanation) -> str:
     place = "The envelope" if reason.place == ENVELOPE else reason.place
     if reason.mark == "unknown":
         return f"{place} may or may not hold {reason.card}"
-    since = f"turn {reason.turn}" if reason.turn else "the set-up"
+    since = f"event {reason.turn}" if reason.turn else "the set-up"
     verb = "holds" if reason.mark == "yes" else "does not hold"
     return f"{place} {verb} {reason.card}: known since {since}, at level {reason.level}"
 
 
-def walk_sentence(walk: "Walk") -> str:
+def walk_sentence(walk: Walk) -> str:
     if not walk.dice:
         return f"{walk.player} takes the passage to {walk.end}"
     going = "is shut in" if walk.start == walk.end else f"walks to {walk.end}"

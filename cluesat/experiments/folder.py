@@ -2,7 +2,6 @@
 
 import codecs
 import json
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -17,6 +16,7 @@ from cluesat.experiments.plan import Plan
 from cluesat.experiments.records import Record
 from cluesat.model.words import visible
 from cluesat.notation.files import FilePath, save_file, source_of
+from cluesat.notation.locks import locked
 from cluesat.notation.versions import RESULTS_VERSION
 
 
@@ -68,9 +68,8 @@ class Folder:
             self.path.mkdir(parents=True, exist_ok=True)
             if not self.manifest_file.exists() and any(_is_content(path) for path in self.path.iterdir()):
                 raise InputError(f"{source_of(self.path)}: holds other files and no manifest.json. Choose a new folder")
-            file = self.games_file.open("a+b", buffering=0)
-        with file:
-            self._lock(file)
+        busy = f"{source_of(self.path)}: another run is using this folder"
+        with locked(self.games_file, busy, patience=0), self._games_to_add() as file:
             known = self.manifest() if self.manifest_file.exists() else Manifest(RESULTS_VERSION, plan, [])
             check_same(known.arguments, plan, source_of(self.path))
             played = 0
@@ -95,16 +94,9 @@ class Folder:
             while line:
                 line = line[file.write(line) :]
 
-    def _lock(self, file: BinaryIO) -> None:
-        if sys.platform != "win32":
-            import fcntl
-
-            try:
-                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise InputError(f"{source_of(self.path)}: another run is using this folder") from None
-            except OSError:  # Some network file systems have no locks.
-                return
+    def _games_to_add(self) -> BinaryIO:
+        with _disk(self.path, "used"):
+            return self.games_file.open("a+b", buffering=0)
 
 
 def _is_content(path: Path) -> bool:
@@ -118,7 +110,7 @@ def _belongs(record: Record, plan: Plan) -> bool:
     levels = list(record.study.levels) if record.study else []
     return (
         1 <= record.game <= plan.total
-        and (record.deal, record.player, record.seat) == (deal, plan.levels[row], None if seat is None else seat + 1)
+        and (record.deal, record.player, record.seat) == (deal, plan.levels[row], seat)
         and all(1 <= seat <= plan.players for seat in seats)
         and record.turns >= 0
         and sorted(levels) == (sorted(Level) if plan.inference else [])

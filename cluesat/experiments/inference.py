@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from cluesat.deduction.levels import Level
-from cluesat.deduction.rules import ALL_RULES
+from cluesat.deduction.rule_sets import ALL_RULES
 from cluesat.experiments.intervals import Interval, Sums
 from cluesat.experiments.plan import Plan
 from cluesat.experiments.records import Record

@@ -13,9 +13,9 @@ from cluesat.experiments.match import own_module
 from cluesat.experiments.plan import Plan
 from cluesat.model.words import listed, visible
 from cluesat.notation.files import read_file, source_of
-from cluesat.notation.json_form import Strict, decode
+from cluesat.notation.json_data import Strict, convert, parse
 from cluesat.notation.versions import RESULTS_VERSION
-from cluesat.players.roster import Maker
+from cluesat.players.player import Maker
 
 Software = dict[str, str]
 """The version of each package that decides a game, and a digest of each custom player's file."""
@@ -38,8 +38,9 @@ def software_of(makers: Mapping[str, Maker]) -> Software:
 
 
 def read_manifest(path: Path) -> Manifest:
-    manifest = decode(read_file(path), Manifest, source_of(path), RESULTS_VERSION)
-    with located(f"{source_of(path)}, $.arguments"):
+    source = source_of(path)
+    manifest = convert(parse(read_file(path), source, RESULTS_VERSION), Manifest, source)
+    with located(f"{source}, $.arguments"):
         manifest.arguments.check()
     return manifest
 

@@ -1,7 +1,6 @@
 """A plan with its players: all that a worker needs to play any game of it."""
 
 import copy
-import shlex
 import sys
 import sysconfig
 from collections.abc import Mapping
@@ -15,15 +14,17 @@ from cluesat.experiments.plan import Plan
 from cluesat.experiments.records import Record, transcript_of
 from cluesat.experiments.study import study
 from cluesat.game.chance import Luck
-from cluesat.players.board_referee import referee_for
-from cluesat.players.roster import Maker
+from cluesat.game.state import dealt
+from cluesat.players.loop import Loop
+from cluesat.players.player import Maker
 
 
 class Match:
     """Call it with a game's number for that game's record."""
 
     def __init__(self, plan: Plan, makers: Mapping[str, Maker], transcripts: bool) -> None:
-        self.plan, self.transcripts = plan, transcripts
+        self.plan = plan
+        self.transcripts = transcripts
         self._makers: Mapping[str, Maker | bytes] = makers
 
     def packed(self, with_source: bool) -> "Match":
@@ -44,26 +45,27 @@ class Match:
         return found
 
     def __call__(self, game: int) -> Record:
-        plan, fixture = self.plan, self.plan.fixture(game)
-        seating, luck = plan.seating(fixture), Luck(plan.seed, fixture.deal)
+        plan = self.plan
+        fixture = plan.fixture(game)
+        seating = plan.seating(fixture)
         makers = [self._maker(name) for name in seating]
-        start = process_time()
+        luck = Luck(plan.seed, fixture.deal)
+        started = process_time()
         try:
-            referee = referee_for(plan.table, makers, luck, plan.start, seating)
-            history = referee.play()
+            state = Loop(dealt(plan.table, luck, plan.start), makers, seating, luck).play()
         except PlayerError as error:
-            again = f"--seed {luck.seed} --deal {luck.deal} --levels {shlex.quote(','.join(seating))}{plan.flags}"
-            raise PlayerError(f"{error}\nTo play that game again: cluesat simulate {again}") from error.__cause__
-        seconds, winner = process_time() - start, history.winner
+            raise PlayerError(f"{error}\nTo play that game again: {plan.command_for(fixture)}") from error.__cause__
+        seconds = process_time() - started
+        history = state.history
         return Record(
             game=game,
             deal=fixture.deal,
             player=plan.levels[fixture.row],
-            seat=None if fixture.seat is None else fixture.seat + 1,
-            turns=len(history.turns),
-            winner=None if winner is None else winner + 1,
-            wrong=[seat + 1 for seat in history.accusers(False)],
-            finished=referee.over,
+            seat=fixture.seat,
+            turns=state.turns,
+            winner=state.winner,
+            wrong=history.accusers(correct=False),
+            finished=not state.unfinished,
             seconds=round(seconds, 6),
             transcript=transcript_of(history) if self.transcripts else None,
             study=study(history, luck) if plan.inference else None,

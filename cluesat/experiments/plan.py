@@ -1,25 +1,30 @@
 """Which games an experiment plays. Every game follows from its number, so any worker can play any."""
 
-from dataclasses import dataclass, replace
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from cluesat.errors import InputError
-from cluesat.game.chance import numbered_table
-from cluesat.model.board import Start
+from cluesat.model.play import Start
 from cluesat.model.table import Table
 from cluesat.model.words import check_whole
 from cluesat.notation.board import read_start
+from cluesat.notation.checking import numbered_table
 
 MAX_GAMES = 100_000_000
 
 
 class Fixture(NamedTuple):
-    """One game: its deal (from 1), its row, and the seat (from 0) of the row's player, if it has only one."""
+    """One game of a plan."""
 
     deal: int
+    """Counted from 1."""
     row: int
+    """The index of its player among the plan's `levels`."""
     seat: int | None
+    """That player's seat, counted from 1, or None if it has them all."""
 
 
 @dataclass(frozen=True)
@@ -45,19 +50,13 @@ class Plan:
         if self.start and self.inference:
             raise InputError("inference reads games without a board. Leave out one of the two")
 
-    @property
-    def flags(self) -> str:
-        """What `simulate` needs, besides the seed, the deal and the players, to play one of these games."""
-        flags = "" if self.edition == "classic" else f" --edition {self.edition}"
-        return flags + f" --board --suspects {','.join(self.suspects)} --first {self.first}" * self.board
+    @cached_property
+    def table(self) -> Table:
+        return numbered_table(self.players, self.edition)
 
     @cached_property
     def start(self) -> Start | None:
         return read_start(self.table, self.board, self.suspects, self.first)
-
-    @cached_property
-    def table(self) -> Table:
-        return numbered_table(self.players, self.edition)
 
     @property
     def games_a_deal(self) -> int:
@@ -70,21 +69,56 @@ class Plan:
         return self.deals * len(self.levels) * self.games_a_deal
 
     def fixture(self, game: int) -> Fixture:
-        rest, seat = divmod(game - 1, self.games_a_deal)
-        deal, row = divmod(rest, len(self.levels))
-        return Fixture(deal + 1, row, seat if self.against else None)
+        rows_before, seats_before = divmod(game - 1, self.games_a_deal)
+        deals_before, row = divmod(rows_before, len(self.levels))
+        return Fixture(deals_before + 1, row, seats_before + 1 if self.against else None)
 
     def seating(self, fixture: Fixture) -> list[str]:
         """The player in each seat."""
         player = self.levels[fixture.row]
-        return [player if seat == fixture.seat else self.against or player for seat in range(self.players)]
+        rival = self.against or player
+        return [player if seat == fixture.seat else rival for seat in range(1, self.players + 1)]
+
+    def command_for(self, fixture: Fixture) -> str:
+        """The command line that plays one game again."""
+        words = ["cluesat", "simulate", "--seed", str(self.seed), "--deal", str(fixture.deal)]
+        words += ["--levels", ",".join(self.seating(fixture))]
+        if self.edition != "classic":
+            words += ["--edition", self.edition]
+        if self.board:
+            words += ["--board", "--suspects", ",".join(self.suspects), "--first", self.first]
+        return shlex.join(words)
 
 
-def settled(wanted: Plan) -> Plan:
-    """The plan checked and in the usual spelling. `wanted.deals` is games a row, to round up to whole deals."""
-    check_whole(players=wanted.players, games=wanted.deals, seed=wanted.seed)
-    suspects, first = wanted.start or Start(())
-    deals, edition = -(-wanted.deals // max(1, wanted.games_a_deal)), str(wanted.table.deck.edition)
-    plan = replace(wanted, deals=deals, edition=edition, suspects=suspects, first=first)
+def new_plan(
+    levels: Sequence[str],
+    *,
+    against: str | None,
+    players: int,
+    games: int,
+    seed: int,
+    edition: str,
+    inference: bool,
+    board: bool,
+    suspects: Sequence[str],
+    first: str,
+) -> Plan:
+    """A checked plan in the usual spelling, with the games of a row rounded up to whole deals."""
+    check_whole(players=players, games=games, seed=seed)
+    table = numbered_table(players, edition)
+    start = read_start(table, board, suspects, first) or Start(suspects=())
+    games_a_deal = players if against else 1
+    plan = Plan(
+        levels=tuple(levels),
+        against=against,
+        players=players,
+        deals=(games + games_a_deal - 1) // games_a_deal,
+        seed=seed,
+        edition=str(table.deck.edition),
+        inference=bool(inference),
+        board=bool(board),
+        suspects=start.suspects,
+        first=start.first,
+    )
     plan.check()
     return plan

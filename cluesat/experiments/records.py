@@ -5,6 +5,7 @@ import msgspec
 from cluesat.errors import InputError
 from cluesat.game.chance import Deal
 from cluesat.game.history import History, Walk
+from cluesat.model.board import DICE
 from cluesat.model.deck import Trio
 from cluesat.model.table import Table
 from cluesat.notation.lines import read_event, write_event
@@ -67,19 +68,29 @@ class Record(msgspec.Struct):
 
 def transcript_of(history: History) -> Transcript:
     turns = [[write_event(event, history.table) for event in turn] for turn in history.turns]
-    return Transcript(*history.deal, turns, history.suspects, tuple(history.walks))
+    return Transcript(history.deal.envelope, history.deal.hands, turns, history.suspects, history.walks)
 
 
 def history_of(transcript: Transcript | None, table: Table) -> History:
+    """What the transcript says. Whether that keeps to the rules is for a replay to find."""
     if not transcript or tuple(map(len, transcript.hands)) != table.sizes:
         raise InputError("the record has no transcript of a game at this table")
     if sorted(sum(transcript.hands, transcript.envelope)) != sorted(table.deck.cards):
         raise InputError("the record's deal is not the cards of the deck")
-    if transcript.suspects and (len(transcript.suspects), len(transcript.walks)) != (
-        len(table.players),
-        len(transcript.turns),
-    ):
-        raise InputError("the record needs a suspect for each seat and a walk for each turn")
+    _check_walks(transcript, table)
     names = names_of(table)
-    turns = [[read_event(line, names) for line in turn] for turn in transcript.turns]
-    return History(table, Deal(transcript.envelope, transcript.hands), turns, transcript.suspects, [*transcript.walks])
+    turns = tuple(tuple(read_event(line, names) for line in turn) for turn in transcript.turns)
+    return History(table, Deal(transcript.envelope, transcript.hands), turns, transcript.suspects, transcript.walks)
+
+
+def _check_walks(transcript: Transcript, table: Table) -> None:
+    if not transcript.suspects and not transcript.walks:
+        return
+    suspects = set(transcript.suspects).intersection(table.deck.suspects)
+    if not len(suspects) == len(transcript.suspects) == len(table.players):
+        raise InputError("the record needs a suspect for each seat")
+    if len(transcript.walks) != len(transcript.turns):
+        raise InputError("the record needs a walk for each turn")
+    for number, walk in enumerate(transcript.walks, 1):
+        if walk.player not in table.players or (walk.dice and sum(walk.dice) not in DICE):
+            raise InputError(f"turn {number}: the walk needs a player of this table, and a roll of 2 to 12 or none")

@@ -10,8 +10,8 @@ from cluesat.experiments.inference import Inference, InferenceTally
 from cluesat.experiments.intervals import Interval, Sums
 from cluesat.experiments.plan import Plan
 from cluesat.experiments.records import Record
+from cluesat.model.play import turn_limit
 from cluesat.notation.files import FilePath, save_file
-from cluesat.players.referee import turn_limit
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,19 @@
 """All chance in a game: one generator for each purpose, so that no use of one disturbs another."""
 
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
-from cluesat.errors import InputError
 from cluesat.model.deck import Trio
-from cluesat.model.limits import MAX_PLAYERS, MIN_PLAYERS
 from cluesat.model.table import Table
-from cluesat.notation.checking import new_table
+
+
+class Dice(Protocol):
+    def roll(self, turn: int) -> tuple[int, ...]:
+        """The two dice of a turn, counted from 1."""
 
 
 class Luck(NamedTuple):
-    """Deal number `deal` of seed `seed`."""
+    """Deal number `deal` of seed `seed`. To change the name of a purpose is to change every seeded game."""
 
     seed: int
     deal: int = 1
@@ -19,38 +21,39 @@ class Luck(NamedTuple):
     def generator(self, purpose: str) -> Random:
         return Random(f"{self.seed}/{self.deal}/{purpose}")
 
+    def roll(self, turn: int) -> tuple[int, ...]:
+        return _two_dice(self.generator(f"dice {turn}"))
+
 
 class Deal(NamedTuple):
-    """The truth: the envelope, and each player's hand."""
+    """The truth: the envelope, each player's hand, and the cards of each pile."""
 
     envelope: Trio
     hands: tuple[tuple[str, ...], ...]
+    piles: tuple[tuple[str, ...], ...] = ()
 
-
-def numbered_table(players: int, edition: str = "classic") -> Table:
-    """A table of players called P1, P2 and so on."""
-    if not MIN_PLAYERS <= players <= MAX_PLAYERS:
-        raise InputError(f"a table has {MIN_PLAYERS} to {MAX_PLAYERS} players, not {players}")
-    return new_table([f"P{seat}" for seat in range(1, players + 1)], edition)
+    def by_place(self, table: Table) -> dict[str, tuple[str, ...]]:
+        return dict(zip(table.places, (*self.hands, *self.piles, self.envelope), strict=True))
 
 
 def shuffle_and_deal(table: Table, random: Random) -> Deal:
     deck = table.deck
-    envelope = deck.trio(deck.mask(random.choice(cards) for cards in deck.categories))
+    suspect, weapon, room = (random.choice(cards) for cards in deck.categories)
+    envelope = suspect, weapon, room
     rest = [card for card in deck.cards if card not in envelope]
     random.shuffle(rest)
     seats = len(table.players)
     return Deal(envelope, tuple(deck.names(deck.mask(rest[seat::seats])) for seat in range(seats)))
 
 
-def two_dice(random: Random) -> tuple[int, int]:
-    return random.randint(1, 6), random.randint(1, 6)
-
-
-def highest_roller(seats: int, random: Random) -> int:
+def highest_roller(players: tuple[str, ...], random: Random) -> str:
     """Those who tie roll again."""
-    left = list(range(seats))
+    left = list(players)
     while len(left) > 1:
-        rolls = {seat: sum(two_dice(random)) for seat in left}
-        left = [seat for seat in left if rolls[seat] == max(rolls.values())]
+        rolls = {player: sum(_two_dice(random)) for player in left}
+        left = [player for player in left if rolls[player] == max(rolls.values())]
     return left[0]
+
+
+def _two_dice(random: Random) -> tuple[int, int]:
+    return random.randint(1, 6), random.randint(1, 6)

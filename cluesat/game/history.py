@@ -1,6 +1,8 @@
-"""The whole truth about a game that was played."""
+"""The whole truth about a game, as far as it has gone."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import chain
 from typing import NamedTuple
 
 from cluesat.game.chance import Deal
@@ -23,32 +25,46 @@ class Walk(NamedTuple):
         return not self.dice and self.start == self.end
 
 
-@dataclass
+@dataclass(frozen=True)
 class History:
     """The deal and each turn's events, with every shown card."""
 
     table: Table
     deal: Deal
-    turns: list[list[Event]] = field(default_factory=list)
+    turns: tuple[tuple[Event, ...], ...] = ()
     suspects: tuple[str, ...] = ()
     """On the board, each seat's token."""
-    walks: list[Walk] = field(default_factory=list)
+    walks: tuple[Walk, ...] = ()
     """On the board, one for each turn."""
+    earlier: tuple[Event, ...] = ()
+    """In a game that was taken up midway, the suggestions and accusations from before the first of `turns`."""
+    notes: Game | None = None
+    """The notebook that it was taken up from. That stands for `earlier` in its owner's eyes, and in nobody else's."""
 
     @property
-    def events(self) -> list[Event]:
-        return [event for turn in self.turns for event in turn]
+    def events(self) -> tuple[Event, ...]:
+        return (*self.earlier, *chain.from_iterable(self.turns))
 
     def accusers(self, correct: bool) -> list[int]:
-        """The seats, counted from 0, that accused rightly or wrongly."""
-        accusations = [event for event in self.events if isinstance(event, Accusation)]
-        return [self.table.index[event.by] for event in accusations if event.correct is correct]
+        """The seats, counted from 1, that accused rightly or wrongly."""
+        return [self.table.index[event.by] + 1 for event in self._accusations() if event.correct is correct]
+
+    def _accusations(self) -> Iterator[Accusation]:
+        return (event for event in self.events if isinstance(event, Accusation))
 
     @property
     def winner(self) -> int | None:
-        return next(iter(self.accusers(True)), None)
+        return next(iter(self.accusers(correct=True)), None)
 
-    def seen_from(self, seat: int | None, title: str = "") -> Game:
-        """The record that one seat, counted from 0, or a spectator would have kept."""
-        me, hand = (None, ()) if seat is None else (self.table.players[seat], self.deal.hands[seat])
-        return Game(self.table, me, hand, tuple(seen_by(event, me) for event in self.events), title)
+    def seen_by(self, player: str | None) -> Game:
+        """The record that one player, or a spectator, would have kept."""
+        before = self.notes_of(player)
+        since = (seen_by(event, player) for event in chain.from_iterable(self.turns))
+        return replace(before, events=(*before.events, *since)) if any(self.turns) else before
+
+    def notes_of(self, player: str | None) -> Game:
+        """The same, as it stood before the first of `turns`."""
+        if self.notes and self.notes.me == player:
+            return self.notes
+        hand = () if player is None else self.deal.hands[self.table.index[player]]
+        return Game(self.table, player, hand, tuple(seen_by(event, player) for event in self.earlier))

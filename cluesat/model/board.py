@@ -18,13 +18,13 @@ class Door(NamedTuple):
     outside: str
 
 
-class Start(NamedTuple):
-    """How a game on the board begins."""
+class Extent(NamedTuple):
+    """The outermost rows and columns of a room, each from 0."""
 
-    suspects: tuple[str, ...]
-    """The token of each seat."""
-    first: str = "scarlett"
-    """Who goes first: Scarlett or else the next suspect that is played, or with "roll" the highest roll."""
+    top: int
+    bottom: int
+    left: int
+    right: int
 
 
 class Standing(NamedTuple):
@@ -79,6 +79,14 @@ class Board:
 
     def squares(self, mask: int) -> list[Spot]:
         return [self._names[number] for number in members(mask)]
+
+    def floor(self, room: str) -> list[str]:
+        """The squares of a room."""
+        return [square for square, owner in self.room_of.items() if owner == room]
+
+    def extent(self, room: str) -> Extent:
+        rows, columns = zip(*map(row_and_column, self.floor(room)), strict=True)
+        return Extent(min(rows), max(rows), min(columns), max(columns))
 
     def around(self, squares: int) -> int:
         """The corridor squares one step from any of these."""

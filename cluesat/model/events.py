@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from cluesat.model.deck import Trio
 
@@ -60,12 +61,15 @@ class OneOf:
 Event = Suggestion | Accusation | Has | Lacks | OneOf
 
 
-def seen_by(event: Event, player: str | None) -> Event:
+E = TypeVar("E", bound=Event)
+
+
+def seen_by(event: E, player: str | None) -> E:
     """The event as one player, or a spectator, sees it: a shown card is between two people."""
     if not isinstance(event, Suggestion) or event.by == player:
         return event
     answers = [a if a.card is None or a.player == player else Answer(a.player, True) for a in event.answers]
-    return Suggestion(event.by, event.cards, tuple(answers))
+    return type(event)(event.by, event.cards, tuple(answers))
 
 
 def cards_shown(events: Iterable[Event], by: str | None, hand: Sequence[str]) -> dict[str, list[str]]:

@@ -1,4 +1,4 @@
-"""What everyone at the table knows before the first turn."""
+"""What everyone at the table knows before the first event."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -84,5 +84,9 @@ class Table:
 
     def after(self, player: str) -> tuple[str, ...]:
         """The other players, in the order in which they answer this one."""
-        seat = self.index[player]
-        return self.players[seat + 1 :] + self.players[:seat]
+        return self._orders[player]
+
+    @cached_property
+    def _orders(self) -> dict[str, tuple[str, ...]]:
+        players = self.players
+        return {player: players[seat + 1 :] + players[:seat] for seat, player in enumerate(players)}

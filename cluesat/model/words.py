@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from cluesat.errors import InputError
 from cluesat.model.limits import MAX_NAME_LENGTH
 
+MOST_DIGITS = 8
+
 # Controls, line separators, direction overrides and lone surrogates: all that could rewrite a screen.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
 
@@ -38,6 +40,11 @@ def split_names(names: str | Iterable[str]) -> list[str]:
     if not isinstance(names, Iterable):
         raise InputError(f"give a list of names, not {quoted(names)}")
     return [name.strip() for name in names.split(",") if name.strip()] if isinstance(names, str) else list(names)
+
+
+def is_number(word: str) -> bool:
+    """Whether a typed word is a whole number, and short enough to mean something in a game."""
+    return word.isdecimal() and len(word) <= MOST_DIGITS
 
 
 def check_whole(**numbers: object) -> None:

@@ -8,8 +8,9 @@ from numbers import Integral
 from pathlib import Path
 
 from cluesat.errors import InputError
-from cluesat.model.board import DICE, Board, Door, Spot, Standing, Start
+from cluesat.model.board import DICE, Board, Door, Spot, Standing
 from cluesat.model.deck import Deck
+from cluesat.model.play import Start
 from cluesat.model.table import Table
 from cluesat.model.words import counted, key, listed, quoted, split_names
 from cluesat.notation.editions import editions
@@ -60,6 +61,13 @@ def read_standing(at: str, roll: int | None, blocked: Sequence[str], summoned: b
     return standing
 
 
+def read_first(typed: object) -> str:
+    first = key(str(typed))
+    if first not in ("scarlett", "roll"):
+        raise InputError(f'first is "scarlett" or "roll", not {quoted(typed)}')
+    return first
+
+
 def read_start(table: Table, board: bool, suspects: Sequence[str] = (), first: str = "scarlett") -> Start | None:
     """How a game on the board begins, or None without a board. By default the seats take the suspects in order."""
     if not board:
@@ -69,10 +77,9 @@ def read_start(table: Table, board: bool, suspects: Sequence[str] = (), first: s
     seats, tokens = len(table.players), len(board_for(table.deck).starts)
     if seats > tokens:
         raise InputError(f"the board has {tokens} suspects, so at most {tokens} can play, not {seats}")
-    if key(str(first)) not in ("scarlett", "roll"):
-        raise InputError(f'first is "scarlett" or "roll", not {quoted(first)}')
+    first = read_first(first)
     chosen = tuple(card_among(table.deck, 0, name) for name in split_names(suspects)) or table.deck.suspects[:seats]
     if len(chosen) != seats or len(set(chosen)) < seats:
         found = counted(len(set(chosen)), "different suspect")
         raise InputError(f"{found} for {seats} players. Name one for each seat, and none twice")
-    return Start(chosen, key(first))
+    return Start(chosen, first)

@@ -7,6 +7,7 @@ from cluesat.errors import InputError
 from cluesat.model.deck import CATEGORIES, Deck, Trio
 from cluesat.model.events import Accusation, Answer, Event, Has, Lacks, OneOf, Suggestion
 from cluesat.model.game import Game
+from cluesat.model.limits import MAX_PLAYERS, MIN_PLAYERS
 from cluesat.model.table import Pile, Table, deal_clockwise
 from cluesat.model.words import counted, listed, quoted, visible
 from cluesat.notation.editions import Edition, find_edition
@@ -29,6 +30,20 @@ def new_table(
     stacks = tuple(Pile(*pile) for pile in (piles.items() if isinstance(piles, Mapping) else piles))
     sizes = deal_clockwise(deck, len(players), stacks) if hands is None else tuple(hands)
     return Table(deck, tuple(players), sizes, stacks, usual if answering is None else answering)
+
+
+def numbered_table(players: int, edition: str | Deck = "classic") -> Table:
+    """A table of players called P1, P2 and so on."""
+    if not MIN_PLAYERS <= players <= MAX_PLAYERS:
+        raise InputError(f"a table has {MIN_PLAYERS} to {MAX_PLAYERS} players, not {players}")
+    return new_table([f"P{seat}" for seat in range(1, players + 1)], edition)
+
+
+def seated_at(table: Table, seat: object) -> str:
+    """The player in a seat, counted from 1."""
+    if type(seat) is not int or not 1 <= seat <= len(table.players):
+        raise InputError(f"the seat must be from 1 to {len(table.players)}, not {quoted(seat)}")
+    return table.players[seat - 1]
 
 
 def new_game(table: Table, me: str | None, hand: Iterable[str], title: str = "", starts: bool = True) -> Game:
@@ -64,6 +79,8 @@ def in_order(found: list[str], deck: Deck) -> Trio:
 
 def check_event(event: object, names: Names) -> Event:
     """The event in the table's own spelling and order, if it could happen at that table."""
+    if type(event) is Suggestion and _is_flawless(event, names.table):
+        return event
     field = "cards"
     try:
         if isinstance(event, Suggestion | Accusation):
@@ -87,6 +104,25 @@ def check_event(event: object, names: Names) -> Event:
     except InputError as error:
         raise InputError(str(error), field) from None
     raise InputError(f"{quoted(event)} is not an event or a line of text")
+
+
+def _is_flawless(event: Suggestion, table: Table) -> bool:
+    """Whether a suggestion needs no mending, as one from a program seldom does. It is quicker to tell than to mend."""
+    cards, answers, deck = event.cards, event.answers, table.deck
+    if type(cards) is not tuple or type(answers) is not tuple or len(cards) != 3:
+        return False
+    if not (cards[0] in deck.suspects and cards[1] in deck.weapons and cards[2] in deck.rooms):
+        return False
+    if event.by not in table.players or len(answers) >= len(table.players):
+        return False
+    answered = False
+    for answer, player in zip(answers, table.after(event.by), strict=False):
+        if answered or type(answer) is not Answer or answer.player != player or type(answer.shows) is not bool:
+            return False
+        if answer.card is not None and not (answer.shows and answer.card in cards):
+            return False
+        answered = answer.shows and table.answering == "first"
+    return True
 
 
 def _answer(answer: object, names: Names) -> Answer:

@@ -1,13 +1,13 @@
 """Reading files in any common encoding, and saving them so that a crash leaves one whole."""
 
-import codecs
 import os
 import re
 import secrets
 import shutil
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
+from math import inf
 from pathlib import Path
 from typing import TextIO
 
@@ -21,12 +21,7 @@ from cluesat.notation.text import read_text, write_text
 FilePath = str | os.PathLike[str]
 
 TOO_LARGE = f"larger than {MAX_FILE_BYTES // 2**20} MB, which is the limit"
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 
 def source_of(path: FilePath) -> str:
@@ -51,15 +46,16 @@ def read_file(path: FilePath) -> str:
 
 
 def _decode(raw: bytes, source: str) -> str:
-    encodings = [name for mark, name in _MARKS if raw.startswith(mark)][:1]
-    if not encodings and 0 in raw[:2]:
-        encodings = ["utf-16-be" if raw[0] == 0 else "utf-16-le"]
-    for encoding in encodings or ["utf-8", "cp1252"]:
-        with suppress(UnicodeDecodeError):
-            text = raw.decode(encoding)
-            if "\0" not in text:
-                return text.lstrip("\ufeff").rstrip("\x1a")
-    raise InputError(f"{source}: not a text file. Save it as UTF-8")
+    from charset_normalizer import from_bytes
+
+    # The library rejects a reading that looks odd, as an unusual name does. So it is asked for all of them, and
+    # UTF-8, in which cluesat saves, comes before its own first choice.
+    readings = from_bytes(raw, cp_isolation=ENCODINGS, threshold=inf, preemptive_behaviour=False)
+    texts = [reading for reading in readings if "\0" not in str(reading)]
+    if not texts:
+        raise InputError(f"{source}: not a text file. Save it as UTF-8")
+    reading = min(texts, key=lambda reading: "utf_8" not in reading.could_be_from_charset)
+    return str(reading).lstrip("\ufeff").rstrip("\x1a")
 
 
 def is_json(path: FilePath, text: str = "") -> bool:

@@ -1,11 +1,7 @@
 """A game file that is changed a line at a time, keeping all else in it, and saved after each change."""
 
 import os
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from dataclasses import replace
-from pathlib import Path
 
 from cluesat.errors import InputError
 from cluesat.model.events import Event
@@ -13,8 +9,11 @@ from cluesat.model.game import Game
 from cluesat.notation.files import FilePath, is_json, parse_game, read_file, save_game_text, source_of
 from cluesat.notation.json_form import write_json
 from cluesat.notation.lines import write_event
+from cluesat.notation.locks import locked
 from cluesat.notation.text import lines_of, read_numbered
 from cluesat.notation.tokens import comment_of
+
+PATIENCE_SECONDS = 5
 
 
 class ChangedOnDisk(InputError):
@@ -34,44 +33,30 @@ class Journal:
     def read(self, text: str) -> Game:
         return parse_game(text, self.path)
 
-    def spliced(self, turn: int, drop: bool, event: Event | None = None, comment: str = "") -> str:
-        """The text with an event put in at this turn, with the one that was there dropped, or both."""
+    def spliced(self, number: int, drop: bool, event: Event | None = None, comment: str = "") -> str:
+        """The text with an event put in as this number, with the one that was there dropped, or both."""
         text = self.text or ""
+        dropped = 1 if drop else 0
         if is_json(self.path, text):
             game = self.read(text)
-            events = (*game.events[: turn - 1], *([event] if event else []), *game.events[turn - 1 + drop :])
-            return write_json(replace(game, events=events))
-        game, numbers = read_numbered(text, source_of(self.path))
+            events = list(game.events)
+            events[number - 1 : number - 1 + dropped] = [event] if event else []
+            return write_json(replace(game, events=tuple(events)))
+        game, line_numbers = read_numbered(text, source_of(self.path))
         lines = lines_of(text)
         if lines[-1]:
             lines.append("")
-        at = numbers[turn - 1] - 1 if turn <= len(numbers) else len(lines) - 1
+        at = line_numbers[number - 1] - 1 if number <= len(line_numbers) else len(lines) - 1
         parts = [write_event(event, game.table) if event else "", comment_of(lines[at]) if drop else "", comment]
         line = "  ".join(dict.fromkeys(filter(None, parts)))
-        lines[at : at + drop] = [line] if line else []
+        lines[at : at + dropped] = [line] if line else []
         return ("\r\n" if "\r\n" in text else "\n").join(lines)
 
     def save(self, text: str) -> None:
         """Save, unless that would overwrite somebody else's change."""
-        with _folder_locked(self.path):
+        source = source_of(self.path)
+        with locked(self.path, f"{source} is being saved by another program, so this was not saved", PATIENCE_SECONDS):
             if self.on_disk() != self.text:
-                raise ChangedOnDisk(f"{source_of(self.path)} was changed by another program, so this was not saved")
+                raise ChangedOnDisk(f"{source} was changed by another program, so this was not saved")
             save_game_text(self.path, text)
         self.text = text
-
-
-@contextmanager
-def _folder_locked(path: FilePath) -> Iterator[None]:
-    """Keep two companions from checking and saving at one instant. Saving replaces the file, so lock its folder."""
-    folder = None
-    if sys.platform != "win32":
-        import fcntl
-
-        with suppress(OSError):
-            folder = os.open(Path(path).resolve().parent, os.O_RDONLY)
-            fcntl.flock(folder, fcntl.LOCK_EX)
-    try:
-        yield
-    finally:
-        if folder is not None:
-            os.close(folder)

@@ -1,28 +1,21 @@
 """A whole game as JSON."""
 
 import json
-import re
 from dataclasses import asdict, replace
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
-from cluesat.errors import InputError, located
+from cluesat.errors import InputError
 from cluesat.model.deck import CATEGORIES, Deck
 from cluesat.model.events import Accusation, Answer, Event, Has, Lacks, OneOf, Suggestion
 from cluesat.model.game import Game
 from cluesat.model.limits import MAX_EVENTS, TOO_MANY_EVENTS
-from cluesat.model.words import listed, quoted, visible
 from cluesat.notation.checking import check_event, new_game, new_table
 from cluesat.notation.editions import states_answering
+from cluesat.notation.json_data import Strict, convert, parse
 from cluesat.notation.names import names_of
-from cluesat.notation.versions import GAME_VERSION, check_version
-
-T = TypeVar("T")
-
-
-class Strict(msgspec.Struct, forbid_unknown_fields=True):
-    """A misspelt key is refused, since ignoring it would lose what it says."""
+from cluesat.notation.versions import GAME_VERSION
 
 
 class _Place(Strict):
@@ -92,39 +85,11 @@ _TAGS = {kind: tag for tag, kind in _KINDS.items()}
 _PATHS = {"hands": "players", "size": "hand", **{f"{category}s": f"deck.{category}" for category in CATEGORIES}}
 
 
-def _no_twice(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    found: dict[str, Any] = {}
-    for name, value in pairs:
-        if name in found:
-            raise InputError(f"the key {quoted(name)} stands twice in one object")
-        found[name] = value
-    return found
-
-
-def decode(text: str, shape: type[T], source: str, newest: int) -> T:
-    """Versioned JSON as a checked structure."""
-    try:
-        with located(source):
-            data = json.loads(text, object_pairs_hook=_no_twice)
-        if isinstance(data, dict):
-            with located(f"{source}, $.version"):
-                check_version(data.get("version"), newest)
-        return msgspec.convert(data, shape)
-    except json.JSONDecodeError as error:
-        raise InputError(f"{source}, line {error.lineno}, column {error.colno}: broken JSON: {error.msg}") from None
-    except msgspec.ValidationError as error:
-        cause, _, path = str(error).partition(" - at ")
-        if re.fullmatch(r"`\$\.events\[\d+\]\.type`", path):
-            cause += f". An event is a {listed(_KINDS, 'or')}"
-        if cause.endswith("unknown field `practice`"):
-            cause = "this is a practice game. Open it with: cluesat practice"
-        raise InputError(f"{source}, {path.strip('`') or '$'}: {visible(cause[:300])}") from None
-    except (ValueError, RecursionError):
-        raise InputError(f"{source}: broken JSON: a value is too long, too deeply nested or not text") from None
-
-
 def read_json(text: str, source: str) -> Game:
-    data = decode(text, _Game, source, GAME_VERSION)
+    values = parse(text, source, GAME_VERSION)
+    if isinstance(values, dict) and "practice" in values:
+        raise InputError(f"{source}: this is a practice game. Open it with: cluesat practice")
+    data = convert(values, _Game, source)
     path = "$"
     try:
         game = _set_up(data)

@@ -93,6 +93,12 @@ class Names:
         self.players = Lexicon("player", table.players)
         self.places = Lexicon("place", table.places, {"the envelope": table.places[-1]})
 
+    def cell(self, cell: object) -> tuple[str, str]:
+        """The card and the place that a user means."""
+        if not isinstance(cell, tuple) or len(cell) != 2:
+            raise InputError(f'a cell is a card and a place, as in ["Rope", "envelope"], not {quoted(cell)}')
+        return self.cards.find(cell[0]), self.places.find(cell[1])
+
 
 def card_among(deck: Deck, category: int, typed: str) -> str:
     """The card of one category that `typed` fits, whatever other cards start the same way."""

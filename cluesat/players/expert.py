@@ -3,16 +3,14 @@
 from collections.abc import Sequence
 
 from cluesat.counting.estimate import count_deals
-from cluesat.deduction.notebook import engine_of
-from cluesat.players.player import Player, built_in
+from cluesat.players.player import Player
 from cluesat.players.seat import Seat
-from cluesat.players.walking import scored_worth
+from cluesat.players.smart import scored_worth
 from cluesat.strategy.opponents import race
 from cluesat.strategy.opponents.beliefs import DEALS, Beliefs
 from cluesat.strategy.scores import all_suggestions, outcomes
 
 
-@built_in("expert")
 class Expert(Player):
     """Accuses before the proof when waiting is the worse bet."""
 
@@ -23,7 +21,7 @@ class Expert(Player):
         """Kept until the next event."""
         key = seat.notebook, seat.notebook.turn, count
         if self._believed is None or self._believed[0] != key:
-            layers = count_deals(engine_of(seat.notebook).grid, runs=1)[0]
+            layers = count_deals(seat.notebook.view, runs=1)[0]
             self._believed = key, Beliefs(seat.notebook, layers, seat.random, bool(seat.tokens), count)
         return self._believed[1]
 
@@ -45,7 +43,6 @@ class Expert(Player):
         return scored_worth(seat, found.bits_left())
 
 
-@built_in("expert-safe")
 class ExpertSafe(Expert):
     """The same player, but it accuses only on proof."""
 

@@ -2,20 +2,19 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import TypeVar
 
+from cluesat.deduction.rule_sets import RuleSet
 from cluesat.model.reach import Reach
 from cluesat.notation.board import the_board
 from cluesat.players.seat import Seat
 from cluesat.players.walking import plain_worth, tired
-from cluesat.strategy.routes import Outlook
 
 
 class Player(ABC):
     """A strategy. A new one is made, with no arguments, for each seat of each game. Only `ask` is needed."""
 
-    level: str = "perfect"
-    """The level of the notebook that the referee keeps for this player."""
+    level: str | RuleSet = "perfect"
+    """The level of the notebook that is kept for this player."""
 
     @abstractmethod
     def ask(self, seat: Seat) -> Sequence[str]:
@@ -36,21 +35,13 @@ class Player(ABC):
 
     def move(self, seat: Seat, choices: Sequence[str]) -> str:
         """One of `choices`: before the dice "roll", "passage" or "stay", and after them a room or a square."""
+        from cluesat.strategy.routes import Outlook  # It loads numpy, which a game without a board may not need.
+
         outlook = Outlook(the_board(), tired(seat, self.room_worth(seat)))
         if isinstance(choices, Reach):
             return outlook.after_roll(choices)
         return outlook.before_roll(seat.tokens[seat.suspects[seat.name]], choices)
 
 
-BUILT_IN: dict[str, type[Player]] = {}
-P = TypeVar("P", bound=type[Player])
-
-
-def built_in(name: str) -> Callable[[P], P]:
-    """Offer a player of this package by name, to every command."""
-
-    def enlist(player: P) -> P:
-        BUILT_IN[name] = player
-        return player
-
-    return enlist
+Maker = Callable[[], Player]
+"""A player's class, or anything else that makes one when called."""

@@ -1,30 +1,18 @@
-"""Players by name: the built-in ones, and anyone's own as `module:Class`."""
+"""From the way that a player is named to what makes one: a built-in name, `module:Class`, or the class itself."""
 
 import inspect
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from importlib import import_module, invalidate_caches
 from pathlib import Path
+from pkgutil import resolve_name
 
 from cluesat.errors import InputError, PlayerError, blame
-from cluesat.model.words import key, listed, quoted, split_names
-from cluesat.players.player import BUILT_IN, Player
+from cluesat.model.words import listed, quoted, split_names
+from cluesat.players.built_in import BUILT_IN, usual_spelling
+from cluesat.players.player import Maker, Player
 
-Maker = Callable[[], Player]
 Entrant = str | Maker
-
-for _module in ("standard", "smart", "expert"):
-    import_module(f"{__package__}.{_module}")  # Each built-in player enlists itself.
-
-FIVE_LEVELS = ("basic", "counting", "clauses", "perfect", "smart")
-
-
-def built_in_names() -> list[str]:
-    return [*FIVE_LEVELS, *sorted(BUILT_IN.keys() - FIVE_LEVELS)]
-
-
-def usual_spelling(typed: str) -> str:
-    return key(typed).replace("_", "-")
 
 
 def listed_players(players: Entrant | Sequence[Entrant]) -> list[Entrant]:
@@ -36,45 +24,64 @@ def listed_players(players: Entrant | Sequence[Entrant]) -> list[Entrant]:
 
 def player_name(player: Entrant) -> str:
     """The name as results give it."""
-    if not isinstance(player, str):
-        if not callable(player):
-            raise InputError(f"{quoted(player)} is not a player. Give a name, or the class itself")
-        module, name = getattr(player, "__module__", ""), getattr(player, "__name__", type(player).__name__)
-        own = f"{module}:{name}".removeprefix("__main__:")
-        return next((known for known, maker in BUILT_IN.items() if maker is player), own)
-    if ":" in player:
-        return player.strip()
-    name = usual_spelling(player)
+    if isinstance(player, str):
+        return _spelled(player)
+    if callable(player):
+        return _name_of_maker(player)
+    raise InputError(f"{quoted(player)} is not a player. Give a name, or the class itself")
+
+
+def _spelled(typed: str) -> str:
+    if ":" in typed:
+        return typed.strip()
+    name = usual_spelling(typed)
     if name not in BUILT_IN:
-        raise InputError(
-            f"no player {quoted(player)}. Choose {listed(built_in_names(), 'or')}, or your own as module:Class"
-        )
+        raise InputError(f"no player {quoted(typed)}. Choose {listed(BUILT_IN, 'or')}, or your own as module:Class")
     return name
+
+
+def _name_of_maker(maker: Maker) -> str:
+    module = getattr(maker, "__module__", "")
+    own_name = getattr(maker, "__name__", type(maker).__name__)
+    source = f"{module}:{own_name}"
+    for name, built_in_source in BUILT_IN.items():
+        if source == built_in_source:
+            return name
+    return source.removeprefix("__main__:")
 
 
 def find_player(player: Entrant) -> Maker:
     """What makes a player of this name, or the given class once it is checked."""
     name = player_name(player)
-    found = (BUILT_IN.get(name) or _imported(name)) if isinstance(player, str) else player
-    if inspect.isclass(found) and not issubclass(found, Player):
+    if not isinstance(player, str):
+        maker = player
+    elif name in BUILT_IN:
+        maker = resolve_name(BUILT_IN[name])
+    else:
+        maker = _imported(name)
+    if inspect.isclass(maker) and not issubclass(maker, Player):
         raise PlayerError(f"player {name} must be a subclass of cluesat.Player")
-    if inspect.isabstract(found):
+    if inspect.isabstract(maker):
         raise PlayerError(f"player {name} needs a method ask(self, seat)")
-    return found
+    return maker
 
 
 def _imported(name: str) -> Maker:
-    module, _, attribute = name.rpartition(":")
-    folder = str(Path.cwd())
-    if module.endswith(".py"):
-        folder, module = str(Path(module).resolve().parent), Path(module).stem
-    invalidate_caches()
+    where, _, attribute = name.rpartition(":")
+    if where.endswith(".py"):
+        module = Path(where).stem
+        folder = Path(where).resolve().parent
+    else:
+        module = where
+        folder = Path.cwd()
     # The folder stays on the path, since the module may import its neighbours later, and workers inherit it.
-    sys.path[:0] = [folder] * (folder not in sys.path)
+    if str(folder) not in sys.path:
+        sys.path.insert(0, str(folder))
+    invalidate_caches()
     try:
-        found: Maker = getattr(import_module(module), attribute)
+        maker: Maker = getattr(import_module(module), attribute)
     except (Exception, SystemExit) as error:
         raise PlayerError(f"player {name} cannot be imported: {blame(error)}") from error
-    if not callable(found):
+    if not callable(maker):
         raise PlayerError(f"player {name} is not a class")
-    return found
+    return maker

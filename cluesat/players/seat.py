@@ -11,7 +11,7 @@ from cluesat.model.events import cards_shown
 
 @dataclass
 class Seat:
-    """One player's view of a game. The referee keeps the notebook up to date."""
+    """One player's view of a game. Its notebook is kept up to date for it."""
 
     name: str
     notebook: Notebook

@@ -6,18 +6,18 @@ import numpy as np
 
 from cluesat.counting.deals import Deals, Floats, Indices
 from cluesat.counting.estimate import count_deals
-from cluesat.deduction.notebook import Notebook, engine_of
-from cluesat.players.player import Player, built_in
+from cluesat.deduction.notebook import Notebook
+from cluesat.players.player import Player
 from cluesat.players.seat import Seat
-from cluesat.players.walking import scored_worth
-from cluesat.strategy.progress import among, fruitless, promise
-from cluesat.strategy.scores import all_suggestions, asking_weights, outcomes
+from cluesat.players.walking import plain_worth
+from cluesat.strategy.fruitless import fruitless
+from cluesat.strategy.progress import promise
+from cluesat.strategy.scores import all_suggestions, among, asking_weights, best_by_room, outcomes, trio_named
 
 DEALS = 120
 LEVEL_SCORES = 1e-9
 
 
-@built_in("smart")
 class Smart(Player):
     """Plays every suggestion against up to 120 fitting deals from CP-SAT."""
 
@@ -26,11 +26,12 @@ class Smart(Player):
     def deals(self, seat: Seat) -> Deals:
         from cluesat.counting.enumeration import enumerate_deals
 
-        return enumerate_deals(engine_of(seat.notebook).grid, DEALS, seat.random.getrandbits(31)).deals
+        return enumerate_deals(seat.notebook.view, DEALS, seat.random.getrandbits(31)).deals
 
     def scores(self, seat: Seat, suggestions: Indices) -> Floats:
         """The bits of doubt that each suggestion is expected to leave."""
-        layout, deals = engine_of(seat.notebook).layout, self.deals(seat)
+        layout = seat.notebook.view.layout
+        deals = self.deals(seat)
         weights = asking_weights(deals, layout.table, seat.name, seat.notebook.events)
         return outcomes(deals, weights, layout, seat.name, suggestions).bits_left()
 
@@ -49,16 +50,23 @@ class Smart(Player):
         if seat.room:
             scores = scores[deck.rooms.index(seat.room) :: len(deck.rooms)]
         best = all_suggestions(deck, seat.room)[scores <= scores.min() + LEVEL_SCORES]
-        ranks = promise(engine_of(seat.notebook).grid, seat.name, best)
-        return [deck.cards[card] for card in seat.random.choice(best[ranks == ranks.max()].tolist())]
+        ranks = promise(seat.notebook.view, seat.name, best)
+        return trio_named(seat.random.choice(best[ranks == ranks.max()].tolist()), deck)
 
     def room_worth(self, seat: Seat) -> dict[str, float]:
         return scored_worth(seat, self._scores_now(seat))
 
 
-@built_in("smart-exact")
 class SmartExact(Smart):
     """The same scoring, on exactly uniform deals from the layered count."""
 
     def deals(self, seat: Seat) -> Deals:
-        return count_deals(engine_of(seat.notebook).grid, runs=1)[0].sample(DEALS, seat.random)
+        return count_deals(seat.notebook.view, runs=1)[0].sample(DEALS, seat.random)
+
+
+def scored_worth(seat: Seat, bits_left: Floats) -> dict[str, float]:
+    """From every suggestion's score: what the best in each room teaches beyond the worst. Plain worth breaks ties."""
+    worst = bits_left.max(initial=0, where=np.isfinite(bits_left))
+    gains = best_by_room(worst - bits_left, seat.notebook.deck)
+    plain = plain_worth(seat)
+    return {room: max(0, gain) + 1e-3 * plain[room] for room, gain in gains.items()}

@@ -2,77 +2,77 @@
 
 from collections.abc import Sequence
 
-from cluesat.deduction.grid import Grid
-from cluesat.deduction.notebook import engine_of
-from cluesat.players.player import Player, built_in
+from cluesat.deduction.view import View
+from cluesat.players.player import Player
 from cluesat.players.seat import Seat
 
 FAVOURITE = 1.25
 """On the board, how much more a room is worth if it is one that the player would choose to name."""
 
 
-@built_in("perfect")
 class Perfect(Player):
     """Standard questions: in each category, the envelope candidate that the notebook knows least about."""
 
-    def telling_cells(self, grid: Grid) -> int:
+    def telling_cells(self, view: View) -> int:
         """The candidate with the most of these cells in its row is the one to name."""
-        return grid.unknown
+        return view.unknown
 
-    def favourites(self, seat: Seat, category: int, candidates: Sequence[str]) -> list[str]:
-        """The cards of one category that it would name."""
-        grid, deck = engine_of(seat.notebook).grid, seat.notebook.deck
-        if len(candidates) == 1:
+    def favourites(self, seat: Seat, view: View, cards: Sequence[str]) -> list[str]:
+        """Of one category's candidates for the envelope, those that it would name."""
+        if len(cards) == 1:
             # Nobody else can show one of these, so any answer is about the other categories.
-            return [card for card in seat.hand if deck.category[card] == category] or [*candidates]
-        telling = self.telling_cells(grid)
-        counts = [(telling >> deck.index[card] & grid.layout.spread).bit_count() for card in candidates]
+            return own_like(seat, cards[0]) or [*cards]
+        telling = self.telling_cells(view)
+        counts = [(telling & view.row(card)).bit_count() for card in cards]
         most = max(counts)
-        return [card for card, count in zip(candidates, counts, strict=True) if count == most]
+        return [card for card, count in zip(cards, counts, strict=True) if count == most]
 
     def ask(self, seat: Seat) -> Sequence[str]:
-        return [seat.random.choice(self.favourites(seat, *each)) for each in enumerate(seat.notebook.candidates)]
+        view = seat.notebook.view
+        return [seat.random.choice(self.favourites(seat, view, cards)) for cards in seat.notebook.candidates]
 
     def room_worth(self, seat: Seat) -> dict[str, float]:
         worth = super().room_worth(seat)
-        for room in self.favourites(seat, 2, seat.notebook.candidates[2]):
+        _, _, rooms = seat.notebook.candidates
+        for room in self.favourites(seat, seat.notebook.view, rooms):
             worth[room] *= FAVOURITE
         return worth
 
 
-@built_in("basic")
 class Basic(Perfect):
     level = "basic"
 
 
-@built_in("counting")
 class Counting(Perfect):
     level = "counting"
 
 
-@built_in("clauses")
 class Clauses(Perfect):
     level = "clauses"
 
 
-@built_in("most-crosses")
 class MostCrosses(Perfect):
     """Standard questions, but about the candidate that is nearest to being settled."""
 
-    def telling_cells(self, grid: Grid) -> int:
-        return grid.no
+    def telling_cells(self, view: View) -> int:
+        return view.no
 
 
-@built_in("bluffer")
 class Bluffer(Perfect):
     """On one turn in three, it names a card of its own in one unsolved category, if it has one there."""
 
     def ask(self, seat: Seat) -> Sequence[str]:
-        question, deck = list(super().ask(seat)), seat.notebook.deck
-        named = enumerate(seat.notebook.candidates[: 2 if seat.room else 3])
-        unsolved = [category for category, candidates in named if len(candidates) > 1]
+        question = list(super().ask(seat))
+        free_to_choose = seat.notebook.candidates[: 2 if seat.room else 3]
+        unsolved = [category for category, candidates in enumerate(free_to_choose) if len(candidates) > 1]
         if unsolved and seat.random.randrange(3) == 0:
             category = seat.random.choice(unsolved)
-            if own := [card for card in seat.hand if deck.category[card] == category]:
+            if own := own_like(seat, question[category]):
                 question[category] = seat.random.choice(own)
         return question
+
+
+def own_like(seat: Seat, card: str) -> list[str]:
+    """The seat's own cards of the same category."""
+    category = seat.notebook.deck.category
+    return [own for own in seat.hand if category[own] == category[card]]

@@ -1,16 +1,17 @@
 """Where to walk: what each room would teach, against the turns that it takes to get there."""
 
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
 from functools import cache
 
 import numpy as np
 
 from cluesat.errors import InputError
 from cluesat.model.board import DICE, Board, Spot, Standing
+from cluesat.model.play import PASSAGE, ROLL, STAY, choices_before_roll
 from cluesat.model.reach import Reach
+from cluesat.strategy.advice import Move
 
-ROLL, PASSAGE, STAY, WALK = "roll", "passage", "stay", "walk"
+WALK = "walk"
 
 PATIENCE = 0.7
 """What a suggestion is worth for each turn that it is put off."""
@@ -81,37 +82,19 @@ class Outlook:
         return max((choice for choice in values if choice in choices), key=values.__getitem__)
 
 
-@dataclass(frozen=True)
-class Move:
-    """Where to go."""
-
-    how: str
-    """Before the dice "roll", "passage" or "stay"; after them "walk"."""
-    to: Spot | None
-    """Where the move ends. None if the dice are still to roll, or the token is shut in."""
-    room: str
-    """The room to make for, and to ask in."""
-    instead: str | None = None
-    """After the dice, "passage" or "stay" if that would be better than this roll."""
-
-
-def choices_before_roll(board: Board, at: Spot, tokens: Iterable[Spot], summoned: bool) -> tuple[str, ...]:
-    """A token that is shut in rolls only if it can do nothing else."""
-    choices = (PASSAGE,) * (at in board.passages) + (STAY,) * summoned
-    return choices if choices and not board.exits(at) & ~board.mask(tokens) else (*choices, ROLL)
-
-
 def best_move(board: Board, worth: Mapping[str, float], standing: Standing) -> Move:
     at, roll, tokens, summoned = standing
-    outlook, choices = Outlook(board, worth), choices_before_roll(board, at, tokens, summoned)
-    ends = {how: board.passages[at] if how == PASSAGE else at for how in choices if how != ROLL}
+    outlook = Outlook(board, worth)
+    choices = choices_before_roll(board, at, tokens, summoned)
+    without_dice = {how: board.passages[at] if how == PASSAGE else at for how in choices if how != ROLL}
     if roll is None:
-        how = outlook.before_roll(at, choices) if ends else ROLL
-        return Move(how, ends.get(how), ends.get(how) or outlook.heading(at))
+        how = outlook.before_roll(at, choices) if without_dice else ROLL
+        end = without_dice.get(how)
+        return Move(how, end, end or outlook.heading(at))
     reach = Reach(board, at, roll, tokens)
     to = outlook.after_roll(reach) if reach else None
-    better = [how for how, end in ends.items() if to is None or outlook.value(end) > outlook.value(to)]
-    instead = max(better, key=lambda how: outlook.value(ends[how]), default=None)
+    better = [how for how, end in without_dice.items() if to is None or outlook.value(end) > outlook.value(to)]
+    instead = max(better, key=lambda how: outlook.value(without_dice[how]), default=None)
     if to is None and instead:
-        return Move(WALK, None, ends[instead], instead)
+        return Move(WALK, None, without_dice[instead], instead)
     return Move(WALK, to, to if to in board.rooms else outlook.heading(to or at), instead)

@@ -6,10 +6,11 @@ from itertools import product
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cluesat.counting.deals import Deals, Floats, Indices, envelope_numbers
 from cluesat.deduction.layout import Layout
-from cluesat.model.deck import Deck
+from cluesat.model.deck import Deck, Trio
 from cluesat.model.events import Event, Suggestion
 from cluesat.model.table import Table
 
@@ -38,6 +39,26 @@ def all_suggestions(deck: Deck, room: str | None = None) -> Indices:
     """A row of three card numbers for each suggestion, or for each that names this room."""
     trios = product(deck.suspects, deck.weapons, [room] if room else deck.rooms)
     return np.array([[deck.index[card] for card in trio] for trio in trios])
+
+
+def among(suggestions: Indices, trios: Iterable[Trio], deck: Deck) -> NDArray[np.bool_]:
+    """Which of the suggestions are one of these."""
+    found = np.zeros(len(suggestions), bool)
+    for trio in set(trios):
+        found |= (suggestions == [deck.index[card] for card in trio]).all(axis=1)
+    return found
+
+
+def trio_named(numbers: Iterable[int], deck: Deck) -> Trio:
+    """The cards of one row of suggestions."""
+    suspect, weapon, room = (deck.cards[number] for number in numbers)
+    return suspect, weapon, room
+
+
+def best_by_room(gains: Floats, deck: Deck) -> dict[str, float]:
+    """From a gain for each of `all_suggestions(deck)`, the highest in each room."""
+    best = gains.reshape(-1, len(deck.rooms)).max(axis=0)
+    return dict(zip(deck.rooms, best.tolist(), strict=True))
 
 
 def times_named(table: Table, me: str | None, events: Iterable[Event]) -> Floats:

@@ -1,84 +1,128 @@
 import json
+from itertools import product
 
 import pytest
 
 import cluesat
-from cluesat.apps.practice.game import Practice
+from cluesat import Action
+from cluesat.apps.practice.app import Practice
+from cluesat.apps.practice.game import PracticeGame
+from cluesat.apps.practice.hints import hint_for
+from cluesat.apps.practice.review import Review, review_of
+from cluesat.apps.practice.screen import Told, screen_of
+from cluesat.apps.replies import Refusal
 from cluesat.errors import InputError
-from cluesat.game.chance import Deal
-from cluesat.players import referee
-from tests.games import FRIDAY, hinted_actions
+from cluesat.game import state as state_module
+from tests.games import FRIDAY, assert_plain, hinted_actions, named
+from tests.twins import naive_bits_left
 
 CHOICES = {"seed": 5, "suspect": "Green"}
+WRONG = Action("accuse", ["Plum", "Rope", "Hall"])
+
+
+def typed(action):
+    """The lines that take an action."""
+    if action.kind == "accuse":
+        return [f"accuse {' '.join(action.cards)}", "yes"]
+    detail = action.to or action.card or " ".join((action.cards or ())[:2])
+    return [f"{'go' if action.kind == 'move' else action.kind} {detail}"]
 
 
 def test_a_game_resumes_after_any_action_and_goes_on_the_same(tmp_path):
     choices = CHOICES | {"against": "smart-exact,basic"}
-    game, saved = Practice.open(tmp_path / "a.json", **choices), []
+    game, saved = PracticeGame.open(tmp_path / "a.json", **choices), []
     for _ in hinted_actions(game):
-        resumed = Practice.open(tmp_path / "a.json")
-        assert (resumed.story, resumed.legal) == (game.story, game.legal)
+        resumed = PracticeGame.open(tmp_path / "a.json")
+        assert (resumed.state.history, resumed.legal) == (game.state.history, game.legal)
         saved.append((tmp_path / "a.json").read_text())
     (tmp_path / "b.json").write_text(saved[len(saved) // 2])
-    list(hinted_actions(resumed := Practice.open(tmp_path / "b.json")))
-    assert resumed.story == game.story
+    list(hinted_actions(resumed := PracticeGame.open(tmp_path / "b.json")))
+    assert resumed.state.history == game.state.history
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["a.json", "b.json"]
 
 
 def test_a_whole_game_in_the_terminal_ends_in_a_review(cli, tmp_path):
-    game = Practice.open(None, **CHOICES)
-    typed = {"move": "go"}
-    lines = [
-        f"{typed.get(kind, kind)} {' '.join(what[: 2 if kind == 'ask' else 3])}" + "\nyes" * (kind == "accuse")
-        for kind, what in hinted_actions(game)
-    ]
-    script = ["end", "accuse plum rope hall", "no", "hint", "help", "notes", "why plum", *lines]
+    game = PracticeGame.open(None, **CHOICES)
+    lines = [line for action in hinted_actions(game) for line in typed(action)]
+    script = ["end", "accuse", "plum rope hall", "no", "hint", "help", "notes", "why plum", *lines]
     ran = cli("practice", tmp_path / "g.json", "--seed", 5, "--suspect", "gr", stdin="\n".join(script) + "\n")
     assert (ran.status, ran.err) == (0, "a player may not pass: roll the dice\n")
-    assert Practice.open(tmp_path / "g.json").story == game.story
+    assert PracticeGame.open(tmp_path / "g.json").state.history == game.state.history
     assert max(map(len, ran.out.splitlines())) <= 80
-    assert ", ".join(game.review().history.deal.envelope) in ran.out.partition("The true deal")[2]
+    assert ", ".join(game.state.envelope) in ran.out.partition("The true deal")[2]
 
 
-def test_the_review_finds_the_first_turn_with_a_proof_and_the_best_questions():
+def test_every_reply_is_plain_data_and_nothing_is_printed(capfd):
+    actions = list(hinted_actions(PracticeGame.open(None, **CHOICES)))
+    app = Practice(PracticeGame.open(None, **CHOICES))
+    reply = app.opening()
+    for line in ["hint", "notes", "why plum", "list", "help", "fly", *(line for a in actions for line in typed(a))]:
+        while reply.then:
+            assert_plain(reply := app.take(reply.then))
+        assert_plain(reply := app.take(reply.prompt.start + line))
+        assert any(isinstance(part, Refusal) for part in reply.parts) == (line == "fly")
+    while reply.then:
+        assert_plain(reply := app.take(reply.then))
+    assert isinstance(reply.parts[-1], Review)
+    assert capfd.readouterr() == ("", "")
+
+
+def test_the_review_finds_the_first_event_with_a_proof():
     proved = 0
     for seed in range(3):
-        list(hinted_actions(game := Practice.open(None, seed=seed, against="basic,basic", level="basic")))
-        review = game.review()
+        list(hinted_actions(game := PracticeGame.open(None, seed=seed, against="basic,basic", level="basic")))
+        review = review_of(game.state.history, game.me)
         whole = cluesat.Notebook(game.notebook.game)
-        first = next((turn for turn in range(whole.turn + 1) if whole.at(turn).solution), None)
-        assert (review.notebook.turn if review.proof else None) == first
+        first = next((event for event in range(whole.turn + 1) if whole.at(event).solution), None)
+        assert (review.event if review.proof else None) == first
         proved += first is not None
-        for turn, _, own, best in review.questions:
-            assert own.cards == whole.events[turn - 1].cards
+        for event, _, own, best in review.questions:
+            assert own.cards == whole.events[event - 1].cards
             assert best.cards[2] == own.cards[2]
-            assert best.bits_left <= own.bits_left + 1e-9
     assert proved
+
+
+def test_a_review_scores_questions_as_playing_each_out_on_every_deal_does():
+    compared = 0
+    for seed in range(3):
+        game = cluesat.simulate(seed, "basic", players=3)
+        notebook = game.notebook(1)
+        for event, _, own, best in review_of(game.history, "P1").questions:
+            odds = cluesat.odds(notebook.at(event - 1))
+            if odds.deals <= 300:
+                deals = named(odds.fitting.sample(300, None), game.history.table)
+                trios = product(*notebook.deck.categories[:2], own.cards[2:])
+                weights = [1 / len(deals)] * len(deals)
+                truth = {trio: naive_bits_left(deals, weights, game.history.table, "P1", trio) for trio in trios}
+                assert (own.bits_left, best.bits_left) == pytest.approx((truth[own.cards], min(truth.values())))
+                compared += 1
+    assert compared > 3
 
 
 def test_nothing_on_show_depends_on_hidden_cards(monkeypatch):
     """Two deals that differ only in what the person has not seen give the same screen."""
-    deal, compared = referee.shuffle_and_deal, 0
+    deal, compared = state_module.shuffle_and_deal, 0
 
     def swapped(table, random):
-        envelope, (mine, (one, *rest), (other, *more)) = deal(table, random)
-        return Deal(envelope, (mine, (other, *rest), (one, *more)))
+        true = deal(table, random)
+        mine, (one, *rest), (other, *more) = true.hands
+        return true._replace(hands=(mine, (other, *rest), (one, *more)))
 
     def screens(seed):
-        widget = cluesat.practice(seed=seed, against="basic,basic")
-        with pytest.raises(InputError):
-            widget._game.review()
-        for _ in hinted_actions(widget._game):
-            screen = widget._drawn()
-            yield screen.pop("log"), screen
-            for event in widget.notebook.events:
+        game = PracticeGame.open(None, seed=seed, against="basic,basic")
+        for _ in hinted_actions(game):
+            yield screen_of(game, 0)
+            for event in game.notebook.events:
                 assert all(a.card is None or "Scarlett" in (a.player, event.by) for a in event.answers)
 
     for seed in range(4):
         true = list(screens(seed))
+        told = [entry.line for entry in true[-1].log.entries if isinstance(entry, Told)]
+        assert all("Scarlett asks" in line or "Scarlett shows" in line for line in told if " shows " in line)
         with monkeypatch.context() as patch:
-            patch.setattr(referee, "shuffle_and_deal", swapped)
-            for (log, screen), (other_log, other) in zip(true, screens(seed), strict=False):
-                if log != other_log:
+            patch.setattr(state_module, "shuffle_and_deal", swapped)
+            for screen, other in zip(true, screens(seed), strict=False):
+                if screen.log != other.log:
                     break
                 assert screen == other
                 compared += 1
@@ -86,19 +130,30 @@ def test_nothing_on_show_depends_on_hidden_cards(monkeypatch):
 
 
 def test_after_a_wrong_accusation_the_person_only_answers():
-    game = Practice.open(None, seed=1)
-    game.act("accuse", "Plum", "Rope", "Hall")
+    game = PracticeGame.open(None, seed=1)
+    game.act(WRONG)
     with pytest.raises(InputError, match="only answer"):
-        game.act("roll")
-    assert {kind for kind, _ in hinted_actions(game)} <= {"show"}
-    assert game.scene.winner not in (None, "Scarlett")
+        game.act(Action("roll"))
+    assert {action.kind for action in hinted_actions(game)} <= {"show"}
+    assert game.state.winner not in (None, 1)
+
+
+def test_a_summoned_person_asks_at_once_and_a_refused_question_does_not_make_them_stay():
+    game = PracticeGame.open(None, **CHOICES)
+    next(action for action in hinted_actions(game) if {"roll", "ask"} <= set(game.legal))
+    elsewhere = "Hall" if game.room != "Hall" else "Study"
+    with pytest.raises(InputError, match="the room that you are in"):
+        game.act(Action("ask", ["Plum", "Rope", elsewhere]))
+    assert "roll" in game.legal
+    game.act(Action("ask", ["Plum", "Rope", game.room]))
+    assert game.legal == ["accuse", "end"]
 
 
 def test_an_action_that_cannot_be_saved_changes_nothing(tmp_path):
-    one, other = Practice.open(tmp_path / "g.json", seed=1), Practice.open(tmp_path / "g.json")
-    one.act("roll")
+    one, other = PracticeGame.open(tmp_path / "g.json", seed=1), PracticeGame.open(tmp_path / "g.json")
+    one.act(Action("roll"))
     with pytest.raises(InputError, match="another program"):
-        other.act("roll")
+        other.act(Action("roll"))
     assert "roll" in other.legal
 
 
@@ -114,7 +169,7 @@ def test_an_action_that_cannot_be_saved_changes_nothing(tmp_path):
     ],
 )
 def test_a_broken_file_is_refused_and_kept(cli, tmp_path, change, cause):
-    Practice.open(path := tmp_path / "g.json", seed=1)
+    PracticeGame.open(path := tmp_path / "g.json", seed=1)
     data = json.loads(path.read_text())
     path.write_text(text := json.dumps(data | change | {"practice": data["practice"] | change.get("practice", {})}))
     ran = cli("practice", path)
@@ -137,11 +192,25 @@ def test_other_files_and_choices_are_refused(cli, tmp_path, monkeypatch):
 
 
 def test_the_file_has_a_line_for_every_card_shown_whether_or_not_there_was_a_choice(tmp_path):
-    game = Practice.open(tmp_path / "g.json", seed=3)
-    game.act("accuse", "Plum", "Rope", "Hall")
-    hints = [game.card_to_show() in game.scene.choices for _ in hinted_actions(game)]
+    game = PracticeGame.open(tmp_path / "g.json", seed=3)
+    game.act(WRONG)
+    list(hinted_actions(game))
     shows = [line for line in json.loads((tmp_path / "g.json").read_text())["actions"] if line.startswith("show")]
     asked = [event for event in game.notebook.events if isinstance(event, cluesat.Suggestion)]
     assert len(shows) == sum(event.answers[-1].shows for event in asked)
     assert set(shows) == {"show 1", "show 2", "show 3"}
-    assert all(hints)
+
+
+def test_the_hint_is_to_show_a_card_that_the_asker_has_seen():
+    hinted = 0
+    for seed in range(80):
+        game = PracticeGame.open(None, seed=seed, against="basic,basic")
+        game.act(WRONG)
+        for _ in hinted_actions(game):
+            asker = game.state.turn.player
+            asked = [e for e in game.notebook.events if isinstance(e, cluesat.Suggestion) and e.by == asker]
+            seen = {answer.card for event in asked for answer in event.answers} & set(game.choices)
+            if len(seen) == 1:
+                assert {hint_for(game).card} == seen
+                hinted += 1
+    assert hinted > 2

@@ -36,7 +36,7 @@ def test_solve_draws_seen_deduced_new_and_clues(cli):
 
 @pytest.mark.parametrize("players", [6, 10])
 def test_the_notebook_fits_80_columns_with_a_line_a_card(cli, tmp_path, players):
-    cluesat.Notebook(simulated(2, players).seen_from(None)).at(20).save(tmp_path / "g.clue")
+    cluesat.Notebook(simulated(2, players).seen_by(None)).at(20).save(tmp_path / "g.clue")
     lines = cli("solve", tmp_path / "g.clue").out.splitlines()
     rows = [line.split()[2:] for line in lines if line.startswith("Billiard Room")]
     assert max(map(len, lines)) <= 80

@@ -5,9 +5,6 @@ import sys
 import pytest
 
 import cluesat
-from cluesat.cli.companion import Companion
-from cluesat.cli.prompting import Prompter
-from cluesat.notation.journal import ChangedOnDisk, Journal
 from tests.games import FRIDAY, HEADER, notes
 
 
@@ -37,7 +34,7 @@ def test_header_lines_answer_the_set_up_too(play, tmp_path):
 
 def test_each_line_is_echoed_with_odds_advice_and_the_cards_shown(play):
     out = play("room lib", "dan gr rope lou ann").out.rpartition("1> ")[2]
-    assert "Turn 1  Dan asks Green, Rope, Lounge; Ann shows" in out
+    assert "Event 1 Dan asks Green, Rope, Lounge; Ann shows" in out
     assert "Shown   Rope to Dan" in out
     assert "Library" in next(line for line in out.splitlines() if line.startswith("Ask"))
     assert "20%" in next(line for line in out.splitlines() if line.startswith("Green"))
@@ -56,12 +53,12 @@ def test_edits_keep_comments_and_can_be_undone_and_redone(play, file):
     assert cluesat.load(file).turn == 2
 
 
-def test_a_refused_line_changes_nothing_and_points_to_the_turn_at_fault(play, file):
+def test_a_refused_line_changes_nothing_and_points_to_the_event_at_fault(play, file):
     play("bob has green", "cat has white")
     before = file.read_bytes()
     ran = play("cat has green", "bob has wrnech", "edit 2 cat has green", "delete 9", "redo", "hlep", "room rope")
     assert file.read_bytes() == before
-    assert all(words in ran.err for words in ("type edit 1", "Wrench?", "no turn", "nothing to redo", "help?"))
+    assert all(words in ran.err for words in ("type edit 1", "Wrench?", "no event", "nothing to redo", "help?"))
     assert "refused: cat has green" in play("cat has green", "edit 1 bob has mustard").out
 
 
@@ -84,14 +81,6 @@ def test_a_file_that_cannot_be_read_is_never_overwritten(play, file, content):
     assert file.read_bytes() == content
 
 
-def test_two_companions_do_not_overwrite_each_other(file):
-    one, other = (Companion(Journal(str(file)), Prompter()) for _ in range(2))
-    one.take("bob has green")
-    with pytest.raises(ChangedOnDisk):
-        other.take("cat has white")
-    assert cluesat.load(file).events == notes("bob has green").events
-
-
 def test_a_full_disk_records_nothing(play, file, monkeypatch):
     def full(_):
         raise OSError(28, "No space left on device")
@@ -99,7 +88,7 @@ def test_a_full_disk_records_nothing(play, file, monkeypatch):
     monkeypatch.setattr(os, "fsync", full)
     ran = play("bob has green", "list")
     assert "No space left" in ran.err
-    assert "No turns yet" in ran.out
+    assert "No events yet" in ran.out
 
 
 def test_a_kill_during_a_save_leaves_the_old_file(file):

@@ -12,7 +12,6 @@ from cluesat import Deck, Notebook
 from cluesat.counting import envelopes, estimate, layers
 from cluesat.counting.enumeration import enumerate_deals
 from cluesat.counting.estimate import count_deals
-from cluesat.deduction.notebook import engine_of
 from tests import twins
 from tests.games import FRIDAY, POSITIONS, notes, position, simulated, small_game
 
@@ -76,11 +75,11 @@ def test_drawn_deals_are_uniform():
 def test_the_two_counters_agree_where_cp_sat_finishes():
     compared = 0
     for seed in range(8):
-        notebook = Notebook(simulated(seed, 3 + seed % 4).seen_from(0))
+        notebook = Notebook(simulated(seed, 3 + seed % 4).seen_by("P1"))
         for turn in range(notebook.turn - 8, notebook.turn):
-            grid = engine_of(notebook.at(turn)).grid
-            if (listed := enumerate_deals(grid, 120, seed)).complete:
-                assert sorted(count_deals(grid)[0].sample(120, Random(0)).tolist()) == sorted(listed.deals.tolist())
+            view = notebook.at(turn).view
+            if (listed := enumerate_deals(view, 120, seed)).complete:
+                assert sorted(count_deals(view)[0].sample(120, Random(0)).tolist()) == sorted(listed.deals.tolist())
                 compared += 1
     assert compared > 10
 

@@ -7,13 +7,12 @@ import pytest
 
 import cluesat
 from cluesat import Notebook
+from cluesat.deduction.engine import Engine
 from cluesat.deduction.facts import game_facts
 from cluesat.deduction.grid import settled
 from cluesat.deduction.layout import layout_of
-from cluesat.deduction.levels import Level
-from cluesat.deduction.notebook import engine_of
 from cluesat.deduction.packing import disjoint_clues
-from cluesat.deduction.rules import RULES
+from cluesat.deduction.rule_sets import CLAUSES
 from cluesat.deduction.sat import backbone
 from cluesat.deduction.sat.matching import search
 from cluesat.model.bits import singles
@@ -48,7 +47,7 @@ def test_matching_alone_decides_every_cell():
     for seed in range(150):
         game = small_game(seed)
         layout, deals = layout_of(game.table), twins.fitting_deals(game)
-        grid = settled(layout, game_facts(game, layout), RULES[Level.CLAUSES])
+        grid = settled(layout, game_facts(game, layout), CLAUSES.functions)
         for cell in singles(grid.unknown):
             found = next(filter(None, search(grid, cell)), 0)
             (card, place), *_ = layout.names(cell)
@@ -57,7 +56,7 @@ def test_matching_alone_decides_every_cell():
 
 
 def test_a_solver_out_of_budget_never_makes_a_mark(monkeypatch):
-    games = [simulated(seed, 6).seen_from(None) for seed in range(6)]
+    games = [simulated(seed, 6).seen_by(None) for seed in range(6)]
     expected = [marks(Notebook(game)) for game in games]
     monkeypatch.setattr(backbone, "FIRST_CONFLICT_BUDGET", 1)
     monkeypatch.setattr(backbone, "CONFLICTS_A_BRANCH", 1)
@@ -68,7 +67,7 @@ def test_a_solver_out_of_budget_never_makes_a_mark(monkeypatch):
 def test_each_lower_level_knows_exactly_what_its_rules_give(level):
     games = [small_game(seed) for seed in range(600)]
     for seed in range(40):
-        game = simulated(seed, 3 + seed % 4, "basic").seen_from(seed % 3 or None)
+        game = simulated(seed, 3 + seed % 4, "basic").seen_by([None, "P2", "P3"][seed % 3])
         unsized = replace(game.table, sizes=(None,) * len(game.table.players))
         games.append(replace(only(game, range(1, len(game.events))), table=unsized if seed % 2 else game.table))
     for game in games:
@@ -79,7 +78,7 @@ def test_each_lower_level_knows_exactly_what_its_rules_give(level):
 def test_marks_are_true_and_each_level_includes_the_one_below(players):
     for seed in range(6):
         history = simulated(seed, players, "basic", "master-detective" if seed == 0 else "classic")
-        truth, game = true_places(history), history.seen_from(seed % 2 or None)
+        truth, game = true_places(history), history.seen_by([None, "P2"][seed % 2])
         notebooks = [Notebook(game, level) for level in LEVELS]
         assert all((truth[card] == place) == (value == "yes") for (card, place), value in marks(notebooks[-1]).items())
         for turn in range(0, len(game.events), 3):
@@ -89,12 +88,12 @@ def test_marks_are_true_and_each_level_includes_the_one_below(players):
 
 def test_event_by_event_equals_all_at_once():
     for seed in range(30):
-        game = simulated(seed, 3 + seed % 4).seen_from(0)
+        game = simulated(seed, 3 + seed % 4).seen_by("P1")
         game = only(game, range(1, len(game.events)))
         layout = layout_of(game.table)
-        at_once = settled(layout, game_facts(game, layout), [*RULES[Level.PERFECT], backbone.Backbone(layout).rule])
-        grid = engine_of(Notebook(game)).grid
-        assert (grid.yes, grid.no) == (at_once.yes, at_once.no)
+        at_once = settled(layout, game_facts(game, layout), [*CLAUSES.functions, backbone.Backbone(layout).rule])
+        view = Notebook(game).view
+        assert (view.yes, view.no) == (at_once.yes, at_once.no)
 
 
 NEEDS = {
@@ -157,8 +156,11 @@ def test_sizes_that_must_add_up_narrow_an_unknown_hand():
 
 def test_a_pigeonhole_takes_few_solver_calls():
     notebook = position("30-cards-pigeonhole")
+    engine = Engine(notebook.view.layout, notebook.rules)
+    for facts in game_facts(notebook.game, engine.layout):
+        engine.add(facts)
     assert notebook["Guest B", "P3"].value == "no"
-    assert engine_of(notebook).backbone.sat_calls < 200
+    assert engine.backbone.sat_calls < 200
 
 
 def test_disjoint_clues_are_found_whenever_there_are_any():

@@ -52,7 +52,7 @@ def test_the_solution_needs_all_three_cards():
 
 @pytest.mark.parametrize("level", LEVELS)
 def test_winding_back_and_playing_on_give_the_same_notes(level):
-    game = simulated(5, 5).seen_from(1)
+    game = simulated(5, 5).seen_by("P2")
     whole = Notebook(game, level)
     for turn in range(0, whole.turn, 4):
         earlier = whole.at(turn)

@@ -1,8 +1,9 @@
 from playwright.sync_api import expect
 
 import cluesat
-from cluesat.apps.practice.game import Practice
-from cluesat.display.practice.words import log, status
+from cluesat.apps.practice.game import PracticeGame
+from cluesat.apps.practice.screen import screen_of
+from cluesat.display.practice.words import log_line, status
 from cluesat.display.wording import percent
 from tests.games import ROOT, hinted_actions
 from tests.processes import wait_for
@@ -20,7 +21,7 @@ def cell(view, notebook, card, place):
 
 
 def assert_shows(view, notebook):
-    expect(view.locator("output")).to_contain_text(f"Turn {notebook.turn} " if notebook.turn else "set-up")
+    expect(view.locator("output")).to_contain_text(f"Event {notebook.turn} " if notebook.turn else "set-up")
     texts = dict(zip(cells_of(notebook), view.locator(".cs-sheet td").all_text_contents(), strict=True))
     for (card, place), text in texts.items():
         clues = [str(clue.turn) for clue in notebook.clues if clue.place == place and card in clue.cards]
@@ -48,9 +49,9 @@ def assert_explores(view, page):
     expect(view.locator("td.cs-differs")).to_have_count(len(notebook.marks) - len(clauses.marks))
     view.locator("[data-part=other]").select_option("")
     for turn in (0, 3):
-        view.get_by_label("Turn", exact=True).fill(str(turn))
+        view.get_by_label("Event", exact=True).fill(str(turn))
         assert_shows(view, clauses.at(turn))
-    view.get_by_label("Next turn").click()
+    view.get_by_label("Next event").click()
     assert_shows(view, clauses.at(4))
     view.get_by_label("Odds").check()
     chance = cluesat.odds(notebook.at(4))["Peacock", "envelope"]
@@ -120,7 +121,7 @@ def test_the_widget_in_jupyterlab(lab, page):
 
 def test_a_practice_game_by_clicks(lab, page):
     home = lab("import cluesat\ngame = cluesat.practice('game.json', seed=5, suspect='Green')\ngame.pause = 0\ngame")
-    view, twin = page.locator(".cs-practice"), Practice.open(None, seed=5, suspect="Green")
+    view, twin = page.locator(".cs-practice"), PracticeGame.open(None, seed=5, suspect="Green")
     labels = {"roll": "Roll Dice", "passage": "Secret Passage", "ask": "Make Suggestion", "accuse": "Make Accusation"}
     labels["end"] = "End Turn"
     expect(view).to_be_visible(timeout=90_000)
@@ -128,11 +129,12 @@ def test_a_practice_game_by_clicks(lab, page):
     def click(name):
         view.get_by_role("button", name=name, exact=True).click()
 
-    for kind, what in hinted_actions(twin):
-        expect(view.locator(".cs-log li")).to_have_text([line for _, line in log(twin)])
-        expect(view.get_by_role("status")).to_have_text(status(twin))
+    for action in hinted_actions(twin):
+        kind, what, screen = action.kind, action.cards or [action.to or action.card], screen_of(twin, 0)
+        expect(view.locator(".cs-log li")).to_have_text([log_line(entry)[1] for entry in screen.log.entries])
+        expect(view.get_by_role("status")).to_have_text(status(screen))
         expect(view.locator("[data-kind]:enabled")).to_have_text([labels[k] for k in labels if k in twin.legal])
-        expect(view.locator("[data-spot]")).to_have_count(len(twin.scene.reach or ()))
+        expect(view.locator("[data-spot]")).to_have_count(len(screen.reach))
         click({"move": "Move to ", "show": "Show "}[kind] + what[0] if kind in ("move", "show") else labels[kind])
         if kind in ("ask", "accuse"):
             for name, card in zip(("Suspect", "Weapon", "Room")[: 2 + (kind == "accuse")], what, strict=False):
@@ -141,4 +143,4 @@ def test_a_practice_game_by_clicks(lab, page):
             for name in ["Suggest"] if kind == "ask" else ["Accuse", "Confirm"]:
                 click(name)
     expect(view.locator("[data-part=panel]")).to_contain_text("The true deal")
-    assert Practice.open(home / "game.json").story == twin.story
+    assert PracticeGame.open(home / "game.json").state.history == twin.state.history

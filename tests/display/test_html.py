@@ -8,8 +8,8 @@ import pytest
 
 import cluesat
 from cluesat import extras
+from cluesat.apps.explorer.position import Position
 from cluesat.display.explorer.page import explorer_page
-from cluesat.display.explorer.session import Exploration
 from tests.games import FRIDAY, ROOT
 
 
@@ -38,7 +38,7 @@ def test_every_display_has_no_script_and_keeps_names_as_text():
         parsed = Parsed(value._repr_html_())
         assert name in parsed.text
         assert not parsed.tags & {"script", "blink"}
-    assert f"{name} holds Green, so Bob does not hold Green. (basic, turn 1)" in Parsed(notebook._repr_html_()).titles
+    assert f"{name} holds Green, so Bob does not hold Green. (basic, event 1)" in Parsed(notebook._repr_html_()).titles
 
 
 def test_a_notebook_tells_seen_deduced_and_new_apart_without_styles():
@@ -58,18 +58,6 @@ def test_without_the_extra_explore_says_how_to_install_it(monkeypatch):
     assert "<table" in cluesat.load(FRIDAY)._repr_html_()
 
 
-def test_what_ifs_leave_the_source_alone_and_each_seat_keeps_its_own():
-    game = cluesat.simulate(4)
-    exploration = Exploration(game, 1)
-    exploration.record(f"envelope has {game.envelope[0]}", 2)
-    exploration.sit(2)
-    assert exploration.position.game == game.notebook(2).game
-    exploration.sit(1)
-    assert (exploration.data()["real"], len(exploration.position.game.events)) == (2, 3)
-    exploration.undo()
-    assert exploration.position.game == game.notebook(1).game
-
-
 @pytest.mark.parametrize("arguments", [{"source": 3}, {"turn": 10}, {"seat": 2}, {"level": "psychic"}])
 def test_explore_refuses_what_is_not_there(arguments):
     with pytest.raises(cluesat.InputError):
@@ -77,10 +65,11 @@ def test_explore_refuses_what_is_not_there(arguments):
 
 
 def test_the_page_of_a_long_six_player_game_is_under_a_megabyte():
-    assert len(explorer_page(cluesat.simulate(1, "basic", players=6).notebook(2).at(40).game).encode()) < 1e6
+    game = cluesat.simulate(1, "basic", players=6).notebook(2).at(40).game
+    assert len(explorer_page("", Position(game).all_answers()).encode()) < 1e6
 
 
-def test_the_plot_draws_the_odds_of_each_turn():
+def test_the_plot_draws_the_odds_after_each_event():
     notebook = cluesat.load(FRIDAY)
     suspects, _, _, doubt = cluesat.plot(notebook).axes
     odds = [cluesat.odds(notebook.at(turn)) for turn in range(10)]

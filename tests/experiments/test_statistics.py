@@ -24,11 +24,11 @@ def test_intervals_cover_95_percent_when_the_games_of_a_deal_go_together():
         tally = Tally(plan)
         for game in range(1, plan.total + 1):
             deal, row, seat = plan.fixture(game)
-            if row == seat == 0:
+            if (row, seat) == (0, 1):
                 easy, length = random.random() < 0.5, random.randint(10, 30)
-            winner = seat + 1 if random.random() < 0.05 + 0.7 * easy + 0.1 * row else None
+            winner = seat if random.random() < 0.05 + 0.7 * easy + 0.1 * row else None
             turns = length + random.randint(-3, 3) + 2 * row
-            tally.add(Record(game, deal, plan.levels[row], seat + 1, turns, winner, [], True, 0.0))
+            tally.add(Record(game, deal, plan.levels[row], seat, turns, winner, [], True, 0.0))
         results = tally.results()
         row, gap = results.rows[0], results.differences[0]
         truths = (row.turns_ci, 20), (row.win_ci, 0.4), (gap.turns_ci, 2), (gap.win_ci, 0.1)
@@ -57,15 +57,15 @@ def test_the_inference_study_agrees_with_notebooks_read_one_by_one():
     assert history.events[: len(game.events) - 1] == game.events[:-1]
     solved = {}
     for level, figures in zip(LEVELS, found.levels, strict=True):
-        books = [cluesat.Notebook(history.seen_from(seat), level) for seat in range(4)]
+        books = [cluesat.Notebook(history.seen_by(f"P{seat + 1}"), level) for seat in range(4)]
         solved[level] = [next(t for t in range(book.turn + 1) if book.at(t).solution) for book in books]
         assert figures.envelope_turn == sum(solved[level]) / 4
         assert figures.marks_by_turn[12] == sum(len(book.at(12).marks) for book in books) / 4
         assert {rule for rule, times in figures.rules.items() if times} == {m.rule for b in books for m in b.marks}
-    assert max(solved["basic"]) == len(history.turns) > len(game.turns)
+    assert max(solved["basic"]) == len(history.events) > len(game.turns)
     ahead = [
         len(cluesat.Notebook(view).at(turn).marks) > len(cluesat.Notebook(view, "clauses").at(turn).marks)
-        for view, last in zip(map(history.seen_from, range(4)), solved["clauses"], strict=True)
+        for view, last in zip(map(history.seen_by, history.table.players), solved["clauses"], strict=True)
         for turn in range(1, last + 1)
     ]
     assert found.perfect_ahead == sum(ahead) / len(ahead) > 0

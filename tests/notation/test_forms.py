@@ -1,10 +1,12 @@
 import json
 import os
+from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
+from random import Random
 
 import pytest
-from hypothesis import assume, given
+from hypothesis import assume, example, given
 from hypothesis import strategies as st
 
 import cluesat
@@ -158,6 +160,9 @@ def test_passes_go_without_saying_in_text_unless_skipped():
         ('{"version": 1, "players": [], "players": []}', '"players" stands twice'),
         ('{"version": 1, "players": [{"name": "A", "cards": "9"}]}', "$.players[0].cards: Expected `int"),
         ('{"version": 1, "players": [], "evnts": []}', "unknown field `evnts`"),
+        ('{"version": 1, "players": [], "events": [{"type": "hsa"}]}', '$.events[0].type: no type "hsa". Choose sugg'),
+        ('{"version": 1, "players": [], "events": [{"type": "has", "card": 1}]}', "$.events[0].card: Expected `str`"),
+        ('{"version": 1, "players": [], "deck": {"room": [[]]}}', "$.deck.room[0]: Expected `str`, got `array`"),
         ('{"a": ' + "[" * 100_000, "too deeply nested"),
         (
             write_json(read_game(FRIDAY)).replace('"by": "Bob"', '"by": "Bo"'),
@@ -181,3 +186,39 @@ def test_a_failed_save_leaves_the_old_file_and_no_litter(tmp_path, monkeypatch):
     with pytest.raises(InputError, match="No space left"):
         save_file(tmp_path / "g.clue", "new")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+@given(st.text(st.characters(codec="utf-8", min_codepoint=0xA1), min_size=1, max_size=6))
+@example("xŢ㗄")
+@example("ª¡")
+def test_a_saved_file_opens_with_the_same_names_in_any_script(tmp_path_factory, name):
+    assume(name.strip())
+    path = tmp_path_factory.getbasetemp() / "names.clue"
+    for notebook in (cluesat.Notebook.new([name, "Bob"]), cluesat.Notebook.new(["Ann", "Bob"], title=name)):
+        notebook.save(path)
+        assert cluesat.load(path).game == notebook.game
+
+
+def test_an_event_that_needs_no_mending_is_checked_as_strictly_as_any():
+    notebook, cards, random = notes(level="basic"), ("Green", "Wrench", "Lounge"), Random(1)
+    outcomes = Counter()
+
+    def outcome(event):
+        try:
+            return notebook.copy().record(event)
+        except cluesat.ClueError as error:
+            return str(error)
+
+    for _ in range(1500):
+        players = random.choice([("Bob", "Cat", "Dan"), ("Bob", "Dan"), ("Bob", "Bob"), ("Bob", "Cat", "Dan", "Ann")])
+        answers = [
+            Answer(
+                player, random.choice([False, False, False, True, 1]), random.choice([None] * 5 + ["Green", "White"])
+            )
+            for player in players[: random.randint(0, 4)]
+        ]
+        by, named = random.choice(["Ann"] * 5 + ["Bob", "Zed"]), random.choice([cards] * 5 + [cards[::-1], cards[:2]])
+        found = outcome(Suggestion(by, named, tuple(answers)))
+        assert found == outcome(Suggestion(by, list(named), answers))
+        outcomes[type(found)] += 1
+    assert min(outcomes[str], outcomes[Suggestion]) > 300

@@ -1,14 +1,17 @@
 import pytest
 
-from cluesat import Accusation, Suggestion
+import cluesat
+from cluesat import Accusation, State, Suggestion
 from cluesat.errors import PlayerError
-from cluesat.game.chance import Luck, numbered_table, shuffle_and_deal
-from cluesat.players.referee import Referee, turn_limit
+from cluesat.game.chance import Luck
+from cluesat.players.loop import Loop
 from cluesat.players.standard import Perfect
 from tests.games import simulated, true_places
 from tests.twins import true_of
 
-TABLE = numbered_table(4)
+
+def loop_of(*players):
+    return Loop(State.new(len(players)), players, [player.__name__ for player in players], Luck(1))
 
 
 class Rash(Perfect):
@@ -38,26 +41,48 @@ def test_answers_are_true_and_come_in_order(edition):
 
 
 def test_onlookers_do_not_see_the_card():
-    referee = Referee(TABLE, [Perfect] * 4, Luck(1))
-    referee.play()
-    for seat in referee.seats:
+    loop = loop_of(*[Perfect] * 4)
+    state = loop.play()
+    for number, chair in enumerate(loop.chairs, 1):
+        seat = chair.seat
+        assert seat.notebook.events == state.notebook(number).events[:-1]
         for event in seat.notebook.events:
             assert all((a.card is not None) == (a.shows and seat.name in (event.by, a.player)) for a in event.answers)
 
 
 def test_a_wrong_accuser_is_out_but_still_answers():
-    history = Referee(TABLE, [Rash, Perfect, Perfect, Perfect], Luck(1)).play()
-    first, *later = history.events
+    state = loop_of(Rash, Perfect, Perfect, Perfect).play()
+    first, *later = state.history.events
     assert isinstance(first, Accusation)
-    assert history.accusers(False) == [0]
+    assert state.out == (1,)
     assert all(event.by != "P1" for event in later)
     assert any(a.player == "P1" and a.shows for event in later[:-1] for a in event.answers)
 
 
 def test_a_game_ends_when_all_are_wrong_or_at_the_turn_limit():
-    rash, shy = (Referee(TABLE, [player] * 4, Luck(1)) for player in (Rash, Shy))
-    assert (len(rash.play().turns), rash.over, rash.history.winner) == (4, True, None)
-    assert (len(shy.play().turns), shy.over) == (turn_limit(TABLE), False)
+    rash, shy = (loop_of(*[player] * 4).play() for player in (Rash, Shy))
+    assert (rash.turns, rash.over, rash.unfinished, rash.winner) == (4, True, False, None)
+    assert (shy.turns, shy.over, shy.unfinished, shy.winner) == (4 * 21 * 4, True, True, None)
+
+
+def test_a_seat_keeps_one_live_notebook_that_its_player_may_write_in():
+    notebooks = set()
+
+    class Scribbler(Perfect):
+        def ask(self, seat):
+            notebooks.add(seat.notebook)
+            seat.notebook.record(cluesat.Has(seat.name, seat.hand[0]))
+            return cluesat.odds(seat.notebook).envelopes[0].cards
+
+    assert loop_of(Scribbler, Shy, Shy).play().winner == 1
+    assert len(notebooks) == 1
+
+
+def test_a_player_may_have_any_set_of_rules():
+    class Forgetful(Perfect):
+        level = cluesat.RuleSet("counting", without=["full-hand", "last-cards"])
+
+    assert cluesat.simulate(3, Forgetful).history == simulated(3, player="basic") != simulated(3, player="counting")
 
 
 @pytest.mark.parametrize(
@@ -73,9 +98,9 @@ def test_a_game_ends_when_all_are_wrong_or_at_the_turn_limit():
 )
 def test_a_faulty_player_is_named(methods, message):
     with pytest.raises(PlayerError, match=f"Faulty.*{message}"):
-        Referee(TABLE, [type("Faulty", (Perfect,), methods)] * 4, Luck(1)).play()
+        loop_of(*[type("Faulty", (Perfect,), methods)] * 4).play()
 
 
 def test_neighbouring_seeds_share_no_deals():
-    deals = {shuffle_and_deal(TABLE, Luck(seed, deal).generator("deal")) for seed in (1, 2) for deal in range(1, 301)}
+    deals = {State.new(4, seed, deal).hands for seed in (1, 2) for deal in range(1, 301)}
     assert len(deals) == 600

@@ -2,12 +2,12 @@ from random import Random
 
 import pytest
 
-from cluesat.counting.deals import as_array
-from cluesat.deduction.notebook import engine_of
-from cluesat.deduction.sat.backbone import Backbone
-from cluesat.game.chance import Deal, Luck, numbered_table
-from cluesat.players import referee
-from cluesat.players.roster import built_in_names, find_player
+from cluesat import State
+from cluesat.game.chance import Luck
+from cluesat.game.history import History
+from cluesat.players.built_in import BUILT_IN
+from cluesat.players.loop import Loop
+from cluesat.players.roster import find_player
 from cluesat.players.seat import Seat
 from cluesat.players.smart import Smart
 from tests.games import marks, notes, simulated
@@ -44,8 +44,7 @@ def test_a_card_already_shown_to_the_asker_is_shown_again():
 def test_smart_asks_what_must_teach_it_something_when_its_sample_has_one_envelope():
     class OneDeal(Smart):
         def deals(self, seat):
-            engine = engine_of(seat.notebook)
-            return as_array([Backbone(engine.layout).find(engine.grid)], engine.layout)
+            return super().deals(seat)[:1]
 
     notebook = notes("envelope has Green", "Bob has Wrench", "Bob has Pipe", "Cat has Lounge")
     before = marks(notebook)
@@ -55,20 +54,20 @@ def test_smart_asks_what_must_teach_it_something_when_its_sample_has_one_envelop
     assert marks(notebook) == before
 
 
-@pytest.mark.parametrize("name", built_in_names())
-def test_swapping_hidden_cards_does_not_change_a_choice(name, monkeypatch):
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_swapping_hidden_cards_does_not_change_a_choice(name):
     """Until a seat's view of two deals differs, its questions in them are the same."""
-    table, compared = numbered_table(4), 0
-    for seed in range(8):
-        envelope, hands = referee.shuffle_and_deal(table, Random(seed))
+    compared = 0
+    for seed in range(14):
+        dealt = State.new(4, seed).history
+        hands = dealt.deal.hands
         one, other = hands[2][-1], hands[3][-1]
         swapped = (*hands[:2], (*hands[2][:-1], other), (*hands[3][:-1], one))
         views = []
-        for deal in (Deal(envelope, hands), Deal(envelope, swapped)):
-            with monkeypatch.context() as patch:
-                patch.setattr(referee, "shuffle_and_deal", lambda *_, deal=deal: deal)
-                makers = [find_player(name)] + [find_player("basic")] * 3
-                views.append(referee.Referee(table, makers, Luck(seed)).play().seen_from(0).events)
+        for deal in (dealt.deal, dealt.deal._replace(hands=swapped)):
+            state, names = State(History(dealt.table, deal), Luck(seed), "P1"), [name, "basic", "basic", "basic"]
+            Loop(state, list(map(find_player, names)), names, Luck(seed)).play()
+            views.append(state.notebook(1, "basic").events)
         for first, second in zip(*views, strict=False):
             if first.by == second.by == "P1":
                 assert first.cards == second.cards
@@ -78,7 +77,7 @@ def test_swapping_hidden_cards_does_not_change_a_choice(name, monkeypatch):
     assert compared > 8
 
 
-@pytest.mark.parametrize("name", built_in_names())
+@pytest.mark.parametrize("name", BUILT_IN)
 @pytest.mark.parametrize(
     ("players", "edition"), [(2, "classic"), (5, "discover-the-secrets"), (10, "master-detective")]
 )

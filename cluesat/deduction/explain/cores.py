@@ -6,15 +6,14 @@ from collections.abc import Callable, Sequence
 from cluesat.deduction.facts import Facts
 from cluesat.deduction.grid import Clash, settled
 from cluesat.deduction.layout import Layout
-from cluesat.deduction.levels import Level
-from cluesat.deduction.rules import RULES
+from cluesat.deduction.rule_sets import CLAUSES
 from cluesat.deduction.sat.backbone import Backbone
 
 
 def fitting_deal(layout: Layout, facts: Sequence[Facts]) -> int:
     """Some deal that fits the facts, or 0."""
     try:
-        grid = settled(layout, facts, RULES[Level.CLAUSES])
+        grid = settled(layout, facts, CLAUSES.functions)
     except Clash:
         return 0
     return Backbone(layout).find(grid)

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from cluesat.deduction.grid import Clash, Grid, Inference
-from cluesat.deduction.levels import SEARCH, Level
-from cluesat.deduction.rules import RULES
+from cluesat.deduction.levels import SEARCH
+from cluesat.deduction.rule_sets import CLAUSES
 from cluesat.deduction.sat.matching import Shortage, match
 from cluesat.model.bits import singles
 
@@ -71,7 +71,7 @@ def _follow(grid: Grid, supposed: Inference) -> tuple[Grid, Inference | Shortage
     grid, layout = grid.copy(), grid.layout
     try:
         grid.mark(supposed)
-        grid.settle(RULES[Level.CLAUSES])
+        grid.settle(CLAUSES.functions)
     except Clash as clash:
         step = clash.inference
         cell = next(singles(step.holds & grid.no | step.lacks & grid.yes))
@@ -89,10 +89,10 @@ def _splits(grid: Grid) -> list[Split]:
         return Split(kind, cases, cells & grid.no, events)
 
     layout = grid.layout
-    splits = [one_of("clue", cells, turn) for cells, turn in grid.clues.items()]
-    for cells, turn in grid.wrong.items():
+    splits = [one_of("clue", cells, event) for cells, event in grid.clues.items()]
+    for cells, event in grid.wrong.items():
         cases = [Inference(SEARCH, lacks=cell) for cell in singles(cells & grid.unknown)]
-        splits.append(Split("accusation", cases, cells & grid.yes, (turn,)))
+        splits.append(Split("accusation", cases, cells & grid.yes, (event,)))
     splits += [one_of("row", card * layout.spread) for card in singles(layout.cards_in(grid.unknown))]
     return splits + [one_of("category", slot.cells) for slot in layout.slots if slot.cells & grid.unknown]
 

@@ -6,6 +6,9 @@ from collections.abc import Callable, Iterator
 from cluesat.deduction.explain.proof import Refutation, Split
 from cluesat.deduction.grid import Inference
 from cluesat.deduction.layout import layout_of
+from cluesat.deduction.levels import SEARCH
+from cluesat.deduction.marks import Mark
+from cluesat.deduction.rule_sets import find_rule
 from cluesat.deduction.sat.matching import Shortage
 from cluesat.model.deck import CATEGORIES
 from cluesat.model.events import Accusation, OneOf, Suggestion
@@ -55,6 +58,16 @@ class Narrator:
         reason = re.sub(r"{(\w+)}", lambda field: fields[field[1]](), step.rule.reason)
         return _capital(f"{reason}, so {claim}")
 
+    def last_step(self, mark: Mark) -> str:
+        """The step that made one mark, without its full stop."""
+        cell = self.layout.at(mark.place, [mark.card])
+        rule = find_rule(mark.rule)
+        if rule is SEARCH:
+            return f"Every other way breaks a clue or a hand size, so {self.claim(0, cell)}"
+        holds, lacks = (cell, 0) if mark.value == "yes" else (0, cell)
+        because = sum(self.layout.at(place, [card]) for card, place in mark.premises)
+        return self.step(Inference(rule, holds, lacks, because, mark.events))
+
     def refutation(self, proof: Refutation, label: str = "") -> Iterator[tuple[int, str]]:
         """Each sentence with its depth."""
         depth = label.count(".") + bool(label)
@@ -76,39 +89,39 @@ class Narrator:
                 yield depth + 1, "The cases from here are too many to list; a complete search finds that all fail."
 
     def _seen(self, step: Inference, claim: str) -> str:
-        turn = step.events[0]
-        if not turn:
+        number = step.events[0]
+        if not number:
             return f"From the set-up, {claim}"
-        event = self.game.events[turn - 1]
+        event = self.game.events[number - 1]
         if isinstance(event, Suggestion):
             acts = [f"{self._place(cells)} showed {self._cards(cells)}" for cells in self._columns(step.holds)]
             if not step.lacks:
-                return f"On turn {turn}, {listed(acts)}"
+                return f"In event {number}, {listed(acts)}"
             acts.append(f"{listed(map(self._place, self._columns(step.lacks)))} passed on {', '.join(event.cards)}")
-            return f"On turn {turn}, {listed(acts)}, so {self.claim(0, step.lacks)}"
+            return f"In event {number}, {listed(acts)}, so {self.claim(0, step.lacks)}"
         if isinstance(event, Accusation):
-            return f"On turn {turn}, {event.by}'s accusation was right, so {claim}"
-        return f"Turn {turn} says that {claim}"
+            return f"In event {number}, {event.by}'s accusation was right, so {claim}"
+        return f"Event {number} says that {claim}"
 
-    def _clue_cards(self, turn: int) -> tuple[str, ...]:
-        event = self.game.events[turn - 1]
+    def _clue_cards(self, number: int) -> tuple[str, ...]:
+        event = self.game.events[number - 1]
         return event.cards if isinstance(event, Suggestion | OneOf | Accusation) else ()
 
-    def _clue(self, turn: int, cells: int) -> str:
-        return f"by clue {turn}, {self._place(cells)} holds {listed(self._clue_cards(turn), 'or')}"
+    def _clue(self, number: int, cells: int) -> str:
+        return f"by clue {number}, {self._place(cells)} holds {listed(self._clue_cards(number), 'or')}"
 
-    def _accusation(self, turn: int) -> str:
-        return f"the accusation on turn {turn} ({', '.join(self._clue_cards(turn))}) was wrong"
+    def _accusation(self, number: int) -> str:
+        return f"the accusation in event {number} ({', '.join(self._clue_cards(number))}) was wrong"
 
     def _crossed(self, cells: int) -> str:
         return f"; {self._cards(cells)} {'are' if cells & (cells - 1) else 'is'} crossed out there" if cells else ""
 
     def _filling(self, step: Inference, place: str, because: int, adding_up: str) -> str:
         marked = self.layout.card_names(because)
-        clued = {card for turn in step.events for card in self._clue_cards(turn)}
+        clued = {card for number in step.events for card in self._clue_cards(number)}
         held = [card for card in marked if card not in clued]
-        left = {turn: [card for card in self._clue_cards(turn) if card not in marked] for turn in step.events}
-        clues = listed(f"clue {turn} ({listed(cards, 'or')})" for turn, cards in left.items())
+        left = {number: [card for card in self._clue_cards(number) if card not in marked] for number in step.events}
+        clues = listed(f"clue {number} ({listed(cards, 'or')})" for number, cards in left.items())
         room = f"{place} has room for only {counted(len(left), 'card')}{adding_up}"
         fill = "takes it" if len(left) == 1 else "share no card and take them all"
         return f"{room}{f' besides {listed(held)}' if held else ''}, and {clues} {fill}"

@@ -1,6 +1,6 @@
 """The reason for any cell."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from typing import Any
 
@@ -8,14 +8,15 @@ from cluesat.deduction.explain.contradiction import check_fits
 from cluesat.deduction.explain.cores import fitting_deal, minimal
 from cluesat.deduction.explain.proof import Prover, trace
 from cluesat.deduction.explain.sentences import Narrator
-from cluesat.deduction.facts import Facts
+from cluesat.deduction.facts import Facts, game_facts
 from cluesat.deduction.grid import Inference, settled
-from cluesat.deduction.layout import Layout
+from cluesat.deduction.layout import Layout, layout_of
 from cluesat.deduction.levels import SEARCH, Level
 from cluesat.deduction.marks import Mark, Value
-from cluesat.deduction.notebook import Notebook, engine_of, perfected
-from cluesat.deduction.rules import RULES
+from cluesat.deduction.notebook import Notebook, check_notebook, perfected
+from cluesat.deduction.rule_sets import PERFECT, RuleSet, rule_set, up_to
 from cluesat.deduction.sat.backbone import Backbone
+from cluesat.model.bits import lowest
 
 
 @dataclass(frozen=True)
@@ -53,61 +54,74 @@ class Explanation:
 
 
 def why(notebook: Notebook, card: str, place: str) -> Explanation:
-    """Explain one cell, at the notebook's level."""
-    engine = engine_of(notebook)
-    if notebook.level is not Level.PERFECT:
-        check_fits(notebook.game)
-    mark, layout = notebook[card, place], engine.layout
+    """Explain one cell, by the notebook's own rules."""
+    check_notebook(notebook)
+    game = notebook.game
+    if notebook.rules != PERFECT:
+        check_fits(game)
+    mark = notebook[card, place]
+    layout = layout_of(game.table)
     cell = layout.at(mark.place, [mark.card])
     if mark.turn is None:
         return _why_unknown(notebook, mark, cell)
 
     holds, lacks = (cell, 0) if mark.value == "yes" else (0, cell)
-    set_up, *events = engine.facts[: mark.turn + 1]
+    set_up, *events = game_facts(replace(game, events=game.events[: mark.turn]), layout)
     follows = partial(_follows, layout, set_up, holds, lacks)
-    level = next(level for level in Level if level is notebook.level or follows(level, events))
-    core = minimal(events, partial(follows, level))
+    easiest_first = (up_to(notebook.rules, level) for level in Level)
+    rules = next(rules for rules in easiest_first if rules == notebook.rules or follows(rules, events))
+    core = minimal(events, partial(follows, rules))
 
-    grid, narrator = settled(layout, [set_up, *core], RULES[level]), Narrator(notebook.game)
+    grid = settled(layout, [set_up, *core], rules.functions)
     proof = Prover().refute(grid, Inference(SEARCH, lacks, holds)) if cell & grid.unknown else None
     chain, _ = trace(grid.steps, proof.because if proof else cell)
+    narrator = Narrator(game)
     told = [(0, f"{narrator.step(step)}.") for step in chain]
     if proof:
         told += [*narrator.refutation(proof), (0, f"So {narrator.claim(holds, lacks)}.")]
-    premises = layout.names(sum(step.holds | step.lacks for step in chain) & ~cell)
-    turns, steps, depths = [facts.turn for facts in core], [step for _, step in told], [depth for depth, _ in told]
-    return Explanation(mark.card, mark.place, mark.value, level, mark.turn, turns, steps, depths, premises)
+    return Explanation(
+        mark.card,
+        mark.place,
+        mark.value,
+        rules.level,
+        mark.turn,
+        events=[facts.event for facts in core],
+        steps=[step for _, step in told],
+        depths=[depth for depth, _ in told],
+        premises=layout.names(sum(step.holds | step.lacks for step in chain) & ~cell),
+    )
 
 
-def _follows(layout: Layout, set_up: Facts, holds: int, lacks: int, level: Level, events: list[Facts]) -> bool:
-    if level is Level.PERFECT:
+def _follows(layout: Layout, set_up: Facts, holds: int, lacks: int, rules: RuleSet, events: list[Facts]) -> bool:
+    if rules.level is Level.PERFECT:
         return not fitting_deal(layout, [set_up, *events, Facts(0, lacks, holds)])
-    return not settled(layout, [set_up, *events], RULES[level]).unknown & (holds | lacks)
+    return not settled(layout, [set_up, *events], rules.functions).unknown & (holds | lacks)
 
 
 def _why_unknown(notebook: Notebook, mark: Mark, cell: int) -> Explanation:
-    grid = engine_of(perfected(notebook)).grid
-    layout, narrator = grid.layout, Narrator(notebook.game)
+    view = perfected(notebook).view
+    layout = view.layout
+    narrator = Narrator(notebook.game)
     unknown = partial(Explanation, mark.card, mark.place, "unknown", None, None, [])
-    if not cell & grid.unknown:
-        set_up, *events = engine_of(notebook).facts
-        holds, lacks = cell & grid.yes, cell & grid.no
-        level = next(level for level in Level if _follows(layout, set_up, holds, lacks, level, events))
+    set_up, *events = game_facts(notebook.game, layout)
+    if not cell & view.unknown:
+        holds, lacks = cell & view.yes, cell & view.no
+        level = next(level for level in Level if _follows(layout, set_up, holds, lacks, rule_set(level), events))
         steps = [
-            f"The rules of level {notebook.level} do not settle this cell.",
+            f"The rules of level {notebook.rules} do not settle this cell.",
             f"Level {level} does: {narrator.claim(holds, lacks)}. Ask at that level for the reason.",
         ]
         return unknown(steps, [0, 0])
+    grid = settled(layout, [set_up, *events, Facts(0, view.yes, view.no)], ())
     backbone = Backbone(layout)
     first = backbone.find(grid, cell, cell)
-    elsewhere = layout.row(cell) & grid.unknown & ~cell
-    second = backbone.find(grid, elsewhere & -elsewhere, first & ~cell)
+    elsewhere = layout.row(cell) & view.unknown & ~cell
+    second = backbone.find(grid, lowest(elsewhere, 1), first & ~cell)
     told = [(0, "Nothing settles this cell: both of these deals fit every event.")]
     for deal, which in ((first, "one"), (second, "the other")):
         told.append((0, f"In {which}, {narrator.claim(cell & deal, cell & ~deal)}:"))
-        columns = [deal & layout.cards << shift for shift in layout.shifts]
-        told += [
-            (1, f"{layout.place_name(cells)}: {', '.join(layout.card_names(cells))}.") for cells in columns if cells
-        ]
+        for place, column in layout.columns.items():
+            if deal & column:
+                told.append((1, f"{place}: {', '.join(layout.card_names(deal & column))}."))
     deals = [dict(layout.names(deal)) for deal in (first, second)]
     return unknown([step for _, step in told], [depth for depth, _ in told], [], deals)

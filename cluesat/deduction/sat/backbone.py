@@ -53,8 +53,8 @@ class Backbone:
             deal = self.find(grid, cell, doubtful)
             if not deal:
                 self._vouched = grid.unknown & ~doubtful
-                turns = (*grid.clues.values(), *grid.wrong.values())
-                yield Inference(SEARCH, 0, cell, grid.yes | grid.no, turns)
+                events = (*grid.clues.values(), *grid.wrong.values())
+                yield Inference(SEARCH, 0, cell, grid.yes | grid.no, events)
                 return
             self._witnesses.append(deal)
             doubtful &= ~deal

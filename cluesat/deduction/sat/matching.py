@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from cluesat.deduction.grid import Clash, Grid, Inference
 from cluesat.deduction.layout import Hand
-from cluesat.deduction.levels import SEARCH, Level
-from cluesat.deduction.rules import RULES
+from cluesat.deduction.levels import SEARCH
+from cluesat.deduction.rule_sets import CLAUSES
 from cluesat.model.bits import singles
 
 
@@ -70,7 +70,7 @@ def search(grid: Grid, cell: int) -> Iterator[int]:
         grid.mark(Inference(SEARCH, holds=cell))
         while True:
             yield 0
-            grid.settle(RULES[Level.CLAUSES])
+            grid.settle(CLAUSES.functions)
             deal = match(grid)
             if isinstance(deal, Shortage):
                 return

@@ -1,17 +1,19 @@
 """The explorer in Jupyter."""
 
+from cluesat.apps.explorer.app import Exploration, Explorer
+from cluesat.apps.explorer.position import CellReason, Outlook
+from cluesat.apps.replies import Reply
 from cluesat.deduction.levels import find_level
 from cluesat.deduction.notebook import Notebook
-from cluesat.display.explorer.position import Data
-from cluesat.display.explorer.session import Exploration
+from cluesat.display.explorer.drawing import Data, drawn_outlook, drawn_reason, drawn_timeline
 from cluesat.display.html.markup import asset
-from cluesat.display.widgets import AnsweringWidget
+from cluesat.display.widgets import AppWidget
 
 import traitlets  # isort: skip
 
 
-class Explorer(AnsweringWidget):
-    """A position to click on. `turn` and `level` may be set from Python too."""
+class ExplorerWidget(AppWidget):
+    """A position to click on. `level`, and `turn`, which is the event on show, may be set from Python too."""
 
     _esm = asset("jupyter.js") + asset("explorer.js") + asset("explorer-widget.js")
     _css = "".join(map(asset, ("base.css", "sheet.css", "controls.css", "explorer.css")))
@@ -19,47 +21,45 @@ class Explorer(AnsweringWidget):
     turn = traitlets.Int().tag(sync=True)
     level = traitlets.Unicode("perfect").tag(sync=True)
 
-    def __init__(self, exploration: Exploration, level: str, turn: int | None) -> None:
-        self._exploration = exploration
-        turn = len(exploration.position.game.events) if turn is None else turn
-        exploration.position.books[find_level(level)].at(turn)  # This refuses a turn that the game lacks.
-        super().__init__(_position=exploration.data(), level=level, turn=turn)
+    def __init__(self, app: Explorer, level: str, turn: int | None) -> None:
+        self._app = app
+        turn = app.events if turn is None else turn
+        app.notebook(level, turn)  # This refuses a level or an event that is not there.
+        super().__init__(app, level=level, turn=turn)
+        self._draw(app.opening())
 
     @traitlets.validate("level")
     def _known_level(self, proposal: Data) -> str:
         return str(find_level(proposal["value"]))
 
     @traitlets.validate("turn")
-    def _known_turn(self, proposal: Data) -> int:
-        return max(0, min(int(proposal["value"]), len(self._exploration.position.game.events)))
+    def _known_event(self, proposal: Data) -> int:
+        return max(0, min(int(proposal["value"]), self._app.events))
 
     @property
     def notebook(self) -> Notebook:
-        """A new notebook of what is on show: that seat, level and turn, with any events tried."""
-        return self._exploration.position.books[find_level(self.level)].at(self.turn)
+        """A new notebook of what is on show: that seat, level and event, with any events tried."""
+        return self._app.notebook(self.level, self.turn)
 
     def __repr__(self) -> str:
         return f"<Explorer of {self.notebook!r}. Run the cell to use it>"
 
-    def _show(self, turn: int) -> None:
-        with self.hold_sync():
-            self._position, self.turn = self._exploration.data(), turn
+    def _draw(self, reply: Reply) -> Data | None:
+        match reply.parts:
+            case [CellReason() as reason]:
+                return drawn_reason(reason)
+            case [Outlook() as outlook]:
+                return drawn_outlook(outlook)
+            case [Exploration() as exploration]:
+                with self.hold_sync():
+                    self._position = _drawn(exploration)
+                    self.turn = self.turn if exploration.event is None else exploration.event
+        return None
 
-    def _do_reason(self, level: str, turn: int, cell: int) -> Data:
-        return self._exploration.position.reason(find_level(level), turn, cell)
 
-    def _do_odds(self, turn: int) -> Data:
-        return self._exploration.position.odds(turn, advice=True)
-
-    def _do_record(self, line: str, turn: int) -> None:
-        self._exploration.record(line, turn)
-        self._show(turn + 1)
-
-    def _do_undo(self) -> None:
-        before = len(self._exploration.position.game.events) - 1
-        self._exploration.undo()
-        self._show(before)
-
-    def _do_sit(self, seat: int) -> None:
-        self._exploration.sit(seat)
-        self._show(self.turn)
+def _drawn(exploration: Exploration) -> Data:
+    data = drawn_timeline(exploration.timeline) | {"undo": exploration.can_undo, "real": exploration.real_events}
+    if seating := exploration.seating:
+        seats = [f"{name} ({player})" for name, player in seating.players.items()]
+        data |= {"seats": seats, "seat": seating.seat, "truth": seating.truth}
+    return data

@@ -1,5 +1,6 @@
 """What Jupyter shows for each kind of value: HTML with its own styles, and no script."""
 
+from cluesat.apps.sheet import chances_of, sheet_of
 from cluesat.deduction.explain.why import Explanation
 from cluesat.deduction.notebook import Notebook
 from cluesat.display.html.markup import Content, style, tag
@@ -14,7 +15,7 @@ def shown(value: object) -> str:
 
 def _content(value: object) -> Content:
     if isinstance(value, Notebook):
-        return notebook_html(value)
+        return notebook_html(sheet_of(value))
     if isinstance(value, Explanation):
         return explanation_html(value)
 
@@ -28,7 +29,7 @@ def _content(value: object) -> Content:
 
     match value:
         case Odds():
-            return odds_html(value)
+            return odds_html(chances_of(value))
         case Advice():
             return map(figures_html, advice_tables(value))
         case Results():

@@ -11,6 +11,6 @@ def explanation_html(reason: Explanation) -> Html:
         tag("li", step, style=f"margin-left:{min(depth, 8) * 1.2:.1f}em" if depth else None)
         for depth, step in zip(reason.depths, reason.steps, strict=True)
     )
-    turns = f"It rests on {'turns' if reason.events[1:] else 'turn'} {listed(reason.events)}."
-    note = tag("p.cs-note", turns) if reason.events else None
+    events = f"It rests on {'events' if reason.events[1:] else 'event'} {listed(reason.events)}."
+    note = tag("p.cs-note", events) if reason.events else None
     return joined([tag("p.cs-title", explanation_heading(reason)), tag("ul.cs-steps", steps), note])

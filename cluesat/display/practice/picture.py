@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from cluesat.apps.practice.game import Scene
+from cluesat.apps.practice.screen import Screen
 from cluesat.display.html.markup import Html, tag
 from cluesat.display.practice.words import DARK_INK, TOKEN_COLOURS
 from cluesat.model.board import Board, row_and_column, square_name
@@ -19,26 +19,27 @@ def _floor(squares: Sequence[str]) -> str:
 @cache
 def _room(board: Board, room: str) -> tuple[str, str, float, float]:
     """Its floor, its walls with a gap for each door, and its middle."""
-    squares = [square for square, owner in board.room_of.items() if owner == room]
+    squares = board.floor(room)
     doors = {(door.inside, door.outside) for door in board.doors}
-    walls, cells = "", list(map(row_and_column, squares))
-    for square, (y, x) in zip(squares, cells, strict=True):
+    walls = ""
+    for square in squares:
+        y, x = row_and_column(square)
         for (down, across), side in SIDES.items():
             beyond = square_name(y + down, x + across)
             if beyond not in squares and (square, beyond) not in doors:
                 walls += side.format(x=x, y=y, below=y + 1, right=x + 1)
-    y, x = ((min(values) + max(values) + 1) / 2 for values in zip(*cells, strict=True))
-    return _floor(squares), walls, x, y
+    top, bottom, left, right = board.extent(room)
+    return _floor(squares), walls, (left + right + 1) / 2, (top + bottom + 1) / 2
 
 
 def _choice(spot: str) -> dict[str, object]:
     return {"data_spot": spot, "role": "button", "tabindex": 0, "aria_label": f"Move to {spot}"}
 
 
-def _rooms(board: Board, scene: Scene) -> Iterator[Html]:
+def _rooms(board: Board, screen: Screen) -> Iterator[Html]:
     for room in board.rooms:
         floor, walls, x, y = _room(board, room)
-        weapons = [weapon for weapon, where in scene.weapons.items() if where == room]
+        weapons = [weapon for weapon, where in screen.weapons.items() if where == room]
         notes = [f"⇄ {board.passages[room]}"] if room in board.passages else []
         notes += [", ".join(weapons[at : at + 2]) for at in range(0, len(weapons), 2)]
         yield tag(
@@ -47,37 +48,37 @@ def _rooms(board: Board, scene: Scene) -> Iterator[Html]:
             tag("path.cs-wall", d=walls),
             tag("text.cs-name", room, x=x, y=y - 0.9),
             (tag("text.cs-aside", note, x=x, y=y + 1 + 0.55 * at) for at, note in enumerate(notes)),
-            **(_choice(room) if scene.reach and room in scene.reach.rooms else {}),
+            **(_choice(room) if room in screen.reach else {}),
         )
 
 
-def _tokens(board: Board, scene: Scene, me: str) -> Iterator[Html]:
-    for number, (suspect, spot) in enumerate(scene.tokens.items()):
+def _tokens(board: Board, screen: Screen) -> Iterator[Html]:
+    for number, (suspect, spot) in enumerate(screen.tokens.items()):
         if spot in board.rooms:
-            together = [other for other, where in scene.tokens.items() if where == spot]
+            together = [other for other, where in screen.tokens.items() if where == spot]
             _, _, x, y = _room(board, spot)
             x, y = x + 0.95 * (together.index(suspect) - (len(together) - 1) / 2), y - 0.1
         else:
             y, x = (at + 0.5 for at in row_and_column(spot))
         yield tag(
-            f"g.cs-token{'.cs-mine' * (suspect == me)}",
+            "g.cs-token.cs-mine" if suspect == screen.me else "g.cs-token",
             tag("title", f"{suspect}, in {spot}"),
             tag("circle", cx=x, cy=y, r=0.46, fill=TOKEN_COLOURS[number]),
             tag("text", suspect[:2], x=x, y=y + 0.17, style=f"fill:{'#000' if number in DARK_INK else '#fff'}"),
         )
 
 
-def board_picture(scene: Scene, me: str) -> Html:
+def board_picture(screen: Screen) -> Html:
     board = the_board()
-    squares = scene.reach.squares if scene.reach else ()
+    squares = [spot for spot in screen.reach if spot in board.bit]
     return tag(
         "svg.cs-board",
         (tag("text.cs-aside", square_name(0, x)[0], x=x + 0.5, y=-0.25) for x in range(board.width)),
         (tag("text.cs-aside", str(y + 1), x=-0.5, y=y + 0.68) for y in range(board.height)),
         tag("path.cs-corridor", d=_floor(list(board.bit))),
-        _rooms(board, scene),
+        _rooms(board, screen),
         (tag("g", tag("title", s), tag("path.cs-floor", d=_floor([s])), **_choice(s)) for s in squares),
-        _tokens(board, scene, me),
+        _tokens(board, screen),
         viewBox=f"-1 -0.9 {board.width + 1.2} {board.height + 1.1}",
         role="group",
         aria_label="The board",

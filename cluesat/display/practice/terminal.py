@@ -1,15 +1,25 @@
 """The board in a terminal, two columns a square, with a narrow notebook beside it."""
 
+from collections.abc import Iterable
 from itertools import zip_longest
 
+from rich.console import Group, RenderableType
+from rich.table import Table
 from rich.text import Text
 
-from cluesat.apps.practice.game import Practice
-from cluesat.display.practice.words import DARK_INK, TOKEN_COLOURS
-from cluesat.display.terminal.look import Look, lines, plain
+from cluesat.apps.practice.screen import Screen, Told
+from cluesat.apps.sheet import Sheet
+from cluesat.display.practice.words import DARK_INK, TOKEN_COLOURS, log_line, status
+from cluesat.display.terminal.look import CLUE_STYLE, Look, lines, plain
 from cluesat.display.terminal.notebook import mark_cells
+from cluesat.display.terminal.sheet import card_style
+from cluesat.game.history import Walk
 from cluesat.model.board import Board, row_and_column, square_name
+from cluesat.model.words import listed
 from cluesat.notation.board import the_board
+
+TO_TYPE = {"move": "go ROOM or SQUARE, toward ROOM", "ask": "ask SUSPECT WEAPON", "show": "show CARD"}
+"""The kinds of action for which a person does not just type the kind."""
 
 MARGIN = 3
 ROOM_STYLE, OPEN_ROOM_STYLE, REACH_STYLE = "grey85 on grey27", "bold grey100 on dark_green", "bold green"
@@ -29,9 +39,11 @@ class _Canvas:
         self.write(row, 2 * column, text, style)
 
 
-def _board_lines(game: Practice, look: Look) -> list[Text]:
-    board, scene, suspects = the_board(), game.scene, game.notebook.deck.suspects
-    canvas, reach = _Canvas(board), set(scene.reach or ())
+def _board_lines(screen: Screen, look: Look) -> list[Text]:
+    board = the_board()
+    canvas = _Canvas(board)
+    suspects = list(screen.tokens)
+    reach = set(screen.reach)
     styles = {room: OPEN_ROOM_STYLE if room in reach else ROOM_STYLE for room in board.rooms}
     tokens = {
         suspect: f"bold {'#000000' if number in DARK_INK else '#ffffff'} on {TOKEN_COLOURS[number]}"
@@ -48,12 +60,12 @@ def _board_lines(game: Practice, look: Look) -> list[Text]:
             if sign != " ":
                 canvas.write(row, 2 * column + at, sign, f"{styles[room]} yellow")
     for room in board.rooms:
-        cells = [row_and_column(square) for square, owner in board.room_of.items() if owner == room]
-        top, bottom, middle = cells[0][0], cells[-1][0], min(c for _, c in cells) + max(c for _, c in cells) + 1
+        top, bottom, left, right = board.extent(room)
+        middle = left + right + 1
         name = f"({room})" if room in reach and len(room) < 11 else room
-        inside = [suspect for suspect in suspects if scene.tokens[suspect] == room]
+        inside = [suspect for suspect in suspects if screen.tokens[suspect] == room]
         words = name.split() if len(name) > 10 else [name]
-        row = (top + bottom - len(words)) // 2 + (room == "Dining Room")
+        row = (top + bottom - len(words)) // 2
         for word in words:
             canvas.write(row, middle - (len(word) + 1) // 2, word, styles[room])
             row += 1
@@ -61,25 +73,23 @@ def _board_lines(game: Practice, look: Look) -> list[Text]:
             canvas.write(
                 row + at // 3, middle - 3 * min(3, len(inside)) // 2 + at % 3 * 3, suspect[:2], tokens[suspect]
             )
-    for suspect, spot in scene.tokens.items():
+    for suspect, spot in screen.tokens.items():
         if spot in board.bit:
             canvas.square(spot, suspect[:2], tokens[suspect])
     letters = Text(" " * MARGIN + "".join(f"{square_name(0, column)[0]} " for column in range(board.width)), "dim")
     return [letters, *(Text.assemble((f"{n:>2} ", "dim"), *row) for n, row in enumerate(canvas.rows, 1))]
 
 
-def _notebook_lines(game: Practice, look: Look, width: int) -> list[Text]:
-    notebook = game.notebook
-    places, marks = notebook.places, mark_cells(notebook, look)
+def _notebook_lines(sheet: Sheet, look: Look, width: int) -> list[Text]:
+    places = list(sheet.sizes)
+    marks = mark_cells(sheet, look)
     each = 4 if width >= 13 + 4 * len(places) else 3
     margin = min(14, width - each * len(places))
     found = [Text(" " * margin + "".join(f" {place[:2]}".ljust(each) for place in places), "bold")]
-    for cards in notebook.deck.categories:
+    for cards in sheet.categories:
         found.append(Text(look.rule(margin + each * len(places)), "dim"))
         for card in cards:
-            row = Text.assemble(
-                (card[:margin].ljust(margin), "bold" if notebook[card, places[-1]].value == "yes" else "")
-            )
+            row = Text.assemble((card[:margin].ljust(margin), card_style(sheet, card)))
             for place in places:
                 cell = marks(card, place, each)
                 cell.truncate(each, overflow="crop", pad=True)
@@ -88,15 +98,33 @@ def _notebook_lines(game: Practice, look: Look, width: int) -> list[Text]:
     return found
 
 
-def practice_screen(game: Practice, look: Look) -> Text:
-    board = _board_lines(game, look)
-    left = MARGIN + 2 * the_board().width + 1
+def _table_lines(screen: Screen, look: Look) -> Text:
+    board = _board_lines(screen, look)
     if look.width >= 80:
-        notes = _notebook_lines(game, look, look.width - left)
+        beside = look.width - (MARGIN + 2 * the_board().width + 1)
+        notes = _notebook_lines(screen.sheet, look, beside)
         board = [Text.assemble(a, " ", b or "") for a, b in zip_longest(board, notes)]
     else:
-        board += _notebook_lines(game, look, look.width)
-    scene = game.scene
-    players = ", ".join(f"{suspect} ({'out' if suspect in scene.out else who})" for suspect, who in game.levels.items())
-    weapons = ", ".join(f"{weapon} in {room}" for weapon, room in scene.weapons.items())
+        board += _notebook_lines(screen.sheet, look, look.width)
+    players = ", ".join(f"{name} ({'out' if name in screen.out else who})" for name, who in screen.players.items())
+    weapons = ", ".join(f"{weapon} in {room}" for weapon, room in screen.weapons.items())
     return lines("", *board, plain(players, "dim"), *([plain(weapons, "dim")] if weapons else []))
+
+
+def log_screen(entries: Iterable[Walk | Told]) -> Table:
+    table = Table.grid(padding=(0, 1))
+    table.add_column(justify="right", style=CLUE_STYLE, min_width=2)
+    for number, line in map(log_line, entries):
+        table.add_row(number, plain(line))
+    return table
+
+
+def practice_screen(screen: Screen, look: Look) -> Group:
+    parts: list[RenderableType] = [_table_lines(screen, look)]
+    if news := screen.log.entries[screen.news_from :]:
+        parts.append(log_screen(news))
+    parts.append(plain(status(screen), "bold yellow"))
+    if not screen.over:
+        options = [f"{kind} (Enter)" if kind == screen.usual else TO_TYPE.get(kind, kind) for kind in screen.legal]
+        parts.append(plain(f"Type {listed([*options, 'hint'], 'or')}.", "dim"))
+    return Group(*parts)

@@ -2,21 +2,21 @@
 
 from rich.text import Text
 
-from cluesat.counting.odds import Odds
+from cluesat.apps.companion.screen import Overview
 from cluesat.display.terminal.look import Look, lines, plain
 from cluesat.display.terminal.notebook import legend, mark_cells
 from cluesat.display.terminal.odds import chance_cell
-from cluesat.display.terminal.sheet import sheet
+from cluesat.display.terminal.sheet import sheet_lines
 from cluesat.display.wording import belief_sentences, likely_answers, percent
-from cluesat.model.events import cards_shown
 from cluesat.model.table import ENVELOPE
 from cluesat.model.words import counted
-from cluesat.strategy.advice import advise
-from cluesat.strategy.opponents.judgement import Belief
+from cluesat.strategy.advice import Belief
+
+LABEL_WIDTH = 8
 
 
 def labelled(label: str, text: str, style: str = "") -> Text:
-    return Text.assemble((f"{label:<8}", "bold"), plain(text, style))
+    return Text.assemble((f"{label} ".ljust(LABEL_WIDTH), "bold"), plain(text, style))
 
 
 def _beliefs(belief: Belief) -> list[Text]:
@@ -30,27 +30,29 @@ def _beliefs(belief: Belief) -> list[Text]:
     ]
 
 
-def companion_screen(odds: Odds, room: str | None, look: Look) -> Text:
+def companion_screen(overview: Overview, look: Look) -> Text:
     """The notebook with the envelope's chances, then the lines that matter most, which stay in view longest."""
-    notebook = odds.notebook
-    marks = mark_cells(notebook, look)
+    odds = overview.chances
+    sheet = odds.sheet
+    marks = mark_cells(sheet, look)
 
     def cell(card: str, place: str, width: int) -> Text:
-        is_open = place == ENVELOPE and notebook[card, place].value == "unknown"
-        return chance_cell(odds[card, place]) if is_open else marks(card, place, width)
+        is_open = place == ENVELOPE and sheet.cells[card][place].value == "unknown"
+        return chance_cell(odds.cells[card][place]) if is_open else marks(card, place, width)
 
-    found = [Text(), *sheet(notebook, cell, look), *legend(notebook, look), Text()]
-    if notebook.solution:
-        found.append(labelled("Accuse", f"{', '.join(notebook.solution)}. It is proved.", "bold green"))
+    found = [Text(), *sheet_lines(sheet, cell, look), *legend(sheet, look), Text()]
+    if sheet.verdict.solution:
+        found.append(labelled("Accuse", f"{', '.join(sheet.verdict.solution)}. It is proved.", "bold green"))
     else:
-        cards, chance = odds.envelopes[0]
-        others = f"of {counted(len(odds.envelopes), 'envelope')}{'' if odds.exact else ', estimated'}"
+        cards, chance = odds.likeliest[0]
+        others = f"of {counted(odds.envelopes, 'envelope')}{'' if odds.exact else ', estimated'}"
         found.append(labelled("Likely", f"{', '.join(cards)}: {percent(chance, 1)}, the best {others}"))
-        if notebook.me:
-            advice = advise(odds, room, top=1)
-            best = advice.suggestions[0]
-            found.append(labelled("Ask", f"{', '.join(best.cards)} ({likely_answers(best, 2)})"))
-            found += _beliefs(advice.belief) if advice.belief else []
-    if shown := cards_shown(notebook.events, notebook.me, notebook.hand):
-        found.append(labelled("Shown", "; ".join(f"{', '.join(cards)} to {asker}" for asker, cards in shown.items())))
+    if overview.advice and overview.advice.suggestions:
+        best = overview.advice.suggestions[0]
+        found.append(labelled("Ask", f"{', '.join(best.cards)} ({likely_answers(best, 2)})"))
+    if overview.advice and overview.advice.belief:
+        found += _beliefs(overview.advice.belief)
+    if overview.shown:
+        told = (f"{', '.join(cards)} to {asker}" for asker, cards in overview.shown.items())
+        found.append(labelled("Shown", "; ".join(told)))
     return lines(*found)

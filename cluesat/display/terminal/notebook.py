@@ -2,48 +2,42 @@
 
 from rich.text import Text
 
-from cluesat.deduction.marks import Mark
-from cluesat.deduction.notebook import Notebook
+from cluesat.apps.sheet import Cell, Sheet
 from cluesat.display.terminal.look import CLUE_STYLE, LEVEL_STYLES, NEW_STYLE, Look, flowed, lines, plain
-from cluesat.display.terminal.sheet import Cell, sheet
-from cluesat.display.wording import clue_numbers, clue_sentence, envelope_sentence, notebook_heading
-from cluesat.notation.lines import write_event
+from cluesat.display.terminal.sheet import DrawCell, sheet_lines
+from cluesat.display.wording import clue_sentence, envelope_sentence, notebook_heading
 
 MOST_CLUES_LISTED = 20
 
 
-def notebook_screen(notebook: Notebook, look: Look) -> Text:
-    game = notebook.game
-    top = [plain(game.title, "bold")] if game.title else []
-    top.append(plain(notebook_heading(notebook), "" if game.title else "bold"))
-    if game.events:
-        top.append(plain(f"{notebook.turn}. {write_event(game.events[-1], game.table)}", "dim"))
-    grid = sheet(notebook, mark_cells(notebook, look), look)
-    return lines(*top, "", *grid, "", *legend(notebook, look), *_clues(notebook), "", verdict(notebook))
+def notebook_screen(sheet: Sheet, look: Look) -> Text:
+    top = [plain(sheet.title, "bold")] if sheet.title else []
+    top.append(plain(notebook_heading(sheet), "" if sheet.title else "bold"))
+    if sheet.events:
+        top.append(plain(f"{sheet.events}. {sheet.last_line}", "dim"))
+    grid = sheet_lines(sheet, mark_cells(sheet, look), look)
+    verdict = plain(envelope_sentence(sheet.verdict), "bold" if sheet.verdict.solution else "")
+    return lines(*top, "", *grid, "", *legend(sheet, look), *_clues(sheet), "", verdict)
 
 
-def verdict(notebook: Notebook) -> Text:
-    return plain(envelope_sentence(notebook), "bold" if notebook.solution else "")
-
-
-def mark_cells(notebook: Notebook, look: Look) -> Cell:
-    numbers = clue_numbers(notebook.clues)
-
-    def cell(card: str, place: str, width: int) -> Text:
-        mark = notebook[card, place]
-        if mark.value != "unknown":
-            return _mark(mark, notebook.turn > 0 and mark.turn == notebook.turn, look)
-        if not numbers[card, place]:
+def mark_cells(sheet: Sheet, look: Look) -> DrawCell:
+    def draw(card: str, place: str, width: int) -> Text:
+        cell = sheet.cells[card][place]
+        if cell.value != "unknown":
+            return _mark(cell, sheet.is_new(cell), look)
+        if not cell.clues:
             return Text(f" {look.mark('unknown')}", "dim")
-        turns, more = list(map(str, numbers[card, place])), ""
-        while turns and len(more + " ".join(turns)) >= width:
-            turns, more = turns[1:], look.sign("⁺", "+")
-        return Text(" " + more + look.small(look.sign(" ", ",").join(turns)), CLUE_STYLE)
+        numbers = [str(number) for number in cell.clues[-width:]]
+        more = ""
+        while numbers and len(more + " ".join(numbers)) >= width:
+            del numbers[0]
+            more = look.sign("⁺", "+")
+        return Text(" " + more + look.small(look.sign(" ", ",").join(numbers)), CLUE_STYLE)
 
-    return cell
+    return draw
 
 
-def _mark(mark: Mark, new: bool, look: Look) -> Text:
+def _mark(mark: Cell, new: bool, look: Look) -> Text:
     style = "" if mark.seen or mark.level is None else LEVEL_STYLES[mark.level]
     sign = Text(look.mark(mark.value), f"bold {style}".strip() if mark.value == "yes" else style)
     if not mark.seen and not look.colour:
@@ -51,23 +45,23 @@ def _mark(mark: Mark, new: bool, look: Look) -> Text:
     return Text.assemble(("[", NEW_STYLE), sign, ("]", NEW_STYLE)) if new else Text.assemble(" ", sign)
 
 
-def legend(notebook: Notebook, look: Look) -> list[Text]:
+def legend(sheet: Sheet, look: Look) -> list[Text]:
     items = [Text(f"{look.mark('yes')} holds"), Text(f"{look.mark('no')} does not")]
-    if notebook.clues:
+    if sheet.clues:
         items.append(Text.assemble((look.small("12"), CLUE_STYLE), " open clue"))
-    if notebook.turn:
-        items.append(Text.assemble(("[ ]", NEW_STYLE), " this turn"))
+    if sheet.events:
+        items.append(Text.assemble(("[ ]", NEW_STYLE), " new"))
     if look.colour:
-        levels = [Text(level, style) for level, style in LEVEL_STYLES.items() if level.rank <= notebook.level.rank]
+        levels = [Text(level, style) for level, style in LEVEL_STYLES.items() if level.rank <= sheet.level.rank]
         items.append(Text("plain: seen; deduced: ") + Text(" ").join(levels))
     else:
         items.append(Text("' deduced, not seen"))
     return flowed(items, look.width)
 
 
-def _clues(notebook: Notebook) -> list[Text]:
-    clues = notebook.clues
-    width = len(str(notebook.turn)) + 2
+def _clues(sheet: Sheet) -> list[Text]:
+    clues = sheet.clues
+    width = len(str(sheet.events)) + 2
     found = [
         Text.assemble((f"{clue.turn:>{width}}  ", CLUE_STYLE), plain(clue_sentence(clue)))
         for clue in clues[-MOST_CLUES_LISTED:]

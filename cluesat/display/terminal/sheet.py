@@ -1,11 +1,12 @@
 """A sheet with a row a card and a column a place, fitted to the width of the console."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from math import ceil
 
 from rich.cells import cell_len, chop_cells
 from rich.text import Text
 
-from cluesat.deduction.notebook import Notebook
+from cluesat.apps.sheet import Sheet
 from cluesat.display.terminal.look import Look, plain
 from cluesat.display.wording import size_words
 from cluesat.model.table import ENVELOPE
@@ -13,37 +14,41 @@ from cluesat.model.words import visible
 
 NARROWEST, WIDEST, WIDEST_CARD = 6, 12, 24
 
-Cell = Callable[[str, str, int], Text]
+DrawCell = Callable[[str, str, int], Text]
 """Draws (card, place) in at most so many columns."""
 
 
-def sheet(notebook: Notebook, cell: Cell, look: Look, places: Sequence[str] | None = None) -> list[Text]:
-    """The lines of the sheet. Columns that do not fit go in a second block below."""
-    places = places or notebook.places
-    margin = min(WIDEST_CARD, max(cell_len(visible(card)) for card in notebook.deck.cards)) + 1
+def sheet_lines(sheet: Sheet, cell: DrawCell, look: Look) -> list[Text]:
+    """Columns that do not fit go in a second block below."""
+    places = list(sheet.sizes)
+    margin = min(WIDEST_CARD, max(cell_len(visible(card)) for card in sheet.cells)) + 1
     room = max(NARROWEST + 3, look.width - margin)
-    blocks = -(-len(places) // ((room - 3) // NARROWEST))
-    each = -(-len(places) // blocks)
+    blocks = ceil(len(places) / ((room - 3) // NARROWEST))
+    each = ceil(len(places) / blocks)
+    width = min(WIDEST, room // each if room // each > len(ENVELOPE) else (room - 3) // each)
     found: list[Text] = []
     for start in range(0, len(places), each):
         columns = places[start : start + each]
-        width = min(WIDEST, room // each if room // each > len(ENVELOPE) else (room - 3) // each)
         widths = {place: max(width, len(ENVELOPE) + 1) if place == ENVELOPE else width for place in columns}
-        found += [Text()] * bool(start) + _heading(notebook, margin, widths)
-        for cards in notebook.deck.categories:
+        if start:
+            found.append(Text())
+        found += _heading(sheet, margin, widths)
+        for cards in sheet.categories:
             found.append(Text(look.rule(margin + sum(widths.values())), "dim"))
             for card in cards:
                 *above, name = chop_cells(visible(card), margin - 1)
-                style = "bold" if notebook[card, ENVELOPE].value == "yes" else ""
+                style = card_style(sheet, card)
                 found += [plain(part, style) for part in above]
                 found.append(_row(plain(name, style), margin, [(cell(card, p, w), w) for p, w in widths.items()]))
     return found
 
 
-def _heading(notebook: Notebook, margin: int, widths: dict[str, int]) -> list[Text]:
+def card_style(sheet: Sheet, card: str) -> str:
+    return "bold" if sheet.cells[card][ENVELOPE].value == "yes" else ""
+
+
+def _heading(sheet: Sheet, margin: int, widths: dict[str, int]) -> list[Text]:
     """Names wrap, since two that were cut short might look alike."""
-    table = notebook.game.table
-    sizes = size_words(table)
     names = {place: chop_cells(visible(place), width - 1) for place, width in widths.items()}
     height = max(map(len, names.values()))
     found = []
@@ -51,7 +56,7 @@ def _heading(notebook: Notebook, margin: int, widths: dict[str, int]) -> list[Te
         parts = [names[place][line] if -line <= len(names[place]) else "" for place in widths]
         cells = [(Text(f" {part}", "bold"), width) for part, width in zip(parts, widths.values(), strict=True)]
         found.append(_row(Text(), margin, cells))
-    counts = [(Text(f" {sizes[table.index[place]]}", "dim"), width) for place, width in widths.items()]
+    counts = [(Text(f" {size_words(sheet, place)}", "dim"), width) for place, width in widths.items()]
     return [*found, _row(Text("cards", "dim"), margin, counts)]
 
 

@@ -4,27 +4,26 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from cluesat.deduction.explain.why import Explanation
+from cluesat.apps.sheet import Listing, Reason
 from cluesat.display.terminal.look import CLUE_STYLE, plain
 from cluesat.display.wording import explanation_heading
-from cluesat.model.game import Game
-from cluesat.notation.lines import write_event
 
 
-def numbered_events(game: Game, turns: list[int]) -> Table:
+def listing_screen(listing: Listing) -> Table:
     table = Table.grid(padding=(0, 2))
     table.add_column(justify="right", style=CLUE_STYLE, min_width=3)
-    for turn in turns:
-        table.add_row(str(turn), plain(write_event(game.events[turn - 1], game.table)))
+    for number, line in listing.lines:
+        table.add_row(str(number), plain(line))
     return table
 
 
-def explanation_screen(reason: Explanation, game: Game) -> Group:
-    events: list[RenderableType] = (
-        [Text("It rests on", "bold"), numbered_events(game, reason.events), Text()] if reason.events else []
-    )
-    steps = []
-    for depth, step in zip(reason.depths, reason.steps, strict=True):
-        steps.append(line := Table.grid())
+def reason_screen(reason: Reason) -> Group:
+    explanation = reason.explanation
+    parts: list[RenderableType] = [plain(explanation_heading(explanation), "bold"), Text()]
+    if reason.rests_on.lines:
+        parts += [Text("It rests on", "bold"), listing_screen(reason.rests_on), Text()]
+    for depth, step in zip(explanation.depths, explanation.steps, strict=True):
+        line = Table.grid()
         line.add_row("  " * depth + "- ", plain(step))
-    return Group(plain(explanation_heading(reason), "bold"), Text(), *events, *steps)
+        parts.append(line)
+    return Group(*parts)

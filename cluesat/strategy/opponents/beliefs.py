@@ -7,12 +7,13 @@ import numpy as np
 
 from cluesat.counting.deals import Deals, envelope_cards, envelope_numbers
 from cluesat.counting.layers import Layers
-from cluesat.deduction.notebook import Notebook, engine_of
+from cluesat.deduction.notebook import Notebook
 from cluesat.model.deck import Trio
-from cluesat.model.events import Accusation, Suggestion
+from cluesat.model.events import Suggestion
+from cluesat.model.play import players_out
 from cluesat.strategy.opponents.habits import Figures, card_classes, habits, logistic, nearness
 from cluesat.strategy.opponents.minds import Masks, Minds, solved
-from cluesat.strategy.scores import times_named
+from cluesat.strategy.scores import times_named, trio_named
 
 DEALS = 2000
 TILT = 0.2
@@ -32,19 +33,19 @@ class Beliefs:
 
     def __init__(self, notebook: Notebook, layers: Layers, random: Random, board: bool, count: int = DEALS) -> None:
         deals, bias = _proposed(notebook, layers, count, random)
-        self.layout, self.me, self.deals = engine_of(notebook).layout, notebook.me or "", deals
+        self.layout, self.me, self.deals = layers.layout, notebook.me or "", deals
         self.notebook = notebook
         self.habits, table, events = habits(board), self.layout.table, notebook.events
-        out = {event.by for event in events if isinstance(event, Accusation) and not event.correct}
+        out = players_out(events)
         self.opponents = table.after(self.me)
         self.playing = np.array([name not in out for name in self.opponents])
         self._generator = np.random.default_rng(random.getrandbits(64))
         self.minds = Minds(self.layout, deals, [table.index[name] for name in self.opponents], self._generator)
         evidence = np.zeros((len(self.opponents), len(self.habits.asking), len(deals)), np.float32)
-        for turn, event in enumerate(events, 1):
+        for number, event in enumerate(events, 1):
             if not isinstance(event, Suggestion):
                 continue
-            if event.by == self.me or turn <= len(events) - MOST_READ:
+            if event.by == self.me or number <= len(events) - MOST_READ:
                 self.minds.hear(event)
                 continue
             mind = self.opponents.index(event.by)
@@ -103,7 +104,7 @@ class Beliefs:
         shares = np.bincount(numbers, self.weights)
         cards = envelope_cards(self.deals[numbers == shares.argmax()][:1], self.layout)[0].tolist()
         bits = float(-shares @ np.log2(np.maximum(shares, 1e-300)))
-        return self.layout.table.deck.trio(sum(1 << card for card in cards)), min(1.0, float(shares.max())), bits
+        return trio_named(cards, self.layout.table.deck), min(1.0, float(shares.max())), bits
 
     def threats(self, doubts: Masks | None = None) -> Figures:
         """Each opponent's chance, in each deal, of winning on their next turn; and failing that, on the one after."""

@@ -5,14 +5,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cluesat.counting.deals import Floats, Indices
-from cluesat.deduction.notebook import engine_of
 from cluesat.model.deck import Trio
 from cluesat.model.events import cards_shown
+from cluesat.strategy.fruitless import fruitless
 from cluesat.strategy.opponents.beliefs import Beliefs
 from cluesat.strategy.opponents.habits import Figures, logistic
 from cluesat.strategy.opponents.minds import solved
-from cluesat.strategy.progress import among, fruitless, promise
-from cluesat.strategy.scores import all_suggestions, outcomes
+from cluesat.strategy.progress import promise
+from cluesat.strategy.scores import all_suggestions, among, outcomes, trio_named
 
 FEW_DEALS, MANY_DEALS, SHORTLIST = 300, 1000, 8
 WITHOUT_GUESSING = 0.8
@@ -102,7 +102,7 @@ def best_question(beliefs: Beliefs, room: str | None, guessing: bool, leaks: boo
     """Only questions that must teach something are tried, if there are any, so that every game ends."""
     notebook = beliefs.notebook
     suggestions = all_suggestions(notebook.deck, room)
-    sure = promise(engine_of(notebook).grid, beliefs.me, suggestions)
+    sure = promise(notebook.view, beliefs.me, suggestions)
     sure[among(suggestions, fruitless(notebook), notebook.deck)] = -1
 
     def ranked(sample: Beliefs, rows: Indices, leaks: bool) -> Indices:
@@ -110,9 +110,8 @@ def best_question(beliefs: Beliefs, room: str | None, guessing: bool, leaks: boo
         return rows[np.argsort(0.002 * bits - values - 1e-6 * sure[rows], kind="stable")]
 
     shortlist = ranked(beliefs.thinned(FEW_DEALS), np.flatnonzero(sure >= min(1, sure.max())), False)[:SHORTLIST]
-    return notebook.deck.trio(
-        sum(1 << card for card in suggestions[ranked(beliefs.thinned(MANY_DEALS), shortlist, leaks)[0]].tolist())
-    )
+    best = ranked(beliefs.thinned(MANY_DEALS), shortlist, leaks)[0]
+    return trio_named(suggestions[best], notebook.deck)
 
 
 def cards_to_show(beliefs: Beliefs) -> dict[str, list[str]]:

@@ -24,7 +24,7 @@ def check_reason(notebook, mark):
     assert has_mark(game, reason.events, reason.level, mark)
     for gone in reason.events:
         assert not has_mark(game, [turn for turn in reason.events if turn != gone], reason.level, mark)
-        assert any(f"{word} {gone}" in str(reason).lower() for word in ("turn", "clue"))
+        assert any(f"{word} {gone}" in str(reason).lower() for word in ("event", "clue"))
     assert mark.card in reason.steps[-1]
     assert "too many" not in str(reason)
     return reason

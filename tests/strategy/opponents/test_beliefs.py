@@ -5,7 +5,6 @@ import pytest
 
 import cluesat
 from cluesat.counting.deals import envelope_numbers
-from cluesat.counting.odds import layers_of
 from cluesat.deduction.layout import layout_of
 from cluesat.errors import Contradiction
 from cluesat.players.expert import Expert, ExpertSafe
@@ -16,7 +15,7 @@ from tests.games import FRIDAY, marks, notes, simulated, small_game, true_places
 
 
 def beliefs_of(notebook, count=2000):
-    return Beliefs(notebook, layers_of(cluesat.odds(notebook)), Random(1), False, count)
+    return Beliefs(notebook, cluesat.odds(notebook).fitting, Random(1), False, count)
 
 
 def test_minds_know_no_more_than_a_perfect_notebook_and_no_less_than_a_counting_one():
@@ -35,7 +34,7 @@ def test_minds_know_no_more_than_a_perfect_notebook_and_no_less_than_a_counting_
             least, most = (
                 {
                     cell
-                    for cell, value in marks(cluesat.Notebook(history.seen_from(seat), level).at(turn)).items()
+                    for cell, value in marks(cluesat.Notebook(history.seen_by(f"P{seat + 1}"), level).at(turn)).items()
                     if value == "no"
                 }
                 for level in ("counting", "perfect")
@@ -44,7 +43,7 @@ def test_minds_know_no_more_than_a_perfect_notebook_and_no_less_than_a_counting_
 
 
 def test_tilted_deals_come_with_the_chances_that_the_tilt_gives():
-    layers = layers_of(cluesat.odds(cluesat.load(FRIDAY)))
+    layers = cluesat.odds(cluesat.load(FRIDAY)).fitting
     tilt, every = np.random.default_rng(1).uniform(0.1, 1, (21, 5)), layers.sample(1000, Random(1))
     weights, drawn = tilt[np.arange(21), every].prod(axis=1), layers.tilted(tilt).draw(40_000, Random(1))
     for place in range(5):

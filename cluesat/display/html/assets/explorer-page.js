@@ -2,7 +2,7 @@
 // The explorer on an exported page, where every answer is already in the file.
 const answers = JSON.parse(document.getElementById("answers").textContent);
 const view = { turn: answers.position.events.length, level: "perfect" };
-const OPEN = '<p class="cs-title">Not known</p><p>At this level and turn, nothing settles this cell. Tick Odds for its chance.</p>';
+const OPEN = '<p class="cs-title">Not known</p><p>At this level and event, nothing settles this cell. Tick Odds for its chance.</p>';
 
 const explorer = mountExplorer(document.getElementById("explorer"), {
   live: false,
@@ -13,12 +13,14 @@ const explorer = mountExplorer(document.getElementById("explorer"), {
     Object.assign(view, change);
     explorer.update();
   },
-  async ask({ do: what, level, turn, cell }) {
-    if (what === "odds") {
-      const { html, chances } = answers.odds[turn];
+  async ask(command) {
+    const [name, ...words] = command.split(" ");
+    if (name === "odds") {
+      const { html, chances } = answers.odds[words[0]];
       return { html, chances: chances.map((look) => answers.chances[look]) };
     }
+    const [level, event, cell] = words;
     const since = answers.position.levels[level].since[cell] ?? Infinity;
-    return since <= turn ? answers.reasons[`${cell}/${since}`] : { html: OPEN, events: [], cells: [] };
+    return since <= Number(event) ? answers.reasons[`${cell}/${since}`] : { html: OPEN, events: [], cells: [] };
   },
 });

@@ -3,9 +3,9 @@
 
 const CONTROLS = `
 <div class="cs-row">
-  <span><button data-part="back" aria-label="Previous turn">‹</button>
-    <input data-part="turn" type="range" min="0" aria-label="Turn">
-    <button data-part="next" aria-label="Next turn">›</button> <output data-part="when"></output></span>
+  <span><button data-part="back" aria-label="Previous event">‹</button>
+    <input data-part="turn" type="range" min="0" aria-label="Event">
+    <button data-part="next" aria-label="Next event">›</button> <output data-part="when"></output></span>
   <label>Level <select data-part="level"></select></label>
   <label>Compare with <select data-part="other"></select></label>
   <label><input data-part="showOdds" type="checkbox"> Odds</label>
@@ -30,7 +30,8 @@ const CONTROLS = `
 
 const HINT = '<p class="cs-note">Click a cell for its reason, or move with the arrow keys and press Enter.</p>';
 
-// `source` gives position(), turn and level, move({turn, level}), ask(request), and whether it is `live`.
+// `source` gives position(), turn() and level(), move({turn, level}), ask(command), and whether it is `live`.
+// `turn` is the number of the event on show, under the name that the widget has for it.
 function mountExplorer(root, source) {
   root.className = "cluesat cs-live cs-explorer";
   root.innerHTML = CONTROLS;
@@ -102,8 +103,8 @@ function mountExplorer(root, source) {
     });
     part.turn.value = turn;
     part.level.value = source.level();
-    part.when.textContent = turn ? `Turn ${turn} of ${position.events.length}` : "The set-up";
-    part.line.placeholder = `What if, as turn ${turn + 1}…`;
+    part.when.textContent = turn ? `Event ${turn} of ${position.events.length}` : "The set-up";
+    part.line.placeholder = `What if, as event ${turn + 1}…`;
     part.legend.innerHTML = level.legend;
     part.verdict.textContent = level.verdicts[turn];
     part.reason.innerHTML = reason?.html ?? HINT;
@@ -119,11 +120,11 @@ function mountExplorer(root, source) {
       stale = false;
       const turn = turnNow(), known = odds;
       try {
-        const found = chosen === null ? null : await source.ask({ do: "reason", level: levelFor(chosen), turn, cell: chosen });
+        const found = chosen === null ? null : await source.ask(`why ${levelFor(chosen)} ${turn} ${chosen}`);
         if (stale) continue;
         reason = found;
         paint();
-        if (part.showOdds.checked && !known.has(turn)) known.set(turn, await source.ask({ do: "odds", turn }));
+        if (part.showOdds.checked && !known.has(turn)) known.set(turn, await source.ask(`odds ${turn}`));
         paint();
       } catch (error) {
         if (!stale) part.error.textContent = error.message;
@@ -153,11 +154,11 @@ function mountExplorer(root, source) {
     fetchDetails();
   }
 
-  async function act(request) {
+  async function act(command) {
     try {
-      await source.ask(request);
+      await source.ask(command);
       part.error.textContent = "";
-      if (request.do === "record") part.line.value = "";
+      if (command.startsWith("try ")) part.line.value = "";
     } catch (error) {
       part.error.textContent = error.message;
     }
@@ -188,11 +189,11 @@ function mountExplorer(root, source) {
   part.turn.oninput = () => move(Number(part.turn.value));
   part.level.onchange = () => source.move({ level: part.level.value });
   part.other.onchange = part.showOdds.onchange = part.reveal.onchange = update;
-  part.seat.onchange = () => act({ do: "sit", seat: Number(part.seat.value) });
-  part.undo.onclick = () => act({ do: "undo" });
+  part.seat.onchange = () => act(`sit ${part.seat.value}`);
+  part.undo.onclick = () => act("undo");
   part.form.onsubmit = (event) => {
     event.preventDefault();
-    if (part.line.value.trim()) act({ do: "record", line: part.line.value, turn: turnNow() });
+    if (part.line.value.trim()) act(`try ${turnNow()} ${part.line.value}`);
   };
 
   const levels = Object.keys(source.position().levels).map((level) => [level, level]);

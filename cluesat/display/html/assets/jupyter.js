@@ -12,7 +12,7 @@ function viewIn(el) {
   return root;
 }
 
-// Requests from one view of a widget to its Python side, as promises.
+// Commands from one view of a widget to its app, as promises of their answers.
 function asker(model) {
   const waiting = new Map(), view = Math.random();
   let sent = 0;
@@ -21,10 +21,10 @@ function asker(model) {
     waiting.delete(id);
     if (resolve) error === undefined ? resolve(answer) : reject(new Error(error));
   });
-  return (request) => new Promise((resolve, reject) => {
+  return (command) => new Promise((resolve, reject) => {
     const id = `${view}/${++sent}`;
     waiting.set(id, [resolve, reject]);
-    model.send({ ...request, id });
+    model.send({ command, id });
   });
 }
 

@@ -31,8 +31,7 @@ function render({ model, el }) {
   const make = (name, properties) => Object.assign(document.createElement(name), properties);
   let screen, timer, submit;
 
-  const send = (request) => ask(request).catch((error) => void (part.error.textContent = error.message));
-  const act = (kind, ...what) => send({ do: "act", kind, what });
+  const send = (command) => ask(command).catch((error) => void (part.error.textContent = error.message));
 
   function offer(label, action, warning = "") {
     part.submit.textContent = label;
@@ -41,18 +40,18 @@ function render({ model, el }) {
   }
 
   function openDialog(kind) {
-    const cards = () => selects.map((select) => select.value);
+    const cards = () => selects.map((select) => select.value).join(", ");
     selects.forEach((select, at) => {
       select.replaceChildren(...screen.cards[at].map((card) => new Option(card)));
       select.disabled = kind === "ask" && at === 2;
     });
     if (kind === "ask") {
       selects[2].value = screen.room;
-      offer("Suggest", () => act("ask", ...cards()));
+      offer("Suggest", () => send(`ask ${cards()}`));
     } else {
       offer("Accuse", () => {
         selects.forEach((select) => (select.disabled = true));
-        offer("Confirm", () => act("accuse", ...cards()), "You accuse only once. If this is wrong, you are out.");
+        offer("Confirm", () => send(`confirm ${cards()}; yes`), "You accuse only once. If this is wrong, you are out.");
         part.cancel.focus();
       });
     }
@@ -63,7 +62,7 @@ function render({ model, el }) {
   function paint() {
     screen = model.get("_screen");
     const hadFocus = root.contains(document.activeElement);
-    part.players.replaceChildren(...screen.players.map(([textContent, playing, out]) => {
+    part.players.replaceChildren(...screen.players.map(({ name: textContent, playing, out }) => {
       return make("span", { textContent, ariaCurrent: playing, className: out ? "cs-player cs-out" : "cs-player" });
     }));
     part.dice.textContent = screen.dice.map((pips) => "⚀⚁⚂⚃⚄⚅"[pips - 1]).join("");
@@ -71,7 +70,7 @@ function render({ model, el }) {
     for (const button of buttons) button.disabled = !screen.legal.includes(button.dataset.kind);
     part.hint.disabled = !screen.legal.length;
     part.choices.replaceChildren(...screen.choices.map((card) => {
-      return make("button", { textContent: `Show ${card}`, onclick: () => act("show", card) });
+      return make("button", { textContent: `Show ${card}`, onclick: () => send(`show ${card}`) });
     }));
     part.choices.hidden = !screen.choices.length;
     part.dialog.hidden = true;
@@ -85,21 +84,21 @@ function render({ model, el }) {
     const next = "[data-spot], [data-part=choices] button, [data-kind]:enabled:not([data-kind=accuse])";
     if (hadFocus) (root.querySelector(next) ?? root).focus({ preventScroll: true });
     clearTimeout(timer);
-    if (screen.waiting) timer = setTimeout(() => send({ do: "advance" }), 1000 * model.get("pause"));
+    if (screen.next) timer = setTimeout(() => send(screen.next), 1000 * model.get("pause"));
   }
 
   for (const button of buttons) {
     const kind = button.dataset.kind;
-    button.onclick = () => (kind === "ask" || kind === "accuse" ? openDialog(kind) : act(kind));
+    button.onclick = () => (kind === "ask" || kind === "accuse" ? openDialog(kind) : send(kind));
   }
   part.submit.onclick = () => submit();
   part.cancel.onclick = () => (part.dialog.hidden = true);
-  part.hint.onclick = async () => (part.panel.innerHTML = (await send({ do: "hint" })) ?? "");
+  part.hint.onclick = async () => (part.panel.innerHTML = (await send("hint")) ?? "");
   part.board.onclick = part.board.onkeydown = (event) => {
     const spot = event.target.closest("[data-spot]")?.dataset.spot;
     if (!spot || !(event.type === "click" || event.key === "Enter" || event.key === " ")) return;
     event.preventDefault();
-    act("move", spot);
+    send(`go ${spot}`);
   };
   root.tabIndex = -1;
   model.on("change:_screen", paint);

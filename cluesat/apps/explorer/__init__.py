@@ -1,0 +1,1 @@
+"""A game to look through, event by event and level by level."""

@@ -1,0 +1,122 @@
+"""One game at every event and level, worked out here so that the script which shows it deduces nothing."""
+
+from dataclasses import dataclass
+
+from cluesat.apps.replies import Refusal
+from cluesat.apps.sheet import Chances, Sheet, Verdict, chances_of, clue_numbers, listing_of, sheet_of, verdict_of
+from cluesat.counting.odds import Odds
+from cluesat.deduction.explain.why import Explanation, why
+from cluesat.deduction.levels import Level
+from cluesat.deduction.notebook import Notebook, perfected
+from cluesat.errors import ClueError, InputError
+from cluesat.model.game import Game
+from cluesat.strategy.advice import Advice
+from cluesat.strategy.adviser import advise
+
+MOST_EVENTS = 500
+
+ClueChange = tuple[int, tuple[int, ...]]
+"""An event, and the numbers of a cell's open clues from then on."""
+
+
+@dataclass(frozen=True)
+class Course:
+    """How one level's notebook fills."""
+
+    sheet: Sheet
+    """At the end, when each mark says which event made it."""
+    clue_changes: tuple[tuple[ClueChange, ...], ...]
+    """For each cell, row by row, until it is marked."""
+    verdicts: tuple[Verdict, ...]
+    """After the set-up and each event."""
+
+
+@dataclass(frozen=True)
+class Timeline:
+    lines: tuple[str, ...]
+    courses: dict[Level, Course]
+
+
+@dataclass(frozen=True)
+class CellReason:
+    explanation: Explanation
+    premises: tuple[int, ...]
+    """The numbers of the cells that it rests on."""
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """The odds after one event, or why there are none."""
+
+    chances: Chances | Refusal
+    advice: Advice | None = None
+
+
+@dataclass(frozen=True)
+class AllAnswers:
+    """For a page that has no Python behind it."""
+
+    timeline: Timeline
+    reasons: dict[str, CellReason]
+    """By "cell/event", where the event is the one that made the mark."""
+    outlooks: tuple[Outlook, ...]
+
+
+class Position:
+    """Cells are numbered row by row, from 0."""
+
+    def __init__(self, game: Game) -> None:
+        if len(game.events) > MOST_EVENTS:
+            raise InputError(
+                f"a game to explore has at most {MOST_EVENTS} events. Wind it back with .at({MOST_EVENTS})"
+            )
+        self.game = game
+        self.notebooks = {level: Notebook(game, level) for level in reversed(Level)}
+        self.cells = [(card, place) for card in game.table.deck.cards for place in game.table.places]
+        self._numbers = {cell: number for number, cell in enumerate(self.cells)}
+
+    def timeline(self) -> Timeline:
+        listing = listing_of(self.game, range(1, len(self.game.events) + 1))
+        lines = tuple(line for _, line in listing.lines)
+        return Timeline(lines, {level: self._course(self.notebooks[level]) for level in Level})
+
+    def _course(self, notebook: Notebook) -> Course:
+        earlier = [notebook.at(event) for event in range(notebook.turn + 1)]
+        numbers = [clue_numbers(then.clues) for then in earlier]
+
+        def changes(cell: tuple[str, str]) -> tuple[ClueChange, ...]:
+            while_open = [clues[cell] for clues in numbers[: notebook[cell].turn]]
+            return tuple(
+                (event, now) for event, now in enumerate(while_open) if not event or now != while_open[event - 1]
+            )
+
+        return Course(sheet_of(notebook), tuple(map(changes, self.cells)), tuple(map(verdict_of, earlier)))
+
+    def reason(self, level: Level, event: int, cell: int) -> CellReason:
+        explanation = why(self.notebooks[level].at(event), *self.cells[cell])
+        return CellReason(explanation, tuple(self._numbers[premise] for premise in explanation.premises))
+
+    def outlook(self, event: int, advice: bool) -> Outlook:
+        notebook = self.notebooks[Level.PERFECT].at(event)
+        try:
+            odds = Odds(notebook)
+        except ClueError as error:
+            return Outlook(Refusal(str(error)))
+        return Outlook(chances_of(odds), advise(odds, top=3) if advice and self.game.me else None)
+
+    def all_answers(self) -> AllAnswers:
+        reasons: dict[str, CellReason] = {}
+        for level, notebook in self.notebooks.items():
+            for number, cell in enumerate(self.cells):
+                event = notebook[cell].turn
+                # A reason is that of the lowest level with the mark, so levels that make it at one event share it.
+                if event is not None and f"{number}/{event}" not in reasons:
+                    reasons[f"{number}/{event}"] = self.reason(level, event, number)
+        outlooks = tuple(self.outlook(event, advice=False) for event in range(len(self.game.events) + 1))
+        return AllAnswers(self.timeline(), reasons, outlooks)
+
+
+def odds_by_event(notebook: Notebook) -> list[Odds]:
+    """After the set-up and after each event."""
+    perfect = perfected(notebook)
+    return [Odds(perfect.at(event)) for event in range(perfect.turn + 1)]

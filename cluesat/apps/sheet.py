@@ -1,0 +1,152 @@
+"""A notebook, its odds and its reasons as plain data, for any screen to draw."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from cluesat.deduction.explain.sentences import Narrator
+from cluesat.deduction.explain.why import Explanation, why
+from cluesat.deduction.levels import Level
+from cluesat.deduction.marks import Clue, Value
+from cluesat.deduction.notebook import Notebook
+from cluesat.model.deck import Trio
+from cluesat.model.game import Game
+from cluesat.notation.lines import write_event
+
+if TYPE_CHECKING:
+    from cluesat.counting.odds import Odds
+
+ENVELOPES_LISTED = 5
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A mark with how it was made, or else an open cell with its clues."""
+
+    value: Value
+    event: int | None = None
+    seen: bool | None = None
+    level: Level | None = None
+    reason: str = ""
+    """The last step to the mark, in a sentence."""
+    clues: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What is known of the envelope."""
+
+    candidates: tuple[tuple[str, ...], ...]
+    solution: Trio | None
+
+
+@dataclass(frozen=True)
+class Sheet:
+    title: str
+    owner: str | None
+    rules: str
+    level: Level
+    events: int
+    """How many have been recorded."""
+    last_line: str
+    categories: tuple[tuple[str, ...], ...]
+    sizes: dict[str, tuple[int, int]]
+    """Each place, and the fewest and the most cards that it holds."""
+    cells: dict[str, dict[str, Cell]]
+    """By card, and then by place."""
+    clues: tuple[Clue, ...]
+    verdict: Verdict
+
+    def is_new(self, cell: Cell) -> bool:
+        """Whether the last event made this mark."""
+        return self.events > 0 and cell.event == self.events
+
+
+@dataclass(frozen=True)
+class Chances:
+    sheet: Sheet
+    """At level perfect."""
+    cells: dict[str, dict[str, float]]
+    exact: bool
+    deals: int
+    error: float
+    deals_error: float
+    envelopes: int
+    """How many are possible."""
+    likeliest: tuple[tuple[Trio, float], ...]
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Some events of a game, each with its number."""
+
+    lines: tuple[tuple[int, str], ...]
+
+
+@dataclass(frozen=True)
+class Reason:
+    explanation: Explanation
+    rests_on: Listing
+
+
+def sheet_of(notebook: Notebook) -> Sheet:
+    game = notebook.game
+    narrator = Narrator(game)
+    numbers = clue_numbers(notebook.clues)
+
+    def cell(card: str, place: str) -> Cell:
+        mark = notebook[card, place]
+        if mark.value == "unknown":
+            return Cell("unknown", clues=numbers[card, place])
+        return Cell(mark.value, mark.turn, mark.seen, mark.level, narrator.last_step(mark))
+
+    return Sheet(
+        title=game.title,
+        owner=game.me,
+        rules=str(notebook.rules),
+        level=notebook.level,
+        events=len(game.events),
+        last_line=write_event(game.events[-1], game.table) if game.events else "",
+        categories=notebook.deck.categories,
+        sizes=dict(zip(notebook.places, (*game.table.bounds, (3, 3)), strict=True)),
+        cells={card: {place: cell(card, place) for place in notebook.places} for card in notebook.deck.cards},
+        clues=tuple(notebook.clues),
+        verdict=verdict_of(notebook),
+    )
+
+
+def verdict_of(notebook: Notebook) -> Verdict:
+    return Verdict(notebook.candidates, notebook.solution)
+
+
+def clue_numbers(clues: Iterable[Clue]) -> dict[tuple[str, str], tuple[int, ...]]:
+    """The numbers of the open clues on each (card, place)."""
+    numbers = defaultdict[tuple[str, str], tuple[int, ...]](tuple)
+    for clue in clues:
+        for card in clue.cards:
+            numbers[card, clue.place] += (clue.turn,)
+    return numbers
+
+
+def chances_of(odds: "Odds") -> Chances:
+    notebook = odds.notebook
+    return Chances(
+        sheet=sheet_of(notebook),
+        cells={card: {place: odds[card, place] for place in notebook.places} for card in notebook.deck.cards},
+        exact=odds.exact,
+        deals=odds.deals,
+        error=odds.error,
+        deals_error=odds.deals_error,
+        envelopes=len(odds.envelopes),
+        likeliest=tuple(odds.envelopes[:ENVELOPES_LISTED]),
+    )
+
+
+def listing_of(game: Game, numbers: Iterable[int]) -> Listing:
+    return Listing(tuple((number, write_event(game.events[number - 1], game.table)) for number in numbers))
+
+
+def reason_for(notebook: Notebook, card: str, place: str) -> Reason:
+    explanation = why(notebook, card, place)
+    return Reason(explanation, listing_of(notebook.game, explanation.events))

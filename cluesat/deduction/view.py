@@ -1,0 +1,35 @@
+"""A notebook as bitmasks, for players that must be quick."""
+
+from dataclasses import dataclass, field
+
+from cluesat.deduction.layout import Layout
+from cluesat.notation.names import names_of
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """What a notebook knew when the view was taken. It does not change when the notebook does.
+
+    A set of cells is one integer, in which cell (card, place) is bit `place * cards + card`, each counted from 0.
+    """
+
+    layout: Layout = field(repr=False)
+    yes: int
+    no: int
+    unknown: int
+    needs: tuple[int, ...]
+    """For each open clue and wrong accusation, the open cells of which a fitting deal holds at least one."""
+    unknown_after: tuple[int, ...] = field(repr=False)
+    """The cells that were open after each event, from the set-up on."""
+
+    def row(self, card: str) -> int:
+        """The cells of one card."""
+        return self.layout.rows.get(card) or self.layout.rows[names_of(self.layout.table).cards.find(card)]
+
+    def column(self, place: str) -> int:
+        """The cells of one place."""
+        return self.layout.columns.get(place) or self.layout.columns[names_of(self.layout.table).places.find(place)]
+
+    def names(self, cells: int) -> list[tuple[str, str]]:
+        """Each of these cells as (card, place)."""
+        return self.layout.names(cells & self.layout.cells)

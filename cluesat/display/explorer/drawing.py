@@ -1,0 +1,68 @@
+"""The explorer's data as its script takes it: every cell, reason and table already drawn."""
+
+from typing import Any
+
+from cluesat.apps.explorer.position import CellReason, Course, Outlook, Timeline
+from cluesat.apps.replies import Refusal
+from cluesat.deduction.levels import Level
+from cluesat.display.html.markup import joined, tag
+from cluesat.display.html.sheet import Drawn, draw_chance, draw_mark, draw_open, legend, sheet_html
+from cluesat.display.html.tables import figures_html
+from cluesat.display.html.why import explanation_html
+from cluesat.display.tables import advice_tables, envelopes_table
+from cluesat.display.wording import envelope_sentence, odds_heading, whose_notebook
+from cluesat.model.words import visible
+
+Data = dict[str, Any]
+
+
+def drawn_timeline(timeline: Timeline) -> Data:
+    """`drawings` holds each look of a cell once. A level gives each cell the events at which its look changes."""
+    sheet = timeline.courses[Level.PERFECT].sheet
+    drawings: dict[Drawn, int] = {}
+    levels = {str(level): _drawn_course(course, drawings) for level, course in timeline.courses.items()}
+    return {
+        "sheet": sheet_html(sheet, lambda card, place: draw_open(())),
+        "places": len(sheet.sizes),
+        "whose": visible(whose_notebook(sheet)),
+        "events": [visible(line) for line in timeline.lines],
+        "levels": levels,
+        "drawings": list(drawings),
+    }
+
+
+def _drawn_course(course: Course, drawings: dict[Drawn, int]) -> Data:
+    cells = [cell for row in course.sheet.cells.values() for cell in row.values()]
+    changes = []
+    for cell, clue_changes in zip(cells, course.clue_changes, strict=True):
+        looks = {event: draw_open(clues) for event, clues in clue_changes}
+        if cell.event is not None:
+            looks[cell.event] = draw_mark(cell, new=cell.event > 0)
+            looks[cell.event + 1] = draw_mark(cell, new=False)
+        changes.append([(event, drawings.setdefault(look, len(drawings))) for event, look in looks.items()])
+    return {
+        "changes": changes,
+        "since": [cell.event for cell in cells],
+        "legend": legend(course.sheet.level),
+        "verdicts": [visible(envelope_sentence(verdict)) for verdict in course.verdicts],
+    }
+
+
+def drawn_reason(reason: CellReason) -> Data:
+    return {"html": explanation_html(reason.explanation), "events": reason.explanation.events, "cells": reason.premises}
+
+
+def drawn_outlook(outlook: Outlook) -> Data:
+    """A chance for each cell that `perfect` leaves open, and the tables to go beside them."""
+    odds = outlook.chances
+    if isinstance(odds, Refusal):
+        return {"html": tag("p", odds.message), "chances": []}
+    tables = [envelopes_table(odds)._replace(note=f"{odds_heading(odds)}.")]
+    if outlook.advice:
+        tables += advice_tables(outlook.advice)
+    chances = [
+        draw_chance(odds.cells[card][place]) if cell.value == "unknown" else ""
+        for card, row in odds.sheet.cells.items()
+        for place, cell in row.items()
+    ]
+    return {"html": joined(map(figures_html, tables)), "chances": chances}

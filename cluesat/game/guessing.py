@@ -1,0 +1,59 @@
+"""A whole truth for one seat's partial view: a deal that fits it, and the cards that were shown out of its sight."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import lru_cache
+from random import Random
+from typing import TYPE_CHECKING
+
+from cluesat.deduction.notebook import Notebook
+from cluesat.game.chance import Deal, Luck
+from cluesat.game.history import History
+from cluesat.model.events import Accusation, Answer, Event, Suggestion
+from cluesat.model.game import Game
+
+if TYPE_CHECKING:
+    from cluesat.counting.layers import Layers
+
+
+class Guess:
+    """Drawn from the seed and from what was seen, and from nothing else, so that it can give no secret away."""
+
+    def __init__(self, seen: Game, seed: int) -> None:
+        self._random = Random(f"guess/{seed}")
+        self._table = table = seen.table
+        (places,) = _fitting(seen).draw(1, self._random).tolist()
+        held: list[list[str]] = [[] for _ in table.places]
+        for card, place in zip(table.deck.cards, places, strict=True):
+            held[place].append(card)
+        *others, (suspect, weapon, room) = map(tuple, held)
+        seats = len(table.players)
+        self.deal = Deal((suspect, weapon, room), tuple(others[:seats]), tuple(others[seats:]))
+        self.luck = Luck(self._random.getrandbits(64))
+
+    def history_until(self, notes: Game) -> History:
+        """A game that is taken up where these notes end. Facts such as `Bob has Rope` stay their owner's."""
+        told = (event for event in notes.events if isinstance(event, Suggestion | Accusation))
+        return History(self._table, self.deal, earlier=self.filled(told), notes=notes)
+
+    def filled(self, events: Iterable[Event]) -> tuple[Event, ...]:
+        return tuple(self.with_cards(event) if isinstance(event, Suggestion) else event for event in events)
+
+    def with_cards(self, event: Suggestion) -> Suggestion:
+        """With a matching card of the shower's, at random, for each that was not seen."""
+        answers = []
+        for answer in event.answers:
+            if answer.shows and answer.card is None:
+                hand = self.deal.hands[self._table.index[answer.player]]
+                card = self._random.choice([card for card in event.cards if card in hand])
+                answer = Answer(answer.player, True, card)
+            answers.append(answer)
+        return replace(event, answers=tuple(answers))
+
+
+@lru_cache(maxsize=1)
+def _fitting(seen: Game) -> "Layers":
+    """A search draws many deals for one position, so the last count is kept."""
+    from cluesat.counting.estimate import count_deals
+
+    return count_deals(Notebook(seen).view, runs=1)[0]

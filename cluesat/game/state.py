@@ -1,0 +1,354 @@
+"""A game of Clue, one action at a time."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from cluesat.deduction.notebook import Notebook, check_notebook
+from cluesat.deduction.rule_sets import RuleSet
+from cluesat.errors import InputError
+from cluesat.game.actions import ACCUSE, ASK, END, MOVE, SHOW, Action, check_details, naming_cards
+from cluesat.game.chance import Dice, Luck, highest_roller, shuffle_and_deal
+from cluesat.game.guessing import Guess
+from cluesat.game.history import History, Walk
+from cluesat.game.pieces import Pieces
+from cluesat.game.turn import ENDING, GAME_OVER, MAY_ASK, MUST_ASK, MUST_MOVE, MUST_SHOW, Turn, refusal
+from cluesat.model.board import Spot
+from cluesat.model.deck import Deck, Trio
+from cluesat.model.events import Accusation, Answer, Event, Suggestion, seen_by
+from cluesat.model.play import PASSAGE, ROLL, STAY, Start, next_player, players_out, turn_limit, whose_turn
+from cluesat.model.reach import Reach
+from cluesat.model.table import Table
+from cluesat.model.words import check_whole, counted, listed, quoted, visible
+from cluesat.notation.board import read_start, the_board
+from cluesat.notation.checking import check_trio, numbered_table, seated_at
+from cluesat.notation.names import names_of
+
+_NO_PIECES = Pieces({}, {}, frozenset())
+
+
+class State:
+    """The true deal, whose move it is, and all that has happened. Seats count from 1.
+
+    Make one with `State.new` or `State.from_notebook`. It holds no player and no solver, and no value in it is
+    ever changed in place, so a clone shares them all.
+    """
+
+    def __init__(self, origin: History, dice: Dice, first: str) -> None:
+        """A game that goes on from a history with no turns yet."""
+        self._origin = origin
+        self._dice = dice
+        self._table = table = origin.table
+        self._names = names_of(table)
+        self._hands = dict(zip(table.players, origin.deal.hands, strict=True))
+        self._suspects = dict(zip(table.players, origin.suspects, strict=False))
+        self._limit = turn_limit(table, board=bool(origin.suspects))
+        self._pieces = Pieces.set_out(table.deck) if origin.suspects else _NO_PIECES
+        self._played: tuple[Turn, ...] = ()
+        self._out = players_out(origin.earlier)
+        self._winner = origin.winner
+        self._turn = Turn(first, GAME_OVER)
+        if not self._decided:
+            self._begin(first)
+
+    @classmethod
+    def new(
+        cls,
+        players: int = 4,
+        seed: int = 1,
+        deal: int = 1,
+        *,
+        edition: str | Deck = "classic",
+        board: bool = False,
+        suspects: Sequence[str] = (),
+        first: str = "scarlett",
+    ) -> "State":
+        """The deal and the dice that `bench` and `simulate` would play."""
+        check_whole(players=players, seed=seed, deal=deal)
+        table = numbered_table(players, edition)
+        return dealt(table, Luck(seed, deal), read_start(table, board, suspects, first))
+
+    @classmethod
+    def from_notebook(cls, notebook: Notebook, seed: int = 1, to_move: int | None = None) -> "State":
+        """A game with no board that fits a notebook, its hidden cards drawn uniformly.
+
+        The turn is that of seat `to_move`, or else of the player after the last one who asked or accused.
+        """
+        check_notebook(notebook)
+        check_whole(seed=seed)
+        notes = notebook.game
+        first = whose_turn(notes.table, notes.events) if to_move is None else seated_at(notes.table, to_move)
+        guess = Guess(notes, seed)
+        state = cls(guess.history_until(notes), guess.luck, first)
+        if first in state._out and not state.over:
+            raise InputError(f"{visible(first)} accused wrongly, and so takes no more turns")
+        return state
+
+    # What anyone at the table can see.
+
+    @property
+    def to_move(self) -> int | None:
+        """The seat whose action is awaited, which during a suggestion is the one to show. None at the end."""
+        turn = self._turn
+        if turn.kinds == GAME_OVER:
+            return None
+        return self._table.index[self._answerer(turn.asked) if turn.asked else turn.player] + 1
+
+    @property
+    def turn(self) -> Turn:
+        return self._turn
+
+    @property
+    def turns(self) -> int:
+        """How many have begun."""
+        return len(self._played) + 1
+
+    @property
+    def over(self) -> bool:
+        return self._turn.kinds == GAME_OVER
+
+    @property
+    def winner(self) -> int | None:
+        return self._winner
+
+    @property
+    def unfinished(self) -> bool:
+        """Whether the turn limit ended the game."""
+        return self.over and not self._decided
+
+    @property
+    def out(self) -> tuple[int, ...]:
+        """The seats that have accused wrongly."""
+        return tuple(seat for seat, player in enumerate(self._table.players, 1) if player in self._out)
+
+    @property
+    def tokens(self) -> dict[str, Spot]:
+        """On the board, where each suspect stands."""
+        return dict(self._pieces.tokens)
+
+    @property
+    def weapons(self) -> dict[str, str]:
+        """On the board, the room of each weapon that has been named."""
+        return dict(self._pieces.weapons)
+
+    @property
+    def _decided(self) -> bool:
+        return self._winner is not None or len(self._out) == len(self._hands)
+
+    # The truth, and one seat's part of it.
+
+    @property
+    def envelope(self) -> Trio:
+        return self._origin.deal.envelope
+
+    @property
+    def hands(self) -> tuple[tuple[str, ...], ...]:
+        return self._origin.deal.hands
+
+    @property
+    def history(self) -> History:
+        turns = (*self._played, self._turn)
+        walks = tuple(turn.walk for turn in turns if turn.walk)
+        return replace(self._origin, turns=tuple(turn.events for turn in turns), walks=walks)
+
+    def notebook(self, seat: int | None, level: str | RuleSet = "perfect") -> Notebook:
+        """A new notebook of what one seat, or with None a spectator, has seen. A suggestion counts once answered."""
+        return Notebook(self.history.seen_by(self._viewer(seat)), level)
+
+    def resample(self, seat: int | None, seed: int = 1) -> "State":
+        """A new state that this seat cannot tell from this one, with new dice and hidden cards drawn uniformly."""
+        check_whole(seed=seed)
+        viewer = self._viewer(seat)
+        seen = self.history.seen_by(viewer)
+        if asked := self._turn.asked:
+            due = Answer(self._answerer(asked), shows=True)
+            seen = replace(seen, events=(*seen.events, seen_by(replace(asked, answers=(*asked.answers, due)), viewer)))
+        guess = Guess(seen, seed)
+
+        def guessed(turn: Turn) -> Turn:
+            events = guess.filled(seen_by(event, viewer) for event in turn.events)
+            return turn._replace(events=events, asked=turn.asked and guess.with_cards(seen_by(turn.asked, viewer)))
+
+        origin = replace(guess.history_until(self._origin.notes_of(viewer)), suspects=self._origin.suspects)
+        twin = type(self)(origin, guess.luck, self._turn.player)
+        twin._played = tuple(map(guessed, self._played))
+        twin._turn = guessed(self._turn)
+        twin._pieces = self._pieces
+        twin._out = self._out
+        twin._winner = self._winner
+        return twin
+
+    def _viewer(self, seat: int | None) -> str | None:
+        return None if seat is None else seated_at(self._table, seat)
+
+    def clone(self) -> "State":
+        """An independent state. It has the same dice to come; `resample` draws new ones."""
+        twin = object.__new__(type(self))
+        twin.__dict__.update(self.__dict__)
+        return twin
+
+    __copy__ = clone
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "State":
+        return self.clone()
+
+    def __repr__(self) -> str:
+        if not self.over:
+            return f"<State in turn {self.turns}: seat {self.to_move} may {listed(self._turn.kinds, 'or')}>"
+        return f"<State after {counted(self.turns, 'turn')}: {f'seat {self.winner}' if self.winner else 'nobody'} won>"
+
+    # The rules.
+
+    def legal_actions(self) -> list[Action]:
+        """All that the seat `to_move` may do, in a new list."""
+        turn = self._turn
+        found: list[Action] = []
+        for kind in turn.kinds:
+            if kind in (ASK, ACCUSE):
+                found += naming_cards(kind, self._table.deck, turn.room if kind == ASK else None)
+            elif turn.asked:
+                found += [Action(SHOW, card=card) for card in self._showable(turn.asked)]
+            elif kind == MOVE:
+                found += [Action(MOVE, to=spot) for spot in turn.reach or ()]
+            else:
+                found.append(Action(kind))
+        return found
+
+    def apply(self, action: Action) -> Event | None:
+        """Take an action of the seat `to_move`, and return the event that it completes, if any, with every card.
+
+        If the action is illegal, InputError names the rule and nothing changes.
+        """
+        turn = self._turn
+        _check_open(action, turn)
+        kind = action.kind
+        if kind == ASK:
+            return self._ask(check_trio(action.cards or (), self._names))
+        if turn.asked:
+            return self._show(turn.asked, self._names.cards.find(action.card, starts=False))
+        if kind == ACCUSE:
+            return self._accuse(check_trio(action.cards or (), self._names))
+        if kind == END:
+            self._end()
+        elif turn.walk:
+            self._walk(action, turn.walk)
+        return None
+
+    def _walk(self, action: Action, walk: Walk) -> None:
+        if reach := self._turn.reach:
+            if action.to is None or action.to not in reach:
+                raise InputError(reach.refusal(str(action.to)))
+            self._arrive(walk, action.to)
+        elif action.kind == PASSAGE:
+            self._arrive(walk, the_board().passages[walk.start])
+        elif action.kind == STAY:
+            self._turn = Turn(walk.player, MUST_ASK, walk)
+        else:
+            self._roll(walk)
+
+    def _begin(self, player: str) -> None:
+        if not self._suspects:
+            self._turn = Turn(player, MUST_ASK)
+            return
+        suspect = self._suspects[player]
+        at = self._pieces.tokens[suspect]
+        ways = [ROLL]
+        if at in the_board().passages:
+            ways.append(PASSAGE)
+        if suspect in self._pieces.summoned:
+            ways.append(STAY)
+            self._pieces = self._pieces.summons_spent(suspect)
+        self._turn = Turn(player, (*ways, ACCUSE), Walk(player, at, (), at))
+
+    def _roll(self, walk: Walk) -> None:
+        dice = self._dice.roll(self.turns)
+        reach = Reach(the_board(), walk.start, sum(dice), self._pieces.tokens.values())
+        walk = walk._replace(dice=dice)
+        self._turn = Turn(walk.player, MUST_MOVE, walk, reach=reach) if reach else Turn(walk.player, ENDING, walk)
+
+    def _arrive(self, walk: Walk, spot: Spot) -> None:
+        self._pieces = self._pieces.moved(self._suspects[walk.player], spot)
+        self._turn = Turn(walk.player, MAY_ASK if spot in the_board().rooms else ENDING, walk._replace(end=spot))
+
+    def _ask(self, cards: Trio) -> Suggestion | None:
+        if room := self._turn.room:
+            if cards[2] != room:
+                raise InputError(f"a suggestion names the room that you are in, which is {room}")
+            self._pieces = self._pieces.gathered(cards)
+        return self._go_round(cards, ())
+
+    def _show(self, asked: Suggestion, card: str) -> Suggestion | None:
+        showable = self._showable(asked)
+        if card not in showable:
+            raise InputError(visible(f"the card must be yours and in the suggestion: {listed(showable, 'or')}"))
+        answers = (*asked.answers, Answer(self._answerer(asked), True, card))
+        if self._table.answering == "first":
+            return self._answered(asked.cards, answers)
+        return self._go_round(asked.cards, answers)
+
+    def _go_round(self, cards: Trio, answers: tuple[Answer, ...]) -> Suggestion | None:
+        """Those still to answer pass, as far as the next who holds one of the cards."""
+        turn = self._turn
+        suspect, weapon, room = cards
+        for player in self._table.after(turn.player)[len(answers) :]:
+            hand = self._hands[player]
+            if suspect in hand or weapon in hand or room in hand:
+                self._turn = Turn(turn.player, MUST_SHOW, turn.walk, asked=Suggestion(turn.player, cards, answers))
+                return None
+            answers += (Answer(player, False),)
+        return self._answered(cards, answers)
+
+    def _answered(self, cards: Trio, answers: tuple[Answer, ...]) -> Suggestion:
+        turn = self._turn
+        event = Suggestion(turn.player, cards, answers)
+        self._turn = Turn(turn.player, ENDING, turn.walk, (event,))
+        return event
+
+    def _answerer(self, asked: Suggestion) -> str:
+        return self._table.after(asked.by)[len(asked.answers)]
+
+    def _showable(self, asked: Suggestion) -> list[str]:
+        hand = self._hands[self._answerer(asked)]
+        return [card for card in asked.cards if card in hand]
+
+    def _accuse(self, cards: Trio) -> Accusation:
+        turn = self._turn
+        event = Accusation(turn.player, cards, correct=cards == self.envelope)
+        if event.correct:
+            self._winner = self.to_move
+        else:
+            self._out |= {turn.player}
+            if turn.walk:
+                self._pieces = self._pieces.door_cleared(self._suspects[turn.player])
+        self._turn = Turn(turn.player, ENDING, turn.walk, (*turn.events, event))
+        self._end()
+        return event
+
+    def _end(self) -> None:
+        turn = self._turn
+        if self._decided or self.turns >= self._limit:
+            self._turn = turn._replace(kinds=GAME_OVER)
+            return
+        self._played += (turn,)
+        self._begin(next_player(self._table, turn.player, self._out))
+
+
+def dealt(table: Table, luck: Luck, start: Start | None) -> State:
+    """A new game, on the board if there is a start."""
+    deal = shuffle_and_deal(table, luck.generator("deal"))
+    if start is None:
+        return State(History(table, deal), luck, table.players[0])
+    if start.first == ROLL:
+        first = highest_roller(table.players, luck.generator("first"))
+    else:
+        earliest = min(start.suspects, key=table.deck.suspects.index)
+        first = table.players[start.suspects.index(earliest)]
+    return State(History(table, deal, suspects=start.suspects), luck, first)
+
+
+def _check_open(action: object, turn: Turn) -> None:
+    if not isinstance(action, Action):
+        raise InputError(f"{quoted(action)} is not an Action. Take one from legal_actions()")
+    if action.kind not in turn.kinds:
+        raise InputError(refusal(turn, action.kind))
+    check_details(action)

@@ -1,0 +1,55 @@
+"""The rules of play that need no deal: who starts, who is out, whose turn is next, and when a game is given up."""
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+from cluesat.model.board import Board, Spot
+from cluesat.model.events import Accusation, Event, Suggestion
+from cluesat.model.table import Table
+
+ROLL, PASSAGE, STAY = "roll", "passage", "stay"
+
+
+class Start(NamedTuple):
+    """How a game on the board begins."""
+
+    suspects: tuple[str, ...]
+    """The token of each seat."""
+    first: str = "scarlett"
+    """Who goes first: Scarlett or else the next suspect that is played, or with "roll" the highest roll."""
+
+
+def players_out(events: Iterable[Event]) -> frozenset[str]:
+    """Those who have accused wrongly. They take no more turns, but still answer."""
+    return frozenset(event.by for event in events if isinstance(event, Accusation) and not event.correct)
+
+
+def next_player(table: Table, after: str, out: Collection[str]) -> str:
+    """The next player clockwise who is not out; the same one again if there is no other."""
+    for player in table.after(after):
+        if player not in out:
+            return player
+    return after
+
+
+def whose_turn(table: Table, events: Sequence[Event]) -> str:
+    """The player after the last one who asked or accused, or else the first."""
+    played = [event.by for event in events if isinstance(event, Suggestion | Accusation)]
+    return next_player(table, played[-1], players_out(events)) if played else table.players[0]
+
+
+def turn_limit(table: Table, board: bool) -> int:
+    """A game that is still going after this many turns is unfinished. Built-in players never come near it."""
+    return (12 if board else 4) * len(table.deck.cards) * len(table.players)
+
+
+def choices_before_roll(board: Board, at: Spot, tokens: Iterable[Spot], summoned: bool) -> tuple[str, ...]:
+    """The ways to start a turn that are worth a thought: a token that is shut in rolls only if it must."""
+    choices = []
+    if at in board.passages:
+        choices.append(PASSAGE)
+    if summoned:
+        choices.append(STAY)
+    if not choices or board.exits(at) & ~board.mask(tokens):
+        choices.append(ROLL)
+    return tuple(choices)

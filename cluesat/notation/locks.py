@@ -1,0 +1,33 @@
+"""Keeps two programs from changing one file at once."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from hashlib import sha256
+from os import fsencode
+from pathlib import Path
+
+from cluesat.errors import InputError
+from cluesat.notation.files import FilePath, source_of
+
+
+@contextmanager
+def locked(path: FilePath, busy: str, patience: float) -> Iterator[None]:
+    """Hold a hidden file beside this one, since saving replaces the file itself. `patience` is in seconds."""
+    from filelock import FileLock, Timeout  # It takes a tenth of a second to import.
+
+    target = Path(path).resolve()
+    lock_file = target.with_name(f".cluesat-{sha256(fsencode(target.name)).hexdigest()[:12]}.lock")
+    lock = FileLock(lock_file, timeout=patience)
+    try:
+        target.parent.stat()  # The library would make a folder that is missing.
+        lock.acquire()
+    except Timeout:
+        raise InputError(busy) from None
+    except OSError as error:
+        raise InputError(f"{source_of(path)}: cannot be saved: {error.strerror}") from None
+    try:
+        yield
+    finally:
+        with suppress(OSError):  # Windows refuses while the file is open, and there the library removes it.
+            lock_file.unlink()
+        lock.release()

@@ -1,0 +1,150 @@
+"""Works out what to ask next, and where to go."""
+
+from collections.abc import Sequence
+from math import log
+from random import Random
+
+import numpy as np
+
+from cluesat.counting.deals import Deals, Floats, Indices, envelope_numbers
+from cluesat.counting.odds import Odds
+from cluesat.deduction.notebook import Notebook
+from cluesat.errors import InputError
+from cluesat.model.board import Standing
+from cluesat.model.play import players_out
+from cluesat.model.words import quoted
+from cluesat.notation.board import board_for, read_standing
+from cluesat.notation.names import card_among
+from cluesat.strategy.advice import Advice, Question
+from cluesat.strategy.opponents.judgement import judge
+from cluesat.strategy.progress import promise
+from cluesat.strategy.routes import best_move
+from cluesat.strategy.scores import all_suggestions, answering_ranks, best_by_room, outcomes, trio_named
+
+# Every suggestion is tried on a few deals. Those to be listed, and some spare ones, are tried again on many.
+FEW_DEALS = 1_500
+MANY_DEALS = 8_000
+SPARE_QUESTIONS = 32
+
+
+def suggest(
+    notebook: Notebook,
+    room: str | None = None,
+    *,
+    seed: int = 1,
+    top: int = 5,
+    at: str | None = None,
+    roll: int | None = None,
+    blocked: Sequence[str] = (),
+    summoned: bool = False,
+) -> Advice:
+    """The `top` questions that teach the most about the envelope, among those that name `room` if it is given.
+
+    Given the room or square that you are `at`, it first chooses where to go: before the dice, or with their `roll`.
+    """
+    odds = Odds(notebook)
+    if at is None:
+        if roll is not None or blocked or summoned:
+            raise InputError("roll, blocked and summoned need at: the room or square where you stand")
+        return advise(odds, room, seed, top)
+    if room is not None:
+        raise InputError("give room to ask there, or at to be told where to go, but not both")
+    return advise(odds, None, seed, top, read_standing(at, roll, blocked, summoned))
+
+
+def advise(
+    odds: Odds,
+    room: str | None = None,
+    seed: int = 1,
+    top: int = 5,
+    standing: Standing | None = None,
+    judging: bool = True,
+) -> Advice:
+    notebook = odds.notebook
+    deck = notebook.deck
+    room = None if room is None else card_among(deck, 2, room)
+    if not isinstance(top, int) or top < 1:
+        raise InputError(f"top must be at least 1, not {quoted(top)}")
+    if notebook.solution:
+        return Advice(0.0, (), notebook.solution)
+    if notebook.me is None:
+        raise InputError('a spectator asks no questions. For advice, the game needs "me" and "hand"')
+    out = notebook.me in players_out(notebook.events)
+    if out and standing:
+        raise InputError("you accused wrongly, so you move no more")
+
+    random = Random(f"{seed}")
+    complete = odds.exact and odds.deals <= MANY_DEALS
+    many = _Trial(odds, notebook.me, odds.fitting.sample(MANY_DEALS, random), complete)
+    few = many.thinned(FEW_DEALS, random)
+    move = None
+    if standing:
+        move = best_move(board_for(deck), few.room_worth(), standing)
+        room = move.room
+    suggestions = all_suggestions(deck, room)
+    if few is not many and len(suggestions) > top + SPARE_QUESTIONS:
+        suggestions, _ = few.best(suggestions, top + SPARE_QUESTIONS)
+    questions = many.questions(suggestions, top)
+    belief = judge(odds, room, random) if judging and not out else None
+    return Advice(odds.bits, questions, None, complete, move, belief)
+
+
+class _Trial:
+    """Some fitting deals, to try suggestions on. They are `complete` if there are no others."""
+
+    def __init__(self, odds: Odds, asker: str, deals: Deals, complete: bool) -> None:
+        self.odds = odds
+        self.asker = asker
+        self.deals = deals
+        self.complete = complete
+        self.view = odds.notebook.view
+        self.table = self.view.layout.table
+
+    def thinned(self, most: int, random: Random) -> "_Trial":
+        if len(self.deals) <= most:
+            return self
+        kept = random.sample(range(len(self.deals)), most)
+        return _Trial(self.odds, self.asker, self.deals[kept], complete=False)
+
+    def bits_gained(self, suggestions: Indices) -> Floats:
+        """What each suggestion is expected to teach. A sample flatters it, so Miller and Madow's term comes off."""
+        deals, layout = self.deals, self.view.layout
+        weights = np.full(len(deals), 1 / len(deals))
+        shares = np.bincount(envelope_numbers(deals, layout), weights)
+        gains = []
+        for some in np.array_split(suggestions, 1 + len(suggestions) * len(deals) // 2**16):  # To stay in the cache.
+            found = outcomes(deals, weights, layout, self.asker, some)
+            pairs = found.mean(1 / found.joint_chance)
+            answers = found.mean(1 / found.answer_chance)
+            freedom = pairs - answers - len(shares) + 1
+            bias = 0 if self.complete else freedom / (2 * len(deals) * log(2))
+            gains.append(-shares @ np.log2(shares) - found.bits_left() - bias)
+        return np.concatenate(gains)
+
+    def best(self, suggestions: Indices, count: int) -> tuple[Indices, Floats]:
+        """So many of the suggestions, best first, and what each gains."""
+        gains = self.bits_gained(suggestions)
+        tie_breaks = promise(self.view, self.asker, suggestions)
+        order = np.lexsort((-tie_breaks, -gains.round(9)))[:count]
+        return suggestions[order], gains[order]
+
+    def room_worth(self) -> dict[str, float]:
+        suggestions = all_suggestions(self.table.deck)
+        tie_breaks = 1e-4 * promise(self.view, self.asker, suggestions)
+        return best_by_room(self.bits_gained(suggestions).clip(0) + tie_breaks, self.table.deck)
+
+    def questions(self, suggestions: Indices, count: int) -> tuple[Question, ...]:
+        """The best of the suggestions, with what to expect of each."""
+        suggestions, gains = self.best(suggestions, count)
+        bits = self.odds.bits
+        order = self.table.after(self.asker)
+        ranks = answering_ranks(self.deals, self.table, self.asker)
+        found = []
+        for cards, gain in zip(suggestions.tolist(), gains.tolist(), strict=True):
+            first = ranks[cards].min(axis=0)
+            showing = first[None] if self.table.answering == "first" else ranks[cards]
+            shows = {player: float((showing == rank).any(axis=0).mean()) for rank, player in enumerate(order)}
+            unanswered = float((first == len(order)).mean())
+            bits_left = min(bits, max(0.0, bits - gain))
+            found.append(Question(trio_named(cards, self.table.deck), bits_left, shows, unanswered))
+        return tuple(found)

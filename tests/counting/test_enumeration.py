@@ -1,0 +1,28 @@
+import numpy as np
+import pytest
+
+from cluesat import Notebook
+from cluesat.counting.enumeration import enumerate_deals
+from tests import twins
+from tests.games import POSITIONS, named, position, small_game
+
+
+def test_cp_sat_lists_exactly_the_fitting_deals_when_it_finishes():
+    finished = 0
+    for seed in range(80):
+        game = small_game(seed)
+        sample, truth = enumerate_deals(Notebook(game).view, 120, seed), twins.fitting_deals(game)
+        assert len(np.unique(sample.deals, axis=0)) == len(sample.deals) == min(120, len(truth))
+        assert all(where in truth for where in named(sample.deals, game.table))
+        assert sample.complete == (len(truth) < 120)
+        finished += sample.complete
+    assert 20 < finished < 80
+
+
+@pytest.mark.parametrize("name", ["4-players-turn-4", "6-players-turn-8", "30-cards-pigeonhole"])
+def test_an_unfinished_sample_is_well_spread(name):
+    expect, notebook = next(case["expect"] for case in POSITIONS if case["name"] == name), position(name)
+    deals = enumerate_deals(notebook.view, 120, 1).deals
+    shares = (deals[:, :, None] == np.arange(len(notebook.places))).mean(axis=0)
+    truth = [[count / expect["deals"] for count in expect["deals_with"][card]] for card in notebook.deck.cards]
+    assert np.abs(shares - truth).max() < 0.25
