@@ -30,19 +30,7 @@ def set_up_facts(game: Game, layout: Layout) -> Facts:
 def event_facts(event: Event, number: int, layout: Layout) -> Facts:
     match event:
         case Suggestion():
-            cards = layout.table.deck.mask(event.cards)
-            seats = layout.table.index
-            holds = lacks = 0
-            clues = []
-            for answer in event.answers:
-                cells = cards << layout.shifts[seats[answer.player]]
-                if answer.card is not None:
-                    holds |= layout.at(answer.player, [answer.card])
-                elif answer.shows:
-                    clues.append(cells)
-                else:
-                    lacks |= cells
-            return Facts(number, holds, lacks, tuple(clues))
+            return _answer_facts(event, number, layout)
         case Accusation(_, named, correct):
             cells = layout.table.deck.mask(named) << layout.envelope_shift
             return Facts(number, holds=cells) if correct else Facts(number, wrong=cells)
@@ -52,6 +40,23 @@ def event_facts(event: Event, number: int, layout: Layout) -> Facts:
             return Facts(number, lacks=layout.at(place, [card]))
         case OneOf(place, some):
             return Facts(number, clues=(layout.at(place, some),))
+
+
+def _answer_facts(event: Suggestion, number: int, layout: Layout) -> Facts:
+    rows = layout.rows
+    suspect, weapon, room = event.cards
+    asked = rows[suspect] | rows[weapon] | rows[room]
+    holds = lacks = 0
+    clues: tuple[int, ...] = ()
+    for answer in event.answers:
+        hand = layout.columns[answer.player]
+        if not answer.shows:
+            lacks |= hand & asked
+        elif answer.card is None:
+            clues += (hand & asked,)
+        else:
+            holds |= hand & rows[answer.card]
+    return Facts(number, holds, lacks, clues)
 
 
 def game_facts(game: Game, layout: Layout) -> list[Facts]:

@@ -60,7 +60,7 @@ class Grid:
     def observe(self, facts: Facts) -> bool:
         """Write down what an event says. True if any of it is news."""
         event, holds, lacks, clues, wrong = facts
-        news = bool(holds | lacks) and self.mark(Inference(SEEN, holds, lacks, 0, (event,)))
+        news = bool((holds & ~self.yes) | (lacks & ~self.no)) and self.mark(Inference(SEEN, holds, lacks, 0, (event,)))
         for cells in clues:
             if not cells & self.yes and cells not in self.clues:
                 self.clues[cells] = event

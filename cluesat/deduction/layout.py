@@ -4,7 +4,7 @@ Cell (card, place) is bit `place * width + card`, so any set of cells is one int
 the ticks, the crosses, a clue, or a whole deal.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -42,11 +42,16 @@ class Layout:
             for (least, most), shift in zip(table.bounds, self.shifts, strict=False)
         )
         self.slots = tuple(Hand(table.deck.mask(cards) << last, 1, 1, last) for cards in table.deck.categories)
+        self._categories = tuple(slot.cells >> last for slot in self.slots)
+        self._names = lru_cache(maxsize=2048)(table.deck.names)  # Players ask for their candidates at every turn.
         self.holders = self.hands + self.slots
         self.sized = tuple((hand, 0) for hand in self.hands)
         self.unsized = tuple(hand for hand in self.hands if hand.least < hand.most)
         self.spare = width - 3 - sum(hand.least for hand in self.hands)
         """How many of the unsized hands have the larger size."""
+
+    def __reduce__(self) -> tuple[Callable[[Table], "Layout"], tuple[Table]]:
+        return layout_of, (self.table,)
 
     def at(self, place: str, cards: Iterable[str]) -> int:
         """The cells of some cards in one place."""
@@ -65,6 +70,11 @@ class Layout:
 
     def card_names(self, cells: int) -> tuple[str, ...]:
         return self.table.deck.names(self.cards_in(cells))
+
+    def by_category(self, cards: int) -> tuple[tuple[str, ...], ...]:
+        """The names of some cards: the suspects, the weapons and the rooms."""
+        suspects, weapons, rooms = self._categories
+        return self._names(cards & suspects), self._names(cards & weapons), self._names(cards & rooms)
 
     def place_name(self, cells: int) -> str:
         """The place of some cells of one column."""

@@ -115,8 +115,8 @@ class Notebook:
     @property
     def candidates(self) -> tuple[tuple[str, ...], ...]:
         """The suspects, the weapons and the rooms that may still be in the envelope."""
-        crosses = self._engine.grid.no
-        return tuple(self.deck.names((slot.cells & ~crosses) >> slot.shift) for slot in self._engine.layout.slots)
+        layout = self._engine.layout
+        return layout.by_category(~self._engine.grid.no >> layout.envelope_shift)
 
     @property
     def view(self) -> View:

@@ -1,7 +1,7 @@
 """The checks that every set-up and event passes, whether it came from text, JSON or a program."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TypeVar
+from typing import TypeGuard, TypeVar
 
 from cluesat.errors import InputError
 from cluesat.model.deck import CATEGORIES, Deck, Trio
@@ -60,7 +60,14 @@ def new_game(table: Table, me: str | None, hand: Iterable[str], title: str = "",
 
 def check_trio(cards: Iterable[str], names: Names) -> Trio:
     """One card of each category, in their order."""
-    return in_order([names.cards.find(card, False) for card in _many(cards)], names.table.deck)
+    deck = names.table.deck
+    if type(cards) in (tuple, list) and _is_trio(trio := tuple(cards), deck):
+        return trio
+    return in_order([names.cards.find(card, False) for card in _many(cards)], deck)
+
+
+def _is_trio(cards: tuple[object, ...], deck: Deck) -> TypeGuard[Trio]:
+    return len(cards) == 3 and cards[0] in deck.suspects and cards[1] in deck.weapons and cards[2] in deck.rooms
 
 
 def in_order(found: list[str], deck: Deck) -> Trio:
@@ -108,20 +115,22 @@ def check_event(event: object, names: Names) -> Event:
 
 def _is_flawless(event: Suggestion, table: Table) -> bool:
     """Whether a suggestion needs no mending, as one from a program seldom does. It is quicker to tell than to mend."""
-    cards, answers, deck = event.cards, event.answers, table.deck
-    if type(cards) is not tuple or type(answers) is not tuple or len(cards) != 3:
+    cards, answers = event.cards, event.answers
+    if type(cards) is not tuple or type(answers) is not tuple:
         return False
-    if not (cards[0] in deck.suspects and cards[1] in deck.weapons and cards[2] in deck.rooms):
+    if event.by not in table.players or not _is_trio(cards, table.deck):
         return False
-    if event.by not in table.players or len(answers) >= len(table.players):
+    order = table.after(event.by)
+    if len(answers) > len(order):
         return False
-    answered = False
-    for answer, player in zip(answers, table.after(event.by), strict=False):
-        if answered or type(answer) is not Answer or answer.player != player or type(answer.shows) is not bool:
+    for place, answer in enumerate(answers):
+        if type(answer) is not Answer or answer.player != order[place]:
             return False
-        if answer.card is not None and not (answer.shows and answer.card in cards):
+        if answer.shows is True and (answer.card is None or answer.card in cards):
+            if table.answering == "first":
+                return place == len(answers) - 1
+        elif answer.shows is not False or answer.card is not None:
             return False
-        answered = answer.shows and table.answering == "first"
     return True
 
 

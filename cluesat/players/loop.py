@@ -8,7 +8,7 @@ from cluesat.game.chance import Luck
 from cluesat.game.history import Walk
 from cluesat.game.state import State
 from cluesat.game.turn import ENDING
-from cluesat.model.events import Event, seen_by
+from cluesat.model.events import Event, seen_by_each
 from cluesat.model.play import STAY, choices_before_roll
 from cluesat.notation.board import the_board
 from cluesat.players.chair import Chair
@@ -24,6 +24,7 @@ class Loop:
         self.state = state
         seating = enumerate(zip(makers, labels, strict=True), 1)
         self.chairs = [Chair(state, number, make, label, luck) for number, (make, label) in seating]
+        self._players = [chair.seat.name for chair in self.chairs]
         self._tokens = state.tokens
         if self._tokens:
             history = state.history
@@ -41,8 +42,9 @@ class Loop:
 
     @property
     def deciding(self) -> Chair:
-        assert self.state.to_move, "nobody decides once the game is over"
-        return self.chairs[self.state.to_move - 1]
+        seat = self.state.to_move
+        assert seat, "nobody decides once the game is over"
+        return self.chairs[seat - 1]
 
     def choose(self) -> Action:
         """What the deciding player does next. It is offered an accusation as its turn starts, and as it ends."""
@@ -76,5 +78,5 @@ class Loop:
             self._tell(event)
 
     def _tell(self, event: Event) -> None:
-        for chair in self.chairs:
-            chair.consult(chair.seat.notebook.record, seen_by(event, chair.seat.name))
+        for chair, seen in zip(self.chairs, seen_by_each(event, self._players), strict=True):
+            chair.consult(chair.seat.notebook.record, seen)

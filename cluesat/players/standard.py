@@ -23,9 +23,15 @@ class Perfect(Player):
             # Nobody else can show one of these, so any answer is about the other categories.
             return own_like(seat, cards[0]) or [*cards]
         telling = self.telling_cells(view)
-        counts = [(telling & view.row(card)).bit_count() for card in cards]
-        most = max(counts)
-        return [card for card, count in zip(cards, counts, strict=True) if count == most]
+        best: list[str] = []
+        most = 0
+        for card in cards:
+            count = (telling & view.row(card)).bit_count()
+            if count > most:
+                best, most = [card], count
+            elif count == most:
+                best.append(card)
+        return best
 
     def ask(self, seat: Seat) -> Sequence[str]:
         view = seat.notebook.view
