@@ -12,15 +12,14 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from statistics import median, quantiles
 
 ROOT = Path(__file__).parents[1]
 FIRST_RELEASE = "84580c1"
 
 QUICK = ("basic", "counting", "clauses", "perfect", "most-crosses", "bluffer")
 SLOW = ("smart", "smart-exact", "expert", "expert-safe")
-GAMES_TIMED = {"basic": 60, "counting": 60, "clauses": 60, "smart": 4, "smart-exact": 4, "expert": 1, "expert-safe": 1}
-USUAL_GAMES_TIMED = 30
-ROUNDS = 15
+ROUNDS = 60
 
 SERVER = """
 import json, sys
@@ -64,14 +63,20 @@ def games_agree(before, now):
 
 
 def speeds(before, now, board):
-    """The two take turns on the same games, and each keeps its best round: the others differ from it by noise."""
-    print(f"\ngames a second{' on the board' if board else ''}: before, now, ratio")
+    """The two take turns on the same few games, so that each ratio is of two runs under the same load."""
+    print(f"\ngames a second{' on the board' if board else ''}: before, now, the median ratio and its quartiles")
     for player in QUICK + SLOW:
-        games = GAMES_TIMED.get(player, USUAL_GAMES_TIMED)
-        call = f"cluesat.bench({player!r}, games={games}, board={board}, jobs=1).games_a_second[{player!r}]"
-        rounds = [(before.value_of(call), now.value_of(call)) for _ in range(ROUNDS)]
-        old, new = map(max, zip(*rounds, strict=True))
-        print(f"{player:13} {old:7.1f} {new:7.1f} {new / old:6.2f}", flush=True)
+        games = 1 if player in SLOW else 10
+        pairs = []
+        for seed in range(ROUNDS):
+            arguments = f"{player!r}, games={games}, seed={seed}, board={board}, jobs=1"
+            call = f"cluesat.bench({arguments}).games_a_second[{player!r}]"
+            order = (before, now) if seed % 2 else (now, before)
+            speed = {version: version.value_of(call) for version in order}
+            pairs.append((speed[before], speed[now]))
+        old, new = map(median, zip(*pairs, strict=True))
+        low, middle, high = quantiles(after / earlier for earlier, after in pairs)
+        print(f"{player:13} {old:7.1f} {new:7.1f} {middle:6.2f} ({low:.2f} to {high:.2f})", flush=True)
 
 
 def main():

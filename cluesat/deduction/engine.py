@@ -54,4 +54,5 @@ class Engine:
 
     def view(self) -> View:
         grid = self.grid
-        return View(self.layout, grid.yes, grid.no, grid.unknown, tuple(grid.needs()), tuple(self.unknown_after))
+        needs = tuple(grid.needs()) if self._reads_clues else ()
+        return View(self.layout, grid.yes, grid.no, grid.unknown, needs, tuple(self.unknown_after))

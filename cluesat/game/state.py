@@ -15,7 +15,7 @@ from cluesat.game.pieces import Pieces
 from cluesat.game.turn import ENDING, GAME_OVER, MAY_ASK, MUST_ASK, MUST_MOVE, MUST_SHOW, Turn, refusal
 from cluesat.model.board import Spot
 from cluesat.model.deck import Deck, Trio
-from cluesat.model.events import Accusation, Answer, Event, Suggestion, seen_by
+from cluesat.model.events import Accusation, Answer, Event, Suggestion, seen_by, shared_answer
 from cluesat.model.play import PASSAGE, ROLL, STAY, Start, next_player, players_out, turn_limit, whose_turn
 from cluesat.model.reach import Reach
 from cluesat.model.table import Table
@@ -281,7 +281,7 @@ class State:
         showable = self._showable(asked)
         if card not in showable:
             raise InputError(visible(f"the card must be yours and in the suggestion: {listed(showable, 'or')}"))
-        answers = (*asked.answers, Answer(self._answerer(asked), True, card))
+        answers = (*asked.answers, shared_answer(self._answerer(asked), True, card))
         if self._table.answering == "first":
             return self._answered(asked.cards, answers)
         return self._go_round(asked.cards, answers)
@@ -295,7 +295,7 @@ class State:
             if suspect in hand or weapon in hand or room in hand:
                 self._turn = Turn(turn.player, MUST_SHOW, turn.walk, asked=Suggestion(turn.player, cards, answers))
                 return None
-            answers += (Answer(player, False),)
+            answers += (shared_answer(player, False),)
         return self._answered(cards, answers)
 
     def _answered(self, cards: Trio, answers: tuple[Answer, ...]) -> Suggestion:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TypeVar
 
 from cluesat.model.deck import Trio
@@ -14,6 +15,10 @@ class Answer:
     player: str
     shows: bool
     card: str | None = None
+
+
+shared_answer = lru_cache(maxsize=1024)(Answer)
+"""A table has few different answers, and to find one again is quicker than to make it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +73,7 @@ def seen_by(event: E, player: str | None) -> E:
     """The event as one player, or a spectator, sees it: a shown card is between two people."""
     if not isinstance(event, Suggestion) or event.by == player:
         return event
-    answers = [a if a.card is None or a.player == player else Answer(a.player, True) for a in event.answers]
+    answers = [a if a.card is None or a.player == player else shared_answer(a.player, True) for a in event.answers]
     return type(event)(event.by, event.cards, tuple(answers))
 
 

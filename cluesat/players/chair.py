@@ -7,6 +7,7 @@ from cluesat.deduction.notebook import Notebook
 from cluesat.deduction.rule_sets import rule_set
 from cluesat.errors import InputError, PlayerError, blame
 from cluesat.game.chance import Luck
+from cluesat.game.history import History
 from cluesat.game.state import State
 from cluesat.model.deck import Trio
 from cluesat.model.events import Suggestion
@@ -23,14 +24,13 @@ T = TypeVar("T")
 class Chair:
     """Every call into the player's code goes through `consult`."""
 
-    def __init__(self, state: State, number: int, make: Maker, label: str, luck: Luck) -> None:
+    def __init__(self, state: State, history: History, number: int, make: Maker, label: str, luck: Luck) -> None:
         self._state = state
         self._number = number
         self._make = make
         self._label = label
         self._luck = luck
         self.renew_player()
-        history = state.history
         name = history.table.players[number - 1]
         notebook = Notebook(history.seen_by(name), self.consult(rule_set, self.player.level))
         self.seat = Seat(name, notebook, luck.generator(f"seat {number}"))

@@ -22,12 +22,12 @@ class Loop:
 
     def __init__(self, state: State, makers: Sequence[Maker], labels: Sequence[str], luck: Luck) -> None:
         self.state = state
+        history = state.history
         seating = enumerate(zip(makers, labels, strict=True), 1)
-        self.chairs = [Chair(state, number, make, label, luck) for number, (make, label) in seating]
-        self._players = [chair.seat.name for chair in self.chairs]
+        self.chairs = [Chair(state, history, number, make, label, luck) for number, (make, label) in seating]
+        self._players = history.table.players
         self._tokens = state.tokens
         if self._tokens:
-            history = state.history
             suspects = dict(zip(history.table.players, history.suspects, strict=True))
             for chair in self.chairs:
                 chair.seat.tokens = MappingProxyType(self._tokens)
