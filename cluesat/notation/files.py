@@ -51,11 +51,16 @@ def _decode(raw: bytes, source: str) -> str:
     # The library rejects a reading that looks odd, as an unusual name does. So it is asked for all of them, and
     # UTF-8, in which cluesat saves, comes before its own first choice.
     readings = from_bytes(raw, cp_isolation=ENCODINGS, threshold=inf, preemptive_behaviour=False)
-    texts = [reading for reading in readings if "\0" not in str(reading)]
+    texts = [reading for reading in readings if _may_be_ours(str(reading))]
     if not texts:
-        raise InputError(f"{source}: not a text file. Save it as UTF-8")
+        raise InputError(f"{source}: not a text file with a game in it. Save it as UTF-8")
     reading = min(texts, key=lambda reading: "utf_8" not in reading.could_be_from_charset)
     return str(reading).lstrip("\ufeff").rstrip("\x1a")
+
+
+def _may_be_ours(text: str) -> bool:
+    """A header line and a JSON key each have a colon, which other bytes taken for UTF-16 do not."""
+    return "\0" not in text and (":" in text or text.isascii())
 
 
 def is_json(path: FilePath, text: str = "") -> bool:

@@ -72,3 +72,10 @@ def test_each_edition_has_a_game(edition):
     notebook = cluesat.load(ROOT / "examples" / file)
     assert (notebook.deck.edition, len(notebook.deck.cards), notebook[card, place].value) == (edition, cards, "yes")
     assert cluesat.odds(notebook)[card, place] == 1
+
+
+@pytest.mark.parametrize("odd", [b"", b"\n"])
+def test_a_file_with_a_stray_zero_byte_is_refused_as_no_text(tmp_path, odd):
+    (tmp_path / "g.clue").write_bytes(FRIDAY.read_bytes().replace(b"Bob passes", b"Bob\0 passes") + odd)
+    with pytest.raises(cluesat.InputError, match="not a text file"):
+        cluesat.load(tmp_path / "g.clue")
