@@ -58,12 +58,14 @@ def _words(chosen: dict[int, cp_model.IntVar], width: int) -> tuple[list[cp_mode
     rows: dict[int, list[int]] = {}
     for cell in chosen:
         rows.setdefault(cell % width, []).append(cell)
-    cells, places, words = list(rows.values()), np.zeros((len(rows), 2**DIGIT), np.intp), []
+    cells = list(rows.values())
+    places = np.zeros((len(rows), 2**DIGIT), np.intp)
+    words = []
     for at, row in enumerate(cells):
         places[at, : len(row)] = [cell // width for cell in row]
     for start in range(0, len(cells), DIGITS):
         some = enumerate(cells[start : start + DIGITS])
-        terms = {cell: choice << DIGIT * at for at, row in some for choice, cell in enumerate(row) if choice}
+        terms = {cell: choice << (DIGIT * at) for at, row in some for choice, cell in enumerate(row) if choice}
         total = cp_model.LinearExpr.weighted_sum([chosen[cell] for cell in terms], list(terms.values()))
         words.append(cp_model.FlatIntExpr(total))
     return words, np.array(list(rows)), places
@@ -98,7 +100,8 @@ def enumerate_deals(view: View, limit: int, seed: int) -> Sample:
         return Sample(as_array([Backbone(layout).find(Grid.from_view(view))], layout), False)
 
     at = np.arange(len(cards))
-    choices = np.array(collector.found)[:, at // DIGITS] >> DIGIT * (at % DIGITS) & 2**DIGIT - 1
+    sums = np.array(collector.found)[:, at // DIGITS]
+    choices = (sums >> (DIGIT * (at % DIGITS))) % 2**DIGIT
     deals = as_array([view.yes], layout).repeat(len(choices), axis=0)
     deals[:, cards] = places[at, choices]
     return Sample(deals, status == cp_model.OPTIMAL and len(deals) < limit)

@@ -11,10 +11,8 @@ from cluesat.counting.envelopes import envelope_weights
 from cluesat.counting.estimate import STUDENT_FOR_RUNS, count_deals
 from cluesat.counting.layers import Layers
 from cluesat.deduction.notebook import Notebook, perfected
-from cluesat.errors import InputError
 from cluesat.model.bits import members
 from cluesat.model.deck import Trio
-from cluesat.model.words import quoted
 from cluesat.notation.names import names_of
 
 
@@ -79,8 +77,6 @@ class Odds:
 
     def draw(self, count: int = 1, seed: int = 1) -> list[dict[str, str]]:
         """Fitting deals at random, each as the place of every card. They are exactly uniform if `exact`."""
-        if not isinstance(count, int) or count < 0:
-            raise InputError(f"cannot draw {quoted(count)} deals")
         cards, places = self.notebook.deck.cards, self.notebook.places
         deals = self.fitting.draw(count, Random(f"{seed}")).tolist()
         return [{card: places[place] for card, place in zip(cards, deal, strict=True)} for deal in deals]

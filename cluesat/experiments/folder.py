@@ -25,7 +25,8 @@ class Folder:
 
     def __init__(self, path: FilePath) -> None:
         self.path = Path(path)
-        self.manifest_file, self.games_file = self.path / "manifest.json", self.path / "games.jsonl"
+        self.manifest_file = self.path / "manifest.json"
+        self.games_file = self.path / "games.jsonl"
         self._whole_bytes = 0
 
     def manifest(self) -> Manifest:

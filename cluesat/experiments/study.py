@@ -75,4 +75,4 @@ def _read(layout: Layout, facts: list[Facts], level: Level, reading: Reading) ->
 
 
 def _solved_at(engine: Engine) -> int:
-    return next(turn for turn, unknown in enumerate(engine.unknown_after) if not unknown & engine.layout.envelope)
+    return next(turn for turn, unknown in enumerate(engine.unknown_after) if not (unknown & engine.layout.envelope))

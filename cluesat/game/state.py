@@ -20,7 +20,7 @@ from cluesat.model.play import PASSAGE, ROLL, STAY, Start, next_player, players_
 from cluesat.model.reach import Reach
 from cluesat.model.table import Table
 from cluesat.model.words import check_whole, counted, listed, quoted, visible
-from cluesat.notation.board import read_start, the_board
+from cluesat.notation.board import read_spot, read_start, the_board
 from cluesat.notation.checking import check_trio, numbered_table, seated_at
 from cluesat.notation.names import names_of
 
@@ -95,10 +95,6 @@ class State:
         return self._table.index[self._answerer(turn.asked) if turn.asked else turn.player] + 1
 
     @property
-    def turn(self) -> Turn:
-        return self._turn
-
-    @property
     def turns(self) -> int:
         """How many have begun."""
         return len(self._played) + 1
@@ -146,6 +142,10 @@ class State:
         return self._origin.deal.hands
 
     @property
+    def turn(self) -> Turn:
+        return self._turn
+
+    @property
     def history(self) -> History:
         turns = (*self._played, self._turn)
         walks = tuple(turn.walk for turn in turns if turn.walk)
@@ -162,7 +162,8 @@ class State:
         seen = self.history.seen_by(viewer)
         if asked := self._turn.asked:
             due = Answer(self._answerer(asked), shows=True)
-            seen = replace(seen, events=(*seen.events, seen_by(replace(asked, answers=(*asked.answers, due)), viewer)))
+            so_far = replace(asked, answers=(*asked.answers, due))
+            seen = replace(seen, events=(*seen.events, seen_by(so_far, viewer)))
         guess = Guess(seen, seed)
 
         def guessed(turn: Turn) -> Turn:
@@ -231,14 +232,15 @@ class State:
         if kind == END:
             self._end()
         elif turn.walk:
-            self._walk(action, turn.walk)
+            self._act_on_board(action, turn.walk)
         return None
 
-    def _walk(self, action: Action, walk: Walk) -> None:
+    def _act_on_board(self, action: Action, walk: Walk) -> None:
         if reach := self._turn.reach:
-            if action.to is None or action.to not in reach:
-                raise InputError(reach.refusal(str(action.to)))
-            self._arrive(walk, action.to)
+            spot = read_spot(action.to or "")
+            if spot not in reach:
+                raise InputError(reach.refusal(spot))
+            self._arrive(walk, spot)
         elif action.kind == PASSAGE:
             self._arrive(walk, the_board().passages[walk.start])
         elif action.kind == STAY:

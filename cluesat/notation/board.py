@@ -42,6 +42,8 @@ def board_for(deck: Deck) -> Board:
 def read_spot(typed: str) -> Spot:
     """A room, or a square. A square inside a room means that room."""
     board = the_board()
+    if isinstance(typed, str) and (typed in board.bit or typed in board.rooms):
+        return typed
     if not typed:
         raise InputError("name a room, or a square such as H18")
     if not isinstance(typed, str) or not re.fullmatch(r"[a-z]\d+", key(typed)):

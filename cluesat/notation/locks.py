@@ -7,7 +7,7 @@ from os import fsencode
 from pathlib import Path
 
 from cluesat.errors import InputError
-from cluesat.notation.files import FilePath, source_of
+from cluesat.notation.files import FilePath
 
 
 @contextmanager
@@ -23,8 +23,8 @@ def locked(path: FilePath, busy: str, patience: float) -> Iterator[None]:
         lock.acquire()
     except Timeout:
         raise InputError(busy) from None
-    except OSError as error:
-        raise InputError(f"{source_of(path)}: cannot be saved: {error.strerror}") from None
+    except OSError:
+        pass  # Some network file systems have no locks. If the folder is at fault, the save will say so.
     try:
         yield
     finally:

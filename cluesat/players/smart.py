@@ -6,6 +6,7 @@ import numpy as np
 
 from cluesat.counting.deals import Deals, Floats, Indices
 from cluesat.counting.estimate import count_deals
+from cluesat.deduction.layout import layout_of
 from cluesat.deduction.notebook import Notebook
 from cluesat.players.player import Player
 from cluesat.players.seat import Seat
@@ -30,7 +31,7 @@ class Smart(Player):
 
     def scores(self, seat: Seat, suggestions: Indices) -> Floats:
         """The bits of doubt that each suggestion is expected to leave."""
-        layout = seat.notebook.view.layout
+        layout = layout_of(seat.notebook.game.table)
         deals = self.deals(seat)
         weights = asking_weights(deals, layout.table, seat.name, seat.notebook.events)
         return outcomes(deals, weights, layout, seat.name, suggestions).bits_left()

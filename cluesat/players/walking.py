@@ -21,7 +21,9 @@ def plain_worth(seat: Seat) -> dict[str, float]:
     view = notebook.view
     suspects, weapons, rooms = notebook.candidates
     free_question = OTHER_CARDS if len(suspects) > 1 or len(weapons) > 1 else NO_OTHER_CARDS
-    may_hold = [view.column(player) & ~view.no for player in view.layout.table.after(seat.name)]
+    own = notebook.players.index(seat.name)
+    answering = notebook.players[own + 1 :] + notebook.players[:own]
+    may_hold = [view.column(player) & ~view.no for player in answering]
 
     def share_of_table(room: str) -> float:
         row = view.row(room)

@@ -68,7 +68,7 @@ def test_a_turn_is_one_move_then_at_most_one_suggestion():
     refused(state, "roll", "one roll")
     refused(state, "end", "move your token")
     refused(state, "move Kitchen", "steps away")
-    do(state, "move Lounge")
+    do(state, "move lounge")
     refused(state, "passage", "one roll or one passage")
     refused(state, "ask Plum Rope Hall", "the room that you are in")
     do(state, "ask Plum Rope Lounge")

@@ -1,3 +1,4 @@
+import errno
 import json
 import os
 from collections import Counter
@@ -14,6 +15,7 @@ from cluesat import Answer, Deck, Has, InputError, OneOf, Suggestion
 from cluesat.model.game import Game
 from cluesat.model.table import Pile, Table
 from cluesat.notation.files import parse_game, read_game, save_file
+from cluesat.notation.journal import Journal
 from cluesat.notation.json_form import write_json
 from cluesat.notation.text import write_text
 from tests.games import FRIDAY, HEADER, POSITIONS, notes, small_game
@@ -222,3 +224,13 @@ def test_an_event_that_needs_no_mending_is_checked_as_strictly_as_any():
         assert found == outcome(Suggestion(by, list(named), answers))
         outcomes[type(found)] += 1
     assert min(outcomes[str], outcomes[Suggestion]) > 300
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs flock")
+def test_a_file_system_without_locks_still_saves(tmp_path, monkeypatch):
+    def refuse(*_):
+        raise OSError(errno.ENOLCK, "No locks available")
+
+    monkeypatch.setattr("fcntl.flock", refuse)
+    Journal(tmp_path / "g.clue").save(HEADER)
+    assert [path.read_text() for path in tmp_path.iterdir()] == [HEADER]

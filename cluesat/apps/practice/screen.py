@@ -8,8 +8,8 @@ from cluesat.game.actions import ASK, END
 from cluesat.game.history import Walk
 from cluesat.model.board import Spot
 from cluesat.model.deck import Trio
-from cluesat.model.events import Accusation, seen_by
-from cluesat.model.play import ROLL
+from cluesat.model.events import seen_by
+from cluesat.model.play import ROLL, players_out
 from cluesat.notation.lines import write_event
 
 
@@ -104,7 +104,6 @@ def log_of(game: PracticeGame) -> Log:
             entries.append(walk)
         for event in events:
             number += 1
-            wrong = isinstance(event, Accusation) and not event.correct
             line = write_event(seen_by(event, game.me), history.table)
-            entries.append(Told(number, line, walk.player if wrong else None))
+            entries.append(Told(number, line, walk.player if players_out([event]) else None))
     return Log(tuple(entries))
