@@ -2,7 +2,6 @@
 
 from functools import cached_property
 from math import log2, sqrt
-from random import Random
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,8 +10,10 @@ from cluesat.counting.envelopes import envelope_weights
 from cluesat.counting.estimate import STUDENT_FOR_RUNS, count_deals
 from cluesat.counting.layers import Layers
 from cluesat.deduction.notebook import Notebook, perfected
+from cluesat.model.arguments import seed_text
 from cluesat.model.bits import members
 from cluesat.model.deck import Trio
+from cluesat.model.stream import Stream
 from cluesat.notation.names import names_of
 
 
@@ -78,7 +79,7 @@ class Odds:
     def draw(self, count: int = 1, seed: int = 1) -> list[dict[str, str]]:
         """Fitting deals at random, each as the place of every card. They are exactly uniform if `exact`."""
         cards, places = self.notebook.deck.cards, self.notebook.places
-        deals = self.fitting.draw(count, Random(f"{seed}")).tolist()
+        deals = self.fitting.draw(count, Stream(seed_text(seed))).tolist()
         return [{card: places[place] for card, place in zip(cards, deal, strict=True)} for deal in deals]
 
     def to_dict(self) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from random import Random
 from typing import NamedTuple, Protocol
 
 from cluesat.model.deck import Trio
+from cluesat.model.stream import Stream
 from cluesat.model.table import Table
 
 
@@ -19,7 +20,7 @@ class Luck(NamedTuple):
     deal: int = 1
 
     def generator(self, purpose: str) -> Random:
-        return Random(f"{self.seed}/{self.deal}/{purpose}")
+        return Stream(f"{self.seed}/{self.deal}/{purpose}")
 
     def roll(self, turn: int) -> tuple[int, ...]:
         return _two_dice(self.generator(f"dice {turn}"))

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
-from random import Random
 from typing import TYPE_CHECKING
 
 from cluesat.deduction.notebook import Notebook
@@ -11,6 +10,7 @@ from cluesat.game.chance import Deal, Luck
 from cluesat.game.history import History
 from cluesat.model.events import Accusation, Answer, Event, Suggestion
 from cluesat.model.game import Game
+from cluesat.model.stream import Stream
 
 if TYPE_CHECKING:
     from cluesat.counting.layers import Layers
@@ -20,7 +20,7 @@ class Guess:
     """Drawn from the seed and from what was seen, and from nothing else, so that it can give no secret away."""
 
     def __init__(self, seen: Game, seed: int) -> None:
-        self._random = Random(f"guess/{seed}")
+        self._random = Stream(f"guess/{seed}")
         self._table = table = seen.table
         (places,) = _fitting(seen).draw(1, self._random).tolist()
         held: list[list[str]] = [[] for _ in table.places]

@@ -25,7 +25,10 @@ def visible(text: str) -> str:
 
 def quoted(text: object) -> str:
     """A user's words, made safe and short enough to stand in a message."""
-    words = str(text)
+    try:
+        words = str(text)
+    except Exception:  # A number too long to write out, or an object whose own code fails.
+        words = f"<{type(text).__name__}>"
     return f'"{visible(words if len(words) <= 60 else words[:57] + "...")}"'
 
 

@@ -10,8 +10,10 @@ from cluesat.counting.deals import Deals, Floats, Indices, envelope_numbers
 from cluesat.counting.odds import Odds
 from cluesat.deduction.notebook import Notebook
 from cluesat.errors import InputError
+from cluesat.model.arguments import seed_text
 from cluesat.model.board import Standing
 from cluesat.model.play import players_out
+from cluesat.model.stream import Stream
 from cluesat.model.words import quoted
 from cluesat.notation.board import board_for, read_standing
 from cluesat.notation.names import card_among
@@ -73,7 +75,7 @@ def advise(
     if out and standing:
         raise InputError("you accused wrongly, so you move no more")
 
-    random = Random(f"{seed}")
+    random = Stream(seed_text(seed))
     complete = odds.exact and odds.deals <= MANY_DEALS
     many = _Trial(odds, notebook.me, odds.fitting.sample(MANY_DEALS, random), complete)
     few = many.thinned(FEW_DEALS, random)
