@@ -13,7 +13,7 @@ from common import best_time
 
 import cluesat
 from cluesat.game.chance import shuffle_and_deal
-from cluesat.notation.checking import numbered_table
+from cluesat.notation.set_up import numbered_table
 
 RUN_AND_REPORT = """
 import sys

@@ -13,10 +13,13 @@ from cluesat.counting.deals import Deals, Floats, Indices, as_array
 from cluesat.counting.states import Move, Scheme
 from cluesat.deduction.view import View
 from cluesat.errors import InputError
+from cluesat.model.arguments import whole
 from cluesat.model.words import quoted
 
 MAX_STATES = 250_000
 """The most states in a layer. States of more than 63 bits are slower, and get a tenth of this."""
+
+MOST_DRAWN = 10_000_000
 
 Integers = NDArray[Any]
 """int64 while the values fit, and Python's own integers past that."""
@@ -116,14 +119,14 @@ class Layers:
 
     def sample(self, limit: int, random: Random) -> Deals:
         """Every deal once if there are at most `limit`, and otherwise that many drawn."""
-        _check_count(limit)
+        limit = whole(limit, "limit", 0, MOST_DRAWN)
         if self.exact and self.count <= limit:
             return self._walk(np.arange(self.count), None)
         return self.draw(limit, random)
 
     def draw(self, count: int, random: Random) -> Deals:
         """Independent deals, exactly uniform if the layers are exact."""
-        _check_count(count)
+        count = whole(count, "count", 0, MOST_DRAWN)
         if not isinstance(random, Random):
             raise InputError(f"deals are drawn with a random.Random, not {quoted(random)}")
         generator = np.random.default_rng(random.getrandbits(64))
@@ -154,11 +157,6 @@ class Layers:
             if ranks.dtype == object and ways.dtype != object:
                 ranks = ranks.astype(np.int64)
         return deals
-
-
-def _check_count(count: object) -> None:
-    if not isinstance(count, int) or count < 0:
-        raise InputError(f"cannot draw {quoted(count)} deals")
 
 
 def _advance(states: Integers, move: Move, scheme: Scheme) -> tuple[Integers, Indices]:

@@ -17,15 +17,38 @@ class Level(StrEnum):
 
     @property
     def rank(self) -> int:
-        return list(Level).index(self)
+        return _RANKS[self]
+
+    # As text they would go by the alphabet, and `max` would take counting for harder than clauses.
+
+    def __lt__(self, other: str) -> bool:
+        return self.rank < _RANKS[other] if _is_level(other) else super().__lt__(other)
+
+    def __gt__(self, other: str) -> bool:
+        return self.rank > _RANKS[other] if _is_level(other) else super().__gt__(other)
+
+    def __le__(self, other: str) -> bool:
+        return self == other or self < other
+
+    def __ge__(self, other: str) -> bool:
+        return self == other or self > other
 
 
-def find_level(name: str) -> Level:
+_RANKS: dict[str, int] = {level: rank for rank, level in enumerate(Level)}
+
+
+def _is_level(other: object) -> bool:
+    return isinstance(other, str) and other in _RANKS
+
+
+def find_level(name: object) -> Level:
     """The level of this name. SMART is a way of asking, and its notebook is PERFECT."""
-    try:
-        return Level("perfect" if str(name).lower() == "smart" else str(name).lower())
-    except ValueError:
-        raise InputError(f"no level {quoted(name)}. Choose {listed(Level, 'or')}") from None
+    spelled = name.lower() if isinstance(name, str) else ""
+    if spelled == "smart":
+        return Level.PERFECT
+    if spelled not in _RANKS:
+        raise InputError(f"no level {quoted(name)}. Choose {listed(Level, 'or')}")
+    return Level(spelled)
 
 
 @dataclass(frozen=True)

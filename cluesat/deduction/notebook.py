@@ -1,7 +1,8 @@
 """The notebook: a game, and all that one level of inference makes of it."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from threading import RLock
 from typing import Any
 
 from cluesat.deduction.engine import Engine
@@ -14,15 +15,17 @@ from cluesat.deduction.marks import Clue, Mark, clues_of, marks_of
 from cluesat.deduction.rule_sets import PERFECT, RuleSet, rule_set
 from cluesat.deduction.view import View
 from cluesat.errors import InputError
+from cluesat.model.arguments import file_path, whole
 from cluesat.model.deck import Deck, Trio
 from cluesat.model.events import Event
 from cluesat.model.game import Game
 from cluesat.model.limits import MAX_EVENTS, TOO_MANY_EVENTS
 from cluesat.model.words import counted, quoted
-from cluesat.notation.checking import check_event, new_game, new_table
+from cluesat.notation.checking import check_event
 from cluesat.notation.files import FilePath, parse_game, read_game, save_game
 from cluesat.notation.lines import read_event
 from cluesat.notation.names import names_of
+from cluesat.notation.set_up import Sizes, new_game, new_table
 
 
 class Notebook:
@@ -30,11 +33,14 @@ class Notebook:
 
     Make one with `cluesat.load`, `cluesat.loads` or `Notebook.new`. `Notebook(other.game, level)` reads
     another notebook's game at any level.
+
+    Threads may share one: each call holds a lock, and so sees all of an event or none of it.
     """
 
     def __init__(self, game: Game, level: str | RuleSet = "perfect") -> None:
         if not isinstance(game, Game):
             raise InputError("Notebook() takes a notebook's .game. To start afresh, call Notebook.new(players)")
+        self._lock = RLock()
         self._start = game
         self._events = list(game.events)
         self._names = names_of(game.table)
@@ -49,19 +55,19 @@ class Notebook:
     @classmethod
     def new(
         cls,
-        players: Sequence[str],
+        players: Iterable[str] | Mapping[str, int | None],
         *,
         me: str | None = None,
         hand: Iterable[str] = (),
         level: str | RuleSet = "perfect",
         edition: str | Deck = "classic",
-        hands: Sequence[int | None] | None = None,
+        hands: Sizes | None = None,
         piles: Mapping[str, int] | None = None,
         answering: str | None = None,
         title: str = "",
     ) -> "Notebook":
         """A notebook before the first event. The arguments mean what the header lines of a game file do."""
-        return cls(new_game(new_table(players, edition, hands, piles or {}, answering), me, hand, title), level)
+        return cls(new_game(new_table(players, edition, hands, piles, answering), me, hand, title), level)
 
     def record(self, event: str | Event) -> Event:
         """Add an event, given as a line of text or an object, and return it as it was understood.
@@ -69,6 +75,11 @@ class Notebook:
         If this raises, the notebook is as it was.
         """
         event = read_event(event, self._names) if isinstance(event, str) else check_event(event, self._names)
+        with self._lock:
+            self._add(event)
+        return event
+
+    def _add(self, event: Event) -> None:
         before = len(self._events)
         if before >= MAX_EVENTS:
             raise InputError(TOO_MANY_EVENTS)
@@ -82,7 +93,6 @@ class Notebook:
             if isinstance(error, Clash):
                 raise diagnose(replace(self._start, events=(*self._events, event))) from None
             raise
-        return event
 
     def __getitem__(self, cell: tuple[str, str]) -> Mark:
         """The mark at `[card, place]`."""
@@ -97,31 +107,36 @@ class Notebook:
         return list(self._marked().values())
 
     def _marked(self) -> dict[tuple[str, str], Mark]:
-        if self._marks is None:
-            self._marks = marks_of(self._engine)
-        return self._marks
+        with self._lock:
+            if self._marks is None:
+                self._marks = marks_of(self._engine)
+            return self._marks
 
     @property
     def clues(self) -> list[Clue]:
         """The open clues, oldest first. Below CLAUSES there are none."""
-        return clues_of(self._engine)
+        with self._lock:
+            return clues_of(self._engine)
 
     @property
     def solution(self) -> Trio | None:
         """The suspect, weapon and room in the envelope, once all three are proved."""
-        cards = self._engine.grid.yes >> self._engine.layout.envelope_shift
+        with self._lock:
+            cards = self._engine.grid.yes >> self._engine.layout.envelope_shift
         return self.deck.trio(cards) if cards.bit_count() == 3 else None
 
     @property
     def candidates(self) -> tuple[tuple[str, ...], ...]:
         """The suspects, the weapons and the rooms that may still be in the envelope."""
-        layout = self._engine.layout
-        return layout.by_category(~self._engine.grid.no >> layout.envelope_shift)
+        with self._lock:
+            layout = self._engine.layout
+            return layout.by_category(~self._engine.grid.no >> layout.envelope_shift)
 
     @property
     def view(self) -> View:
         """The marks and the open clues as bitmasks."""
-        return self._engine.view()
+        with self._lock:
+            return self._engine.view()
 
     @property
     def rules(self) -> RuleSet:
@@ -135,11 +150,13 @@ class Notebook:
     @property
     def turn(self) -> int:
         """The number of the last event; 0 before the first."""
-        return len(self._events)
+        with self._lock:
+            return len(self._events)
 
     @property
     def events(self) -> tuple[Event, ...]:
-        return tuple(self._events)
+        with self._lock:
+            return tuple(self._events)
 
     @property
     def deck(self) -> Deck:
@@ -169,14 +186,17 @@ class Notebook:
 
     def at(self, turn: int) -> "Notebook":
         """A new notebook, as this one stood after that event."""
-        if not isinstance(turn, int) or not 0 <= turn <= self.turn:
+        turn = whole(turn, "the number of an event")
+        if not 0 <= turn <= self.turn:
             raise InputError(f"no event {quoted(turn)}: the game has {counted(self.turn, 'event')}")
         twin = object.__new__(type(self))
         twin._start = replace(self._start, origins=self._start.origins[:turn])
-        twin._events = self._events[:turn]
+        twin._lock = RLock()
         twin._names = self._names
         twin._marks = None
-        twin._engine = self._engine.until(turn)
+        with self._lock:
+            twin._events = self._events[:turn]
+            twin._engine = self._engine.until(turn)
         return twin
 
     def copy(self) -> "Notebook":
@@ -185,7 +205,8 @@ class Notebook:
 
     def save(self, path: FilePath) -> None:
         """Write the game to a file: JSON if its name ends in `.json`, and otherwise text."""
-        save_game(self.game, path)
+        with self._lock:  # Or an older state of the game could be written over a newer one.
+            save_game(self.game, file_path(path, "path"))
 
     __copy__ = copy
 
@@ -209,6 +230,12 @@ def check_notebook(notebook: object) -> None:
         raise InputError(f"{quoted(notebook)} is not a Notebook. Open a file with cluesat.load")
 
 
+def snapshot(notebook: Notebook) -> Notebook:
+    """A copy to work on, which no other thread can write in meanwhile."""
+    check_notebook(notebook)
+    return notebook.copy()
+
+
 def perfected(notebook: Notebook) -> Notebook:
     """An independent notebook of the same game, at level perfect."""
     check_notebook(notebook)
@@ -217,7 +244,7 @@ def perfected(notebook: Notebook) -> Notebook:
 
 def load(path: FilePath, level: str | RuleSet = "perfect") -> Notebook:
     """Open a game file, text or JSON. `-` is standard input."""
-    return Notebook(read_game(path), level)
+    return Notebook(read_game(file_path(path, "path")), level)
 
 
 def loads(text: str, level: str | RuleSet = "perfect") -> Notebook:

@@ -8,7 +8,8 @@ from cluesat.deduction.grid import Grid, Inference, RuleFunction
 from cluesat.deduction.levels import SEARCH, SEEN, Level, Rule, find_level
 from cluesat.deduction.rules import YIELDS
 from cluesat.errors import InputError
-from cluesat.model.words import listed, split_names
+from cluesat.model.arguments import any_order, name_list
+from cluesat.model.words import listed
 from cluesat.notation.names import Lexicon
 
 ALL_RULES = (SEEN, *chain.from_iterable(YIELDS.values()), SEARCH)
@@ -29,8 +30,8 @@ class RuleSet:
 
     def __init__(self, level: str = "perfect", add: Iterable[str] = (), without: Iterable[str] = ()) -> None:
         self._base = find_level(level)
-        added = {find_rule(label) for label in split_names(add)}
-        removed = {find_rule(label) for label in split_names(without)}
+        added = {find_rule(label) for label in name_list(add, "add", any_order)}
+        removed = {find_rule(label) for label in name_list(without, "without", any_order)}
         if both := _labels(added & removed):
             raise InputError(f"{listed(both)} cannot be both added and taken out")
         chosen = (_rules_of(self._base) | added) - removed
@@ -71,7 +72,7 @@ class RuleSet:
 
 
 def _rules_of(level: Level) -> set[Rule]:
-    return {rule for rule in ALL_RULES if rule.level.rank <= level.rank}
+    return {rule for rule in ALL_RULES if rule.level <= level}
 
 
 def _labels(rules: set[Rule]) -> list[str]:

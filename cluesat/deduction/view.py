@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from cluesat.deduction.layout import Layout
+from cluesat.model.arguments import whole
 from cluesat.notation.names import names_of
 
 
@@ -24,12 +25,18 @@ class View:
 
     def row(self, card: str) -> int:
         """The cells of one card."""
-        return self.layout.rows.get(card) or self.layout.rows[names_of(self.layout.table).cards.find(card)]
+        try:
+            return self.layout.rows[card]
+        except (KeyError, TypeError):
+            return self.layout.rows[names_of(self.layout.table).cards.find(card)]
 
     def column(self, place: str) -> int:
         """The cells of one place."""
-        return self.layout.columns.get(place) or self.layout.columns[names_of(self.layout.table).places.find(place)]
+        try:
+            return self.layout.columns[place]
+        except (KeyError, TypeError):
+            return self.layout.columns[names_of(self.layout.table).places.find(place)]
 
     def names(self, cells: int) -> list[tuple[str, str]]:
         """Each of these cells as (card, place)."""
-        return self.layout.names(cells & self.layout.cells)
+        return self.layout.names(whole(cells, "cells") & self.layout.cells)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from cluesat.deduction.notebook import Notebook
 from cluesat.experiments.results import Results
+from cluesat.model.arguments import file_path
 from cluesat.notation.files import FilePath
 
 if TYPE_CHECKING:
@@ -20,7 +21,8 @@ def explore(source: "Source", *, level: str | None = None, turn: int | None = No
     from cluesat.apps.explorer.app import Explorer
     from cluesat.display.explorer.widget import ExplorerWidget
 
-    level = level or (source.level if isinstance(source, Notebook) else "perfect")
+    if level is None:
+        level = source.level if isinstance(source, Notebook) else "perfect"
     return ExplorerWidget(Explorer(source, seat), level, turn)
 
 
@@ -50,4 +52,4 @@ def practice(
     from cluesat.display.practice.widget import PracticeWidget
 
     choices = {"suspect": suspect, "against": against, "level": level, "seed": seed, "edition": edition, "first": first}
-    return PracticeWidget(Practice(PracticeGame.open(file, **choices)))
+    return PracticeWidget(Practice(PracticeGame.open(None if file is None else file_path(file, "file"), **choices)))

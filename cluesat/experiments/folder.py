@@ -114,7 +114,7 @@ def _belongs(record: Record, plan: Plan) -> bool:
         and (record.deal, record.player, record.seat) == (deal, plan.levels[row], seat)
         and all(1 <= seat <= plan.players for seat in seats)
         and record.turns >= 0
-        and sorted(levels) == (sorted(Level) if plan.inference else [])
+        and set(levels) == (set(Level) if plan.inference else set())
     )
 
 

@@ -11,7 +11,7 @@ from cluesat.model.play import Start
 from cluesat.model.table import Table
 from cluesat.model.words import check_whole
 from cluesat.notation.board import read_start
-from cluesat.notation.checking import numbered_table
+from cluesat.notation.set_up import numbered_table
 
 MAX_GAMES = 100_000_000
 

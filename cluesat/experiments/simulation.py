@@ -8,7 +8,7 @@ from cluesat.deduction.rule_sets import RuleSet
 from cluesat.game.chance import Luck
 from cluesat.game.state import State
 from cluesat.model.words import check_whole, counted
-from cluesat.notation.checking import seated_at
+from cluesat.notation.set_up import seated_at
 from cluesat.players.loop import Loop
 from cluesat.players.roster import Entrant, find_player, listed_players, player_name
 

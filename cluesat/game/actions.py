@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import product
 
 from cluesat.errors import InputError
+from cluesat.model.arguments import any_order, text
 from cluesat.model.board import Spot
 from cluesat.model.deck import Deck
 from cluesat.model.play import PASSAGE, ROLL, STAY
@@ -30,18 +31,25 @@ class Action:
     def __init__(
         self, kind: str, cards: Iterable[str] | None = None, card: str | None = None, to: Spot | None = None
     ) -> None:
-        if hasattr(cards, "__iter__") and not isinstance(cards, str):
-            cards = tuple(cards)  # type: ignore[arg-type]  # So that it can be hashed.
         fill = object.__setattr__
-        fill(self, "kind", kind)
-        fill(self, "cards", cards)
-        fill(self, "card", card)
-        fill(self, "to", to)
+        fill(self, "kind", _plain(kind))
+        fill(self, "cards", cards if cards is None or type(cards) is tuple else _hashable(cards))
+        fill(self, "card", card if card is None else _plain(card))
+        fill(self, "to", to if to is None else _plain(to))
 
     def __repr__(self) -> str:
         details = {"cards": self.cards, "card": self.card, "to": self.to}
         given = "".join(f", {name}={value!r}" for name, value in details.items() if value is not None)
         return f"Action({self.kind!r}{given})"
+
+
+def _plain(name: object) -> object:
+    """What is not a name stays as it is, for `State.apply` to refuse with the rule."""
+    return text(name, "a name") if type(name) is not str and isinstance(name, str) else name
+
+
+def _hashable(cards: object) -> object:
+    return cards if isinstance(cards, str) else tuple(map(_plain, any_order(cards, "cards")))
 
 
 def check_details(action: Action) -> None:

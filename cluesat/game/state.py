@@ -13,16 +13,18 @@ from cluesat.game.guessing import Guess
 from cluesat.game.history import History, Walk
 from cluesat.game.pieces import Pieces
 from cluesat.game.turn import ENDING, GAME_OVER, MAY_ASK, MUST_ASK, MUST_MOVE, MUST_SHOW, Turn, refusal
+from cluesat.model.arguments import whole
 from cluesat.model.board import Spot
 from cluesat.model.deck import Deck, Trio
 from cluesat.model.events import Accusation, Answer, Event, Suggestion, seen_by, shared_answer
 from cluesat.model.play import PASSAGE, ROLL, STAY, Start, next_player, players_out, turn_limit, whose_turn
 from cluesat.model.reach import Reach
 from cluesat.model.table import Table
-from cluesat.model.words import check_whole, counted, listed, quoted, visible
+from cluesat.model.words import counted, listed, quoted, visible
 from cluesat.notation.board import read_spot, read_start, the_board
-from cluesat.notation.checking import check_trio, numbered_table, seated_at
+from cluesat.notation.checking import check_trio
 from cluesat.notation.names import names_of
+from cluesat.notation.set_up import numbered_table, seated_at
 
 _NO_PIECES = Pieces({}, {}, frozenset())
 
@@ -36,6 +38,8 @@ class State:
 
     def __init__(self, origin: History, dice: Dice, first: str) -> None:
         """A game that goes on from a history with no turns yet."""
+        if not isinstance(origin, History):
+            raise InputError("to start a game, call State.new or State.from_notebook")
         self._origin = origin
         self._dice = dice
         self._table = table = origin.table
@@ -64,9 +68,8 @@ class State:
         first: str = "scarlett",
     ) -> "State":
         """The deal and the dice that `bench` and `simulate` would play."""
-        check_whole(players=players, seed=seed, deal=deal)
         table = numbered_table(players, edition)
-        return dealt(table, Luck(seed, deal), read_start(table, board, suspects, first))
+        return dealt(table, Luck(whole(seed, "seed"), whole(deal, "deal")), read_start(table, board, suspects, first))
 
     @classmethod
     def from_notebook(cls, notebook: Notebook, seed: int = 1, to_move: int | None = None) -> "State":
@@ -75,10 +78,9 @@ class State:
         The turn is that of seat `to_move`, or else of the player after the last one who asked or accused.
         """
         check_notebook(notebook)
-        check_whole(seed=seed)
         notes = notebook.game
         first = whose_turn(notes.table, notes.events) if to_move is None else seated_at(notes.table, to_move)
-        guess = Guess(notes, seed)
+        guess = Guess(notes, whole(seed, "seed"))
         state = cls(guess.history_until(notes), guess.luck, first)
         if first in state._out and not state.over:
             raise InputError(f"{visible(first)} accused wrongly, and so takes no more turns")
@@ -157,14 +159,13 @@ class State:
 
     def resample(self, seat: int | None, seed: int = 1) -> "State":
         """A new state that this seat cannot tell from this one, with new dice and hidden cards drawn uniformly."""
-        check_whole(seed=seed)
         viewer = self._viewer(seat)
         seen = self.history.seen_by(viewer)
         if asked := self._turn.asked:
             due = Answer(self._answerer(asked), shows=True)
             so_far = replace(asked, answers=(*asked.answers, due))
             seen = replace(seen, events=(*seen.events, seen_by(so_far, viewer)))
-        guess = Guess(seen, seed)
+        guess = Guess(seen, whole(seed, "seed"))
 
         def guessed(turn: Turn) -> Turn:
             events = guess.filled(seen_by(event, viewer) for event in turn.events)
@@ -224,11 +225,11 @@ class State:
         _check_open(action, turn)
         kind = action.kind
         if kind == ASK:
-            return self._ask(check_trio(action.cards or (), self._names))
+            return self._ask(check_trio(action.cards, self._names))
         if turn.asked:
             return self._show(turn.asked, self._names.cards.find(action.card, starts=False))
         if kind == ACCUSE:
-            return self._accuse(check_trio(action.cards or (), self._names))
+            return self._accuse(check_trio(action.cards, self._names))
         if kind == END:
             self._end()
         elif turn.walk:
@@ -237,7 +238,7 @@ class State:
 
     def _act_on_board(self, action: Action, walk: Walk) -> None:
         if reach := self._turn.reach:
-            spot = read_spot(action.to or "")
+            spot = read_spot(action.to)
             if spot not in reach:
                 raise InputError(reach.refusal(spot))
             self._arrive(walk, spot)
@@ -351,6 +352,6 @@ def dealt(table: Table, luck: Luck, start: Start | None) -> State:
 def _check_open(action: object, turn: Turn) -> None:
     if not isinstance(action, Action):
         raise InputError(f"{quoted(action)} is not an Action. Take one from legal_actions()")
-    if action.kind not in turn.kinds:
+    if type(action.kind) is not str or action.kind not in turn.kinds:
         raise InputError(refusal(turn, action.kind))
     check_details(action)

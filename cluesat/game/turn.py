@@ -44,7 +44,7 @@ def refusal(turn: Turn, kind: object) -> str:
     fresh = ROLL in turn.kinds
     if turn.kinds == GAME_OVER:
         return "the game is over"
-    if kind not in KINDS:
+    if not isinstance(kind, str) or kind not in KINDS:
         return f"no action {quoted(kind)}. Choose {listed(KINDS, 'or')}"
     if kind in BOARD_KINDS and not turn.walk:
         return f"{quoted(kind)} is an action on the board, and this game has none"

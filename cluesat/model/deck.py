@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from cluesat.errors import InputError
+from cluesat.model.arguments import any_order, described, text
 from cluesat.model.bits import members
 from cluesat.model.limits import MAX_CARDS
 from cluesat.model.words import check_names
@@ -17,7 +18,10 @@ Trio = tuple[str, str, str]
 
 @dataclass(frozen=True)
 class Deck:
-    """The cards of a game. `edition` is the name of a published deck, and None for one of your own."""
+    """The cards of a game. `edition` is the name of a published deck, and None for one of your own.
+
+    A deck is its cards: a game keeps the name only if they are that edition's.
+    """
 
     suspects: tuple[str, ...]
     weapons: tuple[str, ...]
@@ -25,10 +29,13 @@ class Deck:
     edition: str | None = None
 
     def __post_init__(self) -> None:
+        if not isinstance(self.edition, str | None):
+            found = described(self.edition)
+            raise InputError(f"a deck has three categories of cards, and then the name of its edition, not {found}")
         taken: set[str] = set()
         for category in CATEGORIES:
             field = f"{category}s"
-            names = tuple(getattr(self, field))
+            names = tuple(text(name, f"each of {field}") for name in any_order(getattr(self, field), field))
             object.__setattr__(self, field, names)
             if not names:
                 raise InputError(f"a deck needs at least one {category}", field)

@@ -55,7 +55,7 @@ class Table:
         stated = [("piles", pile.cards) for pile in self.piles]
         stated += [("hands", size) for size in self.sizes if size is not None]
         for field, size in stated:
-            if type(size) is not int or not 0 <= size <= MAX_CARDS:
+            if not 0 <= size <= MAX_CARDS:
                 raise InputError(f"{quoted(size)} is not a number of cards from 0 to {MAX_CARDS}", field)
         dealt = len(self.deck.cards) - 3
         if sum(pile.cards for pile in self.piles) > dealt:

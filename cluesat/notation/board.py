@@ -4,15 +4,15 @@ import re
 import tomllib
 from collections.abc import Sequence
 from functools import cache
-from numbers import Integral
 from pathlib import Path
 
 from cluesat.errors import InputError
+from cluesat.model.arguments import any_order, flag, name_list, text, whole
 from cluesat.model.board import DICE, Board, Door, Spot, Standing
 from cluesat.model.deck import Deck
 from cluesat.model.play import Start
 from cluesat.model.table import Table
-from cluesat.model.words import counted, key, listed, quoted, split_names
+from cluesat.model.words import counted, key, listed, quoted
 from cluesat.notation.editions import editions
 from cluesat.notation.names import Lexicon, card_among
 
@@ -39,14 +39,15 @@ def board_for(deck: Deck) -> Board:
     return board
 
 
-def read_spot(typed: str) -> Spot:
+def read_spot(typed: object) -> Spot:
     """A room, or a square. A square inside a room means that room."""
     board = the_board()
-    if isinstance(typed, str) and (typed in board.bit or typed in board.rooms):
+    typed = text(typed, "a room or a square")
+    if typed in board.bit or typed in board.rooms:
         return typed
     if not typed:
         raise InputError("name a room, or a square such as H18")
-    if not isinstance(typed, str) or not re.fullmatch(r"[a-z]\d+", key(typed)):
+    if not re.fullmatch(r"[a-z]\d+", key(typed)):
         return Lexicon("room", board.rooms).find(typed)
     square = key(typed).upper()
     if square not in board.bit and square not in board.room_of:
@@ -55,16 +56,16 @@ def read_spot(typed: str) -> Spot:
 
 
 def read_standing(at: str, roll: int | None, blocked: Sequence[str], summoned: bool) -> Standing:
-    standing = Standing(read_spot(at), roll, [read_spot(spot) for spot in split_names(blocked)], summoned)
-    if roll is not None and (not isinstance(roll, Integral) or roll not in DICE):
-        raise InputError(f"the roll is a whole number from 2 to 12, not {quoted(roll)}")
-    if summoned and standing.at not in the_board().rooms:
+    total = None if roll is None else whole(roll, "the roll", min(DICE), max(DICE))
+    tokens = [read_spot(spot) for spot in name_list(blocked, "blocked", any_order)]
+    standing = Standing(read_spot(at), total, tokens, flag(summoned, "summoned"))
+    if standing.summoned and standing.at not in the_board().rooms:
         raise InputError(f"a token is summoned to a room, and {standing.at} is in a corridor")
     return standing
 
 
 def read_first(typed: object) -> str:
-    first = key(str(typed))
+    first = key(text(typed, "first"))
     if first not in ("scarlett", "roll"):
         raise InputError(f'first is "scarlett" or "roll", not {quoted(typed)}')
     return first
@@ -72,15 +73,16 @@ def read_first(typed: object) -> str:
 
 def read_start(table: Table, board: bool, suspects: Sequence[str] = (), first: str = "scarlett") -> Start | None:
     """How a game on the board begins, or None without a board. By default the seats take the suspects in order."""
-    if not board:
-        if suspects or key(str(first)) != "scarlett":
+    named = name_list(suspects, "suspects")
+    first = read_first(first)
+    if not flag(board, "board"):
+        if named or first != "scarlett":
             raise InputError("suspects and first are choices for a game on the board, so they need board")
         return None
     seats, tokens = len(table.players), len(board_for(table.deck).starts)
     if seats > tokens:
         raise InputError(f"the board has {tokens} suspects, so at most {tokens} can play, not {seats}")
-    first = read_first(first)
-    chosen = tuple(card_among(table.deck, 0, name) for name in split_names(suspects)) or table.deck.suspects[:seats]
+    chosen = tuple(card_among(table.deck, 0, name) for name in named) or table.deck.suspects[:seats]
     if len(chosen) != seats or len(set(chosen)) < seats:
         found = counted(len(set(chosen)), "different suspect")
         raise InputError(f"{found} for {seats} players. Name one for each seat, and none twice")

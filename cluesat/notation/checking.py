@@ -1,73 +1,31 @@
-"""The checks that every set-up and event passes, whether it came from text, JSON or a program."""
+"""The checks that every event passes, whether it came from text, JSON or a program."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import TypeGuard, TypeVar
+from collections.abc import Iterable
+from typing import Any, TypeGuard
 
 from cluesat.errors import InputError
+from cluesat.model.arguments import any_order, truth
 from cluesat.model.deck import CATEGORIES, Deck, Trio
 from cluesat.model.events import Accusation, Answer, Event, Has, Lacks, OneOf, Suggestion
-from cluesat.model.game import Game
-from cluesat.model.limits import MAX_PLAYERS, MIN_PLAYERS
-from cluesat.model.table import Pile, Table, deal_clockwise
+from cluesat.model.table import Table
 from cluesat.model.words import counted, listed, quoted, visible
-from cluesat.notation.editions import Edition, find_edition
-from cluesat.notation.names import Names, names_of
-
-T = TypeVar("T")
+from cluesat.notation.names import Names
 
 
-def new_table(
-    players: Sequence[str],
-    edition: str | Deck = "classic",
-    hands: Sequence[int | None] | None = None,
-    piles: Mapping[str, int] | Iterable[tuple[str, int]] = (),
-    answering: str | None = None,
-) -> Table:
-    """A table, with the hands dealt clockwise and the edition's way of answering unless they are given."""
-    if isinstance(players, str):
-        raise InputError("give the players as a list of names", "players")
-    deck, usual = Edition(edition, "first") if isinstance(edition, Deck) else find_edition(edition)
-    stacks = tuple(Pile(*pile) for pile in (piles.items() if isinstance(piles, Mapping) else piles))
-    sizes = deal_clockwise(deck, len(players), stacks) if hands is None else tuple(hands)
-    return Table(deck, tuple(players), sizes, stacks, usual if answering is None else answering)
-
-
-def numbered_table(players: int, edition: str | Deck = "classic") -> Table:
-    """A table of players called P1, P2 and so on."""
-    if not MIN_PLAYERS <= players <= MAX_PLAYERS:
-        raise InputError(f"a table has {MIN_PLAYERS} to {MAX_PLAYERS} players, not {players}")
-    return new_table([f"P{seat}" for seat in range(1, players + 1)], edition)
-
-
-def seated_at(table: Table, seat: object) -> str:
-    """The player in a seat, counted from 1."""
-    if type(seat) is not int or not 1 <= seat <= len(table.players):
-        raise InputError(f"the seat must be from 1 to {len(table.players)}, not {quoted(seat)}")
-    return table.players[seat - 1]
-
-
-def new_game(table: Table, me: str | None, hand: Iterable[str], title: str = "", starts: bool = True) -> Game:
-    """A game before its first event."""
-    names, field = names_of(table), "me"
-    try:
-        me = None if me is None else names.players.find(me, starts)
-        field = "hand"
-        cards = _distinct([names.cards.find(card, starts) for card in _many(hand)])
-    except InputError as error:
-        raise InputError(str(error), field) from None
-    return Game(table, me, cards, title=title)
-
-
-def check_trio(cards: Iterable[str], names: Names) -> Trio:
+def check_trio(cards: Any, names: Names) -> Trio:
     """One card of each category, in their order."""
     deck = names.table.deck
     if type(cards) in (tuple, list) and _is_trio(trio := tuple(cards), deck):
         return trio
-    return in_order([names.cards.find(card, False) for card in _many(cards)], deck)
+    return in_order([names.cards.find(card, False) for card in any_order(cards, "cards")], deck)
 
 
 def _is_trio(cards: tuple[object, ...], deck: Deck) -> TypeGuard[Trio]:
-    return len(cards) == 3 and cards[0] in deck.suspects and cards[1] in deck.weapons and cards[2] in deck.rooms
+    if len(cards) != 3:
+        return False
+    suspect, weapon, room = cards
+    are_text = type(suspect) is type(weapon) is type(room) is str
+    return are_text and suspect in deck.suspects and weapon in deck.weapons and room in deck.rooms
 
 
 def in_order(found: list[str], deck: Deck) -> Trio:
@@ -75,7 +33,7 @@ def in_order(found: list[str], deck: Deck) -> Trio:
     category = deck.category
     if len(found) != 3 or (category[found[0]], category[found[1]], category[found[2]]) != (0, 1, 2):
         wanted = "name one suspect, one weapon and one room"
-        if len(_distinct(found)) != 3:
+        if len(distinct(found)) != 3:
             raise InputError(f"{counted(len(found), 'card')} where three are needed: {wanted}")
         for number, kind in enumerate(CATEGORIES):
             if len(same := [card for card in found if category[card] == number]) > 1:
@@ -95,9 +53,11 @@ def check_event(event: object, names: Names) -> Event:
             field = "by"
             by = names.players.find(event.by, False)
             if isinstance(event, Accusation):
-                return Accusation(by, cards, _flag(event.correct, "correct"))
+                return Accusation(by, cards, truth(event.correct, "correct"))
             field = "answers"
-            return check_answers(by, cards, [_answer(answer, names) for answer in _many(event.answers)], names.table)
+            return check_answers(
+                by, cards, [_answer(answer, names) for answer in any_order(event.answers, "answers")], names.table
+            )
         if isinstance(event, Has | Lacks | OneOf):
             field = "place"
             place = names.places.find(event.place, False)
@@ -105,9 +65,10 @@ def check_event(event: object, names: Names) -> Event:
                 field = "card"
                 return type(event)(place, names.cards.find(event.card, False))
             field = "cards"
-            if not event.cards:
+            some = [names.cards.find(card, False) for card in any_order(event.cards, "cards")]
+            if not some:
                 raise InputError('"one of" needs at least one card')
-            return OneOf(place, _distinct([names.cards.find(card, False) for card in _many(event.cards)]))
+            return OneOf(place, distinct(some))
     except InputError as error:
         raise InputError(str(error), field) from None
     raise InputError(f"{quoted(event)} is not an event or a line of text")
@@ -118,15 +79,15 @@ def _is_flawless(event: Suggestion, table: Table) -> bool:
     cards, answers = event.cards, event.answers
     if type(cards) is not tuple or type(answers) is not tuple:
         return False
-    if event.by not in table.players or not _is_trio(cards, table.deck):
+    if type(event.by) is not str or event.by not in table.players or not _is_trio(cards, table.deck):
         return False
     order = table.after(event.by)
     if len(answers) > len(order):
         return False
     for place, answer in enumerate(answers):
-        if type(answer) is not Answer or answer.player != order[place]:
+        if type(answer) is not Answer or type(answer.player) is not str or answer.player != order[place]:
             return False
-        if answer.shows is True and (answer.card is None or answer.card in cards):
+        if answer.shows is True and (answer.card is None or (type(answer.card) is str and answer.card in cards)):
             if table.answering == "first":
                 return place == len(answers) - 1
         elif answer.shows is not False or answer.card is not None:
@@ -137,9 +98,9 @@ def _is_flawless(event: Suggestion, table: Table) -> bool:
 def _answer(answer: object, names: Names) -> Answer:
     if not isinstance(answer, Answer):
         raise InputError(f"{quoted(answer)} is not an Answer")
-    player, shows = names.players.find(answer.player, False), _flag(answer.shows, "shows")
+    player, shows = names.players.find(answer.player, False), truth(answer.shows, "shows")
     card = None if answer.card is None else names.cards.find(answer.card, False)
-    return answer if player == answer.player and card == answer.card else Answer(player, shows, card)
+    return Answer(player, shows, card)
 
 
 def check_answers(by: str, cards: Trio, answers: Iterable[Answer], table: Table) -> Suggestion:
@@ -164,19 +125,7 @@ def check_answers(by: str, cards: Trio, answers: Iterable[Answer], table: Table)
     return Suggestion(by, cards, tuple([given[player] for player in table.after(by) if player in given]))
 
 
-def _flag(value: object, name: str) -> bool:
-    if not isinstance(value, bool):
-        raise InputError(f'"{name}" is true or false, not {quoted(value)}')
-    return value
-
-
-def _many(items: Iterable[T]) -> Iterable[T]:
-    if isinstance(items, str) or not hasattr(items, "__iter__"):
-        raise InputError(f"{quoted(items)} is not a list")
-    return items
-
-
-def _distinct(cards: list[str]) -> tuple[str, ...]:
+def distinct(cards: list[str]) -> tuple[str, ...]:
     seen = set()
     for card in cards:
         if card in seen:

@@ -11,10 +11,11 @@ from cluesat.model.deck import CATEGORIES, Deck
 from cluesat.model.events import Accusation, Answer, Event, Has, Lacks, OneOf, Suggestion
 from cluesat.model.game import Game
 from cluesat.model.limits import MAX_EVENTS, TOO_MANY_EVENTS
-from cluesat.notation.checking import check_event, new_game, new_table
+from cluesat.notation.checking import check_event
 from cluesat.notation.editions import states_answering
 from cluesat.notation.json_data import Strict, convert, parse
 from cluesat.notation.names import names_of
+from cluesat.notation.set_up import new_game, new_table
 from cluesat.notation.versions import GAME_VERSION
 
 

@@ -9,11 +9,11 @@ from cluesat.model.game import Game
 from cluesat.model.limits import MAX_EVENTS, TOO_MANY_EVENTS
 from cluesat.model.table import Table
 from cluesat.model.words import quoted
-from cluesat.notation.checking import new_game, new_table
 from cluesat.notation.editions import states_answering
 from cluesat.notation.lines import read_event, write_event
 from cluesat.notation.names import Lexicon, names_of
 from cluesat.notation.phrases import read_cards
+from cluesat.notation.set_up import new_game, new_table
 from cluesat.notation.tokens import Quoted, in_quotes, split, words_of, written, written_list
 from cluesat.notation.versions import GAME_VERSION, check_version
 

@@ -8,13 +8,12 @@ import numpy as np
 
 from cluesat.counting.deals import Deals, Floats, Indices, envelope_numbers
 from cluesat.counting.odds import Odds
-from cluesat.deduction.notebook import Notebook
+from cluesat.deduction.notebook import Notebook, perfected
 from cluesat.errors import InputError
-from cluesat.model.arguments import seed_text
+from cluesat.model.arguments import any_order, flag, name_list, seed_text, whole
 from cluesat.model.board import Standing
 from cluesat.model.play import players_out
 from cluesat.model.stream import Stream
-from cluesat.model.words import quoted
 from cluesat.notation.board import board_for, read_standing
 from cluesat.notation.names import card_among
 from cluesat.strategy.advice import Advice, Question
@@ -44,14 +43,17 @@ def suggest(
 
     Given the room or square that you are `at`, it first chooses where to go: before the dice, or with their `roll`.
     """
-    odds = Odds(notebook)
+    notebook = perfected(notebook)
+    standing = None
     if at is None:
-        if roll is not None or blocked or summoned:
+        if roll is not None or name_list(blocked, "blocked", any_order) or flag(summoned, "summoned"):
             raise InputError("roll, blocked and summoned need at: the room or square where you stand")
-        return advise(odds, room, seed, top)
-    if room is not None:
+    elif room is None:
+        board_for(notebook.deck)
+        standing = read_standing(at, roll, blocked, summoned)
+    else:
         raise InputError("give room to ask there, or at to be told where to go, but not both")
-    return advise(odds, None, seed, top, read_standing(at, roll, blocked, summoned))
+    return advise(Odds(notebook), room, seed, top, standing)
 
 
 def advise(
@@ -65,8 +67,8 @@ def advise(
     notebook = odds.notebook
     deck = notebook.deck
     room = None if room is None else card_among(deck, 2, room)
-    if not isinstance(top, int) or top < 1:
-        raise InputError(f"top must be at least 1, not {quoted(top)}")
+    top = whole(top, "top", least=1)
+    random = Stream(seed_text(seed))
     if notebook.solution:
         return Advice(0.0, (), notebook.solution)
     if notebook.me is None:
@@ -75,7 +77,6 @@ def advise(
     if out and standing:
         raise InputError("you accused wrongly, so you move no more")
 
-    random = Stream(seed_text(seed))
     complete = odds.exact and odds.deals <= MANY_DEALS
     many = _Trial(odds, notebook.me, odds.fitting.sample(MANY_DEALS, random), complete)
     few = many.thinned(FEW_DEALS, random)

@@ -154,7 +154,7 @@ def test_nothing_follows_the_end():
 def test_a_seat_that_is_not_there_is_refused(seat):
     state = State.new()
     for call in (state.notebook, state.resample, lambda seat: State.from_notebook(notes(), to_move=seat)):
-        with pytest.raises(InputError, match="from 1 to 4"):
+        with pytest.raises(InputError, match=r"the seat (must be from 1 to 4|is a whole number)"):
             call(seat)
 
 

@@ -9,6 +9,7 @@ from cluesat.deduction.levels import Level, find_level
 from cluesat.deduction.notebook import Notebook
 from cluesat.errors import ClueError, InputError
 from cluesat.experiments.simulation import Simulation
+from cluesat.model.arguments import file_path, whole
 from cluesat.model.words import is_number, quoted
 from cluesat.notation.files import FilePath, read_game
 from cluesat.notation.names import Lexicon
@@ -49,11 +50,11 @@ class Explorer:
         self._stacks: dict[int, list[Position]] = {}
         if isinstance(source, Notebook):
             self._stacks[1] = [Position(source.game)]
-        elif isinstance(source, str | os.PathLike):
-            self._stacks[1] = [Position(read_game(source))]
+        elif isinstance(source, str | bytes | os.PathLike):
+            self._stacks[1] = [Position(read_game(file_path(source, "source")))]
         elif not self._simulation:
             raise InputError(f"explore takes a Notebook, a file or a simulated game, not {quoted(source)}")
-        self._take_seat(seat)
+        self._take_seat(whole(seat, "the seat"))
         self._commands = {"why": self._why, "odds": self._odds, "try": self._try, "undo": self._undo, "sit": self._sit}
 
     @property

@@ -11,9 +11,9 @@ from cluesat.game.state import State, dealt
 from cluesat.game.turn import refusal
 from cluesat.model.play import STAY, Start
 from cluesat.model.words import listed
-from cluesat.notation.checking import new_table
 from cluesat.notation.files import FilePath, source_of
 from cluesat.notation.journal import Journal
+from cluesat.notation.set_up import new_table
 from cluesat.players.loop import Loop
 from cluesat.players.player import Player
 from cluesat.players.roster import find_player

@@ -13,7 +13,7 @@ from cluesat.deduction.grid import Inference, settled
 from cluesat.deduction.layout import Layout, layout_of
 from cluesat.deduction.levels import SEARCH, Level
 from cluesat.deduction.marks import Mark, Value
-from cluesat.deduction.notebook import Notebook, check_notebook, perfected
+from cluesat.deduction.notebook import Notebook, perfected, snapshot
 from cluesat.deduction.rule_sets import PERFECT, RuleSet, rule_set, up_to
 from cluesat.deduction.sat.backbone import Backbone
 from cluesat.model.bits import lowest
@@ -55,7 +55,7 @@ class Explanation:
 
 def why(notebook: Notebook, card: str, place: str) -> Explanation:
     """Explain one cell, by the notebook's own rules."""
-    check_notebook(notebook)
+    notebook = snapshot(notebook)
     game = notebook.game
     if notebook.rules != PERFECT:
         check_fits(game)

@@ -18,14 +18,13 @@ class ExplorerWidget(AppWidget):
     _esm = asset("jupyter.js") + asset("explorer.js") + asset("explorer-widget.js")
     _css = "".join(map(asset, ("base.css", "sheet.css", "controls.css", "explorer.css")))
     _position = traitlets.Dict().tag(sync=True)
-    turn = traitlets.Int().tag(sync=True)
+    turn = traitlets.CInt().tag(sync=True)
     level = traitlets.Unicode("perfect").tag(sync=True)
 
     def __init__(self, app: Explorer, level: str, turn: int | None) -> None:
         self._app = app
-        turn = app.events if turn is None else turn
-        app.notebook(level, turn)  # This refuses a level or an event that is not there.
-        super().__init__(app, level=level, turn=turn)
+        shown = app.notebook(level, app.events if turn is None else turn)
+        super().__init__(app, level=str(shown.level), turn=shown.turn)
         self._draw(app.opening())
 
     @traitlets.validate("level")

@@ -15,7 +15,7 @@ def shown(value: object) -> str:
 
 def _content(value: object) -> Content:
     if isinstance(value, Notebook):
-        return notebook_html(sheet_of(value))
+        return notebook_html(sheet_of(value.copy()))
     if isinstance(value, Explanation):
         return explanation_html(value)
 

@@ -1,6 +1,7 @@
 """The published decks. Each is one TOML file in this folder."""
 
 import tomllib
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -26,11 +27,23 @@ def editions() -> dict[str, Edition]:
     return found
 
 
-def find_edition(name: str) -> Edition:
-    try:
-        return editions()[key(str(name)).replace(" ", "-").replace("_", "-")]
-    except KeyError:
-        raise InputError(f"no edition {quoted(name)}. Choose {listed(editions(), 'or')}", "edition") from None
+def find_edition(name: object) -> Edition:
+    found = editions().get(_spelled(name)) if isinstance(name, str) else None
+    if found is None:
+        raise InputError(f"no edition {quoted(name)}. Choose {listed(editions(), 'or')}", "edition")
+    return found
+
+
+def truly_named(deck: Deck) -> Deck:
+    """The deck without its edition's name, unless its cards are that edition's."""
+    published = editions().get(_spelled(deck.edition or ""))
+    if published and published.deck.categories == deck.categories:
+        return published.deck
+    return replace(deck, edition=None) if deck.edition is not None else deck
+
+
+def _spelled(name: str) -> str:
+    return key(name).replace(" ", "-").replace("_", "-")
 
 
 def states_answering(table: Table) -> bool:

@@ -1,0 +1,95 @@
+"""The checks that every set-up passes, whether it came from text, JSON or a program."""
+
+from collections.abc import Iterable, Mapping
+
+from cluesat.errors import InputError
+from cluesat.model.arguments import any_order, in_order, mapping, text, whole
+from cluesat.model.deck import Deck
+from cluesat.model.game import Game
+from cluesat.model.limits import MAX_PLAYERS, MIN_PLAYERS
+from cluesat.model.table import Pile, Table, deal_clockwise
+from cluesat.model.words import check_names, listed, quoted, visible
+from cluesat.notation.checking import distinct
+from cluesat.notation.editions import Edition, find_edition, truly_named
+from cluesat.notation.names import Lexicon, names_of
+
+Sizes = Iterable[int | None] | Mapping[str, int | None]
+
+
+def new_table(
+    players: Iterable[str] | Mapping[str, int | None],
+    edition: str | Deck = "classic",
+    hands: Sizes | None = None,
+    piles: Mapping[str, int] | Iterable[tuple[str, int]] | None = None,
+    answering: str | None = None,
+) -> Table:
+    """A table, with the hands dealt clockwise and the edition's way of answering unless they are given."""
+    deck, usual = Edition(truly_named(edition), "first") if isinstance(edition, Deck) else find_edition(edition)
+    sized = mapping(players, "players")
+    names = tuple(text(name, "each of players") for name in in_order(sized.keys() if sized else players, "players"))
+    stacks = () if piles is None else _piles(piles)
+    if sized and hands is not None and _sizes(hands, names) != _sizes(sized, names):
+        raise InputError("players and hands give different hand sizes. Give them once", "hands")
+    stated = sized or hands
+    sizes = deal_clockwise(deck, len(names), stacks) if stated is None else _sizes(stated, names)
+    return Table(deck, names, sizes, stacks, usual if answering is None else text(answering, "answering"))
+
+
+def _sizes(hands: Sizes, players: tuple[str, ...]) -> tuple[int | None, ...]:
+    """In the order of the seats, from a list in that order or from a size for each name."""
+    by_name = mapping(hands, "hands")
+    if by_name is None:
+        return tuple(map(_size, in_order(hands, "hands")))
+    check_names(players, "players", set())
+    found: dict[str, int | None] = {}
+    for name, size in by_name.items():
+        player = Lexicon("player", players).find(name, starts=False) if players else name
+        if player in found:
+            raise InputError(f"hands gives {visible(player)}'s size twice", "hands")
+        found[player] = _size(size)
+    if missing := [player for player in players if player not in found]:
+        raise InputError(visible(f"hands has no size for {listed(missing)}. Give None if it is not known"), "hands")
+    return tuple(found[player] for player in players)
+
+
+def _size(size: object) -> int | None:
+    unknown = size is None or (isinstance(size, str) and size == "?")
+    return None if unknown else whole(size, "a hand's size")
+
+
+def _piles(piles: Mapping[str, int] | Iterable[tuple[str, int]]) -> tuple[Pile, ...]:
+    by_name = mapping(piles, "piles")
+    found = []
+    for pile in any_order(piles, "piles") if by_name is None else by_name.items():
+        pair = in_order(pile, "each of piles")
+        if len(pair) != 2:
+            raise InputError(f"a pile is a name and a number of cards, not {quoted(pile)}", "piles")
+        found.append(Pile(text(pair[0], "a pile's name"), whole(pair[1], "a pile's size")))
+    return tuple(found)
+
+
+def numbered_table(players: int, edition: str | Deck = "classic") -> Table:
+    """A table of players called P1, P2 and so on."""
+    count = whole(players, "players")
+    if not MIN_PLAYERS <= count <= MAX_PLAYERS:
+        raise InputError(f"a table has {MIN_PLAYERS} to {MAX_PLAYERS} players, not {count}")
+    return new_table([f"P{seat}" for seat in range(1, count + 1)], edition)
+
+
+def seated_at(table: Table, seat: object) -> str:
+    """The player in a seat, counted from 1."""
+    return table.players[whole(seat, "the seat", 1, len(table.players)) - 1]
+
+
+def new_game(
+    table: Table, me: str | None, hand: Iterable[str] | None, title: str | None = "", starts: bool = True
+) -> Game:
+    """A game before its first event."""
+    names, field = names_of(table), "me"
+    try:
+        me = None if me is None else names.players.find(me, starts)
+        field = "hand"
+        cards = distinct([names.cards.find(card, starts) for card in any_order(() if hand is None else hand, "hand")])
+    except InputError as error:
+        raise InputError(str(error), field) from None
+    return Game(table, me, cards, title="" if title is None else text(title, "title"))
