@@ -47,8 +47,19 @@ def located(where: str, then: str = ": ") -> Iterator[None]:
         raise InputError(f"{where}{then}{error}") from None
 
 
+@contextmanager
+def blamed(what: str, advice: str = "") -> Iterator[None]:
+    """Turn whatever a user's own code raises inside, but for Ctrl-C, into a PlayerError."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
+        raise PlayerError(f"{what}: {blame(error)}" + (f". {advice}" if advice else "")) from error
+
+
 def blame(error: BaseException) -> str:
-    """An exception in one line, with the last place in a user's own code that it passed through."""
+    """An exception in words, with the last place in a user's own code that it passed through."""
     ours = Path(__file__).parent, Path(traceback.__file__).parent
     theirs = [
         frame
@@ -56,4 +67,13 @@ def blame(error: BaseException) -> str:
         if not frame.filename.startswith("<frozen") and not any(map(Path(frame.filename).is_relative_to, ours))
     ]
     where = f" at {Path(theirs[-1].filename).name}, line {theirs[-1].lineno}" if theirs else ""
-    return f"{'an error' if isinstance(error, ClueError) else type(error).__name__}{where}: {error}"
+    return f"{'an error' if isinstance(error, ClueError) else type(error).__name__}{where}: {_message(error)}"
+
+
+def _message(error: BaseException) -> str:
+    try:
+        return str.__str__(str(error))
+    except KeyboardInterrupt:
+        raise
+    except BaseException:
+        return "its message cannot be shown"

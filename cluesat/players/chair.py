@@ -1,6 +1,7 @@
 """One seat with its player, who is blamed by name for an exception or an illegal move."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import Any, TypeVar
 
 from cluesat.deduction.notebook import Notebook
@@ -9,8 +10,10 @@ from cluesat.errors import InputError, PlayerError, blame
 from cluesat.game.chance import Luck
 from cluesat.game.history import History
 from cluesat.game.state import State
+from cluesat.model.arguments import text
 from cluesat.model.deck import Trio
-from cluesat.model.events import Suggestion
+from cluesat.model.events import Event, Suggestion
+from cluesat.model.limits import MAX_CARDS
 from cluesat.model.reach import Reach
 from cluesat.model.words import listed, quoted, visible
 from cluesat.notation.checking import check_trio
@@ -21,8 +24,12 @@ from cluesat.players.seat import Seat
 T = TypeVar("T")
 
 
+class _Illegal(Exception):
+    """A move that the rules forbid, with the words that say so."""
+
+
 class Chair:
-    """Every call into the player's code goes through `consult`."""
+    """Every call into the player's code goes through `_consult`, and so does every look at what it gives."""
 
     def __init__(self, state: State, history: History, number: int, make: Maker, label: str, luck: Luck) -> None:
         self._state = state
@@ -32,55 +39,81 @@ class Chair:
         self._luck = luck
         self.renew_player()
         name = history.table.players[number - 1]
-        notebook = Notebook(history.seen_by(name), self.consult(rule_set, self.player.level))
+        notebook = Notebook(history.seen_by(name), self._consult(lambda: rule_set(self.player.level)))
         self.seat = Seat(name, notebook, luck.generator(f"seat {number}"))
         self._names = names_of(history.table)
 
     def renew_player(self) -> None:
-        self.player = self.consult(self._make)
-        if not isinstance(self.player, Player):
-            raise self._fault(f"gave {quoted(self.player)}, which is not a cluesat.Player")
+        self.player = self._consult(self._new_player)
 
     def question(self, room: str | None) -> Trio:
         self.seat.room = room
-        suspect, weapon, named = self._trio("ask", self.consult(self.player.ask, self.seat))
+        suspect, weapon, named = self._consult(lambda: self._trio("ask", self.player.ask(self.seat)))
         self.seat.room = None
         return suspect, weapon, room or named  # A player written for the game without a board names any room.
 
     def accusation(self, ending: bool) -> Trio | None:
         self.seat.ending = ending
-        cards = self.consult(self.player.accuse, self.seat)
-        return None if cards is None else self._trio("accuse", cards)
+        return self._consult(self._accusation)
 
     def card_shown(self, asked: Suggestion) -> str:
+        return self._consult(self._card_shown, asked)
+
+    def way(self, choices: Reach | tuple[str, ...]) -> str:
+        return self._consult(self._way, choices)
+
+    def tell(self, event: Event) -> None:
+        """The player may have written in its notebook what this contradicts."""
+        self._consult(lambda: self.seat.notebook.record(event))
+
+    def _consult(self, decision: Callable[..., T], *arguments: Any) -> T:
+        try:
+            return decision(*arguments)
+        except _Illegal as illegal:
+            raise self._fault(*illegal.args) from None
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
+            raise self._fault(f"raised {blame(error)}") from error
+
+    def _new_player(self) -> Player:
+        player = self._make()
+        if not isinstance(player, Player):
+            raise _Illegal(f"gave {quoted(player)}, which is not a cluesat.Player")
+        return player
+
+    def _accusation(self) -> Trio | None:
+        cards = self.player.accuse(self.seat)
+        return None if cards is None else self._trio("accuse", cards)
+
+    def _card_shown(self, asked: Suggestion) -> str:
         hand = self.seat.hand
         matching = tuple([card for card in asked.cards if card in hand])
         if len(matching) == 1:  # To ask would draw on the player's generator, and change its later choices.
             return matching[0]
-        card = self.consult(self.player.show, self.seat, asked.by, matching)
+        card = self.player.show(self.seat, asked.by, matching)
         if not isinstance(card, str) or card not in matching:
-            raise self._fault(f"made an illegal move: show() gave {quoted(card)}, not {listed(matching, 'or')}")
-        return card
+            raise _Illegal(f"made an illegal move: show() gave {quoted(card)}, not {listed(matching, 'or')}")
+        return matching[matching.index(card)]
 
-    def way(self, choices: Reach | tuple[str, ...]) -> str:
-        choice = self.consult(self.player.move, self.seat, choices)
+    def _way(self, choices: Reach | tuple[str, ...]) -> str:
+        choice = self.player.move(self.seat, choices)
         if not isinstance(choice, str) or choice not in choices:
             rule = choices.refusal(str(choice)) if isinstance(choices, Reach) else f"choose {listed(choices, 'or')}"
-            raise self._fault(f"made an illegal move: move() gave {quoted(choice)}, but {rule}")
-        return choice
+            raise _Illegal(f"made an illegal move: move() gave {quoted(choice)}, but {rule}")
+        return text(choice, "a move")
 
-    def consult(self, decision: Callable[..., T], *arguments: Any) -> T:
-        try:
-            return decision(*arguments)
-        except (Exception, SystemExit) as error:
-            raise self._fault(f"raised {blame(error)}") from error
-
-    def _trio(self, decision: str, cards: Sequence[str]) -> Trio:
+    def _trio(self, decision: str, cards: object) -> Trio:
+        if type(cards) not in (tuple, list) and isinstance(cards, Iterator):
+            cards = list(islice(cards, MAX_CARDS + 1))
+            if len(cards) > MAX_CARDS:
+                raise _Illegal(f"made an illegal move in {decision}(): it gave cards without end")
         try:
             return check_trio(cards, self._names)
         except InputError as error:
-            raise self._fault(f"made an illegal move in {decision}(): {error}") from None
+            raise _Illegal(f"made an illegal move in {decision}(): {error}") from None
 
     def _fault(self, what: str) -> PlayerError:
         where = f"seed {self._luck.seed}, deal {self._luck.deal}, seat {self._number}, turn {self._state.turns}"
-        return PlayerError(visible(f"player {self._label} ({where}) {what}"))
+        lines = "\n".join(map(visible, what.split("\n")))
+        return PlayerError(f"player {visible(self._label)} ({where}) {lines}")

@@ -79,4 +79,4 @@ class Loop:
 
     def _tell(self, event: Event) -> None:
         for chair, seen in zip(self.chairs, seen_by_each(event, self._players), strict=True):
-            chair.consult(chair.seat.notebook.record, seen)
+            chair.tell(seen)

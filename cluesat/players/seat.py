@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 from random import Random
 
 from cluesat.deduction.notebook import Notebook
+from cluesat.model.arguments import text
 from cluesat.model.board import Spot
 from cluesat.model.events import cards_shown
+from cluesat.notation.names import names_of
 
 
 @dataclass
@@ -32,4 +34,5 @@ class Seat:
 
     def shown_to(self, player: str) -> list[str]:
         """The cards that this seat has already shown to that player."""
-        return cards_shown(self.notebook.events, self.name, self.hand).get(player, [])
+        asker = names_of(self.notebook.game.table).players.find(text(player, "player"), starts=False)
+        return cards_shown(self.notebook.events, self.name, self.hand).get(asker, [])
