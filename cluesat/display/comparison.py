@@ -17,7 +17,8 @@ def _span(interval: Interval | None, form: str) -> str:
 
 def _heading(plan: Plan, games: int) -> str:
     seats = f"one seat against {plan.players - 1} {plan.against}" if plan.against else "all seats alike"
-    edition = "" if plan.edition == "classic" else f", {plan.edition}"
+    deck = plan.edition if isinstance(plan.edition, str) else f"your own deck of {len(plan.edition.cards)} cards"
+    edition = "" if deck == "classic" else f", {deck}"
     board = " on the board" if plan.board else ""
     return f"{counted(games, 'game')} a row, {plan.players} players{board}, {seats}{edition}, seed {plan.seed}"
 

@@ -6,7 +6,7 @@ from itertools import islice
 from time import perf_counter
 from typing import Generic, NamedTuple, TypeVar
 
-from cluesat.errors import ClueError
+from cluesat.errors import ClueError, blame
 from cluesat.experiments.workers import Pool
 
 T = TypeVar("T")
@@ -38,7 +38,8 @@ def play_all(play: Callable[[int], T], games: Iterable[int], pool: Pool) -> Iter
     played, seconds = 0, 0.0
     while True:
         size = max(1, min(played, int(BATCH_SECONDS * played / seconds))) if seconds else 1
-        room, failure = pool.batches(), None
+        room = pool.batches()
+        failure: ClueError | None = None
         while len(running) < room and (batch := list(islice(waiting, size))):
             try:
                 running[pool.submit(play_batch, play, batch)] = batch
@@ -50,10 +51,14 @@ def play_all(play: Callable[[int], T], games: Iterable[int], pool: Pool) -> Iter
         for future in wait(running, timeout=1, return_when=FIRST_COMPLETED).done:
             batch = running.pop(future)
             try:
-                results, took, raised = future.result()
+                results, took, raised = pool.result(future)
+            except ClueError as error:
+                results, took, raised = Batch[T]([], 0.0, error)
             except Exception as error:
-                results, took, raised = [], 0.0, _lost(error, batch)
-            played, seconds, failure = played + len(results), seconds + took, failure or raised
+                results, took, raised = Batch[T]([], 0.0, _lost(error, batch))
+            played += len(results)
+            seconds += took
+            failure = failure or raised
             yield from results
         if failure:
             raise failure
@@ -61,5 +66,5 @@ def play_all(play: Callable[[int], T], games: Iterable[int], pool: Pool) -> Iter
 
 def _lost(error: Exception, games: list[int]) -> ClueError:
     died = isinstance(error, BrokenExecutor) or type(error).__name__ == "KilledWorker"
-    cause = "a worker was killed or crashed" if died else f"a worker failed ({type(error).__name__}: {error})"
+    cause = "a worker was killed or crashed" if died else f"a worker failed ({blame(error)})"
     return ClueError(f"{cause} near game {games[0]:,}")

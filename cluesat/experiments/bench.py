@@ -1,35 +1,39 @@
 """Play an experiment."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
+from typing import Literal
 
 from cluesat.errors import ClueError, InputError
 from cluesat.experiments.batches import play_all
-from cluesat.experiments.cluster import dask_pool
+from cluesat.experiments.cluster import dask_pool, scheduler_address
+from cluesat.experiments.entries import Entry, by_label, rival_entries, row_entries
 from cluesat.experiments.folder import Folder
-from cluesat.experiments.manifest import Software, software_of
+from cluesat.experiments.manifest import Software, new_manifest, software_of
 from cluesat.experiments.match import Match
 from cluesat.experiments.plan import Plan, new_plan
 from cluesat.experiments.records import Record
 from cluesat.experiments.results import Results, Tally
+from cluesat.experiments.resuming import resumed
 from cluesat.experiments.stored import write_tables
-from cluesat.experiments.workers import Pool, local_pool
-from cluesat.model.words import quoted
+from cluesat.experiments.workers import Place, Pool, local_pool
+from cluesat.model.arguments import file_path, function
+from cluesat.model.deck import Deck
 from cluesat.notation.files import FilePath, source_of
 from cluesat.players.built_in import FIVE_LEVELS
-from cluesat.players.player import Maker
-from cluesat.players.roster import Entrant, find_player, listed_players, player_name
+from cluesat.players.roster import Entrant
 
 Progress = Callable[[int, int], None]
 
 
 def bench(
-    levels: Entrant | Sequence[Entrant] | Mapping[str, Entrant] = FIVE_LEVELS,
+    levels: Entrant | Iterable[Entrant] | Mapping[str, Entrant] = FIVE_LEVELS,
     *,
     against: Entrant | None = None,
     players: int = 4,
     games: int = 200,
     seed: int = 1,
-    edition: str = "classic",
+    edition: str | Deck = "classic",
     board: bool = False,
     suspects: Sequence[str] = (),
     first: str = "scarlett",
@@ -37,19 +41,18 @@ def bench(
     out: FilePath | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
-    progress: Progress | None = None,
+    progress: Progress | Literal[False] | None = None,
 ) -> Results:
     """Play the same seeded deals for each player, and compare them. The arguments are those of `cluesat bench`.
 
     A player is a name or a subclass of `Player`; a mapping gives the rows names of your own. `progress` is told
     how many games are done, and of how many.
     """
-    rows = _labelled(levels)
-    rivals = [] if against is None else _labelled([against])
-    makers = _makers(rows + rivals)
+    rows = row_entries(levels)
+    rivals = rival_entries(against)
     plan = new_plan(
-        list(dict(rows)),
-        against=None if against is None else player_name(against),
+        [row.label for row in rows],
+        against=rivals[0].label if rivals else None,
         players=players,
         games=games,
         seed=seed,
@@ -59,29 +62,43 @@ def bench(
         suspects=suspects,
         first=first,
     )
-    run = _Run(plan, progress)
-    match = Match(plan, makers, transcripts=out is not None)
-    with local_pool(jobs) if scheduler is None else dask_pool(scheduler) as pool:
-        if not pool.here:
-            match = match.packed(with_source=scheduler is not None)
-        if out is None:
-            return run.play(match, pool)
-        return run.play_into(Folder(out), software_of(makers), match, pool)
+    entries = rows + rivals
+    tell = None if progress is None or progress is False else function(progress, "progress")
+    folder = None if out is None else Folder(file_path(out, "out"))
+    with _pool(jobs, scheduler) as pool:
+        match = _match(plan, entries, pool, transcripts=folder is not None)
+        if folder is None:
+            return _Run(plan, tell).play(match, pool)
+        with folder.held(plan):
+            known = folder.manifest() if folder.has_manifest() else None
+            if known:
+                plan, entries = resumed(folder, known, plan, entries)
+                match = _match(plan, entries, pool, transcripts=True)
+            run = _Run(plan, tell)
+            run.read(folder)
+            if known is None or run.done < plan.total:
+                _sign(folder, plan, entries, known.software if known and run.done else [])
+            return run.play_into(folder, match, pool)
 
 
-def _labelled(players: Entrant | Sequence[Entrant] | Mapping[str, Entrant]) -> list[tuple[str, Entrant]]:
-    if isinstance(players, Mapping):
-        return [(str(label), player) for label, player in players.items()]
-    return [(player_name(player), player) for player in listed_players(players)]
+def _pool(jobs: int | None, scheduler: str | None) -> AbstractContextManager[Pool]:
+    if scheduler is None:
+        return local_pool(jobs)
+    if jobs is not None:
+        raise InputError("jobs counts local workers, and a scheduler has its own. Leave out one of the two", "jobs")
+    return dask_pool(scheduler_address(scheduler))
 
 
-def _makers(labelled: list[tuple[str, Entrant]]) -> dict[str, Maker]:
-    makers: dict[str, Maker] = {}
-    for label, player in labelled:
-        maker = find_player(player)
-        if makers.setdefault(label, maker) is not maker:
-            raise InputError(f"two different players are called {quoted(label)}. Name them, as in {{'bold': player}}")
-    return makers
+def _match(plan: Plan, entries: Sequence[Entry], pool: Pool, transcripts: bool) -> Match:
+    match = Match(plan, by_label(entries), transcripts)
+    return match if pool.place is Place.THIS_PROCESS else match.packed(with_source=pool.place is Place.CLUSTER)
+
+
+def _sign(folder: Folder, plan: Plan, entries: Sequence[Entry], used: list[Software]) -> None:
+    """Say who plays the games that are to come, and with what."""
+    identities = {entry.label: entry.survey(folder.home).identity for entry in entries}
+    software = software_of(identities)
+    folder.save_manifest(new_manifest(plan, used if software in used else [*used, software], identities, folder.home))
 
 
 class _Run:
@@ -99,9 +116,13 @@ class _Run:
             self._take(record)
         return self.tally.results()
 
-    def play_into(self, folder: Folder, software: Software, match: Match, pool: Pool) -> Results:
-        """Start or resume in a folder, which keeps each game as it ends."""
-        with folder.opened(self.plan, software, self._take) as save:
+    def read(self, folder: Folder) -> None:
+        for record in folder.records(self.plan):
+            self._take(record)
+
+    def play_into(self, folder: Folder, match: Match, pool: Pool) -> Results:
+        """Play the games that a folder lacks, and keep each as it ends."""
+        with folder.adding() as save:
             try:
                 for record in play_all(match, self._missing(), pool):
                     save(record)
@@ -110,14 +131,14 @@ class _Run:
                 kept = f"{self.done:,} of {self.plan.total:,} games are kept in {source_of(folder.path)}"
                 error.args = (f"{error}\n{kept}, and the same command resumes",)
                 raise
-            return write_tables(folder, self.tally)
+        return write_tables(folder, self.tally)
 
     def _take(self, record: Record) -> None:
         self.tally.add(record)
         byte, bit = divmod(record.game, 8)
         self._played[byte] |= 1 << bit
         self.done += 1
-        if self._progress:
+        if self._progress is not None:
             self._progress(self.done, self.plan.total)
 
     def _missing(self) -> Iterator[int]:

@@ -7,14 +7,27 @@ from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from typing import Any
 
+import cloudpickle
+
 from cluesat.errors import ClueError, InputError
-from cluesat.experiments.workers import Pool
+from cluesat.experiments.inspection import Versions, inspector
+from cluesat.experiments.workers import Place, Pool
 from cluesat.extras import need
+from cluesat.model.arguments import text
 from cluesat.model.words import quoted, visible
 
 CONNECT_SECONDS = 10
 PATIENCE_SECONDS = 30
 """How long a scheduler may have no worker."""
+
+
+def scheduler_address(scheduler: Any) -> str:
+    """Given as text, or as a Dask cluster or client."""
+    of_client = getattr(getattr(scheduler, "scheduler", None), "address", scheduler)
+    address = text(getattr(scheduler, "scheduler_address", of_client), "scheduler")
+    if not address.strip():
+        raise InputError("scheduler is an address, such as tcp://HEAD:8786", "scheduler")
+    return address
 
 
 @contextmanager
@@ -29,36 +42,99 @@ def dask_pool(address: str) -> Iterator[Pool]:
         raise InputError(
             f"no Dask scheduler answers at {quoted(address)}: {cause}. Start one: dask scheduler"
         ) from None
-    executor = client.get_executor(pure=False)
-    threads, counted_at, staffed_at = 0, -1e9, time.monotonic()
+    with _dask_quiet():
+        cluster = _Cluster(client, address)
+        try:
+            cluster.inspect_workers()
+            yield Pool(cluster.submit, cluster.batches, Place.CLUSTER, cluster.result)
+        finally:
+            cluster.close()
 
-    def batches() -> int:
-        """Two for each thread that the cluster has now, since workers come and go."""
-        nonlocal threads, counted_at, staffed_at
-        if (now := time.monotonic()) - counted_at > 1:
-            try:
-                threads, counted_at = sum(client.nthreads().values()), now
-            except Exception:
-                raise ClueError(f"the scheduler at {quoted(address)} was lost") from None
-        if threads:
-            staffed_at = now
-        elif now - staffed_at > PATIENCE_SECONDS:
-            raise ClueError(
-                f"the scheduler has had no worker for {PATIENCE_SECONDS} s. Start one: dask worker {address}"
-            )
-        return 2 * max(1, threads)
 
-    def submit(function: Callable[..., Any], *arguments: Any) -> Future[Any]:
-        future: Future[Any] = executor.submit(function, *arguments)
+@contextmanager
+def _dask_quiet() -> Iterator[None]:
+    """Dask logs a traceback for each batch or connection that it loses, though what ends the run has its own error."""
+    loggers = [logging.getLogger(name) for name in ("tornado.application", "distributed.client", "distributed.batched")]
+    talking = [logger for logger in loggers if not logger.disabled]
+    for logger in talking:
+        logger.disabled = True
+    try:
+        yield
+    finally:
+        for logger in talking:
+            logger.disabled = False
+
+
+class _Cluster:
+    """Workers come and go, so each batch looks at its worker's software before it is played."""
+
+    def __init__(self, client: Any, address: str) -> None:
+        self._client = client
+        self._address = address
+        self._executor = client.get_executor(pure=False)
+        self._versions, self._run_if_alike = inspector()
+        self._ours = self._versions()
+        self._threads = 0
+        self._counted_at = -1e9
+        self._staffed_at = time.monotonic()
+
+    def inspect_workers(self) -> None:
+        with self._scheduler_needed():
+            found = self._client.run(self._versions, on_error="ignore")
+        for worker, theirs in found.items():
+            self._check(worker, theirs)
+
+    def submit(self, function: Callable[..., Any], *arguments: Any) -> Future[Any]:
+        call = cloudpickle.dumps((function, arguments))  # Other software must not so much as unpack it.
+        with self._scheduler_needed():
+            future: Future[Any] = self._executor.submit(self._run_if_alike, self._ours, call)
         return future
 
-    try:
-        yield Pool(submit, batches)
-    finally:
-        # Dask logs a traceback for each batch that is called off, though whatever ended the run has its own error.
-        logger = logging.getLogger("tornado.application")
-        disabled, logger.disabled = logger.disabled, True
+    def result(self, future: Future[Any]) -> Any:
+        try:
+            worker, theirs, result = future.result()
+        except Exception:
+            self._count_threads()  # A lost scheduler is the better explanation.
+            raise
+        self._check(worker, theirs)
+        return cloudpickle.loads(result)
+
+    def batches(self) -> int:
+        """Two for each thread that the cluster has now."""
+        now = time.monotonic()
+        if now - self._counted_at > 1:
+            self._count_threads()
+        if self._threads:
+            self._staffed_at = now
+        elif now - self._staffed_at > PATIENCE_SECONDS:
+            raise ClueError(
+                f"the scheduler has had no worker for {PATIENCE_SECONDS} s. Start one: dask worker {self._address}"
+            )
+        return 2 * max(1, self._threads)
+
+    def close(self) -> None:
         with suppress(Exception):
-            executor.shutdown(wait=False)
-            client.close(timeout=CONNECT_SECONDS)
-        logger.disabled = disabled
+            self._executor.shutdown(wait=False)
+        with suppress(Exception):
+            self._client.close(timeout=CONNECT_SECONDS)
+
+    def _count_threads(self) -> None:
+        with self._scheduler_needed():
+            threads = self._client.sync(self._client.scheduler.ncores, callback_timeout=PATIENCE_SECONDS)
+        self._threads = sum(threads.values())
+        self._counted_at = time.monotonic()
+
+    def _check(self, worker: str, theirs: Versions) -> None:
+        for package, ours in self._ours.items():
+            if (found := theirs.get(package)) != ours:
+                has = f"{package} {found}" if found else f"no {package}"
+                raise ClueError(
+                    visible(f"the worker {worker} has {has}, and this machine has {ours}. Install the same on both")
+                )
+
+    @contextmanager
+    def _scheduler_needed(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception:
+            raise ClueError(f"the scheduler at {quoted(self._address)} was lost") from None

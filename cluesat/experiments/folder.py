@@ -1,7 +1,10 @@
 """An experiment on disk: a manifest, and a line for each game, added as the game ends."""
 
 import codecs
+import errno
 import json
+import os
+import stat
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -11,13 +14,13 @@ import msgspec
 
 from cluesat.deduction.levels import Level
 from cluesat.errors import InputError
-from cluesat.experiments.manifest import Manifest, Software, check_same, read_manifest
+from cluesat.experiments.manifest import Manifest, read_manifest
 from cluesat.experiments.plan import Plan
-from cluesat.experiments.records import Record
-from cluesat.model.words import visible
+from cluesat.experiments.records import Record, Study
+from cluesat.model.play import turn_limit
+from cluesat.model.words import quoted, visible
 from cluesat.notation.files import FilePath, save_file, source_of
 from cluesat.notation.locks import locked
-from cluesat.notation.versions import RESULTS_VERSION
 
 
 class Folder:
@@ -29,14 +32,33 @@ class Folder:
         self.games_file = self.path / "games.jsonl"
         self._whole_bytes = 0
 
+    @property
+    def home(self) -> Path:
+        return Path(os.path.realpath(self.path))
+
+    def has_manifest(self) -> bool:
+        with _disk(self.path, "read"):
+            try:
+                return stat.S_ISREG(self.manifest_file.stat().st_mode)
+            except (FileNotFoundError, NotADirectoryError):
+                return False
+
+    def is_unplayed(self) -> bool:
+        with _disk(self.games_file, "read"):
+            return not self.games_file.exists() or self.games_file.stat().st_size == 0
+
     def manifest(self) -> Manifest:
-        if not self.manifest_file.is_file():
+        if not self.has_manifest():
             raise InputError(f"{source_of(self.path)}: no manifest.json here. Make results with: cluesat bench --out")
         return read_manifest(self.manifest_file)
 
+    def save_manifest(self, manifest: Manifest) -> None:
+        save_file(self.manifest_file, json.dumps(msgspec.to_builtins(manifest), indent=1) + "\n")
+
     def records(self, plan: Plan) -> Iterator[Record]:
         """Each whole record, checked. A last line that was cut short is passed over."""
-        seen, self._whole_bytes = set[int](), 0
+        self._whole_bytes = 0
+        seen = set[int]()
         unseen_from = 1  # Games end nearly in order, so only those past the first gap need remembering.
         with _disk(self.games_file, "read"), suppress(FileNotFoundError), self.games_file.open("rb") as file:
             for number, line in enumerate(file, 1):
@@ -61,43 +83,39 @@ class Folder:
                 self._whole_bytes += len(line)
 
     @contextmanager
-    def opened(
-        self, plan: Plan, software: Software, take: Callable[[Record], None]
-    ) -> Iterator[Callable[[Record], None]]:
-        """Start or resume: `take` gets each game already played, and the function given adds one."""
+    def held(self, plan: Plan) -> Iterator[None]:
+        """Make the folder if need be, and keep other runs out of it."""
+        for card in plan.table.deck.cards:
+            if card.encode(errors="replace").decode() != card:
+                raise InputError(f"the card {quoted(card)} has a lone surrogate, which no file can hold", "edition")
         with _disk(self.path, "used"):
             self.path.mkdir(parents=True, exist_ok=True)
             if not self.manifest_file.exists() and any(_is_content(path) for path in self.path.iterdir()):
                 raise InputError(f"{source_of(self.path)}: holds other files and no manifest.json. Choose a new folder")
-        busy = f"{source_of(self.path)}: another run is using this folder"
-        with locked(self.games_file, busy, patience=0), self._games_to_add() as file:
-            known = self.manifest() if self.manifest_file.exists() else Manifest(RESULTS_VERSION, plan, [])
-            check_same(known.arguments, plan, source_of(self.path))
-            played = 0
-            for record in self.records(plan):
-                take(record)
-                played += 1
-            used = known.software if played else []
-            if played < plan.total and software not in used:
-                used = [*used, software]
-            manifest = msgspec.to_builtins(Manifest(RESULTS_VERSION, plan, used))
-            save_file(self.manifest_file, json.dumps(manifest, indent=1) + "\n")
+        with locked(self.games_file, f"{source_of(self.path)}: another run is using this folder", patience=0):
+            yield
+
+    @contextmanager
+    def adding(self) -> Iterator[Callable[[Record], None]]:
+        """Once `records` has been read to its end: a function that adds a game after the last whole one."""
+        with _disk(self.games_file, "saved"):
+            file = self.games_file.open("a+b", buffering=0)
+        with file:
             with _disk(self.games_file, "saved"):
                 file.truncate(self._whole_bytes)
                 file.seek(max(0, self._whole_bytes - 1))
-                if file.read(1) not in (b"", b"\n"):
-                    file.write(b"\n")
-            yield lambda record: self._add(file, record)
+                line_is_open = file.read(1) not in (b"", b"\n")
+            if line_is_open:
+                self._append(file, b"\n")
+            yield lambda record: self._append(file, msgspec.json.encode(record) + b"\n")
 
-    def _add(self, file: BinaryIO, record: Record) -> None:
-        line = msgspec.json.encode(record) + b"\n"
+    def _append(self, file: BinaryIO, data: bytes) -> None:
         with _disk(self.games_file, "saved"):
-            while line:
-                line = line[file.write(line) :]
-
-    def _games_to_add(self) -> BinaryIO:
-        with _disk(self.path, "used"):
-            return self.games_file.open("a+b", buffering=0)
+            while data:
+                written = file.write(data)
+                if not written:
+                    raise OSError(errno.EIO, "the disk took only a part of it")
+                data = data[written:]
 
 
 def _is_content(path: Path) -> bool:
@@ -108,14 +126,21 @@ def _is_content(path: Path) -> bool:
 def _belongs(record: Record, plan: Plan) -> bool:
     deal, row, seat = plan.fixture(record.game)
     seats = [*record.wrong, *([] if record.winner is None else [record.winner])]
-    levels = list(record.study.levels) if record.study else []
     return (
         1 <= record.game <= plan.total
         and (record.deal, record.player, record.seat) == (deal, plan.levels[row], seat)
         and all(1 <= seat <= plan.players for seat in seats)
-        and record.turns >= 0
-        and set(levels) == (set(Level) if plan.inference else set())
+        and len(record.wrong) <= plan.players
+        and record.turns <= turn_limit(plan.table, plan.board)
+        and (_is_whole(record.study, plan) if plan.inference else record.study is None)
     )
+
+
+def _is_whole(study: Study | None, plan: Plan) -> bool:
+    if study is None or set(study.levels) != set(Level):
+        return False
+    lengths = {len(reading.marks) for reading in study.levels.values()}
+    return len(lengths) == 1 and study.ahead <= study.positions and study.sooner <= plan.players
 
 
 @contextmanager

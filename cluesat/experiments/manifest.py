@@ -1,68 +1,76 @@
 """What a folder of results says about itself."""
 
-import hashlib
 import platform
-from collections.abc import Mapping
-from dataclasses import asdict
-from importlib.metadata import version
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
 import cluesat
 from cluesat.errors import InputError, located
-from cluesat.experiments.match import own_module
 from cluesat.experiments.plan import Plan
-from cluesat.model.words import listed, visible
+from cluesat.model.deck import Deck
 from cluesat.notation.files import read_file, source_of
 from cluesat.notation.json_data import Strict, convert, parse
-from cluesat.notation.versions import RESULTS_VERSION
-from cluesat.players.player import Maker
+from cluesat.notation.versions import PLAIN_RESULTS, RESULTS_VERSION
+from cluesat.players.built_in import BUILT_IN
+from cluesat.players.identity import Identity
+
+PACKAGES = ("python-sat", "ortools", "numpy")
 
 Software = dict[str, str]
-"""The version of each package that decides a game, and a digest of each custom player's file."""
+"""The version of each package that decides a game, and a digest of each custom player's code."""
 
 
-class Manifest(Strict):
+class Manifest(Strict, omit_defaults=True):
     version: int
     arguments: Plan
     software: list[Software]
     """More than one, if a run was resumed after any of it had changed."""
+    players: dict[str, Identity] = {}  # noqa: RUF012 - msgspec copies it.
+    """By label, but for the built-in ones under their own names."""
+    home: str = ""
+    """Where the folder was, from which the players' files are named."""
+
+    def identity_of(self, label: str) -> Identity | None:
+        """None if the folder does not say."""
+        if label in self.players:
+            return self.players[label]
+        return Identity(label) if label in BUILT_IN and not self.digests_of(label) else None
+
+    def digests_of(self, label: str) -> list[str]:
+        return [used[label] for used in self.software if used.get(label, "").startswith("sha256")]
 
 
-def software_of(makers: Mapping[str, Maker]) -> Software:
+def new_manifest(plan: Plan, software: Sequence[Software], identities: Mapping[str, Identity], home: Path) -> Manifest:
+    """In the lowest version that can hold it."""
+    players = {label: one for label, one in identities.items() if label not in BUILT_IN or one != Identity(label)}
+    if not players and not isinstance(plan.edition, Deck):
+        return Manifest(PLAIN_RESULTS, plan, list(software))
+    has_files = any(one.code for one in players.values())
+    return Manifest(RESULTS_VERSION, plan, list(software), players, str(home) if has_files else "")
+
+
+def software_of(identities: Mapping[str, Identity]) -> Software:
     found = {"cluesat": cluesat.__version__, "python": platform.python_version()}
-    found |= {package: version(package) for package in ("python-sat", "ortools", "numpy")}
-    for name, maker in makers.items():
-        if (file := own_module(maker)) and file.is_file():
-            found[name] = f"sha256 {hashlib.sha256(file.read_bytes()).hexdigest()[:12]}"
+    for package in PACKAGES:
+        with suppress(PackageNotFoundError):
+            found[package] = version(package)
+    for label, identity in identities.items():
+        if identity.code:
+            found[f"player {label}" if label in found else label] = identity.code
     return found
 
 
 def read_manifest(path: Path) -> Manifest:
     source = source_of(path)
-    manifest = convert(parse(read_file(path), source, RESULTS_VERSION), Manifest, source)
+    data = parse(read_file(path), source, RESULTS_VERSION)
+    try:
+        manifest = convert(data, Manifest, source)
+    except InputError as error:
+        if not error.field:
+            raise
+        raise InputError(f"{source}, $.arguments.edition.{error.field}: {error}") from None  # The deck's own check.
     with located(f"{source}, $.arguments"):
         manifest.arguments.check()
     return manifest
-
-
-def check_same(known: Plan, plan: Plan, folder: str) -> None:
-    """Refuse another experiment. More deals of the same one are welcome."""
-    theirs, ours = asdict(known), asdict(plan)
-    changes = [
-        f"{name} {_told(theirs[name])}, not {_told(ours[name])}"
-        for name in ours
-        if theirs[name] != ours[name] and name != "deals"
-    ]
-    if not changes and plan.deals < known.deals:
-        changes = [f"{known.deals * known.games_a_deal:,} games a row, not {plan.deals * plan.games_a_deal:,}"]
-    if changes:
-        raise InputError(
-            visible(f"{folder}: holds a different experiment, with {listed(changes)}. Choose a new folder")
-        )
-
-
-def _told(value: object) -> str:
-    words = {None: "none", True: "on", False: "off"}
-    return (
-        ",".join(value) if isinstance(value, tuple) else words[value] if isinstance(value, bool | None) else str(value)
-    )

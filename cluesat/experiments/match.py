@@ -1,17 +1,15 @@
 """A plan with its players: all that a worker needs to play any game of it."""
 
 import copy
-import sys
-import sysconfig
 from collections.abc import Mapping
-from pathlib import Path
-from time import process_time
+from time import thread_time
 
-import cloudpickle
-
-from cluesat.errors import PlayerError, blame
+from cluesat.errors import PlayerError
+from cluesat.experiments.entries import Entry
+from cluesat.experiments.parcels import Parcel, parcel_of
 from cluesat.experiments.plan import Plan
 from cluesat.experiments.records import Record, transcript_of
+from cluesat.experiments.rerun import how_to_rerun, mention_of
 from cluesat.experiments.study import study
 from cluesat.game.chance import Luck
 from cluesat.game.state import dealt
@@ -22,27 +20,26 @@ from cluesat.players.player import Maker
 class Match:
     """Call it with a game's number for that game's record."""
 
-    def __init__(self, plan: Plan, makers: Mapping[str, Maker], transcripts: bool) -> None:
+    def __init__(self, plan: Plan, entries: Mapping[str, Entry], transcripts: bool) -> None:
         self.plan = plan
         self.transcripts = transcripts
-        self._makers: Mapping[str, Maker | bytes] = makers
+        self._entries = entries
+        self._mentions = {label: mention_of(entry) for label, entry in entries.items()}
+        self._makers = {label: entry.maker for label, entry in entries.items()}
+        self._parcels: dict[str, Parcel] = {}
 
     def packed(self, with_source: bool) -> "Match":
         """A copy for workers. `with_source` sends the players' own modules too, for machines that lack them."""
         twin = copy.copy(self)
-        twin._makers = {name: _pack(name, self._maker(name), with_source) for name in self._makers}
+        twin._parcels = {label: parcel_of(entry, with_source) for label, entry in self._entries.items()}
+        twin._entries = {}
+        twin._makers = {}
         return twin
 
-    def _maker(self, name: str) -> Maker:
-        maker = self._makers[name]
-        if not isinstance(maker, bytes):
-            return maker
-        try:
-            found: Maker = cloudpickle.loads(maker)
-        except Exception as error:
-            raise PlayerError(f"player {name} cannot be loaded on a worker: {blame(error)}. Install it there") from None
-        self._makers = {**self._makers, name: found}
-        return found
+    def _maker(self, label: str) -> Maker:
+        if label not in self._makers:
+            self._makers[label] = self._parcels[label].opened()
+        return self._makers[label]
 
     def __call__(self, game: int) -> Record:
         plan = self.plan
@@ -50,12 +47,13 @@ class Match:
         seating = plan.seating(fixture)
         makers = [self._maker(name) for name in seating]
         luck = Luck(plan.seed, fixture.deal)
-        started = process_time()
+        started = thread_time()
         try:
             state = Loop(dealt(plan.table, luck, plan.start), makers, seating, luck).play()
         except PlayerError as error:
-            raise PlayerError(f"{error}\nTo play that game again: {plan.command_for(fixture)}") from error.__cause__
-        seconds = process_time() - started
+            advice = how_to_rerun(plan, fixture.deal, [self._mentions[label] for label in seating])
+            raise PlayerError(f"{error}\n{advice}") from error.__cause__
+        seconds = thread_time() - started
         history = state.history
         return Record(
             game=game,
@@ -70,26 +68,3 @@ class Match:
             transcript=transcript_of(history) if self.transcripts else None,
             study=study(history, luck) if plan.inference else None,
         )
-
-
-def own_module(maker: Maker) -> Path | None:
-    """The file that defines a player, unless it is installed or part of cluesat."""
-    name = getattr(maker, "__module__", "")
-    file = getattr(sys.modules.get(name), "__file__", None)
-    if not file or name.partition(".")[0] == "cluesat":
-        return None
-    installed = any(Path(file).is_relative_to(sysconfig.get_path(kind)) for kind in ("stdlib", "purelib", "platlib"))
-    return None if installed else Path(file)
-
-
-def _pack(name: str, maker: Maker, with_source: bool) -> bytes:
-    by_value = with_source and own_module(maker) and maker.__module__ not in cloudpickle.list_registry_pickle_by_value()
-    if by_value:
-        cloudpickle.register_pickle_by_value(sys.modules[maker.__module__])
-    try:
-        return bytes(cloudpickle.dumps(maker))
-    except Exception as error:
-        raise PlayerError(f"player {name} cannot be sent to a worker: {blame(error)}. Try one job") from error
-    finally:
-        if by_value:
-            cloudpickle.unregister_pickle_by_value(sys.modules[maker.__module__])

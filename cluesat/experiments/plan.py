@@ -1,15 +1,15 @@
 """Which games an experiment plays. Every game follows from its number, so any worker can play any."""
 
-import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from cluesat.errors import InputError
+from cluesat.model.arguments import flag, whole
+from cluesat.model.deck import Deck
 from cluesat.model.play import Start
 from cluesat.model.table import Table
-from cluesat.model.words import check_whole
 from cluesat.notation.board import read_start
 from cluesat.notation.set_up import numbered_table
 
@@ -36,7 +36,8 @@ class Plan:
     players: int
     deals: int
     seed: int
-    edition: str
+    edition: Deck | str
+    """The name of a published deck, or one of your own."""
     inference: bool = False
     board: bool = False
     suspects: tuple[str, ...] = ()
@@ -59,6 +60,11 @@ class Plan:
         return read_start(self.table, self.board, self.suspects, self.first)
 
     @property
+    def labels(self) -> tuple[str, ...]:
+        """Those of the rows, and then any rival's."""
+        return (*self.levels, self.against) if self.against else self.levels
+
+    @property
     def games_a_deal(self) -> int:
         """In one row."""
         return self.players if self.against else 1
@@ -79,16 +85,6 @@ class Plan:
         rival = self.against or player
         return [player if seat == fixture.seat else rival for seat in range(1, self.players + 1)]
 
-    def command_for(self, fixture: Fixture) -> str:
-        """The command line that plays one game again."""
-        words = ["cluesat", "simulate", "--seed", str(self.seed), "--deal", str(fixture.deal)]
-        words += ["--levels", ",".join(self.seating(fixture))]
-        if self.edition != "classic":
-            words += ["--edition", self.edition]
-        if self.board:
-            words += ["--board", "--suspects", ",".join(self.suspects), "--first", self.first]
-        return shlex.join(words)
-
 
 def new_plan(
     levels: Sequence[str],
@@ -97,26 +93,27 @@ def new_plan(
     players: int,
     games: int,
     seed: int,
-    edition: str,
+    edition: str | Deck,
     inference: bool,
     board: bool,
     suspects: Sequence[str],
     first: str,
 ) -> Plan:
     """A checked plan in the usual spelling, with the games of a row rounded up to whole deals."""
-    check_whole(players=players, games=games, seed=seed)
+    games = whole(games, "games", 1, MAX_GAMES)
     table = numbered_table(players, edition)
     start = read_start(table, board, suspects, first) or Start(suspects=())
-    games_a_deal = players if against else 1
+    seats = len(table.players)
+    games_a_deal = seats if against else 1
     plan = Plan(
         levels=tuple(levels),
         against=against,
-        players=players,
+        players=seats,
         deals=(games + games_a_deal - 1) // games_a_deal,
-        seed=seed,
-        edition=str(table.deck.edition),
-        inference=bool(inference),
-        board=bool(board),
+        seed=whole(seed, "seed"),
+        edition=table.deck.edition or table.deck,
+        inference=flag(inference, "inference"),
+        board=flag(board, "board"),
         suspects=start.suspects,
         first=start.first,
     )

@@ -1,5 +1,7 @@
 """The raw record of one game. Every table and plot is computed from these alone."""
 
+from typing import Annotated
+
 import msgspec
 
 from cluesat.errors import InputError
@@ -10,6 +12,10 @@ from cluesat.model.deck import Trio
 from cluesat.model.table import Table
 from cluesat.notation.lines import read_event, write_event
 from cluesat.notation.names import names_of
+
+Count = Annotated[int, msgspec.Meta(ge=0, le=10**12)]
+Seconds = Annotated[float, msgspec.Meta(ge=0, le=10**9)]
+"""Both go far past any real game, and stop short of what would overflow the statistics."""
 
 
 class Transcript(msgspec.Struct, omit_defaults=True):
@@ -26,42 +32,42 @@ class Transcript(msgspec.Struct, omit_defaults=True):
 class Reading(msgspec.Struct):
     """What one level made of a game, summed over its seats."""
 
-    solved: int
+    solved: Count
     """The turns at which the seats had the envelope."""
-    marks: list[int]
+    marks: Annotated[list[Count], msgspec.Meta(min_length=1)]
     """The new marks of the set-up and of each turn."""
-    rules: dict[str, int]
+    rules: dict[str, Count]
     """How often each rule added marks."""
-    events: int
-    sat_calls: int
-    seconds: float
+    events: Count
+    sat_calls: Count
+    seconds: Seconds
 
 
 class Study(msgspec.Struct):
     """One game replayed through each level."""
 
     levels: dict[str, Reading]
-    positions: int
+    positions: Count
     """The seats' turns until CLAUSES had the envelope."""
-    ahead: int
+    ahead: Count
     """Those in which PERFECT had a mark that CLAUSES lacked."""
-    sooner: int
+    sooner: Count
     """The seats for which PERFECT had the envelope before CLAUSES."""
 
 
 class Record(msgspec.Struct):
     """Seats are counted from 1."""
 
-    game: int
-    deal: int
+    game: Count
+    deal: Count
     player: str
-    seat: int | None
-    turns: int
-    winner: int | None
-    wrong: list[int]
+    seat: Count | None
+    turns: Count
+    winner: Count | None
+    wrong: list[Count]
     """The seats that accused wrongly."""
     finished: bool
-    seconds: float
+    seconds: Seconds
     transcript: Transcript | None = None
     study: Study | None = None
 
@@ -83,6 +89,10 @@ def history_of(transcript: Transcript | None, table: Table) -> History:
     return History(table, Deal(transcript.envelope, transcript.hands), turns, transcript.suspects, transcript.walks)
 
 
+def _is_roll(dice: tuple[int, ...]) -> bool:
+    return sum(dice) in DICE and min(dice) > 0
+
+
 def _check_walks(transcript: Transcript, table: Table) -> None:
     if not transcript.suspects and not transcript.walks:
         return
@@ -92,5 +102,5 @@ def _check_walks(transcript: Transcript, table: Table) -> None:
     if len(transcript.walks) != len(transcript.turns):
         raise InputError("the record needs a walk for each turn")
     for number, walk in enumerate(transcript.walks, 1):
-        if walk.player not in table.players or (walk.dice and sum(walk.dice) not in DICE):
+        if walk.player not in table.players or (walk.dice and not _is_roll(walk.dice)):
             raise InputError(f"turn {number}: the walk needs a player of this table, and a roll of 2 to 12 or none")

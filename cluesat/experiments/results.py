@@ -4,14 +4,17 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from itertools import combinations
+from pathlib import Path
 from typing import Any
 
+from cluesat.errors import InputError
 from cluesat.experiments.inference import Inference, InferenceTally
 from cluesat.experiments.intervals import Interval, Sums
 from cluesat.experiments.plan import Plan
 from cluesat.experiments.records import Record
+from cluesat.model.arguments import file_path
 from cluesat.model.play import turn_limit
-from cluesat.notation.files import FilePath, save_file
+from cluesat.notation.files import FilePath, save_file, source_of
 
 
 @dataclass(frozen=True)
@@ -66,6 +69,10 @@ class Results:
         """Write one HTML page with every table and, if matplotlib is installed, the plots."""
         from cluesat.display.html.report import report_page
 
+        path = file_path(path, "path")
+        suffix = Path(path).suffix.lower()
+        if suffix[1:].isalpha() and suffix not in (".html", ".htm"):
+            raise InputError(f"{source_of(path)}: a report is a web page, not a {suffix} file. End its name in .html")
         save_file(path, report_page(self))
 
     def _repr_html_(self) -> str:

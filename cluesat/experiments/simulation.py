@@ -1,16 +1,21 @@
 """One game between computer players, with the truth kept."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from cluesat.deduction.notebook import Notebook
 from cluesat.deduction.rule_sets import RuleSet
+from cluesat.errors import InputError
 from cluesat.game.chance import Luck
 from cluesat.game.state import State
-from cluesat.model.words import check_whole, counted
+from cluesat.model.arguments import whole
+from cluesat.model.deck import Deck
+from cluesat.model.words import counted
 from cluesat.notation.set_up import seated_at
 from cluesat.players.loop import Loop
 from cluesat.players.roster import Entrant, find_player, listed_players, player_name
+
+USUAL_SEATS = 4
 
 
 class Simulation:
@@ -43,24 +48,34 @@ class Simulation:
 
 def simulate(
     seed: int = 1,
-    levels: Entrant | Sequence[Entrant] = "perfect",
+    levels: Entrant | Iterable[Entrant] = "perfect",
     *,
-    players: int = 4,
-    edition: str = "classic",
+    players: int | None = None,
+    edition: str | Deck = "classic",
     deal: int = 1,
     board: bool = False,
     suspects: Sequence[str] = (),
     first: str = "scarlett",
 ) -> Simulation:
-    """Play one game, with one player for all seats or one for each. It is the game that `bench` plays on that deal."""
-    check_whole(players=players)
-    seating = listed_players(levels)
-    all_alike = len(seating) == 1
-    seats = players if all_alike else len(seating)
-    state = State.new(seats, seed, deal, edition=edition, board=board, suspects=suspects, first=first)
-    if all_alike:
-        seating *= seats
+    """Play one game, with one player for all seats or one for each. It is the game that `bench` plays on that deal.
+
+    One player fills four seats, unless `players` says how many.
+    """
+    luck = Luck(whole(seed, "seed"), whole(deal, "deal"))
+    named = listed_players(levels, "levels")
+    seats = _seats(len(named), players)
+    state = State.new(seats, luck.seed, luck.deal, edition=edition, board=board, suspects=suspects, first=first)
+    seating = named * seats if len(named) == 1 else named
     names = [player_name(player) for player in seating]
     makers = [find_player(player) for player in seating]
-    luck = Luck(seed, deal)
     return Simulation(Loop(state, makers, names, luck).play(), names, luck)
+
+
+def _seats(named: int, players: int | None) -> int:
+    if players is None:
+        return USUAL_SEATS if named == 1 else named
+    seats = whole(players, "players")
+    if named not in (1, seats):
+        found = f"levels names {counted(named, 'player')} for {counted(seats, 'seat')}"
+        raise InputError(f"{found}. Name one for each seat, or one for all", "levels")
+    return seats

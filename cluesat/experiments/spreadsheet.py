@@ -31,6 +31,7 @@ def save_games(path: Path, plan: Plan, records: Iterable[Record]) -> None:
             }
             for record in _in_order(records)
         ),
+        plan.labels,
     )
 
 
@@ -53,6 +54,7 @@ def save_rows(path: Path, results: Results) -> None:
             }
             for row in results.rows
         ),
+        results.plan.labels,
     )
 
 
@@ -67,8 +69,11 @@ def _in_order(records: Iterable[Record]) -> Iterator[Record]:
     yield from (waiting[game] for game in sorted(waiting))
 
 
-def _save(path: Path, rows: Iterable[dict[str, object]]) -> None:
+def _save(path: Path, rows: Iterable[dict[str, object]], labels: Iterable[str]) -> None:
+    """The labels are all the text in the rows."""
     with replacing(path) as file:
+        if not all(visible(label).isascii() for label in labels):
+            file.write("\ufeff")  # Without this mark, Excel does not take a file for UTF-8.
         writer = csv.writer(file, lineterminator="\n")
         for number, row in enumerate(rows):
             if not number:

@@ -8,18 +8,19 @@ from cluesat.experiments.simulation import Simulation
 from cluesat.experiments.spreadsheet import save_games, save_rows
 from cluesat.game.chance import Luck
 from cluesat.game.replay import replayed
+from cluesat.model.arguments import file_path
 from cluesat.notation.files import FilePath, source_of
 
 
 def load_results(folder: FilePath) -> Results:
     """The results in a folder that `bench` wrote, from its raw records. A run cut short gives its whole deals."""
-    source = Folder(folder)
+    source = Folder(file_path(folder, "folder"))
     return _tally(source).results(source.manifest().software)
 
 
 def redraw(folder: FilePath) -> Results:
     """Write a folder's tables and report afresh."""
-    source = Folder(folder)
+    source = Folder(file_path(folder, "folder"))
     return write_tables(source, _tally(source))
 
 
@@ -32,7 +33,7 @@ def write_tables(folder: Folder, tally: Tally) -> Results:
 
 
 def recorded_game(folder: FilePath, game: int) -> Simulation:
-    source = Folder(folder)
+    source = Folder(file_path(folder, "folder"))
     plan = source.manifest().arguments
     record = next((record for record in source.records(plan) if record.game == game), None)
     if record is None:

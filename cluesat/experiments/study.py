@@ -2,7 +2,7 @@
 
 from collections import Counter
 from itertools import pairwise
-from time import process_time
+from time import thread_time
 
 from cluesat.deduction.engine import Engine
 from cluesat.deduction.facts import Facts, game_facts
@@ -60,11 +60,11 @@ def study(history: History, luck: Luck) -> Study:
 
 def _read(layout: Layout, facts: list[Facts], level: Level, reading: Reading) -> Engine:
     """Read one seat's game at one level, and add its figures to those of the other seats."""
-    started = process_time()
+    started = thread_time()
     engine = Engine(layout, rule_set(level))
     for one in facts:
         engine.add(one)
-    reading.seconds = round(reading.seconds + process_time() - started, 6)
+    reading.seconds = round(reading.seconds + thread_time() - started, 6)
     for turn, (before, after) in enumerate(pairwise([layout.cells, *engine.unknown_after])):
         reading.marks[turn] += (before ^ after).bit_count()
     reading.rules = dict(Counter(reading.rules) + Counter(step.rule.label for step in engine.grid.steps))

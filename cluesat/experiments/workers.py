@@ -3,24 +3,31 @@
 import os
 import signal
 import threading
-import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
-from multiprocessing import resource_tracker
+from enum import Enum, auto
+from multiprocessing import Pipe, resource_tracker
+from multiprocessing.connection import Connection
 from typing import Any, NamedTuple
 
-from cluesat.errors import InputError
-from cluesat.model.words import quoted
+from cluesat.model.arguments import whole
 
 MAX_JOBS = 1024
+
+
+class Place(Enum):
+    THIS_PROCESS = auto()
+    THIS_MACHINE = auto()
+    CLUSTER = auto()
 
 
 class Pool(NamedTuple):
     submit: Callable[..., Future[Any]]
     batches: Callable[[], int]
     """How many batches to keep under way. It is asked at least once a second, and raises if all hope is gone."""
-    here: bool = False
+    place: Place
+    result: Callable[[Future[Any]], Any] = Future.result
 
 
 def _here(function: Callable[..., Any], *arguments: Any) -> Future[Any]:
@@ -29,15 +36,15 @@ def _here(function: Callable[..., Any], *arguments: Any) -> Future[Any]:
     return future
 
 
-def _start_worker(parent: int) -> None:
+def _start_worker(lifeline: Connection) -> None:
     """The parent answers Ctrl-C for everyone, and a worker that loses its parent ends."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     with suppress(OSError):
         os.dup2(2, 1)  # What a player prints must not land among the results.
 
     def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.25)
+        with suppress(EOFError, OSError):
+            lifeline.recv_bytes()  # Nothing is ever sent. The system closes the other end when the parent dies.
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
@@ -67,17 +74,16 @@ def local_pool(jobs: int | None) -> Iterator[Pool]:
     """`jobs` processes, by default one a core. However the block ends, none is left behind."""
     import loky
 
-    jobs = loky.cpu_count() if jobs is None else jobs
-    if type(jobs) is not int or not 1 <= jobs <= MAX_JOBS:
-        raise InputError(f"jobs must be from 1 to {MAX_JOBS}, not {quoted(jobs)}")
+    jobs = loky.cpu_count() if jobs is None else whole(jobs, "jobs", 1, MAX_JOBS)
     if jobs == 1:
-        yield Pool(_here, lambda: 1, here=True)
+        yield Pool(_here, lambda: 1, Place.THIS_PROCESS)
         return
     if os.name == "posix":
         with _interrupt_held():  # Starting this helper lets Ctrl-C through again, so it must not wait for the workers.
             resource_tracker.ensure_running()
     one_thread = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-    executor = loky.ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(os.getpid(),), env=one_thread)
+    lifeline, parents_end = Pipe(duplex=False)
+    executor = loky.ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(lifeline,), env=one_thread)
 
     def submit(function: Callable[..., Any], *arguments: Any) -> Future[Any]:
         with _interrupt_held():
@@ -85,7 +91,9 @@ def local_pool(jobs: int | None) -> Iterator[Pool]:
         return future
 
     try:
-        yield Pool(submit, lambda: 2 * jobs)
+        yield Pool(submit, lambda: 2 * jobs, Place.THIS_MACHINE)
     finally:
         with _interrupt_held():
             executor.shutdown(wait=True, kill_workers=True)
+            lifeline.close()
+            parents_end.close()

@@ -4,7 +4,9 @@ from cluesat.errors import InputError
 from cluesat.model.words import quoted
 
 GAME_VERSION = 1
-RESULTS_VERSION = 1
+RESULTS_VERSION = 2
+PLAIN_RESULTS = 1
+"""The version of results with a published deck, and built-in players under their own names."""
 PRACTICE_VERSION = 1
 
 

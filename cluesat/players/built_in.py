@@ -21,6 +21,7 @@ BUILT_IN = MappingProxyType(
     }
 )
 """Each name, and the class that it stands for."""
+NAME_OF_SOURCE = MappingProxyType({source: name for name, source in BUILT_IN.items()})
 
 
 def usual_spelling(typed: str) -> str:

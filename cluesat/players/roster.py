@@ -1,34 +1,43 @@
 """From the way that a player is named to what makes one: a built-in name, `module:Class`, or the class itself."""
 
 import inspect
-import sys
-from collections.abc import Sequence
-from importlib import import_module, invalidate_caches
-from pathlib import Path
+import os
+from collections.abc import Iterable
 from pkgutil import resolve_name
+from typing import Any
 
-from cluesat.errors import InputError, PlayerError, blame
-from cluesat.model.words import listed, quoted, split_names
-from cluesat.players.built_in import BUILT_IN, usual_spelling
+from cluesat.errors import InputError, PlayerError, blamed
+from cluesat.model.arguments import described, file_path, in_order, name_list, text
+from cluesat.model.words import listed, quoted
+from cluesat.players.built_in import BUILT_IN, NAME_OF_SOURCE, usual_spelling
+from cluesat.players.modules import load_module
 from cluesat.players.player import Maker, Player
 
 Entrant = str | Maker
 
 
-def listed_players(players: Entrant | Sequence[Entrant]) -> list[Entrant]:
+def listed_players(players: Any, name: str) -> list[Entrant]:
     """One player, several, or their names with commas between."""
     if isinstance(players, str):
-        return [*split_names(players)]
-    return list(players) if isinstance(players, Sequence) else [players]
+        return [*name_list(players, name)]
+    several = isinstance(players, Iterable) and not callable(players)
+    return [one_player(player) for player in (in_order(players, name) if several else [players])]
+
+
+def one_player(player: Any) -> Entrant:
+    if isinstance(player, os.PathLike):
+        return file_path(player, "a player")
+    if isinstance(player, str):
+        return text(player, "a player")
+    if not callable(player):
+        raise InputError(f"{described(player)} is not a player. Give a name, or the class itself")
+    maker: Maker = player
+    return maker
 
 
 def player_name(player: Entrant) -> str:
     """The name as results give it."""
-    if isinstance(player, str):
-        return _spelled(player)
-    if callable(player):
-        return _name_of_maker(player)
-    raise InputError(f"{quoted(player)} is not a player. Give a name, or the class itself")
+    return _spelled(player) if isinstance(player, str) else _name_of_maker(player)
 
 
 def _spelled(typed: str) -> str:
@@ -44,10 +53,7 @@ def _name_of_maker(maker: Maker) -> str:
     module = getattr(maker, "__module__", "")
     own_name = getattr(maker, "__name__", type(maker).__name__)
     source = f"{module}:{own_name}"
-    for name, built_in_source in BUILT_IN.items():
-        if source == built_in_source:
-            return name
-    return source.removeprefix("__main__:")
+    return NAME_OF_SOURCE.get(source, source.removeprefix("__main__:"))
 
 
 def find_player(player: Entrant) -> Maker:
@@ -68,20 +74,10 @@ def find_player(player: Entrant) -> Maker:
 
 def _imported(name: str) -> Maker:
     where, _, attribute = name.rpartition(":")
-    if where.endswith(".py"):
-        module = Path(where).stem
-        folder = Path(where).resolve().parent
-    else:
-        module = where
-        folder = Path.cwd()
-    # The folder stays on the path, since the module may import its neighbours later, and workers inherit it.
-    if str(folder) not in sys.path:
-        sys.path.insert(0, str(folder))
-    invalidate_caches()
-    try:
-        maker: Maker = getattr(import_module(module), attribute)
-    except (Exception, SystemExit) as error:
-        raise PlayerError(f"player {name} cannot be imported: {blame(error)}") from error
+    with blamed(f"player {name} cannot be imported"):
+        maker: Maker | None = getattr(load_module(where), attribute, None)
+    if maker is None:
+        raise PlayerError(f"player {name} cannot be imported: {where} has no attribute {attribute!r}")
     if not callable(maker):
         raise PlayerError(f"player {name} is not a class")
     return maker

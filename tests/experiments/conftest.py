@@ -43,3 +43,10 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "path", list(sys.path))
     yield tmp_path
     sys.modules.pop("mine", None)
+
+
+@pytest.fixture(autouse=True)
+def no_plots(request, monkeypatch):
+    """Drawing is slow, and few tests look at it."""
+    if "plots" not in request.node.name:
+        monkeypatch.setattr("cluesat.display.html.report._plots", lambda results: [])

@@ -1,12 +1,16 @@
+import json
 import os
 import signal
 import subprocess
 import sys
 import time
+from itertools import count
 
 import pytest
 
-from tests.processes import wait_for
+import cluesat
+from cluesat.experiments import match, study
+from tests.processes import running, wait_for
 
 PUBLISHED = {"basic": 30.00, "counting": 27.30, "clauses": 21.72, "perfect": 21.46, "smart": 11.49}
 
@@ -59,3 +63,29 @@ def test_ctrl_c_leaves_no_traceback_and_no_worker(delay):
             process.kill()
         assert process.returncode == 130
     wait_for(lambda: not group_members(process.pid))
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs process groups")
+def test_workers_end_with_a_killed_parent_where_the_parents_id_never_changes(tmp_path):
+    (tmp_path / "stuck.py").write_text(
+        "import os, pathlib, time, cluesat\n"
+        "class Stuck(cluesat.Player):\n"
+        "    def ask(self, seat):\n"
+        "        os.getppid = lambda parent=os.getppid(): parent\n"
+        "        pathlib.Path(f'{os.getpid()}.started').touch()\n"
+        "        time.sleep(120)\n"
+    )
+    command = sys.executable, "-m", "cluesat", "bench", "--levels", "stuck.py:Stuck", "--jobs", 2
+    with running(*command, cwd=tmp_path, start_new_session=True) as process:
+        wait_for(lambda: len(list(tmp_path.glob("*.started"))) == 2)
+    wait_for(lambda: not group_members(process.pid))
+
+
+def test_a_games_seconds_are_those_of_its_own_thread(home, monkeypatch):
+    """With clocks that tick at each look: the process's by an hour, as if other threads were busy."""
+    for module in (match, study):
+        monkeypatch.setattr(module, "process_time", count(step=3600).__next__, raising=False)
+        monkeypatch.setattr(module, "thread_time", count().__next__, raising=False)
+    cluesat.bench("basic", games=1, jobs=1, inference=True, out="run")
+    record = json.loads((home / "run/games.jsonl").read_text())
+    assert (record["seconds"], record["study"]["levels"]["basic"]["seconds"]) == (1, 4)

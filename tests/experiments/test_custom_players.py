@@ -1,4 +1,6 @@
 import shlex
+import subprocess
+import sys
 from functools import partial
 
 import pytest
@@ -66,3 +68,53 @@ def test_a_worker_that_dies_is_a_clear_error(cli, home):
     ran = cli("bench", "--levels", "mine:Dies", "--jobs", 2)
     assert (ran.status, ran.err.count("\n")) == (2, 1)
     assert "a worker was killed or crashed" in ran.err
+
+
+SCRIPT = """
+import cluesat
+from functools import partial
+from cluesat.players.standard import Basic
+
+class Own(Basic):
+    def __init__(self, card="Rope"):
+        self.card = card
+
+    def ask(self, seat):
+        assert self.card not in seat.hand or seat.name != "P2", "found"
+        return super().ask(seat)
+
+def fault(play):
+    try:
+        play()
+    except cluesat.PlayerError as error:
+        return str(error).splitlines()
+
+deck = cluesat.Deck(("Ann", "Bob"), ("Rope", "Axe", "Bow", "Club"), ("Hall", "Barn", "Attic"))
+for levels, more in [
+    (Own, {}),
+    ({"x": partial(Own, card="Hall")}, {"against": "basic", "board": True}),
+    ({"x": lambda: Own("Hall")}, {"edition": deck, "players": 2}),
+]:
+    first, advice = fault(lambda: cluesat.bench(levels, jobs=1, **more))
+    (again,) = fault(lambda: eval(advice.split(": ", 1)[1]))
+    print(first.partition(" (")[2] == again.partition(" (")[2])
+"""
+
+
+def test_a_scripts_own_player_gets_the_python_that_plays_its_game_again(home):
+    (home / "script.py").write_text(SCRIPT)
+    ran = subprocess.run([sys.executable, "script.py"], capture_output=True, text=True)
+    assert (ran.stdout.split(), ran.stderr) == (["True"] * 3, "")
+
+
+def test_the_command_names_the_player_and_not_its_label(cli, home):
+    with pytest.raises(cluesat.PlayerError) as raised:
+        cluesat.bench({"x": "mine:Raises"}, jobs=1)
+    fault, again = str(raised.value).splitlines()
+    assert fault.removeprefix("player x") in cli(*shlex.split(again.partition("cluesat ")[2])).err
+
+
+def test_whatever_an_import_raises_is_blamed_on_the_player(home):
+    (home / "odd.py").write_text("raise GeneratorExit('gone')")
+    with pytest.raises(cluesat.PlayerError, match=r"cannot be imported: GeneratorExit at odd\.py, line 1: gone"):
+        cluesat.simulate(1, "odd.py:P")

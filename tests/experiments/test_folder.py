@@ -1,6 +1,11 @@
+import codecs
+import errno
+import io
 import json
+import re
 import sys
 from importlib.util import find_spec
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -11,13 +16,6 @@ from cluesat.experiments import match
 from tests.processes import running, wait_for
 
 RUN = "bench", "--levels", "basic,perfect", "--against", "counting", "--games", 8, "--jobs", 1, "--out", "run"
-
-
-@pytest.fixture(autouse=True)
-def no_plots(request, monkeypatch):
-    """Drawing is slow, and only one test looks at it."""
-    if "plots" not in request.node.name:
-        monkeypatch.setattr("cluesat.display.html.report._plots", lambda results: [])
 
 
 @pytest.fixture
@@ -121,3 +119,53 @@ def test_without_plots_the_tables_are_still_written(cli, home, monkeypatch):
     assert "pip install matplotlib" in cli(*RUN).err
     page = (home / "run/report.html").read_text()
     assert ("<table" in page, "<img" in page) == (True, False)
+
+
+@pytest.mark.parametrize("key", ["turns", "game", "seconds", "solved", "positions", "events"])
+@pytest.mark.parametrize("number", ["9" * 400, "-1", "1e300"], ids=["long", "negative", "large"])
+def test_an_absurd_number_in_a_record_is_named(cli, home, key, number):
+    cluesat.bench("basic", games=1, jobs=1, inference=True, out="run")
+    file = home / "run/games.jsonl"
+    file.write_text(re.sub(rf'"{key}":[\d.]+', f'"{key}":{number}', file.read_text(), count=1))
+    ran = cli("report", "run")
+    assert (ran.status, "games.jsonl, line 1: not a record" in ran.err, key in ran.err) == (2, True, True)
+
+
+def test_a_folder_that_cannot_be_read_is_a_clear_error(cli, home, rows, monkeypatch):
+    assert "cannot be read" in cli("report", "x" * 300).err
+    stat = Path.stat
+
+    def forbidden(path, **options):
+        if path.parent.name == "run":
+            raise PermissionError(errno.EACCES, "Permission denied")
+        return stat(path, **options)
+
+    monkeypatch.setattr(Path, "stat", forbidden)
+    assert cli("report", "run").err == "cluesat: run: cannot be read: Permission denied\n"
+
+
+@pytest.mark.parametrize(("label", "kept", "marked"), [("Zoë", "Zoë", True), ("a\ud800", "a\\ud800", False)])
+def test_any_label_is_kept_and_a_csv_is_marked_only_if_it_is_not_ascii(home, label, kept, marked):
+    for games in (1, 2):
+        cluesat.bench({label: "basic"}, games=games, jobs=1, out="run")
+    for name in ("games.csv", "rows.csv"):
+        assert (home / "run" / name).read_bytes().startswith(codecs.BOM_UTF8) == marked
+        assert set(pd.read_csv(home / "run" / name).player) == {kept}
+
+
+def test_a_disk_that_takes_no_more_of_a_game_is_an_error(home, monkeypatch):
+    class Filling(io.FileIO):
+        def write(self, data):
+            assert self.tell() < 100 or not refused, "the write was tried for ever"
+            if self.tell() < 100:
+                return super().write(data[:50])
+            refused.append(data)
+            return 0
+
+    refused = []
+    open_ = Path.open
+    monkeypatch.setattr(
+        Path, "open", lambda path, mode="r", **more: Filling(path, "a+") if mode == "a+b" else open_(path, mode, **more)
+    )
+    with pytest.raises(cluesat.InputError, match=r"games\.jsonl: cannot be saved"):
+        cluesat.bench("basic", games=1, jobs=1, out="run")
