@@ -15,16 +15,19 @@ def why(
     level: LevelName = "perfect",
     turn: Turn = None,
     as_json: AsJson = False,
+    full: Annotated[bool, typer.Option("--full", help="Print every step of a long reason, not its outline.")] = False,
 ) -> None:
     """Give the reason for a mark, step by step.
 
     Example: cluesat why examples/two-clues.clue Green envelope
     """
     from cluesat.apps.sheet import reason_for
+    from cluesat.deduction.effort import one_budget
     from cluesat.display.terminal.why import reason_screen
 
-    reason = reason_for(open_notebook(file, level, turn), card, place)
+    with one_budget():
+        reason = reason_for(open_notebook(file, level, turn), card, place)
     if as_json:
         print_json(reason.explanation.to_dict())
     else:
-        show(lambda look: reason_screen(reason))
+        show(lambda look: reason_screen(reason, full))

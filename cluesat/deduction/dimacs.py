@@ -27,7 +27,7 @@ def write_dimacs(game: Game) -> str:
         else:
             told = "my hand"
         sections.append((told, list(clauses(facts))))
-    lines = [f"c A game of Clue. Variables 1 to {layout.size} are cells; the rest count cards."]
+    lines = ["c t pmc", f"c A game of Clue. Variables 1 to {layout.size} are cells; the rest count cards."]
     for variable, (card, place) in enumerate(layout.names(layout.cells), 1):
         lines.append(f"c var {variable} {written(place)} has {written(card)}")
     lines.append(f"p cnf {max(pool.top, layout.size)} {sum(len(found) for _, found in sections)}")

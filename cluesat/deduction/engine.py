@@ -1,5 +1,6 @@
 """A grid under one set of rules, fed an event at a time."""
 
+from cluesat.deduction.effort import TooHard, allowance
 from cluesat.deduction.facts import Facts
 from cluesat.deduction.grid import Grid
 from cluesat.deduction.layout import Layout
@@ -7,6 +8,7 @@ from cluesat.deduction.levels import Level
 from cluesat.deduction.rule_sets import RuleSet
 from cluesat.deduction.sat.backbone import Backbone
 from cluesat.deduction.view import View
+from cluesat.model.budget import Budget, OverBudget
 
 
 class Engine:
@@ -24,16 +26,27 @@ class Engine:
         self._reads_clues = rules.level in (Level.CLAUSES, Level.PERFECT)
         self._functions = (*rules.functions, self.backbone.rule) if self.backbone else rules.functions
 
-    def add(self, facts: Facts) -> None:
-        """Take the next event. After an exception only `until` may be called."""
+    def add(self, facts: Facts, budget: Budget | None = None) -> None:
+        """Take the next event, on a budget of its own by default. After an exception only `until` may be called."""
         grid = self.grid
+        grid.budget = budget or allowance()
         if grid.observe(self._legible(facts)) or not self.facts:
             if self.backbone:
                 self.backbone.forget_vouching()
-            grid.settle(self._functions)
+            try:
+                grid.settle(self._functions)
+            except OverBudget:
+                raise self._refusal(facts.event) from None
         self.facts.append(facts)
         self.steps_after.append(len(grid.steps))
         self.unknown_after.append(grid.unknown)
+
+    def _refusal(self, event: int) -> TooHard:
+        easier = "clauses or counting" if self.backbone else "counting"
+        return TooHard(
+            f"by event {event:,} the clues are too tangled to work out at level {self.rules.level}. "
+            f"Choose level {easier}, or stop at an earlier event"
+        )
 
     def _legible(self, facts: Facts) -> Facts:
         if self._reads_clues or not (facts.clues or facts.wrong):

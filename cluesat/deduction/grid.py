@@ -3,10 +3,18 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from cluesat.deduction.effort import allowance
 from cluesat.deduction.facts import Facts
 from cluesat.deduction.layout import Layout
 from cluesat.deduction.levels import SEEN, Rule
 from cluesat.deduction.view import View
+from cluesat.model.budget import Budget
+
+STEPS_A_SETTLING = 30
+STEPS_AN_EVENT = 1
+STEPS_A_MARK = 6
+STEPS_A_CLUE = 0.1
+"""What it costs to hold one clue against some cells."""
 
 
 class Inference(NamedTuple):
@@ -32,10 +40,15 @@ RuleFunction = Callable[["Grid"], Iterator[Inference]]
 class Grid:
     """What is known. `steps` holds each inference that added a mark, cut down to the marks that were new."""
 
-    __slots__ = ("clues", "layout", "no", "steps", "unknown", "wrong", "yes")
+    __slots__ = (
+        "_settled_by", "budget", "clues", "fresh", "layout", "no", "piercings", "steps", "stirred", "unknown",
+        "wrong", "yes",
+    )  # fmt: skip
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: Layout, budget: Budget | None = None) -> None:
         self.layout = layout
+        self.budget = budget or allowance()
+        """What the rules and the solver may still spend on this grid and its copies."""
         self.yes = self.no = 0
         self.unknown = layout.cells
         self.clues: dict[int, int] = {}
@@ -43,6 +56,13 @@ class Grid:
         self.wrong: dict[int, int] = {}
         """The same for each wrong accusation that no cross explains yet."""
         self.steps: list[Inference] = []
+        self.stirred = layout.cells
+        """The cells marked since the grid was last settled."""
+        self.fresh: list[int] = []
+        """The clues and wrong accusations since then."""
+        self.piercings: dict[int, int] = {}
+        """For a hand with many clues, a few cells that between them meet all those that are not fresh."""
+        self._settled_by: Sequence[RuleFunction] = ()
 
     @classmethod
     def from_view(cls, view: View) -> "Grid":
@@ -52,9 +72,12 @@ class Grid:
         return grid
 
     def copy(self) -> "Grid":
-        twin = Grid(self.layout)
+        twin = Grid(self.layout, self.budget)
         twin.yes, twin.no, twin.unknown = self.yes, self.no, self.unknown
         twin.clues, twin.wrong, twin.steps = dict(self.clues), dict(self.wrong), list(self.steps)
+        twin.stirred = self.stirred
+        twin.fresh = list(self.fresh)
+        twin._settled_by = self._settled_by
         return twin
 
     def observe(self, facts: Facts) -> bool:
@@ -64,9 +87,11 @@ class Grid:
         for cells in clues:
             if not cells & self.yes and cells not in self.clues:
                 self.clues[cells] = event
+                self.fresh.append(cells)
                 news = True
         if wrong and not wrong & self.no and wrong not in self.wrong:
             self.wrong[wrong] = event
+            self.fresh.append(wrong)
             news = True
         return news
 
@@ -84,14 +109,30 @@ class Grid:
         self.yes |= holds
         self.no |= lacks
         self.unknown ^= new
+        self.stirred |= new
         if holds and self.clues:
-            self.clues = {cells: event for cells, event in self.clues.items() if not cells & holds}
-        if lacks and self.wrong:
-            self.wrong = {cells: event for cells, event in self.wrong.items() if not cells & lacks}
+            self.clues = self._without(self.clues, holds)
+        if self.wrong and lacks & self.layout.envelope:
+            self.wrong = self._without(self.wrong, lacks)
         return True
+
+    def _without(self, told: dict[int, int], marked: int) -> dict[int, int]:
+        """Those that these marks do not explain. A rule may be going through `told`, so it is not changed."""
+        self.budget.left -= 2 * STEPS_A_CLUE * len(told)  # Not `spend`: a mark that is proved is always made.
+        return {cells: event for cells, event in told.items() if not cells & marked}
+
+    def unchecked(self, told: dict[int, int]) -> Iterable[int]:
+        """Those of `clues`, or of `wrong`, that may say more than they did when the grid was last settled."""
+        if self.stirred:
+            self.budget.spend(2 * STEPS_A_CLUE * len(told))
+            return told
+        return [cells for cells in dict.fromkeys(self.fresh) if cells in told]
 
     def settle(self, rules: Sequence[RuleFunction]) -> None:
         """Run the rules until nothing new follows, going back to the easiest after any progress."""
+        if rules is not self._settled_by:
+            self._settled_by = rules
+            self.stirred = self.layout.cells
         progress = True
         while progress:
             progress = False
@@ -100,20 +141,27 @@ class Grid:
                     progress |= self.mark(inference)
                 if progress:
                     break
+        self.stirred = 0
+        self.fresh.clear()
 
     def needs(self) -> list[int]:
         """Sets of open cells, each in one column, that a deal must all meet.
 
         A wrong accusation is one too: the envelope holds some card other than its three.
         """
-        needs = [cells & ~self.no for cells in self.clues]
-        return needs + [self.layout.envelope & ~cells & ~self.no for cells in self.wrong]
+        possible = self.yes | self.unknown
+        answers = self.layout.envelope & possible
+        return [cells & possible for cells in self.clues] + [answers ^ cells for cells in self.wrong]
 
 
-def settled(layout: Layout, facts: Iterable[Facts], rules: Sequence[RuleFunction]) -> Grid:
+def settled(
+    layout: Layout, facts: Sequence[Facts], rules: Sequence[RuleFunction], budget: Budget | None = None
+) -> Grid:
     """The grid that some facts give, all at once."""
-    grid = Grid(layout)
+    grid = Grid(layout, budget)
+    grid.budget.spend(STEPS_A_SETTLING + STEPS_AN_EVENT * len(facts))
     for one in facts:
         grid.observe(one)
     grid.settle(rules)
+    grid.budget.spend(STEPS_A_MARK * len(grid.steps))
     return grid

@@ -44,6 +44,7 @@ class Layout:
         self.slots = tuple(Hand(table.deck.mask(cards) << last, 1, 1, last) for cards in table.deck.categories)
         self._categories = tuple(slot.cells >> last for slot in self.slots)
         self._names = lru_cache(maxsize=2048)(table.deck.names)  # Players ask for their candidates at every turn.
+        self._cell_names = [(card, place) for place in table.places for card in table.deck.cards]
         self.holders = self.hands + self.slots
         self.sized = tuple((hand, 0) for hand in self.hands)
         self.unsized = tuple(hand for hand in self.hands if hand.least < hand.most)
@@ -86,8 +87,7 @@ class Layout:
 
     def names(self, cells: int) -> list[tuple[str, str]]:
         """Each cell as (card, place)."""
-        cards, places = self.table.deck.cards, self.table.places
-        return [(cards[card], places[place]) for card, place in self.numbers(cells)]
+        return [self._cell_names[cell] for cell in members(cells)]
 
 
 @lru_cache(maxsize=64)

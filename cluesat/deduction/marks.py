@@ -53,7 +53,7 @@ def marks_of(engine: Engine) -> dict[tuple[str, str], Mark]:
         made_at[level] |= step.holds | step.lacks
         event = bisect_right(engine.steps_after, number)
         premises = tuple(layout.names(step.because))
-        reason = event, step.rule is SEEN, step.rule.label, level, premises, tuple(sorted(step.events))
+        reason = event, step.rule is SEEN, step.rule.label, level, premises, step.events
         for cell in singles(step.holds | step.lacks):
             card, place = layout.names(cell)[0]
             value: Value = "yes" if cell & step.holds else "no"

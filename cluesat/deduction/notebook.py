@@ -5,6 +5,7 @@ from dataclasses import replace
 from threading import RLock
 from typing import Any
 
+from cluesat.deduction.effort import one_budget
 from cluesat.deduction.engine import Engine
 from cluesat.deduction.explain.contradiction import diagnose
 from cluesat.deduction.facts import event_facts, game_facts
@@ -46,11 +47,12 @@ class Notebook:
         self._names = names_of(game.table)
         self._marks: dict[tuple[str, str], Mark] | None = None
         self._engine = Engine(layout_of(game.table), rule_set(level))
-        try:
-            for facts in game_facts(game, self._engine.layout):
-                self._engine.add(facts)
-        except Clash:
-            raise diagnose(game) from None
+        with one_budget() as budget:
+            try:
+                for facts in game_facts(game, self._engine.layout):
+                    self._engine.add(facts, budget)
+            except Clash:
+                raise diagnose(game) from None
 
     @classmethod
     def new(

@@ -9,7 +9,7 @@ from types import MappingProxyType
 from cluesat.deduction.grid import Grid, Inference, RuleFunction
 from cluesat.deduction.layout import Hand
 from cluesat.deduction.levels import Level, Rule
-from cluesat.deduction.packing import disjoint_clues
+from cluesat.deduction.packing import filling_clues
 from cluesat.model.bits import lowest, singles
 
 ONE_PLACE = Rule("one-place", Level.BASIC, "{ticks}")
@@ -99,12 +99,15 @@ LAST_OF_CLUE = Rule("last-of-clue", Level.CLAUSES, "{clue}{crossed}")
 
 def last_of_a_clue(grid: Grid) -> Iterator[Inference]:
     """A clue with one card left is that card."""
-    possible = ~grid.no
-    for cells, event in grid.clues.items():
+    clues = grid.clues
+    if not clues:
+        return
+    possible = grid.yes | grid.unknown
+    for cells in grid.unchecked(clues):
         left = cells & possible
         if not left & (left - 1):
             last = left or lowest(cells, 1)
-            yield Inference(LAST_OF_CLUE, last, 0, cells ^ last, (event,))
+            yield Inference(LAST_OF_CLUE, last, 0, cells ^ last, (clues[cells],))
 
 
 WRONG_ACCUSATION = Rule("wrong-accusation", Level.CLAUSES, "{accusation}, and {ticks}")
@@ -112,10 +115,13 @@ WRONG_ACCUSATION = Rule("wrong-accusation", Level.CLAUSES, "{accusation}, and {t
 
 def wrong_accusation(grid: Grid) -> Iterator[Inference]:
     """If two cards of a wrong accusation are in the envelope, the third is not."""
-    for cells, event in grid.wrong.items():
+    wrong = grid.wrong
+    if not wrong or (grid.yes & grid.layout.envelope).bit_count() < 2:
+        return
+    for cells in grid.unchecked(wrong):
         if (cells & grid.yes).bit_count() >= 2:
             two = lowest(cells & grid.yes, 2)
-            yield Inference(WRONG_ACCUSATION, 0, cells ^ two, two, (event,))
+            yield Inference(WRONG_ACCUSATION, 0, cells ^ two, two, (wrong[cells],))
 
 
 CLUES_FILL_HAND = Rule("clues-fill-hand", Level.CLAUSES, "{filling}")
@@ -125,23 +131,23 @@ def clues_fill_a_hand(grid: Grid) -> Iterator[Inference]:
     """Clues that share no card, as many as a hand has free slots, leave no slot for anything else."""
     if not grid.clues:
         return
-    clued = 0
-    for clue in grid.clues:
-        clued |= clue
+    changed = grid.stirred
+    for clue in grid.fresh:
+        changed |= clue
     for (cells, _, most, _), size_known_by in sized_hands(grid):
-        if not cells & clued:
+        unknown = cells & grid.unknown
+        if not unknown or not (cells | size_known_by) & changed:
             continue
-        held, unknown = cells & grid.yes, cells & grid.unknown
+        held = cells & grid.yes
         free = most - held.bit_count()
-        if not 0 < 2 * free <= (unknown & clued).bit_count():
-            continue
-        clues = {clue & unknown: clue for clue in grid.clues if clue & unknown}
-        if len(clues) >= free and (chosen := disjoint_clues(tuple(clues), free, unknown)):
-            because = held | size_known_by
-            for left in chosen:
-                because |= clues[left] ^ left
-            events = tuple(sorted(grid.clues[clues[left]] for left in chosen))
-            yield Inference(CLUES_FILL_HAND, 0, unknown ^ sum(chosen), because, events)
+        stirred = bool((cells | size_known_by) & grid.stirred)
+        if free > 0 and (chosen := filling_clues(grid, cells, free, stirred)):
+            clued = 0
+            for clue in chosen:
+                clued |= clue
+            because = held | size_known_by | (clued & ~unknown)
+            events = tuple(sorted(grid.clues[clue] for clue in chosen))
+            yield Inference(CLUES_FILL_HAND, 0, unknown & ~clued, because, events)
 
 
 YIELDS: Mapping[RuleFunction, tuple[Rule, ...]] = MappingProxyType(

@@ -2,51 +2,85 @@
 
 from collections.abc import Sequence
 
-from cluesat.deduction.explain.cores import fitting_deal, minimal
+from cluesat.deduction.effort import allowance, one_budget, top_up
+from cluesat.deduction.explain.cores import core_of, fitting_deal
+from cluesat.deduction.explain.outline import ends_of, numbers_told
 from cluesat.deduction.facts import Facts, game_facts
 from cluesat.deduction.layout import layout_of
 from cluesat.errors import Contradiction
+from cluesat.model.budget import OverBudget
 from cluesat.model.game import Game
-from cluesat.model.words import listed
+from cluesat.model.words import counted, visible
 from cluesat.notation.lines import write_event
 
 
-def check_fits(game: Game) -> None:
-    """Raise Contradiction unless some deal fits the game."""
+def check_fits(game: Game) -> bool:
+    """Raise Contradiction if no deal fits the game. False if it would take too long to tell."""
     layout = layout_of(game.table)
-    if not fitting_deal(layout, game_facts(game, layout)):
-        raise diagnose(game)
+    with one_budget() as budget:
+        try:
+            deal = fitting_deal(layout, game_facts(game, layout), budget)
+        except OverBudget:
+            return False
+        if not deal:
+            raise diagnose(game)
+    return True
 
 
 def diagnose(game: Game) -> Contradiction:
     """The error for a game that no deal fits."""
     layout = layout_of(game.table)
     set_up, *events = game_facts(game, layout)
+    budget = allowance()
 
     def fit(some: Sequence[Facts]) -> bool:
-        return bool(fitting_deal(layout, [set_up, *some]))
+        return bool(fitting_deal(layout, [set_up, *some], budget))
 
-    core = [facts.event for facts in minimal(events, lambda some: not fit(some))]
+    found = core_of(events, lambda some: not fit(some))
+    core = [facts.event for facts in found.events]
     if not core:
         return Contradiction("no deal fits the set-up: the hand leaves no card of some category for the envelope")
-    cures = [number for number in core if fit(events[: number - 1] + events[number:])]
-    where = f"{game.origins[core[-1] - 1]}: " if core[-1] <= len(game.origins) else ""
-    return Contradiction(f"{where}no deal fits: {conflict_told(game, core, cures)}", core, cures)
+    complete = found.minimal
+    cures: list[int] = []
+    top_up(budget)
+    try:
+        for number in reversed(core):  # The last is the likeliest.
+            if fit(events[: number - 1] + events[number:]):
+                cures.insert(0, number)
+    except OverBudget:
+        complete = False
+    where = f"{visible(game.origins[core[-1] - 1])}: " if core[-1] <= len(game.origins) else ""
+    error = Contradiction(f"{where}no deal fits: {conflict_told(game, core, cures, complete)}", core, cures)
+    error.complete = complete  # type: ignore[attr-defined]
+    return error
 
 
-def conflict_told(game: Game, core: Sequence[int], cures: Sequence[int]) -> str:
+def conflict_told(game: Game, core: Sequence[int], cures: Sequence[int], complete: bool = True) -> str:
     """The events that are at odds, a line each, and which one to correct."""
     last = core[-1]
-    against = "It goes against the set-up:" if len(core) == 1 else "These events cannot all be true:"
-    lines = [f"event {last} cannot be true. {against}"]
-    for number in core:
-        line = f"  {number:>{len(str(last))}}. {write_event(game.events[number - 1], game.table)}"
-        if number <= len(game.origins):
-            place_in_file = game.origins[number - 1].rpartition(", ")[2]
-            line += f"  ({place_in_file})"
-        lines.append(line)
-    if cures:
-        lines.append(f"Correcting event {listed(cures, 'or')} alone would cure it.")
+    if not complete:
+        lines = [f"there is a mistake by event {last}. These events cannot all be true, though some may play no part:"]
+    elif len(core) == 1:
+        lines = [f"event {last} cannot be true. It goes against the set-up:"]
     else:
+        lines = [f"event {last} cannot be true. These events cannot all be true:"]
+    first, left_out, final = ends_of(core)
+    lines += [_event_line(game, number, last) for number in first]
+    if left_out:
+        lines.append(f"  ... and {counted(left_out, 'event')} between, which --json and the error's .events list ...")
+    lines += [_event_line(game, number, last) for number in final]
+    if cures:
+        lines.append(f"Correcting event {numbers_told(cures, 'or')} alone would cure it.")
+    elif complete:
         lines.append("No single event would cure it: the set-up is wrong, or more than one event is.")
-    return "\n".join(lines)
+    if not complete:
+        lines.append("To narrow it down further, or to find every cure, would take too long.")
+    return "\n".join(map(visible, lines))
+
+
+def _event_line(game: Game, number: int, last: int) -> str:
+    line = f"  {number:>{len(str(last))}}. {write_event(game.events[number - 1], game.table)}"
+    if number > len(game.origins):
+        return line
+    place_in_file = game.origins[number - 1].rpartition(", ")[2]
+    return f"{line}  ({place_in_file})"

@@ -1,25 +1,33 @@
 """The fewest events that force something: a contradiction, or a mark."""
 
-from bisect import bisect_left
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from cluesat.deduction.facts import Facts
 from cluesat.deduction.grid import Clash, settled
 from cluesat.deduction.layout import Layout
 from cluesat.deduction.rule_sets import CLAUSES
 from cluesat.deduction.sat.backbone import Backbone
+from cluesat.model.budget import Budget, OverBudget
 
 
-def fitting_deal(layout: Layout, facts: Sequence[Facts]) -> int:
+class Core(NamedTuple):
+    """Events that are enough. Unless it is `minimal`, the budget ran out and some of them may not be needed."""
+
+    events: list[Facts]
+    minimal: bool
+
+
+def fitting_deal(layout: Layout, facts: Sequence[Facts], budget: Budget) -> int:
     """Some deal that fits the facts, or 0."""
     try:
-        grid = settled(layout, facts, CLAUSES.functions)
+        grid = settled(layout, facts, CLAUSES.functions, budget)
     except Clash:
         return 0
     return Backbone(layout).find(grid)
 
 
-def minimal(events: Sequence[Facts], enough: Callable[[list[Facts]], bool]) -> list[Facts]:
+def core_of(events: Sequence[Facts], enough: Callable[[list[Facts]], bool]) -> Core:
     """Events that are `enough`, of which none can be left out, ending as early as possible.
 
     All the events together must be enough, and adding an event must never spoil that. Each member costs
@@ -28,8 +36,30 @@ def minimal(events: Sequence[Facts], enough: Callable[[list[Facts]], bool]) -> l
     firsts: dict[tuple[object, ...], Facts] = {}
     for facts in events:
         firsts.setdefault(facts[1:], facts)
-    rest, core = list(firsts.values()), list[Facts]()
-    while length := bisect_left(range(len(rest)), True, key=lambda length: enough(rest[:length] + core)):
-        core.insert(0, rest[length - 1])
-        del rest[length - 1 :]
-    return core
+    rest = list(firsts.values())
+    needed: list[Facts] = []
+    in_a_row = 0
+    try:
+        while rest:
+            before = len(rest)
+            _shorten(rest, needed, enough, last_is_likely=in_a_row > 1)
+            in_a_row = in_a_row + 1 if len(rest) == before else 0
+            if rest:
+                needed.insert(0, rest.pop())
+    except OverBudget:
+        return Core(rest + needed, minimal=False)
+    return Core(needed, minimal=True)
+
+
+def _shorten(
+    rest: list[Facts], needed: list[Facts], enough: Callable[[list[Facts]], bool], last_is_likely: bool
+) -> None:
+    """Cut `rest` to its shortest start that is enough beside `needed`. It is enough at every moment."""
+    least = 0
+    length = len(rest) - 1 if last_is_likely else len(rest) // 2
+    while least < len(rest):
+        if enough(rest[:length] + needed):
+            del rest[length:]
+        else:
+            least = length + 1
+        length = (least + len(rest)) // 2

@@ -1,14 +1,17 @@
 """Proofs that a person can follow: chains of rules, counts, and cases."""
 
+from functools import cache
 from typing import NamedTuple
 
-from cluesat.deduction.grid import Clash, Grid, Inference
+from cluesat.deduction.grid import STEPS_A_CLUE, STEPS_A_MARK, STEPS_A_SETTLING, Clash, Grid, Inference
 from cluesat.deduction.levels import SEARCH
 from cluesat.deduction.rule_sets import CLAUSES
 from cluesat.deduction.sat.matching import Shortage, match
 from cluesat.model.bits import singles
+from cluesat.model.budget import OverBudget
 
 MOST_SPLITS = 200
+STEPS_A_SPLIT = 5
 
 
 class Split(NamedTuple):
@@ -50,25 +53,36 @@ class Prover:
         self._splits = 0
 
     def refute(self, grid: Grid, supposed: Inference) -> Refutation:
-        after, end, uses = _follow(grid, supposed)
+        """When the grid's budget is spent, the cases that are left go unlisted."""
+        try:
+            after, end, uses = _follow(grid, supposed)
+        except OverBudget:
+            return Refutation(supposed, [], None, [], 0)
+        split = self._next_split(after) if end is None else None
         cases: list[Refutation] = []
-        if end is None and self._splits < MOST_SPLITS:
-            self._splits += 1
-            split = min(_splits(after), key=lambda split: _effort(after, split))
+        if split:
             cases = [self.refute(after, case) for case in split.cases]
-            found: Inference | Shortage | Split | None = split
             uses = split.because
             for case in cases:
                 uses |= case.because
-        else:
-            found = end
         chain, because = trace(after.steps[len(grid.steps) + 1 :], uses)
-        return Refutation(supposed, chain, found, cases, because & ~(supposed.holds | supposed.lacks))
+        return Refutation(supposed, chain, split or end, cases, because & ~(supposed.holds | supposed.lacks))
+
+    def _next_split(self, grid: Grid) -> Split | None:
+        if self._splits >= MOST_SPLITS:
+            return None
+        self._splits += 1
+        try:
+            return _easiest_split(grid)
+        except OverBudget:
+            return None
 
 
 def _follow(grid: Grid, supposed: Inference) -> tuple[Grid, Inference | Shortage | None, int]:
     """The grid under a supposition, what breaks in it if anything does, and the marks which that uses."""
-    grid, layout = grid.copy(), grid.layout
+    layout = grid.layout
+    grid.budget.spend(STEPS_A_SETTLING + STEPS_A_CLUE * (len(grid.clues) + len(grid.wrong)))
+    grid = grid.copy()
     try:
         grid.mark(supposed)
         grid.settle(CLAUSES.functions)
@@ -97,9 +111,42 @@ def _splits(grid: Grid) -> list[Split]:
     return splits + [one_of("category", slot.cells) for slot in layout.slots if slot.cells & grid.unknown]
 
 
-def _effort(grid: Grid, split: Split) -> tuple[int, int, int]:
-    """Best is a split whose cases all break at once. Failing that, one on a clue, which always makes headway."""
-    ends = [_follow(grid, case) for case in split.cases]
-    unfinished = sum(end is None for _, end, _ in ends)
-    steps = sum(1 + len(trace(after.steps[len(grid.steps) :], uses)[0]) for after, _, uses in ends)
-    return bool(unfinished and not split.events), unfinished, steps
+class _Effort(NamedTuple):
+    """Least is a split whose cases all break at once. Failing that, one on a clue, which always makes headway."""
+
+    no_headway: bool = False
+    unfinished: int = 0
+    steps: int = 0
+
+
+def _easiest_split(grid: Grid) -> Split:
+    """The first of those that take the least effort."""
+
+    @cache
+    def outcome(holds: int, lacks: int) -> tuple[bool, int]:
+        """Whether a case is left unfinished, and how many steps it takes."""
+        after, end, uses = _follow(grid, Inference(SEARCH, holds, lacks))
+        steps = after.steps[len(grid.steps) :]
+        grid.budget.spend(STEPS_A_MARK * len(steps))
+        return end is None, 1 + len(trace(steps, uses)[0])
+
+    def effort_of(split: Split, to_beat: _Effort | None) -> _Effort:
+        """Effort only grows with each case, so the count stops once it has lost."""
+        effort = _Effort()
+        for case in split.cases:
+            is_unfinished, steps = outcome(case.holds, case.lacks)
+            unfinished = effort.unfinished + is_unfinished
+            effort = _Effort(unfinished > 0 and not split.events, unfinished, effort.steps + steps)
+            if to_beat and effort >= to_beat:
+                break
+        return effort
+
+    best, *others = _splits(grid)
+    grid.budget.spend(STEPS_A_SPLIT * len(others))
+    least = effort_of(best, None)
+    for split in others:
+        effort = effort_of(split, least)
+        if effort < least:
+            best = split
+            least = effort
+    return best

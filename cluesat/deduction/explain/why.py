@@ -4,8 +4,10 @@ from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from typing import Any
 
+from cluesat.deduction.effort import TooHard, one_budget, top_up
 from cluesat.deduction.explain.contradiction import check_fits
-from cluesat.deduction.explain.cores import fitting_deal, minimal
+from cluesat.deduction.explain.cores import Core, core_of, fitting_deal
+from cluesat.deduction.explain.outline import HOW_TO_SEE_ALL, outline_of
 from cluesat.deduction.explain.proof import Prover, trace
 from cluesat.deduction.explain.sentences import Narrator
 from cluesat.deduction.facts import Facts, game_facts
@@ -17,6 +19,10 @@ from cluesat.deduction.notebook import Notebook, perfected, snapshot
 from cluesat.deduction.rule_sets import PERFECT, RuleSet, rule_set, up_to
 from cluesat.deduction.sat.backbone import Backbone
 from cluesat.model.bits import lowest
+from cluesat.model.budget import Budget, OverBudget
+from cluesat.model.words import visible
+
+MAY_BE_SPARE = "Some of the events that this rests on may not be needed: to find the fewest would take too long."
 
 
 @dataclass(frozen=True)
@@ -31,7 +37,10 @@ class Explanation:
     turn: int | None
     """The first event after which the notebook has the mark."""
     events: list[int]
-    """Enough for that level to make the mark; none can be left out. The set-up is always assumed."""
+    """Enough for that level to make the mark; the set-up is always assumed.
+
+    None can be left out, unless the first step says so.
+    """
     steps: list[str]
     depths: list[int] = field(repr=False)
     """How far each step is nested in suppositions and cases."""
@@ -45,7 +54,11 @@ class Explanation:
         return asdict(self)
 
     def __str__(self) -> str:
-        return "\n".join("  " * depth + step for depth, step in zip(self.depths, self.steps, strict=True))
+        outline = outline_of(self.depths, self.steps)
+        lines = ["  " * line.depth + visible(line.text) for line in outline.lines]
+        if outline.left_out:
+            lines.append(f"{outline.note} {HOW_TO_SEE_ALL}")
+        return "\n".join(lines)
 
     def _repr_html_(self) -> str:
         from cluesat.display.html.hooks import shown
@@ -56,27 +69,41 @@ class Explanation:
 def why(notebook: Notebook, card: str, place: str) -> Explanation:
     """Explain one cell, by the notebook's own rules."""
     notebook = snapshot(notebook)
-    game = notebook.game
-    if notebook.rules != PERFECT:
-        check_fits(game)
     mark = notebook[card, place]
-    layout = layout_of(game.table)
-    cell = layout.at(mark.place, [mark.card])
-    if mark.turn is None:
-        return _why_unknown(notebook, mark, cell)
+    cell = layout_of(notebook.game.table).at(mark.place, [mark.card])
+    with one_budget() as budget:
+        if notebook.rules != PERFECT:
+            check_fits(notebook.game)
+            top_up(budget)
+        try:
+            explain = _why_unknown if mark.value == "unknown" else _why_marked
+            return explain(notebook, mark, cell, budget)
+        except OverBudget:
+            raise TooHard(
+                "the clues are too tangled to give the reason for this cell. Choose level counting, or an earlier event"
+            ) from None
 
+
+def _why_marked(notebook: Notebook, mark: Mark, cell: int, budget: Budget) -> Explanation:
+    game = notebook.game
+    layout = layout_of(game.table)
     holds, lacks = (cell, 0) if mark.value == "yes" else (0, cell)
     set_up, *events = game_facts(replace(game, events=game.events[: mark.turn]), layout)
-    follows = partial(_follows, layout, set_up, holds, lacks)
+    follows = partial(_follows, layout, budget, set_up, holds, lacks)
     easiest_first = (up_to(notebook.rules, level) for level in Level)
     rules = next(rules for rules in easiest_first if rules == notebook.rules or follows(rules, events))
-    core = minimal(events, partial(follows, rules))
+    core = core_of(events, partial(follows, rules))
 
-    grid = settled(layout, [set_up, *core], rules.functions)
+    top_up(budget)
+    grid = settled(layout, [set_up, *core.events], rules.functions, budget)
     proof = Prover().refute(grid, Inference(SEARCH, lacks, holds)) if cell & grid.unknown else None
     chain, _ = trace(grid.steps, proof.because if proof else cell)
+    if not core.minimal and not proof:
+        used = {number for step in chain for number in step.events}
+        core = Core([facts for facts in core.events if facts.event in used], minimal=False)
     narrator = Narrator(game)
-    told = [(0, f"{narrator.step(step)}.") for step in chain]
+    told = [] if core.minimal else [(0, MAY_BE_SPARE)]
+    told += [(0, f"{narrator.step(step)}.") for step in chain]
     if proof:
         told += [*narrator.refutation(proof), (0, f"So {narrator.claim(holds, lacks)}.")]
     return Explanation(
@@ -85,34 +112,42 @@ def why(notebook: Notebook, card: str, place: str) -> Explanation:
         mark.value,
         rules.level,
         mark.turn,
-        events=[facts.event for facts in core],
+        events=[facts.event for facts in core.events],
         steps=[step for _, step in told],
         depths=[depth for depth, _ in told],
         premises=layout.names(sum(step.holds | step.lacks for step in chain) & ~cell),
     )
 
 
-def _follows(layout: Layout, set_up: Facts, holds: int, lacks: int, rules: RuleSet, events: list[Facts]) -> bool:
+def _follows(
+    layout: Layout, budget: Budget, set_up: Facts, holds: int, lacks: int, rules: RuleSet, events: list[Facts]
+) -> bool:
     if rules.level is Level.PERFECT:
-        return not fitting_deal(layout, [set_up, *events, Facts(0, lacks, holds)])
-    return not settled(layout, [set_up, *events], rules.functions).unknown & (holds | lacks)
+        return not fitting_deal(layout, [set_up, *events, Facts(0, lacks, holds)], budget)
+    return not settled(layout, [set_up, *events], rules.functions, budget).unknown & (holds | lacks)
 
 
-def _why_unknown(notebook: Notebook, mark: Mark, cell: int) -> Explanation:
-    view = perfected(notebook).view
+def _why_unknown(notebook: Notebook, mark: Mark, cell: int, budget: Budget) -> Explanation:
+    unknown = partial(Explanation, mark.card, mark.place, "unknown", None, None, [])
+    not_settled = f"The rules of level {notebook.rules} do not settle this cell."
+    try:
+        view = perfected(notebook).view
+    except TooHard:
+        return unknown([not_settled, "To find out whether level perfect does would take too long."], [0, 0])
+    top_up(budget)
     layout = view.layout
     narrator = Narrator(notebook.game)
-    unknown = partial(Explanation, mark.card, mark.place, "unknown", None, None, [])
     set_up, *events = game_facts(notebook.game, layout)
     if not cell & view.unknown:
         holds, lacks = cell & view.yes, cell & view.no
-        level = next(level for level in Level if _follows(layout, set_up, holds, lacks, rule_set(level), events))
+        follows = partial(_follows, layout, budget, set_up, holds, lacks)
+        level = next(level for level in Level if level is Level.PERFECT or follows(rule_set(level), events))
         steps = [
-            f"The rules of level {notebook.rules} do not settle this cell.",
+            not_settled,
             f"Level {level} does: {narrator.claim(holds, lacks)}. Ask at that level for the reason.",
         ]
         return unknown(steps, [0, 0])
-    grid = settled(layout, [set_up, *events, Facts(0, view.yes, view.no)], ())
+    grid = settled(layout, [set_up, *events, Facts(0, view.yes, view.no)], (), budget)
     backbone = Backbone(layout)
     first = backbone.find(grid, cell, cell)
     elsewhere = layout.row(cell) & view.unknown & ~cell

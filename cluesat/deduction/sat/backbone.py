@@ -7,16 +7,18 @@ that it can reach by passing cards round; the solver is asked, under an assumpti
 
 from collections.abc import Iterator
 
-from pysat.solvers import Minicard
-
-from cluesat.deduction.grid import Grid, Inference
+from cluesat.deduction.grid import STEPS_A_CLUE, Grid, Inference
 from cluesat.deduction.layout import Layout
 from cluesat.deduction.levels import SEARCH
-from cluesat.deduction.sat.encoding import at_most_constraints, negated, true_cells, variables
 from cluesat.deduction.sat.matching import search
+from cluesat.deduction.sat.solver import Solver
+from cluesat.deduction.sat.witness import Witness
 
 FIRST_CONFLICT_BUDGET = 200
+MOST_CONFLICTS = 25_600  # In one call, which cannot be stopped when the budget of steps runs out.
 CONFLICTS_A_BRANCH = 20  # About what one branch of the matching search costs.
+STEPS_A_WITNESS = 0.6
+STEPS_A_HOLDER = 0.7
 
 
 class Backbone:
@@ -25,11 +27,10 @@ class Backbone:
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
         self.sat_calls = 0
-        self._solver: Minicard | None = None
-        self._told_crosses = 0
-        self._told_clauses: set[int] = set()
-        self._witnesses: list[int] = []
+        self._solver: Solver | None = None
+        self._witnesses: list[Witness] = []
         self._vouched = 0
+        self._events: tuple[int, ...] = ()
 
     def forget_vouching(self) -> None:
         """Call after each new fact, which may rule out any witness."""
@@ -40,108 +41,88 @@ class Backbone:
         doubtful = grid.unknown & ~self._vouched
         if not doubtful:
             return
-        needs = grid.needs()
         if not self._vouched:
-            self._witnesses = self._surviving(grid, needs)
-            for deal in reversed(self._witnesses):
-                doubtful &= ~deal
-            for deal in reversed(self._witnesses):
-                if doubtful:
-                    doubtful &= ~self._within_reach(deal, grid, needs, doubtful)
+            self._witnesses = self._surviving(grid)
+            doubtful = self._unvouched(grid, doubtful)
         while doubtful:
             cell = doubtful & -doubtful
             deal = self.find(grid, cell, doubtful)
             if not deal:
                 self._vouched = grid.unknown & ~doubtful
-                events = (*grid.clues.values(), *grid.wrong.values())
-                yield Inference(SEARCH, 0, cell, grid.yes | grid.no, events)
+                yield Inference(SEARCH, 0, cell, grid.yes | grid.no, self._open_events(grid))
                 return
-            self._witnesses.append(deal)
+            witness = self._new_witness(grid, deal)
             doubtful &= ~deal
             if doubtful:
-                doubtful &= ~self._within_reach(deal, grid, needs, doubtful)
+                doubtful &= ~witness.reach(grid, doubtful)
         self._vouched = grid.unknown
 
-    def _surviving(self, grid: Grid, needs: list[int]) -> list[int]:
-        deals = [deal for deal in self._witnesses if not deal & grid.no]
-        for need in needs:
-            deals = [deal for deal in deals if deal & need]
-        return deals
+    def _surviving(self, grid: Grid) -> list[Witness]:
+        """The witnesses that fit what is new since the grid was last settled."""
+        witnesses = self._witnesses
+        if grid.stirred:
+            witnesses = [witness for witness in witnesses if not witness.deal & grid.no]
+            for witness in witnesses:
+                witness.reached = witness.deal
+        if grid.fresh:
+            envelope = self.layout.envelope
+            needs = [cells for cells in grid.fresh if cells in grid.clues]
+            needs += [envelope ^ cells for cells in grid.fresh if cells in grid.wrong]
+            witnesses = [witness for witness in witnesses if witness.meets(needs, envelope)]
+        return witnesses
 
-    def _within_reach(self, deal: int, grid: Grid, needs: list[int], wanted: int) -> int:
-        """The cells that the deal can fill by passing cards round a ring of holders.
-
-        Each holder in a ring gives one card and gets one, so sizes hold. No holder gives the only card that
-        meets one of its clues, so clues hold. The envelope's three slots may all change, so there each
-        need keeps one card fixed.
-        """
-        movable = deal & grid.unknown
-        envelope = self.layout.envelope
-        for need in needs:
-            met = need & deal
-            if need & envelope or not met & (met - 1):
-                movable &= ~(met & -met)
-        unknown = grid.unknown
-        holders, asked = [], []
-        for cells, _, _, shift in self.layout.holders:
-            if gives := cells & movable:
-                holders.append(holder := [(cells & unknown) >> shift, gives >> shift])
-                if cells & wanted:
-                    asked.append((holder, (cells & wanted) >> shift, shift))
+    def _unvouched(self, grid: Grid, doubtful: int) -> int:
         reached = 0
-        for holder, cards, shift in asked:
-            passed, before = holder[1], 0
-            while passed != before and cards & ~passed:
-                before = passed
-                for takes, gives in holders:
-                    if passed & takes:
-                        passed |= gives
-            holder[1] = passed  # Whoever can pass this holder a card can get any of these back.
-            reached |= (cards & passed) << shift
-        return reached
+        for witness in self._witnesses:
+            reached |= witness.reached
+        doubtful &= ~reached
+        asked = 0
+        for witness in reversed(self._witnesses):
+            if not doubtful:
+                break
+            doubtful &= ~witness.reach(grid, doubtful)
+            asked += 1
+        grid.budget.spend(STEPS_A_WITNESS * len(self._witnesses) + STEPS_A_HOLDER * len(self.layout.holders) * asked)
+        return doubtful
+
+    def _new_witness(self, grid: Grid, deal: int) -> Witness:
+        envelope = self.layout.envelope
+        answers = deal & envelope
+        met = {cells & deal for cells in grid.clues}
+        met.update(answers ^ named for named in {cells & answers for cells in grid.wrong})
+        grid.budget.spend(STEPS_A_CLUE * (len(grid.clues) + len(grid.wrong)) + STEPS_A_WITNESS * len(met))
+        witness = Witness(deal)
+        witness.meets(met, envelope)
+        self._witnesses.append(witness)
+        return witness
+
+    def _open_events(self, grid: Grid) -> tuple[int, ...]:
+        """The events of the open clues. Crosses that rest on the same thousands of them share one tuple."""
+        events = tuple(sorted([*grid.clues.values(), *grid.wrong.values()]))
+        if events != self._events:
+            self._events = events
+        return self._events
 
     def find(self, grid: Grid, cell: int = 0, wanted: int = 0) -> int:
         """A deal that fits a settled grid and holds `cell`, or 0. It leans toward the `wanted` cells.
 
         Clause learning takes exponential time on pigeonholes, and matching does on tangles of clues, so
-        they take turns, with budgets that double.
+        they take turns, each twice as long as the last, until one has the answer or the grid's budget is spent.
         """
-        solver = self._told(grid)
+        solver = self._solver = self._solver or Solver(self.layout, grid.budget)
+        solver.tell(grid)
         if wanted != cell:
-            solver.set_phases(variables(wanted))
-        assumptions = [cell.bit_length()] if cell else []
-        budget, branches = FIRST_CONFLICT_BUDGET, None
+            solver.lean_toward(wanted)
+        conflicts = FIRST_CONFLICT_BUDGET
+        branches = None
         while True:
             self.sat_calls += 1
-            solver.conf_budget(budget)
-            answer = solver.solve_limited(assumptions, expect_interrupt=True)
-            if answer is True:
-                return true_cells(solver.get_model())
-            if answer is False:
-                return 0
+            deal = solver.deal_with(cell, conflicts, grid.budget)
+            if deal is not None:
+                return deal
             branches = branches or search(grid, cell)
-            for _ in range(budget // CONFLICTS_A_BRANCH):
+            for _ in range(conflicts // CONFLICTS_A_BRANCH):
                 deal = next(branches, None)
                 if deal != 0:
                     return deal or 0
-            budget *= 2
-
-    def _told(self, grid: Grid) -> Minicard:
-        """The solver, brought up to date. The crosses of a settled grid imply its ticks."""
-        if self._solver is None:
-            self._solver = Minicard()
-            for literals, most in at_most_constraints(self.layout):
-                self._solver.add_atmost(literals, most)
-        solver = self._solver
-        if grid.no != self._told_crosses:
-            solver.add_atmost(variables(grid.no ^ self._told_crosses), 0)
-            self._told_crosses = grid.no
-        for cells in grid.clues:
-            if cells not in self._told_clauses:
-                self._told_clauses.add(cells)
-                solver.add_clause(variables(cells))
-        for cells in grid.wrong:
-            if -cells not in self._told_clauses:
-                self._told_clauses.add(-cells)
-                solver.add_clause(negated(cells))
-        return solver
+            conflicts = min(2 * conflicts, MOST_CONFLICTS)

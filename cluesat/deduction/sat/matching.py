@@ -3,11 +3,15 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from cluesat.deduction.grid import Clash, Grid, Inference
+from cluesat.deduction.grid import STEPS_A_CLUE, Clash, Grid, Inference
 from cluesat.deduction.layout import Hand
 from cluesat.deduction.levels import SEARCH
 from cluesat.deduction.rule_sets import CLAUSES
 from cluesat.model.bits import singles
+
+STEPS_A_CARD = 1.2
+STEPS_A_HOLDER = 5
+"""For one matching, with the settling of the grid that comes before it."""
 
 
 class Shortage(NamedTuple):
@@ -25,6 +29,7 @@ class Shortage(NamedTuple):
 def match(grid: Grid) -> int | Shortage:
     """A deal that agrees with the marks of a settled grid, whatever its clues say, or why there is none."""
     holders = grid.layout.holders
+    grid.budget.spend(STEPS_A_CARD * grid.layout.width + STEPS_A_HOLDER * len(holders))
     allowed = [(hand.cells & ~grid.no) >> hand.shift for hand in holders]
     held = [(hand.cells & grid.yes) >> hand.shift for hand in holders]
     loose = grid.layout.cards & ~sum(held)
@@ -74,6 +79,7 @@ def search(grid: Grid, cell: int) -> Iterator[int]:
             deal = match(grid)
             if isinstance(deal, Shortage):
                 return
+            grid.budget.spend(3 * STEPS_A_CLUE * (len(grid.clues) + len(grid.wrong)))
             unmet = [need for need in grid.needs() if not need & deal]
             if not unmet:
                 yield deal

@@ -1,5 +1,6 @@
 """The reason for a mark."""
 
+from cluesat.deduction.explain.outline import Outline, ends_of, numbers_told, outline_of, whole_reason
 from cluesat.deduction.explain.why import Explanation
 from cluesat.display.html.markup import Html, joined, tag
 from cluesat.display.wording import explanation_heading
@@ -7,10 +8,24 @@ from cluesat.model.words import listed
 
 
 def explanation_html(reason: Explanation) -> Html:
+    outline = outline_of(reason.depths, reason.steps)
+    parts = [tag("p.cs-title", explanation_heading(reason)), _steps_html(outline)]
+    if outline.left_out:
+        summary = tag("summary.cs-note", f"{outline.note} Show them all.")
+        parts.append(tag("details", [summary, _steps_html(whole_reason(reason.depths, reason.steps))]))
+    if reason.events:
+        events = "events" if reason.events[1:] else "event"
+        parts.append(tag("p.cs-note", f"It rests on {events} {numbers_told(reason.events)}."))
+    _, events_left_out, _ = ends_of(reason.events)
+    if events_left_out:
+        summary = tag("summary.cs-note", "Show all the events.")
+        parts.append(tag("details", [summary, tag("p.cs-note", listed(reason.events))]))
+    return joined(parts)
+
+
+def _steps_html(outline: Outline) -> Html:
     steps = (
         tag("li", step, style=f"margin-left:{min(depth, 8) * 1.2:.1f}em" if depth else None)
-        for depth, step in zip(reason.depths, reason.steps, strict=True)
+        for depth, step, _ in outline.lines
     )
-    events = f"It rests on {'events' if reason.events[1:] else 'event'} {listed(reason.events)}."
-    note = tag("p.cs-note", events) if reason.events else None
-    return joined([tag("p.cs-title", explanation_heading(reason)), tag("ul.cs-steps", steps), note])
+    return tag("ul.cs-steps", steps)

@@ -5,8 +5,10 @@ from rich.table import Table
 from rich.text import Text
 
 from cluesat.apps.sheet import Listing, Reason
+from cluesat.deduction.explain.outline import HOW_TO_SEE_ALL, ends_of, outline_of, whole_reason
 from cluesat.display.terminal.look import CLUE_STYLE, plain
 from cluesat.display.wording import explanation_heading
+from cluesat.model.words import counted
 
 
 def listing_screen(listing: Listing) -> Table:
@@ -17,13 +19,24 @@ def listing_screen(listing: Listing) -> Table:
     return table
 
 
-def reason_screen(reason: Reason) -> Group:
+def reason_screen(reason: Reason, full: bool = False) -> Group:
     explanation = reason.explanation
     parts: list[RenderableType] = [plain(explanation_heading(explanation), "bold"), Text()]
-    if reason.rests_on.lines:
-        parts += [Text("It rests on", "bold"), listing_screen(reason.rests_on), Text()]
-    for depth, step in zip(explanation.depths, explanation.steps, strict=True):
+    events = reason.rests_on.lines
+    first, events_left_out, final = (events, 0, ()) if full else ends_of(events)
+    if events:
+        parts += [Text("It rests on", "bold"), listing_screen(Listing(tuple(first)))]
+        if events_left_out:
+            parts.append(
+                Text(f"... and {counted(events_left_out, 'event')} between, which `cluesat why --full` lists ...")
+            )
+            parts.append(listing_screen(Listing(tuple(final))))
+        parts.append(Text())
+    outline = (whole_reason if full else outline_of)(explanation.depths, explanation.steps)
+    for depth, step, _ in outline.lines:
         line = Table.grid()
         line.add_row("  " * depth + "- ", plain(step))
         parts.append(line)
+    if outline.left_out:
+        parts += [Text(), Text(f"{outline.note} {HOW_TO_SEE_ALL}")]
     return Group(*parts)

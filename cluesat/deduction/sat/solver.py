@@ -1,0 +1,82 @@
+"""Minicard, kept up to date with a grid, and made to pay for its work."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import takewhile
+from operator import attrgetter
+
+from pysat.solvers import Minicard, pysolvers
+
+from cluesat.deduction.grid import Grid
+from cluesat.deduction.layout import Layout
+from cluesat.deduction.sat.encoding import at_most_constraints, negated, true_cells, variables
+from cluesat.model.budget import Budget
+
+STEPS_A_CELL_TO_START = 0.8
+STEPS_A_CELL_TO_ASK = 0.15
+STEPS_A_CLAUSE = 3
+STEPS_A_CLAUSE_A_CELL = 0.025
+STEPS_A_PROPAGATION = 0.1
+STEPS_A_CONFLICT = 10
+
+
+class _Minicard(Minicard):
+    """Freed without running a line of Python, where a Ctrl-C would be printed as a traceback and then lost."""
+
+    _free: Callable[[], object] = tuple
+    __del__ = property(attrgetter("_free"))
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._free = partial(pysolvers.minicard_del, self.minicard)
+
+
+class Solver:
+    """The formula of one grid, which may gain facts but never lose any."""
+
+    def __init__(self, layout: Layout, budget: Budget) -> None:
+        budget.spend(STEPS_A_CELL_TO_START * layout.size)
+        self._size = layout.size
+        self._minicard = _Minicard()
+        for literals, most in at_most_constraints(layout):
+            self._minicard.add_atmost(literals, most)
+        self._crosses = 0
+        self._clues: set[int] = set()
+        self._wrong: set[int] = set()
+        self._steps_paid = 0.0
+
+    def tell(self, grid: Grid) -> None:
+        """Add what is new. The crosses of a settled grid imply its ticks."""
+        if grid.no != self._crosses:
+            self._minicard.add_atmost(variables(grid.no ^ self._crosses), 0)
+            self._crosses = grid.no
+        if grid.clues:
+            self._add(grid.clues, self._clues, variables, grid.budget)
+        if grid.wrong:
+            self._add(grid.wrong, self._wrong, negated, grid.budget)
+
+    def _add(
+        self, clauses: dict[int, int], told: set[int], literals: Callable[[int], list[int]], budget: Budget
+    ) -> None:
+        if next(reversed(clauses)) in told:
+            return
+        newest_first = list(takewhile(lambda cells: cells not in told, reversed(clauses)))
+        budget.spend(len(newest_first) * (STEPS_A_CLAUSE + STEPS_A_CLAUSE_A_CELL * self._size))
+        for cells in reversed(newest_first):
+            told.add(cells)
+            self._minicard.add_clause(literals(cells))
+
+    def lean_toward(self, cells: int) -> None:
+        self._minicard.set_phases(variables(cells))
+
+    def deal_with(self, cell: int, conflicts: int, budget: Budget) -> int | None:
+        """A fitting deal that holds the cell, 0 if there is none, or None if that many conflicts do not tell."""
+        self._minicard.conf_budget(conflicts)
+        answer = self._minicard.solve_limited([cell.bit_length()] if cell else [], expect_interrupt=True)
+        work = self._minicard.accum_stats()
+        steps = STEPS_A_PROPAGATION * work["propagations"] + STEPS_A_CONFLICT * work["conflicts"]
+        budget.spend(steps - self._steps_paid + STEPS_A_CELL_TO_ASK * self._size)
+        self._steps_paid = steps
+        if answer is True:
+            return true_cells(self._minicard.get_model())
+        return 0 if answer is False else None
