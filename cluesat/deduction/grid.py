@@ -27,6 +27,14 @@ class Inference(NamedTuple):
     events: tuple[int, ...] = ()
 
 
+class Piercing(NamedTuple):
+    """A few cells that between them meet all of a hand's clues but the fresh ones, or 0 if none were found."""
+
+    cells: int
+    retry_at: int
+    """How many clues the grid must have before it is worth looking again."""
+
+
 class Clash(Exception):
     """An inference goes against a mark, so no deal fits."""
 
@@ -60,8 +68,8 @@ class Grid:
         """The cells marked since the grid was last settled."""
         self.fresh: list[int] = []
         """The clues and wrong accusations since then."""
-        self.piercings: dict[int, int] = {}
-        """For a hand with many clues, a few cells that between them meet all those that are not fresh."""
+        self.piercings: dict[int, Piercing] = {}
+        """By the cells of the hand. They are kept only where clues are many."""
         self._settled_by: Sequence[RuleFunction] = ()
 
     @classmethod
@@ -77,6 +85,7 @@ class Grid:
         twin.clues, twin.wrong, twin.steps = dict(self.clues), dict(self.wrong), list(self.steps)
         twin.stirred = self.stirred
         twin.fresh = list(self.fresh)
+        twin.piercings = dict(self.piercings)
         twin._settled_by = self._settled_by
         return twin
 

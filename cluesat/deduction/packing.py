@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import chain
 
 from cluesat.deduction.effort import allowance
-from cluesat.deduction.grid import STEPS_A_CLUE, Grid
+from cluesat.deduction.grid import STEPS_A_CLUE, Grid, Piercing
 from cluesat.model.bits import singles
 from cluesat.model.budget import Budget
 
@@ -21,16 +21,13 @@ def filling_clues(grid: Grid, hand: int, free: int, stirred: bool) -> Sequence[i
     Unless the hand was `stirred`, there were none when the grid was last settled.
     """
     unknown = hand & grid.unknown
-    if (grid.piercings and _still_pierced(grid, hand, free)) or unknown.bit_count() < 2 * free:
+    crowded = len(grid.clues) > MANY_CLUES
+    if ((crowded or grid.piercings) and _is_pierced(grid, hand, free)) or unknown.bit_count() < 2 * free:
         return ()
-    if len(grid.clues) > MANY_CLUES and not stirred and not _fresh_clue_may_fill(grid, hand, free):
+    if crowded and not stirred and not _fresh_clue_fills(grid, unknown, free):
         return ()
-    grid.budget.spend(1 + STEPS_A_CLUE * len(grid.clues))
-    clues = {clue & unknown: clue for clue in grid.clues if clue & unknown}
+    clues = _open_cells_of_clues(grid, unknown)
     if len(clues) < free:
-        return ()
-    if len(clues) > MANY_CLUES and (piercing := _piercing(list(clues), free - 1, grid.budget)):
-        grid.piercings[hand] = piercing
         return ()
     clued = 0
     for left in clues:
@@ -40,28 +37,37 @@ def filling_clues(grid: Grid, hand: int, free: int, stirred: bool) -> Sequence[i
     return [clues[left] for left in disjoint_clues(list(clues), free, unknown, grid.budget)]
 
 
-def _still_pierced(grid: Grid, hand: int, free: int) -> bool:
-    piercing = grid.piercings.pop(hand, 0)
-    if not 0 < piercing.bit_count() < free or piercing & ~grid.unknown:
-        return False
-    if not all(clue & piercing for clue in grid.fresh if clue & hand):
-        return False
-    grid.piercings[hand] = piercing
-    return True
+def _open_cells_of_clues(grid: Grid, unknown: int) -> dict[int, int]:
+    """Each clue on some open cells, by those that it has of them."""
+    grid.budget.spend(1 + STEPS_A_CLUE * len(grid.clues))
+    return {clue & unknown: clue for clue in grid.clues if clue & unknown}
 
 
-def _fresh_clue_may_fill(grid: Grid, hand: int, free: int) -> bool:
-    """False if no fresh clue is among those that fill the hand, and to look at them all would spare no later work."""
-    unknown = hand & grid.unknown
+def _is_pierced(grid: Grid, hand: int, free: int) -> bool:
+    """True if fewer than `free` cells are known to meet all the hand's clues, so that too few are disjoint."""
+    cells, retry_at = grid.piercings.get(hand, (0, MANY_CLUES))
+    if cells:
+        still_open = not cells & ~grid.unknown
+        if still_open and cells.bit_count() < free and all(clue & cells for clue in grid.fresh if clue & hand):
+            return True
+    elif len(grid.clues) < retry_at:
+        return False
+    clues = _open_cells_of_clues(grid, hand & grid.unknown)
+    cells = _piercing(list(clues), free - 1, grid.budget) if len(clues) >= free else 0
+    grid.piercings[hand] = Piercing(cells, retry_at=2 * len(grid.clues))
+    return bool(cells)
+
+
+def _fresh_clue_fills(grid: Grid, unknown: int, free: int) -> bool:
+    """Whether some fresh clue is among those that fill a hand."""
     for left in [clue & unknown for clue in grid.fresh if clue & unknown and clue in grid.clues]:
         if free == 1:
-            if left != unknown:
-                return True
-            continue
-        grid.budget.spend(STEPS_A_CLUE * len(grid.clues))
-        others = [clue & unknown for clue in grid.clues if not clue & left and clue & unknown]
-        worth_piercing = len(others) > MANY_CLUES and _piercing(others, free - 2, grid.budget)
-        if worth_piercing or disjoint_clues(others, free - 1, unknown ^ left, grid.budget):
+            fills = left != unknown
+        else:
+            grid.budget.spend(STEPS_A_CLUE * len(grid.clues))
+            others = [clue & unknown for clue in grid.clues if clue & unknown and not clue & left]
+            fills = bool(disjoint_clues(others, free - 1, unknown ^ left, grid.budget))
+        if fills:
             return True
     return False
 
@@ -103,8 +109,6 @@ def disjoint_clues(clues: Sequence[int], count: int, cells: int, budget: Budget 
 
 def _piercing(clues: Sequence[int], most: int, budget: Budget) -> int:
     """At most this many cells that meet every clue, if a greedy choice finds them: no more clues are disjoint."""
-    if not most:
-        return 0
     cells_of = {clue: tuple(singles(clue)) for clue in clues}
     budget.spend(STEPS_A_CELL * sum(map(len, cells_of.values())))
     piercing = 0

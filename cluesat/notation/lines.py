@@ -8,9 +8,12 @@ from cluesat.model.events import Accusation, Answer, Event, Has, Lacks, OneOf, S
 from cluesat.model.table import ENVELOPE, Table
 from cluesat.model.words import quoted, visible
 from cluesat.notation.checking import check_answers, check_event, in_order
+from cluesat.notation.effort import spend_on_names
 from cluesat.notation.names import Names
 from cluesat.notation.phrases import Phrase, read_cards
 from cluesat.notation.tokens import NOBODY, REPLIES, VERBS, keyword, split, words_of, written, written_list
+
+STEPS_A_READING = 8
 
 
 def read_event(line: str, names: Names) -> Event:
@@ -88,11 +91,8 @@ def _with_passes(
     by: str, cards: Trio, answers: Sequence[Answer], skipping: list[str], nobody: bool, table: Table
 ) -> Event:
     """The suggestion with the passes that go without saying."""
-    named, showing = [], []
-    for answer in answers:
-        named.append(answer.player)
-        if answer.shows:
-            showing.append(answer.player)
+    named = {answer.player for answer in answers}
+    showing = [answer.player for answer in answers if answer.shows]
     if nobody and showing:
         raise InputError(f"{visible(showing[0])} shows a card, but the line also says that nobody does")
     for player in skipping:
@@ -134,6 +134,7 @@ def _short(words: list[str], names: Names) -> Event:
     def readings() -> Iterator[Event]:
         for by, start in phrase.names(names.players, 0):
             for cards, at in trios(start, ()):
+                spend_on_names(STEPS_A_READING + len(words) / 10)
                 try:
                     trio = in_order([*cards], names.table.deck)
                     if at == len(words):
@@ -143,6 +144,7 @@ def _short(words: list[str], names: Names) -> Event:
                     phrase.fail(at + 0.5 if len(set(cards)) == 3 else 0, error)
                     continue
                 for answers in [()] if nobody else shows(at, ()):
+                    spend_on_names(STEPS_A_READING + len(answers))
                     try:
                         yield _with_passes(by, trio, answers, [], nobody, names.table)
                     except InputError as error:

@@ -12,6 +12,13 @@ from cluesat.model.deck import CATEGORIES, Deck
 from cluesat.model.limits import MAX_NAME_LENGTH
 from cluesat.model.table import Table
 from cluesat.model.words import key, listed, quoted, visible
+from cluesat.notation.effort import affords_hint, spend_on_names
+
+MOST_COMPOSED = 4
+"""So many characters can be one in another Unicode form."""
+MOST_REMEMBERED = 4096
+END_LETTERS = 30
+"""Of a long name, only so many at each end are compared for a hint, as the time grows with the cube of the length."""
 
 
 class Lexicon:
@@ -24,15 +31,31 @@ class Lexicon:
         self._whole = {**(others or {}), **self._own}
         self._exact = {**self._whole, **{name: name for name in names}}
         self.most_words = max(len(spelling.split()) for spelling in self._whole)
+        self._most_letters = MOST_COMPOSED * max(map(len, self._whole))
+        self._letters = sum(map(len, self._own))
+        self._started: dict[str, list[str]] = {}
 
     def fits(self, typed: str, starts: bool = True) -> list[str]:
         """The name that `typed` spells in full or else, with `starts`, each with a word that starts so."""
-        name = self._exact.get(typed) or self._whole.get(typed := key(typed))
-        if name:
+        if name := self._exact.get(typed):
             return [name]
-        if not (starts and typed):
-            return []
-        return [name for spelling, name in self._own.items() if f" {typed}" in f" {spelling}"]
+        if len(typed) > self._most_letters and len("".join(typed.split())) > self._most_letters:
+            return []  # Unicode's normal form takes quadratic time on a long run of accents.
+        typed = key(typed)
+        if name := self._whole.get(typed):
+            return [name]
+        return list(self._starting(typed)) if starts and typed else []
+
+    def _starting(self, typed: str) -> list[str]:
+        found = self._started.get(typed)
+        if found is None:
+            spend_on_names(len(self._own) / 8 + self._letters / 500)
+            start = f" {typed}"
+            found = [name for spelling, name in self._own.items() if start in f" {spelling}"]
+            if len(self._started) >= MOST_REMEMBERED:
+                self._started.clear()
+            self._started[typed] = found
+        return found
 
     def find(self, typed: object, starts: bool = True) -> str:
         """The one name that `typed` fits."""
@@ -50,17 +73,29 @@ class Lexicon:
         near = self.fits(typed)
         if starts and len(near) > 1:
             return InputError(visible(f"{quoted(typed)} could be {listed(near, 'or')}. Type more of it"))
+        near = near or self._alike(typed)
+        hint = f"Did you mean {listed(near, 'or')}?" if near else f"Choose from {listed(self.names)}"
+        spend_on_names(len(hint) / 50)
+        return InputError(f"no {self.kind} {quoted(typed)}. {visible(hint)}")
+
+    def _alike(self, typed: str) -> list[str]:
+        """The names that are spelled most nearly so."""
+        wanted = _ends(key(typed[:MAX_NAME_LENGTH]))
+        if not affords_hint(10 * len(self._whole) + self._letters * len(wanted)):
+            return []
         spellings = {word: name for own, name in self._own.items() for word in own.split()} | self._whole
-        matcher = difflib.SequenceMatcher(b=key(typed[:MAX_NAME_LENGTH]))
+        matcher = difflib.SequenceMatcher(b=wanted)
         likeness = {}
         for spelling in spellings:
-            matcher.set_seq1(spelling)
+            matcher.set_seq1(_ends(spelling))
             likeness[spelling] = matcher.ratio()
         enough = max(0.6, max(likeness.values()) - 0.1)
         close = sorted((s for s in spellings if likeness[s] >= enough), key=likeness.__getitem__, reverse=True)
-        near = near or list(dict.fromkeys(spellings[spelling] for spelling in close))
-        hint = f"Did you mean {listed(near, 'or')}?" if near else f"Choose from {listed(self.names)}"
-        return InputError(f"no {self.kind} {quoted(typed)}. {visible(hint)}")
+        return list(dict.fromkeys(spellings[spelling] for spelling in close))
+
+
+def _ends(spelling: str) -> str:
+    return spelling if len(spelling) <= 2 * END_LETTERS else spelling[:END_LETTERS] + spelling[-END_LETTERS:]
 
 
 @cache

@@ -12,8 +12,10 @@ REPLIES = frozenset({"shows", "passes", "skips"})
 NOBODY = frozenset({"-", "–", "—", "nobody", "none", "no one", "no-one"})
 KEYWORDS = VERBS | REPLIES | NOBODY | {"one", "of", "right", "wrong", "?"}
 
-_QUOTE = r'"(?:[^"\\]|\\.)*"|“[^”]*”'
-_TOKEN = re.compile(rf'[^\s,;#"“]+|[,;]|#.*|{_QUOTE}|["“]')
+QUOTED = r'"(?:[^"\\]++|\\.)*+"'
+"""Text in straight quotes. It never backtracks, and so keeps nothing in memory for each character."""
+_OPENERS = ('"', "“")
+_TOKEN = re.compile(rf'[^\s,;#"“]+|[,;]|#.*|{QUOTED}|“[^”]*+”|["“]')
 _PLAIN = re.compile(r'[^\s,;:#"“”{]+( [^\s,;:#"“”{]+)*')
 
 
@@ -28,8 +30,9 @@ def words_of(line: str) -> list[str]:
     if '"' not in line and "“" not in line:
         return line.partition("#")[0].replace(",", " , ").replace(";", " ; ").split()
     words = []
-    for word in _TOKEN.findall(line):
-        if word in ('"', "“"):
+    for token in _TOKEN.finditer(line):
+        word = token[0]
+        if word in _OPENERS:
             raise InputError("a double quote is never closed")
         if word[0] != "#":
             words.append(_unquote(word) if word[0] in '"“' else word)
@@ -38,7 +41,15 @@ def words_of(line: str) -> list[str]:
 
 def comment_of(line: str) -> str:
     """The line's comment with its `#`, or nothing."""
-    return next((word for word in _TOKEN.findall(line) if word[0] == "#"), "")
+    searched = line
+    at = 0
+    while token := _TOKEN.search(searched, at):
+        if token[0][0] == "#":
+            return line[token.start() : token.end()]
+        if token[0] in _OPENERS:  # No later one is closed either, and each would be followed to the end to learn that.
+            searched = searched.replace(token[0], " ")
+        at = token.end()
+    return ""
 
 
 def _unquote(word: str) -> Quoted:

@@ -42,6 +42,8 @@ def diagnose(game: Game) -> Contradiction:
         return Contradiction("no deal fits the set-up: the hand leaves no card of some category for the envelope")
     complete = found.minimal
     cures: list[int] = []
+    if not complete:
+        budget.left = 0  # There are too many events to try each, so the cures get only what every task is sure of.
     top_up(budget)
     try:
         for number in reversed(core):  # The last is the likeliest.

@@ -10,9 +10,13 @@ from cluesat.deduction.rule_sets import CLAUSES
 from cluesat.deduction.sat.backbone import Backbone
 from cluesat.model.budget import Budget, OverBudget
 
+# When a long run of events are all needed, so most likely are those before. No budget is enough to try a huge core.
+LONG_RUN = 40
+HUGE_CORE = 2_000
+
 
 class Core(NamedTuple):
-    """Events that are enough. Unless it is `minimal`, the budget ran out and some of them may not be needed."""
+    """Events that are enough. Unless it is `minimal`, the search was cut short and some of them may not be needed."""
 
     events: list[Facts]
     minimal: bool
@@ -46,9 +50,11 @@ def core_of(events: Sequence[Facts], enough: Callable[[list[Facts]], bool]) -> C
             in_a_row = in_a_row + 1 if len(rest) == before else 0
             if rest:
                 needed.insert(0, rest.pop())
+            if in_a_row > LONG_RUN and len(rest) > HUGE_CORE:
+                break
     except OverBudget:
-        return Core(rest + needed, minimal=False)
-    return Core(needed, minimal=True)
+        pass
+    return Core(rest + needed, minimal=not rest)
 
 
 def _shorten(

@@ -67,7 +67,8 @@ def outline_of(depths: Sequence[int], steps: Sequence[str]) -> Outline:
 def _folded(lines: list[Line], depth: int) -> list[Line]:
     folded: list[Line] = []
     for too_deep, run in groupby(lines, lambda line: line.depth > depth):
-        folded += [_gap(list(run))] if too_deep else run
+        some = list(run)
+        folded += [_gap(some)] if too_deep else some
     return folded
 
 

@@ -17,10 +17,10 @@ STEPS_A_CELL_TO_ASK = 0.15
 STEPS_A_CLAUSE = 3
 STEPS_A_CLAUSE_A_CELL = 0.025
 STEPS_A_PROPAGATION = 0.1
-STEPS_A_CONFLICT = 10
+STEPS_A_CONFLICT_A_CELL = 0.005
 
 
-class _Minicard(Minicard):
+class _Minicard(Minicard):  # type: ignore[misc]
     """Freed without running a line of Python, where a Ctrl-C would be printed as a traceback and then lost."""
 
     _free: Callable[[], object] = tuple
@@ -74,7 +74,7 @@ class Solver:
         self._minicard.conf_budget(conflicts)
         answer = self._minicard.solve_limited([cell.bit_length()] if cell else [], expect_interrupt=True)
         work = self._minicard.accum_stats()
-        steps = STEPS_A_PROPAGATION * work["propagations"] + STEPS_A_CONFLICT * work["conflicts"]
+        steps = STEPS_A_PROPAGATION * work["propagations"] + STEPS_A_CONFLICT_A_CELL * self._size * work["conflicts"]
         budget.spend(steps - self._steps_paid + STEPS_A_CELL_TO_ASK * self._size)
         self._steps_paid = steps
         if answer is True:
