@@ -33,6 +33,8 @@ class Lexicon:
         self.most_words = max(len(spelling.split()) for spelling in self._whole)
         self._most_letters = MOST_COMPOSED * max(map(len, self._whole))
         self._letters = sum(map(len, self._own))
+        self.steps_a_search = len(self._own) / 8 + self._letters / 500
+        """What it costs to look for the names that start with some text."""
         self._started: dict[str, list[str]] = {}
 
     def fits(self, typed: str, starts: bool = True) -> list[str]:
@@ -49,7 +51,6 @@ class Lexicon:
     def _starting(self, typed: str) -> list[str]:
         found = self._started.get(typed)
         if found is None:
-            spend_on_names(len(self._own) / 8 + self._letters / 500)
             start = f" {typed}"
             found = [name for spelling, name in self._own.items() if start in f" {spelling}"]
             if len(self._started) >= MOST_REMEMBERED:

@@ -56,7 +56,8 @@ class Phrase:
         found = []
         for end in range(min(len(self.words), at + lexicon.most_words), at, -1):
             typed = " ".join(self.words[at:end])
-            spend_on_names(STEPS_A_NAME + len(typed) / 40)
+            search = lexicon.steps_a_search if end > at + 1 else 0  # Single words repeat, and so are remembered.
+            spend_on_names(STEPS_A_NAME + len(typed) / 40 + search)
             fitting = lexicon.fits(typed)
             if len(fitting) == 1:
                 found.append((fitting[0], end))

@@ -41,7 +41,7 @@ def words_of(line: str) -> list[str]:
 
 def comment_of(line: str) -> str:
     """The line's comment with its `#`, or nothing."""
-    searched = line
+    searched = line if "#" in line else ""
     at = 0
     while token := _TOKEN.search(searched, at):
         if token[0][0] == "#":
@@ -53,8 +53,9 @@ def comment_of(line: str) -> str:
 
 
 def _unquote(word: str) -> Quoted:
+    escapes = word[0] == '"' and "\\" in word
     try:
-        return Quoted(json.loads(word, strict=False) if word[0] == '"' else word[1:-1])
+        return Quoted(json.loads(word, strict=False) if escapes else word[1:-1])
     except ValueError:
         return Quoted(word[1:-1])
 
