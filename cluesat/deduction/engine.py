@@ -29,8 +29,9 @@ class Engine:
     def add(self, facts: Facts, budget: Budget | None = None) -> None:
         """Take the next event, on a budget of its own by default. After an exception only `until` may be called."""
         grid = self.grid
-        grid.budget = budget or allowance()
         if grid.observe(self._legible(facts)) or not self.facts:
+            if self._reads_clues:  # The other rules take so little that they spend nothing.
+                grid.budget = budget or allowance()
             if self.backbone:
                 self.backbone.forget_vouching()
             try:

@@ -10,6 +10,9 @@ from cluesat.deduction.levels import SEEN, Rule
 from cluesat.deduction.view import View
 from cluesat.model.budget import Budget
 
+MANY_CLUES = 40
+"""With more than these, it pays to work out which of them need no second look."""
+
 STEPS_A_SETTLING = 30
 STEPS_AN_EVENT = 1
 STEPS_A_MARK = 6
@@ -127,11 +130,14 @@ class Grid:
 
     def _without(self, told: dict[int, int], marked: int) -> dict[int, int]:
         """Those that these marks do not explain. A rule may be going through `told`, so it is not changed."""
-        self.budget.left -= 2 * STEPS_A_CLUE * len(told)  # Not `spend`: a mark that is proved is always made.
+        if len(told) > MANY_CLUES:
+            self.budget.left -= 2 * STEPS_A_CLUE * len(told)  # Not `spend`: a mark that is proved is always made.
         return {cells: event for cells, event in told.items() if not cells & marked}
 
     def unchecked(self, told: dict[int, int]) -> Iterable[int]:
         """Those of `clues`, or of `wrong`, that may say more than they did when the grid was last settled."""
+        if len(told) <= MANY_CLUES:
+            return told
         if self.stirred:
             self.budget.spend(2 * STEPS_A_CLUE * len(told))
             return told

@@ -5,42 +5,48 @@ from collections.abc import Sequence
 from itertools import chain
 
 from cluesat.deduction.effort import allowance
-from cluesat.deduction.grid import STEPS_A_CLUE, Grid, Piercing
+from cluesat.deduction.grid import MANY_CLUES, STEPS_A_CLUE, Grid, Piercing
+from cluesat.deduction.layout import Hand
 from cluesat.model.bits import singles
 from cluesat.model.budget import Budget
 
-MANY_CLUES = 40
-"""With more than these, it pays to rule a search out before starting it."""
 STEPS_A_BRANCH = 2
 STEPS_A_CELL = 0.3
 
 
-def filling_clues(grid: Grid, hand: int, free: int, stirred: bool) -> Sequence[int]:
-    """`free` clues of a hand that share no open cell and leave some out, or none.
-
-    Unless the hand was `stirred`, there were none when the grid was last settled.
-    """
-    unknown = hand & grid.unknown
-    crowded = len(grid.clues) > MANY_CLUES
-    if ((crowded or grid.piercings) and _is_pierced(grid, hand, free)) or unknown.bit_count() < 2 * free:
-        return ()
-    if crowded and not stirred and not _fresh_clue_fills(grid, unknown, free):
-        return ()
-    clues = _open_cells_of_clues(grid, unknown)
-    if len(clues) < free:
-        return ()
+def cells_to_search(grid: Grid, hands: Sequence[tuple[Hand, int]]) -> int:
+    """The cells of the clues. Where clues are many, only of the hands that they may have come to fill."""
     clued = 0
-    for left in clues:
-        clued |= left
-    if clued.bit_count() < 2 * free:
-        return ()
-    return [clues[left] for left in disjoint_clues(list(clues), free, unknown, grid.budget)]
+    if len(grid.clues) <= MANY_CLUES:
+        if grid.piercings:
+            grid.piercings.clear()
+        for clue in grid.clues:
+            clued |= clue
+        return clued
+    grid.budget.spend(STEPS_A_CLUE * len(grid.fresh) * len(hands))
+    for hand, size_known_by in hands:
+        if _may_be_filled(grid, hand, size_known_by):
+            for left in _open_cells_of_clues(grid, hand.cells & grid.unknown):
+                clued |= left
+    return clued
 
 
-def _open_cells_of_clues(grid: Grid, unknown: int) -> dict[int, int]:
-    """Each clue on some open cells, by those that it has of them."""
-    grid.budget.spend(1 + STEPS_A_CLUE * len(grid.clues))
-    return {clue & unknown: clue for clue in grid.clues if clue & unknown}
+def _may_be_filled(grid: Grid, hand: Hand, size_known_by: int) -> bool:
+    """No clues filled the hand when the grid was last settled, so only what is new can make them."""
+    stirred = (hand.cells | size_known_by) & grid.stirred
+    if not stirred and not any(clue & hand.cells for clue in grid.fresh):
+        return False
+    unknown = hand.cells & grid.unknown
+    free = hand.most - (hand.cells & grid.yes).bit_count()
+    if not unknown or free <= 0 or _is_pierced(grid, hand.cells, free):
+        return False
+    return 2 * free <= unknown.bit_count() and bool(stirred or _fresh_clue_fills(grid, unknown, free))
+
+
+def _open_cells_of_clues(grid: Grid, unknown: int) -> list[int]:
+    """What each clue on some open cells has of them."""
+    grid.budget.spend(2 * STEPS_A_CLUE * len(grid.clues))
+    return [clue & unknown for clue in grid.clues if clue & unknown]
 
 
 def _is_pierced(grid: Grid, hand: int, free: int) -> bool:
@@ -53,7 +59,7 @@ def _is_pierced(grid: Grid, hand: int, free: int) -> bool:
     elif len(grid.clues) < retry_at:
         return False
     clues = _open_cells_of_clues(grid, hand & grid.unknown)
-    cells = _piercing(list(clues), free - 1, grid.budget) if len(clues) >= free else 0
+    cells = _piercing(clues, free - 1, grid.budget) if len(clues) >= free else 0
     grid.piercings[hand] = Piercing(cells, retry_at=2 * len(grid.clues))
     return bool(cells)
 

@@ -9,7 +9,7 @@ from types import MappingProxyType
 from cluesat.deduction.grid import Grid, Inference, RuleFunction
 from cluesat.deduction.layout import Hand
 from cluesat.deduction.levels import Level, Rule
-from cluesat.deduction.packing import filling_clues
+from cluesat.deduction.packing import cells_to_search, disjoint_clues
 from cluesat.model.bits import lowest, singles
 
 ONE_PLACE = Rule("one-place", Level.BASIC, "{ticks}")
@@ -18,6 +18,8 @@ LAST_PLACE = Rule("last-place", Level.BASIC, "{cards} is crossed out everywhere 
 
 def one_place_a_card(grid: Grid) -> Iterator[Inference]:
     """A tick crosses out the rest of its row, and the last place left in a row is ticked."""
+    if not grid.stirred:
+        return
     layout = grid.layout
     possible = grid.yes | grid.unknown
     once = twice = 0
@@ -41,6 +43,8 @@ LAST_ANSWER = Rule("last-answer", Level.BASIC, "every other {category} is crosse
 
 def one_answer_a_category(grid: Grid) -> Iterator[Inference]:
     """The envelope holds one card of each category: no more, and no fewer."""
+    if not grid.stirred & grid.layout.envelope:
+        return
     for slot in grid.layout.slots:
         possible = slot.cells & ~grid.no
         if possible & (possible - 1):
@@ -60,6 +64,8 @@ LAST_CARDS = Rule(
 
 def hand_sizes(grid: Grid) -> Iterator[Inference]:
     """A full hand holds nothing else, and a hand with no card to spare holds all that it can."""
+    if not grid.stirred:
+        return
     for (cells, least, most, _), size_known_by in sized_hands(grid):
         held, possible = cells & grid.yes, cells & ~grid.no
         ticks, room = held.bit_count(), possible.bit_count()
@@ -131,23 +137,25 @@ def clues_fill_a_hand(grid: Grid) -> Iterator[Inference]:
     """Clues that share no card, as many as a hand has free slots, leave no slot for anything else."""
     if not grid.clues:
         return
+    hands = sized_hands(grid)
+    clued = cells_to_search(grid, hands)
     changed = grid.stirred
     for clue in grid.fresh:
         changed |= clue
-    for (cells, _, most, _), size_known_by in sized_hands(grid):
-        unknown = cells & grid.unknown
-        if not unknown or not (cells | size_known_by) & changed:
+    for (cells, _, most, _), size_known_by in hands:
+        if not cells & clued or not (cells | size_known_by) & changed:
             continue
-        held = cells & grid.yes
+        held, unknown = cells & grid.yes, cells & grid.unknown
         free = most - held.bit_count()
-        stirred = bool((cells | size_known_by) & grid.stirred)
-        if free > 0 and (chosen := filling_clues(grid, cells, free, stirred)):
-            clued = 0
-            for clue in chosen:
-                clued |= clue
-            because = held | size_known_by | (clued & ~unknown)
-            events = tuple(sorted(grid.clues[clue] for clue in chosen))
-            yield Inference(CLUES_FILL_HAND, 0, unknown & ~clued, because, events)
+        if not 0 < 2 * free <= (unknown & clued).bit_count():
+            continue
+        clues = {clue & unknown: clue for clue in grid.clues if clue & unknown}
+        if len(clues) >= free and (chosen := disjoint_clues(list(clues), free, unknown, grid.budget)):
+            because = held | size_known_by
+            for left in chosen:
+                because |= clues[left] ^ left
+            events = tuple(sorted(grid.clues[clues[left]] for left in chosen))
+            yield Inference(CLUES_FILL_HAND, 0, unknown ^ sum(chosen), because, events)
 
 
 YIELDS: Mapping[RuleFunction, tuple[Rule, ...]] = MappingProxyType(

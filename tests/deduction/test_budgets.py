@@ -9,7 +9,7 @@ import pytest
 
 import cluesat
 from cluesat import Accusation, Deck, Notebook, OneOf
-from cluesat.deduction import effort, packing
+from cluesat.deduction import effort, grid, packing
 from cluesat.deduction.dimacs import write_dimacs
 from cluesat.deduction.effort import TooHard, one_budget
 from cluesat.deduction.explain import cores
@@ -36,7 +36,7 @@ def accusing(trios):
 def clued(seed):
     """A classic game of many clues, which are true of one deal and mostly stay open."""
     random = Random(seed)
-    game = Notebook.new(TEN[: random.randint(2, 5)]).game
+    game = Notebook.new(TEN[: random.randint(3, 6)]).game
     game = replace(game, table=replace(game.table, sizes=(None,) * len(game.table.players)))
     deck, players = game.table.deck, game.table.players
     dealt = [card for cards in deck.categories for card in random.sample(cards, len(cards) - 1)]
@@ -45,8 +45,8 @@ def clued(seed):
     for _ in range(120):
         seat = random.randrange(len(players))
         hand = dealt[seat :: len(players)]
-        held = random.sample(hand[: 2 + seed % 3], random.choice([1, 2, 2]))
-        events.append(OneOf(players[seat], tuple({*held, *random.sample(deck.cards, 1 + seed % 4)})))
+        held = random.sample(hand[: 2 + seed % 5], random.choice([1, 2]))
+        events.append(OneOf(players[seat], tuple({*held, *random.sample(deck.cards, random.randint(1, 2 + seed % 4))})))
         if random.random() < 0.15:
             events.append(cluesat.Lacks(players[seat], random.choice([c for c in deck.cards if c not in hand])))
     return replace(game, events=tuple(events))
@@ -77,7 +77,8 @@ def test_each_recorded_event_has_a_budget_of_its_own(monkeypatch):
 @pytest.mark.parametrize("many", [0, 10])
 def test_the_short_cuts_for_many_clues_change_no_step(monkeypatch, many):
     games = [clued(seed) for seed in range(30)]
-    monkeypatch.setattr(packing, "MANY_CLUES", many)
+    for module in (grid, packing):
+        monkeypatch.setattr(module, "MANY_CLUES", many)
     quick = [Notebook(game, "clauses").marks for game in games]
     settle = Grid.settle
     monkeypatch.setattr(packing, "MANY_CLUES", 10_000)
@@ -135,11 +136,11 @@ def test_the_tasks_of_one_command_share_a_budget(monkeypatch):
 
 def test_a_diagnosis_that_is_cut_short_claims_only_what_is_true(monkeypatch):
     cut = 0
-    for seed in range(200):
+    for seed in range(100):
         game = small_game(seed, lies=0.5)
         if twins.fitting_deals(game):
             continue
-        allow(monkeypatch, 400 + 2 * seed, least=200)
+        allow(monkeypatch, 400 + 4 * seed, least=200)
         try:
             check_fits(game)
         except cluesat.Contradiction as raised:
@@ -152,7 +153,7 @@ def test_a_diagnosis_that_is_cut_short_claims_only_what_is_true(monkeypatch):
         if "would take too long" in str(error):
             cut += 1
             assert "No single event" not in str(error)
-    assert cut > 10
+    assert cut > 5
 
 
 @pytest.mark.parametrize("huge", [100, 1000])

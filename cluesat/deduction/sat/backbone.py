@@ -7,12 +7,12 @@ that it can reach by passing cards round; the solver is asked, under an assumpti
 
 from collections.abc import Iterator
 
-from cluesat.deduction.grid import STEPS_A_CLUE, Grid, Inference
+from cluesat.deduction.grid import Grid, Inference
 from cluesat.deduction.layout import Layout
 from cluesat.deduction.levels import SEARCH
 from cluesat.deduction.sat.matching import search
 from cluesat.deduction.sat.solver import Solver
-from cluesat.deduction.sat.witness import Witness
+from cluesat.deduction.sat.witness import Witness, meeting
 
 FIRST_CONFLICT_BUDGET = 200
 MOST_CONFLICTS = 25_600  # In one call, which cannot be stopped when the budget of steps runs out.
@@ -51,7 +51,8 @@ class Backbone:
                 self._vouched = grid.unknown & ~doubtful
                 yield Inference(SEARCH, 0, cell, grid.yes | grid.no, self._open_events(grid))
                 return
-            witness = self._new_witness(grid, deal)
+            witness = Witness(deal, grid)
+            self._witnesses.append(witness)
             doubtful &= ~deal
             if doubtful:
                 doubtful &= ~witness.reach(grid, doubtful)
@@ -68,7 +69,8 @@ class Backbone:
             envelope = self.layout.envelope
             needs = [cells for cells in grid.fresh if cells in grid.clues]
             needs += [envelope ^ cells for cells in grid.fresh if cells in grid.wrong]
-            witnesses = [witness for witness in witnesses if witness.meets(needs, envelope)]
+            for need in needs:
+                witnesses = meeting(witnesses, need, envelope)
         return witnesses
 
     def _unvouched(self, grid: Grid, doubtful: int) -> int:
@@ -84,17 +86,6 @@ class Backbone:
             asked += 1
         grid.budget.spend(STEPS_A_WITNESS * len(self._witnesses) + STEPS_A_HOLDER * len(self.layout.holders) * asked)
         return doubtful
-
-    def _new_witness(self, grid: Grid, deal: int) -> Witness:
-        envelope = self.layout.envelope
-        answers = deal & envelope
-        met = {cells & deal for cells in grid.clues}
-        met.update(answers ^ named for named in {cells & answers for cells in grid.wrong})
-        grid.budget.spend(STEPS_A_CLUE * (len(grid.clues) + len(grid.wrong)) + STEPS_A_WITNESS * len(met))
-        witness = Witness(deal)
-        witness.meets(met, envelope)
-        self._witnesses.append(witness)
-        return witness
 
     def _open_events(self, grid: Grid) -> tuple[int, ...]:
         """The events of the open clues. Crosses that rest on the same thousands of them share one tuple."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from itertools import takewhile
 from operator import attrgetter
 
 from pysat.solvers import Minicard, pysolvers
@@ -50,17 +49,19 @@ class Solver:
         if grid.no != self._crosses:
             self._minicard.add_atmost(variables(grid.no ^ self._crosses), 0)
             self._crosses = grid.no
-        if grid.clues:
+        if grid.clues and next(reversed(grid.clues)) not in self._clues:
             self._add(grid.clues, self._clues, variables, grid.budget)
-        if grid.wrong:
+        if grid.wrong and next(reversed(grid.wrong)) not in self._wrong:
             self._add(grid.wrong, self._wrong, negated, grid.budget)
 
     def _add(
         self, clauses: dict[int, int], told: set[int], literals: Callable[[int], list[int]], budget: Budget
     ) -> None:
-        if next(reversed(clauses)) in told:
-            return
-        newest_first = list(takewhile(lambda cells: cells not in told, reversed(clauses)))
+        newest_first = []
+        for cells in reversed(clauses):
+            if cells in told:
+                break
+            newest_first.append(cells)
         budget.spend(len(newest_first) * (STEPS_A_CLAUSE + STEPS_A_CLAUSE_A_CELL * self._size))
         for cells in reversed(newest_first):
             told.add(cells)

@@ -1,8 +1,6 @@
 """A fitting deal, and the cells that it shows to be possible."""
 
-from collections.abc import Iterable
-
-from cluesat.deduction.grid import Grid
+from cluesat.deduction.grid import STEPS_A_CLUE, Grid
 
 
 class Witness:
@@ -14,38 +12,46 @@ class Witness:
 
     __slots__ = ("deal", "fixed", "reached")
 
-    def __init__(self, deal: int) -> None:
+    def __init__(self, deal: int, grid: Grid) -> None:
         self.deal = deal
-        self.fixed = 0
-        """The cells whose cards may not be passed."""
         self.reached = deal
         """The cells that it has been found to vouch for."""
+        envelope = grid.layout.envelope
+        fixed = 0
+        for clue in grid.clues:
+            met = clue & deal
+            if met.bit_count() == 1 or met & envelope:
+                fixed |= met & -met
+        self.fixed = fixed
+        """The cells whose cards may not be passed."""
+        if grid.wrong:
+            answers = deal & envelope
+            for named in {cells & answers for cells in grid.wrong}:
+                self.fix(answers ^ named)
+        grid.budget.spend(STEPS_A_CLUE * (3 * len(grid.clues) + len(grid.wrong)))
 
-    def meets(self, needs: Iterable[int], envelope: int) -> bool:
-        """Take on more needs. False if the deal breaks one."""
-        for need in needs:
-            met = need & self.deal
-            if not met:
-                return False
-            first = met & -met
-            if (met == first or met & envelope) and not first & self.fixed:
-                self.fixed |= first
-                self.reached = self.deal
-        return True
+    def fix(self, met: int) -> None:
+        """Keep one of the cells by which it meets a need."""
+        first = met & -met
+        if not first & self.fixed:
+            self.fixed |= first
+            self.reached = self.deal
 
     def reach(self, grid: Grid, wanted: int) -> int:
         """Those of the wanted cells that it can fill."""
         unknown = grid.unknown
         movable = self.deal & unknown & ~self.fixed
-        holders, asked = [], []
+        holders = []
+        asked = []
         for cells, _, _, shift in grid.layout.holders:
             if gives := cells & movable:
                 holders.append(holder := [(cells & unknown) >> shift, gives >> shift])
-                if cells & wanted:
-                    asked.append((holder, (cells & wanted) >> shift, shift))
+                if wants := cells & wanted:
+                    asked.append((holder, wants >> shift, shift))
         reached = 0
         for holder, cards, shift in asked:
-            passed, before = holder[1], 0
+            passed = holder[1]
+            before = 0
             while passed != before and cards & ~passed:
                 before = passed
                 for takes, gives in holders:
@@ -55,3 +61,14 @@ class Witness:
             reached |= (cards & passed) << shift
         self.reached |= reached
         return reached
+
+
+def meeting(witnesses: list[Witness], need: int, envelope: int) -> list[Witness]:
+    """Those that meet one more need. They pass no card that would break it."""
+    kept = []
+    for witness in witnesses:
+        if met := need & witness.deal:
+            kept.append(witness)
+            if need & envelope or met.bit_count() == 1:
+                witness.fix(met)
+    return kept

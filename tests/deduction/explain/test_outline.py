@@ -47,10 +47,12 @@ def test_an_outline_accounts_for_every_step_in_order():
 
 
 def test_the_command_prints_the_outline_unless_asked_for_all(cli, monkeypatch):
-    command = "why", FRIDAY, "Mustard", "envelope"
-    whole, data = cli(*command).out, cli(*command, "--json").json
-    for limit in ("MOST_WHOLE", "OUTLINE_LINES", "EACH_END"):
-        monkeypatch.setattr(outline, limit, 1)
+    command = "why", ROOT / "examples/two-clues.clue", "Green", "envelope"
+    whole = cli(*command).out
+    data = cli(*command, "--json").json
+    monkeypatch.setattr(outline, "MOST_WHOLE", 2)
+    monkeypatch.setattr(outline, "OUTLINE_LINES", 2)
+    monkeypatch.setattr(outline, "EACH_END", 1)
     assert counts_left_out(cli(*command).out) == [len(data["steps"]) - 2]
     assert "--full" in cli(*command).out
     assert (cli(*command, "--full").out, cli(*command, "--json").json) == (whole, data)
