@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cluesat.errors import InputError, blamed
-from cluesat.model.arguments import mapping
+from cluesat.model.arguments import mapping, whole
 from cluesat.model.words import quoted
 from cluesat.players.identity import Survey
 from cluesat.players.player import Maker
@@ -30,7 +30,7 @@ class Entry(NamedTuple):
 def row_entries(levels: object) -> list[Entry]:
     labelled = mapping(levels, "levels")
     if labelled is not None:
-        entries = [_entry(player, f"levels[{label!r}]", str(label)) for label, player in labelled.items()]
+        entries = [_labelled_entry(label, player) for label, player in labelled.items()]
     else:
         players = listed_players(levels, "levels")
         alone = callable(levels)
@@ -55,6 +55,12 @@ def by_label(entries: Iterable[Entry]) -> dict[str, Entry]:
             label = quoted(entry.label)
             raise InputError(f"two different players are called {label}. Name them, as in {{'bold': player}}")
     return found
+
+
+def _labelled_entry(label: object, given: object) -> Entry:
+    if isinstance(label, int) and not isinstance(label, bool):
+        whole(label, "a label")  # Python refuses to write out a huge one.
+    return _entry(given, f"levels[{label!r}]", str(label))
 
 
 def _entry(given: object, argument: str, label: str | None = None) -> Entry:

@@ -118,6 +118,10 @@ class Survey:
         state = {name for method in methods for name in _names_used(method.__code__, "STORE_ATTR")}
         for ancestor in ancestors:
             self._note_settings(vars(ancestor), vars(ancestor).keys() - state)
+        if class_.__module__ == "__main__":  # A script's variables are how it gives its own class parameters.
+            written = {name for method in methods for name in _names_used(method.__code__, "STORE_GLOBAL")}
+            read = {name for method in methods for name in _names_used(method.__code__, "LOAD_GLOBAL")}
+            self._note_settings(vars(sys.modules["__main__"]), read - written)
         return name
 
     def _tell_function(self, function: FunctionType) -> str:

@@ -29,6 +29,7 @@ def test_simulate_takes_numpy_and_generators():
         ({"levels": {"basic", "perfect"}}, "levels is a set"),
         ({"levels": "basic,Basic"}, 'levels has "basic" twice'),
         ({"levels": {1: "basic", "1": "basic"}}, 'levels has "1" twice'),
+        ({"levels": {10**5000: "basic"}}, "a label has more than"),
         ({"board": "no"}, "board is True or False"),
         ({"inference": "no"}, "inference is True or False"),
         ({"progress": True}, "progress is a function"),

@@ -176,6 +176,17 @@ def test_a_class_that_is_typed_again_in_a_notebook_resumes_and_is_noted(home, mo
     assert len(results.software) == 2
 
 
+def test_a_scripts_variable_that_its_class_reads_is_a_parameter(home, monkeypatch):
+    main = types.ModuleType("__main__")
+    monkeypatch.setitem(sys.modules, "__main__", main)
+    exec(MINE.replace("pass", "def __init__(self): self.level = chosen"), vars(main))
+    main.chosen = "basic"
+    run(main.Mine)
+    main.chosen = "perfect"
+    with pytest.raises(cluesat.InputError, match="with other parameters"):
+        run(main.Mine)
+
+
 @pytest.mark.parametrize("whole_project", [False, True])
 def test_a_folder_may_move_alone_or_with_its_players(home, monkeypatch, whole_project):
     run("mine.py:Mine")
