@@ -32,7 +32,7 @@ def play(**members):
     [
         ({"ask": failing_generator}, "raised KeyError at test_chair.py, line"),
         ({"accuse": failing_generator}, "raised KeyError at test_chair.py, line"),
-        ({"ask": lambda self, seat: repeat("Green")}, r"ask\(\): it gave cards without end"),
+        ({"ask": lambda self, seat: repeat("Green", 10**6)}, r"ask\(\): it gave cards without end"),
         ({"level": property(raising(KeyError("level")))}, "raised KeyError"),
         ({"show": property(raising(KeyError("show")))}, "raised KeyError"),
         ({"ask": raising(GeneratorExit())}, "raised GeneratorExit"),
