@@ -12,7 +12,7 @@ import numpy as np
 from tips import compare, rival_to_summon
 
 import cluesat
-from cluesat.counting.estimate import count_deals
+from cluesat.counting.count import deals_to_draw
 from cluesat.players.expert import Expert
 from cluesat.players.smart import Smart
 from cluesat.strategy.opponents import race
@@ -35,7 +35,7 @@ class Deaf(Beliefs):
 
 class NoReading(Expert):
     def beliefs(self, seat, count=DEALS):
-        layers = count_deals(seat.notebook.view, runs=1)[0]
+        layers = deals_to_draw(seat.notebook.view)
         return Deaf(seat.notebook, layers, seat.random, bool(seat.tokens), count)
 
 

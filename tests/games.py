@@ -95,6 +95,10 @@ def small_game(seed, lies=0.0):
 _SIZES = {"s": (1, 2, 3, 3), "w": (2, 3, 3), "r": (3, 4)}
 
 
+def large_deck(sizes):
+    return Deck(*([f"{kind}{n}" for n in range(size)] for kind, size in zip("swr", sizes, strict=True)))
+
+
 def hinted_actions(game):
     """Plays a practice game by its hints. Each of the person's actions is given just before it is taken."""
     while not game.state.over:

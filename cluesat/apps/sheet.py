@@ -74,6 +74,7 @@ class Chances:
     deals_error: float
     envelopes: int
     """How many are possible."""
+    envelopes_error: float
     likeliest: tuple[tuple[Trio, float], ...]
 
 
@@ -139,6 +140,7 @@ def chances_of(odds: "Odds") -> Chances:
         error=odds.error,
         deals_error=odds.deals_error,
         envelopes=len(odds.envelopes),
+        envelopes_error=odds.envelopes_error,
         likeliest=tuple(odds.envelopes[:ENVELOPES_LISTED]),
     )
 

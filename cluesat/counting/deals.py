@@ -10,6 +10,8 @@ from cluesat.deduction.layout import Layout
 Deals = NDArray[np.int8]
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
+CardSets = NDArray[np.uint64]
+"""A bit a card."""
 
 
 def as_array(deals: Sequence[int], layout: Layout) -> Deals:
@@ -24,6 +26,11 @@ def as_array(deals: Sequence[int], layout: Layout) -> Deals:
 def envelope_cards(deals: Deals, layout: Layout) -> Indices:
     """The three cards in each deal's envelope."""
     return np.nonzero(deals == len(layout.shifts) - 1)[1].reshape(-1, 3)
+
+
+def envelope_sets(deals: Deals, layout: Layout) -> CardSets:
+    sets: CardSets = (np.uint64(1) << envelope_cards(deals, layout).astype(np.uint64)).sum(axis=1)
+    return sets
 
 
 def envelope_numbers(deals: Deals, layout: Layout) -> Indices:

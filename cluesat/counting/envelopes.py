@@ -6,12 +6,13 @@ from math import prod
 import numpy as np
 
 from cluesat.counting.layers import Layers
+from cluesat.model.budget import Budget
 
 MOST_NUMBERS_AT_ONCE = 2**23
 
 
-def envelope_weights(counted: Layers) -> dict[int, float]:
-    """The share of the deals that has each possible envelope, given as a set of cards."""
+def envelope_weights(counted: Layers, steps: float) -> dict[int, float]:
+    """The share of the deals that has each possible envelope, given as a set of cards; or else OverBudget."""
     layout = counted.layout
     envelope = len(layout.shifts) - 1
     slots = [slot.cells >> slot.shift for slot in layout.slots]
@@ -24,9 +25,12 @@ def envelope_weights(counted: Layers) -> dict[int, float]:
             alike.setdefault((slot, *layer.places, *layer.move.meets), []).append(card)
     stands_for = {cards[0]: cards for cards in alike.values()}
     by_slot = [found for slot in slots if (found := [card for card in stands_for if card & slot])]
-    known, weights = counted.ticks >> layout.envelope_shift, {}
-    for followed in _within_memory(by_slot, max((len(layer.reach) for layer in counted.layers), default=1)):
-        for chosen, weight in _count(counted, sum(map(sum, followed)), slots).items():
+    known = counted.ticks >> layout.envelope_shift
+    passes = _within_memory(by_slot, max((len(layer.reach) for layer in counted.layers), default=1))
+    weights = {}
+    for followed in passes:
+        budget = Budget(steps / len(passes))  # The passes are alike, so the first tells if all would be too much.
+        for chosen, weight in _count(counted, sum(map(sum, followed)), slots, budget).items():
             for cards in product(*(stands_for[card] for card in stands_for if card & chosen)):
                 weights[known | sum(cards)] = weight
     total = sum(weights.values())
@@ -42,23 +46,23 @@ def _within_memory(by_slot: list[list[int]], states: int) -> list[list[list[int]
     return [part for half in (longest[::2], longest[1::2]) for part in _within_memory([half, *others], states)]
 
 
-def _count(counted: Layers, followed: int, slots: list[int]) -> dict[int, float]:
+def _count(counted: Layers, followed: int, slots: list[int], budget: Budget) -> dict[int, float]:
     """The deals whose open envelope cards are all among `followed`, by those cards."""
     envelope = len(counted.layout.shifts) - 1
     columns = [0]
     ways = np.ones((counted.ends + 1, 1))
     ways[-1] = 0
     earlier = followed
-    for move, places, child, reach, boost in reversed(counted.layers):
+    for move, places, child, reach in reversed(counted.layers):
         card = 1 << move.card
-        if boost is not None:
-            ways[:-1] *= boost[:, None]
         slot = next(slot for slot in slots if slot & card)
         earlier &= ~card
         # Once a category has no followed card left, a column without one of them can never be completed.
         kept = [n for n, chosen in enumerate(columns) if chosen & slot or earlier & slot or not followed & slot]
         joined = [n for n, chosen in enumerate(columns) if card & followed and not chosen & slot]
-        after, ways = ways, np.zeros((len(reach) + 1, len(kept) + len(joined)))
+        budget.spend(0.001 * child.size * (len(kept) + len(joined)) + 0.2 * len(columns))
+        after = ways
+        ways = np.zeros((len(reach) + 1, len(kept) + len(joined)))
         same = after if len(kept) == len(columns) else after[:, kept]
         for place, children in zip(places, child, strict=True):
             if place != envelope:

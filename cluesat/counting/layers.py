@@ -1,7 +1,6 @@
 """The layered count: open cards are placed one at a time, and half-made deals with the same future are merged."""
 
 import copy
-from collections.abc import Callable
 from functools import cached_property
 from random import Random
 from typing import Any, NamedTuple
@@ -10,26 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cluesat.counting.deals import Deals, Floats, Indices, as_array
+from cluesat.counting.fitting import Fitting
 from cluesat.counting.states import Move, Scheme
 from cluesat.deduction.view import View
-from cluesat.errors import InputError
-from cluesat.model.arguments import whole
-from cluesat.model.words import quoted
+from cluesat.model.budget import Budget, OverBudget
 
 MAX_STATES = 250_000
 """The most states in a layer. States of more than 63 bits are slower, and get a tenth of this."""
 
-MOST_DRAWN = 10_000_000
-
 Integers = NDArray[Any]
 """int64 while the values fit, and Python's own integers past that."""
-
-Thinning = Callable[[Move, Integers, Floats], tuple[Indices, Floats]]
-"""From a layer's states and the ways to reach them, the states to keep and how many each now stands for."""
-
-
-class TooManyStates(Exception):
-    """The exact count is past its budget."""
 
 
 class Layer(NamedTuple):
@@ -41,35 +30,30 @@ class Layer(NamedTuple):
     """The state of the next layer that each choice leads to; one past the last if it leads nowhere."""
     reach: Floats
     """The ways to reach each state."""
-    boost: Floats | None
-    """If the next layer was thinned, how many each of its states stands for."""
 
 
-class Layers:
-    """All the deals that fit a notebook's view, as paths through layers of states."""
+class Layers(Fitting):
+    """All the deals that fit a view, as paths through layers of states. It raises OverBudget if those are too many."""
 
-    def __init__(self, view: View, scheme: Scheme, thinning: Thinning | None = None) -> None:
-        self.layout, self.ticks = view.layout, view.yes
-        self.exact = thinning is None
+    def __init__(self, view: View, budget: Budget) -> None:
+        self.layout = view.layout
+        self.ticks = view.yes
+        self.exact = True
         self.layers: list[Layer] = []
+        budget.spend(0.02 * len(view.needs) ** 2)
+        scheme = Scheme(view)
         narrow = scheme.bits < 64
+        steps_a_choice = 0.06 if narrow else 0.5 + scheme.bits / 1000
         states = np.array([scheme.start], np.int64 if narrow else object)
         reach: Floats = np.ones(1)
         for move in scheme.moves:
-            after, child = _advance(states, move, scheme)
-            arrived = np.asarray(
-                np.bincount(child.ravel(), np.concatenate([reach] * len(child)), len(after) + 1), float
-            )[:-1]
-            boost = None
-            if thinning:
-                kept, boost = thinning(move, after, arrived)
-                renumbered = np.full(len(after) + 1, len(kept))
-                renumbered[kept] = np.arange(len(kept))
-                after, child, arrived = after[kept], renumbered[child], arrived[kept] * boost
-            elif len(after) > (MAX_STATES if narrow else MAX_STATES // 10):
-                raise TooManyStates
-            self.layers.append(Layer(move, [field.place for field in move.fields], child, reach, boost))
-            states, reach = after, arrived
+            budget.spend(steps_a_choice * len(states) * len(move.fields))
+            states, child = _advance(states, move, scheme)
+            if len(states) > (MAX_STATES if narrow else MAX_STATES // 10):
+                raise OverBudget
+            self.layers.append(Layer(move, [field.place for field in move.fields], child, reach))
+            arriving = np.bincount(child.ravel(), np.concatenate([reach] * len(child)), len(states) + 1)
+            reach = np.asarray(arriving, float)[:-1]
         self.ends = len(states)
         self._tilt: Floats | None = None
         self.chances, self.weight, self._ways = self._count_back()
@@ -77,11 +61,10 @@ class Layers:
     def _count_back(self) -> tuple[Floats, float, list[Floats]]:
         """Each cell's chance, the number of deals, and for each layer the ways to finish from its children."""
         cells = np.zeros((self.layout.width, len(self.layout.shifts)))
-        ways, kept = np.ones(self.ends + 1), []
+        kept = []
+        ways = np.ones(self.ends + 1)
         ways[-1] = 0
-        for move, places, child, reach, boost in reversed(self.layers):
-            if boost is not None:
-                ways[:-1] *= boost
+        for move, places, child, reach in reversed(self.layers):
             kept.append(ways)
             options = ways[child] if self._tilt is None else ways[child] * self._tilt[move.card, places, None]
             cells[move.card, places] = options @ reach
@@ -111,24 +94,18 @@ class Layers:
         return int(self._whole_ways[0][0]) if self.exact and self.weight >= 2**53 else round(self.weight)
 
     def tilted(self, tilt: Floats) -> "Layers":
-        """The same deals, each weighted by the product of `tilt[card, place]` over its open cards."""
         twin = copy.copy(self)
-        twin._tilt, twin.exact = tilt, False
+        twin._tilt = tilt
+        twin.exact = False
         twin.chances, twin.weight, twin._ways = twin._count_back()
         return twin
 
-    def sample(self, limit: int, random: Random) -> Deals:
-        """Every deal once if there are at most `limit`, and otherwise that many drawn."""
-        limit = whole(limit, "limit", 0, MOST_DRAWN)
+    def _sampled(self, limit: int, random: Random) -> Deals:
         if self.exact and self.count <= limit:
             return self._walk(np.arange(self.count), None)
-        return self.draw(limit, random)
+        return self._drawn(limit, random)
 
-    def draw(self, count: int, random: Random) -> Deals:
-        """Independent deals, exactly uniform if the layers are exact."""
-        count = whole(count, "count", 0, MOST_DRAWN)
-        if not isinstance(random, Random):
-            raise InputError(f"deals are drawn with a random.Random, not {quoted(random)}")
+    def _drawn(self, count: int, random: Random) -> Deals:
         generator = np.random.default_rng(random.getrandbits(64))
         if not self.exact:
             return self._walk(np.zeros(count), generator)
@@ -137,7 +114,7 @@ class Layers:
         return self._walk(np.array([random.randrange(self.count) for _ in range(count)], object), None)
 
     def _walk(self, ranks: Integers, generator: np.random.Generator | None) -> Deals:
-        """The deals with these ranks. Estimated ways are not whole, so then each choice is drawn afresh."""
+        """The deals with these ranks. Tilted ways are not whole, so then each choice is drawn afresh."""
         deals = as_array([self.ticks], self.layout).repeat(len(ranks), axis=0)
         state, each = np.zeros(len(ranks), np.intp), np.arange(len(ranks))
         for layer, ways in zip(self.layers, self._whole_ways[1:] if self.exact else self._ways, strict=True):

@@ -1,17 +1,19 @@
 """The chance of every cell and every envelope, taking every fitting deal to be equally likely."""
 
+from contextlib import suppress
 from functools import cached_property
-from math import log2, sqrt
+from math import log2
 from typing import Any, NamedTuple
 
-import numpy as np
-
+from cluesat.counting import count
 from cluesat.counting.envelopes import envelope_weights
-from cluesat.counting.estimate import STUDENT_FOR_RUNS, count_deals
+from cluesat.counting.estimate.pool import Estimate
+from cluesat.counting.fitting import Fitting
 from cluesat.counting.layers import Layers
 from cluesat.deduction.notebook import Notebook, perfected
 from cluesat.model.arguments import seed_text
 from cluesat.model.bits import members
+from cluesat.model.budget import OverBudget
 from cluesat.model.deck import Trio
 from cluesat.model.stream import Stream
 from cluesat.notation.names import names_of
@@ -28,48 +30,62 @@ class Odds:
     def __init__(self, notebook: Notebook) -> None:
         self.notebook = perfected(notebook)
         """The position, at level perfect."""
-        self._runs = runs = count_deals(self.notebook.view)
-        self.fitting: Layers = runs[0]
-        """The fitting deals, to list or to draw many at once."""
-        self.exact: bool = runs[0].exact
-        """False if the position is past the budget of states, and so all the figures are estimates."""
-        self.deals: int = runs[0].count
-        """How many deals fit."""
-        self.error: float = 0.0
-        """The 95% margin of the least certain cell's chance."""
-        self.deals_error: float = 0.0
-        """The 95% margin of `deals`, as a share of it."""
         self._names = names_of(self.notebook.game.table)
-        self._chances = runs[0].chances
-        if not self.exact:
-            self._pool(runs)
 
-    def _pool(self, runs: list[Layers]) -> None:
-        weights, chances = np.array([run.weight for run in runs]), np.array([run.chances for run in runs])
-        self.deals = round(weights.mean())
-        weights /= weights.mean()
-        self._chances = np.average(chances, axis=0, weights=weights).clip(0, 1)
-        margin = STUDENT_FOR_RUNS / sqrt(len(runs))
-        self.error = margin * float((weights[:, None, None] * (chances - self._chances)).std(axis=0, ddof=1).max())
-        self.deals_error = margin * float(weights.std(ddof=1))
+    @cached_property
+    def fitting(self) -> Fitting:
+        """The fitting deals, to list or to draw many at once. They are counted when first needed."""
+        return count.count_deals(self.notebook.view)
+
+    @property
+    def exact(self) -> bool:
+        """False if the position is past the budget, and so all the figures are estimates."""
+        return self.fitting.exact
+
+    @property
+    def deals(self) -> int:
+        """How many deals fit."""
+        return self.fitting.count
+
+    @property
+    def error(self) -> float:
+        """The margin within which every cell's chance lies, 95 times in 100."""
+        return self.fitting.error
+
+    @property
+    def deals_error(self) -> float:
+        """The 95% margin of `deals`, as a share of it."""
+        return self.fitting.count_error
 
     def __getitem__(self, cell: tuple[str, str]) -> float:
         """The chance that `[card, place]` is held."""
         card, place = self._names.cell(cell)
-        return float(self._chances[self.notebook.deck.index[card], self.notebook.places.index(place)])
+        return float(self.fitting.chances[self.notebook.deck.index[card], self.notebook.places.index(place)])
 
     __iter__ = None
 
     @cached_property
     def envelopes(self) -> list[Envelope]:
         """Every possible envelope with its chance, likeliest first."""
-        shares: dict[int, float] = {}
-        total = sum(run.weight for run in self._runs)
-        for run in self._runs:
-            for cards, share in envelope_weights(run).items():
-                shares[cards] = shares.get(cards, 0.0) + share * (run.weight / total)
+        shares, _ = self._shares
         ranked = sorted(shares, key=lambda cards: (-round(shares[cards], 14), *members(cards)))
         return [Envelope(self.notebook.deck.trio(cards), shares[cards]) for cards in ranked]
+
+    @property
+    def envelopes_error(self) -> float:
+        """The margin within which every envelope's chance lies, 95 times in 100. It is 0 if they were counted."""
+        _, margin = self._shares
+        return margin
+
+    @cached_property
+    def _shares(self) -> tuple[dict[int, float], float]:
+        """To tell thousands of envelopes apart can be past the budget even where the cells were not."""
+        if isinstance(self.fitting, Estimate):
+            return self.fitting.envelopes
+        assert isinstance(self.fitting, Layers)
+        with suppress(OverBudget):
+            return envelope_weights(self.fitting, count.ENVELOPE_STEPS), 0.0
+        return Estimate(self.notebook.view, count.ESTIMATE_STEPS).envelopes
 
     @property
     def bits(self) -> float:
@@ -84,12 +100,13 @@ class Odds:
 
     def to_dict(self) -> dict[str, Any]:
         """What `cluesat odds --json` prints."""
-        rows = zip(self.notebook.deck.cards, self._chances.tolist(), strict=True)
+        rows = zip(self.notebook.deck.cards, self.fitting.chances.tolist(), strict=True)
         return {
             "exact": self.exact,
             "deals": self.deals,
             "error": self.error,
             "deals_error": self.deals_error,
+            "envelopes_error": self.envelopes_error,
             "grid": {card: dict(zip(self.notebook.places, row, strict=True)) for card, row in rows},
             "envelopes": [envelope._asdict() for envelope in self.envelopes],
         }
@@ -105,4 +122,6 @@ class Odds:
 
 def odds(notebook: Notebook) -> Odds:
     """Count the deals that fit a notebook's game. The notebook's level makes no difference."""
-    return Odds(notebook)
+    found = Odds(notebook)
+    _ = found.fitting  # Count now, so that a refusal comes from this call.
+    return found

@@ -75,7 +75,7 @@ class Scheme:
         self.need_cards = [layout.cards_in(need) for need in self.needs]
         self.moves = []
         later = layout.cards_in(view.unknown)
-        for card in _order(later, self.need_cards):
+        for card in card_order(later, self.need_cards):
             later ^= 1 << card
             fields = [field for field in self.fields if field.cards >> card & 1]
             met = [meets.get(field.place * layout.width + card, 0) for field in fields]
@@ -93,7 +93,7 @@ def _essential(needs: Iterable[int]) -> list[int]:
     return kept
 
 
-def _order(cards: int, needs: list[int]) -> list[int]:
+def card_order(cards: int, needs: list[int]) -> list[int]:
     """Clue by clue, always finishing the one with the fewest cards left, since each half-done clue doubles states."""
     order: list[int] = []
     while needs := [need & cards for need in needs if need & cards]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from cluesat.apps.sheet import Chances
-from cluesat.display.wording import belief_sentences, likely_answers, move_sentence, percent, walk_sentence
+from cluesat.display.wording import belief_sentences, likely_answers, move_sentence, percent, points, walk_sentence
 from cluesat.model.table import ENVELOPE
 from cluesat.model.words import counted
 from cluesat.notation.lines import write_event
@@ -30,7 +30,8 @@ class Figures(NamedTuple):
 def envelopes_table(odds: Chances) -> Figures:
     rows: Rows = [[", ".join(cards), percent(p, 1), p] for cards, p in odds.likeliest]
     title = f"The likeliest of {odds.envelopes:,} envelopes" if rows[1:] else "The only envelope that fits"
-    return Figures(title, ["envelope", "chance", ""], rows)
+    margin = f"Estimated, each within {points(odds.envelopes_error)}." if odds.envelopes_error else ""
+    return Figures(title, ["envelope", "chance", ""], rows, margin)
 
 
 def paragraph(title: str, text: str = "") -> Figures:

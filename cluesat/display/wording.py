@@ -1,5 +1,7 @@
 """Sentences that every kind of screen shares."""
 
+from math import ceil
+
 from cluesat.apps.sheet import Chances, Sheet, Verdict
 from cluesat.deduction.explain.why import Explanation
 from cluesat.deduction.marks import Clue
@@ -52,8 +54,13 @@ def percent(chance: float, decimals: int = 0) -> str:
 def odds_heading(odds: Chances) -> str:
     if odds.exact:
         return f"Exact odds over {counted(odds.deals, 'fitting deal')}, taken as equally likely"
-    deals = f"about {odds.deals:.2e} fitting deals (within {odds.deals_error:.0%})"
-    return f"Too many states to count: an estimate over {deals}, with each chance within {100 * odds.error:.1f} points"
+    deals = f"about {odds.deals:.2e} fitting deals (within {ceil(100 * odds.deals_error)}%)"
+    return f"Too many to count: an estimate over {deals}, with each chance within {points(odds.error)}"
+
+
+def points(margin: float) -> str:
+    """A margin on a chance, rounded up so that it still holds."""
+    return f"{ceil(1000 * margin) / 10:.1f} points"
 
 
 def move_sentence(move: Move) -> str:

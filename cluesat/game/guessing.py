@@ -13,7 +13,7 @@ from cluesat.model.game import Game
 from cluesat.model.stream import Stream
 
 if TYPE_CHECKING:
-    from cluesat.counting.layers import Layers
+    from cluesat.counting.fitting import Fitting
 
 
 class Guess:
@@ -52,8 +52,8 @@ class Guess:
 
 
 @lru_cache(maxsize=1)
-def _fitting(seen: Game) -> "Layers":
+def _fitting(seen: Game) -> "Fitting":
     """A search draws many deals for one position, so the last count is kept."""
-    from cluesat.counting.estimate import count_deals
+    from cluesat.counting.count import deals_to_draw
 
-    return count_deals(Notebook(seen).view, runs=1)[0]
+    return deals_to_draw(Notebook(seen).view)

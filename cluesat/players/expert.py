@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cluesat.counting.estimate import count_deals
+from cluesat.counting.count import deals_to_draw
 from cluesat.players.player import Player
 from cluesat.players.seat import Seat
 from cluesat.players.smart import scored_worth
@@ -21,7 +21,7 @@ class Expert(Player):
         """Kept until the next event."""
         key = seat.notebook, seat.notebook.turn, count
         if self._believed is None or self._believed[0] != key:
-            layers = count_deals(seat.notebook.view, runs=1)[0]
+            layers = deals_to_draw(seat.notebook.view)
             self._believed = key, Beliefs(seat.notebook, layers, seat.random, bool(seat.tokens), count)
         return self._believed[1]
 

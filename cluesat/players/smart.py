@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from cluesat.counting.count import deals_to_draw
 from cluesat.counting.deals import Deals, Floats, Indices
-from cluesat.counting.estimate import count_deals
 from cluesat.deduction.layout import layout_of
 from cluesat.deduction.notebook import Notebook
 from cluesat.players.player import Player
@@ -62,7 +62,7 @@ class SmartExact(Smart):
     """The same scoring, on exactly uniform deals from the layered count."""
 
     def deals(self, seat: Seat) -> Deals:
-        return count_deals(seat.notebook.view, runs=1)[0].sample(DEALS, seat.random)
+        return deals_to_draw(seat.notebook.view).sample(DEALS, seat.random)
 
 
 def scored_worth(seat: Seat, bits_left: Floats) -> dict[str, float]:

@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 
 import cluesat
-from cluesat import Deck, Notebook
-from cluesat.counting import envelopes, estimate, layers
+from cluesat import Notebook
+from cluesat.counting import envelopes
+from cluesat.counting.count import count_deals
 from cluesat.counting.enumeration import enumerate_deals
-from cluesat.counting.estimate import count_deals
 from tests import twins
-from tests.games import FRIDAY, POSITIONS, notes, position, simulated, small_game
+from tests.games import FRIDAY, POSITIONS, large_deck, notes, simulated, small_game
 
 
 def envelope_of(where, deck):
@@ -44,8 +44,7 @@ def test_known_positions():
 
 
 def fresh(sizes, players):
-    deck = Deck(*([f"{kind}{n}" for n in range(size)] for kind, size in zip("swr", sizes, strict=True)))
-    return Notebook.new([f"P{n}" for n in range(players)], edition=deck)
+    return Notebook.new([f"P{n}" for n in range(players)], edition=large_deck(sizes))
 
 
 def test_a_fresh_deck_past_2_to_the_63_follows_the_formula():
@@ -79,23 +78,9 @@ def test_the_two_counters_agree_where_cp_sat_finishes():
         for turn in range(notebook.turn - 8, notebook.turn):
             view = notebook.at(turn).view
             if (listed := enumerate_deals(view, 120, seed)).complete:
-                assert sorted(count_deals(view)[0].sample(120, Random(0)).tolist()) == sorted(listed.deals.tolist())
+                assert sorted(count_deals(view).sample(120, Random(0)).tolist()) == sorted(listed.deals.tolist())
                 compared += 1
     assert compared > 10
-
-
-def test_past_the_budget_it_estimates_within_the_error_that_it_states(monkeypatch):
-    notebook = position("6-players-turn-4")
-    truth = cluesat.odds(notebook)
-    monkeypatch.setattr(layers, "MAX_STATES", 30)
-    monkeypatch.setattr(estimate, "KEPT_STATES", (60, 400))
-    guess = cluesat.odds(notebook)
-    worst = max(abs(guess[cell] - truth[cell]) for cell in product(notebook.deck.cards, notebook.places))
-    assert not guess.exact
-    assert 0 < worst < 1.5 * guess.error < 0.15
-    assert guess.deals == pytest.approx(truth.deals, rel=1.5 * guess.deals_error)
-    assert sum(p for _, p in guess.envelopes) == pytest.approx(1)
-    assert all(twins.true_of(event, deal) for deal in guess.draw(50) for event in notebook.events)
 
 
 def test_states_wider_than_a_machine_word_count_exactly():

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from cluesat.apps.sheet import Chances, Sheet, chances_of, sheet_of
-from cluesat.counting.odds import Odds
+from cluesat.counting.odds import odds as odds_of
 from cluesat.deduction.notebook import Notebook
 from cluesat.errors import ClueError
 from cluesat.model.events import cards_shown
@@ -31,7 +31,7 @@ class News:
 def overview_of(notebook: Notebook, room: str | None) -> Overview | Sheet:
     """For a game that is too tangled to count, the marks alone, which are still exact."""
     try:
-        odds = Odds(notebook)
+        odds = odds_of(notebook)
     except ClueError:
         return sheet_of(notebook)
     advice = advise(odds, room, top=1) if notebook.me else None

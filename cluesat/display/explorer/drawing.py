@@ -57,7 +57,8 @@ def drawn_outlook(outlook: Outlook) -> Data:
     odds = outlook.chances
     if isinstance(odds, Refusal):
         return {"html": tag("p", odds.message), "chances": []}
-    tables = [envelopes_table(odds)._replace(note=f"{odds_heading(odds)}.")]
+    envelopes = envelopes_table(odds)
+    tables = [envelopes._replace(note=f"{odds_heading(odds)}. {envelopes.note}".strip())]
     if outlook.advice:
         tables += advice_tables(outlook.advice)
     chances = [

@@ -6,7 +6,7 @@ from random import Random
 import numpy as np
 
 from cluesat.counting.deals import Deals, envelope_cards, envelope_numbers
-from cluesat.counting.layers import Layers
+from cluesat.counting.fitting import Fitting
 from cluesat.deduction.notebook import Notebook
 from cluesat.model.deck import Trio
 from cluesat.model.events import Suggestion
@@ -31,9 +31,9 @@ MOST_READ = 60
 class Beliefs:
     """Nobody's style is given: it is inferred, in each deal, along with the deal's weight."""
 
-    def __init__(self, notebook: Notebook, layers: Layers, random: Random, board: bool, count: int = DEALS) -> None:
-        deals, bias = _proposed(notebook, layers, count, random)
-        self.layout, self.me, self.deals = layers.layout, notebook.me or "", deals
+    def __init__(self, notebook: Notebook, fitting: Fitting, random: Random, board: bool, count: int = DEALS) -> None:
+        deals, bias = _proposed(notebook, fitting, count, random)
+        self.layout, self.me, self.deals = fitting.layout, notebook.me or "", deals
         self.notebook = notebook
         self.habits, table, events = habits(board), self.layout.table, notebook.events
         out = players_out(events)
@@ -115,13 +115,13 @@ class Beliefs:
         return found
 
 
-def _proposed(notebook: Notebook, layers: Layers, count: int, random: Random) -> tuple[Deals, Figures]:
+def _proposed(notebook: Notebook, fitting: Fitting, count: int, random: Random) -> tuple[Deals, Figures]:
     """Deals to weigh, and the log of how much each was favoured. If few fit, each stands for several shows."""
-    if layers.exact and layers.count <= count:
-        deals = np.tile(layers.sample(count, random), (min(8, count // layers.count), 1))
+    if fitting.exact and fitting.count <= count:
+        deals = np.tile(fitting.sample(count, random), (min(8, count // fitting.count), 1))
         return deals, np.zeros(len(deals))
-    tilt = np.where(times_named(layers.layout.table, notebook.me, notebook.events).T > 0, TILT, 1)
-    deals = layers.tilted(tilt).draw(count, random)
+    tilt = np.where(times_named(fitting.layout.table, notebook.me, notebook.events).T > 0, TILT, 1)
+    deals = fitting.tilted(tilt).draw(count, random)
     return deals, np.log(tilt)[np.arange(deals.shape[1]), deals].sum(axis=1)
 
 
