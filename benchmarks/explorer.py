@@ -9,13 +9,14 @@ from statistics import median
 from common import best_time
 
 import cluesat
+from cluesat.apps.explorer.in_advance import all_answers
 from cluesat.apps.explorer.position import Position
 from cluesat.display.explorer.drawing import drawn_reason
 from cluesat.display.explorer.page import explorer_page
 
 
 def page_of(game):
-    return explorer_page(game.title, Position(game).all_answers())
+    return explorer_page(all_answers(game))
 
 
 if __name__ == "__main__":

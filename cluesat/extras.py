@@ -1,13 +1,22 @@
 """Libraries that only some features need."""
 
 from importlib.util import find_spec
+from typing import NamedTuple
 
 from cluesat.errors import ClueError
 
+
+class _Extra(NamedTuple):
+    module: str
+    packages: str
+    remark: str = ""
+
+
 _EXTRAS = {
-    "plots": ("matplotlib", "matplotlib"),
-    "jupyter": ("anywidget", "anywidget jupyterlab matplotlib"),
-    "cluster": ("distributed", '"dask[distributed]"'),
+    "plots": _Extra("matplotlib", "matplotlib"),
+    "widgets": _Extra("anywidget", "anywidget", 'For JupyterLab and the plots as well: pip install ".[jupyter]"'),
+    "cluster": _Extra("distributed", '"dask[distributed]"'),
+    "smart": _Extra("ortools", "ortools", "Where OR-Tools has no build for your Python, smart-exact plays as well"),
 }
 
 
@@ -17,9 +26,12 @@ class MissingExtra(ClueError, ImportError):
 
 def need(extra: str, feature: str) -> None:
     """Refuse, with the line that mends it, unless the extra is installed."""
-    module, packages = _EXTRAS[extra]
+    module, packages, remark = _EXTRAS[extra]
     if find_spec(module) is None:
-        raise MissingExtra(
-            f'{feature} needs the {extra} extra. In a clone of cluesat: pip install ".[{extra}]". '
-            f"Anywhere else: pip install {packages}"
-        )
+        sentences = [
+            f"{feature} needs the {extra} extra",
+            f'In a clone of cluesat: pip install ".[{extra}]"',
+            f"Anywhere else: pip install {packages}",
+            remark,
+        ]
+        raise MissingExtra(". ".join(filter(None, sentences)))

@@ -64,10 +64,9 @@ class Sheet:
 
 
 @dataclass(frozen=True)
-class Chances:
-    sheet: Sheet
-    """At level perfect."""
-    cells: dict[str, dict[str, float]]
+class Summary:
+    """The odds of a position, but for those of its cells."""
+
     exact: bool
     deals: int
     error: float
@@ -76,6 +75,13 @@ class Chances:
     """How many are possible."""
     envelopes_error: float
     likeliest: tuple[tuple[Trio, float], ...]
+
+
+@dataclass(frozen=True)
+class Chances(Summary):
+    sheet: Sheet
+    """At level perfect."""
+    cells: dict[str, dict[str, float]]
 
 
 @dataclass(frozen=True)
@@ -130,11 +136,8 @@ def clue_numbers(clues: Iterable[Clue]) -> dict[tuple[str, str], tuple[int, ...]
     return numbers
 
 
-def chances_of(odds: "Odds") -> Chances:
-    notebook = odds.notebook
-    return Chances(
-        sheet=sheet_of(notebook),
-        cells={card: {place: odds[card, place] for place in notebook.places} for card in notebook.deck.cards},
+def summary_of(odds: "Odds") -> Summary:
+    return Summary(
         exact=odds.exact,
         deals=odds.deals,
         error=odds.error,
@@ -143,6 +146,12 @@ def chances_of(odds: "Odds") -> Chances:
         envelopes_error=odds.envelopes_error,
         likeliest=tuple(odds.envelopes[:ENVELOPES_LISTED]),
     )
+
+
+def chances_of(odds: "Odds") -> Chances:
+    notebook = odds.notebook
+    cells = {card: {place: odds[card, place] for place in notebook.places} for card in notebook.deck.cards}
+    return Chances(**vars(summary_of(odds)), sheet=sheet_of(notebook), cells=cells)
 
 
 def listing_of(game: Game, numbers: Iterable[int]) -> Listing:

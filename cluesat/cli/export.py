@@ -45,10 +45,10 @@ def export(
 
 def _written(game: "Game", form: Form) -> str:
     if form is Form.HTML:
-        from cluesat.apps.explorer.position import Position
+        from cluesat.apps.explorer.in_advance import all_answers
         from cluesat.display.explorer.page import explorer_page
 
-        return explorer_page(game.title, Position(game).all_answers())
+        return explorer_page(all_answers(game))
     from cluesat.deduction.dimacs import write_dimacs
     from cluesat.notation.json_form import write_json
     from cluesat.notation.text import write_text

@@ -1,5 +1,6 @@
 """Model counting with CP-SAT: all the deals that fit a notebook, or a well-spread sample of them."""
 
+from importlib.metadata import version
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from cluesat.deduction.grid import Grid
 from cluesat.deduction.sat.backbone import Backbone
 from cluesat.deduction.sat.encoding import cardinalities
 from cluesat.deduction.view import View
+from cluesat.errors import ClueError
 from cluesat.model.bits import members
 
 DIGIT, DIGITS = 5, 12  # The bits that hold a card's place, and how many cards fit in one of the solver's sums.
@@ -92,7 +94,11 @@ def enumerate_deals(view: View, limit: int, seed: int) -> Sample:
         model.add_bool_or(open_cells(need))
 
     solver = cp_model.CpSolver()
-    solver.parameters.merge_text_format(f"{PARAMETERS} random_seed: {seed}")
+    if not solver.parameters.merge_text_format(f"{PARAMETERS} random_seed: {seed}"):
+        # It drops all that follows a setting which it does not know, the seed and the limit on work included.
+        raise ClueError(
+            f"OR-Tools {version('ortools')} lacks a setting that smart needs. Install 9.15, or use smart-exact"
+        )
     words, cards, places = _words(chosen, layout.width)
     collector = _Collector(words, limit)
     status = solver.solve(model, collector)

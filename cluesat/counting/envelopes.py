@@ -11,7 +11,7 @@ from cluesat.model.budget import Budget
 MOST_NUMBERS_AT_ONCE = 2**23
 
 
-def envelope_weights(counted: Layers, steps: float) -> dict[int, float]:
+def envelope_weights(counted: Layers, budget: Budget) -> dict[int, float]:
     """The share of the deals that has each possible envelope, given as a set of cards; or else OverBudget."""
     layout = counted.layout
     envelope = len(layout.shifts) - 1
@@ -28,9 +28,11 @@ def envelope_weights(counted: Layers, steps: float) -> dict[int, float]:
     known = counted.ticks >> layout.envelope_shift
     passes = _within_memory(by_slot, max((len(layer.reach) for layer in counted.layers), default=1))
     weights = {}
+    steps_a_pass = budget.left / len(passes)  # The passes are alike, so the first tells if all would be too much.
     for followed in passes:
-        budget = Budget(steps / len(passes))  # The passes are alike, so the first tells if all would be too much.
-        for chosen, weight in _count(counted, sum(map(sum, followed)), slots, budget).items():
+        with budget.share(steps_a_pass) as part:
+            counts = _count(counted, sum(map(sum, followed)), slots, part)
+        for chosen, weight in counts.items():
             for cards in product(*(stands_for[card] for card in stands_for if card & chosen)):
                 weights[known | sum(cards)] = weight
     total = sum(weights.values())

@@ -17,6 +17,8 @@ from cluesat.model.budget import Budget, OverBudget
 MAX_STATES = 250_000
 """The most states in a layer. States of more than 63 bits are slower, and get a tenth of this."""
 
+STEPS_A_LAYER = 100
+
 Integers = NDArray[Any]
 """int64 while the values fit, and Python's own integers past that."""
 
@@ -47,7 +49,7 @@ class Layers(Fitting):
         states = np.array([scheme.start], np.int64 if narrow else object)
         reach: Floats = np.ones(1)
         for move in scheme.moves:
-            budget.spend(steps_a_choice * len(states) * len(move.fields))
+            budget.spend(steps_a_choice * len(states) * len(move.fields) + STEPS_A_LAYER)
             states, child = _advance(states, move, scheme)
             if len(states) > (MAX_STATES if narrow else MAX_STATES // 10):
                 raise OverBudget

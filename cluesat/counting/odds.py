@@ -1,19 +1,14 @@
 """The chance of every cell and every envelope, taking every fitting deal to be equally likely."""
 
-from contextlib import suppress
 from functools import cached_property
 from math import log2
 from typing import Any, NamedTuple
 
-from cluesat.counting import count
-from cluesat.counting.envelopes import envelope_weights
-from cluesat.counting.estimate.pool import Estimate
+from cluesat.counting.count import Counter
 from cluesat.counting.fitting import Fitting
-from cluesat.counting.layers import Layers
 from cluesat.deduction.notebook import Notebook, perfected
 from cluesat.model.arguments import seed_text
 from cluesat.model.bits import members
-from cluesat.model.budget import OverBudget
 from cluesat.model.deck import Trio
 from cluesat.model.stream import Stream
 from cluesat.notation.names import names_of
@@ -27,7 +22,8 @@ class Envelope(NamedTuple):
 class Odds:
     """The odds of one position. They do not change when its notebook does."""
 
-    def __init__(self, notebook: Notebook) -> None:
+    def __init__(self, notebook: Notebook, counter: Counter | None = None) -> None:
+        self._counter = counter or Counter()
         self.notebook = perfected(notebook)
         """The position, at level perfect."""
         self._names = names_of(self.notebook.game.table)
@@ -35,7 +31,7 @@ class Odds:
     @cached_property
     def fitting(self) -> Fitting:
         """The fitting deals, to list or to draw many at once. They are counted when first needed."""
-        return count.count_deals(self.notebook.view)
+        return self._counter.deals(self.notebook.view)
 
     @property
     def exact(self) -> bool:
@@ -79,13 +75,7 @@ class Odds:
 
     @cached_property
     def _shares(self) -> tuple[dict[int, float], float]:
-        """To tell thousands of envelopes apart can be past the budget even where the cells were not."""
-        if isinstance(self.fitting, Estimate):
-            return self.fitting.envelopes
-        assert isinstance(self.fitting, Layers)
-        with suppress(OverBudget):
-            return envelope_weights(self.fitting, count.ENVELOPE_STEPS), 0.0
-        return Estimate(self.notebook.view, count.ESTIMATE_STEPS).envelopes
+        return self._counter.envelopes(self.notebook.view, self.fitting)
 
     @property
     def bits(self) -> float:

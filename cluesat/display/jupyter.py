@@ -28,7 +28,7 @@ def explore(source: "Source", *, level: str | None = None, turn: int | None = No
 
 def plot(source: Notebook | Results) -> "Figure":
     """For a notebook, the envelope's chances and the bits left, event by event. For results, their headline."""
-    from cluesat.apps.explorer.position import odds_by_event
+    from cluesat.apps.explorer.in_advance import odds_by_event
     from cluesat.display.plots import odds_plot, result_plots
 
     return (

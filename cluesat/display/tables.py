@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from cluesat.apps.sheet import Chances
+from cluesat.apps.sheet import Summary
 from cluesat.display.wording import belief_sentences, likely_answers, move_sentence, percent, points, walk_sentence
 from cluesat.model.table import ENVELOPE
 from cluesat.model.words import counted
@@ -27,7 +27,7 @@ class Figures(NamedTuple):
     """Whether the last column is words, which may wrap, and not a figure."""
 
 
-def envelopes_table(odds: Chances) -> Figures:
+def envelopes_table(odds: Summary) -> Figures:
     rows: Rows = [[", ".join(cards), percent(p, 1), p] for cards, p in odds.likeliest]
     title = f"The likeliest of {odds.envelopes:,} envelopes" if rows[1:] else "The only envelope that fits"
     margin = f"Estimated, each within {points(odds.envelopes_error)}." if odds.envelopes_error else ""

@@ -6,7 +6,7 @@ from cluesat.apps.replies import App, Refusal, Reply
 from cluesat.errors import ClueError
 from cluesat.extras import need
 
-need("jupyter", "A widget")
+need("widgets", "A widget")
 
 import anywidget  # noqa: E402
 

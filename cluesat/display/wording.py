@@ -2,7 +2,7 @@
 
 from math import ceil
 
-from cluesat.apps.sheet import Chances, Sheet, Verdict
+from cluesat.apps.sheet import Sheet, Summary, Verdict
 from cluesat.deduction.explain.why import Explanation
 from cluesat.deduction.marks import Clue
 from cluesat.game.history import Walk
@@ -51,7 +51,7 @@ def percent(chance: float, decimals: int = 0) -> str:
     return f"{chance:.{decimals}%}"
 
 
-def odds_heading(odds: Chances) -> str:
+def odds_heading(odds: Summary) -> str:
     if odds.exact:
         return f"Exact odds over {counted(odds.deals, 'fitting deal')}, taken as equally likely"
     deals = f"about {odds.deals:.2e} fitting deals (within {ceil(100 * odds.deals_error)}%)"

@@ -26,6 +26,8 @@ from cluesat.strategy.scores import all_suggestions, answering_ranks, best_by_ro
 FEW_DEALS = 1_500
 MANY_DEALS = 8_000
 SPARE_QUESTIONS = 32
+MOST_TRIALS = 25_000_000
+"""Questions times deals. Only a list of thousands of questions gets fewer deals for it."""
 
 
 def suggest(
@@ -87,9 +89,10 @@ def advise(
     suggestions = all_suggestions(deck, room)
     if few is not many and len(suggestions) > top + SPARE_QUESTIONS:
         suggestions, _ = few.best(suggestions, top + SPARE_QUESTIONS)
+    many = many.thinned(MOST_TRIALS // len(suggestions), random)
     questions = many.questions(suggestions, top)
     belief = judge(odds, room, random) if judging and not out else None
-    return Advice(odds.bits, questions, None, complete, move, belief)
+    return Advice(odds.bits, questions, None, many.complete, move, belief)
 
 
 class _Trial:

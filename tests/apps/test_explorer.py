@@ -24,7 +24,7 @@ def test_every_reply_is_plain_data():
     assert_plain(reason := app.take("why clauses 9 9"))
     assert_plain(odds := app.take("odds 5"))
     assert reason.parts[0].explanation == cluesat.why(notebook, "Mustard", "envelope")
-    assert odds.parts[0].chances.deals == cluesat.odds(notebook.at(5)).deals
+    assert odds.parts[0].summary.deals == cluesat.odds(notebook.at(5)).deals
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from cluesat import Notebook
+from cluesat import ClueError, Notebook
+from cluesat.counting import enumeration
 from cluesat.counting.enumeration import enumerate_deals
 from tests import twins
 from tests.games import POSITIONS, named, position, small_game
@@ -26,3 +27,9 @@ def test_an_unfinished_sample_is_well_spread(name):
     shares = (deals[:, :, None] == np.arange(len(notebook.places))).mean(axis=0)
     truth = [[count / expect["deals"] for count in expect["deals_with"][card]] for card in notebook.deck.cards]
     assert np.abs(shares - truth).max() < 0.25
+
+
+def test_a_setting_that_cp_sat_does_not_know_is_not_passed_over(monkeypatch):
+    monkeypatch.setattr(enumeration, "PARAMETERS", f"no_such_setting: 1 {enumeration.PARAMETERS}")
+    with pytest.raises(ClueError, match="lacks a setting"):
+        enumerate_deals(position("4-players-turn-4").view, 120, 1)

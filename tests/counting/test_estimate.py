@@ -20,7 +20,7 @@ FEW_STEPS = 6_000
 
 @pytest.fixture
 def estimating(monkeypatch):
-    monkeypatch.setattr(count, "EXACT_STEPS", 1e-9)
+    monkeypatch.setattr(count, "LAYER_STEPS", 0)
     monkeypatch.setattr(count, "ESTIMATE_STEPS", FEW_STEPS)
 
 
@@ -120,19 +120,21 @@ def test_ten_piles_and_unknown_hands_are_estimated():
     assert all(twins.true_of(event, deal) for deal in odds.draw(50) for event in notebook.events)
 
 
-def test_envelopes_that_are_too_many_to_count_are_estimated_beside_exact_cells(monkeypatch):
+def test_envelopes_that_are_too_many_to_count_are_estimated_beside_exact_cells():
     truth = cluesat.odds(cluesat.load(FRIDAY))
     assert truth.envelopes_error == 0
-    monkeypatch.setattr(count, "ENVELOPE_STEPS", 1)
-    guess = cluesat.odds(cluesat.load(FRIDAY))
-    assert (guess.exact, guess.deals) == (True, truth.deals)
+    counter = count.Counter()
+    guess = cluesat.Odds(cluesat.load(FRIDAY), counter)
+    assert guess.exact
+    counter.budget.left = 0
+    assert guess.deals == truth.deals
     assert 0 < guess.envelopes_error < 0.02
     assert dict(guess.envelopes) == pytest.approx(dict(truth.envelopes), abs=guess.envelopes_error)
 
 
 def test_tilted_deals_of_an_estimate_come_with_the_chances_that_the_tilt_gives():
     view = cluesat.load(FRIDAY).view
-    every = count.count_deals(view).sample(1000, Random(1))
+    every = count.deals_to_draw(view).sample(1000, Random(1))
     tilt = np.random.default_rng(1).uniform(0.1, 1, (21, 5))
     weights = tilt[np.arange(21), every].prod(axis=1)
     drawn = Estimate(view, 300_000).tilted(tilt).draw(40_000, Random(1))

@@ -10,7 +10,7 @@ import pytest
 import cluesat
 from cluesat import Notebook
 from cluesat.counting import envelopes
-from cluesat.counting.count import count_deals
+from cluesat.counting.count import deals_to_draw
 from cluesat.counting.enumeration import enumerate_deals
 from tests import twins
 from tests.games import FRIDAY, POSITIONS, large_deck, notes, simulated, small_game
@@ -78,7 +78,7 @@ def test_the_two_counters_agree_where_cp_sat_finishes():
         for turn in range(notebook.turn - 8, notebook.turn):
             view = notebook.at(turn).view
             if (listed := enumerate_deals(view, 120, seed)).complete:
-                assert sorted(count_deals(view).sample(120, Random(0)).tolist()) == sorted(listed.deals.tolist())
+                assert sorted(deals_to_draw(view).sample(120, Random(0)).tolist()) == sorted(listed.deals.tolist())
                 compared += 1
     assert compared > 10
 

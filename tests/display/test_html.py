@@ -8,7 +8,7 @@ import pytest
 
 import cluesat
 from cluesat import extras
-from cluesat.apps.explorer.position import Position
+from cluesat.apps.explorer.in_advance import all_answers
 from cluesat.display.explorer.page import explorer_page
 from tests.games import FRIDAY, ROOT
 
@@ -66,7 +66,7 @@ def test_explore_refuses_what_is_not_there(arguments):
 
 def test_the_page_of_a_long_six_player_game_is_under_a_megabyte():
     game = cluesat.simulate(1, "basic", players=6).notebook(2).at(40).game
-    assert len(explorer_page("", Position(game).all_answers()).encode()) < 1e6
+    assert len(explorer_page(all_answers(game)).encode()) < 1e6
 
 
 def test_the_plot_draws_the_odds_after_each_event():

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 from cluesat.apps.replies import Refusal
-from cluesat.apps.sheet import Chances, Sheet, Verdict, chances_of, clue_numbers, listing_of, sheet_of, verdict_of
+from cluesat.apps.sheet import Sheet, Summary, Verdict, clue_numbers, listing_of, sheet_of, summary_of, verdict_of
+from cluesat.counting.count import Counter
 from cluesat.counting.odds import Odds
 from cluesat.deduction.explain.why import Explanation, why
 from cluesat.deduction.levels import Level
-from cluesat.deduction.notebook import Notebook, perfected
+from cluesat.deduction.notebook import Notebook
 from cluesat.errors import ClueError, InputError
 from cluesat.model.game import Game
 from cluesat.strategy.advice import Advice
@@ -48,18 +49,10 @@ class CellReason:
 class Outlook:
     """The odds after one event, or why there are none."""
 
-    chances: Chances | Refusal
+    summary: Summary | Refusal
+    chances: tuple[float | None, ...] = ()
+    """For each cell that `perfect` leaves open."""
     advice: Advice | None = None
-
-
-@dataclass(frozen=True)
-class AllAnswers:
-    """For a page that has no Python behind it."""
-
-    timeline: Timeline
-    reasons: dict[str, CellReason]
-    """By "cell/event", where the event is the one that made the mark."""
-    outlooks: tuple[Outlook, ...]
 
 
 class Position:
@@ -68,7 +61,8 @@ class Position:
     def __init__(self, game: Game) -> None:
         if len(game.events) > MOST_EVENTS:
             raise InputError(
-                f"a game to explore has at most {MOST_EVENTS} events. Wind it back with .at({MOST_EVENTS})"
+                f"a game to explore has at most {MOST_EVENTS} events. "
+                f"Wind it back with --turn {MOST_EVENTS}, or in Python with .at({MOST_EVENTS})"
             )
         self.game = game
         self.notebooks = {level: Notebook(game, level) for level in reversed(Level)}
@@ -96,27 +90,14 @@ class Position:
         explanation = why(self.notebooks[level].at(event), *self.cells[cell])
         return CellReason(explanation, tuple(self._numbers[premise] for premise in explanation.premises))
 
-    def outlook(self, event: int, advice: bool) -> Outlook:
-        notebook = self.notebooks[Level.PERFECT].at(event)
+    def outlook(self, event: int, advice: bool, counter: Counter | None = None) -> Outlook:
+        odds = Odds(self.notebooks[Level.PERFECT].at(event), counter)
         try:
-            odds = Odds(notebook)
+            summary = summary_of(odds)
         except ClueError as error:
             return Outlook(Refusal(str(error)))
-        return Outlook(chances_of(odds), advise(odds, top=3) if advice and self.game.me else None)
-
-    def all_answers(self) -> AllAnswers:
-        reasons: dict[str, CellReason] = {}
-        for level, notebook in self.notebooks.items():
-            for number, cell in enumerate(self.cells):
-                event = notebook[cell].turn
-                # A reason is that of the lowest level with the mark, so levels that make it at one event share it.
-                if event is not None and f"{number}/{event}" not in reasons:
-                    reasons[f"{number}/{event}"] = self.reason(level, event, number)
-        outlooks = tuple(self.outlook(event, advice=False) for event in range(len(self.game.events) + 1))
-        return AllAnswers(self.timeline(), reasons, outlooks)
-
-
-def odds_by_event(notebook: Notebook) -> list[Odds]:
-    """After the set-up and after each event."""
-    perfect = perfected(notebook)
-    return [Odds(perfect.at(event)) for event in range(perfect.turn + 1)]
+        view = odds.notebook.view
+        open_cells = set(view.names(view.unknown))
+        by_cell = zip(self.cells, odds.fitting.chances.ravel().tolist(), strict=True)
+        chances = tuple(chance if cell in open_cells else None for cell, chance in by_cell)
+        return Outlook(summary, chances, advise(odds, top=3) if advice and self.game.me else None)

@@ -43,6 +43,8 @@ class Estimate(Fitting):
         size = int(np.clip(steps / (RUNS * steps_a_deal(guide)), FEWEST_DEALS, MOST_DEALS))
         generator = np.random.default_rng(_seed_of(view))
         self._runs = runs = [one_run(view, guide, size, generator) for _ in range(RUNS)]
+        self.steps_taken = 2 * steps + 2 * guide.nodes + 1000 * len(guide.steps)
+        """Roughly, with the guide and the envelopes."""
         counts = np.array([run.total for run in runs])
         if not counts.any():
             raise ClueError("the clues of this game are too tangled to count or to sample. Its marks are still exact")

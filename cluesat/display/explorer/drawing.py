@@ -54,16 +54,12 @@ def drawn_reason(reason: CellReason) -> Data:
 
 def drawn_outlook(outlook: Outlook) -> Data:
     """A chance for each cell that `perfect` leaves open, and the tables to go beside them."""
-    odds = outlook.chances
+    odds = outlook.summary
     if isinstance(odds, Refusal):
         return {"html": tag("p", odds.message), "chances": []}
     envelopes = envelopes_table(odds)
     tables = [envelopes._replace(note=f"{odds_heading(odds)}. {envelopes.note}".strip())]
     if outlook.advice:
         tables += advice_tables(outlook.advice)
-    chances = [
-        draw_chance(odds.cells[card][place]) if cell.value == "unknown" else ""
-        for card, row in odds.sheet.cells.items()
-        for place, cell in row.items()
-    ]
+    chances = ["" if chance is None else draw_chance(chance) for chance in outlook.chances]
     return {"html": joined(map(figures_html, tables)), "chances": chances}

@@ -2,12 +2,13 @@
 
 import json
 
-from cluesat.apps.explorer.position import AllAnswers
+from cluesat.apps.explorer.in_advance import AllAnswers
 from cluesat.display.explorer.drawing import drawn_outlook, drawn_reason, drawn_timeline
 from cluesat.display.html.markup import Html, asset, page, style, tag
+from cluesat.model.words import visible
 
 
-def explorer_page(title: str, answers: AllAnswers) -> str:
+def explorer_page(answers: AllAnswers) -> str:
     odds = [drawn_outlook(outlook) for outlook in answers.outlooks]
     looks = {"": 0}
     for drawn in odds:
@@ -18,11 +19,11 @@ def explorer_page(title: str, answers: AllAnswers) -> str:
         "odds": odds,
         "chances": list(looks),
     }
-    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+    text = visible(json.dumps(data, ensure_ascii=False, separators=(",", ":")))
     # In a script, only these two can end the element or change how it is read.
     text = text.replace("</", "<\\/").replace("<!", "\\u003c!")
     return page(
-        title or "A game of Clue",
+        answers.title or "A game of Clue",
         style("sheet.css", "controls.css", "explorer.css"),
         tag("div", tag("noscript", "This page needs JavaScript."), id="explorer"),
         tag("script", Html(text), type="application/json", id="answers"),
