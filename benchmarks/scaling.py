@@ -1,51 +1,95 @@
-"""How memory grows with the games of a run, and loading time with the events of a file.
+"""The worst time and memory of each command at the stated limits and at a tenth of them, and the memory of a long run.
 
-Run: python benchmarks/scaling.py
+Linux only. Run: python benchmarks/scaling.py [commands] [run]    (both by default: about a quarter of an hour)
 """
 
+import os
+import resource
 import subprocess
 import sys
 import tempfile
-from functools import partial
-from random import Random
+from pathlib import Path
+from time import perf_counter
+from typing import NamedTuple
 
-from common import best_time
+from limits import Maker, games
 
-import cluesat
-from cluesat.game.chance import shuffle_and_deal
-from cluesat.notation.set_up import numbered_table
+MEMORY_CAP = 2 * 2**30
+REFUSALS = {2: "refused", 3: "no deal fits"}
 
 RUN_AND_REPORT = """
-import sys
-from cluesat.cli.app import run
-assert run(sys.argv[1:]) == 0
-print(next(line for line in open("/proc/self/status") if line.startswith("VmHWM")).split()[1])
+import atexit, sys
+from cluesat.cli.app import main
+
+@atexit.register
+def report():  # `ru_maxrss` would not do: a child inherits its parent's.
+    print(next(line for line in open("/proc/self/status") if line.startswith("VmHWM")).split()[1], file=sys.stderr)
+
+main()
 """
 
 
-def peak_megabytes(games, *flags):
-    """Linux only. `ru_maxrss` would not do: a child inherits its parent's."""
-    arguments = ["bench", "--levels", "counting", "--players", "3", "--jobs", "1", "--games", str(games), *flags]
-    ran = subprocess.run([sys.executable, "-c", RUN_AND_REPORT, *arguments], capture_output=True, check=True)
-    return int(ran.stdout.split()[-1]) / 1024
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+    status: int
 
 
-def long_game(events):
-    """A spectator hears who could show a card and nothing else, so that clues pile up and stay open."""
-    table, random = numbered_table(4), Random(1)
-    hands = shuffle_and_deal(table, random).hands
-    lines = ["players: P1, P2, P3, P4"]
-    while len(lines) <= events:
-        seat, trio = random.randrange(4), [random.choice(cards) for cards in table.deck.categories]
-        if set(trio) & set(hands[seat]):
-            lines.append(f"P{(seat - 1) % 4 + 1} asks {', '.join(trio)}; P{seat + 1} shows")
-    return "\n".join(lines)
+def cost(*arguments, typed=""):
+    def cap():
+        resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_CAP, MEMORY_CAP))
+
+    command = [sys.executable, "-c", RUN_AND_REPORT, *map(str, arguments)]
+    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    start = perf_counter()
+    ran = subprocess.run(command, input=typed, text=True, capture_output=True, preexec_fn=cap, env=environment)
+    seconds = perf_counter() - start
+    assert ran.returncode in (0, *REFUSALS), ran.stderr[-2000:]
+    return Cost(seconds, int(ran.stderr.split()[-1]) / 1024, ran.returncode)
+
+
+def commands(file):
+    """`why` is asked about a card of the envelope, and about a card of a hand."""
+    maker = Maker()
+    return [
+        ("solve", ["solve", file]),
+        ("odds", ["odds", file]),
+        ("why", ["why", file, maker.envelope[0], "envelope"]),
+        ("why", ["why", file, maker.hands["Pb"][0], "envelope"]),
+        ("suggest", ["suggest", file]),
+        ("play, to its first screen", ["play", file]),
+        ("export to json", ["export", file, "--to", "json"]),
+        ("export to dimacs", ["export", file, "--to", "dimacs"]),
+        ("export to html", ["export", file, "--to", "html"]),
+    ]
+
+
+def worst_costs(scale, folder):
+    costs = {}
+    for kind, text in games(scale).items():
+        file = Path(folder, "game.clue")
+        file.write_text(text)
+        for name, arguments in commands(file):
+            costs.setdefault(name, []).append((cost(*arguments), kind))
+    print(f"\nAt {scale:g} of the limits")
+    for name, found in costs.items():
+        slowest, its_kind = max(found)
+        megabytes = max(one.megabytes for one, _ in found)
+        refused = sorted({kind for one, kind in found if REFUSALS.get(one.status) == "refused"})
+        print(f"{name:26} {slowest.seconds:5.1f} s ({its_kind}), {megabytes:4.0f} MB; refused: {refused}", flush=True)
+
+
+def long_run(folder):
+    run = "bench", "--levels", "counting", "--players", 3, "--jobs", 1
+    few, many = (cost(*run, "--games", games, "--out", f"{folder}/{games}").megabytes for games in (10_000, 100_000))
+    print(f"\npeak memory: 10,000 games {few:.1f} MB, 100,000 games {many:.1f} MB, ratio {many / few:.2f}")
 
 
 if __name__ == "__main__":
-    for level in ("basic", "clauses", "perfect"):
-        short, long = (best_time(partial(cluesat.loads, long_game(n), level)) for n in (1_000, 10_000))
-        print(f"load at {level}: 1,000 events {short:.2f} s, 10,000 events {long:.2f} s, ratio {long / short:.1f}")
+    parts = sys.argv[1:] or ["commands", "run"]
     with tempfile.TemporaryDirectory() as folder:
-        few, many = (peak_megabytes(games, "--out", f"{folder}/{games}") for games in (10_000, 100_000))
-    print(f"peak memory: 10,000 games {few:.1f} MB, 100,000 games {many:.1f} MB, ratio {many / few:.2f}")
+        if "commands" in parts:
+            worst_costs(1, folder)
+            worst_costs(0.1, folder)
+        if "run" in parts:
+            long_run(folder)

@@ -60,36 +60,43 @@ def small_game(seed, lies=0.0):
     table = Table(deck, players, stated, piles, random.choice(["first", "first", "everyone"]))
 
     def deal():
-        envelope = [random.choice(cards) for cards in deck.categories]
-        slots = [
-            place for place, size in zip(table.places, [*sizes, *[1] * len(piles)], strict=False) for _ in range(size)
-        ]
-        random.shuffle(slots)
-        rest = [card for card in deck.cards if card not in envelope]
-        return dict.fromkeys(envelope, "envelope") | dict(zip(rest, slots, strict=True))
-
-    def event(where):
-        by, trio = random.choice(players), tuple(random.choice(cards) for cards in deck.categories)
-        card, kind = random.choice(deck.cards), random.random()
-        if kind < 0.15:
-            return Accusation(by, trio, all(where[card] == "envelope" for card in trio))
-        if kind < 0.25:
-            place = random.choice(table.places)
-            return Has(place, card) if where[card] == place else Lacks(place, card)
-        if kind < 0.55:
-            return OneOf(where[card], tuple(sorted({card, *random.sample(deck.cards, random.randint(1, 2))})))
-        answers = []
-        for player in table.after(by):
-            held = [card for card in trio if where[card] == player]
-            if random.random() < 0.7:
-                answers.append(Answer(player, bool(held), held[0] if held and random.random() < 0.2 else None))
-            if held and table.answering == "first":
-                break
-        return Suggestion(by, trio, tuple(answers))
+        return random_deal(table, [*sizes, *(pile.cards for pile in piles)], random)
 
     truth, me = deal(), random.choice([None, None, players[0]])
-    events = tuple(event(deal() if random.random() < lies else truth) for _ in range(random.randint(0, 12)))
+    count = random.randint(0, 12)
+    events = tuple(random_event(table, deal() if random.random() < lies else truth, random) for _ in range(count))
     return Game(table, me, tuple(card for card in deck.cards if truth[card] == me), events)
+
+
+def random_deal(table, sizes, random):
+    """Card -> place, for these sizes of the hands and piles."""
+    envelope = [random.choice(cards) for cards in table.deck.categories]
+    slots = [place for place, size in zip(table.places, sizes, strict=False) for _ in range(size)]
+    random.shuffle(slots)
+    rest = [card for card in table.deck.cards if card not in envelope]
+    return dict.fromkeys(envelope, "envelope") | dict(zip(rest, slots, strict=True))
+
+
+def random_event(table, where, random):
+    """Of any kind, and true of that deal."""
+    deck = table.deck
+    by, trio = random.choice(table.players), tuple(random.choice(cards) for cards in deck.categories)
+    card, kind = random.choice(deck.cards), random.random()
+    if kind < 0.15:
+        return Accusation(by, trio, all(where[card] == "envelope" for card in trio))
+    if kind < 0.25:
+        place = random.choice(table.places)
+        return Has(place, card) if where[card] == place else Lacks(place, card)
+    if kind < 0.55:
+        return OneOf(where[card], tuple(sorted({card, *random.sample(deck.cards, random.randint(1, 2))})))
+    answers = []
+    for player in table.after(by):
+        held = [card for card in trio if where[card] == player]
+        if random.random() < 0.7:
+            answers.append(Answer(player, bool(held), held[0] if held and random.random() < 0.2 else None))
+        if held and table.answering == "first":
+            break
+    return Suggestion(by, trio, tuple(answers))
 
 
 _SIZES = {"s": (1, 2, 3, 3), "w": (2, 3, 3), "r": (3, 4)}

@@ -69,7 +69,7 @@ def test_what_has_no_one_meaning_is_refused(call, cause):
 
 def test_levels_compare_by_how_hard_they_are():
     assert max(Level.COUNTING, Level.CLAUSES) is Level.CLAUSES
-    assert sorted(reversed(Level)) == list(Level)
+    assert sorted(set(Level)) == list(Level)
     assert Level.BASIC < "counting" < Level.CLAUSES <= Level.CLAUSES
     assert not Level.COUNTING >= Level.CLAUSES
 
