@@ -35,11 +35,11 @@ def possible_envelopes(view: View, allowed: CardSets, deals: Deals, budget: Budg
     some = deals[:: 1 + len(deals) // MOST_SWAPPED]
     doubtful = np.setdiff1d(allowed, np.union1d(envelope_sets(deals, layout), _one_swap_away(view, some)))
     grid = Grid.from_view(view)
+    grid.budget = budget
     backbone = Backbone(layout)
     impossible = []
     with suppress(OverBudget):
         for cards in doubtful.tolist():
-            budget.spend(0.1 * layout.size)
             if not backbone.find(grid, cards << layout.envelope_shift):
                 impossible.append(cards)
     return np.setdiff1d(allowed, np.array(impossible, np.uint64))

@@ -1,9 +1,10 @@
 import pytest
 
 import cluesat
+from cluesat.apps.explorer import in_advance
 from cluesat.apps.explorer.app import Explorer
 from cluesat.apps.replies import Refusal
-from tests.games import FRIDAY, assert_plain
+from tests.games import FRIDAY, ROOT, assert_plain
 
 
 def test_what_ifs_leave_the_source_alone_and_each_seat_keeps_its_own():
@@ -35,3 +36,23 @@ def test_a_command_that_cannot_be_carried_out_is_refused(command):
     app = Explorer(FRIDAY)
     assert [type(part) for part in app.take(command).parts] == [Refusal]
     assert app.opening() == Explorer(FRIDAY).opening()
+
+
+def test_past_its_budget_a_page_keeps_the_latest_odds_and_a_last_step_for_every_mark(monkeypatch):
+    game = cluesat.load(FRIDAY).game
+    whole = in_advance.all_answers(game)
+    monkeypatch.setattr(in_advance, "ODDS_STEPS", 6_000)
+    monkeypatch.setattr(in_advance, "REASON_STEPS", 5_000)
+    short = in_advance.all_answers(game)
+    assert short.outlooks[-1] == whole.outlooks[-1]
+    assert "cluesat odds FILE --turn 0" in short.outlooks[0].summary.message
+    assert short.reasons.keys() == whole.reasons.keys()
+    kept = [reason.explanation for key, reason in short.reasons.items() if reason == whole.reasons[key]]
+    assert {reason.place for reason in kept} == {"envelope"}
+    for reason in (reason.explanation for reason in short.reasons.values()):
+        assert reason in kept or (reason.card in reason.steps[0] and "cluesat why" in reason.steps[1])
+
+
+def test_the_page_of_a_large_game_is_made(cli):
+    ran = cli("export", ROOT / "tests/data/faults/html-no-finish-100-turns.clue", "--to", "html")
+    assert (ran.status, "Exact odds over 181,404 fitting deals" in ran.out) == (0, True)

@@ -87,3 +87,14 @@ def test_each_notebook_runs_from_a_clean_kernel_and_prints_what_is_saved(path, t
     saved = printed(notebook)
     nbclient.NotebookClient(notebook, coalesce_streams=True, resources={"metadata": {"path": tmp_path}}).execute()
     assert printed(notebook) == saved
+
+
+def test_a_page_holds_no_control_character_or_lone_surrogate_of_a_name():
+    names = ["A\x1b[2J", "B\u202e", "C\ud800", "D\x85"]
+    notebook = cluesat.Notebook.new(
+        names, title=names[1], edition=cluesat.Deck(["s\udfff", "t"], ["w", "x"], ["r", "q"])
+    )
+    notebook.record(cluesat.Has(names[2], "s\udfff"))
+    page = explorer_page(all_answers(notebook.game))
+    assert not set(page) & set("\x1b\u202e\ud800\udfff\x85")
+    assert "B\\u202e" in page.partition("<h1>")[2]

@@ -34,3 +34,9 @@ def test_advice_says_where_to_go(cli):
     assert cluesat.suggest(notebook).belief is None
     with pytest.raises(InputError, match="accused wrongly"):
         move(at="hall")
+
+
+def test_a_spectator_is_refused_advice_before_any_deal_is_counted(monkeypatch):
+    monkeypatch.setattr("cluesat.counting.count.Counter.deals", None)
+    with pytest.raises(InputError, match="a spectator asks no questions"):
+        cluesat.suggest(cluesat.Notebook.new(["Ann", "Bob", "Cat"]))

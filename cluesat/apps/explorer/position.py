@@ -6,6 +6,7 @@ from cluesat.apps.replies import Refusal
 from cluesat.apps.sheet import Sheet, Summary, Verdict, clue_numbers, listing_of, sheet_of, summary_of, verdict_of
 from cluesat.counting.count import Counter
 from cluesat.counting.odds import Odds
+from cluesat.deduction.effort import one_budget
 from cluesat.deduction.explain.why import Explanation, why
 from cluesat.deduction.levels import Level
 from cluesat.deduction.notebook import Notebook
@@ -65,7 +66,8 @@ class Position:
                 f"Wind it back with --turn {MOST_EVENTS}, or in Python with .at({MOST_EVENTS})"
             )
         self.game = game
-        self.notebooks = {level: Notebook(game, level) for level in reversed(Level)}
+        with one_budget():
+            self.notebooks = {level: Notebook(game, level) for level in reversed(Level)}
         self.cells = [(card, place) for card in game.table.deck.cards for place in game.table.places]
         self._numbers = {cell: number for number, cell in enumerate(self.cells)}
 

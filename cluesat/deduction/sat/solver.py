@@ -9,6 +9,7 @@ from pysat.solvers import Minicard, pysolvers
 from cluesat.deduction.grid import Grid
 from cluesat.deduction.layout import Layout
 from cluesat.deduction.sat.encoding import at_most_constraints, negated, true_cells, variables
+from cluesat.model.bits import members
 from cluesat.model.budget import Budget
 
 STEPS_A_CELL_TO_START = 0.8
@@ -70,10 +71,10 @@ class Solver:
     def lean_toward(self, cells: int) -> None:
         self._minicard.set_phases(variables(cells))
 
-    def deal_with(self, cell: int, conflicts: int, budget: Budget) -> int | None:
-        """A fitting deal that holds the cell, 0 if there is none, or None if that many conflicts do not tell."""
+    def deal_with(self, cells: int, conflicts: int, budget: Budget) -> int | None:
+        """A fitting deal that holds all the cells, 0 if there is none, or None if that many conflicts do not tell."""
         self._minicard.conf_budget(conflicts)
-        answer = self._minicard.solve_limited([cell.bit_length()] if cell else [], expect_interrupt=True)
+        answer = self._minicard.solve_limited([cell + 1 for cell in members(cells)], expect_interrupt=True)
         work = self._minicard.accum_stats()
         steps = STEPS_A_PROPAGATION * work["propagations"] + STEPS_A_CONFLICT_A_CELL * self._size * work["conflicts"]
         budget.spend(steps - self._steps_paid + STEPS_A_CELL_TO_ASK * self._size)
