@@ -1,8 +1,11 @@
 """What every app has in common: it takes a command, which is a line of text, and returns a reply of plain data."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
+
+from cluesat.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,13 @@ class App(Protocol):
 
 @dataclass(frozen=True)
 class Refusal:
+    message: str
+
+
+@dataclass(frozen=True)
+class Caution:
+    """The command was carried out, but perhaps not as it was meant."""
+
     message: str
 
 
@@ -75,6 +85,14 @@ def by_name(commands: Iterable[Command]) -> dict[str, Command]:
 
 def help_for(commands: dict[str, Command], examples: Iterable[tuple[str, str]]) -> Help:
     return Help((*examples, *((command.usage, command.meaning) for command in commands.values())))
+
+
+def check_line(line: str) -> None:
+    """Refuse what a file could not hold as one line of text."""
+    if len(line.strip().splitlines()) > 1:
+        raise InputError("the line has a line break inside it. Give one line at a time")
+    if re.search("[\x00\ud800-\udfff]", line):
+        raise InputError("the line has bytes that are not UTF-8 text")
 
 
 def first_word(line: str, **other_names: str) -> tuple[str, str]:

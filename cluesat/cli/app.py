@@ -1,9 +1,9 @@
 """The `cluesat` program: its commands, and how each kind of failure ends."""
 
-import io
 import json
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import typer
@@ -11,9 +11,15 @@ from typer.core import TyperCommand, TyperGroup
 
 import cluesat
 from cluesat.cli import bench, export, odds, play, practice, report, simulate, solve, suggest, why
-from cluesat.errors import ClueError, Contradiction
+from cluesat.cli.progress import working
+from cluesat.cli.streams import OutputFailed, prepare_streams
+from cluesat.errors import ClueError, Contradiction, InputError
+from cluesat.model.words import visible
 
-BAD_INPUT, NO_DEAL_FITS, INTERRUPTED = 2, 3, 130
+READER_LEFT = 1
+BAD_INPUT = 2
+NO_DEAL_FITS = 3
+INTERRUPTED = 130
 
 
 def _plain_flags(params: list[Any]) -> list[Any]:
@@ -44,13 +50,13 @@ for command in (
     bench.bench,
     report.report,
     simulate.simulate,
-    solve.solve,
-    odds.odds,
-    why.why,
-    suggest.suggest,
+    working("Solving")(solve.solve),
+    working("Counting deals")(odds.odds),
+    working("Finding the reason")(why.why),
+    working("Weighing the questions")(suggest.suggest),
     play.play,
     practice.practice,
-    export.export,
+    working("Exporting")(export.export),
 ):
     app.command(cls=_Command)(command)
 
@@ -71,31 +77,47 @@ def root(
 def run(arguments: Sequence[str]) -> int:
     """Run one command line, and return its exit status."""
     try:
+        status = _carry_out(arguments)
+        sys.stdout.flush()
+    except OutputFailed as failure:
+        if failure.reader_left:
+            return READER_LEFT
+        _complain(str(failure))
+        return BAD_INPUT
+    return status
+
+
+def _carry_out(arguments: Sequence[str]) -> int:
+    try:
         status = app(args=list(arguments) or ["--help"], prog_name="cluesat", standalone_mode=False)
     except (KeyboardInterrupt, typer.Abort):
         return INTERRUPTED
     except typer.TyperException as error:
         command = getattr(getattr(error, "ctx", None), "command_path", "cluesat")
         cause = " ".join(getattr(error, "format_message", error.__str__)().split()).rstrip(".")
-        return _fail(cluesat.InputError(f"{cause}{'' if cause[-1] in '?)' else '.'} See: {command} --help"), arguments)
+        return _fail(InputError(f"{cause}{'' if cause[-1] in '?)' else '.'} See: {command} --help"), arguments)
     except ClueError as error:
         return _fail(error, arguments)
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        return _fail(InputError(f"{where}{error.strerror or error}"), arguments)
     return status if isinstance(status, int) else 0
 
 
 def _fail(error: ClueError, arguments: Sequence[str]) -> int:
-    from cluesat.model.words import visible
-
     message = "\n".join(map(visible, str(error).split("\n")))
-    print(f"cluesat: {message}", file=sys.stderr)
+    _complain(message)
     if "--json" in arguments:
         trace = {"events": error.events, "cures": error.cures} if isinstance(error, Contradiction) else {"events": []}
         print(json.dumps({"error": type(error).__name__, "message": message, **trace}))
     return NO_DEAL_FITS if isinstance(error, Contradiction) else BAD_INPUT
 
 
+def _complain(message: str) -> None:
+    with suppress(OSError):  # If standard error is at fault too, the status must speak alone.
+        print(f"cluesat: {message}", file=sys.stderr)
+
+
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    prepare_streams()
     sys.exit(run(sys.argv[1:]))

@@ -1,17 +1,26 @@
 """The input and output that commands share. Commands import the library late, to keep `--help` quick."""
 
 import json
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, redirect_stdout
+from contextlib import contextmanager, nullcontext, redirect_stdout
 from typing import TYPE_CHECKING, Any
 
+from cluesat.cli.progress import sign_aside
+from cluesat.model.words import visible
+
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from rich.console import Console, RenderableType
 
     from cluesat.deduction.notebook import Notebook
     from cluesat.display.tables import Figures
     from cluesat.display.terminal.look import Look
+
+STDOUT = 1
+STDERR = 2
 
 
 def console(stderr: bool = False) -> "Console":
@@ -24,7 +33,9 @@ def show(draw: "Callable[[Look], RenderableType]") -> None:
     from cluesat.display.terminal.look import look_of
 
     out = console()
-    out.print(draw(look_of(out)))
+    screen = draw(look_of(out))
+    with sign_aside():
+        out.print(screen)
 
 
 def show_tables(tables: "Iterable[Figures]") -> None:
@@ -34,17 +45,40 @@ def show_tables(tables: "Iterable[Figures]") -> None:
 
 
 def print_json(data: Any) -> None:
-    print(json.dumps(data))
+    text = json.dumps(data)
+    with sign_aside():
+        print(text, flush=True)
 
 
 def note(message: str) -> None:
     """A remark that is not part of the result."""
-    print(message, file=sys.stderr)
+    with sign_aside():
+        print(message, file=sys.stderr)
 
 
-def players_aside() -> AbstractContextManager[object]:
-    """What a custom player prints must not land among the results."""
-    return redirect_stdout(sys.stderr)
+def warn(message: str) -> None:
+    note(f"cluesat: warning: {visible(message)}")
+
+
+def note_saved(what: str, backup: "Path | None") -> None:
+    kept = f". The game that was there is kept as {visible(str(backup))}" if backup else ""
+    note(f"Saved {what}{kept}")
+
+
+@contextmanager
+def players_aside() -> Iterator[None]:
+    """What a custom player prints must not land among the results, even if it writes to the descriptor."""
+    sys.stdout.flush()
+    results = os.dup(STDOUT)
+    os.dup2(STDERR, STDOUT)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        if sys.__stdout__:
+            sys.__stdout__.flush()
+        os.dup2(results, STDOUT)
+        os.close(results)
 
 
 def open_notebook(file: str, level: str = "perfect", turn: int | None = None) -> "Notebook":
@@ -56,7 +90,12 @@ def open_notebook(file: str, level: str = "perfect", turn: int | None = None) ->
     from cluesat.deduction.notebook import Notebook
     from cluesat.notation.files import read_game
 
-    level, game = find_level(level), read_game(file)
+    level = find_level(level)
+    being_typed = file == "-" and sys.stdin.isatty()
+    with sign_aside() if being_typed else nullcontext():
+        game = read_game(file)
+    for warning in game.warnings:
+        warn(warning)
     if turn is not None and 0 <= turn < len(game.events):
         game = replace(game, events=game.events[:turn])  # A later mistake must not hide the events before it.
     check_fits(game)

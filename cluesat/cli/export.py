@@ -1,13 +1,18 @@
 """`cluesat export`."""
 
+import os
+import stat
 import sys
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, TextIO
 
 import typer
 
-from cluesat.cli.common import note, open_notebook, print_json
-from cluesat.cli.options import AsJson, File
+from cluesat.cli.common import note_saved, open_notebook, print_json
+from cluesat.cli.options import AsJson, File, Turn
+from cluesat.cli.progress import sign_aside
+from cluesat.errors import InputError
 
 if TYPE_CHECKING:
     from cluesat.model.game import Game
@@ -24,23 +29,47 @@ def export(
     file: File,
     to: Annotated[Form, typer.Option(case_sensitive=False, help="The form to write.")],
     out: Annotated[str, typer.Option(metavar="FILE", help="Where to write it; - is standard output.")] = "-",
+    turn: Turn = None,
     as_json: AsJson = False,
 ) -> None:
     """Convert a game to another form, or to a page to click on.
 
     Example: cluesat export examples/friday.clue --to dimacs --out friday.cnf
     """
-    from cluesat.notation.files import save_file, source_of
+    from cluesat.notation.files import source_of
+    from cluesat.notation.saving import check_ending, check_size, encoded, save_file
 
-    text = _written(open_notebook(file, "basic").game, to)
+    is_game = to in (Form.CLUE, Form.JSON)
+    if not is_game and _is_own_input(file, out):
+        where = "standard output" if out == "-" else source_of(out)
+        raise InputError(f"{where}: not saved, as that is the game being read, and {to} would destroy it")
+    check_ending(out, to)
+    text = _written(open_notebook(file, "basic", turn).game, to)
     if out != "-":
-        save_file(out, text)
-        note(f"Saved {source_of(out)}")
+        if is_game:
+            check_size(text, out)
+        backup = save_file(out, text)
+        note_saved(source_of(out), backup)
     if as_json and to is not Form.JSON:
         print_json({"to": to, "text": text})
     elif as_json or out == "-":
-        sys.stdout.buffer.write(text.encode())
-        sys.stdout.buffer.flush()
+        with sign_aside():
+            sys.stdout.buffer.write(encoded(text))
+            sys.stdout.buffer.flush()
+
+
+def _is_own_input(file: str, out: str) -> bool:
+    """By any path, link or redirection. A terminal may well be both."""
+    try:
+        read = _identity(file, sys.stdin)
+        written = _identity(out, sys.stdout)
+    except (OSError, ValueError):
+        return False
+    return stat.S_ISREG(read.st_mode) and os.path.samestat(read, written)
+
+
+def _identity(path: str, stream: TextIO) -> os.stat_result:
+    return os.fstat(stream.fileno()) if path == "-" else Path(path).stat()
 
 
 def _written(game: "Game", form: Form) -> str:

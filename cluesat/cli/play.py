@@ -13,20 +13,31 @@ def play(file: Annotated[str, typer.Argument(metavar="FILE", help="The game to r
     """
     from cluesat.apps.companion.app import Companion
     from cluesat.apps.companion.set_up import TableSetUp
+    from cluesat.cli.progress import working
     from cluesat.cli.prompting import Terminal
     from cluesat.errors import InputError
-    from cluesat.notation.files import game_text
+    from cluesat.notation.files import source_of
     from cluesat.notation.journal import Journal
+    from cluesat.notation.replacing import check_writable
+    from cluesat.notation.saving import check_game_ending, game_text
 
     if file == "-":
         raise InputError("play saves after every line, so it needs the name of a file")
     journal = Journal(file)
+    check_writable(file)
     terminal = Terminal()
-    with suppress(EOFError):
-        if not (journal.text or "").strip():
-            set_up = TableSetUp()
+    if not (journal.text or "").strip():
+        check_game_ending(file)
+        set_up = TableSetUp()
+        with suppress(EOFError):
             terminal.converse(set_up)
-            if set_up.game is None:
+        if set_up.game is None:
+            if terminal.at_keyboard:
                 return
-            journal.save(game_text(set_up.game, file))
-        terminal.converse(Companion(journal))
+            raise InputError(f"{source_of(file)}: not saved, as the input ended before the set-up was whole")
+        journal.save(game_text(set_up.game, file))
+    with working("Reading the game"):
+        companion = Companion(journal)
+    with suppress(EOFError):
+        terminal.converse(companion)
+    terminal.check_all_taken()

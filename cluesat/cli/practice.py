@@ -8,6 +8,7 @@ import typer
 
 from cluesat.cli.common import console
 from cluesat.cli.options import EDITION, FIRST, LEVEL, players_option
+from cluesat.cli.progress import working
 
 
 def practice(
@@ -40,7 +41,8 @@ def practice(
     if file == "-":
         raise InputError("practice saves after every action, so it needs the name of a file")
     choices = {"suspect": suspect, "against": against, "level": level, "seed": seed, "edition": edition, "first": first}
-    file = usual_file(choices) if file is None else file
+    with working("Finding the game"):
+        file = usual_file(choices) if file is None else file
     nothing_chosen = all(value is None for value in choices.values())
     terminal = Terminal()
     with suppress(EOFError):
@@ -48,6 +50,8 @@ def practice(
             set_up = PracticeSetUp()
             terminal.converse(set_up)
             choices |= set_up.choices
-        game = PracticeGame.open(file, **choices)
+        with working("Reading the game"):
+            game = PracticeGame.open(file, **choices)
         console().print(plain(f"This game is saved in {source_of(file)} after every action. Type help for help."))
         terminal.converse(Practice(game))
+    terminal.check_all_taken()

@@ -3,56 +3,81 @@
 import sys
 from functools import partial
 
-from cluesat.apps.replies import App, Draft, Prompt, Refusal
-from cluesat.cli.common import console, show
+from cluesat.apps.replies import App, Caution, Draft, Prompt, Refusal, Reply, check_line
+from cluesat.cli.common import console, show, warn
+from cluesat.cli.progress import working
 from cluesat.display.terminal.look import plain
 from cluesat.display.terminal.replies import part_screen
-from cluesat.model.words import visible
+from cluesat.errors import InputError
+from cluesat.model.words import counted, visible
+
+MAX_LINE_BYTES = 2**16
 
 
 class Terminal:
     """At a keyboard it has completion and history. At the end of the input it raises EOFError."""
 
     def __init__(self) -> None:
+        self.at_keyboard = sys.stdin.isatty()
+        self.interactive = self.at_keyboard and sys.stdout.isatty()
+        self._refused = 0
         self._draft = ""
         self._session = None
-        if sys.stdin.isatty() and sys.stdout.isatty():
+        if self.interactive:
             from prompt_toolkit import PromptSession
+            from prompt_toolkit.utils import is_dumb_terminal
 
-            self._session = PromptSession[str](complete_while_typing=False, reserve_space_for_menu=0)
-
-    @property
-    def interactive(self) -> bool:
-        return self._session is not None
+            if not is_dumb_terminal():  # One of those would hold a draft without showing it.
+                self._session = PromptSession[str](complete_while_typing=False, reserve_space_for_menu=0)
 
     def converse(self, app: App) -> None:
         """Until the app wants no more."""
-        reply = app.opening()
+        with working("Working"):
+            reply = _settled(app, app.opening())
         while True:
-            while reply.then:  # Only the last of these screens would stay in view.
-                reply = app.take(reply.then)
-            for part in reply.parts:
-                self._print(part)
-            if reply.prompt is None:
+            self._print_all(reply)
+            prompt = reply.prompt
+            if prompt is None:
                 return
-            reply = app.take(reply.prompt.start + self._ask(reply.prompt))
+            try:
+                line = self._ask(prompt)
+                check_line(line)
+            except InputError as error:
+                reply = Reply((Refusal(str(error)),), prompt)
+                continue
+            with working("Working on your line"):
+                reply = _settled(app, app.take(prompt.start + line))
+
+    def check_all_taken(self) -> None:
+        """A person has seen each refusal and gone on. A script has only the exit status."""
+        if self._refused and not self.at_keyboard:
+            raise InputError(f"not all was done: {counted(self._refused, 'line')} refused")
+
+    def _print_all(self, reply: Reply) -> None:
+        if any(isinstance(part, Refusal) for part in reply.parts):
+            self._refused += 1
+        for part in reply.parts:
+            self._print(part)
 
     def _print(self, part: object) -> None:
         if isinstance(part, Refusal):
             for line in part.message.split("\n"):
                 console(stderr=True).print(plain(line, "red"))
+        elif isinstance(part, Caution):
+            warn(part.message)
         elif isinstance(part, Draft):
             self._draft = part.line
-            if note := part.editable_note if self.interactive else part.plain_note:
+            if note := part.editable_note if self._session else part.plain_note:
                 console().print(plain(note))
         else:
-            show(partial(part_screen, part))
+            with working("Drawing"):
+                show(partial(part_screen, part))
 
     def _ask(self, prompt: Prompt) -> str:
         draft = self._draft
         self._draft = ""
         if self._session is None:
-            return _piped_line(prompt)
+            return self._plain_line(prompt)
         from prompt_toolkit.completion import WordCompleter
         from prompt_toolkit.shortcuts import CompleteStyle
 
@@ -60,11 +85,32 @@ class Terminal:
         style = CompleteStyle.READLINE_LIKE
         return self._session.prompt(visible(prompt.text), default=draft, completer=completer, complete_style=style)
 
+    def _plain_line(self, prompt: Prompt) -> str:
+        print(visible(prompt.text), end="", flush=True)
+        try:
+            line = _read_line()
+        except (EOFError, InputError):
+            print()
+            raise
+        if not self.interactive:  # A terminal has shown the line as it was typed.
+            print(visible(line), flush=True)
+        return line
 
-def _piped_line(prompt: Prompt) -> str:
-    raw = sys.stdin.buffer.readline(2**16)
+
+def _settled(app: App, reply: Reply) -> Reply:
+    """The reply that follows once the app has nothing more to do. Only the last screen would stay in view."""
+    while reply.then:
+        reply = app.take(reply.then)
+    return reply
+
+
+def _read_line() -> str:
+    """Bytes that are not UTF-8 become lone surrogates, as they do from a keyboard."""
+    raw = sys.stdin.buffer.readline(MAX_LINE_BYTES + len(b"\r\n"))
     if not raw:
         raise EOFError
-    line = raw.decode("utf-8-sig", "replace").strip()
-    console().print(plain(prompt.text + line))
-    return line
+    if len(raw.removesuffix(b"\n").removesuffix(b"\r")) > MAX_LINE_BYTES:
+        while raw and not raw.endswith(b"\n"):  # Or its tail would be taken for the next line.
+            raw = sys.stdin.buffer.readline(MAX_LINE_BYTES)
+        raise InputError(f"the line is longer than {MAX_LINE_BYTES:,} bytes, which is the limit")
+    return raw.decode("utf-8-sig", "surrogateescape").strip()

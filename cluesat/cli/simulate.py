@@ -4,8 +4,9 @@ from typing import Annotated
 
 import typer
 
-from cluesat.cli.common import note, players_aside, show_tables
+from cluesat.cli.common import note_saved, players_aside, show_tables
 from cluesat.cli.options import AsJson, Edition, First, OnBoard, Players, Seed, Suspects, players_option
+from cluesat.model.words import visible
 
 
 def simulate(
@@ -31,8 +32,9 @@ def simulate(
     """
     import cluesat
     from cluesat.display.tables import story_tables
-    from cluesat.notation.files import save_game, source_of
+    from cluesat.notation.files import source_of
     from cluesat.notation.json_form import write_json
+    from cluesat.notation.saving import save_game
     from cluesat.notation.text import write_text
 
     if replay is None:
@@ -45,11 +47,10 @@ def simulate(
 
         played = recorded_game(replay, number)
     game = played.notebook(seat, "basic").game
-    if out and out != "-":
-        save_game(game, out)
+    if out is not None and out != "-":
+        backup = save_game(game, out)
+        note_saved(visible(f"{game.me}'s record in {source_of(out)}"), backup)
     if as_json or out == "-":
         print((write_json if as_json else write_text)(game), end="")
     else:
         show_tables(story_tables(played))
-    if out and out != "-":
-        note(f"Saved {game.me}'s record in {source_of(out)}")

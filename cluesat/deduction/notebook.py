@@ -23,9 +23,10 @@ from cluesat.model.game import Game
 from cluesat.model.limits import MAX_EVENTS, TOO_MANY_EVENTS
 from cluesat.model.words import counted, quoted
 from cluesat.notation.checking import check_event
-from cluesat.notation.files import FilePath, parse_game, read_game, save_game
+from cluesat.notation.files import FilePath, parse_game, read_game
 from cluesat.notation.lines import read_event
 from cluesat.notation.names import names_of
+from cluesat.notation.saving import save_game
 from cluesat.notation.set_up import Sizes, new_game, new_table
 
 

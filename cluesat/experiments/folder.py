@@ -19,8 +19,9 @@ from cluesat.experiments.plan import Plan
 from cluesat.experiments.records import Record, Study
 from cluesat.model.play import turn_limit
 from cluesat.model.words import quoted, visible
-from cluesat.notation.files import FilePath, save_file, source_of
+from cluesat.notation.files import FilePath, source_of
 from cluesat.notation.locks import locked
+from cluesat.notation.saving import save_file
 
 
 class Folder:

@@ -14,7 +14,8 @@ from cluesat.experiments.plan import Plan
 from cluesat.experiments.records import Record
 from cluesat.model.arguments import file_path
 from cluesat.model.play import turn_limit
-from cluesat.notation.files import FilePath, save_file, source_of
+from cluesat.notation.files import FilePath, source_of
+from cluesat.notation.saving import save_file
 
 
 @dataclass(frozen=True)

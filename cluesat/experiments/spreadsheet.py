@@ -8,7 +8,7 @@ from cluesat.experiments.plan import Plan
 from cluesat.experiments.records import Record
 from cluesat.experiments.results import Results
 from cluesat.model.words import visible
-from cluesat.notation.files import replacing
+from cluesat.notation.saving import replacing
 
 
 def save_games(path: Path, plan: Plan, records: Iterable[Record]) -> None:

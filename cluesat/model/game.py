@@ -12,7 +12,8 @@ from cluesat.model.words import counted, visible
 class Game:
     """A table, whose notebook this is (None for a spectator's), their hand, and the events so far.
 
-    `origins` says where each event was read, as in `friday.clue, line 9`, for messages.
+    `origins` says where each event was read, as in `friday.clue, line 9`, for messages. `warnings` are about lines
+    that were read, but perhaps not as they were meant.
     """
 
     table: Table
@@ -21,6 +22,7 @@ class Game:
     events: tuple[Event, ...] = ()
     title: str = ""
     origins: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    warnings: tuple[str, ...] = field(default=(), compare=False, repr=False)
 
     def __post_init__(self) -> None:
         if self.me is None:

@@ -4,16 +4,16 @@ import os
 from dataclasses import replace
 
 from cluesat.errors import InputError
+from cluesat.model.arguments import file_path
 from cluesat.model.events import Event
 from cluesat.model.game import Game
-from cluesat.notation.files import FilePath, is_json, parse_game, read_file, save_game_text, source_of
+from cluesat.notation.files import FilePath, is_json, parse_game, read_bytes, read_file, source_of
 from cluesat.notation.json_form import write_json
 from cluesat.notation.lines import write_event
-from cluesat.notation.locks import locked
-from cluesat.notation.text import lines_of, read_numbered
+from cluesat.notation.replacing import drafted, saving
+from cluesat.notation.saving import check_size, encoded
+from cluesat.notation.text import event_lines, lines_of
 from cluesat.notation.tokens import comment_of
-
-PATIENCE_SECONDS = 5
 
 
 class ChangedOnDisk(InputError):
@@ -24,8 +24,12 @@ class Journal:
     """The text of a file, or None while there is no such file."""
 
     def __init__(self, path: FilePath) -> None:
-        self.path = path
+        self.path = file_path(path, "file")
         self.text = self.on_disk()
+
+    @property
+    def is_json(self) -> bool:
+        return is_json(self.path, self.text or "")
 
     def on_disk(self) -> str | None:
         return read_file(self.path) if os.path.lexists(self.path) else None
@@ -33,20 +37,22 @@ class Journal:
     def read(self, text: str) -> Game:
         return parse_game(text, self.path)
 
-    def spliced(self, number: int, drop: bool, event: Event | None = None, comment: str = "") -> str:
-        """The text with an event put in as this number, with the one that was there dropped, or both."""
+    def spliced(self, game: Game, number: int, drop: bool, event: Event | None = None, comment: str = "") -> str:
+        """The text with an event put in as this number, with the one that was there dropped, or both.
+
+        `game` is what the text holds now.
+        """
         text = self.text or ""
         dropped = 1 if drop else 0
-        if is_json(self.path, text):
-            game = self.read(text)
+        if self.is_json:
             events = list(game.events)
             events[number - 1 : number - 1 + dropped] = [event] if event else []
             return write_json(replace(game, events=tuple(events)))
-        game, line_numbers = read_numbered(text, source_of(self.path))
         lines = lines_of(text)
         if lines[-1]:
             lines.append("")
-        at = line_numbers[number - 1] - 1 if number <= len(line_numbers) else len(lines) - 1
+        places = [*event_lines(lines, len(game.events)), len(lines) - 1]
+        at = places[number - 1]
         parts = [write_event(event, game.table) if event else "", comment_of(lines[at]) if drop else "", comment]
         line = "  ".join(dict.fromkeys(filter(None, parts)))
         lines[at : at + dropped] = [line] if line else []
@@ -54,9 +60,16 @@ class Journal:
 
     def save(self, text: str) -> None:
         """Save, unless that would overwrite somebody else's change."""
-        source = source_of(self.path)
-        with locked(self.path, f"{source} is being saved by another program, so this was not saved", PATIENCE_SECONDS):
-            if self.on_disk() != self.text:
-                raise ChangedOnDisk(f"{source} was changed by another program, so this was not saved")
-            save_game_text(self.path, text)
+        check_size(text, self.path)
+        with saving(self.path):
+            if not self._is_unchanged():
+                raise ChangedOnDisk(f"{source_of(self.path)} was changed by another program, so this was not saved")
+            with drafted(self.path) as file:
+                file.write(encoded(text))
         self.text = text
+
+    def _is_unchanged(self) -> bool:
+        """The bytes that were last saved need no decoding, which is slow."""
+        if self.text is not None and os.path.lexists(self.path) and read_bytes(self.path) == encoded(self.text):
+            return True
+        return self.on_disk() == self.text

@@ -11,6 +11,8 @@ from cluesat.model.deck import CATEGORIES, Deck
 from cluesat.model.events import Accusation, Answer, Event, Has, Lacks, OneOf, Suggestion
 from cluesat.model.game import Game
 from cluesat.model.limits import MAX_EVENTS, TOO_MANY_EVENTS
+from cluesat.model.table import Table
+from cluesat.model.words import quoted
 from cluesat.notation.checking import check_event
 from cluesat.notation.editions import states_answering
 from cluesat.notation.json_data import Strict, convert, parse
@@ -21,7 +23,7 @@ from cluesat.notation.versions import GAME_VERSION
 
 class _Place(Strict):
     name: str
-    cards: int | None
+    cards: int | msgspec.UnsetType | None = msgspec.UNSET
 
 
 class _Pile(Strict):
@@ -115,9 +117,20 @@ def _set_up(data: _Game) -> Game:
     edition: str | Deck = "classic" if data.edition is None else data.edition
     if data.deck:
         edition = Deck(data.deck.suspect, data.deck.weapon, data.deck.room)
-    players, sizes = [p.name for p in data.players], [p.cards for p in data.players]
-    table = new_table(players, edition, sizes, [(p.name, p.cards) for p in data.piles], data.answering)
+    players = [player.name for player in data.players]
+    sizes = [player.cards for player in data.players if player.cards is not msgspec.UNSET]
+    piles = [(pile.name, pile.cards) for pile in data.piles]
+    table = new_table(players, edition, sizes if len(sizes) == len(players) else None, piles, data.answering)
+    _check_sizes_agree(data.players, table)
     return new_game(table, data.me, data.hand or (), data.title or "", starts=False)
+
+
+def _check_sizes_agree(players: tuple[_Place, ...], table: Table) -> None:
+    """A size that is left out is that of a deal from the first player, so those that are given must be too."""
+    for player, size in zip(players, table.sizes, strict=True):
+        if player.cards not in (size, msgspec.UNSET):
+            cause = f'a player has no "cards", so the deal is clockwise, but that gives {quoted(player.name)} {size}'
+            raise InputError(f'{cause}. Give "cards" for every player, or for none', "hands")
 
 
 def game_data(game: Game) -> dict[str, Any]:

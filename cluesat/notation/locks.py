@@ -4,10 +4,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from hashlib import sha256
 from os import fsencode
+from os.path import realpath
 from pathlib import Path
 
 from cluesat.errors import InputError
 from cluesat.notation.files import FilePath
+
+
+def hidden_beside(file: Path, ending: str) -> Path:
+    """A name that is this file's alone, and short however long the file's is."""
+    return file.with_name(f".cluesat-{sha256(fsencode(file.name)).hexdigest()[:12]}.{ending}")
 
 
 @contextmanager
@@ -15,8 +21,8 @@ def locked(path: FilePath, busy: str, patience: float) -> Iterator[None]:
     """Hold a hidden file beside this one, since saving replaces the file itself. `patience` is in seconds."""
     from filelock import FileLock, Timeout  # It takes a tenth of a second to import.
 
-    target = Path(path).resolve()
-    lock_file = target.with_name(f".cluesat-{sha256(fsencode(target.name)).hexdigest()[:12]}.lock")
+    target = Path(realpath(path))
+    lock_file = hidden_beside(target, "lock")
     lock = FileLock(lock_file, timeout=patience)
     try:
         target.parent.stat()  # The library would make a folder that is missing.

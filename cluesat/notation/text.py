@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import islice
 
 from cluesat.errors import InputError, located
 from cluesat.model.deck import CATEGORIES, Deck
@@ -14,6 +15,7 @@ from cluesat.notation.lines import read_event, write_event
 from cluesat.notation.names import Lexicon, names_of
 from cluesat.notation.phrases import read_cards
 from cluesat.notation.set_up import new_game, new_table
+from cluesat.notation.titles import looks_like_a_slip
 from cluesat.notation.tokens import Quoted, in_quotes, split, words_of, written, written_list
 from cluesat.notation.versions import GAME_VERSION, check_version
 
@@ -22,7 +24,9 @@ HEADER_LINES = Lexicon(
     "header line",
     ("title", "version", "edition", *DECK_LINES, "players", "hands", "piles", "answering", "me", "hand"),
 )
-_HEADER = re.compile(r'([^\s:#"“]+)\s*:(.*)', re.DOTALL)
+MOST_TITLES_CHECKED = 100
+_HEADER = re.compile(r'([^\s:#"“]++)\s*+:(.*)', re.DOTALL)
+_QUOTED_TITLE = re.compile(r'\s*+("(?:[^"\\]++|\\.)*+")\s*+(?:#.*)?')
 
 
 def lines_of(text: str) -> list[str]:
@@ -36,19 +40,24 @@ def header_line(line: str) -> tuple[str, str] | None:
     return (HEADER_LINES.find(match[1], False), match[2]) if match else None
 
 
+def event_lines(lines: list[str], events: int) -> list[int]:
+    """Where among the lines of a game each of its events is, from 0. They are the last that say anything."""
+    spoken = [at for at, line in enumerate(lines) if not _says_nothing(line)]
+    return spoken[len(spoken) - events :]
+
+
+def _says_nothing(line: str) -> bool:
+    return not line.partition("#")[0].strip().strip(" \t,;")
+
+
 def read_text(text: str, source: str) -> Game:
-    return read_numbered(text, source)[0]
-
-
-def read_numbered(text: str, source: str) -> tuple[Game, list[int]]:
-    """The game, and the number of the line of each event."""
     above: dict[int, str] = {}
     header: dict[str, str] = {}
     header_at: dict[str, int] = {}
     body: dict[int, str] = {}
     for number, raw in enumerate(lines_of(text), 1):
         line = raw.strip()
-        if not line.partition("#")[0].strip(" \t,;"):
+        if _says_nothing(line):
             continue
         with located(f"{source}, line {number}"):
             if found := header_line(line):
@@ -81,7 +90,17 @@ def read_numbered(text: str, source: str) -> tuple[Game, list[int]]:
             events.append(read_event(line, names))
     origins = tuple(f"{source}, line {number}" for number in body)
     title = " ".join(filter(None, [*titles, game.title]))
-    return replace(game, events=tuple(events), title=title, origins=origins), list(body)
+    warnings = _title_warnings(above, game.table, source)
+    return replace(game, events=tuple(events), title=title, origins=origins, warnings=warnings)
+
+
+def _title_warnings(lines: dict[int, str], table: Table, source: str) -> tuple[str, ...]:
+    cure = 'If it is not one, correct it; events go below the header. If it is, put "title:" before it'
+    return tuple(
+        f"{source}, line {number}: {quoted(line)} was taken for a title. {cure}"
+        for number, line in islice(lines.items(), MOST_TITLES_CHECKED)
+        if not _QUOTED_TITLE.fullmatch(line) and looks_like_a_slip(line, table, HEADER_LINES.names)
+    )
 
 
 def _title_line(line: str, table: Table) -> str:
@@ -93,8 +112,8 @@ def _title_line(line: str, table: Table) -> str:
 
 
 def _title(text: str) -> str:
-    if re.fullmatch(r'\s*"(?:[^"\\]|\\.)*"\s*(#.*)?', text):
-        return str(words_of(text)[0])
+    if in_full := _QUOTED_TITLE.fullmatch(text):
+        return str(words_of(in_full[1])[0])
     return text.partition("#")[0].strip()
 
 

@@ -2,7 +2,19 @@
 
 from cluesat.apps.companion.notes import Notes
 from cluesat.apps.companion.screen import News, overview_of
-from cluesat.apps.replies import Command, Draft, Prompt, Refusal, Remark, Reply, by_name, first_word, help_for
+from cluesat.apps.replies import (
+    Caution,
+    Command,
+    Draft,
+    Prompt,
+    Refusal,
+    Remark,
+    Reply,
+    by_name,
+    check_line,
+    first_word,
+    help_for,
+)
 from cluesat.apps.sheet import chances_of, listing_of, reason_for, sheet_of
 from cluesat.counting.odds import Odds
 from cluesat.errors import ClueError, Contradiction, InputError, located
@@ -13,7 +25,7 @@ from cluesat.notation.files import source_of
 from cluesat.notation.journal import ChangedOnDisk, Journal
 from cluesat.notation.lines import read_cell, read_event
 from cluesat.notation.names import Lexicon, card_among
-from cluesat.notation.tokens import REPLIES, VERBS, words_of, written
+from cluesat.notation.tokens import REPLIES, VERBS, comment_of, words_of, written
 from cluesat.strategy.adviser import advise
 
 
@@ -45,9 +57,8 @@ class Companion:
 
     def opening(self) -> Reply:
         source = source_of(self._notes.journal.path)
-        return self._changed(
-            "File", f"{source} has {counted(self._notes.events, 'event')}. Type what happens, or help."
-        )
+        news = f"{source} has {counted(self._notes.events, 'event')}. Type what happens, or help."
+        return self._changed("File", news, *self._warnings())
 
     def take(self, line: str) -> Reply:
         line = line.strip()
@@ -61,6 +72,7 @@ class Companion:
             return self._reply(Refusal(str(error)), Draft(line))
 
     def _carry_out(self, line: str) -> Reply:
+        check_line(line)
         name, rest = first_word(line, suggest="hint")
         if name in self._commands and not self._is_a_players_line(line):
             return self._commands[name].run(rest)
@@ -71,7 +83,16 @@ class Companion:
             return self._record(line)
         if line:
             self._notes.add_comment(line)
-        return self._reply()
+        return self._reply(*self._dropped_comment(line))
+
+    def _warnings(self) -> list[Caution]:
+        return [Caution(warning) for warning in self._notes.notebook.game.warnings]
+
+    def _dropped_comment(self, line: str) -> list[Caution]:
+        journal = self._notes.journal
+        if not (journal.is_json and comment_of(line)):
+            return []
+        return [Caution(f"the comment was dropped: {source_of(journal.path)} is JSON, which holds none")]
 
     def _is_a_players_line(self, line: str) -> bool:
         """A player may have the name of a command."""
@@ -89,7 +110,8 @@ class Companion:
             self._notes.read_again()
         except ClueError as unreadable:
             return (Refusal(str(unreadable)),)
-        return self._changed("File", f"was read again, and now has {counted(self._notes.events, 'event')}.").parts
+        news = f"was read again, and now has {counted(self._notes.events, 'event')}."
+        return self._changed("File", news, *self._warnings()).parts
 
     def _reply(self, *parts: object) -> Reply:
         notebook = self._notes.notebook
@@ -113,7 +135,7 @@ class Companion:
                 offer += f" If the mistake is in an earlier event, type {listed(edits, 'or')}."
             return self._reply(Refusal(f"{error}\n{offer}"))
         self._held = ""
-        return self._changed(f"Event {number}", self._notes.line(number))
+        return self._written(number, line)
 
     def _edit(self, text: str) -> Reply:
         number, line = self._numbered(text)
@@ -121,12 +143,12 @@ class Companion:
             draft = f"edit {number} {self._notes.line(number)}"
             return self._reply(Draft(draft, plain_note=f"Correct this and type it: {draft}"))
         self._notes.replace(number, line)
-        return self._changed(f"Event {number}", self._notes.line(number), *self._held_line())
+        return self._written(number, line, *self._held_line())
 
     def _insert(self, text: str) -> Reply:
         number, line = self._numbered(text)
         self._notes.insert(number, line)
-        return self._changed(f"Event {number}", self._notes.line(number))
+        return self._written(number, line)
 
     def _delete(self, text: str) -> Reply:
         number, rest = self._numbered(text)
@@ -143,6 +165,9 @@ class Companion:
     def _redo(self, text: str) -> Reply:
         self._notes.redo()
         return self._changed("Redone", self._last_event())
+
+    def _written(self, number: int, typed: str, *more: object) -> Reply:
+        return self._changed(f"Event {number}", self._notes.line(number), *self._dropped_comment(typed), *more)
 
     def _numbered(self, text: str) -> tuple[int, str]:
         """The event's number that starts some text, and the rest."""

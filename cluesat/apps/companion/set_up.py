@@ -1,6 +1,6 @@
 """The questions that start a game at a real table."""
 
-from cluesat.apps.replies import Draft, Prompt, Refusal, Remark, Reply
+from cluesat.apps.replies import Caution, Draft, Prompt, Refusal, Remark, Reply
 from cluesat.deduction.explain.contradiction import check_fits
 from cluesat.errors import ClueError, InputError
 from cluesat.model.game import Game
@@ -8,7 +8,7 @@ from cluesat.model.table import Table
 from cluesat.notation.editions import editions
 from cluesat.notation.names import names_of
 from cluesat.notation.text import header_line, read_header, read_table
-from cluesat.notation.tokens import written
+from cluesat.notation.tokens import comment_of, written
 
 
 class TableSetUp:
@@ -35,7 +35,8 @@ class TableSetUp:
                 self._pending = ["hands", "hand"]
                 return self._asking(Refusal(str(error)), Remark("Correct the hand sizes, or press Enter to keep them."))
             return self._asking(Refusal(str(error)), Draft(answer))
-        return Reply(()) if self.game else self._asking()
+        cautions = (Caution("the comment was dropped: the set-up keeps none"),) if comment_of(answer) else ()
+        return Reply(cautions) if self.game else self._asking(*cautions)
 
     def _note(self, name: str, value: str) -> None:
         if self._table and name == "hands" and value.strip() == "?":

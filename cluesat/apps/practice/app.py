@@ -66,7 +66,7 @@ class Practice:
 
     def take(self, line: str) -> Reply:
         usual = WAIT if self._game.waiting else usual_action(self._game)
-        name, rest = first_word(line.strip() or usual or "", suggest="ask")
+        name, rest = first_word(line.strip() or usual or "", suggest="ask", move="go")
         try:
             if not name:
                 return self._reply()

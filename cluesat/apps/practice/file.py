@@ -10,7 +10,8 @@ import msgspec
 from cluesat.deduction.levels import find_level
 from cluesat.errors import InputError, located
 from cluesat.game.actions import ACCUSE, ASK, MOVE, SHOW, Action
-from cluesat.model.words import check_whole, listed, quoted, split_names
+from cluesat.model.arguments import name_list, text, whole
+from cluesat.model.words import listed, quoted
 from cluesat.notation.board import board_for, read_first
 from cluesat.notation.editions import find_edition
 from cluesat.notation.json_data import Strict, convert, parse
@@ -33,12 +34,11 @@ class SetUp(Strict):
     def chosen(cls, **choices: Any) -> "SetUp":
         """Checked and in the usual spelling, with a default for each choice that is missing or None."""
         given = _given(choices)
-        deck = find_edition(given.get("edition", "classic")).deck
+        deck = find_edition(text(given.get("edition", "classic"), "edition")).deck
         against = _opponents(given.get("against", ["clauses"] * 3), tokens=len(board_for(deck).starts))
-        seed = given.get("seed", secrets.randbelow(10**9))
-        check_whole(seed=seed)
+        seed = whole(given.get("seed", secrets.randbelow(10**9)), "seed")
         return cls(
-            suspect=card_among(deck, 0, given.get("suspect", deck.suspects[0])),
+            suspect=card_among(deck, 0, text(given.get("suspect", deck.suspects[0]), "suspect")),
             against=against,
             level=str(find_level(given.get("level", "perfect"))),
             seed=seed,
@@ -67,7 +67,7 @@ def _given(choices: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _opponents(names: Sequence[str], tokens: int) -> tuple[str, ...]:
-    against = tuple(usual_spelling(str(name)) for name in split_names(names))
+    against = tuple(usual_spelling(name) for name in name_list(names, "against"))
     if not 1 <= len(against) < tokens:
         raise InputError(f"the board has {tokens} suspects, so name 1 to {tokens - 1} opponents, not {len(against)}")
     for name in against:
@@ -86,10 +86,10 @@ def write_practice(set_up: SetUp, actions: Sequence[str]) -> str:
     return json.dumps(msgspec.to_builtins(_Saved(PRACTICE_VERSION, set_up, list(actions))), indent=1) + "\n"
 
 
-def read_practice(text: str, source: str) -> tuple[SetUp, list[str]]:
-    if '"practice"' not in text:
+def read_practice(content: str, source: str) -> tuple[SetUp, list[str]]:
+    if '"practice"' not in content:
         raise InputError(f"{source}: not a practice game. For a new game, name a new file")
-    saved = convert(parse(text, source, PRACTICE_VERSION), _Saved, source)
+    saved = convert(parse(content, source, PRACTICE_VERSION), _Saved, source)
     with located(f"{source}, $.practice"):
         return SetUp.chosen(**msgspec.structs.asdict(saved.practice)), saved.actions
 
@@ -104,7 +104,9 @@ def write_action(action: Action, asked: Sequence[str]) -> str:
 
 def read_action(line: str, asked: Sequence[str]) -> Action:
     kind, _, rest = line.strip().partition(" ")
-    details = split_names(rest)
+    details = name_list(rest, "an action")
+    if kind == MOVE and not details:
+        raise InputError(f"{quoted(line)} is not an action: a move names a room, or a square such as H18")
     if len(details) != {MOVE: 1, SHOW: 1, ASK: 3, ACCUSE: 3}.get(kind, 0):
         raise InputError(f"{quoted(line)} is not an action")
     if kind == MOVE:

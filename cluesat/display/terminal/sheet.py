@@ -13,6 +13,7 @@ from cluesat.model.table import ENVELOPE
 from cluesat.model.words import visible
 
 NARROWEST, WIDEST, WIDEST_CARD = 6, 12, 24
+SIZES_LABEL = "cards"
 
 DrawCell = Callable[[str, str, int], Text]
 """Draws (card, place) in at most so many columns."""
@@ -21,7 +22,7 @@ DrawCell = Callable[[str, str, int], Text]
 def sheet_lines(sheet: Sheet, cell: DrawCell, look: Look) -> list[Text]:
     """Columns that do not fit go in a second block below."""
     places = list(sheet.sizes)
-    margin = min(WIDEST_CARD, max(cell_len(visible(card)) for card in sheet.cells)) + 1
+    margin = min(WIDEST_CARD, max(cell_len(_label(card)) for card in (SIZES_LABEL, *sheet.cells))) + 1
     room = max(NARROWEST + 3, look.width - margin)
     blocks = ceil(len(places) / ((room - 3) // NARROWEST))
     each = ceil(len(places) / blocks)
@@ -36,11 +37,17 @@ def sheet_lines(sheet: Sheet, cell: DrawCell, look: Look) -> list[Text]:
         for cards in sheet.categories:
             found.append(Text(look.rule(margin + sum(widths.values())), "dim"))
             for card in cards:
-                *above, name = chop_cells(visible(card), margin - 1)
+                *above, name = chop_cells(_label(card), margin - 1)
                 style = card_style(sheet, card)
                 found += [plain(part, style) for part in above]
                 found.append(_row(plain(name, style), margin, [(cell(card, p, w), w) for p, w in widths.items()]))
     return found
+
+
+def _label(name: str) -> str:
+    """A name that would leave no trace on the screen is spelled out."""
+    label = visible(name)
+    return label if cell_len(label.replace(" ", "")) else label.encode("unicode_escape").decode()
 
 
 def card_style(sheet: Sheet, card: str) -> str:
@@ -49,7 +56,7 @@ def card_style(sheet: Sheet, card: str) -> str:
 
 def _heading(sheet: Sheet, margin: int, widths: dict[str, int]) -> list[Text]:
     """Names wrap, since two that were cut short might look alike."""
-    names = {place: chop_cells(visible(place), width - 1) for place, width in widths.items()}
+    names = {place: chop_cells(_label(place), width - 1) for place, width in widths.items()}
     height = max(map(len, names.values()))
     found = []
     for line in range(-height, 0):
@@ -57,7 +64,7 @@ def _heading(sheet: Sheet, margin: int, widths: dict[str, int]) -> list[Text]:
         cells = [(Text(f" {part}", "bold"), width) for part, width in zip(parts, widths.values(), strict=True)]
         found.append(_row(Text(), margin, cells))
     counts = [(Text(f" {size_words(sheet, place)}", "dim"), width) for place, width in widths.items()]
-    return [*found, _row(Text("cards", "dim"), margin, counts)]
+    return [*found, _row(Text(SIZES_LABEL, "dim"), margin, counts)]
 
 
 def _row(first: Text, margin: int, cells: list[tuple[Text, int]]) -> Text:
