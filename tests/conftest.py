@@ -28,7 +28,9 @@ def cli(capsys, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
 
     def call(*arguments, stdin=""):
-        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode()), encoding="utf-8"))
+        monkeypatch.setattr(
+            sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode(errors="surrogateescape")), encoding="utf-8")
+        )
         return Ran(run([str(argument) for argument in arguments]), *capsys.readouterr())
 
     return call

@@ -5,14 +5,17 @@ from typing import Annotated
 import typer
 
 from cluesat.cli.common import note_saved, players_aside, show_tables
-from cluesat.cli.options import AsJson, Edition, First, OnBoard, Players, Seed, Suspects, players_option
+from cluesat.cli.options import AsJson, Edition, First, OnBoard, Seed, Suspects, players_option
 from cluesat.model.words import visible
 
 
 def simulate(
     seed: Seed = 1,
     levels: Annotated[str, players_option("One player for all seats, or one a seat.")] = "perfect",
-    players: Players = 4,
+    players: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Seats at the table, 2 to 10.", show_default="4, or as many as --levels names"),
+    ] = None,
     edition: Edition = "classic",
     board: OnBoard = False,
     suspects: Suspects = "",

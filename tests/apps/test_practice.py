@@ -1,6 +1,7 @@
 import json
 from itertools import product
 
+import numpy as np
 import pytest
 
 import cluesat
@@ -214,3 +215,28 @@ def test_the_hint_is_to_show_a_card_that_the_asker_has_seen():
                 assert {hint_for(game).card} == seen
                 hinted += 1
     assert hinted > 2
+
+
+@pytest.mark.parametrize("line", ["move", "go", "toward"])
+def test_a_move_with_no_spot_is_refused_and_a_pipe_is_told(cli, tmp_path, line):
+    ran = cli("practice", tmp_path / "g.json", "--seed", 1, stdin=f"roll\n{line}\n")
+    assert ran.status == 2
+    assert "name a room, or a square" in ran.err
+
+
+def test_an_action_with_no_spot_is_refused():
+    game = PracticeGame.open(None, seed=1)
+    game.act(Action("roll"))
+    with pytest.raises(InputError, match="takes to="):
+        game.act(Action("move"))
+
+
+def test_choices_may_be_numpys_and_generators():
+    game = PracticeGame.open(None, seed=np.int64(3), against=(name for name in np.array(["basic", "perfect"])))
+    assert game.set_up == PracticeGame.open(None, seed=3, against="basic, perfect").set_up
+
+
+@pytest.mark.parametrize("choice", [{"against": {"basic", "perfect"}}, {"seed": True}, {"edition": 3}, {"suspect": 3}])
+def test_a_choice_with_no_one_meaning_is_refused_by_name(choice):
+    with pytest.raises(InputError, match=f"^{next(iter(choice))} is "):
+        PracticeGame.open(None, **choice)

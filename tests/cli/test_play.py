@@ -1,10 +1,15 @@
+import io
 import os
+import select
 import subprocess
 import sys
+from contextlib import suppress
 
 import pytest
 
 import cluesat
+from cluesat.cli.app import run
+from cluesat.notation import journal
 from tests.games import FRIDAY, HEADER, notes
 
 
@@ -87,6 +92,7 @@ def test_a_full_disk_records_nothing(play, file, monkeypatch):
 
     monkeypatch.setattr(os, "fsync", full)
     ran = play("bob has green", "list")
+    assert ran.status == 2
     assert "No space left" in ran.err
     assert "No events yet" in ran.out
 
@@ -103,3 +109,82 @@ def test_it_says_where_to_go(cli, tmp_path):
     ran = cli("play", tmp_path / "g.clue", stdin="at dining room 4 blocked I13, G17\nat h18 roll 7\n")
     assert "You are shut in" in ran.out
     assert "at SPOT [ROLL]" in ran.err
+
+
+def test_a_pipe_learns_from_the_status_that_not_all_was_done(play, tmp_path):
+    assert play("bob has green").status == 0
+    assert play("bob has wrnech", "cat has white").status == 2
+    assert play("cat has green", "quit").status == 2
+    unfinished = play("Ann, Bob, Cat", path=tmp_path / "new.clue")
+    assert unfinished.status == 2
+    assert "before the set-up was whole" in unfinished.err
+
+
+def test_a_read_only_file_is_refused(play, file):
+    before = file.read_bytes()
+    file.chmod(0o444)
+    ran = play("bob has green")
+    assert (ran.status, file.read_bytes()) == (2, before)
+    assert "read-only" in ran.err
+
+
+@pytest.mark.parametrize(
+    ("inside", "cause"),
+    [
+        ("\r", "line break"),
+        ("\u2028", "line break"),
+        ("x" * 65_536, "longer than"),
+        ("x" * 200_000, "longer than"),
+        ("\udcff", "not UTF-8"),
+        ("\0", "not UTF-8"),
+    ],
+    ids=lambda value: ascii(value[:12]),
+)
+def test_a_line_that_a_file_cannot_hold_is_refused_whole(play, file, inside, cause):
+    before = file.read_text()
+    ran = play(f"cat has white # {inside}bob has green", "dan has lounge")
+    assert (ran.status, file.read_text()) == (2, before + "Dan has Lounge\n")
+    assert cause in ran.err
+
+
+def test_a_comment_that_json_cannot_hold_is_said_to_be_dropped(play, tmp_path):
+    notes().save(path := tmp_path / "g.json")
+    ran = play("bob has green # a peek", "# tea", "edit 1 bob has white # no", "cat has green", path=path)
+    assert ran.err.count("the comment was dropped") == 3
+    assert cluesat.load(path).game == notes("bob has white", "cat has green").game
+
+
+def test_a_new_line_does_not_parse_the_file_again(play, monkeypatch):
+    parsed = []
+    parse = journal.parse_game
+    monkeypatch.setattr(journal, "parse_game", lambda text, path: parsed.append(text) or parse(text, path))
+    assert play("bob has green", "# tea", "cat has white").status == 0
+    assert len(parsed) == 1
+
+
+def test_a_prompt_is_shown_before_its_answer_is_read(file, monkeypatch, capsys):
+    shown = []
+
+    class Pipe(io.BytesIO):
+        def readline(self, size):
+            shown.append(capsys.readouterr().out.rpartition("\n")[2])
+            return super().readline(size)
+
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(Pipe(b"bob has green\n")))
+    run(["play", str(file)])
+    assert shown == ["1> ", "2> "]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
+def test_at_a_dumb_terminal_a_refused_line_is_gone_and_does_not_change_the_status(file):
+    keyboard, terminal = os.openpty()
+    os.write(keyboard, b"bob has wrnech\nbob has green\nquit\n")
+    command = [sys.executable, "-m", "cluesat", "play", file]
+    environment = os.environ | {"TERM": "dumb"}
+    with subprocess.Popen(command, stdin=terminal, stdout=terminal, stderr=terminal, env=environment) as process:
+        os.close(terminal)
+        with suppress(OSError):  # Linux ends a terminal's output with an error.
+            while select.select([keyboard], [], [], 60)[0] and os.read(keyboard, 4096):
+                pass
+        os.close(keyboard)
+    assert (process.returncode, cluesat.load(file).events) == (0, notes("bob has green").events)
