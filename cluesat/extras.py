@@ -24,10 +24,14 @@ class MissingExtra(ClueError, ImportError):
     """A feature needs a library that is not installed."""
 
 
+def installed(extra: str) -> bool:
+    return find_spec(_EXTRAS[extra].module) is not None
+
+
 def need(extra: str, feature: str) -> None:
     """Refuse, with the line that mends it, unless the extra is installed."""
-    module, packages, remark = _EXTRAS[extra]
-    if find_spec(module) is None:
+    if not installed(extra):
+        _, packages, remark = _EXTRAS[extra]
         sentences = [
             f"{feature} needs the {extra} extra",
             f'In a clone of cluesat: pip install ".[{extra}]"',

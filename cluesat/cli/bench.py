@@ -8,11 +8,13 @@ from cluesat.cli.common import note, players_aside, progress_bar
 from cluesat.cli.options import AsJson, Edition, First, OnBoard, Players, Seed, Suspects, players_option
 from cluesat.cli.report import print_results
 
+USUAL_LEVELS = "basic, counting, clauses, perfect, smart"
+
 
 def bench(
     levels: Annotated[
         str, players_option("The players to compare, a row each. Your own is module:Class.")
-    ] = "basic, counting, clauses, perfect, smart",
+    ] = USUAL_LEVELS,
     against: Annotated[
         str | None, players_option("Seat each row's player among these, from every seat.", "NAME")
     ] = None,
@@ -38,6 +40,15 @@ def bench(
     Example: cluesat bench --levels counting,smart --against basic --games 400
     """
     import cluesat
+    from cluesat.experiments.bench import JOBS_UNUSED
+    from cluesat.extras import installed
+
+    if levels == USUAL_LEVELS and not installed("smart"):
+        note("smart needs OR-Tools (pip install ortools), so smart-exact plays in its place.")
+        levels = levels.replace("smart", "smart-exact")
+    if scheduler is not None and jobs is not None:
+        note(f"--{JOBS_UNUSED}.")
+        jobs = None
 
     try:
         with progress_bar("Playing") as progress, players_aside():

@@ -1,10 +1,11 @@
 """Play an experiment."""
 
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import Literal
 
-from cluesat.errors import ClueError, InputError
+from cluesat.errors import ClueError
 from cluesat.experiments.batches import play_all
 from cluesat.experiments.cluster import dask_pool, scheduler_address
 from cluesat.experiments.entries import Entry, by_label, rival_entries, row_entries
@@ -17,13 +18,15 @@ from cluesat.experiments.results import Results, Tally
 from cluesat.experiments.resuming import resumed
 from cluesat.experiments.stored import write_tables
 from cluesat.experiments.workers import Place, Pool, local_pool
-from cluesat.model.arguments import file_path, function
+from cluesat.model.arguments import file_path, function, whole
 from cluesat.model.deck import Deck
 from cluesat.notation.files import FilePath, source_of
 from cluesat.players.built_in import FIVE_LEVELS
 from cluesat.players.roster import Entrant
 
 Progress = Callable[[int, int], None]
+
+JOBS_UNUSED = "jobs counts local workers, so it is not used with a scheduler, which has its own"
 
 
 def bench(
@@ -85,7 +88,8 @@ def _pool(jobs: int | None, scheduler: str | None) -> AbstractContextManager[Poo
     if scheduler is None:
         return local_pool(jobs)
     if jobs is not None:
-        raise InputError("jobs counts local workers, and a scheduler has its own. Leave out one of the two", "jobs")
+        whole(jobs, "jobs", least=1)
+        warnings.warn(JOBS_UNUSED, stacklevel=3)
     return dask_pool(scheduler_address(scheduler))
 
 

@@ -7,6 +7,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 from cluesat.errors import InputError, PlayerError, blamed
+from cluesat.extras import need
 from cluesat.model.arguments import described, file_path, in_order, name_list, text
 from cluesat.model.words import listed, quoted
 from cluesat.players.built_in import BUILT_IN, NAME_OF_SOURCE, usual_spelling
@@ -59,6 +60,8 @@ def _name_of_maker(maker: Maker) -> str:
 def find_player(player: Entrant) -> Maker:
     """What makes a player of this name, or the given class once it is checked."""
     name = player_name(player)
+    if name == "smart":
+        need("smart", "The player smart counts with OR-Tools, and")
     if not isinstance(player, str):
         maker = player
     elif name in BUILT_IN:

@@ -33,7 +33,6 @@ def test_simulate_takes_numpy_and_generators():
         ({"board": "no"}, "board is True or False"),
         ({"inference": "no"}, "inference is True or False"),
         ({"progress": True}, "progress is a function"),
-        ({"scheduler": "tcp://127.0.0.1:1"}, "Leave out one of the two"),
         ({"scheduler": 8786, "jobs": None}, "scheduler is text"),
         ({"out": True}, "out is the name of a file"),
         ({"out": ""}, "cannot be the name of a file"),
@@ -62,3 +61,9 @@ def test_a_report_is_saved_only_under_a_name_that_fits_a_page(home, name):
         results.save_report(home / name)
     results.save_report(home / "x.HTML")
     assert [path.name for path in home.glob("x.*")] == ["x.HTML"]
+
+
+def test_jobs_beside_a_scheduler_is_not_dropped_without_a_word(cli):
+    with pytest.warns(UserWarning, match="jobs counts local workers"), pytest.raises(cluesat.InputError):
+        cluesat.bench("basic", jobs=2, scheduler="nonsense://")
+    assert "--jobs counts local workers" in cli("bench", "--jobs", 2, "--scheduler", "nonsense://").err
