@@ -70,7 +70,7 @@ def _fresh_clue_fills(grid: Grid, unknown: int, free: int) -> bool:
         if free == 1:
             fills = left != unknown
         else:
-            grid.budget.spend(STEPS_A_CLUE * len(grid.clues))
+            grid.budget.spend(STEPS_A_CLUE / 2 * len(grid.clues))
             others = [clue & unknown for clue in grid.clues if clue & unknown and not clue & left]
             fills = bool(disjoint_clues(others, free - 1, unknown ^ left, grid.budget))
         if fills:

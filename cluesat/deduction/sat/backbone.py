@@ -15,7 +15,6 @@ from cluesat.deduction.sat.solver import Solver
 from cluesat.deduction.sat.witness import Witness, meeting
 
 FIRST_CONFLICT_BUDGET = 200
-MOST_CONFLICTS = 25_600  # In one call, which cannot be stopped when the budget of steps runs out.
 CONFLICTS_A_BRANCH = 20  # About what one branch of the matching search costs.
 STEPS_A_WITNESS = 0.6
 STEPS_A_HOLDER = 0.7
@@ -116,4 +115,4 @@ class Backbone:
                 deal = next(branches, None)
                 if deal != 0:
                     return deal or 0
-            conflicts = min(2 * conflicts, MOST_CONFLICTS)
+            conflicts = min(2 * conflicts, FIRST_CONFLICT_BUDGET + solver.conflicts_within(grid.budget))

@@ -8,14 +8,14 @@ from pysat.solvers import Minicard, pysolvers
 
 from cluesat.deduction.grid import Grid
 from cluesat.deduction.layout import Layout
-from cluesat.deduction.sat.encoding import at_most_constraints, negated, true_cells, variables
+from cluesat.deduction.sat.encoding import at_most_constraints, true_cells, variables
 from cluesat.model.bits import members
 from cluesat.model.budget import Budget
 
 STEPS_A_CELL_TO_START = 0.8
 STEPS_A_CELL_TO_ASK = 0.15
-STEPS_A_CLAUSE = 3
-STEPS_A_CLAUSE_A_CELL = 0.025
+STEPS_A_CLAUSE = 2
+STEPS_A_LITERAL = 0.4
 STEPS_A_PROPAGATION = 0.1
 STEPS_A_CONFLICT_A_CELL = 0.005
 
@@ -51,25 +51,30 @@ class Solver:
             self._minicard.add_atmost(variables(grid.no ^ self._crosses), 0)
             self._crosses = grid.no
         if grid.clues and next(reversed(grid.clues)) not in self._clues:
-            self._add(grid.clues, self._clues, variables, grid.budget)
+            self._add(grid.clues, self._clues, +1, grid.budget)
         if grid.wrong and next(reversed(grid.wrong)) not in self._wrong:
-            self._add(grid.wrong, self._wrong, negated, grid.budget)
+            self._add(grid.wrong, self._wrong, -1, grid.budget)
 
-    def _add(
-        self, clauses: dict[int, int], told: set[int], literals: Callable[[int], list[int]], budget: Budget
-    ) -> None:
+    def _add(self, clauses: dict[int, int], told: set[int], sign: int, budget: Budget) -> None:
+        """Those not yet told are the last."""
         newest_first = []
         for cells in reversed(clauses):
             if cells in told:
                 break
             newest_first.append(cells)
-        budget.spend(len(newest_first) * (STEPS_A_CLAUSE + STEPS_A_CLAUSE_A_CELL * self._size))
         for cells in reversed(newest_first):
+            literals = [sign * (cell + 1) for cell in members(cells)]
+            budget.spend(STEPS_A_CLAUSE + STEPS_A_LITERAL * len(literals))
             told.add(cells)
-            self._minicard.add_clause(literals(cells))
+            self._minicard.add_clause(literals)
 
     def lean_toward(self, cells: int) -> None:
         self._minicard.set_phases(variables(cells))
+
+    def conflicts_within(self, budget: Budget) -> int:
+        """About how many the budget can pay for, since a call cannot be stopped when it runs out."""
+        conflicts = self._minicard.accum_stats()["conflicts"]
+        return int(max(0, budget.left) * conflicts / (self._steps_paid + 1))
 
     def deal_with(self, cells: int, conflicts: int, budget: Budget) -> int | None:
         """A fitting deal that holds all the cells, 0 if there is none, or None if that many conflicts do not tell."""
