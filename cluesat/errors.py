@@ -26,12 +26,16 @@ class Contradiction(ClueError):
 
     `events` cannot all be true, and none of them can be left out. The last is the first event that cannot
     follow those before it. `cures` are the events without any one of which the whole game would fit a deal.
+    If it would take too long to be `complete`, some of the events may play no part, and there may be more cures.
     """
 
-    def __init__(self, message: str, events: Sequence[int] = (), cures: Sequence[int] = ()) -> None:
+    def __init__(
+        self, message: str, events: Sequence[int] = (), cures: Sequence[int] = (), complete: bool = True
+    ) -> None:
         super().__init__(message)
         self.events = list(events)
         self.cures = list(cures)
+        self.complete = complete
 
 
 class PlayerError(ClueError):

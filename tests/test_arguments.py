@@ -134,7 +134,7 @@ def calls(folder):
     friday, state, game = cluesat.load(FRIDAY), State.new(), cluesat.simulate(levels="basic")
     odds, view = cluesat.odds(friday), friday.view
     results = cluesat.bench("basic", games=1, jobs=1, out=folder / "kept")
-    board = {"board": True, "suspects": ["Plum", "Green", "White"], "first": "roll"}
+    board = {"board": True, "suspects": ["Plum", "Green", "Mustard"], "first": "roll"}
     new = {"players": ["Ann", "Bob"], "me": "Ann", "hand": list(friday.deck.cards[2:18:2]), "level": "basic"}
     new |= {"edition": "classic", "hands": [8, 8], "piles": {"Table": 2}, "answering": "first", "title": "T"}
     run = {"levels": ["basic"], "against": "basic", "players": 3, "games": 1, "seed": 2, "edition": "orchid"}

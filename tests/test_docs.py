@@ -11,6 +11,7 @@ import cluesat
 from tests.games import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+SET_UP = "Ann, Bob, Cat\n" + "\n" * 2 + "Ann\nPlum, Green, Rope, Knife, Hall, Study\n"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -27,7 +28,7 @@ def test_the_examples_run(page, cli, tmp_path, monkeypatch):
         for line in text.splitlines() if kind == "sh" else ():
             if line.startswith("cluesat "):
                 few = re.sub(r"--games \d{3,}", "--games 2 --jobs 1", line)
-                ran = cli(*shlex.split(few, comments=True)[1:])
+                ran = cli(*shlex.split(few, comments=True)[1:], stdin=SET_UP if " play " in line else "")
                 assert ran.status == 0, ran.err
             else:
                 assert line in (ROOT / ".ci/run").read_text().splitlines() or line == ".ci/run"

@@ -129,11 +129,11 @@ def verdict_of(notebook: Notebook) -> Verdict:
 
 def clue_numbers(clues: Iterable[Clue]) -> dict[tuple[str, str], tuple[int, ...]]:
     """The numbers of the open clues on each (card, place)."""
-    numbers = defaultdict[tuple[str, str], tuple[int, ...]](tuple)
+    numbers = defaultdict[tuple[str, str], list[int]](list)
     for clue in clues:
         for card in clue.cards:
-            numbers[card, clue.place] += (clue.turn,)
-    return numbers
+            numbers[card, clue.place].append(clue.turn)
+    return defaultdict(tuple, {cell: tuple(turns) for cell, turns in numbers.items()})
 
 
 def summary_of(odds: "Odds") -> Summary:

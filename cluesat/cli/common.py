@@ -85,6 +85,7 @@ def open_notebook(file: str, level: str = "perfect", turn: int | None = None) ->
     """The notebook of a file. Whatever the level, a game that no deal fits is refused."""
     from dataclasses import replace
 
+    from cluesat.deduction.effort import one_budget
     from cluesat.deduction.explain.contradiction import check_fits
     from cluesat.deduction.levels import find_level
     from cluesat.deduction.notebook import Notebook
@@ -98,8 +99,11 @@ def open_notebook(file: str, level: str = "perfect", turn: int | None = None) ->
         warn(warning)
     if turn is not None and 0 <= turn < len(game.events):
         game = replace(game, events=game.events[:turn])  # A later mistake must not hide the events before it.
-    check_fits(game)
-    notebook = Notebook(game, level)
+    with one_budget():
+        checked = check_fits(game)
+        notebook = Notebook(game, level)
+    if not checked and level != "perfect":
+        warn("it would take too long to check that a deal fits these events. The marks hold if the events are true")
     return notebook if turn is None else notebook.at(turn)
 
 

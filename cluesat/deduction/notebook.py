@@ -250,6 +250,6 @@ def load(path: FilePath, level: str | RuleSet = "perfect") -> Notebook:
     return Notebook(read_game(file_path(path, "path")), level)
 
 
-def loads(text: str, level: str | RuleSet = "perfect") -> Notebook:
+def loads(text: str | bytes, level: str | RuleSet = "perfect") -> Notebook:
     """Read a game from a string, text or JSON."""
     return Notebook(parse_game(text, "text"), level)

@@ -4,18 +4,16 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from itertools import combinations
-from pathlib import Path
 from typing import Any
 
-from cluesat.errors import InputError
 from cluesat.experiments.inference import Inference, InferenceTally
 from cluesat.experiments.intervals import Interval, Sums
 from cluesat.experiments.plan import Plan
 from cluesat.experiments.records import Record
 from cluesat.model.arguments import file_path
 from cluesat.model.play import turn_limit
-from cluesat.notation.files import FilePath, source_of
-from cluesat.notation.saving import save_file
+from cluesat.notation.files import FilePath
+from cluesat.notation.saving import check_ending, save_file
 
 
 @dataclass(frozen=True)
@@ -71,9 +69,7 @@ class Results:
         from cluesat.display.html.report import report_page
 
         path = file_path(path, "path")
-        suffix = Path(path).suffix.lower()
-        if suffix[1:].isalpha() and suffix not in (".html", ".htm"):
-            raise InputError(f"{source_of(path)}: a report is a web page, not a {suffix} file. End its name in .html")
+        check_ending(path, "html")
         save_file(path, report_page(self))
 
     def _repr_html_(self) -> str:

@@ -8,6 +8,8 @@ from cluesat.errors import InputError
 from cluesat.model.limits import MAX_NAME_LENGTH
 
 MOST_DIGITS = 8
+MOST_COMPARED = 20 * MAX_NAME_LENGTH
+"""Longer than any spelling of a name. To normalize a run of accents takes time as the square of its length."""
 
 # Controls, line separators, direction overrides and lone surrogates: all that could rewrite a screen.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
@@ -15,7 +17,8 @@ _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff\ud800-
 
 def key(name: str) -> str:
     """What two spellings of one name share: letter case, spacing and Unicode form do not count."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("’", "'").split())
+    start = " ".join(name.split())[:MOST_COMPARED]
+    return " ".join(unicodedata.normalize("NFKC", start).casefold().replace("’", "'").split())
 
 
 def visible(text: str) -> str:
@@ -38,22 +41,9 @@ def listed(items: Iterable[object], last: str = "and") -> str:
     return f"{', '.join(most)} {last} {final}" if most else final
 
 
-def split_names(names: str | Iterable[str]) -> list[str]:
-    """Several names, given one by one or with commas between."""
-    if not isinstance(names, Iterable):
-        raise InputError(f"give a list of names, not {quoted(names)}")
-    return [name.strip() for name in names.split(",") if name.strip()] if isinstance(names, str) else list(names)
-
-
 def is_number(word: str) -> bool:
     """Whether a typed word is a whole number, and short enough to mean something in a game."""
     return word.isdecimal() and len(word) <= MOST_DIGITS
-
-
-def check_whole(**numbers: object) -> None:
-    for name, value in numbers.items():
-        if type(value) is not int:
-            raise InputError(f"{name} is a whole number, not {quoted(value)}")
 
 
 def counted(number: int, noun: str) -> str:

@@ -42,7 +42,7 @@ class Lexicon:
         if name := self._exact.get(typed):
             return [name]
         if len(typed) > self._most_letters and len("".join(typed.split())) > self._most_letters:
-            return []  # Unicode's normal form takes quadratic time on a long run of accents.
+            return []
         typed = key(typed)
         if name := self._whole.get(typed):
             return [name]

@@ -11,12 +11,13 @@ from cluesat.model.limits import MAX_EVENTS, TOO_MANY_EVENTS
 from cluesat.model.table import Table
 from cluesat.model.words import quoted
 from cluesat.notation.editions import states_answering
+from cluesat.notation.effort import one_file
 from cluesat.notation.lines import read_event, write_event
 from cluesat.notation.names import Lexicon, names_of
 from cluesat.notation.phrases import read_cards
 from cluesat.notation.set_up import new_game, new_table
 from cluesat.notation.titles import looks_like_a_slip
-from cluesat.notation.tokens import Quoted, in_quotes, split, words_of, written, written_list
+from cluesat.notation.tokens import QUOTED, Quoted, in_quotes, split, words_of, written, written_list
 from cluesat.notation.versions import GAME_VERSION, check_version
 
 DECK_LINES = tuple(f"{category}s" for category in CATEGORIES)
@@ -26,7 +27,7 @@ HEADER_LINES = Lexicon(
 )
 MOST_TITLES_CHECKED = 100
 _HEADER = re.compile(r'([^\s:#"“]++)\s*+:(.*)', re.DOTALL)
-_QUOTED_TITLE = re.compile(r'\s*+("(?:[^"\\]++|\\.)*+")\s*+(?:#.*)?')
+_QUOTED_TITLE = re.compile(rf"\s*+({QUOTED})\s*+(?:#.*)?")
 
 
 def lines_of(text: str) -> list[str]:
@@ -50,6 +51,7 @@ def _says_nothing(line: str) -> bool:
     return not line.partition("#")[0].strip().strip(" \t,;")
 
 
+@one_file()
 def read_text(text: str, source: str) -> Game:
     above: dict[int, str] = {}
     header: dict[str, str] = {}

@@ -1,5 +1,6 @@
 import json
 from itertools import product
+from random import Random
 
 import numpy as np
 import pytest
@@ -47,7 +48,8 @@ def test_a_whole_game_in_the_terminal_ends_in_a_review(cli, tmp_path):
     lines = [line for action in hinted_actions(game) for line in typed(action)]
     script = ["end", "accuse", "plum rope hall", "no", "hint", "help", "notes", "why plum", *lines]
     ran = cli("practice", tmp_path / "g.json", "--seed", 5, "--suspect", "gr", stdin="\n".join(script) + "\n")
-    assert (ran.status, ran.err) == (0, "a player may not pass: roll the dice\n")
+    assert ran.status == 2  # A piped line was refused.
+    assert ran.err.startswith("a player may not pass: roll the dice\n")
     assert PracticeGame.open(tmp_path / "g.json").state.history == game.state.history
     assert max(map(len, ran.out.splitlines())) <= 80
     assert ", ".join(game.state.envelope) in ran.out.partition("The true deal")[2]
@@ -91,7 +93,7 @@ def test_a_review_scores_questions_as_playing_each_out_on_every_deal_does():
         for event, _, own, best in review_of(game.history, "P1").questions:
             odds = cluesat.odds(notebook.at(event - 1))
             if odds.deals <= 300:
-                deals = named(odds.fitting.sample(300, None), game.history.table)
+                deals = named(odds.fitting.sample(300, Random(0)), game.history.table)
                 trios = product(*notebook.deck.categories[:2], own.cards[2:])
                 weights = [1 / len(deals)] * len(deals)
                 truth = {trio: naive_bits_left(deals, weights, game.history.table, "P1", trio) for trio in trios}

@@ -57,7 +57,7 @@ def test_a_folder_that_is_no_path_is_refused():
 @pytest.mark.parametrize("name", ["x.md", "x.JSON", "x.clue"])
 def test_a_report_is_saved_only_under_a_name_that_fits_a_page(home, name):
     results = cluesat.bench("basic", **FEW)
-    with pytest.raises(cluesat.InputError, match="a report is a web page"):
+    with pytest.raises(cluesat.InputError, match=r"End the name in \.html"):
         results.save_report(home / name)
     results.save_report(home / "x.HTML")
     assert [path.name for path in home.glob("x.*")] == ["x.HTML"]

@@ -158,7 +158,7 @@ def test_a_player_written_without_a_board_walks_and_an_illegal_move_is_blamed():
             return "Kitchen"
 
     assert cluesat.bench(Hopeful, games=20, board=True, jobs=1).rows[0].unfinished == 0
-    with pytest.raises(PlayerError, match=r"(?s)Kitchen is 23 steps away.*--board"):
+    with pytest.raises(PlayerError, match=r"(?s)Kitchen is 23 steps away.*board=True"):
         cluesat.bench(Flier, board=True, jobs=1)
 
 

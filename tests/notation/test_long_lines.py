@@ -35,6 +35,12 @@ def test_a_long_line_is_refused_in_one_pass(start, piece, message):
         cluesat.loads(HEADER + start + piece * LONG)
 
 
+@pytest.mark.parametrize("start", ["players: Ann, B", HEADER + "edition: c", HEADER + "suspects: A, B"])
+def test_a_run_of_accents_in_the_header_is_refused_in_one_pass(start):
+    with pytest.raises(InputError):
+        cluesat.loads(start + "\u0301\u0316" * LONG)
+
+
 def test_many_answers_are_not_each_held_against_all_the_others():
     with pytest.raises(InputError, match="Bob answers twice"):
         cluesat.loads(HEADER + "Ann asks Plum, Rope, Hall" + ";Bob passes;Cat skips" * 50_000)
@@ -77,10 +83,9 @@ def test_a_long_name_gets_its_hint_from_its_ends():
 def test_the_lines_of_a_file_share_a_budget(monkeypatch):
     monkeypatch.setattr(effort, "MOST_STEPS", 1000)
     line = "Ann has one of plum rope hall\n"
-    with effort.one_file(), pytest.raises(InputError, match="Write them in full, with commas"):
+    with pytest.raises(InputError, match="Write them in full, with commas"):
         cluesat.loads(HEADER + line * 1000)
-    with effort.one_file():
-        notebook = cluesat.loads(HEADER + "Ann has one of Plum, Rope, Hall\n" * 1000)
+    notebook = cluesat.loads(HEADER + "Ann has one of Plum, Rope, Hall\n" * 1000)
     for _ in range(1000):
         assert notebook.record(line) == OneOf("Ann", ("Plum", "Rope", "Hall"))
 
@@ -90,6 +95,5 @@ def test_the_lines_of_a_title_share_a_budget_for_hints(monkeypatch):
     matcher = difflib.SequenceMatcher
     monkeypatch.setattr(difflib, "SequenceMatcher", lambda b: matchers.append(b) or matcher(b=b))
     monkeypatch.setattr(effort, "MOST_STEPS_ON_HINTS", 2000)
-    with effort.one_file():
-        assert cluesat.loads("Friday night\n" * 200 + HEADER).game.title.startswith("Friday night")
+    assert cluesat.loads("Friday night\n" * 200 + HEADER).game.title.startswith("Friday night")
     assert 0 < len(matchers) < 50

@@ -44,8 +44,8 @@ class Notes:
             self.notebook.record(event)
         except Contradiction as error:
             # The line is not in the file, so the message must not start with its place there.
-            told = conflict_told(self.journal.read(text), error.events, error.cures)
-            raise Contradiction(f"No deal fits: {told}", error.events, error.cures) from None
+            told = conflict_told(self.journal.read(text), error.events, error.cures, error.complete)
+            raise Contradiction(f"No deal fits: {told}", error.events, error.cures, error.complete) from None
         try:
             self._change(text, self.notebook)
         except BaseException:

@@ -52,12 +52,10 @@ def diagnose(game: Game) -> Contradiction:
     except OverBudget:
         complete = False
     where = f"{visible(game.origins[core[-1] - 1])}: " if core[-1] <= len(game.origins) else ""
-    error = Contradiction(f"{where}no deal fits: {conflict_told(game, core, cures, complete)}", core, cures)
-    error.complete = complete  # type: ignore[attr-defined]
-    return error
+    return Contradiction(f"{where}no deal fits: {conflict_told(game, core, cures, complete)}", core, cures, complete)
 
 
-def conflict_told(game: Game, core: Sequence[int], cures: Sequence[int], complete: bool = True) -> str:
+def conflict_told(game: Game, core: Sequence[int], cures: Sequence[int], complete: bool) -> str:
     """The events that are at odds, a line each, and which one to correct."""
     last = core[-1]
     if not complete:

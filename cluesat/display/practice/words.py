@@ -3,6 +3,7 @@
 from cluesat.apps.practice.hints import CardToShow
 from cluesat.apps.practice.review import Review
 from cluesat.apps.practice.screen import Screen, Told
+from cluesat.deduction.explain.outline import outline_of
 from cluesat.display.tables import Figures, Rows, advice_tables, belief_table, deal_table, paragraph
 from cluesat.display.wording import envelope_sentence, walk_sentence
 from cluesat.game.history import Walk
@@ -59,9 +60,9 @@ def _proof_table(review: Review) -> Figures:
     if not review.proof:
         return paragraph("You could not have proved the envelope", envelope_sentence(review.verdict))
     steps: Rows = [
-        ["" if at else reason.card, "· " * depth + step]
+        ["" if at else reason.card, "· " * line.depth + line.text]
         for reason in review.proof
-        for at, (depth, step) in enumerate(zip(reason.depths, reason.steps, strict=True))
+        for at, line in enumerate(outline_of(reason.depths, reason.steps).lines)
     ]
     return Figures(f"You could have proved the envelope after event {review.event}", ["card", "how"], steps, prose=True)
 
