@@ -7,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 from cluesat.cli.app import run
+from cluesat.extras import installed
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=200)
 settings.load_profile("seeded")
@@ -34,3 +35,14 @@ def cli(capsys, monkeypatch):
         return Ran(run([str(argument) for argument in arguments]), *capsys.readouterr())
 
     return call
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    """Where OR-Tools has no wheel, a test that comes to need it is skipped."""
+    try:
+        return (yield)
+    except Exception as error:
+        if not installed("smart") and ("needs the smart extra" in str(error) or "named 'ortools'" in str(error)):
+            pytest.skip("needs OR-Tools")
+        raise

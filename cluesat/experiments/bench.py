@@ -66,7 +66,7 @@ def bench(
         first=first,
     )
     entries = rows + rivals
-    tell = None if progress is None or progress is False else function(progress, "progress")
+    tell = None if progress is None or progress is False else function(progress, "progress", ("done", "total"))
     folder = None if out is None else Folder(file_path(out, "out"))
     with _pool(jobs, scheduler) as pool:
         match = _match(plan, entries, pool, transcripts=folder is not None)

@@ -4,14 +4,15 @@ They take what people naturally pass, such as numpy's numbers and arrays, paths 
 no one meaning. `name` is the argument's, for the message.
 """
 
+import inspect
 import operator
 import os
-from collections.abc import Callable, Iterable, KeysView, Mapping, Set
+from collections.abc import Callable, Iterable, KeysView, Mapping, Sequence, Set
 from itertools import islice
 from typing import Any
 
 from cluesat.errors import InputError
-from cluesat.model.words import quoted
+from cluesat.model.words import listed, quoted
 
 MOST_ITEMS = 100_000
 """Far more than any argument needs. It stops a generator that never ends."""
@@ -113,9 +114,16 @@ def file_path(value: Any, name: str) -> str:
     return path
 
 
-def function(value: Any, name: str) -> Any:
+def function(value: Any, name: str, takes: Sequence[str]) -> Any:
+    """`takes` names the arguments that it will be given."""
     if not callable(value):
         raise InputError(f"{name} is a function, not {described(value)}", name)
+    try:
+        inspect.signature(value).bind(*takes)
+    except TypeError:
+        raise InputError(f"{name} is a function that takes {listed(takes)}", name) from None
+    except ValueError:  # Some built-in functions do not say what they take.
+        pass
     return value
 
 

@@ -17,7 +17,7 @@ def check_trio(cards: Any, names: Names) -> Trio:
     deck = names.table.deck
     if type(cards) in (tuple, list) and _is_trio(trio := tuple(cards), deck):
         return trio
-    return in_order([names.cards.find(card, False) for card in any_order(cards, "cards")], deck)
+    return as_trio([names.cards.find(card, False) for card in any_order(cards, "cards")], deck)
 
 
 def _is_trio(cards: tuple[object, ...], deck: Deck) -> TypeGuard[Trio]:
@@ -28,7 +28,7 @@ def _is_trio(cards: tuple[object, ...], deck: Deck) -> TypeGuard[Trio]:
     return are_text and suspect in deck.suspects and weapon in deck.weapons and room in deck.rooms
 
 
-def in_order(found: list[str], deck: Deck) -> Trio:
+def as_trio(found: list[str], deck: Deck) -> Trio:
     """The same, for cards already in the deck's own spelling."""
     category = deck.category
     if len(found) != 3 or (category[found[0]], category[found[1]], category[found[2]]) != (0, 1, 2):

@@ -7,7 +7,7 @@ from cluesat.model.deck import Trio
 from cluesat.model.events import Accusation, Answer, Event, Has, Lacks, OneOf, Suggestion
 from cluesat.model.table import ENVELOPE, Table
 from cluesat.model.words import quoted, visible
-from cluesat.notation.checking import check_answers, check_event, in_order
+from cluesat.notation.checking import as_trio, check_answers, check_event
 from cluesat.notation.effort import spend_on_names
 from cluesat.notation.names import Names
 from cluesat.notation.phrases import Phrase, read_cards
@@ -32,7 +32,7 @@ def read_event(line: str, names: Names) -> Event:
             raise InputError(f'nothing may follow "{verb}" and its card. Give each event a line')
         return check_event(_fact(names.places.find(subject), verb, rest, names), names)
     by = names.players.find(subject)
-    cards = in_order(read_cards(rest, names.cards, 3), names.table.deck)
+    cards = as_trio(read_cards(rest, names.cards, 3), names.table.deck)
     if verb == "accuses":
         return Accusation(by, cards, _verdict(clauses[1:]))
     return _long(by, cards, clauses[1:], names)
@@ -136,7 +136,7 @@ def _short(words: list[str], names: Names) -> Event:
             for cards, at in trios(start, ()):
                 spend_on_names(STEPS_A_READING + len(words) / 10)
                 try:
-                    trio = in_order([*cards], names.table.deck)
+                    trio = as_trio([*cards], names.table.deck)
                     if at == len(words):
                         raise InputError('the line does not say who showed a card. End it in a name, or in "-"')
                     nobody = _is_nobody(" ".join(map(keyword, words[at:])), names)

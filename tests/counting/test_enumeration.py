@@ -2,10 +2,11 @@ import numpy as np
 import pytest
 
 from cluesat import ClueError, Notebook
-from cluesat.counting import enumeration
-from cluesat.counting.enumeration import enumerate_deals
 from tests import twins
 from tests.games import POSITIONS, named, position, small_game
+
+enumeration = pytest.importorskip("cluesat.counting.enumeration")
+enumerate_deals = enumeration.enumerate_deals
 
 
 def test_cp_sat_lists_exactly_the_fitting_deals_when_it_finishes():

@@ -11,7 +11,6 @@ import cluesat
 from cluesat import Notebook
 from cluesat.counting import envelopes
 from cluesat.counting.count import deals_to_draw
-from cluesat.counting.enumeration import enumerate_deals
 from tests import twins
 from tests.games import FRIDAY, POSITIONS, large_deck, notes, simulated, small_game
 
@@ -72,6 +71,8 @@ def test_drawn_deals_are_uniform():
 
 
 def test_the_two_counters_agree_where_cp_sat_finishes():
+    from cluesat.counting.enumeration import enumerate_deals
+
     compared = 0
     for seed in range(8):
         notebook = Notebook(simulated(seed, 3 + seed % 4).seen_by("P1"))

@@ -10,12 +10,15 @@ import pytest
 
 import cluesat
 from cluesat.experiments import match, study
+from cluesat.extras import installed
 from tests.processes import running, wait_for
 
 PUBLISHED = {"basic": 30.00, "counting": 27.30, "clauses": 21.72, "perfect": 21.46, "smart": 11.49}
+SMART = "smart" if installed("smart") else "smart-exact"
 
 
 def test_the_five_levels_take_the_published_number_of_turns(cli):
+    pytest.importorskip("ortools")
     rows = cli("bench", "--games", 120, "--json").json["rows"]
     assert [row["player"] for row in rows] == list(PUBLISHED)
     for row in rows:
@@ -32,7 +35,7 @@ def test_the_five_levels_take_the_published_number_of_turns(cli):
 
 def test_rows_depend_on_the_seed_and_not_on_the_workers(cli):
     def rows(seed, jobs):
-        arguments = "--levels", "clauses,smart", "--against", "basic", "--games", 10
+        arguments = "--levels", f"clauses,{SMART}", "--against", "basic", "--games", 10
         return cli("bench", *arguments, "--seed", seed, "--jobs", jobs, "--json").json["rows"]
 
     assert rows(1, 1) == rows(1, 2) != rows(2, 1)
@@ -47,7 +50,7 @@ def group_members(leader):
 @pytest.mark.skipif(os.name != "posix", reason="needs process groups")
 @pytest.mark.parametrize("delay", [0, 1.5])
 def test_ctrl_c_leaves_no_traceback_and_no_worker(delay):
-    command = [sys.executable, "-m", "cluesat", "bench", "--games", "100000", "--jobs", "2"]
+    command = [sys.executable, "-m", "cluesat", "bench", "--levels", SMART, "--games", "100000", "--jobs", "2"]
     with subprocess.Popen(
         command,
         stderr=subprocess.PIPE,

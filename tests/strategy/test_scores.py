@@ -1,10 +1,11 @@
 from itertools import product
+from random import Random
 
 import numpy as np
 import pytest
 
 from cluesat import Notebook
-from cluesat.counting.enumeration import enumerate_deals
+from cluesat.counting.count import deals_to_draw
 from cluesat.strategy import scores
 from cluesat.strategy.scores import all_suggestions, asking_weights, outcomes
 from tests import twins
@@ -17,7 +18,7 @@ def test_scores_equal_playing_each_suggestion_out(dense, monkeypatch):
     for seed in range(30):
         game = small_game(seed)
         view, table = Notebook(game).view, game.table
-        deals = enumerate_deals(view, 40, seed).deals
+        deals = deals_to_draw(view).sample(40, Random(seed))
         weights, suggestions = asking_weights(deals, table, "A", game.events), all_suggestions(table.deck)
         expected = [
             twins.naive_bits_left(named(deals, table), weights, table, "A", t) for t in product(*table.deck.categories)
@@ -28,6 +29,6 @@ def test_scores_equal_playing_each_suggestion_out(dense, monkeypatch):
 def test_a_deal_counts_for_less_each_time_an_opponent_named_their_own_card():
     notebook = notes("Bob asks Green, Rope, Hall", "Bob asks Green, Wrench, Hall", "Ann asks Plum, Rope, Hall")
     table = notebook.game.table
-    deals = enumerate_deals(notebook.view, 50, 1).deals
+    deals = deals_to_draw(notebook.view).sample(50, Random(1))
     expected = np.array([0.3 ** (2 * (w["Green"] == "Bob") + (w["Wrench"] == "Bob")) for w in named(deals, table)])
     assert asking_weights(deals, table, "Ann", notebook.events) == pytest.approx(expected / expected.sum())

@@ -13,7 +13,7 @@ from cluesat.model.board import Spot
 from cluesat.model.deck import Trio
 from cluesat.model.play import PASSAGE, ROLL
 from cluesat.notation.board import read_spot, the_board
-from cluesat.notation.checking import in_order
+from cluesat.notation.checking import as_trio
 from cluesat.notation.journal import ChangedOnDisk
 from cluesat.notation.lines import read_cell
 from cluesat.notation.names import Lexicon, names_of
@@ -118,7 +118,7 @@ class Practice:
         cards = read_cards(words_of(text), self._names.cards, 2)
         if set(cards).isdisjoint(self._deck.rooms):
             cards.append(self._game.state.tokens[self._game.me])
-        return self._act(Action(ASK, in_order(cards, self._deck)))
+        return self._act(Action(ASK, as_trio(cards, self._deck)))
 
     def _show(self, text: str) -> Reply:
         self._game.check(SHOW)
@@ -142,7 +142,7 @@ class Practice:
         return self._reply()
 
     def _trio(self, text: str) -> Trio:
-        return in_order(read_cards(words_of(text), self._names.cards, 3), self._deck)
+        return as_trio(read_cards(words_of(text), self._names.cards, 3), self._deck)
 
     def _sheet(self, text: str) -> Reply:
         return self._reply(sheet_of(self.notebook))
