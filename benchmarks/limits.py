@@ -40,10 +40,13 @@ class Maker:
         shower = next((player for player in answering if set(trio) & set(self.hands[player])), "nobody")
         return f"{self.players[seat]} asks {', '.join(trio)}; {shower} shows"
 
-    def clue(self):
+    def clue(self, others=2):
         player = self.random.choice(self.players[1:])
-        cards = {self.random.choice(self.hands[player]), *self.random.sample(CARDS, 2)}
+        cards = {self.random.choice(self.hands[player]), *self.random.sample(CARDS, others)}
         return f"{player} has one of {', '.join(sorted(cards))}"
+
+    def wide_clue(self):
+        return self.clue(others=11)
 
     def wrong_accusation(self):
         while (trio := self.trio()) == self.envelope:
@@ -60,6 +63,7 @@ def games(scale):
     return {
         "suggestions": Maker().game(Maker.suggestion, most),
         "clues": Maker().game(Maker.clue, most),
+        "wide clues": Maker().game(Maker.wide_clue, most),
         "wrong accusations": Maker().game(Maker.wrong_accusation, most),
         "a false last event": Maker().game(Maker.clue, most, falsehood),
         "a long comment": Maker().game(Maker.suggestion, 1, f"Pb lacks {Maker().envelope[0]} #{'x' * longest}"),

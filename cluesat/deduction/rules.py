@@ -85,6 +85,8 @@ def sized_hands(grid: Grid) -> Sequence[tuple[Hand, int]]:
     large = [hand for hand in layout.unsized if (hand.cells & grid.yes).bit_count() >= hand.most]
     small = [hand for hand in layout.unsized if (hand.cells & ~grid.no).bit_count() <= hand.least]
     small_hands = len(layout.unsized) - layout.spare
+    if len(large) < layout.spare and len(small) < small_hands:
+        return layout.sized
     found = []
     for hand in layout.hands:
         larger = [other.cells for other in large if other != hand][: layout.spare]
