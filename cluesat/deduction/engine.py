@@ -29,7 +29,7 @@ class Engine:
     def add(self, facts: Facts, budget: Budget | None = None) -> None:
         """Take the next event, on a budget of its own by default. After an exception only `until` may be called."""
         grid = self.grid
-        if grid.observe(self._legible(facts)) or not self.facts:
+        if grid.observe(facts, self._reads_clues) or not self.facts:
             if self._reads_clues:  # The other rules take so little that they spend nothing.
                 grid.budget = budget or allowance()
             if self.backbone:
@@ -49,11 +49,6 @@ class Engine:
             f"Choose level {easier}, or stop at an earlier event"
         )
 
-    def _legible(self, facts: Facts) -> Facts:
-        if self._reads_clues or not (facts.clues or facts.wrong):
-            return facts
-        return Facts(facts.event, facts.holds, facts.lacks)
-
     def until(self, event: int) -> "Engine":
         """A new engine as this one stood after that event. It starts a solver of its own when it needs one."""
         twin = Engine(self.layout, self.rules)
@@ -63,7 +58,7 @@ class Engine:
         for step in self.grid.steps[: self.steps_after[event]]:
             twin.grid.mark(step)
         for facts in twin.facts:
-            twin.grid.observe(self._legible(facts))
+            twin.grid.observe(facts, self._reads_clues)
         return twin
 
     def view(self) -> View:

@@ -92,10 +92,12 @@ class Grid:
         twin._settled_by = self._settled_by
         return twin
 
-    def observe(self, facts: Facts) -> bool:
+    def observe(self, facts: Facts, with_clues: bool = True) -> bool:
         """Write down what an event says. True if any of it is news."""
         event, holds, lacks, clues, wrong = facts
         news = bool((holds & ~self.yes) | (lacks & ~self.no)) and self.mark(Inference(SEEN, holds, lacks, 0, (event,)))
+        if not with_clues:
+            return news
         for cells in clues:
             if not cells & self.yes and cells not in self.clues:
                 self.clues[cells] = event

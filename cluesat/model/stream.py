@@ -30,9 +30,10 @@ class Stream(Random):
         return number
 
     def choice(self, seq: Any) -> Any:
-        if not len(seq):
+        count = len(seq)
+        if not count:
             raise IndexError("there is nothing to choose from")
-        return seq[self.below(len(seq))]
+        return seq[self.below(count)]
 
     def randrange(self, start: int, stop: int | None = None, step: int = 1) -> int:
         numbers = range(0, start, step) if stop is None else range(start, stop, step)

@@ -64,7 +64,7 @@ class Chair:
 
     def tell(self, event: Event) -> None:
         """The player may have written in its notebook what this contradicts."""
-        self._consult(lambda: self.seat.notebook.record(event))
+        self._consult(self.seat.notebook.record, event)
 
     def _consult(self, decision: Callable[..., T], *arguments: Any) -> T:
         try:

@@ -34,5 +34,7 @@ class Seat:
 
     def shown_to(self, player: str) -> list[str]:
         """The cards that this seat has already shown to that player."""
-        asker = names_of(self.notebook.game.table).players.find(text(player, "player"), starts=False)
+        asker = text(player, "player")
+        if asker not in self.notebook.players:
+            asker = names_of(self.notebook.game.table).players.find(asker, starts=False)
         return cards_shown(self.notebook.events, self.name, self.hand).get(asker, [])
