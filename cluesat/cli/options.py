@@ -23,13 +23,14 @@ def players_option(help: str, metavar: str = "NAMES", **more: Any) -> Any:
     return typer.Option(metavar=metavar, help=help, autocompletion=_players, **more)
 
 
-def _one_of(metavar: str, names: list[str], help: str) -> Any:
-    return typer.Option(metavar=metavar, help=f"{help}: {listed(names, 'or')}.", autocompletion=lambda: names)
+def _one_of(flag: str, metavar: str, names: list[str], help: str) -> Any:
+    """The flag is spelled out, since typer 0.27 would otherwise take `--LEVEL` from the metavar."""
+    return typer.Option(flag, metavar=metavar, help=f"{help}: {listed(names, 'or')}.", autocompletion=lambda: names)
 
 
-LEVEL = _one_of("LEVEL", [str(level) for level in Level], "How much the notebook deduces")
-EDITION = _one_of("NAME", list(editions()), "The deck")
-FIRST = _one_of("WHO", ["scarlett", "roll"], "Who starts on the board")
+LEVEL = _one_of("--level", "LEVEL", [str(level) for level in Level], "How much the notebook deduces")
+EDITION = _one_of("--edition", "NAME", list(editions()), "The deck")
+FIRST = _one_of("--first", "WHO", ["scarlett", "roll"], "Who starts on the board")
 
 File = Annotated[str, typer.Argument(metavar="FILE", help="A game file, text or JSON; - is standard input.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
