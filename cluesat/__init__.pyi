@@ -18,6 +18,7 @@ from .errors import Contradiction as Contradiction
 from .errors import InputError as InputError
 from .errors import PlayerError as PlayerError
 from .experiments.bench import bench as bench
+from .experiments.league import league as league
 from .experiments.results import Results as Results
 from .experiments.simulation import Simulation as Simulation
 from .experiments.simulation import simulate as simulate

@@ -139,6 +139,8 @@ def calls(folder):
     new |= {"edition": "classic", "hands": [8, 8], "piles": {"Table": 2}, "answering": "first", "title": "T"}
     run = {"levels": ["basic"], "against": "basic", "players": 3, "games": 1, "seed": 2, "edition": "orchid"}
     run |= board | {"inference": False, "out": None, "jobs": 1, "progress": None}
+    league = {"entrants": ["basic", "counting"]} | {name: run[name] for name in list(run)[2:] if name != "inference"}
+    study = {"sweep": ["with=full-hand"], "ablate": False, "inference_levels": None}
     practice = {"file": None, "suspect": "Plum", "against": ["basic"], "level": "basic", "seed": 1, "first": "roll"}
     standing = {"room": None, "seed": 1, "top": 2, "at": "Hall", "roll": 7, "blocked": ["Q17"], "summoned": False}
     seat = cluesat.Seat("Ann", friday, Random(1))
@@ -156,7 +158,10 @@ def calls(folder):
             lambda **k: Notebook.new(["A", "B"], edition=Deck(**k)).game,
             {"suspects": ["s", "t"], "weapons": ["w"], "rooms": ["r", "q"], "edition": None},
         ),
-        "RuleSet": (cluesat.RuleSet, {"level": "counting", "add": ["last-of-clue"], "without": ["full-hand"]}),
+        "RuleSet": (
+            cluesat.RuleSet,
+            {"level": "counting", "add": ["search"], "without": ["full-hand"], "solver": "g4", "encoding": "totalizer"},
+        ),
         "Suggestion": (recorded(Suggestion), {"by": "Bob", "cards": list(TRIO), "answers": [Answer("Cat", True)]}),
         "Answer": (
             lambda **k: notes().record(Suggestion("Ann", TRIO, (Answer(**k),))),
@@ -200,7 +205,9 @@ def calls(folder):
             {"seed": 2, "levels": ["basic"], "players": 3, "edition": "classic", "deal": 2} | board,
         ),
         "Simulation.notebook": (lambda **k: game.notebook(**k).game, {"seat": 2, "level": "basic"}),
-        "bench": (lambda **k: cluesat.bench(**k).rows, run),
+        "bench": (lambda **k: cluesat.bench(**k).rows, run | study),
+        "league": (lambda **k: cluesat.league(**k).ratings, league),
+        "Results.table": (results.table, {"format": "csv", "only": "rows"}),
         "load_results": (lambda **k: cluesat.load_results(**k).rows, {"folder": folder / "kept"}),
         "Results.save_report": (results.save_report, {"path": folder / "report.html"}),
         "explore": (
@@ -208,7 +215,7 @@ def calls(folder):
             {"source": FRIDAY, "level": "basic", "turn": 2, "seat": 1},
         ),
         "practice": (lambda **k: cluesat.practice(**k).notebook.game, practice | {"edition": "classic"}),
-        "plot": (lambda **k: len(cluesat.plot(**k).axes), {"source": friday.at(0)}),
+        "plot": (lambda **k: len(cluesat.plot(**k).axes), {"source": friday.at(0), "ax": None}),
     }
 
 
@@ -225,7 +232,10 @@ def test_every_public_function_and_argument_is_tried(every_call):
     listed = (Path(__file__).parent / "data/public.txt").read_text().splitlines()
     public = {re.sub(r"\((?:\d+: )?(\w+)=?\)", r".\1", line) for line in listed if line.endswith(")")}
     # A player's hooks are called by cluesat alone, and an address would be looked up on the network.
-    assert {name for name in public - tried if not name.startswith("Player.")} == {"bench.scheduler"}
+    assert {name for name in public - tried if not name.startswith("Player.")} == {
+        "bench.scheduler",
+        "league.scheduler",
+    }
 
 
 def test_natural_forms_give_the_same_result(every_call):
@@ -244,7 +254,7 @@ def test_odd_arguments_give_a_sound_result_or_a_clue_error(every_call):
             {argument: random.choice(odd_values()) for argument in random.sample([*good] * 2, 2)} for _ in range(10)
         ]
         for odd in singly + in_pairs:
-            if name == "bench" and "jobs" in odd and odd["jobs"] is None:
+            if "jobs" in odd and odd["jobs"] is None:
                 continue
             try:
                 result = call(**good | odd)

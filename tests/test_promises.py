@@ -19,7 +19,7 @@ from tests.games import FRIDAY, HEADER, ROOT
 DATA = ROOT / "tests/data"
 STORED = DATA / "formats"
 INTERNAL = {"Deck.category", "Deck.index", "Deck.mask", "Deck.names", "Deck.trio", "Level.rank"}
-INTERNAL |= {"RuleSet.functions", "View.layout"}
+INTERNAL |= {"RuleSet.functions", "RuleSet.sat", "View.layout"}
 
 
 def arguments(name, function):
@@ -68,7 +68,19 @@ def flags():
 def keys(value, path):
     """A key that is a name or a number, and so differs from game to game, is a star."""
     named = path.endswith(
-        ("grid", "grid.*", "lengths", "second", "rules", "_player", "shows", "threats", "show", "lengths.*")
+        (
+            "grid",
+            "grid.*",
+            "lengths",
+            "second",
+            "rules",
+            "_player",
+            "shows",
+            "threats",
+            "show",
+            "lengths.*",
+            "parameters",
+        )
     )
     for key, inner in value.items() if isinstance(value, dict) else ():
         yield (here := f"{path}.{'*' if named else key}")
@@ -81,6 +93,8 @@ def printed(cli):
     few = "--levels", "basic,perfect", "--games", 2, "--jobs", 1
     for command in (
         ("bench", *few, "--inference"),
+        ("league", "basic,counting", "--games", 2, "--jobs", 1),
+        ("players",),
         ("solve", FRIDAY),
         ("odds", FRIDAY),
         ("why", FRIDAY, "Mustard", "envelope"),
@@ -136,6 +150,22 @@ def test_stored_results_open_whole(cli, tmp_path):
     told = " ".join(cli("simulate", "--replay", folder, "--game", 1).out.split())
     assert all(line in told for turn in games[0]["transcript"]["turns"] for line in turn)
     assert "P1 (Plum, perfect)" in told
+
+
+def test_a_stored_study_ablation_and_league_open_whole():
+    study, ablation, league = (
+        cluesat.load_results(STORED / f"results-2.{kind}") for kind in ("study", "ablation", "league")
+    )
+    assert [(row.players, row.mean_turns) for row in study.rows] == [(2, 3), (2, 3), (3, 7), (3, 6)]
+    assert (len(study.inference.levels), study.games[-1]["level"], study.games[-1]["seat_1"]) == (4, "clauses", "basic")
+    assert ablation.never_fired == {"basic": ["last-place", "one-answer"]}
+    assert [(rating.games, rating.win_rate) for rating in league.ratings] == [(4, 0.5)] * 2
+
+
+def test_a_stored_practice_game_keeps_its_specs():
+    game = PracticeGame.open(STORED / "practice-2.json")
+    assert (str(game.notebook.rules), game.set_up.against[0]) == ("basic(with=full-hand)", "bluffer(level=clauses)")
+    assert game.state.turn.asked.cards == ("White", "Rope", "Lounge")
 
 
 def test_a_stored_practice_game_has_the_same_deal_dice_and_end():

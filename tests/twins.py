@@ -64,8 +64,14 @@ def agreed_marks(game, deals):
     return marks
 
 
+BASIC = {"one-place", "last-place", "one-answer", "last-answer"}
+COUNTING = BASIC | {"full-hand", "last-cards"}
+CLAUSES = COUNTING | {"last-of-clue", "wrong-accusation", "clues-fill-hand"}
+
+
 def marks_by_rules(game, level):
-    """The rules as the docs word them, for a game that some deal fits."""
+    """The rules as the docs word them, for a game that some deal fits. `level` is a name, or a set of rules."""
+    rules = {"basic": BASIC, "counting": COUNTING, "clauses": CLAUSES}[level] if isinstance(level, str) else level
     table, cards = game.table, game.table.deck.cards
     marks, clues, wrong = {}, [], []
 
@@ -95,17 +101,20 @@ def marks_by_rules(game, level):
         else:
             mark([event.card], event.place, "yes" if isinstance(event, Has) else "no")
 
+    if "search" in rules:
+        marks |= {cell: "no" for cell, value in agreed_marks(game, fitting_deals(game)).items() if value == "no"}
     before = None
     while before != len(marks):
         before = len(marks)
         rows = [[(card, place) for place in table.places] for card in cards]
         for group in rows + [[(card, "envelope") for card in category] for category in table.deck.categories]:
             left = [cell for cell in group if marks.get(cell) != "no"]
-            if len(left) == 1:
+            kind = "place" if group in rows else "answer"
+            if f"last-{kind}" in rules and len(left) == 1:
                 marks[left[0]] = "yes"
-            if any(marks.get(cell) == "yes" for cell in group):
+            if f"one-{kind}" in rules and any(marks.get(cell) == "yes" for cell in group):
                 marks.update({cell: "no" for cell in group if cell not in marks})
-        if level == "basic":
+        if rules <= BASIC:
             continue
         possible = [
             [size for size in sizes if len(having(place, ["yes"])) <= size <= len(having(place, ["yes", None]))]
@@ -113,22 +122,21 @@ def marks_by_rules(game, level):
         ]
         adding_up = [sizes for sizes in product(*possible) if sum(sizes) == len(cards) - 3]
         for place, sizes in zip(table.places, zip(*adding_up, strict=True), strict=False):
-            if len(having(place, ["yes"])) == max(sizes):
+            if "full-hand" in rules and len(having(place, ["yes"])) == max(sizes):
                 mark(cards, place, "no")
-            if len(having(place, ["yes", None])) == min(sizes):
+            if "last-cards" in rules and len(having(place, ["yes", None])) == min(sizes):
                 mark(cards, place, "yes")
             opened = [having(p, [None], some) for p, some in clues if p == place and not having(p, ["yes"], some)]
             for chosen in combinations(opened, max(sizes) - len(having(place, ["yes"]))):
                 used = [card for clue in chosen for card in clue]
-                if level == "clauses" and len(used) == len(set(used)):
+                if "clues-fill-hand" in rules and used and len(used) == len(set(used)):
                     mark([card for card in cards if card not in used], place, "no")
-        if level == "clauses":
-            for place, some in clues:
-                if len(left := having(place, ["yes", None], some)) == 1:
-                    mark(left, place, "yes")
-            for trio in wrong:
-                if len(having("envelope", ["yes"], trio)) == 2:
-                    mark(trio, "envelope", "no")
+        for place, some in clues if "last-of-clue" in rules else ():
+            if len(left := having(place, ["yes", None], some)) == 1:
+                mark(left, place, "yes")
+        for trio in wrong if "wrong-accusation" in rules else ():
+            if len(having("envelope", ["yes"], trio)) == 2:
+                mark(trio, "envelope", "no")
     return marks
 
 

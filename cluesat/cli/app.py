@@ -10,7 +10,7 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 import cluesat
-from cluesat.cli import bench, export, odds, play, practice, report, simulate, solve, suggest, why
+from cluesat.cli import bench, export, league, odds, play, players, practice, report, simulate, solve, suggest, why
 from cluesat.cli.progress import working
 from cluesat.cli.streams import OutputFailed, prepare_streams
 from cluesat.errors import ClueError, Contradiction, InputError
@@ -48,7 +48,9 @@ app = typer.Typer(
 )
 for command in (
     bench.bench,
+    league.league,
     report.report,
+    players.players,
     simulate.simulate,
     working("Solving")(solve.solve),
     working("Counting deals")(odds.odds),

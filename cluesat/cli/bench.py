@@ -1,75 +1,90 @@
 """`cluesat bench`."""
 
+from functools import partial
 from typing import Annotated
 
 import typer
 
-from cluesat.cli.common import note, players_aside, progress_bar
-from cluesat.cli.options import AsJson, Edition, First, OnBoard, Players, Seed, Suspects, players_option
-from cluesat.cli.report import print_results
+from cluesat.cli.common import note
+from cluesat.cli.experiment import Output, play_and_print
+from cluesat.cli.options import (
+    AsJson,
+    Edition,
+    First,
+    Format,
+    Jobs,
+    OnBoard,
+    Out,
+    Scheduler,
+    Seed,
+    Suspects,
+    players_option,
+)
+from cluesat.errors import InputError
+from cluesat.model.words import quoted
 
 USUAL_LEVELS = "basic, counting, clauses, perfect, smart"
 
 
 def bench(
-    levels: Annotated[
-        str, players_option("The players to compare, a row each. Your own is module:Class.")
-    ] = USUAL_LEVELS,
+    levels: Annotated[str, players_option("The players to compare, a row each. See: cluesat players.")] = USUAL_LEVELS,
     against: Annotated[
-        str | None, players_option("Seat each row's player among these, from every seat.", "NAME")
+        str | None, players_option("Seat each row's player among these rivals, from every seat.")
     ] = None,
-    players: Players = 4,
+    players: Annotated[str, typer.Option(metavar="N,...", help="Seats at the table, 2 to 10, or several sizes.")] = "4",
     games: Annotated[int, typer.Option(metavar="N", help="Games a row, rounded up to whole deals.")] = 200,
     seed: Seed = 1,
     edition: Edition = "classic",
     board: OnBoard = False,
     suspects: Suspects = "",
     first: First = "scarlett",
+    sweep: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=A,B", help="A row for each value of a parameter. It may be given again."),
+    ] = None,
+    ablate: Annotated[bool, typer.Option("--ablate", help="Add a row without each rule of a level.")] = False,
     inference: Annotated[bool, typer.Option("--inference", help="Also read the same games at every level.")] = False,
-    out: Annotated[
-        str | None, typer.Option(metavar="DIR", help="Keep every game and a report here; resume what is there.")
+    inference_levels: Annotated[
+        str | None, typer.Option(metavar="LEVELS", help="Read the same games at these levels.")
     ] = None,
-    jobs: Annotated[int | None, typer.Option(metavar="N", help="Worker processes.", show_default="every core")] = None,
-    scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Play on a Dask scheduler's workers.")
-    ] = None,
+    out: Out = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    format: Format = None,
     as_json: AsJson = False,
 ) -> None:
     """Play seeded games and compare players.
 
-    Example: cluesat bench --levels counting,smart --against basic --games 400
+    Example: cluesat bench --levels clauses --ablate --players 3,4,5,6
     """
     import cluesat
-    from cluesat.experiments.bench import JOBS_UNUSED
     from cluesat.extras import installed
 
+    output = Output(format, None, as_json)
     if levels == USUAL_LEVELS and not installed("smart"):
         note("smart needs OR-Tools (pip install ortools), so smart-exact plays in its place.")
         levels = levels.replace("smart", "smart-exact")
-    if scheduler is not None and jobs is not None:
-        note(f"--{JOBS_UNUSED}.")
-        jobs = None
+    play = partial(
+        cluesat.bench,
+        levels,
+        against=against,
+        players=_sizes(players),
+        games=games,
+        seed=seed,
+        edition=edition,
+        board=board,
+        suspects=suspects,
+        first=first,
+        sweep=sweep,
+        ablate=ablate,
+        inference=inference,
+        inference_levels=inference_levels,
+    )
+    play_and_print(play, out, jobs, scheduler, output)
 
+
+def _sizes(typed: str) -> list[int]:
     try:
-        with progress_bar("Playing") as progress, players_aside():
-            results = cluesat.bench(
-                levels,
-                against=against,
-                players=players,
-                games=games,
-                seed=seed,
-                edition=edition,
-                board=board,
-                suspects=suspects,
-                first=first,
-                inference=inference,
-                out=out,
-                jobs=jobs,
-                scheduler=scheduler,
-                progress=progress,
-            )
-    except KeyboardInterrupt:
-        if out is not None:
-            note("Stopped. The finished games are kept, and the same command resumes.")
-        raise
-    print_results(results, out, as_json)
+        return [int(size) for size in typed.split(",") if size.strip()]
+    except ValueError:
+        raise InputError(f"--players is a number of seats, or several as in 3,4,5, not {quoted(typed)}") from None

@@ -87,11 +87,11 @@ def open_notebook(file: str, level: str = "perfect", turn: int | None = None) ->
 
     from cluesat.deduction.effort import one_budget
     from cluesat.deduction.explain.contradiction import check_fits
-    from cluesat.deduction.levels import find_level
     from cluesat.deduction.notebook import Notebook
+    from cluesat.deduction.rule_sets import rule_set
     from cluesat.notation.files import read_game
 
-    level = find_level(level)
+    rules = rule_set(level)
     being_typed = file == "-" and sys.stdin.isatty()
     with sign_aside() if being_typed else nullcontext():
         game = read_game(file)
@@ -101,22 +101,7 @@ def open_notebook(file: str, level: str = "perfect", turn: int | None = None) ->
         game = replace(game, events=game.events[:turn])  # A later mistake must not hide the events before it.
     with one_budget():
         checked = check_fits(game)
-        notebook = Notebook(game, level)
-    if not checked and level != "perfect":
+        notebook = Notebook(game, rules)
+    if not checked and rules.level != "perfect":
         warn("it would take too long to check that a deal fits these events. The marks hold if the events are true")
     return notebook if turn is None else notebook.at(turn)
-
-
-@contextmanager
-def progress_bar(what: str) -> Iterator[Callable[[int, int], None]]:
-    """A bar on standard error, if that is a terminal. It is told how many are done, and of how many."""
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
-
-    out = console(stderr=True)
-    if not out.is_terminal:
-        yield lambda done, total: None
-        return
-    columns = what, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
-    with Progress(*columns, console=out, transient=True, refresh_per_second=4) as bar:
-        task = bar.add_task(what, total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)

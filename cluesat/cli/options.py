@@ -28,7 +28,9 @@ def _one_of(flag: str, metavar: str, names: list[str], help: str) -> Any:
     return typer.Option(flag, metavar=metavar, help=f"{help}: {listed(names, 'or')}.", autocompletion=lambda: names)
 
 
-LEVEL = _one_of("--level", "LEVEL", [str(level) for level in Level], "How much the notebook deduces")
+LEVEL = _one_of(
+    "--level", "LEVEL", [str(level) for level in Level], "How much the notebook deduces. It may have parameters"
+)
 EDITION = _one_of("--edition", "NAME", list(editions()), "The deck")
 FIRST = _one_of("--first", "WHO", ["scarlett", "roll"], "Who starts on the board")
 
@@ -37,8 +39,14 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON and nothing els
 LevelName = Annotated[str, LEVEL]
 Turn = Annotated[int | None, typer.Option(metavar="N", help="Wind back to just after this event; 0 is the set-up.")]
 Seed = Annotated[int, typer.Option(metavar="N", help="The same seed gives the same result.")]
-Players = Annotated[int, typer.Option(metavar="N", help="Seats at the table, 2 to 10.")]
 Edition = Annotated[str, EDITION]
 OnBoard = Annotated[bool, typer.Option("--board", help="Play on the board, with dice and rooms.")]
 Suspects = Annotated[str, typer.Option(metavar="NAMES", help="On the board, each seat's suspect.", show_default=False)]
 First = Annotated[str, FIRST]
+Out = Annotated[
+    str | None, typer.Option(metavar="DIR", help="Keep every game and a report here; resume what is there.")
+]
+Jobs = Annotated[int | None, typer.Option(metavar="N", help="Worker processes.", show_default="every core")]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on a Dask scheduler's workers.")]
+Format = Annotated[str | None, _one_of("--format", "FORM", ["markdown", "latex", "csv"], "Print the tables as")]
+OnlyTable = Annotated[str | None, _one_of("--table", "WHICH", ["rows", "differences", "inference"], "Print only")]

@@ -15,7 +15,7 @@ def solve(file: File, level: LevelName = "perfect", turn: Turn = None, as_json: 
     if as_json:
         grid = {card: {p: notebook[card, p].value for p in notebook.places} for card in notebook.deck.cards}
         clues = [asdict(clue) for clue in notebook.clues]
-        print_json({"level": notebook.level, "grid": grid, "solution": notebook.solution, "clues": clues})
+        print_json({"level": str(notebook.rules), "grid": grid, "solution": notebook.solution, "clues": clues})
     else:
         from cluesat.apps.sheet import sheet_of
         from cluesat.display.terminal.notebook import notebook_screen

@@ -17,15 +17,17 @@ from cluesat.model.bits import members
 DIGIT, DIGITS = 5, 12  # The bits that hold a card's place, and how many cards fit in one of the solver's sums.
 
 # Under the default search, the first solutions are near copies of one deal. These settings restart after
-# every conflict and choose every branch at random. With two workers, enumeration misses solutions. The
-# limit on time is counted in work done, so that results do not depend on the machine.
+# every conflict and choose every branch at random. With two workers, enumeration misses solutions.
 PARAMETERS = """
-    enumerate_all_solutions: true  num_workers: 1  catch_sigint_signal: false  max_deterministic_time: 0.5
+    enumerate_all_solutions: true  num_workers: 1  catch_sigint_signal: false
     use_phase_saving: false  initial_polarity: POLARITY_RANDOM  random_polarity_ratio: 1
     random_branches_ratio: 1  restart_algorithms: FIXED_RESTART  restart_period: 1
     cp_model_presolve: false  linearization_level: 0  cp_model_probing_level: 0  symmetry_level: 0
     use_sat_inprocessing: false
 """
+# The limit on time is counted in work done, so that results do not depend on the machine.
+LEAST_WORK = 0.5
+WORK_A_DEAL = 0.002
 
 
 class Sample(NamedTuple):
@@ -94,7 +96,8 @@ def enumerate_deals(view: View, limit: int, seed: int) -> Sample:
         model.add_bool_or(open_cells(need))
 
     solver = cp_model.CpSolver()
-    if not solver.parameters.merge_text_format(f"{PARAMETERS} random_seed: {seed}"):
+    work = max(LEAST_WORK, WORK_A_DEAL * limit)
+    if not solver.parameters.merge_text_format(f"{PARAMETERS} max_deterministic_time: {work} random_seed: {seed}"):
         # It drops all that follows a setting which it does not know, the seed and the limit on work included.
         raise ClueError(
             f"OR-Tools {version('ortools')} lacks a setting that smart needs. Install 9.15, or use smart-exact"

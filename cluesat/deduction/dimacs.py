@@ -1,11 +1,8 @@
 """A game as plain DIMACS CNF, for any SAT solver or model counter."""
 
-from pysat.card import CardEnc, EncType
-from pysat.formula import IDPool
-
 from cluesat.deduction.facts import game_facts
 from cluesat.deduction.layout import layout_of
-from cluesat.deduction.sat.encoding import at_most_constraints, clauses
+from cluesat.deduction.sat.encoding import clauses, counting_clauses
 from cluesat.model.game import Game
 from cluesat.notation.lines import write_event
 from cluesat.notation.tokens import written
@@ -14,12 +11,8 @@ from cluesat.notation.tokens import written
 def write_dimacs(game: Game) -> str:
     """The formula whose models, projected on the named variables, are the deals that fit the game."""
     layout = layout_of(game.table)
-    pool = IDPool(start_from=layout.size + 1)
-    rules = [
-        clause
-        for literals, most in at_most_constraints(layout)
-        for clause in CardEnc.atmost(literals, most, vpool=pool, encoding=EncType.seqcounter).clauses
-    ]
+    rules = counting_clauses(layout, "seqcounter")
+    last_variable = max([layout.size, *(abs(literal) for clause in rules for literal in clause)])
     sections = [("one place a card, one answer a category, and the hand sizes", rules)]
     for facts in game_facts(game, layout):
         if facts.event:
@@ -30,7 +23,7 @@ def write_dimacs(game: Game) -> str:
     lines = ["c t pmc", f"c A game of Clue. Variables 1 to {layout.size} are cells; the rest count cards."]
     for variable, (card, place) in enumerate(layout.names(layout.cells), 1):
         lines.append(f"c var {variable} {written(place)} has {written(card)}")
-    lines.append(f"p cnf {max(pool.top, layout.size)} {sum(len(found) for _, found in sections)}")
+    lines.append(f"p cnf {last_variable} {sum(len(found) for _, found in sections)}")
     lines.append(f"c p show {' '.join(map(str, range(1, layout.size + 1)))} 0")
     for comment, found in sections:
         if found:

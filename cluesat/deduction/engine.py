@@ -5,10 +5,18 @@ from cluesat.deduction.facts import Facts
 from cluesat.deduction.grid import Grid
 from cluesat.deduction.layout import Layout
 from cluesat.deduction.levels import Level
-from cluesat.deduction.rule_sets import RuleSet
+from cluesat.deduction.rule_sets import BASIC, RuleSet
 from cluesat.deduction.sat.backbone import Backbone
+from cluesat.deduction.sat.shadow import ShadowBackbone
 from cluesat.deduction.view import View
 from cluesat.model.budget import Budget, OverBudget
+
+
+def _backbone_for(layout: Layout, rules: RuleSet) -> Backbone | None:
+    if rules.level is not Level.PERFECT:
+        return None
+    has_basic = rules.labels[: len(BASIC.labels)] == BASIC.labels
+    return Backbone(layout, rules.sat) if has_basic else ShadowBackbone(layout, rules.sat)
 
 
 class Engine:
@@ -22,7 +30,7 @@ class Engine:
         self.steps_after: list[int] = []
         """How many of the grid's steps had been made."""
         self.unknown_after: list[int] = []
-        self.backbone = Backbone(layout) if rules.level is Level.PERFECT else None
+        self.backbone = _backbone_for(layout, rules)
         self._reads_clues = rules.level in (Level.CLAUSES, Level.PERFECT)
         self._functions = (*rules.functions, self.backbone.rule) if self.backbone else rules.functions
 

@@ -57,9 +57,11 @@ class Rule:
 
     label: str
     level: Level
+    summary: str
+    """What it says, in general."""
     reason: str = ""
     """The first half of its sentence. `Narrator.step` fills in the fields."""
 
 
-SEEN = Rule("seen", Level.BASIC)
-SEARCH = Rule("search", Level.PERFECT)
+SEEN = Rule("seen", Level.BASIC, "Your hand, a card shown to you, a pass, and whatever else you are told")
+SEARCH = Rule("search", Level.PERFECT, "A cell that no fitting deal holds is crossed out")

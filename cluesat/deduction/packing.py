@@ -14,7 +14,7 @@ STEPS_A_BRANCH = 2
 STEPS_A_CELL = 0.3
 
 
-def cells_to_search(grid: Grid, hands: Sequence[tuple[Hand, int]]) -> int:
+def cells_to_search(grid: Grid, hands: Sequence[tuple[Hand, int]], shortest: int) -> int:
     """The cells of the clues. Where clues are many, only of the hands that they may have come to fill."""
     clued = 0
     if len(grid.clues) <= MANY_CLUES:
@@ -25,13 +25,13 @@ def cells_to_search(grid: Grid, hands: Sequence[tuple[Hand, int]]) -> int:
         return clued
     grid.budget.spend(STEPS_A_CLUE * len(grid.fresh) * len(hands))
     for hand, size_known_by in hands:
-        if _may_be_filled(grid, hand, size_known_by):
+        if _may_be_filled(grid, hand, size_known_by, shortest):
             for left in _open_cells_of_clues(grid, hand.cells & grid.unknown):
                 clued |= left
     return clued
 
 
-def _may_be_filled(grid: Grid, hand: Hand, size_known_by: int) -> bool:
+def _may_be_filled(grid: Grid, hand: Hand, size_known_by: int, shortest: int) -> bool:
     """No clues filled the hand when the grid was last settled, so only what is new can make them."""
     stirred = (hand.cells | size_known_by) & grid.stirred
     if not stirred and not any(clue & hand.cells for clue in grid.fresh):
@@ -40,7 +40,7 @@ def _may_be_filled(grid: Grid, hand: Hand, size_known_by: int) -> bool:
     free = hand.most - (hand.cells & grid.yes).bit_count()
     if not unknown or free <= 0 or _is_pierced(grid, hand.cells, free):
         return False
-    return 2 * free <= unknown.bit_count() and bool(stirred or _fresh_clue_fills(grid, unknown, free))
+    return shortest * free <= unknown.bit_count() and bool(stirred or _fresh_clue_fills(grid, unknown, free))
 
 
 def _open_cells_of_clues(grid: Grid, unknown: int) -> list[int]:

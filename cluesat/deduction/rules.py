@@ -12,8 +12,10 @@ from cluesat.deduction.levels import Level, Rule
 from cluesat.deduction.packing import cells_to_search, disjoint_clues
 from cluesat.model.bits import lowest, singles
 
-ONE_PLACE = Rule("one-place", Level.BASIC, "{ticks}")
-LAST_PLACE = Rule("last-place", Level.BASIC, "{cards} is crossed out everywhere else")
+ONE_PLACE = Rule("one-place", Level.BASIC, "A tick crosses out the rest of its row", "{ticks}")
+LAST_PLACE = Rule(
+    "last-place", Level.BASIC, "The last place left in a row is ticked", "{cards} is crossed out everywhere else"
+)
 
 
 def one_place_a_card(grid: Grid) -> Iterator[Inference]:
@@ -37,8 +39,18 @@ def one_place_a_card(grid: Grid) -> Iterator[Inference]:
             yield Inference(LAST_PLACE, last, 0, layout.row(last) ^ last)
 
 
-ONE_ANSWER = Rule("one-answer", Level.BASIC, "the envelope's {category} is {marked}")
-LAST_ANSWER = Rule("last-answer", Level.BASIC, "every other {category} is crossed out in the envelope")
+ONE_ANSWER = Rule(
+    "one-answer",
+    Level.BASIC,
+    "A tick in the envelope crosses out the rest of its category there",
+    "the envelope's {category} is {marked}",
+)
+LAST_ANSWER = Rule(
+    "last-answer",
+    Level.BASIC,
+    "The last card of a category left in the envelope is ticked",
+    "every other {category} is crossed out in the envelope",
+)
 
 
 def one_answer_a_category(grid: Grid) -> Iterator[Inference]:
@@ -56,9 +68,17 @@ def one_answer_a_category(grid: Grid) -> Iterator[Inference]:
             yield Inference(LAST_ANSWER, last, 0, slot.cells ^ last)
 
 
-FULL_HAND = Rule("full-hand", Level.COUNTING, "{place}'s hand is full{adding_up} with {marked}")
+FULL_HAND = Rule(
+    "full-hand",
+    Level.COUNTING,
+    "A hand with as many ticks as cards holds nothing else",
+    "{place}'s hand is full{adding_up} with {marked}",
+)
 LAST_CARDS = Rule(
-    "last-cards", Level.COUNTING, "{place} has {size}{adding_up}, and every card but {unmarked} is crossed out there"
+    "last-cards",
+    Level.COUNTING,
+    "A hand with only as many cells left as cards holds them all",
+    "{place} has {size}{adding_up}, and every card but {unmarked} is crossed out there",
 )
 
 
@@ -102,7 +122,7 @@ def sized_hands(grid: Grid) -> Sequence[tuple[Hand, int]]:
     return found
 
 
-LAST_OF_CLUE = Rule("last-of-clue", Level.CLAUSES, "{clue}{crossed}")
+LAST_OF_CLUE = Rule("last-of-clue", Level.CLAUSES, "A clue with one card left is that card", "{clue}{crossed}")
 
 
 def last_of_a_clue(grid: Grid) -> Iterator[Inference]:
@@ -118,7 +138,12 @@ def last_of_a_clue(grid: Grid) -> Iterator[Inference]:
             yield Inference(LAST_OF_CLUE, last, 0, cells ^ last, (clues[cells],))
 
 
-WRONG_ACCUSATION = Rule("wrong-accusation", Level.CLAUSES, "{accusation}, and {ticks}")
+WRONG_ACCUSATION = Rule(
+    "wrong-accusation",
+    Level.CLAUSES,
+    "If two cards of a wrong accusation are in the envelope, the third is not",
+    "{accusation}, and {ticks}",
+)
 
 
 def wrong_accusation(grid: Grid) -> Iterator[Inference]:
@@ -132,15 +157,23 @@ def wrong_accusation(grid: Grid) -> Iterator[Inference]:
             yield Inference(WRONG_ACCUSATION, 0, cells ^ two, two, (wrong[cells],))
 
 
-CLUES_FILL_HAND = Rule("clues-fill-hand", Level.CLAUSES, "{filling}")
+CLUES_FILL_HAND = Rule(
+    "clues-fill-hand",
+    Level.CLAUSES,
+    "Clues that share no card, as many as a hand has free slots, cross out its other cards",
+    "{filling}",
+)
 
 
-def clues_fill_a_hand(grid: Grid) -> Iterator[Inference]:
-    """Clues that share no card, as many as a hand has free slots, leave no slot for anything else."""
+def clues_fill_a_hand(grid: Grid, shortest: int = 2) -> Iterator[Inference]:
+    """Clues that share no card, as many as a hand has free slots, leave no slot for anything else.
+
+    No open clue has fewer than `shortest` cards, which is two if `last_of_a_clue` has run.
+    """
     if not grid.clues:
         return
     hands = sized_hands(grid)
-    clued = cells_to_search(grid, hands)
+    clued = cells_to_search(grid, hands, shortest)
     changed = grid.stirred
     for clue in grid.fresh:
         changed |= clue
@@ -149,7 +182,7 @@ def clues_fill_a_hand(grid: Grid) -> Iterator[Inference]:
             continue
         held, unknown = cells & grid.yes, cells & grid.unknown
         free = most - held.bit_count()
-        if not 0 < 2 * free <= (unknown & clued).bit_count():
+        if not 0 < shortest * free <= (unknown & clued).bit_count():
             continue
         clues = {clue & unknown: clue for clue in grid.clues if clue & unknown}
         if len(clues) >= free and (chosen := disjoint_clues(list(clues), free, unknown, grid.budget)):

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from cluesat.deduction.notebook import Notebook
+from cluesat.deduction.rule_sets import RuleSet
 from cluesat.experiments.results import Results
 from cluesat.model.arguments import file_path
 from cluesat.notation.files import FilePath
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
     from cluesat.apps.explorer.app import Source
@@ -16,24 +18,36 @@ if TYPE_CHECKING:
     from cluesat.display.practice.widget import PracticeWidget
 
 
-def explore(source: "Source", *, level: str | None = None, turn: int | None = None, seat: int = 1) -> "ExplorerWidget":
+def explore(
+    source: "Source", *, level: str | RuleSet | None = None, turn: int | None = None, seat: int = 1
+) -> "ExplorerWidget":
     """A widget for a notebook, a game file or a simulated game. Its `.notebook` is whatever is on show."""
     from cluesat.apps.explorer.app import Explorer
     from cluesat.display.explorer.widget import ExplorerWidget
 
     if level is None:
-        level = source.level if isinstance(source, Notebook) else "perfect"
+        level = source.rules if isinstance(source, Notebook) else "perfect"
     return ExplorerWidget(Explorer(source, seat), level, turn)
 
 
-def plot(source: Notebook | Results) -> "Figure":
-    """For a notebook, the envelope's chances and the bits left, event by event. For results, their headline."""
-    from cluesat.apps.explorer.in_advance import odds_by_event
-    from cluesat.display.plots import odds_plot, result_plots
+def plot(source: Notebook | Results, *, ax: "Axes | None" = None) -> "Figure":
+    """For a notebook, the envelope's chances and the bits left, event by event. For results, their headline.
 
-    return (
-        next(iter(result_plots(source).values())) if isinstance(source, Results) else odds_plot(odds_by_event(source))
-    )
+    With `ax` it draws there, for a notebook the bits left alone, and returns that figure.
+    """
+    from cluesat.apps.explorer.in_advance import odds_by_event
+    from cluesat.display.plots.drawing import figure_of
+    from cluesat.display.plots.odds import draw_doubt, odds_plot
+    from cluesat.display.plots.results import headline_chart
+
+    if ax is None:
+        return headline_chart(source).figure() if isinstance(source, Results) else odds_plot(odds_by_event(source))
+    figure = figure_of(ax)
+    if isinstance(source, Results):
+        headline_chart(source).draw_on(ax)
+    else:
+        draw_doubt(ax, odds_by_event(source))
+    return figure
 
 
 def practice(

@@ -26,6 +26,14 @@ class Figures(NamedTuple):
     prose: bool = False
     """Whether the last column is words, which may wrap, and not a figure."""
 
+    def with_columns(self, columns: Sequence[int]) -> "Figures":
+        rows = [[row[at] for at in columns] for row in self.rows]
+        return self._replace(headings=[self.headings[at] for at in columns], rows=rows)
+
+    def without_bars(self) -> "Figures":
+        """A bar's column has no heading."""
+        return self.with_columns([at for at, heading in enumerate(self.headings) if heading])
+
 
 def envelopes_table(odds: Summary) -> Figures:
     rows: Rows = [[", ".join(cards), percent(p, 1), p] for cards, p in odds.likeliest]

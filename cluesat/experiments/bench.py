@@ -1,46 +1,38 @@
-"""Play an experiment."""
+"""Compare players on the same deals."""
 
-import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Literal
 
-from cluesat.errors import ClueError
-from cluesat.experiments.batches import play_all
-from cluesat.experiments.cluster import dask_pool, scheduler_address
-from cluesat.experiments.entries import Entry, by_label, rival_entries, row_entries
-from cluesat.experiments.folder import Folder
-from cluesat.experiments.manifest import Software, new_manifest, software_of
-from cluesat.experiments.match import Match
-from cluesat.experiments.plan import Plan, new_plan
-from cluesat.experiments.records import Record
-from cluesat.experiments.results import Results, Tally
-from cluesat.experiments.resuming import resumed
-from cluesat.experiments.stored import write_tables
-from cluesat.experiments.workers import Place, Pool, local_pool
-from cluesat.model.arguments import file_path, function, whole
+from cluesat.deduction.rule_sets import RuleSet
+from cluesat.experiments.entries import rival_entries, row_entries
+from cluesat.experiments.pace import Progress
+from cluesat.experiments.planning import levels_to_read, new_plan
+from cluesat.experiments.results import Results
+from cluesat.experiments.running import play_plan
+from cluesat.experiments.variants import read_sweep, varied
+from cluesat.model.arguments import flag
 from cluesat.model.deck import Deck
-from cluesat.notation.files import FilePath, source_of
+from cluesat.notation.files import FilePath
 from cluesat.players.built_in import FIVE_LEVELS
 from cluesat.players.roster import Entrant
-
-Progress = Callable[[int, int], None]
-
-JOBS_UNUSED = "jobs counts local workers, so it is not used with a scheduler, which has its own"
 
 
 def bench(
     levels: Entrant | Iterable[Entrant] | Mapping[str, Entrant] = FIVE_LEVELS,
     *,
-    against: Entrant | None = None,
-    players: int = 4,
+    against: Entrant | Iterable[Entrant] | None = None,
+    players: int | Iterable[int] = 4,
     games: int = 200,
     seed: int = 1,
     edition: str | Deck = "classic",
     board: bool = False,
     suspects: Sequence[str] = (),
     first: str = "scarlett",
+    sweep: Mapping[str, Iterable[object]] | str | Iterable[str] | None = None,
+    ablate: bool = False,
     inference: bool = False,
+    inference_levels: str | RuleSet | Iterable[str | RuleSet] | None = None,
     out: FilePath | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
@@ -48,105 +40,31 @@ def bench(
 ) -> Results:
     """Play the same seeded deals for each player, and compare them. The arguments are those of `cluesat bench`.
 
-    A player is a name or a subclass of `Player`; a mapping gives the rows names of your own. `progress` is told
-    how many games are done, and of how many.
+    A player is a spec or a subclass of `Player`; a mapping gives the rows names of your own. `progress` is told
+    how many games are done, and of how many. If it is None, a run of over a minute prints the time left.
     """
-    rows = row_entries(levels)
+    settings = read_sweep(sweep)
+    ablate = flag(ablate, "ablate")
+    rows, variants = varied(row_entries(levels), settings, ablate)
     rivals = rival_entries(against)
+    levels_read = () if inference_levels is None else levels_to_read(inference_levels, ablate)
     plan = new_plan(
         [row.label for row in rows],
-        against=rivals[0].label if rivals else None,
+        [rival.label for rival in rivals],
         players=players,
         games=games,
         seed=seed,
         edition=edition,
-        inference=inference,
         board=board,
         suspects=suspects,
         first=first,
     )
-    entries = rows + rivals
-    tell = None if progress is None or progress is False else function(progress, "progress", ("done", "total"))
-    folder = None if out is None else Folder(file_path(out, "out"))
-    with _pool(jobs, scheduler) as pool:
-        match = _match(plan, entries, pool, transcripts=folder is not None)
-        if folder is None:
-            return _Run(plan, tell).play(match, pool)
-        with folder.held(plan):
-            known = folder.manifest() if folder.has_manifest() else None
-            if known:
-                plan, entries = resumed(folder, known, plan, entries)
-                match = _match(plan, entries, pool, transcripts=True)
-            run = _Run(plan, tell)
-            run.read(folder)
-            if known is None or run.done < plan.total:
-                _sign(folder, plan, entries, known.software if known and run.done else [])
-            return run.play_into(folder, match, pool)
-
-
-def _pool(jobs: int | None, scheduler: str | None) -> AbstractContextManager[Pool]:
-    if scheduler is None:
-        return local_pool(jobs)
-    if jobs is not None:
-        whole(jobs, "jobs", least=1)
-        warnings.warn(JOBS_UNUSED, stacklevel=3)
-    return dask_pool(scheduler_address(scheduler))
-
-
-def _match(plan: Plan, entries: Sequence[Entry], pool: Pool, transcripts: bool) -> Match:
-    match = Match(plan, by_label(entries), transcripts)
-    return match if pool.place is Place.THIS_PROCESS else match.packed(with_source=pool.place is Place.CLUSTER)
-
-
-def _sign(folder: Folder, plan: Plan, entries: Sequence[Entry], used: list[Software]) -> None:
-    """Say who plays the games that are to come, and with what."""
-    identities = {entry.label: entry.survey(folder.home).identity for entry in entries}
-    software = software_of(identities)
-    folder.save_manifest(new_manifest(plan, used if software in used else [*used, software], identities, folder.home))
-
-
-class _Run:
-    """The games of a plan that are done, and their tally."""
-
-    def __init__(self, plan: Plan, progress: Progress | None) -> None:
-        self.plan = plan
-        self.tally = Tally(plan)
-        self.done = 0
-        self._progress = progress
-        self._played = bytearray(plan.total // 8 + 1)  # A bit a game, so that a long run needs little memory.
-
-    def play(self, match: Match, pool: Pool) -> Results:
-        for record in play_all(match, self._missing(), pool):
-            self._take(record)
-        return self.tally.results()
-
-    def read(self, folder: Folder) -> None:
-        for record in folder.records(self.plan):
-            self._take(record)
-
-    def play_into(self, folder: Folder, match: Match, pool: Pool) -> Results:
-        """Play the games that a folder lacks, and keep each as it ends."""
-        with folder.adding() as save:
-            try:
-                for record in play_all(match, self._missing(), pool):
-                    save(record)
-                    self._take(record)
-            except ClueError as error:
-                kept = f"{self.done:,} of {self.plan.total:,} games are kept in {source_of(folder.path)}"
-                error.args = (f"{error}\n{kept}, and the same command resumes",)
-                raise
-        return write_tables(folder, self.tally)
-
-    def _take(self, record: Record) -> None:
-        self.tally.add(record)
-        byte, bit = divmod(record.game, 8)
-        self._played[byte] |= 1 << bit
-        self.done += 1
-        if self._progress is not None:
-            self._progress(self.done, self.plan.total)
-
-    def _missing(self) -> Iterator[int]:
-        for game in range(1, self.plan.total + 1):
-            byte, bit = divmod(game, 8)
-            if not self._played[byte] & (1 << bit):
-                yield game
+    plan = replace(
+        plan,
+        inference=flag(inference, "inference") or bool(levels_read),
+        inference_levels=levels_read,
+        sweep=tuple(settings),
+        ablate=ablate,
+        variants=variants,
+    )
+    return play_plan(plan, rows + rivals, out, jobs, scheduler, progress)

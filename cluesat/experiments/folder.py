@@ -12,12 +12,11 @@ from typing import BinaryIO
 
 import msgspec
 
-from cluesat.deduction.levels import Level
 from cluesat.errors import InputError
 from cluesat.experiments.manifest import Manifest, read_manifest
 from cluesat.experiments.plan import Plan
 from cluesat.experiments.records import Record, Study
-from cluesat.model.play import turn_limit
+from cluesat.experiments.schedule import Schedule
 from cluesat.model.words import quoted, visible
 from cluesat.notation.files import FilePath, source_of
 from cluesat.notation.locks import locked
@@ -54,11 +53,13 @@ class Folder:
         return read_manifest(self.manifest_file)
 
     def save_manifest(self, manifest: Manifest) -> None:
-        save_file(self.manifest_file, json.dumps(msgspec.to_builtins(manifest), indent=1) + "\n")
+        saved = msgspec.to_builtins(manifest) | {"arguments": manifest.arguments.to_dict()}
+        save_file(self.manifest_file, json.dumps(saved, indent=1) + "\n")
 
     def records(self, plan: Plan) -> Iterator[Record]:
         """Each whole record, checked. A last line that was cut short is passed over."""
         self._whole_bytes = 0
+        schedule = Schedule(plan)
         seen = set[int]()
         unseen_from = 1  # Games end nearly in order, so only those past the first gap need remembering.
         with _disk(self.games_file, "read"), suppress(FileNotFoundError), self.games_file.open("rb") as file:
@@ -72,7 +73,7 @@ class Folder:
                             return
                         cause = visible(str(error))
                         raise InputError(f"{where}: not a record: {cause}. Delete the line to play it again") from None
-                    if not _belongs(record, plan):
+                    if not _belongs(record, schedule):
                         raise InputError(f"{where}: game {record.game} is not a game of this experiment")
                     if record.game < unseen_from or record.game in seen:
                         raise InputError(f"{where}: game {record.game} is recorded twice. Delete one of the lines")
@@ -86,7 +87,7 @@ class Folder:
     @contextmanager
     def held(self, plan: Plan) -> Iterator[None]:
         """Make the folder if need be, and keep other runs out of it."""
-        for card in plan.table.deck.cards:
+        for card in plan.deck.cards:
             if card.encode(errors="replace").decode() != card:
                 raise InputError(f"the card {quoted(card)} has a lone surrogate, which no file can hold", "edition")
         with _disk(self.path, "used"):
@@ -124,24 +125,27 @@ def _is_content(path: Path) -> bool:
     return not path.name.startswith(".") and (path.name != "games.jsonl" or path.stat().st_size > 0)
 
 
-def _belongs(record: Record, plan: Plan) -> bool:
-    deal, row, seat = plan.fixture(record.game)
+def _belongs(record: Record, schedule: Schedule) -> bool:
+    if not 1 <= record.game <= schedule.total:
+        return False
+    plan = schedule.plan
+    fixture = schedule.fixture(record.game)
     seats = [*record.wrong, *([] if record.winner is None else [record.winner])]
     return (
-        1 <= record.game <= plan.total
-        and (record.deal, record.player, record.seat) == (deal, plan.levels[row], seat)
-        and all(1 <= seat <= plan.players for seat in seats)
-        and len(record.wrong) <= plan.players
-        and record.turns <= turn_limit(plan.table, plan.board)
-        and (_is_whole(record.study, plan) if plan.inference else record.study is None)
+        (record.deal, record.player, record.seat) == (fixture.deal, fixture.player, fixture.seat)
+        and record.players in (msgspec.UNSET, fixture.players)
+        and all(1 <= seat <= fixture.players for seat in seats)
+        and len(record.wrong) <= fixture.players
+        and record.turns <= plan.sittings[fixture.players].turn_limit
+        and (_is_whole(record.study, plan, fixture.players) if plan.inference else record.study is None)
     )
 
 
-def _is_whole(study: Study | None, plan: Plan) -> bool:
-    if study is None or set(study.levels) != set(Level):
+def _is_whole(study: Study | None, plan: Plan, players: int) -> bool:
+    if study is None or set(study.levels) != set(plan.levels_read):
         return False
     lengths = {len(reading.marks) for reading in study.levels.values()}
-    return len(lengths) == 1 and study.ahead <= study.positions and study.sooner <= plan.players
+    return len(lengths) == 1 and study.ahead <= study.positions and study.sooner <= players
 
 
 @contextmanager

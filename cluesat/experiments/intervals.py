@@ -1,5 +1,6 @@
 """95% intervals from running sums. The sums are integers, so the order of the games cannot matter."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from math import sqrt
 
@@ -29,6 +30,13 @@ class Sums:
     deals: int = 0
     total: int = 0
     squares: int = 0
+
+    @classmethod
+    def of(cls, values: Iterable[int], games: int = 1) -> "Sums":
+        sums = cls(games)
+        for value in values:
+            sums.add(value)
+        return sums
 
     def add(self, value: int) -> None:
         self.deals += 1

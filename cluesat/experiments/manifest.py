@@ -9,7 +9,7 @@ from pathlib import Path
 import cluesat
 from cluesat.errors import InputError, located
 from cluesat.experiments.plan import Plan
-from cluesat.model.deck import Deck
+from cluesat.experiments.schedule import Schedule
 from cluesat.notation.files import read_file, source_of
 from cluesat.notation.json_data import Strict, convert, parse
 from cluesat.notation.versions import PLAIN_RESULTS, RESULTS_VERSION
@@ -45,7 +45,7 @@ class Manifest(Strict, omit_defaults=True):
 def new_manifest(plan: Plan, software: Sequence[Software], identities: Mapping[str, Identity], home: Path) -> Manifest:
     """In the lowest version that can hold it."""
     players = {label: one for label, one in identities.items() if label not in BUILT_IN or one != Identity(label)}
-    if not players and not isinstance(plan.edition, Deck):
+    if not players and plan.is_plain:
         return Manifest(PLAIN_RESULTS, plan, list(software))
     has_files = any(one.code for one in players.values())
     return Manifest(RESULTS_VERSION, plan, list(software), players, str(home) if has_files else "")
@@ -73,4 +73,5 @@ def read_manifest(path: Path) -> Manifest:
         raise InputError(f"{source}, $.arguments.edition.{error.field}: {error}") from None  # The deck's own check.
     with located(f"{source}, $.arguments"):
         manifest.arguments.check()
+        Schedule(manifest.arguments)
     return manifest

@@ -8,8 +8,10 @@ from cluesat.errors import PlayerError
 from cluesat.experiments.entries import Entry
 from cluesat.experiments.parcels import Parcel, parcel_of
 from cluesat.experiments.plan import Plan
+from cluesat.experiments.played_on import played_on
 from cluesat.experiments.records import Record, transcript_of
 from cluesat.experiments.rerun import how_to_rerun, mention_of
+from cluesat.experiments.schedule import Schedule
 from cluesat.experiments.study import study
 from cluesat.game.chance import Luck
 from cluesat.game.state import dealt
@@ -23,6 +25,7 @@ class Match:
     def __init__(self, plan: Plan, entries: Mapping[str, Entry], transcripts: bool) -> None:
         self.plan = plan
         self.transcripts = transcripts
+        self._schedule = Schedule(plan)
         self._entries = entries
         self._mentions = {label: mention_of(entry) for label, entry in entries.items()}
         self._makers = {label: entry.maker for label, entry in entries.items()}
@@ -43,22 +46,23 @@ class Match:
 
     def __call__(self, game: int) -> Record:
         plan = self.plan
-        fixture = plan.fixture(game)
-        seating = plan.seating(fixture)
-        makers = [self._maker(name) for name in seating]
+        fixture = self._schedule.fixture(game)
+        sitting = plan.sittings[fixture.players]
+        makers = [self._maker(name) for name in fixture.seating]
         luck = Luck(plan.seed, fixture.deal)
         started = thread_time()
         try:
-            state = Loop(dealt(plan.table, luck, plan.start), makers, seating, luck).play()
+            loop = Loop(dealt(sitting.table, luck, sitting.start), makers, fixture.seating, luck)
+            state = loop.play()
         except PlayerError as error:
-            advice = how_to_rerun(plan, fixture.deal, [self._mentions[label] for label in seating])
+            advice = how_to_rerun(plan, fixture.deal, [self._mentions[label] for label in fixture.seating])
             raise PlayerError(f"{error}\n{advice}") from error.__cause__
         seconds = thread_time() - started
         history = state.history
-        return Record(
+        record = Record(
             game=game,
             deal=fixture.deal,
-            player=plan.levels[fixture.row],
+            player=fixture.player,
             seat=fixture.seat,
             turns=state.turns,
             winner=state.winner,
@@ -66,5 +70,18 @@ class Match:
             finished=not state.unfinished,
             seconds=round(seconds, 6),
             transcript=transcript_of(history) if self.transcripts else None,
-            study=study(history, luck) if plan.inference else None,
         )
+        if len(plan.sittings) > 1:
+            record.players = fixture.players
+        if fixture.player in plan.whole_of.values():
+            record.fired = _rules_fired(loop, fixture.seat)
+        if plan.inference:
+            with_accusations = plan.board or bool(plan.inference_levels)
+            record.study = study(played_on(state, luck, with_accusations), plan.levels_read)
+        return record
+
+
+def _rules_fired(loop: Loop, seat: int | None) -> list[str]:
+    """In one seat, or with None in any."""
+    chairs = loop.chairs if seat is None else [loop.chairs[seat - 1]]
+    return sorted({mark.rule for chair in chairs for mark in chair.seat.notebook.marks if mark.rule})

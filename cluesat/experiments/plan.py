@@ -1,40 +1,76 @@
-"""Which games an experiment plays. Every game follows from its number, so any worker can play any."""
+"""What an experiment is: the arguments that decide its results. They are all that a folder needs to be read."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import msgspec
+
+from cluesat.deduction.levels import Level
+from cluesat.deduction.rule_sets import rule_set
 from cluesat.errors import InputError
-from cluesat.model.arguments import flag, whole
 from cluesat.model.deck import Deck
-from cluesat.model.play import Start
+from cluesat.model.play import Start, turn_limit
 from cluesat.model.table import Table
 from cluesat.notation.board import read_start
+from cluesat.notation.literals import Cell
 from cluesat.notation.set_up import numbered_table
 
 MAX_GAMES = 100_000_000
 
+_ONLY_IF_USED = ("inference_levels", "sweep", "ablate", "league", "variants", "blocks")
 
-class Fixture(NamedTuple):
-    """One game of a plan."""
 
-    deal: int
-    """Counted from 1."""
-    row: int
-    """The index of its player among the plan's `levels`."""
-    seat: int | None
-    """That player's seat, counted from 1, or None if it has them all."""
+@dataclass(frozen=True)
+class Variant:
+    """What a row's player was given, and how the row came about."""
+
+    parameters: dict[str, Cell] = field(default_factory=dict, hash=False)
+    """Its value for each parameter that any row names."""
+    swept_from: str | None = None
+    """In a sweep, the player as it was named."""
+    whole: int | None = None
+    """In an ablation, the index of the row that has `rule` too."""
+    rule: str | None = None
+
+
+@dataclass(frozen=True)
+class Block:
+    """Games with consecutive numbers: some rows at one table size, deal by deal."""
+
+    players: int
+    levels: tuple[str, ...]
+    first_deal: int
+    last_deal: int
+
+
+class Sitting(NamedTuple):
+    """The part of a plan that is played at one table size."""
+
+    players: int
+    deals: int
+    games_a_deal: int
+    """In one row, or in all of a league."""
+    table: Table
+    start: Start | None
+
+    @property
+    def games(self) -> int:
+        return self.deals * self.games_a_deal
+
+    @property
+    def turn_limit(self) -> int:
+        return turn_limit(self.table, board=self.start is not None)
 
 
 @dataclass(frozen=True)
 class Plan:
-    """The arguments that decide the results."""
+    """`against`, `players` and `deals` are tuples only where there are several."""
 
     levels: tuple[str, ...]
-    against: str | None
-    players: int
-    deals: int
+    against: str | tuple[str, ...] | None
+    players: int | tuple[int, ...]
+    deals: int | tuple[int, ...]
     seed: int
     edition: Deck | str
     """The name of a published deck, or one of your own."""
@@ -42,80 +78,94 @@ class Plan:
     board: bool = False
     suspects: tuple[str, ...] = ()
     first: str = "scarlett"
+    inference_levels: tuple[str, ...] = ()
+    sweep: tuple[str, ...] = ()
+    """The names of the parameters."""
+    ablate: bool = False
+    league: bool = False
+    variants: tuple[Variant, ...] = ()
+    """One for each of `levels`, if any has a parameter."""
+    blocks: tuple[Block, ...] = ()
+    """The order of the games, if a folder took more after the first were numbered."""
 
     def check(self) -> None:
-        if not 1 <= self.deals <= MAX_GAMES:
-            raise InputError(f"games must be from 1 to {MAX_GAMES:,}")
         if not self.levels or len(set(self.levels)) < len(self.levels):
             raise InputError("name at least one player to compare, and each once")
-        if self.start and self.inference:
-            raise InputError("inference reads games without a board. Leave out one of the two")
+        sizes = _several(self.players)
+        if not sizes or not len(sizes) == len(set(sizes)) == len(_several(self.deals)):
+            raise InputError("name at least one table size, each once and with its deals")
+        if not all(1 <= sitting.deals <= MAX_GAMES for sitting in self.sittings.values()):
+            raise InputError(f"games must be from 1 to {MAX_GAMES:,}")
+        if self.league and (self.against or self.inference or len(sizes) > 1 or len(self.levels) < 2):
+            raise InputError("a league has two players or more, one table size, no rivals and no study of inference")
+        self._check_variants()
+        for level in self.inference_levels:
+            rule_set(level)
+
+    def _check_variants(self) -> None:
+        refusal = InputError("the variants are not those of the levels and the sweep")
+        if len(self.variants) not in (0, len(self.levels)):
+            raise refusal
+        for at, variant in enumerate(self.variants):
+            if variant.whole not in (range(at) if variant.rule else [None]):
+                raise refusal
+        if self.sweep and not any(variant.swept_from is not None for variant in self.variants):
+            raise refusal
 
     @cached_property
-    def table(self) -> Table:
-        return numbered_table(self.players, self.edition)
+    def sittings(self) -> dict[int, Sitting]:
+        """By table size."""
+        found = {}
+        for players, deals in zip(_several(self.players), _several(self.deals), strict=True):
+            table = numbered_table(players, self.edition)
+            start = read_start(table, self.board, self.suspects, self.first)
+            games_a_deal = players if self.against or self.league else 1
+            found[players] = Sitting(players, deals, games_a_deal, table, start)
+        return found
 
-    @cached_property
-    def start(self) -> Start | None:
-        return read_start(self.table, self.board, self.suspects, self.first)
+    @property
+    def deck(self) -> Deck:
+        return next(iter(self.sittings.values())).table.deck
+
+    @property
+    def rivals(self) -> tuple[str, ...]:
+        return (self.against,) if isinstance(self.against, str) else self.against or ()
 
     @property
     def labels(self) -> tuple[str, ...]:
-        """Those of the rows, and then any rival's."""
-        return (*self.levels, self.against) if self.against else self.levels
+        """Those of the rows, and then the rivals'."""
+        return *self.levels, *self.rivals
 
     @property
-    def games_a_deal(self) -> int:
-        """In one row."""
-        return self.players if self.against else 1
+    def levels_read(self) -> tuple[str, ...]:
+        """The specs of those that a study of inference compares."""
+        return self.inference_levels or tuple(map(str, Level))
+
+    @cached_property
+    def variant_of(self) -> dict[str, Variant]:
+        return dict(zip(self.levels, self.variants or [Variant()] * len(self.levels), strict=True))
+
+    @cached_property
+    def whole_of(self) -> dict[str, str]:
+        """For each row that an ablation made, the row with all the rules."""
+        variants = self.variant_of.items()
+        return {label: self.levels[variant.whole] for label, variant in variants if variant.whole is not None}
+
+    def key(self, label: str, players: int) -> str:
+        """What names a row in the results."""
+        return label if len(self.sittings) == 1 else f"{label}@{players}"
 
     @property
-    def total(self) -> int:
-        """The games of all rows, which are numbered from 1, deal by deal."""
-        return self.deals * len(self.levels) * self.games_a_deal
+    def is_plain(self) -> bool:
+        """Whether the first version of the format can hold it."""
+        has_several = any(isinstance(value, tuple) for value in (self.against, self.players))
+        uses_more = any(getattr(self, name) for name in _ONLY_IF_USED) or (self.board and self.inference)
+        return isinstance(self.edition, str) and not has_several and not uses_more
 
-    def fixture(self, game: int) -> Fixture:
-        rows_before, seats_before = divmod(game - 1, self.games_a_deal)
-        deals_before, row = divmod(rows_before, len(self.levels))
-        return Fixture(deals_before + 1, row, seats_before + 1 if self.against else None)
-
-    def seating(self, fixture: Fixture) -> list[str]:
-        """The player in each seat."""
-        player = self.levels[fixture.row]
-        rival = self.against or player
-        return [player if seat == fixture.seat else rival for seat in range(1, self.players + 1)]
+    def to_dict(self) -> dict[str, Any]:
+        values: dict[str, Any] = msgspec.to_builtins(self)
+        return {name: value for name, value in values.items() if value or name not in _ONLY_IF_USED}
 
 
-def new_plan(
-    levels: Sequence[str],
-    *,
-    against: str | None,
-    players: int,
-    games: int,
-    seed: int,
-    edition: str | Deck,
-    inference: bool,
-    board: bool,
-    suspects: Sequence[str],
-    first: str,
-) -> Plan:
-    """A checked plan in the usual spelling, with the games of a row rounded up to whole deals."""
-    games = whole(games, "games", 1, MAX_GAMES)
-    table = numbered_table(players, edition)
-    start = read_start(table, board, suspects, first) or Start(suspects=())
-    seats = len(table.players)
-    games_a_deal = seats if against else 1
-    plan = Plan(
-        levels=tuple(levels),
-        against=against,
-        players=seats,
-        deals=(games + games_a_deal - 1) // games_a_deal,
-        seed=whole(seed, "seed"),
-        edition=table.deck.edition or table.deck,
-        inference=flag(inference, "inference"),
-        board=flag(board, "board"),
-        suspects=start.suspects,
-        first=start.first,
-    )
-    plan.check()
-    return plan
+def _several(numbers: int | tuple[int, ...]) -> tuple[int, ...]:
+    return numbers if isinstance(numbers, tuple) else (numbers,)

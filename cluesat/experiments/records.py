@@ -29,7 +29,7 @@ class Transcript(msgspec.Struct, omit_defaults=True):
     walks: tuple[Walk, ...] = ()
 
 
-class Reading(msgspec.Struct):
+class Reading(msgspec.Struct, omit_defaults=True):
     """What one level made of a game, summed over its seats."""
 
     solved: Count
@@ -41,6 +41,8 @@ class Reading(msgspec.Struct):
     events: Count
     sat_calls: Count
     seconds: Seconds
+    unfinished: Count = 0
+    """The seats that never had the envelope. In `solved` they count at the last turn."""
 
 
 class Study(msgspec.Struct):
@@ -48,7 +50,7 @@ class Study(msgspec.Struct):
 
     levels: dict[str, Reading]
     positions: Count
-    """The seats' turns until CLAUSES had the envelope."""
+    """The seats' turns until CLAUSES had the envelope. This and the next two are 0 unless both levels were read."""
     ahead: Count
     """Those in which PERFECT had a mark that CLAUSES lacked."""
     sooner: Count
@@ -70,6 +72,10 @@ class Record(msgspec.Struct):
     seconds: Seconds
     transcript: Transcript | None = None
     study: Study | None = None
+    players: Count | msgspec.UnsetType = msgspec.UNSET
+    """The table's size, if the experiment has several."""
+    fired: list[str] | msgspec.UnsetType = msgspec.UNSET
+    """For a whole level of an ablation, the rules that made marks for it."""
 
 
 def transcript_of(history: History) -> Transcript:

@@ -10,10 +10,11 @@ from typing import Any, NamedTuple
 from cluesat.experiments.entries import Entry
 from cluesat.experiments.plan import Plan
 from cluesat.model.deck import Deck
-from cluesat.players.built_in import BUILT_IN
+from cluesat.notation.specs import Spec, spec_list
+from cluesat.players.built_in_spec import BuiltInSpec
 from cluesat.players.identity import is_reachable
 from cluesat.players.modules import own_file
-from cluesat.players.roster import player_name
+from cluesat.players.own_spec import WithKeywords
 
 
 class Mention(NamedTuple):
@@ -27,18 +28,20 @@ class Mention(NamedTuple):
 
 def mention_of(entry: Entry) -> Mention:
     if name := _importable_name(entry):
-        return Mention(None if "," in name else name, repr(name))
+        spec = str(Spec(name, entry.spec.parameters))
+        return Mention(spec if spec_list(spec, "levels") == (spec,) else None, repr(spec))
     if expression := _in_script(entry.maker):
         return Mention(None, expression)
+    if isinstance(entry.maker, WithKeywords):
+        return Mention(None, f"lambda: {entry.argument}(**{entry.maker.keywords!r})", by_argument=True)
     return Mention(None, entry.argument, by_argument=True)
 
 
 def _importable_name(entry: Entry) -> str | None:
     """A script's own class has none, since to import the script is to run it."""
-    name = player_name(entry.given)
-    if isinstance(entry.given, str) or name in BUILT_IN:
-        return name
-    maker: Any = entry.maker
+    if isinstance(entry.given, str) or isinstance(entry.spec, BuiltInSpec):
+        return entry.spec.name
+    maker: Any = entry.given
     if not is_reachable(maker) or maker.__module__ == "__main__":
         return None
     in_package = "." in maker.__module__
@@ -78,7 +81,9 @@ def _command(plan: Plan, edition: str, deal: int, names: Sequence[str]) -> str:
     if edition != "classic":
         words += ["--edition", edition]
     if plan.board:
-        words += ["--board", "--suspects", ",".join(plan.suspects), "--first", plan.first]
+        words += ["--board", "--first", plan.first]
+    if plan.suspects:
+        words += ["--suspects", ",".join(plan.suspects)]
     return shlex.join(words)
 
 

@@ -1,24 +1,20 @@
-"""From raw records to the figures of a comparison, in memory that does not grow with the games."""
+"""The figures of a comparison."""
 
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass
-from itertools import combinations
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-from cluesat.experiments.inference import Inference, InferenceTally
-from cluesat.experiments.intervals import Interval, Sums
+from cluesat.experiments.games import Games
+from cluesat.experiments.inference import Inference
+from cluesat.experiments.intervals import Interval
 from cluesat.experiments.plan import Plan
-from cluesat.experiments.records import Record
 from cluesat.model.arguments import file_path
-from cluesat.model.play import turn_limit
 from cluesat.notation.files import FilePath
 from cluesat.notation.saving import check_ending, save_file
 
 
 @dataclass(frozen=True)
 class Row:
-    """One player's results. An unfinished game counts in `mean_turns` at the turn limit."""
+    """One player's results at one table size. An unfinished game counts in `mean_turns` at the turn limit."""
 
     player: str
     against: str | None
@@ -31,11 +27,12 @@ class Row:
     """The share of games that each seat won; with `against`, the player's win rate from that seat."""
     wrong_accusations: int
     unfinished: int
+    players: int
 
 
 @dataclass(frozen=True)
 class Difference:
-    """`player` minus `baseline`, deal by deal."""
+    """`player` minus `baseline`, deal by deal, at one table size."""
 
     player: str
     baseline: str
@@ -46,8 +43,24 @@ class Difference:
 
 
 @dataclass(frozen=True)
+class Rating:
+    """One player's place in a league. A lead of 400 points is ten times as many wins at the same table."""
+
+    player: str
+    rating: float
+    ci: Interval
+    games: int
+    win_rate: float
+    lead: float | None
+    """Over the next player, if there is one."""
+    lead_ci: Interval | None
+    wrong_accusations: int
+    unfinished: int
+
+
+@dataclass(frozen=True)
 class Results:
-    """A comparison of players on the same deals."""
+    """A comparison of players on the same deals. With several table sizes, a key or a difference reads `label@N`."""
 
     plan: Plan
     rows: tuple[Row, ...]
@@ -59,10 +72,23 @@ class Results:
     inference: Inference | None
     software: list[dict[str, str]]
     """For results kept in a folder, the versions that played them."""
+    never_fired: dict[str, list[str]]
+    """For each whole level of an ablation, the rules that made no mark in any of its games."""
+    ratings: tuple[Rating, ...]
+    """A league has these, best first, in place of rows."""
+    games: Games = field(compare=False)
 
     def to_dict(self) -> dict[str, Any]:
         """What `cluesat bench --json` prints."""
-        return asdict(self)
+        figures = asdict(replace(self, games=None))  # type: ignore[arg-type]
+        del figures["games"]
+        return figures | {"plan": self.plan.to_dict()}
+
+    def table(self, format: str = "markdown", only: str | None = None) -> str:
+        """The tables as `markdown`, `latex` or `csv`. `only` is `rows`, `differences` or `inference`."""
+        from cluesat.display.documents import tables_text
+
+        return tables_text({"": self}, format, only)
 
     def save_report(self, path: FilePath) -> None:
         """Write one HTML page with every table and, if matplotlib is installed, the plots."""
@@ -76,90 +102,3 @@ class Results:
         from cluesat.display.html.hooks import shown
 
         return shown(self)
-
-
-class _RowTally:
-    def __init__(self, plan: Plan) -> None:
-        self.turns, self.wins = Sums(plan.games_a_deal), Sums(plan.games_a_deal)
-        self.lengths = Counter[int]()
-        self.seat_wins = [0] * plan.players
-        self.wrong = self.unfinished = self.microseconds = 0
-
-    def add(self, games: list[Record]) -> tuple[int, int]:
-        """Count one deal, and return its turns and wins."""
-        turns = wins = 0
-        for game in games:
-            turns += game.turns
-            self.lengths[game.turns] += 1
-            if game.winner and game.seat in (None, game.winner):
-                wins += 1
-                self.seat_wins[game.winner - 1] += 1
-            self.wrong += sum(game.seat in (None, seat) for seat in game.wrong)
-            self.unfinished += not game.finished
-            self.microseconds += round(game.seconds * 1e6)
-        self.turns.add(turns)
-        self.wins.add(wins)
-        return turns, wins
-
-
-class Tally:
-    """Takes records in any order. A deal counts once every row has played all of it."""
-
-    def __init__(self, plan: Plan) -> None:
-        self.plan = plan
-        self._waiting: dict[int, list[Record]] = {}
-        self._rows = {player: _RowTally(plan) for player in plan.levels}
-        self._inference = InferenceTally(plan) if plan.inference else None
-        self._pairs = {
-            pair: (Sums(plan.games_a_deal), Sums(plan.games_a_deal)) for pair in combinations(plan.levels, 2)
-        }
-
-    def add(self, record: Record) -> None:
-        games = self._waiting.setdefault(record.deal, [])
-        games.append(record)
-        if len(games) == len(self._rows) * self.plan.games_a_deal:
-            del self._waiting[record.deal]
-            if self._inference:
-                self._inference.add(games)
-            totals = {name: row.add([g for g in games if g.player == name]) for name, row in self._rows.items()}
-            for (baseline, player), both in self._pairs.items():
-                for sums, theirs, ours in zip(both, totals[baseline], totals[player], strict=True):
-                    sums.add(ours - theirs)
-
-    @property
-    def deals(self) -> int:
-        return self._rows[self.plan.levels[0]].turns.deals
-
-    def results(self, software: Sequence[dict[str, str]] = ()) -> Results:
-        plan, limit = self.plan, turn_limit(self.plan.table, self.plan.board)
-        games = self.deals * plan.games_a_deal
-        rows = tuple(
-            Row(
-                player,
-                plan.against,
-                games,
-                row.turns.mean,
-                row.turns.interval(1, limit),
-                row.wins.mean if plan.against else None,
-                row.wins.share_interval() if plan.against else None,
-                tuple(wins / self.deals for wins in row.seat_wins),
-                row.wrong,
-                row.unfinished,
-            )
-            for player, row in self._rows.items()
-        )
-        differences = tuple(
-            Difference(
-                player,
-                baseline,
-                turns.mean,
-                turns.interval(-limit, limit),
-                wins.mean if plan.against else None,
-                wins.interval(-1, 1) if plan.against else None,
-            )
-            for (baseline, player), (turns, wins) in self._pairs.items()
-        )
-        lengths = {player: dict(sorted(row.lengths.items())) for player, row in self._rows.items()}
-        speeds = {player: games * 1e6 / max(1, row.microseconds) for player, row in self._rows.items()}
-        inference = self._inference.results() if self._inference else None
-        return Results(plan, rows, differences, lengths, speeds, inference, list(software))

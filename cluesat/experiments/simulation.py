@@ -13,7 +13,7 @@ from cluesat.model.deck import Deck
 from cluesat.model.words import counted
 from cluesat.notation.set_up import seated_at
 from cluesat.players.loop import Loop
-from cluesat.players.roster import Entrant, find_player, listed_players, player_name
+from cluesat.players.roster import Entrant, find_player, listed_players
 
 USUAL_SEATS = 4
 
@@ -65,9 +65,10 @@ def simulate(
     named = listed_players(levels, "levels")
     seats = _seats(len(named), players)
     state = State.new(seats, luck.seed, luck.deal, edition=edition, board=board, suspects=suspects, first=first)
-    seating = named * seats if len(named) == 1 else named
-    names = [player_name(player) for player in seating]
-    makers = [find_player(player) for player in seating]
+    specs = [find_player(player) for player in named]
+    seating = specs * seats if len(specs) == 1 else specs
+    names = [player.label for player in seating]
+    makers = [player.maker for player in seating]
     return Simulation(Loop(state, makers, names, luck).play(), names, luck)
 
 

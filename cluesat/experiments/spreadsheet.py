@@ -3,59 +3,44 @@
 import csv
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from cluesat.experiments.games import Cells, result_cells, with_setting
+from cluesat.experiments.outcomes import outcome_of
 from cluesat.experiments.plan import Plan
 from cluesat.experiments.records import Record
 from cluesat.experiments.results import Results
+from cluesat.experiments.schedule import Schedule
+from cluesat.experiments.tidy import tidy_rows
 from cluesat.model.words import visible
 from cluesat.notation.saving import replacing
 
+if TYPE_CHECKING:
+    from _typeshed import SupportsWrite
 
-def save_games(path: Path, plan: Plan, records: Iterable[Record]) -> None:
+
+def save_games(path: Path, schedule: Schedule, records: Iterable[Record]) -> None:
     """A line a game, in the order of their numbers."""
-    _save(
-        path,
-        (
-            {
-                "game": record.game,
-                "deal": record.deal,
-                "player": record.player,
-                "against": plan.against,
-                "seat": record.seat,
-                "turns": record.turns,
-                "winner": record.winner,
-                "won": record.seat and int(record.seat == record.winner),
-                "wrong_accusations": sum(record.seat in (None, seat) for seat in record.wrong),
-                "finished": record.finished,
-                "seconds": record.seconds,
-            }
-            for record in _in_order(records)
-        ),
-        plan.labels,
-    )
+
+    def cells_of(record: Record) -> Cells:
+        fixture = schedule.fixture(record.game)
+        cells = result_cells(schedule.plan, record.game, fixture, outcome_of(record))
+        return with_setting(cells | {"seconds": record.seconds}, schedule.plan, fixture)
+
+    _save(path, map(cells_of, _in_order(records)), schedule.plan)
 
 
 def save_rows(path: Path, results: Results) -> None:
-    """A line a player."""
-    _save(
-        path,
-        (
-            {
-                "player": row.player,
-                "against": row.against,
-                "games": row.games,
-                "mean_turns": row.mean_turns,
-                **dict(zip(("turns_low", "turns_high"), row.turns_ci, strict=True)),
-                "win_rate": row.win_rate,
-                **dict(zip(("win_low", "win_high"), row.win_ci or (None, None), strict=True)),
-                **{f"seat_{seat}_wins": share for seat, share in enumerate(row.seat_wins, 1)},
-                "wrong_accusations": row.wrong_accusations,
-                "unfinished": row.unfinished,
-            }
-            for row in results.rows
-        ),
-        results.plan.labels,
-    )
+    _save(path, tidy_rows(results), results.plan)
+
+
+def write_csv(file: "SupportsWrite[str]", rows: Iterable[Cells]) -> None:
+    """The rows have the same keys in the same order."""
+    writer = csv.writer(file, lineterminator="\n")
+    for number, row in enumerate(rows):
+        if not number:
+            writer.writerow(map(_as_text, row))
+        writer.writerow(_as_text(value) if isinstance(value, str) else value for value in row.values())
 
 
 def _in_order(records: Iterable[Record]) -> Iterator[Record]:
@@ -69,16 +54,12 @@ def _in_order(records: Iterable[Record]) -> Iterator[Record]:
     yield from (waiting[game] for game in sorted(waiting))
 
 
-def _save(path: Path, rows: Iterable[dict[str, object]], labels: Iterable[str]) -> None:
-    """The labels are all the text in the rows."""
+def _save(path: Path, rows: Iterable[Cells], plan: Plan) -> None:
+    all_text = [*plan.labels, *(str(variant.parameters) for variant in plan.variants)]
     with replacing(path) as file:
-        if not all(visible(label).isascii() for label in labels):
+        if not all(visible(words).isascii() for words in all_text):
             file.write("\ufeff")  # Without this mark, Excel does not take a file for UTF-8.
-        writer = csv.writer(file, lineterminator="\n")
-        for number, row in enumerate(rows):
-            if not number:
-                writer.writerow(row)
-            writer.writerow(_as_text(value) if isinstance(value, str) else value for value in row.values())
+        write_csv(file, rows)
 
 
 def _as_text(name: str) -> str:

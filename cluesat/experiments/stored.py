@@ -3,9 +3,11 @@
 from cluesat.errors import InputError, located
 from cluesat.experiments.folder import Folder
 from cluesat.experiments.records import history_of
-from cluesat.experiments.results import Results, Tally
+from cluesat.experiments.results import Results
+from cluesat.experiments.schedule import Schedule
 from cluesat.experiments.simulation import Simulation
 from cluesat.experiments.spreadsheet import save_games, save_rows
+from cluesat.experiments.tally import Tally
 from cluesat.game.chance import Luck
 from cluesat.game.replay import replayed
 from cluesat.model.arguments import file_path
@@ -26,7 +28,7 @@ def redraw(folder: FilePath) -> Results:
 
 def write_tables(folder: Folder, tally: Tally) -> Results:
     results = tally.results(folder.manifest().software)
-    save_games(folder.path / "games.csv", tally.plan, folder.records(tally.plan))
+    save_games(folder.path / "games.csv", tally.schedule, folder.records(tally.plan))
     save_rows(folder.path / "rows.csv", results)
     results.save_report(folder.path / "report.html")
     return results
@@ -35,18 +37,29 @@ def write_tables(folder: Folder, tally: Tally) -> Results:
 def recorded_game(folder: FilePath, game: int) -> Simulation:
     source = Folder(file_path(folder, "folder"))
     plan = source.manifest().arguments
+    schedule = Schedule(plan)
     record = next((record for record in source.records(plan) if record.game == game), None)
     if record is None:
-        raise InputError(f"{source_of(folder)}: no game {game} is recorded. The plan has games 1 to {plan.total:,}")
+        raise InputError(f"{source_of(folder)}: no game {game} is recorded. The plan has games 1 to {schedule.total:,}")
+    fixture = schedule.fixture(game)
     with located(f"{source_of(source.games_file)}, game {game}"):
-        state = replayed(history_of(record.transcript, plan.table))
-    return Simulation(state, plan.seating(plan.fixture(game)), Luck(plan.seed, record.deal))
+        state = replayed(history_of(record.transcript, plan.sittings[fixture.players].table))
+    return Simulation(state, fixture.seating, Luck(plan.seed, record.deal))
 
 
 def _tally(folder: Folder) -> Tally:
-    tally = Tally(folder.manifest().arguments)
-    for record in folder.records(tally.plan):
+    plan = folder.manifest().arguments
+    tally = Tally(plan)
+    recorded = 0
+    for record in folder.records(plan):
         tally.add(record)
-    if not tally.deals:
+        recorded += 1
+    if recorded == tally.schedule.total:
+        return tally
+    if not tally.whole_deals():
         raise InputError(f"{source_of(folder.path)}: no deal has been played by every row yet. Resume the run")
-    return tally
+    whole = Tally(plan)  # A study's sums cannot tell the deals apart, so they are made again.
+    for record in folder.records(plan):
+        if tally.is_whole(tally.schedule.fixture(record.game).players, record.deal):
+            whole.add(record)
+    return whole

@@ -349,6 +349,14 @@ def dealt(table: Table, luck: Luck, start: Start | None) -> State:
     return State(History(table, deal, suspects=start.suspects), luck, first)
 
 
+def with_pieces_of(ended: State, origin: History, dice: Dice, first: str) -> State:
+    """A game that starts with the tokens and the weapons where another left them."""
+    state = State(origin, dice, first)
+    state._pieces = ended._pieces
+    state._begin(first)
+    return state
+
+
 def _check_open(action: object, turn: Turn) -> None:
     if not isinstance(action, Action):
         raise InputError(f"{quoted(action)} is not an Action. Take one from legal_actions()")

@@ -6,8 +6,10 @@ from cluesat.model.words import quoted
 GAME_VERSION = 1
 RESULTS_VERSION = 2
 PLAIN_RESULTS = 1
-"""The version of results with a published deck, and built-in players under their own names."""
-PRACTICE_VERSION = 1
+"""The version of results with a published deck, built-in players under their own names, and one plain table."""
+PRACTICE_VERSION = 2
+PLAIN_PRACTICE = 1
+"""The version of a practice game whose level and opponents have no parameters."""
 
 
 def check_version(version: object, newest: int) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from cluesat.counting.count import deals_to_draw
-from cluesat.players.player import Player
+from cluesat.players.player import Levelled
 from cluesat.players.seat import Seat
 from cluesat.players.smart import scored_worth
 from cluesat.strategy.opponents import race
@@ -11,7 +11,7 @@ from cluesat.strategy.opponents.beliefs import DEALS, Beliefs
 from cluesat.strategy.scores import all_suggestions, outcomes
 
 
-class Expert(Player):
+class Expert(Levelled):
     """Accuses before the proof when waiting is the worse bet."""
 
     guessing = True

@@ -218,7 +218,7 @@ def _parts(value: Any) -> Iterable[object]:
     if isinstance(value, staticmethod | classmethod):
         return [value.__func__]
     if isinstance(value, RuleSet):
-        return value.labels
+        return *value.labels, *value.sat
     if dataclasses.is_dataclass(value):
         return [type(value), *(getattr(value, field.name, None) for field in dataclasses.fields(value))]
     return _pickled_parts(value)

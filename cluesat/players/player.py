@@ -11,7 +11,7 @@ from cluesat.players.walking import plain_worth, tired
 
 
 class Player(ABC):
-    """A strategy. A new one is made, with no arguments, for each seat of each game. Only `ask` is needed."""
+    """A strategy. A new one is made for each seat of each game. Only `ask` is needed."""
 
     level: str | RuleSet = "perfect"
     """The level of the notebook that is kept for this player."""
@@ -41,6 +41,14 @@ class Player(ABC):
         if isinstance(choices, Reach):
             return outlook.after_roll(choices)
         return outlook.before_roll(seat.tokens[seat.suspects[seat.name]], choices)
+
+
+class Levelled(Player):
+    """A player that can be given a notebook other than its class's."""
+
+    def __init__(self, level: RuleSet | None = None) -> None:
+        if level:
+            self.level = level
 
 
 Maker = Callable[[], Player]

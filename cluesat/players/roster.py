@@ -1,18 +1,22 @@
-"""From the way that a player is named to what makes one: a built-in name, `module:Class`, or the class itself."""
+"""From the way that a player is named to its spec: a built-in name, `module:Class`, `file.py`, or the class itself."""
 
 import inspect
 import os
 from collections.abc import Iterable
-from pkgutil import resolve_name
+from difflib import get_close_matches
 from typing import Any
 
-from cluesat.errors import InputError, PlayerError, blamed
-from cluesat.extras import need
-from cluesat.model.arguments import described, file_path, in_order, name_list, text
-from cluesat.model.words import listed, quoted
+from cluesat.errors import InputError, PlayerError, blamed, located
+from cluesat.model.arguments import described, file_path, in_order, text
+from cluesat.model.words import listed, quoted, visible
+from cluesat.notation.specs import read_spec, spec_list
 from cluesat.players.built_in import BUILT_IN, NAME_OF_SOURCE, usual_spelling
+from cluesat.players.built_in_spec import BuiltInSpec
+from cluesat.players.identity import is_reachable
 from cluesat.players.modules import load_module
+from cluesat.players.own_spec import OwnSpec
 from cluesat.players.player import Maker, Player
+from cluesat.players.spec import PlayerSpec
 
 Entrant = str | Maker
 
@@ -20,7 +24,7 @@ Entrant = str | Maker
 def listed_players(players: Any, name: str) -> list[Entrant]:
     """One player, several, or their names with commas between."""
     if isinstance(players, str):
-        return [*name_list(players, name)]
+        return [*spec_list(players, name)]
     several = isinstance(players, Iterable) and not callable(players)
     return [one_player(player) for player in (in_order(players, name) if several else [players])]
 
@@ -36,38 +40,44 @@ def one_player(player: Any) -> Entrant:
     return maker
 
 
-def player_name(player: Entrant) -> str:
-    """The name as results give it."""
-    return _spelled(player) if isinstance(player, str) else _name_of_maker(player)
+def find_player(player: Entrant) -> PlayerSpec:
+    """A user's file is imported here, and every name and value is checked."""
+    if not isinstance(player, str):
+        return _spec_of_maker(player)
+    name, parameters = read_spec(player)
+    if not is_own(name):
+        name = built_in_name(name)
+        with located(quoted(player)):
+            return BuiltInSpec(name, parameters)
+    maker = _checked(name, _imported(name))
+    with located(f"player {visible(name)}"):
+        return OwnSpec(name, maker, parameters)
 
 
-def _spelled(typed: str) -> str:
-    if ":" in typed:
-        return typed.strip()
+def is_own(name: str) -> bool:
+    return ":" in name or name.endswith(".py")
+
+
+def built_in_name(typed: str) -> str:
     name = usual_spelling(typed)
-    if name not in BUILT_IN:
-        raise InputError(f"no player {quoted(typed)}. Choose {listed(BUILT_IN, 'or')}, or your own as module:Class")
-    return name
+    if name in BUILT_IN:
+        return name
+    near = get_close_matches(name, BUILT_IN)
+    hint = f"Did you mean {listed(near, 'or')}? " if near else ""
+    raise InputError(f"no player {quoted(typed)}. {hint}Choose {listed(BUILT_IN, 'or')}, or your own as module:Class")
 
 
-def _name_of_maker(maker: Maker) -> str:
+def _spec_of_maker(maker: Maker) -> PlayerSpec:
     module = getattr(maker, "__module__", "")
     own_name = getattr(maker, "__name__", type(maker).__name__)
     source = f"{module}:{own_name}"
-    return NAME_OF_SOURCE.get(source, source.removeprefix("__main__:"))
+    if source in NAME_OF_SOURCE and is_reachable(maker):
+        return BuiltInSpec(NAME_OF_SOURCE[source], {})
+    name = source.removeprefix("__main__:")
+    return OwnSpec(name, _checked(name, maker), {})
 
 
-def find_player(player: Entrant) -> Maker:
-    """What makes a player of this name, or the given class once it is checked."""
-    name = player_name(player)
-    if name == "smart":
-        need("smart", "The player smart counts with OR-Tools, and")
-    if not isinstance(player, str):
-        maker = player
-    elif name in BUILT_IN:
-        maker = resolve_name(BUILT_IN[name])
-    else:
-        maker = _imported(name)
+def _checked(name: str, maker: Maker) -> Maker:
     if inspect.isclass(maker) and not issubclass(maker, Player):
         raise PlayerError(f"player {name} must be a subclass of cluesat.Player")
     if inspect.isabstract(maker):
@@ -76,6 +86,8 @@ def find_player(player: Entrant) -> Maker:
 
 
 def _imported(name: str) -> Maker:
+    if name.endswith(".py"):
+        return _only_player(name)
     where, _, attribute = name.rpartition(":")
     with blamed(f"player {name} cannot be imported"):
         maker: Maker | None = getattr(load_module(where), attribute, None)
@@ -84,3 +96,15 @@ def _imported(name: str) -> Maker:
     if not callable(maker):
         raise PlayerError(f"player {name} is not a class")
     return maker
+
+
+def _only_player(file: str) -> Maker:
+    with blamed(f"player {file} cannot be imported"):
+        module = load_module(file)
+    classes = [one for one in vars(module).values() if isinstance(one, type) and one.__module__ == module.__name__]
+    players = {one.__name__: one for one in classes if issubclass(one, Player)}
+    if not players:
+        raise PlayerError(f"{file} defines no subclass of cluesat.Player")
+    if len(players) > 1:
+        raise PlayerError(f"{file} defines {listed(players)}. Name one, as in {file}:{next(iter(players))}")
+    return next(iter(players.values()))

@@ -6,34 +6,45 @@ import numpy as np
 
 from cluesat.counting.count import deals_to_draw
 from cluesat.counting.deals import Deals, Floats, Indices
+from cluesat.deduction.engine import Engine
+from cluesat.deduction.facts import Facts
 from cluesat.deduction.layout import layout_of
 from cluesat.deduction.notebook import Notebook
-from cluesat.players.player import Player
+from cluesat.deduction.rule_sets import PERFECT, RuleSet
+from cluesat.deduction.view import View
+from cluesat.players.parameters import SAMPLES, WEIGHT
+from cluesat.players.player import Levelled
 from cluesat.players.seat import Seat
 from cluesat.players.walking import plain_worth
 from cluesat.strategy.fruitless import fruitless
 from cluesat.strategy.progress import promise
 from cluesat.strategy.scores import all_suggestions, among, asking_weights, best_by_room, outcomes, trio_named
 
-DEALS = 120
 LEVEL_SCORES = 1e-9
 
 
-class Smart(Player):
-    """Plays every suggestion against up to 120 fitting deals from CP-SAT."""
+class Smart(Levelled):
+    """Plays every suggestion against a sample of fitting deals from CP-SAT."""
 
     _scored: tuple[Notebook, int, Floats] | None = None
+
+    def __init__(
+        self, level: RuleSet | None = None, samples: int = SAMPLES.default, weight: float = WEIGHT.default
+    ) -> None:
+        super().__init__(level)
+        self.samples = samples
+        self.weight = weight
 
     def deals(self, seat: Seat) -> Deals:
         from cluesat.counting.enumeration import enumerate_deals
 
-        return enumerate_deals(seat.notebook.view, DEALS, seat.random.getrandbits(31)).deals
+        return enumerate_deals(_settled_view(seat.notebook), self.samples, seat.random.getrandbits(31)).deals
 
     def scores(self, seat: Seat, suggestions: Indices) -> Floats:
         """The bits of doubt that each suggestion is expected to leave."""
         layout = layout_of(seat.notebook.game.table)
         deals = self.deals(seat)
-        weights = asking_weights(deals, layout.table, seat.name, seat.notebook.events)
+        weights = asking_weights(deals, layout.table, seat.name, seat.notebook.events, self.weight)
         return outcomes(deals, weights, layout, seat.name, suggestions).bits_left()
 
     def _scores_now(self, seat: Seat) -> Floats:
@@ -62,7 +73,17 @@ class SmartExact(Smart):
     """The same scoring, on exactly uniform deals from the layered count."""
 
     def deals(self, seat: Seat) -> Deals:
-        return deals_to_draw(seat.notebook.view).sample(DEALS, seat.random)
+        return deals_to_draw(_settled_view(seat.notebook)).sample(self.samples, seat.random)
+
+
+def _settled_view(notebook: Notebook) -> View:
+    """One that the same deals fit, with every mark that they agree on, as the counters need."""
+    view = notebook.view
+    if notebook.rules == PERFECT:
+        return view
+    engine = Engine(view.layout, PERFECT)
+    engine.add(Facts(0, view.yes, view.no, view.needs))
+    return engine.view()
 
 
 def scored_worth(seat: Seat, bits_left: Floats) -> dict[str, float]:

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from cluesat.deduction.view import View
-from cluesat.players.player import Player
+from cluesat.players.player import Levelled
 from cluesat.players.seat import Seat
 
 FAVOURITE = 1.25
 """On the board, how much more a room is worth if it is one that the player would choose to name."""
 
 
-class Perfect(Player):
+class Perfect(Levelled):
     """Standard questions: in each category, the envelope candidate that the notebook knows least about."""
 
     def telling_cells(self, view: View) -> int:

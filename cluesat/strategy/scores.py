@@ -14,9 +14,6 @@ from cluesat.model.deck import Deck, Trio
 from cluesat.model.events import Event, Suggestion
 from cluesat.model.table import Table
 
-ASKED_OWN_CARD = 0.3
-"""People rarely name their own cards: a deal's weight is multiplied by this each time that it says they did."""
-
 LARGEST_DENSE_TALLY = 2**21
 
 
@@ -71,10 +68,10 @@ def times_named(table: Table, me: str | None, events: Iterable[Event]) -> Floats
     return asked
 
 
-def asking_weights(deals: Deals, table: Table, me: str | None, events: Iterable[Event]) -> Floats:
-    """How likely each deal is, given what the opponents asked."""
+def asking_weights(deals: Deals, table: Table, me: str | None, events: Iterable[Event], weight: float) -> Floats:
+    """How likely each deal is: `weight` times as likely for each time that an opponent named a card of their own."""
     times = times_named(table, me, events)[deals, np.arange(deals.shape[1])].sum(axis=1)
-    weights: Floats = ASKED_OWN_CARD ** (times - times.min())
+    weights: Floats = weight ** (times - times.min())
     weights /= weights.sum()
     return weights
 

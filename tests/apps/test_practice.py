@@ -163,7 +163,7 @@ def test_an_action_that_cannot_be_saved_changes_nothing(tmp_path):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"version": 2}, "newer"),
+        ({"version": 3}, "newer"),
         ({"actions": ["roll", "move Kitchen"]}, "g.json, $.actions[1]: Kitchen is 23 steps"),
         ({"actions": ["move"]}, "not an action"),
         ({"actions": ["fly"]}, "no action"),

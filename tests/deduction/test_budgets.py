@@ -15,6 +15,7 @@ from cluesat.deduction.effort import TooHard, one_budget
 from cluesat.deduction.explain import cores
 from cluesat.deduction.explain.contradiction import check_fits
 from cluesat.deduction.grid import Grid
+from cluesat.deduction.sat.choices import USUAL_SAT
 from cluesat.deduction.sat.solver import Solver
 from tests import twins
 from tests.games import FRIDAY, marks, notes, only, small_game
@@ -180,7 +181,7 @@ def test_the_formula_asks_for_a_projected_count():
 
 
 def test_freeing_a_solver_runs_no_python_in_which_an_interrupt_could_be_lost():
-    solvers = [Solver(notes().view.layout, effort.allowance())]
+    solvers = [Solver(notes().view.layout, effort.allowance(), USUAL_SAT)]
     calls = []
     sys.setprofile(lambda frame, kind, _: calls.append(frame.f_code.co_name) if kind == "call" else None)
     try:

@@ -35,6 +35,48 @@ def test_any_set_makes_true_marks_by_its_own_rules_alone_and_explains_them():
     assert used == {*BASIC, *HARDER}
 
 
+def test_any_set_knows_exactly_what_its_rules_give():
+    for seed in [110, *range(400)]:
+        random, game = Random(seed), small_game(seed)
+        without = {*random.sample([*BASIC[1:], *HARDER], 1 + seed % 3), *(["search"] if seed % 4 else [])}
+        if "full-hand" in without:  # Alone, clues-fill-hand would depend on when the hand's last tick came.
+            without.add("clues-fill-hand")
+        rules = RuleSet(without=without)
+        assert marks(Notebook(game, rules)) == twins.marks_by_rules(game, set(rules.labels[1:])), (seed, rules)
+
+
+def test_a_clue_with_one_card_left_still_helps_to_fill_a_hand():
+    notebook = Notebook.new({"Ann": 16, "Bob": 2}, level="clauses(without=last-of-clue)")
+    for line in ("Bob has one of Rope, Hall", "Bob lacks Hall", "Bob has one of Plum, Green"):
+        notebook.record(line)
+    assert (notebook["Rope", "Bob"].value, notebook["Study", "Bob"].rule) == ("unknown", "clues-fill-hand")
+
+
+def test_search_without_the_rules_of_basic_goes_on_from_a_copy_and_has_reasons():
+    for seed in range(60):
+        game = small_game(seed)
+        notebook = Notebook(game, RuleSet(without=Random(seed).sample(BASIC[1:], 2)))
+        twin = notebook.at(notebook.turn // 2)
+        for event in game.events[twin.turn :]:
+            twin.record(event)
+        assert marks(twin) == marks(notebook)
+        for mark in notebook.marks[-1:]:
+            assert mark.card in cluesat.why(notebook, mark.card, mark.place).steps[-1]
+
+
+def test_a_spec_names_a_level_wherever_one_is_taken(cli):
+    spec = "counting(with=last-of-clue,without=full-hand)"
+    typed = " Counting( WITHOUT = full_hand , with='last-of-clue' ) "
+    rules = RuleSet("counting", ["last-of-clue"], ["full-hand"])
+    assert str(RuleSet(typed)) == str(RuleSet(rules)) == spec
+    assert cluesat.load(FRIDAY, typed).rules == cluesat.State.new().notebook(1, typed).rules == rules
+    assert cli("solve", FRIDAY, "--level", typed, "--json").json["level"] == spec
+    explorer = cluesat.explore(cluesat.load(FRIDAY, typed))
+    assert (explorer.level, explorer.notebook.marks) == (spec, cluesat.load(FRIDAY, rules).marks)
+    explorer.level = "basic(without=one-place)"
+    assert list(explorer._position["levels"]) == [*LEVELS, spec, "basic(without=one-place)"]
+
+
 def test_search_makes_up_for_any_harder_rule():
     for seed in range(150):
         game = small_game(seed)
@@ -56,7 +98,6 @@ def test_a_copy_keeps_the_rules():
     [
         ({"without": ["full-hnad"]}, "Did you mean full-hand"),
         ({"without": ["seen"]}, "seen cannot be taken out"),
-        ({"without": ["one-place"]}, "Keep one-place"),
         ({"add": ["full-hand"], "without": ["full-hand"]}, "both added and taken out"),
         ({"level": "psychic"}, "no level"),
     ],

@@ -44,6 +44,9 @@ def test_a_real_scheduler_gives_the_same_rows_and_survives_a_killed_worker(cli, 
     rows = cli(*command, "--jobs", 1).json["rows"]
     assert cli(*command, "--scheduler", address).json["rows"] == rows
 
+    sweep = "bench", "--levels", "mine:Mine,bluffer", "--sweep", "level=basic,clauses", "--players", "3,4", "--games", 3
+    assert cli(*sweep, "--scheduler", address, "--json").json["rows"] == cli(*sweep, "--jobs", 1, "--json").json["rows"]
+
     def kill_one(done, total):
         if done == 10:
             workers[0].kill()

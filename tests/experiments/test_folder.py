@@ -115,7 +115,8 @@ def test_names_stay_text_in_the_csv_the_report_and_its_plots(home):
 
 def test_without_plots_the_tables_are_still_written(cli, home, monkeypatch):
     monkeypatch.setattr(extras, "find_spec", lambda name: None if name == "matplotlib" else find_spec(name))
-    monkeypatch.delitem(sys.modules, "cluesat.display.plots", raising=False)
+    for module in [name for name in sys.modules if name.startswith("cluesat.display.plots")]:
+        monkeypatch.delitem(sys.modules, module)
     assert "pip install matplotlib" in cli(*RUN).err
     page = (home / "run/report.html").read_text()
     assert ("<table" in page, "<img" in page) == (True, False)

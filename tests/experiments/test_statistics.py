@@ -5,10 +5,11 @@ import pytest
 import cluesat
 from cluesat.experiments.intervals import Sums
 from cluesat.experiments.plan import Plan
+from cluesat.experiments.played_on import played_on
 from cluesat.experiments.records import Record
-from cluesat.experiments.results import Tally
-from cluesat.experiments.study import played_on
+from cluesat.experiments.tally import Tally
 from cluesat.game.chance import Luck
+from cluesat.game.replay import replayed
 from tests.games import LEVELS, simulated
 
 
@@ -22,8 +23,9 @@ def test_intervals_cover_95_percent_when_the_games_of_a_deal_go_together():
     plan, random, covered = Plan(("a", "b"), "c", 4, 40, 1, "classic"), Random(1), []
     for _ in range(500):
         tally = Tally(plan)
-        for game in range(1, plan.total + 1):
-            deal, row, seat = plan.fixture(game)
+        for game in range(1, tally.schedule.total + 1):
+            deal, player, seat, _ = tally.schedule.fixture(game)
+            row = plan.levels.index(player)
             if (row, seat) == (0, 1):
                 easy, length = random.random() < 0.5, random.randint(10, 30)
             winner = seat if random.random() < 0.05 + 0.7 * easy + 0.1 * row else None
@@ -53,7 +55,7 @@ def test_the_interval_of_a_ratio_covers_95_percent():
 
 def test_the_inference_study_agrees_with_notebooks_read_one_by_one():
     found = cluesat.bench("perfect", games=1, seed=3, inference=True, jobs=1).inference
-    game, history = simulated(3), played_on(simulated(3), Luck(3))
+    game, history = simulated(3), played_on(replayed(simulated(3)), Luck(3), with_accusations=False)
     assert history.events[: len(game.events) - 1] == game.events[:-1]
     solved = {}
     for level, figures in zip(LEVELS, found.levels, strict=True):

@@ -19,21 +19,21 @@ def choices(player, notebook, decide=lambda player, seat: tuple(player.ask(seat)
 
 def test_standard_questions_name_the_least_known_candidate_and_most_crosses_the_best_known():
     notebook = notes("Bob lacks Green", "Cat lacks Green", "Bob lacks White", "Dan has Mustard")
-    assert {trio[0] for trio in choices(find_player("perfect")(), notebook)} == {"Scarlett", "Peacock"}
-    assert {trio[0] for trio in choices(find_player("most-crosses")(), notebook)} == {"Green"}
+    assert {trio[0] for trio in choices(find_player("perfect").maker(), notebook)} == {"Scarlett", "Peacock"}
+    assert {trio[0] for trio in choices(find_player("most-crosses").maker(), notebook)} == {"Green"}
 
 
 def test_a_solved_category_takes_a_card_of_ones_own_or_else_the_solved_card():
     header = "players: Ann, Bob, Cat, Dan\nme: Ann\nhand: Rope, Knife, Hall, Study, Lounge\n"
     notebook = notes("envelope has Green", "envelope has Wrench", header=header)
-    assert {trio[:2] for trio in choices(find_player("perfect")(), notebook)} == {
+    assert {trio[:2] for trio in choices(find_player("perfect").maker(), notebook)} == {
         ("Green", "Rope"),
         ("Green", "Knife"),
     }
 
 
 def test_a_card_already_shown_to_the_asker_is_shown_again():
-    notebook, player = notes("dan green rope lounge ann rope"), find_player("basic")()
+    notebook, player = notes("dan green rope lounge ann rope"), find_player("basic").maker()
     assert choices(player, notebook, lambda p, seat: p.show(seat, "Dan", ["Plum", "Rope"])) == {"Rope"}
     assert choices(player, notebook, lambda p, seat: p.show(seat, "Bob", ["Plum", "Rope"])) == {
         "Plum",
@@ -66,7 +66,7 @@ def test_swapping_hidden_cards_does_not_change_a_choice(name):
         views = []
         for deal in (dealt.deal, dealt.deal._replace(hands=swapped)):
             state, names = State(History(dealt.table, deal), Luck(seed), "P1"), [name, "basic", "basic", "basic"]
-            Loop(state, list(map(find_player, names)), names, Luck(seed)).play()
+            Loop(state, [find_player(name).maker for name in names], names, Luck(seed)).play()
             views.append(state.notebook(1, "basic").events)
         for first, second in zip(*views, strict=False):
             if first.by == second.by == "P1":

@@ -19,7 +19,7 @@ def test_scores_equal_playing_each_suggestion_out(dense, monkeypatch):
         game = small_game(seed)
         view, table = Notebook(game).view, game.table
         deals = deals_to_draw(view).sample(40, Random(seed))
-        weights, suggestions = asking_weights(deals, table, "A", game.events), all_suggestions(table.deck)
+        weights, suggestions = asking_weights(deals, table, "A", game.events, 0.3), all_suggestions(table.deck)
         expected = [
             twins.naive_bits_left(named(deals, table), weights, table, "A", t) for t in product(*table.deck.categories)
         ]
@@ -31,4 +31,4 @@ def test_a_deal_counts_for_less_each_time_an_opponent_named_their_own_card():
     table = notebook.game.table
     deals = deals_to_draw(notebook.view).sample(50, Random(1))
     expected = np.array([0.3 ** (2 * (w["Green"] == "Bob") + (w["Wrench"] == "Bob")) for w in named(deals, table)])
-    assert asking_weights(deals, table, "Ann", notebook.events) == pytest.approx(expected / expected.sum())
+    assert asking_weights(deals, table, "Ann", notebook.events, 0.3) == pytest.approx(expected / expected.sum())

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from cluesat.apps.explorer.position import Position, Timeline
 from cluesat.apps.replies import Refusal, Reply, first_word
-from cluesat.deduction.levels import Level, find_level
+from cluesat.deduction.levels import Level
 from cluesat.deduction.notebook import Notebook
+from cluesat.deduction.rule_sets import RuleSet, rule_set
 from cluesat.errors import ClueError, InputError
 from cluesat.experiments.simulation import Simulation
 from cluesat.model.arguments import file_path, whole
@@ -47,6 +48,8 @@ class Explorer:
 
     def __init__(self, source: Source, seat: int = 1) -> None:
         self._simulation = source if isinstance(source, Simulation) else None
+        self.levels = [str(level) for level in Level]
+        """The specs of those on offer."""
         self._stacks: dict[int, list[Position]] = {}
         if isinstance(source, Notebook):
             self._stacks[1] = [Position(source.game)]
@@ -63,7 +66,15 @@ class Explorer:
 
     def notebook(self, level: str, event: int) -> Notebook:
         """A new notebook of this seat, with any events tried."""
-        return self._position.notebooks[find_level(level)].at(event)
+        return self._position.notebook(level).at(event)
+
+    def offer(self, level: str | RuleSet) -> str:
+        """Put a set of rules beside the four levels, and give its spec."""
+        spec = str(rule_set(level))
+        self._position.notebook(spec)
+        if spec not in self.levels:
+            self.levels.append(spec)
+        return spec
 
     def opening(self) -> Reply:
         return Reply((self._exploration(),))
@@ -81,7 +92,7 @@ class Explorer:
         event, _, cell = rest.partition(" ")
         if _number(cell) >= len(self._position.cells):
             raise InputError(f"no cell {cell}: the last is {len(self._position.cells) - 1}")
-        return self._position.reason(find_level(level), _number(event), _number(cell))
+        return self._position.reason(level, _number(event), _number(cell))
 
     def _odds(self, text: str) -> object:
         return self._position.outlook(_number(text), advice=True)
@@ -125,7 +136,8 @@ class Explorer:
             if own != shown:
                 break
             real_events += 1
-        return Exploration(self._position.timeline(), real_events, len(self._stack) > 1, self._seating(), event)
+        timeline = self._position.timeline(self.levels)
+        return Exploration(timeline, real_events, len(self._stack) > 1, self._seating(), event)
 
     def _seating(self) -> Seating | None:
         if not self._simulation:

@@ -1,5 +1,6 @@
 """One game at every event and level, worked out here so that the script which shows it deduces nothing."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from cluesat.apps.replies import Refusal
@@ -10,6 +11,7 @@ from cluesat.deduction.effort import one_budget
 from cluesat.deduction.explain.why import Explanation, why
 from cluesat.deduction.levels import Level
 from cluesat.deduction.notebook import Notebook
+from cluesat.deduction.rule_sets import rule_set
 from cluesat.errors import ClueError, InputError
 from cluesat.model.game import Game
 from cluesat.strategy.advice import Advice
@@ -36,7 +38,8 @@ class Course:
 @dataclass(frozen=True)
 class Timeline:
     lines: tuple[str, ...]
-    courses: dict[Level, Course]
+    courses: dict[str, Course]
+    """By the spec of each level."""
 
 
 @dataclass(frozen=True)
@@ -68,13 +71,20 @@ class Position:
         self.game = game
         with one_budget():
             self.notebooks = {level: Notebook(game, level) for level in reversed(Level)}
+        self._by_spec = {str(level): notebook for level, notebook in self.notebooks.items()}
         self.cells = [(card, place) for card in game.table.deck.cards for place in game.table.places]
         self._numbers = {cell: number for number, cell in enumerate(self.cells)}
 
-    def timeline(self) -> Timeline:
+    def notebook(self, level: str) -> Notebook:
+        spec = str(rule_set(level))
+        if spec not in self._by_spec:
+            self._by_spec[spec] = Notebook(self.game, spec)
+        return self._by_spec[spec]
+
+    def timeline(self, levels: Iterable[str] = Level) -> Timeline:
         listing = listing_of(self.game, range(1, len(self.game.events) + 1))
         lines = tuple(line for _, line in listing.lines)
-        return Timeline(lines, {level: self._course(self.notebooks[level]) for level in Level})
+        return Timeline(lines, {str(level): self._course(self.notebook(level)) for level in levels})
 
     def _course(self, notebook: Notebook) -> Course:
         earlier = [notebook.at(event) for event in range(notebook.turn + 1)]
@@ -88,8 +98,8 @@ class Position:
 
         return Course(sheet_of(notebook), tuple(map(changes, self.cells)), tuple(map(verdict_of, earlier)))
 
-    def reason(self, level: Level, event: int, cell: int) -> CellReason:
-        explanation = why(self.notebooks[level].at(event), *self.cells[cell])
+    def reason(self, level: str, event: int, cell: int) -> CellReason:
+        explanation = why(self.notebook(level).at(event), *self.cells[cell])
         return CellReason(explanation, tuple(self._numbers[premise] for premise in explanation.premises))
 
     def outlook(self, event: int, advice: bool, counter: Counter | None = None) -> Outlook:

@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from cluesat.deduction.levels import find_level
+from cluesat.deduction.rule_sets import rule_set
 from cluesat.errors import InputError, located
 from cluesat.game.actions import ACCUSE, ASK, MOVE, SHOW, Action
 from cluesat.model.arguments import name_list, text, whole
@@ -16,8 +16,10 @@ from cluesat.notation.board import board_for, read_first
 from cluesat.notation.editions import find_edition
 from cluesat.notation.json_data import Strict, convert, parse
 from cluesat.notation.names import card_among
-from cluesat.notation.versions import PRACTICE_VERSION
+from cluesat.notation.specs import read_spec, spec_list
+from cluesat.notation.versions import PLAIN_PRACTICE, PRACTICE_VERSION
 from cluesat.players.built_in import BUILT_IN, usual_spelling
+from cluesat.players.roster import find_player
 
 YOU = "you"
 
@@ -40,7 +42,7 @@ class SetUp(Strict):
         return cls(
             suspect=card_among(deck, 0, text(given.get("suspect", deck.suspects[0]), "suspect")),
             against=against,
-            level=str(find_level(given.get("level", "perfect"))),
+            level=str(rule_set(given.get("level", "perfect"))),
             seed=seed,
             edition=str(deck.edition),
             first=read_first(given.get("first", "scarlett")),
@@ -67,13 +69,13 @@ def _given(choices: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _opponents(names: Sequence[str], tokens: int) -> tuple[str, ...]:
-    against = tuple(usual_spelling(name) for name in name_list(names, "against"))
+    against = spec_list(names, "against")
     if not 1 <= len(against) < tokens:
         raise InputError(f"the board has {tokens} suspects, so name 1 to {tokens - 1} opponents, not {len(against)}")
-    for name in against:
-        if name not in BUILT_IN:  # Opening a file must not run code.
+    for name, _ in map(read_spec, against):
+        if usual_spelling(name) not in BUILT_IN:  # Opening a file must not run code.
             raise InputError(f"practice is against {listed(BUILT_IN, 'or')}, not {quoted(name)}")
-    return against
+    return tuple(find_player(opponent).label for opponent in against)
 
 
 class _Saved(Strict):
@@ -83,7 +85,9 @@ class _Saved(Strict):
 
 
 def write_practice(set_up: SetUp, actions: Sequence[str]) -> str:
-    return json.dumps(msgspec.to_builtins(_Saved(PRACTICE_VERSION, set_up, list(actions))), indent=1) + "\n"
+    has_parameters = any(read_spec(spec).parameters for spec in (set_up.level, *set_up.against))
+    version = PRACTICE_VERSION if has_parameters else PLAIN_PRACTICE
+    return json.dumps(msgspec.to_builtins(_Saved(version, set_up, list(actions))), indent=1) + "\n"
 
 
 def read_practice(content: str, source: str) -> tuple[SetUp, list[str]]:

@@ -126,7 +126,7 @@ class PracticeGame:
         table = new_table(list(self.seating), set_up.edition)
         state = dealt(table, self._luck, Start(table.players, set_up.first))
         labels = list(self.seating.values())
-        makers = [(lambda: _Person(set_up.level)) if label == YOU else find_player(label) for label in labels]
+        makers = [(lambda: _Person(set_up.level)) if label == YOU else find_player(label).maker for label in labels]
         self._loop = Loop(state, makers, labels, self._luck)
         self._actions: list[str] = []
         for number, line in enumerate(actions):

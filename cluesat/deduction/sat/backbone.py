@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from cluesat.deduction.grid import Grid, Inference
 from cluesat.deduction.layout import Layout
 from cluesat.deduction.levels import SEARCH
+from cluesat.deduction.sat.choices import USUAL_SAT, Sat
 from cluesat.deduction.sat.matching import search
 from cluesat.deduction.sat.solver import Solver
 from cluesat.deduction.sat.witness import Witness, meeting
@@ -23,8 +24,9 @@ STEPS_A_HOLDER = 0.7
 class Backbone:
     """The solver and the witnesses of one grid, which may gain facts but never lose any."""
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: Layout, sat: Sat = USUAL_SAT) -> None:
         self.layout = layout
+        self._sat = sat
         self.sat_calls = 0
         self._solver: Solver | None = None
         self._witnesses: list[Witness] = []
@@ -99,7 +101,7 @@ class Backbone:
         Clause learning takes exponential time on pigeonholes, and matching does on tangles of clues, so
         they take turns, each twice as long as the last, until one has the answer or the grid's budget is spent.
         """
-        solver = self._solver = self._solver or Solver(self.layout, grid.budget)
+        solver = self._solver = self._solver or Solver(self.layout, grid.budget, self._sat)
         solver.tell(grid)
         if wanted != cell:
             solver.lean_toward(wanted)

@@ -6,6 +6,9 @@ from functools import lru_cache
 from itertools import compress, count
 from typing import NamedTuple
 
+from pysat.card import CardEnc, EncType
+from pysat.formula import IDPool
+
 from cluesat.deduction.facts import Facts
 from cluesat.deduction.layout import Layout
 
@@ -48,6 +51,17 @@ def at_most_constraints(layout: Layout) -> list[tuple[list[int], int]]:
     for cells, least, most in cardinalities(layout):
         found += [(variables(cells), most), (negated(cells), cells.bit_count() - least)]
     return [(literals, most) for literals, most in found if most < len(literals)]
+
+
+@lru_cache(maxsize=16)
+def counting_clauses(layout: Layout, encoding: str) -> list[list[int]]:
+    """The cardinalities as plain clauses, with helper variables numbered after the cells."""
+    helpers = IDPool(start_from=layout.size + 1)
+    kind = getattr(EncType, encoding)
+    encoded = (
+        CardEnc.atmost(literals, most, vpool=helpers, encoding=kind) for literals, most in at_most_constraints(layout)
+    )
+    return [clause for formula in encoded for clause in formula.clauses]
 
 
 def clauses(facts: Facts) -> Iterator[list[int]]:

@@ -1,14 +1,17 @@
-"""Minicard, kept up to date with a grid, and made to pay for its work."""
+"""A SAT solver, kept up to date with a grid, and made to pay for its work."""
 
 from collections.abc import Callable
 from functools import partial
 from operator import attrgetter
+from typing import Any
 
+import pysat.solvers
 from pysat.solvers import Minicard, pysolvers
 
 from cluesat.deduction.grid import Grid
 from cluesat.deduction.layout import Layout
-from cluesat.deduction.sat.encoding import at_most_constraints, true_cells, variables
+from cluesat.deduction.sat.choices import NATIVE, Sat
+from cluesat.deduction.sat.encoding import at_most_constraints, counting_clauses, negated, true_cells, variables
 from cluesat.model.bits import members
 from cluesat.model.budget import Budget
 
@@ -31,15 +34,25 @@ class _Minicard(Minicard):  # type: ignore[misc]
         self._free = partial(pysolvers.minicard_del, self.minicard)
 
 
+def _started(layout: Layout, sat: Sat) -> Any:
+    """A solver that knows the cardinalities."""
+    solver = _Minicard() if sat.solver == "minicard" else pysat.solvers.Solver(sat.solver)
+    if sat.encoding == NATIVE:
+        for literals, most in at_most_constraints(layout):
+            solver.add_atmost(literals, most)
+    else:
+        solver.append_formula(counting_clauses(layout, sat.encoding))
+    return solver
+
+
 class Solver:
     """The formula of one grid, which may gain facts but never lose any."""
 
-    def __init__(self, layout: Layout, budget: Budget) -> None:
+    def __init__(self, layout: Layout, budget: Budget, sat: Sat) -> None:
         budget.spend(STEPS_A_CELL_TO_START * layout.size)
         self._size = layout.size
-        self._minicard = _Minicard()
-        for literals, most in at_most_constraints(layout):
-            self._minicard.add_atmost(literals, most)
+        self._native = sat.encoding == NATIVE
+        self._solver = _started(layout, sat)
         self._crosses = 0
         self._clues: set[int] = set()
         self._wrong: set[int] = set()
@@ -48,12 +61,18 @@ class Solver:
     def tell(self, grid: Grid) -> None:
         """Add what is new. The crosses of a settled grid imply its ticks."""
         if grid.no != self._crosses:
-            self._minicard.add_atmost(variables(grid.no ^ self._crosses), 0)
+            self._cross_out(grid.no ^ self._crosses)
             self._crosses = grid.no
         if grid.clues and next(reversed(grid.clues)) not in self._clues:
             self._add(grid.clues, self._clues, +1, grid.budget)
         if grid.wrong and next(reversed(grid.wrong)) not in self._wrong:
             self._add(grid.wrong, self._wrong, -1, grid.budget)
+
+    def _cross_out(self, cells: int) -> None:
+        if self._native:
+            self._solver.add_atmost(variables(cells), 0)
+        else:
+            self._solver.append_formula([literal] for literal in negated(cells))
 
     def _add(self, clauses: dict[int, int], told: set[int], sign: int, budget: Budget) -> None:
         """Those not yet told are the last."""
@@ -66,24 +85,24 @@ class Solver:
             literals = [sign * (cell + 1) for cell in members(cells)]
             budget.spend(STEPS_A_CLAUSE + STEPS_A_LITERAL * len(literals))
             told.add(cells)
-            self._minicard.add_clause(literals)
+            self._solver.add_clause(literals)
 
     def lean_toward(self, cells: int) -> None:
-        self._minicard.set_phases(variables(cells))
+        self._solver.set_phases(variables(cells))
 
     def conflicts_within(self, budget: Budget) -> int:
         """About how many the budget can pay for, since a call cannot be stopped when it runs out."""
-        conflicts = self._minicard.accum_stats()["conflicts"]
+        conflicts = self._solver.accum_stats()["conflicts"]
         return int(max(0, budget.left) * conflicts / (self._steps_paid + 1))
 
     def deal_with(self, cells: int, conflicts: int, budget: Budget) -> int | None:
         """A fitting deal that holds all the cells, 0 if there is none, or None if that many conflicts do not tell."""
-        self._minicard.conf_budget(conflicts)
-        answer = self._minicard.solve_limited([cell + 1 for cell in members(cells)], expect_interrupt=True)
-        work = self._minicard.accum_stats()
+        self._solver.conf_budget(conflicts)
+        answer = self._solver.solve_limited([cell + 1 for cell in members(cells)], expect_interrupt=True)
+        work = self._solver.accum_stats()
         steps = STEPS_A_PROPAGATION * work["propagations"] + STEPS_A_CONFLICT_A_CELL * self._size * work["conflicts"]
         budget.spend(steps - self._steps_paid + STEPS_A_CELL_TO_ASK * self._size)
         self._steps_paid = steps
         if answer is True:
-            return true_cells(self._minicard.get_model())
+            return true_cells(self._solver.get_model()[: self._size])
         return 0 if answer is False else None

@@ -3,8 +3,8 @@
 from cluesat.apps.explorer.app import Exploration, Explorer
 from cluesat.apps.explorer.position import CellReason, Outlook
 from cluesat.apps.replies import Reply
-from cluesat.deduction.levels import find_level
 from cluesat.deduction.notebook import Notebook
+from cluesat.deduction.rule_sets import RuleSet
 from cluesat.display.explorer.drawing import Data, drawn_outlook, drawn_reason, drawn_timeline
 from cluesat.display.html.markup import asset
 from cluesat.display.widgets import AppWidget
@@ -21,15 +21,19 @@ class ExplorerWidget(AppWidget):
     turn = traitlets.CInt().tag(sync=True)
     level = traitlets.Unicode("perfect").tag(sync=True)
 
-    def __init__(self, app: Explorer, level: str, turn: int | None) -> None:
+    def __init__(self, app: Explorer, level: str | RuleSet, turn: int | None) -> None:
         self._app = app
-        shown = app.notebook(level, app.events if turn is None else turn)
-        super().__init__(app, level=str(shown.level), turn=shown.turn)
+        shown = app.notebook(app.offer(level), app.events if turn is None else turn)
+        super().__init__(app, level=str(shown.rules), turn=shown.turn)
         self._draw(app.opening())
 
     @traitlets.validate("level")
     def _known_level(self, proposal: Data) -> str:
-        return str(find_level(proposal["value"]))
+        offered = len(self._app.levels)
+        spec = self._app.offer(proposal["value"])
+        if len(self._app.levels) > offered:
+            self._draw(self._app.opening())
+        return spec
 
     @traitlets.validate("turn")
     def _known_event(self, proposal: Data) -> int:

@@ -20,7 +20,7 @@ def _content(value: object) -> Content:
         return explanation_html(value)
 
     from cluesat.counting.odds import Odds
-    from cluesat.display.comparison import all_tables
+    from cluesat.display.comparison.contents import all_tables
     from cluesat.display.html.odds import odds_html
     from cluesat.display.tables import advice_tables, story_tables
     from cluesat.experiments.results import Results
@@ -33,7 +33,7 @@ def _content(value: object) -> Content:
         case Advice():
             return map(figures_html, advice_tables(value))
         case Results():
-            return map(figures_html, all_tables(value, every_pair=False))
+            return map(figures_html, all_tables(value, whole=False))
         case Simulation():
             return map(figures_html, story_tables(value))
     raise TypeError(f"cluesat does not draw {type(value).__name__}")

@@ -62,6 +62,11 @@ function mountExplorer(root, source) {
     part.seatLabel.hidden = part.revealLabel.hidden = !position.seats;
     options(part.seat, (position.seats ?? []).map((name, at) => [at + 1, name]));
     part.seat.value = position.seat;
+    const levels = Object.keys(position.levels).map((level) => [level, level]);
+    const compared = part.other.value;
+    options(part.level, levels);
+    options(part.other, [["", "nothing"], ...levels]);
+    part.other.value = compared;
     update();
   }
 
@@ -196,9 +201,6 @@ function mountExplorer(root, source) {
     if (part.line.value.trim()) act(`try ${turnNow()} ${part.line.value}`);
   };
 
-  const levels = Object.keys(source.position().levels).map((level) => [level, level]);
-  options(part.level, levels);
-  options(part.other, [["", "nothing"], ...levels]);
   load();
   return { load, update };
 }

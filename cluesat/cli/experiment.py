@@ -1,0 +1,96 @@
+"""What the commands that play or report an experiment share."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from cluesat.cli.common import console, note, players_aside, print_json, show_tables
+from cluesat.errors import InputError
+
+if TYPE_CHECKING:
+    from cluesat.experiments.pace import Progress
+    from cluesat.experiments.results import Results
+
+
+class Output:
+    """The way that results are to be printed, checked before any game is played."""
+
+    def __init__(self, format: str | None, only: str | None, as_json: bool) -> None:
+        from cluesat.display.documents import find_format, find_part
+
+        if as_json and (format is not None or only is not None):
+            raise InputError("--json prints everything, so it does not go with --format or --table")
+        self._format = None if format is None else find_format(format)
+        self._only = None if only is None else find_part(only)
+        self._as_json = as_json
+
+    def print(self, folders: Mapping[str, "Results"]) -> None:
+        from cluesat.display.documents import chosen_tables, tables_text
+
+        if self._as_json:
+            print_json(_as_data(folders))
+        elif self._format:
+            print(tables_text(folders, self._format, self._only), end="")
+        else:
+            show_tables(chosen_tables(folders, self._only, whole=False))
+
+
+def _as_data(folders: Mapping[str, "Results"]) -> dict[str, Any]:
+    if len(folders) == 1:
+        return next(iter(folders.values())).to_dict()
+    return {
+        "rows": [{**asdict(row), "folder": name} for name, results in folders.items() for row in results.rows],
+        "folders": {name: results.to_dict() for name, results in folders.items()},
+    }
+
+
+def play_and_print(
+    play: "Callable[..., Results]", out: str | None, jobs: int | None, scheduler: str | None, output: Output
+) -> None:
+    """`play` is `bench` or `league`, with all its other arguments."""
+    from cluesat.experiments.running import JOBS_UNUSED
+
+    if scheduler is not None and jobs is not None:
+        note(f"--{JOBS_UNUSED}.")
+        jobs = None
+    try:
+        with _progress_bar() if console(stderr=True).is_terminal else nullcontext() as progress, players_aside():
+            results = play(out=out, jobs=jobs, scheduler=scheduler, progress=progress)
+    except KeyboardInterrupt:
+        if out is not None:
+            note("Stopped. The finished games are kept, and the same command resumes.")
+        raise
+    output.print({"": results})
+    if out is not None:
+        note_saved_reports([out])
+
+
+def note_saved_reports(folders: Sequence[str]) -> None:
+    from cluesat.extras import MissingExtra, need
+    from cluesat.notation.files import source_of
+
+    note("")
+    for folder in dict.fromkeys(folders):
+        note(f"Saved {source_of(Path(folder, 'report.html'))}, with games.csv and rows.csv beside it")
+    try:
+        need("plots", "The report has its tables, but plotting")
+    except MissingExtra as error:
+        note(str(error))
+
+
+@contextmanager
+def _progress_bar() -> "Iterator[Progress]":
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+    columns = "Playing", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn(), "left"
+    with Progress(*columns, console=console(stderr=True), transient=True, refresh_per_second=4) as bar:
+        task = bar.add_task("", total=None)
+
+        def tell(done: int, total: int) -> None:
+            if bar.tasks[0].total is None:  # The games that a folder already holds say nothing of the pace.
+                bar.reset(task, completed=done, total=total)
+            bar.update(task, completed=done)
+
+        yield tell

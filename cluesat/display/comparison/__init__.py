@@ -1,0 +1,1 @@
+"""The tables of an experiment, as plain words and figures."""

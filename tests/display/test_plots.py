@@ -1,0 +1,47 @@
+import pytest
+from matplotlib.colors import to_hex
+from matplotlib.figure import Figure
+
+import cluesat
+from cluesat.display.plots.results import result_plots
+from tests.games import FRIDAY
+
+
+def run(levels, **options):
+    return cluesat.bench(levels, games=4, jobs=1, **options)
+
+
+def test_a_sweep_is_a_line_in_a_band_on_the_callers_axes():
+    results = run("smart-exact,basic", sweep="samples=20,2", players=3)
+    figure = Figure()
+    left, right = figure.subplots(1, 2)
+    assert cluesat.plot(results, ax=right) is figure
+    swept, level = right.lines
+    many, few, basic = results.rows
+    assert swept.get_xydata().tolist() == [[2, few.mean_turns], [20, many.mean_turns]]
+    assert set(level.get_ydata()) == {basic.mean_turns}
+    assert set(right.collections[0].get_paths()[0].vertices[:, 1]) == {*few.turns_ci, *many.turns_ci}
+    assert not left.has_data()
+    cluesat.plot(cluesat.load(FRIDAY).at(2), ax=left)
+    assert len(left.lines[0].get_xdata()) == 3
+
+
+def test_an_ablation_is_a_forest_in_which_an_idle_rule_says_so():
+    results = run("clauses", ablate=True)
+    (axes,) = cluesat.plot(results).axes
+    rules = [label.get_text() for label in axes.get_yticklabels()]
+    assert rules == list(cluesat.RuleSet("clauses").labels[1:])
+    points = {rules[round(y)]: x for bar in axes.containers for x, y in bar.lines[0].get_xydata()}
+    assert points["last-of-clue"] == results.differences[6].turns
+    assert ("never fired", (0, 7)) in [(text.get_text(), text.xy) for text in axes.texts]
+    assert "wrong-accusation" not in points
+
+
+@pytest.mark.parametrize("player", ["clauses", "basic(with=full-hand)"])
+def test_a_player_keeps_one_colour_in_every_plot_of_every_run(player):
+    colours = set()
+    for results in (run(f"counting,{player}", inference=True), run(player, players=[3, 4])):
+        for figure in result_plots(results).values():
+            colours |= {to_hex(line.get_color()) for line in figure.axes[0].lines if line.get_label() == player}
+    counting, bar = cluesat.plot(run(f"counting,{player}")).axes[0].patches
+    assert colours == {to_hex(bar.get_facecolor())} != {to_hex(counting.get_facecolor())}
