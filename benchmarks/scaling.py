@@ -80,8 +80,9 @@ def worst_costs(scale, folder):
 
 
 def long_run(folder):
-    run = "bench", "--levels", "counting", "--players", 3, "--jobs", 1
-    few, many = (cost(*run, "--games", games, "--out", f"{folder}/{games}").megabytes for games in (10_000, 100_000))
+    """A sweep of four rows."""
+    run = "bench", "--levels", "most-crosses", "--sweep", "level=basic,counting", "--players", "2,3", "--jobs", 1
+    few, many = (cost(*run, "--games", games, "--out", f"{folder}/{games}").megabytes for games in (2_500, 25_000))
     print(f"\npeak memory: 10,000 games {few:.1f} MB, 100,000 games {many:.1f} MB, ratio {many / few:.2f}")
 
 

@@ -1,7 +1,7 @@
 """What the commands that play or report an experiment share."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -56,7 +56,7 @@ def play_and_print(
         note(f"--{JOBS_UNUSED}.")
         jobs = None
     try:
-        with _progress_bar() if console(stderr=True).is_terminal else nullcontext() as progress, players_aside():
+        with _progress_shown() as progress, players_aside():
             results = play(out=out, jobs=jobs, scheduler=scheduler, progress=progress)
     except KeyboardInterrupt:
         if out is not None:
@@ -81,9 +81,15 @@ def note_saved_reports(folders: Sequence[str]) -> None:
 
 
 @contextmanager
-def _progress_bar() -> "Iterator[Progress]":
+def _progress_shown() -> "Iterator[Progress]":
+    """As a bar on a terminal, and elsewhere as a line now and then."""
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
+    from cluesat.experiments.pace import TimeLeft
+
+    if not console(stderr=True).is_terminal:
+        yield TimeLeft()
+        return
     columns = "Playing", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn(), "left"
     with Progress(*columns, console=console(stderr=True), transient=True, refresh_per_second=4) as bar:
         task = bar.add_task("", total=None)

@@ -16,7 +16,7 @@ def report(
     only: OnlyTable = None,
     as_json: AsJson = False,
 ) -> None:
-    """Redraw the tables and plots of runs, without playing. With --format, only print the tables.
+    """Redraw the tables and plots of runs, or print them for a paper.
 
     Example: cluesat report results --format latex
     """

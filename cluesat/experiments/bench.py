@@ -41,7 +41,8 @@ def bench(
     """Play the same seeded deals for each player, and compare them. The arguments are those of `cluesat bench`.
 
     A player is a spec or a subclass of `Player`; a mapping gives the rows names of your own. `progress` is told
-    how many games are done, and of how many. If it is None, a run of over a minute prints the time left.
+    how many games are done, and of how many. Unless it is given, or False, a run of over a minute prints the time
+    left in a terminal or in Jupyter.
     """
     settings = read_sweep(sweep)
     ablate = flag(ablate, "ablate")

@@ -33,6 +33,11 @@ class TimeLeft:
                 print(f"{done:,} of {total:,} games, about {_duration(left)} left", file=sys.stderr, flush=True)
 
 
+def is_watched() -> bool:
+    """Whether a person is likely to be waiting at a terminal or in Jupyter. Otherwise the library prints nothing."""
+    return "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
+
+
 def _duration(seconds: float) -> str:
     if seconds < 1.5 * MINUTE:
         return f"{max(1, round(seconds))} s"

@@ -12,7 +12,7 @@ from cluesat.experiments.entries import Entry, by_label
 from cluesat.experiments.folder import Folder
 from cluesat.experiments.manifest import Software, new_manifest, software_of
 from cluesat.experiments.match import Match
-from cluesat.experiments.pace import Progress, TimeLeft
+from cluesat.experiments.pace import Progress, TimeLeft, is_watched
 from cluesat.experiments.plan import Plan
 from cluesat.experiments.records import Record
 from cluesat.experiments.results import Results
@@ -56,7 +56,7 @@ def play_plan(
 
 def _listener(progress: Progress | Literal[False] | None) -> Progress | None:
     if progress is None:
-        return TimeLeft()
+        return TimeLeft() if is_watched() else None
     return None if progress is False else function(progress, "progress", ("done", "total"))
 
 

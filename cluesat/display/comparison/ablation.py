@@ -11,7 +11,8 @@ from cluesat.display.tables import Figures, Rows
 from cluesat.experiments.intervals import Interval
 from cluesat.experiments.results import Results
 
-NEVER_FIRED = "never fired"
+MOST_UNFINISHED = 0.5
+"""Past this share, a figure says only how far off the last turn is."""
 
 
 class Worth(NamedTuple):
@@ -19,8 +20,21 @@ class Worth(NamedTuple):
 
     change: float
     interval: Interval
-    remark: str
-    """If there is one, the change says nothing, or only how far off the turn limit is."""
+    never_fired: bool
+    unfinished: float
+    """The share that counts at the last turn."""
+
+    @property
+    def is_floor(self) -> bool:
+        """Whether the true change is larger."""
+        return 0 < self.unfinished <= MOST_UNFINISHED
+
+    @property
+    def remark(self) -> str:
+        """What stands in place of a change that says nothing."""
+        if self.never_fired:
+            return "never fired"
+        return f"{self.unfinished:.0%} unfinished" if self.unfinished > MOST_UNFINISHED else ""
 
 
 Worths = dict[str, dict[int, Worth]]
@@ -36,10 +50,8 @@ def worths_in_play(results: Results) -> dict[str, Worths]:
         if rule := plan.variant_of[row.player].rule:
             pair = differences[plan.key(row.player, row.players)]
             unfinished = 0 if plan.against else row.unfinished / row.games
-            remark = _remark(rule in results.never_fired[pair.baseline], unfinished)
-            found.setdefault(plan.whole_of[row.player], {}).setdefault(rule, {})[row.players] = Worth(
-                *gap(pair), remark
-            )
+            worth = Worth(*gap(pair), rule in results.never_fired[pair.baseline], unfinished)
+            found.setdefault(plan.whole_of[row.player], {}).setdefault(rule, {})[row.players] = worth
     return found
 
 
@@ -55,17 +67,10 @@ def worths_in_reading(results: Results) -> Worths:
     for figures in results.inference.levels:
         if figures.later is not None and figures.later_ci is not None:
             rule = lost[figures.level]
-            remark = _remark(rule in idle[figures.players], figures.unfinished / figures.seats)
-            found.setdefault(rule, {})[figures.players] = Worth(figures.later, figures.later_ci, remark)
+            never_fired = rule in idle[figures.players]
+            worth = Worth(figures.later, figures.later_ci, never_fired, figures.unfinished / figures.seats)
+            found.setdefault(rule, {})[figures.players] = worth
     return found
-
-
-def _remark(never_fired: bool, unfinished: float) -> str:
-    if never_fired:
-        return NEVER_FIRED
-    if unfinished in (0, 1):
-        return "unfinished" if unfinished else ""
-    return f"{min(0.99, max(0.01, unfinished)):.0%} unfinished"
 
 
 def ablation_tables(results: Results) -> Iterator[Figures]:
@@ -79,9 +84,12 @@ def ablation_tables(results: Results) -> Iterator[Figures]:
 
 def _table(title: str, worths: Worths, measure: str) -> Figures:
     sizes = list(next(iter(worths.values())))
-    rows: Rows = [
-        [rule, *(worth.remark or with_margin(worth.change, worth.interval) for worth in by_table.values())]
-        for rule, by_table in worths.items()
-    ]
+    rows: Rows = [[rule, *map(_cell, by_table.values())] for rule, by_table in worths.items()]
     note = f"{measure}, deal by deal, with its 95% margin."
+    if shares := [worth.unfinished for by_table in worths.values() for worth in by_table.values() if worth.is_floor]:
+        note += f" After > the true figure is larger, since some ({max(shares):.1%} at most) are unfinished."
     return Figures(title, ["without", *(f"{players} players" for players in sizes)], rows, note)
+
+
+def _cell(worth: Worth) -> str:
+    return worth.remark or f"{'>' if worth.is_floor else ''}{with_margin(worth.change, worth.interval)}"

@@ -36,11 +36,18 @@ def _widths(figures: Figures, look: Look, wrapped: bool = False) -> list[int]:
     for at, (heading, *cells) in enumerate(zip(figures.headings, *figures.rows, strict=True)):
         texts = [cell for cell in cells if isinstance(cell, str)]
         if wrapped:
-            texts = [*heading.split(), *(" ".join(texts).split() if at == 0 else texts)]
+            texts = [*_two_lines(heading), *(" ".join(texts).split() if at == 0 else texts)]
         else:
             texts.append(heading)
         widths.append(GAP + max((_words(text, look).cell_len for text in texts), default=0))
     return widths
+
+
+def _two_lines(heading: str) -> tuple[str, str]:
+    """As even as its words allow."""
+    words = heading.split()
+    halves = [(" ".join(words[:at]), " ".join(words[at:])) for at in range(len(words) + 1)]
+    return min(halves, key=lambda lines: max(map(len, lines)))
 
 
 def _pieces(figures: Figures, look: Look) -> Iterator[Figures]:
