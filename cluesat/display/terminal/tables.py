@@ -51,10 +51,12 @@ def _two_lines(heading: str) -> tuple[str, str]:
 
 
 def _pieces(figures: Figures, look: Look) -> Iterator[Figures]:
-    """A figure is never cut. The columns that do not fit go in another table below, beside the same names."""
-    if figures.prose or "" in figures.headings:
+    """A figure is never cut. The columns that do not fit go in another table below, beside the same names, and bars go."""
+    has_room_for_bars = sum(_widths(figures, look)) - GAP + SHORTEST_BAR <= look.width
+    if figures.prose or has_room_for_bars:
         yield figures
         return
+    figures = figures.without_bars()
     names, *widths = _widths(figures, look, wrapped=True)
     room = look.width + GAP - min(names, look.width // 2)
     columns: list[int] = []
