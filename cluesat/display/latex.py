@@ -32,13 +32,14 @@ def latex_table(figures: Figures) -> str:
         r"\begin{table}[htbp]",
         r"\centering\small",
         rf"\caption{{{_as_text(figures.title)}}}",
+        r"\makebox[\linewidth]{%",  # A wide table then reaches into both margins, and not off the page.
         rf"\begin{{tabular}}{{l{'r' * (len(figures.headings) - 1)}}}",
         r"\hline",
         _row(figures.headings),
         r"\hline",
         *map(_row, figures.rows),
         r"\hline",
-        r"\end{tabular}",
+        r"\end{tabular}}",
         *([rf"\par\smallskip {_as_text(figures.note)}"] if figures.note else []),
         r"\end{table}",
     ]

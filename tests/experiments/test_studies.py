@@ -84,7 +84,8 @@ def test_a_level_that_cannot_finish_is_counted_as_unfinished():
     assert (results.rows[0].unfinished, results.rows[0].mean_turns) == (2, 4 * 21 * 3)
     assert (whole.unfinished, weak.unfinished, weak.seats) == (0, 6, 6)
     assert "2 unfinished games" in results.table()
-    table = run("basic", players=3, games=2, ablate=True, inference_levels="basic").table("markdown", "differences")
+    weak = "basic(without=last-answer)"
+    table = run(weak, players=3, games=2, ablate=True, inference_levels=weak).table("markdown", "differences")
     assert table.count("| last-place | 100% unfinished |") == 2
 
 

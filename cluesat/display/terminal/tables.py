@@ -51,7 +51,7 @@ def _two_lines(heading: str) -> tuple[str, str]:
 
 
 def _pieces(figures: Figures, look: Look) -> Iterator[Figures]:
-    """A figure is never cut. The columns that do not fit go in another table below, beside the same names, and bars go."""
+    """A figure is never cut. Bars go, and the columns that still do not fit make another table, with the same names."""
     has_room_for_bars = sum(_widths(figures, look)) - GAP + SHORTEST_BAR <= look.width
     if figures.prose or has_room_for_bars:
         yield figures
