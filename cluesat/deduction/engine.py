@@ -1,11 +1,13 @@
 """A grid under one set of rules, fed an event at a time."""
 
+from collections.abc import Sequence
+
 from cluesat.deduction.effort import TooHard, allowance
 from cluesat.deduction.facts import Facts
 from cluesat.deduction.grid import Grid
 from cluesat.deduction.layout import Layout
 from cluesat.deduction.levels import Level
-from cluesat.deduction.rule_sets import BASIC, RuleSet
+from cluesat.deduction.rule_sets import RuleSet, has_basic
 from cluesat.deduction.sat.backbone import Backbone
 from cluesat.deduction.sat.shadow import ShadowBackbone
 from cluesat.deduction.view import View
@@ -15,8 +17,7 @@ from cluesat.model.budget import Budget, OverBudget
 def _backbone_for(layout: Layout, rules: RuleSet) -> Backbone | None:
     if rules.level is not Level.PERFECT:
         return None
-    has_basic = rules.labels[: len(BASIC.labels)] == BASIC.labels
-    return Backbone(layout, rules.sat) if has_basic else ShadowBackbone(layout, rules.sat)
+    return Backbone(layout, rules.sat) if has_basic(rules) else ShadowBackbone(layout, rules.sat)
 
 
 class Engine:
@@ -38,17 +39,23 @@ class Engine:
         """Take the next event, on a budget of its own by default. After an exception only `until` may be called."""
         grid = self.grid
         if grid.observe(facts, self._reads_clues) or not self.facts:
-            if self._reads_clues:  # The other rules take so little that they spend nothing.
-                grid.budget = budget or allowance()
-            if self.backbone:
-                self.backbone.forget_vouching()
-            try:
-                grid.settle(self._functions)
-            except OverBudget:
-                raise self._refusal(facts.event) from None
+            self._settle(facts.event, budget)
         self.facts.append(facts)
         self.steps_after.append(len(grid.steps))
         self.unknown_after.append(grid.unknown)
+
+    def _settle(self, event: int, budget: Budget | None) -> None:
+        if self._reads_clues:  # The other rules take so little that they spend nothing.
+            self.grid.budget = budget or allowance()
+        if self.backbone:
+            self.backbone.forget_vouching()
+        try:
+            self._run_rules()
+        except OverBudget:
+            raise self._refusal(event) from None
+
+    def _run_rules(self) -> None:
+        self.grid.settle(self._functions)
 
     def _refusal(self, event: int) -> TooHard:
         easier = "clauses or counting" if self.backbone else "counting"
@@ -69,7 +76,8 @@ class Engine:
             twin.grid.observe(facts, self._reads_clues)
         return twin
 
-    def view(self) -> View:
+    def view(self, course: Sequence[int]) -> View:
+        """`course` has the open cells after each event."""
         grid = self.grid
         needs = tuple(grid.needs()) if self._reads_clues else ()
-        return View(self.layout, grid.yes, grid.no, grid.unknown, needs, tuple(self.unknown_after))
+        return View(self.layout, grid.yes, grid.no, grid.unknown, needs, course)

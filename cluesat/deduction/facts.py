@@ -28,9 +28,9 @@ def set_up_facts(game: Game, layout: Layout) -> Facts:
 
 
 def event_facts(event: Event, number: int, layout: Layout) -> Facts:
+    if isinstance(event, Suggestion):
+        return _answer_facts(event, number, layout)
     match event:
-        case Suggestion():
-            return _answer_facts(event, number, layout)
         case Accusation(_, named, correct):
             cells = layout.table.deck.mask(named) << layout.envelope_shift
             return Facts(number, holds=cells) if correct else Facts(number, wrong=cells)

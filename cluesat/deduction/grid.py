@@ -94,10 +94,14 @@ class Grid:
 
     def observe(self, facts: Facts, with_clues: bool = True) -> bool:
         """Write down what an event says. True if any of it is news."""
-        event, holds, lacks, clues, wrong = facts
+        event, holds, lacks, _, _ = facts
         news = bool((holds & ~self.yes) | (lacks & ~self.no)) and self.mark(Inference(SEEN, holds, lacks, 0, (event,)))
-        if not with_clues:
-            return news
+        return (with_clues and self.note_clues(facts)) or news
+
+    def note_clues(self, facts: Facts) -> bool:
+        """Write down an event's clues, or its wrong accusation. True if any is news."""
+        event, _, _, clues, wrong = facts
+        news = False
         for cells in clues:
             if not cells & self.yes and cells not in self.clues:
                 self.clues[cells] = event
@@ -120,13 +124,20 @@ class Grid:
         if new != holds | lacks:
             inference = Inference(rule, holds & new, lacks & new, because, events)
         self.steps.append(inference)
+        return self.write(holds, lacks)
+
+    def write(self, holds: int, lacks: int) -> bool:
+        """Make marks that are known to be true, and keep no reason. True if any is new."""
+        new = (holds | lacks) & self.unknown
+        if not new:
+            return False
         self.yes |= holds
         self.no |= lacks
         self.unknown ^= new
         self.stirred |= new
-        if holds and self.clues:
+        if holds & new and self.clues:
             self.clues = self._without(self.clues, holds)
-        if self.wrong and lacks & self.layout.envelope:
+        if self.wrong and lacks & new & self.layout.envelope:
             self.wrong = self._without(self.wrong, lacks)
         return True
 

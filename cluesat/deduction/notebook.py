@@ -42,18 +42,34 @@ class Notebook:
     def __init__(self, game: Game, level: str | RuleSet = "perfect") -> None:
         if not isinstance(game, Game):
             raise InputError("Notebook() takes a notebook's .game. To start afresh, call Notebook.new(players)")
+        self._open(game, rule_set(level))
+        self._engine = self._worked_out(game)
+
+    def _open(self, game: Game, rules: RuleSet) -> None:
         self._lock = RLock()
         self._start = game
+        self._rules = rules
         self._events = list(game.events)
         self._names = names_of(game.table)
         self._marks: dict[tuple[str, str], Mark] | None = None
-        self._engine = Engine(layout_of(game.table), rule_set(level))
+
+    def _worked_out(self, game: Game) -> Engine:
+        engine = Engine(layout_of(game.table), self._rules)
         with one_budget() as budget:
             try:
-                for facts in game_facts(game, self._engine.layout):
-                    self._engine.add(facts, budget)
+                for facts in game_facts(game, engine.layout):
+                    engine.add(facts, budget)
             except Clash:
                 raise diagnose(game) from None
+        return engine
+
+    def _up_to_date(self) -> Engine:
+        """An engine with every mark, if not with the way to it. The lock must be held."""
+        return self._engine
+
+    @classmethod
+    def _type_of_copies(cls) -> "type[Notebook]":
+        return cls
 
     @classmethod
     def new(
@@ -83,16 +99,17 @@ class Notebook:
         return event
 
     def _add(self, event: Event) -> None:
+        engine = self._engine
         before = len(self._events)
         if before >= MAX_EVENTS:
             raise InputError(TOO_MANY_EVENTS)
         self._marks = None
         try:
-            self._engine.add(event_facts(event, before + 1, self._engine.layout))
+            engine.add(event_facts(event, before + 1, engine.layout))
             self._events.append(event)
         except BaseException as error:
             del self._events[before:]
-            self._engine = self._engine.until(before)
+            self._engine = engine.until(before)
             if isinstance(error, Clash):
                 raise diagnose(replace(self._start, events=(*self._events, event))) from None
             raise
@@ -125,25 +142,26 @@ class Notebook:
     def solution(self) -> Trio | None:
         """The suspect, weapon and room in the envelope, once all three are proved."""
         with self._lock:
-            cards = self._engine.grid.yes >> self._engine.layout.envelope_shift
+            engine = self._up_to_date()
+            cards = engine.grid.yes >> engine.layout.envelope_shift
         return self.deck.trio(cards) if cards.bit_count() == 3 else None
 
     @property
     def candidates(self) -> tuple[tuple[str, ...], ...]:
         """The suspects, the weapons and the rooms that may still be in the envelope."""
         with self._lock:
-            layout = self._engine.layout
-            return layout.by_category(~self._engine.grid.no >> layout.envelope_shift)
+            engine = self._up_to_date()
+            return engine.layout.by_category(~engine.grid.no >> engine.layout.envelope_shift)
 
     @property
     def view(self) -> View:
         """The marks and the open clues as bitmasks."""
         with self._lock:
-            return self._engine.view()
+            return self._engine.view(tuple(self._engine.unknown_after))
 
     @property
     def rules(self) -> RuleSet:
-        return self._engine.rules
+        return self._rules
 
     @property
     def level(self) -> Level:
@@ -192,9 +210,10 @@ class Notebook:
         turn = whole(turn, "the number of an event")
         if not 0 <= turn <= self.turn:
             raise InputError(f"no event {quoted(turn)}: the game has {counted(self.turn, 'event')}")
-        twin = object.__new__(type(self))
+        twin = object.__new__(self._type_of_copies())
         twin._start = replace(self._start, origins=self._start.origins[:turn])
         twin._lock = RLock()
+        twin._rules = self._rules
         twin._names = self._names
         twin._marks = None
         with self._lock:
@@ -217,7 +236,7 @@ class Notebook:
         return self.copy()
 
     def __reduce__(self) -> tuple[Callable[..., "Notebook"], tuple[Game, RuleSet]]:
-        return type(self), (self.game, self.rules)
+        return self._type_of_copies(), (self.game, self.rules)
 
     def __repr__(self) -> str:
         return f"<Notebook of {self.me or 'a spectator'!r}, level {self.rules}, {counted(self.turn, 'event')}>"

@@ -6,7 +6,7 @@ from itertools import chain
 
 from cluesat.deduction.grid import Grid, Inference, RuleFunction
 from cluesat.deduction.levels import SEARCH, SEEN, Level, Rule, find_level
-from cluesat.deduction.rules import LAST_OF_CLUE, YIELDS, clues_fill_a_hand
+from cluesat.deduction.rules import CLUES_FILL_HAND, FULL_HAND, LAST_OF_CLUE, YIELDS, clues_fill_a_hand
 from cluesat.deduction.sat.choices import Sat, find_encoding, find_solver, sat_of
 from cluesat.errors import InputError
 from cluesat.model.arguments import any_order, name_list, text
@@ -167,6 +167,18 @@ def rule_set(level: str | RuleSet) -> RuleSet:
     if isinstance(level, RuleSet):
         return level
     return _of_spec(level) if isinstance(level, str) else RuleSet(level)
+
+
+def has_basic(rules: RuleSet) -> bool:
+    return rules.labels[: len(BASIC.labels)] == BASIC.labels
+
+
+def ignores_order(rules: RuleSet) -> bool:
+    """Whether the marks are the same if several events are taken at once.
+
+    `clues-fill-hand` needs a free slot, so without `full-hand` it matters when the last slot was filled.
+    """
+    return FULL_HAND.label in rules.labels or CLUES_FILL_HAND.label not in rules.labels
 
 
 def up_to(rules: RuleSet, level: Level) -> RuleSet:

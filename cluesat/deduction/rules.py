@@ -84,9 +84,12 @@ LAST_CARDS = Rule(
 
 def hand_sizes(grid: Grid) -> Iterator[Inference]:
     """A full hand holds nothing else, and a hand with no card to spare holds all that it can."""
-    if not grid.stirred:
+    stirred = grid.stirred
+    if not stirred:
         return
     for (cells, least, most, _), size_known_by in sized_hands(grid):
+        if not cells & stirred and not size_known_by:
+            continue
         held, possible = cells & grid.yes, cells & ~grid.no
         ticks, room = held.bit_count(), possible.bit_count()
         if ticks >= most and room > most:

@@ -1,5 +1,6 @@
 """A notebook as bitmasks, for players that must be quick."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from cluesat.deduction.layout import Layout
@@ -20,8 +21,17 @@ class View:
     unknown: int
     needs: tuple[int, ...]
     """For each open clue and wrong accusation, the open cells of which a fitting deal holds at least one."""
-    unknown_after: tuple[int, ...] = field(repr=False)
-    """The cells that were open after each event, from the set-up on."""
+    _course: Sequence[int] = field(repr=False, compare=False)
+
+    @property
+    def unknown_after(self) -> tuple[int, ...]:
+        """The cells that were open after each event, from the set-up on."""
+        return tuple(self._course)
+
+    def added_marks(self, event: int) -> bool:
+        """Whether an event, by its number, led to any mark."""
+        event = whole(event, "event", 1, len(self._course) - 1)
+        return self._course[event] != self._course[event - 1]
 
     def row(self, card: str) -> int:
         """The cells of one card."""

@@ -221,17 +221,25 @@ class State:
 
         If the action is illegal, InputError names the rule and nothing changes.
         """
+        _check_open(action, self._turn)
+        cards: Any = action.cards
+        if action.kind in (ASK, ACCUSE) and (trio := check_trio(cards, self._names)) is not cards:
+            action = Action(action.kind, trio)
+        elif action.kind == SHOW and (card := self._names.cards.find(action.card, starts=False)) != action.card:
+            action = Action(SHOW, card=card)
+        return self._apply_checked(action)
+
+    def _apply_checked(self, action: Any) -> Event | None:
         turn = self._turn
-        _check_open(action, turn)
         kind = action.kind
         if kind == ASK:
-            return self._ask(check_trio(action.cards, self._names))
+            return self._ask(action.cards)
         if turn.asked:
-            return self._show(turn.asked, self._names.cards.find(action.card, starts=False))
-        if kind == ACCUSE:
-            return self._accuse(check_trio(action.cards, self._names))
+            return self._show(turn.asked, action.card)
         if kind == END:
             self._end()
+        elif kind == ACCUSE:
+            return self._accuse(action.cards)
         elif turn.walk:
             self._act_on_board(action, turn.walk)
         return None
@@ -274,17 +282,18 @@ class State:
         self._turn = Turn(walk.player, MAY_ASK if spot in the_board().rooms else ENDING, walk._replace(end=spot))
 
     def _ask(self, cards: Trio) -> Suggestion | None:
-        if room := self._turn.room:
+        if self._suspects and (room := self._turn.room):
             if cards[2] != room:
                 raise InputError(f"a suggestion names the room that you are in, which is {room}")
             self._pieces = self._pieces.gathered(cards)
         return self._go_round(cards, ())
 
     def _show(self, asked: Suggestion, card: str) -> Suggestion | None:
-        showable = self._showable(asked)
-        if card not in showable:
-            raise InputError(visible(f"the card must be yours and in the suggestion: {listed(showable, 'or')}"))
-        answers = (*asked.answers, shared_answer(self._answerer(asked), True, card))
+        answerer = self._answerer(asked)
+        if card not in asked.cards or card not in self._hands[answerer]:
+            showable = listed(self._showable(asked), "or")
+            raise InputError(visible(f"the card must be yours and in the suggestion: {showable}"))
+        answers = (*asked.answers, shared_answer(answerer, True, card))
         if self._table.answering == "first":
             return self._answered(asked.cards, answers)
         return self._go_round(asked.cards, answers)
@@ -296,7 +305,7 @@ class State:
         for player in self._table.after(turn.player)[len(answers) :]:
             hand = self._hands[player]
             if suspect in hand or weapon in hand or room in hand:
-                self._turn = Turn(turn.player, MUST_SHOW, turn.walk, asked=Suggestion(turn.player, cards, answers))
+                self._turn = Turn(turn.player, MUST_SHOW, turn.walk, (), None, Suggestion(turn.player, cards, answers))
                 return None
             answers += (shared_answer(player, False),)
         return self._answered(cards, answers)
@@ -334,6 +343,10 @@ class State:
             return
         self._played += (turn,)
         self._begin(next_player(self._table, turn.player, self._out))
+
+
+apply_checked = State._apply_checked
+"""`State.apply` for an action of a kind that is open, whose cards are in the deck's own spelling and order."""
 
 
 def dealt(table: Table, luck: Luck, start: Start | None) -> State:

@@ -77,18 +77,6 @@ def seen_by(event: E, player: str | None) -> E:
     return type(event)(event.by, event.cards, tuple(answers))
 
 
-def seen_by_each(event: Event, players: Sequence[str]) -> list[Event]:
-    """The same for a whole table, where most see what a spectator does."""
-    if not isinstance(event, Suggestion):
-        return [event] * len(players)
-    showers = [answer.player for answer in event.answers if answer.card]
-    seen: dict[str, Event] = dict.fromkeys(players, seen_by(event, None) if showers else event)
-    seen[event.by] = event
-    for shower in showers:
-        seen[shower] = event if len(showers) == 1 else seen_by(event, shower)
-    return list(seen.values())
-
-
 def cards_shown(events: Iterable[Event], by: str | None, hand: Sequence[str]) -> dict[str, list[str]]:
     """For each asker, the cards that one player is known to have shown them."""
     shown: dict[str, list[str]] = {}

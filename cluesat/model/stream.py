@@ -8,6 +8,12 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 
+def key_of(seed: str) -> bytes:
+    """The number that seeds the Mersenne Twister, with its highest byte first."""
+    raw = seed.encode(errors="surrogatepass")
+    return raw + sha512(raw).digest()
+
+
 class Stream(Random):
     """Python promises to keep the Mersenne Twister's bits, but not how they become a choice, a shuffle or a roll.
 
@@ -16,8 +22,7 @@ class Stream(Random):
     """
 
     def __init__(self, seed: str = "") -> None:
-        raw = seed.encode(errors="surrogatepass")
-        super().__init__(int.from_bytes(raw + sha512(raw).digest(), "big"))
+        super().__init__(int.from_bytes(key_of(seed), "big"))
 
     def below(self, bound: int) -> int:
         """Draws as many bits as the bound has, until they make a smaller number."""
@@ -33,7 +38,10 @@ class Stream(Random):
         count = len(seq)
         if not count:
             raise IndexError("there is nothing to choose from")
-        return seq[self.below(count)]
+        bits = count.bit_length()
+        while (at := self.getrandbits(bits)) >= count:  # As `below` does, and a game is mostly choices.
+            pass
+        return seq[at]
 
     def randrange(self, start: int, stop: int | None = None, step: int = 1) -> int:
         numbers = range(0, start, step) if stop is None else range(start, stop, step)

@@ -44,13 +44,8 @@ def as_trio(found: list[str], deck: Deck) -> Trio:
 
 def check_event(event: object, names: Names) -> Event:
     """The event in the table's own spelling and order, if it could happen at that table."""
-    if type(event) is Suggestion:
-        last, before_last = names.flawless
-        if event is last or event is before_last:
-            return event
-        if _is_flawless(event, names.table):
-            names.flawless = event, last
-            return event
+    if type(event) is Suggestion and _is_flawless(event, names.table):
+        return event
     field = "cards"
     try:
         if isinstance(event, Suggestion | Accusation):

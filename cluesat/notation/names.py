@@ -128,8 +128,6 @@ class Names:
         self.cards = Lexicon("card", table.deck.cards, _other_spellings(table.deck))
         self.players = Lexicon("player", table.players)
         self.places = Lexicon("place", table.places, {"the envelope": table.places[-1]})
-        self.flawless: tuple[object, object] = None, None
-        """The last two suggestions that passed their checks. All the seats of a game are told one of two."""
 
     def cell(self, cell: object) -> tuple[str, str]:
         """The card and the place that a user means."""

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any, TypeVar
 
-from cluesat.deduction.notebook import Notebook
 from cluesat.deduction.rule_sets import rule_set
+from cluesat.deduction.seat_notebook import SeatNotebook
 from cluesat.errors import InputError, PlayerError, blame
 from cluesat.game.chance import Luck
 from cluesat.game.history import History
@@ -39,8 +39,9 @@ class Chair:
         self._luck = luck
         self.renew_player()
         name = history.table.players[number - 1]
-        notebook = Notebook(history.seen_by(name), self._consult(lambda: rule_set(self.player.level)))
-        self.seat = Seat(name, notebook, luck.generator(f"seat {number}"))
+        self.notebook = SeatNotebook(history.seen_by(name), self._consult(lambda: rule_set(self.player.level)))
+        self.seat = Seat(name, self.notebook, luck.generator(f"seat {number}"))
+        self._hand = self.notebook.hand
         self._names = names_of(history.table)
 
     def renew_player(self) -> None:
@@ -48,7 +49,7 @@ class Chair:
 
     def question(self, room: str | None) -> Trio:
         self.seat.room = room
-        suspect, weapon, named = self._consult(lambda: self._trio("ask", self.player.ask(self.seat)))
+        suspect, weapon, named = self._consult(self._question)
         self.seat.room = None
         return suspect, weapon, room or named  # A player written for the game without a board names any room.
 
@@ -57,7 +58,10 @@ class Chair:
         return self._consult(self._accusation)
 
     def card_shown(self, asked: Suggestion) -> str:
-        return self._consult(self._card_shown, asked)
+        matching = [card for card in asked.cards if card in self._hand]
+        if len(matching) == 1:  # To ask would draw on the player's generator, and change its later choices.
+            return matching[0]
+        return self._consult(self._card_shown, asked.by, tuple(matching))
 
     def way(self, choices: Reach | tuple[str, ...]) -> str:
         return self._consult(self._way, choices)
@@ -82,16 +86,15 @@ class Chair:
             raise _Illegal(f"gave {quoted(player)}, which is not a cluesat.Player")
         return player
 
+    def _question(self) -> Trio:
+        return self._trio("ask", self.player.ask(self.seat))
+
     def _accusation(self) -> Trio | None:
         cards = self.player.accuse(self.seat)
         return None if cards is None else self._trio("accuse", cards)
 
-    def _card_shown(self, asked: Suggestion) -> str:
-        hand = self.seat.hand
-        matching = tuple([card for card in asked.cards if card in hand])
-        if len(matching) == 1:  # To ask would draw on the player's generator, and change its later choices.
-            return matching[0]
-        card = self.player.show(self.seat, asked.by, matching)
+    def _card_shown(self, asker: str, matching: tuple[str, ...]) -> str:
+        card = self.player.show(self.seat, asker, matching)
         if not isinstance(card, str) or card not in matching:
             raise _Illegal(f"made an illegal move: show() gave {quoted(card)}, not {listed(matching, 'or')}")
         return matching[matching.index(card)]

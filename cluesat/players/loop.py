@@ -1,20 +1,25 @@
 """The one loop in which players drive a game."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from types import MappingProxyType
 
+from cluesat.deduction.facts import event_facts
+from cluesat.deduction.layout import layout_of
+from cluesat.deduction.seat_notebook import tell_later
 from cluesat.game.actions import ACCUSE, ASK, END, MOVE, SHOW, Action
 from cluesat.game.chance import Luck
 from cluesat.game.history import Walk
-from cluesat.game.state import State
-from cluesat.game.turn import ENDING
-from cluesat.model.events import Event, seen_by_each
+from cluesat.game.state import State, apply_checked
+from cluesat.game.turn import ENDING, GAME_OVER
+from cluesat.model.events import Accusation, Event, Suggestion, seen_by
 from cluesat.model.play import STAY, choices_before_roll
 from cluesat.notation.board import the_board
 from cluesat.players.chair import Chair
 from cluesat.players.player import Maker
 
 _END = Action(END)
+_shared_action = lru_cache(maxsize=4096)(Action)
 
 
 class Loop:
@@ -25,7 +30,8 @@ class Loop:
         history = state.history
         seating = enumerate(zip(makers, labels, strict=True), 1)
         self.chairs = [Chair(state, history, number, make, label, luck) for number, (make, label) in seating]
-        self._players = history.table.players
+        self._chair_of = dict(zip(history.table.players, self.chairs, strict=True))
+        self._layout = layout_of(history.table)
         self._tokens = state.tokens
         if self._tokens:
             suspects = dict(zip(history.table.players, history.suspects, strict=True))
@@ -33,11 +39,11 @@ class Loop:
                 chair.seat.tokens = MappingProxyType(self._tokens)
                 chair.seat.suspects = MappingProxyType(suspects)
 
-    def play(self, until: Callable[[], bool] = lambda: False) -> State:
+    def play(self, until: Callable[[], bool] | None = None) -> State:
         """Let the players act until the game is over, or `until` says to stop."""
         state = self.state
-        while not state.over and not until():
-            self.apply(self.choose())
+        while state.turn.kinds != GAME_OVER and not (until and until()):
+            self._pass_on(apply_checked(state, self.choose()))
         return state
 
     @property
@@ -48,13 +54,15 @@ class Loop:
 
     def choose(self) -> Action:
         """What the deciding player does next. It is offered an accusation as its turn starts, and as it ends."""
-        turn, chair = self.state.turn, self.deciding
+        turn = self.state.turn
         if turn.asked:
-            return Action(SHOW, card=chair.card_shown(turn.asked))
-        if turn.reach:
-            return Action(MOVE, to=chair.way(turn.reach))
-        if turn.room:
-            return Action(ASK, chair.question(turn.room))
+            return _shared_action(SHOW, None, self.deciding.card_shown(turn.asked))
+        chair = self._chair_of[turn.player]
+        if turn.walk:
+            if turn.reach:
+                return Action(MOVE, to=chair.way(turn.reach))
+            if turn.room:
+                return _shared_action(ASK, chair.question(turn.room))
         ending = turn.kinds == ENDING
         if cards := chair.accusation(ending):
             return Action(ACCUSE, cards)
@@ -62,7 +70,7 @@ class Loop:
             return _END
         if turn.walk:
             return Action(self._way_to_start(chair, turn.walk, summoned=STAY in turn.kinds))
-        return Action(ASK, chair.question(None))
+        return _shared_action(ASK, chair.question(None))
 
     def _way_to_start(self, chair: Chair, walk: Walk, summoned: bool) -> str:
         choices = choices_before_roll(the_board(), walk.start, self._tokens.values(), summoned)
@@ -70,13 +78,25 @@ class Loop:
 
     def apply(self, action: Action) -> None:
         """Take an action, and tell each seat its part of what comes of it."""
-        state = self.state
-        event = state.apply(action)
-        if self._tokens:
-            self._tokens.update(state.tokens)
-        if event and not state.over:
-            self._tell(event)
+        self._pass_on(self.state.apply(action))
 
-    def _tell(self, event: Event) -> None:
-        for chair, seen in zip(self.chairs, seen_by_each(event, self._players), strict=True):
-            chair.tell(seen)
+    def _pass_on(self, event: Event | None) -> None:
+        if self._tokens:
+            self._tokens.update(self.state.tokens)
+        if event is None or self.state.over:
+            return
+        assert isinstance(event, Suggestion | Accusation)
+        # Whoever shows a card learns no more than those who look on.
+        onlooked = seen_by(event, None)
+        onlookers_facts = event_facts(onlooked, 0, self._layout)
+        showers = [answer.player for answer in event.answers if answer.card] if isinstance(event, Suggestion) else []
+        for name, chair in self._chair_of.items():
+            seen = onlooked
+            facts = onlookers_facts
+            if name == event.by:
+                seen = event
+                facts = event_facts(event, 0, self._layout)
+            elif name in showers:
+                seen = event if len(showers) == 1 else seen_by(event, name)
+            if chair.seat.notebook is not chair.notebook or not tell_later(chair.notebook, seen, facts):
+                chair.tell(seen)

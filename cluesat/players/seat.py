@@ -7,7 +7,7 @@ from random import Random
 from cluesat.deduction.notebook import Notebook
 from cluesat.model.arguments import text
 from cluesat.model.board import Spot
-from cluesat.model.events import cards_shown
+from cluesat.model.events import Suggestion, cards_shown
 from cluesat.notation.names import names_of
 
 
@@ -37,4 +37,5 @@ class Seat:
         asker = text(player, "player")
         if asker not in self.notebook.players:
             asker = names_of(self.notebook.game.table).players.find(asker, starts=False)
-        return cards_shown(self.notebook.events, self.name, self.hand).get(asker, [])
+        asked = [event for event in self.notebook.events if isinstance(event, Suggestion) and event.by == asker]
+        return cards_shown(asked, self.name, self.hand).get(asker, [])

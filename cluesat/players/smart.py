@@ -83,7 +83,7 @@ def _settled_view(notebook: Notebook) -> View:
         return view
     engine = Engine(view.layout, PERFECT)
     engine.add(Facts(0, view.yes, view.no, view.needs))
-    return engine.view()
+    return engine.view(())
 
 
 def scored_worth(seat: Seat, bits_left: Floats) -> dict[str, float]:

@@ -23,10 +23,11 @@ class Perfect(Levelled):
             # Nobody else can show one of these, so any answer is about the other categories.
             return own_like(seat, cards[0]) or [*cards]
         telling = self.telling_cells(view)
+        rows = view.layout.rows
         best: list[str] = []
         most = 0
         for card in cards:
-            count = (telling & view.row(card)).bit_count()
+            count = (telling & rows[card]).bit_count()
             if count > most:
                 best, most = [card], count
             elif count == most:

@@ -7,9 +7,9 @@ from cluesat.model.events import Suggestion
 
 def fruitless(notebook: Notebook) -> list[Trio]:
     """The owner's questions that taught nothing. Players repeat a card, so they would teach nothing again."""
-    unknown = notebook.view.unknown_after
+    view = notebook.view
     return [
         event.cards
         for number, event in enumerate(notebook.events, 1)
-        if unknown[number] == unknown[number - 1] and isinstance(event, Suggestion) and event.by == notebook.me
+        if isinstance(event, Suggestion) and event.by == notebook.me and not view.added_marks(number)
     ]

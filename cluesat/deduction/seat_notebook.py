@@ -1,0 +1,85 @@
+"""The notebook of a seat in a game that the computer referees. It does no work until it is read."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+from cluesat.deduction.engine import Engine
+from cluesat.deduction.facts import Facts, game_facts
+from cluesat.deduction.layout import layout_of
+from cluesat.deduction.notebook import Notebook
+from cluesat.deduction.rule_sets import RuleSet, ignores_order
+from cluesat.deduction.sketch import Sketch
+from cluesat.deduction.view import View
+from cluesat.model.events import Event
+from cluesat.model.game import Game
+
+
+class SeatNotebook(Notebook):
+    """The solution, the candidates and the view come from a sketch.
+
+    Whatever else is asked of it, such as a mark with its reason, makes it work out the game event by event. From
+    then on it is a notebook like any other.
+    """
+
+    def __init__(self, game: Game, rules: RuleSet) -> None:
+        self._open(game, rules)
+        layout = layout_of(game.table)
+        self._sketch = Sketch(layout, rules, game_facts(game, layout)) if ignores_order(rules) else None
+
+    @cached_property
+    def _engine(self) -> Engine:  # type: ignore[override]
+        engine = self._worked_out(self.game)
+        self._sketch = None
+        return engine
+
+    @classmethod
+    def _type_of_copies(cls) -> type[Notebook]:
+        return Notebook
+
+    def _tell(self, event: Event, facts: Facts) -> bool:
+        with self._lock:
+            sketch = self._sketch
+            if sketch is None:
+                return False
+            self._events.append(event)
+            sketch.waiting.append(facts)
+            return True
+
+    def _up_to_date(self) -> Engine:
+        sketch = self._sketch
+        if sketch is None:
+            return self._engine
+        if sketch.waiting:
+            sketch.catch_up(len(self._events))
+        return sketch
+
+    @property
+    def view(self) -> View:
+        with self._lock:
+            engine = self._up_to_date()
+            if isinstance(engine, Sketch):
+                return engine.view(_Course(self, engine.unknown_when_read, len(self._events)))
+            return super().view
+
+
+tell_later = SeatNotebook._tell
+"""Take note of a true event with its facts. False if the notebook is worked out, and so must `record` it."""
+
+
+class _Course(Sequence[int]):
+    """The open cells after each event. Those of an event after which the notebook was not read cost their work now."""
+
+    def __init__(self, notebook: Notebook, known: dict[int, int], last_event: int) -> None:
+        self._notebook = notebook
+        self._known = known
+        self._last_event = last_event
+
+    def __len__(self) -> int:
+        return self._last_event + 1
+
+    def __getitem__(self, event: Any) -> Any:
+        return self._known[event] if event in self._known else tuple(self)[event]
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._notebook.at(self._last_event).view.unknown_after)
