@@ -1,9 +1,11 @@
 """What the commands that play or report an experiment share."""
 
+import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
+from time import monotonic
 from typing import TYPE_CHECKING, Any
 
 from cluesat.cli.common import console, note, players_aside, print_json, show_tables
@@ -12,6 +14,8 @@ from cluesat.errors import InputError
 if TYPE_CHECKING:
     from cluesat.experiments.pace import Progress
     from cluesat.experiments.results import Results
+
+UPDATE_SECONDS = 0.05
 
 
 class Output:
@@ -56,7 +60,7 @@ def play_and_print(
         note(f"--{JOBS_UNUSED}.")
         jobs = None
     try:
-        with _progress_shown() as progress, players_aside():
+        with _progress_shown() as progress, players_aside(), _hints_as_notes():
             results = play(out=out, jobs=jobs, scheduler=scheduler, progress=progress)
     except KeyboardInterrupt:
         if out is not None:
@@ -65,6 +69,20 @@ def play_and_print(
     output.print({"": results})
     if out is not None:
         note_saved_reports([out])
+
+
+@contextmanager
+def _hints_as_notes() -> Iterator[None]:
+    from cluesat.experiments.speeding import Slower
+
+    show_others = warnings.showwarning
+
+    def show(message: Warning | str, category: type[Warning], *where: Any) -> None:
+        note(f"{message}.") if category is Slower else show_others(message, category, *where)
+
+    with warnings.catch_warnings():
+        warnings.showwarning = show  # type: ignore[assignment]
+        yield
 
 
 def note_saved_reports(folders: Sequence[str]) -> None:
@@ -94,9 +112,15 @@ def _progress_shown() -> "Iterator[Progress]":
     with Progress(*columns, console=console(stderr=True), transient=True, refresh_per_second=4) as bar:
         task = bar.add_task("", total=None)
 
+        next_update: float | None = None
+
         def tell(done: int, total: int) -> None:
-            if bar.tasks[0].total is None:  # The games that a folder already holds say nothing of the pace.
+            nonlocal next_update
+            if next_update is None:  # The games that a folder already holds say nothing of the pace.
                 bar.reset(task, completed=done, total=total)
+            elif done < total and monotonic() < next_update:  # The kernels play games faster than the bar counts.
+                return
+            next_update = monotonic() + UPDATE_SECONDS
             bar.update(task, completed=done)
 
         yield tell

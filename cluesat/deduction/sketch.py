@@ -1,6 +1,5 @@
 """An engine for events that are known to be true. It takes in all that have come since it was last read, at once."""
 
-
 from cluesat.deduction.engine import Engine
 from cluesat.deduction.facts import Facts
 from cluesat.deduction.grid import Grid

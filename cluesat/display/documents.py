@@ -18,7 +18,7 @@ from cluesat.display.latex import latex_table
 from cluesat.display.markdown import markdown_table
 from cluesat.display.tables import Figures
 from cluesat.errors import InputError
-from cluesat.experiments.games import Cells
+from cluesat.experiments.columns import Cells
 from cluesat.experiments.results import Results
 from cluesat.experiments.spreadsheet import write_csv
 from cluesat.experiments.tidy import tidy_differences, tidy_inference, tidy_rows

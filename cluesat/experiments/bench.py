@@ -9,7 +9,6 @@ from cluesat.experiments.entries import rival_entries, row_entries
 from cluesat.experiments.pace import Progress
 from cluesat.experiments.planning import levels_to_read, new_plan
 from cluesat.experiments.results import Results
-from cluesat.experiments.running import play_plan
 from cluesat.experiments.variants import read_sweep, varied
 from cluesat.model.arguments import flag
 from cluesat.model.deck import Deck
@@ -44,6 +43,8 @@ def bench(
     how many games are done, and of how many. Unless it is given, or False, a run of over a minute prints the time
     left in a terminal or in Jupyter.
     """
+    from cluesat.experiments.running import play_plan  # It loads numpy.
+
     settings = read_sweep(sweep)
     ablate = flag(ablate, "ablate")
     rows, variants = varied(row_entries(levels), settings, ablate)

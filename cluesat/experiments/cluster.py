@@ -16,6 +16,8 @@ from cluesat.extras import need
 from cluesat.model.arguments import text
 from cluesat.model.words import quoted, visible
 
+SECONDS_TO_HAND_OUT = 0.012
+"""The scheduler's and the client's work for one batch, as `benchmarks/harness.py` measures it."""
 CONNECT_SECONDS = 10
 PATIENCE_SECONDS = 30
 """How long a scheduler may have no worker."""
@@ -46,7 +48,7 @@ def dask_pool(address: str) -> Iterator[Pool]:
         cluster = _Cluster(client, address)
         try:
             cluster.inspect_workers()
-            yield Pool(cluster.submit, cluster.batches, Place.CLUSTER, cluster.result)
+            yield Pool(cluster.submit, cluster.batches, Place.CLUSTER, cluster.result, SECONDS_TO_HAND_OUT)
         finally:
             cluster.close()
 

@@ -98,8 +98,8 @@ class Folder:
             yield
 
     @contextmanager
-    def adding(self) -> Iterator[Callable[[Record], None]]:
-        """Once `records` has been read to its end: a function that adds a game after the last whole one."""
+    def adding(self) -> Iterator[Callable[[bytes], None]]:
+        """Once `records` has been read to its end: a function that adds lines after the last whole one."""
         with _disk(self.games_file, "saved"):
             file = self.games_file.open("a+b", buffering=0)
         with file:
@@ -109,7 +109,7 @@ class Folder:
                 line_is_open = file.read(1) not in (b"", b"\n")
             if line_is_open:
                 self._append(file, b"\n")
-            yield lambda record: self._append(file, msgspec.json.encode(record) + b"\n")
+            yield lambda lines: self._append(file, lines)
 
     def _append(self, file: BinaryIO, data: bytes) -> None:
         with _disk(self.games_file, "saved"):

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import overload
 
-from cluesat.experiments.outcomes import Outcome, Outcomes
-from cluesat.experiments.plan import Plan
-from cluesat.experiments.schedule import Fixture, Schedule
-from cluesat.model.words import counted
-from cluesat.notation.literals import Cell
+import numpy as np
 
-Cells = dict[str, Cell]
+from cluesat.experiments.columns import Cells, Columns
+from cluesat.experiments.deals import WholeDeals, of_deals, whole_deals
+from cluesat.experiments.outcomes import Outcomes
+from cluesat.experiments.schedule import Schedule
+from cluesat.model.words import counted
 
 
 class Games(Sequence[Cells]):
@@ -20,6 +20,7 @@ class Games(Sequence[Cells]):
         self._schedule = schedule
         self._outcomes = outcomes
         self._deals = deals
+        self._columns = Columns(schedule.plan, with_seconds=False)
 
     def _games_a_deal(self, players: int) -> int:
         return len(self._schedule.rows) * self._schedule.plan.sittings[players].games_a_deal
@@ -35,60 +36,25 @@ class Games(Sequence[Cells]):
 
     def __getitem__(self, index: int | slice) -> Cells | list[Cells]:
         chosen = range(len(self))[index]
-        return self._cells(self._number(chosen)) if isinstance(chosen, int) else [self[at] for at in chosen]
+        if isinstance(chosen, range):
+            return [self[at] for at in chosen]
+        for players, deals in self._deals.items():
+            deals_before, within = divmod(chosen, self._games_a_deal(players))
+            if deals_before < len(deals):
+                found = of_deals(self._schedule, self._outcomes, players, np.array([deals[deals_before]]))
+                return next(self._records(found, slice(within, within + 1)))
+            chosen -= len(deals) * self._games_a_deal(players)
+        raise IndexError(index)
 
     def __iter__(self) -> Iterator[Cells]:
-        for players, deals in self._deals.items():
-            for deal in deals:
-                for row in self._schedule.rows:
-                    yield from map(self._cells, self._schedule.games_of(players, deal, row))
+        for players in self._deals:
+            for some in whole_deals(self._schedule, self._outcomes, players):
+                yield from self._records(some, slice(None))
 
-    def _number(self, at: int) -> int:
-        for players, deals in self._deals.items():
-            deals_before, within = divmod(at, self._games_a_deal(players))
-            if deals_before < len(deals):
-                row, rotation = divmod(within, self._schedule.plan.sittings[players].games_a_deal)
-                return self._schedule.games_of(players, deals[deals_before], self._schedule.rows[row])[rotation]
-            at -= len(deals) * self._games_a_deal(players)
-        raise IndexError(at)
-
-    def _cells(self, game: int) -> Cells:
-        plan = self._schedule.plan
-        fixture = self._schedule.fixture(game)
-        return with_setting(result_cells(plan, game, fixture, self._outcomes[game]), plan, fixture)
+    def _records(self, some: WholeDeals, part: slice) -> Iterator[Cells]:
+        games = some.games.ravel()[part].tolist()
+        rows = self._columns.rows(games, map(self._schedule.fixture, games), some.outcomes.ravel()[part])
+        return (dict(zip(self._columns.names, row, strict=True)) for row in rows)
 
     def __repr__(self) -> str:
         return f"<{counted(len(self), 'game')}: give them to pandas.DataFrame>"
-
-
-def result_cells(plan: Plan, game: int, fixture: Fixture, outcome: Outcome) -> Cells:
-    """A league's game is of no one row, so there the player and the seat are the winner's."""
-    winning_player = fixture.seating[outcome.winner - 1] if outcome.winner else None
-    return {
-        "game": game,
-        "deal": fixture.deal,
-        "player": winning_player if plan.league else fixture.player,
-        "against": ",".join(plan.rivals) or None,
-        "seat": outcome.winner if plan.league else fixture.seat,
-        "turns": outcome.turns,
-        "winner": outcome.winner,
-        "won": fixture.seat and int(fixture.seat == outcome.winner),
-        "wrong_accusations": outcome.wrong_accusations(fixture.seat),
-        "finished": outcome.finished,
-    }
-
-
-def with_setting(cells: Cells, plan: Plan, fixture: Fixture) -> Cells:
-    """The cells, then the table's size, the seed and the parameters, and at a mixed table the player in each seat."""
-    seating: Cells = {}
-    if plan.league or len(plan.rivals) > 1:
-        seating = dict.fromkeys(f"seat_{seat}" for seat in range(1, max(plan.sittings) + 1))
-        seating.update(zip(list(seating), fixture.seating, strict=False))
-    cells = {**cells, "players": fixture.players, "seed": plan.seed}
-    return cells | parameter_cells(plan, fixture.player, taken={"seconds", *cells, *seating}) | seating
-
-
-def parameter_cells(plan: Plan, label: str, taken: set[str]) -> Cells:
-    """A parameter that is called as another column is gets `parameter_` before its name."""
-    parameters = plan.variant_of[label].parameters
-    return {f"parameter_{name}" if name in taken else name: value for name, value in parameters.items()}

@@ -3,6 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from math import sqrt
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 Interval = tuple[float, float]
 
@@ -37,6 +42,11 @@ class Sums:
         for value in values:
             sums.add(value)
         return sums
+
+    def add_all(self, values: "NDArray[np.int64]") -> None:
+        self.deals += len(values)
+        self.total += int(values.sum())
+        self.squares += int(values @ values)
 
     def add(self, value: int) -> None:
         self.deals += 1

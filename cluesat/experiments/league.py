@@ -10,7 +10,6 @@ from cluesat.experiments.pace import Progress
 from cluesat.experiments.plan import MAX_GAMES
 from cluesat.experiments.planning import new_plan, rounded_up
 from cluesat.experiments.results import Results
-from cluesat.experiments.running import play_plan
 from cluesat.experiments.simulation import USUAL_SEATS
 from cluesat.model.arguments import whole
 from cluesat.model.deck import Deck
@@ -39,6 +38,8 @@ def league(
 
     A table has four seats, or as many as there are entrants if that is fewer. The other arguments are those of `bench`.
     """
+    from cluesat.experiments.running import play_plan  # It loads numpy.
+
     entries = row_entries(entrants, "entrants")
     if not 2 <= len(entries) <= MAX_ENTRANTS:
         raise InputError(f"a league has from 2 to {MAX_ENTRANTS:,} players, not {len(entries):,}", "entrants")

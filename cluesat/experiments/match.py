@@ -4,32 +4,39 @@ import copy
 from collections.abc import Mapping
 from time import thread_time
 
+import msgspec
+
 from cluesat.errors import PlayerError
 from cluesat.experiments.entries import Entry
 from cluesat.experiments.parcels import Parcel, parcel_of
 from cluesat.experiments.plan import Plan
+from cluesat.experiments.played import Played
 from cluesat.experiments.played_on import played_on
 from cluesat.experiments.records import Record, transcript_of
 from cluesat.experiments.rerun import how_to_rerun, mention_of
 from cluesat.experiments.schedule import Schedule
+from cluesat.experiments.speeding import standard_players
 from cluesat.experiments.study import study
 from cluesat.game.chance import Luck
 from cluesat.game.state import dealt
+from cluesat.kernels import switch
 from cluesat.players.loop import Loop
 from cluesat.players.player import Maker
 
 
 class Match:
-    """Call it with a game's number for that game's record."""
+    """It plays a batch of games by their numbers."""
 
     def __init__(self, plan: Plan, entries: Mapping[str, Entry], transcripts: bool) -> None:
         self.plan = plan
         self.transcripts = transcripts
+        self.wants_kernels = False
         self._schedule = Schedule(plan)
         self._entries = entries
         self._mentions = {label: mention_of(entry) for label, entry in entries.items()}
         self._makers = {label: entry.maker for label, entry in entries.items()}
         self._parcels: dict[str, Parcel] = {}
+        self._standard = standard_players(plan, entries)
 
     def packed(self, with_source: bool) -> "Match":
         """A copy for workers. `with_source` sends the players' own modules too, for machines that lack them."""
@@ -44,7 +51,36 @@ class Match:
             self._makers[label] = self._parcels[label].opened()
         return self._makers[label]
 
-    def __call__(self, game: int) -> Record:
+    def play(self, games: range, played: Played) -> None:
+        """Games of one block. If this raises, `played` still has those that were finished."""
+        if self.wants_kernels:
+            switch.turn_on()
+        lines: dict[int, bytes] = {}
+        players = self._schedule.block_of(games[0]).players
+        try:
+            for game in self._after_kernel(games, played, lines) if self._standard and switch.are_on() else games:
+                record = self.record_of(game)
+                played.add(record, players)
+                if self.transcripts:
+                    lines[game] = msgspec.json.encode(record)
+        finally:
+            played.lines = b"".join([lines[game] + b"\n" for game in sorted(lines)])
+
+    def _after_kernel(self, games: range, played: Played, lines: dict[int, bytes]) -> list[int]:
+        """Play the games that a kernel can, and give the others."""
+        from cluesat.experiments.compiled import CompiledGames
+
+        fixtures = self._schedule.fixtures(games)
+        seatings = {fixture.seating for fixture in fixtures}
+        covered = {seating for seating in seatings if self._standard.keys() >= set(seating)}
+        chosen = {game: fixture for game, fixture in zip(games, fixtures, strict=True) if fixture.seating in covered}
+        sitting = self.plan.sittings[fixtures[0].players]
+        compiled = CompiledGames(self.plan, sitting, self._standard, played, lines if self.transcripts else None)
+        compiled.play(chosen)
+        return [*compiled.handed_back, *(game for game in games if game not in chosen)]
+
+    def record_of(self, game: int) -> Record:
+        """As the Python engine plays it."""
         plan = self.plan
         fixture = self._schedule.fixture(game)
         sitting = plan.sittings[fixture.players]

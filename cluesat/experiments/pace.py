@@ -30,7 +30,7 @@ class TimeLeft:
         if spent >= self._due and spent + left > MINUTE and done < total:
             self._due = int(spent) + MINUTE
             with suppress(OSError):  # A log that is full or closed must not cost the run.
-                print(f"{done:,} of {total:,} games, about {_duration(left)} left", file=sys.stderr, flush=True)
+                print(f"{done:,} of {total:,} games, about {duration(left)} left", file=sys.stderr, flush=True)
 
 
 def is_watched() -> bool:
@@ -38,7 +38,7 @@ def is_watched() -> bool:
     return "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
 
 
-def _duration(seconds: float) -> str:
+def duration(seconds: float) -> str:
     if seconds < 1.5 * MINUTE:
         return f"{max(1, round(seconds))} s"
     hours, minutes = divmod(round(seconds / MINUTE), 60)

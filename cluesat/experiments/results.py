@@ -1,15 +1,17 @@
 """The figures of a comparison."""
 
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from cluesat.experiments.games import Games
 from cluesat.experiments.inference import Inference
 from cluesat.experiments.intervals import Interval
 from cluesat.experiments.plan import Plan
 from cluesat.model.arguments import file_path
 from cluesat.notation.files import FilePath
 from cluesat.notation.saving import check_ending, save_file
+
+if TYPE_CHECKING:
+    from cluesat.experiments.games import Games
 
 
 @dataclass(frozen=True)
@@ -76,7 +78,7 @@ class Results:
     """For each whole level of an ablation, the rules that made no mark in any of its games."""
     ratings: tuple[Rating, ...]
     """A league has these, best first, in place of rows."""
-    games: Games = field(compare=False)
+    games: "Games" = field(compare=False)
 
     def to_dict(self) -> dict[str, Any]:
         """What `cluesat bench --json` prints."""

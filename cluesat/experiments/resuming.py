@@ -150,5 +150,5 @@ def _other_games(folder: Folder, known: Manifest, entries: Sequence[Entry]) -> I
     games_a_deal = max(sitting.games_a_deal for sitting in plan.sittings.values())
     for record in islice(folder.records(plan), GAMES_TRIED * len(plan.levels) * games_a_deal):
         seated = set(schedule.fixture(record.game).seating)
-        if seated <= exact and seated & unknown and match(record.game).transcript != record.transcript:
+        if seated <= exact and seated & unknown and match.record_of(record.game).transcript != record.transcript:
             yield f"another player as {listed(sorted(seated & unknown), 'or')}"

@@ -1,8 +1,9 @@
 """Play the games of a plan: on a pool of workers, and perhaps into a folder."""
 
 import warnings
-from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from itertools import chain
 from typing import Literal
 
 from cluesat.errors import ClueError
@@ -14,10 +15,10 @@ from cluesat.experiments.manifest import Software, new_manifest, software_of
 from cluesat.experiments.match import Match
 from cluesat.experiments.pace import Progress, TimeLeft, is_watched
 from cluesat.experiments.plan import Plan
-from cluesat.experiments.records import Record
 from cluesat.experiments.results import Results
 from cluesat.experiments.resuming import resumed
-from cluesat.experiments.stored import write_tables
+from cluesat.experiments.speeding import pays
+from cluesat.experiments.stored import tally_of, write_tables
 from cluesat.experiments.tally import Tally
 from cluesat.experiments.workers import Place, Pool, local_pool
 from cluesat.model.arguments import file_path, function, whole
@@ -41,17 +42,52 @@ def play_plan(
     with _pool(jobs, scheduler) as pool:
         match = _match(plan, entries, pool, transcripts=folder is not None)
         if folder is None:
-            return _Run(plan, tell).play(match, pool)
+            tally = Tally(plan)
+            _play(match, entries, tally, pool, tell, save=lambda lines: None)
+            return tally.results()
         with folder.held(plan):
             known = folder.manifest() if folder.has_manifest() else None
             if known:
                 plan, entries = resumed(folder, known, plan, entries)
                 match = _match(plan, entries, pool, transcripts=True)
-            run = _Run(plan, tell)
-            run.read(folder)
-            if known is None or run.done < run.total:
-                _sign(folder, plan, entries, known.software if known and run.done else [])
-            return run.play_into(folder, match, pool)
+            tally = tally_of(plan, folder.records(plan))
+            if known is None or tally.games < tally.schedule.total:
+                _sign(folder, plan, entries, known.software if known and tally.games else [])
+            with folder.adding() as save, _told_what_is_kept(folder, tally):
+                _play(match, entries, tally, pool, tell, save)
+            return write_tables(folder, tally)
+
+
+def _play(
+    match: Match,
+    entries: Sequence[Entry],
+    tally: Tally,
+    pool: Pool,
+    tell: Progress | None,
+    save: Callable[[bytes], None],
+) -> None:
+    """The games that the tally lacks."""
+    schedule = tally.schedule
+    missing = [list(tally.outcomes.gaps(span)) for span in schedule.spans()]
+    match.wants_kernels = pays(schedule, by_label(entries), chain(*missing), workers=pool.batches() // 2)
+    if tell and tally.games:
+        tell(tally.games, schedule.total)
+    for played in play_all(match.play, missing, pool):
+        save(played.lines)
+        tally.add(played)
+        if tell:
+            for done in range(tally.games - len(played), tally.games):
+                tell(done + 1, schedule.total)
+
+
+@contextmanager
+def _told_what_is_kept(folder: Folder, tally: Tally) -> Iterator[None]:
+    try:
+        yield
+    except ClueError as error:
+        kept = f"{tally.games:,} of {tally.schedule.total:,} games are kept in {source_of(folder.path)}"
+        error.args = (f"{error}\n{kept}, and the same command resumes",)
+        raise
 
 
 def _listener(progress: Progress | Literal[False] | None) -> Progress | None:
@@ -81,51 +117,3 @@ def _sign(folder: Folder, plan: Plan, entries: Sequence[Entry], used: list[Softw
     if used and used[-1].items() <= software.items():  # A player who joins is no change to the others.
         used = used[:-1]
     folder.save_manifest(new_manifest(plan, used if software in used else [*used, software], identities, folder.home))
-
-
-class _Run:
-    """The games of a plan that are done, and their tally."""
-
-    def __init__(self, plan: Plan, progress: Progress | None) -> None:
-        self.plan = plan
-        self.tally = Tally(plan)
-        self.done = 0
-        self.total = self.tally.schedule.total
-        self._progress = progress
-
-    def play(self, match: Match, pool: Pool) -> Results:
-        for record in play_all(match, self._missing(), pool):
-            self._take(record)
-        return self.tally.results()
-
-    def read(self, folder: Folder) -> None:
-        for record in folder.records(self.plan):
-            self.tally.add(record)
-            self.done += 1
-        if self.done:
-            self._tell()
-
-    def play_into(self, folder: Folder, match: Match, pool: Pool) -> Results:
-        """Play the games that a folder lacks, and keep each as it ends."""
-        with folder.adding() as save:
-            try:
-                for record in play_all(match, self._missing(), pool):
-                    save(record)
-                    self._take(record)
-            except ClueError as error:
-                kept = f"{self.done:,} of {self.total:,} games are kept in {source_of(folder.path)}"
-                error.args = (f"{error}\n{kept}, and the same command resumes",)
-                raise
-        return write_tables(folder, self.tally)
-
-    def _take(self, record: Record) -> None:
-        self.tally.add(record)
-        self.done += 1
-        self._tell()
-
-    def _tell(self) -> None:
-        if self._progress is not None:
-            self._progress(self.done, self.total)
-
-    def _missing(self) -> Iterator[int]:
-        return (game for game in range(1, self.total + 1) if game not in self.tally.outcomes)

@@ -1,8 +1,9 @@
 """Which games a plan plays. Every game follows from its number, so any worker can play any."""
 
 from bisect import bisect_right
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, islice, pairwise
 from typing import NamedTuple
 
 from cluesat.errors import InputError
@@ -44,6 +45,25 @@ class Schedule:
         deals = block.last_deal - block.first_deal + 1
         return deals * self._rows_in(block) * self.plan.sittings[block.players].games_a_deal
 
+    def spans(self) -> list[range]:
+        """The numbers of each block's games."""
+        return [range(first, after) for first, after in pairwise(self._firsts)]
+
+    def block_of(self, game: int) -> Block:
+        return self.blocks[bisect_right(self._firsts, game) - 1]
+
+    def fixtures(self, games: range) -> list[Fixture]:
+        """For games of one block. Outside a league the seatings come round again, and need working out only once."""
+        block = self.block_of(games[0])
+        deals_a_cycle = max(1, len(self.plan.rivals))
+        cycle = deals_a_cycle * len(block.levels) * self.plan.sittings[block.players].games_a_deal
+        first = list(map(self.fixture, games if self.plan.league else games[:cycle]))
+        shifts = range(0, len(games) // len(first) * deals_a_cycle + 1, deals_a_cycle)
+        repeated = (
+            Fixture(deal + shift, player, seat, seating) for shift in shifts for deal, player, seat, seating in first
+        )
+        return list(islice(repeated, len(games)))
+
     def fixture(self, game: int) -> Fixture:
         plan = self.plan
         at = bisect_right(self._firsts, game) - 1
@@ -59,15 +79,13 @@ class Schedule:
             return Fixture(deal, player, rotation + 1, among_rivals(player, plan.rivals, block.players, deal, rotation))
         return Fixture(deal, player, None, (player,) * block.players)
 
-    def games_of(self, players: int, deal: int, row: str) -> range:
-        """The numbers of one row's games on one deal, from the first seat on."""
+    def first_games(self, players: int, row: str) -> Iterator[tuple[range, range]]:
+        """Block by block, some deals, and the number of the row's first game on each."""
         games = self.plan.sittings[players].games_a_deal
-        for block, first in zip(self.blocks, self._firsts, strict=False):
-            if block.players == players and block.first_deal <= deal <= block.last_deal and row in block.levels:
-                rows_before = (deal - block.first_deal) * self._rows_in(block) + block.levels.index(row)
-                start = first + rows_before * games
-                return range(start, start + games)
-        return range(0)
+        for block, span in zip(self.blocks, self.spans(), strict=True):
+            if block.players == players and row in block.levels:
+                firsts = span[block.levels.index(row) * games :: self._rows_in(block) * games]
+                yield range(block.first_deal, block.last_deal + 1), firsts
 
 
 def numbered_after(known: Plan, plan: Plan) -> Plan:

@@ -2,13 +2,14 @@
 
 import csv
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import compress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cluesat.experiments.games import Cells, result_cells, with_setting
-from cluesat.experiments.outcomes import outcome_of
+from cluesat.experiments.columns import Cells, Columns
+from cluesat.experiments.outcomes import UNPLAYED, Outcomes, in_pieces
 from cluesat.experiments.plan import Plan
-from cluesat.experiments.records import Record
 from cluesat.experiments.results import Results
 from cluesat.experiments.schedule import Schedule
 from cluesat.experiments.tidy import tidy_rows
@@ -19,19 +20,22 @@ if TYPE_CHECKING:
     from _typeshed import SupportsWrite
 
 
-def save_games(path: Path, schedule: Schedule, records: Iterable[Record]) -> None:
-    """A line a game, in the order of their numbers."""
-
-    def cells_of(record: Record) -> Cells:
-        fixture = schedule.fixture(record.game)
-        cells = result_cells(schedule.plan, record.game, fixture, outcome_of(record))
-        return with_setting(cells | {"seconds": record.seconds}, schedule.plan, fixture)
-
-    _save(path, map(cells_of, _in_order(records)), schedule.plan)
+def save_games(path: Path, schedule: Schedule, outcomes: Outcomes) -> None:
+    """A line for each game that was played, in the order of their numbers."""
+    columns = Columns(schedule.plan, with_seconds=True, written=_as_text)
+    with _csv_file(path, schedule.plan) as file:
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow(map(_as_text, columns.names))
+        for span in schedule.spans():
+            for games in in_pieces(span[: max(0, outcomes.last + 1 - span.start)]):
+                table = outcomes[games]
+                rows = columns.rows(games, schedule.fixtures(games), table)
+                writer.writerows(compress(rows, (table["state"] != UNPLAYED).tolist()))
 
 
 def save_rows(path: Path, results: Results) -> None:
-    _save(path, tidy_rows(results), results.plan)
+    with _csv_file(path, results.plan) as file:
+        write_csv(file, tidy_rows(results))
 
 
 def write_csv(file: "SupportsWrite[str]", rows: Iterable[Cells]) -> None:
@@ -43,23 +47,13 @@ def write_csv(file: "SupportsWrite[str]", rows: Iterable[Cells]) -> None:
         writer.writerow(_as_text(value) if isinstance(value, str) else value for value in row.values())
 
 
-def _in_order(records: Iterable[Record]) -> Iterator[Record]:
-    """Games end nearly in order, so few wait here at a time."""
-    waiting, due = {}, 1
-    for record in records:
-        waiting[record.game] = record
-        while due in waiting:
-            yield waiting.pop(due)
-            due += 1
-    yield from (waiting[game] for game in sorted(waiting))
-
-
-def _save(path: Path, rows: Iterable[Cells], plan: Plan) -> None:
+@contextmanager
+def _csv_file(path: Path, plan: Plan) -> "Iterator[SupportsWrite[str]]":
     all_text = [*plan.labels, *(str(variant.parameters) for variant in plan.variants)]
     with replacing(path) as file:
         if not all(visible(words).isascii() for words in all_text):
             file.write("\ufeff")  # Without this mark, Excel does not take a file for UTF-8.
-        write_csv(file, rows)
+        yield file
 
 
 def _as_text(name: str) -> str:

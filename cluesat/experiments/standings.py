@@ -1,14 +1,13 @@
 """A league's ratings, from its games."""
 
-from collections import Counter
-from collections.abc import Sequence
 from math import log, sqrt
 
 import numpy as np
 
+from cluesat.experiments.deals import whole_deals
 from cluesat.experiments.intervals import Interval, student
 from cluesat.experiments.luce import fit
-from cluesat.experiments.outcomes import Outcomes
+from cluesat.experiments.outcomes import UNFINISHED, Outcomes
 from cluesat.experiments.results import Rating
 from cluesat.experiments.schedule import Schedule
 
@@ -16,25 +15,26 @@ POINTS = 400 / log(10)
 """For each unit of log strength: Elo's scale."""
 
 
-def standings(schedule: Schedule, outcomes: Outcomes, seats: int, deals: Sequence[int]) -> tuple[Rating, ...]:
+def standings(schedule: Schedule, outcomes: Outcomes) -> tuple[Rating, ...]:
     """Best first. A game that nobody won says nothing about strength."""
     labels = schedule.plan.levels
+    (seats,) = schedule.plan.sittings
     index = {label: at for at, label in enumerate(labels)}
-    tables = np.zeros((len(deals), seats), np.intp)
-    wins = np.zeros((len(deals), seats))
-    wrong = Counter[str]()
-    unfinished = Counter[str]()
-    for at, deal in enumerate(deals):
-        games = schedule.games_of(seats, deal, schedule.rows[0])
-        table = schedule.fixture(games[0]).seating
-        tables[at] = [index[label] for label in table]
-        for rotation, game in enumerate(games):
-            outcome = outcomes[game]
-            for place, label in enumerate(table):
-                seat = (place + rotation) % seats + 1
-                wins[at, place] += outcome.winner == seat
-                wrong[label] += outcome.wrong_accusations(seat)
-                unfinished[label] += not outcome.finished
+    # By a player's place at the table, and by rotation.
+    seat_numbers = (np.arange(seats)[:, None] + np.arange(seats)) % seats + 1
+    some_tables = []
+    some_wins = []
+    wrong = np.zeros(len(labels), np.int64)
+    unfinished = np.zeros(len(labels), np.int64)
+    for _, games, ends in whole_deals(schedule, outcomes, seats):
+        seatings = (schedule.fixture(game).seating for game in games[:, 0, 0].tolist())
+        table = np.array([[index[label] for label in seating] for seating in seatings], np.intp)
+        some_tables.append(table)
+        some_wins.append((ends["winner"] == seat_numbers).sum(axis=2, dtype=np.int8))
+        np.add.at(wrong, table, ((ends["wrong"] >> seat_numbers) & 1).sum(axis=2))
+        np.add.at(unfinished, table, (ends["state"] == UNFINISHED).sum(axis=2))
+    tables = np.concatenate(some_tables)
+    wins = np.concatenate(some_wins).astype(float)
 
     logs, covariance = fit(tables, wins, len(labels))
     deals_played = np.bincount(tables.ravel(), minlength=len(labels)).tolist()
@@ -60,8 +60,8 @@ def standings(schedule: Schedule, outcomes: Outcomes, seats: int, deals: Sequenc
             deals_played[at] * seats,
             won[at] / max(1, deals_played[at] * seats),
             *lead_of(at, behind),
-            wrong_accusations=wrong[labels[at]],
-            unfinished=unfinished[labels[at]],
+            wrong_accusations=int(wrong[at]),
+            unfinished=int(unfinished[at]),
         )
         for at, behind in zip(best_first, [*best_first[1:], None], strict=True)
     )

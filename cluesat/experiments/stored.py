@@ -1,8 +1,13 @@
 """An experiment read back from its folder, without playing."""
 
+from collections.abc import Iterator
+from itertools import islice
+
 from cluesat.errors import InputError, located
 from cluesat.experiments.folder import Folder
-from cluesat.experiments.records import history_of
+from cluesat.experiments.plan import Plan
+from cluesat.experiments.played import played_of
+from cluesat.experiments.records import Record, history_of
 from cluesat.experiments.results import Results
 from cluesat.experiments.schedule import Schedule
 from cluesat.experiments.simulation import Simulation
@@ -12,6 +17,8 @@ from cluesat.game.chance import Luck
 from cluesat.game.replay import replayed
 from cluesat.model.arguments import file_path
 from cluesat.notation.files import FilePath, source_of
+
+RECORDS_AT_ONCE = 1000
 
 
 def load_results(folder: FilePath) -> Results:
@@ -28,7 +35,7 @@ def redraw(folder: FilePath) -> Results:
 
 def write_tables(folder: Folder, tally: Tally) -> Results:
     results = tally.results(folder.manifest().software)
-    save_games(folder.path / "games.csv", tally.schedule, folder.records(tally.plan))
+    save_games(folder.path / "games.csv", tally.schedule, tally.outcomes)
     save_rows(folder.path / "rows.csv", results)
     results.save_report(folder.path / "report.html")
     return results
@@ -47,19 +54,27 @@ def recorded_game(folder: FilePath, game: int) -> Simulation:
     return Simulation(state, fixture.seating, Luck(plan.seed, record.deal))
 
 
+def tally_of(plan: Plan, records: Iterator[Record]) -> Tally:
+    tally = Tally(plan, with_seconds=True)
+    while played := played_of(islice(records, RECORDS_AT_ONCE), tally.schedule):
+        tally.add(played)
+    return tally
+
+
 def _tally(folder: Folder) -> Tally:
     plan = folder.manifest().arguments
-    tally = Tally(plan)
-    recorded = 0
-    for record in folder.records(plan):
-        tally.add(record)
-        recorded += 1
-    if recorded == tally.schedule.total:
-        return tally
-    if not tally.whole_deals():
+    tally = tally_of(plan, folder.records(plan))
+    whole = tally.whole_deals()
+    if not whole:
         raise InputError(f"{source_of(folder.path)}: no deal has been played by every row yet. Resume the run")
-    whole = Tally(plan)  # A study's sums cannot tell the deals apart, so they are made again.
-    for record in folder.records(plan):
-        if tally.is_whole(tally.schedule.fixture(record.game).players, record.deal):
-            whole.add(record)
-    return whole
+    if not plan.inference or tally.games == tally.schedule.total:
+        return tally
+    counted = {players: set(deals) for players, deals in whole.items()}
+
+    def without_study_unless_whole(record: Record) -> Record:
+        """A study's sums cannot tell the deals apart, so they are made again."""
+        if record.deal not in counted.get(tally.schedule.block_of(record.game).players, ()):
+            record.study = None
+        return record
+
+    return tally_of(plan, map(without_study_unless_whole, folder.records(plan)))

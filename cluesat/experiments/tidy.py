@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from cluesat.experiments.games import Cells, parameter_cells
+from cluesat.experiments.columns import Cells, parameter_cells
 from cluesat.experiments.intervals import Interval
 from cluesat.experiments.results import Results
 

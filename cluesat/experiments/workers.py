@@ -28,6 +28,8 @@ class Pool(NamedTuple):
     """How many batches to keep under way. It is asked at least once a second, and raises if all hope is gone."""
     place: Place
     result: Callable[[Future[Any]], Any] = Future.result
+    seconds_to_hand_out: float = 0.0
+    """What a batch costs the one process that all must pass through."""
 
 
 def _here(function: Callable[..., Any], *arguments: Any) -> Future[Any]:

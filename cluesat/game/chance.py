@@ -7,6 +7,12 @@ from cluesat.model.deck import Trio
 from cluesat.model.stream import Stream
 from cluesat.model.table import Table
 
+DEAL_PURPOSE = "deal"
+
+
+def seat_purpose(seat: int) -> str:
+    return f"seat {seat}"
+
 
 class Dice(Protocol):
     def roll(self, turn: int) -> tuple[int, ...]:
@@ -19,8 +25,13 @@ class Luck(NamedTuple):
     seed: int
     deal: int = 1
 
+    @property
+    def prefix(self) -> str:
+        """With a purpose after it, it is the seed of a generator."""
+        return f"{self.seed}/{self.deal}/"
+
     def generator(self, purpose: str) -> Random:
-        return Stream(f"{self.seed}/{self.deal}/{purpose}")
+        return Stream(self.prefix + purpose)
 
     def roll(self, turn: int) -> tuple[int, ...]:
         return _two_dice(self.generator(f"dice {turn}"))

@@ -8,7 +8,7 @@ from cluesat.deduction.notebook import Notebook, check_notebook
 from cluesat.deduction.rule_sets import RuleSet
 from cluesat.errors import InputError
 from cluesat.game.actions import ACCUSE, ASK, END, MOVE, SHOW, Action, check_details, naming_cards
-from cluesat.game.chance import Dice, Luck, highest_roller, shuffle_and_deal
+from cluesat.game.chance import DEAL_PURPOSE, Dice, Luck, highest_roller, shuffle_and_deal
 from cluesat.game.guessing import Guess
 from cluesat.game.history import History, Walk
 from cluesat.game.pieces import Pieces
@@ -351,7 +351,7 @@ apply_checked = State._apply_checked
 
 def dealt(table: Table, luck: Luck, start: Start | None) -> State:
     """A new game, on the board if there is a start."""
-    deal = shuffle_and_deal(table, luck.generator("deal"))
+    deal = shuffle_and_deal(table, luck.generator(DEAL_PURPOSE))
     if start is None:
         return State(History(table, deal), luck, table.players[0])
     if start.first == ROLL:

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from cluesat.deduction.rule_sets import rule_set
 from cluesat.deduction.seat_notebook import SeatNotebook
 from cluesat.errors import InputError, PlayerError, blame
-from cluesat.game.chance import Luck
+from cluesat.game.chance import Luck, seat_purpose
 from cluesat.game.history import History
 from cluesat.game.state import State
 from cluesat.model.arguments import text
@@ -40,7 +40,7 @@ class Chair:
         self.renew_player()
         name = history.table.players[number - 1]
         self.notebook = SeatNotebook(history.seen_by(name), self._consult(lambda: rule_set(self.player.level)))
-        self.seat = Seat(name, self.notebook, luck.generator(f"seat {number}"))
+        self.seat = Seat(name, self.notebook, luck.generator(seat_purpose(number)))
         self._hand = self.notebook.hand
         self._names = names_of(history.table)
 

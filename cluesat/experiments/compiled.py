@@ -1,0 +1,173 @@
+"""The games of a batch that a kernel can play: from fixtures to its arrays, and from those to results."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from time import thread_time
+
+import msgspec
+import numpy as np
+
+from cluesat.deduction.levels import SEEN
+from cluesat.deduction.rule_sets import ignores_order
+from cluesat.experiments.plan import Plan, Sitting
+from cluesat.experiments.played import Played, RowKey
+from cluesat.experiments.question_log import QuestionLog
+from cluesat.experiments.records import Record
+from cluesat.experiments.schedule import Fixture
+from cluesat.experiments.speeding import Standard
+from cluesat.game.chance import DEAL_PURPOSE, Luck, seat_purpose
+from cluesat.kernels import games as kernel
+from cluesat.kernels.compiling import Numbers, Words
+from cluesat.kernels.rules import LABELS, TOO_HARD
+from cluesat.kernels.twister import seeded
+from cluesat.model.stream import key_of
+from cluesat.players.standard import Bluffer, MostCrosses
+
+DEALS_AT_ONCE = 100
+"""So few that the state of their generators stays in the processor's cache."""
+
+_STYLES: dict[type, int] = {MostCrosses: kernel.MOST_CROSSES, Bluffer: kernel.BLUFFER}
+
+
+class CompiledGames:
+    """Plays at one table size, and adds to `played` and, if there are any, to `lines`."""
+
+    def __init__(
+        self,
+        plan: Plan,
+        sitting: Sitting,
+        players: Mapping[str, Standard],
+        played: Played,
+        lines: dict[int, bytes] | None,
+    ) -> None:
+        self._plan = plan
+        self._sitting = sitting
+        self._players = players
+        self._played = played
+        self._lines = lines
+        deck = sitting.table.deck
+        categories = np.array([deck.mask(cards) for cards in deck.categories], np.uint64).view(np.int64)
+        self._table = kernel.Table(categories, sitting.table.answering == "everyone", sitting.turn_limit)
+        self.handed_back: list[int] = []
+        """The games whose clues were too many or too tangled for the kernel."""
+
+    def play(self, fixtures: Mapping[int, Fixture]) -> None:
+        """By the numbers of their games, in order."""
+        for some in _by_deals(fixtures):
+            started = thread_time()
+            deals = list(dict.fromkeys(fixture.deal for fixture in some.values()))
+            state = _generators(self._plan.seed, deals, self._sitting.players)
+            first_columns = {deal: at * (self._sitting.players + 1) for at, deal in enumerate(deals)}
+            by_row = defaultdict[str, dict[int, Fixture]](dict)
+            for game, fixture in some.items():
+                by_row[fixture.player][game] = fixture
+            shared_seconds = (thread_time() - started) / len(some)
+            for label, row in by_row.items():
+                columns = np.array([first_columns[fixture.deal] for fixture in row.values()])
+                self._play_row(label, row, state, columns, shared_seconds)
+
+    def _play_row(
+        self, label: str, row: dict[int, Fixture], state: Words, columns: Numbers, shared_seconds: float
+    ) -> None:
+        seats = self._sitting.players
+        notes_rules = label in self._plan.whole_of.values()
+        seatings: dict[tuple[str, ...], int] = {}
+        choices = [seatings.setdefault(fixture.seating, len(seatings)) for fixture in row.values()]
+        described = np.array([[_described(self._players[name], notes_rules) for name in one] for one in seatings])
+        endings = kernel.Endings(
+            turns=np.zeros(len(row), np.int64),
+            winners=np.zeros(len(row), np.int64),
+            questions=np.zeros(len(row), np.int64),
+            fired=np.zeros((len(row), seats), np.int64),
+            hands=np.zeros((len(row), seats + 1), np.int64),
+            log=np.empty((len(row), 0 if self._lines is None else self._sitting.turn_limit), np.int64),
+        )
+        kernel.play_games(self._table, state, columns[:0], described[:0], endings)  # Any compiling is not timed.
+        started = thread_time()
+        kernel.play_games(self._table, state, columns, described[choices], endings)
+        seconds = (thread_time() - started) / len(row) + shared_seconds
+
+        games = np.array(list(row))
+        too_hard = (endings.fired & TOO_HARD).any(axis=1)
+        if too_hard.any():
+            self.handed_back += games[too_hard].tolist()
+            games = games[~too_hard]
+            endings = kernel.Endings(*(column[~too_hard] for column in endings))
+            row = {game: row[game] for game in games.tolist()}
+        fired = _rules_fired(row, endings) if notes_rules else None
+        self._add(RowKey(label, seats), games, endings, seconds, fired)
+        if self._lines is not None:
+            self._lines.update(self._lines_of(row, endings, round(seconds, 6), fired))
+
+    def _add(
+        self, key: RowKey, games: Numbers, endings: kernel.Endings, seconds: float, fired: list[list[str]] | None
+    ) -> None:
+        played = self._played
+        played.games.extend(games.tolist())
+        played.turns.extend(endings.turns.tolist())
+        played.winners.extend(endings.winners.tolist())
+        played.wrong.extend([0] * len(games))
+        played.finished.extend((endings.winners > 0).tolist())
+        played.seconds.extend([round(seconds, 6)] * len(games))
+        played.games_by_row[key] += len(games)
+        played.microseconds_by_row[key] += round(seconds * 1e6 * len(games))
+        played.fired[key].update(*fired or ())
+
+    def _lines_of(
+        self, row: dict[int, Fixture], endings: kernel.Endings, seconds: float, fired: list[list[str]] | None
+    ) -> Iterator[tuple[int, bytes]]:
+        transcripts = _log_for(self._sitting.table).transcripts(endings)
+        players = self._sitting.players if len(self._plan.sittings) > 1 else msgspec.UNSET
+        ends = zip(row.items(), endings.turns.tolist(), endings.winners.tolist(), transcripts, strict=True)
+        for at, ((game, (deal, player, seat, _)), turns, winner, transcript) in enumerate(ends):
+            record = Record(game, deal, player, seat, turns, winner or None, [], winner > 0, seconds, transcript)
+            record.players = players
+            if fired:
+                record.fired = fired[at]
+            yield game, msgspec.json.encode(record)
+
+
+_log_for = lru_cache(maxsize=4)(QuestionLog)
+
+
+def _by_deals(fixtures: Mapping[int, Fixture]) -> Iterator[dict[int, Fixture]]:
+    some: dict[int, Fixture] = {}
+    last_deal = 0
+    for game, fixture in fixtures.items():
+        if fixture.deal > last_deal:
+            if some:
+                yield some
+            some = {}
+            last_deal = fixture.deal + DEALS_AT_ONCE - 1
+        some[game] = fixture
+    if some:
+        yield some
+
+
+def _generators(seed: int, deals: Sequence[int], seats: int) -> Words:
+    purposes = [*map(seat_purpose, range(1, seats + 1)), DEAL_PURPOSE]
+    keys = [key_of(prefix + purpose) for prefix in [Luck(seed, deal).prefix for deal in deals] for purpose in purposes]
+    lengths = (np.array(list(map(len, keys))) + 3) // 4
+    width = 4 * int(lengths.max())
+    highest_first = np.frombuffer(b"".join([key.rjust(width, b"\0") for key in keys]), ">u4").reshape(len(keys), -1)
+    return seeded(highest_first[:, ::-1].astype(np.uint32), lengths)
+
+
+def _described(player: Standard, notes_rules: bool) -> tuple[int, int, int]:
+    """As the kernel's RULES, STYLE and IS_EAGER."""
+    rules = sum(1 << LABELS.index(label) for label in player.rules.labels)
+    return rules, _STYLES.get(player.class_, kernel.STANDARD), int(notes_rules or not ignores_order(player.rules))
+
+
+def _rules_fired(row: dict[int, Fixture], endings: kernel.Endings) -> list[list[str]]:
+    """For each game, in the row's player's seat or else in any."""
+    anywhere = np.bitwise_or.reduce(endings.fired, axis=1).tolist()
+    by_seat = endings.fired.tolist()
+    seats = (fixture.seat for fixture in row.values())
+    return [_labels_of(anywhere[at] if seat is None else by_seat[at][seat - 1]) for at, seat in enumerate(seats)]
+
+
+@lru_cache(maxsize=512)
+def _labels_of(fired: int) -> list[str]:
+    return sorted(label for bit, label in enumerate(LABELS) if (fired >> bit) & 1 or label == SEEN.label)

@@ -1,0 +1,55 @@
+"""The two decorators that compile a function, and sets of cards as 64 bits."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from cluesat.kernels.switch import source_stamp
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+Numbers = NDArray[np.int64]
+"""Also for sets of cards, a bit a card. The 64th card is the sign, so sets are never compared for size."""
+Words = NDArray[np.uint32]
+Floats = NDArray[np.float64]
+
+
+def kernel(function: F) -> F:
+    """For a function that Python calls. Its compiled code is kept on disk if there is anywhere to write."""
+    # numba watches only the function's own file, and not those of what it calls. The name is part of the cache's.
+    function.__qualname__ += f"_{source_stamp()}"
+    try:
+        return cast(F, njit(function, cache=True, nogil=True))
+    except RuntimeError:
+        return cast(F, njit(function, nogil=True))
+
+
+def inner(function: F) -> F:
+    """For one that only kernels call. It may make no array, and so need not count references to those it is given."""
+    return cast(F, njit(function, _nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True))
+
+
+@inner
+def size(cards: int) -> int:
+    count = 0
+    while cards:
+        cards &= cards - 1
+        count += 1
+    return count
+
+
+@inner
+def nth(cards: int, skipped: int) -> int:
+    """The set of the one card that has so many others before it."""
+    for _ in range(skipped):
+        cards &= cards - 1
+    return cards & -cards
+
+
+@inner
+def number_of(card: int) -> int:
+    """From the set of one card."""
+    return size(card - 1)

@@ -1,0 +1,67 @@
+"""Whether the kernels are in use. They are loaded when a run would gain by it, and from then on always used."""
+
+import os
+from functools import cache
+from hashlib import sha256
+from importlib import import_module
+from pathlib import Path
+
+from cluesat.errors import InputError
+from cluesat.extras import need
+from cluesat.model.words import quoted
+
+SETTING = "CLUESAT_KERNELS"
+SECONDS_TO_COMPILE = 6.0
+SECONDS_TO_LOAD = 1.2
+
+_FOLDER = Path(__file__).parent
+
+
+class _State:
+    loaded = False
+    setting: str | None = None
+
+
+def are_on() -> bool:
+    if _State.setting is None:
+        _read_setting()
+    return _State.loaded
+
+
+def are_allowed() -> bool:
+    are_on()
+    return _State.setting != "never"
+
+
+def turn_on() -> bool:
+    """False if numba is missing or will not load, as beside a numpy that is newer than it knows."""
+    if are_allowed() and not _State.loaded:
+        try:
+            import_module("numba")
+        except (ImportError, OSError):
+            return False
+        _State.loaded = True
+    return _State.loaded
+
+
+def seconds_to_start() -> float:
+    """About how long a process waits for its first kernel."""
+    is_cached = any(_FOLDER.glob(f"__pycache__/*{source_stamp()}*.nbi"))
+    return SECONDS_TO_LOAD if is_cached else SECONDS_TO_COMPILE
+
+
+@cache
+def source_stamp() -> str:
+    source = b"".join(file.read_bytes() for file in sorted(_FOLDER.glob("*.py")))
+    return sha256(source).hexdigest()[:12]
+
+
+def _read_setting() -> None:
+    setting = os.environ.get(SETTING) or "auto"
+    if setting not in ("auto", "always", "never"):
+        raise InputError(f"{SETTING} is auto, always or never, not {quoted(setting)}")
+    if setting == "always":
+        need("fast", f"{SETTING}=always")
+    _State.setting = setting
+    if setting == "always":
+        turn_on()
