@@ -1,20 +1,21 @@
 """Model counting with CP-SAT: all the deals that fit a notebook, or a well-spread sample of them."""
 
+import threading
+from functools import lru_cache
 from importlib.metadata import version
 from typing import NamedTuple
 
 import numpy as np
 from ortools.sat.python import cp_model
 
-from cluesat.counting.deals import Deals, Indices, as_array
+from cluesat.counting.deals import Deals, as_array
 from cluesat.deduction.grid import Grid
 from cluesat.deduction.sat.backbone import Backbone
-from cluesat.deduction.sat.encoding import cardinalities
 from cluesat.deduction.view import View
 from cluesat.errors import ClueError
 from cluesat.model.bits import members
 
-DIGIT, DIGITS = 5, 12  # The bits that hold a card's place, and how many cards fit in one of the solver's sums.
+LARGEST_WORD = 2**62
 
 # Under the default search, the first solutions are near copies of one deal. These settings restart after
 # every conflict and choose every branch at random. With two workers, enumeration misses solutions.
@@ -40,61 +41,106 @@ class Sample(NamedTuple):
 class _Collector(cp_model.CpSolverSolutionCallback):
     def __init__(self, words: list[cp_model.FlatIntExpr], limit: int) -> None:
         super().__init__()
-        self._words, self._limit = words, limit
-        self.found: list[list[int]] = []
+        self._words = words
+        self._wanted = limit * len(words)
+        self.values: list[int] = []
+        """Of each word, solution by solution."""
 
-    def on_solution_callback(self) -> None:
-        self.found.append([self.value(word) for word in self._words])
-        if len(self.found) == self._limit:
+    def OnSolutionCallback(self) -> None:  # The solver calls this name, and the usual one only by way of it.
+        values = self.values
+        for word in self._words:
+            values.append(self.Value(word))
+        if len(values) == self._wanted:
             self.stop_search()
 
 
 class _Model(cp_model.CpModel):
+    """So many Boolean variables. They take longer to make than their constraints, so a model is used again."""
+
+    def __init__(self, variables: int) -> None:
+        super().__init__()
+        self.booleans = [self.new_bool_var("") for _ in range(variables)]
+
     def _add_pre_pep8_methods(self) -> None:
         """Making these old aliases, which nothing here calls, costs a tenth of a whole enumeration."""
 
 
-def _words(chosen: dict[int, cp_model.IntVar], width: int) -> tuple[list[cp_model.FlatIntExpr], Indices, Indices]:
-    """Sums whose digits say which of its open places each open card has; those cards; and those places.
+class _Models(threading.local):
+    def __init__(self) -> None:
+        self.of_size = lru_cache(maxsize=256)(_Model)
+
+
+_models = _Models()
+
+
+class _Reading:
+    """Sums whose digits say which of its open places each open card has.
 
     Reading a solution costs more than finding it, so it is read in as few terms and calls as will do.
     """
-    rows: dict[int, list[int]] = {}
-    for cell in chosen:
-        rows.setdefault(cell % width, []).append(cell)
-    cells = list(rows.values())
-    places = np.zeros((len(rows), 2**DIGIT), np.intp)
-    words = []
-    for at, row in enumerate(cells):
-        places[at, : len(row)] = [cell // width for cell in row]
-    for start in range(0, len(cells), DIGITS):
-        some = enumerate(cells[start : start + DIGITS])
-        terms = {cell: choice << (DIGIT * at) for at, row in some for choice, cell in enumerate(row) if choice}
-        total = cp_model.LinearExpr.weighted_sum([chosen[cell] for cell in terms], list(terms.values()))
-        words.append(cp_model.FlatIntExpr(total))
-    return words, np.array(list(rows)), places
+
+    def __init__(self, rows: dict[int, dict[int, cp_model.IntVar]]) -> None:
+        """For each open card, the variable of each of its open places."""
+        self._cards = list(rows)
+        self._places = [list(row) for row in rows.values()]
+        self._word_of: list[int] = []
+        self._units: list[int] = []
+        sums: list[tuple[list[cp_model.IntVar], list[int]]] = []
+        unit = LARGEST_WORD
+        for row in rows.values():
+            if unit * len(row) > LARGEST_WORD:
+                sums.append(([], []))
+                unit = 1
+            variables, coefficients = sums[-1]
+            variables += list(row.values())[1:]
+            coefficients += range(unit, unit * len(row), unit)
+            self._word_of.append(len(sums) - 1)
+            self._units.append(unit)
+            unit *= len(row)
+        self.words = [cp_model.FlatIntExpr(cp_model.LinearExpr.weighted_sum(*terms)) for terms in sums]
+
+    def fill(self, deals: Deals, values: list[int]) -> None:
+        counts = np.array(list(map(len, self._places)))
+        choices = np.array(values).reshape(len(deals), -1)[:, self._word_of] // self._units % counts
+        places = np.array([place for some in self._places for place in some])
+        deals[:, self._cards] = places[counts.cumsum() - counts + choices]
+
+
+def _model_of(view: View) -> tuple[_Model, _Reading]:
+    """A variable for each open cell. To change their order, or that of the constraints, is to change seeded games."""
+    layout = view.layout
+    cells = list(members(view.unknown))
+    model = _models.of_size(len(cells))
+    model.proto.constraints.clear()
+    chosen = dict(zip(cells, model.booleans, strict=True))
+    rows: dict[int, dict[int, cp_model.IntVar]] = {}
+    for cell, variable in chosen.items():
+        place, card = divmod(cell, layout.width)
+        rows.setdefault(card, {})[place] = variable
+
+    for card in sorted(rows):
+        model.add_exactly_one(list(rows[card].values()))
+    before = 0
+    for holder, least, most, _ in layout.holders:
+        if count := (holder & view.unknown).bit_count():
+            its_variables = model.booleans[before : before + count]
+            before += count
+            held = (holder & view.yes).bit_count()
+            if least - held == most - held == 1:
+                model.add_exactly_one(its_variables)
+            else:
+                model.add_linear_constraint(cp_model.LinearExpr.sum(its_variables), least - held, most - held)
+    for need in view.needs:
+        model.add_bool_or([chosen[cell] for cell in members(need & view.unknown)])
+    return model, _Reading(rows)
 
 
 def enumerate_deals(view: View, limit: int, seed: int) -> Sample:
-    """Up to `limit` deals that fit a notebook's view."""
+    """Up to `limit` deals that fit the view of a perfect notebook."""
     layout = view.layout
     if not view.unknown:
         return Sample(as_array([view.yes], layout), True)
-    model = _Model()
-    chosen = {cell: model.new_bool_var("") for cell in members(view.unknown)}
-
-    def open_cells(cells: int) -> list[cp_model.IntVar]:
-        return [chosen[cell] for cell in members(cells & view.unknown)]
-
-    for cells, least, most in cardinalities(layout):
-        held = (cells & view.yes).bit_count()
-        if cells & view.unknown and least - held == most - held == 1:
-            model.add_exactly_one(open_cells(cells))
-        elif cells & view.unknown:
-            model.add_linear_constraint(cp_model.LinearExpr.sum(open_cells(cells)), least - held, most - held)
-    for need in view.needs:
-        model.add_bool_or(open_cells(need))
-
+    model, reading = _model_of(view)
     solver = cp_model.CpSolver()
     work = max(LEAST_WORK, WORK_A_DEAL * limit)
     if not solver.parameters.merge_text_format(f"{PARAMETERS} max_deterministic_time: {work} random_seed: {seed}"):
@@ -102,15 +148,10 @@ def enumerate_deals(view: View, limit: int, seed: int) -> Sample:
         raise ClueError(
             f"OR-Tools {version('ortools')} lacks a setting that smart needs. Install 9.15, or use smart-exact"
         )
-    words, cards, places = _words(chosen, layout.width)
-    collector = _Collector(words, limit)
+    collector = _Collector(reading.words, limit)
     status = solver.solve(model, collector)
-    if not collector.found:  # Out of time on a pigeonhole, which the backbone can get through.
+    if not collector.values:  # Out of time on a pigeonhole, which the backbone can get through.
         return Sample(as_array([Backbone(layout).find(Grid.from_view(view))], layout), False)
-
-    at = np.arange(len(cards))
-    sums = np.array(collector.found)[:, at // DIGITS]
-    choices = (sums >> (DIGIT * (at % DIGITS))) % 2**DIGIT
-    deals = as_array([view.yes], layout).repeat(len(choices), axis=0)
-    deals[:, cards] = places[at, choices]
+    deals = as_array([view.yes], layout).repeat(len(collector.values) // len(reading.words), axis=0)
+    reading.fill(deals, collector.values)
     return Sample(deals, status == cp_model.OPTIMAL and len(deals) < limit)

@@ -26,7 +26,7 @@ def envelope_weights(counted: Layers, budget: Budget) -> dict[int, float]:
     stands_for = {cards[0]: cards for cards in alike.values()}
     by_slot = [found for slot in slots if (found := [card for card in stands_for if card & slot])]
     known = counted.ticks >> layout.envelope_shift
-    passes = _within_memory(by_slot, max((len(layer.reach) for layer in counted.layers), default=1))
+    passes = _within_memory(by_slot, max((layer.child.shape[1] for layer in counted.layers), default=1))
     weights = {}
     steps_a_pass = budget.left / len(passes)  # The passes are alike, so the first tells if all would be too much.
     for followed in passes:
@@ -55,7 +55,7 @@ def _count(counted: Layers, followed: int, slots: list[int], budget: Budget) -> 
     ways = np.ones((counted.ends + 1, 1))
     ways[-1] = 0
     earlier = followed
-    for move, places, child, reach in reversed(counted.layers):
+    for move, places, child in reversed(counted.layers):
         card = 1 << move.card
         slot = next(slot for slot in slots if slot & card)
         earlier &= ~card
@@ -64,7 +64,7 @@ def _count(counted: Layers, followed: int, slots: list[int], budget: Budget) -> 
         joined = [n for n, chosen in enumerate(columns) if card & followed and not chosen & slot]
         budget.spend(0.001 * child.size * (len(kept) + len(joined)) + 0.2 * len(columns))
         after = ways
-        ways = np.zeros((len(reach) + 1, len(kept) + len(joined)))
+        ways = np.zeros((child.shape[1] + 1, len(kept) + len(joined)))
         same = after if len(kept) == len(columns) else after[:, kept]
         for place, children in zip(places, child, strict=True):
             if place != envelope:

@@ -16,14 +16,17 @@ class Fitting(ABC):
 
     layout: Layout
     exact: bool
-    chances: Floats
-    """By card and place."""
     error = 0.0
     count_error = 0.0
 
     @property
     @abstractmethod
     def count(self) -> int: ...
+
+    @property
+    @abstractmethod
+    def chances(self) -> Floats:
+        """By card and place."""
 
     def draw(self, count: int, random: Random) -> Deals:
         """Independent deals, which are exactly uniform if the count is exact."""

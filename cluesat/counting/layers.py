@@ -30,8 +30,6 @@ class Layer(NamedTuple):
     places: list[int]
     child: Indices
     """The state of the next layer that each choice leads to; one past the last if it leads nowhere."""
-    reach: Floats
-    """The ways to reach each state."""
 
 
 class Layers(Fitting):
@@ -47,42 +45,64 @@ class Layers(Fitting):
         narrow = scheme.bits < 64
         steps_a_choice = 0.06 if narrow else 0.5 + scheme.bits / 1000
         states = np.array([scheme.start], np.int64 if narrow else object)
-        reach: Floats = np.ones(1)
         for move in scheme.moves:
             budget.spend(steps_a_choice * len(states) * len(move.fields) + STEPS_A_LAYER)
             states, child = _advance(states, move, scheme)
             if len(states) > (MAX_STATES if narrow else MAX_STATES // 10):
                 raise OverBudget
-            self.layers.append(Layer(move, [field.place for field in move.fields], child, reach))
-            arriving = np.bincount(child.ravel(), np.concatenate([reach] * len(child)), len(states) + 1)
-            reach = np.asarray(arriving, float)[:-1]
+            self.layers.append(Layer(move, [field.place for field in move.fields], child))
         self.ends = len(states)
         self._tilt: Floats | None = None
-        self.chances, self.weight, self._ways = self._count_back()
+        self._chances: Floats | None = None
+        self._reaches: list[Floats] = []
+        self._ways: list[Floats] = []
+        self.weight = self._count_back()
 
-    def _count_back(self) -> tuple[Floats, float, list[Floats]]:
-        """Each cell's chance, the number of deals, and for each layer the ways to finish from its children."""
-        cells = np.zeros((self.layout.width, len(self.layout.shifts)))
+    def _options(self, layer: Layer, ways: Floats) -> Floats:
+        """For each choice and state, the ways to finish."""
+        options = ways.take(layer.child)
+        return options if self._tilt is None else options * self._tilt[layer.move.card, layer.places, None]
+
+    def _count_back(self) -> float:
+        """The number of deals. For each layer, it keeps the ways to finish from its children."""
         kept = []
         ways = np.ones(self.ends + 1)
         ways[-1] = 0
-        for move, places, child, reach in reversed(self.layers):
+        for layer in reversed(self.layers):
             kept.append(ways)
-            options = ways[child] if self._tilt is None else ways[child] * self._tilt[move.card, places, None]
-            cells[move.card, places] = options @ reach
-            ways = np.zeros(len(reach) + 1)
-            options.sum(axis=0, out=ways[:-1])
-        rows = cells.sum(axis=1, keepdims=True)
-        cells /= np.where(rows, rows, 1)
-        for card, place in self.layout.numbers(self.ticks):
-            cells[card, place] = 1
-        return cells, float(ways[0]), kept[::-1]
+            options = self._options(layer, ways)
+            ways = np.zeros(options.shape[1] + 1)
+            np.add.reduce(options, out=ways[:-1])
+        self._ways = kept[::-1]
+        return float(ways[0])
+
+    @property
+    def reaches(self) -> list[Floats]:
+        """For each layer, the ways to reach each of its states. Drawing deals has no need of them."""
+        if not self._reaches:
+            found: list[Floats] = [np.ones(1)]
+            for layer, ways in zip(self.layers, self._ways, strict=True):
+                arriving = np.bincount(layer.child.ravel(), np.concatenate([found[-1]] * len(layer.child)), len(ways))
+                found.append(np.asarray(arriving, float)[:-1])
+            self._reaches[:] = found[:-1]  # In place, since tilted twins share them.
+        return self._reaches
+
+    @property
+    def chances(self) -> Floats:
+        if self._chances is None:
+            cells = np.zeros((self.layout.width, len(self.layout.shifts)))
+            for layer, ways, reach in zip(self.layers, self._ways, self.reaches, strict=True):
+                cells[layer.move.card, layer.places] = self._options(layer, ways) @ reach
+            rows = cells.sum(axis=1, keepdims=True)
+            cells /= np.where(rows, rows, 1)
+            for card, place in self.layout.numbers(self.ticks):
+                cells[card, place] = 1
+            self._chances = cells
+        return self._chances
 
     @cached_property
     def _whole_ways(self) -> list[Integers]:
-        """The same ways as whole numbers, with the total first. Floats hold them exactly up to 2^53."""
-        if self.weight < 2**53:
-            return [np.array([int(self.weight)]), *(ways.astype(np.int64) for ways in self._ways)]
+        """The same ways as whole numbers, with the total first. Floats hold them exactly only up to 2^53."""
         found = [np.append(np.ones(self.ends, np.int64), 0)]
         for layer in reversed(self.layers):
             ways = found[-1]
@@ -99,7 +119,8 @@ class Layers(Fitting):
         twin = copy.copy(self)
         twin._tilt = tilt
         twin.exact = False
-        twin.chances, twin.weight, twin._ways = twin._count_back()
+        twin.weight = twin._count_back()
+        twin._chances = None
         return twin
 
     def _sampled(self, limit: int, random: Random) -> Deals:
@@ -108,34 +129,41 @@ class Layers(Fitting):
         return self._drawn(limit, random)
 
     def _drawn(self, count: int, random: Random) -> Deals:
-        generator = np.random.default_rng(random.getrandbits(64))
-        if not self.exact:
-            return self._walk(np.zeros(count), generator)
-        if self.count < 2**63:
-            return self._walk(generator.integers(self.count, size=count), None)
-        return self._walk(np.array([random.randrange(self.count) for _ in range(count)], object), None)
+        if self.exact:
+            return self._walk(drawn_ranks(self.count, count, random), None)
+        return self._walk(np.zeros(count), np.random.default_rng(random.getrandbits(64)))
 
     def _walk(self, ranks: Integers, generator: np.random.Generator | None) -> Deals:
         """The deals with these ranks. Tilted ways are not whole, so then each choice is drawn afresh."""
         deals = as_array([self.ticks], self.layout).repeat(len(ranks), axis=0)
-        state, each = np.zeros(len(ranks), np.intp), np.arange(len(ranks))
-        for layer, ways in zip(self.layers, self._whole_ways[1:] if self.exact else self._ways, strict=True):
+        state = np.zeros(len(ranks), np.intp)
+        each = np.arange(len(ranks))
+        all_ways: list[Integers] = self._whole_ways[1:] if self.exact and self.weight >= 2**53 else self._ways
+        if all_ways is self._ways:
+            ranks = ranks.astype(float)
+        for layer, ways in zip(self.layers, all_ways, strict=True):
             children = layer.child.take(state, axis=1)
-            options = ways[children].astype(ranks.dtype, copy=False)
+            options = ways.take(children).astype(ranks.dtype, copy=False)
             if self._tilt is not None:
                 options *= self._tilt[layer.move.card, layer.places, None]
+            ends = options.cumsum(axis=0)
             if generator:
-                ranks = generator.random(len(ranks)) * options.sum(axis=0)
-            choice, going = np.zeros(len(ranks), np.intp), np.ones(len(ranks), bool)
-            for option in options[:-1]:
-                going &= ranks >= option
-                ranks = ranks - option * going
-                choice += going
-            deals[:, layer.move.card] = np.array(layer.places)[choice]
-            state = children[choice, each]
+                ranks = generator.random(len(ranks)) * ends[-1]
+            choice = np.add.reduce(ends[:-1] <= ranks)
+            chosen = choice * len(ranks) + each
+            ranks = ranks - (ends - options).take(chosen)
+            deals[:, layer.move.card] = np.array(layer.places, np.int8).take(choice)
+            state = children.take(chosen)
             if ranks.dtype == object and ways.dtype != object:
                 ranks = ranks.astype(np.int64)
         return deals
+
+
+def drawn_ranks(deals: int, count: int, random: Random) -> Integers:
+    generator = np.random.default_rng(random.getrandbits(64))
+    if deals < 2**63:
+        return generator.integers(deals, size=count)
+    return np.array([random.randrange(deals) for _ in range(count)], object)
 
 
 def _advance(states: Integers, move: Move, scheme: Scheme) -> tuple[Integers, Indices]:
@@ -152,13 +180,15 @@ def _advance(states: Integers, move: Move, scheme: Scheme) -> tuple[Integers, In
     if move.expiring + 1 < 1 << len(scheme.needs):
         alive &= (after & field != 0) | (after & needs == 0)  # A full hand can meet no more clues.
     live = alive.ravel().nonzero()[0]
-    found = after.ravel()[live]
+    found = after.take(live)
     order = found.argsort(kind="stable")  # Each row is nearly sorted already, and this sort merges runs.
-    found = found[order]
-    fresh = np.ones(len(found), bool)
+    found = found.take(order)
+    fresh = np.empty(len(found), bool)
+    fresh[:1] = True
     np.not_equal(found[1:], found[:-1], out=fresh[1:])
-    distinct = found[fresh]
-    child = np.full(after.shape, len(distinct))
+    distinct = found.compress(fresh)
+    child = np.empty(after.shape, np.intp)
+    child.fill(len(distinct))
     fresh[:1] = False
-    child.ravel()[live[order]] = fresh.cumsum()
+    child.put(live.take(order), fresh.cumsum())
     return distinct, child

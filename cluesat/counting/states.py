@@ -22,14 +22,8 @@ class Field(NamedTuple):
     offset: int
     needs: int
     """The bits of the clues that only this holder can meet."""
-
-    @property
-    def guard(self) -> int:
-        return 1 << self.offset + self.room.bit_length()
-
-    @property
-    def mask(self) -> int:
-        return self.guard - (1 << self.offset)
+    guard: int
+    mask: int
 
 
 class Move(NamedTuple):
@@ -66,22 +60,38 @@ class Scheme:
                 own = sum(1 << number for number, need in enumerate(self.needs) if not need & ~cells)
                 room = most - (cells & view.yes).bit_count()
                 cards = (cells & view.unknown) >> shift
-                self.fields.append(Field(shift // layout.width, cards, room, most - least, self.bits, own))
+                guard = 1 << (self.bits + room.bit_length())
+                mask = guard - (1 << self.bits)
+                self.fields.append(Field(shift // layout.width, cards, room, most - least, self.bits, own, guard, mask))
                 self.start |= room << self.bits
                 self.bits += room.bit_length() + 1
         self.guards = sum(field.guard for field in self.fields)
         self.rooms = sum(field.mask for field in self.fields)
         self.start |= self.guards
         self.need_cards = [layout.cards_in(need) for need in self.needs]
-        self.moves = []
-        later = layout.cards_in(view.unknown)
-        for card in card_order(later, self.need_cards):
-            later ^= 1 << card
-            fields = [field for field in self.fields if field.cards >> card & 1]
-            met = [meets.get(field.place * layout.width + card, 0) for field in fields]
-            expiring = sum([1 << number for number, cards in enumerate(self.need_cards) if not cards & later])
-            limits = sum([min(f.room, (f.cards & later).bit_count() + f.slack) << f.offset for f in self.fields])
-            self.moves.append(Move(card, fields, met, expiring, limits, later))
+        self.moves = self._moves(layout.cards_in(view.unknown), meets, layout.width)
+
+    def _moves(self, open_cards: int, meets: dict[int, int], width: int) -> list[Move]:
+        """Made from the last card back, since each says what the later ones can still do."""
+        moves = []
+        later = 0
+        expiring = (1 << len(self.needs)) - 1
+        could_fill = [field.slack for field in self.fields]
+        limits = sum(min(field.room, field.slack) << field.offset for field in self.fields)
+        for card in reversed(card_order(open_cards, self.need_cards)):
+            move = Move(card, [], [], expiring, limits, later)
+            moves.append(move)
+            later |= 1 << card
+            for number, field in enumerate(self.fields):
+                if (field.cards >> card) & 1:
+                    met = meets.get(field.place * width + card, 0)
+                    move.fields.append(field)
+                    move.meets.append(met)
+                    expiring &= ~met
+                    could_fill[number] += 1
+                    if could_fill[number] <= field.room:
+                        limits += 1 << field.offset
+        return moves[::-1]
 
 
 def _essential(needs: Iterable[int]) -> list[int]:

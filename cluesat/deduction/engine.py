@@ -1,7 +1,5 @@
 """A grid under one set of rules, fed an event at a time."""
 
-from collections.abc import Sequence
-
 from cluesat.deduction.effort import TooHard, allowance
 from cluesat.deduction.facts import Facts
 from cluesat.deduction.grid import Grid
@@ -10,14 +8,8 @@ from cluesat.deduction.levels import Level
 from cluesat.deduction.rule_sets import RuleSet, has_basic
 from cluesat.deduction.sat.backbone import Backbone
 from cluesat.deduction.sat.shadow import ShadowBackbone
-from cluesat.deduction.view import View
+from cluesat.deduction.view import Course, View
 from cluesat.model.budget import Budget, OverBudget
-
-
-def _backbone_for(layout: Layout, rules: RuleSet) -> Backbone | None:
-    if rules.level is not Level.PERFECT:
-        return None
-    return Backbone(layout, rules.sat) if has_basic(rules) else ShadowBackbone(layout, rules.sat)
 
 
 class Engine:
@@ -31,31 +23,29 @@ class Engine:
         self.steps_after: list[int] = []
         """How many of the grid's steps had been made."""
         self.unknown_after: list[int] = []
-        self.backbone = _backbone_for(layout, rules)
+        self.backbone = self._new_backbone() if rules.level is Level.PERFECT else None
         self._reads_clues = rules.level in (Level.CLAUSES, Level.PERFECT)
         self._functions = (*rules.functions, self.backbone.rule) if self.backbone else rules.functions
+
+    def _new_backbone(self) -> Backbone:
+        kind = Backbone if has_basic(self.rules) else ShadowBackbone
+        return kind(self.layout, self.rules.sat)
 
     def add(self, facts: Facts, budget: Budget | None = None) -> None:
         """Take the next event, on a budget of its own by default. After an exception only `until` may be called."""
         grid = self.grid
         if grid.observe(facts, self._reads_clues) or not self.facts:
-            self._settle(facts.event, budget)
+            if self._reads_clues:  # The other rules take so little that they spend nothing.
+                grid.budget = budget or allowance()
+            if self.backbone:
+                self.backbone.forget_vouching()
+            try:
+                grid.settle(self._functions)
+            except OverBudget:
+                raise self._refusal(facts.event) from None
         self.facts.append(facts)
         self.steps_after.append(len(grid.steps))
         self.unknown_after.append(grid.unknown)
-
-    def _settle(self, event: int, budget: Budget | None) -> None:
-        if self._reads_clues:  # The other rules take so little that they spend nothing.
-            self.grid.budget = budget or allowance()
-        if self.backbone:
-            self.backbone.forget_vouching()
-        try:
-            self._run_rules()
-        except OverBudget:
-            raise self._refusal(event) from None
-
-    def _run_rules(self) -> None:
-        self.grid.settle(self._functions)
 
     def _refusal(self, event: int) -> TooHard:
         easier = "clauses or counting" if self.backbone else "counting"
@@ -76,8 +66,7 @@ class Engine:
             twin.grid.observe(facts, self._reads_clues)
         return twin
 
-    def view(self, course: Sequence[int]) -> View:
-        """`course` has the open cells after each event."""
+    def view(self, course: Course) -> View:
         grid = self.grid
         needs = tuple(grid.needs()) if self._reads_clues else ()
         return View(self.layout, grid.yes, grid.no, grid.unknown, needs, course)

@@ -59,6 +59,15 @@ def _answer_facts(event: Suggestion, number: int, layout: Layout) -> Facts:
     return Facts(number, holds, lacks, clues)
 
 
+def askers_facts(event: Suggestion, onlookers: Facts, layout: Layout) -> Facts:
+    """From those of the same suggestion with no card seen. The asker saw each."""
+    holds = 0
+    for answer in event.answers:
+        if answer.card:
+            holds |= layout.columns[answer.player] & layout.rows[answer.card]
+    return Facts(onlookers.event, holds, onlookers.lacks)
+
+
 def game_facts(game: Game, layout: Layout) -> list[Facts]:
     """The facts of the set-up and of each event, so that an index is an event's number."""
     events = [event_facts(event, number, layout) for number, event in enumerate(game.events, 1)]

@@ -178,8 +178,11 @@ class Grid:
         A wrong accusation is one too: the envelope holds some card other than its three.
         """
         possible = self.yes | self.unknown
-        answers = self.layout.envelope & possible
-        return [cells & possible for cells in self.clues] + [answers ^ cells for cells in self.wrong]
+        needs = [cells & possible for cells in self.clues]
+        if self.wrong:
+            answers = self.layout.envelope & possible
+            needs += [answers ^ cells for cells in self.wrong]
+        return needs
 
 
 def settled(

@@ -14,7 +14,7 @@ from cluesat.deduction.layout import layout_of
 from cluesat.deduction.levels import Level
 from cluesat.deduction.marks import Clue, Mark, clues_of, marks_of
 from cluesat.deduction.rule_sets import PERFECT, RuleSet, rule_set
-from cluesat.deduction.view import View
+from cluesat.deduction.view import Course, View
 from cluesat.errors import InputError
 from cluesat.model.arguments import file_path, whole
 from cluesat.model.deck import Deck, Trio
@@ -63,8 +63,8 @@ class Notebook:
                 raise diagnose(game) from None
         return engine
 
-    def _up_to_date(self) -> Engine:
-        """An engine with every mark, if not with the way to it. The lock must be held."""
+    def _up_to_date(self, only_solution: bool = False) -> Engine:
+        """An engine with every mark, if not with the way to it, or with any solution. The lock must be held."""
         return self._engine
 
     @classmethod
@@ -142,7 +142,7 @@ class Notebook:
     def solution(self) -> Trio | None:
         """The suspect, weapon and room in the envelope, once all three are proved."""
         with self._lock:
-            engine = self._up_to_date()
+            engine = self._up_to_date(only_solution=True)
             cards = engine.grid.yes >> engine.layout.envelope_shift
         return self.deck.trio(cards) if cards.bit_count() == 3 else None
 
@@ -157,7 +157,7 @@ class Notebook:
     def view(self) -> View:
         """The marks and the open clues as bitmasks."""
         with self._lock:
-            return self._engine.view(tuple(self._engine.unknown_after))
+            return self._engine.view(Course(self._engine.unknown_after))
 
     @property
     def rules(self) -> RuleSet:

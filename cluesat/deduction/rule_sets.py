@@ -81,10 +81,10 @@ class RuleSet:
         return self._functions
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, RuleSet) and self._rules == other._rules
+        return isinstance(other, RuleSet) and self._labels == other._labels
 
     def __hash__(self) -> int:
-        return hash(self._rules)
+        return hash(self._labels)
 
     def __str__(self) -> str:
         """The usual spelling: `clauses`, or `counting(with=last-of-clue,without=full-hand+last-cards)`."""

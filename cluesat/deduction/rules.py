@@ -176,17 +176,18 @@ def clues_fill_a_hand(grid: Grid, shortest: int = 2) -> Iterator[Inference]:
     if not grid.clues:
         return
     hands = sized_hands(grid)
-    clued = cells_to_search(grid, hands, shortest)
+    clued = cells_to_search(grid, hands, shortest) & grid.unknown
     changed = grid.stirred
     for clue in grid.fresh:
         changed |= clue
     for (cells, _, most, _), size_known_by in hands:
-        if not cells & clued or not (cells | size_known_by) & changed:
+        if not cells & clued:
             continue
-        held, unknown = cells & grid.yes, cells & grid.unknown
+        held = cells & grid.yes
         free = most - held.bit_count()
-        if not 0 < shortest * free <= (unknown & clued).bit_count():
+        if not 0 < shortest * free <= (cells & clued).bit_count() or not (cells | size_known_by) & changed:
             continue
+        unknown = cells & grid.unknown
         clues = {clue & unknown: clue for clue in grid.clues if clue & unknown}
         if len(clues) >= free and (chosen := disjoint_clues(list(clues), free, unknown, grid.budget)):
             because = held | size_known_by

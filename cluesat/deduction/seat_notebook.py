@@ -1,8 +1,6 @@
 """The notebook of a seat in a game that the computer referees. It does no work until it is read."""
 
-from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Any
 
 from cluesat.deduction.engine import Engine
 from cluesat.deduction.facts import Facts, game_facts
@@ -10,7 +8,7 @@ from cluesat.deduction.layout import layout_of
 from cluesat.deduction.notebook import Notebook
 from cluesat.deduction.rule_sets import RuleSet, ignores_order
 from cluesat.deduction.sketch import Sketch
-from cluesat.deduction.view import View
+from cluesat.deduction.view import Course, View
 from cluesat.model.events import Event
 from cluesat.model.game import Game
 
@@ -46,12 +44,12 @@ class SeatNotebook(Notebook):
             sketch.waiting.append(facts)
             return True
 
-    def _up_to_date(self) -> Engine:
+    def _up_to_date(self, only_solution: bool = False) -> Engine:
         sketch = self._sketch
         if sketch is None:
             return self._engine
-        if sketch.waiting:
-            sketch.catch_up(len(self._events))
+        if sketch.waiting or not sketch.is_settled:
+            sketch.catch_up(len(self._events), only_solution)
         return sketch
 
     @property
@@ -59,7 +57,7 @@ class SeatNotebook(Notebook):
         with self._lock:
             engine = self._up_to_date()
             if isinstance(engine, Sketch):
-                return engine.view(_Course(self, engine.unknown_when_read, len(self._events)))
+                return engine.view(_LateCourse(self, engine, len(self._events)))
             return super().view
 
 
@@ -67,19 +65,26 @@ tell_later = SeatNotebook._tell
 """Take note of a true event with its facts. False if the notebook is worked out, and so must `record` it."""
 
 
-class _Course(Sequence[int]):
-    """The open cells after each event. Those of an event after which the notebook was not read cost their work now."""
+class _LateCourse(Course):
+    """What the sketch cannot tell is worked out when it is asked for."""
 
-    def __init__(self, notebook: Notebook, known: dict[int, int], last_event: int) -> None:
+    __slots__ = ("_notebook", "_sketch")
+
+    def __init__(self, notebook: Notebook, sketch: Sketch, last_event: int) -> None:
         self._notebook = notebook
-        self._known = known
-        self._last_event = last_event
+        self._sketch = sketch
+        self.last_event = last_event
 
-    def __len__(self) -> int:
-        return self._last_event + 1
+    def unknown_after(self) -> tuple[int, ...]:
+        return self._notebook.at(self.last_event).view.unknown_after
 
-    def __getitem__(self, event: Any) -> Any:
-        return self._known[event] if event in self._known else tuple(self)[event]
+    def added_marks(self, event: int) -> bool:
+        read = self._sketch.unknown_when_read
+        if event in self._sketch.stirring_events:
+            return True
+        if event in read and event - 1 in read:
+            return read[event] != read[event - 1]
+        return self._notebook.at(event).view.added_marks(event)
 
-    def __iter__(self) -> Iterator[int]:
-        return iter(self._notebook.at(self._last_event).view.unknown_after)
+    def __reduce__(self) -> tuple[type[Course], tuple[tuple[int, ...]]]:
+        return Course, (self.unknown_after(),)

@@ -8,6 +8,23 @@ from cluesat.model.arguments import whole
 from cluesat.notation.names import names_of
 
 
+class Course:
+    """How a notebook filled."""
+
+    __slots__ = ("_unknown_after", "last_event")
+
+    def __init__(self, unknown_after: Sequence[int]) -> None:
+        """The list may grow, but what it holds must not change."""
+        self._unknown_after = unknown_after
+        self.last_event = len(unknown_after) - 1
+
+    def unknown_after(self) -> tuple[int, ...]:
+        return tuple(self._unknown_after[: self.last_event + 1])
+
+    def added_marks(self, event: int) -> bool:
+        return self._unknown_after[event] != self._unknown_after[event - 1]
+
+
 @dataclass(frozen=True, slots=True)
 class View:
     """What a notebook knew when the view was taken. It does not change when the notebook does.
@@ -21,17 +38,16 @@ class View:
     unknown: int
     needs: tuple[int, ...]
     """For each open clue and wrong accusation, the open cells of which a fitting deal holds at least one."""
-    _course: Sequence[int] = field(repr=False, compare=False)
+    _course: Course = field(repr=False, compare=False)
 
     @property
     def unknown_after(self) -> tuple[int, ...]:
         """The cells that were open after each event, from the set-up on."""
-        return tuple(self._course)
+        return self._course.unknown_after()
 
     def added_marks(self, event: int) -> bool:
         """Whether an event, by its number, led to any mark."""
-        event = whole(event, "event", 1, len(self._course) - 1)
-        return self._course[event] != self._course[event - 1]
+        return self._course.added_marks(whole(event, "event", 1, self._course.last_event))
 
     def row(self, card: str) -> int:
         """The cells of one card."""

@@ -52,7 +52,7 @@ class _Stretch:
         self._recent_seconds = 0.0
 
     def take(self, seconds: float, room: int) -> range:
-        """Batches grow no faster than the pace is learnt, and shrink near the end so that all workers finish together."""
+        """Batches grow as the pace is learnt, and shrink near the end so that the workers finish together."""
         in_time = seconds * self._recent_games / self._recent_seconds if self._recent_seconds else 1
         size = max(1, int(min(in_time, self._played, MOST_GAMES, 2 * self.left / room)))
         gap = self._gaps.popleft()
@@ -69,7 +69,7 @@ class _Stretch:
 
 
 def play_all(play: Play, missing: Iterable[Iterable[range]], pool: Pool) -> Iterator[Played]:
-    """`missing` has each block's gaps. Batches come in the order in which they end, and a failure after all that has."""
+    """`missing` has each block's gaps. Batches come as they end, and a failure after all that have come."""
     waiting = deque(stretch for stretch in map(_Stretch, missing) if stretch.left)
     running: dict[Future[Batch], tuple[_Stretch, range]] = {}
     while True:

@@ -94,7 +94,6 @@ class Match:
             advice = how_to_rerun(plan, fixture.deal, [self._mentions[label] for label in fixture.seating])
             raise PlayerError(f"{error}\n{advice}") from error.__cause__
         seconds = thread_time() - started
-        history = state.history
         record = Record(
             game=game,
             deal=fixture.deal,
@@ -102,10 +101,10 @@ class Match:
             seat=fixture.seat,
             turns=state.turns,
             winner=state.winner,
-            wrong=history.accusers(correct=False),
+            wrong=state.history.accusers(correct=False) if state.out else [],
             finished=not state.unfinished,
             seconds=round(seconds, 6),
-            transcript=transcript_of(history) if self.transcripts else None,
+            transcript=transcript_of(state.history) if self.transcripts else None,
         )
         if len(plan.sittings) > 1:
             record.players = fixture.players

@@ -68,5 +68,6 @@ def in_pieces(numbers: range, size: int = _PAGE // 4) -> Iterator[range]:
 
 def _by_page(games: NDArray[np.int64]) -> Iterator[tuple[int, NDArray[np.bool_]]]:
     pages = games // _PAGE
-    for page in np.unique(pages).tolist():
-        yield page, pages == page
+    for page in range(pages.min(), pages.max() + 1) if games.size else ():
+        if (chosen := pages == page).any():
+            yield page, chosen

@@ -1,6 +1,7 @@
 """Which games the kernels can play, and whether a run gains enough to load them."""
 
 import warnings
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import NamedTuple
@@ -33,11 +34,11 @@ _STANDARD = (
     standard.Bluffer,
 )
 
-# About the seconds that one seat of one game saves.
-SAVED_IN_A_KERNEL = 0.0004
-SAVED_IN_SEARCH = 0.0005
-SAVED_IN_SCORING = {"smart": 0.002, "smart-exact": 0.005}
-GAMES_LOOKED_AT = 200
+SECONDS_SAVED = {"games": 0.0004, "witnesses": 0.0005, "scores": 0.0015, "layers": 0.003}
+"""About what each module of kernels saves in one seat of one game."""
+WORTH_TELLING = 6
+"""In seconds."""
+GAMES_LOOKED_AT = 100
 
 
 class Slower(UserWarning):
@@ -70,32 +71,38 @@ def pays(schedule: Schedule, entries: Mapping[str, Entry], missing: Iterable[ran
     """Whether each worker would save more than it takes to start. If numba is missing, a long run is told its loss."""
     if not switch.are_allowed():
         return False
-    saved = _seconds_saved(schedule, entries, missing) / max(1, workers)
+    by_module = _seconds_saved(schedule, entries, missing)
+    saved = sum(by_module.values()) / max(1, workers)
+    if saved < switch.SECONDS_TO_LOAD:
+        return False
     try:
         need("fast", f"This run could be about {duration(saved)} shorter, with the same games. That")
     except MissingExtra as hint:
-        if saved > switch.SECONDS_TO_COMPILE:
+        if saved > WORTH_TELLING:
             warnings.warn(str(hint), Slower, stacklevel=5)
         return False
-    return saved > switch.seconds_to_start()
+    return saved > switch.seconds_to_start(by_module)
 
 
-def _seconds_saved(schedule: Schedule, entries: Mapping[str, Entry], missing: Iterable[range]) -> float:
+def _seconds_saved(schedule: Schedule, entries: Mapping[str, Entry], missing: Iterable[range]) -> dict[str, float]:
+    """By module, from the first games of each gap."""
     compiled = standard_players(schedule.plan, entries)
-    otherwise = {label: _saved_outside_kernel(entry) for label, entry in entries.items()}
-    saved = 0.0
+    helpers = {label: _modules_that_help(entry) for label, entry in entries.items()}
+    saved = defaultdict[str, float](float)
     for games in missing:
         some = games[:GAMES_LOOKED_AT]
-        for game in some:
-            seating = schedule.fixture(game).seating
+        for seating, times in Counter(fixture.seating for fixture in schedule.fixtures(some)).items():
             in_kernel = compiled.keys() >= set(seating)
-            seconds = sum(SAVED_IN_A_KERNEL if in_kernel else otherwise[label] for label in seating)
-            saved += seconds * len(games) / len(some)
+            for label in seating:
+                for module in ["games"] if in_kernel else helpers[label]:
+                    saved[module] += SECONDS_SAVED[module] * times * len(games) / len(some)
     return saved
 
 
-def _saved_outside_kernel(entry: Entry) -> float:
+def _modules_that_help(entry: Entry) -> list[str]:
+    """In a game that the Python engine plays."""
     spec = entry.spec
     if not isinstance(spec, BuiltInSpec):
-        return 0.0
-    return SAVED_IN_SCORING.get(spec.name, SAVED_IN_SEARCH if spec.takes("solver") else 0.0)
+        return []
+    helps = {"witnesses": spec.takes("solver"), "scores": spec.takes("samples"), "layers": spec.name == "smart-exact"}
+    return [module for module, does in helps.items() if does]

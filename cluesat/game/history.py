@@ -59,8 +59,10 @@ class History:
     def seen_by(self, player: str | None) -> Game:
         """The record that one player, or a spectator, would have kept."""
         before = self.notes_of(player)
+        if not any(self.turns):
+            return before
         since = (seen_by(event, player) for event in chain.from_iterable(self.turns))
-        return replace(before, events=(*before.events, *since)) if any(self.turns) else before
+        return replace(before, events=(*before.events, *since))
 
     def notes_of(self, player: str | None) -> Game:
         """The same, as it stood before the first of `turns`."""

@@ -11,7 +11,7 @@ from cluesat.kernels.twister import WORDS, Streams, below, choice
 STANDARD, MOST_CROSSES, BLUFFER = range(3)
 
 RULES, STYLE, IS_EAGER = range(3)
-"""What is known of each seat's player. An eager notebook is settled after every event, and any other when it is read."""
+"""What is known of each seat's player. An eager notebook is settled after every event, any other when it is read."""
 
 CARD_BITS = 6
 ANSWER_BITS = 2

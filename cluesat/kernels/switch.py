@@ -1,6 +1,7 @@
 """Whether the kernels are in use. They are loaded when a run would gain by it, and from then on always used."""
 
 import os
+from collections.abc import Iterable
 from functools import cache
 from hashlib import sha256
 from importlib import import_module
@@ -11,8 +12,9 @@ from cluesat.extras import need
 from cluesat.model.words import quoted
 
 SETTING = "CLUESAT_KERNELS"
-SECONDS_TO_COMPILE = 6.0
-SECONDS_TO_LOAD = 1.2
+SECONDS_TO_LOAD = 1.0
+SECONDS_TO_COMPILE = {"games": 7.0, "witnesses": 3.0, "scores": 1.5, "layers": 2.0}
+"""By module."""
 
 _FOLDER = Path(__file__).parent
 
@@ -44,10 +46,10 @@ def turn_on() -> bool:
     return _State.loaded
 
 
-def seconds_to_start() -> float:
-    """About how long a process waits for its first kernel."""
-    is_cached = any(_FOLDER.glob(f"__pycache__/*{source_stamp()}*.nbi"))
-    return SECONDS_TO_LOAD if is_cached else SECONDS_TO_COMPILE
+def seconds_to_start(modules: Iterable[str]) -> float:
+    """About how long a process waits for these modules' kernels. A cache anywhere but beside them is not seen."""
+    uncached = [name for name in modules if not any(_FOLDER.glob(f"__pycache__/{name}.*{source_stamp()}*.nbi"))]
+    return SECONDS_TO_LOAD + sum(SECONDS_TO_COMPILE[name] for name in uncached)
 
 
 @cache

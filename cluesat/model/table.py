@@ -48,6 +48,10 @@ class Table:
             raise InputError(f'answering is "first" or "everyone", not {quoted(self.answering)}', "answering")
         self._check_sizes()
 
+    def __hash__(self) -> int:
+        """Each notebook looks its table up in several caches, and the deck would take far longer to hash."""
+        return hash((self.players, self.deck.rooms))
+
     def _check_sizes(self) -> None:
         if len(self.sizes) != len(self.players):
             found = counted(len(self.sizes), "hand size")

@@ -11,6 +11,7 @@ from cluesat.notation.checking import as_trio, check_answers, check_event
 from cluesat.notation.effort import spend_on_names
 from cluesat.notation.names import Names
 from cluesat.notation.phrases import Phrase, read_cards
+from cluesat.notation.plain_lines import plain_suggestion
 from cluesat.notation.tokens import NOBODY, REPLIES, VERBS, keyword, split, words_of, written, written_list
 
 STEPS_A_READING = 8
@@ -18,6 +19,8 @@ STEPS_A_READING = 8
 
 def read_event(line: str, names: Names) -> Event:
     """The event that a line describes, in the long form or the short."""
+    if event := plain_suggestion(line, names):
+        return event
     if "\n" in line.strip():
         raise InputError("give one line at a time")
     words = words_of(line.strip())

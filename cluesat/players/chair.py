@@ -55,7 +55,8 @@ class Chair:
 
     def accusation(self, ending: bool) -> Trio | None:
         self.seat.ending = ending
-        return self._consult(self._accusation)
+        cards = self._consult(self.player.accuse, self.seat)
+        return None if cards is None else self._consult(self._trio, "accuse", cards)
 
     def card_shown(self, asked: Suggestion) -> str:
         matching = [card for card in asked.cards if card in self._hand]
@@ -88,10 +89,6 @@ class Chair:
 
     def _question(self) -> Trio:
         return self._trio("ask", self.player.ask(self.seat))
-
-    def _accusation(self) -> Trio | None:
-        cards = self.player.accuse(self.seat)
-        return None if cards is None else self._trio("accuse", cards)
 
     def _card_shown(self, asker: str, matching: tuple[str, ...]) -> str:
         card = self.player.show(self.seat, asker, matching)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from types import MappingProxyType
 
-from cluesat.deduction.facts import event_facts
+from cluesat.deduction.facts import askers_facts, event_facts
 from cluesat.deduction.layout import layout_of
 from cluesat.deduction.seat_notebook import tell_later
 from cluesat.game.actions import ACCUSE, ASK, END, MOVE, SHOW, Action
@@ -12,7 +12,7 @@ from cluesat.game.chance import Luck
 from cluesat.game.history import Walk
 from cluesat.game.state import State, apply_checked
 from cluesat.game.turn import ENDING, GAME_OVER
-from cluesat.model.events import Accusation, Event, Suggestion, seen_by
+from cluesat.model.events import Event, Suggestion, seen_by
 from cluesat.model.play import STAY, choices_before_roll
 from cluesat.notation.board import the_board
 from cluesat.players.chair import Chair
@@ -32,6 +32,7 @@ class Loop:
         self.chairs = [Chair(state, history, number, make, label, luck) for number, (make, label) in seating]
         self._chair_of = dict(zip(history.table.players, self.chairs, strict=True))
         self._layout = layout_of(history.table)
+        self._one_shows = history.table.answering == "first"
         self._tokens = state.tokens
         if self._tokens:
             suspects = dict(zip(history.table.players, history.suspects, strict=True))
@@ -43,7 +44,9 @@ class Loop:
         """Let the players act until the game is over, or `until` says to stop."""
         state = self.state
         while state.turn.kinds != GAME_OVER and not (until and until()):
-            self._pass_on(apply_checked(state, self.choose()))
+            event = apply_checked(state, self.choose())
+            if event or self._tokens:
+                self._pass_on(event)
         return state
 
     @property
@@ -83,20 +86,19 @@ class Loop:
     def _pass_on(self, event: Event | None) -> None:
         if self._tokens:
             self._tokens.update(self.state.tokens)
-        if event is None or self.state.over:
-            return
-        assert isinstance(event, Suggestion | Accusation)
-        # Whoever shows a card learns no more than those who look on.
+        if event is not None and self.state.turn.kinds != GAME_OVER:
+            self._tell(event)
+
+    def _tell(self, event: Event) -> None:
+        """Whoever shows a card learns no more than those who look on, though their record has the card."""
         onlooked = seen_by(event, None)
-        onlookers_facts = event_facts(onlooked, 0, self._layout)
-        showers = [answer.player for answer in event.answers if answer.card] if isinstance(event, Suggestion) else []
-        for name, chair in self._chair_of.items():
-            seen = onlooked
-            facts = onlookers_facts
-            if name == event.by:
-                seen = event
-                facts = event_facts(event, 0, self._layout)
-            elif name in showers:
-                seen = event if len(showers) == 1 else seen_by(event, name)
-            if chair.seat.notebook is not chair.notebook or not tell_later(chair.notebook, seen, facts):
+        facts = event_facts(onlooked, 0, self._layout)
+        told = dict.fromkeys(self._chair_of, (onlooked, facts))
+        if isinstance(event, Suggestion):
+            told[event.by] = event, askers_facts(event, facts, self._layout)
+            for answer in event.answers:
+                if answer.card:
+                    told[answer.player] = event if self._one_shows else seen_by(event, answer.player), facts
+        for chair, (seen, its_facts) in zip(self.chairs, told.values(), strict=True):
+            if chair.seat.notebook is not chair.notebook or not tell_later(chair.notebook, seen, its_facts):
                 chair.tell(seen)

@@ -4,18 +4,19 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cluesat.counting.count import deals_to_draw
-from cluesat.counting.deals import Deals, Floats, Indices
+from cluesat.counting.deals import Deals, Floats
+from cluesat.counting.sampling import sample_of_deals
 from cluesat.deduction.engine import Engine
 from cluesat.deduction.facts import Facts
 from cluesat.deduction.layout import layout_of
 from cluesat.deduction.notebook import Notebook
 from cluesat.deduction.rule_sets import PERFECT, RuleSet
-from cluesat.deduction.view import View
+from cluesat.deduction.view import Course, View
 from cluesat.players.parameters import SAMPLES, WEIGHT
 from cluesat.players.player import Levelled
 from cluesat.players.seat import Seat
 from cluesat.players.walking import plain_worth
+from cluesat.strategy.doubt import doubt_left
 from cluesat.strategy.fruitless import fruitless
 from cluesat.strategy.progress import promise
 from cluesat.strategy.scores import all_suggestions, among, asking_weights, best_by_room, outcomes, trio_named
@@ -40,19 +41,21 @@ class Smart(Levelled):
 
         return enumerate_deals(_settled_view(seat.notebook), self.samples, seat.random.getrandbits(31)).deals
 
-    def scores(self, seat: Seat, suggestions: Indices) -> Floats:
+    def scores(self, seat: Seat) -> Floats:
         """The bits of doubt that each suggestion is expected to leave."""
         layout = layout_of(seat.notebook.game.table)
         deals = self.deals(seat)
         weights = asking_weights(deals, layout.table, seat.name, seat.notebook.events, self.weight)
-        return outcomes(deals, weights, layout, seat.name, suggestions).bits_left()
+        if seat.tokens:  # The last bit of a score can decide between two routes.
+            return outcomes(deals, weights, layout, seat.name, all_suggestions(layout.table.deck)).bits_left()
+        return doubt_left(deals, weights, layout, seat.name)
 
     def _scores_now(self, seat: Seat) -> Floats:
         """For every suggestion. On the board, the walk and the question are chosen from the same deals."""
         if self._scored is None or self._scored[:2] != (seat.notebook, seat.notebook.turn) or not seat.tokens:
             deck = seat.notebook.deck
             suggestions = all_suggestions(deck)
-            scores = self.scores(seat, suggestions)
+            scores = self.scores(seat)
             scores[among(suggestions, fruitless(seat.notebook), deck)] = np.inf
             self._scored = seat.notebook, seat.notebook.turn, scores
         return self._scored[2]
@@ -62,8 +65,10 @@ class Smart(Levelled):
         if seat.room:
             scores = scores[deck.rooms.index(seat.room) :: len(deck.rooms)]
         best = all_suggestions(deck, seat.room)[scores <= scores.min() + LEVEL_SCORES]
-        ranks = promise(seat.notebook.view, seat.name, best)
-        return trio_named(seat.random.choice(best[ranks == ranks.max()].tolist()), deck)
+        if len(best) > 1:
+            ranks = promise(seat.notebook.view, seat.name, best)
+            best = best[ranks == ranks.max()]
+        return trio_named(seat.random.choice(best.tolist()), deck)
 
     def room_worth(self, seat: Seat) -> dict[str, float]:
         return scored_worth(seat, self._scores_now(seat))
@@ -73,7 +78,7 @@ class SmartExact(Smart):
     """The same scoring, on exactly uniform deals from the layered count."""
 
     def deals(self, seat: Seat) -> Deals:
-        return deals_to_draw(_settled_view(seat.notebook)).sample(self.samples, seat.random)
+        return sample_of_deals(_settled_view(seat.notebook), self.samples, seat.random)
 
 
 def _settled_view(notebook: Notebook) -> View:
@@ -83,7 +88,7 @@ def _settled_view(notebook: Notebook) -> View:
         return view
     engine = Engine(view.layout, PERFECT)
     engine.add(Facts(0, view.yes, view.no, view.needs))
-    return engine.view(())
+    return engine.view(Course(engine.unknown_after))
 
 
 def scored_worth(seat: Seat, bits_left: Floats) -> dict[str, float]:

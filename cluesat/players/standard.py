@@ -36,7 +36,11 @@ class Perfect(Levelled):
 
     def ask(self, seat: Seat) -> Sequence[str]:
         view = seat.notebook.view
-        return [seat.random.choice(self.favourites(seat, view, cards)) for cards in seat.notebook.candidates]
+        choose = seat.random.choice
+        suspects, weapons, rooms = seat.notebook.candidates
+        suspect = choose(self.favourites(seat, view, suspects))
+        weapon = choose(self.favourites(seat, view, weapons))
+        return suspect, weapon, choose(self.favourites(seat, view, rooms))
 
     def room_worth(self, seat: Seat) -> dict[str, float]:
         worth = super().room_worth(seat)

@@ -25,6 +25,6 @@ def promise(view: View, asker: str, suggestions: Indices) -> Indices:
             return 0
         return CANDIDATE if row & view.layout.envelope & view.unknown else OPEN_CARD
 
-    worths = np.array([worth(view.row(card)) for card in table.deck.cards])
+    worths = np.array([worth(row) for row in view.layout.rows.values()])
     ranks: Indices = np.maximum(worths[suggestions].sum(axis=1), 0)
     return ranks

@@ -60,12 +60,11 @@ def best_by_room(gains: Floats, deck: Deck) -> dict[str, float]:
 
 def times_named(table: Table, me: str | None, events: Iterable[Event]) -> Floats:
     """For each place and card, how often that opponent has named it."""
-    asked = np.zeros((len(table.places), len(table.deck.cards)))
-    for event in events:
-        if isinstance(event, Suggestion) and event.by != me:
-            for card in event.cards:
-                asked[table.index[event.by], table.deck.index[card]] += 1
-    return asked
+    width = len(table.deck.cards)
+    questions = [event for event in events if isinstance(event, Suggestion) and event.by != me]
+    cells = [table.index[event.by] * width + table.deck.index[card] for event in questions for card in event.cards]
+    times = np.bincount(np.array(cells, np.intp), minlength=len(table.places) * width)
+    return times.reshape(-1, width).astype(float)
 
 
 def asking_weights(deals: Deals, table: Table, me: str | None, events: Iterable[Event], weight: float) -> Floats:

@@ -58,8 +58,12 @@ class Estimate(Fitting):
         self.count_error = self._count_margin(counts)
         alike = _alike_cards(view)
         chances, errors = self._pooled(np.array([alike @ self._cells(run) for run in runs]))
-        self.chances = self._kept_open(chances)
+        self._chances = self._kept_open(chances)
         self.error = self._margin(errors)
+
+    @property
+    def chances(self) -> Floats:
+        return self._chances
 
     @property
     def count(self) -> int:

@@ -6,6 +6,8 @@ that it can reach by passing cards round; the solver is asked, under an assumpti
 """
 
 from collections.abc import Iterator
+from functools import reduce
+from operator import or_
 
 from cluesat.deduction.grid import Grid, Inference
 from cluesat.deduction.layout import Layout
@@ -47,7 +49,8 @@ class Backbone:
             doubtful = self._unvouched(grid, doubtful)
         while doubtful:
             cell = doubtful & -doubtful
-            deal = self.find(grid, cell, doubtful)
+            # A deal that meets a clue twice over has more cards to pass round.
+            deal = self.find(grid, cell, reduce(or_, grid.clues, doubtful) & grid.unknown)
             if not deal:
                 self._vouched = grid.unknown & ~doubtful
                 yield Inference(SEARCH, 0, cell, grid.yes | grid.no, self._open_events(grid))
@@ -58,6 +61,18 @@ class Backbone:
             if doubtful:
                 doubtful &= ~witness.reach(grid, doubtful)
         self._vouched = grid.unknown
+
+    def finds_two_envelopes(self, grid: Grid) -> bool:
+        """True if one deal shows, at little cost, that the envelope is not settled. The easier rules have run."""
+        open_answers = grid.unknown & self.layout.envelope
+        if not open_answers:
+            return False
+        self._witnesses = self._surviving(grid)
+        if not self._witnesses:
+            self._witnesses.append(Witness(self.find(grid), grid))
+        first, *others = self._witnesses
+        alternatives = open_answers & ~first.deal
+        return any(other.deal & alternatives for other in others) or bool(first.reach(grid, alternatives))
 
     def _surviving(self, grid: Grid) -> list[Witness]:
         """The witnesses that fit what is new since the grid was last settled."""

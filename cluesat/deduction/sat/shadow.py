@@ -19,6 +19,10 @@ class ShadowBackbone(Backbone):
         self._shadow = Grid(layout)
         self._functions = (one_place_a_card, one_answer_a_category, super().rule)
 
+    def finds_two_envelopes(self, grid: Grid) -> bool:
+        """That would need the shadow to be settled first."""
+        return False
+
     def rule(self, grid: Grid) -> Iterator[Inference]:
         shadow = self._shadow
         shadow.budget = grid.budget

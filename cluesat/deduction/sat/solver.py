@@ -32,6 +32,17 @@ class _Minicard(Minicard):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__()
         self._free = partial(pysolvers.minicard_del, self.minicard)
+        # Each of these methods only passes its arguments on, and to skip that saves a tenth of a call's cost.
+        self.add_atmost = partial(pysolvers.minicard_add_am, self.minicard)
+        self.add_clause = partial(pysolvers.minicard_add_cl, self.minicard)
+        self.set_phases = partial(pysolvers.minicard_setphases, self.minicard)
+        self.conf_budget = partial(pysolvers.minicard_cbudget, self.minicard)
+        self.accum_stats = partial(pysolvers.minicard_acc_stats, self.minicard)
+        self.get_model = partial(pysolvers.minicard_model, self.minicard)
+
+    def solve_limited(self, assumptions: list[int], expect_interrupt: bool) -> bool | None:
+        answer: bool | None = pysolvers.minicard_solve_lim(self.minicard, assumptions, False, expect_interrupt)
+        return answer
 
 
 def _started(layout: Layout, sat: Sat) -> Any:
@@ -57,6 +68,8 @@ class Solver:
         self._clues: set[int] = set()
         self._wrong: set[int] = set()
         self._steps_paid = 0.0
+        self._steps_a_conflict = STEPS_A_CONFLICT_A_CELL * layout.size
+        self._steps_to_ask = STEPS_A_CELL_TO_ASK * layout.size
 
     def tell(self, grid: Grid) -> None:
         """Add what is new. The crosses of a settled grid imply its ticks."""
@@ -95,13 +108,13 @@ class Solver:
         conflicts = self._solver.accum_stats()["conflicts"]
         return int(max(0, budget.left) * conflicts / (self._steps_paid + 1))
 
-    def deal_with(self, cells: int, conflicts: int, budget: Budget) -> int | None:
-        """A fitting deal that holds all the cells, 0 if there is none, or None if that many conflicts do not tell."""
+    def deal_with(self, cell: int, conflicts: int, budget: Budget) -> int | None:
+        """A fitting deal that holds any cell given, 0 if there is none, or None if so many conflicts do not tell."""
         self._solver.conf_budget(conflicts)
-        answer = self._solver.solve_limited([cell + 1 for cell in members(cells)], expect_interrupt=True)
+        answer = self._solver.solve_limited([cell.bit_length()] if cell else [], expect_interrupt=True)
         work = self._solver.accum_stats()
-        steps = STEPS_A_PROPAGATION * work["propagations"] + STEPS_A_CONFLICT_A_CELL * self._size * work["conflicts"]
-        budget.spend(steps - self._steps_paid + STEPS_A_CELL_TO_ASK * self._size)
+        steps = STEPS_A_PROPAGATION * work["propagations"] + self._steps_a_conflict * work["conflicts"]
+        budget.spend(steps - self._steps_paid + self._steps_to_ask)
         self._steps_paid = steps
         if answer is True:
             return true_cells(self._solver.get_model()[: self._size])

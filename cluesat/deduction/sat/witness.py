@@ -8,6 +8,7 @@ class Witness:
 
     Each holder in a ring gives one card and gets one, so sizes hold. No holder gives the only card that meets one
     of its clues, so clues hold. The envelope's three slots may all change, so there each need keeps one card fixed.
+    A ring may end with a hand giving up such an only card, if it gets another that meets the same clues.
     """
 
     __slots__ = ("deal", "fixed", "reached")
@@ -41,26 +42,62 @@ class Witness:
         """Those of the wanted cells that it can fill."""
         unknown = grid.unknown
         movable = self.deal & unknown & ~self.fixed
-        holders = []
-        asked = []
-        for cells, _, _, shift in grid.layout.holders:
-            if gives := cells & movable:
-                holders.append(holder := [(cells & unknown) >> shift, gives >> shift])
-                if wants := cells & wanted:
-                    asked.append((holder, wants >> shift, shift))
+        holders = [
+            (cells, shift, (cells & unknown) >> shift, gives >> shift)
+            for cells, _, _, shift in grid.layout.holders
+            if (gives := cells & movable)
+        ]
         reached = 0
-        for holder, cards, shift in asked:
-            passed = holder[1]
+        stuck = []
+        known_from = 0  # The open cards of the holder that is known to get the most back.
+        known_cards = 0
+        for cells, shift, _, gives in holders:
+            wants = (cells & wanted) >> shift
+            if not wants:
+                continue
+            passed = gives
             before = 0
-            while passed != before and cards & ~passed:
+            while passed != before and wants & ~passed:
                 before = passed
-                for takes, gives in holders:
+                if passed & known_from:  # Whoever can pass that holder a card can get any of its cards back.
+                    passed |= known_cards
+                    if not wants & ~passed:
+                        break
+                for _, _, takes, its_cards in holders:
                     if passed & takes:
-                        passed |= gives
-            holder[1] = passed  # Whoever can pass this holder a card can get any of these back.
-            reached |= (cards & passed) << shift
+                        passed |= its_cards
+            if passed.bit_count() > known_cards.bit_count():
+                known_from = (cells & unknown) >> shift
+                known_cards = passed
+            reached |= (wants & passed) << shift
+            if wants & ~passed:
+                stuck.append((wants & ~passed, passed, shift))
+        if stuck and self.fixed:
+            for card, stand_ins in self._exchanges(grid):
+                for wants, passed, shift in stuck:
+                    if wants & card and passed & stand_ins:
+                        reached |= card << shift
         self.reached |= reached
         return reached
+
+    def _exchanges(self, grid: Grid) -> list[tuple[int, int]]:
+        """Each fixed card of a hand, and the cards that would meet its clues in its place.
+
+        A ring may also take one other card from that hand, so a clue that is met twice counts as well.
+        """
+        layout = grid.layout
+        fixed = self.fixed & ~layout.envelope
+        stand_ins: dict[int, int] = {}
+        for clue in grid.clues:
+            if (cells := clue & fixed) and (clue & self.deal).bit_count() <= 2:
+                for cell in (cells & -cells, cells & (cells - 1)):
+                    stand_ins[cell] = stand_ins.get(cell, grid.unknown) & clue
+        stand_ins.pop(0, None)
+        found = []
+        for cell, cells in stand_ins.items():
+            shift = (cell.bit_length() - 1) // layout.width * layout.width
+            found.append((cell >> shift, cells >> shift))
+        return found
 
 
 def meeting(witnesses: list[Witness], need: int, envelope: int) -> list[Witness]:
@@ -69,6 +106,8 @@ def meeting(witnesses: list[Witness], need: int, envelope: int) -> list[Witness]
     for witness in witnesses:
         if met := need & witness.deal:
             kept.append(witness)
+            if met & witness.fixed:
+                witness.reached = witness.deal
             if need & envelope or met.bit_count() == 1:
                 witness.fix(met)
     return kept
