@@ -8,6 +8,7 @@ from hypothesis import settings
 
 from cluesat.cli.app import run
 from cluesat.extras import installed
+from cluesat.kernels import switch
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=200)
 settings.load_profile("seeded")
@@ -46,3 +47,10 @@ def pytest_runtest_call():
         if not installed("smart") and ("needs the smart extra" in str(error) or "named 'ortools'" in str(error)):
             pytest.skip("needs OR-Tools")
         raise
+
+
+@pytest.fixture(autouse=True)
+def kernels_as_at_the_start(monkeypatch):
+    """Once loaded they stay in use, which would reach from one test into the next."""
+    monkeypatch.setattr(switch._State, "loaded", False)
+    monkeypatch.setattr(switch._State, "setting", None)

@@ -173,6 +173,7 @@ def calls(folder):
         "OneOf": (recorded(OneOf), {"place": "Bob", "cards": list(TRIO)}),
         "View.row": (view.row, {"card": "Rope"}),
         "View.column": (view.column, {"place": "Bob"}),
+        "View.added_marks": (view.added_marks, {"event": 1}),
         "View.names": (view.names, {"cells": 5}),
         "why": (cluesat.why, {"notebook": friday, "card": "Mustard", "place": "envelope"}),
         "odds": (lambda **k: cluesat.odds(**k).deals, {"notebook": friday}),

@@ -8,6 +8,7 @@ import pytest
 import cluesat
 from cluesat import InputError
 from cluesat.experiments.plan import Plan
+from cluesat.experiments.played import played_of
 from cluesat.experiments.records import Record
 from cluesat.experiments.schedule import Schedule
 from cluesat.experiments.tally import Tally
@@ -22,11 +23,13 @@ def league_plan(entrants, seats, rounds, seed=1):
 def ratings_of(strengths, rounds, seed, alike):
     """Each game is won in proportion to strength. With `alike`, one player wins all the games of a deal."""
     tally, random = Tally(league_plan(strengths, 4, rounds, seed)), Random(seed)
+    records = []
     for game in range(1, tally.schedule.total + 1):
         deal, player, _, seating = tally.schedule.fixture(game)
         if game % 4 == 1 or not alike:
             (winner,) = random.choices(seating, [strengths[name] for name in seating])
-        tally.add(Record(game, deal, player, None, 10, seating.index(winner) + 1, [], True, 0.0))
+        records.append(Record(game, deal, player, None, 10, seating.index(winner) + 1, [], True, 0.0))
+    tally.add(played_of(records, tally.schedule))
     return tally.results().ratings
 
 

@@ -5,6 +5,7 @@ import pytest
 import cluesat
 from cluesat.experiments.intervals import Sums
 from cluesat.experiments.plan import Plan
+from cluesat.experiments.played import played_of
 from cluesat.experiments.played_on import played_on
 from cluesat.experiments.records import Record
 from cluesat.experiments.tally import Tally
@@ -23,6 +24,7 @@ def test_intervals_cover_95_percent_when_the_games_of_a_deal_go_together():
     plan, random, covered = Plan(("a", "b"), "c", 4, 40, 1, "classic"), Random(1), []
     for _ in range(500):
         tally = Tally(plan)
+        records = []
         for game in range(1, tally.schedule.total + 1):
             deal, player, seat, _ = tally.schedule.fixture(game)
             row = plan.levels.index(player)
@@ -30,7 +32,8 @@ def test_intervals_cover_95_percent_when_the_games_of_a_deal_go_together():
                 easy, length = random.random() < 0.5, random.randint(10, 30)
             winner = seat if random.random() < 0.05 + 0.7 * easy + 0.1 * row else None
             turns = length + random.randint(-3, 3) + 2 * row
-            tally.add(Record(game, deal, plan.levels[row], seat, turns, winner, [], True, 0.0))
+            records.append(Record(game, deal, plan.levels[row], seat, turns, winner, [], True, 0.0))
+        tally.add(played_of(records, tally.schedule))
         results = tally.results()
         row, gap = results.rows[0], results.differences[0]
         truths = (row.turns_ci, 20), (row.win_ci, 0.4), (gap.turns_ci, 2), (gap.win_ci, 0.1)

@@ -24,14 +24,14 @@ def run(*levels, **options):
 @pytest.fixture
 def played(monkeypatch):
     """The rows and table sizes of the games that are played from now on."""
-    found, play = Counter(), match.Match.__call__
+    found, play = Counter(), match.Match.record_of
 
     def counting(self, game):
         record = play(self, game)
         found[record.player, len(record.transcript.hands)] += 1
         return record
 
-    monkeypatch.setattr(match.Match, "__call__", counting)
+    monkeypatch.setattr(match.Match, "record_of", counting)
     return found
 
 

@@ -110,24 +110,24 @@ class Backbone:
             self._events = events
         return self._events
 
-    def find(self, grid: Grid, cell: int = 0, wanted: int = 0) -> int:
-        """A deal that fits a settled grid and holds `cell`, or 0. It leans toward the `wanted` cells.
+    def find(self, grid: Grid, cells: int = 0, wanted: int = 0) -> int:
+        """A deal that fits a settled grid and holds all the `cells`, or 0. It leans toward the `wanted` cells.
 
         Clause learning takes exponential time on pigeonholes, and matching does on tangles of clues, so
         they take turns, each twice as long as the last, until one has the answer or the grid's budget is spent.
         """
         solver = self._solver = self._solver or Solver(self.layout, grid.budget, self._sat)
         solver.tell(grid)
-        if wanted != cell:
+        if wanted != cells:
             solver.lean_toward(wanted)
         conflicts = FIRST_CONFLICT_BUDGET
         branches = None
         while True:
             self.sat_calls += 1
-            deal = solver.deal_with(cell, conflicts, grid.budget)
+            deal = solver.deal_with(cells, conflicts, grid.budget)
             if deal is not None:
                 return deal
-            branches = branches or search(grid, cell)
+            branches = branches or search(grid, cells)
             for _ in range(conflicts // CONFLICTS_A_BRANCH):
                 deal = next(branches, None)
                 if deal != 0:

@@ -1,6 +1,6 @@
 """A SAT solver, kept up to date with a grid, and made to pay for its work."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from operator import attrgetter
 from typing import Any
@@ -39,6 +39,10 @@ class _Minicard(Minicard):  # type: ignore[misc]
         self.conf_budget = partial(pysolvers.minicard_cbudget, self.minicard)
         self.accum_stats = partial(pysolvers.minicard_acc_stats, self.minicard)
         self.get_model = partial(pysolvers.minicard_model, self.minicard)
+
+    def append_formula(self, clauses: Iterable[Sequence[int]]) -> None:
+        for clause in clauses:
+            self.add_clause(clause)
 
     def solve_limited(self, assumptions: list[int], expect_interrupt: bool) -> bool | None:
         answer: bool | None = pysolvers.minicard_solve_lim(self.minicard, assumptions, False, expect_interrupt)
@@ -108,10 +112,10 @@ class Solver:
         conflicts = self._solver.accum_stats()["conflicts"]
         return int(max(0, budget.left) * conflicts / (self._steps_paid + 1))
 
-    def deal_with(self, cell: int, conflicts: int, budget: Budget) -> int | None:
-        """A fitting deal that holds any cell given, 0 if there is none, or None if so many conflicts do not tell."""
+    def deal_with(self, cells: int, conflicts: int, budget: Budget) -> int | None:
+        """A fitting deal that holds all the cells, 0 if there is none, or None if that many conflicts do not tell."""
         self._solver.conf_budget(conflicts)
-        answer = self._solver.solve_limited([cell.bit_length()] if cell else [], expect_interrupt=True)
+        answer = self._solver.solve_limited([cell + 1 for cell in members(cells)], expect_interrupt=True)
         work = self._solver.accum_stats()
         steps = STEPS_A_PROPAGATION * work["propagations"] + self._steps_a_conflict * work["conflicts"]
         budget.spend(steps - self._steps_paid + self._steps_to_ask)
