@@ -54,3 +54,17 @@ def kernels_as_at_the_start(monkeypatch):
     """Once loaded they stay in use, which would reach from one test into the next."""
     monkeypatch.setattr(switch._State, "loaded", False)
     monkeypatch.setattr(switch._State, "setting", None)
+
+
+@pytest.fixture
+def use_kernels(monkeypatch):
+    """Takes "always", "never" or "auto". Without numba, a test that wants the kernels is skipped."""
+
+    def use(setting):
+        if setting != "never":
+            pytest.importorskip("numba")
+        monkeypatch.setenv(switch.SETTING, setting)
+        switch._State.loaded = False
+        switch._State.setting = None
+
+    return use

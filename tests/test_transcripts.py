@@ -10,8 +10,10 @@ from tests.transcripts import EXACT_PLAYERS, TABLES, bench_records, practice_pla
 STORED = ROOT / "tests/data/transcripts"
 
 
+@pytest.mark.parametrize("kernels", ["never", "always"])
 @pytest.mark.parametrize("table", TABLES)
-def test_a_seed_gives_the_released_games(table, monkeypatch):
+def test_a_seed_gives_the_released_games(table, kernels, use_kernels, monkeypatch):
+    use_kernels(kernels)
     monkeypatch.setattr("cluesat.display.html.report._plots", lambda results: [])
     stored = [json.loads(line) for line in (STORED / f"{table}.jsonl").read_text().splitlines()]
     assert bench_records(table, EXACT_PLAYERS, games=2) == stored

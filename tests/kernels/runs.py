@@ -1,0 +1,53 @@
+"""Seeded runs of the players that the kernels can stand in for. `benchmarks/same_games.py` plays many more."""
+
+import json
+import tempfile
+from pathlib import Path
+from random import Random
+
+import cluesat
+from tests.games import large_deck
+
+RULES = [label for label in cluesat.RuleSet("clauses").labels if label != "seen"]
+EDITIONS = ("classic", "orchid", "master-detective", large_deck((1, 3, 9)), large_deck((20, 21, 23)))
+
+
+def random_player(random):
+    """Most have most rules, as games between those who have few do not end."""
+    level = random.choice(["basic", "counting", "clauses", "clauses"])
+    changed = random.sample(RULES, random.choice([0, 1, 1, 2, 3, 6]))
+    own = cluesat.RuleSet(level).labels
+    added = "+".join(rule for rule in changed if rule not in own) or "none"
+    removed = "+".join(rule for rule in changed if rule in own) or "none"
+    style = random.choice([None, None, "most-crosses", "bluffer"])
+    rules = f"with={added},without={removed}"
+    return f"{style}(level={level},{rules})" if style else f"{level}({rules})"
+
+
+def random_run(seed, games):
+    """The arguments of `bench`, for about so many games."""
+    random = Random(seed)
+    edition = EDITIONS[seed % len(EDITIONS)]
+    players = random.randint(2, 10 if edition in EDITIONS[2::2] else 6)
+    rows = {name: random_player(random) for name in "AB"}
+    run = {
+        "levels": rows,
+        "edition": edition,
+        "players": players,
+        "seed": random.randrange(10 ** random.randint(1, 15)),
+    }
+    if seed % 3 == 0:
+        return run | {"against": random_player(random), "games": max(1, games // 2 // players) * players}
+    if seed % 7 == 0:
+        return run | {"levels": ["clauses"], "ablate": True, "games": max(1, games // 10)}
+    return run | {"games": games // 2}
+
+
+def records_of(run, play=cluesat.bench):
+    """Every question and answer of every game, without the time that it took."""
+    with tempfile.TemporaryDirectory() as folder:
+        play(**run, jobs=1, out=folder, progress=False)
+        records = [json.loads(line) for line in Path(folder, "games.jsonl").read_text().splitlines()]
+    for record in records:
+        del record["seconds"]
+    return records

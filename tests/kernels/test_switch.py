@@ -1,0 +1,108 @@
+"""When the kernels are loaded, and what happens where they cannot be."""
+
+import os
+import shutil
+import subprocess
+import sys
+from importlib.util import find_spec
+
+import pytest
+
+import cluesat
+from cluesat import extras
+from cluesat.experiments.speeding import Slower
+from cluesat.kernels import switch
+from tests.games import ROOT
+
+
+class Enough(Exception):
+    pass
+
+
+def start_of_a_run(player, games):
+    """Only as far as its first game."""
+
+    def stop(done, total):
+        raise Enough
+
+    with pytest.raises(Enough):
+        cluesat.bench(player, games=games, jobs=1, progress=stop)
+
+
+@pytest.fixture
+def no_numba(monkeypatch):
+    monkeypatch.setenv(switch.SETTING, "auto")
+    monkeypatch.setattr(extras, "find_spec", lambda name: None if name == "numba" else find_spec(name))
+    monkeypatch.setitem(sys.modules, "numba", None)
+
+
+def test_a_small_run_does_not_load_numba():
+    program = "import sys, cluesat; cluesat.bench(games=2, jobs=1); sys.exit('numba' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", program], env=os.environ | {switch.SETTING: ""}).returncode == 0
+
+
+def test_a_long_run_loads_the_kernels_and_then_a_small_one_uses_them(use_kernels, by_python):
+    use_kernels("auto")
+    cluesat.bench("clauses", games=2, jobs=1)
+    assert by_python == [1, 2]
+    start_of_a_run("clauses", 100_000)
+    cluesat.bench("basic", games=2, jobs=1)
+    assert by_python == [1, 2]
+
+
+def test_never_means_never(use_kernels, by_python):
+    use_kernels("never")
+    start_of_a_run("clauses", 100_000)
+    assert by_python == [1]
+
+
+def test_without_numba_only_a_long_run_says_what_it_would_gain_and_only_once(no_numba, recwarn):
+    start_of_a_run("clauses", 1000)
+    assert not recwarn
+    start_of_a_run(["basic", "clauses"], 1_000_000)
+    (warning,) = recwarn
+    assert (warning.category, warning.filename) == (Slower, __file__)
+    assert "min shorter" in str(warning.message)
+    assert 'pip install ".[fast]"' in str(warning.message)
+
+
+def test_a_numba_that_will_not_load_leaves_the_games_to_python(use_kernels, by_python, monkeypatch):
+    def refusing(name):
+        raise ImportError("Numba needs an older NumPy")
+
+    use_kernels("auto")
+    monkeypatch.setattr(switch, "import_module", refusing)
+    start_of_a_run("clauses", 100_000)
+    assert by_python == [1]
+
+
+@pytest.mark.parametrize(("setting", "cause"), [("always", "pip install numba"), ("yes", "auto, always or never")])
+def test_a_setting_that_cannot_be_met_is_refused_before_any_game(setting, cause, no_numba, cli, monkeypatch):
+    monkeypatch.setenv(switch.SETTING, setting)
+    ran = cli("bench", "--levels", "basic", "--games", 1, "--jobs", 1)
+    assert (ran.status, cause in ran.err) == (2, True)
+
+
+def test_compiled_code_is_kept_for_the_next_process_but_need_not_be(tmp_path):
+    pytest.importorskip("numba")
+    shutil.copytree(ROOT / "cluesat", tmp_path / "cluesat", ignore=shutil.ignore_patterns("__pycache__"))
+    program = """
+import numpy as np
+from cluesat.kernels.twister import seeded
+seeded(np.ones((1, 1), np.uint32), np.ones(1, np.int64))
+print(len(seeded.stats.cache_hits), seeded.stats.cache_path is not None)
+"""
+    # A file in the way stops even root, whom permissions do not.
+    (tmp_path / "home").touch()
+    nowhere = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(tmp_path / "home"))
+
+    def run():
+        done = subprocess.run(
+            [sys.executable, "-c", program], cwd=tmp_path, env=os.environ | nowhere, capture_output=True
+        )
+        return done.stdout.decode().strip()
+
+    assert [run(), run()] == ["0 True", "1 True"]
+    shutil.rmtree(tmp_path / "cluesat/kernels/__pycache__")
+    (tmp_path / "cluesat/kernels/__pycache__").touch()
+    assert run() == "0 False"
