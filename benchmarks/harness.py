@@ -1,4 +1,4 @@
-"""What a second worker gains, each player's speed, and how many workers one Dask scheduler can feed.
+"""What a second worker gains, each player's speed, and what a batch costs a Dask scheduler.
 
 Run: pip install ".[cluster]" && python benchmarks/harness.py
 """
@@ -12,12 +12,11 @@ from common import best_time
 from distributed import Client, LocalCluster
 
 import cluesat
-from cluesat.experiments.batches import BATCH_SECONDS
 from cluesat.players.built_in import BUILT_IN
 
 
 def two_workers():
-    one, two = (best_time(partial(cluesat.bench, games=320, jobs=jobs), repeats=1) for jobs in (1, 2))
+    one, two = (best_time(partial(cluesat.bench, games=640, jobs=jobs), repeats=1) for jobs in (1, 2))
     print(f"one worker {one:.1f} s, two {two:.1f} s, ratio {one / two:.2f}", flush=True)
 
 
@@ -28,25 +27,26 @@ def speeds():
         print(f"{name}: {speed:.1f} games a second", flush=True)
 
 
-def batch_cost():
+def batch_cost(player, games):
     """The scheduler and the client share this process, so its own time is all that a batch costs them."""
     cluster = LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None)
     with cluster, Client(cluster) as client:
-        run = partial(cluesat.bench, "perfect", scheduler=cluster.scheduler_address)
-        run(games=20)
+        run = partial(cluesat.bench, player, scheduler=cluster.scheduler_address)
+        run(games=games // 5)
         process, tasks = (
             psutil.Process(os.getpid()),
             client.run_on_scheduler(lambda dask_scheduler: dask_scheduler.n_tasks),
         )
         before, start = sum(process.cpu_times()[:2]), perf_counter()
-        run(games=2000)
+        run(games=games)
         used, took = sum(process.cpu_times()[:2]) - before, perf_counter() - start
         batches = client.run_on_scheduler(lambda dask_scheduler: dask_scheduler.n_tasks) - tasks
     each = used / batches
-    print(f"{batches} batches in {took:.0f} s cost {each * 1e3:.1f} ms each: about {BATCH_SECONDS / each:.0f} workers")
+    print(f"{player}: {batches} batches in {took:.0f} s cost {each * 1e3:.1f} ms each")
 
 
 if __name__ == "__main__":
     speeds()
     two_workers()
-    batch_cost()
+    batch_cost("perfect", 6000)
+    batch_cost("clauses", 600_000)

@@ -1,0 +1,55 @@
+"""The kernels against the Python engine, question by question, over random rule sets, editions and tables.
+
+Run: pip install ".[fast]" && python benchmarks/same_games.py [GAMES]    (100,000 by default)
+"""
+
+import sys
+from collections import Counter
+from pathlib import Path
+
+import loky
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+
+from cluesat.display.html import report
+from cluesat.experiments.match import Match
+from cluesat.kernels import switch
+from tests.kernels.runs import random_run, records_of
+
+GAMES_A_RUN = 100
+
+
+def check_run(seed):
+    tally = Counter()
+    play = Match.record_of
+
+    def counted(match, game):
+        tally["handed back to Python"] += 1
+        return play(match, game)
+
+    report._plots = lambda results: []
+    run = random_run(seed, GAMES_A_RUN)
+    switch._State.setting = "never"
+    switch._State.loaded = False
+    expected = records_of(run)
+    switch._State.loaded = True
+    Match.record_of = counted
+    found = records_of(run)
+    Match.record_of = play
+    assert found == expected, run
+    tally["games"] += len(found)
+    tally["unfinished"] += sum(not record["finished"] for record in found)
+    tally["at mixed tables"] += len(found) * ("against" in run)
+    tally["runs"] += 1
+    return tally
+
+
+if __name__ == "__main__":
+    wanted = int(sys.argv[1] if sys.argv[1:] else 100_000)
+    total = Counter()
+    with loky.ProcessPoolExecutor(env={"OPENBLAS_NUM_THREADS": "1"}) as pool:
+        while (left := wanted - total["games"]) > 0:
+            seeds = range(total["runs"], total["runs"] + left // GAMES_A_RUN + 1)
+            for tally in pool.map(check_run, seeds):
+                total.update(tally)
+    print("No difference in", ", ".join(f"{count:,} {kind}" for kind, count in total.most_common()))

@@ -1,0 +1,51 @@
+"""Two versions of cluesat side by side, each in a process of its own."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+FIRST_RELEASE = "84580c1"
+
+SERVER = """
+import json, sys, tempfile, time
+import cluesat
+from transcripts import TABLES, bench_records, practice_played_on
+
+def games_a_second(player, games, out=False, **options):
+    with tempfile.TemporaryDirectory() as folder:
+        start = time.perf_counter()
+        cluesat.bench(player, games=games, jobs=1, out=folder if out else None, **options)
+        return games / (time.perf_counter() - start)
+
+for line in sys.stdin:
+    print(json.dumps(eval(line)), flush=True)
+"""
+
+
+class Version:
+    """`kernels` is "always" or "never"."""
+
+    def __init__(self, source, kernels="never"):
+        path = os.pathsep.join([str(source), str(ROOT / "tests")])
+        environment = os.environ | {"PYTHONPATH": path, "OPENBLAS_NUM_THREADS": "1", "CLUESAT_KERNELS": kernels}
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+        self._process = subprocess.Popen([sys.executable, "-P", "-c", SERVER], env=environment, **pipes)
+        assert Path(self.value_of("cluesat.__file__")).is_relative_to(source)
+
+    def value_of(self, expression):
+        print(expression, file=self._process.stdin, flush=True)
+        return json.loads(self._process.stdout.readline())
+
+
+@contextmanager
+def three_versions(commit):
+    """That commit, and this checkout without and with its kernels."""
+    with tempfile.TemporaryDirectory() as folder:
+        archive = subprocess.run(["git", "archive", commit], cwd=ROOT, capture_output=True, check=True)
+        subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
+        yield Version(Path(folder)), Version(ROOT), Version(ROOT, kernels="always")
