@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from cluesat.deduction.notebook import Notebook, check_notebook
@@ -27,6 +28,7 @@ from cluesat.notation.names import names_of
 from cluesat.notation.set_up import numbered_table, seated_at
 
 _NO_PIECES = Pieces({}, {}, frozenset())
+_shared_turn = lru_cache(maxsize=256)(Turn)
 
 
 class State:
@@ -259,7 +261,7 @@ class State:
 
     def _begin(self, player: str) -> None:
         if not self._suspects:
-            self._turn = Turn(player, MUST_ASK)
+            self._turn = _shared_turn(player, MUST_ASK)
             return
         suspect = self._suspects[player]
         at = self._pieces.tokens[suspect]

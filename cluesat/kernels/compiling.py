@@ -1,12 +1,14 @@
 """The two decorators that compile a function, and sets of cards as 64 bits."""
 
 from collections.abc import Callable
+from functools import wraps
 from typing import Any, TypeVar, cast
 
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from cluesat.kernels.interrupts import no_interrupt_lost
 from cluesat.kernels.switch import source_stamp
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -22,9 +24,18 @@ def kernel(function: F) -> F:
     # numba watches only the function's own file, and not those of what it calls. The name is part of the cache's.
     function.__qualname__ += f"_{source_stamp()}"
     try:
-        return cast(F, njit(function, cache=True, nogil=True))
+        compiled = njit(function, cache=True, nogil=True)
     except RuntimeError:
-        return cast(F, njit(function, nogil=True))
+        compiled = njit(function, nogil=True)
+
+    @wraps(compiled)
+    def call(*arguments: Any) -> Any:
+        if compiled.overloads:
+            return compiled(*arguments)
+        with no_interrupt_lost():
+            return compiled(*arguments)
+
+    return cast(F, call)
 
 
 def inner(function: F) -> F:

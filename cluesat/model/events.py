@@ -73,8 +73,11 @@ def seen_by(event: E, player: str | None) -> E:
     """The event as one player, or a spectator, sees it: a shown card is between two people."""
     if not isinstance(event, Suggestion) or event.by == player:
         return event
-    answers = [a if a.card is None or a.player == player else shared_answer(a.player, True) for a in event.answers]
-    return type(event)(event.by, event.cards, tuple(answers))
+    answers: tuple[Answer, ...] = ()
+    for answer in event.answers:
+        is_hidden = answer.card is not None and answer.player != player
+        answers += (shared_answer(answer.player, True) if is_hidden else answer,)
+    return type(event)(event.by, event.cards, answers)
 
 
 def cards_shown(events: Iterable[Event], by: str | None, hand: Sequence[str]) -> dict[str, list[str]]:

@@ -41,7 +41,7 @@ class Chair:
         name = history.table.players[number - 1]
         self.notebook = SeatNotebook(history.seen_by(name), self._consult(lambda: rule_set(self.player.level)))
         self.seat = Seat(name, self.notebook, luck.generator(seat_purpose(number)))
-        self._hand = self.notebook.hand
+        self._holds = frozenset(self.notebook.hand).__contains__
         self._names = names_of(history.table)
 
     def renew_player(self) -> None:
@@ -59,10 +59,10 @@ class Chair:
         return None if cards is None else self._consult(self._trio, "accuse", cards)
 
     def card_shown(self, asked: Suggestion) -> str:
-        matching = [card for card in asked.cards if card in self._hand]
+        matching = tuple(filter(self._holds, asked.cards))
         if len(matching) == 1:  # To ask would draw on the player's generator, and change its later choices.
             return matching[0]
-        return self._consult(self._card_shown, asked.by, tuple(matching))
+        return self._consult(self._card_shown, asked.by, matching)
 
     def way(self, choices: Reach | tuple[str, ...]) -> str:
         return self._consult(self._way, choices)

@@ -31,6 +31,7 @@ class Loop:
         seating = enumerate(zip(makers, labels, strict=True), 1)
         self.chairs = [Chair(state, history, number, make, label, luck) for number, (make, label) in seating]
         self._chair_of = dict(zip(history.table.players, self.chairs, strict=True))
+        self._table = history.table
         self._layout = layout_of(history.table)
         self._one_shows = history.table.answering == "first"
         self._tokens = state.tokens
@@ -58,8 +59,9 @@ class Loop:
     def choose(self) -> Action:
         """What the deciding player does next. It is offered an accusation as its turn starts, and as it ends."""
         turn = self.state.turn
-        if turn.asked:
-            return _shared_action(SHOW, None, self.deciding.card_shown(turn.asked))
+        if asked := turn.asked:
+            answerer = self._table.after(asked.by)[len(asked.answers)]
+            return _shared_action(SHOW, None, self._chair_of[answerer].card_shown(asked))
         chair = self._chair_of[turn.player]
         if turn.walk:
             if turn.reach:
@@ -93,12 +95,14 @@ class Loop:
         """Whoever shows a card learns no more than those who look on, though their record has the card."""
         onlooked = seen_by(event, None)
         facts = event_facts(onlooked, 0, self._layout)
-        told = dict.fromkeys(self._chair_of, (onlooked, facts))
+        told = [(onlooked, facts)] * len(self.chairs)
         if isinstance(event, Suggestion):
-            told[event.by] = event, askers_facts(event, facts, self._layout)
+            index = self._table.index
+            told[index[event.by]] = event, askers_facts(event, facts, self._layout)
             for answer in event.answers:
                 if answer.card:
-                    told[answer.player] = event if self._one_shows else seen_by(event, answer.player), facts
-        for chair, (seen, its_facts) in zip(self.chairs, told.values(), strict=True):
+                    told[index[answer.player]] = event if self._one_shows else seen_by(event, answer.player), facts
+        for at, chair in enumerate(self.chairs):
+            seen, its_facts = told[at]
             if chair.seat.notebook is not chair.notebook or not tell_later(chair.notebook, seen, its_facts):
                 chair.tell(seen)

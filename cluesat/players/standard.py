@@ -37,7 +37,7 @@ class Perfect(Levelled):
     def ask(self, seat: Seat) -> Sequence[str]:
         view = seat.notebook.view
         choose = seat.random.choice
-        suspects, weapons, rooms = seat.notebook.candidates
+        suspects, weapons, rooms = view.layout.by_category(~view.no >> view.layout.envelope_shift)
         suspect = choose(self.favourites(seat, view, suspects))
         weapon = choose(self.favourites(seat, view, weapons))
         return suspect, weapon, choose(self.favourites(seat, view, rooms))
@@ -86,4 +86,5 @@ class Bluffer(Perfect):
 def own_like(seat: Seat, card: str) -> list[str]:
     """The seat's own cards of the same category."""
     category = seat.notebook.deck.category
-    return [own for own in seat.hand if category[own] == category[card]]
+    kind = category[card]
+    return [own for own in seat.hand if category[own] == kind]

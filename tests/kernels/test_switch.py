@@ -2,8 +2,10 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
+import time
 from importlib.util import find_spec
 
 import pytest
@@ -12,6 +14,7 @@ import cluesat
 from cluesat import extras
 from cluesat.experiments.speeding import Slower
 from cluesat.kernels import switch
+from cluesat.kernels.interrupts import no_interrupt_lost
 from tests.games import ROOT
 
 
@@ -90,7 +93,8 @@ def test_compiled_code_is_kept_for_the_next_process_but_need_not_be(tmp_path):
 import numpy as np
 from cluesat.kernels.twister import seeded
 seeded(np.ones((1, 1), np.uint32), np.ones(1, np.int64))
-print(len(seeded.stats.cache_hits), seeded.stats.cache_path is not None)
+stats = seeded.__wrapped__.stats
+print(len(stats.cache_hits), stats.cache_path is not None)
 """
     # A file in the way stops even root, whom permissions do not.
     (tmp_path / "home").touch()
@@ -106,3 +110,18 @@ print(len(seeded.stats.cache_hits), seeded.stats.cache_path is not None)
     shutil.rmtree(tmp_path / "cluesat/kernels/__pycache__")
     (tmp_path / "cluesat/kernels/__pycache__").touch()
     assert run() == "0 False"
+
+
+def test_ctrl_c_in_a_destructor_is_not_lost_while_compiling():
+    class Doomed:
+        def __del__(self):
+            signal.raise_signal(signal.SIGINT)
+
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt), no_interrupt_lost():
+            Doomed()
+            for _ in range(1000):
+                time.sleep(0.01)
+    finally:
+        signal.signal(signal.SIGINT, before)
