@@ -18,6 +18,8 @@ _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff\ud800-
 def key(name: str) -> str:
     """What two spellings of one name share: letter case, spacing and Unicode form do not count."""
     start = " ".join(name.split())[:MOST_COMPARED]
+    if start.isascii():
+        return start.lower().rstrip()
     return " ".join(unicodedata.normalize("NFKC", start).casefold().replace("’", "'").split())
 
 
@@ -54,10 +56,10 @@ def counted(number: int, noun: str) -> str:
 def check_names(names: Iterable[object], field: str, taken: set[str]) -> None:
     """Refuse a name that is empty, too long or already in `taken`, and add the others to it."""
     for name in names:
-        if not isinstance(name, str) or not key(name):
+        if not isinstance(name, str) or not (its_key := key(name)):
             raise InputError(f"{quoted(name)} is not a name", field)
         if len(name) > MAX_NAME_LENGTH:
             raise InputError(f"{quoted(name)} is past the limit of {MAX_NAME_LENGTH} characters", field)
-        if key(name) in taken:
+        if its_key in taken:
             raise InputError(f"the name {quoted(name)} is already taken", field)
-        taken.add(key(name))
+        taken.add(its_key)

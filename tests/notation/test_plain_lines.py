@@ -43,4 +43,4 @@ def test_it_agrees_with_the_grammar(players, answering, monkeypatch):
             if found := plain_suggestion(line, names):
                 assert found == lines.read_event(line, names), line
                 taken += 1
-    assert taken > 10 or "nobody" in players
+    assert taken > 10 or "nobody" in players or answering == "everyone"

@@ -3,7 +3,7 @@
 import struct
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import compress, count
+from itertools import compress
 from typing import NamedTuple
 
 from pysat.card import CardEnc, EncType
@@ -11,9 +11,11 @@ from pysat.formula import IDPool
 
 from cluesat.deduction.facts import Facts
 from cluesat.deduction.layout import Layout
+from cluesat.model.limits import MAX_CARDS, MAX_PILES, MAX_PLAYERS
 
 _DIGIT_VALUES = bytes.maketrans(b"01", bytes([0, 1]))
 _SIGN_DIGITS = b"1" * 128 + b"0" * 128
+_VARIABLES = list(range(1, MAX_CARDS * (MAX_PLAYERS + MAX_PILES + 1) + 1))
 
 
 class Cardinality(NamedTuple):
@@ -25,7 +27,7 @@ class Cardinality(NamedTuple):
 
 
 def variables(cells: int) -> list[int]:
-    return list(compress(count(1), bin(cells).encode()[:1:-1].translate(_DIGIT_VALUES)))
+    return list(compress(_VARIABLES, bin(cells).encode()[:1:-1].translate(_DIGIT_VALUES)))
 
 
 def negated(cells: int) -> list[int]:
@@ -34,8 +36,13 @@ def negated(cells: int) -> list[int]:
 
 def true_cells(model: list[int]) -> int:
     """The cells that a model holds. Reading the sign bytes in bulk is several times as fast as a loop."""
-    signs = struct.pack(f"<{len(model)}h", *model)[::-2]
+    signs = _short_numbers(len(model)).pack(*model)[::-2]
     return int(signs.translate(_SIGN_DIGITS), 2)
+
+
+@lru_cache(maxsize=64)
+def _short_numbers(count: int) -> struct.Struct:
+    return struct.Struct(f"<{count}h")
 
 
 def cardinalities(layout: Layout) -> list[Cardinality]:
