@@ -46,6 +46,8 @@ class Layout:
         self._names = lru_cache(maxsize=2048)(table.deck.names)  # Players ask for their candidates at every turn.
         self._cell_names = [(card, place) for place in table.places for card in table.deck.cards]
         self.holders = self.hands + self.slots
+        self.holder_of = {cell + 1: holder for holder in self.holders for cell in members(holder.cells)}
+        """By the bit length of a cell."""
         self.sized = tuple((hand, 0) for hand in self.hands)
         self.unsized = tuple(hand for hand in self.hands if hand.least < hand.most)
         self.spare = width - 3 - sum(hand.least for hand in self.hands)

@@ -9,16 +9,20 @@ from collections.abc import Iterator
 from functools import reduce
 from operator import or_
 
-from cluesat.deduction.grid import Grid, Inference
+from cluesat.deduction.grid import MANY_CLUES, Grid, Inference
 from cluesat.deduction.layout import Layout
 from cluesat.deduction.levels import SEARCH
 from cluesat.deduction.sat.choices import USUAL_SAT, Sat
 from cluesat.deduction.sat.matching import search
+from cluesat.deduction.sat.mending import mended
 from cluesat.deduction.sat.solver import Solver
 from cluesat.deduction.sat.witness import Witness, meeting
 
 FIRST_CONFLICT_BUDGET = 200
 CONFLICTS_A_BRANCH = 20  # About what one branch of the matching search costs.
+WITNESSES_KEPT_UP = 2
+MOST_MENDED = 4
+"""When fewer survive a fact, so many of the latest are tried for mending."""
 STEPS_A_WITNESS = 0.6
 STEPS_A_HOLDER = 0.7
 
@@ -87,7 +91,18 @@ class Backbone:
             needs += [envelope ^ cells for cells in grid.fresh if cells in grid.wrong]
             for need in needs:
                 witnesses = meeting(witnesses, need, envelope)
+        if len(witnesses) < WITNESSES_KEPT_UP and len(witnesses) < len(self._witnesses):
+            self._mend_into(witnesses, grid)
         return witnesses
+
+    def _mend_into(self, witnesses: list[Witness], grid: Grid) -> None:
+        if len(grid.clues) > MANY_CLUES:
+            return
+        for lost in self._witnesses[: -MOST_MENDED - 1 : -1]:
+            if lost not in witnesses and (deal := mended(lost.deal, lost.fixed, grid)):
+                witnesses.append(Witness(deal, grid))
+                if len(witnesses) == WITNESSES_KEPT_UP:
+                    return
 
     def _unvouched(self, grid: Grid, doubtful: int) -> int:
         reached = 0

@@ -7,6 +7,7 @@ import numpy as np
 from cluesat.deduction.grid import Grid
 from cluesat.deduction.layout import Layout
 from cluesat.deduction.sat.backbone import Backbone
+from cluesat.deduction.sat.witness import Witness
 from cluesat.kernels.compiling import Numbers
 from cluesat.kernels.witnesses import vouched_cells
 
@@ -18,8 +19,10 @@ class CompiledBackbone(Backbone):
         """To vouch for every cell costs it little more."""
         return False
 
+    def _surviving(self, grid: Grid) -> list[Witness]:
+        return []
+
     def _unvouched(self, grid: Grid, doubtful: int) -> int:
-        self._witnesses = []
         length = (self.layout.size + 7) // 8
         sets = b"".join([cells.to_bytes(length, "little") for cells in (grid.yes, grid.unknown, *grid.needs())])
         vouched = np.zeros(length, np.uint8)

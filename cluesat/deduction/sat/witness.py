@@ -42,16 +42,15 @@ class Witness:
         """Those of the wanted cells that it can fill."""
         unknown = grid.unknown
         movable = self.deal & unknown & ~self.fixed
-        holders = [
-            (cells, shift, (cells & unknown) >> shift, gives >> shift)
-            for cells, _, _, shift in grid.layout.holders
-            if (gives := cells & movable)
-        ]
+        holders = []
+        for cells, _, _, shift in grid.layout.holders:
+            if gives := cells & movable:
+                holders.append((cells, shift, (cells & unknown) >> shift, gives >> shift))
         reached = 0
         stuck = []
         known_from = 0  # The open cards of the holder that is known to get the most back.
         known_cards = 0
-        for cells, shift, _, gives in holders:
+        for cells, shift, its_open_cards, gives in holders:
             wants = (cells & wanted) >> shift
             if not wants:
                 continue
@@ -67,7 +66,7 @@ class Witness:
                     if passed & takes:
                         passed |= its_cards
             if passed.bit_count() > known_cards.bit_count():
-                known_from = (cells & unknown) >> shift
+                known_from = its_open_cards
                 known_cards = passed
             reached |= (wants & passed) << shift
             if wants & ~passed:
