@@ -1,4 +1,4 @@
-"""What a second worker gains, each player's speed, and what a batch costs a Dask scheduler.
+"""What a second worker gains, and what a batch costs a Dask scheduler.
 
 Run: pip install ".[cluster]" && python benchmarks/harness.py
 """
@@ -12,19 +12,11 @@ from common import best_time
 from distributed import Client, LocalCluster
 
 import cluesat
-from cluesat.players.built_in import BUILT_IN
 
 
 def two_workers():
     one, two = (best_time(partial(cluesat.bench, games=640, jobs=jobs), repeats=1) for jobs in (1, 2))
     print(f"one worker {one:.1f} s, two {two:.1f} s, ratio {one / two:.2f}", flush=True)
-
-
-def speeds():
-    for name in BUILT_IN:
-        first = cluesat.bench(name, games=3, jobs=1).games_a_second[name]  # This also pays for the imports.
-        speed = cluesat.bench(name, games=max(20, round(3 * first)), jobs=1).games_a_second[name]
-        print(f"{name}: {speed:.1f} games a second", flush=True)
 
 
 def batch_cost(player, games):
@@ -46,7 +38,6 @@ def batch_cost(player, games):
 
 
 if __name__ == "__main__":
-    speeds()
     two_workers()
     batch_cost("perfect", 6000)
     batch_cost("clauses", 600_000)

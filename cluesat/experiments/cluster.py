@@ -16,7 +16,7 @@ from cluesat.extras import need
 from cluesat.model.arguments import text
 from cluesat.model.words import quoted, visible
 
-SECONDS_TO_HAND_OUT = 0.012
+SECONDS_TO_HAND_OUT = 0.015
 """The scheduler's and the client's work for one batch, as `benchmarks/harness.py` measures it."""
 CONNECT_SECONDS = 10
 PATIENCE_SECONDS = 30

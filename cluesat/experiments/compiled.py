@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
-from time import thread_time
 
 import msgspec
 import numpy as np
@@ -18,6 +17,7 @@ from cluesat.experiments.schedule import Fixture
 from cluesat.experiments.speeding import Standard
 from cluesat.game.chance import DEAL_PURPOSE, Luck, seat_purpose
 from cluesat.kernels import games as kernel
+from cluesat.kernels.clock import playing_time
 from cluesat.kernels.compiling import Numbers, Words
 from cluesat.kernels.rules import LABELS, TOO_HARD
 from cluesat.kernels.twister import seeded
@@ -55,14 +55,14 @@ class CompiledGames:
     def play(self, fixtures: Mapping[int, Fixture]) -> None:
         """By the numbers of their games, in order."""
         for some in _by_deals(fixtures):
-            started = thread_time()
+            started = playing_time()
             deals = list(dict.fromkeys(fixture.deal for fixture in some.values()))
             state = _generators(self._plan.seed, deals, self._sitting.players)
             first_columns = {deal: at * (self._sitting.players + 1) for at, deal in enumerate(deals)}
             by_row = defaultdict[str, dict[int, Fixture]](dict)
             for game, fixture in some.items():
                 by_row[fixture.player][game] = fixture
-            shared_seconds = (thread_time() - started) / len(some)
+            shared_seconds = (playing_time() - started) / len(some)
             for label, row in by_row.items():
                 columns = np.array([first_columns[fixture.deal] for fixture in row.values()])
                 self._play_row(label, row, state, columns, shared_seconds)
@@ -83,10 +83,9 @@ class CompiledGames:
             hands=np.zeros((len(row), seats + 1), np.int64),
             log=np.empty((len(row), 0 if self._lines is None else self._sitting.turn_limit), np.int64),
         )
-        kernel.play_games(self._table, state, columns[:0], described[:0], endings)  # Any compiling is not timed.
-        started = thread_time()
+        started = playing_time()
         kernel.play_games(self._table, state, columns, described[choices], endings)
-        seconds = (thread_time() - started) / len(row) + shared_seconds
+        seconds = (playing_time() - started) / len(row) + shared_seconds
 
         games = np.array(list(row))
         too_hard = (endings.fired & TOO_HARD).any(axis=1)

@@ -2,7 +2,6 @@
 
 import copy
 from collections.abc import Mapping
-from time import thread_time
 
 import msgspec
 
@@ -20,6 +19,7 @@ from cluesat.experiments.study import study
 from cluesat.game.chance import Luck
 from cluesat.game.state import dealt
 from cluesat.kernels import switch
+from cluesat.kernels.clock import playing_time
 from cluesat.players.loop import Loop
 from cluesat.players.player import Maker
 
@@ -86,14 +86,14 @@ class Match:
         sitting = plan.sittings[fixture.players]
         makers = [self._maker(name) for name in fixture.seating]
         luck = Luck(plan.seed, fixture.deal)
-        started = thread_time()
+        started = playing_time()
         try:
             loop = Loop(dealt(sitting.table, luck, sitting.start), makers, fixture.seating, luck)
             state = loop.play()
         except PlayerError as error:
             advice = how_to_rerun(plan, fixture.deal, [self._mentions[label] for label in fixture.seating])
             raise PlayerError(f"{error}\n{advice}") from error.__cause__
-        seconds = thread_time() - started
+        seconds = playing_time() - started
         record = Record(
             game=game,
             deal=fixture.deal,

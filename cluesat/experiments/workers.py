@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from cluesat.model.arguments import whole
 
 MAX_JOBS = 1024
+SECONDS_FOR_A_FEEDER = 0.3
 
 
 class Place(Enum):
@@ -84,6 +85,7 @@ def local_pool(jobs: int | None) -> Iterator[Pool]:
         with _interrupt_held():  # Starting this helper lets Ctrl-C through again, so it must not wait for the workers.
             resource_tracker.ensure_running()
     one_thread = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+    earlier_threads = set(threading.enumerate())
     lifeline, parents_end = Pipe(duplex=False)
     executor = loky.ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(lifeline,), env=one_thread)
 
@@ -99,3 +101,11 @@ def local_pool(jobs: int | None) -> Iterator[Pool]:
             executor.shutdown(wait=True, kill_workers=True)
             lifeline.close()
             parents_end.close()
+            _wait_for_feeders(set(threading.enumerate()) - earlier_threads)
+
+
+def _wait_for_feeders(threads: set[threading.Thread]) -> None:
+    """A queue's thread frees its semaphores as it ends. If the program ended first, they would count as leaked."""
+    for thread in threads:
+        if thread.name == "QueueFeederThread":
+            thread.join(SECONDS_FOR_A_FEEDER)

@@ -5,9 +5,10 @@ from functools import wraps
 from typing import Any, TypeVar, cast
 
 import numpy as np
-from numba import njit
+from numba import njit, typeof
 from numpy.typing import NDArray
 
+from cluesat.kernels.clock import clock_stopped
 from cluesat.kernels.interrupts import no_interrupt_lost
 from cluesat.kernels.switch import source_stamp
 
@@ -30,10 +31,10 @@ def kernel(function: F) -> F:
 
     @wraps(compiled)
     def call(*arguments: Any) -> Any:
-        if compiled.overloads:
-            return compiled(*arguments)
-        with no_interrupt_lost():
-            return compiled(*arguments)
+        if not compiled.overloads:
+            with no_interrupt_lost(), clock_stopped():
+                compiled.compile(tuple(map(typeof, arguments)))
+        return compiled(*arguments)
 
     return cast(F, call)
 

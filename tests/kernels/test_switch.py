@@ -53,6 +53,17 @@ def test_a_long_run_loads_the_kernels_and_then_a_small_one_uses_them(use_kernels
     assert by_python == [1, 2]
 
 
+def test_a_games_seconds_leave_out_the_wait_for_the_compiler(monkeypatch):
+    pytest.importorskip("numba")
+    from cluesat.kernels import clock, compiling
+
+    ticks = iter([1.0, 8.0, 10.0])
+    monkeypatch.setattr(clock, "_stopped", clock._Stopped())
+    monkeypatch.setattr(clock, "thread_time", lambda: next(ticks))
+    double = compiling.kernel(eval("lambda number: 2 * number"))
+    assert (double(1), double(2), clock.playing_time()) == (2, 4, 3.0)
+
+
 def test_never_means_never(use_kernels, by_python):
     use_kernels("never")
     start_of_a_run("clauses", 100_000)
