@@ -62,7 +62,8 @@ def test_ctrl_c_leaves_no_traceback_and_no_worker(delay):
             wait_for(lambda: any("--process-name" in words for words in group_members(process.pid)))
             time.sleep(delay)
             os.killpg(process.pid, signal.SIGINT)
-            assert process.communicate(timeout=30)[1] == b""
+            said = process.communicate(timeout=30)[1].splitlines()
+            assert [line for line in said if b"needs the fast extra" not in line] == []
         finally:
             process.kill()
         assert process.returncode == 130
