@@ -42,6 +42,10 @@ class PlayerError(ClueError):
     """A player cannot be imported, raised an exception or made an illegal move."""
 
 
+class RuleError(ClueError):
+    """A user's rule cannot be imported, raised an exception, yielded nonsense or made a mark that is wrong."""
+
+
 @contextmanager
 def located(where: str, then: str = ": ") -> Iterator[None]:
     """Put `where` in front of the message of any InputError raised inside."""
@@ -52,14 +56,16 @@ def located(where: str, then: str = ": ") -> Iterator[None]:
 
 
 @contextmanager
-def blamed(what: str, advice: str = "") -> Iterator[None]:
-    """Turn whatever a user's own code raises inside, but for Ctrl-C, into a PlayerError."""
+def blamed(what: str, advice: str = "", kind: type[ClueError] = PlayerError) -> Iterator[None]:
+    """Turn whatever a user's own code raises inside, but for Ctrl-C, into an error of this kind."""
     try:
         yield
     except KeyboardInterrupt:
         raise
     except BaseException as error:
-        raise PlayerError(f"{what}: {blame(error)}" + (f". {advice}" if advice else "")) from error
+        if kind is type(error) is RuleError:  # One rule has called another, which has been blamed already.
+            raise
+        raise kind(f"{what}: {blame(error)}" + (f". {advice}" if advice else "")) from error
 
 
 def blame(error: BaseException) -> str:

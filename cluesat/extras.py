@@ -17,6 +17,7 @@ _EXTRAS = {
     "widgets": _Extra("anywidget", "anywidget", 'For JupyterLab and the plots as well: pip install ".[jupyter]"'),
     "cluster": _Extra("distributed", '"dask[distributed]"'),
     "fast": _Extra("numba", "numba"),
+    "pettingzoo": _Extra("pettingzoo", "pettingzoo"),
     "smart": _Extra("ortools", "ortools", "Where OR-Tools has no build for your Python, smart-exact plays as well"),
 }
 

@@ -2,6 +2,8 @@
 
 import json
 from dataclasses import replace
+from functools import reduce
+from operator import and_, or_
 from pathlib import Path
 from random import Random
 
@@ -133,3 +135,12 @@ def assert_plain(reply):
     """Nothing in it is a live object, or markup."""
     text = json.dumps(msgspec.to_builtins(reply))
     assert "</" not in text
+
+
+def random_claim(table, deals, random, depth=3):
+    """Each of its events is true of one of these deals."""
+    if not depth or random.random() < 0.25:
+        return random_event(table, random.choice(deals), random)
+    parts = [random_claim(table, deals, random, depth - 1) for _ in range(random.randint(2, 3))]
+    claim = reduce(random.choice([and_, or_]), parts)
+    return ~claim if random.random() < 0.35 else claim

@@ -14,7 +14,7 @@ import pytest
 import cluesat
 from cluesat import Accusation, Action, Answer, Deck, Has, InputError, Lacks, Level, Notebook, OneOf, State, Suggestion
 from cluesat.model.game import Game
-from tests.games import FRIDAY, HEADER, marks, notes
+from tests.games import FRIDAY, HEADER, large_deck, marks, notes
 
 SIZES = {"Ann": 4, "Bob": 4, "Cat": 5, "Dan": 5}
 TRIO = ("Green", "Wrench", "Lounge")
@@ -144,6 +144,8 @@ def calls(folder):
     practice = {"file": None, "suspect": "Plum", "against": ["basic"], "level": "basic", "seed": 1, "first": "roll"}
     standing = {"room": None, "seed": 1, "top": 2, "at": "Hall", "roll": 7, "blocked": ["Q17"], "summoned": False}
     seat = cluesat.Seat("Ann", friday, Random(1))
+    formula, puzzles = cluesat.cnf(friday), cluesat.puzzles("basic", 1)
+    idle, tiny = cluesat.rule("idle")(lambda notebook: []), large_deck((3, 3, 3))
 
     return {
         "load": (lambda **k: cluesat.load(**k).game, {"path": FRIDAY, "level": "basic"}),
@@ -151,6 +153,40 @@ def calls(folder):
         "Notebook": (lambda **k: marks(Notebook(**k)), {"game": friday.game, "level": "basic"}),
         "Notebook.new": (lambda **k: Notebook.new(**k).game, new),
         "Notebook.record": (lambda **k: notes().record(**k), {"event": "Bob has Green"}),
+        "Notebook.insert": (lambda **k: friday.copy().insert(**k), {"turn": 2, "event": "Dan has Mustard"}),
+        "Notebook.replace": (
+            lambda **k: friday.copy().replace(**k),
+            {"turn": 2, "event": cluesat.Has("Dan", "Mustard").to_dict()},
+        ),
+        "Notebook.remove": (lambda **k: friday.copy().remove(**k), {"turn": 2}),
+        "Notebook.line": (friday.line, {"turn": 2}),
+        "Notebook.possible": (friday.possible, {"claim": "Dan has Green"}),
+        "Notebook.proves": (friday.proves, {"claim": "Dan has Green"}),
+        "Notebook.witness": (lambda **k: friday.copy().witness(**k), {"claim": "Dan has Green"}),
+        "dumps": (cluesat.dumps, {"notebook": friday, "form": "json"}),
+        "why_not": (cluesat.why_not, {"notebook": friday, "claim": "Bob has Green"}),
+        "cnf": (cluesat.cnf, {"notebook": friday, "encoding": "totalizer"}),
+        "Formula.variable": (formula.variable, {"card": "Rope", "place": "Bob"}),
+        "Formula.cell": (formula.cell, {"variable": 3}),
+        "Formula.meaning": (formula.meaning, {"literal": 200}),
+        "rule": (lambda **k: cluesat.rule(**k)(lambda notebook: []), {"label": "mine"}),
+        "check_rule": (cluesat.check_rule, {"rule": idle, "level": "basic", "games": 1, "seed": 2, "edition": tiny}),
+        "puzzles": (
+            lambda **k: cluesat.puzzles(**k).to_dict(),
+            {"level": "basic", "count": 1, "seed": 2, "rule": "last-place", "players": 3, "edition": tiny},
+        ),
+        "Puzzles.save": (puzzles.save, {"folder": folder / "puzzles"}),
+        "pettingzoo_env": (
+            lambda **k: cluesat.pettingzoo_env(**k).possible_agents,
+            {
+                "players": 3,
+                "board": False,
+                "level": "basic",
+                "opponents": ["basic", "basic"],
+                "edition": tiny,
+                "render_mode": "ansi",
+            },
+        ),
         "Notebook.at": (lambda **k: friday.at(**k).game, {"turn": 3}),
         "Notebook.save": (friday.save, {"path": folder / "g.clue"}),
         "Notebook[]": (lambda card, place: friday[card, place], {"card": "Rope", "place": "Bob"}),
@@ -179,11 +215,12 @@ def calls(folder):
         "odds": (lambda **k: cluesat.odds(**k).deals, {"notebook": friday}),
         "Odds[]": (lambda card, place: odds[card, place], {"card": "Green", "place": "Dan"}),
         "Odds.draw": (odds.draw, {"count": 2, "seed": 3}),
-        "fitting.draw": (
+        "Odds.chance": (odds.chance, {"claim": "Dan has Green", "given": "Bob lacks Kitchen"}),
+        "Fitting.draw": (
             lambda count, random: odds.fitting.draw(count, random).shape,
             {"count": 2, "random": Random(1)},
         ),
-        "fitting.sample": (lambda **k: odds.fitting.sample(**k).shape, {"limit": 2, "random": Random(1)}),
+        "Fitting.sample": (lambda **k: odds.fitting.sample(**k).shape, {"limit": 2, "random": Random(1)}),
         "suggest": (cluesat.suggest, {"notebook": friday} | standing),
         "State.new": (
             lambda **k: State.new(**k).history,

@@ -6,6 +6,7 @@ import json
 import shutil
 import subprocess
 import sys
+import typing
 
 import pytest
 import typer.main
@@ -19,7 +20,21 @@ from tests.games import FRIDAY, HEADER, ROOT
 DATA = ROOT / "tests/data"
 STORED = DATA / "formats"
 INTERNAL = {"Deck.category", "Deck.index", "Deck.mask", "Deck.names", "Deck.trio", "Level.rank"}
-INTERNAL |= {"RuleSet.functions", "RuleSet.sat", "View.layout"}
+INTERNAL |= {"RuleSet.functions", "RuleSet.sat", "View.layout", "RuleSet.own", "RuleSet.built_in"}
+ONLY_THESE = {
+    "Fitting": {"draw", "sample"},
+    "Game": {"table", "me", "hand", "events", "title"},
+    "Games": set(),
+    "History": {"deal", "events", "turns", "walks"},
+    "Plan": set(),
+    "Reach": set(),
+    "Table": {"deck", "players", "sizes", "piles", "answering", "places"},
+    "Turn": {"player", "kinds", "asked", "walk", "room"},
+    "Deal": {"envelope", "hands", "piles"},
+    "Walk": {"player", "start", "dice", "end"},
+    "Formula": {"variable", "cell", "meaning", "origins", "encoding"},
+}
+"""Types that are named so that annotations can use them. Their other members are internal."""
 
 
 def arguments(name, function):
@@ -32,7 +47,7 @@ def arguments(name, function):
 
 def library():
     notebook = cluesat.load(FRIDAY)
-    values = [notebook, cluesat.odds(notebook), cluesat.simulate(), cluesat.Contradiction("")]
+    values = [notebook, cluesat.odds(notebook), cluesat.simulate(), cluesat.Contradiction(""), cluesat.cnf(notebook)]
     made_by_users = {
         "Accusation",
         "Action",
@@ -53,7 +68,11 @@ def library():
         if inspect.isclass(value):
             fields = [field.name for field in dataclasses.fields(value)] if dataclasses.is_dataclass(value) else []
             held = [member for one in values if type(one) is value for member in vars(one)]
-            for member in {*vars(value), *fields, *held, *getattr(value, "__members__", ())}:
+            inherited = [
+                member for base in value.__mro__ if base.__module__.startswith("cluesat") for member in vars(base)
+            ]
+            members = {*inherited, *fields, *held, *getattr(value, "__members__", ())}
+            for member in members & ONLY_THESE.get(name, members):
                 if not member.startswith("_") and f"{name}.{member}" not in INTERNAL:
                     yield f"{name}.{member}"
                     if inspect.isfunction(method := getattr(value, member, None)) or inspect.ismethod(method):
@@ -98,6 +117,8 @@ def printed(cli):
         ("solve", FRIDAY),
         ("odds", FRIDAY),
         ("why", FRIDAY, "Mustard", "envelope"),
+        ("query", FRIDAY, "Bob has Green", "--why"),
+        ("puzzle", "--count", 1),
         ("suggest", FRIDAY, "--at", "Hall"),
         ("simulate",),
         ("export", FRIDAY, "--to", "clue"),
@@ -117,6 +138,7 @@ def test_the_public_names_flags_and_json_keys_are_those_listed(cli):
     [
         "cluesat.Player, cluesat.Seat, cluesat.bench, cluesat.Advice, cluesat.explore",
         "cluesat.load('examples/friday.clue')._repr_html_()",
+        "cluesat.loads(cluesat.dumps(cluesat.load('examples/friday.clue'))).proves('Bob has Green')",
         "cluesat.State.new(board=True).legal_actions()",
         "cluesat.simulate(1, 'perfect')",
     ],
@@ -173,3 +195,26 @@ def test_a_stored_practice_game_has_the_same_deal_dice_and_end():
     assert (state.history.suspects[state.winner - 1], state.turns) == ("Mustard", 22)
     assert state.envelope == ("White", "Revolver", "Hall")
     assert [walk.dice for walk in state.history.walks[:3]] == [(4, 1), (3, 4), (6, 2)]
+
+
+def types_in(hint):
+    parts = hint if isinstance(hint, list) else typing.get_args(hint)
+    return {hint} if isinstance(hint, type) and not parts else {one for part in parts for one in types_in(part)}
+
+
+def test_every_type_that_a_public_signature_names_is_public():
+    public = {name: getattr(cluesat, name) for name in cluesat.__all__}
+    late = dict.fromkeys(["Source", "Axes", "Figure", "ClueEnv", "ExplorerWidget", "PracticeWidget"], object)
+    hints = []
+    for name in {line.partition("(")[0] for line in library()}:
+        owner, _, member = name.partition(".")
+        value = inspect.getattr_static(public[owner], member, None) if member else public[owner]
+        for attribute in ("fget", "func", "__func__"):
+            value = getattr(value, attribute, value)
+        if inspect.isfunction(value):
+            hints += typing.get_type_hints(value, localns=public | late).values()
+        elif member:
+            hints.append(typing.get_type_hints(public[owner], localns=public | late).get(member))
+    ours = {one for hint in hints for one in types_in(hint) if one.__module__.startswith("cluesat")}
+    assert len(ours) > 40
+    assert ours <= {value for value in public.values() if isinstance(value, type)}

@@ -4,7 +4,7 @@ from collections import defaultdict
 from itertools import combinations, product
 from math import log2
 
-from cluesat import Accusation, Has, Lacks, OneOf, Suggestion
+from cluesat import Accusation, Has, Lacks, OneOf, Query, Suggestion
 from cluesat.model.board import row_and_column, square_name
 
 
@@ -171,3 +171,11 @@ def naive_reach(board, start, roll, tokens):
         ]
         ends = {path[-1] for path in paths} or (set() if rooms else ends)
     return rooms | ends
+
+
+def holds_in(claim, where):
+    """Whether an event or a query is true of a deal."""
+    if not isinstance(claim, Query):
+        return true_of(claim, where)
+    values = [holds_in(part, where) for part in claim.parts]
+    return {"and": all(values), "or": any(values), "not": not values[0]}[claim.operator]

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from cluesat.deduction.explain.sentences import Narrator
 from cluesat.deduction.explain.why import Explanation, why
+from cluesat.deduction.explain.why_not import Disproof
 from cluesat.deduction.levels import Level
 from cluesat.deduction.marks import Clue, Value
 from cluesat.deduction.notebook import Notebook
@@ -93,7 +94,7 @@ class Listing:
 
 @dataclass(frozen=True)
 class Reason:
-    explanation: Explanation
+    explanation: Explanation | Disproof
     rests_on: Listing
 
 

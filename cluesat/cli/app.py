@@ -10,7 +10,22 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 import cluesat
-from cluesat.cli import bench, export, league, odds, play, players, practice, report, simulate, solve, suggest, why
+from cluesat.cli import (
+    bench,
+    export,
+    league,
+    odds,
+    play,
+    players,
+    practice,
+    puzzle,
+    query,
+    report,
+    simulate,
+    solve,
+    suggest,
+    why,
+)
 from cluesat.cli.progress import working
 from cluesat.cli.streams import OutputFailed, prepare_streams
 from cluesat.errors import ClueError, Contradiction, InputError
@@ -55,9 +70,11 @@ for command in (
     working("Solving")(solve.solve),
     working("Counting deals")(odds.odds),
     working("Finding the reason")(why.why),
+    working("Answering")(query.query),
     working("Weighing the questions")(suggest.suggest),
     play.play,
     practice.practice,
+    working("Looking for puzzles")(puzzle.puzzle),
     working("Exporting")(export.export),
 ):
     app.command(cls=_Command)(command)

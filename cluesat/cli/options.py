@@ -31,6 +31,9 @@ def _one_of(flag: str, metavar: str, names: list[str], help: str) -> Any:
 LEVEL = _one_of(
     "--level", "LEVEL", [str(level) for level in Level], "How much the notebook deduces. It may have parameters"
 )
+PUZZLE_LEVEL = _one_of(
+    "--level", "LEVEL", [str(level) for level in Level], "The level needed, if not the rule's or clauses"
+)
 EDITION = _one_of("--edition", "NAME", list(editions()), "The deck")
 FIRST = _one_of("--first", "WHO", ["scarlett", "roll"], "Who starts on the board")
 

@@ -6,7 +6,7 @@ from random import Random
 from cluesat.counting.deals import Deals, Floats
 from cluesat.deduction.layout import Layout
 from cluesat.errors import InputError
-from cluesat.model.arguments import described, whole
+from cluesat.model.arguments import Whole, described, whole
 
 MOST_DRAWN = 10_000_000
 
@@ -28,11 +28,11 @@ class Fitting(ABC):
     def chances(self) -> Floats:
         """By card and place."""
 
-    def draw(self, count: int, random: Random) -> Deals:
+    def draw(self, count: Whole, random: Random) -> Deals:
         """Independent deals, which are exactly uniform if the count is exact."""
         return self._drawn(whole(count, "count", 0, MOST_DRAWN), _generator(random))
 
-    def sample(self, limit: int, random: Random) -> Deals:
+    def sample(self, limit: Whole, random: Random) -> Deals:
         """Every deal once if there are at most `limit`, and otherwise that many drawn."""
         return self._sampled(whole(limit, "limit", 0, MOST_DRAWN), _generator(random))
 

@@ -55,7 +55,8 @@ class Layers(Fitting):
         self._tilt: Floats | None = None
         self._chances: Floats | None = None
         self._reaches: list[Floats] = []
-        self._ways: list[Floats] = []
+        self.ways: list[Floats] = []
+        """For each layer, the ways to finish from each of its children."""
         self.weight = self._count_back()
 
     def _options(self, layer: Layer, ways: Floats) -> Floats:
@@ -64,7 +65,7 @@ class Layers(Fitting):
         return options if self._tilt is None else options * self._tilt[layer.move.card, layer.places, None]
 
     def _count_back(self) -> float:
-        """The number of deals. For each layer, it keeps the ways to finish from its children."""
+        """The number of deals. It keeps the `ways`."""
         kept = []
         ways = np.ones(self.ends + 1)
         ways[-1] = 0
@@ -73,7 +74,7 @@ class Layers(Fitting):
             options = self._options(layer, ways)
             ways = np.zeros(options.shape[1] + 1)
             np.add.reduce(options, out=ways[:-1])
-        self._ways = kept[::-1]
+        self.ways = kept[::-1]
         return float(ways[0])
 
     @property
@@ -81,7 +82,7 @@ class Layers(Fitting):
         """For each layer, the ways to reach each of its states. Drawing deals has no need of them."""
         if not self._reaches:
             found: list[Floats] = [np.ones(1)]
-            for layer, ways in zip(self.layers, self._ways, strict=True):
+            for layer, ways in zip(self.layers, self.ways, strict=True):
                 arriving = np.bincount(layer.child.ravel(), np.concatenate([found[-1]] * len(layer.child)), len(ways))
                 found.append(np.asarray(arriving, float)[:-1])
             self._reaches[:] = found[:-1]  # In place, since tilted twins share them.
@@ -91,7 +92,7 @@ class Layers(Fitting):
     def chances(self) -> Floats:
         if self._chances is None:
             cells = np.zeros((self.layout.width, len(self.layout.shifts)))
-            for layer, ways, reach in zip(self.layers, self._ways, self.reaches, strict=True):
+            for layer, ways, reach in zip(self.layers, self.ways, self.reaches, strict=True):
                 cells[layer.move.card, layer.places] = self._options(layer, ways) @ reach
             rows = cells.sum(axis=1, keepdims=True)
             cells /= np.where(rows, rows, 1)
@@ -138,8 +139,8 @@ class Layers(Fitting):
         deals = as_array([self.ticks], self.layout).repeat(len(ranks), axis=0)
         state = np.zeros(len(ranks), np.intp)
         each = np.arange(len(ranks))
-        all_ways: list[Integers] = self._whole_ways[1:] if self.exact and self.weight >= 2**53 else self._ways
-        if all_ways is self._ways:
+        all_ways: list[Integers] = self._whole_ways[1:] if self.exact and self.weight >= 2**53 else self.ways
+        if all_ways is self.ways:
             ranks = ranks.astype(float)
         for layer, ways in zip(self.layers, all_ways, strict=True):
             children = layer.child.take(state, axis=1)

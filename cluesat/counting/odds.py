@@ -4,13 +4,16 @@ from functools import cached_property
 from math import log2
 from typing import Any, NamedTuple
 
+from cluesat.counting.conditional import chance_of
 from cluesat.counting.count import Counter
 from cluesat.counting.fitting import Fitting
-from cluesat.deduction.notebook import Notebook, perfected
-from cluesat.model.arguments import seed_text
+from cluesat.deduction.conditions import combined
+from cluesat.deduction.notebook import Notebook, condition_for, deal_meeting, perfected, supposition_for
+from cluesat.model.arguments import Whole, seed_text
 from cluesat.model.bits import members
 from cluesat.model.deck import Trio
 from cluesat.model.stream import Stream
+from cluesat.notation.given import Claim
 from cluesat.notation.names import names_of
 
 
@@ -60,6 +63,19 @@ class Odds:
 
     __iter__ = None
 
+    def chance(self, claim: Claim, given: Claim | None = None) -> float:
+        """The share of the fitting deals in which a claim is true, among those in which `given` is.
+
+        It is exact if the odds are, and either way it is 0 or 1 only if that is proved.
+        """
+        condition = condition_for(self.notebook, claim)
+        supposed = supposition_for(self.notebook, given)
+        if not deal_meeting(self.notebook, combined(True, [supposed, condition])):
+            return 0.0
+        if not deal_meeting(self.notebook, combined(True, [supposed, condition.denied()])):
+            return 1.0
+        return chance_of(condition, supposed, self.notebook.view, self.fitting)
+
     @cached_property
     def envelopes(self) -> list[Envelope]:
         """Every possible envelope with its chance, likeliest first."""
@@ -82,7 +98,7 @@ class Odds:
         """The entropy of the envelope."""
         return max(0.0, -sum(p * log2(p) for _, p in self.envelopes))
 
-    def draw(self, count: int = 1, seed: int = 1) -> list[dict[str, str]]:
+    def draw(self, count: Whole = 1, seed: Whole | str = 1) -> list[dict[str, str]]:
         """Fitting deals at random, each as the place of every card. They are exactly uniform if `exact`."""
         cards, places = self.notebook.deck.cards, self.notebook.places
         deals = self.fitting.draw(count, Stream(seed_text(seed))).tolist()

@@ -2,7 +2,7 @@
 
 from cluesat.deduction.facts import game_facts
 from cluesat.deduction.layout import layout_of
-from cluesat.deduction.sat.encoding import clauses, counting_clauses
+from cluesat.deduction.sat.encoding import clauses, counting_clauses, last_variable
 from cluesat.model.game import Game
 from cluesat.notation.lines import write_event
 from cluesat.notation.tokens import written
@@ -12,7 +12,6 @@ def write_dimacs(game: Game) -> str:
     """The formula whose models, projected on the named variables, are the deals that fit the game."""
     layout = layout_of(game.table)
     rules = counting_clauses(layout, "seqcounter")
-    last_variable = max([layout.size, *(abs(literal) for clause in rules for literal in clause)])
     sections = [("one place a card, one answer a category, and the hand sizes", rules)]
     for facts in game_facts(game, layout):
         if facts.event:
@@ -23,7 +22,7 @@ def write_dimacs(game: Game) -> str:
     lines = ["c t pmc", f"c A game of Clue. Variables 1 to {layout.size} are cells; the rest count cards."]
     for variable, (card, place) in enumerate(layout.names(layout.cells), 1):
         lines.append(f"c var {variable} {written(place)} has {written(card)}")
-    lines.append(f"p cnf {last_variable} {sum(len(found) for _, found in sections)}")
+    lines.append(f"p cnf {last_variable(layout, 'seqcounter')} {sum(len(found) for _, found in sections)}")
     lines.append(f"c p show {' '.join(map(str, range(1, layout.size + 1)))} 0")
     for comment, found in sections:
         if found:

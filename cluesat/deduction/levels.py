@@ -65,3 +65,5 @@ class Rule:
 
 SEEN = Rule("seen", Level.BASIC, "Your hand, a card shown to you, a pass, and whatever else you are told")
 SEARCH = Rule("search", Level.PERFECT, "A cell that no fitting deal holds is crossed out")
+OWN_REASON = "the rule {label} applies"
+"""All that can be said for a mark of a user's rule."""

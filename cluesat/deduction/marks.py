@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from typing import Literal, NoReturn
 
 from cluesat.deduction.engine import Engine
+from cluesat.deduction.grid import Inference
+from cluesat.deduction.layout import Layout
 from cluesat.deduction.levels import SEEN, Level
 from cluesat.model.bits import singles
 
@@ -43,22 +45,31 @@ class Clue:
     cards: tuple[str, ...]
 
 
-def marks_of(engine: Engine) -> dict[tuple[str, str], Mark]:
-    """Every cell that has a tick or a cross."""
-    layout = engine.layout
-    marks = {}
-    made_at = dict.fromkeys(reversed(Level), 0)
-    for number, step in enumerate(engine.grid.steps):
+class MarkBook:
+    """Every cell of one engine that has a tick or a cross."""
+
+    def __init__(self) -> None:
+        self._marks: dict[tuple[str, str], Mark] = {}
+        self._made_at = dict.fromkeys(reversed(Level), 0)
+        self._steps = 0
+
+    def up_to_date(self, engine: Engine) -> dict[tuple[str, str], Mark]:
+        steps = engine.grid.steps
+        while self._steps < len(steps):
+            self._add(steps[self._steps], bisect_right(engine.steps_after, self._steps), engine.layout)
+            self._steps += 1
+        return self._marks
+
+    def _add(self, step: Inference, event: int, layout: Layout) -> None:
+        made_at = self._made_at
         level = next(level for level, cells in made_at.items() if cells & step.because or level is step.rule.level)
         made_at[level] |= step.holds | step.lacks
-        event = bisect_right(engine.steps_after, number)
         premises = tuple(layout.names(step.because))
         reason = event, step.rule is SEEN, step.rule.label, level, premises, step.events
         for cell in singles(step.holds | step.lacks):
             card, place = layout.names(cell)[0]
             value: Value = "yes" if cell & step.holds else "no"
-            marks[card, place] = Mark(card, place, value, *reason)
-    return marks
+            self._marks[card, place] = Mark(card, place, value, *reason)
 
 
 def clues_of(engine: Engine) -> list[Clue]:

@@ -5,29 +5,30 @@ from dataclasses import replace
 from threading import RLock
 from typing import Any
 
-from cluesat.deduction.effort import one_budget
-from cluesat.deduction.engine import Engine
-from cluesat.deduction.explain.contradiction import diagnose
-from cluesat.deduction.facts import event_facts, game_facts
+from cluesat.deduction.catching_up import blame_for, catch_up
+from cluesat.deduction.conditions import ALWAYS, Condition, condition_of
+from cluesat.deduction.edits import Changes, Edit
+from cluesat.deduction.engine import Engine, Reader
+from cluesat.deduction.facts import event_facts
 from cluesat.deduction.grid import Clash
 from cluesat.deduction.layout import layout_of
 from cluesat.deduction.levels import Level
-from cluesat.deduction.marks import Clue, Mark, clues_of, marks_of
+from cluesat.deduction.marks import Clue, Mark, MarkBook, clues_of
 from cluesat.deduction.rule_sets import PERFECT, RuleSet, rule_set
 from cluesat.deduction.view import Course, View
-from cluesat.errors import InputError
-from cluesat.model.arguments import file_path, whole
+from cluesat.errors import InputError, located
+from cluesat.model.arguments import AnyPath, Whole, file_path, whole
 from cluesat.model.deck import Deck, Trio
 from cluesat.model.events import Event
 from cluesat.model.game import Game
 from cluesat.model.limits import MAX_EVENTS, TOO_MANY_EVENTS
 from cluesat.model.words import counted, quoted
-from cluesat.notation.checking import check_event
-from cluesat.notation.files import FilePath, parse_game, read_game
-from cluesat.notation.lines import read_event
+from cluesat.notation.given import Claim, EventData, claim_from, event_from
+from cluesat.notation.json_form import game_data
+from cluesat.notation.lines import write_event
 from cluesat.notation.names import names_of
 from cluesat.notation.saving import save_game
-from cluesat.notation.set_up import Sizes, new_game, new_table
+from cluesat.notation.set_up import Piles, Sizes, new_game, new_table
 
 
 class Notebook:
@@ -52,16 +53,21 @@ class Notebook:
         self._events = list(game.events)
         self._names = names_of(game.table)
         self._marks: dict[tuple[str, str], Mark] | None = None
+        self._changes = Changes()
+        self._searcher: Engine | None = None
+        """For queries, if its own engine is not PERFECT's."""
 
     def _worked_out(self, game: Game) -> Engine:
-        engine = Engine(layout_of(game.table), self._rules)
-        with one_budget() as budget:
-            try:
-                for facts in game_facts(game, engine.layout):
-                    engine.add(facts, budget)
-            except Clash:
-                raise diagnose(game) from None
+        engine = Engine(layout_of(game.table), self._rules, self._reader_of(self._events))
+        catch_up(engine, game)
         return engine
+
+    def _reader_of(self, events: list[Event]) -> Reader | None:
+        if not self._rules.own:
+            return None
+        from cluesat.deduction.rule_notebook import reader_of
+
+        return reader_of(self._start, events)
 
     def _up_to_date(self, only_solution: bool = False) -> Engine:
         """An engine with every mark, if not with the way to it, or with any solution. The lock must be held."""
@@ -74,28 +80,29 @@ class Notebook:
     @classmethod
     def new(
         cls,
-        players: Iterable[str] | Mapping[str, int | None],
+        players: Iterable[str] | Mapping[str, Whole | None],
         *,
         me: str | None = None,
         hand: Iterable[str] = (),
         level: str | RuleSet = "perfect",
         edition: str | Deck = "classic",
         hands: Sizes | None = None,
-        piles: Mapping[str, int] | None = None,
+        piles: Piles | None = None,
         answering: str | None = None,
         title: str = "",
     ) -> "Notebook":
         """A notebook before the first event. The arguments mean what the header lines of a game file do."""
         return cls(new_game(new_table(players, edition, hands, piles, answering), me, hand, title), level)
 
-    def record(self, event: str | Event) -> Event:
-        """Add an event, given as a line of text or an object, and return it as it was understood.
+    def record(self, event: EventData) -> Event:
+        """Add an event, given as a line of text, an object or its JSON form, and return it as it was understood.
 
-        If this raises, the notebook is as it was.
+        If this raises, the notebook is as it was. So it is with the other changes.
         """
-        event = read_event(event, self._names) if isinstance(event, str) else check_event(event, self._names)
+        event = event_from(event, self._names)
         with self._lock:
             self._add(event)
+            self._changes.note_last_event(self._events)
         return event
 
     def _add(self, event: Event) -> None:
@@ -105,14 +112,109 @@ class Notebook:
             raise InputError(TOO_MANY_EVENTS)
         self._marks = None
         try:
-            engine.add(event_facts(event, before + 1, engine.layout))
             self._events.append(event)
+            engine.add(event_facts(event, before + 1, engine.layout))
         except BaseException as error:
             del self._events[before:]
-            self._engine = engine.until(before)
+            self._engine = self._engine_until(before, self._events)
             if isinstance(error, Clash):
-                raise diagnose(replace(self._start, events=(*self._events, event))) from None
+                raise blame_for(error, engine, replace(self._start, events=(*self._events, event))) from None
             raise
+
+    def insert(self, turn: Whole, event: EventData) -> Event:
+        """Put an event in, so that it has this number. It is returned as it was understood."""
+        event = event_from(event, self._names)
+        with self._lock:
+            self._edit(Edit(self._number(turn, 1, self.turn + 1), None, event))
+        return event
+
+    def replace(self, turn: Whole, event: EventData) -> Event:
+        """Correct the event of this number. The new one is returned as it was understood."""
+        event = event_from(event, self._names)
+        with self._lock:
+            number = self._number(turn, 1, self.turn)
+            self._edit(Edit(number, self._events[number - 1], event))
+        return event
+
+    def remove(self, turn: Whole) -> Event:
+        """Take out the event of this number, and return it."""
+        with self._lock:
+            number = self._number(turn, 1, self.turn)
+            event = self._events[number - 1]
+            self._edit(Edit(number, event, None))
+        return event
+
+    def undo(self) -> None:
+        """Take back the last change. When none that was made to this notebook is left, its last event goes."""
+        with self._lock:
+            self._changes.undo(self._events, self._make)
+
+    def redo(self) -> None:
+        """Make again the change that was last taken back."""
+        with self._lock:
+            self._changes.redo(self._make)
+
+    def _edit(self, edit: Edit) -> None:
+        self._make(edit)
+        self._changes.note(edit)
+
+    def _make(self, edit: Edit) -> None:
+        """The events from the edit on are worked out again."""
+        events = edit.made_to(self._events)
+        if len(events) > MAX_EVENTS:
+            raise InputError(TOO_MANY_EVENTS)
+        kept = edit.number - 1
+        start = replace(self._start, origins=self._start.origins[:kept])
+        engine = self._engine_until(kept, events)
+        catch_up(engine, replace(start, events=tuple(events)))
+        self._start = start
+        self._events = events
+        self._engine = engine
+        self._marks = None
+        self._searcher = None
+
+    def _engine_until(self, event: int, events: list[Event]) -> Engine:
+        """One that will go on with these events."""
+        return self._engine.until(event, self._reader_of(events))
+
+    def _number(self, turn: Whole, least: int, most: int) -> int:
+        number = whole(turn, "the number of an event")
+        if not least <= number <= most:
+            raise InputError(f"no event {quoted(number)}: the game has {counted(self.turn, 'event')}")
+        return number
+
+    def line(self, turn: Whole) -> str:
+        """The event of this number as a line of text, which `record` reads as just that event."""
+        with self._lock:
+            return write_event(self._events[self._number(turn, 1, self.turn) - 1], self._start.table)
+
+    def possible(self, claim: Claim) -> bool:
+        """Whether some deal that fits the events makes the claim true. The notebook's level makes no difference."""
+        return self._deal_meeting(self._condition(claim)) != 0
+
+    def proves(self, claim: Claim) -> bool:
+        """Whether every deal that fits the events makes the claim true."""
+        return self._deal_meeting(self._condition(claim).denied()) == 0
+
+    def witness(self, claim: Claim) -> dict[str, str] | None:
+        """A fitting deal that makes the claim true, as the place of each card; or None if there is none."""
+        deal = self._deal_meeting(self._condition(claim))
+        places = dict(layout_of(self._start.table).names(deal))
+        return {card: places[card] for card in self.deck.cards} if deal else None
+
+    def _condition(self, claim: Claim) -> Condition:
+        return condition_of(claim_from(claim, self._names), layout_of(self._start.table))
+
+    def _deal_meeting(self, condition: Condition) -> int:
+        with self._lock:
+            if self._rules == PERFECT:
+                return self._engine.deal_meeting(condition)
+            searcher = self._searcher or Engine(layout_of(self._start.table), PERFECT)
+            self._searcher = None  # In case it is left half way.
+            if len(searcher.facts) <= len(self._events):
+                catch_up(searcher, self.game)
+            self._searcher = searcher
+            return searcher.deal_meeting(condition)
 
     def __getitem__(self, cell: tuple[str, str]) -> Mark:
         """The mark at `[card, place]`."""
@@ -129,7 +231,7 @@ class Notebook:
     def _marked(self) -> dict[tuple[str, str], Mark]:
         with self._lock:
             if self._marks is None:
-                self._marks = marks_of(self._engine)
+                self._marks = MarkBook().up_to_date(self._engine)
             return self._marks
 
     @property
@@ -205,27 +307,28 @@ class Notebook:
         """The set-up and the events so far, as a frozen value."""
         return replace(self._start, events=self.events)
 
-    def at(self, turn: int) -> "Notebook":
+    def at(self, turn: Whole) -> "Notebook":
         """A new notebook, as this one stood after that event."""
-        turn = whole(turn, "the number of an event")
-        if not 0 <= turn <= self.turn:
-            raise InputError(f"no event {quoted(turn)}: the game has {counted(self.turn, 'event')}")
         twin = object.__new__(self._type_of_copies())
-        twin._start = replace(self._start, origins=self._start.origins[:turn])
-        twin._lock = RLock()
-        twin._rules = self._rules
-        twin._names = self._names
-        twin._marks = None
         with self._lock:
-            twin._events = self._events[:turn]
-            twin._engine = self._engine.until(turn)
+            turn = self._number(turn, 0, self.turn)
+            events = tuple(self._events[:turn])
+            twin._open(replace(self._start, events=events, origins=self._start.origins[:turn]), self._rules)
+            twin._engine = self._engine_until(turn, twin._events)
         return twin
 
     def copy(self) -> "Notebook":
-        """An independent notebook with the same notes."""
-        return self.at(self.turn)
+        """An independent notebook with the same notes, and the same changes to undo."""
+        with self._lock:
+            twin = self.at(self.turn)
+            twin._changes = self._changes.copy()
+        return twin
 
-    def save(self, path: FilePath) -> None:
+    def to_dict(self) -> dict[str, Any]:
+        """The game as a JSON file has it. `cluesat.loads` takes it back."""
+        return game_data(self.game)
+
+    def save(self, path: AnyPath) -> None:
         """Write the game to a file: JSON if its name ends in `.json`, and otherwise text."""
         with self._lock:  # Or an older state of the game could be written over a newer one.
             save_game(self.game, file_path(path, "path"))
@@ -247,6 +350,21 @@ class Notebook:
         return shown(self)
 
 
+condition_for = Notebook._condition
+deal_meeting = Notebook._deal_meeting
+
+
+def supposition_for(notebook: Notebook, given: Claim | None) -> Condition:
+    """What a query takes as given, which must be possible."""
+    if given is None:
+        return ALWAYS
+    with located("in what is given", then=", "):
+        condition = condition_for(notebook, given)
+    if not deal_meeting(notebook, condition):
+        raise InputError("what is given is impossible: it is true in no deal that fits the events", "given")
+    return condition
+
+
 def check_notebook(notebook: object) -> None:
     if not isinstance(notebook, Notebook):
         raise InputError(f"{quoted(notebook)} is not a Notebook. Open a file with cluesat.load")
@@ -262,13 +380,3 @@ def perfected(notebook: Notebook) -> Notebook:
     """An independent notebook of the same game, at level perfect."""
     check_notebook(notebook)
     return notebook.copy() if notebook.rules == PERFECT else Notebook(notebook.game)
-
-
-def load(path: FilePath, level: str | RuleSet = "perfect") -> Notebook:
-    """Open a game file, text or JSON. `-` is standard input."""
-    return Notebook(read_game(file_path(path, "path")), level)
-
-
-def loads(text: str | bytes, level: str | RuleSet = "perfect") -> Notebook:
-    """Read a game from a string, text or JSON."""
-    return Notebook(parse_game(text, "text"), level)

@@ -1,26 +1,25 @@
 """A level as a value: the set of rules that a notebook is given."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
-from itertools import chain
 
 from cluesat.deduction.grid import Grid, Inference, RuleFunction
-from cluesat.deduction.levels import SEARCH, SEEN, Level, Rule, find_level
+from cluesat.deduction.levels import OWN_REASON, SEARCH, SEEN, Level, Rule, find_level
+from cluesat.deduction.own_rules import BUILT_IN_RULES, NO_RULES, imported_rule, is_source, usual_label
+from cluesat.deduction.own_rules import Rule as OwnRule
 from cluesat.deduction.rules import CLUES_FILL_HAND, FULL_HAND, LAST_OF_CLUE, YIELDS, clues_fill_a_hand
 from cluesat.deduction.sat.choices import Sat, find_encoding, find_solver, sat_of
 from cluesat.errors import InputError
-from cluesat.model.arguments import any_order, name_list, text
-from cluesat.model.words import key, listed
+from cluesat.model.arguments import any_order, described, name_list, text
+from cluesat.model.words import key, listed, quoted
 from cluesat.notation.names import Lexicon
 from cluesat.notation.specs import Spec, by_usual_name, read_spec
 
-ALL_RULES = (SEEN, *chain.from_iterable(YIELDS.values()), SEARCH)
-"""Easiest first."""
-
 RULE_PARAMETERS = ("with", "without", "solver", "encoding")
-NO_RULES = "none"
 
-_BY_LABEL = {rule.label: rule for rule in ALL_RULES}
+Rules = str | OwnRule | Iterable[str | OwnRule]
+
+_BY_LABEL = {rule.label: rule for rule in BUILT_IN_RULES}
 _LABELS = Lexicon("rule", list(_BY_LABEL), {label.replace("-", "_"): label for label in _BY_LABEL})
 
 
@@ -31,25 +30,33 @@ def find_rule(label: object) -> Rule:
 class RuleSet:
     """The rules of a level, with some added or taken out by name. Two sets with the same rules are equal.
 
-    `level` may be a spec itself. `solver` and `encoding` are for `search`, and change no mark.
+    `level` may be a spec itself, and a rule that is added may be a user's. `solver` and `encoding` are for
+    `search`, and change no mark.
     """
 
-    __slots__ = ("_base", "_encoding", "_functions", "_labels", "_rules", "_sat", "_solver")
+    __slots__ = ("_base", "_encoding", "_functions", "_labels", "_own", "_rules", "_sat", "_solver")
 
     def __init__(
         self,
         level: "str | RuleSet" = "perfect",
-        add: Iterable[str] = (),
-        without: Iterable[str] = (),
+        add: Rules = (),
+        without: Rules = (),
         *,
         solver: str | None = None,
         encoding: str | None = None,
     ) -> None:
         start = _start_of(level)
         self._base: Level = start if isinstance(start, Level) else start._base
-        chosen = _changed(_rules_of(start) if isinstance(start, Level) else set(start._rules), add, without)
-        self._rules: tuple[Rule, ...] = tuple(rule for rule in ALL_RULES if rule in chosen)
-        self._labels = tuple(rule.label for rule in self._rules)
+        had = _rules_of(start) if isinstance(start, Level) else {*start._rules}
+        own = () if isinstance(start, Level) else start._own
+        added = [_rule_meant(rule, own) for rule in _listed(add, "add")]
+        removed = [_rule_meant(rule, [*own, *added]) for rule in _listed(without, "without")]
+        _check_changes(added, removed)
+        chosen = {rule for rule in (*had, *added) if isinstance(rule, Rule) and rule not in removed}
+        self._own: tuple[OwnRule, ...] = _own_rules(rule for rule in (*own, *added) if rule not in removed)
+        self._rules: tuple[Rule, ...] = tuple(rule for rule in BUILT_IN_RULES if rule in chosen)
+        easier = [rule.label for rule in self._rules if rule is not SEARCH]
+        self._labels = (*easier, *(rule.label for rule in self._own), *([SEARCH.label] if SEARCH in chosen else []))
         self._functions = tuple(_functions_for(chosen))
         self._solver: str | None = None if solver is None else find_solver(text(solver, "solver"))
         self._encoding: str | None = None if encoding is None else find_encoding(text(encoding, "encoding"))
@@ -62,8 +69,18 @@ class RuleSet:
 
     @property
     def labels(self) -> tuple[str, ...]:
-        """The name of each rule, easiest first."""
+        """The name of each rule, in the order in which they run. A user's come just before `search`."""
         return self._labels
+
+    @property
+    def own(self) -> tuple[OwnRule, ...]:
+        """The user's rules."""
+        return self._own
+
+    @property
+    def built_in(self) -> "RuleSet":
+        """The same without them."""
+        return RuleSet(self, without=self._own) if self._own else self
 
     @property
     def sat(self) -> Sat:
@@ -72,7 +89,7 @@ class RuleSet:
 
     @property
     def level(self) -> Level:
-        """The level of the hardest rule."""
+        """The level of the hardest built-in rule."""
         return self._rules[-1].level
 
     @property
@@ -81,7 +98,7 @@ class RuleSet:
         return self._functions
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, RuleSet) and self._labels == other._labels
+        return isinstance(other, RuleSet) and self._labels == other._labels and self._own == other._own
 
     def __hash__(self) -> int:
         return hash(self._labels)
@@ -89,7 +106,7 @@ class RuleSet:
     def __str__(self) -> str:
         """The usual spelling: `clauses`, or `counting(with=last-of-clue,without=full-hand+last-cards)`."""
         usual = _rules_of(self._base)
-        added = "+".join(_labels(set(self._rules) - usual))
+        added = "+".join([*_labels(set(self._rules) - usual), *map(str, self._own)])
         removed = "+".join(_labels(usual - set(self._rules)))
         values = zip(RULE_PARAMETERS, (added, removed, self._solver, self._encoding), strict=True)
         return str(Spec(str(self._base), {name: value for name, value in values if value}))
@@ -99,11 +116,11 @@ class RuleSet:
 
 
 def _rules_of(level: Level) -> set[Rule]:
-    return {rule for rule in ALL_RULES if rule.level <= level}
+    return {rule for rule in BUILT_IN_RULES if rule.level <= level}
 
 
 def _labels(rules: set[Rule]) -> list[str]:
-    return [rule.label for rule in ALL_RULES if rule in rules]
+    return [rule.label for rule in BUILT_IN_RULES if rule in rules]
 
 
 def _start_of(level: object) -> "Level | RuleSet":
@@ -115,12 +132,13 @@ def _start_of(level: object) -> "Level | RuleSet":
     return with_parameters(find_level(name), parameters) if parameters else find_level(name)
 
 
-def with_parameters(level: str | RuleSet, parameters: Mapping[str, str]) -> RuleSet:
-    """A level's rules as the parameters of a spec change them."""
+def with_parameters(level: str | RuleSet, parameters: Mapping[str, str], at_hand: Sequence[OwnRule] = ()) -> RuleSet:
+    """A level's rules as the parameters of a spec change them. They may name the user's rules that are at hand."""
     given = by_usual_name(parameters, RULE_PARAMETERS)
+    by_name = {str(rule): rule for rule in at_hand}
     return RuleSet(
         level,
-        add=_named_rules(given.get("with", NO_RULES)),
+        add=[by_name.get(name, name) for name in _named_rules(given.get("with", NO_RULES))],
         without=_named_rules(given.get("without", NO_RULES)),
         solver=given.get("solver"),
         encoding=given.get("encoding"),
@@ -131,14 +149,58 @@ def _named_rules(typed: str) -> list[str]:
     return [] if key(typed) == NO_RULES else typed.split("+")
 
 
-def _changed(rules: set[Rule], add: Iterable[str], without: Iterable[str]) -> set[Rule]:
-    added = {find_rule(label) for label in name_list(add, "add", any_order)}
-    removed = {find_rule(label) for label in name_list(without, "without", any_order)}
-    if both := _labels(added & removed):
+def names_own_rule(spec: str) -> bool:
+    """Whether to read this spec, of a level or a built-in player, might run a user's code. This runs none."""
+    return is_source(spec) or ".py" in spec
+
+
+def built_in_part(spec: str) -> RuleSet:
+    """The rules of a stored spec, but for the user's own, which are not imported."""
+    name, parameters = read_spec(spec)
+    given = by_usual_name(parameters, RULE_PARAMETERS)
+    added = [label for label in _named_rules(given.get("with", NO_RULES)) if label in _BY_LABEL]
+    if names_own_rule(given.get("without", NO_RULES)):
+        raise InputError(f"{quoted(spec)} is not in the usual spelling")
+    return with_parameters(find_level(name), given | {"with": "+".join(added) or NO_RULES})
+
+
+def _listed(rules: object, name: str) -> Sequence[object]:
+    if isinstance(rules, str):
+        return name_list(rules, name)
+    return [rules] if callable(rules) else any_order(rules, name)
+
+
+def _rule_meant(given: object, at_hand: Sequence[Rule | OwnRule]) -> Rule | OwnRule:
+    if isinstance(given, OwnRule):
+        return given
+    if not isinstance(given, str):
+        advice = 'Put @cluesat.rule("a-label") above it' if callable(given) else "Give a rule's name, or your own rule"
+        raise InputError(f"{described(given)} is not a rule. {advice}")
+    for rule in at_hand:
+        if usual_label(rule.label) == usual_label(given):
+            return rule
+    return imported_rule(given) if is_source(given) else find_rule(given)
+
+
+def _check_changes(added: list[Rule | OwnRule], removed: list[Rule | OwnRule]) -> None:
+    if both := list(dict.fromkeys(rule.label for rule in added if rule in removed)):
         raise InputError(f"{listed(both)} cannot be both added and taken out")
     if SEEN in removed:
         raise InputError("the rule seen cannot be taken out: every other mark rests on it")
-    return (rules | added) - removed
+
+
+def _own_rules(rules: Iterable[Rule | OwnRule]) -> tuple[OwnRule, ...]:
+    found: dict[str, OwnRule] = {}
+    for rule in rules:
+        if isinstance(rule, OwnRule) and found.setdefault(usual_label(rule.label), rule).function is not rule.function:
+            raise InputError(f"two different rules are called {quoted(rule.label)}. Give each a label of its own")
+    return tuple(found.values())
+
+
+def own_reason(label: str, rules: RuleSet) -> Rule:
+    """What the marks of a user's rule bear. They count with the hardest of the rules that run before it."""
+    level = max(rule.level for rule in BUILT_IN_RULES if rule.label in rules.labels and rule is not SEARCH)
+    return Rule(label, level, "A rule of the user's", OWN_REASON)
 
 
 def _functions_for(chosen: set[Rule]) -> Iterator[RuleFunction]:
@@ -166,7 +228,8 @@ def rule_set(level: str | RuleSet) -> RuleSet:
     """The rules that a `level` argument means."""
     if isinstance(level, RuleSet):
         return level
-    return _of_spec(level) if isinstance(level, str) else RuleSet(level)
+    # A user's file is looked at each time, as it may have been edited.
+    return _of_spec(level) if isinstance(level, str) and not names_own_rule(level) else RuleSet(level)
 
 
 def has_basic(rules: RuleSet) -> bool:
@@ -176,11 +239,12 @@ def has_basic(rules: RuleSet) -> bool:
 def ignores_order(rules: RuleSet) -> bool:
     """Whether the marks are the same if several events are taken at once.
 
-    `clues-fill-hand` needs a free slot, so without `full-hand` it matters when the last slot was filled.
+    `clues-fill-hand` needs a free slot, so without `full-hand` it matters when the last slot was filled. Of a
+    user's rule nothing is known.
     """
-    return FULL_HAND.label in rules.labels or CLUES_FILL_HAND.label not in rules.labels
+    return not rules.own and (FULL_HAND.label in rules.labels or CLUES_FILL_HAND.label not in rules.labels)
 
 
 def up_to(rules: RuleSet, level: Level) -> RuleSet:
-    """Those of the rules that are no harder than a level."""
+    """Those of the built-in rules that are no harder than a level."""
     return RuleSet(level, without=set(_BY_LABEL) - set(rules.labels))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from cluesat.deduction.layout import Layout
-from cluesat.model.arguments import whole
+from cluesat.model.arguments import Whole, whole
 from cluesat.notation.names import names_of
 
 
@@ -45,7 +45,7 @@ class View:
         """The cells that were open after each event, from the set-up on."""
         return self._course.unknown_after()
 
-    def added_marks(self, event: int) -> bool:
+    def added_marks(self, event: Whole) -> bool:
         """Whether an event, by its number, led to any mark."""
         return self._course.added_marks(whole(event, "event", 1, self._course.last_event))
 
@@ -63,6 +63,6 @@ class View:
         except (KeyError, TypeError):
             return self.layout.columns[names_of(self.layout.table).places.find(place)]
 
-    def names(self, cells: int) -> list[tuple[str, str]]:
+    def names(self, cells: Whole) -> list[tuple[str, str]]:
         """Each of these cells as (card, place)."""
         return self.layout.names(whole(cells, "cells") & self.layout.cells)

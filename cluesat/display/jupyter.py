@@ -1,13 +1,12 @@
 """The calls that open a widget or a plot. Each imports its extra only when it is made."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from cluesat.deduction.notebook import Notebook
 from cluesat.deduction.rule_sets import RuleSet
 from cluesat.experiments.results import Results
-from cluesat.model.arguments import file_path
-from cluesat.notation.files import FilePath
+from cluesat.model.arguments import AnyPath, Whole, file_path
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -19,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def explore(
-    source: "Source", *, level: str | RuleSet | None = None, turn: int | None = None, seat: int = 1
+    source: "Source", *, level: str | RuleSet | None = None, turn: Whole | None = None, seat: Whole = 1
 ) -> "ExplorerWidget":
     """A widget for a notebook, a game file or a simulated game. Its `.notebook` is whatever is on show."""
     from cluesat.apps.explorer.app import Explorer
@@ -51,12 +50,12 @@ def plot(source: Notebook | Results, *, ax: "Axes | None" = None) -> "Figure":
 
 
 def practice(
-    file: FilePath | None = None,
+    file: AnyPath | None = None,
     *,
     suspect: str | None = None,
-    against: Sequence[str] | None = None,
-    level: str | None = None,
-    seed: int | None = None,
+    against: Iterable[str] | None = None,
+    level: str | RuleSet | None = None,
+    seed: Whole | None = None,
     edition: str | None = None,
     first: str | None = None,
 ) -> "PracticeWidget":

@@ -1,15 +1,21 @@
 """Sentences that every kind of screen shares."""
 
 from math import ceil
+from typing import TYPE_CHECKING
 
 from cluesat.apps.sheet import Sheet, Summary, Verdict
 from cluesat.deduction.explain.why import Explanation
+from cluesat.deduction.explain.why_not import Disproof
 from cluesat.deduction.marks import Clue
 from cluesat.game.history import Walk
 from cluesat.model.deck import CATEGORIES
 from cluesat.model.table import ENVELOPE
 from cluesat.model.words import counted, listed
 from cluesat.strategy.advice import Belief, Move, Question
+
+if TYPE_CHECKING:
+    from cluesat.apps.puzzles.puzzle import Puzzle
+    from cluesat.apps.query import Finding
 
 
 def notebook_heading(sheet: Sheet) -> str:
@@ -86,7 +92,35 @@ def likely_answers(question: Question, most: int = 3) -> str:
     return ", ".join(f"{who} {percent(chance)}" for who, chance in chances[:most] if chance)
 
 
-def explanation_heading(reason: Explanation) -> str:
+def finding_sentences(finding: "Finding") -> tuple[str, str]:
+    """The claim as it was understood, and the answer."""
+    asked = f"{finding.claim}, given {finding.given}" if finding.given else finding.claim
+    deals = "deal that fits" + (" and has what is given" if finding.given else "")
+    if finding.proved:
+        return asked, f"Proved: it is true in every {deals}."
+    if not finding.possible:
+        return asked, f"Impossible: it is true in no {deals}."
+    if finding.chance is None:
+        return asked, "Possible, but not proved. Its chance is too tangled to count."
+    about = "" if finding.exact else "estimated at "
+    return asked, f"Possible, but not proved. Its chance is {about}{percent(finding.chance, 1)}."
+
+
+def puzzle_heading(puzzle: "Puzzle") -> str:
+    needs = f", with the rule {puzzle.rule}" if puzzle.rule else ""
+    return f"{puzzle.notebook.game.title} (level {puzzle.level}{needs})"
+
+
+def puzzle_setting(puzzle: "Puzzle") -> str:
+    game = puzzle.notebook.game
+    hands = listed(f"{player} ({size})" for player, size in zip(game.table.players, game.table.sizes, strict=True))
+    own = listed(game.hand) or "nothing"
+    return f"The players, with how many cards each has, are {hands}. You are {game.me}, and hold {own}."
+
+
+def explanation_heading(reason: Explanation | Disproof) -> str:
+    if isinstance(reason, Disproof):
+        return f"{'Possible' if reason.possible else 'Impossible'}: {reason.claim}"
     place = "The envelope" if reason.place == ENVELOPE else reason.place
     if reason.mark == "unknown":
         return f"{place} may or may not hold {reason.card}"

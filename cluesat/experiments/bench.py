@@ -1,18 +1,17 @@
 """Compare players on the same deals."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Literal
 
 from cluesat.deduction.rule_sets import RuleSet
-from cluesat.experiments.entries import rival_entries, row_entries
+from cluesat.experiments.entries import reader_entries, rival_entries, row_entries
 from cluesat.experiments.pace import Progress
 from cluesat.experiments.planning import levels_to_read, new_plan
 from cluesat.experiments.results import Results
 from cluesat.experiments.variants import read_sweep, varied
-from cluesat.model.arguments import flag
+from cluesat.model.arguments import AnyPath, Whole, flag
 from cluesat.model.deck import Deck
-from cluesat.notation.files import FilePath
 from cluesat.players.built_in import FIVE_LEVELS
 from cluesat.players.roster import Entrant
 
@@ -21,20 +20,20 @@ def bench(
     levels: Entrant | Iterable[Entrant] | Mapping[str, Entrant] = FIVE_LEVELS,
     *,
     against: Entrant | Iterable[Entrant] | None = None,
-    players: int | Iterable[int] = 4,
-    games: int = 200,
-    seed: int = 1,
+    players: Whole | Iterable[Whole] = 4,
+    games: Whole = 200,
+    seed: Whole = 1,
     edition: str | Deck = "classic",
     board: bool = False,
-    suspects: Sequence[str] = (),
+    suspects: Iterable[str] = (),
     first: str = "scarlett",
     sweep: Mapping[str, Iterable[object]] | str | Iterable[str] | None = None,
     ablate: bool = False,
     inference: bool = False,
     inference_levels: str | RuleSet | Iterable[str | RuleSet] | None = None,
-    out: FilePath | None = None,
-    jobs: int | None = None,
-    scheduler: str | None = None,
+    out: AnyPath | None = None,
+    jobs: Whole | None = None,
+    scheduler: object = None,
     progress: Progress | Literal[False] | None = None,
 ) -> Results:
     """Play the same seeded deals for each player, and compare them. The arguments are those of `cluesat bench`.
@@ -49,7 +48,7 @@ def bench(
     ablate = flag(ablate, "ablate")
     rows, variants = varied(row_entries(levels), settings, ablate)
     rivals = rival_entries(against)
-    levels_read = () if inference_levels is None else levels_to_read(inference_levels, ablate)
+    levels_read = [] if inference_levels is None else levels_to_read(inference_levels, ablate)
     plan = new_plan(
         [row.label for row in rows],
         [rival.label for rival in rivals],
@@ -64,9 +63,9 @@ def bench(
     plan = replace(
         plan,
         inference=flag(inference, "inference") or bool(levels_read),
-        inference_levels=levels_read,
+        inference_levels=tuple(map(str, levels_read)),
         sweep=tuple(settings),
         ablate=ablate,
         variants=variants,
     )
-    return play_plan(plan, rows + rivals, out, jobs, scheduler, progress)
+    return play_plan(plan, rows + rivals, out, jobs, scheduler, progress, reader_entries(levels_read))

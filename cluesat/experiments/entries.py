@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from cluesat.deduction.rule_sets import RuleSet
 from cluesat.errors import InputError, blamed
 from cluesat.model.arguments import mapping, whole
 from cluesat.model.words import quoted
@@ -42,7 +43,7 @@ def row_entries(levels: object, name: str = "levels") -> list[Entry]:
         entries = [_labelled_entry(label, player, name) for label, player in labelled.items()]
     else:
         players = listed_players(levels, name)
-        alone = callable(levels)
+        alone = callable(levels) or isinstance(levels, RuleSet)
         entries = [_entry(player, name if alone else f"{name}[{at}]") for at, player in enumerate(players)]
     check_distinct(entries, name)
     return entries
@@ -58,12 +59,21 @@ def check_distinct(rows: Sequence[Entry], name: str = "levels") -> None:
 def rival_entries(against: object) -> list[Entry]:
     if against is None:
         return []
-    if callable(against) or (isinstance(against, str) and _is_one_file(against)):
+    if callable(against) or isinstance(against, RuleSet) or (isinstance(against, str) and _is_one_file(against)):
         return [_entry(against, "against")]
     rivals = listed_players(against, "against")
     if not rivals:
         raise InputError("against names no player. For all seats alike, leave it out", "against")
     return [_entry(rival, f"against[{at}]") for at, rival in enumerate(rivals)]
+
+
+def reader_entries(levels: Iterable[RuleSet]) -> list[Entry]:
+    """For those of a study's levels that have a user's rule."""
+    return [_entry(rules, "inference_levels", reader_label(str(rules))) for rules in levels if rules.own]
+
+
+def reader_label(spec: str) -> str:
+    return f"the level {spec}"
 
 
 def _is_one_file(typed: str) -> bool:

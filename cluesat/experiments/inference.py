@@ -8,7 +8,7 @@ from itertools import accumulate
 from operator import mul, sub
 
 from cluesat.deduction.levels import Level
-from cluesat.deduction.rule_sets import rule_set
+from cluesat.deduction.rule_sets import built_in_part
 from cluesat.experiments.intervals import Interval, Sums
 from cluesat.experiments.plan import Plan
 from cluesat.experiments.records import Reading, Study
@@ -124,7 +124,8 @@ class InferenceTally:
         last_turn = max(tally.marks)
         seats = len(deals) * self._seats_a_deal
         events = max(1, tally.counts["events"])
-        rules = rule_set(level).labels
+        built_in = built_in_part(level).labels
+        rules = [*built_in, *sorted(tally.rules.keys() - built_in)]
         return LevelFigures(
             level=level,
             envelope_turn=solved.mean,

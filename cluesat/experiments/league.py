@@ -1,6 +1,6 @@
 """Rate many players by seating them together."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Literal
 
@@ -11,9 +11,8 @@ from cluesat.experiments.plan import MAX_GAMES
 from cluesat.experiments.planning import new_plan, rounded_up
 from cluesat.experiments.results import Results
 from cluesat.experiments.simulation import USUAL_SEATS
-from cluesat.model.arguments import whole
+from cluesat.model.arguments import AnyPath, Whole, whole
 from cluesat.model.deck import Deck
-from cluesat.notation.files import FilePath
 from cluesat.players.roster import Entrant
 
 MAX_ENTRANTS = 1000
@@ -22,16 +21,16 @@ MAX_ENTRANTS = 1000
 def league(
     entrants: str | Iterable[Entrant] | Mapping[str, Entrant],
     *,
-    players: int | None = None,
-    games: int = 1000,
-    seed: int = 1,
+    players: Whole | None = None,
+    games: Whole = 1000,
+    seed: Whole = 1,
     edition: str | Deck = "classic",
     board: bool = False,
-    suspects: Sequence[str] = (),
+    suspects: Iterable[str] = (),
     first: str = "scarlett",
-    out: FilePath | None = None,
-    jobs: int | None = None,
-    scheduler: str | None = None,
+    out: AnyPath | None = None,
+    jobs: Whole | None = None,
+    scheduler: object = None,
     progress: Progress | Literal[False] | None = None,
 ) -> Results:
     """Results with `ratings`. `games` is for the whole league, and is rounded up to whole rounds.

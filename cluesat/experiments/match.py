@@ -5,8 +5,9 @@ from collections.abc import Mapping
 
 import msgspec
 
+from cluesat.deduction.rule_sets import RuleSet, rule_set
 from cluesat.errors import PlayerError
-from cluesat.experiments.entries import Entry
+from cluesat.experiments.entries import Entry, reader_label
 from cluesat.experiments.parcels import Parcel, parcel_of
 from cluesat.experiments.plan import Plan
 from cluesat.experiments.played import Played
@@ -50,6 +51,11 @@ class Match:
         if label not in self._makers:
             self._makers[label] = self._parcels[label].opened()
         return self._makers[label]
+
+    def _rules(self, spec: str) -> RuleSet:
+        """A level with a user's rule comes as the player that has it, since a spec alone would not reach a worker."""
+        key = reader_label(spec)
+        return rule_set(self._maker(key)().level if key in self._mentions else spec)
 
     def play(self, games: range, played: Played) -> None:
         """Games of one block. If this raises, `played` still has those that were finished."""
@@ -112,7 +118,9 @@ class Match:
             record.fired = _rules_fired(loop, fixture.seat)
         if plan.inference:
             with_accusations = plan.board or bool(plan.inference_levels)
-            record.study = study(played_on(state, luck, with_accusations), plan.levels_read)
+            record.study = study(
+                played_on(state, luck, with_accusations), {spec: self._rules(spec) for spec in plan.levels_read}
+            )
         return record
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from cluesat.deduction.levels import Level
-from cluesat.deduction.rule_sets import rule_set
+from cluesat.deduction.rule_sets import built_in_part
 from cluesat.errors import InputError
 from cluesat.model.deck import Deck
 from cluesat.model.play import Start, turn_limit
@@ -100,7 +100,7 @@ class Plan:
             raise InputError("a league has two players or more, one table size, no rivals and no study of inference")
         self._check_variants()
         for level in self.inference_levels:
-            rule_set(level)
+            built_in_part(level)
 
     def _check_variants(self) -> None:
         refusal = InputError("the variants are not those of the levels and the sweep")

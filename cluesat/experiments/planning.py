@@ -7,7 +7,7 @@ from cluesat.deduction.levels import SEEN
 from cluesat.deduction.rule_sets import RuleSet, rule_set
 from cluesat.errors import InputError
 from cluesat.experiments.plan import MAX_GAMES, Plan
-from cluesat.model.arguments import any_order, flag, in_order, whole
+from cluesat.model.arguments import Whole, any_order, flag, in_order, whole
 from cluesat.model.deck import Deck
 from cluesat.model.play import Start
 from cluesat.model.words import counted, quoted
@@ -22,12 +22,12 @@ def new_plan(
     levels: Sequence[str],
     rivals: Sequence[str],
     *,
-    players: int | Iterable[int],
-    games: int,
-    seed: int,
+    players: Whole | Iterable[Whole],
+    games: Whole,
+    seed: Whole,
     edition: str | Deck,
     board: bool,
-    suspects: Sequence[str],
+    suspects: Iterable[str],
     first: str,
 ) -> Plan:
     """At each table size, the games of a row are rounded up to whole deals."""
@@ -58,7 +58,7 @@ def rounded_up(games: int, unit: int) -> int:
     return (games + unit - 1) // unit * unit
 
 
-def levels_to_read(levels: Any, ablate: bool) -> tuple[str, ...]:
+def levels_to_read(levels: Any, ablate: bool) -> list[RuleSet]:
     """With `ablate`, a single level is followed by itself without each rule."""
     if isinstance(levels, str):
         levels = spec_list(levels, "inference_levels")
@@ -72,7 +72,7 @@ def levels_to_read(levels: Any, ablate: bool) -> tuple[str, ...]:
     for spec in specs:
         if specs.count(spec) > 1:
             raise InputError(f"inference_levels has {quoted(spec)} twice. Name each level once", "inference_levels")
-    return tuple(specs)
+    return sets
 
 
 def _sizes(players: Any) -> list[int]:

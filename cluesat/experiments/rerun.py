@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 from cluesat.experiments.entries import Entry
 from cluesat.experiments.plan import Plan
 from cluesat.model.deck import Deck
+from cluesat.notation.modules import own_file
 from cluesat.notation.specs import Spec, spec_list
 from cluesat.players.built_in_spec import BuiltInSpec
 from cluesat.players.identity import is_reachable
-from cluesat.players.modules import own_file
 from cluesat.players.own_spec import WithKeywords
 
 
@@ -39,7 +39,9 @@ def mention_of(entry: Entry) -> Mention:
 
 def _importable_name(entry: Entry) -> str | None:
     """A script's own class has none, since to import the script is to run it."""
-    if isinstance(entry.given, str) or isinstance(entry.spec, BuiltInSpec):
+    if isinstance(entry.spec, BuiltInSpec):
+        return entry.spec.name if entry.spec.can_be_typed else None
+    if isinstance(entry.given, str):
         return entry.spec.name
     maker: Any = entry.given
     if not is_reachable(maker) or maker.__module__ == "__main__":

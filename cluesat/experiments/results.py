@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Any
 from cluesat.experiments.inference import Inference
 from cluesat.experiments.intervals import Interval
 from cluesat.experiments.plan import Plan
-from cluesat.model.arguments import file_path
-from cluesat.notation.files import FilePath
+from cluesat.model.arguments import AnyPath, file_path
 from cluesat.notation.saving import check_ending, save_file
 
 if TYPE_CHECKING:
@@ -92,7 +91,7 @@ class Results:
 
         return tables_text({"": self}, format, only)
 
-    def save_report(self, path: FilePath) -> None:
+    def save_report(self, path: AnyPath) -> None:
         """Write one HTML page with every table and, if matplotlib is installed, the plots."""
         from cluesat.display.html.report import report_page
 

@@ -21,8 +21,8 @@ from cluesat.experiments.speeding import pays
 from cluesat.experiments.stored import tally_of, write_tables
 from cluesat.experiments.tally import Tally
 from cluesat.experiments.workers import Place, Pool, local_pool
-from cluesat.model.arguments import file_path, function, whole
-from cluesat.notation.files import FilePath, source_of
+from cluesat.model.arguments import AnyPath, Whole, file_path, function, whole
+from cluesat.notation.files import source_of
 
 JOBS_UNUSED = "jobs counts local workers, so it is not used with a scheduler, which has its own"
 
@@ -30,17 +30,18 @@ JOBS_UNUSED = "jobs counts local workers, so it is not used with a scheduler, wh
 def play_plan(
     plan: Plan,
     entries: Sequence[Entry],
-    out: FilePath | None,
-    jobs: int | None,
-    scheduler: str | None,
+    out: AnyPath | None,
+    jobs: Whole | None,
+    scheduler: object,
     progress: Progress | Literal[False] | None,
+    readers: Sequence[Entry] = (),
 ) -> Results:
-    """`entries` are in the order of the plan's labels."""
+    """`entries` are in the order of the plan's labels. `readers` carry any user's rules for a study of inference."""
     plan.check()
     tell = _listener(progress)
     folder = None if out is None else Folder(file_path(out, "out"))
     with _pool(jobs, scheduler) as pool:
-        match = _match(plan, entries, pool, transcripts=folder is not None)
+        match = _match(plan, [*entries, *readers], pool, transcripts=folder is not None)
         if folder is None:
             tally = Tally(plan)
             _play(match, entries, tally, pool, tell, save=lambda lines: None)
@@ -49,10 +50,10 @@ def play_plan(
             known = folder.manifest() if folder.has_manifest() else None
             if known:
                 plan, entries = resumed(folder, known, plan, entries)
-                match = _match(plan, entries, pool, transcripts=True)
+                match = _match(plan, [*entries, *readers], pool, transcripts=True)
             tally = tally_of(plan, folder.records(plan))
             if known is None or tally.games < tally.schedule.total:
-                _sign(folder, plan, entries, known.software if known and tally.games else [])
+                _sign(folder, plan, entries, readers, known.software if known and tally.games else [])
             with folder.adding() as save, _told_what_is_kept(folder, tally):
                 _play(match, entries, tally, pool, tell, save)
             return write_tables(folder, tally)
@@ -96,7 +97,7 @@ def _listener(progress: Progress | Literal[False] | None) -> Progress | None:
     return None if progress is False else function(progress, "progress", ("done", "total"))
 
 
-def _pool(jobs: int | None, scheduler: str | None) -> AbstractContextManager[Pool]:
+def _pool(jobs: Whole | None, scheduler: object) -> AbstractContextManager[Pool]:
     if scheduler is None:
         return local_pool(jobs)
     if jobs is not None:
@@ -110,10 +111,10 @@ def _match(plan: Plan, entries: Sequence[Entry], pool: Pool, transcripts: bool) 
     return match if pool.place is Place.THIS_PROCESS else match.packed(with_source=pool.place is Place.CLUSTER)
 
 
-def _sign(folder: Folder, plan: Plan, entries: Sequence[Entry], used: list[Software]) -> None:
+def _sign(folder: Folder, plan: Plan, entries: Sequence[Entry], readers: Sequence[Entry], used: list[Software]) -> None:
     """Say who plays the games that are to come, and with what."""
     identities = {entry.label: entry.survey(folder.home).identity for entry in entries}
-    software = software_of(identities)
+    software = software_of(identities | {entry.label: entry.survey(folder.home).identity for entry in readers})
     if used and used[-1].items() <= software.items():  # A player who joins is no change to the others.
         used = used[:-1]
     folder.save_manifest(new_manifest(plan, used if software in used else [*used, software], identities, folder.home))

@@ -8,7 +8,7 @@ from cluesat.deduction.rule_sets import RuleSet
 from cluesat.errors import InputError
 from cluesat.game.chance import Luck
 from cluesat.game.state import State
-from cluesat.model.arguments import whole
+from cluesat.model.arguments import Whole, whole
 from cluesat.model.deck import Deck
 from cluesat.model.words import counted
 from cluesat.notation.set_up import seated_at
@@ -32,7 +32,7 @@ class Simulation:
         self.turns = state.turns
         self.winner = state.winner
 
-    def notebook(self, seat: int | None = 1, level: str | RuleSet = "perfect") -> Notebook:
+    def notebook(self, seat: Whole | None = 1, level: str | RuleSet = "perfect") -> Notebook:
         """What one seat, or with None a spectator, wrote down, up to the last accusation."""
         viewer = None if seat is None else seated_at(self.history.table, seat)
         return Notebook(replace(self.history.seen_by(viewer), title=self.title), level)
@@ -47,14 +47,14 @@ class Simulation:
 
 
 def simulate(
-    seed: int = 1,
+    seed: Whole = 1,
     levels: Entrant | Iterable[Entrant] = "perfect",
     *,
-    players: int | None = None,
+    players: Whole | None = None,
     edition: str | Deck = "classic",
-    deal: int = 1,
+    deal: Whole = 1,
     board: bool = False,
-    suspects: Sequence[str] = (),
+    suspects: Iterable[str] = (),
     first: str = "scarlett",
 ) -> Simulation:
     """Play one game, with one player for all seats or one for each. It is the game that `bench` plays on that deal.
@@ -72,7 +72,7 @@ def simulate(
     return Simulation(Loop(state, makers, names, luck).play(), names, luck)
 
 
-def _seats(named: int, players: int | None) -> int:
+def _seats(named: int, players: Whole | None) -> int:
     if players is None:
         return USUAL_SEATS if named == 1 else named
     seats = whole(players, "players")

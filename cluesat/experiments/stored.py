@@ -15,13 +15,13 @@ from cluesat.experiments.spreadsheet import save_games, save_rows
 from cluesat.experiments.tally import Tally
 from cluesat.game.chance import Luck
 from cluesat.game.replay import replayed
-from cluesat.model.arguments import file_path
+from cluesat.model.arguments import AnyPath, file_path
 from cluesat.notation.files import FilePath, source_of
 
 RECORDS_AT_ONCE = 1000
 
 
-def load_results(folder: FilePath) -> Results:
+def load_results(folder: AnyPath) -> Results:
     """The results in a folder that `bench` wrote, from its raw records. A run cut short gives its whole deals."""
     source = Folder(file_path(folder, "folder"))
     return _tally(source).results(source.manifest().software)

@@ -1,20 +1,25 @@
 """Inference apart from questioning: one game's events, read at each level from every seat."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping
 from itertools import accumulate, pairwise
 from time import thread_time
 
+from cluesat.deduction.catching_up import blame_for
 from cluesat.deduction.engine import Engine
 from cluesat.deduction.facts import Facts, game_facts
+from cluesat.deduction.grid import Clash
 from cluesat.deduction.layout import Layout, layout_of
 from cluesat.deduction.levels import Level
-from cluesat.deduction.rule_sets import rule_set
+from cluesat.deduction.rule_notebook import reader_of
+from cluesat.deduction.rule_sets import RuleSet
 from cluesat.experiments.records import Reading, Study
 from cluesat.game.history import History
+from cluesat.model.game import Game
 
 
-def study(history: History, levels: Sequence[str]) -> Study:
+def study(history: History, levels: Mapping[str, RuleSet]) -> Study:
+    """The levels are by their specs."""
     layout = layout_of(history.table)
     turn_ends = list(accumulate(map(len, history.turns), initial=0))
     readings = {
@@ -23,29 +28,48 @@ def study(history: History, levels: Sequence[str]) -> Study:
     }
     found = Study(readings, positions=0, ahead=0, sooner=0)
     for player in history.table.players:
-        facts = game_facts(history.seen_by(player), layout)
-        unknown = {level: _read(layout, facts, turn_ends, level, readings[level]) for level in levels}
+        game = history.seen_by(player)
+        unknown = {}
+        for level, rules in levels.items():
+            engine = _worked_out(game, rules, history, readings[level])
+            unknown[level] = _read(engine, turn_ends, readings[level])
         if Level.CLAUSES in unknown and Level.PERFECT in unknown:
             _compare(layout, unknown[Level.CLAUSES], unknown[Level.PERFECT], found)
     return found
 
 
-def _read(layout: Layout, facts: list[Facts], turn_ends: list[int], level: str, reading: Reading) -> list[int]:
-    """Add one seat's figures at one level to those of the other seats, and give its open cells after each turn."""
-    rules = rule_set(level)
+def _worked_out(game: Game, rules: RuleSet, history: History, reading: Reading) -> Engine:
+    """The time is added to the reading's. A user's rule is held against the true deal."""
+    layout = layout_of(game.table)
+    facts = game_facts(game, layout)
     started = thread_time()
-    engine = Engine(layout, rules)
-    for one in facts:
-        engine.add(one)
-    reading.seconds = round(reading.seconds + thread_time() - started, 6)
+    engine = Engine(layout, rules, reader_of(game, list(game.events)) if rules.own else None)
+    try:
+        for one in facts:
+            engine.add(one)
+        reading.seconds = round(reading.seconds + thread_time() - started, 6)
+        if rules.own:
+            deal = sum(layout.at(place, cards) for place, cards in history.deal.by_place(game.table).items())
+            engine.grid.copy().observe(Facts(0, deal, layout.cells ^ deal))
+    except Clash as clash:
+        raise blame_for(clash, engine, game) from None
+    return engine
+
+
+def _read(engine: Engine, turn_ends: list[int], reading: Reading) -> list[int]:
+    """Add one seat's figures at one level to those of the other seats, and give its open cells after each turn."""
+    layout = engine.layout
     unknown = [engine.unknown_after[event] for event in turn_ends]
     for turn, (before, after) in enumerate(pairwise([layout.cells, *unknown])):
         reading.marks[turn] += (before ^ after).bit_count()
-    reading.rules = dict(Counter(reading.rules) + Counter(step.rule.label for step in engine.grid.steps))
+    fired = Counter(reading.rules) + Counter(step.rule.label for step in engine.grid.steps)
+    reading.rules = {
+        rule.label: 0 for rule in engine.rules.own
+    } | fired  # A spec does not say what a user's are called.
     solved = _solved_at(engine.grid.yes & layout.envelope, unknown)
     reading.solved += len(unknown) - 1 if solved is None else solved
     reading.unfinished += solved is None
-    reading.events += len(facts) - 1
+    reading.events += len(engine.facts) - 1
     reading.sat_calls += engine.backbone.sat_calls if engine.backbone else 0
     return unknown
 

@@ -11,7 +11,7 @@ from multiprocessing import Pipe, resource_tracker
 from multiprocessing.connection import Connection
 from typing import Any, NamedTuple
 
-from cluesat.model.arguments import whole
+from cluesat.model.arguments import Whole, whole
 
 MAX_JOBS = 1024
 SECONDS_FOR_A_FEEDER = 0.3
@@ -73,7 +73,7 @@ def _interrupt_held() -> Iterator[None]:
 
 
 @contextmanager
-def local_pool(jobs: int | None) -> Iterator[Pool]:
+def local_pool(jobs: Whole | None) -> Iterator[Pool]:
     """`jobs` processes, by default one a core. However the block ends, none is left behind."""
     import loky
 

@@ -1,6 +1,6 @@
 """A game of Clue, one action at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -14,7 +14,7 @@ from cluesat.game.guessing import Guess
 from cluesat.game.history import History, Walk
 from cluesat.game.pieces import Pieces
 from cluesat.game.turn import ENDING, GAME_OVER, MAY_ASK, MUST_ASK, MUST_MOVE, MUST_SHOW, Turn, refusal
-from cluesat.model.arguments import whole
+from cluesat.model.arguments import Whole, whole
 from cluesat.model.board import Spot
 from cluesat.model.deck import Deck, Trio
 from cluesat.model.events import Accusation, Answer, Event, Suggestion, seen_by, shared_answer
@@ -60,13 +60,13 @@ class State:
     @classmethod
     def new(
         cls,
-        players: int = 4,
-        seed: int = 1,
-        deal: int = 1,
+        players: Whole = 4,
+        seed: Whole = 1,
+        deal: Whole = 1,
         *,
         edition: str | Deck = "classic",
         board: bool = False,
-        suspects: Sequence[str] = (),
+        suspects: Iterable[str] = (),
         first: str = "scarlett",
     ) -> "State":
         """The deal and the dice that `bench` and `simulate` would play."""
@@ -74,7 +74,7 @@ class State:
         return dealt(table, Luck(whole(seed, "seed"), whole(deal, "deal")), read_start(table, board, suspects, first))
 
     @classmethod
-    def from_notebook(cls, notebook: Notebook, seed: int = 1, to_move: int | None = None) -> "State":
+    def from_notebook(cls, notebook: Notebook, seed: Whole = 1, to_move: Whole | None = None) -> "State":
         """A game with no board that fits a notebook, its hidden cards drawn uniformly.
 
         The turn is that of seat `to_move`, or else of the player after the last one who asked or accused.
@@ -155,11 +155,11 @@ class State:
         walks = tuple(turn.walk for turn in turns if turn.walk)
         return replace(self._origin, turns=tuple(turn.events for turn in turns), walks=walks)
 
-    def notebook(self, seat: int | None, level: str | RuleSet = "perfect") -> Notebook:
+    def notebook(self, seat: Whole | None, level: str | RuleSet = "perfect") -> Notebook:
         """A new notebook of what one seat, or with None a spectator, has seen. A suggestion counts once answered."""
         return Notebook(self.history.seen_by(self._viewer(seat)), level)
 
-    def resample(self, seat: int | None, seed: int = 1) -> "State":
+    def resample(self, seat: Whole | None, seed: Whole = 1) -> "State":
         """A new state that this seat cannot tell from this one, with new dice and hidden cards drawn uniformly."""
         viewer = self._viewer(seat)
         seen = self.history.seen_by(viewer)
@@ -182,7 +182,7 @@ class State:
         twin._winner = self._winner
         return twin
 
-    def _viewer(self, seat: int | None) -> str | None:
+    def _viewer(self, seat: Whole | None) -> str | None:
         return None if seat is None else seated_at(self._table, seat)
 
     def clone(self) -> "State":

@@ -9,10 +9,13 @@ import operator
 import os
 from collections.abc import Callable, Iterable, KeysView, Mapping, Sequence, Set
 from itertools import islice
-from typing import Any
+from typing import Any, SupportsIndex
 
 from cluesat.errors import InputError
 from cluesat.model.words import listed, quoted
+
+Whole = int | SupportsIndex
+AnyPath = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 
 MOST_ITEMS = 100_000
 """Far more than any argument needs. It stops a generator that never ends."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from cluesat.errors import InputError
 from cluesat.model.arguments import any_order, described, text
@@ -27,6 +28,12 @@ class Deck:
     weapons: tuple[str, ...]
     rooms: tuple[str, ...]
     edition: str | None = None
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self, suspects: Iterable[str], weapons: Iterable[str], rooms: Iterable[str], edition: str | None = None
+        ) -> None: ...
 
     def __post_init__(self) -> None:
         if not isinstance(self.edition, str | None):

@@ -1,11 +1,15 @@
-"""The five things that can be written in a notebook."""
+"""The five things that can be written in a notebook.
+
+Each takes any list of cards when it is made, as its `__init__` tells mypy. A notebook gives it back with tuples.
+"""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import lru_cache
-from typing import TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from cluesat.model.deck import Trio
+from cluesat.model.queries import Combinable
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,46 +25,76 @@ shared_answer = lru_cache(maxsize=1024)(Answer)
 """A table has few different answers, and to find one again is quicker than to make it."""
 
 
+class _Event(Combinable):
+    __slots__ = ()
+    _type: ClassVar[str]
+
+    def to_dict(self: Any) -> dict[str, Any]:
+        """As it stands in a JSON game. `Notebook.record` takes it back."""
+        return {"type": self._type, **asdict(self, dict_factory=_as_json)}
+
+
+def _as_json(fields: list[tuple[str, Any]]) -> dict[str, Any]:
+    return {name: list(value) if type(value) is tuple else value for name, value in fields if value is not None}
+
+
 @dataclass(frozen=True, slots=True)
-class Suggestion:
+class Suggestion(_Event):
     """A question and the replies that are known. Nothing is assumed about a player who is not listed."""
 
+    _type = "suggestion"
     by: str
     cards: Trio
     answers: tuple[Answer, ...] = ()
 
+    if TYPE_CHECKING:
+
+        def __init__(self, by: str, cards: Iterable[str], answers: Iterable[Answer] = ()) -> None: ...
+
 
 @dataclass(frozen=True, slots=True)
-class Accusation:
+class Accusation(_Event):
     """A claim about the envelope, and whether it was right."""
 
+    _type = "accusation"
     by: str
     cards: Trio
     correct: bool
 
+    if TYPE_CHECKING:
+
+        def __init__(self, by: str, cards: Iterable[str], correct: bool) -> None: ...
+
 
 @dataclass(frozen=True, slots=True)
-class Has:
+class Has(_Event):
     """A place holds a card."""
 
+    _type = "has"
     place: str
     card: str
 
 
 @dataclass(frozen=True, slots=True)
-class Lacks:
+class Lacks(_Event):
     """A place does not hold a card."""
 
+    _type = "lacks"
     place: str
     card: str
 
 
 @dataclass(frozen=True, slots=True)
-class OneOf:
+class OneOf(_Event):
     """A place holds at least one of some cards."""
 
+    _type = "one_of"
     place: str
     cards: tuple[str, ...]
+
+    if TYPE_CHECKING:
+
+        def __init__(self, place: str, cards: Iterable[str]) -> None: ...
 
 
 Event = Suggestion | Accusation | Has | Lacks | OneOf

@@ -9,3 +9,6 @@ MAX_NAME_LENGTH = 200
 MAX_FILE_BYTES = 4 * 1024 * 1024
 
 TOO_MANY_EVENTS = f"more than {MAX_EVENTS:,} events, which is the limit"
+
+MAX_QUERY_DEPTH = 100
+MAX_QUERY_EVENTS = 10_000

@@ -2,12 +2,12 @@
 
 import re
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
 from cluesat.errors import InputError
-from cluesat.model.arguments import any_order, flag, name_list, text, whole
+from cluesat.model.arguments import Whole, any_order, flag, name_list, text, whole
 from cluesat.model.board import DICE, Board, Door, Spot, Standing
 from cluesat.model.deck import Deck
 from cluesat.model.play import Start
@@ -55,7 +55,7 @@ def read_spot(typed: object) -> Spot:
     return board.room_of.get(square, square)
 
 
-def read_standing(at: str, roll: int | None, blocked: Sequence[str], summoned: bool) -> Standing:
+def read_standing(at: str, roll: Whole | None, blocked: Iterable[str], summoned: bool) -> Standing:
     total = None if roll is None else whole(roll, "the roll", min(DICE), max(DICE))
     tokens = [read_spot(spot) for spot in name_list(blocked, "blocked", any_order)]
     standing = Standing(read_spot(at), total, tokens, flag(summoned, "summoned"))
@@ -71,7 +71,7 @@ def read_first(typed: object) -> str:
     return first
 
 
-def read_start(table: Table, board: bool, suspects: Sequence[str] = (), first: str = "scarlett") -> Start | None:
+def read_start(table: Table, board: bool, suspects: Iterable[str] = (), first: str = "scarlett") -> Start | None:
     """How a game on the board begins, or None without a board. By default the seats take the suspects in order."""
     named = name_list(suspects, "suspects")
     first = read_first(first)

@@ -3,18 +3,22 @@
 import os
 import re
 import sys
+from collections.abc import Mapping
 from math import inf
 from pathlib import Path
+from typing import Any
 
 from cluesat.errors import InputError
 from cluesat.model.arguments import described, file_path
 from cluesat.model.game import Game
 from cluesat.model.limits import MAX_FILE_BYTES
 from cluesat.model.words import visible
+from cluesat.notation.json_data import json_of
 from cluesat.notation.json_form import read_json
 from cluesat.notation.text import read_text
 
 FilePath = str | os.PathLike[str]
+GameData = str | bytes | bytearray | memoryview | Mapping[str, Any]
 
 TOO_LARGE = f"larger than {MAX_FILE_BYTES // 2**20} MB, which is the limit"
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
@@ -67,12 +71,16 @@ def is_json(path: FilePath, text: str = "") -> bool:
     return os.fspath(path).lower().endswith(".json") or re.match(r'\s*\{\s*["}]', text) is not None
 
 
-def parse_game(text: str | bytes, path: FilePath) -> Game:
-    """The game in a text of either form. Bytes are read as those of a file are."""
+def parse_game(text: GameData, path: FilePath) -> Game:
+    """The game in a text of either form. Bytes are read as those of a file are, and a dict as its JSON."""
+    if isinstance(text, Mapping):
+        text = json_of(text, source_of(path))
     if isinstance(text, bytes | bytearray | memoryview):
         text = decode(bytes(text), path)
     if not isinstance(text, str):
-        raise InputError(f"a game is read from text or bytes, not {described(text)}. To open a file, call cluesat.load")
+        raise InputError(
+            f"a game is read from text, bytes or a dict, not {described(text)}. To open a file, call cluesat.load"
+        )
     if len(text) > MAX_FILE_BYTES:
         raise InputError(f"{source_of(path)}: {TOO_LARGE}")
     text = text.lstrip("\ufeff")

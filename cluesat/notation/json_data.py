@@ -1,13 +1,14 @@
 """Versioned JSON as checked structures, with the path of the value at fault when it is not."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from types import UnionType
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
 import msgspec
 
 from cluesat.errors import InputError, located
+from cluesat.model.arguments import described
 from cluesat.model.words import listed, quoted, visible
 from cluesat.notation.versions import check_version
 
@@ -20,17 +21,38 @@ class Strict(msgspec.Struct, forbid_unknown_fields=True):
 
 def parse(text: str, source: str, newest: int) -> Any:
     """The plain values of a file whose version this release can read."""
-    try:
-        with located(source):
-            data = json.loads(text, object_pairs_hook=_no_twice)
-    except json.JSONDecodeError as error:
-        raise InputError(f"{source}, line {error.lineno}, column {error.colno}: broken JSON: {error.msg}") from None
-    except (ValueError, RecursionError):
-        raise InputError(f"{source}: broken JSON: a value is too long or too deeply nested") from None
+    data = plain_values(text, source)
     if isinstance(data, dict):
         with located(f"{source}, $.version"):
             check_version(data.get("version"), newest)
     return data
+
+
+def plain_values(text: str, source: str) -> Any:
+    try:
+        with located(source):
+            return json.loads(text, object_pairs_hook=_no_twice)
+    except json.JSONDecodeError as error:
+        raise InputError(f"{source}, line {error.lineno}, column {error.colno}: broken JSON: {error.msg}") from None
+    except (ValueError, RecursionError):
+        raise InputError(f"{source}: broken JSON: a value is too long or too deeply nested") from None
+
+
+def json_of(values: Mapping[str, object], source: str) -> str:
+    """A program's dict as text, so that it is read just as a file is."""
+    try:
+        return json.dumps(dict(values), default=_plain, ensure_ascii=False)
+    except (TypeError, ValueError, RecursionError) as error:
+        raise InputError(f"{source}: JSON cannot hold this: {visible(f'{error!s:.300}')}") from None
+
+
+def _plain(value: Any) -> object:
+    """For numpy's values, and for any kind of mapping."""
+    if isinstance(value, Mapping):
+        return dict(value)
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    raise TypeError(described(value))
 
 
 def _no_twice(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

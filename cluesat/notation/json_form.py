@@ -1,7 +1,7 @@
 """A whole game as JSON."""
 
 import json
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 import msgspec
@@ -15,8 +15,8 @@ from cluesat.model.table import Table
 from cluesat.model.words import quoted
 from cluesat.notation.checking import check_event
 from cluesat.notation.editions import states_answering
-from cluesat.notation.json_data import Strict, convert, parse
-from cluesat.notation.names import names_of
+from cluesat.notation.json_data import Strict, convert, parse, plain_values
+from cluesat.notation.names import Names, names_of
 from cluesat.notation.set_up import new_game, new_table
 from cluesat.notation.versions import GAME_VERSION
 
@@ -70,6 +70,9 @@ class _OneOf(Strict, tag="one_of"):
     cards: tuple[str, ...]
 
 
+_AnyEvent = _Suggestion | _Accusation | _Has | _Lacks | _OneOf
+
+
 class _Game(Strict):
     version: int
     players: tuple[_Place, ...]
@@ -80,11 +83,10 @@ class _Game(Strict):
     answering: str | None = None
     me: str | None = None
     hand: tuple[str, ...] | None = None
-    events: tuple[_Suggestion | _Accusation | _Has | _Lacks | _OneOf, ...] = ()
+    events: tuple[_AnyEvent, ...] = ()
 
 
 _KINDS = {"suggestion": Suggestion, "accusation": Accusation, "has": Has, "lacks": Lacks, "one_of": OneOf}
-_TAGS = {kind: tag for tag, kind in _KINDS.items()}
 _PATHS = {"hands": "players", "size": "hand", **{f"{category}s": f"deck.{category}" for category in CATEGORIES}}
 
 
@@ -101,14 +103,27 @@ def read_json(text: str, source: str) -> Game:
         names, events, origins = names_of(game.table), [], []
         for number, raw in enumerate(data.events):
             path = f"$.events[{number}]"
-            fields = msgspec.structs.asdict(raw)
-            if isinstance(raw, _Suggestion):
-                fields["answers"] = tuple(Answer(a.player, a.shows, a.card) for a in raw.answers)
-            events.append(check_event(_KINDS[str(raw.__struct_config__.tag)](**fields), names))
+            events.append(_event_of(raw, names))
             origins.append(f"{source}, {path}")
     except InputError as error:
         raise InputError(f"{source}, {path}.{_PATHS.get(error.field, error.field)}: {error}") from None
     return replace(game, events=tuple(events), origins=tuple(origins))
+
+
+def read_json_event(text: str, names: Names) -> Event:
+    shape: Any = _AnyEvent
+    raw = convert(plain_values(text, "the event"), shape, "the event")
+    try:
+        return _event_of(raw, names)
+    except InputError as error:
+        raise InputError(f"the event, $.{error.field}: {error}") from None
+
+
+def _event_of(raw: _AnyEvent, names: Names) -> Event:
+    fields = msgspec.structs.asdict(raw)
+    if isinstance(raw, _Suggestion):
+        fields["answers"] = tuple(Answer(a.player, a.shows, a.card) for a in raw.answers)
+    return check_event(_KINDS[str(raw.__struct_config__.tag)](**fields), names)
 
 
 def _set_up(data: _Game) -> Game:
@@ -142,20 +157,15 @@ def game_data(game: Game) -> dict[str, Any]:
     if deck.edition:
         data["edition"] = deck.edition
     else:
-        data["deck"] = dict(zip(CATEGORIES, deck.categories, strict=True))
+        data["deck"] = dict(zip(CATEGORIES, map(list, deck.categories), strict=True))
     data["players"] = [{"name": name, "cards": size} for name, size in zip(table.players, table.sizes, strict=True)]
     if table.piles:
         data["piles"] = [pile._asdict() for pile in table.piles]
     if states_answering(table):
         data["answering"] = table.answering
     if game.me is not None:
-        data |= {"me": game.me, "hand": game.hand}
-    return data | {"events": [_event_data(event) for event in game.events]}
-
-
-def _event_data(event: Event) -> dict[str, Any]:
-    fields = asdict(event, dict_factory=lambda pairs: {name: value for name, value in pairs if value is not None})
-    return {"type": _TAGS[type(event)], **fields}
+        data |= {"me": game.me, "hand": list(game.hand)}
+    return data | {"events": [event.to_dict() for event in game.events]}
 
 
 def write_json(game: Game) -> str:

@@ -1,6 +1,6 @@
 """One event as one line of text, in and out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from cluesat.errors import InputError
 from cluesat.model.deck import Trio
@@ -12,7 +12,7 @@ from cluesat.notation.effort import spend_on_names
 from cluesat.notation.names import Names
 from cluesat.notation.phrases import Phrase, read_cards
 from cluesat.notation.plain_lines import plain_suggestion
-from cluesat.notation.tokens import NOBODY, REPLIES, VERBS, keyword, split, words_of, written, written_list
+from cluesat.notation.tokens import NOBODY, REPLIES, VERBS, keyword, split, words_of, written
 
 STEPS_A_READING = 8
 
@@ -169,22 +169,23 @@ def read_cell(text: str, names: Names) -> tuple[str, str]:
     return phrase.only(readings())
 
 
-def write_event(event: Event, table: Table) -> str:
+def write_event(event: Event, table: Table, spell: Callable[[str], str] = written) -> str:
     """The event in the long form, with every answer spelled out."""
     match event:
         case Suggestion(by, cards):
-            return "; ".join([f"{written(by)} asks {written_list(cards)}", *_write_answers(event, table)])
+            question = f"{spell(by)} asks {', '.join(map(spell, cards))}"
+            return "; ".join([question, *_write_answers(event, table, spell)])
         case Accusation(by, cards, correct):
-            return f"{written(by)} accuses {written_list(cards)}; {'right' if correct else 'wrong'}"
+            return f"{spell(by)} accuses {', '.join(map(spell, cards))}; {'right' if correct else 'wrong'}"
         case Has(place, card):
-            return f"{written(place)} has {written(card)}"
+            return f"{spell(place)} has {spell(card)}"
         case Lacks(place, card):
-            return f"{written(place)} lacks {written(card)}"
+            return f"{spell(place)} lacks {spell(card)}"
         case OneOf(place, some):
-            return f"{written(place)} has one of {written_list(some)}"
+            return f"{spell(place)} has one of {', '.join(map(spell, some))}"
 
 
-def _write_answers(event: Suggestion, table: Table) -> Iterator[str]:
+def _write_answers(event: Suggestion, table: Table, spell: Callable[[str], str]) -> Iterator[str]:
     given = {answer.player: answer for answer in event.answers}
     showing = [answer.player for answer in event.answers if answer.shows]
     order = table.after(event.by)
@@ -194,8 +195,8 @@ def _write_answers(event: Suggestion, table: Table) -> Iterator[str]:
     for player in order:
         if player not in given:
             if player in _asked(event.by, showing, table):
-                yield f"{written(player)} skips"
+                yield f"{spell(player)} skips"
         elif card := given[player].card:
-            yield f"{written(player)} shows {written(card)}"
+            yield f"{spell(player)} shows {spell(card)}"
         else:
-            yield f"{written(player)} {'shows' if given[player].shows else 'passes'}"
+            yield f"{spell(player)} {'shows' if given[player].shows else 'passes'}"

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from cluesat.errors import InputError
-from cluesat.model.arguments import any_order, in_order, mapping, text, whole
+from cluesat.model.arguments import Whole, any_order, in_order, mapping, text, whole
 from cluesat.model.deck import Deck
 from cluesat.model.game import Game
 from cluesat.model.limits import MAX_PLAYERS, MIN_PLAYERS
@@ -13,14 +13,15 @@ from cluesat.notation.checking import distinct
 from cluesat.notation.editions import Edition, find_edition, truly_named
 from cluesat.notation.names import Lexicon, names_of
 
-Sizes = Iterable[int | None] | Mapping[str, int | None]
+Sizes = Iterable[Whole | str | None] | Mapping[str, Whole | str | None]
+Piles = Mapping[str, Whole] | Iterable[tuple[str, Whole]]
 
 
 def new_table(
-    players: Iterable[str] | Mapping[str, int | None],
+    players: Iterable[str] | Mapping[str, Whole | None],
     edition: str | Deck = "classic",
     hands: Sizes | None = None,
-    piles: Mapping[str, int] | Iterable[tuple[str, int]] | None = None,
+    piles: Piles | None = None,
     answering: str | None = None,
 ) -> Table:
     """A table, with the hands dealt clockwise and the edition's way of answering unless they are given."""
@@ -57,7 +58,7 @@ def _size(size: object) -> int | None:
     return None if unknown else whole(size, "a hand's size")
 
 
-def _piles(piles: Mapping[str, int] | Iterable[tuple[str, int]]) -> tuple[Pile, ...]:
+def _piles(piles: Piles) -> tuple[Pile, ...]:
     by_name = mapping(piles, "piles")
     found = []
     for pile in any_order(piles, "piles") if by_name is None else by_name.items():
@@ -68,7 +69,7 @@ def _piles(piles: Mapping[str, int] | Iterable[tuple[str, int]]) -> tuple[Pile, 
     return tuple(found)
 
 
-def numbered_table(players: int, edition: str | Deck = "classic") -> Table:
+def numbered_table(players: Whole, edition: str | Deck = "classic") -> Table:
     """A table of players called P1, P2 and so on."""
     count = whole(players, "players")
     if not MIN_PLAYERS <= count <= MAX_PLAYERS:

@@ -5,7 +5,8 @@ from functools import partial
 from pkgutil import resolve_name
 
 from cluesat.deduction.levels import SEEN, Level
-from cluesat.deduction.rule_sets import NO_RULES, RULE_PARAMETERS, RuleSet, rule_set, with_parameters
+from cluesat.deduction.own_rules import NO_RULES, Rule, is_source
+from cluesat.deduction.rule_sets import RULE_PARAMETERS, RuleSet, rule_set, with_parameters
 from cluesat.errors import InputError
 from cluesat.extras import need
 from cluesat.model.words import key, listed
@@ -19,14 +20,15 @@ from cluesat.players.spec import PlayerSpec
 class BuiltInSpec(PlayerSpec):
     """A value that was given stays in the label even if it is the default, so that a sweep's rows read alike."""
 
-    def __init__(self, name: str, parameters: Mapping[str, str]) -> None:
+    def __init__(self, name: str, parameters: Mapping[str, str], at_hand: Sequence[Rule] = ()) -> None:
+        """The parameters may name the user's rules that are at hand."""
         self.name = name
         self._player = player = BUILT_IN[name]
         _check_owners(name, parameters)
         given = by_usual_name(parameters, player.parameters)
         self._numbers = {number: number.read(given[number.name]) for number in player.numbers if number.name in given}
         changes = {parameter: given[parameter] for parameter in RULE_PARAMETERS if parameter in given}
-        self._rules = with_parameters(given.get("level", player.level), changes)
+        self._rules = with_parameters(given.get("level", player.level), changes, at_hand)
 
         self._base, changes_made = read_spec(str(self._rules))
         self.parameters = {
@@ -48,6 +50,11 @@ class BuiltInSpec(PlayerSpec):
         return partial(class_, **keywords) if keywords else class_
 
     @property
+    def can_be_typed(self) -> bool:
+        """False if it has a user's rule that was given as an object."""
+        return all(is_source(str(rule)) for rule in self._rules.own)
+
+    @property
     def known_parameters(self) -> Sequence[str]:
         searches = self._rules.level is Level.PERFECT
         return [name for name in self._player.parameters if searches or name not in self._rules.sat._fields]
@@ -60,7 +67,7 @@ class BuiltInSpec(PlayerSpec):
         return values.get(parameter, NO_RULES)
 
     def changed(self, parameters: Mapping[str, str]) -> "BuiltInSpec":
-        return BuiltInSpec(self.name, {**self.parameters, **parameters})
+        return BuiltInSpec(self.name, {**self.parameters, **parameters}, self._rules.own)
 
     @property
     def rules_to_lose(self) -> list[str]:
@@ -69,7 +76,7 @@ class BuiltInSpec(PlayerSpec):
     def without(self, rule: str) -> "BuiltInSpec":
         others = {name: value for name, value in self.parameters.items() if name not in RULE_PARAMETERS}
         fewer = read_spec(str(RuleSet(self._rules, without=[rule])))
-        return BuiltInSpec(self.name, {**others, **fewer.parameters})
+        return BuiltInSpec(self.name, {**others, **fewer.parameters}, self._rules.own)
 
 
 def _check_owners(name: str, parameters: Mapping[str, str]) -> None:

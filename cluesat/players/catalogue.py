@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from cluesat.deduction.levels import Level
-from cluesat.deduction.rule_sets import ALL_RULES, NO_RULES
+from cluesat.deduction.own_rules import BUILT_IN_RULES, NO_RULES
 from cluesat.deduction.sat.choices import ENCODINGS, USUAL_SAT, WITH_NATIVE, installed_solvers
 from cluesat.model.words import listed
 from cluesat.notation.literals import Cell
@@ -44,7 +44,7 @@ class Catalogue:
 
 
 def catalogue() -> Catalogue:
-    rules = [RuleEntry(rule.label, rule.level, rule.summary) for rule in ALL_RULES]
+    rules = [RuleEntry(rule.label, rule.level, rule.summary) for rule in BUILT_IN_RULES]
     return Catalogue([_player(name) for name in BUILT_IN], _parameters(), rules, installed_solvers(), ENCODINGS)
 
 

@@ -17,8 +17,8 @@ from typing import Any
 from cluesat.deduction.rule_sets import RuleSet
 from cluesat.model.words import visible
 from cluesat.notation.json_data import Strict
+from cluesat.notation.modules import own_file
 from cluesat.players.built_in import NAME_OF_SOURCE
-from cluesat.players.modules import own_file
 from cluesat.players.player import Maker
 
 
@@ -218,7 +218,7 @@ def _parts(value: Any) -> Iterable[object]:
     if isinstance(value, staticmethod | classmethod):
         return [value.__func__]
     if isinstance(value, RuleSet):
-        return *value.labels, *value.sat
+        return *value.labels, *value.sat, *(rule.function for rule in value.own)
     if dataclasses.is_dataclass(value):
         return [type(value), *(getattr(value, field.name, None) for field in dataclasses.fields(value))]
     return _pickled_parts(value)

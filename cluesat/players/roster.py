@@ -6,19 +6,21 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import Any
 
+from cluesat.deduction.own_rules import Rule
+from cluesat.deduction.rule_sets import RuleSet
 from cluesat.errors import InputError, PlayerError, blamed, located
 from cluesat.model.arguments import described, file_path, in_order, text
 from cluesat.model.words import listed, quoted, visible
+from cluesat.notation.modules import load_module
 from cluesat.notation.specs import read_spec, spec_list
 from cluesat.players.built_in import BUILT_IN, NAME_OF_SOURCE, usual_spelling
 from cluesat.players.built_in_spec import BuiltInSpec
 from cluesat.players.identity import is_reachable
-from cluesat.players.modules import load_module
 from cluesat.players.own_spec import OwnSpec
 from cluesat.players.player import Maker, Player
 from cluesat.players.spec import PlayerSpec
 
-Entrant = str | Maker
+Entrant = str | os.PathLike[str] | RuleSet | Maker
 
 
 def listed_players(players: Any, name: str) -> list[Entrant]:
@@ -34,6 +36,10 @@ def one_player(player: Any) -> Entrant:
         return file_path(player, "a player")
     if isinstance(player, str):
         return text(player, "a player")
+    if isinstance(player, RuleSet):
+        return player
+    if isinstance(player, Rule):
+        raise InputError(f'{player.label} is a rule, and not a player. Give RuleSet("counting", add=[that rule])')
     if not callable(player):
         raise InputError(f"{described(player)} is not a player. Give a name, or the class itself")
     maker: Maker = player
@@ -42,9 +48,11 @@ def one_player(player: Any) -> Entrant:
 
 def find_player(player: Entrant) -> PlayerSpec:
     """A user's file is imported here, and every name and value is checked."""
-    if not isinstance(player, str):
+    if isinstance(player, RuleSet):
+        return BuiltInSpec(*read_spec(str(player)), at_hand=player.own)
+    if callable(player):
         return _spec_of_maker(player)
-    name, parameters = read_spec(player)
+    name, parameters = read_spec(os.fspath(player))
     if not is_own(name):
         name = built_in_name(name)
         with located(quoted(player)):

@@ -6,12 +6,11 @@ import numpy as np
 
 from cluesat.counting.deals import Deals, Floats
 from cluesat.counting.sampling import sample_of_deals
-from cluesat.deduction.engine import Engine
-from cluesat.deduction.facts import Facts
+from cluesat.deduction.engine import perfect_view
 from cluesat.deduction.layout import layout_of
 from cluesat.deduction.notebook import Notebook
 from cluesat.deduction.rule_sets import PERFECT, RuleSet
-from cluesat.deduction.view import Course, View
+from cluesat.deduction.view import View
 from cluesat.players.parameters import SAMPLES, WEIGHT
 from cluesat.players.player import Levelled
 from cluesat.players.seat import Seat
@@ -82,13 +81,8 @@ class SmartExact(Smart):
 
 
 def _settled_view(notebook: Notebook) -> View:
-    """One that the same deals fit, with every mark that they agree on, as the counters need."""
     view = notebook.view
-    if notebook.rules == PERFECT:
-        return view
-    engine = Engine(view.layout, PERFECT)
-    engine.add(Facts(0, view.yes, view.no, view.needs))
-    return engine.view(Course(engine.unknown_after))
+    return view if notebook.rules == PERFECT else perfect_view(view.layout, view.yes, view.no, view.needs)
 
 
 def scored_worth(seat: Seat, bits_left: Floats) -> dict[str, float]:

@@ -1,6 +1,6 @@
 """Works out what to ask next, and where to go."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from math import log
 from random import Random
 
@@ -10,7 +10,7 @@ from cluesat.counting.deals import Deals, Floats, Indices, envelope_numbers
 from cluesat.counting.odds import Odds
 from cluesat.deduction.notebook import Notebook, perfected
 from cluesat.errors import InputError
-from cluesat.model.arguments import any_order, flag, name_list, seed_text, whole
+from cluesat.model.arguments import Whole, any_order, flag, name_list, seed_text, whole
 from cluesat.model.board import Standing
 from cluesat.model.play import players_out
 from cluesat.model.stream import Stream
@@ -34,11 +34,11 @@ def suggest(
     notebook: Notebook,
     room: str | None = None,
     *,
-    seed: int = 1,
-    top: int = 5,
+    seed: Whole = 1,
+    top: Whole = 5,
     at: str | None = None,
-    roll: int | None = None,
-    blocked: Sequence[str] = (),
+    roll: Whole | None = None,
+    blocked: Iterable[str] = (),
     summoned: bool = False,
 ) -> Advice:
     """The `top` questions that teach the most about the envelope, among those that name `room` if it is given.
@@ -61,8 +61,8 @@ def suggest(
 def advise(
     odds: Odds,
     room: str | None = None,
-    seed: int = 1,
-    top: int = 5,
+    seed: Whole = 1,
+    top: Whole = 5,
     standing: Standing | None = None,
     judging: bool = True,
 ) -> Advice:

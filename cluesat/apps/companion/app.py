@@ -140,7 +140,7 @@ class Companion:
     def _edit(self, text: str) -> Reply:
         number, line = self._numbered(text)
         if not line:
-            draft = f"edit {number} {self._notes.line(number)}"
+            draft = f"edit {number} {self._notes.notebook.line(number)}"
             return self._reply(Draft(draft, plain_note=f"Correct this and type it: {draft}"))
         self._notes.replace(number, line)
         return self._written(number, line, *self._held_line())
@@ -154,7 +154,7 @@ class Companion:
         number, rest = self._numbered(text)
         if rest:
             raise InputError("delete takes one event")
-        line = self._notes.line(number)
+        line = self._notes.notebook.line(number)
         self._notes.remove(number)
         return self._changed(f"Event {number}", f"is deleted: {line}", *self._held_line())
 
@@ -167,7 +167,7 @@ class Companion:
         return self._changed("Redone", self._last_event())
 
     def _written(self, number: int, typed: str, *more: object) -> Reply:
-        return self._changed(f"Event {number}", self._notes.line(number), *self._dropped_comment(typed), *more)
+        return self._changed(f"Event {number}", self._notes.notebook.line(number), *self._dropped_comment(typed), *more)
 
     def _numbered(self, text: str) -> tuple[int, str]:
         """The event's number that starts some text, and the rest."""
@@ -185,7 +185,9 @@ class Companion:
 
     def _last_event(self) -> str:
         last = self._notes.events
-        return f"The last event is now {last}: {self._notes.line(last)}" if last else "There are no events now."
+        return (
+            f"The last event is now {last}: {self._notes.notebook.line(last)}" if last else "There are no events now."
+        )
 
     # Commands that only look.
 

@@ -1,17 +1,29 @@
 """A notebook that lives in a file: each change is saved before it counts, and can be taken back."""
 
-from cluesat.deduction.explain.contradiction import conflict_told
+from collections.abc import Callable
+from typing import NamedTuple
+
+from cluesat.deduction.explain.contradiction import conflict_told, diagnose
 from cluesat.deduction.notebook import Notebook
 from cluesat.errors import Contradiction, InputError
 from cluesat.model.events import Event
 from cluesat.notation.journal import Journal
-from cluesat.notation.lines import read_event, write_event
+from cluesat.notation.lines import read_event
 from cluesat.notation.names import names_of
 from cluesat.notation.tokens import comment_of
 
+Change = Callable[[Notebook], object]
+
+
+class _Text(NamedTuple):
+    """What the file held on the other side of a change."""
+
+    content: str
+    events_differ: bool
+
 
 class Notes:
-    """If a change raises, neither the file nor the notebook has changed."""
+    """The notebook makes each change, and the file follows, with its comments. If one raises, neither has changed."""
 
     def __init__(self, journal: Journal) -> None:
         self.journal = journal
@@ -25,80 +37,74 @@ class Notes:
         self.notebook = Notebook(self.journal.read(text or ""))
         self.names = names_of(self.notebook.game.table)
         self.journal.text = text
-        self._to_undo: list[str] = []
-        self._to_redo: list[str] = []
+        self._to_undo: list[_Text] = []
+        self._to_redo: list[_Text] = []
 
     @property
     def events(self) -> int:
         return self.notebook.turn
 
-    def line(self, number: int) -> str:
-        return write_event(self.notebook.events[number - 1], self.names.table)
-
     def add(self, line: str) -> None:
-        """The notebook takes the one event, so a long game is not read again."""
         event = read_event(line, self.names)
-        before = self.events
-        text = self._spliced(before + 1, drop=False, event=event, comment=comment_of(line))
+        text = self._spliced(self.events + 1, drop=False, event=event, comment=comment_of(line))
         try:
-            self.notebook.record(event)
+            self._change(text, lambda notebook: notebook.record(event))
         except Contradiction as error:
             # The line is not in the file, so the message must not start with its place there.
             told = conflict_told(self.journal.read(text), error.events, error.cures, error.complete)
             raise Contradiction(f"No deal fits: {told}", error.events, error.cures, error.complete) from None
-        try:
-            self._change(text, self.notebook)
-        except BaseException:
-            self.notebook = self.notebook.at(before)
-            raise
 
     def add_comment(self, comment: str) -> None:
         if not self.journal.is_json:
-            self._change(self._spliced(self.events + 1, drop=False, comment=comment), self.notebook)
+            self._change(self._spliced(self.events + 1, drop=False, comment=comment), None)
 
     def insert(self, number: int, line: str) -> None:
-        self._change(self._with_line(number, line, drop=False))
+        event = read_event(line, self.names)
+        text = self._spliced(number, drop=False, event=event, comment=comment_of(line))
+        self._edit(text, lambda notebook: notebook.insert(number, event))
 
     def replace(self, number: int, line: str) -> None:
-        self._change(self._with_line(number, line, drop=True))
+        event = read_event(line, self.names)
+        text = self._spliced(number, drop=True, event=event, comment=comment_of(line))
+        self._edit(text, lambda notebook: notebook.replace(number, event))
 
     def remove(self, number: int) -> None:
-        self._change(self._spliced(number, drop=True))
+        self._edit(self._spliced(number, drop=True), lambda notebook: notebook.remove(number))
 
     def undo(self) -> None:
         """With no change of this sitting left to take back, the file's last event goes."""
-        if self._to_undo:
-            self._to_redo.append(self._save(self._to_undo[-1]))
-            self._to_undo.pop()
-        elif self.events:
-            self._to_redo.append(self._save(self._spliced(self.events, drop=True)))
-        else:
+        if not self._to_undo and not self.events:
             raise InputError("there is nothing to undo")
+        text, events_differ = self._to_undo[-1] if self._to_undo else (self._spliced(self.events, drop=True), True)
+        self._to_redo.append(self._save(text, Notebook.undo if events_differ else None))
+        del self._to_undo[-1:]
 
     def redo(self) -> None:
         if not self._to_redo:
             raise InputError("there is nothing to redo")
-        self._to_undo.append(self._save(self._to_redo[-1]))
+        text, events_differ = self._to_redo[-1]
+        self._to_undo.append(self._save(text, Notebook.redo if events_differ else None))
         self._to_redo.pop()
-
-    def _with_line(self, number: int, line: str, drop: bool) -> str:
-        return self._spliced(number, drop, read_event(line, self.names), comment_of(line))
 
     def _spliced(self, number: int, drop: bool, event: Event | None = None, comment: str = "") -> str:
         return self.journal.spliced(self.notebook.game, number, drop, event, comment)
 
-    def _change(self, text: str, notebook: Notebook | None = None) -> None:
-        self._to_undo.append(self._save(text, notebook))
+    def _edit(self, text: str, change: Change) -> None:
+        try:
+            self._change(text, change)
+        except Contradiction:
+            raise diagnose(self.journal.read(text)) from None  # This names each event's line in the file.
+
+    def _change(self, text: str, change: Change | None) -> None:
+        self._to_undo.append(self._save(text, change))
         self._to_redo.clear()
 
-    def _save(self, text: str, notebook: Notebook | None = None) -> str:
-        """Make this the file's text if some deal fits it, and return the text that it replaces.
-
-        `notebook` is that of the text, if it is at hand.
-        """
-        if notebook is None:
-            notebook = Notebook(self.journal.read(text))
-        before = self.journal.text or ""
+    def _save(self, text: str, change: Change | None) -> _Text:
+        """Make the change if some deal fits it and the text can be saved, and return the text that it replaces."""
+        notebook = self.notebook.copy()
+        if change:
+            change(notebook)
+        before = _Text(self.journal.text or "", events_differ=change is not None)
         self.journal.save(text)
         self.notebook = notebook
         return before

@@ -4,18 +4,19 @@ import os
 from dataclasses import dataclass
 
 from cluesat.apps.explorer.position import Position, Timeline
+from cluesat.apps.query import finding_of
 from cluesat.apps.replies import Refusal, Reply, first_word
 from cluesat.deduction.levels import Level
 from cluesat.deduction.notebook import Notebook
 from cluesat.deduction.rule_sets import RuleSet, rule_set
 from cluesat.errors import ClueError, InputError
 from cluesat.experiments.simulation import Simulation
-from cluesat.model.arguments import file_path, whole
-from cluesat.model.words import is_number, quoted
-from cluesat.notation.files import FilePath, read_game
+from cluesat.model.arguments import AnyPath, Whole, file_path, whole
+from cluesat.model.words import is_number, listed, quoted
+from cluesat.notation.files import read_game
 from cluesat.notation.names import Lexicon
 
-Source = Notebook | Simulation | FilePath
+Source = Notebook | Simulation | AnyPath
 
 
 @dataclass(frozen=True)
@@ -43,13 +44,13 @@ class Exploration:
 class Explorer:
     """Each seat keeps its own stack of what-ifs, and the source is never changed.
 
-    The commands are `why LEVEL EVENT CELL`, `odds EVENT`, `try EVENT LINE`, `undo` and `sit SEAT`.
+    The commands are `why LEVEL EVENT CELL`, `odds EVENT`, `query EVENT CLAIM`, `try EVENT LINE`, `undo` and `sit SEAT`.
     """
 
-    def __init__(self, source: Source, seat: int = 1) -> None:
+    def __init__(self, source: Source, seat: Whole = 1) -> None:
         self._simulation = source if isinstance(source, Simulation) else None
-        self.levels = [str(level) for level in Level]
-        """The specs of those on offer."""
+        self.levels = {str(level): rule_set(level) for level in Level}
+        """Those on offer, by their specs."""
         self._stacks: dict[int, list[Position]] = {}
         if isinstance(source, Notebook):
             self._stacks[1] = [Position(source.game)]
@@ -58,23 +59,35 @@ class Explorer:
         elif not self._simulation:
             raise InputError(f"explore takes a Notebook, a file or a simulated game, not {quoted(source)}")
         self._take_seat(whole(seat, "the seat"))
-        self._commands = {"why": self._why, "odds": self._odds, "try": self._try, "undo": self._undo, "sit": self._sit}
+        self._commands = {
+            "why": self._why,
+            "odds": self._odds,
+            "query": self._query,
+            "try": self._try,
+            "undo": self._undo,
+            "sit": self._sit,
+        }
 
     @property
     def events(self) -> int:
         return len(self._position.game.events)
 
-    def notebook(self, level: str, event: int) -> Notebook:
+    def notebook(self, level: str, event: Whole) -> Notebook:
         """A new notebook of this seat, with any events tried."""
-        return self._position.notebook(level).at(event)
+        return self._position.notebook(self._offered(level)).at(event)
 
     def offer(self, level: str | RuleSet) -> str:
         """Put a set of rules beside the four levels, and give its spec."""
-        spec = str(rule_set(level))
-        self._position.notebook(spec)
+        rules = self.levels[level] if isinstance(level, str) and level in self.levels else rule_set(level)
+        self._position.notebook(rules)
+        self.levels[str(rules)] = rules
+        return str(rules)
+
+    def _offered(self, spec: str) -> RuleSet:
+        """A command may come from a page, and so must not be able to name a file to import."""
         if spec not in self.levels:
-            self.levels.append(spec)
-        return spec
+            raise InputError(f"no level {quoted(spec)} is on offer. Choose {listed(self.levels, 'or')}")
+        return self.levels[spec]
 
     def opening(self) -> Reply:
         return Reply((self._exploration(),))
@@ -88,14 +101,18 @@ class Explorer:
             return Reply((Refusal(str(error)),))
 
     def _why(self, text: str) -> object:
-        level, _, rest = text.partition(" ")
-        event, _, cell = rest.partition(" ")
+        rest, _, cell = text.rpartition(" ")
+        level, _, event = rest.rpartition(" ")
         if _number(cell) >= len(self._position.cells):
             raise InputError(f"no cell {cell}: the last is {len(self._position.cells) - 1}")
-        return self._position.reason(level, _number(event), _number(cell))
+        return self._position.reason(self._offered(level), _number(event), _number(cell))
 
     def _odds(self, text: str) -> object:
         return self._position.outlook(_number(text), advice=True)
+
+    def _query(self, text: str) -> object:
+        event, _, claim = text.partition(" ")
+        return finding_of(self.notebook(Level.PERFECT, _number(event)), claim, with_reason=True)
 
     def _try(self, text: str) -> object:
         """The line follows that event, in place of any later ones."""
@@ -136,7 +153,7 @@ class Explorer:
             if own != shown:
                 break
             real_events += 1
-        timeline = self._position.timeline(self.levels)
+        timeline = self._position.timeline(self.levels.values())
         return Exploration(timeline, real_events, len(self._stack) > 1, self._seating(), event)
 
     def _seating(self) -> Seating | None:

@@ -11,7 +11,7 @@ from cluesat.deduction.effort import one_budget
 from cluesat.deduction.explain.why import Explanation, why
 from cluesat.deduction.levels import Level
 from cluesat.deduction.notebook import Notebook
-from cluesat.deduction.rule_sets import rule_set
+from cluesat.deduction.rule_sets import RuleSet, rule_set
 from cluesat.errors import ClueError, InputError
 from cluesat.model.game import Game
 from cluesat.strategy.advice import Advice
@@ -71,17 +71,17 @@ class Position:
         self.game = game
         with one_budget():
             self.notebooks = {level: Notebook(game, level) for level in reversed(Level)}
-        self._by_spec = {str(level): notebook for level, notebook in self.notebooks.items()}
+        self._by_rules = {(str(one.rules), one.rules): one for one in self.notebooks.values()}
         self.cells = [(card, place) for card in game.table.deck.cards for place in game.table.places]
         self._numbers = {cell: number for number, cell in enumerate(self.cells)}
 
-    def notebook(self, level: str) -> Notebook:
-        spec = str(rule_set(level))
-        if spec not in self._by_spec:
-            self._by_spec[spec] = Notebook(self.game, spec)
-        return self._by_spec[spec]
+    def notebook(self, level: str | RuleSet) -> Notebook:
+        rules = rule_set(level)
+        if (str(rules), rules) not in self._by_rules:
+            self._by_rules[str(rules), rules] = Notebook(self.game, rules)
+        return self._by_rules[str(rules), rules]
 
-    def timeline(self, levels: Iterable[str] = Level) -> Timeline:
+    def timeline(self, levels: Iterable[str | RuleSet] = Level) -> Timeline:
         listing = listing_of(self.game, range(1, len(self.game.events) + 1))
         lines = tuple(line for _, line in listing.lines)
         return Timeline(lines, {str(level): self._course(self.notebook(level)) for level in levels})
@@ -98,7 +98,7 @@ class Position:
 
         return Course(sheet_of(notebook), tuple(map(changes, self.cells)), tuple(map(verdict_of, earlier)))
 
-    def reason(self, level: str, event: int, cell: int) -> CellReason:
+    def reason(self, level: str | RuleSet, event: int, cell: int) -> CellReason:
         explanation = why(self.notebook(level).at(event), *self.cells[cell])
         return CellReason(explanation, tuple(self._numbers[premise] for premise in explanation.premises))
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from cluesat.deduction.rule_sets import rule_set
+from cluesat.deduction.rule_sets import RuleSet, names_own_rule, rule_set
 from cluesat.errors import InputError, located
 from cluesat.game.actions import ACCUSE, ASK, MOVE, SHOW, Action
 from cluesat.model.arguments import name_list, text, whole
@@ -72,9 +72,12 @@ def _opponents(names: Sequence[str], tokens: int) -> tuple[str, ...]:
     against = spec_list(names, "against")
     if not 1 <= len(against) < tokens:
         raise InputError(f"the board has {tokens} suspects, so name 1 to {tokens - 1} opponents, not {len(against)}")
-    for name, _ in map(read_spec, against):
-        if usual_spelling(name) not in BUILT_IN:  # Opening a file must not run code.
+    for opponent in against:  # Opening a file must not run code.
+        name, _ = read_spec(opponent)
+        if usual_spelling(name) not in BUILT_IN:
             raise InputError(f"practice is against {listed(BUILT_IN, 'or')}, not {quoted(name)}")
+        if names_own_rule(opponent):
+            raise InputError(f"in practice only your own notebook may have a rule of yours, and not {quoted(opponent)}")
     return tuple(find_player(opponent).label for opponent in against)
 
 
@@ -90,12 +93,20 @@ def write_practice(set_up: SetUp, actions: Sequence[str]) -> str:
     return json.dumps(msgspec.to_builtins(_Saved(version, set_up, list(actions))), indent=1) + "\n"
 
 
-def read_practice(content: str, source: str) -> tuple[SetUp, list[str]]:
+def read_practice(content: str, source: str, chosen: RuleSet | None = None) -> tuple[SetUp, list[str]]:
+    """A user's rule is not imported on a file's word, so a level with one must be `chosen` again."""
     if '"practice"' not in content:
         raise InputError(f"{source}: not a practice game. For a new game, name a new file")
     saved = convert(parse(content, source, PRACTICE_VERSION), _Saved, source)
+    choices = msgspec.structs.asdict(saved.practice)
     with located(f"{source}, $.practice"):
-        return SetUp.chosen(**msgspec.structs.asdict(saved.practice)), saved.actions
+        if chosen and str(chosen) == saved.practice.level:
+            choices["level"] = chosen
+        elif names_own_rule(saved.practice.level):
+            raise InputError(
+                f"its level has a rule of yours. To run that, choose it again: {quoted(saved.practice.level)}"
+            )
+        return SetUp.chosen(**choices), saved.actions
 
 
 def write_action(action: Action, asked: Sequence[str]) -> str:

@@ -1,9 +1,11 @@
 """A practice game: one person against the computer, saved after each action."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from cluesat.apps.practice.file import YOU, SetUp, read_action, read_practice, write_action, write_practice
 from cluesat.deduction.notebook import Notebook
+from cluesat.deduction.rule_sets import RuleSet, rule_set
 from cluesat.errors import InputError, located
 from cluesat.game.actions import ASK, KINDS, Action
 from cluesat.game.chance import Luck
@@ -22,7 +24,7 @@ _STAY = Action(STAY)
 
 
 class _Person(Player):
-    def __init__(self, level: str) -> None:
+    def __init__(self, level: str | RuleSet) -> None:
         self.level = level
 
     def ask(self, seat: object) -> Sequence[str]:
@@ -36,7 +38,11 @@ class PracticeGame:
     count, as for the person, to stay and to ask are one action.
     """
 
-    def __init__(self, set_up: SetUp, journal: Journal | None = None, actions: Sequence[str] = ()) -> None:
+    def __init__(
+        self, set_up: SetUp, journal: Journal | None = None, actions: Sequence[str] = (), rules: RuleSet | None = None
+    ) -> None:
+        """`rules` are those of the set-up's level, if its spec is not enough to find them."""
+        self._level = rules or set_up.level
         self.set_up = set_up
         self.journal = journal
         self.me = set_up.suspect
@@ -46,19 +52,20 @@ class PracticeGame:
         self._replay(actions)
 
     @classmethod
-    def open(cls, path: FilePath | None, **choices: object) -> "PracticeGame":
+    def open(cls, path: FilePath | None, **choices: Any) -> "PracticeGame":
         """Resume a file, or start a game that is saved there. Choices that are None take their defaults."""
         journal = None if path is None else Journal(path)
+        rules = None if choices.get("level") is None else rule_set(choices["level"])
         if journal is None or not (journal.text or "").strip():
-            game = cls(SetUp.chosen(**choices), journal)
+            game = cls(SetUp.chosen(**choices), journal, rules=rules)
             game._save(before=[])
             return game
         source = source_of(journal.path)
-        set_up, actions = read_practice(journal.text or "", source)
+        set_up, actions = read_practice(journal.text or "", source, rules)
         if other := listed(set_up.differences(choices)):
             raise InputError(f"{source}: has another choice of {other}. For a new game, name a new file")
         with located(source, ", "):
-            return cls(set_up, journal, actions)
+            return cls(set_up, journal, actions, rules)
 
     @property
     def state(self) -> State:
@@ -126,7 +133,7 @@ class PracticeGame:
         table = new_table(list(self.seating), set_up.edition)
         state = dealt(table, self._luck, Start(table.players, set_up.first))
         labels = list(self.seating.values())
-        makers = [(lambda: _Person(set_up.level)) if label == YOU else find_player(label).maker for label in labels]
+        makers = [(lambda: _Person(self._level)) if label == YOU else find_player(label).maker for label in labels]
         self._loop = Loop(state, makers, labels, self._luck)
         self._actions: list[str] = []
         for number, line in enumerate(actions):

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from cluesat.deduction.conditions import ALWAYS, Condition
 from cluesat.deduction.facts import Facts
 from cluesat.deduction.grid import Clash, settled
 from cluesat.deduction.layout import Layout
@@ -22,13 +23,13 @@ class Core(NamedTuple):
     minimal: bool
 
 
-def fitting_deal(layout: Layout, facts: Sequence[Facts], budget: Budget) -> int:
-    """Some deal that fits the facts, or 0."""
+def fitting_deal(layout: Layout, facts: Sequence[Facts], budget: Budget, condition: Condition = ALWAYS) -> int:
+    """Some deal that fits the facts and meets the condition, or 0."""
     try:
         grid = settled(layout, facts, CLAUSES.functions, budget)
     except Clash:
         return 0
-    return Backbone(layout).find(grid)
+    return Backbone(layout).deal_meeting(grid, condition)
 
 
 def core_of(events: Sequence[Facts], enough: Callable[[list[Facts]], bool]) -> Core:

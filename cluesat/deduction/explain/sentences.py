@@ -6,15 +6,17 @@ from collections.abc import Callable, Iterator
 from cluesat.deduction.explain.proof import Refutation, Split
 from cluesat.deduction.grid import Inference
 from cluesat.deduction.layout import layout_of
-from cluesat.deduction.levels import SEARCH
+from cluesat.deduction.levels import OWN_REASON, SEARCH, Level, Rule
 from cluesat.deduction.marks import Mark
-from cluesat.deduction.rule_sets import find_rule
+from cluesat.deduction.own_rules import BUILT_IN_RULES
 from cluesat.deduction.sat.matching import Shortage
 from cluesat.model.deck import CATEGORIES
 from cluesat.model.events import Accusation, OneOf, Suggestion
 from cluesat.model.game import Game
 from cluesat.model.table import ENVELOPE
 from cluesat.model.words import counted, listed
+
+_BUILT_IN = {rule.label: rule for rule in BUILT_IN_RULES}
 
 
 class Narrator:
@@ -33,6 +35,11 @@ class Narrator:
         parts += [f"{listed(who)} {'do' if who[1:] else 'does'} not hold {cards}" for cards, who in alike.items()]
         return ", and ".join(parts)
 
+    def hands(self, deal: int) -> list[str]:
+        """A sentence for each place that has a card."""
+        held = {place: self.layout.card_names(deal & column) for place, column in self.layout.columns.items()}
+        return [f"{place}: {', '.join(cards)}." for place, cards in held.items() if cards]
+
     def step(self, step: Inference) -> str:
         """One rule's work, without its full stop."""
         cells, claim = step.holds | step.lacks, self.claim(step.holds, step.lacks)
@@ -42,6 +49,7 @@ class Narrator:
         place, marked = self._place(cells), step.because & column
         adding_up = " (as the hand sizes must add up)" if step.because & ~column else ""
         fields: dict[str, Callable[[], str]] = {
+            "label": lambda: step.rule.label,
             "place": lambda: place,
             "cards": lambda: self._cards(cells),
             "category": lambda: self._category(cells),
@@ -61,7 +69,7 @@ class Narrator:
     def last_step(self, mark: Mark) -> str:
         """The step that made one mark, without its full stop."""
         cell = self.layout.at(mark.place, [mark.card])
-        rule = find_rule(mark.rule)
+        rule = _BUILT_IN.get(str(mark.rule)) or Rule(str(mark.rule), Level.BASIC, "", OWN_REASON)
         if rule is SEARCH:
             return f"Every other way breaks a clue or a hand size, so {self.claim(0, cell)}"
         holds, lacks = (cell, 0) if mark.value == "yes" else (0, cell)

@@ -1,15 +1,14 @@
 """The reason for any cell."""
 
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any
 
 from cluesat.deduction.effort import TooHard, one_budget, top_up
 from cluesat.deduction.explain.contradiction import check_fits
 from cluesat.deduction.explain.cores import Core, core_of, fitting_deal
-from cluesat.deduction.explain.outline import HOW_TO_SEE_ALL, outline_of
 from cluesat.deduction.explain.proof import Prover, trace
 from cluesat.deduction.explain.sentences import Narrator
+from cluesat.deduction.explain.steps import MAY_BE_SPARE, Steps
 from cluesat.deduction.facts import Facts, game_facts
 from cluesat.deduction.grid import Inference, settled
 from cluesat.deduction.layout import Layout, layout_of
@@ -20,13 +19,12 @@ from cluesat.deduction.rule_sets import PERFECT, RuleSet, rule_set, up_to
 from cluesat.deduction.sat.backbone import Backbone
 from cluesat.model.bits import lowest
 from cluesat.model.budget import Budget, OverBudget
-from cluesat.model.words import visible
 
-MAY_BE_SPARE = "Some of the events that this rests on may not be needed: to find the fewest would take too long."
+ANY_EVENT_MAY_COUNT = "A rule of your own had a part in this. It may have read any event so far."
 
 
 @dataclass(frozen=True)
-class Explanation:
+class Explanation(Steps):
     """Why a cell has its mark, or why it has none."""
 
     card: str
@@ -48,22 +46,6 @@ class Explanation:
     """The other marked cells that the steps rest on."""
     deals: list[dict[str, str]] = field(default_factory=list, repr=False)
     """For a cell that nothing settles, a fitting deal that holds it and one that does not."""
-
-    def to_dict(self) -> dict[str, Any]:
-        """What `cluesat why --json` prints."""
-        return asdict(self)
-
-    def __str__(self) -> str:
-        outline = outline_of(self.depths, self.steps)
-        lines = ["  " * line.depth + visible(line.text) for line in outline.lines]
-        if outline.left_out:
-            lines.append(f"{outline.note} {HOW_TO_SEE_ALL}")
-        return "\n".join(lines)
-
-    def _repr_html_(self) -> str:
-        from cluesat.display.html.hooks import shown
-
-        return shown(self)
 
 
 def why(notebook: Notebook, card: str, place: str) -> Explanation:
@@ -90,8 +72,11 @@ def _why_marked(notebook: Notebook, mark: Mark, cell: int, budget: Budget) -> Ex
     holds, lacks = (cell, 0) if mark.value == "yes" else (0, cell)
     set_up, *events = game_facts(replace(game, events=game.events[: mark.turn]), layout)
     follows = partial(_follows, layout, budget, set_up, holds, lacks)
-    easiest_first = (up_to(notebook.rules, level) for level in Level)
-    rules = next(rules for rules in easiest_first if rules == notebook.rules or follows(rules, events))
+    built_in = notebook.rules.built_in
+    if notebook.rules.own and not (mark.rule in built_in.labels and follows(built_in, events)):
+        return _why_by_own_rule(notebook, mark)
+    easiest_first = (up_to(built_in, level) for level in Level)
+    rules = next(rules for rules in easiest_first if rules == built_in or follows(rules, events))
     core = core_of(events, partial(follows, rules))
 
     top_up(budget)
@@ -116,6 +101,23 @@ def _why_marked(notebook: Notebook, mark: Mark, cell: int, budget: Budget) -> Ex
         steps=[step for _, step in told],
         depths=[depth for depth, _ in told],
         premises=layout.names(sum(step.holds | step.lacks for step in chain) & ~cell),
+    )
+
+
+def _why_by_own_rule(notebook: Notebook, mark: Mark) -> Explanation:
+    """The way that the notebook went, as such a rule cannot say what it used."""
+    needed = {(mark.card, mark.place)}
+    chain: list[Mark] = []
+    for earlier in reversed(notebook.marks):
+        if (earlier.card, earlier.place) in needed:
+            chain.insert(0, earlier)
+            needed.update(() if earlier.rule == SEARCH.label else earlier.premises)
+    narrator = Narrator(notebook.game)
+    steps = [ANY_EVENT_MAY_COUNT, *(f"{narrator.last_step(one)}." for one in chain)]
+    events = list(range(1, (mark.turn or 0) + 1))
+    premises = [(one.card, one.place) for one in chain[:-1]]
+    return Explanation(
+        mark.card, mark.place, mark.value, mark.level, mark.turn, events, steps, [0] * len(steps), premises
     )
 
 
@@ -155,8 +157,6 @@ def _why_unknown(notebook: Notebook, mark: Mark, cell: int, budget: Budget) -> E
     told = [(0, "Nothing settles this cell: both of these deals fit every event.")]
     for deal, which in ((first, "one"), (second, "the other")):
         told.append((0, f"In {which}, {narrator.claim(cell & deal, cell & ~deal)}:"))
-        for place, column in layout.columns.items():
-            if deal & column:
-                told.append((1, f"{place}: {', '.join(layout.card_names(deal & column))}."))
+        told += [(1, hand) for hand in narrator.hands(deal)]
     deals = [dict(layout.names(deal)) for deal in (first, second)]
     return unknown([step for _, step in told], [depth for depth, _ in told], [], deals)

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from functools import reduce
 from operator import or_
 
+from cluesat.deduction.conditions import NEVER, Condition
 from cluesat.deduction.grid import MANY_CLUES, Grid, Inference
 from cluesat.deduction.layout import Layout
 from cluesat.deduction.levels import SEARCH
@@ -17,9 +18,12 @@ from cluesat.deduction.sat.matching import search
 from cluesat.deduction.sat.mending import mended
 from cluesat.deduction.sat.solver import Solver
 from cluesat.deduction.sat.witness import Witness, meeting
+from cluesat.model.bits import members
 
 FIRST_CONFLICT_BUDGET = 200
 CONFLICTS_A_BRANCH = 20  # About what one branch of the matching search costs.
+MOST_IDLE_VARIABLES = 200
+"""Each makes a model longer, so past these the solver is started afresh."""
 WITNESSES_KEPT_UP = 2
 MOST_MENDED = 4
 """When fewer survive a fact, so many of the latest are tried for mending."""
@@ -126,23 +130,47 @@ class Backbone:
         return self._events
 
     def find(self, grid: Grid, cells: int = 0, wanted: int = 0) -> int:
-        """A deal that fits a settled grid and holds all the `cells`, or 0. It leans toward the `wanted` cells.
+        """A deal that fits a settled grid and holds all the `cells`, or 0. It leans toward the `wanted` cells."""
+        solver = self._told(grid)
+        if wanted != cells:
+            solver.lean_toward(wanted)
+        return self._solve(grid, solver, [cell + 1 for cell in members(cells)], Condition(True, cells))
+
+    def deal_meeting(self, grid: Grid, condition: Condition) -> int:
+        """A deal that fits a settled grid and meets a condition, or 0. The solver is left with the same deals."""
+        condition = condition.given(grid.yes, grid.no)
+        if condition == NEVER:
+            return 0
+        if not grid.unknown:
+            return grid.yes
+        for witness in self._witnesses:
+            if condition.is_met_by(witness.deal):
+                return witness.deal
+        if self._solver and self._solver.idle_variables > MOST_IDLE_VARIABLES:
+            self._solver = None
+        solver = self._told(grid)
+        with solver.supposing(condition, grid.budget) as assumptions:
+            return self._solve(grid, solver, assumptions, condition)
+
+    def _told(self, grid: Grid) -> Solver:
+        solver = self._solver = self._solver or Solver(self.layout, grid.budget, self._sat)
+        solver.tell(grid)
+        return solver
+
+    def _solve(self, grid: Grid, solver: Solver, assumptions: list[int], condition: Condition) -> int:
+        """The assumptions are those of the condition.
 
         Clause learning takes exponential time on pigeonholes, and matching does on tangles of clues, so
         they take turns, each twice as long as the last, until one has the answer or the grid's budget is spent.
         """
-        solver = self._solver = self._solver or Solver(self.layout, grid.budget, self._sat)
-        solver.tell(grid)
-        if wanted != cells:
-            solver.lean_toward(wanted)
         conflicts = FIRST_CONFLICT_BUDGET
         branches = None
         while True:
             self.sat_calls += 1
-            deal = solver.deal_with(cells, conflicts, grid.budget)
+            deal = solver.deal_with(assumptions, conflicts, grid.budget)
             if deal is not None:
                 return deal
-            branches = branches or search(grid, cells)
+            branches = branches or search(grid, condition)
             for _ in range(conflicts // CONFLICTS_A_BRANCH):
                 deal = next(branches, None)
                 if deal != 0:

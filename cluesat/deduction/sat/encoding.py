@@ -2,8 +2,8 @@
 
 import struct
 from collections.abc import Iterator
-from functools import lru_cache
-from itertools import compress
+from functools import lru_cache, partial
+from itertools import chain, compress
 from typing import NamedTuple
 
 from pysat.card import CardEnc, EncType
@@ -51,24 +51,35 @@ def cardinalities(layout: Layout) -> list[Cardinality]:
     return rows + [Cardinality(hand.cells, hand.least, hand.most) for hand in layout.holders]
 
 
+def at_most_pair(cardinality: Cardinality) -> list[tuple[list[int], int]]:
+    """As (literals, most): at least k of n cells is at most n - k of their negations."""
+    cells, least, most = cardinality
+    both = [(variables(cells), most), (negated(cells), cells.bit_count() - least)]
+    return [(literals, most) for literals, most in both if most < len(literals)]
+
+
 @lru_cache(maxsize=64)
 def at_most_constraints(layout: Layout) -> list[tuple[list[int], int]]:
-    """The cardinalities as (literals, most): at least k of n cells is at most n - k of their negations."""
-    found = []
-    for cells, least, most in cardinalities(layout):
-        found += [(variables(cells), most), (negated(cells), cells.bit_count() - least)]
-    return [(literals, most) for literals, most in found if most < len(literals)]
+    return list(chain.from_iterable(map(at_most_pair, cardinalities(layout))))
 
 
 @lru_cache(maxsize=16)
+def counting_groups(layout: Layout, encoding: str) -> list[list[list[int]]]:
+    """Each of the cardinalities as plain clauses, with helper variables numbered after the cells."""
+    encode = partial(CardEnc.atmost, vpool=IDPool(start_from=layout.size + 1), encoding=getattr(EncType, encoding))
+    return [
+        [clause for literals, most in at_most_pair(cardinality) for clause in encode(literals, most).clauses]
+        for cardinality in cardinalities(layout)
+    ]
+
+
 def counting_clauses(layout: Layout, encoding: str) -> list[list[int]]:
-    """The cardinalities as plain clauses, with helper variables numbered after the cells."""
-    helpers = IDPool(start_from=layout.size + 1)
-    kind = getattr(EncType, encoding)
-    encoded = (
-        CardEnc.atmost(literals, most, vpool=helpers, encoding=kind) for literals, most in at_most_constraints(layout)
-    )
-    return [clause for formula in encoded for clause in formula.clauses]
+    return list(chain.from_iterable(counting_groups(layout, encoding)))
+
+
+@lru_cache(maxsize=16)
+def last_variable(layout: Layout, encoding: str) -> int:
+    return max(layout.size, max(map(abs, chain.from_iterable(counting_clauses(layout, encoding))), default=0))
 
 
 def clauses(facts: Facts) -> Iterator[list[int]]:

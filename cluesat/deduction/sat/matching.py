@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from cluesat.deduction.conditions import ALWAYS, NEVER, STEPS_A_PART, Condition
 from cluesat.deduction.grid import STEPS_A_CLUE, Clash, Grid, Inference
 from cluesat.deduction.layout import Hand
 from cluesat.deduction.levels import SEARCH
 from cluesat.deduction.rule_sets import CLAUSES
-from cluesat.model.bits import singles
 
 STEPS_A_CARD = 1.2
 STEPS_A_HOLDER = 5
@@ -65,29 +65,43 @@ def match(grid: Grid) -> int | Shortage:
     return Shortage([holders[i] for i in sorted(full)], cards, True)
 
 
-def search(grid: Grid, cell: int) -> Iterator[int]:
-    """Look for a fitting deal that holds `cell`, branching only on clues.
+def search(grid: Grid, condition: Condition) -> Iterator[int]:
+    """Look for a fitting deal that meets a condition, branching only on that and on clues.
 
     Yields 0 at each branch, so that the caller can pause the search, and a deal when it finds one.
     """
-    grid = grid.copy()
-    try:
-        grid.mark(Inference(SEARCH, holds=cell))
-        while True:
-            yield 0
-            grid.settle(CLAUSES.functions)
-            deal = match(grid)
-            if isinstance(deal, Shortage):
-                return
-            grid.budget.spend(3 * STEPS_A_CLUE * (len(grid.clues) + len(grid.wrong)))
-            unmet = [need for need in grid.needs() if not need & deal]
-            if not unmet:
-                yield deal
-                return
-            choice = next(singles(min(unmet, key=int.bit_count)), 0)
-            if not choice:
-                return
-            yield from search(grid, choice)
-            grid.mark(Inference(SEARCH, lacks=choice))
-    except Clash:
-        return
+    waiting = [(grid, 0, 0, condition)]
+    while waiting:
+        yield 0
+        before, holds, lacks, condition = waiting.pop()
+        grid = before.copy()
+        try:
+            grid.mark(Inference(SEARCH, holds, lacks))
+            condition = _settle_under(grid, condition)
+        except Clash:
+            continue
+        deal = 0 if condition == NEVER else match(grid)
+        if not deal or isinstance(deal, Shortage):
+            continue
+        grid.budget.spend(3 * STEPS_A_CLUE * (len(grid.clues) + len(grid.wrong)))
+        unmet = [need for need in grid.needs() if not need & deal]
+        if not unmet and condition.is_met_by(deal):
+            yield deal
+            return
+        choices = min(unmet, key=int.bit_count) if unmet else condition.cells
+        if choice := choices & -choices:
+            waiting += [(grid, 0, choice, condition), (grid, choice, 0, condition)]
+
+
+def _settle_under(grid: Grid, condition: Condition) -> Condition:
+    """Make the marks that the condition leaves no choice about, and give the rest of it."""
+    while True:
+        grid.settle(CLAUSES.functions)
+        if condition == ALWAYS:
+            return condition
+        grid.budget.spend(STEPS_A_PART * condition.size)
+        condition = condition.given(grid.yes, grid.no)
+        if condition.needs_all and condition.holds & condition.lacks:
+            return NEVER
+        if not (condition.needs_all and grid.mark(Inference(SEARCH, condition.holds, condition.lacks))):
+            return condition

@@ -1,6 +1,7 @@
 """A SAT solver, kept up to date with a grid, and made to pay for its work."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from operator import attrgetter
 from typing import Any
@@ -8,10 +9,18 @@ from typing import Any
 import pysat.solvers
 from pysat.solvers import Minicard, pysolvers
 
+from cluesat.deduction.conditions import Condition
 from cluesat.deduction.grid import Grid
 from cluesat.deduction.layout import Layout
 from cluesat.deduction.sat.choices import NATIVE, Sat
-from cluesat.deduction.sat.encoding import at_most_constraints, counting_clauses, negated, true_cells, variables
+from cluesat.deduction.sat.encoding import (
+    at_most_constraints,
+    counting_clauses,
+    last_variable,
+    negated,
+    true_cells,
+    variables,
+)
 from cluesat.model.bits import members
 from cluesat.model.budget import Budget
 
@@ -68,6 +77,9 @@ class Solver:
         self._size = layout.size
         self._native = sat.encoding == NATIVE
         self._solver = _started(layout, sat)
+        self._last_variable = layout.size if self._native else last_variable(layout, sat.encoding)
+        self.idle_variables = 0
+        """Those that queries have left behind."""
         self._crosses = 0
         self._clues: set[int] = set()
         self._wrong: set[int] = set()
@@ -112,10 +124,36 @@ class Solver:
         conflicts = self._solver.accum_stats()["conflicts"]
         return int(max(0, budget.left) * conflicts / (self._steps_paid + 1))
 
-    def deal_with(self, cells: int, conflicts: int, budget: Budget) -> int | None:
-        """A fitting deal that holds all the cells, 0 if there is none, or None if that many conflicts do not tell."""
+    @contextmanager
+    def supposing(self, condition: Condition, budget: Budget) -> Iterator[list[int]]:
+        """The assumptions under which a deal meets a condition.
+
+        Each part gets a new variable, which implies it. All are made false afterwards, and their clauses so idle.
+        """
+        first = self._last_variable + 1
+        try:
+            yield self._literals(condition, budget) if condition.needs_all else [self._variable_for(condition, budget)]
+        finally:
+            for variable in range(first, self._last_variable + 1):
+                self._solver.add_clause([-variable])
+
+    def _literals(self, condition: Condition, budget: Budget) -> list[int]:
+        literals = [cell + 1 for cell in members(condition.holds)] + [-cell - 1 for cell in members(condition.lacks)]
+        return literals + [self._variable_for(part, budget) for part in condition.parts]
+
+    def _variable_for(self, condition: Condition, budget: Budget) -> int:
+        literals = self._literals(condition, budget)
+        budget.spend(STEPS_A_CLAUSE * len(literals))
+        self._last_variable = variable = self._last_variable + 1
+        self.idle_variables += 1
+        for clause in [[literal] for literal in literals] if condition.needs_all else [literals]:
+            self._solver.add_clause([-variable, *clause])
+        return variable
+
+    def deal_with(self, assumptions: list[int], conflicts: int, budget: Budget) -> int | None:
+        """A fitting deal under the assumptions, 0 if there is none, or None if that many conflicts do not tell."""
         self._solver.conf_budget(conflicts)
-        answer = self._solver.solve_limited([cell + 1 for cell in members(cells)], expect_interrupt=True)
+        answer = self._solver.solve_limited(assumptions, expect_interrupt=True)
         work = self._solver.accum_stats()
         steps = STEPS_A_PROPAGATION * work["propagations"] + self._steps_a_conflict * work["conflicts"]
         budget.spend(steps - self._steps_paid + self._steps_to_ask)

@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from cluesat.deduction.levels import SEEN
-from cluesat.deduction.rule_sets import RuleSet, rule_set
 from cluesat.display.comparison.phrases import with_margin
 from cluesat.display.comparison.players import gap
 from cluesat.display.tables import Figures, Rows
@@ -57,16 +55,17 @@ def worths_in_play(results: Results) -> dict[str, Worths]:
 
 def worths_in_reading(results: Results) -> Worths:
     """Empty unless each level that a study read is the first without one rule."""
+    if not results.inference or not results.plan.ablate:
+        return {}
     whole, *others = results.plan.levels_read
-    rules = rule_set(whole).labels
-    lost = {str(RuleSet(whole, without=[rule])): rule for rule in rules if rule != SEEN.label}
-    if not results.inference or not results.plan.ablate or not set(others) <= set(lost):
+    rules = {figures.level: set(figures.rules) for figures in results.inference.levels}
+    if not all(rules[level] < rules[whole] and len(rules[level]) == len(rules[whole]) - 1 for level in others):
         return {}
     idle = {figures.players: figures.never_fired for figures in results.inference.levels if figures.level == whole}
     found: Worths = {}
     for figures in results.inference.levels:
         if figures.later is not None and figures.later_ci is not None:
-            rule = lost[figures.level]
+            (rule,) = rules[whole] - rules[figures.level]
             never_fired = rule in idle[figures.players]
             worth = Worth(figures.later, figures.later_ci, never_fired, figures.unfinished / figures.seats)
             found.setdefault(rule, {})[figures.players] = worth

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from cluesat.deduction.rule_sets import ALL_RULES
+from cluesat.deduction.own_rules import BUILT_IN_RULES
 from cluesat.display.comparison.phrases import sized, span, with_margin
 from cluesat.display.tables import Figures, Rows
 from cluesat.experiments.inference import Lead, LevelFigures
@@ -63,7 +63,9 @@ def _idle_rules(levels: Sequence[LevelFigures]) -> Iterator[str]:
 
 
 def _rules_in(levels: Sequence[LevelFigures]) -> list[str]:
-    return [rule.label for rule in ALL_RULES if any(rule.label in figures.rules for figures in levels)]
+    found = dict.fromkeys(rule for figures in levels for rule in figures.rules)
+    built_in = [rule.label for rule in BUILT_IN_RULES if rule.label in found]
+    return [*built_in, *(rule for rule in found if rule not in built_in)]
 
 
 def level_details(results: Results, levels: Sequence[LevelFigures]) -> Iterator[Figures]:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from cluesat.apps.explorer.position import CellReason, Course, Outlook, Timeline
+from cluesat.apps.query import Finding
 from cluesat.apps.replies import Refusal
 from cluesat.deduction.levels import Level
 from cluesat.display.html.markup import joined, tag
@@ -10,7 +11,7 @@ from cluesat.display.html.sheet import Drawn, draw_chance, draw_mark, draw_open,
 from cluesat.display.html.tables import figures_html
 from cluesat.display.html.why import explanation_html
 from cluesat.display.tables import advice_tables, envelopes_table
-from cluesat.display.wording import envelope_sentence, odds_heading, whose_notebook
+from cluesat.display.wording import envelope_sentence, finding_sentences, odds_heading, whose_notebook
 from cluesat.model.words import visible
 
 Data = dict[str, Any]
@@ -50,6 +51,19 @@ def _drawn_course(course: Course, drawings: dict[Drawn, int]) -> Data:
 
 def drawn_reason(reason: CellReason) -> Data:
     return {"html": explanation_html(reason.explanation), "events": reason.explanation.events, "cells": reason.premises}
+
+
+def drawn_finding(finding: Finding) -> Data:
+    asked, answer = finding_sentences(finding)
+    assert finding.reason
+    disproof = finding.reason.explanation
+    is_open = finding.possible and not finding.proved
+    reason = tag(
+        "details",
+        tag("summary", "A deal in which it is true" if is_open else "Why"),
+        explanation_html(disproof, finding.reason_is_of_another),
+    )
+    return {"html": joined([tag("p.cs-title", asked), tag("p", answer), reason]), "events": disproof.events}
 
 
 def drawn_outlook(outlook: Outlook) -> Data:

@@ -2,12 +2,14 @@
 
 from cluesat.apps.explorer.app import Exploration, Explorer
 from cluesat.apps.explorer.position import CellReason, Outlook
+from cluesat.apps.query import Finding
 from cluesat.apps.replies import Reply
 from cluesat.deduction.notebook import Notebook
 from cluesat.deduction.rule_sets import RuleSet
-from cluesat.display.explorer.drawing import Data, drawn_outlook, drawn_reason, drawn_timeline
+from cluesat.display.explorer.drawing import Data, drawn_finding, drawn_outlook, drawn_reason, drawn_timeline
 from cluesat.display.html.markup import asset
 from cluesat.display.widgets import AppWidget
+from cluesat.model.arguments import Whole
 
 import traitlets  # isort: skip
 
@@ -21,10 +23,11 @@ class ExplorerWidget(AppWidget):
     turn = traitlets.CInt().tag(sync=True)
     level = traitlets.Unicode("perfect").tag(sync=True)
 
-    def __init__(self, app: Explorer, level: str | RuleSet, turn: int | None) -> None:
+    def __init__(self, app: Explorer, level: str | RuleSet, turn: Whole | None) -> None:
         self._app = app
-        shown = app.notebook(app.offer(level), app.events if turn is None else turn)
-        super().__init__(app, level=str(shown.rules), turn=shown.turn)
+        spec = app.offer(level)
+        shown = app.notebook(spec, app.events if turn is None else turn)
+        super().__init__(app, level=spec, turn=shown.turn)
         self._draw(app.opening())
 
     @traitlets.validate("level")
@@ -51,6 +54,8 @@ class ExplorerWidget(AppWidget):
         match reply.parts:
             case [CellReason() as reason]:
                 return drawn_reason(reason)
+            case [Finding() as finding]:
+                return drawn_finding(finding)
             case [Outlook() as outlook]:
                 return drawn_outlook(outlook)
             case [Exploration() as exploration]:

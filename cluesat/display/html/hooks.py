@@ -2,7 +2,10 @@
 
 from cluesat.apps.sheet import chances_of, sheet_of
 from cluesat.deduction.explain.why import Explanation
+from cluesat.deduction.explain.why_not import Disproof
+from cluesat.deduction.formula import Formula
 from cluesat.deduction.notebook import Notebook
+from cluesat.display.html.formula import formula_html
 from cluesat.display.html.markup import Content, style, tag
 from cluesat.display.html.sheet import notebook_html
 from cluesat.display.html.tables import figures_html
@@ -16,12 +19,16 @@ def shown(value: object) -> str:
 def _content(value: object) -> Content:
     if isinstance(value, Notebook):
         return notebook_html(sheet_of(value.copy()))
-    if isinstance(value, Explanation):
+    if isinstance(value, Explanation | Disproof):
         return explanation_html(value)
+    if isinstance(value, Formula):
+        return formula_html(value)
 
+    from cluesat.apps.puzzles.puzzle import Puzzle, Puzzles
     from cluesat.counting.odds import Odds
     from cluesat.display.comparison.contents import all_tables
     from cluesat.display.html.odds import odds_html
+    from cluesat.display.html.puzzles import puzzle_html
     from cluesat.display.tables import advice_tables, story_tables
     from cluesat.experiments.results import Results
     from cluesat.experiments.simulation import Simulation
@@ -30,6 +37,10 @@ def _content(value: object) -> Content:
     match value:
         case Odds():
             return odds_html(chances_of(value))
+        case Puzzle():
+            return puzzle_html(value, with_answer=True)
+        case Puzzles():
+            return [puzzle_html(puzzle, with_answer=True) for puzzle in value]
         case Advice():
             return map(figures_html, advice_tables(value))
         case Results():

@@ -23,7 +23,13 @@ const CONTROLS = `
       <input data-part="line" type="text" aria-label="An event to try" autocomplete="off" spellcheck="false">
       <button>Try</button><button data-part="undo" type="button">Undo</button>
     </form>
+    <form class="cs-row" data-part="queryForm">
+      <input data-part="claim" type="text" aria-label="A claim to ask about" autocomplete="off" spellcheck="false"
+        placeholder="Is it possible that… (and, or, not)">
+      <button>Ask</button>
+    </form>
     <p class="cs-error" data-part="error" role="alert"></p>
+    <div data-part="finding" aria-live="polite"></div>
     <div data-part="reason" aria-live="polite"></div><div data-part="odds"></div>
   </div>
 </div>`;
@@ -37,6 +43,7 @@ function mountExplorer(root, source) {
   root.innerHTML = CONTROLS;
   const part = Object.fromEntries([...root.querySelectorAll("[data-part]")].map((e) => [e.dataset.part, e]));
   let position, cells, chosen = null, reason = null, odds = new Map(), asking = false, stale = false;
+  let claim = "", findings = new Map();
 
   const options = (select, pairs) => select.replaceChildren(...pairs.map(([value, name]) => new Option(name, value)));
   const turnNow = () => Math.min(source.turn(), position.events.length);
@@ -46,6 +53,7 @@ function mountExplorer(root, source) {
   function load() {
     position = source.position();
     odds = new Map();
+    findings = new Map();
     reason = null;
     part.sheet.innerHTML = position.sheet;
     cells = [...part.sheet.querySelectorAll("td")];
@@ -57,7 +65,7 @@ function mountExplorer(root, source) {
     part.whose.textContent = position.whose;
     part.turn.max = position.events.length;
     part.events.hidden = !position.events.length;
-    part.form.hidden = !source.live;
+    part.form.hidden = part.queryForm.hidden = !source.live;
     part.undo.disabled = !position.undo;
     part.seatLabel.hidden = part.revealLabel.hidden = !position.seats;
     options(part.seat, (position.seats ?? []).map((name, at) => [at + 1, name]));
@@ -104,7 +112,7 @@ function mountExplorer(root, source) {
       item.ariaCurrent = at + 1 === turn;
       item.classList.toggle("cs-later", at >= turn);
       item.classList.toggle("cs-tried", at >= position.real);
-      item.classList.toggle("cs-premise", reason?.events.includes(at + 1) ?? false);
+      item.classList.toggle("cs-premise", (reason ?? findings.get(turn))?.events.includes(at + 1) ?? false);
     });
     part.turn.value = turn;
     part.level.value = source.level();
@@ -112,6 +120,8 @@ function mountExplorer(root, source) {
     part.line.placeholder = `What if, as event ${turn + 1}…`;
     part.legend.innerHTML = level.legend;
     part.verdict.textContent = level.verdicts[turn];
+    const finding = findings.get(turn)?.html ?? "";
+    if (part.finding.drawn !== finding) part.finding.innerHTML = part.finding.drawn = finding;
     part.reason.innerHTML = reason?.html ?? HINT;
     part.odds.innerHTML = (part.showOdds.checked && odds.get(turn)?.html) || "";
   }
@@ -123,13 +133,14 @@ function mountExplorer(root, source) {
     asking = true;
     while (stale) {
       stale = false;
-      const turn = turnNow(), known = odds;
+      const turn = turnNow(), known = odds, answered = findings;
       try {
         const found = chosen === null ? null : await source.ask(`why ${levelFor(chosen)} ${turn} ${chosen}`);
         if (stale) continue;
         reason = found;
         paint();
         if (part.showOdds.checked && !known.has(turn)) known.set(turn, await source.ask(`odds ${turn}`));
+        if (claim && !answered.has(turn)) answered.set(turn, await source.ask(`query ${turn} ${claim}`));
         paint();
       } catch (error) {
         if (!stale) part.error.textContent = error.message;
@@ -199,6 +210,20 @@ function mountExplorer(root, source) {
   part.form.onsubmit = (event) => {
     event.preventDefault();
     if (part.line.value.trim()) act(`try ${turnNow()} ${part.line.value}`);
+  };
+  // A claim stays, and is answered again at each event, until the box is emptied.
+  part.queryForm.onsubmit = async (event) => {
+    event.preventDefault();
+    const typed = part.claim.value.trim(), turn = turnNow();
+    claim = part.error.textContent = "";
+    findings = new Map();
+    try {
+      if (typed) findings.set(turn, await source.ask(`query ${turn} ${typed}`));
+      claim = typed;
+    } catch (error) {
+      part.error.textContent = error.message;
+    }
+    update();
   };
 
   load();

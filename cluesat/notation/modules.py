@@ -1,4 +1,4 @@
-"""The modules of users' players. Each folder is a package of its own, so two files of one name never mix."""
+"""The modules of users' players and rules. Each folder is a package of its own, so two files of one name never mix."""
 
 import builtins
 import os

@@ -1,0 +1,1 @@
+"""Exercises that need exactly one level or rule."""

@@ -1,0 +1,1 @@
+"""A thin adapter from `State` to PettingZoo."""

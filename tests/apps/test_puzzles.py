@@ -1,0 +1,73 @@
+"""Each puzzle's grade, by the naive twins."""
+
+import pytest
+
+import cluesat
+from cluesat import InputError, Suggestion
+from cluesat.apps.puzzles import search
+from examples.my_rules import only_card_left
+from tests import twins
+from tests.games import LEVELS, large_deck, only
+
+SMALL = {"edition": large_deck((3, 3, 4)), "players": 3}
+
+
+def envelope_by(game, level):
+    marks = (
+        twins.agreed_marks(game, twins.fitting_deals(game)) if level == "perfect" else twins.marks_by_rules(game, level)
+    )
+    found = tuple(card for card in game.table.deck.cards if marks.get((card, "envelope")) == "yes")
+    return found if len(found) == 3 else None
+
+
+def assert_graded(puzzle, level, *weaker):
+    game = puzzle.notebook.game
+    numbers = range(1, len(game.events) + 1)
+    assert envelope_by(game, level) == puzzle.envelope
+    assert not any(envelope_by(game, rules) for rules in weaker)
+    assert not any(envelope_by(only(game, [n for n in numbers if n != out]), level) for out in numbers)
+    assert all(card in puzzle.steps[-1] for card in puzzle.envelope)
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_a_puzzle_needs_exactly_its_level_and_every_event(level):
+    table = {"edition": large_deck((3, 4, 4)), "players": 4} if level == "perfect" else {}
+    found = cluesat.puzzles(level, count=3, **table)
+    assert len({puzzle.notebook.events for puzzle in found}) == 3
+    for puzzle in found:
+        assert_graded(puzzle, level, *LEVELS[: LEVELS.index(level)][-1:])
+        assert all(isinstance(event, Suggestion) for event in puzzle.notebook.events)
+
+
+@pytest.mark.parametrize("rule", sorted(twins.CLAUSES))
+def test_a_puzzle_needs_its_rule(rule):
+    (puzzle,) = cluesat.puzzles(rule=rule, count=1)
+    rules = {"basic": twins.BASIC, "counting": twins.COUNTING, "clauses": twins.CLAUSES}[puzzle.level]
+    assert_graded(puzzle, rules, rules - {rule})
+
+
+def test_a_puzzle_may_need_a_users_rule():
+    (puzzle,) = cluesat.puzzles(rule=only_card_left, count=1, **SMALL)
+    assert_graded(puzzle, twins.COUNTING | {"last-of-clue"}, "counting")
+    assert any("only-card-left" in step for step in puzzle.steps)
+
+
+def test_the_command_gives_games_that_load_and_a_sheet_with_the_answers_last(cli, tmp_path):
+    found = cli("puzzle", "--level", "counting", "--count", 2, "--seed", 4, "--out", tmp_path / "new", "--json").json
+    assert found == cluesat.puzzles("counting", 2, 4).to_dict() != cluesat.puzzles("counting", 2, 5).to_dict()
+    questions, answers = (tmp_path / "new/puzzles.html").read_text().split('class="cs-answers"')
+    for number, puzzle in enumerate(found["puzzles"], 1):
+        notebook = cluesat.load(tmp_path / f"new/puzzle-{number}.clue", puzzle["level"])
+        assert (notebook.game, list(notebook.solution)) == (cluesat.loads(puzzle["game"]).game, puzzle["envelope"])
+        assert notebook.line(1) in questions
+        assert (puzzle["steps"][-1] in questions, puzzle["steps"][-1] in answers) == (False, True)
+    assert "envelope holds" not in cli("puzzle", "--count", 1).out
+    assert "envelope holds" in cli("puzzle", "--count", 1, "--answers").out
+
+
+def test_what_cannot_be_found_says_so(monkeypatch):
+    monkeypatch.setattr(search, "MOST_WORK", 200_000)
+    with pytest.raises(cluesat.ClueError, match="no puzzle that needs level perfect and the rule full-hand was found"):
+        cluesat.puzzles("perfect", rule="full-hand")
+    with pytest.raises(InputError, match=r"level basic lacks the rule full-hand\. Choose level counting"):
+        cluesat.puzzles("basic", rule="full-hand")

@@ -1,0 +1,115 @@
+from importlib.util import find_spec
+from random import Random
+
+import numpy as np
+import pytest
+from pettingzoo.test import api_test, seed_test
+
+import cluesat
+from cluesat import Action, InputError, State, extras
+
+SETTINGS = [
+    {},
+    {"board": True},
+    {"players": 3, "opponents": "clauses", "level": "basic"},
+    {"players": 5, "board": True, "opponents": {1: "perfect", 4: "basic"}},
+    {"players": 2, "edition": "master-detective"},
+]
+
+
+def careful(env, random):
+    """It never accuses, so that games get long."""
+    mask = env.observe(env.agent_selection)["action_mask"]
+    return random.choice([number for number in np.flatnonzero(mask) if env.actions[number].kind != "accuse"])
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("settings", SETTINGS, ids=range(len(SETTINGS)))
+def test_pettingzoos_own_tests_pass(settings):
+    api_test(cluesat.pettingzoo_env(**settings), num_cycles=200)
+    seed_test(lambda: cluesat.pettingzoo_env(**settings), num_cycles=100)
+
+
+@pytest.mark.parametrize("settings", SETTINGS, ids=range(len(SETTINGS)))
+def test_the_mask_is_the_legal_actions_and_the_marks_are_the_seats(settings):
+    env, random = cluesat.pettingzoo_env(**settings), Random(1)
+    env.reset(seed=3)
+    for _ in range(70):
+        state = env.game
+        if state.over:
+            break
+        observation = env.observe(env.agent_selection)
+        assert {env.actions[number] for number in np.flatnonzero(observation["action_mask"])} == {
+            *state.legal_actions()
+        }
+        notebook = state.notebook(state.to_move, settings.get("level", "perfect"))
+        parts = env.parts(observation)
+        cells = [[(card, place) for card in env.deck.cards] for place in notebook.places]
+        for value in ("yes", "no"):
+            assert parts[value].tolist() == [[notebook[cell].value == value for cell in row] for row in cells]
+        clues = {
+            (
+                notebook.places[hand],
+                *(cards[at] for cards, at in zip(env.deck.categories, trio, strict=True) if at < len(cards)),
+            )
+            for hand, *trio in np.argwhere(parts["clues"])
+        }
+        assert clues == {(clue.place, *clue.cards) for clue in notebook.clues}
+        env.step(careful(env, random))
+
+
+@pytest.mark.parametrize("board", [False, True])
+def test_swapping_hidden_cards_changes_no_observation(board):
+    env, other, random = cluesat.pettingzoo_env(board=board), cluesat.pettingzoo_env(board=board), Random(2)
+    env.reset(seed=1)
+    swapped = 0
+    for step in range(60):
+        env.step(careful(env, random))
+        seat = random.randint(1, 4)
+        twin = env.game.resample(seat, step)
+        other.reset(options={"state": twin})
+        ours, theirs = env.observe(f"seat_{seat}"), other.observe(f"seat_{seat}")
+        assert all(np.array_equal(ours[name], theirs[name]) for name in ours)
+        swapped += twin.hands != env.game.hands
+    assert swapped > 50
+
+
+def test_a_wrong_accuser_loses_at_once_but_stays_to_show_cards():
+    env = cluesat.pettingzoo_env(3, render_mode="ansi")
+    env.reset(seed=7)
+    state = env.game
+    assert state.hands == State.new(3, seed=7).hands
+    suspect, weapon, room = (next(card for card in state.hands[0] if card in cards) for cards in env.deck.categories)
+
+    def take(*action):
+        env.step(env.actions.index(Action(*action)))
+
+    take("accuse", (suspect, weapon, room))
+    assert (env.rewards, any(env.terminations.values())) == ({"seat_1": -1, "seat_2": 0, "seat_3": 0}, False)
+    assert env.parts(env.observe("seat_2"))["wrong"].sum() == 1
+    take("ask", (suspect, weapon, room))
+    assert (env.agent_selection, env.last()[1]) == ("seat_1", -1)
+    with pytest.raises(InputError, match="must be answered first"):
+        take("end")
+    take("show", None, room)
+    take("accuse", state.envelope)
+    assert (env.rewards, all(env.terminations.values())) == ({"seat_1": 0, "seat_2": 1, "seat_3": -1}, True)
+    assert "P1 shows\n" in env.render()
+    for _ in env.agent_iter():
+        env.step(None)
+    env.reset()
+    assert env.game.hands == State.new(3, seed=7, deal=2).hands
+
+
+def test_a_game_that_meets_the_turn_limit_is_truncated():
+    env, random = cluesat.pettingzoo_env(2, level="basic"), Random(1)
+    env.reset()
+    while not env.truncations["seat_1"]:
+        env.step(careful(env, random))
+    assert (any(env.terminations.values()), any(env.rewards.values())) == (False, False)
+
+
+def test_without_pettingzoo_it_gives_the_line_that_installs_it(monkeypatch):
+    monkeypatch.setattr(extras, "find_spec", lambda name: None if name == "pettingzoo" else find_spec(name))
+    with pytest.raises(cluesat.ClueError, match=r'pip install ".\[pettingzoo\]"'):
+        cluesat.pettingzoo_env()
