@@ -24,6 +24,8 @@ def test_every_reply_is_plain_data():
     assert_plain(app.opening())
     assert_plain(reason := app.take("why clauses 9 9"))
     assert_plain(odds := app.take("odds 5"))
+    assert_plain(finding := app.take("query 8 Dan has Mustard"))
+    assert finding.parts[0].chance == pytest.approx(cluesat.odds(notebook.at(8))["Mustard", "Dan"])
     assert reason.parts[0].explanation == cluesat.why(notebook, "Mustard", "envelope")
     assert odds.parts[0].summary.deals == cluesat.odds(notebook.at(5)).deals
 
