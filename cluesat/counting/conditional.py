@@ -22,6 +22,9 @@ from cluesat.model.stream import Stream
 
 FEW_CLUES = 3
 """A condition with more is counted as a position of its own, whose cards can go in the order that suits its clues."""
+FEW_PARTS = 20
+MOST_LISTED = 200_000
+"""Where a condition has more parts, and no more deals than these fit, it is tried on each."""
 STEPS_A_PAIR = 0.1
 DEALS_DRAWN = 50_000
 FEWEST_DEALS_GIVEN = 400
@@ -32,6 +35,9 @@ def chance_of(condition: Condition, given: Condition, view: View, fitting: Fitti
     both = combined(True, [condition, given])
     if not isinstance(fitting, Layers):
         return _estimated(both, given, fitting, Stream("chance"))
+    if both.size > FEW_PARTS and fitting.count <= MOST_LISTED:
+        by_card = _by_card(fitting.sample(MOST_LISTED, Stream()))
+        return int(_met_in(both, by_card, view.layout).sum()) / int(_met_in(given, by_card, view.layout).sum())
     budget = Budget(POSITION_STEPS)
     try:
         chance = _deals_meeting(both, view, fitting, budget) / _deals_meeting(given, view, fitting, budget)
@@ -112,7 +118,7 @@ def _after_card(left: list[Condition], row: int, cells: list[int], budget: Budge
 
 
 def _estimated(both: Condition, given: Condition, fitting: Fitting, random: Random) -> float:
-    by_card = np.ascontiguousarray(fitting.draw(DEALS_DRAWN, random).T)
+    by_card = _by_card(fitting.draw(DEALS_DRAWN, random))
     deals_given = int(_met_in(given, by_card, fitting.layout).sum())
     if deals_given < FEWEST_DEALS_GIVEN:
         raise TooHard(
@@ -120,6 +126,10 @@ def _estimated(both: Condition, given: Condition, fitting: Fitting, random: Rand
         )
     share = int(_met_in(both, by_card, fitting.layout).sum()) / deals_given
     return min(max(share, SLIVER), 1 - SLIVER)
+
+
+def _by_card(deals: Deals) -> Deals:
+    return np.ascontiguousarray(deals.T)
 
 
 def _met_in(condition: Condition, by_card: Deals, layout: Layout) -> NDArray[np.bool_]:

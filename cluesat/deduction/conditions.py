@@ -6,8 +6,10 @@ from typing import NamedTuple
 from cluesat.deduction.facts import event_facts
 from cluesat.deduction.layout import Layout
 from cluesat.model.bits import singles
-from cluesat.model.events import Event
+from cluesat.model.events import Event, Has, Lacks
 from cluesat.model.queries import Query
+from cluesat.notation.checking import check_event
+from cluesat.notation.names import Names
 
 STEPS_A_PART = 2
 """To work out what is left of a condition."""
@@ -25,7 +27,7 @@ class Condition(NamedTuple):
         if self.needs_all:
             if self.holds & ~deal or self.lacks & deal:
                 return False
-            return all(part.is_met_by(deal) for part in self.parts)
+            return not self.parts or all(part.is_met_by(deal) for part in self.parts)
         return bool(self.holds & deal or self.lacks & ~deal) or any(part.is_met_by(deal) for part in self.parts)
 
     def denied(self) -> "Condition":
@@ -39,6 +41,8 @@ class Condition(NamedTuple):
         if not needs_all and (holds & yes or lacks & no):
             return ALWAYS
         unknown = ~(yes | no)
+        if needs_all and not parts:
+            return Condition(True, holds & unknown, lacks & unknown)
         return combined(needs_all, [part.given(yes, no) for part in parts], holds & unknown, lacks & unknown)
 
     def ways(self) -> Iterator["Condition"]:
@@ -72,7 +76,8 @@ def combined(needs_all: bool, parts: list[Condition], holds: int = 0, lacks: int
         if its_kind == needs_all or (things == 1 and not its_parts):
             holds |= its_holds
             lacks |= its_lacks
-            others.update(dict.fromkeys(its_parts))
+            if its_parts:
+                others.update(dict.fromkeys(its_parts))
         elif things:
             others[part] = None
         else:
@@ -83,14 +88,20 @@ def combined(needs_all: bool, parts: list[Condition], holds: int = 0, lacks: int
     return Condition(needs_all or (cells == 1 and not others), holds, lacks, tuple(others))
 
 
-def condition_of(claim: Query | Event, layout: Layout) -> Condition:
-    """The claim is in the table's own spelling."""
+def condition_of(claim: Query | Event, layout: Layout, names: Names) -> Condition:
+    """Its events are checked as they are met."""
     if isinstance(claim, Query):
-        parts = [condition_of(part, layout) for part in claim.parts]
+        parts = [condition_of(part, layout, names) for part in claim.parts]
         if claim.operator == "not":
             return combined(True, [parts[0].denied()])
         return combined(claim.operator == "and", parts)
-    _, holds, lacks, clues, wrong = event_facts(claim, 0, layout)
+    if type(claim) is Has or type(claim) is Lacks:  # Most of a query is single cells, in the table's own spelling.
+        try:
+            cell = layout.rows[claim.card] & layout.columns[claim.place]
+            return Condition(True, cell) if type(claim) is Has else Condition(True, 0, cell)
+        except (KeyError, TypeError):
+            pass
+    _, holds, lacks, clues, wrong = event_facts(check_event(claim, names), 0, layout)
     if not clues and not wrong:
         return Condition(True, holds, lacks)
     needs = [Condition(False, holds=cells) for cells in clues]

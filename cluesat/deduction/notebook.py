@@ -22,6 +22,7 @@ from cluesat.model.deck import Deck, Trio
 from cluesat.model.events import Event
 from cluesat.model.game import Game
 from cluesat.model.limits import MAX_EVENTS, TOO_MANY_EVENTS
+from cluesat.model.queries import Combinable
 from cluesat.model.words import counted, quoted
 from cluesat.notation.given import Claim, EventData, claim_from, event_from
 from cluesat.notation.json_form import game_data
@@ -203,7 +204,8 @@ class Notebook:
         return {card: places[card] for card in self.deck.cards} if deal else None
 
     def _condition(self, claim: Claim) -> Condition:
-        return condition_of(claim_from(claim, self._names), layout_of(self._start.table))
+        query = claim if isinstance(claim, Combinable) else claim_from(claim, self._names)
+        return condition_of(query, layout_of(self._start.table), self._names)
 
     def _deal_meeting(self, condition: Condition) -> int:
         with self._lock:

@@ -23,7 +23,7 @@ from cluesat.model.words import counted, listed, quoted
 from cluesat.notation.lines import write_event
 from cluesat.players.loop import Loop
 from cluesat.players.player import Levelled
-from cluesat.players.roster import find_player, one_player
+from cluesat.players.roster import find_player, listed_players, one_player
 from cluesat.players.seat import Seat
 from cluesat.players.spec import PlayerSpec
 
@@ -205,10 +205,11 @@ def _seated(opponents: Any, seats: int) -> list[PlayerSpec | None]:
     elif isinstance(opponents, Mapping):
         by_seat = {whole(seat, "an opponent's seat", 1, seats): player for seat, player in opponents.items()}
         chosen = [by_seat.get(seat) for seat in range(1, seats + 1)]
-    elif isinstance(opponents, str) or not isinstance(opponents, Iterable):
-        chosen = [None, *[opponents] * (seats - 1)]
     else:
-        chosen = list(in_order(opponents, "opponents"))
+        is_a_list = isinstance(opponents, Iterable) and not isinstance(opponents, str)
+        chosen = list(in_order(opponents, "opponents") if is_a_list else listed_players(opponents, "opponents"))
+        if len(chosen) == 1:
+            chosen *= seats - 1
         if len(chosen) == seats - 1 and all(player is not None for player in chosen):
             chosen.insert(0, None)
     if len(chosen) != seats or all(player is not None for player in chosen):

@@ -12,3 +12,4 @@ TOO_MANY_EVENTS = f"more than {MAX_EVENTS:,} events, which is the limit"
 
 MAX_QUERY_DEPTH = 100
 MAX_QUERY_EVENTS = 10_000
+MAX_QUERY_LENGTH = 500_000

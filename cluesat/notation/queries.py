@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from cluesat.errors import InputError, located
 from cluesat.model.events import Event
-from cluesat.model.limits import MAX_FILE_BYTES, MAX_QUERY_DEPTH, MAX_QUERY_EVENTS
+from cluesat.model.limits import MAX_QUERY_DEPTH, MAX_QUERY_EVENTS, MAX_QUERY_LENGTH
 from cluesat.model.queries import TOO_DEEP, TOO_LONG, Combinable, Operator, Query, joined
 from cluesat.model.table import Table
 from cluesat.model.words import key, quoted
@@ -16,7 +16,7 @@ from cluesat.notation.lines import read_event, write_event
 from cluesat.notation.names import Names
 from cluesat.notation.tokens import QUOTED, VERBS, in_quotes, keyword, words_of, written
 
-_IN_QUOTES = re.compile(rf"{QUOTED}|“[^”]*+”")
+_IN_QUOTES = re.compile(rf'{QUOTED}|“[^”]*+”|["“]')
 _SIGN = re.compile(r"[()]|(?<![^\s(),;])(?:and|or|not)(?![^\s(),;])", re.IGNORECASE)
 _END = "the end"
 
@@ -34,14 +34,14 @@ class _Token(NamedTuple):
 
 def read_query(text: str, names: Names) -> Query | Event:
     """`not` binds most tightly, and `or` least."""
-    if len(text) > MAX_FILE_BYTES:
-        raise InputError(f"the query has more than {MAX_FILE_BYTES:,} characters, which is the limit")
+    if len(text) > MAX_QUERY_LENGTH:
+        raise InputError(f"the query has more than {MAX_QUERY_LENGTH:,} characters, which is the limit")
     with one_file():
         return _Reader(_tokens(text, names), names).whole()
 
 
 def _tokens(text: str, names: Names) -> list[_Token]:
-    unquoted = _IN_QUOTES.sub(lambda name: "_" * len(name[0]), text)
+    unquoted = _IN_QUOTES.sub(_blanked, text)
     for name in _confusable(names):
         if found := re.search(r"\s*".join(map(re.escape, name.split())), unquoted, re.IGNORECASE):
             where = f"the query, column {found.start() + 1}"
@@ -59,6 +59,12 @@ def _tokens(text: str, names: Names) -> list[_Token]:
             tokens.append(_Token(sign[0].lower(), sign[0], sign.start() + 1))
             start = sign.end()
     return [*tokens, _Token(_END, "", len(text) + 1)]
+
+
+def _blanked(name: re.Match[str]) -> str:
+    if len(name[0]) == 1:
+        raise InputError(f"the query, column {name.start() + 1}: a double quote is never closed")
+    return "_" * len(name[0])
 
 
 @lru_cache(maxsize=64)

@@ -69,5 +69,7 @@ def test_what_cannot_be_found_says_so(monkeypatch):
     monkeypatch.setattr(search, "MOST_WORK", 200_000)
     with pytest.raises(cluesat.ClueError, match="no puzzle that needs level perfect and the rule full-hand was found"):
         cluesat.puzzles("perfect", rule="full-hand")
+    with pytest.raises(cluesat.ClueError, match="no puzzle that needs level basic"):
+        cluesat.puzzles("basic", edition=large_deck((1, 1, 1)))
     with pytest.raises(InputError, match=r"level basic lacks the rule full-hand\. Choose level counting"):
         cluesat.puzzles("basic", rule="full-hand")

@@ -63,8 +63,10 @@ def test_the_matching_search_alone_gives_the_same_answers(monkeypatch):
             assert Notebook(game).at(len(game.events)).witness(claim) in (meeting or [None])
 
 
-def test_chances_are_those_of_brute_force():
-    for game, deals, claims in positions(range(80, 110)):
+@pytest.mark.parametrize("few_parts", [0, 1000], ids=["listed", "layered"])
+def test_chances_are_those_of_brute_force(few_parts, monkeypatch):
+    monkeypatch.setattr("cluesat.counting.conditional.FEW_PARTS", few_parts)
+    for game, deals, claims in positions(range(80, 100)):
         odds = cluesat.odds(Notebook(game))
         for claim, given in zip(claims, [None, *claims], strict=False):
             among = [deal for deal in deals if given is None or twins.holds_in(given, deal)]
@@ -188,12 +190,13 @@ def test_not_binds_most_tightly_and_or_least():
         ("Bob has Rope and or Cat has Hall", 'column 18: a claim such as "Dan has Candlestick" is missing before "or"'),
         ("Bob has Rope (Cat has Hall)", 'column 14: "and" or "or" is missing'),
         ("Bob has Rope # or Cat has Hall", "column 14: a query has no comment"),
+        ("Bob has " + "“" * 400_000, "column 9: a double quote is never closed"),
         ("", "column 1: a claim such as"),
         ("(" * 5000, "column 101: the query is nested more than 100 deep"),
         ("not " * 5000, "column 401: the query is nested more than 100 deep"),
         (" or ".join(["Bob has Rope"] * 10_001), "column 160001: the query has more than 10,000 events"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_a_bad_query_is_refused_with_the_place(words, message):
     with pytest.raises(InputError, match=f"the query, {message}"):

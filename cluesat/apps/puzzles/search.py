@@ -28,9 +28,14 @@ from cluesat.model.words import counted, visible
 from cluesat.players.standard import Basic
 
 MAX_PUZZLES = 100
-MOST_WORK = 20_000_000
-"""For one puzzle. To try a set of events costs the table's cells, for each of them."""
-OWN_RULE_COST = 10
+MOST_WORK = 15_000_000
+"""For one puzzle, in steps of about a microsecond."""
+STEPS_A_GAME = 1000
+STEPS_A_TURN = 100
+STEPS_A_TRY = 50
+STEPS_A_CELL_AN_EVENT = 0.12
+NOTEBOOK_COST = 10
+"""How much dearer a try is if the events must be taken one at a time."""
 
 
 def puzzles(
@@ -99,7 +104,7 @@ class _Finder:
         self._with_accusations = label == WRONG_ACCUSATION.label
         self._seed = seed
         self._deals = count_from(1)
-        self._work_left = 0
+        self._work_left = 0.0
         self.tried = 0
 
     def next_game(self) -> Game | None:
@@ -111,6 +116,7 @@ class _Finder:
             luck = Luck(self._seed, next(self._deals))
             makers = [Rash if self._with_accusations and seat else Basic for seat in range(len(table.players))]
             history = history_of(table, makers, luck)
+            self._work_left -= STEPS_A_GAME + STEPS_A_TURN * len(history.turns)
             random = luck.generator("puzzle")
             for player in random.sample(table.players, len(table.players)):
                 self.tried += 1
@@ -126,9 +132,11 @@ class _Finder:
         answers = self._layout.at(game.table.places[-1], envelope)
 
         def solves(rules: RuleSet, numbers: list[int]) -> bool:
-            self._work_left -= self._layout.size * (len(numbers) + 1) * (OWN_RULE_COST if rules.own else 1)
+            steps = STEPS_A_TRY + STEPS_A_CELL_AN_EVENT * self._layout.size * len(numbers)
             if rules.own or not ignores_order(rules) or (rules.level is Level.PERFECT and not has_basic(rules)):
+                self._work_left -= NOTEBOOK_COST * steps
                 return Notebook(_only(game, numbers), rules).solution == envelope
+            self._work_left -= steps
             return self._follows(rules, [facts[0], *(facts[number] for number in numbers)], answers)
 
         kept = list(range(1, len(facts)))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from cluesat.deduction.conditions import NEVER, Condition, condition_of
+from cluesat.deduction.conditions import NEVER, Condition
 from cluesat.deduction.effort import TooHard, one_budget, top_up
 from cluesat.deduction.explain.cores import core_of, fitting_deal
 from cluesat.deduction.explain.proof import MOST_SPLITS, Prover, trace
@@ -13,7 +13,7 @@ from cluesat.deduction.facts import game_facts
 from cluesat.deduction.grid import Grid, Inference, settled
 from cluesat.deduction.layout import layout_of
 from cluesat.deduction.levels import SEARCH
-from cluesat.deduction.notebook import Notebook, perfected
+from cluesat.deduction.notebook import Notebook, condition_for, perfected
 from cluesat.deduction.rule_sets import CLAUSES
 from cluesat.deduction.sat.backbone import Backbone
 from cluesat.model.budget import Budget, OverBudget
@@ -49,7 +49,7 @@ def why_not(notebook: Notebook, claim: Claim) -> Disproof:
             lines += [(1, hand) for hand in Narrator(game).hands(cells)]
         else:
             try:
-                events, lines = _disproof(game, condition_of(query, layout), budget)
+                events, lines = _disproof(game, condition_for(notebook, query), budget)
             except OverBudget:
                 raise TooHard("the claim is impossible, but the reason is too tangled to give") from None
     steps = [step for _, step in lines]

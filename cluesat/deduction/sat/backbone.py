@@ -16,9 +16,8 @@ from cluesat.deduction.levels import SEARCH
 from cluesat.deduction.sat.choices import USUAL_SAT, Sat
 from cluesat.deduction.sat.matching import search
 from cluesat.deduction.sat.mending import mended
-from cluesat.deduction.sat.solver import Solver
+from cluesat.deduction.sat.solver import Solver, literals_of
 from cluesat.deduction.sat.witness import Witness, meeting
-from cluesat.model.bits import members
 
 FIRST_CONFLICT_BUDGET = 200
 CONFLICTS_A_BRANCH = 20  # About what one branch of the matching search costs.
@@ -134,7 +133,8 @@ class Backbone:
         solver = self._told(grid)
         if wanted != cells:
             solver.lean_toward(wanted)
-        return self._solve(grid, solver, [cell + 1 for cell in members(cells)], Condition(True, cells))
+        condition = Condition(True, cells)
+        return self._solve(grid, solver, literals_of(condition), condition)
 
     def deal_meeting(self, grid: Grid, condition: Condition) -> int:
         """A deal that fits a settled grid and meets a condition, or 0. The solver is left with the same deals."""
@@ -149,6 +149,8 @@ class Backbone:
         if self._solver and self._solver.idle_variables > MOST_IDLE_VARIABLES:
             self._solver = None
         solver = self._told(grid)
+        if condition.needs_all and not condition.parts:
+            return self._solve(grid, solver, literals_of(condition), condition)
         with solver.supposing(condition, grid.budget) as assumptions:
             return self._solve(grid, solver, assumptions, condition)
 

@@ -69,6 +69,12 @@ def _started(layout: Layout, sat: Sat) -> Any:
     return solver
 
 
+def literals_of(condition: Condition) -> list[int]:
+    """For its own cells, and not those of its parts."""
+    literals = [cell + 1 for cell in members(condition.holds)]
+    return literals + [-cell - 1 for cell in members(condition.lacks)] if condition.lacks else literals
+
+
 class Solver:
     """The formula of one grid, which may gain facts but never lose any."""
 
@@ -138,8 +144,7 @@ class Solver:
                 self._solver.add_clause([-variable])
 
     def _literals(self, condition: Condition, budget: Budget) -> list[int]:
-        literals = [cell + 1 for cell in members(condition.holds)] + [-cell - 1 for cell in members(condition.lacks)]
-        return literals + [self._variable_for(part, budget) for part in condition.parts]
+        return literals_of(condition) + [self._variable_for(part, budget) for part in condition.parts]
 
     def _variable_for(self, condition: Condition, budget: Budget) -> int:
         literals = self._literals(condition, budget)
