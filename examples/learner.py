@@ -14,7 +14,7 @@ import cluesat
 Weights = NDArray[np.float64]
 
 SCORES = 9
-GENERATIONS = 6
+GENERATIONS = 4
 POPULATION = 24
 ELITE = 5
 GAMES_A_TRIAL = 3

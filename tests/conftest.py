@@ -1,5 +1,6 @@
 import io
 import json
+import os
 import sys
 from typing import NamedTuple
 
@@ -9,6 +10,8 @@ from hypothesis import settings
 from cluesat.cli.app import run
 from cluesat.extras import installed
 from cluesat.kernels import switch
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Each core has a worker already.
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=200)
 settings.load_profile("seeded")

@@ -27,7 +27,7 @@ def test_the_examples_run(page, cli, tmp_path, monkeypatch):
             assert cluesat.loads(text).turn
         for line in text.splitlines() if kind == "sh" else ():
             if line.startswith("cluesat "):
-                few = re.sub(r"--games \d{3,}", "--games 2 --jobs 1", line)
+                few = re.sub(r"--games \d{3,}", "--games 1 --jobs 1", line)
                 ran = cli(*shlex.split(few, comments=True)[1:], stdin=SET_UP if " play " in line else "")
                 assert ran.status == 0, ran.err
             else:

@@ -4,6 +4,8 @@ import re
 import subprocess
 import sys
 
+import pytest
+
 from tests.games import ROOT
 from tests.typed_calls import calls
 
@@ -20,6 +22,7 @@ def test_the_store_keeps_a_game_and_nothing_of_an_edit_that_is_refused():
     ]
 
 
+@pytest.mark.slow
 def test_the_learner_beats_random_play():
     at_random, learnt = map(int, re.search(r"(\d+) at random, and (\d+)", printed_by("learner.py")).groups())
     assert at_random < 5

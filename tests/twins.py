@@ -1,6 +1,7 @@
 """Slow, obvious versions of the clever code. They share nothing with it but the model's values."""
 
 from collections import defaultdict
+from functools import lru_cache
 from itertools import combinations, product
 from math import log2
 
@@ -33,26 +34,37 @@ def true_of(event, where):
 
 
 def fitting_deals(game):
-    table = game.table
+    return list(_fitting_deals(game))
 
-    def hands(cards, places):
+
+@lru_cache(maxsize=256)
+def _fitting_deals(game):
+    """Many tests ask about the same seeded games."""
+    deals = _all_deals(game.table, game.me, game.hand)
+    for event in game.events:
+        deals = [where for where in deals if true_of(event, where)]
+    return deals
+
+
+@lru_cache(maxsize=8)
+def _all_deals(table, me, my_hand):
+    def hands(cards, places, where):
         if not places:
-            yield from [] if cards else [{}]
+            yield from [] if cards else [where]
             return
         (place, sizes), *rest = places
-        for size in sorted(sizes):
+        for size in sorted(sizes) if rest else sizes & {len(cards)}:
             for hand in combinations(cards, size):
-                if place != game.me or set(hand) == set(game.hand):
-                    for others in hands([card for card in cards if card not in hand], rest):
-                        yield dict.fromkeys(hand, place) | others
+                if place != me or set(hand) == set(my_hand):
+                    left = [card for card in cards if card not in hand]
+                    yield from hands(left, rest, where | dict.fromkeys(hand, place))
 
     places = list(zip(table.places, sizes_allowed(table), strict=False))
-    deals = (
-        dict.fromkeys(envelope, "envelope") | where
-        for envelope in product(*table.deck.categories)
-        for where in hands([card for card in table.deck.cards if card not in envelope], places)
-    )
-    return [where for where in deals if all(true_of(event, where) for event in game.events)]
+    deals = []
+    for envelope in product(*table.deck.categories):
+        rest = [card for card in table.deck.cards if card not in envelope]
+        deals += hands(rest, places, dict.fromkeys(envelope, "envelope"))
+    return deals
 
 
 def agreed_marks(game, deals):

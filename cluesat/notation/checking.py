@@ -71,7 +71,7 @@ def check_event(event: object, names: Names) -> Event:
             return OneOf(place, distinct(some))
     except InputError as error:
         raise InputError(str(error), field) from None
-    raise InputError(f"{quoted(event)} is not an event or a line of text")
+    raise InputError(f"{quoted(event)} is not an event, a line of text or an event's dict")
 
 
 def _is_flawless(event: Suggestion, table: Table) -> bool:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from cluesat.model.arguments import mapping
 from cluesat.model.events import Event
-from cluesat.model.queries import Query, joined
+from cluesat.model.queries import Combinable, Query, joined
 from cluesat.notation.checking import check_event
 from cluesat.notation.json_data import json_of
 from cluesat.notation.json_form import read_json_event
@@ -23,8 +24,8 @@ def event_from(given: EventData, names: Names) -> Event:
     """In the table's own spelling."""
     if isinstance(given, str):
         return read_json_event(given, names) if _is_json(given) else read_event(given, names)
-    if type(given) is dict or (not isinstance(given, Event) and isinstance(given, Mapping)):
-        return read_json_event(json_of(given, "the event"), names)
+    if not isinstance(given, Combinable) and (fields := mapping(given, "the event")) is not None:
+        return read_json_event(json_of(fields, "the event"), names)
     return check_event(given, names)
 
 

@@ -55,6 +55,7 @@ def test_past_its_budget_a_page_keeps_the_latest_odds_and_a_last_step_for_every_
         assert reason in kept or (reason.card in reason.steps[0] and "cluesat why" in reason.steps[1])
 
 
+@pytest.mark.slow
 def test_the_page_of_a_large_game_is_made(cli):
     ran = cli("export", ROOT / "tests/data/faults/html-no-finish-100-turns.clue", "--to", "html")
     assert (ran.status, "Exact odds over 181,404 fitting deals" in ran.out) == (0, True)

@@ -7,6 +7,7 @@ import pytest
 
 import cluesat
 from cluesat import Notebook
+from cluesat.deduction.conditions import Condition
 from cluesat.deduction.engine import Engine
 from cluesat.deduction.facts import game_facts
 from cluesat.deduction.grid import settled
@@ -49,7 +50,7 @@ def test_matching_alone_decides_every_cell():
         layout, deals = layout_of(game.table), twins.fitting_deals(game)
         grid = settled(layout, game_facts(game, layout), CLAUSES.functions)
         for cell in singles(grid.unknown):
-            found = next(filter(None, search(grid, cell)), 0)
+            found = next(filter(None, search(grid, Condition(True, cell))), 0)
             (card, place), *_ = layout.names(cell)
             possible = [where for where in deals if where[card] == place]
             assert dict(layout.names(found)) in possible if found else not possible

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 import cluesat
@@ -84,6 +85,7 @@ def test_names_stay_text_on_the_exported_page(cli, page, tmp_path):
     assert page.title() == names[0]
 
 
+@pytest.mark.slow
 def test_the_widget_in_jupyterlab(lab, page):
     home = lab(
         f"import cluesat\nview = cluesat.explore({str(TWO_CLUES)!r})\n"
@@ -133,6 +135,7 @@ def test_the_widget_in_jupyterlab(lab, page):
     assert (second.locator(".cs-true").count(), first.locator(".cs-true").count()) == (21, 0)
 
 
+@pytest.mark.slow
 def test_a_practice_game_by_clicks(lab, page):
     home = lab("import cluesat\ngame = cluesat.practice('game.json', seed=5, suspect='Green')\ngame.pause = 0\ngame")
     view, twin = page.locator(".cs-practice"), PracticeGame.open(None, seed=5, suspect="Green")

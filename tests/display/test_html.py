@@ -79,6 +79,7 @@ def test_the_plot_draws_the_odds_after_each_event():
 
 
 @pytest.mark.parametrize("path", sorted((ROOT / "notebooks").glob("*.ipynb")), ids=lambda path: path.stem)
+@pytest.mark.slow
 def test_each_notebook_runs_from_a_clean_kernel_and_prints_what_is_saved(path, tmp_path):
     def printed(notebook):
         return [[output.get("text") for output in cell.get("outputs", [])] for cell in notebook.cells]

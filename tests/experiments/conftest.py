@@ -45,6 +45,12 @@ def home(tmp_path, monkeypatch):
     sys.modules.pop("mine", None)
 
 
+@pytest.fixture
+def impatient(monkeypatch):
+    """For an address at which no scheduler will answer."""
+    monkeypatch.setattr("cluesat.experiments.cluster.CONNECT_SECONDS", 0.2)
+
+
 @pytest.fixture(autouse=True)
 def no_plots(request, monkeypatch):
     """Drawing is slow, and few tests look at it."""

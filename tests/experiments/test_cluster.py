@@ -30,6 +30,7 @@ def scheduler(tmp_path_factory):
         yield address, process, lambda **options: stack.enter_context(running(*worker, cwd=folder, **options))
 
 
+@pytest.mark.slow
 def test_a_real_scheduler_gives_the_same_rows_and_survives_a_killed_worker(cli, home, scheduler, monkeypatch):
     from distributed import Client
 
@@ -86,11 +87,13 @@ def test_files_of_one_name_travel_apart_and_a_worker_with_other_code_is_refused(
 
 
 @pytest.mark.parametrize("stop", ["kill", "terminate"])
+@pytest.mark.slow
 def test_a_scheduler_that_stops_is_a_clear_error(home, scheduler, stop):
     address, process, start_worker = scheduler
     start_worker()
     games = home / "run/games.jsonl"
-    command = sys.executable, "-m", "cluesat", "bench", "--levels", "basic", "--games", "100000", "--out", "run"
+    impatient = "import cluesat.experiments.cluster as c, cluesat.cli.app as a; c.CONNECT_SECONDS = 3; a.main()"
+    command = sys.executable, "-c", impatient, "bench", "--levels", "perfect", "--games", "2000", "--out", "run"
     with subprocess.Popen([*command, "--scheduler", address], stderr=subprocess.PIPE, text=True) as bench:
         try:
             wait_for(lambda: games.exists() and games.stat().st_size > 20_000)
@@ -102,6 +105,6 @@ def test_a_scheduler_that_stops_is_a_clear_error(home, scheduler, stop):
     assert "games are kept in run" in lines[-1]
 
 
-def test_an_address_that_is_none_is_a_clear_error(cli):
+def test_an_address_that_is_none_is_a_clear_error(cli, impatient):
     ran = cli("bench", "--scheduler", "nonsense://")
     assert (ran.status, "no Dask scheduler answers" in ran.err) == (2, True)

@@ -221,7 +221,7 @@ def test_opening_a_folder_runs_none_of_its_players(cli, home):
         {"variants": [{"whole": 0}]},
         {"league": True},
         {"sweep": ["samples"]},
-        {"inference_levels": ["basic(with=mine.py:rule)"]},
+        {"inference_levels": ["basic(without=mine.py:rule)"]},
     ],
 )
 def test_a_damaged_plan_is_named(cli, home, damage):

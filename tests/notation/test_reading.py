@@ -68,5 +68,5 @@ def test_bytes_are_read_as_a_file_is(encoding):
 
 @pytest.mark.parametrize("value", [None, 3, [HEADER]])
 def test_other_types_are_refused(value):
-    with pytest.raises(InputError, match="text or bytes"):
+    with pytest.raises(InputError, match="text, bytes or a dict"):
         cluesat.loads(value)

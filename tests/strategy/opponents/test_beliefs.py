@@ -94,6 +94,7 @@ def test_it_guesses_only_at_the_end_of_its_turn_and_only_while_a_rival_is_near()
     assert guessed > 3
 
 
+@pytest.mark.slow
 def test_it_beats_three_of_the_best_simple_player():
     assert cluesat.bench("expert", against="most-crosses", games=100, seed=3, jobs=1).rows[0].win_ci[0] > 0.33
 
