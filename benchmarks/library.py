@@ -89,7 +89,7 @@ def steps(**settings):
     start = perf_counter()
     for step in range(STEPS):
         if step % 100 == 0 or any(env.terminations.values()):
-            env.reset()
+            env.reset(seed=step)
         observation, *_ = env.last()
         allowed = np.flatnonzero(observation["action_mask"] & is_careful)
         env.step(allowed[generator.integers(len(allowed))])

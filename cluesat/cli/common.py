@@ -67,7 +67,7 @@ def note_saved(what: str, backup: "Path | None") -> None:
 
 @contextmanager
 def players_aside() -> Iterator[None]:
-    """What a custom player prints must not land among the results, even if it writes to the descriptor."""
+    """What a user's player or rule prints must not land among the results, even if it writes to the descriptor."""
     sys.stdout.flush()
     results = os.dup(STDOUT)
     os.dup2(STDERR, STDOUT)
@@ -88,10 +88,12 @@ def open_notebook(file: str, level: str = "perfect", turn: int | None = None) ->
     from cluesat.deduction.effort import one_budget
     from cluesat.deduction.explain.contradiction import check_fits
     from cluesat.deduction.notebook import Notebook
-    from cluesat.deduction.rule_sets import rule_set
+    from cluesat.deduction.rule_sets import names_own_rule, rule_set
     from cluesat.notation.files import read_game
 
-    rules = rule_set(level)
+    rules_aside = players_aside if names_own_rule(level) else nullcontext
+    with rules_aside():
+        rules = rule_set(level)
     being_typed = file == "-" and sys.stdin.isatty()
     with sign_aside() if being_typed else nullcontext():
         game = read_game(file)
@@ -99,7 +101,7 @@ def open_notebook(file: str, level: str = "perfect", turn: int | None = None) ->
         warn(warning)
     if turn is not None and 0 <= turn < len(game.events):
         game = replace(game, events=game.events[:turn])  # A later mistake must not hide the events before it.
-    with one_budget():
+    with one_budget(), rules_aside():
         checked = check_fits(game)
         notebook = Notebook(game, rules)
     if not checked and rules.level != "perfect":

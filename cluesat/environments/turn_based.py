@@ -1,5 +1,6 @@
 """Clue as a PettingZoo environment, in which agents act one at a time."""
 
+import secrets
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any, ClassVar
@@ -70,6 +71,7 @@ class ClueEnv(AECEnv):  # type: ignore[misc]
         self._seat_of = {agent: seat for seat, agent in self._agent_in.items()}
         self.possible_agents = list(self._seat_of)
         self.agents: list[str] = []
+        self.agent_selection = self.possible_agents[0]
 
         self._numbering = Numbering(table.deck, self._board)
         self._observer = Observer(table, self._board)
@@ -77,7 +79,7 @@ class ClueEnv(AECEnv):  # type: ignore[misc]
         """What each number means."""
         self.action_spaces = {agent: spaces.Discrete(len(self.actions)) for agent in self.possible_agents}
         self.observation_spaces = {agent: self._new_observation_space() for agent in self.possible_agents}
-        self._luck = Luck(seed=1, deal=0)
+        self._luck = Luck(seed=secrets.randbelow(10**9), deal=0)
         self._playing: Loop | None = None
 
     def _new_observation_space(self) -> spaces.Dict:

@@ -207,3 +207,11 @@ def test_the_checker_counts_what_a_sound_rule_gains_and_what_is_still_missed():
     assert check.marks_gained > 0 < check.marks_missed
     assert check.marks_gained + check.marks_missed == whole.marks_gained
     assert "no new mark at all" in str(nothing)
+
+
+def test_what_it_prints_stays_out_of_the_json(home, cli):
+    (home / "loud.py").write_text(
+        "import cluesat\nprint('hello')\nloud = cluesat.rule('loud')(lambda nb: print(nb.turn) or [])"
+    )
+    ran = cli("solve", FRIDAY, "--level", "basic(with=loud.py)", "--json")
+    assert (ran.json["level"], "hello" in ran.err) == ("basic(with=loud.py)", True)

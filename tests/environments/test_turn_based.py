@@ -103,7 +103,9 @@ def test_a_wrong_accuser_loses_at_once_but_stays_to_show_cards():
 
 def test_a_game_that_meets_the_turn_limit_is_truncated():
     env, random = cluesat.pettingzoo_env(2, level="basic"), Random(1)
-    env.reset()
+    with pytest.raises(InputError, match="call reset"):
+        env.last()
+    env.reset(seed=1)
     while not env.truncations["seat_1"]:
         env.step(careful(env, random))
     assert (any(env.terminations.values()), any(env.rewards.values())) == (False, False)
