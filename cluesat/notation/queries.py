@@ -127,7 +127,7 @@ class _Reader:
                 words = [keyword(word) for word in words_of(token.text)]
                 if VERBS.isdisjoint(words) or words[-1] in VERBS:
                     whole = f'"{self._example}" or "not {self._example}"'
-                    raise InputError(f"{quoted(token.text)} is not a whole claim, as {whole} is") from None
+                    raise InputError(f"{quoted(token.text)} is not a whole claim. Write one like {whole}") from None
                 raise
 
     def _expect(self, kind: str) -> None:

@@ -159,7 +159,7 @@ The claim needs one of 2 things. Take each case.
     Bob holds Wrench, so Dan does not hold Wrench.
     By clue 1, Dan holds Green, Wrench or Lounge; Wrench and Lounge are crossed out there, so Dan holds Green.
     But Dan does not hold Green, so that cannot be.
-So the claim cannot be true."""
+So this cannot be true: Cat has Green or (Dan lacks Green and Bob has Wrench)."""
 
 
 def test_a_query_in_words_reads_back_as_itself():

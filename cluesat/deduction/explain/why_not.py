@@ -41,6 +41,7 @@ def why_not(notebook: Notebook, claim: Claim) -> Disproof:
     game = notebook.game
     layout = layout_of(game.table)
     query = claim_from(claim, names_of(game.table))
+    words = write_query(query, game.table)
     events: list[int] = []
     with one_budget() as budget:
         if deal := notebook.witness(query):
@@ -52,8 +53,9 @@ def why_not(notebook: Notebook, claim: Claim) -> Disproof:
                 events, lines = _disproof(game, condition_for(notebook, query), budget)
             except OverBudget:
                 raise TooHard("the claim is impossible, but the reason is too tangled to give") from None
+            lines.append((0, f"So this cannot be true: {words}."))
     steps = [step for _, step in lines]
-    return Disproof(write_query(query, game.table), bool(deal), events, steps, [depth for depth, _ in lines])
+    return Disproof(words, bool(deal), events, steps, [depth for depth, _ in lines])
 
 
 def _disproof(game: Game, condition: Condition, budget: Budget) -> tuple[list[int], list[Line]]:
@@ -71,7 +73,7 @@ def _disproof(game: Game, condition: Condition, budget: Budget) -> tuple[list[in
     chain, _ = trace(grid.steps, cases.marks_used)
     lines = [] if core.minimal else [(0, MAY_BE_SPARE)]
     lines += [(0, f"{narrator.step(step)}.") for step in chain]
-    return [facts.event for facts in core.events], [*lines, *refutation, (0, "So the claim cannot be true.")]
+    return [facts.event for facts in core.events], [*lines, *refutation]
 
 
 class _Cases:
