@@ -23,7 +23,7 @@ _is_json = re.compile(r'\s*\{\s*"').match
 def event_from(given: EventData, names: Names) -> Event:
     """In the table's own spelling."""
     if isinstance(given, str):
-        return read_json_event(given, names) if _is_json(given) else read_event(given, names)
+        return read_json_event(given, names) if "{" in given and _is_json(given) else read_event(given, names)
     if not isinstance(given, Combinable) and (fields := mapping(given, "the event")) is not None:
         return read_json_event(json_of(fields, "the event"), names)
     return check_event(given, names)

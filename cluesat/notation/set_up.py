@@ -1,6 +1,7 @@
 """The checks that every set-up passes, whether it came from text, JSON or a program."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 from cluesat.errors import InputError
 from cluesat.model.arguments import Whole, any_order, in_order, mapping, text, whole
@@ -15,6 +16,9 @@ from cluesat.notation.names import Lexicon, names_of
 
 Sizes = Iterable[Whole | str | None] | Mapping[str, Whole | str | None]
 Piles = Mapping[str, Whole] | Iterable[tuple[str, Whole]]
+
+_shared_table = lru_cache(maxsize=64)(Table)
+"""The same table comes again and again, and so need be checked only once."""
 
 
 def new_table(
@@ -33,7 +37,7 @@ def new_table(
         raise InputError("players and hands give different hand sizes. Give them once", "hands")
     stated = sized or hands
     sizes = deal_clockwise(deck, len(names), stacks) if stated is None else _sizes(stated, names)
-    return Table(deck, names, sizes, stacks, usual if answering is None else text(answering, "answering"))
+    return _shared_table(deck, names, sizes, stacks, usual if answering is None else text(answering, "answering"))
 
 
 def _sizes(hands: Sizes, players: tuple[str, ...]) -> tuple[int | None, ...]:
