@@ -12,7 +12,7 @@ from cluesat.deduction.rules import YIELDS
 from cluesat.errors import InputError, RuleError, blamed
 from cluesat.model.arguments import described, function
 from cluesat.model.events import Has, Lacks
-from cluesat.model.words import key, listed, quoted, visible
+from cluesat.model.words import listed, quoted, usual_spelling, visible
 
 if TYPE_CHECKING:
     from cluesat.deduction.notebook import Notebook
@@ -22,6 +22,7 @@ OwnFunction = Callable[["Notebook"], Iterable[Has | Lacks]]
 NO_RULES = "none"
 BUILT_IN_RULES = (SEEN, *(rule for rules in YIELDS.values() for rule in rules), SEARCH)
 """Easiest first."""
+BUILT_IN_BY_LABEL = {rule.label: rule for rule in BUILT_IN_RULES}
 
 _LABEL = re.compile(r"\w[\w-]{0,39}")
 
@@ -71,7 +72,7 @@ def rule(label: str) -> Callable[[OwnFunction], Rule]:
     if not isinstance(label, str) or not _LABEL.fullmatch(label):
         form = 'up to 40 letters, digits and hyphens, as in @cluesat.rule("my-rule")'
         raise InputError(f"a rule's label is {form}, not {described(label)}")
-    if usual_label(label) in (NO_RULES, *(built_in.label for built_in in BUILT_IN_RULES)):
+    if usual_spelling(label) in (NO_RULES, *BUILT_IN_BY_LABEL):
         raise InputError(f"the label {quoted(label)} is built in. Choose another, such as my-{label}")
 
     def decorate(reads: OwnFunction) -> Rule:
@@ -80,15 +81,6 @@ def rule(label: str) -> Callable[[OwnFunction], Rule]:
         return Rule(str(label), function(reads, f"the rule {label}", ["a notebook"]))
 
     return decorate
-
-
-def usual_label(typed: str) -> str:
-    return key(typed).replace("_", "-")
-
-
-def is_source(typed: str) -> bool:
-    """Whether it names a file or a module, and not a rule's label."""
-    return ":" in typed or typed.strip().endswith(".py")
 
 
 def imported_rule(source: str) -> Rule:

@@ -5,26 +5,25 @@ from functools import lru_cache, partial
 
 from cluesat.deduction.grid import Grid, Inference, RuleFunction
 from cluesat.deduction.levels import OWN_REASON, SEARCH, SEEN, Level, Rule, find_level
-from cluesat.deduction.own_rules import BUILT_IN_RULES, NO_RULES, imported_rule, is_source, usual_label
+from cluesat.deduction.own_rules import BUILT_IN_BY_LABEL, BUILT_IN_RULES, NO_RULES, imported_rule
 from cluesat.deduction.own_rules import Rule as OwnRule
 from cluesat.deduction.rules import CLUES_FILL_HAND, FULL_HAND, LAST_OF_CLUE, YIELDS, clues_fill_a_hand
 from cluesat.deduction.sat.choices import Sat, find_encoding, find_solver, sat_of
 from cluesat.errors import InputError
 from cluesat.model.arguments import any_order, described, name_list, text
-from cluesat.model.words import key, listed, quoted
+from cluesat.model.words import key, listed, quoted, usual_spelling
 from cluesat.notation.names import Lexicon
-from cluesat.notation.specs import Spec, by_usual_name, read_spec
+from cluesat.notation.specs import Spec, by_usual_name, is_source, read_spec
 
 RULE_PARAMETERS = ("with", "without", "solver", "encoding")
 
 Rules = str | OwnRule | Iterable[str | OwnRule]
 
-_BY_LABEL = {rule.label: rule for rule in BUILT_IN_RULES}
-_LABELS = Lexicon("rule", list(_BY_LABEL), {label.replace("-", "_"): label for label in _BY_LABEL})
+_LABELS = Lexicon("rule", list(BUILT_IN_BY_LABEL), {label.replace("-", "_"): label for label in BUILT_IN_BY_LABEL})
 
 
 def find_rule(label: object) -> Rule:
-    return _BY_LABEL[_LABELS.find(label, starts=False)]
+    return BUILT_IN_BY_LABEL[_LABELS.find(label, starts=False)]
 
 
 class RuleSet:
@@ -158,7 +157,7 @@ def built_in_part(spec: str) -> RuleSet:
     """The rules of a stored spec, but for the user's own, which are not imported."""
     name, parameters = read_spec(spec)
     given = by_usual_name(parameters, RULE_PARAMETERS)
-    added = [label for label in _named_rules(given.get("with", NO_RULES)) if label in _BY_LABEL]
+    added = [label for label in _named_rules(given.get("with", NO_RULES)) if label in BUILT_IN_BY_LABEL]
     if names_own_rule(given.get("without", NO_RULES)):
         raise InputError(f"{quoted(spec)} is not in the usual spelling")
     return with_parameters(find_level(name), given | {"with": "+".join(added) or NO_RULES})
@@ -177,7 +176,7 @@ def _rule_meant(given: object, at_hand: Sequence[Rule | OwnRule]) -> Rule | OwnR
         advice = 'Put @cluesat.rule("a-label") above it' if callable(given) else "Give a rule's name, or your own rule"
         raise InputError(f"{described(given)} is not a rule. {advice}")
     for rule in at_hand:
-        if usual_label(rule.label) == usual_label(given):
+        if usual_spelling(rule.label) == usual_spelling(given):
             return rule
     return imported_rule(given) if is_source(given) else find_rule(given)
 
@@ -192,7 +191,10 @@ def _check_changes(added: list[Rule | OwnRule], removed: list[Rule | OwnRule]) -
 def _own_rules(rules: Iterable[Rule | OwnRule]) -> tuple[OwnRule, ...]:
     found: dict[str, OwnRule] = {}
     for rule in rules:
-        if isinstance(rule, OwnRule) and found.setdefault(usual_label(rule.label), rule).function is not rule.function:
+        if (
+            isinstance(rule, OwnRule)
+            and found.setdefault(usual_spelling(rule.label), rule).function is not rule.function
+        ):
             raise InputError(f"two different rules are called {quoted(rule.label)}. Give each a label of its own")
     return tuple(found.values())
 
@@ -247,4 +249,4 @@ def ignores_order(rules: RuleSet) -> bool:
 
 def up_to(rules: RuleSet, level: Level) -> RuleSet:
     """Those of the built-in rules that are no harder than a level."""
-    return RuleSet(level, without=set(_BY_LABEL) - set(rules.labels))
+    return RuleSet(level, without=set(BUILT_IN_BY_LABEL) - set(rules.labels))

@@ -29,19 +29,19 @@ def study(history: History, levels: Mapping[str, RuleSet]) -> Study:
     found = Study(readings, positions=0, ahead=0, sooner=0)
     for player in history.table.players:
         game = history.seen_by(player)
+        facts = game_facts(game, layout)
         unknown = {}
         for level, rules in levels.items():
-            engine = _worked_out(game, rules, history, readings[level])
+            engine = _worked_out(game, facts, rules, history, readings[level])
             unknown[level] = _read(engine, turn_ends, readings[level])
         if Level.CLAUSES in unknown and Level.PERFECT in unknown:
             _compare(layout, unknown[Level.CLAUSES], unknown[Level.PERFECT], found)
     return found
 
 
-def _worked_out(game: Game, rules: RuleSet, history: History, reading: Reading) -> Engine:
+def _worked_out(game: Game, facts: list[Facts], rules: RuleSet, history: History, reading: Reading) -> Engine:
     """The time is added to the reading's. A user's rule is held against the true deal."""
     layout = layout_of(game.table)
-    facts = game_facts(game, layout)
     started = thread_time()
     engine = Engine(layout, rules, reader_of(game, list(game.events)) if rules.own else None)
     try:
@@ -63,9 +63,8 @@ def _read(engine: Engine, turn_ends: list[int], reading: Reading) -> list[int]:
     for turn, (before, after) in enumerate(pairwise([layout.cells, *unknown])):
         reading.marks[turn] += (before ^ after).bit_count()
     fired = Counter(reading.rules) + Counter(step.rule.label for step in engine.grid.steps)
-    reading.rules = {
-        rule.label: 0 for rule in engine.rules.own
-    } | fired  # A spec does not say what a user's are called.
+    own = {rule.label: 0 for rule in engine.rules.own}  # A spec does not say what a user's are called.
+    reading.rules = own | fired
     solved = _solved_at(engine.grid.yes & layout.envelope, unknown)
     reading.solved += len(unknown) - 1 if solved is None else solved
     reading.unfinished += solved is None

@@ -23,6 +23,11 @@ def key(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", start).casefold().replace("’", "'").split())
 
 
+def usual_spelling(typed: str) -> str:
+    """Of the name of a player or a rule, in which a hyphen may be typed as an underscore."""
+    return key(typed).replace("_", "-")
+
+
 def visible(text: str) -> str:
     """The text with each control character spelled out as a JSON escape."""
     return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)

@@ -10,7 +10,7 @@ from cluesat.model.events import Event
 from cluesat.model.limits import MAX_QUERY_DEPTH, MAX_QUERY_EVENTS, MAX_QUERY_LENGTH
 from cluesat.model.queries import TOO_DEEP, TOO_LONG, Combinable, Operator, Query, joined
 from cluesat.model.table import Table
-from cluesat.model.words import key, quoted
+from cluesat.model.words import quoted
 from cluesat.notation.effort import one_file
 from cluesat.notation.lines import read_event, write_event
 from cluesat.notation.names import Names
@@ -70,7 +70,7 @@ def _blanked(name: re.Match[str]) -> str:
 @lru_cache(maxsize=64)
 def _confusable(names: Names) -> list[str]:
     """The names with a bracket or an operator in them, which the grammar of lines leaves unquoted."""
-    return [name for name in (*names.table.deck.cards, *names.table.places) if _SIGN.search(name) and key(name)]
+    return [name for name in (*names.table.deck.cards, *names.table.places) if _SIGN.search(name)]
 
 
 class _Reader:

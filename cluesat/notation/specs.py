@@ -46,6 +46,11 @@ def read_spec(typed: str) -> Spec:
     return Spec(name, parameters)
 
 
+def is_source(typed: str) -> bool:
+    """Whether it names a user's file or module, and not a player or a rule by its label."""
+    return ":" in typed or typed.strip().endswith(".py")
+
+
 def read_parameter(typed: str, where: str = "") -> tuple[str, str]:
     """The two sides of `name=value`."""
     found = _PARAMETER.fullmatch(typed)

@@ -3,7 +3,6 @@
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from cluesat.model.words import key
 from cluesat.players.parameters import SAMPLES, WEIGHT, Number
 
 FIVE_LEVELS = ("basic", "counting", "clauses", "perfect", "smart")
@@ -57,7 +56,3 @@ BUILT_IN = MappingProxyType(
     }
 )
 NAME_OF_SOURCE = MappingProxyType({player.source: name for name, player in BUILT_IN.items()})
-
-
-def usual_spelling(typed: str) -> str:
-    return key(typed).replace("_", "-")

@@ -5,13 +5,13 @@ from functools import partial
 from pkgutil import resolve_name
 
 from cluesat.deduction.levels import SEEN, Level
-from cluesat.deduction.own_rules import NO_RULES, Rule, is_source
+from cluesat.deduction.own_rules import NO_RULES, Rule
 from cluesat.deduction.rule_sets import RULE_PARAMETERS, RuleSet, rule_set, with_parameters
 from cluesat.errors import InputError
 from cluesat.extras import need
 from cluesat.model.words import key, listed
 from cluesat.notation.literals import Cell
-from cluesat.notation.specs import by_usual_name, read_spec
+from cluesat.notation.specs import by_usual_name, is_source, read_spec
 from cluesat.players.built_in import BUILT_IN
 from cluesat.players.player import Maker
 from cluesat.players.spec import PlayerSpec

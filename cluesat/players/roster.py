@@ -10,10 +10,10 @@ from cluesat.deduction.own_rules import Rule
 from cluesat.deduction.rule_sets import RuleSet
 from cluesat.errors import InputError, PlayerError, blamed, located
 from cluesat.model.arguments import described, file_path, in_order, text
-from cluesat.model.words import listed, quoted, visible
+from cluesat.model.words import listed, quoted, usual_spelling, visible
 from cluesat.notation.modules import load_module
-from cluesat.notation.specs import read_spec, spec_list
-from cluesat.players.built_in import BUILT_IN, NAME_OF_SOURCE, usual_spelling
+from cluesat.notation.specs import is_source, read_spec, spec_list
+from cluesat.players.built_in import BUILT_IN, NAME_OF_SOURCE
 from cluesat.players.built_in_spec import BuiltInSpec
 from cluesat.players.identity import is_reachable
 from cluesat.players.own_spec import OwnSpec
@@ -53,17 +53,13 @@ def find_player(player: Entrant) -> PlayerSpec:
     if callable(player):
         return _spec_of_maker(player)
     name, parameters = read_spec(os.fspath(player))
-    if not is_own(name):
+    if not is_source(name):
         name = built_in_name(name)
         with located(quoted(player)):
             return BuiltInSpec(name, parameters)
     maker = _checked(name, _imported(name))
     with located(f"player {visible(name)}"):
         return OwnSpec(name, maker, parameters)
-
-
-def is_own(name: str) -> bool:
-    return ":" in name or name.endswith(".py")
 
 
 def built_in_name(typed: str) -> str:

@@ -12,7 +12,7 @@ from cluesat.deduction.grid import settled
 from cluesat.deduction.layout import layout_of
 from cluesat.deduction.levels import SEARCH, SEEN, Level
 from cluesat.deduction.notebook import Notebook
-from cluesat.deduction.own_rules import Rule, is_source, usual_label
+from cluesat.deduction.own_rules import Rule
 from cluesat.deduction.rule_sets import PERFECT, RuleSet, find_rule, has_basic, ignores_order, rule_set, up_to
 from cluesat.deduction.rules import ONE_ANSWER, WRONG_ACCUSATION
 from cluesat.errors import ClueError, InputError
@@ -23,8 +23,9 @@ from cluesat.model.budget import OverBudget
 from cluesat.model.deck import Deck, Trio
 from cluesat.model.events import Accusation
 from cluesat.model.game import Game
-from cluesat.model.table import Table
-from cluesat.model.words import counted, visible
+from cluesat.model.table import ENVELOPE, Table
+from cluesat.model.words import counted, usual_spelling, visible
+from cluesat.notation.specs import is_source
 from cluesat.players.standard import Basic
 
 MAX_PUZZLES = 100
@@ -75,7 +76,7 @@ def _grade(level: str | RuleSet | None, rule: str | Rule | None) -> tuple[RuleSe
         (own,) = RuleSet(Level.BASIC, add=[rule]).own
         return RuleSet(rule_set(Level.COUNTING if level is None else level), add=[own]), own.label
     rules = None if level is None else rule_set(level)
-    if rules and usual_label(rule) in {usual_label(own.label) for own in rules.own}:
+    if rules and usual_spelling(rule) in {usual_spelling(own.label) for own in rules.own}:
         return rules, rule
     needed = find_rule(rule)
     # A category's other crosses lead to another answer only by way of a hand's size.
@@ -129,11 +130,11 @@ class _Finder:
         wanted = [event for event in record.events if not (isinstance(event, Accusation) and event.correct)]
         game = replace(record, events=tuple(wanted))
         facts = game_facts(game, self._layout)
-        answers = self._layout.at(game.table.places[-1], envelope)
+        answers = self._layout.at(ENVELOPE, envelope)
 
         def solves(rules: RuleSet, numbers: list[int]) -> bool:
             steps = STEPS_A_TRY + STEPS_A_CELL_AN_EVENT * self._layout.size * len(numbers)
-            if rules.own or not ignores_order(rules) or (rules.level is Level.PERFECT and not has_basic(rules)):
+            if not ignores_order(rules) or (rules.level is Level.PERFECT and not has_basic(rules)):
                 self._work_left -= NOTEBOOK_COST * steps
                 return Notebook(_only(game, numbers), rules).solution == envelope
             self._work_left -= steps

@@ -8,7 +8,7 @@ from cluesat.deduction.grid import Inference
 from cluesat.deduction.layout import layout_of
 from cluesat.deduction.levels import OWN_REASON, SEARCH, Level, Rule
 from cluesat.deduction.marks import Mark
-from cluesat.deduction.own_rules import BUILT_IN_RULES
+from cluesat.deduction.own_rules import BUILT_IN_BY_LABEL
 from cluesat.deduction.sat.matching import Shortage
 from cluesat.model.deck import CATEGORIES
 from cluesat.model.events import Accusation, OneOf, Suggestion
@@ -16,7 +16,7 @@ from cluesat.model.game import Game
 from cluesat.model.table import ENVELOPE
 from cluesat.model.words import counted, listed
 
-_BUILT_IN = {rule.label: rule for rule in BUILT_IN_RULES}
+TOO_MANY_CASES = "The cases from here are too many to list; a complete search finds that all fail."
 
 
 class Narrator:
@@ -69,7 +69,7 @@ class Narrator:
     def last_step(self, mark: Mark) -> str:
         """The step that made one mark, without its full stop."""
         cell = self.layout.at(mark.place, [mark.card])
-        rule = _BUILT_IN.get(str(mark.rule)) or Rule(str(mark.rule), Level.BASIC, "", OWN_REASON)
+        rule = BUILT_IN_BY_LABEL.get(str(mark.rule)) or Rule(str(mark.rule), Level.BASIC, "", OWN_REASON)
         if rule is SEARCH:
             return f"Every other way breaks a clue or a hand size, so {self.claim(0, cell)}"
         holds, lacks = (cell, 0) if mark.value == "yes" else (0, cell)
@@ -94,7 +94,7 @@ class Narrator:
                 for number, case in enumerate(proof.cases, 1):
                     yield from self.refutation(case, f"{label}.{number}" if label else str(number))
             case None:
-                yield depth + 1, "The cases from here are too many to list; a complete search finds that all fail."
+                yield depth + 1, TOO_MANY_CASES
 
     def _seen(self, step: Inference, claim: str) -> str:
         number = step.events[0]

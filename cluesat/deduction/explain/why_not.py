@@ -7,13 +7,13 @@ from cluesat.deduction.conditions import NEVER, Condition
 from cluesat.deduction.effort import TooHard, one_budget, top_up
 from cluesat.deduction.explain.cores import core_of, fitting_deal
 from cluesat.deduction.explain.proof import MOST_SPLITS, Prover, trace
-from cluesat.deduction.explain.sentences import Narrator
+from cluesat.deduction.explain.sentences import TOO_MANY_CASES, Narrator
 from cluesat.deduction.explain.steps import MAY_BE_SPARE, Line, Steps
 from cluesat.deduction.facts import game_facts
 from cluesat.deduction.grid import Grid, Inference, settled
 from cluesat.deduction.layout import layout_of
 from cluesat.deduction.levels import SEARCH
-from cluesat.deduction.notebook import Notebook, condition_for, perfected
+from cluesat.deduction.notebook import Notebook, condition_for, deal_meeting, perfected
 from cluesat.deduction.rule_sets import CLAUSES
 from cluesat.deduction.sat.backbone import Backbone
 from cluesat.model.budget import Budget, OverBudget
@@ -39,18 +39,17 @@ def why_not(notebook: Notebook, claim: Claim) -> Disproof:
     """Explain why no fitting deal makes a claim true. For why it is proved, ask about `~claim`."""
     notebook = perfected(notebook)
     game = notebook.game
-    layout = layout_of(game.table)
     query = claim_from(claim, names_of(game.table))
     words = write_query(query, game.table)
+    condition = condition_for(notebook, query)
     events: list[int] = []
     with one_budget() as budget:
-        if deal := notebook.witness(query):
-            cells = sum(layout.at(place, [card]) for card, place in deal.items())
+        if deal := deal_meeting(notebook, condition):
             lines = [(0, "Nothing rules it out: it is true in this deal, which fits every event.")]
-            lines += [(1, hand) for hand in Narrator(game).hands(cells)]
+            lines += [(1, hand) for hand in Narrator(game).hands(deal)]
         else:
             try:
-                events, lines = _disproof(game, condition_for(notebook, query), budget)
+                events, lines = _disproof(game, condition, budget)
             except OverBudget:
                 raise TooHard("the claim is impossible, but the reason is too tangled to give") from None
             lines.append((0, f"So this cannot be true: {words}."))
@@ -122,7 +121,7 @@ class _Cases:
         ways = list(choice.ways())
         self._splits += len(ways)
         if self._splits > MOST_SPLITS + len(ways):
-            yield depth, "The cases from here are too many to list; a complete search finds that all fail."
+            yield depth, TOO_MANY_CASES
             return
         yield (
             depth,
