@@ -1,7 +1,9 @@
 """Games and timing that the benchmarks share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from time import perf_counter
+
+import loky
 
 import cluesat
 from cluesat.model.game import Game
@@ -17,6 +19,12 @@ def played(players: int, deal: int, player: str = "perfect", edition: str = "cla
 def start_of(game: Game, level: str = "perfect") -> cluesat.Notebook:
     table = game.table
     return cluesat.Notebook.new(table.players, me=game.me, hand=game.hand, level=level, edition=table.deck.edition)
+
+
+def in_parallel(work: Callable, items: Iterable) -> list:
+    """On new workers, one a core."""
+    with loky.ProcessPoolExecutor(env={"OPENBLAS_NUM_THREADS": "1"}) as pool:
+        return list(pool.map(work, items, chunksize=20))
 
 
 def best_time(work: Callable[[], object], repeats: int = 3) -> float:

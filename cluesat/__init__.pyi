@@ -2,7 +2,6 @@ from .apps.puzzles.puzzle import Puzzle as Puzzle
 from .apps.puzzles.puzzle import Puzzles as Puzzles
 from .apps.puzzles.search import puzzles as puzzles
 from .counting.fitting import Fitting as Fitting
-from .counting.odds import Envelope as Envelope
 from .counting.odds import Odds as Odds
 from .counting.odds import odds as odds
 from .deduction.explain.why import Explanation as Explanation
@@ -56,6 +55,7 @@ from .game.history import Walk as Walk
 from .game.state import State as State
 from .game.turn import Turn as Turn
 from .model.deck import Deck as Deck
+from .model.deck import Envelope as Envelope
 from .model.events import Accusation as Accusation
 from .model.events import Answer as Answer
 from .model.events import Event as Event

@@ -29,7 +29,7 @@ def suggest(
     Example: cluesat suggest examples/friday.clue --room Library
     """
     import cluesat
-    from cluesat.display.tables import advice_tables
+    from cluesat.display.advising import advice_tables
 
     notebook = open_notebook(file, turn=turn)
     advice = cluesat.suggest(

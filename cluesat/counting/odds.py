@@ -2,7 +2,7 @@
 
 from functools import cached_property
 from math import log2
-from typing import Any, NamedTuple
+from typing import Any
 
 from cluesat.counting.conditional import chance_of
 from cluesat.counting.count import Counter
@@ -11,15 +11,10 @@ from cluesat.deduction.conditions import combined
 from cluesat.deduction.notebook import Notebook, condition_for, deal_meeting, perfected, supposition_for
 from cluesat.model.arguments import Whole, seed_text
 from cluesat.model.bits import members
-from cluesat.model.deck import Trio
+from cluesat.model.deck import Envelope
 from cluesat.model.stream import Stream
 from cluesat.notation.given import Claim
 from cluesat.notation.names import names_of
-
-
-class Envelope(NamedTuple):
-    cards: Trio
-    p: float
 
 
 class Odds:

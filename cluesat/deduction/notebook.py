@@ -91,9 +91,11 @@ class Notebook:
         piles: Piles | None = None,
         answering: str | None = None,
         title: str = "",
+        board: bool | None = None,
     ) -> "Notebook":
         """A notebook before the first event. The arguments mean what the header lines of a game file do."""
-        return cls(new_game(new_table(players, edition, hands, piles, answering), me, hand, title), level)
+        table = new_table(players, edition, hands, piles, answering)
+        return cls(new_game(table, me, hand, title, board=board), level)
 
     def record(self, event: EventData) -> Event:
         """Add an event, given as a line of text, an object or its JSON form, and return it as it was understood.

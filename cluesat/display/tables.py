@@ -4,11 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from cluesat.apps.sheet import Summary
-from cluesat.display.wording import belief_sentences, likely_answers, move_sentence, percent, points, walk_sentence
+from cluesat.display.wording import percent, points, walk_sentence
 from cluesat.model.table import ENVELOPE
 from cluesat.model.words import counted
 from cluesat.notation.lines import write_event
-from cluesat.strategy.advice import Advice, Belief
 
 if TYPE_CHECKING:
     from cluesat.experiments.simulation import Simulation
@@ -44,34 +43,6 @@ def envelopes_table(odds: Summary) -> Figures:
 
 def paragraph(title: str, text: str = "") -> Figures:
     return Figures(title, [], [], text)
-
-
-def advice_tables(advice: Advice) -> list[Figures]:
-    if advice.accuse:
-        return [paragraph(f"The envelope is proved. Accuse: {', '.join(advice.accuse)}.")]
-    rows: Rows = [
-        [", ".join(question.cards), f"{advice.bits_now - question.bits_left:.2f}", likely_answers(question)]
-        for question in advice.suggestions
-    ]
-    title = f"{advice.bits_now:.2f} bits of doubt are left about the envelope"
-    move = [paragraph(move_sentence(advice.move))] if advice.move else []
-    return [
-        *move,
-        Figures(title, ["ask", "bits taught", "who will show"], rows, prose=True),
-        *([belief_table(advice.belief)] if advice.belief else []),
-    ]
-
-
-def belief_table(belief: Belief, asking: bool = True) -> Figures:
-    rows: Rows = [
-        [name, percent(belief.threats[name]) if name in belief.threats else "out", ", ".join(cards)]
-        for name, cards in belief.show.items()
-    ]
-    headings = ["opponent", "could win next turn", "show them first"]
-    note = " ".join(belief_sentences(belief))
-    if asking:
-        note += f" EXPERT would ask {', '.join(belief.ask)}."
-    return Figures("EXPERT's beliefs, from how the others play: not proof", headings, rows, note, prose=True)
 
 
 def deal_table(title: str, held: Mapping[str, Sequence[str]]) -> Figures:

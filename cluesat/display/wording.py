@@ -11,7 +11,6 @@ from cluesat.game.history import Walk
 from cluesat.model.deck import CATEGORIES
 from cluesat.model.table import ENVELOPE
 from cluesat.model.words import counted, listed
-from cluesat.strategy.advice import Belief, Move, Question
 
 if TYPE_CHECKING:
     from cluesat.apps.puzzles.puzzle import Puzzle
@@ -67,29 +66,6 @@ def odds_heading(odds: Summary) -> str:
 def points(margin: float) -> str:
     """A margin on a chance, rounded up so that it still holds."""
     return f"{ceil(1000 * margin) / 10:.1f} points"
-
-
-def move_sentence(move: Move) -> str:
-    ways = {"passage": "take the secret passage", "stay": "stay and ask where you were summoned"}
-    if move.how == "roll":
-        return f"Roll the dice, and make for {move.room}."
-    if move.how in ways:
-        return f"Do not roll: {ways[move.how]}{', in' if move.how == 'stay' else ' to'} {move.room}."
-    walk = f"Walk into {move.room}." if move.to == move.room else f"Walk to {move.to}, on the way to {move.room}."
-    instead = f" If you have not rolled yet, {ways[move.instead]} instead." if move.instead else ""
-    return (walk if move.to else "You are shut in.") + instead
-
-
-def belief_sentences(belief: Belief) -> tuple[str, str]:
-    """The figures and the verdict. A belief is never put at 100%, nor at 0%."""
-    chance, waiting = (percent(min(p, 0.999)) for p in (belief.chance, belief.waiting))
-    verdict = "Accuse as your turn ends." if belief.accuse else "Do not accuse yet."
-    return f"{', '.join(belief.envelope)}: {chance} likely. Waiting wins {waiting}.", verdict
-
-
-def likely_answers(question: Question, most: int = 3) -> str:
-    chances = sorted([*question.shows.items(), ("nobody", question.unanswered)], key=lambda pair: -pair[1])
-    return ", ".join(f"{who} {percent(chance)}" for who, chance in chances[:most] if chance)
 
 
 def finding_sentences(finding: "Finding") -> tuple[str, str]:

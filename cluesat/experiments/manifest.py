@@ -12,14 +12,19 @@ from cluesat.experiments.plan import Plan
 from cluesat.experiments.schedule import Schedule
 from cluesat.notation.files import read_file, source_of
 from cluesat.notation.json_data import Strict, convert, parse
-from cluesat.notation.versions import PLAIN_RESULTS, RESULTS_VERSION
-from cluesat.players.built_in import BUILT_IN
+from cluesat.notation.versions import LATER_PLAYERS, PLAIN_RESULTS, RESULTS_VERSION
+from cluesat.players.built_in import BUILT_IN, EXPERT_VERSION, EXPERTS
 from cluesat.players.identity import Identity
 
 PACKAGES = ("python-sat", "ortools", "numpy")
+EXPERT = "EXPERT"
+EARLIER_GAMES = "games played before"
 
 Software = dict[str, str]
-"""The version of each package that decides a game, and a digest of each custom player's code."""
+"""The version of EXPERT and of each package that decides a game, and a digest of each custom player's code.
+
+One that has another EXPERT than the one before it also has EARLIER_GAMES.
+"""
 
 
 class Manifest(Strict, omit_defaults=True):
@@ -45,7 +50,7 @@ class Manifest(Strict, omit_defaults=True):
 def new_manifest(plan: Plan, software: Sequence[Software], identities: Mapping[str, Identity], home: Path) -> Manifest:
     """In the lowest version that can hold it."""
     players = {label: one for label, one in identities.items() if label not in BUILT_IN or one != Identity(label)}
-    if not players and plan.is_plain:
+    if not players and plan.is_plain and LATER_PLAYERS.isdisjoint(identities):
         return Manifest(PLAIN_RESULTS, plan, list(software))
     has_files = any(one.code for one in players.values())
     return Manifest(RESULTS_VERSION, plan, list(software), players, str(home) if has_files else "")
@@ -56,10 +61,28 @@ def software_of(identities: Mapping[str, Identity]) -> Software:
     for package in PACKAGES:
         with suppress(PackageNotFoundError):
             found[package] = version(package)
+    if any(identity.source in EXPERTS for identity in identities.values()):
+        found[EXPERT] = str(EXPERT_VERSION)
     for label, identity in identities.items():
         if identity.code:
             found[f"player {label}" if label in found else label] = identity.code
     return found
+
+
+def software_after(known: Manifest | None, games: int, software: Software) -> list[Software]:
+    """All that has been used, when a folder with so many games goes on with this."""
+    if known is None or not games:
+        return [software]
+    *earlier, last = known.software or [{}]
+    had_expert = any(one and one.source in EXPERTS for one in map(known.identity_of, known.arguments.labels))
+    if had_expert:
+        last = last | {EXPERT: last.get(EXPERT, "1")}  # The first was not written down.
+        if last[EXPERT] != software.get(EXPERT):
+            return [*earlier, last, software | {EARLIER_GAMES: str(games)}]
+    versions = {name: used for name, used in last.items() if name != EARLIER_GAMES}
+    if versions.items() <= software.items():  # A player who joins is no change to the others.
+        return [*earlier, last | software]
+    return [*earlier, last] if software in earlier else [*earlier, last, software]
 
 
 def read_manifest(path: Path) -> Manifest:

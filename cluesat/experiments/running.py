@@ -11,7 +11,7 @@ from cluesat.experiments.batches import play_all
 from cluesat.experiments.cluster import dask_pool, scheduler_address
 from cluesat.experiments.entries import Entry, by_label
 from cluesat.experiments.folder import Folder
-from cluesat.experiments.manifest import Software, new_manifest, software_of
+from cluesat.experiments.manifest import Manifest, new_manifest, software_after, software_of
 from cluesat.experiments.match import Match
 from cluesat.experiments.pace import Progress, TimeLeft, is_watched
 from cluesat.experiments.plan import Plan
@@ -53,7 +53,7 @@ def play_plan(
                 match = _match(plan, [*entries, *readers], pool, transcripts=True)
             tally = tally_of(plan, folder.records(plan))
             if known is None or tally.games < tally.schedule.total:
-                _sign(folder, plan, entries, readers, known.software if known and tally.games else [])
+                _sign(folder, plan, entries, readers, known, tally.games)
             with folder.adding() as save, _told_what_is_kept(folder, tally):
                 _play(match, entries, tally, pool, tell, save)
             return write_tables(folder, tally)
@@ -111,10 +111,10 @@ def _match(plan: Plan, entries: Sequence[Entry], pool: Pool, transcripts: bool) 
     return match if pool.place is Place.THIS_PROCESS else match.packed(with_source=pool.place is Place.CLUSTER)
 
 
-def _sign(folder: Folder, plan: Plan, entries: Sequence[Entry], readers: Sequence[Entry], used: list[Software]) -> None:
+def _sign(
+    folder: Folder, plan: Plan, entries: Sequence[Entry], readers: Sequence[Entry], known: Manifest | None, games: int
+) -> None:
     """Say who plays the games that are to come, and with what."""
     identities = {entry.label: entry.survey(folder.home).identity for entry in entries}
     software = software_of(identities | {entry.label: entry.survey(folder.home).identity for entry in readers})
-    if used and used[-1].items() <= software.items():  # A player who joins is no change to the others.
-        used = used[:-1]
-    folder.save_manifest(new_manifest(plan, used if software in used else [*used, software], identities, folder.home))
+    folder.save_manifest(new_manifest(plan, software_after(known, games, software), identities, folder.home))

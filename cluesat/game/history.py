@@ -69,4 +69,5 @@ class History:
         if self.notes and self.notes.me == player:
             return self.notes
         hand = () if player is None else self.deal.hands[self.table.index[player]]
-        return Game(self.table, player, hand, tuple(seen_by(event, player) for event in self.earlier))
+        events = tuple(seen_by(event, player) for event in self.earlier)
+        return Game(self.table, player, hand, events, board=True if self.suspects else None)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from cluesat.errors import InputError
 from cluesat.model.arguments import any_order, described, text
@@ -12,9 +12,17 @@ from cluesat.model.limits import MAX_CARDS
 from cluesat.model.words import check_names
 
 CATEGORIES = ("suspect", "weapon", "room")
+ROOM = CATEGORIES.index("room")
 
 Trio = tuple[str, str, str]
 """A suspect, a weapon and a room, in that order."""
+
+
+class Envelope(NamedTuple):
+    """Three cards, and the chance that they are the ones."""
+
+    cards: Trio
+    p: float
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from cluesat.model.words import counted, visible
 class Game:
     """A table, whose notebook this is (None for a spectator's), their hand, and the events so far.
 
+    `board` is whether it is played on a board, or None if the record does not say.
     `origins` says where each event was read, as in `friday.clue, line 9`, for messages. `warnings` are about lines
     that were read, but perhaps not as they were meant.
     """
@@ -21,6 +22,7 @@ class Game:
     hand: tuple[str, ...] = ()
     events: tuple[Event, ...] = ()
     title: str = ""
+    board: bool | None = field(default=None, kw_only=True)
     origins: tuple[str, ...] = field(default=(), compare=False, repr=False)
     warnings: tuple[str, ...] = field(default=(), compare=False, repr=False)
 

@@ -18,7 +18,7 @@ from cluesat.notation.editions import states_answering
 from cluesat.notation.json_data import Strict, convert, parse, plain_values
 from cluesat.notation.names import Names, names_of
 from cluesat.notation.set_up import new_game, new_table
-from cluesat.notation.versions import GAME_VERSION
+from cluesat.notation.versions import GAME_VERSION, version_of
 
 
 class _Place(Strict):
@@ -81,6 +81,7 @@ class _Game(Strict):
     deck: _Deck | None = None
     piles: tuple[_Pile, ...] = ()
     answering: str | None = None
+    board: bool | None = None
     me: str | None = None
     hand: tuple[str, ...] | None = None
     events: tuple[_AnyEvent, ...] = ()
@@ -137,7 +138,7 @@ def _set_up(data: _Game) -> Game:
     piles = [(pile.name, pile.cards) for pile in data.piles]
     table = new_table(players, edition, sizes if len(sizes) == len(players) else None, piles, data.answering)
     _check_sizes_agree(data.players, table)
-    return new_game(table, data.me, data.hand or (), data.title or "", starts=False)
+    return new_game(table, data.me, data.hand or (), data.title or "", starts=False, board=data.board)
 
 
 def _check_sizes_agree(players: tuple[_Place, ...], table: Table) -> None:
@@ -151,7 +152,7 @@ def _check_sizes_agree(players: tuple[_Place, ...], table: Table) -> None:
 def game_data(game: Game) -> dict[str, Any]:
     """The game as the plain values that its JSON holds."""
     table, deck = game.table, game.table.deck
-    data: dict[str, Any] = {"version": GAME_VERSION}
+    data: dict[str, Any] = {"version": version_of(game)}
     if game.title:
         data["title"] = game.title
     if deck.edition:
@@ -163,6 +164,8 @@ def game_data(game: Game) -> dict[str, Any]:
         data["piles"] = [pile._asdict() for pile in table.piles]
     if states_answering(table):
         data["answering"] = table.answering
+    if game.board is not None:
+        data["board"] = game.board
     if game.me is not None:
         data |= {"me": game.me, "hand": list(game.hand)}
     return data | {"events": [event.to_dict() for event in game.events]}

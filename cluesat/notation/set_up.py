@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from cluesat.errors import InputError
-from cluesat.model.arguments import Whole, any_order, in_order, mapping, text, whole
+from cluesat.model.arguments import Whole, any_order, flag, in_order, mapping, text, whole
 from cluesat.model.deck import Deck
 from cluesat.model.game import Game
 from cluesat.model.limits import MAX_PLAYERS, MIN_PLAYERS
@@ -87,7 +87,12 @@ def seated_at(table: Table, seat: object) -> str:
 
 
 def new_game(
-    table: Table, me: str | None, hand: Iterable[str] | None, title: str | None = "", starts: bool = True
+    table: Table,
+    me: str | None,
+    hand: Iterable[str] | None,
+    title: str | None = "",
+    starts: bool = True,
+    board: bool | None = None,
 ) -> Game:
     """A game before its first event."""
     names, field = names_of(table), "me"
@@ -97,4 +102,5 @@ def new_game(
         cards = distinct([names.cards.find(card, starts) for card in any_order(() if hand is None else hand, "hand")])
     except InputError as error:
         raise InputError(str(error), field) from None
-    return Game(table, me, cards, title="" if title is None else text(title, "title"))
+    title = "" if title is None else text(title, "title")
+    return Game(table, me, cards, title=title, board=None if board is None else flag(board, "board"))

@@ -18,12 +18,12 @@ from cluesat.notation.phrases import read_cards
 from cluesat.notation.set_up import new_game, new_table
 from cluesat.notation.titles import looks_like_a_slip
 from cluesat.notation.tokens import QUOTED, Quoted, in_quotes, split, words_of, written, written_list
-from cluesat.notation.versions import GAME_VERSION, check_version
+from cluesat.notation.versions import GAME_VERSION, check_version, version_of
 
 DECK_LINES = tuple(f"{category}s" for category in CATEGORIES)
 HEADER_LINES = Lexicon(
     "header line",
-    ("title", "version", "edition", *DECK_LINES, "players", "hands", "piles", "answering", "me", "hand"),
+    ("title", "version", "edition", *DECK_LINES, "players", "hands", "piles", "answering", "board", "me", "hand"),
 )
 MOST_TITLES_CHECKED = 100
 _HEADER = re.compile(r'([^\s:#"“]++)\s*+:(.*)', re.DOTALL)
@@ -150,7 +150,15 @@ def read_header(header: dict[str, str]) -> Game:
         hand = read_cards(words, names.cards, None if seat is None else table.sizes[seat])
     except InputError as error:
         raise InputError(str(error), "hand") from None
-    return new_game(table, me, hand, _title(header.get("title", "")))
+    board = _yes_or_no(header["board"], "board") if "board" in header else None
+    return new_game(table, me, hand, _title(header.get("title", "")), board=board)
+
+
+def _yes_or_no(text: str, field: str) -> bool:
+    word = " ".join(word for run in _runs(text, field) for word in run)
+    if word.lower() not in ("yes", "no", "true", "false"):
+        raise InputError(f'{field} is "yes" or "no", not {quoted(word)}', field)
+    return word.lower() in ("yes", "true")
 
 
 def _runs(text: str, field: str) -> list[list[str]]:
@@ -177,7 +185,7 @@ def write_text(game: Game) -> str:
     if game.title:
         plain = game.title.isprintable() and _title(game.title) == game.title
         lines.append(f"title: {game.title if plain else in_quotes(game.title)}")
-    lines.append(f"version: {GAME_VERSION}")
+    lines.append(f"version: {version_of(game)}")
     if deck.edition:
         lines.append(f"edition: {deck.edition}")
     else:
@@ -188,6 +196,8 @@ def write_text(game: Game) -> str:
         lines.append(f"piles: {', '.join(f'{written(name)} {cards}' for name, cards in table.piles)}")
     if states_answering(table):
         lines.append(f"answering: {table.answering}")
+    if game.board is not None:
+        lines.append(f"board: {'yes' if game.board else 'no'}")
     if game.me is not None:
         lines += [f"me: {written(game.me)}", f"hand: {written_list(game.hand)}"]
     return "\n".join([*lines, "", *(write_event(event, table) for event in game.events), ""])

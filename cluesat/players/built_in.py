@@ -3,7 +3,7 @@
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from cluesat.players.parameters import SAMPLES, WEIGHT, Number
+from cluesat.players.parameters import MANNERS, SAMPLES, WEIGHT, Number
 
 FIVE_LEVELS = ("basic", "counting", "clauses", "perfect", "smart")
 
@@ -53,6 +53,16 @@ BUILT_IN = MappingProxyType(
             "cluesat.players.standard:MostCrosses", "Asks about the cards nearest to being settled", _ANY_LEVEL
         ),
         "smart-exact": _smart("SmartExact", "As smart, on exactly uniform deals"),
+        "person": BuiltIn(
+            "cluesat.players.person:Person",
+            "Plays as people do, with gaps in its notes, habits and guesses",
+            _ANY_LEVEL,
+            level="clauses",
+            numbers=MANNERS,
+        ),
     }
 )
+EXPERTS = ("expert", "expert-safe")
+EXPERT_VERSION = 2
+"""It goes up whenever a seed gives them other games."""
 NAME_OF_SOURCE = MappingProxyType({player.source: name for name, player in BUILT_IN.items()})

@@ -9,7 +9,7 @@ from cluesat.model.words import listed
 from cluesat.notation.literals import Cell
 from cluesat.players.built_in import BUILT_IN
 from cluesat.players.built_in_spec import BuiltInSpec
-from cluesat.players.parameters import SAMPLES, WEIGHT
+from cluesat.players.parameters import MANNERS, SAMPLES, WEIGHT
 
 
 @dataclass(frozen=True)
@@ -56,9 +56,10 @@ def _player(name: str) -> PlayerEntry:
 
 def _parameters() -> list[ParameterEntry]:
     encodings = f"{listed(ENCODINGS, 'or')}. Only {listed(WITH_NATIVE)} have native; the others start from seqcounter"
+    numbers = SAMPLES, WEIGHT, *MANNERS
     return [
-        *(ParameterEntry(one.name, one.default, f"{one.meaning}, {one.bounds}") for one in (SAMPLES, WEIGHT)),
-        ParameterEntry("level", str(Level.PERFECT), "The notebook that it asks from"),
+        *(ParameterEntry(one.name, one.default, f"{one.meaning}, {one.bounds}") for one in numbers),
+        ParameterEntry("level", str(Level.PERFECT), "The notebook that it asks from. A person's is clauses"),
         ParameterEntry("with", NO_RULES, "Rules to put in, joined by +"),
         ParameterEntry("without", NO_RULES, "Rules to take out, joined by +"),
         ParameterEntry("solver", USUAL_SAT.solver, f"For the rule search: {listed(installed_solvers(), 'or')}"),

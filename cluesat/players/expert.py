@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from cluesat.counting.count import deals_to_draw
+from cluesat.counting.count import Counter
 from cluesat.players.player import Levelled
 from cluesat.players.seat import Seat
 from cluesat.players.smart import scored_worth
 from cluesat.strategy.opponents import race
-from cluesat.strategy.opponents.beliefs import DEALS, Beliefs
+from cluesat.strategy.opponents.beliefs import Beliefs
 from cluesat.strategy.scores import all_suggestions, outcomes
 
 
@@ -17,19 +17,19 @@ class Expert(Levelled):
     guessing = True
     _believed: tuple[object, Beliefs] | None = None
 
-    def beliefs(self, seat: Seat, count: int = DEALS) -> Beliefs:
+    def beliefs(self, seat: Seat) -> Beliefs:
         """Kept until the next event."""
-        key = seat.notebook, seat.notebook.turn, count
+        key = seat.notebook, seat.notebook.turn
         if self._believed is None or self._believed[0] != key:
-            layers = deals_to_draw(seat.notebook.view)
-            self._believed = key, Beliefs(seat.notebook, layers, seat.random, bool(seat.tokens), count)
+            view = seat.notebook.view
+            counter = Counter(rough=True)
+            fitting = counter.deals(view)
+            odds, _ = counter.envelopes(view, fitting)
+            self._believed = key, Beliefs(seat.notebook, fitting, odds, bool(seat.tokens), seat.random)
         return self._believed[1]
 
     def ask(self, seat: Seat) -> Sequence[str]:
         return race.best_question(self.beliefs(seat), seat.room, self.guessing)
-
-    def show(self, seat: Seat, asker: str, cards: Sequence[str]) -> str:
-        return min(cards, key=race.cards_to_show(self.beliefs(seat, race.FEW_DEALS))[asker].index)
 
     def accuse(self, seat: Seat) -> Sequence[str] | None:
         if seat.notebook.solution or not (self.guessing and seat.ending):

@@ -44,3 +44,24 @@ WEIGHT = Number(
     1.0,
     "What a deal's weight is multiplied by each time that an opponent named a card of theirs in it",
 )
+
+
+def _chance(name: str, default: float, meaning: str) -> Number[float]:
+    return Number(name, default, 0.0, 1.0, meaning)
+
+
+MANNERS = (
+    _chance("notes", 0.7, "The share of the others' turns that it writes down"),
+    _chance("own", 0.3, "The chance that it puts a card of its own into a question"),
+    _chance("pairs", 0.25, "The chance that it then puts in a second, to test one card alone"),
+    _chance("loyal", 0.4, "The chance that such a card is the one of its own that it last named"),
+    _chance("repeat", 0.3, "The chance that it names again a card of its last question that is still open"),
+    _chance("echo", 0.1, "The chance that it takes up an open card of the question just before"),
+    _chance("careless", 0.05, "The chance that it names any card at all"),
+    _chance("focus", 0.3, "The chance that it names the open card with the most crosses, and not any open one"),
+    _chance("stay", 0.3, "The chance that it stays in its last room or goes back there, whoever holds it"),
+    _chance("reshow", 0.8, "The chance that it shows a card that the asker has seen, if it can"),
+    _chance("hide", 0.5, "The chance that it keeps a room back, if it can show another card"),
+    _chance("sure", 0.9, "It guesses once the cards that it has left open give it this chance. With 1 it never does"),
+)
+"""How a `person` plays."""

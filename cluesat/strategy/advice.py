@@ -1,10 +1,10 @@
 """Advice as plain values, which a screen can draw without the code that works them out."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from cluesat.model.board import Spot
-from cluesat.model.deck import Trio
+from cluesat.model.deck import Envelope, Trio
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,9 @@ class Belief:
     threats: dict[str, float]
     """The chance that each opponent who is still playing could win on their next turn."""
     show: dict[str, list[str]]
-    """For each opponent, your cards, from the one that gives least away."""
+    """For each opponent, your cards, with those that they have seen first."""
+    envelopes: tuple[Envelope, ...] = field(default=(), repr=False)
+    """Every one that is still possible, likeliest first."""
 
 
 @dataclass(frozen=True)
@@ -63,10 +65,15 @@ class Advice:
     """Where to go, if you said where you stand. The questions are then for its room."""
     belief: Belief | None = None
     """EXPERT's judgement, which reads the opponents. All else here takes every fitting deal as equally likely."""
+    has_asked: bool = False
+    """Whether the last event is your own question, so that all that is left of your turn is whether to accuse."""
 
     def to_dict(self) -> dict[str, Any]:
         """What `cluesat suggest --json` prints."""
-        return asdict(self)
+        data = asdict(self)
+        if self.belief:
+            data["belief"]["envelopes"] = [envelope._asdict() for envelope in self.belief.envelopes]
+        return data
 
     def _repr_html_(self) -> str:
         from cluesat.display.html.hooks import shown

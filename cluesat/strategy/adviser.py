@@ -12,6 +12,7 @@ from cluesat.deduction.notebook import Notebook, perfected
 from cluesat.errors import InputError
 from cluesat.model.arguments import Whole, any_order, flag, name_list, seed_text, whole
 from cluesat.model.board import Standing
+from cluesat.model.events import Suggestion
 from cluesat.model.play import players_out
 from cluesat.model.stream import Stream
 from cluesat.notation.board import board_for, read_standing
@@ -91,8 +92,9 @@ def advise(
         suggestions, _ = few.best(suggestions, top + SPARE_QUESTIONS)
     many = many.thinned(MOST_TRIALS // len(suggestions), random)
     questions = many.questions(suggestions, top)
-    belief = judge(odds, room, random) if judging and not out else None
-    return Advice(odds.bits, questions, None, many.complete, move, belief)
+    belief = judge(odds, room, seed_text(seed)) if judging and not out else None
+    has_asked = any(isinstance(event, Suggestion) and event.by == notebook.me for event in notebook.events[-1:])
+    return Advice(odds.bits, questions, None, many.complete, move, belief, has_asked)
 
 
 class _Trial:

@@ -40,7 +40,7 @@ class Companion:
         commands = [
             Command("why CARD PLACE", "the reason for a mark; the place is the envelope unless given", self._why),
             Command("room NAME", "advise only questions in this room; room alone lifts that", self._choose_room),
-            Command("hint", "the five best questions, and EXPERT's beliefs", self._hint),
+            Command("hint", "the advice, with the figures behind it", self._hint),
             Command("at SPOT [ROLL]", "where to go; add summoned, or blocked and other tokens' squares", self._at),
             Command("odds", "the chance of every cell", self._odds),
             Command("notes", "the notebook, with its open clues", self._sheet),

@@ -17,7 +17,7 @@ from cluesat.notation.editions import find_edition
 from cluesat.notation.json_data import Strict, convert, parse
 from cluesat.notation.names import card_among
 from cluesat.notation.specs import read_spec, spec_list
-from cluesat.notation.versions import PLAIN_PRACTICE, PRACTICE_VERSION
+from cluesat.notation.versions import LATER_PLAYERS, PLAIN_PRACTICE, PRACTICE_VERSION
 from cluesat.players.built_in import BUILT_IN
 from cluesat.players.roster import find_player
 
@@ -88,8 +88,9 @@ class _Saved(Strict):
 
 
 def write_practice(set_up: SetUp, actions: Sequence[str]) -> str:
-    has_parameters = any(read_spec(spec).parameters for spec in (set_up.level, *set_up.against))
-    version = PRACTICE_VERSION if has_parameters else PLAIN_PRACTICE
+    specs = map(read_spec, (set_up.level, *set_up.against))
+    uses_more = any(spec.parameters or spec.name in LATER_PLAYERS for spec in specs)
+    version = PRACTICE_VERSION if uses_more else PLAIN_PRACTICE
     return json.dumps(msgspec.to_builtins(_Saved(version, set_up, list(actions))), indent=1) + "\n"
 
 

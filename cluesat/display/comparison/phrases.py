@@ -1,6 +1,9 @@
 """How a figure, an interval and an experiment's setting are put into words."""
 
+from itertools import pairwise
+
 from cluesat.experiments.intervals import Interval
+from cluesat.experiments.manifest import EARLIER_GAMES, EXPERT
 from cluesat.experiments.plan import Plan
 from cluesat.experiments.results import Results
 from cluesat.model.words import listed
@@ -41,5 +44,13 @@ def sized(title: str, plan: Plan, players: int) -> str:
 
 
 def software_remarks(results: Results) -> list[str]:
-    changed = len(results.software) > 1
-    return ["The run was resumed after its players or packages had changed: see manifest.json."] if changed else []
+    if len(results.software) < 2:
+        return []
+    remarks = ["The run was resumed after its players or packages had changed: see manifest.json."]
+    for before, after in pairwise(results.software):
+        if EARLIER_GAMES in after:
+            versions = f"from version {before.get(EXPERT)} to {after.get(EXPERT)}"
+            remarks.append(
+                f"EXPERT changed {versions} after line {after[EARLIER_GAMES]} of games.jsonl, so these figures mix the two."
+            )
+    return remarks

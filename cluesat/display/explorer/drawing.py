@@ -6,11 +6,12 @@ from cluesat.apps.explorer.position import CellReason, Course, Outlook, Timeline
 from cluesat.apps.query import Finding
 from cluesat.apps.replies import Refusal
 from cluesat.deduction.levels import Level
+from cluesat.display.advising import advice_tables
 from cluesat.display.html.markup import joined, tag
 from cluesat.display.html.sheet import Drawn, draw_chance, draw_mark, draw_open, legend, sheet_html
 from cluesat.display.html.tables import figures_html
 from cluesat.display.html.why import explanation_html
-from cluesat.display.tables import advice_tables, envelopes_table
+from cluesat.display.tables import envelopes_table
 from cluesat.display.wording import envelope_sentence, finding_sentences, odds_heading, whose_notebook
 from cluesat.model.words import visible
 
@@ -72,8 +73,7 @@ def drawn_outlook(outlook: Outlook) -> Data:
     if isinstance(odds, Refusal):
         return {"html": tag("p", odds.message), "chances": []}
     envelopes = envelopes_table(odds)
-    tables = [envelopes._replace(note=f"{odds_heading(odds)}. {envelopes.note}".strip())]
-    if outlook.advice:
-        tables += advice_tables(outlook.advice)
+    tables = advice_tables(outlook.advice) if outlook.advice else []
+    tables.append(envelopes._replace(note=f"{odds_heading(odds)}. {envelopes.note}".strip()))
     chances = ["" if chance is None else draw_chance(chance) for chance in outlook.chances]
     return {"html": joined(map(figures_html, tables)), "chances": chances}

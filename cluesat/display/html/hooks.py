@@ -26,10 +26,11 @@ def _content(value: object) -> Content:
 
     from cluesat.apps.puzzles.puzzle import Puzzle, Puzzles
     from cluesat.counting.odds import Odds
+    from cluesat.display.advising import advice_tables
     from cluesat.display.comparison.contents import all_tables
     from cluesat.display.html.odds import odds_html
     from cluesat.display.html.puzzles import puzzle_html
-    from cluesat.display.tables import advice_tables, story_tables
+    from cluesat.display.tables import story_tables
     from cluesat.experiments.results import Results
     from cluesat.experiments.simulation import Simulation
     from cluesat.strategy.advice import Advice

@@ -28,6 +28,7 @@ _PLAYERS_COLOURS = {
     "smart-exact": "#8c6d1f",
     "expert": "#5e3c99",
     "expert-safe": "#a58fd6",
+    "person": "#a0403c",
 }
 
 

@@ -4,7 +4,8 @@ from cluesat.apps.practice.hints import CardToShow
 from cluesat.apps.practice.review import Review
 from cluesat.apps.practice.screen import Screen, Told
 from cluesat.deduction.explain.outline import outline_of
-from cluesat.display.tables import Figures, Rows, advice_tables, belief_table, deal_table, paragraph
+from cluesat.display.advising import advice_tables, ending_tables
+from cluesat.display.tables import Figures, Rows, deal_table, paragraph
 from cluesat.display.wording import envelope_sentence, walk_sentence
 from cluesat.game.history import Walk
 from cluesat.model.words import listed
@@ -45,8 +46,10 @@ def log_line(entry: Walk | Told) -> tuple[str, str]:
 
 def hint_tables(hint: Advice | Belief | CardToShow) -> list[Figures]:
     if isinstance(hint, CardToShow):
-        return [paragraph(f"Show {hint.card}.", "EXPERT believes that it gives the least away.")]
-    return [belief_table(hint, asking=False)] if isinstance(hint, Belief) else advice_tables(hint)
+        return [
+            paragraph(f"Show {hint.card}.", "They have seen it before." if hint.is_known else "Any of them would do.")
+        ]
+    return ending_tables(hint) if isinstance(hint, Belief) else advice_tables(hint)
 
 
 def review_tables(review: Review) -> list[Figures]:

@@ -3,31 +3,20 @@
 from rich.text import Text
 
 from cluesat.apps.companion.screen import Overview
+from cluesat.display.advising import recommendation
 from cluesat.display.terminal.look import Look, lines, plain
 from cluesat.display.terminal.notebook import legend, mark_cells
 from cluesat.display.terminal.odds import chance_cell
 from cluesat.display.terminal.sheet import sheet_lines
-from cluesat.display.wording import belief_sentences, likely_answers, percent
+from cluesat.display.wording import percent
 from cluesat.model.table import ENVELOPE
 from cluesat.model.words import counted
-from cluesat.strategy.advice import Belief
 
 LABEL_WIDTH = 8
 
 
 def labelled(label: str, text: str, style: str = "") -> Text:
     return Text.assemble((f"{label} ".ljust(LABEL_WIDTH), "bold"), plain(text, style))
-
-
-def _beliefs(belief: Belief) -> list[Text]:
-    nearest = sorted(belief.threats, key=belief.threats.__getitem__)[-1:]
-    rival = "".join(f" {name} could win next turn: {percent(belief.threats[name])}." for name in nearest)
-    figures, verdict = belief_sentences(belief)
-    return [
-        labelled("Belief", figures, "italic"),
-        labelled("", verdict + rival, "bold yellow" if belief.accuse else "italic"),
-        labelled("", f"EXPERT would ask {', '.join(belief.ask)}.", "italic"),
-    ]
 
 
 def companion_screen(overview: Overview, look: Look) -> Text:
@@ -43,15 +32,14 @@ def companion_screen(overview: Overview, look: Look) -> Text:
     found = [Text(), *sheet_lines(sheet, cell, look), *legend(sheet, look), Text()]
     if sheet.verdict.solution:
         found.append(labelled("Accuse", f"{', '.join(sheet.verdict.solution)}. It is proved.", "bold green"))
+    elif overview.advice:
+        what, why, is_accusation = recommendation(overview.advice)
+        found.append(labelled("Advice", what, "bold yellow" if is_accusation else "bold"))
+        found += [labelled("", why, "italic")] if why else []
     else:
         cards, chance = odds.likeliest[0]
         others = f"of {counted(odds.envelopes, 'envelope')}{'' if odds.exact else ', estimated'}"
         found.append(labelled("Likely", f"{', '.join(cards)}: {percent(chance, 1)}, the best {others}"))
-    if overview.advice and overview.advice.suggestions:
-        best = overview.advice.suggestions[0]
-        found.append(labelled("Ask", f"{', '.join(best.cards)} ({likely_answers(best, 2)})"))
-    if overview.advice and overview.advice.belief:
-        found += _beliefs(overview.advice.belief)
     if overview.shown:
         told = (f"{', '.join(cards)} to {asker}" for asker, cards in overview.shown.items())
         found.append(labelled("Shown", "; ".join(told)))

@@ -1,138 +1,95 @@
 """Fitting deals, each weighted by how well it explains what the opponents did."""
 
 import copy
+from collections.abc import Mapping
 from random import Random
 
 import numpy as np
 
-from cluesat.counting.deals import Deals, envelope_cards, envelope_numbers
+from cluesat.counting.deals import Floats, Indices, envelope_sets
 from cluesat.counting.fitting import Fitting
 from cluesat.deduction.notebook import Notebook
-from cluesat.model.deck import Trio
-from cluesat.model.events import Suggestion
+from cluesat.model.deck import Envelope
 from cluesat.model.play import players_out
-from cluesat.strategy.opponents.habits import Figures, card_classes, habits, logistic, nearness
-from cluesat.strategy.opponents.minds import Masks, Minds, solved
-from cluesat.strategy.scores import times_named, trio_named
+from cluesat.strategy.opponents.envelopes import envelope_chances, possible_from
+from cluesat.strategy.opponents.fitted import Caution, fitted
+from cluesat.strategy.opponents.minds import Minds
+from cluesat.strategy.opponents.reading import log_chance_of_cards_shown, read_opponents
+from cluesat.strategy.opponents.sample import sample_of
+from cluesat.strategy.opponents.styles import Traits
+from cluesat.strategy.scores import times_named
 
 DEALS = 2000
-TILT = 0.2
-"""Deals in which an opponent named their own card seldom matter, so they are drawn less and then count for more."""
-SLIP = 0.01
-"""Anyone may name any card. This keeps every deal's weight above 0, whatever the opponents do."""
-STYLES = np.array([[0.45], [0.2], [0.15], [0.1], [0.05], [0.05]])
-"""The chance of each style before any evidence. To take a good player for a poor one costs more than the reverse."""
-ALIKE = 0.5
-"""The chance, before any evidence, that all opponents have one style."""
-MOST_READ = 60
-"""Only the newest events are read for habits. The older still tell what each opponent knows."""
+LEAST_LOG_WEIGHT = -50
+"""Beside 0 for the likeliest deal."""
 
 
 class Beliefs:
-    """Nobody's style is given: it is inferred, in each deal, along with the deal's weight."""
+    """One seat's, after its last event. `odds` has the share of the fitting deals of each possible envelope."""
 
-    def __init__(self, notebook: Notebook, fitting: Fitting, random: Random, board: bool, count: int = DEALS) -> None:
-        deals, bias = _proposed(notebook, fitting, count, random)
-        self.layout, self.me, self.deals = fitting.layout, notebook.me or "", deals
+    def __init__(
+        self, notebook: Notebook, fitting: Fitting, odds: Mapping[int, float], board: bool | None, random: Random
+    ) -> None:
+        events = notebook.events
+        table = fitting.layout.table
         self.notebook = notebook
-        self.habits, table, events = habits(board), self.layout.table, notebook.events
-        out = players_out(events)
+        self.layout = fitting.layout
+        self.me = notebook.me or ""
         self.opponents = table.after(self.me)
+        out = players_out(events)
         self.playing = np.array([name not in out for name in self.opponents])
+
+        is_named = times_named(table, self.me, events).T > 0
+        self._sample = sample_of(fitting, is_named, DEALS, random)
+        self.deals = self._sample.deals
+        self._possible = possible_from(odds)
+        self._envelopes = np.searchsorted(self._possible.cards, envelope_sets(self.deals, self.layout))
+
         self._generator = np.random.default_rng(random.getrandbits(64))
-        self.minds = Minds(self.layout, deals, [table.index[name] for name in self.opponents], self._generator)
-        evidence = np.zeros((len(self.opponents), len(self.habits.asking), len(deals)), np.float32)
-        for number, event in enumerate(events, 1):
-            if not isinstance(event, Suggestion):
-                continue
-            if event.by == self.me or number <= len(events) - MOST_READ:
-                self.minds.hear(event)
-                continue
-            mind = self.opponents.index(event.by)
-            self.minds.think(self.minds.doubts[mind])
-            evidence[mind] += self._asking(mind, event.cards, 2 if board else 3)
-            self.minds.hear(event)
-            evidence[mind] += 0 if event.by in out else self._dawdling(mind)
-        self.minds.think(self.minds.doubts)
-        self.weights, self.styles = _weigh(evidence.astype(float), self._choosing() - bias)
+        seats = [table.index[name] for name in self.opponents]
+        self.minds = Minds(self.layout, self.deals, seats, self._generator)
+        self.traits = read_opponents(events, self.minds, board, fitted())
+        self._log_chance_of_shows = log_chance_of_cards_shown(events, self.me, self.minds)
+        self.weigh(fitted().record.caution)
 
-    def _asking(self, mind: int, cards: Trio, chosen: int) -> Figures:
-        """The log chance of a question, for each style and deal. On the board its room was not freely chosen."""
-        deck, classes = self.layout.table.deck, card_classes(self.minds, mind)[:, :chosen]
-        classes = classes.swapaxes(0, 1)  # A product for each category is too small to wake numpy's threads.
-        named = self.habits.asking @ (classes & self.minds.kind(deck.mask(cards)) != 0).astype(np.float32)
-        chance = named / (self.habits.asking @ np.bitwise_count(classes).astype(np.float32))
-        slips = np.array([[[SLIP / len(category)]] for category in deck.categories[:chosen]], np.float32)
-        found: Figures = np.log(((1 - SLIP) * chance + slips).prod(axis=0))
-        return found
+    def weigh(self, caution: Caution) -> None:
+        """Set the `chances` of the envelopes, none of which is 0, and the `weights` of the deals to agree with them."""
+        logs = caution.power * self.traits.log_chance + self._log_chance_of_shows
+        weights = self._sample.shares * np.exp(np.maximum(logs - logs.max(), LEAST_LOG_WEIGHT))
+        weights /= weights.sum()
+        read = envelope_chances(self._possible, self._sample, self._envelopes, weights)
+        self.chances: Floats = (1 - caution.exact_share) * read + caution.exact_share * self._possible.odds
 
-    def _dawdling(self, mind: int) -> Figures:
-        """The log chance of not accusing after the answer."""
-        found: Figures = solved(self.minds.think(self.minds.doubts[mind])) * np.log(self.habits.dawdling)[:, None]
-        return found
+        in_sample = np.bincount(self._envelopes, weights, len(self.chances))
+        weights *= self.chances[self._envelopes] / in_sample[self._envelopes]
+        self.weights: Floats = weights / weights.sum()
 
-    def _choosing(self) -> Figures:
-        """The log chance of the cards that were shown to this seat: a holder of two might have shown the other."""
-        table, found, seen = self.layout.table, np.zeros(len(self.deals)), set()
-        for event in self.notebook.events:
-            if isinstance(event, Suggestion) and event.by == self.me:
-                for answer in event.answers:
-                    if answer.card and answer.card not in seen:
-                        seen.add(answer.card)
-                        cards = self.minds.kind(table.deck.mask(event.cards))
-                        found -= np.log(
-                            np.bitwise_count(self.minds.held[table.index[answer.player]] & cards), dtype=float
-                        )
-        return found
+    def envelopes(self, most: int | None = None) -> list[Envelope]:
+        """Likeliest first."""
+        order = np.argsort(-self.chances, kind="stable")[:most]
+        pairs = zip(self._possible.cards[order].tolist(), self.chances[order].clip(max=1).tolist(), strict=True)
+        return [Envelope(self.notebook.deck.trio(cards), chance) for cards, chance in pairs]
+
+    @property
+    def bits(self) -> float:
+        """The entropy of the envelope."""
+        return max(0.0, float(-self.chances @ np.log2(self.chances)))
 
     def thinned(self, most: int) -> "Beliefs":
         """About the same beliefs, on at most so many of the deals."""
         if len(self.deals) <= most:
             return self
-        kept = np.minimum(1, self.weights * most)
+        chance_kept = np.minimum(1, self.weights * most)
         for _ in range(3):  # What is capped at 1 leaves room for more of the rest.
-            kept = np.minimum(1, kept * most / kept.sum())
-        chosen = np.flatnonzero(np.diff(np.floor(kept.cumsum() + self._generator.random()), prepend=0))
-        twin, weights = copy.copy(self), self.weights[chosen] / kept[chosen]
-        twin.deals, twin.minds, twin.styles = self.deals[chosen], self.minds.only(chosen), self.styles[..., chosen]
+            chance_kept = np.minimum(1, chance_kept * most / chance_kept.sum())
+        kept_so_far = np.floor(chance_kept.cumsum() + self._generator.random())
+        kept = np.flatnonzero(np.diff(kept_so_far, prepend=0))
+        return self._only(kept, self.weights[kept] / chance_kept[kept])
+
+    def _only(self, kept: Indices, weights: Floats) -> "Beliefs":
+        twin = copy.copy(self)
+        twin.deals = self.deals[kept]
+        twin.minds = self.minds.only(kept)
+        twin.traits = Traits(*(figures.take(kept, axis=-1) for figures in self.traits))
         twin.weights = weights / weights.sum()
         return twin
-
-    def likeliest(self) -> tuple[Trio, float, float]:
-        """The envelope, its chance, and the bits of doubt."""
-        numbers = envelope_numbers(self.deals, self.layout)
-        shares = np.bincount(numbers, self.weights)
-        cards = envelope_cards(self.deals[numbers == shares.argmax()][:1], self.layout)[0].tolist()
-        bits = float(-shares @ np.log2(np.maximum(shares, 1e-300)))
-        return trio_named(cards, self.layout.table.deck), min(1.0, float(shares.max())), bits
-
-    def threats(self, doubts: Masks | None = None) -> Figures:
-        """Each opponent's chance, in each deal, of winning on their next turn; and failing that, on the one after."""
-        gaps = (self.playing.cumsum() - 1).astype(np.float32)[:, None]
-        signs = nearness(self.minds, self.minds.doubts if doubts is None else doubts, gaps)
-        chances = logistic(self.habits.finishing @ np.moveaxis(signs, 0, -2)[..., None, :, :])
-        found: Figures = np.einsum("...ohsd,osd->h...od", chances, self.styles) * self.playing[:, None]
-        return found
-
-
-def _proposed(notebook: Notebook, fitting: Fitting, count: int, random: Random) -> tuple[Deals, Figures]:
-    """Deals to weigh, and the log of how much each was favoured. If few fit, each stands for several shows."""
-    if fitting.exact and fitting.count <= count:
-        deals = np.tile(fitting.sample(count, random), (min(8, count // fitting.count), 1))
-        return deals, np.zeros(len(deals))
-    tilt = np.where(times_named(fitting.layout.table, notebook.me, notebook.events).T > 0, TILT, 1)
-    deals = fitting.tilted(tilt).draw(count, random)
-    return deals, np.log(tilt)[np.arange(deals.shape[1]), deals].sum(axis=1)
-
-
-def _weigh(evidence: Figures, common: Figures) -> tuple[Figures, Figures]:
-    """The deals' weights and the styles' chances, from the log chance of each opponent's play in each."""
-    top = evidence.max(axis=1, keepdims=True)
-    likely = np.exp(evidence - top)
-    own = STYLES * likely
-    apart, alike = own.sum(axis=1, keepdims=True), ALIKE * STYLES * likely.prod(axis=0)
-    mixed = (1 - ALIKE) * apart.prod(axis=0)
-    total = (mixed + alike.sum(axis=0))[0]
-    logs = np.log(total) + top.sum(axis=(0, 1)) + common
-    weights = np.exp(np.maximum(logs - logs.max(), -50))
-    return weights / weights.sum(), ((mixed * own / apart + alike) / total).astype(np.float32)

@@ -1,24 +1,35 @@
 """EXPERT's judgement of a position, for people."""
 
-from collections.abc import Sequence
-from random import Random
-
 from cluesat.counting.odds import Odds
+from cluesat.model.events import cards_shown
+from cluesat.model.stream import Stream
 from cluesat.strategy.advice import Belief
+from cluesat.strategy.opponents import race
 from cluesat.strategy.opponents.beliefs import Beliefs
-from cluesat.strategy.opponents.race import best_question, cards_to_show, stakes
 
 
-def judge(odds: Odds, room: str | None, random: Random) -> Belief:
-    """With a room, the game is taken to be on the board."""
+def beliefs_in(odds: Odds, seed: str = "1") -> Beliefs:
+    """They rest on the game and the seed, and on nothing else that was asked for."""
     notebook = odds.notebook
-    beliefs = Beliefs(notebook, odds.fitting, random, board=room is not None)
-    now, threats = stakes(beliefs), (beliefs.threats()[0] @ beliefs.weights).clip(0, 1).tolist()
-    playing = {name: p for name, p, on in zip(beliefs.opponents, threats, beliefs.playing, strict=True) if on}
-    ask = best_question(beliefs, room, guessing=True)
-    return Belief(now.envelope, now.chance, now.waiting, now.accuse, ask, playing, cards_to_show(beliefs))
+    shares = {notebook.deck.mask(cards): share for cards, share in odds.envelopes}
+    return Beliefs(notebook, odds.fitting, shares, notebook.game.board, Stream(f"{seed}/beliefs"))
 
 
-def card_to_show(odds: Odds, asker: str, cards: Sequence[str]) -> str:
-    beliefs = Beliefs(odds.notebook, odds.fitting, Random(1), board=True)
-    return min(cards, key=cards_to_show(beliefs)[asker].index)
+def judge(odds: Odds, room: str | None, seed: str) -> Belief:
+    """Only the question depends on the room."""
+    notebook = odds.notebook
+    beliefs = beliefs_in(odds, seed)
+    stakes = race.stakes(beliefs)
+    threats = (race.threats(beliefs).next_turn @ beliefs.weights).clip(0, 1).tolist()
+    rivals = zip(beliefs.opponents, threats, beliefs.playing, strict=True)
+    shown = cards_shown(notebook.events, notebook.me, notebook.hand)
+    return Belief(
+        envelope=stakes.envelope,
+        chance=float(stakes.position.chance),
+        waiting=stakes.waiting,
+        accuse=stakes.accuse,
+        ask=race.best_question(beliefs, room, guessing=True),
+        threats={name: threat for name, threat, is_playing in rivals if is_playing},
+        show={name: list(dict.fromkeys([*shown.get(name, ()), *notebook.hand])) for name in beliefs.opponents},
+        envelopes=tuple(beliefs.envelopes()),
+    )

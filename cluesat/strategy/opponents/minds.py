@@ -4,28 +4,43 @@ A holder is a hand, a pile or one slot of the envelope. As the deal is given, an
 cards that they still wrongly allow each holder, and every rule of inference is a few operations on those sets.
 """
 
+import copy
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cluesat.counting.deals import Deals
+from cluesat.counting.deals import Deals, Indices
+from cluesat.deduction.facts import Facts, event_facts
 from cluesat.deduction.layout import Layout
-from cluesat.model.events import Suggestion
+from cluesat.model.events import Event, Suggestion, seen_by
 
 Masks = NDArray[Any]
 """Sets of cards. The last axis is the deal."""
+Truths = NDArray[np.bool_]
 
-MOST_CLUES = 40
+SLOTS = slice(-3, None)
+"""The holders that make up the envelope."""
+HANDS = slice(None, -3)
+"""The others."""
+MOST_REMEMBERED = 40
+"""Of clues, and of wrong accusations."""
 
 
-class Heard(NamedTuple):
-    """A card shown out of sight: by whom, to which cards, and in each deal the card if it can be only one."""
+class Clue(NamedTuple):
+    """A place holds one of some cards."""
 
-    holder: int
+    holders: slice
     cards: Any
-    single: Masks
+    only_card: Masks
+    """In the deals where the place holds just one of them."""
+
+
+class WrongGuess(NamedTuple):
+    cards: Any
+    only_mistake: Masks
+    """In the deals where just one of the three is wrong."""
 
 
 def union(masks: Masks) -> Masks:
@@ -34,76 +49,124 @@ def union(masks: Masks) -> Masks:
     return found
 
 
+def only_where(condition: Truths, cards: Any) -> Masks:
+    """The cards, or else none. `np.where` would take four times as long."""
+    found: Masks = cards & -condition.astype(cards.dtype)
+    return found
+
+
+def _if_single(cards: Masks) -> Masks:
+    return only_where(np.bitwise_count(cards) == 1, cards)
+
+
 class Minds:
     """`doubts[mind, holder, deal]` is the cards that the holder lacks, but may hold for all that the opponent knows."""
 
     def __init__(self, layout: Layout, deals: Deals, seats: Sequence[int], generator: np.random.Generator) -> None:
-        self.layout, self.seats, self._generator = layout, list(seats), generator
-        kind: Any = np.uint32 if layout.width <= 32 else np.uint64
-        self.kind = kind
-        bits = kind(1) << np.arange(layout.width, dtype=kind)
-        places = [(deals == place) @ bits for place in range(len(layout.shifts))]
-        self.categories = np.array([[slot.cells >> slot.shift] for slot in layout.slots], kind)
-        self.held: Masks = np.concatenate([places[:-1], places[-1] & self.categories])
-        allowed = np.concatenate([np.full((len(places) - 1, 1), layout.cards, kind), self.categories])
-        self.doubts: Masks = (allowed & ~self.held) & ~self.held[self.seats, None]
-        self.doubts[range(len(seats)), self.seats] = 0
-        self.clues: list[Heard] = []
-        self._shown: dict[tuple[int, int], Masks] = {}
+        self.layout = layout
+        self.seats = list(seats)
+        self.mask: Any = np.uint32 if layout.width <= 32 else np.uint64
+        """Makes a set of cards from a Python integer."""
+        self._generator = generator
 
-    def only(self, deals: Any) -> "Minds":
+        bits = np.array([1 << card for card in range(layout.width)], self.mask)
+        *hands, envelope = [(deals == place) @ bits for place in range(len(layout.shifts))]
+        self.categories = np.array([[slot.cells >> slot.shift] for slot in layout.slots], self.mask)
+        self.held: Masks = np.concatenate([hands, envelope & self.categories])
+
+        any_card = np.full((len(hands), 1), layout.cards, self.mask)
+        lacked = np.concatenate([any_card, self.categories]) & ~self.held
+        self.doubts: Masks = lacked & ~self.held[self.seats, None]
+        self.doubts[range(len(seats)), self.seats] = 0
+        self.seen: Masks = np.zeros((len(seats), len(deals)), self.mask)
+        """The cards that each has been shown."""
+        self._clues: list[Clue] = []
+        self._wrong_guesses: list[WrongGuess] = []
+
+    def only(self, deals: Indices) -> "Minds":
         """The same minds in some of the deals."""
-        twin = object.__new__(Minds)
-        twin.layout, twin.seats, twin.kind, twin.categories = self.layout, self.seats, self.kind, self.categories
-        twin.held, twin.doubts = self.held[:, deals], np.ascontiguousarray(self.doubts[..., deals])
-        twin.clues = [clue._replace(single=clue.single[deals]) for clue in self.clues]
+        twin = copy.copy(self)
+        twin.held = self.held.take(deals, axis=-1)
+        twin.doubts = self.doubts.take(deals, axis=-1)
+        twin.seen = self.seen.take(deals, axis=-1)
+        twin._clues = [clue._replace(only_card=clue.only_card[deals]) for clue in self._clues]
+        twin._wrong_guesses = [one._replace(only_mistake=one.only_mistake[deals]) for one in self._wrong_guesses]
         return twin
 
-    def hear(self, event: Suggestion) -> None:
-        """Everyone hears who passes and who shows. The asker sees the card, which is drawn if it is not known."""
-        table = self.layout.table
-        cards, asker = self.kind(table.deck.mask(event.cards)), table.index[event.by]
-        for answer in event.answers:
-            holder = table.index[answer.player]
-            if not answer.shows:
-                self.doubts[:, holder] &= ~cards
-                continue
-            self.clues = [*self.clues[1 - MOST_CLUES :], self.clue(holder, cards)]
-            if asker in self.seats:
-                before = self._shown.get((asker, holder), self.kind(0))
-                card = self.kind(table.deck.mask([answer.card])) if answer.card else self._draw(holder, cards, before)
-                self._shown[asker, holder] = before | card
-                self.doubts[self.seats.index(asker)] &= ~card
+    def hear(self, event: Event) -> None:
+        """Everyone learns what an onlooker does. The asker also sees each card that is shown."""
+        public = event_facts(seen_by(event, None), 0, self.layout)
+        self._learn(public)
+        if isinstance(event, Suggestion) and (asker := self.layout.table.index[event.by]) in self.seats:
+            known_cards = self.layout.cards_in(event_facts(event, 0, self.layout).holds)
+            for cells in public.clues:
+                self._see(self.seats.index(asker), cells, self.mask(known_cards))
 
-    def clue(self, holder: int, cards: Any) -> Heard:
-        matching = self.held[holder] & cards
-        return Heard(holder, cards, matching * (np.bitwise_count(matching) == 1))
+    def _learn(self, facts: Facts) -> None:
+        layout = self.layout
+        if facts.holds:
+            self.doubts &= ~self.mask(layout.cards_in(facts.holds))
+        for place, shift in enumerate(layout.shifts):
+            if lacked := (facts.lacks >> shift) & layout.cards:
+                self.doubts[:, self._holders_of(place)] &= ~self.mask(lacked)
+        for cells in facts.clues:
+            clue = self.clue(self._place_of(cells), self.mask(layout.cards_in(cells)))
+            self._clues = [*self._clues, clue][-MOST_REMEMBERED:]
+        if facts.wrong:
+            accused = self.mask(layout.cards_in(facts.wrong))
+            guess = WrongGuess(accused, _if_single(accused & ~union(self.held[SLOTS])))
+            self._wrong_guesses = [*self._wrong_guesses, guess][-MOST_REMEMBERED:]
 
-    def _draw(self, holder: int, cards: Any, before: Any) -> Masks:
-        """One matching card in each deal. Players show the same card again if they can."""
-        matching = self.held[holder] & cards
-        matching = np.where(matching & before, matching & before, matching)
-        skip = self._generator.random(len(matching)) * np.bitwise_count(matching)
-        for passed in (1, 2):
-            matching = np.where(skip >= passed, matching & (matching - 1), matching)
-        lowest: Masks = matching & -matching
-        return lowest
+    def clue(self, place: int, cards: Any) -> Clue:
+        holders = self._holders_of(place)
+        return Clue(holders, cards, _if_single(union(self.held[holders]) & cards))
 
-    def think(self, doubts: Masks, more: Sequence[Heard] = (), rounds: int = 2) -> Masks:
-        """Run the rules in place, on `doubts` of any leading axes. They are CLAUSES' rules but the last two."""
+    def _place_of(self, cells: int) -> int:
+        return self.layout.table.index[self.layout.place_name(cells)]
+
+    def _holders_of(self, place: int) -> slice:
+        is_envelope = place == len(self.layout.shifts) - 1
+        return SLOTS if is_envelope else slice(place, place + 1)
+
+    def _see(self, mind: int, cells: int, known_cards: Any) -> None:
+        """Unless the card is known, one is drawn in each deal. Players show the same card again if they can."""
+        matching = self.held[self._place_of(cells)] & self.mask(self.layout.cards_in(cells))
+        for preferred in (known_cards, self.seen[mind]):
+            matching &= preferred | only_where((matching & preferred) == 0, matching)
+        to_skip = self._generator.random(len(matching)) * np.bitwise_count(matching)
+        for skipped in (1, 2):
+            matching &= ~only_where(to_skip >= skipped, matching & -matching)
+        card = matching & -matching
+        self.seen[mind] |= card
+        self.doubts[mind] &= ~card
+
+    def think(self, doubts: Masks, more_clues: Sequence[Clue] = (), rounds: int = 2) -> Masks:
+        """Run the rules in place, on `doubts` of any leading axes. They are CLAUSES' rules but `clues-fill-hand`."""
         in_doubt = union(doubts.reshape(-1, doubts.shape[-1]))
-        clues = [clue for clue in (*self.clues, *more) if (clue.single & in_doubt).any()]
+        clues = [clue for clue in (*self._clues, *more_clues) if (clue.only_card & in_doubt).any()]
         for _ in range(rounds):
-            found = union(self.held * (doubts == 0))
-            for holder, cards, single in clues:
-                found |= single * (doubts[..., holder, :] & cards == 0)
-            unplaced = (union(doubts) & ~found)[..., None, :]
-            doubts &= unplaced
-            doubts *= self.held & unplaced != 0
+            unplaced = union(doubts) & ~self._newly_placed(doubts, clues)
+            doubts &= unplaced[..., None, :]
+            has_room = (self.held & unplaced[..., None, :]) != 0
+            doubts &= only_where(has_room, doubts)
+            for accused, only_mistake in self._wrong_guesses:
+                others_known = (accused & ~only_mistake & unplaced) == 0
+                doubts[..., SLOTS, :] &= ~only_where(others_known, only_mistake)[..., None, :]
         return doubts
 
+    def has_solved(self, mind: int) -> Truths:
+        return solved(self.think(self.doubts[mind]))
 
-def solved(doubts: Masks) -> NDArray[np.bool_]:
+    def _newly_placed(self, doubts: Masks, clues: Sequence[Clue]) -> Masks:
+        """The last cards that a holder may have, and the last card of each clue."""
+        placed = union(only_where(doubts == 0, self.held))
+        for holders, cards, only_card in clues:
+            others_ruled_out = (union(doubts[..., holders, :]) & cards) == 0
+            placed |= only_where(others_ruled_out, only_card)
+        return placed
+
+
+def solved(doubts: Masks) -> Truths:
     """Whether a mind has the envelope."""
-    found: NDArray[np.bool_] = union(doubts[..., -3:, :]) == 0
+    found: Truths = union(doubts[..., SLOTS, :]) == 0
     return found

@@ -1,134 +1,155 @@
 """The game as a race: each choice is scored by the chance of being first."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from cluesat.counting.deals import Floats, Indices
 from cluesat.model.deck import Trio
-from cluesat.model.events import cards_shown
 from cluesat.strategy.fruitless import fruitless
 from cluesat.strategy.opponents.beliefs import Beliefs
-from cluesat.strategy.opponents.habits import Figures, logistic
-from cluesat.strategy.opponents.minds import solved
+from cluesat.strategy.opponents.choices import Figures
+from cluesat.strategy.opponents.fitted import fitted
+from cluesat.strategy.opponents.signs import Signs, chance_from
+from cluesat.strategy.opponents.threats import Threats, threats_of
 from cluesat.strategy.progress import promise
 from cluesat.strategy.scores import all_suggestions, among, outcomes, trio_named
 
-FEW_DEALS, MANY_DEALS, SHORTLIST = 300, 1000, 8
+# Every question is tried on a few deals, and the best of them again on all.
+FEW_DEALS = 300
+SHORTLIST = 16
 WITHOUT_GUESSING = 0.8
 """What is left of the prospects of a player who must wait for proof."""
+WORTH_OF_A_BIT = 0.002
+"""Among questions that are as likely to win, the one that leaves less doubt comes first."""
+
+
+class Position(NamedTuple):
+    """How things stand as this seat's turn ends. Each may be an array, with an entry for each answer to a question."""
+
+    chance: Figures
+    """That the likeliest envelope is the true one."""
+    bits: Figures
+    one_more_turn: Figures
+    """The chance that no opponent wins before this seat's next turn."""
+    and_another: Figures
+    """The same for the round after."""
 
 
 class Stakes(NamedTuple):
-    """A position as this seat's turn ends."""
-
     envelope: Trio
-    chance: float
-    bits: float
-    survival: Floats
-    """The chance of getting another turn, and then of one more."""
+    position: Position
     waiting: float
     """The chance of winning by waiting."""
 
     @property
     def accuse(self) -> bool:
-        return self.chance > self.waiting
+        return bool(self.position.chance > self.waiting)
 
 
-def outlook(beliefs: Beliefs, chance: Any, bits: Any, survival: Any) -> Figures:
-    """Signs that another turn would bring the win."""
-    quick = float(beliefs.styles[:, :2].sum(axis=1).mean(axis=0) @ beliefs.weights)
-    crowd = np.log(max(1, beliefs.playing.sum()) / 3)
-    signs = 1, bits, bits * bits / 8, chance, survival[0], survival[1], survival[1] * bits / 3, quick, crowd
-    return np.stack(np.broadcast_arrays(*signs), axis=-1)
+def threats(beliefs: Beliefs) -> Threats:
+    return threats_of(beliefs.minds, beliefs.minds.doubts, beliefs.traits, beliefs.playing)
 
 
-def waiting(beliefs: Beliefs, chance: Any, bits: Any, survival: Any) -> Any:
-    """Another turn is worth at least the guess that is on offer now."""
-    better = logistic(outlook(beliefs, chance, bits, survival) @ beliefs.habits.prospects)
-    return survival[0] * (chance + (1 - chance) * (better if beliefs.playing.any() else 1))
-
-
-def _lasting(threats: Figures) -> Figures:
-    found: Figures = (1 - threats).prod(axis=-2)
-    return found
+def lasting(threats: Threats) -> list[Figures]:
+    """In each deal, the chance that nobody wins in the next round, and then that nobody does in the one after."""
+    return [(1 - chances).prod(axis=-2) for chances in threats]
 
 
 def stakes(beliefs: Beliefs) -> Stakes:
-    envelope, chance, bits = beliefs.likeliest()
-    survival = 1 - ((1 - _lasting(beliefs.threats())) @ beliefs.weights).clip(0, 1)
-    return Stakes(envelope, chance, bits, survival, float(waiting(beliefs, chance, bits, survival)))
+    ((envelope, chance),) = beliefs.envelopes(1)
+    survival = [np.minimum(1, chances @ beliefs.weights) for chances in lasting(threats(beliefs))]
+    position = Position(np.asarray(chance), np.asarray(beliefs.bits), *survival)
+    return Stakes(envelope, position, float(waiting(beliefs, position)))
 
 
-def _survival_after(beliefs: Beliefs, suggestions: Indices) -> Figures:
-    """For each suggestion and deal, the chance of another turn once the onlookers have heard the answers."""
-    minds, everyone = beliefs.minds, beliefs.layout.table.answering == "everyone"
-    cards = (minds.kind(1) << suggestions.astype(minds.kind)).sum(axis=1, dtype=minds.kind)[:, None, None]
-    doubts, heard = np.repeat(minds.doubts[None], len(suggestions), axis=0), []
-    for holder in minds.seats:
-        passes = minds.held[holder] & cards == 0
-        doubts[:, :, holder] &= ~(cards * passes)
-        heard.append(minds.clue(holder, cards))
-        cards = cards if everyone else cards * passes
-    return _lasting(beliefs.threats(minds.think(doubts, heard)))
+def prospects(beliefs: Beliefs, position: Position) -> Signs:
+    """Signs that another turn would bring the win."""
+    chance, bits, one_more_turn, and_another = position
+    board = float(beliefs.traits.board @ beliefs.weights)
+    return {
+        "always": 1,
+        "bits": bits,
+        "bits_squared": bits * bits / 8,
+        "chance": chance,
+        "one_more_turn": one_more_turn,
+        "and_another": and_another,
+        "and_another_by_bits": and_another * bits / 3,
+        "pace": float(beliefs.traits.pace.mean(axis=0) @ beliefs.weights),
+        "crowd": float(np.log(max(1, beliefs.playing.sum()) / 3)),
+        "board": board,
+        "board_by_bits": board * bits / 3,
+    }
 
 
-def question_values(beliefs: Beliefs, suggestions: Indices, guessing: bool, leaks: bool) -> tuple[Floats, Floats]:
-    """For each suggestion, the chance of winning after it, by accusing or by waiting; and the bits that it leaves."""
-    weights = beliefs.weights if guessing else np.sqrt(beliefs.weights) / np.sqrt(beliefs.weights).sum()
+def waiting(beliefs: Beliefs, position: Position) -> Figures:
+    """The chance of winning without an accusation now. Another turn is worth at least the guess that is on offer."""
+    is_a_race = beliefs.playing.any()
+    betters_it = chance_from(prospects(beliefs, position), fitted().record.prospects) if is_a_race else 1
+    found: Figures = position.one_more_turn * (position.chance + (1 - position.chance) * betters_it)
+    return found
+
+
+class Answers(NamedTuple):
+    """An entry for each answer that some suggestion may get."""
+
+    suggestion: Indices
+    chance: Floats
+    position: Position
+
+    def mean(self, values: Figures) -> Floats:
+        """For each suggestion."""
+        return np.asarray(np.bincount(self.suggestion, self.chance * values), float)
+
+
+def answers_to(beliefs: Beliefs, suggestions: Indices, weights: Floats) -> Answers:
     found = outcomes(beliefs.deals, weights, beliefs.layout, beliefs.me, suggestions)
-    replies, size = found.replies, len(suggestions) * found.replies.kinds
-    answers, share = replies.suggestion * replies.kinds + replies.seen, found.joint_chance / found.answer_chance
-    if leaks:
-        lasting = (
-            _survival_after(beliefs, suggestions)
-            .reshape(2, -1)
-            .take(replies.suggestion * len(weights) + replies.deal, axis=1)
-        )
-    else:
-        lasting = _lasting(beliefs.threats()).take(replies.deal, axis=1)
-    chance, best = np.bincount(answers, found.chance, size), np.zeros(size)
-    np.maximum.at(best, answers, share)
-    real = np.flatnonzero(chance)
-    chance, best = chance[real], best[real]
-    bits, *survival = (np.bincount(answers, found.chance * each)[real] / chance for each in (-np.log2(share), *lasting))
-    later = waiting(beliefs, best, bits, survival)
-    value = np.maximum(best, later) if guessing else np.where(best > 1 - 1e-9, 1, WITHOUT_GUESSING * later)
-    values, bits_left = (np.asarray(np.bincount(real // replies.kinds, chance * each), float) for each in (value, bits))
-    return values, bits_left
+    replies = found.replies
+    answer = replies.suggestion * replies.kinds + replies.seen
+    chances = np.bincount(answer, found.chance)
+    possible = np.flatnonzero(chances)
+
+    def mean_given_answer(values: Figures) -> Figures:
+        means: Figures = np.bincount(answer, found.chance * values)[possible] / chances[possible]
+        return means
+
+    of_envelope = found.joint_chance / found.answer_chance
+    of_likeliest = np.zeros(len(chances))
+    np.maximum.at(of_likeliest, answer, of_envelope)
+    survival = [mean_given_answer(by_deal.take(replies.deal)) for by_deal in lasting(threats(beliefs))]
+    position = Position(of_likeliest[possible], mean_given_answer(-np.log2(of_envelope)), *survival)
+    return Answers(possible // replies.kinds, np.asarray(chances[possible], float), position)
 
 
-def best_question(beliefs: Beliefs, room: str | None, guessing: bool, leaks: bool = True) -> Trio:
-    """Only questions that must teach something are tried, if there are any, so that every game ends."""
+def question_values(beliefs: Beliefs, suggestions: Indices, guessing: bool) -> Floats:
+    """For each suggestion, about the chance of winning after it, by accusing or by waiting."""
+    # A proof must rule out the unlikely deals too, so without guessing they count for more.
+    weights = beliefs.weights if guessing else np.sqrt(beliefs.weights) / np.sqrt(beliefs.weights).sum()
+    answers = answers_to(beliefs, suggestions, weights)
+    position = answers.position
+    later = waiting(beliefs, position)
+    is_proved = position.chance > 1 - 1e-9
+    values = np.maximum(position.chance, later) if guessing else np.where(is_proved, 1, WITHOUT_GUESSING * later)
+    return answers.mean(values - WORTH_OF_A_BIT * position.bits)
+
+
+def best_questions(beliefs: Beliefs, room: str | None, guessing: bool) -> Indices:
+    """A few, best first. Only those that must teach something are tried, if there are any, so that every game ends."""
     notebook = beliefs.notebook
     suggestions = all_suggestions(notebook.deck, room)
-    sure = promise(notebook.view, beliefs.me, suggestions)
-    sure[among(suggestions, fruitless(notebook), notebook.deck)] = -1
+    promises = promise(notebook.view, beliefs.me, suggestions)
+    promises[among(suggestions, fruitless(notebook), notebook.deck)] = -1
+    guessing = guessing and bool(beliefs.playing.any())
 
-    def ranked(sample: Beliefs, rows: Indices, leaks: bool) -> Indices:
-        values, bits = question_values(sample, suggestions[rows], guessing and any(beliefs.playing), leaks)
-        return rows[np.argsort(0.002 * bits - values - 1e-6 * sure[rows], kind="stable")]
+    def ranked(rows: Indices, some: Beliefs) -> Indices:
+        values = question_values(some, suggestions[rows], guessing) + 1e-6 * promises[rows]
+        return rows[np.argsort(-values, kind="stable")]
 
-    shortlist = ranked(beliefs.thinned(FEW_DEALS), np.flatnonzero(sure >= min(1, sure.max())), False)[:SHORTLIST]
-    best = ranked(beliefs.thinned(MANY_DEALS), shortlist, leaks)[0]
-    return trio_named(suggestions[best], notebook.deck)
+    worth_trying = np.flatnonzero(promises >= min(1, promises.max()))
+    shortlist = ranked(worth_trying, beliefs.thinned(FEW_DEALS))[:SHORTLIST]
+    best: Indices = suggestions[ranked(shortlist, beliefs)]
+    return best
 
 
-def cards_to_show(beliefs: Beliefs) -> dict[str, list[str]]:
-    """For each opponent, this seat's cards: those that they have seen, then those that would help them least."""
-    some, notebook = beliefs.thinned(FEW_DEALS), beliefs.notebook
-    minds, hand = some.minds, notebook.hand
-    shown = np.array([notebook.deck.mask([card]) for card in hand], minds.kind)[:, None, None, None]
-    doubts = minds.think(minds.doubts & ~shown)
-    left = np.log2(1.0 + np.bitwise_count(doubts[..., -3:, :]), dtype=float).sum(axis=-2)
-    nearer = (np.maximum(some.threats(doubts)[0], solved(doubts)) - 0.05 * left) @ some.weights
-    seen = cards_shown(notebook.events, notebook.me, hand)
-    return {
-        name: [
-            card
-            for *_, card in sorted(
-                (card not in seen.get(name, ()), near, card) for near, card in zip(column, hand, strict=True)
-            )
-        ]
-        for name, column in zip(beliefs.opponents, nearer.T.tolist(), strict=True)
-    }
+def best_question(beliefs: Beliefs, room: str | None, guessing: bool) -> Trio:
+    return trio_named(best_questions(beliefs, room, guessing)[0], beliefs.notebook.deck)

@@ -1,0 +1,43 @@
+"""Fits how far a belief is trusted, on styles that its habits were not fitted on."""
+
+from itertools import product
+from math import log2
+from random import Random
+
+import numpy as np
+from fit_games import SEED, TABLE_SIZES
+from styles import FOR_CAUTION
+
+import cluesat
+from cluesat.strategy.opponents.fitted import Caution
+from cluesat.strategy.opponents.judgement import beliefs_in
+
+STYLES = (*FOR_CAUTION, "smart-exact", "person")
+CAUTIONS = [Caution(*pair) for pair in product((0.6, 0.7, 0.8, 0.9, 1), (0.01, 0.03, 0.06, 0.1, 0.15, 0.25))]
+
+
+def gains_in(deal):
+    """For each caution, the mean of the bits that it gives the truth beyond the exact odds, at two points of a game."""
+    draw = Random(deal)
+    players = draw.choice(TABLE_SIZES)
+    game = cluesat.simulate(
+        SEED + 2, STYLES[deal % len(STYLES)], players=players, deal=deal + 1, board=draw.random() < 0.5
+    )
+    notebook = game.notebook(draw.randint(1, players))
+    gains = []
+    for _ in range(2):
+        odds = cluesat.odds(notebook.at(draw.randrange(notebook.turn)))
+        beliefs = beliefs_in(odds)
+        for caution in CAUTIONS:
+            beliefs.weigh(caution)
+            gains.append(log2(dict(beliefs.envelopes())[game.envelope] / dict(odds.envelopes)[game.envelope]))
+    return np.reshape(gains, (2, -1)).mean(axis=0)
+
+
+def fit_caution(gains):
+    """`gains` is by deal, from 0. The worst style counts for as much as the mean of all."""
+    by_style = np.array([np.mean(gains[style :: len(STYLES)], axis=0) for style in range(len(STYLES))])
+    best = (by_style.mean(axis=0) + by_style.min(axis=0)).argmax()
+    for style, gain in zip(STYLES, by_style[:, best], strict=True):
+        print(f"{getattr(style, '__name__', style)}: {gain:+.2f} bits")
+    return CAUTIONS[best]

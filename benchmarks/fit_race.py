@@ -1,0 +1,123 @@
+"""Fits how soon opponents win, and what another turn is worth to EXPERT."""
+
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+from fit_games import SEED, table_of
+from fit_habits import true_minds
+
+import cluesat
+from cluesat.model.events import seen_by
+from cluesat.model.play import players_out
+from cluesat.players.expert import Expert
+from cluesat.strategy.opponents import race
+from cluesat.strategy.opponents.fitted import fitted
+from cluesat.strategy.opponents.reading import read_opponents
+from cluesat.strategy.opponents.signs import chance_from, logistic
+from cluesat.strategy.opponents.threats import nearness
+
+LOOKS = 3
+"""At how many of a game's turns the opponents are looked at."""
+
+
+def regress(signs, outcomes, floor=0.0):
+    """Weights by which floor + (1 - floor) * chance_from(signs, weights) best predicts the outcomes."""
+    names = list(signs[0])
+    table = np.array([[float(row[name]) for name in names] for row in signs])
+    weights = np.zeros(len(names))
+    ridge = 0.3 * np.eye(len(names))
+    for _ in range(60):
+        share = logistic(table @ weights)
+        chance = floor + (1 - floor) * share
+        slope = (1 - floor) * share * (1 - share)
+        scale = slope / np.maximum(chance * (1 - chance), 1e-3)
+        curvature = table.T * (scale * slope) @ table + ridge
+        gradient = table.T @ (scale * (np.array(outcomes) - chance)) - ridge @ weights
+        step = np.linalg.solve(curvature, gradient)
+        weights += step / max(1, np.abs(step).max())
+    return dict(zip(names, weights.tolist(), strict=True))
+
+
+class Look(NamedTuple):
+    """At one opponent, as another's turn ends."""
+
+    signs: dict
+    turns_left: int
+    """That they went on to take."""
+    won: bool
+
+
+def looks_at(history):
+    table = history.table
+    whose = [walk.player for walk in history.walks] or [turn[0].by for turn in history.turns]
+    turns = range(len(history.turns) - 1)
+    found = []
+    for turn in Random(str(history.deal)).sample(turns, min(LOOKS, len(turns))):
+        events = [seen_by(event, whose[turn]) for events in history.turns[: turn + 1] for event in events]
+        opponents = table.after(whose[turn])
+        minds = true_minds(history, [table.index[name] for name in opponents])
+        traits = read_opponents(events, minds, bool(history.walks), fitted())
+        playing = np.array([name not in players_out(events) for name in opponents])
+        signs = nearness(minds, minds.doubts, traits, playing)
+        by_opponent = {name: np.broadcast_to(sign, (len(opponents), 1))[:, 0] for name, sign in signs.items()}
+        for mind in np.flatnonzero(playing):
+            own_signs = {name: float(values[mind]) for name, values in by_opponent.items()}
+            won = history.winner == table.index[opponents[mind]] + 1
+            found.append(Look(own_signs, whose[turn + 1 :].count(opponents[mind]), won))
+    return found
+
+
+def fit_threat(looks, turn):
+    """The chance of winning on their first turn from now, or their second, if it comes."""
+    reached = [look for look in looks if look.turns_left >= turn]
+    return regress([look.signs for look in reached], [look.won and look.turns_left == turn for look in reached])
+
+
+class Wait(NamedTuple):
+    """The end of a turn at which EXPERT had no proof."""
+
+    position: race.Position
+    signs: dict
+    guess_is_right: bool
+
+
+def wait_and_see(deal):
+    """A game in which EXPERT never guesses, so that the worth of waiting shows at the end of each of its turns."""
+    turns = []
+
+    class Watcher(Expert):
+        def accuse(self, seat):
+            if seat.ending and not seat.notebook.solution and (beliefs := self.beliefs(seat)).playing.any():
+                stakes = race.stakes(beliefs)
+                turns.append((stakes, race.prospects(beliefs, stakes.position)))
+            return seat.notebook.solution
+
+    table = table_of(deal, SEED + 1)
+    seat = deal % len(table.players)
+    table.players[seat] = Watcher
+    game = cluesat.simulate(SEED + 1, table.players, deal=deal, board=table.board)
+    waits = [Wait(stakes.position, signs, stakes.envelope == game.envelope) for stakes, signs in turns]
+    return waits, game.winner == seat + 1
+
+
+def fit_prospects(games, weights):
+    """Longstaff and Schwartz's method: regress what each wait brought, given the later choices that the fit makes."""
+    for _ in range(6):
+        repaid = []
+        wins = 0
+        for waits, proved in games:
+            won = proved
+            had_another_turn = proved
+            for wait in reversed(waits):
+                if had_another_turn:
+                    repaid.append((wait, won))
+                chance, _, one_more_turn, _ = wait.position
+                if chance > one_more_turn * (chance + (1 - chance) * chance_from(wait.signs, weights)):
+                    won = wait.guess_is_right
+                had_another_turn = True
+            wins += won
+        guesses = np.array([wait.position.chance for wait, _ in repaid])
+        weights = regress([wait.signs for wait, _ in repaid], [won for _, won in repaid], floor=guesses)
+    print(f"{len(games):,} games, of which it would have won {wins / len(games):.1%}", flush=True)
+    return weights

@@ -1,0 +1,251 @@
+"""Simple ways of asking, written on the public interface, that EXPERT's habits and styles are not fitted on.
+
+FOR_CAUTION only sets how far a belief is trusted. HELD_OUT is for judging, and no fitted number rests on it.
+"""
+
+from collections import Counter
+
+import cluesat
+
+SUSPECT, WEAPON, ROOM = CATEGORIES = range(3)
+
+
+def questions(seat, by=None):
+    asked = (event for event in seat.notebook.events if isinstance(event, cluesat.Suggestion))
+    return [event for event in asked if by in (None, event.by)]
+
+
+def cards_of(seat, category):
+    return seat.notebook.deck.categories[category]
+
+
+def own(seat, category):
+    return [card for card in seat.hand if card in cards_of(seat, category)]
+
+
+def is_open(seat, category):
+    return len(seat.notebook.candidates[category]) > 1
+
+
+class Style(cluesat.Player):
+    """`change` bends a plain question. After two that taught nothing it asks plainly, so that games end."""
+
+    def ask(self, seat):
+        plain = [seat.random.choice(cards) for cards in seat.notebook.candidates]
+        view = seat.notebook.view
+        events = enumerate(seat.notebook.events, 1)
+        taught = [view.added_marks(number) for number, event in events if event.by == seat.name]
+        return plain if taught[-2:] == [False, False] else self.change(seat, plain)
+
+    def change(self, seat, plain):
+        raise NotImplementedError
+
+
+class AnyCards(Style):
+    """Names cards at random."""
+
+    def change(self, seat, plain):
+        return [seat.random.choice(cards_of(seat, category)) for category in CATEGORIES]
+
+
+class Anchor(Style):
+    """Keeps naming one card of its own."""
+
+    anchor = None
+
+    def change(self, seat, plain):
+        self.anchor = self.anchor or seat.random.choice(seat.hand)
+        for category in CATEGORIES:
+            others_open = any(is_open(seat, other) for other in CATEGORIES if other != category)
+            if self.anchor in cards_of(seat, category) and others_open:
+                plain[category] = self.anchor
+        return plain
+
+
+class Isolator(Style):
+    """Tests one open card at a time, with two of its own."""
+
+    def change(self, seat, plain):
+        tested = seat.random.choice([category for category in CATEGORIES if is_open(seat, category)])
+        for category in CATEGORIES:
+            if category != tested and own(seat, category):
+                plain[category] = seat.random.choice(own(seat, category))
+        return plain
+
+
+class OneRoom(Style):
+    """Picks any room, and names it until it has the suspect and the weapon."""
+
+    room = None
+
+    def change(self, seat, plain):
+        self.room = self.room or seat.random.choice(cards_of(seat, ROOM))
+        return [*plain[:ROOM], self.room] if is_open(seat, SUSPECT) or is_open(seat, WEAPON) else plain
+
+
+class OneChange(Style):
+    """Asks its last question again, but for the cards that are now ruled out."""
+
+    def change(self, seat, plain):
+        for event in questions(seat, seat.name)[-1:]:
+            kept = zip(event.cards, seat.notebook.candidates, plain, strict=True)
+            return [last if last in candidates else new for last, candidates, new in kept]
+        return plain
+
+
+class Decoy(Style):
+    """Puts in one card that it knows another player to hold."""
+
+    def change(self, seat, plain):
+        category = seat.random.choice(CATEGORIES)
+        ruled_out = set(cards_of(seat, category)) - {*seat.hand, *seat.notebook.candidates[category]}
+        plain[category] = seat.random.choice(sorted(ruled_out) or [plain[category]])
+        return plain
+
+
+FOR_CAUTION = (AnyCards, Anchor, Isolator, OneRoom, OneChange, Decoy)
+
+
+class ListOrder(Style):
+    """Names the first open card in each list."""
+
+    def change(self, seat, plain):
+        return [cards[0] for cards in seat.notebook.candidates]
+
+
+class Copycat(Style):
+    """Takes the question just before, whoever holds its cards, and changes one of them."""
+
+    def change(self, seat, plain):
+        changed = seat.random.choice(CATEGORIES)
+        for event in questions(seat)[-1:]:
+            return [plain[category] if category == changed else event.cards[category] for category in CATEGORIES]
+        return plain
+
+
+class Forgetful(Style):
+    """Avoids only its own cards and the last three that it was shown."""
+
+    level = "counting"
+
+    def change(self, seat, plain):
+        shown = [answer.card for event in questions(seat, seat.name) for answer in event.answers if answer.card]
+        avoided = {*seat.hand, *shown[-3:]}
+        fresh = ([card for card in cards_of(seat, category) if card not in avoided] for category in CATEGORIES)
+        return [seat.random.choice(cards) for cards in fresh]
+
+
+class Hunch(Style):
+    """Takes against one suspect, whoever holds the card, and names them three times in four."""
+
+    suspect = None
+
+    def change(self, seat, plain):
+        self.suspect = self.suspect or seat.random.choice(cards_of(seat, SUSPECT))
+        return [self.suspect, *plain[WEAPON:]] if seat.random.random() < 0.75 else plain
+
+
+class Tourist(Style):
+    """Goes through the rooms in order, with two questions in each."""
+
+    start = None
+
+    def next_room(self, seat):
+        rooms = cards_of(seat, ROOM)
+        if self.start is None:
+            self.start = seat.random.randrange(len(rooms))
+        return rooms[(self.start + len(questions(seat, seat.name)) // 2) % len(rooms)]
+
+    def change(self, seat, plain):
+        return [*plain[:ROOM], self.next_room(seat)]
+
+    def room_worth(self, seat):
+        worth = super().room_worth(seat)
+        worth[self.next_room(seat)] += 2
+        return worth
+
+
+class Homebody(Style):
+    """Asks from a room of its own until it has the suspect and the weapon."""
+
+    def homes(self, seat):
+        return own(seat, ROOM) if is_open(seat, SUSPECT) or is_open(seat, WEAPON) else []
+
+    def change(self, seat, plain):
+        return [*plain[:ROOM], seat.random.choice(self.homes(seat) or plain[ROOM:])]
+
+    def room_worth(self, seat):
+        homes = self.homes(seat)
+        return {room: worth + 3 * (room in homes) for room, worth in super().room_worth(seat).items()}
+
+
+class Methodical(Style):
+    """Solves the suspect, then the weapon, then the room, padding with its first own cards. It guesses between two."""
+
+    def change(self, seat, plain):
+        tested = next(category for category in CATEGORIES if is_open(seat, category))
+        padding = [(own(seat, category) or [plain[category]])[0] for category in CATEGORIES]
+        return [plain[category] if category == tested else padding[category] for category in CATEGORIES]
+
+    def accuse(self, seat):
+        candidates = seat.notebook.candidates
+        if seat.ending and sum(map(len, candidates)) == 4:
+            return [seat.random.choice(cards) for cards in candidates]
+        return seat.notebook.solution
+
+
+class Trickster(Style):
+    """On one turn in three, names nothing but its own cards, as far as it can."""
+
+    def change(self, seat, plain):
+        if seat.random.randrange(3):
+            return plain
+        return [seat.random.choice(own(seat, category) or [plain[category]]) for category in CATEGORIES]
+
+
+class OwnWeapon(Style):
+    """Always names the same weapon of its own, or else suspect, until only that category is left."""
+
+    def change(self, seat, plain):
+        category = WEAPON if own(seat, WEAPON) else SUSPECT
+        if own(seat, category) and any(is_open(seat, other) for other in CATEGORIES if other != category):
+            plain[category] = own(seat, category)[-1]
+        return plain
+
+
+class Novelty(Style):
+    """Names the cards that the table has named least, its own too."""
+
+    def change(self, seat, plain):
+        times = Counter(card for event in questions(seat) for card in event.cards)
+        pools = ([*seat.notebook.candidates[category], *own(seat, category)] for category in CATEGORIES)
+        return [min(cards, key=lambda card: times[card] + seat.random.random()) for cards in pools]
+
+
+class Follower(Style):
+    """Names the open cards that the table has named most."""
+
+    def change(self, seat, plain):
+        times = Counter(card for event in questions(seat) for card in event.cards)
+        return [max(cards, key=lambda card: times[card] + seat.random.random()) for cards in seat.notebook.candidates]
+
+
+class Child(Style):
+    """Names a favourite suspect and weapon half of the time each, and any room. It shows the first card that fits."""
+
+    level = "basic"
+    favourites = None
+
+    def change(self, seat, plain):
+        self.favourites = self.favourites or [seat.random.choice(cards_of(seat, at)) for at in (SUSPECT, WEAPON)]
+        named = [seat.random.choice(pair) for pair in zip(self.favourites, plain, strict=False)]
+        return [*named, seat.random.choice(cards_of(seat, ROOM))]
+
+    def show(self, seat, asker, cards):
+        return cards[0]
+
+
+HELD_OUT = (
+    *(ListOrder, Copycat, Forgetful, Hunch, Tourist, Homebody),
+    *(Methodical, Trickster, OwnWeapon, Novelty, Follower, Child),
+)

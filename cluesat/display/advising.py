@@ -1,0 +1,105 @@
+"""Advice in one voice: first the one thing to do, and then the tables behind it."""
+
+from typing import NamedTuple
+
+from cluesat.display.tables import Figures, Rows, paragraph
+from cluesat.display.wording import percent
+from cluesat.strategy.advice import Advice, Belief, Move, Question
+
+SUREST = 0.999
+"""A belief is never put at 100%."""
+WAYS = {"passage": "take the secret passage", "stay": "stay and ask where you were summoned"}
+
+
+class Recommendation(NamedTuple):
+    what: str
+    why: str = ""
+    is_accusation: bool = False
+
+
+def recommendation(advice: Advice) -> Recommendation:
+    belief = advice.belief
+    if advice.accuse:
+        return Recommendation(f"The envelope is proved. Accuse: {', '.join(advice.accuse)}.", is_accusation=True)
+    if belief is None:
+        return Recommendation("You accused wrongly, so you only answer.")
+    question = ", ".join(belief.ask)
+    if advice.move:
+        return Recommendation(f"{move_sentence(advice.move)} There, ask {question}.", _after_asking(belief))
+    if not advice.has_asked:
+        return Recommendation(f"Ask {question}.", _after_asking(belief))
+    ending = at_end_of_turn(belief)
+    return ending if belief.accuse else ending._replace(what=f"{ending.what} Next turn, ask {question}.")
+
+
+def at_end_of_turn(belief: Belief) -> Recommendation:
+    if not belief.accuse:
+        return Recommendation("Do not accuse yet.", _best_guess(belief))
+    why = f"It is not proved, but is {_chance(belief.chance)} likely. Waiting would win only {_chance(belief.waiting)}."
+    return Recommendation(f"Accuse now: {', '.join(belief.envelope)}.", why, is_accusation=True)
+
+
+def _after_asking(belief: Belief) -> str:
+    if not belief.accuse:
+        return f"Do not accuse yet. {_best_guess(belief)}"
+    guess = f"{', '.join(belief.envelope)}: it is {_chance(belief.chance)} likely"
+    return f"If you learn nothing more this turn, accuse {guess}, and waiting would win only {_chance(belief.waiting)}."
+
+
+def _best_guess(belief: Belief) -> str:
+    return f"The best guess, {', '.join(belief.envelope)}, is {_chance(belief.chance)} likely."
+
+
+def _chance(belief: float) -> str:
+    return percent(min(belief, SUREST))
+
+
+def move_sentence(move: Move) -> str:
+    if move.how == "roll":
+        return f"Roll the dice, and make for {move.room}."
+    if move.how in WAYS:
+        return f"Do not roll: {WAYS[move.how]}{', in' if move.how == 'stay' else ' to'} {move.room}."
+    walk = f"Walk into {move.room}." if move.to == move.room else f"Walk to {move.to}, on the way to {move.room}."
+    instead = f" If you have not rolled yet, {WAYS[move.instead]} instead." if move.instead else ""
+    return (walk if move.to else "You are shut in.") + instead
+
+
+def advice_tables(advice: Advice) -> list[Figures]:
+    lead = _lead(recommendation(advice))
+    if advice.belief is None:
+        return [lead]
+    return [lead, _opponents_table(advice.belief), _questions_table(advice)]
+
+
+def ending_tables(belief: Belief) -> list[Figures]:
+    """For a player who can only accuse, or end their turn."""
+    return [_lead(at_end_of_turn(belief)), _opponents_table(belief)]
+
+
+def _lead(recommended: Recommendation) -> Figures:
+    return paragraph(recommended.what, recommended.why)
+
+
+def _opponents_table(belief: Belief) -> Figures:
+    rows: Rows = [
+        [name, _chance(belief.threats[name]) if name in belief.threats else "out", ", ".join(cards)]
+        for name, cards in belief.show.items()
+    ]
+    headings = ["opponent", "could win next turn", "show them the first that fits"]
+    note = "These chances read how the others play. They are not proof, but go by them before the exact odds."
+    return Figures("EXPERT's beliefs", headings, rows, note, prose=True)
+
+
+def _questions_table(advice: Advice) -> Figures:
+    rows: Rows = [
+        [", ".join(question.cards), f"{advice.bits_now - question.bits_left:.2f}", _likely_answers(question)]
+        for question in advice.suggestions
+    ]
+    title = f"By the exact odds alone, {advice.bits_now:.2f} bits of doubt are left about the envelope"
+    note = "These take no account of how the others play, or of the race. Follow the advice at the top."
+    return Figures(title, ["question", "bits taught", "who will show"], rows, note, prose=True)
+
+
+def _likely_answers(question: Question) -> str:
+    chances = sorted([*question.shows.items(), ("nobody", question.unanswered)], key=lambda pair: -pair[1])
+    return ", ".join(f"{who} {percent(chance)}" for who, chance in chances[:3] if chance)

@@ -1,0 +1,181 @@
+"""PERSON: a wide family of players who ask as people do."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from math import prod
+from typing import NamedTuple
+
+from cluesat.deduction.notebook import Notebook
+from cluesat.deduction.rule_sets import RuleSet
+from cluesat.deduction.seat_notebook import SeatNotebook
+from cluesat.model.deck import ROOM, Trio
+from cluesat.model.events import Suggestion
+from cluesat.model.stream import Stream
+from cluesat.players.parameters import MANNERS
+from cluesat.players.player import Levelled
+from cluesat.players.seat import Seat
+from cluesat.players.standard import own_like
+from cluesat.players.walking import plain_worth
+from cluesat.strategy.fruitless import fruitless
+
+PATIENCE = 2
+"""After so many questions in a row that taught nothing, it drops its habits for a turn. So every game ends."""
+PULL_OF_A_ROOM = 4
+"""On the board, how much more a room is worth when it wants to stay there or go back."""
+
+
+class Manners(NamedTuple):
+    """`parameters.MANNERS` says what each means."""
+
+    notes: float
+    own: float
+    pairs: float
+    loyal: float
+    repeat: float
+    echo: float
+    careless: float
+    focus: float
+    stay: float
+    reshow: float
+    hide: float
+    sure: float
+
+
+class Person(Levelled):
+    """It remembers nothing but what is in its notebook, so one that is made anew in mid-game plays on alike."""
+
+    level = "clauses"
+    _noted: tuple[Notebook, int, Notebook] | None = None
+
+    def __init__(self, level: RuleSet | None = None, **manners: float) -> None:
+        super().__init__(level)
+        usual = {manner.name: manner.default for manner in MANNERS}
+        self.manners = Manners(**usual | manners)
+
+    def ask(self, seat: Seat) -> Sequence[str]:
+        seat = self._with_own_notes(seat)
+        plain = [self._open_card(seat, category) for category in range(3)]
+        if _is_stuck(seat):
+            return plain
+        question = [self._habitual_card(seat, category) or card for category, card in enumerate(plain)]
+        for category in self._own_categories(seat):
+            question[category] = self._own_card(seat, own_like(seat, question[category]))
+        return question
+
+    def show(self, seat: Seat, asker: str, cards: Sequence[str]) -> str:
+        if _by_chance(seat, self.manners.reshow):
+            seen = seat.shown_to(asker)
+            cards = [card for card in cards if card in seen] or cards
+        if _by_chance(seat, self.manners.hide):
+            cards = [card for card in cards if card not in seat.notebook.deck.rooms] or cards
+        return seat.random.choice(cards)
+
+    def accuse(self, seat: Seat) -> Sequence[str] | None:
+        notes = self._with_own_notes(seat).notebook
+        if notes.solution or not seat.ending:
+            return notes.solution
+        chance = 1 / prod(map(len, notes.candidates))
+        if chance < self.manners.sure:
+            return None
+        return [seat.random.choice(_most_crossed(notes, cards)) for cards in notes.candidates]
+
+    def room_worth(self, seat: Seat) -> dict[str, float]:
+        seat = self._with_own_notes(seat)
+        worth = plain_worth(seat)
+        asked = _questions_by(seat.notebook, seat.name)
+        if asked and not _is_stuck(seat) and _lot(seat, f"stay {len(asked)}") < self.manners.stay:
+            worth[asked[-1][ROOM]] = PULL_OF_A_ROOM * max(worth.values())
+        return worth
+
+    def _with_own_notes(self, seat: Seat) -> Seat:
+        """The seat, with a notebook that lacks the turns which it did not write down."""
+        whole = seat.notebook
+        if self._noted is None or self._noted[:2] != (whole, whole.turn):
+            game = whole.game
+            lots = Stream(f"{seat.name}/{seat.hand}/notes")
+            events = tuple(
+                event
+                for event in game.events
+                if lots.random() < self.manners.notes or not isinstance(event, Suggestion) or event.by == seat.name
+            )
+            self._noted = whole, whole.turn, SeatNotebook(replace(game, events=events), whole.rules)
+        return replace(seat, notebook=self._noted[2])
+
+    def _open_card(self, seat: Seat, category: int) -> str:
+        """A card that may be in the envelope. Once that is known, one that nobody else can show."""
+        candidates = seat.notebook.candidates[category]
+        if len(candidates) == 1:
+            return seat.random.choice([*own_like(seat, candidates[0]), *candidates])
+        if _by_chance(seat, self.manners.focus):
+            return seat.random.choice(_most_crossed(seat.notebook, candidates))
+        return seat.random.choice(candidates)
+
+    def _habitual_card(self, seat: Seat, category: int) -> str | None:
+        notebook = seat.notebook
+        manners = self.manners
+        candidates = notebook.candidates[category]
+        own_questions = _questions_by(notebook, seat.name)
+        own_last = own_questions[-1][category] if own_questions else None
+        all_questions = _questions_by(notebook, None)
+        just_named = all_questions[-1][category] if all_questions else None
+        if category == ROOM and own_last and _by_chance(seat, manners.stay):
+            return own_last
+        if own_last in candidates and _by_chance(seat, manners.repeat):
+            return own_last
+        if just_named in candidates and _by_chance(seat, manners.echo):
+            return just_named
+        if _by_chance(seat, manners.careless):
+            return seat.random.choice(notebook.deck.categories[category])
+        return None
+
+    def _own_categories(self, seat: Seat) -> list[int]:
+        """Those in which it will name a card of its own. One that is still open is left to ask about."""
+        if not _by_chance(seat, self.manners.own):
+            return []
+        notebook = seat.notebook
+        category_of = notebook.deck.category
+        free = range(ROOM if seat.room else ROOM + 1)
+        held = [category for category in free if category in map(category_of.get, seat.hand)]
+        seat.random.shuffle(held)
+        if (favourite := _last_own_card(seat, seat.hand)) and _by_chance(seat, self.manners.loyal):
+            held.sort(key=lambda category: category != category_of[favourite])
+        chosen = held[: 2 if _by_chance(seat, self.manners.pairs) else 1]
+        still_open = {category for category, cards in enumerate(notebook.candidates) if len(cards) > 1}
+        while chosen and still_open <= set(chosen):
+            chosen.pop()
+        return chosen
+
+    def _own_card(self, seat: Seat, cards: Sequence[str]) -> str:
+        favourite = _last_own_card(seat, cards)
+        return favourite if favourite and _by_chance(seat, self.manners.loyal) else seat.random.choice(cards)
+
+
+def _by_chance(seat: Seat, chance: float) -> bool:
+    return seat.random.random() < chance
+
+
+def _lot(seat: Seat, purpose: str) -> float:
+    """A number from 0 to 1 that is the same whenever it is drawn in this game for this purpose."""
+    return Stream(f"{seat.name}/{seat.hand}/{purpose}").random()
+
+
+def _questions_by(notebook: Notebook, player: str | None) -> list[Trio]:
+    """With None, everybody's."""
+    suggestions = (event for event in notebook.events if isinstance(event, Suggestion))
+    return [event.cards for event in suggestions if player in (None, event.by)]
+
+
+def _last_own_card(seat: Seat, among: Sequence[str]) -> str | None:
+    named = [card for question in _questions_by(seat.notebook, seat.name) for card in question if card in among]
+    return named[-1] if named else None
+
+
+def _most_crossed(notebook: Notebook, cards: Sequence[str]) -> list[str]:
+    view = notebook.view
+    crosses = {card: (view.no & view.row(card)).bit_count() for card in cards}
+    return [card for card in cards if crosses[card] == max(crosses.values())]
+
+
+def _is_stuck(seat: Seat) -> bool:
+    latest = _questions_by(seat.notebook, seat.name)[-PATIENCE:]
+    return len(latest) == PATIENCE and latest == fruitless(seat.notebook)[-PATIENCE:]

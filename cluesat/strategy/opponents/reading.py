@@ -1,0 +1,112 @@
+"""One pass through a game, in many deals at once: what each opponent knew, and how likely their play was."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from cluesat.deduction.facts import event_facts
+from cluesat.model.bits import members
+from cluesat.model.events import Accusation, Event, Suggestion
+from cluesat.strategy.opponents.choices import Choice, Figures, Mentions, choices_in
+from cluesat.strategy.opponents.fitted import Model
+from cluesat.strategy.opponents.habits import ways_to
+from cluesat.strategy.opponents.minds import Minds
+from cluesat.strategy.opponents.styles import Play, Traits, traits_from
+
+MOST_READ = 60
+"""Only the newest events are read for habits. The older still tell what each opponent knows."""
+WILD_ACCUSATION = 0.2
+"""The chance that a wrong accusation had nothing to do with what the accuser knew."""
+
+
+class Act(NamedTuple):
+    """An opponent's question or accusation."""
+
+    mind: int
+    event: Suggestion | Accusation
+    choices: list[Choice]
+
+
+def acts_in(events: Sequence[Event], minds: Minds) -> Iterator[Act]:
+    """As each is yielded, the minds have heard it and nothing later."""
+    table = minds.layout.table
+    mind_of = {table.players[seat]: mind for mind, seat in enumerate(minds.seats)}
+    named_by = dict.fromkeys(table.players, 0)
+    last_named_by = dict.fromkeys(table.players, 0)
+    just_named = 0
+    for number, event in enumerate(events, 1):
+        if not isinstance(event, Suggestion | Accusation):
+            minds.hear(event)
+            continue
+        named = table.deck.mask(event.cards)
+        if event.by in mind_of and number > len(events) - MOST_READ:
+            mind = mind_of[event.by]
+            minds.think(minds.doubts[mind])
+            mentions = _mentions(named_by, event.by, just_named, minds.layout.cards)
+            choices = choices_in(minds, mind, named, last_named_by[event.by], mentions)
+            minds.hear(event)
+            yield Act(mind, event, choices)
+        else:
+            minds.hear(event)
+        named_by[event.by] |= named
+        last_named_by[event.by] = named
+        just_named = named
+
+
+def _mentions(named_by: dict[str, int], asker: str, just_named: int, all_cards: int) -> Mentions:
+    by_anybody = 0
+    for cards in named_by.values():
+        by_anybody |= cards
+    by_the_asker = named_by[asker]
+    return Mentions(
+        by_nobody=all_cards & ~by_anybody,
+        by_the_asker=by_the_asker,
+        just_before=just_named & ~by_the_asker,
+        by_others=by_anybody & ~(just_named | by_the_asker),
+    )
+
+
+def read_opponents(events: Sequence[Event], minds: Minds, board: bool | None, model: Model) -> Traits:
+    """If it is not known whether there is a board, both are weighed. The minds are left as after the last event."""
+    opponents, deals = minds.seen.shape
+    habits = len(model.asking[0].likes)
+    play = Play(np.zeros((opponents, 3, habits, deals), np.float32), np.zeros((opponents, deals), bool))
+    accusations = np.zeros(deals)
+    last_questions = {event.by: event for event in events if isinstance(event, Suggestion)}
+    for act in acts_in(events, minds):
+        if isinstance(act.event, Accusation):
+            accusations += _log_chance_of_accusing(act.choices, model)
+            continue
+        for category, choice in enumerate(act.choices):
+            play.questions[act.mind, category] += np.log(ways_to(choice, model.asking[category]).chance)
+        if act.event is last_questions[act.event.by]:
+            play.dawdled[act.mind] = minds.has_solved(act.mind)
+    minds.think(minds.doubts)
+
+    settings = [(has_board, styles) for has_board, styles in model.styles.items() if board in (None, has_board)]
+    traits = traits_from(play, settings)
+    return traits._replace(log_chance=traits.log_chance + accusations)
+
+
+def _log_chance_of_accusing(choices: Sequence[Choice], model: Model) -> Figures:
+    reasoned = np.prod([ways_to(*pair).chance[0] for pair in zip(choices, model.accusing, strict=True)], axis=0)
+    wild = 1 / np.prod([choice.size for choice in choices])
+    found: Figures = np.log((1 - WILD_ACCUSATION) * reasoned + WILD_ACCUSATION * wild)
+    return found
+
+
+def log_chance_of_cards_shown(events: Sequence[Event], me: str, minds: Minds) -> Figures:
+    """Of those that were shown to this seat: a holder of two might have shown the other."""
+    layout = minds.layout
+    found = np.zeros(minds.seen.shape[-1])
+    seen = 0
+    for event in events:
+        if isinstance(event, Suggestion) and event.by == me:
+            asked = minds.mask(layout.table.deck.mask(event.cards))
+            shown = event_facts(event, 0, layout).holds
+            for cell in members(shown & ~seen):
+                holder = cell // layout.width
+                found -= np.log(np.bitwise_count(minds.held[holder] & asked), dtype=float)
+            seen |= shown
+    return found
