@@ -14,15 +14,16 @@ from cluesat.strategy.opponents.judgement import beliefs_in
 
 STYLES = (*FOR_CAUTION, "smart-exact", "person")
 CAUTIONS = [Caution(*pair) for pair in product((0.6, 0.7, 0.8, 0.9, 1), (0.01, 0.03, 0.06, 0.1, 0.15, 0.25))]
+WEIGHT_OF_THE_WORST = 0.5
+"""How much the worst style counts for, beside the mean of all."""
 
 
 def gains_in(deal):
     """For each caution, the mean of the bits that it gives the truth beyond the exact odds, at two points of a game."""
     draw = Random(deal)
+    style = STYLES[deal % len(STYLES)]
     players = draw.choice(TABLE_SIZES)
-    game = cluesat.simulate(
-        SEED + 2, STYLES[deal % len(STYLES)], players=players, deal=deal + 1, board=draw.random() < 0.5
-    )
+    game = cluesat.simulate(SEED + 2, style, players=players, deal=deal + 1, board=draw.random() < 0.5)
     notebook = game.notebook(draw.randint(1, players))
     gains = []
     for _ in range(2):
@@ -35,9 +36,9 @@ def gains_in(deal):
 
 
 def fit_caution(gains):
-    """`gains` is by deal, from 0. The worst style counts for as much as the mean of all."""
+    """`gains` is by deal, from 0."""
     by_style = np.array([np.mean(gains[style :: len(STYLES)], axis=0) for style in range(len(STYLES))])
-    best = (by_style.mean(axis=0) + by_style.min(axis=0)).argmax()
+    best = (by_style.mean(axis=0) + WEIGHT_OF_THE_WORST * by_style.min(axis=0)).argmax()
     for style, gain in zip(STYLES, by_style[:, best], strict=True):
-        print(f"{getattr(style, '__name__', style)}: {gain:+.2f} bits")
+        print(f"{getattr(style, '__name__', style)}: {gain:+.2f} bits", flush=True)
     return CAUTIONS[best]

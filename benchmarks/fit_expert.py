@@ -15,8 +15,8 @@ from fit_race import fit_prospects, fit_threat, looks_at, wait_and_see
 from cluesat.strategy.opponents.fitted import FILE, Caution, Record
 
 WATCHED_GAMES = 9000
-CAUTION_GAMES = 3200
-RACES = (range(1, 1001), range(1001, 5001))
+CAUTION_GAMES = 2400
+RACES = (range(1, 601), range(601, 3601))
 FIRST_PROSPECTS = {"bits": -0.5, "and_another": 2.5}
 
 

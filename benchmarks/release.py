@@ -1,6 +1,7 @@
 """This checkout, with and without its kernels, beside an earlier commit: are the games the same?
 
-It covers the players that rest on floating point or on CP-SAT's search, whose games the tests cannot pin.
+It covers the players that rest on floating point or on CP-SAT's search, whose games the tests cannot pin. EXPERT
+is left out, as it has changed since the first release.
 
 Run: pip install ".[fast]" && python benchmarks/release.py [REV]    (about five minutes)
 """
@@ -10,7 +11,7 @@ import sys
 from versions import FIRST_RELEASE, three_versions
 
 QUICK = ("basic", "counting", "clauses", "perfect", "most-crosses", "bluffer")
-SLOW = ("smart", "smart-exact", "expert", "expert-safe")
+SLOW = ("smart", "smart-exact")
 
 
 def games_agree(before, *now):
@@ -18,7 +19,7 @@ def games_agree(before, *now):
     for table in before.value_of("list(TABLES)"):
         calls[f"{table}, quick players"] = f"bench_records({table!r}, {QUICK}, games=40)"
         calls[f"{table}, slow players"] = f"bench_records({table!r}, {SLOW}, games=3)"
-    for opponents in (["smart", "expert", "bluffer"], ["expert-safe", "smart-exact", "basic"]):
+    for opponents in (["smart", "most-crosses", "bluffer"], ["perfect", "smart-exact", "basic"]):
         calls[f"practice against {', '.join(opponents)}"] = f"practice_played_on({opponents})"
     agree = True
     for name, call in calls.items():

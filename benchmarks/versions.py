@@ -11,7 +11,7 @@ from pathlib import Path
 ROOT = Path(__file__).parents[1]
 FIRST_RELEASE = "84580c1"
 
-SERVER = """
+SERVER = '''
 import json, sys, tempfile, time
 import cluesat
 from transcripts import TABLES, bench_records, practice_played_on
@@ -22,9 +22,29 @@ def games_a_second(player, games, out=False, **options):
         cluesat.bench(player, games=games, jobs=1, out=folder if out else None, **options)
         return games / (time.perf_counter() - start)
 
+def expert_costs(deals, players, board):
+    """The seconds of all EXPERT's decisions at a table of most-crosses, and the number of its questions."""
+    from cluesat.players.expert import Expert
+    costs = [0, 0]
+
+    def timed(name):
+        def decide(self, *arguments):
+            start = time.perf_counter()
+            choice = getattr(Expert, name)(self, *arguments)
+            costs[0] += time.perf_counter() - start
+            costs[1] += name == "ask"
+            return choice
+        return decide
+
+    timed_expert = type("Timed", (Expert,), {name: timed(name) for name in ("ask", "show", "accuse", "move")})
+    for deal in deals:
+        table = [timed_expert if seat == deal % players else "most-crosses" for seat in range(players)]
+        cluesat.simulate(2027, table, deal=deal, board=board)
+    return costs
+
 for line in sys.stdin:
     print(json.dumps(eval(line)), flush=True)
-"""
+'''
 
 
 class Version:

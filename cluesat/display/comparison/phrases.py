@@ -50,7 +50,6 @@ def software_remarks(results: Results) -> list[str]:
     for before, after in pairwise(results.software):
         if EARLIER_GAMES in after:
             versions = f"from version {before.get(EXPERT)} to {after.get(EXPERT)}"
-            remarks.append(
-                f"EXPERT changed {versions} after line {after[EARLIER_GAMES]} of games.jsonl, so these figures mix the two."
-            )
+            where = f"after line {after[EARLIER_GAMES]} of games.jsonl"
+            remarks.append(f"EXPERT changed {versions} {where}, so these figures mix the two.")
     return remarks

@@ -19,7 +19,7 @@ from cluesat.strategy.opponents.sample import sample_of
 from cluesat.strategy.opponents.styles import Traits
 from cluesat.strategy.scores import times_named
 
-DEALS = 2000
+DEALS = 1500
 LEAST_LOG_WEIGHT = -50
 """Beside 0 for the likeliest deal."""
 
@@ -28,7 +28,13 @@ class Beliefs:
     """One seat's, after its last event. `odds` has the share of the fitting deals of each possible envelope."""
 
     def __init__(
-        self, notebook: Notebook, fitting: Fitting, odds: Mapping[int, float], board: bool | None, random: Random
+        self,
+        notebook: Notebook,
+        fitting: Fitting,
+        odds: Mapping[int, float],
+        board: bool | None,
+        caution: Caution,
+        random: Random,
     ) -> None:
         events = notebook.events
         table = fitting.layout.table
@@ -48,9 +54,10 @@ class Beliefs:
         self._generator = np.random.default_rng(random.getrandbits(64))
         seats = [table.index[name] for name in self.opponents]
         self.minds = Minds(self.layout, self.deals, seats, self._generator)
-        self.traits = read_opponents(events, self.minds, board, fitted())
+        self.model = fitted()
+        self.traits = read_opponents(events, self.minds, board, self.model, caution.wariness)
         self._log_chance_of_shows = log_chance_of_cards_shown(events, self.me, self.minds)
-        self.weigh(fitted().record.caution)
+        self.weigh(caution)
 
     def weigh(self, caution: Caution) -> None:
         """Set the `chances` of the envelopes, none of which is 0, and the `weights` of the deals to agree with them."""

@@ -43,7 +43,8 @@ def envelope_chances(possible: Possible, sample: Sample, envelopes: Indices, wei
     deals_met = np.where(before > 0, worth * np.maximum(after, by_cards), 0)
     trust = deals_met / (deals_met + ENOUGH_DEALS)
     chances: Floats = trust * by_deals + (1 - trust) * by_cards
-    return chances / chances.sum()
+    chances /= chances.sum()
+    return chances
 
 
 def _gain_of_cards(envelopes: CardSets, before: Floats, after: Floats, noise: float) -> Floats:

@@ -33,12 +33,18 @@ class StyleRecord(msgspec.Struct):
 
 
 class Caution(msgspec.Struct):
-    """How far to trust the reading of the opponents. It is fitted on styles that the habits were not."""
+    """How far to trust the reading of the opponents."""
 
     power: float
     """That the chance of the play is raised to. Below 1, it takes two choices to say what one would."""
     exact_share: float
     """The part of a belief that is just the exact odds."""
+    wariness: float = 0
+    """Above 0, the quicker a style is, the likelier it is taken to be before any evidence."""
+
+
+IN_PLAY = Caution(power=1, exact_share=0.005, wariness=4)
+"""EXPERT's own. It beats a slow player anyway, so to take a quick one for a slow one costs more than the reverse."""
 
 
 class Record(msgspec.Struct):
@@ -49,6 +55,7 @@ class Record(msgspec.Struct):
     styles_without_board: dict[str, StyleRecord]
     styles_on_board: dict[str, StyleRecord]
     caution: Caution
+    """For the beliefs that people are told. It is fitted on styles that the habits were not."""
     next_turn: Weights
     """Of the signs that an opponent will win on their next turn."""
     turn_after: Weights

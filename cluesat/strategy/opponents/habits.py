@@ -30,7 +30,7 @@ class Ways(NamedTuple):
 
     @property
     def chance(self) -> Figures:
-        found: Figures = self.repeated + self.picked + self.slipped
+        found: Figures = self.picked + (self.repeated + self.slipped)
         return found
 
 

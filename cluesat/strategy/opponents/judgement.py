@@ -6,13 +6,16 @@ from cluesat.model.stream import Stream
 from cluesat.strategy.advice import Belief
 from cluesat.strategy.opponents import race
 from cluesat.strategy.opponents.beliefs import Beliefs
+from cluesat.strategy.opponents.fitted import fitted
 
 
 def beliefs_in(odds: Odds, seed: str = "1") -> Beliefs:
     """They rest on the game and the seed, and on nothing else that was asked for."""
     notebook = odds.notebook
     shares = {notebook.deck.mask(cards): share for cards, share in odds.envelopes}
-    return Beliefs(notebook, odds.fitting, shares, notebook.game.board, Stream(f"{seed}/beliefs"))
+    return Beliefs(
+        notebook, odds.fitting, shares, notebook.game.board, fitted().record.caution, Stream(f"{seed}/beliefs")
+    )
 
 
 def judge(odds: Odds, room: str | None, seed: str) -> Belief:

@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from cluesat.counting.deals import Floats, Indices
-from cluesat.model.deck import Trio
+from cluesat.deduction.notebook import Notebook
+from cluesat.model.deck import ROOM, Trio
 from cluesat.strategy.fruitless import fruitless
 from cluesat.strategy.opponents.beliefs import Beliefs
 from cluesat.strategy.opponents.choices import Figures
-from cluesat.strategy.opponents.fitted import fitted
 from cluesat.strategy.opponents.signs import Signs, chance_from
 from cluesat.strategy.opponents.threats import Threats, threats_of
 from cluesat.strategy.progress import promise
@@ -17,7 +17,7 @@ from cluesat.strategy.scores import all_suggestions, among, outcomes, trio_named
 
 # Every question is tried on a few deals, and the best of them again on all.
 FEW_DEALS = 300
-SHORTLIST = 16
+SHORTLIST = 10
 WITHOUT_GUESSING = 0.8
 """What is left of the prospects of a player who must wait for proof."""
 WORTH_OF_A_BIT = 0.002
@@ -67,6 +67,7 @@ def prospects(beliefs: Beliefs, position: Position) -> Signs:
     """Signs that another turn would bring the win."""
     chance, bits, one_more_turn, and_another = position
     board = float(beliefs.traits.board @ beliefs.weights)
+    pace = float(beliefs.traits.pace.mean(axis=0) @ beliefs.weights)
     return {
         "always": 1,
         "bits": bits,
@@ -75,7 +76,8 @@ def prospects(beliefs: Beliefs, position: Position) -> Signs:
         "one_more_turn": one_more_turn,
         "and_another": and_another,
         "and_another_by_bits": and_another * bits / 3,
-        "pace": float(beliefs.traits.pace.mean(axis=0) @ beliefs.weights),
+        "pace": pace,
+        "pace_by_bits": pace * bits / 3,
         "crowd": float(np.log(max(1, beliefs.playing.sum()) / 3)),
         "board": board,
         "board_by_bits": board * bits / 3,
@@ -85,7 +87,7 @@ def prospects(beliefs: Beliefs, position: Position) -> Signs:
 def waiting(beliefs: Beliefs, position: Position) -> Figures:
     """The chance of winning without an accusation now. Another turn is worth at least the guess that is on offer."""
     is_a_race = beliefs.playing.any()
-    betters_it = chance_from(prospects(beliefs, position), fitted().record.prospects) if is_a_race else 1
+    betters_it = chance_from(prospects(beliefs, position), beliefs.model.record.prospects) if is_a_race else 1
     found: Figures = position.one_more_turn * (position.chance + (1 - position.chance) * betters_it)
     return found
 
@@ -138,6 +140,7 @@ def best_questions(beliefs: Beliefs, room: str | None, guessing: bool) -> Indice
     notebook = beliefs.notebook
     suggestions = all_suggestions(notebook.deck, room)
     promises = promise(notebook.view, beliefs.me, suggestions)
+    promises[np.isin(suggestions, _spare_cards(notebook, room)).any(axis=1)] = -2
     promises[among(suggestions, fruitless(notebook), notebook.deck)] = -1
     guessing = guessing and bool(beliefs.playing.any())
 
@@ -149,6 +152,14 @@ def best_questions(beliefs: Beliefs, room: str | None, guessing: bool) -> Indice
     shortlist = ranked(worth_trying, beliefs.thinned(FEW_DEALS))[:SHORTLIST]
     best: Indices = suggestions[ranked(shortlist, beliefs)]
     return best
+
+
+def _spare_cards(notebook: Notebook, room: str | None) -> list[int]:
+    """In a question, one card of the asker's does as well as another of its category."""
+    deck = notebook.deck
+    free_choices = deck.categories[: ROOM if room else None]
+    own_by_category = ([card for card in cards if card in notebook.hand] for cards in free_choices)
+    return [deck.index[card] for own in own_by_category for card in own[1:]]
 
 
 def best_question(beliefs: Beliefs, room: str | None, guessing: bool) -> Trio:

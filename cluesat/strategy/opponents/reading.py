@@ -1,5 +1,6 @@
 """One pass through a game, in many deals at once: what each opponent knew, and how likely their play was."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -14,8 +15,8 @@ from cluesat.strategy.opponents.habits import ways_to
 from cluesat.strategy.opponents.minds import Minds
 from cluesat.strategy.opponents.styles import Play, Traits, traits_from
 
-MOST_READ = 60
-"""Only the newest events are read for habits. The older still tell what each opponent knows."""
+MOST_READ = 12
+"""Of each opponent, only so many of the newest acts are read for habits. The older still tell what they know."""
 WILD_ACCUSATION = 0.2
 """The chance that a wrong accusation had nothing to do with what the accuser knew."""
 
@@ -35,12 +36,14 @@ def acts_in(events: Sequence[Event], minds: Minds) -> Iterator[Act]:
     named_by = dict.fromkeys(table.players, 0)
     last_named_by = dict.fromkeys(table.players, 0)
     just_named = 0
-    for number, event in enumerate(events, 1):
+    acts_left = Counter(event.by for event in events if isinstance(event, Suggestion | Accusation))
+    for event in events:
         if not isinstance(event, Suggestion | Accusation):
             minds.hear(event)
             continue
+        acts_left[event.by] -= 1
         named = table.deck.mask(event.cards)
-        if event.by in mind_of and number > len(events) - MOST_READ:
+        if event.by in mind_of and acts_left[event.by] < MOST_READ:
             mind = mind_of[event.by]
             minds.think(minds.doubts[mind])
             mentions = _mentions(named_by, event.by, just_named, minds.layout.cards)
@@ -67,11 +70,13 @@ def _mentions(named_by: dict[str, int], asker: str, just_named: int, all_cards: 
     )
 
 
-def read_opponents(events: Sequence[Event], minds: Minds, board: bool | None, model: Model) -> Traits:
+def read_opponents(
+    events: Sequence[Event], minds: Minds, board: bool | None, model: Model, wariness: float = 0
+) -> Traits:
     """If it is not known whether there is a board, both are weighed. The minds are left as after the last event."""
     opponents, deals = minds.seen.shape
     habits = len(model.asking[0].likes)
-    play = Play(np.zeros((opponents, 3, habits, deals), np.float32), np.zeros((opponents, deals), bool))
+    play = Play(np.ones((opponents, 3, habits, deals), np.float32), np.zeros((opponents, deals), bool))
     accusations = np.zeros(deals)
     last_questions = {event.by: event for event in events if isinstance(event, Suggestion)}
     for act in acts_in(events, minds):
@@ -79,12 +84,13 @@ def read_opponents(events: Sequence[Event], minds: Minds, board: bool | None, mo
             accusations += _log_chance_of_accusing(act.choices, model)
             continue
         for category, choice in enumerate(act.choices):
-            play.questions[act.mind, category] += np.log(ways_to(choice, model.asking[category]).chance)
+            play.questions[act.mind, category] *= ways_to(choice, model.asking[category]).chance * choice.size
         if act.event is last_questions[act.event.by]:
             play.dawdled[act.mind] = minds.has_solved(act.mind)
     minds.think(minds.doubts)
 
-    settings = [(has_board, styles) for has_board, styles in model.styles.items() if board in (None, has_board)]
+    possible = (False, True) if board is None else (board,)
+    settings = [(has_board, model.styles[has_board].wary(wariness)) for has_board in possible]
     traits = traits_from(play, settings)
     return traits._replace(log_chance=traits.log_chance + accusations)
 

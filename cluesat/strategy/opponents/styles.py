@@ -10,6 +10,8 @@ from cluesat.strategy.opponents.minds import Truths
 
 ALIKE = 0.5
 """The chance, before any evidence, that all the opponents have one style."""
+LEAST_FIT = 1e-9
+"""Of a habit, beside the one that fits best. Less would underflow."""
 
 
 class Styles(NamedTuple):
@@ -22,14 +24,18 @@ class Styles(NamedTuple):
     dawdling: Figures
     """The chance that it does not accuse when the rules here first have the envelope."""
     pace: Figures
-    """How soon it finishes, beside others who know as much."""
+    """The log of its wins a turn, beside the usual."""
+
+    def wary(self, wariness: float) -> "Styles":
+        shares = self.shares * np.exp(wariness * self.pace)
+        return self._replace(shares=shares / shares.sum())
 
 
 class Play(NamedTuple):
     """The evidence about each opponent, in each deal."""
 
     questions: Figures
-    """The log chance of all their choices, by opponent, category, habit and deal."""
+    """How many times likelier their choices were than at random, by opponent, category, habit and deal."""
     dawdled: Truths
     """By opponent and deal."""
 
@@ -55,7 +61,7 @@ class Traits(NamedTuple):
 def traits_from(play: Play, settings: Sequence[tuple[bool, Styles]]) -> Traits:
     """Each setting is whether there is a board, and the styles of such games. They start equally likely."""
     best = play.questions.max(axis=2, keepdims=True)
-    by_habit = np.exp(np.maximum(play.questions - best, -20))
+    by_habit = np.maximum(play.questions / best, LEAST_FIT)
     verdicts = [_verdict(by_habit, play.dawdled, styles) for _, styles in settings]
     log_chances = np.array([verdict.log_chance for verdict in verdicts])
     total = np.logaddexp.reduce(log_chances)
@@ -68,13 +74,14 @@ def traits_from(play: Play, settings: Sequence[tuple[bool, Styles]]) -> Traits:
         pace += share * (styles.pace @ verdict.styles)
         dawdling += share * (styles.dawdling @ verdict.styles)
         board += share if has_board else 0
-    return Traits(total + best.sum(axis=(0, 1, 2), dtype=float), pace, dawdling, board)
+    return Traits(total + np.log(best).sum(axis=(0, 1, 2), dtype=float), pace, dawdling, board)
 
 
 def _verdict(by_habit: Figures, dawdled: Truths, styles: Styles) -> Verdict:
     """The opponents have one style between them, or each their own."""
     by_style = (styles.habits @ by_habit).prod(axis=1)
-    by_style *= np.where(dawdled[:, None], styles.dawdling[:, None], 1)
+    if dawdled.any():
+        by_style *= np.where(dawdled[:, None], styles.dawdling[:, None], 1)
     shares = styles.shares[:, None]
     each_alone = (styles.shares @ by_style)[:, None]
     by_style /= each_alone  # So that, had each their own style, the play's chance would now be 1.
