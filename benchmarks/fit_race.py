@@ -4,7 +4,7 @@ from random import Random
 from typing import NamedTuple
 
 import numpy as np
-from fit_games import SEED, table_of
+from fit_games import SEED, Table, table_of
 from fit_habits import true_minds
 
 import cluesat
@@ -82,7 +82,7 @@ class Wait(NamedTuple):
     guess_is_right: bool
 
 
-def wait_and_see(deal):
+def wait_and_see(deal, against=None):
     """A game in which EXPERT never guesses, so that the worth of waiting shows at the end of each of its turns."""
     turns = []
 
@@ -93,7 +93,7 @@ def wait_and_see(deal):
                 turns.append((stakes, race.prospects(beliefs, stakes.position)))
             return seat.notebook.solution
 
-    table = table_of(deal, SEED + 1)
+    table = Table([against] * 4, board=False, alike=True) if against else table_of(deal, SEED + 1)
     seat = deal % len(table.players)
     table.players[seat] = Watcher
     game = cluesat.simulate(SEED + 1, table.players, deal=deal, board=table.board)

@@ -1,0 +1,166 @@
+"""What each idea is worth to EXPERT, on the same deals with it and without: those that it has, and those dropped.
+
+Run: python benchmarks/ideas.py [kept] [dropped] [playouts] [self-play]    (all: about forty minutes on two cores)
+"""
+
+import sys
+from functools import cache, partial
+
+import msgspec
+import numpy as np
+from common import in_parallel
+from fit_race import fit_prospects, wait_and_see
+from playouts import wins_in_playouts
+from tips import compare
+
+from cluesat.players.expert import Expert
+from cluesat.strategy.opponents import race
+from cluesat.strategy.opponents.fitted import Caution, fitted
+from cluesat.strategy.opponents.threats import threats_of
+from cluesat.strategy.scores import all_suggestions, outcomes, trio_named
+
+PLAYOUTS = 16
+QUESTIONS_PLAYED_OUT = 3
+ENDGAME_BITS = 3
+WORTH_OF_A_SECRET = 0.01
+"""In the chance of winning: what a question that names one of the asker's cards is allowed to cost."""
+
+
+class NoReading(Expert):
+    """Every fitting deal is about as likely as any other."""
+
+    def beliefs(self, seat):
+        beliefs = super().beliefs(seat)
+        beliefs.weigh(Caution(power=0, exact_share=1))
+        return beliefs
+
+
+class LeastDoubt(Expert):
+    """SMART's score, on EXPERT's beliefs."""
+
+    def ask(self, seat):
+        beliefs = self.beliefs(seat)
+        deck = seat.notebook.deck
+        rows = all_suggestions(deck, seat.room)
+        for some in (beliefs.thinned(race.FEW_DEALS), beliefs):
+            bits = outcomes(some.deals, some.weights, some.layout, seat.name, rows).bits_left()
+            rows = rows[np.argsort(bits)[: race.SHORTLIST]]
+        return trio_named(rows[0], deck) if bits.min() < bits.max() else super().ask(seat)
+
+
+class CountsLeaks(Expert):
+    """Scores its best few questions again, with what the onlookers would learn from the answers."""
+
+    def ask(self, seat):
+        beliefs = self.beliefs(seat)
+        shortlist = race.best_questions(beliefs, seat.room, self.guessing)
+        values = [self.value_of(question, beliefs) for question in shortlist]
+        return trio_named(shortlist[np.argmax(values)], seat.notebook.deck)
+
+    def value_of(self, question, beliefs):
+        after = beliefs.thinned(len(beliefs.deals) - 1)
+        minds = after.minds
+        still_asked = minds.mask(sum(1 << int(card) for card in question))
+        clues = []
+        for holder in minds.seats:
+            clues.append(minds.clue(holder, still_asked))
+            still_asked = still_asked * (minds.held[holder] & still_asked == 0)
+            minds.doubts[:, holder] &= ~still_asked
+        minds.think(minds.doubts, clues)
+        return race.question_values(after, question[None], self.guessing)[0]
+
+
+class ShowsLeast(Expert):
+    """Of the cards that the asker has not seen, it shows the one that brings them least near to a win."""
+
+    def show(self, seat, asker, cards):
+        usual = super().show(seat, asker, cards)
+        if usual in seat.shown_to(asker):
+            return usual
+        return min(cards, key=partial(self.danger, self.beliefs(seat).thinned(race.FEW_DEALS), asker))
+
+    def danger(self, beliefs, asker, card):
+        minds = beliefs.minds
+        doubts = minds.think(minds.doubts & ~minds.mask(beliefs.notebook.deck.mask([card])))
+        threats = threats_of(minds, doubts, beliefs.traits, beliefs.playing)
+        return sum(chances[beliefs.opponents.index(asker)] @ beliefs.weights for chances in threats)
+
+
+class Secretive(Expert):
+    """Gives up a little to name a card of its own, as a reader takes the cards that it avoids for its hand."""
+
+    def ask(self, seat):
+        beliefs = self.beliefs(seat)
+        deck = seat.notebook.deck
+        shortlist = race.best_questions(beliefs, seat.room, self.guessing)
+        names_own = np.isin(shortlist, [deck.index[card] for card in seat.hand]).any(axis=1)
+        values = race.question_values(beliefs, shortlist, self.guessing) + WORTH_OF_A_SECRET * names_own
+        return trio_named(shortlist[values.argmax()], deck)
+
+
+class PlaysOutQuestions(Expert):
+    def ask(self, seat):
+        beliefs = self.beliefs(seat)
+        if beliefs.bits > ENDGAME_BITS:
+            return super().ask(seat)
+        best = race.best_questions(beliefs, seat.room, self.guessing)[:QUESTIONS_PLAYED_OUT]
+        questions = [trio_named(row, seat.notebook.deck) for row in best]
+        wins = wins_in_playouts(beliefs, questions, PLAYOUTS, seat.random)
+        return questions[np.argmax(wins)]
+
+
+class PlaysOutWaiting(Expert):
+    def accuse(self, seat):
+        if seat.notebook.solution or not seat.ending or self.beliefs(seat).bits > ENDGAME_BITS:
+            return super().accuse(seat)
+        beliefs = self.beliefs(seat)
+        ((envelope, chance),) = beliefs.envelopes(1)
+        (waiting,) = wins_in_playouts(beliefs, [None], 3 * PLAYOUTS, seat.random)
+        return envelope if chance > waiting else None
+
+
+def with_prospects(prospects):
+    class SelfTaught(Expert):
+        def beliefs(self, seat):
+            beliefs = super().beliefs(seat)
+            beliefs.model = model()
+            return beliefs
+
+    @cache
+    def model():
+        return fitted()._replace(record=msgspec.structs.replace(fitted().record, prospects=prospects))
+
+    return SelfTaught
+
+
+def try_kept():
+    ideas = {
+        "read the opponents": ("expert", NoReading),
+        "accuse before the proof": ("expert", "expert-safe"),
+        "score questions by the chance of being first": ("expert", LeastDoubt),
+    }
+    compare(ideas, "smart-exact", 600, board=False)
+
+
+def try_dropped():
+    ideas = {"count what onlookers learn": (CountsLeaks, "expert"), "show the least telling": (ShowsLeast, "expert")}
+    compare(ideas, "smart-exact", 1200, board=False)
+    compare({"hide its hand": (Secretive, "expert")}, "expert", 400, board=False)
+
+
+def try_playouts():
+    ideas = {"play out questions": (PlaysOutQuestions, "expert"), "play out waiting": (PlaysOutWaiting, "expert")}
+    compare(ideas, "smart-exact", 400, board=False)
+
+
+def try_self_play():
+    games = in_parallel(partial(wait_and_see, against="expert"), range(1, 301))
+    taught = with_prospects(fit_prospects(games, fitted().record.prospects))
+    compare({"a value fitted by self-play": (taught, "expert")}, "smart-exact", 600, board=False)
+
+
+TRIALS = {"kept": try_kept, "dropped": try_dropped, "playouts": try_playouts, "self-play": try_self_play}
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or TRIALS:
+        TRIALS[name]()

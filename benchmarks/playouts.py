@@ -1,0 +1,41 @@
+"""A position played to its end by quick players, in deals that are drawn from EXPERT's beliefs."""
+
+import numpy as np
+
+import cluesat
+from cluesat.game.chance import Deal, Luck
+from cluesat.game.guessing import Guess
+from cluesat.game.state import State
+from cluesat.model.play import next_player, players_out
+from cluesat.players.loop import Loop
+from cluesat.players.standard import MostCrosses
+
+
+class Believed(Guess):
+    """A guess whose deal is given."""
+
+    def __init__(self, table, places, random):
+        self._table = table
+        self._random = random
+        held = [tuple(np.array(table.deck.cards)[places == place].tolist()) for place in range(len(table.places))]
+        self.deal = Deal(held[-1], tuple(held[:-1]))
+        self.luck = Luck(random.getrandbits(64))
+
+
+def wins_in_playouts(beliefs, questions, count, random):
+    """For each question, the share of the same deals and dice that are won after it. None is to end the turn."""
+    notes = beliefs.notebook.game
+    table = notes.table
+    seats = len(table.players)
+    after_me = next_player(table, beliefs.me, players_out(notes.events))
+    wins = np.zeros(len(questions))
+    for places in random.choices(beliefs.deals, beliefs.weights.tolist(), k=count):
+        guess = Believed(table, places, random)
+        history = guess.history_until(notes)
+        for at, question in enumerate(questions):
+            state = State(history, guess.luck, beliefs.me if question else after_me)
+            loop = Loop(state, [MostCrosses] * seats, ["playout"] * seats, guess.luck)
+            if question:
+                loop.apply(cluesat.Action("ask", question))
+            wins[at] += loop.play().winner == table.index[beliefs.me] + 1
+    return wins / count
