@@ -143,9 +143,9 @@ def try_kept():
 
 
 def try_dropped():
-    ideas = {"count what onlookers learn": (CountsLeaks, "expert"), "show the least telling": (ShowsLeast, "expert")}
-    compare(ideas, "smart-exact", 1200, board=False)
-    compare({"hide its hand": (Secretive, "expert")}, "expert", 400, board=False)
+    compare({"count what onlookers learn": (CountsLeaks, "expert")}, "smart-exact", 4800, board=False)
+    compare({"show the least telling card": (ShowsLeast, "expert")}, "smart-exact", 1200, board=False)
+    compare({"hide its hand": (Secretive, "expert")}, "expert", 1200, board=False)
 
 
 def try_playouts():

@@ -49,7 +49,7 @@ class AnyCards(Style):
 
 
 class Anchor(Style):
-    """Keeps naming one card of its own."""
+    """Keeps naming one card of its own. It shows the last card that fits."""
 
     anchor = None
 
@@ -60,6 +60,9 @@ class Anchor(Style):
             if self.anchor in cards_of(seat, category) and others_open:
                 plain[category] = self.anchor
         return plain
+
+    def show(self, seat, asker, cards):
+        return cards[-1]
 
 
 class Isolator(Style):
@@ -74,13 +77,16 @@ class Isolator(Style):
 
 
 class OneRoom(Style):
-    """Picks any room, and names it until it has the suspect and the weapon."""
+    """Picks any room, and names it until it has the suspect and the weapon. It shows the first card that fits."""
 
     room = None
 
     def change(self, seat, plain):
         self.room = self.room or seat.random.choice(cards_of(seat, ROOM))
         return [*plain[:ROOM], self.room] if is_open(seat, SUSPECT) or is_open(seat, WEAPON) else plain
+
+    def show(self, seat, asker, cards):
+        return cards[0]
 
 
 class OneChange(Style):

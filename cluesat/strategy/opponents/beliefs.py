@@ -14,8 +14,9 @@ from cluesat.model.play import players_out
 from cluesat.strategy.opponents.envelopes import envelope_chances, possible_from
 from cluesat.strategy.opponents.fitted import Caution, fitted
 from cluesat.strategy.opponents.minds import Minds
-from cluesat.strategy.opponents.reading import log_chance_of_cards_shown, read_opponents
+from cluesat.strategy.opponents.reading import read_opponents
 from cluesat.strategy.opponents.sample import sample_of
+from cluesat.strategy.opponents.showing import log_chance_of_cards_shown
 from cluesat.strategy.opponents.styles import Traits
 from cluesat.strategy.scores import times_named
 
@@ -61,7 +62,7 @@ class Beliefs:
 
     def weigh(self, caution: Caution) -> None:
         """Set the `chances` of the envelopes, none of which is 0, and the `weights` of the deals to agree with them."""
-        logs = caution.power * self.traits.log_chance + self._log_chance_of_shows
+        logs = caution.power * (self.traits.log_chance + self._log_chance_of_shows)
         weights = self._sample.shares * np.exp(np.maximum(logs - logs.max(), LEAST_LOG_WEIGHT))
         weights /= weights.sum()
         read = envelope_chances(self._possible, self._sample, self._envelopes, weights)

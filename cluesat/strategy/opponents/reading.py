@@ -6,8 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cluesat.deduction.facts import event_facts
-from cluesat.model.bits import members
 from cluesat.model.events import Accusation, Event, Suggestion
 from cluesat.strategy.opponents.choices import Choice, Figures, Mentions, choices_in
 from cluesat.strategy.opponents.fitted import Model
@@ -17,6 +15,8 @@ from cluesat.strategy.opponents.styles import Play, Traits, traits_from
 
 MOST_READ = 12
 """Of each opponent, only so many of the newest acts are read for habits. The older still tell what they know."""
+WORTH_OF_A_REPEAT = 0.5
+"""As evidence, beside the last time that the player named that card. So no card ever counts more than twice."""
 WILD_ACCUSATION = 0.2
 """The chance that a wrong accusation had nothing to do with what the accuser knew."""
 
@@ -79,12 +79,16 @@ def read_opponents(
     play = Play(np.ones((opponents, 3, habits, deals), np.float32), np.zeros((opponents, deals), bool))
     accusations = np.zeros(deals)
     last_questions = {event.by: event for event in events if isinstance(event, Suggestion)}
+    times_named: Counter[tuple[int, str]] = Counter()
     for act in acts_in(events, minds):
         if isinstance(act.event, Accusation):
             accusations += _log_chance_of_accusing(act.choices, model)
             continue
-        for category, choice in enumerate(act.choices):
-            play.questions[act.mind, category] *= ways_to(choice, model.asking[category]).chance * choice.size
+        for category, (card, choice) in enumerate(zip(act.event.cards, act.choices, strict=True)):
+            evidence = ways_to(choice, model.asking[category]).chance * choice.size
+            worth = WORTH_OF_A_REPEAT ** times_named[act.mind, card]
+            play.questions[act.mind, category] *= evidence if worth == 1 else evidence**worth
+            times_named[act.mind, card] += 1
         if act.event is last_questions[act.event.by]:
             play.dawdled[act.mind] = minds.has_solved(act.mind)
     minds.think(minds.doubts)
@@ -99,20 +103,4 @@ def _log_chance_of_accusing(choices: Sequence[Choice], model: Model) -> Figures:
     reasoned = np.prod([ways_to(*pair).chance[0] for pair in zip(choices, model.accusing, strict=True)], axis=0)
     wild = 1 / np.prod([choice.size for choice in choices])
     found: Figures = np.log((1 - WILD_ACCUSATION) * reasoned + WILD_ACCUSATION * wild)
-    return found
-
-
-def log_chance_of_cards_shown(events: Sequence[Event], me: str, minds: Minds) -> Figures:
-    """Of those that were shown to this seat: a holder of two might have shown the other."""
-    layout = minds.layout
-    found = np.zeros(minds.seen.shape[-1])
-    seen = 0
-    for event in events:
-        if isinstance(event, Suggestion) and event.by == me:
-            asked = minds.mask(layout.table.deck.mask(event.cards))
-            shown = event_facts(event, 0, layout).holds
-            for cell in members(shown & ~seen):
-                holder = cell // layout.width
-                found -= np.log(np.bitwise_count(minds.held[holder] & asked), dtype=float)
-            seen |= shown
     return found
