@@ -15,7 +15,7 @@ import cluesat
 from cluesat.apps.practice.game import PracticeGame
 from cluesat.cli.app import app
 from cluesat.notation import versions
-from tests.games import FRIDAY, HEADER, ROOT
+from tests.games import FRIDAY, HEADER, ROOT, hinted_actions
 
 DATA = ROOT / "tests/data"
 STORED = DATA / "formats"
@@ -23,7 +23,7 @@ INTERNAL = {"Deck.category", "Deck.index", "Deck.mask", "Deck.names", "Deck.trio
 INTERNAL |= {"RuleSet.functions", "RuleSet.sat", "View.layout", "RuleSet.own", "RuleSet.built_in"}
 ONLY_THESE = {
     "Fitting": {"draw", "sample"},
-    "Game": {"table", "me", "hand", "events", "title"},
+    "Game": {"table", "me", "hand", "events", "title", "board"},
     "Games": set(),
     "History": {"deal", "events", "turns", "walks"},
     "Plan": set(),
@@ -160,8 +160,33 @@ def test_every_version_of_every_format_has_a_stored_file():
 def test_a_stored_game_opens_whole(cli, name):
     stored = json.loads((STORED / "game-1.json").read_text())
     written = cli("export", STORED / name, "--to", "json").json
-    assert {key: written[key] for key in stored} == stored | {"version": versions.GAME_VERSION}
+    assert {key: written[key] for key in stored} == stored
     assert {event["type"] for event in stored["events"]} == {"suggestion", "accusation", "has", "lacks", "one_of"}
+
+
+@pytest.mark.parametrize("name", ["game-2.json", "game-2.clue"])
+def test_a_stored_game_of_version_2_opens_whole(cli, name):
+    stored = json.loads((STORED / "game-2.json").read_text())
+    assert cli("export", STORED / name, "--to", "json").json == stored
+    assert (stored["version"], stored["board"]) == (2, True)
+
+
+def test_results_of_the_first_expert_go_on_and_say_where_it_changed(cli, tmp_path):
+    folder = shutil.copytree(DATA / "first-expert/results", tmp_path / "results")
+    before = (folder / "games.jsonl").read_text()
+    assert "changed" not in cli("report", folder).out
+    cli("bench", "--levels", "expert", "--against", "most-crosses", "--games", 8, "--jobs", 1, "--out", folder)
+    after = (folder / "games.jsonl").read_text()
+    assert (after.startswith(before), len(after.splitlines())) == (True, 8)
+    assert "EXPERT changed from version 1 to 2 after line 4 of" in " ".join(cli("report", folder).out.split())
+
+
+def test_a_practice_game_against_the_first_expert_goes_on(tmp_path):
+    game = PracticeGame.open(shutil.copy(DATA / "first-expert/practice.json", tmp_path))
+    earlier = game.state.history.events
+    assert [event.cards for event in earlier] == [("Scarlett", "Lead Pipe", "Ballroom")]
+    list(hinted_actions(game))
+    assert (game.state.over, game.state.history.events[:1]) == (True, earlier)
 
 
 def test_stored_results_open_whole(cli, tmp_path):

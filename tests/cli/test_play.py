@@ -41,7 +41,7 @@ def test_each_line_is_echoed_with_odds_advice_and_the_cards_shown(play):
     out = play("room lib", "dan gr rope lou ann").out.rpartition("1> ")[2]
     assert "Event 1 Dan asks Green, Rope, Lounge; Ann shows" in out
     assert "Shown   Rope to Dan" in out
-    assert "Library" in next(line for line in out.splitlines() if line.startswith("Ask"))
+    assert "Library" in next(line for line in out.splitlines() if line.startswith("Advice"))
     assert "20%" in next(line for line in out.splitlines() if line.startswith("Green"))
 
 

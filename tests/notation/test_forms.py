@@ -143,7 +143,7 @@ def test_passes_go_without_saying_in_text_unless_skipped():
         (HEADER + "hands: 5, 5, 5, 5", "line 4: the hands add up to 20 cards, but 18 are dealt"),
         (HEADER + "hands: 4, 5, 5, 4", "line 3: the hand lists 5 cards, but Ann holds 4"),
         (HEADER + "me: Bob", 'line 4: "me:" was already given on line 2'),
-        (HEADER + "version: 2\nnew: thing", "line 4: version 2 is newer"),
+        (HEADER + "version: 99\nnew: thing", "line 4: version 99 is newer"),
         ("Bob has Green\n" + HEADER, "line 1: this event stands above the header"),
         ("edtion: orchid\n" + HEADER, 'line 1: no header line "edtion". Did you mean edition?'),
         ("players: A, B\nedition: nope", 'line 2: no edition "nope"'),
@@ -158,7 +158,7 @@ def test_passes_go_without_saying_in_text_unless_skipped():
         ),
         (HEADER + "Bob has Green\n" * 10_001, "line 10004: more than 10,000 events"),
         ("#" * (4 * 2**20 + 1), "larger than 4 MB"),
-        ('{"version": 2, "novelty": 1}', "$.version: version 2 is newer"),
+        ('{"version": 99, "novelty": 1}', "$.version: version 99 is newer"),
         ('{"version": 1,\n "players": [}', "line 2, column 14: broken JSON"),
         ('{"version": 1, "players": [], "players": []}', '"players" stands twice'),
         ('{"version": 1, "players": [{"name": "A", "cards": "9"}]}', "$.players[0].cards: Expected `int"),
@@ -235,3 +235,17 @@ def test_a_file_system_without_locks_still_saves(tmp_path, monkeypatch):
     monkeypatch.setattr("fcntl.flock", refuse)
     Journal(tmp_path / "g.clue").save(HEADER)
     assert [path.read_text() for path in tmp_path.iterdir()] == [HEADER]
+
+
+@pytest.mark.parametrize(("board", "version"), [(True, 2), (False, 2), (None, 1)])
+@pytest.mark.parametrize("form", ["clue", "json"])
+def test_whether_there_is_a_board_is_saved_and_only_then_needs_version_2(tmp_path, board, version, form):
+    cluesat.Notebook.new(["Ann", "Bob"], board=board).save(path := tmp_path / f"game.{form}")
+    assert cluesat.load(path).game.board is board
+    assert f"version: {version}" in path.read_text().replace('"', "")
+
+
+def test_a_board_line_says_yes_or_no():
+    assert cluesat.simulate(1, "basic", board=True).notebook().game.board is True
+    with pytest.raises(cluesat.InputError, match='line 4: board is "yes" or "no", not "maybe"'):
+        cluesat.loads(HEADER + "board: maybe")

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -9,13 +10,19 @@ from cluesat.deduction.layout import layout_of
 from cluesat.errors import Contradiction
 from cluesat.players.expert import Expert, ExpertSafe
 from cluesat.players.standard import Bluffer
-from cluesat.strategy.opponents.beliefs import Beliefs
+from cluesat.strategy.opponents.judgement import beliefs_in
 from cluesat.strategy.opponents.minds import Minds
-from tests.games import FRIDAY, marks, notes, simulated, small_game, true_places
+from tests.games import FRIDAY, ROOT, marks, notes, simulated, small_game, true_places
 
 
-def beliefs_of(notebook, count=2000):
-    return Beliefs(notebook, cluesat.odds(notebook).fitting, Random(1), False, count)
+def beliefs_of(notebook):
+    return beliefs_in(cluesat.odds(notebook))
+
+
+def gain(notebook, envelope):
+    """The bits that the belief gives the truth, beyond the exact odds."""
+    believed = dict(beliefs_of(notebook).envelopes())
+    return np.log2(believed[envelope] / dict(cluesat.odds(notebook).envelopes)[envelope])
 
 
 def test_minds_know_no_more_than_a_perfect_notebook_and_no_less_than_a_counting_one():
@@ -50,19 +57,54 @@ def test_tilted_deals_come_with_the_chances_that_the_tilt_gives():
         assert (drawn == place).mean(axis=0) == pytest.approx(weights @ (every == place) / weights.sum(), abs=0.012)
 
 
-def test_beliefs_put_more_on_the_true_envelope_than_the_exact_odds_do():
-    gains = []
-    for seed in range(30):
-        game = cluesat.simulate(seed, "most-crosses")
-        notebook = game.notebook(1).at(min(8, game.turns - 1))
-        beliefs = beliefs_of(notebook)
-        true = (beliefs.deals[:, [notebook.deck.index[card] for card in game.envelope]] == 4).all(axis=1)
-        gains.append(
-            np.log2(
-                (beliefs.weights[true].sum() + 1e-3) / (dict(cluesat.odds(notebook).envelopes)[game.envelope] + 1e-3)
-            )
-        )
-    assert np.mean(gains) > 0.5
+@pytest.mark.parametrize(
+    ("player", "least"), [("most-crosses", 0.5), ("person(own=1,loyal=1)", 0.1), ("person(careless=1)", -0.1)]
+)
+def test_beliefs_give_the_truth_more_than_the_exact_odds_do_or_else_hardly_less(player, least):
+    games = [cluesat.simulate(seed, player) for seed in range(60)]
+    assert np.mean([gain(game.notebook(1).at(min(10, game.turns - 1)), game.envelope) for game in games]) > least
+
+
+def test_a_question_that_is_repeated_is_not_fresh_evidence():
+    def belief_after(times):
+        notebook = notes(*["Bob asks Green, Wrench, Lounge; Cat shows"] * times)
+        return sum(chance for cards, chance in beliefs_of(notebook).envelopes() if "Lounge" in cards)
+
+    assert belief_after(12) == pytest.approx(belief_after(6), abs=0.06)
+    assert belief_after(12) < 0.5
+
+
+def test_what_is_said_as_a_fact_is_read_as_what_everyone_knows():
+    crosses = ["envelope has Green", "envelope lacks Wrench", "envelope lacks Revolver", "Cat has Lounge"]
+    threats = [cluesat.suggest(notes(*lines)).belief.threats["Bob"] for lines in ([], crosses)]
+    assert threats[1] > 2 * threats[0]
+
+
+def test_only_the_question_depends_on_the_room():
+    notebook = cluesat.load(ROOT / "tests/data/faults/room-flips-advice.clue")
+    anywhere = cluesat.suggest(notebook).belief
+    for room in notebook.deck.rooms:
+        there = cluesat.suggest(notebook, room=room).belief
+        assert there.ask[2] == room
+        assert replace(there, ask=anywhere.ask) == anywhere
+
+
+def test_a_game_that_does_not_say_whether_it_has_a_board_weighs_both():
+    text = (ROOT / "tests/data/faults/room-flips-advice.clue").read_text()
+    board_of = {}
+    for line in ("board: no", "", "board: yes"):
+        beliefs = beliefs_of(cluesat.loads(f"{line}\n{text}"))
+        board_of[line] = beliefs.traits.board @ beliefs.weights
+    assert (board_of["board: no"], board_of["board: yes"]) == pytest.approx((0, 1))
+    assert 0 < board_of[""] < 1
+
+
+def test_json_gives_every_possible_envelope_a_weight(cli):
+    belief = cli("suggest", FRIDAY, "--json").json["belief"]
+    believed = {tuple(entry["cards"]): entry["p"] for entry in belief["envelopes"]}
+    assert set(believed) == set(dict(cluesat.odds(cluesat.load(FRIDAY)).envelopes))
+    assert list(believed.values()) == sorted(believed.values(), reverse=True)
+    assert next(iter(believed.items())) == (tuple(belief["envelope"]), belief["chance"])
 
 
 def test_thinning_keeps_the_beliefs():
@@ -79,7 +121,7 @@ def decision(player, notebook, ending=True):
 
 def test_it_guesses_only_at_the_end_of_its_turn_and_only_while_a_rival_is_near():
     guessed = 0
-    for seed in range(20):
+    for seed in range(40):
         game = cluesat.simulate(seed, ["expert", "most-crosses", "most-crosses", "most-crosses"])
         last = game.notebook().events[-1]
         turn = next((n for n, e in enumerate(game.notebook().events) if isinstance(e, cluesat.Accusation)), None)
@@ -128,7 +170,10 @@ def test_it_advises_at_any_table_and_makes_no_mark():
         out = any(isinstance(event, cluesat.Accusation) and event.by == notebook.me for event in notebook.events)
         if notebook.me and not notebook.solution and not out:
             before, belief = marks(notebook), cluesat.suggest(notebook).belief
-            assert belief.envelope in dict(cluesat.odds(notebook).envelopes)
+            believed = dict(belief.envelopes)
+            assert set(believed) == set(dict(cluesat.odds(notebook).envelopes))
+            assert min(believed.values()) > 0
+            assert sum(believed.values()) == pytest.approx(1)
             assert all(0 <= p <= 1 for p in (belief.chance, belief.waiting, *belief.threats.values()))
             assert all(sorted(cards) == sorted(notebook.hand) for cards in belief.show.values())
             assert marks(notebook) == before
