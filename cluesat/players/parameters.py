@@ -62,6 +62,6 @@ MANNERS = (
     _chance("stay", 0.3, "The chance that it stays in its last room or goes back there, whoever holds it"),
     _chance("reshow", 0.8, "The chance that it shows a card that the asker has seen, if it can"),
     _chance("hide", 0.5, "The chance that it keeps a room back, if it can show another card"),
-    _chance("sure", 0.9, "It guesses once the cards that it has left open give it this chance. With 1 it never does"),
+    _chance("sure", 0.9, "How likely a guess must be before it accuses (1 is never without proof)"),
 )
 """How a `person` plays."""
