@@ -15,6 +15,7 @@ from tips import compare
 
 from cluesat.players.expert import Expert
 from cluesat.strategy.opponents import race
+from cluesat.strategy.opponents.beliefs import Beliefs
 from cluesat.strategy.opponents.fitted import Caution, fitted
 from cluesat.strategy.opponents.threats import threats_of
 from cluesat.strategy.scores import all_suggestions, outcomes, trio_named
@@ -35,6 +36,15 @@ class NoReading(Expert):
         return beliefs
 
 
+class Cautious(Expert):
+    """Trusts its reading only as far as the advice to people does."""
+
+    def beliefs(self, seat):
+        thoughts = self._thinking(seat)
+        caution = fitted().record.caution
+        return Beliefs(seat.notebook, thoughts.fitting, thoughts.odds, bool(seat.tokens), caution, seat.random)
+
+
 class LeastDoubt(Expert):
     """SMART's score, on EXPERT's beliefs."""
 
@@ -48,26 +58,12 @@ class LeastDoubt(Expert):
         return trio_named(rows[0], deck) if bits.min() < bits.max() else super().ask(seat)
 
 
-class CountsLeaks(Expert):
-    """Scores its best few questions again, with what the onlookers would learn from the answers."""
+class IgnoresLeaks(Expert):
+    """Takes no account of what the onlookers would learn from an answer."""
 
     def ask(self, seat):
-        beliefs = self.beliefs(seat)
-        shortlist = race.best_questions(beliefs, seat.room, self.guessing)
-        values = [self.value_of(question, beliefs) for question in shortlist]
-        return trio_named(shortlist[np.argmax(values)], seat.notebook.deck)
-
-    def value_of(self, question, beliefs):
-        after = beliefs.thinned(len(beliefs.deals) - 1)
-        minds = after.minds
-        still_asked = minds.mask(sum(1 << int(card) for card in question))
-        clues = []
-        for holder in minds.seats:
-            clues.append(minds.clue(holder, still_asked))
-            still_asked = still_asked * (minds.held[holder] & still_asked == 0)
-            minds.doubts[:, holder] &= ~still_asked
-        minds.think(minds.doubts, clues)
-        return race.question_values(after, question[None], self.guessing)[0]
+        best = race.shortlist(self.beliefs(seat), seat.room, self.guessing)
+        return trio_named(best.questions[best.worth.argmax()], seat.notebook.deck)
 
 
 class ShowsLeast(Expert):
@@ -92,10 +88,10 @@ class Secretive(Expert):
     def ask(self, seat):
         beliefs = self.beliefs(seat)
         deck = seat.notebook.deck
-        shortlist = race.best_questions(beliefs, seat.room, self.guessing)
-        names_own = np.isin(shortlist, [deck.index[card] for card in seat.hand]).any(axis=1)
-        values = race.question_values(beliefs, shortlist, self.guessing) + WORTH_OF_A_SECRET * names_own
-        return trio_named(shortlist[values.argmax()], deck)
+        best = race.shortlist(beliefs, seat.room, self.guessing)
+        names_own = np.isin(best.questions, [deck.index[card] for card in seat.hand]).any(axis=1)
+        values = best.values + WORTH_OF_A_SECRET * names_own
+        return trio_named(best.questions[values.argmax()], deck)
 
 
 class PlaysOutQuestions(Expert):
@@ -103,7 +99,8 @@ class PlaysOutQuestions(Expert):
         beliefs = self.beliefs(seat)
         if beliefs.bits > ENDGAME_BITS:
             return super().ask(seat)
-        best = race.best_questions(beliefs, seat.room, self.guessing)[:QUESTIONS_PLAYED_OUT]
+        shortlist = race.shortlist(beliefs, seat.room, self.guessing)
+        best = shortlist.questions[np.argsort(-shortlist.values)[:QUESTIONS_PLAYED_OUT]]
         questions = [trio_named(row, seat.notebook.deck) for row in best]
         wins = wins_in_playouts(beliefs, questions, PLAYOUTS, seat.random)
         return questions[np.argmax(wins)]
@@ -138,14 +135,15 @@ def try_kept():
         "read the opponents": ("expert", NoReading),
         "accuse before the proof": ("expert", "expert-safe"),
         "score questions by the chance of being first": ("expert", LeastDoubt),
+        "be bolder than the advice": ("expert", Cautious),
     }
     compare(ideas, "smart-exact", 600, board=False)
+    compare({"count what onlookers learn": ("expert", IgnoresLeaks)}, "smart-exact", 2400, board=False)
 
 
 def try_dropped():
-    compare({"count what onlookers learn": (CountsLeaks, "expert")}, "smart-exact", 4800, board=False)
-    compare({"show the least telling card": (ShowsLeast, "expert")}, "smart-exact", 1200, board=False)
-    compare({"hide its hand": (Secretive, "expert")}, "expert", 1200, board=False)
+    compare({"show the least telling card": (ShowsLeast, "expert")}, "smart-exact", 600, board=False)
+    compare({"hide its hand": (Secretive, "expert")}, "expert", 600, board=False)
 
 
 def try_playouts():

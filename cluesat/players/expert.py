@@ -12,7 +12,7 @@ from cluesat.strategy.opponents.beliefs import Beliefs
 from cluesat.strategy.opponents.fitted import IN_PLAY
 from cluesat.strategy.scores import all_suggestions, outcomes
 
-LONGEST_ODDS = 0.04
+LONGEST_ODDS = 0.06
 """While no envelope has such exact odds, a guess is so seldom better than waiting that it is not weighed."""
 
 

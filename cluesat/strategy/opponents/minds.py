@@ -110,14 +110,14 @@ class Minds:
             if lacked := (facts.lacks >> shift) & layout.cards:
                 self.doubts[:, self._holders_of(place)] &= ~self.mask(lacked)
         for cells in facts.clues:
-            clue = self.clue(self._place_of(cells), self.mask(layout.cards_in(cells)))
+            clue = self._clue(self._place_of(cells), self.mask(layout.cards_in(cells)))
             self._clues = [*self._clues, clue][-MOST_REMEMBERED:]
         if facts.wrong:
             accused = self.mask(layout.cards_in(facts.wrong))
             guess = WrongGuess(accused, _if_single(accused & ~union(self.held[SLOTS])))
             self._wrong_guesses = [*self._wrong_guesses, guess][-MOST_REMEMBERED:]
 
-    def clue(self, place: int, cards: Any) -> Clue:
+    def _clue(self, place: int, cards: Any) -> Clue:
         holders = self._holders_of(place)
         return Clue(holders, cards, _if_single(union(self.held[holders]) & cards))
 
@@ -139,6 +139,20 @@ class Minds:
         card = matching & -matching
         self.seen[mind] |= card
         self.doubts[mind] &= ~card
+
+    def looking_on(self, questions: Indices) -> Masks:
+        """For each question, the doubts that would be left once this seat had asked it. Its rows are card numbers."""
+        doubts = np.repeat(self.doubts[None], len(questions), axis=0)
+        named = np.bitwise_or.reduce(self.mask(1) << questions.astype(self.mask), axis=1)
+        asked = named[:, None, None]
+        clues = []
+        for seat in self.seats:
+            clues.append(self._clue(seat, asked))
+            passed = only_where((self.held[seat] & asked) == 0, asked)
+            doubts[:, :, seat] &= ~passed
+            if self.layout.table.answering == "first":
+                asked = passed
+        return self.think(doubts, clues)
 
     def think(self, doubts: Masks, more_clues: Sequence[Clue] = (), rounds: int = 2) -> Masks:
         """Run the rules in place, on `doubts` of any leading axes. They are CLAUSES' rules but `clues-fill-hand`."""

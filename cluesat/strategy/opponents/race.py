@@ -18,6 +18,8 @@ from cluesat.strategy.scores import all_suggestions, among, outcomes, trio_named
 # Every question is tried on a few deals, and the best of them again on all.
 FEW_DEALS = 300
 SHORTLIST = 10
+FINALISTS = 5
+"""For so many, it is also worked out what the opponents would learn from the answer."""
 WITHOUT_GUESSING = 0.8
 """What is left of the prospects of a player who must wait for proof."""
 WORTH_OF_A_BIT = 0.002
@@ -104,7 +106,8 @@ class Answers(NamedTuple):
         return np.asarray(np.bincount(self.suggestion, self.chance * values), float)
 
 
-def answers_to(beliefs: Beliefs, suggestions: Indices, weights: Floats) -> Answers:
+def answers_to(beliefs: Beliefs, suggestions: Indices, weights: Floats, overheard: bool) -> Answers:
+    """If they are `overheard`, the opponents learn from them too. That is slow for many suggestions."""
     found = outcomes(beliefs.deals, weights, beliefs.layout, beliefs.me, suggestions)
     replies = found.replies
     answer = replies.suggestion * replies.kinds + replies.seen
@@ -118,16 +121,20 @@ def answers_to(beliefs: Beliefs, suggestions: Indices, weights: Floats) -> Answe
     of_envelope = found.joint_chance / found.answer_chance
     of_likeliest = np.zeros(len(chances))
     np.maximum.at(of_likeliest, answer, of_envelope)
-    survival = [mean_given_answer(by_deal.take(replies.deal)) for by_deal in lasting(threats(beliefs))]
+    minds = beliefs.minds
+    doubts = minds.looking_on(suggestions) if overheard else minds.doubts
+    entries = replies.suggestion * len(weights) + replies.deal if overheard else replies.deal
+    lasts = lasting(threats_of(minds, doubts, beliefs.traits, beliefs.playing))
+    survival = [mean_given_answer(chances.take(entries)) for chances in lasts]
     position = Position(of_likeliest[possible], mean_given_answer(-np.log2(of_envelope)), *survival)
     return Answers(possible // replies.kinds, np.asarray(chances[possible], float), position)
 
 
-def question_values(beliefs: Beliefs, suggestions: Indices, guessing: bool) -> Floats:
+def question_values(beliefs: Beliefs, suggestions: Indices, guessing: bool, overheard: bool = False) -> Floats:
     """For each suggestion, about the chance of winning after it, by accusing or by waiting."""
     # A proof must rule out the unlikely deals too, so without guessing they count for more.
     weights = beliefs.weights if guessing else np.sqrt(beliefs.weights) / np.sqrt(beliefs.weights).sum()
-    answers = answers_to(beliefs, suggestions, weights)
+    answers = answers_to(beliefs, suggestions, weights, overheard)
     position = answers.position
     later = waiting(beliefs, position)
     is_proved = position.chance > 1 - 1e-9
@@ -135,23 +142,44 @@ def question_values(beliefs: Beliefs, suggestions: Indices, guessing: bool) -> F
     return answers.mean(values - WORTH_OF_A_BIT * position.bits)
 
 
-def best_questions(beliefs: Beliefs, room: str | None, guessing: bool) -> Indices:
-    """A few, best first. Only those that must teach something are tried, if there are any, so that every game ends."""
+class Shortlist(NamedTuple):
+    """A few questions, with an entry for each."""
+
+    questions: Indices
+    worth: Floats
+    """About the chance of winning after it, if the opponents learned nothing from the answer."""
+    leak: Floats
+    """How much of that is lost to what they do learn."""
+
+    @property
+    def values(self) -> Floats:
+        return self.worth - self.leak
+
+
+def shortlist(beliefs: Beliefs, room: str | None, guessing: bool) -> Shortlist:
+    """Only those that must teach something are tried, if there are any, so that every game ends."""
     notebook = beliefs.notebook
     suggestions = all_suggestions(notebook.deck, room)
     promises = promise(notebook.view, beliefs.me, suggestions)
     promises[np.isin(suggestions, _spare_cards(notebook, room)).any(axis=1)] = -2
     promises[among(suggestions, fruitless(notebook), notebook.deck)] = -1
     guessing = guessing and bool(beliefs.playing.any())
+    is_worth_trying = promises >= min(1, promises.max())
+    tried = suggestions[is_worth_trying]
+    tie_breaks = 1e-6 * promises[is_worth_trying]
 
-    def ranked(rows: Indices, some: Beliefs) -> Indices:
-        values = question_values(some, suggestions[rows], guessing) + 1e-6 * promises[rows]
-        return rows[np.argsort(-values, kind="stable")]
+    few = beliefs.thinned(FEW_DEALS)
+    rough_worth = question_values(few, tried, guessing)
+    good = _highest(rough_worth + tie_breaks, SHORTLIST)
+    worth = question_values(beliefs, tried[good], guessing) + tie_breaks[good]
+    finalists = _highest(worth, FINALISTS)
+    best = good[finalists]
+    leak = rough_worth[best] - question_values(few, tried[best], guessing, overheard=True)
+    return Shortlist(tried[best], worth[finalists], leak)
 
-    worth_trying = np.flatnonzero(promises >= min(1, promises.max()))
-    shortlist = ranked(worth_trying, beliefs.thinned(FEW_DEALS))[:SHORTLIST]
-    best: Indices = suggestions[ranked(shortlist, beliefs)]
-    return best
+
+def _highest(values: Floats, count: int) -> Indices:
+    return np.argsort(-values, kind="stable")[:count]
 
 
 def _spare_cards(notebook: Notebook, room: str | None) -> list[int]:
@@ -163,4 +191,5 @@ def _spare_cards(notebook: Notebook, room: str | None) -> list[int]:
 
 
 def best_question(beliefs: Beliefs, room: str | None, guessing: bool) -> Trio:
-    return trio_named(best_questions(beliefs, room, guessing)[0], beliefs.notebook.deck)
+    best = shortlist(beliefs, room, guessing)
+    return trio_named(best.questions[best.values.argmax()], beliefs.notebook.deck)

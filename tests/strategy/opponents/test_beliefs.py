@@ -49,6 +49,28 @@ def test_minds_know_no_more_than_a_perfect_notebook_and_no_less_than_a_counting_
             assert least <= crosses <= most
 
 
+@pytest.mark.parametrize("edition", ["classic", "master-detective"])
+def test_minds_that_look_on_at_a_question_learn_what_they_would_on_hearing_it(edition):
+    for seed in range(6):
+        state = cluesat.State.new(4, seed, edition=edition)
+        table, where = state.history.table, true_places(state.history)
+        truth = np.array([[table.index[where[card]] for card in table.deck.cards]], np.int8)
+        asks = Random(seed).sample([action for action in state.legal_actions() if action.kind == "ask"], 8)
+
+        def fresh(table=table, truth=truth):
+            return Minds(layout_of(table), truth, [1, 2, 3], np.random.default_rng(0))
+
+        foreseen = fresh().looking_on(np.array([[table.deck.index[card] for card in ask.cards] for ask in asks]))
+        for ask, doubts in zip(asks, foreseen, strict=True):
+            played = state.clone()
+            event = played.apply(ask)
+            while event is None:
+                event = played.apply(played.legal_actions()[0])
+            minds = fresh()
+            minds.hear(event)
+            assert (minds.think(minds.doubts) == doubts).all()
+
+
 def test_tilted_deals_come_with_the_chances_that_the_tilt_gives():
     layers = cluesat.odds(cluesat.load(FRIDAY)).fitting
     tilt, every = np.random.default_rng(1).uniform(0.1, 1, (21, 5)), layers.sample(1000, Random(1))
