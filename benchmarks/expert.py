@@ -12,8 +12,8 @@ from versions import FIRST_RELEASE, three_versions
 import cluesat
 
 SEED = 2028
-GAMES = 200
-TIMED_DEALS = range(1, 61)
+GAMES = 120
+TIMED_DEALS = range(1, 41)
 TIMED_TABLES = ((4, False), (6, False), (4, True))
 
 

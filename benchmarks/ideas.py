@@ -4,7 +4,7 @@ Run: python benchmarks/ideas.py [kept] [dropped] [playouts] [self-play]    (all:
 """
 
 import sys
-from functools import cache, partial
+from functools import partial
 
 import msgspec
 import numpy as np
@@ -117,15 +117,13 @@ class PlaysOutWaiting(Expert):
 
 
 def with_prospects(prospects):
+    record = msgspec.structs.replace(fitted().record, prospects=prospects)
+
     class SelfTaught(Expert):
         def beliefs(self, seat):
             beliefs = super().beliefs(seat)
-            beliefs.model = model()
+            beliefs.model = fitted()._replace(record=record)
             return beliefs
-
-    @cache
-    def model():
-        return fitted()._replace(record=msgspec.structs.replace(fitted().record, prospects=prospects))
 
     return SelfTaught
 
@@ -143,12 +141,12 @@ def try_kept():
 
 def try_dropped():
     compare({"show the least telling card": (ShowsLeast, "expert")}, "smart-exact", 600, board=False)
-    compare({"hide its hand": (Secretive, "expert")}, "expert", 600, board=False)
+    compare({"hide its hand": (Secretive, "expert")}, "expert", 400, board=False)
 
 
 def try_playouts():
     ideas = {"play out questions": (PlaysOutQuestions, "expert"), "play out waiting": (PlaysOutWaiting, "expert")}
-    compare(ideas, "smart-exact", 400, board=False)
+    compare(ideas, "smart-exact", 240, board=False)
 
 
 def try_self_play():
