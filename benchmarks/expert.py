@@ -1,6 +1,6 @@
 """How often EXPERT wins against styles that no fit saw, and what its decisions cost beside the first release's.
 
-Run: pip install ".[fast]" && python benchmarks/expert.py [wins] [cost]    (both: about twenty minutes on two cores)
+Run: pip install ".[fast]" && python benchmarks/expert.py [wins] [cost]    (both: about ten minutes on two cores)
 """
 
 import sys
