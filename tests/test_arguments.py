@@ -137,6 +137,7 @@ def calls(folder):
     board = {"board": True, "suspects": ["Plum", "Green", "Mustard"], "first": "roll"}
     new = {"players": ["Ann", "Bob"], "me": "Ann", "hand": list(friday.deck.cards[2:18:2]), "level": "basic"}
     new |= {"edition": "classic", "hands": [8, 8], "piles": {"Table": 2}, "answering": "first", "title": "T"}
+    new |= {"board": True}
     run = {"levels": ["basic"], "against": "basic", "players": 3, "games": 1, "seed": 2, "edition": "orchid"}
     run |= board | {"inference": False, "out": None, "jobs": 1, "progress": None}
     league = {"entrants": ["basic", "counting"]} | {name: run[name] for name in list(run)[2:] if name != "inference"}
