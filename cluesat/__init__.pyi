@@ -54,6 +54,8 @@ from .game.history import History as History
 from .game.history import Walk as Walk
 from .game.state import State as State
 from .game.turn import Turn as Turn
+from .mending.corrections import Correction as Correction
+from .mending.corrections import corrections as corrections
 from .model.deck import Deck as Deck
 from .model.deck import Envelope as Envelope
 from .model.events import Accusation as Accusation
@@ -61,7 +63,9 @@ from .model.events import Answer as Answer
 from .model.events import Event as Event
 from .model.events import Has as Has
 from .model.events import Lacks as Lacks
+from .model.events import Leaves as Leaves
 from .model.events import OneOf as OneOf
+from .model.events import Reveals as Reveals
 from .model.events import Suggestion as Suggestion
 from .model.game import Game as Game
 from .model.queries import Query as Query

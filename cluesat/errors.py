@@ -4,6 +4,7 @@ import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 
 class ClueError(Exception):
@@ -27,15 +28,22 @@ class Contradiction(ClueError):
     `events` cannot all be true, and none of them can be left out. The last is the first event that cannot
     follow those before it. `cures` are the events without any one of which the whole game would fit a deal.
     If it would take too long to be `complete`, some of the events may play no part, and there may be more cures.
+    `cluesat.corrections` takes this error, and works on its `game`.
     """
 
     def __init__(
-        self, message: str, events: Sequence[int] = (), cures: Sequence[int] = (), complete: bool = True
+        self,
+        message: str,
+        events: Sequence[int] = (),
+        cures: Sequence[int] = (),
+        complete: bool = True,
+        game: Any = None,
     ) -> None:
         super().__init__(message)
         self.events = list(events)
         self.cures = list(cures)
         self.complete = complete
+        self.game = game
 
 
 class PlayerError(ClueError):

@@ -12,8 +12,8 @@ from cluesat.deduction.notebook import Notebook, condition_for, deal_meeting, su
 from cluesat.model.events import Event
 from cluesat.model.queries import Query
 from cluesat.notation.given import claim_from
-from cluesat.notation.names import names_of
 from cluesat.notation.queries import write_query
+from cluesat.notation.scene import scene_of
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,8 @@ def finding_of(notebook: Notebook, claim: str, given: str | None = None, with_re
     odds = Odds(notebook)
     notebook = odds.notebook
     table = notebook.game.table
-    query = claim_from(claim, names_of(table))
+    scene = scene_of(notebook.game)
+    query = claim_from(claim, scene)
     supposed = supposition_for(notebook, given)
     condition = condition_for(notebook, query)
     possible = bool(deal_meeting(notebook, combined(True, [supposed, condition])))
@@ -54,7 +55,7 @@ def finding_of(notebook: Notebook, claim: str, given: str | None = None, with_re
         chance = odds.chance(query, given)
     except TooHard:
         chance = None
-    premise = None if given is None else claim_from(given, names_of(table))
+    premise = None if given is None else claim_from(given, scene)
     reason = None
     if with_reason:
         tried = _denied(query) if proved else query

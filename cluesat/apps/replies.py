@@ -17,6 +17,8 @@ class Prompt:
     """Those to offer for completion."""
     start: str = ""
     """The answer is sent with this in front of it."""
+    keys: tuple[str, ...] = ()
+    """Each is a whole answer as soon as it is pressed."""
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,8 @@ class Draft:
 class Help:
     rows: tuple[tuple[str, str], ...]
     """What to type, and what it does."""
+    note: str = ""
+    title: str = ""
 
 
 class Command(NamedTuple):
@@ -84,7 +88,8 @@ def by_name(commands: Iterable[Command]) -> dict[str, Command]:
 
 
 def help_for(commands: dict[str, Command], examples: Iterable[tuple[str, str]]) -> Help:
-    return Help((*examples, *((command.usage, command.meaning) for command in commands.values())))
+    rows = (*examples, *((command.usage, command.meaning) for command in commands.values()))
+    return Help(rows, "The start of a name is enough, and Tab completes it.")
 
 
 def check_line(line: str) -> None:

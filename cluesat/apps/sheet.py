@@ -58,6 +58,7 @@ class Sheet:
     """By card, and then by place."""
     clues: tuple[Clue, ...]
     verdict: Verdict
+    face_up: tuple[str, ...]
 
     def is_new(self, cell: Cell) -> bool:
         """Whether the last event made this mark."""
@@ -121,6 +122,7 @@ def sheet_of(notebook: Notebook) -> Sheet:
         cells={card: {place: cell(card, place) for place in notebook.places} for card in notebook.deck.cards},
         clues=tuple(notebook.clues),
         verdict=verdict_of(notebook),
+        face_up=game.table.face_up,
     )
 
 

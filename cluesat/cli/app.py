@@ -125,11 +125,23 @@ def _carry_out(arguments: Sequence[str]) -> int:
 
 def _fail(error: ClueError, arguments: Sequence[str]) -> int:
     message = "\n".join(map(visible, str(error).split("\n")))
-    _complain(message)
+    _complain(message + _corrections_told(error))
     if "--json" in arguments:
         trace = {"events": error.events, "cures": error.cures} if isinstance(error, Contradiction) else {"events": []}
         print(json.dumps({"error": type(error).__name__, "message": message, **trace}))
     return NO_DEAL_FITS if isinstance(error, Contradiction) else BAD_INPUT
+
+
+def _corrections_told(error: ClueError) -> str:
+    if not isinstance(error, Contradiction) or error.game is None:
+        return ""
+    from cluesat.mending.corrections import corrections
+
+    with working("Looking for corrections"):
+        lines = [f"  - {correction.text}." for correction in corrections(error)]
+    return (
+        "\n".join(["", "The likeliest mistakes, which `cluesat play` corrects with one key:", *lines]) if lines else ""
+    )
 
 
 def _complain(message: str) -> None:

@@ -53,5 +53,5 @@ def practice(
         with working("Reading the game"):
             game = PracticeGame.open(file, **choices)
         console().print(plain(f"This game is saved in {source_of(file)} after every action. Type help for help."))
-        terminal.converse(Practice(game))
+        terminal.converse(Practice(game, advising=True))
     terminal.check_all_taken()

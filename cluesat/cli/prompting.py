@@ -2,14 +2,19 @@
 
 import sys
 from functools import partial
+from typing import TYPE_CHECKING
 
 from cluesat.apps.replies import App, Caution, Draft, Prompt, Refusal, Reply, check_line
 from cluesat.cli.common import console, show, warn
+from cluesat.cli.paging import Pager
 from cluesat.cli.progress import working
 from cluesat.display.terminal.look import plain
 from cluesat.display.terminal.replies import part_screen
 from cluesat.errors import InputError
 from cluesat.model.words import counted, visible
+
+if TYPE_CHECKING:
+    from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 
 MAX_LINE_BYTES = 2**16
 
@@ -35,12 +40,12 @@ class Terminal:
         with working("Working"):
             reply = _settled(app, app.opening())
         while True:
-            self._print_all(reply)
+            typed_ahead = self._print_all(reply)
             prompt = reply.prompt
             if prompt is None:
                 return
             try:
-                line = self._ask(prompt)
+                line = typed_ahead or self._ask(prompt)
                 check_line(line)
             except InputError as error:
                 reply = Reply((Refusal(str(error)),), prompt)
@@ -53,25 +58,36 @@ class Terminal:
         if self._refused and not self.at_keyboard:
             raise InputError(f"not all was done: {counted(self._refused, 'line')} refused")
 
-    def _print_all(self, reply: Reply) -> None:
+    def _print_all(self, reply: Reply) -> str:
+        """A line that is typed at the end of a page is the next command, and is returned."""
         if any(isinstance(part, Refusal) for part in reply.parts):
             self._refused += 1
+        pager = Pager(self._more) if self._session else None
         for part in reply.parts:
-            self._print(part)
+            if isinstance(part, Refusal | Caution | Draft):
+                self._tell(part)
+            elif pager is None:
+                with working("Drawing"):
+                    show(partial(part_screen, part))
+            elif typed := pager.show(partial(part_screen, part)):
+                return "" if typed.lower() == "q" else typed
+        return ""
 
-    def _print(self, part: object) -> None:
+    def _more(self) -> str:
+        from prompt_toolkit import PromptSession
+
+        return PromptSession[str](erase_when_done=True).prompt("Enter for more, or q: ").strip()
+
+    def _tell(self, part: Refusal | Caution | Draft) -> None:
         if isinstance(part, Refusal):
             for line in part.message.split("\n"):
                 console(stderr=True).print(plain(line, "red"))
         elif isinstance(part, Caution):
             warn(part.message)
-        elif isinstance(part, Draft):
+        else:
             self._draft = part.line
             if note := part.editable_note if self._session else part.plain_note:
                 console().print(plain(note))
-        else:
-            with working("Drawing"):
-                show(partial(part_screen, part))
 
     def _ask(self, prompt: Prompt) -> str:
         draft = self._draft
@@ -83,7 +99,10 @@ class Terminal:
 
         completer = WordCompleter(sorted(set(prompt.words)), ignore_case=True)
         style = CompleteStyle.READLINE_LIKE
-        return self._session.prompt(visible(prompt.text), default=draft, completer=completer, complete_style=style)
+        keys = _answering_at_once(prompt.keys)
+        return self._session.prompt(
+            visible(prompt.text), default=draft, completer=completer, complete_style=style, key_bindings=keys
+        )
 
     def _plain_line(self, prompt: Prompt) -> str:
         print(visible(prompt.text), end="", flush=True)
@@ -95,6 +114,21 @@ class Terminal:
         if not self.interactive:  # A terminal has shown the line as it was typed.
             print(visible(line), flush=True)
         return line
+
+
+def _answering_at_once(keys: tuple[str, ...]) -> "KeyBindings":
+    from prompt_toolkit.application import get_app
+    from prompt_toolkit.filters import Condition
+    from prompt_toolkit.key_binding import KeyBindings
+
+    def answer(event: "KeyPressEvent") -> None:
+        event.current_buffer.insert_text(event.data)
+        event.current_buffer.validate_and_handle()
+
+    bindings = KeyBindings()
+    for key in keys:
+        bindings.add(key, filter=Condition(lambda: not get_app().current_buffer.text))(answer)
+    return bindings
 
 
 def _settled(app: App, reply: Reply) -> Reply:

@@ -17,7 +17,7 @@ def write_dimacs(game: Game) -> str:
         if facts.event:
             told = f"event {facts.event}: {write_event(game.events[facts.event - 1], game.table)}"
         else:
-            told = "my hand"
+            told = "what is seen from the start" if game.table.face_up else "my hand"
         sections.append((told, list(clauses(facts))))
     lines = ["c t pmc", f"c A game of Clue. Variables 1 to {layout.size} are cells; the rest count cards."]
     for variable, (card, place) in enumerate(layout.names(layout.cells), 1):

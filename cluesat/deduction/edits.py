@@ -5,26 +5,36 @@ from typing import NamedTuple
 
 from cluesat.errors import InputError
 from cluesat.model.events import Event
+from cluesat.model.game import Game
 
 
 class Edit(NamedTuple):
-    """At one number an event goes, or one comes, or both."""
+    """From one number on some events go, or some come, or both."""
 
     number: int
-    gone: Event | None
-    come: Event | None
+    gone: tuple[Event, ...]
+    come: tuple[Event, ...]
 
     def inverse(self) -> "Edit":
         return Edit(self.number, self.come, self.gone)
 
     def made_to(self, events: list[Event]) -> list[Event]:
         before = events[: self.number - 1]
-        after = events[self.number if self.gone else self.number - 1 :]
-        return [*before, self.come, *after] if self.come else [*before, *after]
+        after = events[self.number - 1 + len(self.gone) :]
+        return [*before, *self.come, *after]
+
+
+def last_line_of(game: Game) -> Edit:
+    """The edit that added the game's last event, and any others that were read from the same line."""
+    if not game.events:
+        raise InputError("there is nothing to undo")
+    origins = game.origins[len(game.events) - 1 :]
+    first = game.origins.index(origins[0]) if origins else len(game.events) - 1
+    return Edit(first + 1, (), game.events[first:])
 
 
 class Changes:
-    """When none is left to take back, the game's last event is next."""
+    """When none is left to take back, the game's last line is next."""
 
     def __init__(self) -> None:
         self._done: list[Edit] = []
@@ -34,16 +44,14 @@ class Changes:
         self._done.append(edit)
         self._undone.clear()
 
-    def note_last_event(self, events: list[Event]) -> None:
-        """It has just been added. Unless something else has changed, there is no need to keep that."""
-        if self._done:
-            self._done.append(Edit(len(events), None, events[-1]))
+    def note_added(self, number: int, events: tuple[Event, ...]) -> None:
+        """At the end. A single event need not be kept, unless something else has changed."""
+        if self._done or len(events) > 1:
+            self._done.append(Edit(number, (), events))
         self._undone.clear()
 
-    def undo(self, events: list[Event], make: Callable[[Edit], None]) -> None:
-        if not self._done and not events:
-            raise InputError("there is nothing to undo")
-        last = self._done[-1] if self._done else Edit(len(events), None, events[-1])
+    def undo(self, game: Game, make: Callable[[Edit], None]) -> None:
+        last = self._done[-1] if self._done else last_line_of(game)
         make(last.inverse())
         del self._done[-1:]
         self._undone.append(last)

@@ -1,10 +1,12 @@
 """The one place where events get their meaning. Every rule, solver and counter reads these facts."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from cluesat.deduction.layout import Layout
-from cluesat.model.events import Accusation, Event, Has, Lacks, OneOf, Suggestion
+from cluesat.model.events import Accusation, Event, Has, Lacks, Leaves, OneOf, Reveals, Suggestion
 from cluesat.model.game import Game
+from cluesat.model.table import FACE_UP
 
 
 class Facts(NamedTuple):
@@ -20,11 +22,27 @@ class Facts(NamedTuple):
     """Three cells of the envelope that are not all held."""
 
 
+def _whole_hand(place: str, cards: Iterable[str], number: int, layout: Layout) -> Facts:
+    held = layout.at(place, cards)
+    return Facts(number, held, layout.columns[place] & ~held)
+
+
+def face_up_facts(layout: Layout) -> Facts:
+    """What everyone sees before the first event."""
+    face_up = layout.table.face_up
+    return _whole_hand(FACE_UP, face_up, 0, layout) if face_up else Facts(0)
+
+
+def own_hand_facts(game: Game, layout: Layout) -> Facts:
+    return Facts(0) if game.me is None else _whole_hand(game.me, game.hand, 0, layout)
+
+
 def set_up_facts(game: Game, layout: Layout) -> Facts:
-    if game.me is None:
-        return Facts(0)
-    hand = layout.at(game.me, game.hand)
-    return Facts(0, hand, layout.hands[game.table.index[game.me]].cells & ~hand)
+    own = own_hand_facts(game, layout)
+    if not layout.table.face_up:
+        return own
+    public = face_up_facts(layout)
+    return Facts(0, own.holds | public.holds, own.lacks | public.lacks)
 
 
 def event_facts(event: Event, number: int, layout: Layout) -> Facts:
@@ -40,6 +58,10 @@ def event_facts(event: Event, number: int, layout: Layout) -> Facts:
             return Facts(number, lacks=layout.at(place, [card]))
         case OneOf(place, some):
             return Facts(number, clues=(layout.at(place, some),))
+        case Reveals(player, hand):
+            return _whole_hand(player, hand, number, layout)
+        case Leaves():
+            return Facts(number)
 
 
 def _answer_facts(event: Suggestion, number: int, layout: Layout) -> Facts:

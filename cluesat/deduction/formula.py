@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from pysat.formula import CNF
 
-from cluesat.deduction.facts import game_facts
+from cluesat.deduction.facts import face_up_facts, game_facts, own_hand_facts
 from cluesat.deduction.layout import Layout, layout_of
 from cluesat.deduction.notebook import Notebook, check_notebook
 from cluesat.deduction.sat.choices import ENCODINGS, NATIVE
@@ -29,12 +29,12 @@ Clause = list[int]
 
 @dataclass(frozen=True)
 class Origin:
-    """Where some clauses come from: a constraint of the game, the owner's hand, or an event."""
+    """Where some clauses come from: a constraint of the game, a hand that is seen from the start, or an event."""
 
     kind: Literal["card", "size", "envelope", "hand", "event"]
     text: str
     event: int | None = None
-    """The number of an event, or 0 for the hand."""
+    """The number of an event, or 0 for the owner's hand and the cards face up."""
 
     def __str__(self) -> str:
         return f"event {self.event}: {self.text}" if self.event else self.text
@@ -59,8 +59,11 @@ class Formula(CNF):  # type: ignore[misc]
             if encoding != DIRECT:
                 helpers = (abs(literal) for clause in group for literal in clause if abs(literal) > layout.size)
                 self._counted_for.update(dict.fromkeys(helpers, origin))
-        set_up, *events = game_facts(game, layout)
-        self._extend(Origin("hand", f"{game.me} holds {', '.join(game.hand) or 'no card'}", 0), list(clauses(set_up)))
+        _, *events = game_facts(game, layout)
+        own_hand = Origin("hand", f"{game.me} holds {', '.join(game.hand) or 'no card'}", 0)
+        self._extend(own_hand, list(clauses(own_hand_facts(game, layout))))
+        face_up = Origin("hand", f"face up: {', '.join(game.table.face_up)}", 0)
+        self._extend(face_up, list(clauses(face_up_facts(layout))))
         for facts, event in zip(events, game.events, strict=True):
             self._extend(Origin("event", write_event(event, game.table), facts.event), list(clauses(facts)))
         self.nv = max([layout.size, *self._counted_for])

@@ -24,11 +24,11 @@ from cluesat.model.game import Game
 from cluesat.model.limits import MAX_EVENTS, TOO_MANY_EVENTS
 from cluesat.model.queries import Combinable
 from cluesat.model.words import counted, quoted
-from cluesat.notation.given import Claim, EventData, claim_from, event_from
+from cluesat.notation.given import Claim, EventData, claim_from, events_from
 from cluesat.notation.json_form import game_data
 from cluesat.notation.lines import write_event
-from cluesat.notation.names import names_of
 from cluesat.notation.saving import save_game
+from cluesat.notation.scene import check_departures, scene_of
 from cluesat.notation.set_up import Piles, Sizes, new_game, new_table
 
 
@@ -52,7 +52,7 @@ class Notebook:
         self._start = game
         self._rules = rules
         self._events = list(game.events)
-        self._names = names_of(game.table)
+        self._scene = scene_of(game)
         self._marks: dict[tuple[str, str], Mark] | None = None
         self._changes = Changes()
         self._searcher: Engine | None = None
@@ -92,65 +92,70 @@ class Notebook:
         answering: str | None = None,
         title: str = "",
         board: bool | None = None,
+        face_up: Iterable[str] = (),
     ) -> "Notebook":
         """A notebook before the first event. The arguments mean what the header lines of a game file do."""
-        table = new_table(players, edition, hands, piles, answering)
+        table = new_table(players, edition, hands, piles, answering, face_up)
         return cls(new_game(table, me, hand, title, board=board), level)
 
     def record(self, event: EventData) -> Event:
         """Add an event, given as a line of text, an object or its JSON form, and return it as it was understood.
 
-        If this raises, the notebook is as it was. So it is with the other changes.
+        A line may mean several events, and then the last is returned. If this raises, the notebook is as it was.
+        So it is with the other changes.
         """
-        event = event_from(event, self._names)
         with self._lock:
-            self._add(event)
-            self._changes.note_last_event(self._events)
-        return event
+            events = events_from(event, self._scene)
+            self._add(events)
+        return events[-1]
 
-    def _add(self, event: Event) -> None:
+    def _add(self, events: tuple[Event, ...]) -> None:
         engine = self._engine
         before = len(self._events)
-        if before >= MAX_EVENTS:
+        if before + len(events) > MAX_EVENTS:
             raise InputError(TOO_MANY_EVENTS)
         self._marks = None
         try:
-            self._events.append(event)
-            engine.add(event_facts(event, before + 1, engine.layout))
+            for event in events:
+                self._events.append(event)
+                engine.add(event_facts(event, len(self._events), engine.layout))
         except BaseException as error:
             del self._events[before:]
             self._engine = self._engine_until(before, self._events)
             if isinstance(error, Clash):
-                raise blame_for(error, engine, replace(self._start, events=(*self._events, event))) from None
+                raise blame_for(error, engine, replace(self._start, events=(*self._events, *events))) from None
             raise
+        self._scene = self._scene.after(events)
+        self._changes.note_added(before + 1, events)
 
     def insert(self, turn: Whole, event: EventData) -> Event:
         """Put an event in, so that it has this number. It is returned as it was understood."""
-        event = event_from(event, self._names)
         with self._lock:
-            self._edit(Edit(self._number(turn, 1, self.turn + 1), None, event))
-        return event
+            return self._put(self._number(turn, 1, self.turn + 1), (), event)
 
     def replace(self, turn: Whole, event: EventData) -> Event:
         """Correct the event of this number. The new one is returned as it was understood."""
-        event = event_from(event, self._names)
         with self._lock:
             number = self._number(turn, 1, self.turn)
-            self._edit(Edit(number, self._events[number - 1], event))
-        return event
+            return self._put(number, (self._events[number - 1],), event)
+
+    def _put(self, number: int, gone: tuple[Event, ...], given: EventData) -> Event:
+        events = events_from(given, scene_of(self.game, before=number))
+        self._edit(Edit(number, gone, events))
+        return events[-1]
 
     def remove(self, turn: Whole) -> Event:
         """Take out the event of this number, and return it."""
         with self._lock:
             number = self._number(turn, 1, self.turn)
             event = self._events[number - 1]
-            self._edit(Edit(number, event, None))
+            self._edit(Edit(number, (event,), ()))
         return event
 
     def undo(self) -> None:
-        """Take back the last change. When none that was made to this notebook is left, its last event goes."""
+        """Take back the last change. When none that was made to this notebook is left, its last line goes."""
         with self._lock:
-            self._changes.undo(self._events, self._make)
+            self._changes.undo(self.game, self._make)
 
     def redo(self) -> None:
         """Make again the change that was last taken back."""
@@ -168,9 +173,12 @@ class Notebook:
             raise InputError(TOO_MANY_EVENTS)
         kept = edit.number - 1
         start = replace(self._start, origins=self._start.origins[:kept])
+        edited = replace(start, events=tuple(events))
+        check_departures(edited)
         engine = self._engine_until(kept, events)
-        catch_up(engine, replace(start, events=tuple(events)))
+        catch_up(engine, edited)
         self._start = start
+        self._scene = scene_of(edited)
         self._events = events
         self._engine = engine
         self._marks = None
@@ -206,8 +214,8 @@ class Notebook:
         return {card: places[card] for card in self.deck.cards} if deal else None
 
     def _condition(self, claim: Claim) -> Condition:
-        query = claim if isinstance(claim, Combinable) else claim_from(claim, self._names)
-        return condition_of(query, layout_of(self._start.table), self._names)
+        query = claim if isinstance(claim, Combinable) else claim_from(claim, self._scene)
+        return condition_of(query, layout_of(self._start.table), self._scene.names)
 
     def _deal_meeting(self, condition: Condition) -> int:
         with self._lock:
@@ -222,7 +230,7 @@ class Notebook:
 
     def __getitem__(self, cell: tuple[str, str]) -> Mark:
         """The mark at `[card, place]`."""
-        card, place = self._names.cell(cell)
+        card, place = self._scene.names.cell(cell)
         return self._marked().get((card, place), Mark(card, place))
 
     __iter__ = None  # Without this, Python would try to iterate by calling __getitem__(0).
@@ -295,7 +303,7 @@ class Notebook:
 
     @property
     def places(self) -> tuple[str, ...]:
-        """The columns: the players, any piles, and "envelope"."""
+        """The columns: the players, any piles, any cards "face up", and "envelope"."""
         return self._start.table.places
 
     @property
@@ -354,6 +362,8 @@ class Notebook:
         return shown(self)
 
 
+add_events = Notebook._add
+"""`record`, for the events of a line that has been read already."""
 condition_for = Notebook._condition
 deal_meeting = Notebook._deal_meeting
 

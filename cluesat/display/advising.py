@@ -19,10 +19,10 @@ class Recommendation(NamedTuple):
 
 def recommendation(advice: Advice) -> Recommendation:
     belief = advice.belief
-    if advice.accuse:
-        return Recommendation(f"The envelope is proved. Accuse: {', '.join(advice.accuse)}.", is_accusation=True)
-    if belief is None:
-        return Recommendation("You accused wrongly, so you only answer.")
+    if advice.is_out:
+        return Recommendation("You are out of the game, so you ask and accuse no more.")
+    if advice.accuse or belief is None:
+        return Recommendation(f"The envelope is proved. Accuse: {', '.join(advice.accuse or ())}.", is_accusation=True)
     question = ", ".join(belief.ask)
     if advice.move:
         return Recommendation(f"{move_sentence(advice.move)} There, ask {question}.", _after_asking(belief))
@@ -30,6 +30,23 @@ def recommendation(advice: Advice) -> Recommendation:
         return Recommendation(f"Ask {question}.", _after_asking(belief))
     ending = at_end_of_turn(belief)
     return ending if belief.accuse else ending._replace(what=f"{ending.what} Next turn, ask {question}.")
+
+
+def in_one_line(advice: Advice) -> Recommendation:
+    belief = advice.belief
+    recommended = recommendation(advice)
+    if belief is None or not belief.accuse:
+        return recommended
+    if recommended.is_accusation:
+        return ending_in_one_line(belief)
+    return recommended._replace(what=f"{recommended.what} Then it may be time to accuse.")
+
+
+def ending_in_one_line(belief: Belief) -> Recommendation:
+    if not belief.accuse:
+        return Recommendation("Do not accuse yet.")
+    sure = f"not proved, but {_chance(belief.chance)} likely"
+    return Recommendation(f"Accuse {', '.join(belief.envelope)}: {sure}.", is_accusation=True)
 
 
 def at_end_of_turn(belief: Belief) -> Recommendation:
@@ -81,23 +98,20 @@ def _lead(recommended: Recommendation) -> Figures:
 
 
 def _opponents_table(belief: Belief) -> Figures:
-    rows: Rows = [
-        [name, _chance(belief.threats[name]) if name in belief.threats else "out", ", ".join(cards)]
-        for name, cards in belief.show.items()
-    ]
+    rows: Rows = [[name, _chance(belief.threats[name]), ", ".join(cards)] for name, cards in belief.show.items()]
     headings = ["opponent", "could win next turn", "show them the first that fits"]
-    note = "These chances read how the others play. They are not proof, but go by them before the exact odds."
-    return Figures("EXPERT's beliefs", headings, rows, note, prose=True)
+    note = "These read how the others play. They are no proof, but go by them first."
+    return Figures("Beliefs about the others", headings, rows, note, prose=True)
 
 
 def _questions_table(advice: Advice) -> Figures:
     rows: Rows = [
-        [", ".join(question.cards), f"{advice.bits_now - question.bits_left:.2f}", _likely_answers(question)]
+        [", ".join(question.cards), percent(advice.share_removed(question)), _likely_answers(question)]
         for question in advice.suggestions
     ]
-    title = f"By the exact odds alone, {advice.bits_now:.2f} bits of doubt are left about the envelope"
-    note = "These take no account of how the others play, or of the race. Follow the advice at the top."
-    return Figures(title, ["question", "bits taught", "who will show"], rows, note, prose=True)
+    title = "The questions that teach most, by the exact odds alone"
+    note = "These ignore how the others play, and the race. Follow the advice at the top."
+    return Figures(title, ["question", "doubt removed", "who will show"], rows, note, prose=True)
 
 
 def _likely_answers(question: Question) -> str:

@@ -4,12 +4,12 @@ from math import ceil
 from typing import TYPE_CHECKING
 
 from cluesat.apps.sheet import Sheet, Summary, Verdict
+from cluesat.deduction.explain.sentences import capital, place_in_words
 from cluesat.deduction.explain.why import Explanation
 from cluesat.deduction.explain.why_not import Disproof
 from cluesat.deduction.marks import Clue
 from cluesat.game.history import Walk
 from cluesat.model.deck import CATEGORIES
-from cluesat.model.table import ENVELOPE
 from cluesat.model.words import counted, listed
 
 if TYPE_CHECKING:
@@ -94,15 +94,16 @@ def puzzle_setting(puzzle: "Puzzle") -> str:
     return f"The players, with how many cards each has, are {hands}. You are {game.me}, and hold {own}."
 
 
-def explanation_heading(reason: Explanation | Disproof) -> str:
+def explanation_heading(reason: Explanation | Disproof, with_level: bool = True) -> str:
     if isinstance(reason, Disproof):
         return f"{'Possible' if reason.possible else 'Impossible'}: {reason.claim}"
-    place = "The envelope" if reason.place == ENVELOPE else reason.place
+    place = capital(place_in_words(reason.place))
     if reason.mark == "unknown":
         return f"{place} may or may not hold {reason.card}"
     since = f"event {reason.turn}" if reason.turn else "the set-up"
     verb = "holds" if reason.mark == "yes" else "does not hold"
-    return f"{place} {verb} {reason.card}: known since {since}, at level {reason.level}"
+    level = f", at level {reason.level}" if with_level else ""
+    return f"{place} {verb} {reason.card}: known since {since}{level}"
 
 
 def walk_sentence(walk: Walk) -> str:

@@ -12,6 +12,7 @@ from cluesat.model.deck import Trio
 from cluesat.model.table import Table
 from cluesat.notation.lines import read_event, write_event
 from cluesat.notation.names import names_of
+from cluesat.notation.scene import Scene
 
 Count = Annotated[int, msgspec.Meta(ge=0, le=10**12)]
 Seconds = Annotated[float, msgspec.Meta(ge=0, le=10**9)]
@@ -91,7 +92,7 @@ def history_of(transcript: Transcript | None, table: Table) -> History:
         raise InputError("the record's deal is not the cards of the deck")
     _check_walks(transcript, table)
     names = names_of(table)
-    turns = tuple(tuple(read_event(line, names) for line in turn) for turn in transcript.turns)
+    turns = tuple(tuple(read_event(line, Scene(names)) for line in turn) for turn in transcript.turns)
     return History(table, Deal(transcript.envelope, transcript.hands), turns, transcript.suspects, transcript.walks)
 
 

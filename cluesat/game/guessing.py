@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from cluesat.deduction.notebook import Notebook
 from cluesat.game.chance import Deal, Luck
 from cluesat.game.history import History
-from cluesat.model.events import Accusation, Answer, Event, Suggestion
+from cluesat.model.events import Accusation, Answer, Departure, Event, Suggestion
 from cluesat.model.game import Game
 from cluesat.model.stream import Stream
 
@@ -33,7 +33,7 @@ class Guess:
 
     def history_until(self, notes: Game) -> History:
         """A game that is taken up where these notes end. Facts such as `Bob has Rope` stay their owner's."""
-        told = (event for event in notes.events if isinstance(event, Suggestion | Accusation))
+        told = (event for event in notes.events if isinstance(event, Suggestion | Accusation | Departure))
         return History(self._table, self.deal, earlier=self.filled(told), notes=notes)
 
     def filled(self, events: Iterable[Event]) -> tuple[Event, ...]:

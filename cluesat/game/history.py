@@ -37,7 +37,7 @@ class History:
     walks: tuple[Walk, ...] = ()
     """On the board, one for each turn."""
     earlier: tuple[Event, ...] = ()
-    """In a game that was taken up midway, the suggestions and accusations from before the first of `turns`."""
+    """In a game that was taken up midway, all that the whole table saw before the first of `turns`."""
     notes: Game | None = None
     """The notebook that it was taken up from. That stands for `earlier` in its owner's eyes, and in nobody else's."""
 

@@ -18,7 +18,18 @@ from cluesat.model.arguments import Whole, whole
 from cluesat.model.board import Spot
 from cluesat.model.deck import Deck, Trio
 from cluesat.model.events import Accusation, Answer, Event, Suggestion, seen_by, shared_answer
-from cluesat.model.play import PASSAGE, ROLL, STAY, Start, next_player, players_out, turn_limit, whose_turn
+from cluesat.model.play import (
+    PASSAGE,
+    ROLL,
+    STAY,
+    Start,
+    answering_order,
+    next_player,
+    players_gone,
+    players_out,
+    turn_limit,
+    whose_turn,
+)
 from cluesat.model.reach import Reach
 from cluesat.model.table import Table
 from cluesat.model.words import counted, listed, quoted, visible
@@ -52,6 +63,7 @@ class State:
         self._pieces = Pieces.set_out(table.deck) if origin.suspects else _NO_PIECES
         self._played: tuple[Turn, ...] = ()
         self._out = players_out(origin.earlier)
+        self._gone = players_gone(origin.earlier)
         self._winner = origin.winner
         self._turn = Turn(first, GAME_OVER)
         if not self._decided:
@@ -85,7 +97,7 @@ class State:
         guess = Guess(notes, whole(seed, "seed"))
         state = cls(guess.history_until(notes), guess.luck, first)
         if first in state._out and not state.over:
-            raise InputError(f"{visible(first)} accused wrongly, and so takes no more turns")
+            raise InputError(f"{visible(first)} accused wrongly or has gone, and so takes no more turns")
         return state
 
     # What anyone at the table can see.
@@ -118,7 +130,7 @@ class State:
 
     @property
     def out(self) -> tuple[int, ...]:
-        """The seats that have accused wrongly."""
+        """The seats that have accused wrongly, or had gone before the game was taken up."""
         return tuple(seat for seat, player in enumerate(self._table.players, 1) if player in self._out)
 
     @property
@@ -304,7 +316,7 @@ class State:
         """Those still to answer pass, as far as the next who holds one of the cards."""
         turn = self._turn
         suspect, weapon, room = cards
-        for player in self._table.after(turn.player)[len(answers) :]:
+        for player in answering_order(self._table, turn.player, self._gone)[len(answers) :]:
             hand = self._hands[player]
             if suspect in hand or weapon in hand or room in hand:
                 self._turn = Turn(turn.player, MUST_SHOW, turn.walk, (), None, Suggestion(turn.player, cards, answers))
@@ -319,7 +331,7 @@ class State:
         return event
 
     def _answerer(self, asked: Suggestion) -> str:
-        return self._table.after(asked.by)[len(asked.answers)]
+        return answering_order(self._table, asked.by, self._gone)[len(asked.answers)]
 
     def _showable(self, asked: Suggestion) -> list[str]:
         hand = self._hands[self._answerer(asked)]
@@ -347,6 +359,7 @@ class State:
         self._begin(next_player(self._table, turn.player, self._out))
 
 
+answerer_of = State._answerer
 apply_checked = State._apply_checked
 """`State.apply` for an action of a kind that is open, whose cards are in the deck's own spelling and order."""
 

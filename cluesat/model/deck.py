@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from cluesat.errors import InputError
 from cluesat.model.arguments import any_order, described, text
 from cluesat.model.bits import members
-from cluesat.model.limits import MAX_CARDS
+from cluesat.model.limits import MAX_CARDS, ONLY_THREE_CATEGORIES
 from cluesat.model.words import check_names
 
 CATEGORIES = ("suspect", "weapon", "room")
@@ -46,14 +46,14 @@ class Deck:
     def __post_init__(self) -> None:
         if not isinstance(self.edition, str | None):
             found = described(self.edition)
-            raise InputError(f"a deck has three categories of cards, and then the name of its edition, not {found}")
+            raise InputError(f"{ONLY_THREE_CATEGORIES}. After them comes the name of an edition, not {found}")
         taken: set[str] = set()
         for category in CATEGORIES:
             field = f"{category}s"
             names = tuple(text(name, f"each of {field}") for name in any_order(getattr(self, field), field))
             object.__setattr__(self, field, names)
             if not names:
-                raise InputError(f"a deck needs at least one {category}", field)
+                raise InputError(f"a deck needs at least one {category}: {ONLY_THREE_CATEGORIES}", field)
             if len(taken) + len(names) > MAX_CARDS:
                 raise InputError(f"the deck has more than {MAX_CARDS} cards, which is the limit", field)
             check_names(names, field, taken)

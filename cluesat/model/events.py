@@ -1,4 +1,4 @@
-"""The five things that can be written in a notebook.
+"""The things that can be written in a notebook.
 
 Each takes any list of cards when it is made, as its `__init__` tells mypy. A notebook gives it back with tuples.
 """
@@ -97,7 +97,29 @@ class OneOf(_Event):
         def __init__(self, place: str, cards: Iterable[str]) -> None: ...
 
 
-Event = Suggestion | Accusation | Has | Lacks | OneOf
+@dataclass(frozen=True, slots=True)
+class Reveals(_Event):
+    """A player lays down their whole hand, and answers no more."""
+
+    _type = "reveals"
+    player: str
+    cards: tuple[str, ...]
+
+    if TYPE_CHECKING:
+
+        def __init__(self, player: str, cards: Iterable[str]) -> None: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Leaves(_Event):
+    """A player answers no more, and their cards stay hidden."""
+
+    _type = "leaves"
+    player: str
+
+
+Departure = Reveals | Leaves
+Event = Suggestion | Accusation | Has | Lacks | OneOf | Reveals | Leaves
 
 
 E = TypeVar("E", bound=Event)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from cluesat.errors import InputError
 from cluesat.model.events import Event
 from cluesat.model.table import Table
-from cluesat.model.words import counted, visible
+from cluesat.model.words import counted, listed, visible
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,8 @@ class Game:
             if self.hand:
                 raise InputError('a hand needs "me", to say whose it is', "hand")
             return
+        if seen := [card for card in self.hand if card in self.table.face_up]:
+            raise InputError(visible(f"{listed(seen)} cannot be both in the hand and face up"), "hand")
         bounds = list(self.table.bounds)
         least, most = bounds.pop(self.table.index[self.me])
         left = len(self.table.deck.cards) - 3

@@ -8,6 +8,8 @@ MAX_EVENTS = 10_000
 MAX_NAME_LENGTH = 200
 MAX_FILE_BYTES = 4 * 1024 * 1024
 
+ONLY_THREE_CATEGORIES = "cluesat covers only decks of three categories: suspects, weapons and rooms"
+CARDS_STAY_PUT = "cluesat does not cover games in which cards change hands"
 TOO_MANY_EVENTS = f"more than {MAX_EVENTS:,} events, which is the limit"
 
 MAX_QUERY_DEPTH = 100

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from cluesat.model.board import Board, Spot
-from cluesat.model.events import Accusation, Event, Suggestion
+from cluesat.model.events import Accusation, Departure, Event, Suggestion
 from cluesat.model.table import Table
 
 ROLL, PASSAGE, STAY = "roll", "passage", "stay"
@@ -19,9 +19,20 @@ class Start(NamedTuple):
     """Who goes first: Scarlett or else the next suspect that is played, or with "roll" the highest roll."""
 
 
-def players_out(events: Iterable[Event]) -> frozenset[str]:
-    """Those who have accused wrongly. They take no more turns, but still answer."""
-    return frozenset(event.by for event in events if isinstance(event, Accusation) and not event.correct)
+def players_gone(events: Iterable[Event]) -> frozenset[str]:
+    """Those who have left, or revealed their hand. They answer no more."""
+    return frozenset(event.player for event in events if isinstance(event, Departure))
+
+
+def players_out(events: Sequence[Event]) -> frozenset[str]:
+    """Those who take no more turns: they have gone, or have accused wrongly and still answer."""
+    mistaken = (event.by for event in events if isinstance(event, Accusation) and not event.correct)
+    return players_gone(events).union(mistaken)
+
+
+def answering_order(table: Table, asker: str, gone: Collection[str]) -> tuple[str, ...]:
+    order = table.after(asker)
+    return tuple(player for player in order if player not in gone) if gone else order
 
 
 def next_player(table: Table, after: str, out: Collection[str]) -> str:
@@ -35,7 +46,7 @@ def next_player(table: Table, after: str, out: Collection[str]) -> str:
 def whose_turn(table: Table, events: Sequence[Event]) -> str:
     """The player after the last one who asked or accused, or else the first."""
     played = [event.by for event in events if isinstance(event, Suggestion | Accusation)]
-    return next_player(table, played[-1], players_out(events)) if played else table.players[0]
+    return next_player(table, played[-1] if played else table.players[-1], players_out(events))
 
 
 def turn_limit(table: Table, board: bool) -> int:

@@ -5,11 +5,13 @@ from functools import cached_property
 from typing import NamedTuple
 
 from cluesat.errors import InputError
-from cluesat.model.deck import Deck
+from cluesat.model.deck import CATEGORIES, Deck
 from cluesat.model.limits import MAX_CARDS, MAX_PILES, MAX_PLAYERS, MIN_PLAYERS
-from cluesat.model.words import check_names, counted, quoted
+from cluesat.model.words import check_names, counted, listed, quoted
 
 ENVELOPE = "envelope"
+FACE_UP = "face up"
+"""The place of the leftover cards that everyone sees."""
 
 
 class Pile(NamedTuple):
@@ -17,6 +19,10 @@ class Pile(NamedTuple):
 
     name: str
     cards: int
+
+
+def with_face_up(piles: tuple[Pile, ...], face_up: tuple[str, ...]) -> tuple[Pile, ...]:
+    return (*piles, Pile(FACE_UP, len(face_up))) if face_up else piles
 
 
 def deal_clockwise(deck: Deck, players: int, piles: tuple[Pile, ...] = ()) -> tuple[int, ...]:
@@ -27,30 +33,37 @@ def deal_clockwise(deck: Deck, players: int, piles: tuple[Pile, ...] = ()) -> tu
 
 @dataclass(frozen=True)
 class Table:
-    """The deck, the players clockwise, their hand sizes (None if not known), piles, and who answers."""
+    """The deck, the players clockwise, their hand sizes (None if not known), piles, who answers, and open cards."""
 
     deck: Deck
     players: tuple[str, ...]
     sizes: tuple[int | None, ...]
     piles: tuple[Pile, ...] = ()
     answering: str = "first"
+    face_up: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if not MIN_PLAYERS <= len(self.players) <= MAX_PLAYERS:
             found = counted(len(self.players), "player")
             raise InputError(f"{found}, but the limit is {MIN_PLAYERS} to {MAX_PLAYERS} players", "players")
-        if len(self.piles) > MAX_PILES:
-            raise InputError(f"{len(self.piles)} piles, but the limit is {MAX_PILES}", "piles")
-        taken = {ENVELOPE}
+        if len(self.stacks) > MAX_PILES:
+            raise InputError(f"{len(self.stacks)} piles, but the limit is {MAX_PILES}", "piles")
+        taken = {ENVELOPE, FACE_UP} if self.face_up else {ENVELOPE}
         check_names(self.players, "players", taken)
         check_names((pile.name for pile in self.piles), "piles", taken)
         if self.answering not in ("first", "everyone"):
             raise InputError(f'answering is "first" or "everyone", not {quoted(self.answering)}', "answering")
+        self._check_face_up()
         self._check_sizes()
 
     def __hash__(self) -> int:
         """Each notebook looks its table up in several caches, and the deck would take far longer to hash."""
         return hash((self.players, self.deck.rooms))
+
+    def _check_face_up(self) -> None:
+        for category, cards in zip(CATEGORIES, self.deck.categories, strict=True):
+            if set(cards) <= set(self.face_up):
+                raise InputError(f"every {category} lies face up, which leaves none for the envelope", FACE_UP)
 
     def _check_sizes(self) -> None:
         if len(self.sizes) != len(self.players):
@@ -62,18 +75,24 @@ class Table:
             if not 0 <= size <= MAX_CARDS:
                 raise InputError(f"{quoted(size)} is not a number of cards from 0 to {MAX_CARDS}", field)
         dealt = len(self.deck.cards) - 3
-        if sum(pile.cards for pile in self.piles) > dealt:
+        if sum(pile.cards for pile in self.stacks) > dealt:
             raise InputError(f"the piles hold more than the {dealt} cards outside the envelope", "piles")
         least, most = map(sum, zip(*self.bounds, strict=True))
         if not least <= dealt <= most:
             total = least if least == most else f"{least} to {most}"
-            what = "hands and piles" if self.piles else "hands"
+            parts = {"hands": self.players, "piles": self.piles, "cards face up": self.face_up}
+            what = listed(name for name, some in parts.items() if some)
             raise InputError(f"the {what} add up to {total} cards, but {dealt} are dealt", "hands")
 
     @cached_property
+    def stacks(self) -> tuple[Pile, ...]:
+        """The piles, and then the cards that lie face up as one more."""
+        return with_face_up(self.piles, self.face_up)
+
+    @cached_property
     def places(self) -> tuple[str, ...]:
-        """The columns of a notebook: the players, the piles, and last the envelope."""
-        return (*self.players, *(pile.name for pile in self.piles), ENVELOPE)
+        """The columns of a notebook: the players, the piles, any cards face up, and last the envelope."""
+        return (*self.players, *(pile.name for pile in self.stacks), ENVELOPE)
 
     @cached_property
     def index(self) -> dict[str, int]:
@@ -82,8 +101,8 @@ class Table:
     @cached_property
     def bounds(self) -> tuple[tuple[int, int], ...]:
         """The smallest and largest size of each hand and pile."""
-        even = deal_clockwise(self.deck, len(self.players), self.piles)
-        sizes = (*self.sizes, *(pile.cards for pile in self.piles))
+        even = deal_clockwise(self.deck, len(self.players), self.stacks)
+        sizes = (*self.sizes, *(pile.cards for pile in self.stacks))
         return tuple((even[-1], even[0]) if size is None else (size, size) for size in sizes)
 
     def after(self, player: str) -> tuple[str, ...]:

@@ -13,6 +13,11 @@ MOST_COMPARED = 20 * MAX_NAME_LENGTH
 
 # Controls, line separators, direction overrides and lone surrogates: all that could rewrite a screen.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_PLAIN_LETTERS = str.maketrans(
+    {"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "ŧ": "t", "æ": "ae", "œ": "oe", "þ": "th"}
+)
+"""Those that Unicode does not take apart into a letter and an accent."""
 
 
 def key(name: str) -> str:
@@ -21,6 +26,15 @@ def key(name: str) -> str:
     if start.isascii():
         return start.lower().rstrip()
     return " ".join(unicodedata.normalize("NFKC", start).casefold().replace("’", "'").split())
+
+
+def unaccented(name: str) -> str:
+    """Its key as a keyboard without accents would type it."""
+    spelling = key(name)
+    if spelling.isascii():
+        return spelling
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFD", spelling))
+    return unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS)
 
 
 def usual_spelling(typed: str) -> str:

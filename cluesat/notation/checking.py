@@ -6,7 +6,7 @@ from typing import Any, TypeGuard
 from cluesat.errors import InputError
 from cluesat.model.arguments import any_order, truth
 from cluesat.model.deck import CATEGORIES, Deck, Trio
-from cluesat.model.events import Accusation, Answer, Event, Has, Lacks, OneOf, Suggestion
+from cluesat.model.events import Accusation, Answer, Departure, Event, Has, Lacks, Leaves, OneOf, Reveals, Suggestion
 from cluesat.model.table import Table
 from cluesat.model.words import counted, listed, quoted, visible
 from cluesat.notation.names import Names
@@ -69,9 +69,26 @@ def check_event(event: object, names: Names) -> Event:
             if not some:
                 raise InputError('"one of" needs at least one card')
             return OneOf(place, distinct(some))
+        if isinstance(event, Departure):
+            field = "player"
+            player = names.players.find(event.player, False)
+            if isinstance(event, Leaves):
+                return Leaves(player)
+            field = "cards"
+            hand = distinct([names.cards.find(card, False) for card in any_order(event.cards, "cards")])
+            _check_whole_hand(player, hand, names.table)
+            return Reveals(player, hand)
     except InputError as error:
         raise InputError(str(error), field) from None
     raise InputError(f"{quoted(event)} is not an event, a line of text or an event's dict")
+
+
+def _check_whole_hand(player: str, hand: tuple[str, ...], table: Table) -> None:
+    least, most = table.bounds[table.index[player]]
+    if not least <= len(hand) <= most:
+        size = counted(most, "card") if least == most else f"{least} or {most} cards"
+        cure = 'Give the whole hand, or write "has" for a part of it'
+        raise InputError(f"{visible(player)} holds {size}, but reveals {len(hand)}. {cure}")
 
 
 def _is_flawless(event: Suggestion, table: Table) -> bool:

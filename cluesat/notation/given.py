@@ -7,12 +7,11 @@ from typing import Any
 from cluesat.model.arguments import mapping
 from cluesat.model.events import Event
 from cluesat.model.queries import Combinable, Query, joined
-from cluesat.notation.checking import check_event
 from cluesat.notation.json_data import json_of
 from cluesat.notation.json_form import read_json_event
-from cluesat.notation.lines import read_event
-from cluesat.notation.names import Names
 from cluesat.notation.queries import read_query
+from cluesat.notation.reading import read_line
+from cluesat.notation.scene import Scene
 
 EventData = Event | str | Mapping[str, Any]
 Claim = Query | EventData
@@ -20,18 +19,19 @@ Claim = Query | EventData
 _is_json = re.compile(r'\s*\{\s*"').match
 
 
-def event_from(given: EventData, names: Names) -> Event:
-    """In the table's own spelling."""
+def events_from(given: EventData, scene: Scene) -> tuple[Event, ...]:
+    """In the table's own spelling. Only a line of text can mean more than one."""
     if isinstance(given, str):
-        return read_json_event(given, names) if "{" in given and _is_json(given) else read_event(given, names)
+        return (read_json_event(given, scene),) if "{" in given and _is_json(given) else read_line(given, scene).events
     if not isinstance(given, Combinable) and (fields := mapping(given, "the event")) is not None:
-        return read_json_event(json_of(fields, "the event"), names)
-    return check_event(given, names)
+        return (read_json_event(json_of(fields, "the event"), scene),)
+    return (scene.checked(given),)
 
 
-def claim_from(given: Claim, names: Names) -> Query | Event:
+def claim_from(given: Claim, scene: Scene) -> Query | Event:
     if isinstance(given, Query):
-        return joined(given.operator, [claim_from(part, names) for part in given.parts])
+        return joined(given.operator, [claim_from(part, scene) for part in given.parts])
     if isinstance(given, str) and not _is_json(given):
-        return read_query(given, names)
-    return event_from(given, names)
+        return read_query(given, scene)
+    (event,) = events_from(given, Scene(scene.names))
+    return event

@@ -2,22 +2,22 @@
 
 import json
 from dataclasses import replace
-from typing import Any
+from typing import Any, get_args
 
 import msgspec
 
 from cluesat.errors import InputError
 from cluesat.model.deck import CATEGORIES, Deck
-from cluesat.model.events import Accusation, Answer, Event, Has, Lacks, OneOf, Suggestion
+from cluesat.model.events import Answer, Event
 from cluesat.model.game import Game
-from cluesat.model.limits import MAX_EVENTS, TOO_MANY_EVENTS
-from cluesat.model.table import Table
-from cluesat.model.words import quoted
-from cluesat.notation.checking import check_event
+from cluesat.model.limits import CARDS_STAY_PUT, MAX_EVENTS, ONLY_THREE_CATEGORIES, TOO_MANY_EVENTS
+from cluesat.model.table import FACE_UP, Table
+from cluesat.model.words import listed, quoted
 from cluesat.notation.editions import states_answering
 from cluesat.notation.json_data import Strict, convert, parse, plain_values
-from cluesat.notation.names import Names, names_of
+from cluesat.notation.scene import Scene, scene_of
 from cluesat.notation.set_up import new_game, new_table
+from cluesat.notation.spoken.synonyms import is_a
 from cluesat.notation.versions import GAME_VERSION, version_of
 
 
@@ -70,7 +70,16 @@ class _OneOf(Strict, tag="one_of"):
     cards: tuple[str, ...]
 
 
-_AnyEvent = _Suggestion | _Accusation | _Has | _Lacks | _OneOf
+class _Reveals(Strict, tag="reveals"):
+    player: str
+    cards: tuple[str, ...]
+
+
+class _Leaves(Strict, tag="leaves"):
+    player: str
+
+
+_AnyEvent = _Suggestion | _Accusation | _Has | _Lacks | _OneOf | _Reveals | _Leaves
 
 
 class _Game(Strict):
@@ -80,6 +89,7 @@ class _Game(Strict):
     edition: str | None = None
     deck: _Deck | None = None
     piles: tuple[_Pile, ...] = ()
+    face_up: tuple[str, ...] = ()
     answering: str | None = None
     board: bool | None = None
     me: str | None = None
@@ -87,44 +97,66 @@ class _Game(Strict):
     events: tuple[_AnyEvent, ...] = ()
 
 
-_KINDS = {"suggestion": Suggestion, "accusation": Accusation, "has": Has, "lacks": Lacks, "one_of": OneOf}
-_PATHS = {"hands": "players", "size": "hand", **{f"{category}s": f"deck.{category}" for category in CATEGORIES}}
+_KINDS = {kind._type: kind for kind in get_args(Event)}
+_PATHS = {"hands": "players", "size": "hand", FACE_UP: "face_up"}
+_PATHS |= {f"{category}s": f"deck.{category}" for category in CATEGORIES}
 
 
 def read_json(text: str, source: str) -> Game:
     values = parse(text, source, GAME_VERSION)
     if isinstance(values, dict) and "practice" in values:
         raise InputError(f"{source}: this is a practice game. Open it with: cluesat practice")
+    if isinstance(values, dict):
+        _check_covered(values, source)
     data = convert(values, _Game, source)
     path = "$"
     try:
         game = _set_up(data)
         if len(data.events) > MAX_EVENTS:
             raise InputError(TOO_MANY_EVENTS, "events")
-        names, events, origins = names_of(game.table), [], []
+        scene = scene_of(game)
+        events, origins = [], []
         for number, raw in enumerate(data.events):
             path = f"$.events[{number}]"
-            events.append(_event_of(raw, names))
+            event = _event_of(raw, scene)
+            scene = scene.after([event])
+            events.append(event)
             origins.append(f"{source}, {path}")
     except InputError as error:
         raise InputError(f"{source}, {path}.{_PATHS.get(error.field, error.field)}: {error}") from None
     return replace(game, events=tuple(events), origins=tuple(origins))
 
 
-def read_json_event(text: str, names: Names) -> Event:
+def _check_covered(values: dict[str, Any], source: str) -> None:
+    deck, events = values.get("deck"), values.get("events")
+    if isinstance(deck, dict) and len(deck) != len(CATEGORIES):
+        raise InputError(f"{source}, $.deck: {ONLY_THREE_CATEGORIES}. Its keys are {listed(CATEGORIES)}")
+    for number, event in enumerate(events if isinstance(events, list) else ()):
+        _check_type_covered(event, f"{source}, $.events[{number}]")
+
+
+def _check_type_covered(event: object, where: str) -> None:
+    kind = event.get("type") if isinstance(event, dict) else None
+    if isinstance(kind, str) and kind not in _KINDS and is_a("changes_hands", kind):
+        raise InputError(f"{where}.type: {CARDS_STAY_PUT}")
+
+
+def read_json_event(text: str, scene: Scene) -> Event:
     shape: Any = _AnyEvent
-    raw = convert(plain_values(text, "the event"), shape, "the event")
+    values = plain_values(text, "the event")
+    _check_type_covered(values, "the event, $")
+    raw = convert(values, shape, "the event")
     try:
-        return _event_of(raw, names)
+        return _event_of(raw, scene)
     except InputError as error:
         raise InputError(f"the event, $.{error.field}: {error}") from None
 
 
-def _event_of(raw: _AnyEvent, names: Names) -> Event:
+def _event_of(raw: _AnyEvent, scene: Scene) -> Event:
     fields = msgspec.structs.asdict(raw)
     if isinstance(raw, _Suggestion):
         fields["answers"] = tuple(Answer(a.player, a.shows, a.card) for a in raw.answers)
-    return check_event(_KINDS[str(raw.__struct_config__.tag)](**fields), names)
+    return scene.checked(_KINDS[str(raw.__struct_config__.tag)](**fields))
 
 
 def _set_up(data: _Game) -> Game:
@@ -136,7 +168,8 @@ def _set_up(data: _Game) -> Game:
     players = [player.name for player in data.players]
     sizes = [player.cards for player in data.players if player.cards is not msgspec.UNSET]
     piles = [(pile.name, pile.cards) for pile in data.piles]
-    table = new_table(players, edition, sizes if len(sizes) == len(players) else None, piles, data.answering)
+    stated = sizes if len(sizes) == len(players) else None
+    table = new_table(players, edition, stated, piles, data.answering, data.face_up)
     _check_sizes_agree(data.players, table)
     return new_game(table, data.me, data.hand or (), data.title or "", starts=False, board=data.board)
 
@@ -162,6 +195,8 @@ def game_data(game: Game) -> dict[str, Any]:
     data["players"] = [{"name": name, "cards": size} for name, size in zip(table.players, table.sizes, strict=True)]
     if table.piles:
         data["piles"] = [pile._asdict() for pile in table.piles]
+    if table.face_up:
+        data["face_up"] = list(table.face_up)
     if states_answering(table):
         data["answering"] = table.answering
     if game.board is not None:

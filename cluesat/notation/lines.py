@@ -1,25 +1,28 @@
-"""One event as one line of text, in and out."""
+"""One event as one line of text, in the long form or the short."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 
 from cluesat.errors import InputError
 from cluesat.model.deck import Trio
-from cluesat.model.events import Accusation, Answer, Event, Has, Lacks, OneOf, Suggestion
+from cluesat.model.events import Accusation, Answer, Event, Has, Lacks, Leaves, OneOf, Reveals, Suggestion
 from cluesat.model.table import ENVELOPE, Table
-from cluesat.model.words import quoted, visible
-from cluesat.notation.checking import as_trio, check_answers, check_event
+from cluesat.model.words import quoted
+from cluesat.notation.answers import asked_by_then, with_passes
+from cluesat.notation.checking import as_trio, check_event
 from cluesat.notation.effort import spend_on_names
 from cluesat.notation.names import Names
 from cluesat.notation.phrases import Phrase, read_cards
 from cluesat.notation.plain_lines import plain_suggestion
-from cluesat.notation.tokens import NOBODY, REPLIES, VERBS, keyword, split, words_of, written
+from cluesat.notation.scene import Scene
+from cluesat.notation.tokens import DEPARTURES, NOBODY, REPLIES, VERBS, keyword, split, words_of, written
 
 STEPS_A_READING = 8
 
 
-def read_event(line: str, names: Names) -> Event:
-    """The event that a line describes, in the long form or the short."""
-    if event := plain_suggestion(line, names):
+def read_event(line: str, scene: Scene) -> Event:
+    """A suggestion, an accusation or a fact."""
+    names = scene.names
+    if not scene.gone and (event := plain_suggestion(line, names)):
         return event
     if "\n" in line.strip():
         raise InputError("give one line at a time")
@@ -29,16 +32,32 @@ def read_event(line: str, names: Names) -> Event:
         raise InputError("the line is empty")
     subject, verb, rest = _around(clauses[0], VERBS)
     if not verb:
-        return _short([word for clause in clauses for run in split(clause, ",") for word in run], names)
+        return _short([word for clause in clauses for run in split(clause, ",") for word in run], scene)
     if verb in ("has", "lacks"):
         if len(clauses) > 1:
             raise InputError(f'nothing may follow "{verb}" and its card. Give each event a line')
-        return check_event(_fact(names.places.find(subject), verb, rest, names), names)
-    by = names.players.find(subject)
+        return check_event(_fact(names.places.find_as_spelled(subject), verb, rest, names), names)
+    by = names.players.find_as_spelled(subject)
     cards = as_trio(read_cards(rest, names.cards, 3), names.table.deck)
     if verb == "accuses":
         return Accusation(by, cards, _verdict(clauses[1:]))
-    return _long(by, cards, clauses[1:], names)
+    return _long(by, cards, clauses[1:], scene)
+
+
+def read_departure(line: str, scene: Scene) -> Event | None:
+    """`Dan leaves`, or `Dan reveals` and his cards. None for a line with neither word."""
+    subject, verb, rest = _around(words_of(line), DEPARTURES)
+    if not verb:
+        return None
+    names = scene.names
+    player = names.players.find_as_spelled(subject)
+    if verb == "leaves":
+        if rest:
+            raise InputError('nothing may follow "leaves"')
+        return Leaves(player)
+    size = names.table.sizes[names.table.index[player]]
+    hand = [] if [*map(keyword, rest)] == ["none"] else read_cards(rest, names.cards, size)
+    return check_event(Reveals(player, hand), names)
 
 
 def _around(words: list[str], verbs: frozenset[str]) -> tuple[str, str, list[str]]:
@@ -65,7 +84,8 @@ def _verdict(clauses: list[list[str]]) -> bool:
     return verdict == ["right"]
 
 
-def _long(by: str, cards: Trio, clauses: list[list[str]], names: Names) -> Event:
+def _long(by: str, cards: Trio, clauses: list[list[str]], scene: Scene) -> Event:
+    names = scene.names
     answers, skipping, nobody = [], [], False
     for clause in clauses:
         subject, verb, rest = _around(clause, REPLIES)
@@ -75,11 +95,11 @@ def _long(by: str, cards: Trio, clauses: list[list[str]], names: Names) -> Event
             found = quoted(" ".join(clause))
             raise InputError(f'{found} is not an answer. Write "NAME shows", "NAME passes" or "nobody shows"')
         elif verb == "skips":
-            skipping.append(names.players.find(subject))
+            skipping.append(names.players.find_as_spelled(subject))
         else:
-            card = names.cards.find(" ".join(rest)) if rest else None
-            answers.append(Answer(names.players.find(subject), verb == "shows", card))
-    return _with_passes(by, cards, answers, skipping, nobody, names.table)
+            card = names.cards.find_as_spelled(" ".join(rest)) if rest else None
+            answers.append(Answer(names.players.find_as_spelled(subject), verb == "shows", card))
+    return with_passes(by, cards, answers, skipping, nobody, scene)
 
 
 def _is_nobody(words: str, names: Names) -> bool:
@@ -90,32 +110,9 @@ def _is_nobody(words: str, names: Names) -> bool:
     return True
 
 
-def _with_passes(
-    by: str, cards: Trio, answers: Sequence[Answer], skipping: list[str], nobody: bool, table: Table
-) -> Event:
-    """The suggestion with the passes that go without saying."""
-    named = {answer.player for answer in answers}
-    showing = [answer.player for answer in answers if answer.shows]
-    if nobody and showing:
-        raise InputError(f"{visible(showing[0])} shows a card, but the line also says that nobody does")
-    for player in skipping:
-        if player in named or player == by:
-            raise InputError(f"{visible(player)} cannot both skip and {'answer' if player in named else 'ask'}")
-    asked = table.after(by) if nobody else _asked(by, showing, table)
-    passes = [Answer(player, False) for player in asked if player not in named and player not in skipping]
-    return check_answers(by, cards, [*answers, *passes], table)
-
-
-def _asked(by: str, showing: list[str], table: Table) -> tuple[str, ...]:
-    """The players whose turn to answer must have come, given who showed a card."""
-    order = table.after(by)
-    if not showing or showing[0] == by:
-        return ()
-    return order if table.answering == "everyone" else order[: order.index(showing[0])]
-
-
-def _short(words: list[str], names: Names) -> Event:
+def _short(words: list[str], scene: Scene) -> Event:
     """`bob wh rev lou dan`: the asker, three cards, then who showed what, or `-` for nobody."""
+    names = scene.names
     phrase = Phrase(words)
 
     def trios(at: int, before: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], int]]:
@@ -149,11 +146,11 @@ def _short(words: list[str], names: Names) -> Event:
                 for answers in [()] if nobody else shows(at, ()):
                     spend_on_names(STEPS_A_READING + len(answers))
                     try:
-                        yield _with_passes(by, trio, answers, [], nobody, names.table)
+                        yield with_passes(by, trio, answers, [], nobody, scene)
                     except InputError as error:
                         phrase.fail(len(words) + 1, error)
 
-    return phrase.only(readings())
+    return phrase.only(readings(), lambda event: write_event(event, names.table))
 
 
 def read_cell(text: str, names: Names) -> tuple[str, str]:
@@ -166,7 +163,7 @@ def read_cell(text: str, names: Names) -> tuple[str, str]:
             yield from ((card, place) for place, end in places if end == len(phrase.words))
             phrase.fail(at, InputError("give one card and one place"))
 
-    return phrase.only(readings())
+    return phrase.only(readings(), ", ".join)
 
 
 def write_event(event: Event, table: Table, spell: Callable[[str], str] = written) -> str:
@@ -183,6 +180,10 @@ def write_event(event: Event, table: Table, spell: Callable[[str], str] = writte
             return f"{spell(place)} lacks {spell(card)}"
         case OneOf(place, some):
             return f"{spell(place)} has one of {', '.join(map(spell, some))}"
+        case Reveals(player, hand):
+            return f"{spell(player)} reveals {', '.join(map(spell, hand)) or 'none'}"
+        case Leaves(player):
+            return f"{spell(player)} leaves"
 
 
 def _write_answers(event: Suggestion, table: Table, spell: Callable[[str], str]) -> Iterator[str]:
@@ -194,7 +195,7 @@ def _write_answers(event: Suggestion, table: Table, spell: Callable[[str], str])
         return
     for player in order:
         if player not in given:
-            if player in _asked(event.by, showing, table):
+            if player in asked_by_then(event.by, showing, table):
                 yield f"{spell(player)} skips"
         elif card := given[player].card:
             yield f"{spell(player)} shows {spell(card)}"

@@ -11,7 +11,7 @@ from cluesat.errors import InputError
 from cluesat.model.deck import CATEGORIES, Deck
 from cluesat.model.limits import MAX_NAME_LENGTH
 from cluesat.model.table import Table
-from cluesat.model.words import key, listed, quoted, visible
+from cluesat.model.words import key, listed, quoted, unaccented, visible
 from cluesat.notation.effort import affords_hint, spend_on_names
 
 MOST_COMPOSED = 4
@@ -28,7 +28,8 @@ class Lexicon:
         self.kind = kind
         self.names = tuple(names)
         self._own = {key(name): name for name in names}
-        self._whole = {**(others or {}), **self._own}
+        self.others = dict(others or {})
+        self._whole = {**self.others, **self._own}
         self._exact = {**self._whole, **{name: name for name in names}}
         self.most_words = max(len(spelling.split()) for spelling in self._whole)
         self._most_letters = MOST_COMPOSED * max(map(len, self._whole))
@@ -59,7 +60,19 @@ class Lexicon:
         return found
 
     def find(self, typed: object, starts: bool = True) -> str:
-        """The one name that `typed` fits."""
+        """The one name that `typed` fits. With `starts`, it may also lack the name's accents."""
+        found = self.fitting(typed) if starts and isinstance(typed, str) else []
+        return found[0] if len(found) == 1 else self.find_as_spelled(typed, starts)
+
+    def fitting(self, typed: str) -> list[str]:
+        """The names that `typed` fits, or else those that it fits but for their accents."""
+        if found := self.fits(typed):
+            return found
+        bare = unaccented(typed)
+        whole = [name for name in self.names if unaccented(name) == bare]
+        return whole or [name for name in self.names if bare and f" {bare}" in f" {unaccented(name)}"]
+
+    def find_as_spelled(self, typed: object, starts: bool = True) -> str:
         if not isinstance(typed, str):
             raise InputError(f"a {self.kind} is given by name, not as {quoted(typed)}")
         if name := self._exact.get(typed):
@@ -74,12 +87,12 @@ class Lexicon:
         near = self.fits(typed)
         if starts and len(near) > 1:
             return InputError(visible(f"{quoted(typed)} could be {listed(near, 'or')}. Type more of it"))
-        near = near or self._alike(typed)
+        near = near or self.alike(typed)
         hint = f"Did you mean {listed(near, 'or')}?" if near else f"Choose from {listed(self.names)}"
         spend_on_names(len(hint) / 50)
         return InputError(f"no {self.kind} {quoted(typed)}. {visible(hint)}")
 
-    def _alike(self, typed: str) -> list[str]:
+    def alike(self, typed: str) -> list[str]:
         """The names that are spelled most nearly so."""
         wanted = _ends(key(typed[:MAX_NAME_LENGTH]))
         if not affords_hint(10 * len(self._whole) + self._letters * len(wanted)):
@@ -120,12 +133,23 @@ def _other_spellings(deck: Deck) -> dict[str, str]:
     return others
 
 
+@cache
+def titles() -> frozenset[str]:
+    """Each word that may stand before a suspect's name."""
+    return frozenset(key(title) for some in _other_names()["titles"].values() for title in some)
+
+
+@lru_cache(maxsize=64)
+def card_lexicon(deck: Deck) -> Lexicon:
+    return Lexicon("card", deck.cards, _other_spellings(deck))
+
+
 class Names:
     """The lexicons of one table."""
 
     def __init__(self, table: Table) -> None:
         self.table = table
-        self.cards = Lexicon("card", table.deck.cards, _other_spellings(table.deck))
+        self.cards = card_lexicon(table.deck)
         self.players = Lexicon("player", table.players)
         self.places = Lexicon("place", table.places, {"the envelope": table.places[-1]})
 

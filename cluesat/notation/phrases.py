@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from cluesat.errors import InputError
 from cluesat.model.limits import MAX_CARDS
-from cluesat.model.words import quoted
+from cluesat.model.words import quoted, visible
 from cluesat.notation.effort import spend_on_names
 from cluesat.notation.names import Lexicon
 from cluesat.notation.tokens import split
@@ -16,6 +16,15 @@ T = TypeVar("T")
 MOST_WORDS = 4 * MAX_CARDS
 MOST_TRIES = 20_000
 STEPS_A_NAME = 1.5
+
+
+class TwoReadings(InputError):
+    """The words could mean either of two things."""
+
+    @classmethod
+    def of(cls, words: str, one: str, other: str) -> "TwoReadings":
+        both = f"“{visible(one)}” or “{visible(other)}”"
+        return cls(f"{quoted(words)} can be read in more than one way: {both}. Write the one that you mean")
 
 
 class Phrase:
@@ -65,14 +74,13 @@ class Phrase:
             self._fail_lazily(at, partial(lexicon.refusal, self.words[at]))
         return found
 
-    def only(self, readings: Iterator[T]) -> T:
+    def only(self, readings: Iterator[T], write: Callable[[T], str]) -> T:
         """The one reading of the words."""
         found = list(dict.fromkeys(readings))
         if not found:
             raise self._refusal()
         if len(found) > 1:
-            text = quoted(" ".join(self.words))
-            raise InputError(f"{text} can be read in more than one way. Write it in full, with commas")
+            raise TwoReadings.of(" ".join(self.words), write(found[0]), write(found[1]))
         return found[0]
 
 
@@ -86,7 +94,7 @@ def read_cards(words: list[str], cards: Lexicon, count: int | None = None) -> li
     runs = split(words, ",")
     _check_length(runs)
     if len(runs) == count:
-        return [cards.find(" ".join(run)) for run in runs]
+        return [cards.find_as_spelled(" ".join(run)) for run in runs]
     return [card for run in runs for card in _read_run(run, cards, count if len(runs) == 1 else None)]
 
 
@@ -108,4 +116,4 @@ def _read_run(words: list[str], cards: Lexicon, count: int | None) -> tuple[str,
                 yield from readings(end, (*before, card))
 
     every = list(readings(0, ()))
-    return phrase.only(iter([reading for reading in every if len(reading) == count] or every))
+    return phrase.only(iter([reading for reading in every if len(reading) == count] or every), ", ".join)

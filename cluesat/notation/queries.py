@@ -12,8 +12,10 @@ from cluesat.model.queries import TOO_DEEP, TOO_LONG, Combinable, Operator, Quer
 from cluesat.model.table import Table
 from cluesat.model.words import quoted
 from cluesat.notation.effort import one_file
-from cluesat.notation.lines import read_event, write_event
+from cluesat.notation.lines import write_event
 from cluesat.notation.names import Names
+from cluesat.notation.reading import read_line
+from cluesat.notation.scene import Scene
 from cluesat.notation.tokens import QUOTED, VERBS, in_quotes, keyword, words_of, written
 
 _IN_QUOTES = re.compile(rf'{QUOTED}|“[^”]*+”|["“]')
@@ -32,12 +34,12 @@ class _Token(NamedTuple):
         return f"the query, column {self.column}"
 
 
-def read_query(text: str, names: Names) -> Query | Event:
+def read_query(text: str, scene: Scene) -> Query | Event:
     """`not` binds most tightly, and `or` least."""
     if len(text) > MAX_QUERY_LENGTH:
         raise InputError(f"the query has more than {MAX_QUERY_LENGTH:,} characters, which is the limit")
     with one_file():
-        return _Reader(_tokens(text, names), names).whole()
+        return _Reader(_tokens(text, scene.names), scene).whole()
 
 
 def _tokens(text: str, names: Names) -> list[_Token]:
@@ -74,9 +76,9 @@ def _confusable(names: Names) -> list[str]:
 
 
 class _Reader:
-    def __init__(self, tokens: list[_Token], names: Names) -> None:
+    def __init__(self, tokens: list[_Token], scene: Scene) -> None:
         self._left = tokens[::-1]
-        self._names = names
+        self._scene = scene
         self._events = 0
 
     def whole(self) -> Query | Event:
@@ -116,19 +118,20 @@ class _Reader:
         self._expect(")")
         return inside
 
-    def _event(self, token: _Token) -> Event:
+    def _event(self, token: _Token) -> Query | Event:
         self._events += 1
         with located(token.place):
             if self._events > MAX_QUERY_EVENTS:
                 raise InputError(TOO_LONG)
             try:
-                return read_event(token.text, self._names)
+                events = read_line(token.text, self._scene).events
             except InputError:
                 words = [keyword(word) for word in words_of(token.text)]
                 if VERBS.isdisjoint(words) or words[-1] in VERBS:
                     whole = f'"{self._example}" or "not {self._example}"'
                     raise InputError(f"{quoted(token.text)} is not a whole claim. Write one like {whole}") from None
                 raise
+            return joined("and", [*events]) if events[1:] else events[0]
 
     def _expect(self, kind: str) -> None:
         token = self._left.pop()
@@ -141,7 +144,7 @@ class _Reader:
 
     @property
     def _example(self) -> str:
-        table = self._names.table
+        table = self._scene.table
         return f"{written(table.players[-1])} has {written(table.deck.weapons[0])}"
 
 

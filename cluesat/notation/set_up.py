@@ -8,11 +8,11 @@ from cluesat.model.arguments import Whole, any_order, flag, in_order, mapping, t
 from cluesat.model.deck import Deck
 from cluesat.model.game import Game
 from cluesat.model.limits import MAX_PLAYERS, MIN_PLAYERS
-from cluesat.model.table import Pile, Table, deal_clockwise
+from cluesat.model.table import FACE_UP, Pile, Table, deal_clockwise, with_face_up
 from cluesat.model.words import check_names, listed, quoted, visible
 from cluesat.notation.checking import distinct
 from cluesat.notation.editions import Edition, find_edition, truly_named
-from cluesat.notation.names import Lexicon, names_of
+from cluesat.notation.names import Lexicon, card_lexicon, names_of
 
 Sizes = Iterable[Whole | str | None] | Mapping[str, Whole | str | None]
 Piles = Mapping[str, Whole] | Iterable[tuple[str, Whole]]
@@ -27,17 +27,32 @@ def new_table(
     hands: Sizes | None = None,
     piles: Piles | None = None,
     answering: str | None = None,
+    face_up: Iterable[str] | None = None,
 ) -> Table:
     """A table, with the hands dealt clockwise and the edition's way of answering unless they are given."""
-    deck, usual = Edition(truly_named(edition), "first") if isinstance(edition, Deck) else find_edition(edition)
+    box = edition_of(edition)
+    deck = box.deck
+    seen = () if face_up is None else _face_up(face_up, deck)
     sized = mapping(players, "players")
     names = tuple(text(name, "each of players") for name in in_order(sized.keys() if sized else players, "players"))
     stacks = () if piles is None else _piles(piles)
     if sized and hands is not None and _sizes(hands, names) != _sizes(sized, names):
         raise InputError("players and hands give different hand sizes. Give them once", "hands")
     stated = sized or hands
-    sizes = deal_clockwise(deck, len(names), stacks) if stated is None else _sizes(stated, names)
-    return _shared_table(deck, names, sizes, stacks, usual if answering is None else text(answering, "answering"))
+    sizes = deal_clockwise(deck, len(names), with_face_up(stacks, seen)) if stated is None else _sizes(stated, names)
+    answering = box.answering if answering is None else text(answering, "answering")
+    return _shared_table(deck, names, sizes, stacks, answering, seen)
+
+
+def edition_of(edition: str | Deck) -> Edition:
+    return Edition(truly_named(edition), "first") if isinstance(edition, Deck) else find_edition(edition)
+
+
+def _face_up(cards: Iterable[str], deck: Deck) -> tuple[str, ...]:
+    try:
+        return distinct([card_lexicon(deck).find(card) for card in any_order(cards, "face_up")])
+    except InputError as error:
+        raise InputError(str(error), FACE_UP) from None
 
 
 def _sizes(hands: Sizes, players: tuple[str, ...]) -> tuple[int | None, ...]:

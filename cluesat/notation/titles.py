@@ -4,10 +4,13 @@ import re
 from collections.abc import Container
 from difflib import get_close_matches
 
+from cluesat.errors import InputError
 from cluesat.model.table import Table
 from cluesat.model.words import key
 from cluesat.notation.editions import editions
 from cluesat.notation.names import names_of
+from cluesat.notation.reading import read_line
+from cluesat.notation.scene import Scene
 from cluesat.notation.tokens import KEYWORDS, VERBS
 
 MOST_CHARACTERS = 200
@@ -23,6 +26,8 @@ def looks_like_a_slip(line: str, table: Table, header_names: Container[str]) -> 
         return False
     names = names_of(table)
     first, *rest = words
+    if _is_said_at_a_table(line, table):
+        return True
     if first in header_names:
         words = rest
     elif len(words) < 3:
@@ -34,6 +39,14 @@ def looks_like_a_slip(line: str, table: Table, header_names: Container[str]) -> 
     vocabulary = {word for name in (*table.places, *table.deck.cards, *editions()) for word in key(name).split()}
     others = [word for word in words if not _is_among(word, vocabulary)]
     return len(others) <= SHARE_OF_OTHER_WORDS * len(words)
+
+
+def _is_said_at_a_table(line: str, table: Table) -> bool:
+    try:
+        read_line(line[:MOST_CHARACTERS], Scene(names_of(table), me=table.players[0]))
+    except InputError:
+        return False
+    return True
 
 
 def _is_among(word: str, vocabulary: set[str]) -> bool:

@@ -10,7 +10,9 @@ from cluesat.model.words import visible
 VERBS = frozenset({"asks", "suggests", "accuses", "has", "lacks"})
 REPLIES = frozenset({"shows", "passes", "skips"})
 NOBODY = frozenset({"-", "–", "—", "nobody", "none", "no one", "no-one"})
-KEYWORDS = VERBS | REPLIES | NOBODY | {"one", "of", "right", "wrong", "?"}
+DEPARTURES = frozenset({"reveals", "leaves"})
+KEYWORDS = VERBS | REPLIES | DEPARTURES | NOBODY | {"one", "of", "right", "wrong", "?"}
+_QUOTED_WORDS = KEYWORDS | {"and"}
 
 QUOTED = r'"(?:[^"\\]++|\\.)*+"'
 """Text in straight quotes. It never backtracks, and so keeps nothing in memory for each character."""
@@ -79,7 +81,7 @@ def split(words: list[str], mark: str) -> list[list[str]]:
 
 def written(name: str) -> str:
     """A name as it must be written to be read back."""
-    if _PLAIN.fullmatch(name) and visible(name) == name and KEYWORDS.isdisjoint(name.lower().split()):
+    if _PLAIN.fullmatch(name) and visible(name) == name and _QUOTED_WORDS.isdisjoint(name.lower().split()):
         return name
     return in_quotes(name)
 

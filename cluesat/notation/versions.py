@@ -2,11 +2,12 @@
 
 from cluesat.errors import InputError
 from cluesat.model.game import Game
+from cluesat.model.play import players_gone
 from cluesat.model.words import quoted
 
 GAME_VERSION = 2
 PLAIN_GAME = 1
-"""The version of a game that does not say whether it has a board."""
+"""The version of a game with no word of a board, no cards face up, and nobody who leaves or reveals their hand."""
 RESULTS_VERSION = 2
 PLAIN_RESULTS = 1
 """The version of results with a published deck, built-in players under their own names, and one plain table."""
@@ -19,7 +20,8 @@ LATER_PLAYERS = frozenset({"person"})
 
 def version_of(game: Game) -> int:
     """The lowest that can hold it, so that an older release opens all that it can read whole."""
-    return PLAIN_GAME if game.board is None else GAME_VERSION
+    is_plain = game.board is None and not game.table.face_up and not players_gone(game.events)
+    return PLAIN_GAME if is_plain else GAME_VERSION
 
 
 def check_version(version: object, newest: int) -> None:

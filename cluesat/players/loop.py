@@ -10,7 +10,7 @@ from cluesat.deduction.seat_notebook import tell_later
 from cluesat.game.actions import ACCUSE, ASK, END, MOVE, SHOW, Action
 from cluesat.game.chance import Luck
 from cluesat.game.history import Walk
-from cluesat.game.state import State, apply_checked
+from cluesat.game.state import State, answerer_of, apply_checked
 from cluesat.game.turn import ENDING, GAME_OVER
 from cluesat.model.events import Event, Suggestion, seen_by
 from cluesat.model.play import STAY, choices_before_roll
@@ -60,7 +60,7 @@ class Loop:
         """What the deciding player does next. It is offered an accusation as its turn starts, and as it ends."""
         turn = self.state.turn
         if asked := turn.asked:
-            answerer = self._table.after(asked.by)[len(asked.answers)]
+            answerer = answerer_of(self.state, asked)
             return _shared_action(SHOW, None, self._chair_of[answerer].card_shown(asked))
         chair = self._chair_of[turn.player]
         if turn.walk:

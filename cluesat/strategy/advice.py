@@ -35,7 +35,7 @@ class Belief:
     threats: dict[str, float]
     """The chance that each opponent who is still playing could win on their next turn."""
     show: dict[str, list[str]]
-    """For each opponent, your cards, with those that they have seen first."""
+    """For each of those opponents, your cards, with those that they have seen first."""
     envelopes: tuple[Envelope, ...] = field(default=(), repr=False)
     """Every one that is still possible, likeliest first."""
 
@@ -67,6 +67,12 @@ class Advice:
     """EXPERT's judgement, which reads the opponents. All else here takes every fitting deal as equally likely."""
     has_asked: bool = False
     """Whether the last event is your own question, so that all that is left of your turn is whether to accuse."""
+    is_out: bool = False
+    """Whether you have accused wrongly, or gone."""
+
+    def share_removed(self, question: Question) -> float:
+        """Of the doubt about the envelope, on average."""
+        return 1 - question.bits_left / self.bits_now if self.bits_now else 0.0
 
     def to_dict(self) -> dict[str, Any]:
         """What `cluesat suggest --json` prints."""

@@ -13,7 +13,7 @@ from cluesat.errors import InputError
 from cluesat.model.arguments import Whole, any_order, flag, name_list, seed_text, whole
 from cluesat.model.board import Standing
 from cluesat.model.events import Suggestion
-from cluesat.model.play import players_out
+from cluesat.model.play import players_gone, players_out
 from cluesat.model.stream import Stream
 from cluesat.notation.board import board_for, read_standing
 from cluesat.notation.names import card_among
@@ -72,13 +72,13 @@ def advise(
     room = None if room is None else card_among(deck, 2, room)
     top = whole(top, "top", least=1)
     random = Stream(seed_text(seed))
+    out = notebook.me in players_out(notebook.events)
     if notebook.solution:
-        return Advice(0.0, (), notebook.solution)
+        return Advice(0.0, (), notebook.solution, is_out=out)
     if notebook.me is None:
         raise InputError('a spectator asks no questions. For advice, the game needs "me" and "hand"')
-    out = notebook.me in players_out(notebook.events)
     if out and standing:
-        raise InputError("you accused wrongly, so you move no more")
+        raise InputError("you accused wrongly or have gone, so you move no more")
 
     complete = odds.exact and odds.deals <= MANY_DEALS
     many = _Trial(odds, notebook.me, odds.fitting.sample(MANY_DEALS, random), complete)
@@ -94,7 +94,7 @@ def advise(
     questions = many.questions(suggestions, top)
     belief = judge(odds, room, seed_text(seed)) if judging and not out else None
     has_asked = any(isinstance(event, Suggestion) and event.by == notebook.me for event in notebook.events[-1:])
-    return Advice(odds.bits, questions, None, many.complete, move, belief, has_asked)
+    return Advice(odds.bits, questions, None, many.complete, move, belief, has_asked, out)
 
 
 class _Trial:
@@ -105,6 +105,7 @@ class _Trial:
         self.asker = asker
         self.deals = deals
         self.complete = complete
+        self.gone = players_gone(odds.notebook.events)
         self.view = odds.notebook.view
         self.table = self.view.layout.table
 
@@ -121,7 +122,7 @@ class _Trial:
         shares = np.bincount(envelope_numbers(deals, layout), weights)
         gains = []
         for some in np.array_split(suggestions, 1 + len(suggestions) * len(deals) // 2**16):  # To stay in the cache.
-            found = outcomes(deals, weights, layout, self.asker, some)
+            found = outcomes(deals, weights, layout, self.asker, some, self.gone)
             pairs = found.mean(1 / found.joint_chance)
             answers = found.mean(1 / found.answer_chance)
             freedom = pairs - answers - len(shares) + 1
@@ -132,13 +133,13 @@ class _Trial:
     def best(self, suggestions: Indices, count: int) -> tuple[Indices, Floats]:
         """So many of the suggestions, best first, and what each gains."""
         gains = self.bits_gained(suggestions)
-        tie_breaks = promise(self.view, self.asker, suggestions)
+        tie_breaks = promise(self.view, self.asker, suggestions, self.gone)
         order = np.lexsort((-tie_breaks, -gains.round(9)))[:count]
         return suggestions[order], gains[order]
 
     def room_worth(self) -> dict[str, float]:
         suggestions = all_suggestions(self.table.deck)
-        tie_breaks = 1e-4 * promise(self.view, self.asker, suggestions)
+        tie_breaks = 1e-4 * promise(self.view, self.asker, suggestions, self.gone)
         return best_by_room(self.bits_gained(suggestions).clip(0) + tie_breaks, self.table.deck)
 
     def questions(self, suggestions: Indices, count: int) -> tuple[Question, ...]:
@@ -146,12 +147,13 @@ class _Trial:
         suggestions, gains = self.best(suggestions, count)
         bits = self.odds.bits
         order = self.table.after(self.asker)
-        ranks = answering_ranks(self.deals, self.table, self.asker)
+        ranks = answering_ranks(self.deals, self.table, self.asker, self.gone)
+        rank_of = {player: rank for rank, player in enumerate(order) if player not in self.gone}
         found = []
         for cards, gain in zip(suggestions.tolist(), gains.tolist(), strict=True):
             first = ranks[cards].min(axis=0)
             showing = first[None] if self.table.answering == "first" else ranks[cards]
-            shows = {player: float((showing == rank).any(axis=0).mean()) for rank, player in enumerate(order)}
+            shows = {player: float((showing == rank).any(axis=0).mean()) for player, rank in rank_of.items()}
             unanswered = float((first == len(order)).mean())
             bits_left = min(bits, max(0.0, bits - gain))
             found.append(Question(trio_named(cards, self.table.deck), bits_left, shows, unanswered))

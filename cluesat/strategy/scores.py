@@ -1,6 +1,6 @@
 """Every suggestion played against every deal at once."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
@@ -75,16 +75,17 @@ def asking_weights(deals: Deals, table: Table, me: str | None, events: Iterable[
     return weights
 
 
-def answering_ranks(deals: Deals, table: Table, asker: str) -> Deals:
-    """For each card and deal, how many answer before its holder; the number of opponents if none holds it."""
+def answering_ranks(deals: Deals, table: Table, asker: str, gone: Collection[str] = ()) -> Deals:
+    """For each card and deal, how many sit between the asker and its holder; all opponents if nobody could show it."""
     order = table.after(asker)
-    ranks = np.array([order.index(place) if place in order else len(order) for place in table.places], np.int8)
+    rank_of = {player: rank for rank, player in enumerate(order) if player not in gone}
+    ranks = np.array([rank_of.get(place, len(order)) for place in table.places], np.int8)
     return np.ascontiguousarray(ranks[deals].T)
 
 
-def replies(deals: Deals, table: Table, asker: str, suggestions: Indices) -> Replies:
+def replies(deals: Deals, table: Table, asker: str, suggestions: Indices, gone: Collection[str] = ()) -> Replies:
     nobody = len(table.players) - 1
-    ranks = answering_ranks(deals, table, asker)[suggestions.T]
+    ranks = answering_ranks(deals, table, asker, gone)[suggestions.T]
     slots = np.arange(3, dtype=np.int8)[:, None, None]
     if table.answering == "first":
         first = ranks.min(axis=0)
@@ -124,9 +125,11 @@ class Outcomes(NamedTuple):
         return np.maximum(self.mean(np.log2(self.answer_chance / self.joint_chance)), 0.0)
 
 
-def outcomes(deals: Deals, weights: Floats, layout: Layout, asker: str, suggestions: Indices) -> Outcomes:
+def outcomes(
+    deals: Deals, weights: Floats, layout: Layout, asker: str, suggestions: Indices, gone: Collection[str] = ()
+) -> Outcomes:
     """What each suggestion can lead to. The weights add up to 1."""
-    found = replies(deals, layout.table, asker, suggestions)
+    found = replies(deals, layout.table, asker, suggestions, gone)
     envelopes = envelope_numbers(deals, layout)
     count = int(envelopes.max()) + 1
     chance = found.chance * np.maximum(weights, 1e-300).take(found.deal)

@@ -1,7 +1,15 @@
-"""The companion: each line is an event to record, or a command."""
+"""The companion: each line is something that happened, a command, or a correction of the set-up."""
 
+from collections.abc import Callable
+
+from cluesat.apps.companion.decks import Shelf
+from cluesat.apps.companion.looking import events_of, examples_for, standing_in
 from cluesat.apps.companion.notes import Notes
-from cluesat.apps.companion.screen import News, overview_of
+from cluesat.apps.companion.offers import Offer, conflict_of, listed_offers, offers_for
+from cluesat.apps.companion.reseating import carried_over
+from cluesat.apps.companion.screen import News, overview_of, read_back
+from cluesat.apps.companion.set_up import TableSetUp
+from cluesat.apps.companion.turns import last_to_play, next_to_play, out_of_turn
 from cluesat.apps.replies import (
     Caution,
     Command,
@@ -15,159 +23,244 @@ from cluesat.apps.replies import (
     first_word,
     help_for,
 )
-from cluesat.apps.sheet import chances_of, listing_of, reason_for, sheet_of
+from cluesat.apps.review import review_of
+from cluesat.apps.sheet import chances_of, reason_for, sheet_of
 from cluesat.counting.odds import Odds
-from cluesat.errors import ClueError, Contradiction, InputError, located
-from cluesat.model.board import Standing
+from cluesat.errors import ClueError, Contradiction, InputError
+from cluesat.model.deck import ROOM
+from cluesat.model.events import Accusation
+from cluesat.model.game import Game
 from cluesat.model.words import counted, is_number, listed, quoted
-from cluesat.notation.board import read_standing
 from cluesat.notation.files import source_of
+from cluesat.notation.header import HEADER_LINES, label_of
 from cluesat.notation.journal import ChangedOnDisk, Journal
-from cluesat.notation.lines import read_cell, read_event
-from cluesat.notation.names import Lexicon, card_among
-from cluesat.notation.tokens import REPLIES, VERBS, comment_of, words_of, written
+from cluesat.notation.names import Lexicon, card_among, names_of
+from cluesat.notation.reading import cell_in, read_line
+from cluesat.notation.scene import scene_of
+from cluesat.notation.spoken.meaning import Reading
+from cluesat.notation.tokens import DEPARTURES, REPLIES, VERBS, comment_of, words_of, written
 from cluesat.strategy.adviser import advise
+
+KEYS = {"h": "hint", "o": "odds", "n": "notes", "l": "list", "u": "undo", "r": "review"}
+QUESTIONS_LISTED = 5
 
 
 class Companion:
     """One sitting with one file."""
 
-    def __init__(self, journal: Journal) -> None:
+    def __init__(self, journal: Journal, shelf: Shelf | None = None) -> None:
         self._notes = Notes(journal)
+        self._shelf = shelf
         self._room: str | None = None
         self._held = ""
         """A line that went against an earlier event, to be offered again once that is corrected."""
+        self._offers: dict[str, Offer] = {}
+        self._set_up: TableSetUp | None = None
+        """While a correction of the set-up needs more answers."""
+        self._unseen_turn: tuple[Game, str] | None = None
+        """Who played last in that game, if its events do not say."""
         commands = [
-            Command("why CARD PLACE", "the reason for a mark; the place is the envelope unless given", self._why),
-            Command("room NAME", "advise only questions in this room; room alone lifts that", self._choose_room),
-            Command("hint", "the advice, with the figures behind it", self._hint),
-            Command("at SPOT [ROLL]", "where to go; add summoned, or blocked and other tokens' squares", self._at),
-            Command("odds", "the chance of every cell", self._odds),
-            Command("notes", "the notebook, with its open clues", self._sheet),
-            Command("list", "the events so far", self._list),
-            Command("edit N LINE", "correct an event; edit N alone brings up its line", self._edit),
-            Command("insert N LINE", "add an event that you missed, before event N", self._insert),
+            Command("hint", "or h: the advice, with its reasons", self._hint),
+            Command("odds", "or o: the chance of every cell", self._looking(lambda: chances_of(self._odds))),
+            Command("notes", "or n: the open clues", self._looking(lambda: sheet_of(self._notes.notebook))),
+            Command("list", "or l: the events so far", self._looking(lambda: events_of(self._game))),
+            Command("why CARD [PLACE]", "the reason for a mark", self._why),
+            Command("room [NAME]", "advise only questions in this room, or any", self._choose_room),
+            Command("at SPOT [ROLL]", "where to go; add summoned, or blocked G17", self._at),
+            Command("edit N [LINE]", "correct an event", self._edit),
+            Command("insert N LINE", "add an event before event N", self._insert),
             Command("delete N", "remove an event", self._delete),
-            Command("undo", "take back the last change", self._undo),
+            Command("undo", "or u: take back the last change", self._undo),
             Command("redo", "put it back", self._redo),
-            Command("help", "this list", self._help),
+            Command("setup", "see or correct the set-up", self._looking(lambda: read_back(self._game))),
+            Command("review", "or r: look back on the game", self._looking(lambda: review_of(self._game))),
+            Command("help", "or ?: this list", self._help),
             Command("quit", "stop; everything is already saved", lambda text: Reply(())),
         ]
         self._commands = by_name(commands)
 
+    @property
+    def _game(self) -> Game:
+        return self._notes.game
+
+    @property
+    def _odds(self) -> Odds:
+        return Odds(self._notes.notebook)
+
     def opening(self) -> Reply:
-        source = source_of(self._notes.journal.path)
-        news = f"{source} has {counted(self._notes.events, 'event')}. Type what happens, or help."
-        return self._changed("File", news, *self._warnings())
+        if not self._notes.events:
+            start = Remark("Type what happens. Enter shows your notebook, and ? gives help.")
+            return self._reply(read_back(self._game), start, *self._warnings())
+        news = f"{source_of(self._notes.journal.path)} has {counted(self._notes.events, 'event')}. Type what happens."
+        return self._changed([News("File", news)], *self._warnings())
 
     def take(self, line: str) -> Reply:
         line = line.strip()
+        offer = self._offers.get(line)
+        self._offers = {}
         try:
-            return self._carry_out(line)
+            check_line(line)
+            if self._set_up:
+                return self._correct_set_up(self._set_up, line)
+            return self._take_offer(offer) if offer else self._carry_out(line)
         except ChangedOnDisk as error:
             return self._reply(*self._caught_up(), Refusal(str(error)), Draft(line))
         except Contradiction as error:
-            return self._reply(Refusal(str(error)))
+            return self._reply(conflict_of(error))
         except ClueError as error:
             return self._reply(Refusal(str(error)), Draft(line))
 
     def _carry_out(self, line: str) -> Reply:
-        check_line(line)
-        name, rest = first_word(line, suggest="hint")
-        if name in self._commands and not self._is_a_players_line(line):
+        name, rest = first_word(KEYS.get(line.lower(), line), suggest="hint", **{"set-up": "setup"})
+        is_a_header_line = bool(HEADER_LINES.fits(label_of(line) or "", starts=False))
+        if (name in self._commands or is_a_header_line) and not self._is_an_event(line):
+            if is_a_header_line:
+                return self._correct_set_up(TableSetUp(self._shelf, self._game), line)
             return self._commands[name].run(rest)
         words = words_of(line)
-        if len(words) == 1:
+        if len(words) == 1 and not self._is_an_event(line):
             raise Lexicon("command", list(self._commands)).refusal(words[0], starts=False)
         if words:
             return self._record(line)
-        if line:
-            self._notes.add_comment(line)
+        if not line:
+            return self._changed(self._last_event("Event"))
+        if not self._notes.record.is_json:
+            self._notes.change(self._notes.record.edited(self._notes.events + 1, 0, (), line))
         return self._reply(*self._dropped_comment(line))
 
-    def _warnings(self) -> list[Caution]:
-        return [Caution(warning) for warning in self._notes.notebook.game.warnings]
-
-    def _dropped_comment(self, line: str) -> list[Caution]:
-        journal = self._notes.journal
-        if not (journal.is_json and comment_of(line)):
-            return []
-        return [Caution(f"the comment was dropped: {source_of(journal.path)} is JSON, which holds none")]
-
-    def _is_a_players_line(self, line: str) -> bool:
-        """A player may have the name of a command."""
-        names = self._notes.names
-        if not names.players.fits(line.partition(" ")[0], starts=False):
+    def _is_an_event(self, line: str) -> bool:
+        """A player may have the name of a command, and `me:` may start a question."""
+        first, *_ = line.replace(":", " ").split()
+        is_a_speaker = first.lower() == "me" or names_of(self._game.table).players.fits(first, starts=False)
+        if not is_a_speaker and first != line:
             return False
         try:
-            read_event(line, names)
+            read_line(line, scene_of(self._game))
         except InputError:
             return False
         return True
+
+    def _warnings(self) -> list[Caution]:
+        return [Caution(warning) for warning in self._game.warnings]
+
+    def _dropped_comment(self, line: str) -> list[Caution]:
+        if not (self._notes.record.is_json and comment_of(line)):
+            return []
+        return [Caution(f"the comment was dropped: {source_of(self._notes.journal.path)} is JSON, which holds none")]
 
     def _caught_up(self) -> tuple[object, ...]:
         try:
             self._notes.read_again()
         except ClueError as unreadable:
             return (Refusal(str(unreadable)),)
-        news = f"was read again, and now has {counted(self._notes.events, 'event')}."
-        return self._changed("File", news, *self._warnings()).parts
+        news = News("File", f"was read again, and now has {counted(self._notes.events, 'event')}.")
+        return self._changed([news], *self._warnings()).parts
 
     def _reply(self, *parts: object) -> Reply:
-        notebook = self._notes.notebook
-        names = map(written, notebook.deck.cards + notebook.places)
-        words = (*names, *sorted(VERBS | REPLIES), *self._commands)
-        return Reply(parts, Prompt(f"{self._notes.events + 1}> ", words))
+        game = self._game
+        names = map(written, game.table.deck.cards + game.table.places)
+        words = (*names, *sorted(VERBS | REPLIES | DEPARTURES), *self._commands)
+        player = next_to_play(game, self._last_to_play())
+        turn = f"{player}'s turn{' (you)' if player == game.me else ''}, " if player else ""
+        return Reply(parts, Prompt(f"{turn}{self._notes.events + 1}> ", words, keys=tuple(self._offers)))
 
-    def _changed(self, label: str, news: str, *more: object) -> Reply:
-        return self._reply(overview_of(self._notes.notebook, self._room), News(label, news), *more)
+    def _last_to_play(self) -> str | None:
+        if self._unseen_turn and self._unseen_turn[0] is self._game:
+            return self._unseen_turn[1]
+        return last_to_play(self._game.events)
 
-    # Commands that change the file.
+    def _changed(self, news: list[News], *more: object) -> Reply:
+        return self._reply(overview_of(self._notes.notebook, self._room, news), *more)
+
+    # Lines that change the file.
 
     def _record(self, line: str) -> Reply:
+        before = self._game
         number = self._notes.events + 1
+        reading = read_line(line, scene_of(before))
+        record = self._notes.record.edited(number, 0, reading.events, comment_of(line))
+        last = self._last_to_play()
         try:
-            self._notes.add(line)
+            self._notes.change(record)
         except Contradiction as error:
-            offer = "Nothing was recorded."
-            if edits := [f"edit {cure}" for cure in error.cures if cure != number]:
-                self._held = line
-                offer += f" If the mistake is in an earlier event, type {listed(edits, 'or')}."
-            return self._reply(Refusal(f"{error}\n{offer}"))
+            edits = [f"edit {cure}" for cure in error.cures if cure < number]
+            self._held = line if edits else ""
+            self._offers = offers_for(record, error)
+            otherwise = "Until then nothing is recorded. You can also type the line again"
+            otherwise += f", or type {listed(edits, 'or')}." if edits else "."
+            return self._reply(conflict_of(error), listed_offers(self._offers, otherwise))
         self._held = ""
-        return self._written(number, line)
+        player = reading.turn_of or last
+        self._unseen_turn = (self._game, player) if player else None
+        news = [self._written(number, reading), *self._turn_news(before, last, reading)]
+        return self._changed(news, *self._dropped_comment(line))
+
+    def _turn_news(self, before: Game, last: str | None, reading: Reading) -> list[News]:
+        only_accuses = isinstance(reading.events[0], Accusation)
+        oddity = out_of_turn(before, last, reading.turn_of, only_accuses) if reading.turn_of else ""
+        return [News("Note", oddity)] if oddity else []
+
+    def _take_offer(self, offer: Offer) -> Reply:
+        self._notes.change(offer.record)
+        self._held = ""
+        return self._changed([*self._last_event("Event"), News("Done", f"{offer.text}.")])
+
+    def _correct_set_up(self, set_up: TableSetUp, line: str) -> Reply:
+        is_first_line = self._set_up is None
+        reply = set_up.take(line)
+        is_refused = any(isinstance(part, Refusal) for part in reply.parts)
+        self._set_up = set_up if reply.prompt and not (is_first_line and is_refused) else None
+        if self._set_up:
+            return reply
+        if set_up.game is None:
+            return self._reply(*(part for part in reply.parts if not isinstance(part, Remark)))
+        self._notes.change(self._notes.record.with_set_up(carried_over(self._game, set_up.game)))
+        self._room = None
+        kept = Remark(f"The set-up is corrected, with {counted(self._notes.events, 'event')} kept.")
+        return self._reply(*reply.parts, read_back(self._game), kept)
 
     def _edit(self, text: str) -> Reply:
         number, line = self._numbered(text)
         if not line:
             draft = f"edit {number} {self._notes.notebook.line(number)}"
             return self._reply(Draft(draft, plain_note=f"Correct this and type it: {draft}"))
-        self._notes.replace(number, line)
-        return self._written(number, line, *self._held_line())
+        return self._changed([self._put(number, 1, line)], *self._dropped_comment(line), *self._held_line())
 
     def _insert(self, text: str) -> Reply:
         number, line = self._numbered(text)
-        self._notes.insert(number, line)
-        return self._written(number, line)
+        return self._changed([self._put(number, 0, line)], *self._dropped_comment(line))
+
+    def _put(self, number: int, dropped: int, line: str) -> News:
+        reading = read_line(line, scene_of(self._game, before=number))
+        self._notes.change(self._notes.record.edited(number, dropped, reading.events, comment_of(line)))
+        return self._written(number, reading)
 
     def _delete(self, text: str) -> Reply:
         number, rest = self._numbered(text)
         if rest:
             raise InputError("delete takes one event")
         line = self._notes.notebook.line(number)
-        self._notes.remove(number)
-        return self._changed(f"Event {number}", f"is deleted: {line}", *self._held_line())
+        self._notes.change(self._notes.record.edited(number, 1, ()))
+        return self._changed([News(f"Event {number}", f"is deleted: {line}")], *self._held_line())
 
     def _undo(self, text: str) -> Reply:
         self._notes.undo()
-        return self._changed("Undone", self._last_event())
+        return self._changed(self._last_event("Undone. Event"))
 
     def _redo(self, text: str) -> Reply:
         self._notes.redo()
-        return self._changed("Redone", self._last_event())
+        return self._changed(self._last_event("Redone. Event"))
 
-    def _written(self, number: int, typed: str, *more: object) -> Reply:
-        return self._changed(f"Event {number}", self._notes.notebook.line(number), *self._dropped_comment(typed), *more)
+    def _written(self, first: int, reading: Reading) -> News:
+        numbers = range(first, first + len(reading.events))
+        label = f"Events {first}-{numbers[-1]}" if numbers[1:] else f"Event {first}"
+        return News(label, " / ".join(map(self._notes.notebook.line, numbers)))
+
+    def _last_event(self, label: str) -> list[News]:
+        last = self._notes.events
+        if not last:
+            return [News(label.removesuffix("Event").strip() or "Events", "There are no events.")]
+        return [News(f"{label} {last}", self._notes.notebook.line(last))]
 
     def _numbered(self, text: str) -> tuple[int, str]:
         """The event's number that starts some text, and the rest."""
@@ -183,60 +276,24 @@ class Companion:
         which = f"the line that was refused: {line}"
         return [Draft(line, editable_note=f"Press Enter to record {which}", plain_note=f"Type again {which}")]
 
-    def _last_event(self) -> str:
-        last = self._notes.events
-        return (
-            f"The last event is now {last}: {self._notes.notebook.line(last)}" if last else "There are no events now."
-        )
-
     # Commands that only look.
 
+    def _looking(self, part: Callable[[], object]) -> Callable[[str], Reply]:
+        return lambda text: self._reply(part())
+
     def _why(self, text: str) -> Reply:
-        card, place = read_cell(text, self._notes.names)
+        card, place = cell_in(text, names_of(self._game.table), self._game.me)
         return self._reply(reason_for(self._notes.notebook, card, place))
 
     def _choose_room(self, text: str) -> Reply:
-        self._room = card_among(self._notes.notebook.deck, 2, text) if text else None
-        return self._changed("Room", self._room or "any")
+        self._room = card_among(self._game.table.deck, ROOM, text) if text else None
+        return self._changed([News("Room", self._room or "any")])
 
     def _hint(self, text: str) -> Reply:
-        return self._reply(advise(Odds(self._notes.notebook), text or self._room))
+        return self._reply(advise(self._odds, text or self._room, top=QUESTIONS_LISTED))
 
     def _at(self, text: str) -> Reply:
-        standing = _read_standing(text)
-        return self._reply(advise(Odds(self._notes.notebook), top=3, standing=standing))
-
-    def _odds(self, text: str) -> Reply:
-        return self._reply(chances_of(Odds(self._notes.notebook)))
-
-    def _sheet(self, text: str) -> Reply:
-        return self._reply(sheet_of(self._notes.notebook))
-
-    def _list(self, text: str) -> Reply:
-        if not self._notes.events:
-            return self._reply(Remark("No events yet."))
-        return self._reply(listing_of(self._notes.notebook.game, range(1, self._notes.events + 1)))
+        return self._reply(advise(self._odds, top=3, standing=standing_in(text)))
 
     def _help(self, text: str) -> Reply:
-        notebook = self._notes.notebook
-        first, second, *_ = map(written, notebook.players)
-        suspect, weapon, room = (written(cards[-1]) for cards in notebook.deck.categories)
-        cards = f"{suspect} {weapon} {room}"
-        examples = [
-            (f"{first} {cards} {second}", "who asked, the cards, who showed"),
-            (f"{first} {cards} {second} {weapon}", "and the card, if you saw it"),
-            (f"{first} {cards} -", "nobody showed"),
-            (f"{first} accuses {cards}; wrong", "a wrong accusation"),
-            (f"{second} has {suspect}", "also lacks, and has one of"),
-        ]
-        return self._reply(help_for(self._commands, examples))
-
-
-def _read_standing(text: str) -> Standing:
-    words = text.lower().replace(",", " ").split()
-    summoned = "summoned" in words
-    own, _, others = " ".join(word for word in words if word != "summoned").partition("blocked")
-    spot = own.split()
-    roll = int(spot.pop()) if spot and is_number(spot[-1]) else None
-    with located("at SPOT [ROLL] [summoned] [blocked SQUARES]"):
-        return read_standing(" ".join(spot), roll, others.split(), summoned)
+        return self._reply(help_for(self._commands, examples_for(self._game)))

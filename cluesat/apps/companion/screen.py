@@ -1,38 +1,67 @@
 """What the companion shows after each change."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
+from cluesat.apps.companion.turns import winner_of
+from cluesat.apps.replies import Help
 from cluesat.apps.sheet import Chances, Sheet, chances_of, sheet_of
 from cluesat.counting.odds import odds as odds_of
 from cluesat.deduction.notebook import Notebook
 from cluesat.errors import ClueError
 from cluesat.model.events import cards_shown
+from cluesat.model.game import Game
+from cluesat.model.play import players_out
+from cluesat.model.words import listed
+from cluesat.notation.header import header_of
 from cluesat.strategy.advice import Advice
 from cluesat.strategy.adviser import advise
 
 
-@dataclass(frozen=True)
-class Overview:
-    chances: Chances
-    advice: Advice | None
-    """None for a spectator."""
-    shown: dict[str, list[str]]
-    """For each opponent, the owner's cards that they have seen."""
-
-
-@dataclass(frozen=True)
-class News:
+class News(NamedTuple):
     """What has just changed."""
 
     label: str
     text: str
 
 
-def overview_of(notebook: Notebook, room: str | None) -> Overview | Sheet:
-    """For a game that is too tangled to count, the marks alone, which are still exact."""
+@dataclass(frozen=True)
+class Overview:
+    sheet: Sheet
+    chances: Chances | None
+    """None for a game that is too tangled to count. The marks are still exact."""
+    advice: Advice | None
+    shown: dict[str, list[str]]
+    """For each opponent who may still ask, the owner's cards that they have seen."""
+    winner: str | None
+    news: tuple[News, ...]
+
+
+def overview_of(notebook: Notebook, room: str | None, news: Sequence[News]) -> Overview:
+    events = notebook.events
+    out = players_out(events)
+    shown = {
+        asker: cards for asker, cards in cards_shown(events, notebook.me, notebook.hand).items() if asker not in out
+    }
+    winner = winner_of(events)
     try:
         odds = odds_of(notebook)
     except ClueError:
-        return sheet_of(notebook)
-    advice = advise(odds, room, top=1) if notebook.me else None
-    return Overview(chances_of(odds), advice, cards_shown(notebook.events, notebook.me, notebook.hand))
+        return Overview(sheet_of(notebook), None, None, shown, winner, tuple(news))
+    chances = chances_of(odds)
+    advice = advise(odds, room, top=1) if notebook.me and not winner else None
+    return Overview(chances.sheet, chances, advice, shown, winner, tuple(news))
+
+
+def read_back(game: Game) -> Help:
+    """The set-up, in the lines that would correct it."""
+    table = game.table
+    header = header_of(game)
+    del header["version"]
+    sizes = [
+        f"{player} {'?' if size is None else size}" for player, size in zip(table.players, table.sizes, strict=True)
+    ]
+    header["hands"] += f"  ({listed(sizes)})"
+    note = "To correct any of this, now or later, type its line, as in: hands: ?"
+    return Help(tuple((f"{name}:", value) for name, value in header.items()), note, "The set-up")

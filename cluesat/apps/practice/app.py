@@ -1,13 +1,14 @@
 """Practice: each line is one action, or a look at the game. The rules are all the game's."""
 
+from dataclasses import replace
+
 from cluesat.apps.practice.game import PracticeGame
 from cluesat.apps.practice.hints import hint_for
-from cluesat.apps.practice.review import review_of
-from cluesat.apps.practice.screen import log_of, screen_of, usual_action
+from cluesat.apps.practice.screen import BoardView, log_of, screen_of, usual_action
 from cluesat.apps.replies import Command, Prompt, Refusal, Reply, by_name, first_word, help_for
 from cluesat.apps.sheet import reason_for, sheet_of
 from cluesat.deduction.notebook import Notebook, perfected
-from cluesat.errors import ClueError
+from cluesat.errors import ClueError, InputError
 from cluesat.game.actions import ACCUSE, ASK, END, MOVE, SHOW, Action
 from cluesat.model.board import Spot
 from cluesat.model.deck import Trio
@@ -15,10 +16,8 @@ from cluesat.model.play import PASSAGE, ROLL
 from cluesat.notation.board import read_spot, the_board
 from cluesat.notation.checking import as_trio
 from cluesat.notation.journal import ChangedOnDisk
-from cluesat.notation.lines import read_cell
 from cluesat.notation.names import Lexicon, names_of
-from cluesat.notation.phrases import read_cards
-from cluesat.notation.tokens import words_of
+from cluesat.notation.reading import cards_in, cell_in
 
 RECALLED_ENTRIES = 6
 """How much of the log counts as news when a game is resumed."""
@@ -28,29 +27,32 @@ WAIT = "wait"
 class Practice:
     """One sitting with one game. `take` raises ChangedOnDisk, since the sitting cannot then go on."""
 
-    def __init__(self, game: PracticeGame) -> None:
+    def __init__(self, game: PracticeGame, advising: bool = False) -> None:
+        """If `advising`, each screen comes with its hint."""
+        self._advising = advising
         self._game = game
         self._names = names_of(game.state.history.table)
         self._deck = self._names.table.deck
         self._news_from = max(0, len(log_of(game).entries) - RECALLED_ENTRIES)
         commands = [
             Command("roll", "throw the two dice", lambda text: self._act(Action(ROLL))),
-            Command("go SPOT", "move to a room, or to a square such as H18; () marks those in reach", self._go),
+            Command("go SPOT", "move to a room, or a square such as H18; go can be left out", self._go),
             Command("toward ROOM", "move as near to a room as the roll allows", self._toward),
             Command(
                 "passage",
-                "in place of a roll, go between Kitchen and Study, or Conservatory and Lounge",
+                "in place of a roll, from one corner room to the opposite",
                 lambda text: self._act(Action(PASSAGE)),
             ),
             Command("ask SUSPECT WEAPON", "make a suggestion in your room", self._ask),
             Command("show CARD", "choose which card to show", self._show),
             Command("accuse SUSPECT WEAPON ROOM", "once in a game, from anywhere", self._accuse),
             Command("end", "end your turn", lambda text: self._act(Action(END))),
-            Command("hint", "what to do now", lambda text: self._reply(hint_for(game))),
-            Command("notes", "your whole notebook, with its open clues", self._sheet),
-            Command("why CARD PLACE", "the reason for a mark; the place is the envelope unless given", self._why),
-            Command("list", "the game so far", lambda text: self._reply(log_of(game))),
-            Command("help", "this list", self._help),
+            Command("board", "or b: the board; () marks the squares in reach", self._board),
+            Command("hint", "or h: what to do now, and why", lambda text: self._reply(hint_for(game))),
+            Command("notes", "or n: your notebook, with its open clues", self._sheet),
+            Command("why CARD [PLACE]", "the reason for a mark", self._why),
+            Command("list", "or l: the game so far", lambda text: self._reply(log_of(game))),
+            Command("help", "or ?: this list", self._help),
             Command("quit", "stop; the same file resumes with the same dice", lambda text: Reply(())),
         ]
         self._commands = by_name(commands)
@@ -66,13 +68,16 @@ class Practice:
 
     def take(self, line: str) -> Reply:
         usual = WAIT if self._game.waiting else usual_action(self._game)
-        name, rest = first_word(line.strip() or usual or "", suggest="ask", move="go")
+        name, rest = first_word(line.strip() or usual or "", suggest="ask", move="go", h="hint", b="board")
         try:
             if not name:
-                return self._reply()
+                return self._screen()
             if name in self._follow_ups:
                 return self._follow_ups[name](rest)
-            return self._commands[Lexicon("command", list(self._commands)).find(name)].run(rest)
+            commands = Lexicon("command", list(self._commands))
+            if not commands.fits(name) and _is_a_spot(line):
+                return self._go(line)
+            return self._commands[commands.find(name)].run(rest)
         except ChangedOnDisk:
             raise
         except ClueError as error:
@@ -85,8 +90,10 @@ class Practice:
         game = self._game
         screen = screen_of(game, self._news_from)
         if screen.over:
-            return Reply((screen, review_of(game.state.history, game.me)))
-        return Reply((screen,), then=WAIT) if screen.waiting else self._reply(screen)
+            return Reply((screen, game.review()))
+        if screen.waiting:
+            return Reply((screen,), then=WAIT)
+        return self._reply(replace(screen, hint=hint_for(game)) if self._advising else screen)
 
     def _act(self, action: Action) -> Reply:
         told = len(log_of(self._game).entries)
@@ -115,7 +122,7 @@ class Practice:
 
     def _ask(self, text: str) -> Reply:
         self._game.check(ASK)
-        cards = read_cards(words_of(text), self._names.cards, 2)
+        cards = cards_in(text, self._names.cards, 2)
         if set(cards).isdisjoint(self._deck.rooms):
             cards.append(self._game.state.tokens[self._game.me])
         return self._act(Action(ASK, as_trio(cards, self._deck)))
@@ -142,13 +149,16 @@ class Practice:
         return self._reply()
 
     def _trio(self, text: str) -> Trio:
-        return as_trio(read_cards(words_of(text), self._names.cards, 3), self._deck)
+        return as_trio(cards_in(text, self._names.cards, 3), self._deck)
+
+    def _board(self, text: str) -> Reply:
+        return self._reply(BoardView(screen_of(self._game, self._news_from)))
 
     def _sheet(self, text: str) -> Reply:
         return self._reply(sheet_of(self.notebook))
 
     def _why(self, text: str) -> Reply:
-        card, place = read_cell(text, self._names)
+        card, place = cell_in(text, self._names, self._game.me)
         notebook = self.notebook
         if notebook[card, place].value == "unknown":
             notebook = perfected(notebook)
@@ -156,3 +166,11 @@ class Practice:
 
     def _help(self, text: str) -> Reply:
         return self._reply(help_for(self._commands, [("Enter", "roll, or end your turn")]))
+
+
+def _is_a_spot(line: str) -> bool:
+    try:
+        read_spot(line.strip())
+    except InputError:
+        return False
+    return True

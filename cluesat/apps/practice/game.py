@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from cluesat.apps.practice.file import YOU, SetUp, read_action, read_practice, write_action, write_practice
+from cluesat.apps.review import Choice, Review, review_of
 from cluesat.deduction.notebook import Notebook
 from cluesat.deduction.rule_sets import RuleSet, rule_set
 from cluesat.errors import InputError, located
@@ -11,8 +12,10 @@ from cluesat.game.actions import ASK, KINDS, Action
 from cluesat.game.chance import Luck
 from cluesat.game.state import State, dealt
 from cluesat.game.turn import refusal
-from cluesat.model.play import STAY, Start
+from cluesat.model.events import Suggestion
+from cluesat.model.play import PASSAGE, STAY, Start
 from cluesat.model.words import listed
+from cluesat.notation.board import the_board
 from cluesat.notation.files import FilePath, source_of
 from cluesat.notation.journal import Journal
 from cluesat.notation.set_up import new_table
@@ -136,6 +139,8 @@ class PracticeGame:
         makers = [(lambda: _Person(self._level)) if label == YOU else find_player(label).maker for label in labels]
         self._loop = Loop(state, makers, labels, self._luck)
         self._actions: list[str] = []
+        self._rooms_open: dict[int, set[str]] = {}
+        """By the number of each of the person's turns, the rooms in which they could have asked."""
         for number, line in enumerate(actions):
             with located(f"$.actions[{number}]"):
                 self._take(read_action(line, self._shuffled()))
@@ -143,6 +148,7 @@ class PracticeGame:
 
     def _take(self, action: Action) -> None:
         cards = self._shuffled()
+        self._note_rooms_open()
         if action.kind == ASK and STAY in self.state.turn.kinds:
             trial = self.state.clone()  # If the question is refused, the player must not have stayed.
             trial.apply(_STAY)
@@ -150,6 +156,29 @@ class PracticeGame:
             self._loop.apply(_STAY)
         self._loop.apply(action)
         self._actions.append(write_action(action, cards))
+
+    def _note_rooms_open(self) -> None:
+        turn = self.state.turn
+        if turn.player != self.me or not turn.walk:
+            return
+        board = the_board()
+        rooms = self._rooms_open.setdefault(self.state.turns, set())
+        rooms.update(spot for spot in turn.reach or () if spot in board.rooms)
+        if PASSAGE in turn.kinds:
+            rooms.add(board.passages[turn.walk.start])
+        if STAY in turn.kinds:
+            rooms.add(turn.walk.start)
+
+    def review(self) -> Review:
+        history = self.state.history
+        choices = []
+        events = 0
+        for number, (walk, told) in enumerate(zip(history.walks, history.turns, strict=True), 1):
+            only_accused = walk.stayed and not any(isinstance(event, Suggestion) for event in told)
+            if walk.player == self.me and not only_accused:
+                choices.append(Choice(events, walk, tuple(sorted(self._rooms_open.get(number, ())))))
+            events += len(told)
+        return review_of(history.seen_by(self.me), history, choices)
 
     def _shuffled(self) -> list[str]:
         """The cards of a suggestion that awaits its answer, in an order that only the seed tells."""

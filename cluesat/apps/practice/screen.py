@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from cluesat.apps.practice.game import PracticeGame
+from cluesat.apps.practice.hints import CardToShow
 from cluesat.apps.sheet import Sheet, sheet_of
 from cluesat.game.actions import ASK, END
 from cluesat.game.history import Walk
@@ -11,6 +12,7 @@ from cluesat.model.deck import Trio
 from cluesat.model.events import seen_by
 from cluesat.model.play import ROLL, players_out
 from cluesat.notation.lines import write_event
+from cluesat.strategy.advice import Advice, Belief
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,8 @@ class Told:
     line: str
     puts_out: str | None
     """The player, if it is a wrong accusation."""
+    brief: str
+    """Without the passes."""
 
 
 @dataclass(frozen=True)
@@ -56,6 +60,14 @@ class Screen:
     log: Log
     news_from: int
     """The first entry of the log that the person has not yet been shown."""
+    hint: Advice | Belief | CardToShow | None = None
+
+
+@dataclass(frozen=True)
+class BoardView:
+    """The board alone, for a screen that has no room for it beside the notebook."""
+
+    screen: Screen
 
 
 def screen_of(game: PracticeGame, news_from: int) -> Screen:
@@ -105,5 +117,6 @@ def log_of(game: PracticeGame) -> Log:
         for event in events:
             number += 1
             line = write_event(seen_by(event, game.me), history.table)
-            entries.append(Told(number, line, walk.player if players_out([event]) else None))
+            brief = "; ".join(clause for clause in line.split("; ") if not clause.endswith(" passes"))
+            entries.append(Told(number, line, walk.player if players_out([event]) else None, brief))
     return Log(tuple(entries))

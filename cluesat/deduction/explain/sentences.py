@@ -11,12 +11,16 @@ from cluesat.deduction.marks import Mark
 from cluesat.deduction.own_rules import BUILT_IN_BY_LABEL
 from cluesat.deduction.sat.matching import Shortage
 from cluesat.model.deck import CATEGORIES
-from cluesat.model.events import Accusation, OneOf, Suggestion
+from cluesat.model.events import Accusation, OneOf, Reveals, Suggestion
 from cluesat.model.game import Game
-from cluesat.model.table import ENVELOPE
+from cluesat.model.table import ENVELOPE, FACE_UP
 from cluesat.model.words import counted, listed
 
 TOO_MANY_CASES = "The cases from here are too many to list; a complete search finds that all fail."
+
+
+def place_in_words(place: str) -> str:
+    return {ENVELOPE: "the envelope", FACE_UP: "the face-up pile"}.get(place, place)
 
 
 class Narrator:
@@ -64,7 +68,7 @@ class Narrator:
             "filling": lambda: self._filling(step, place, marked, adding_up),
         }
         reason = re.sub(r"{(\w+)}", lambda field: fields[field[1]](), step.rule.reason)
-        return _capital(f"{reason}, so {claim}")
+        return capital(f"{reason}, so {claim}")
 
     def last_step(self, mark: Mark) -> str:
         """The step that made one mark, without its full stop."""
@@ -88,9 +92,9 @@ class Narrator:
                 yield depth + 1, f"{self.step(step)}."
                 yield depth + 1, f"But {self.claim(step.lacks, step.holds)}, so that cannot be."
             case Shortage() as shortage:
-                yield depth + 1, f"{_capital(self._shortage(shortage))}, so that cannot be."
+                yield depth + 1, f"{capital(self._shortage(shortage))}, so that cannot be."
             case Split() as split:
-                yield depth + 1, f"{_capital(self._split(split))}. Take each case."
+                yield depth + 1, f"{capital(self._split(split))}. Take each case."
                 for number, case in enumerate(proof.cases, 1):
                     yield from self.refutation(case, f"{label}.{number}" if label else str(number))
             case None:
@@ -109,6 +113,8 @@ class Narrator:
             return f"In event {number}, {listed(acts)}, so {self.claim(0, step.lacks)}"
         if isinstance(event, Accusation):
             return f"In event {number}, {event.by}'s accusation was right, so {claim}"
+        if isinstance(event, Reveals):
+            return f"In event {number}, {event.player} revealed their whole hand, so {claim}"
         return f"Event {number} says that {claim}"
 
     def _clue_cards(self, number: int) -> tuple[str, ...]:
@@ -161,8 +167,7 @@ class Narrator:
         return [column for shift in self.layout.shifts if (column := cells & self.layout.cards << shift)]
 
     def _place(self, cells: int) -> str:
-        place = self.layout.place_name(cells)
-        return "the envelope" if place == ENVELOPE else place
+        return place_in_words(self.layout.place_name(cells))
 
     def _cards(self, cells: int, last: str = "and") -> str:
         return listed(self.layout.card_names(cells), last)
@@ -171,7 +176,7 @@ class Narrator:
         return CATEGORIES[self.game.table.deck.category[self.layout.card_names(cells)[0]]]
 
 
-def _capital(sentence: str) -> str:
+def capital(sentence: str) -> str:
     """Only our own opening words get a capital: a name stays as its owner spells it."""
     ours = sentence.startswith(("the ", "every ", "by clue ", "there ", "only "))
     return sentence[0].upper() + sentence[1:] if ours else sentence

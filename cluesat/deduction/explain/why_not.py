@@ -19,8 +19,8 @@ from cluesat.deduction.sat.backbone import Backbone
 from cluesat.model.budget import Budget, OverBudget
 from cluesat.model.game import Game
 from cluesat.notation.given import Claim, claim_from
-from cluesat.notation.names import names_of
 from cluesat.notation.queries import write_query
+from cluesat.notation.scene import scene_of
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ def why_not(notebook: Notebook, claim: Claim) -> Disproof:
     """Explain why no fitting deal makes a claim true. For why it is proved, ask about `~claim`."""
     notebook = perfected(notebook)
     game = notebook.game
-    query = claim_from(claim, names_of(game.table))
+    query = claim_from(claim, scene_of(game))
     words = write_query(query, game.table)
     condition = condition_for(notebook, query)
     events: list[int] = []

@@ -1,6 +1,7 @@
 """The board in a terminal, two columns a square, with a narrow notebook beside it."""
 
 from collections.abc import Iterable
+from functools import partial
 from itertools import zip_longest
 
 from rich.console import Group, RenderableType
@@ -9,19 +10,23 @@ from rich.text import Text
 
 from cluesat.apps.practice.screen import Screen, Told
 from cluesat.apps.sheet import Sheet
-from cluesat.display.practice.words import DARK_INK, TOKEN_COLOURS, log_line, status
+from cluesat.display.practice.words import DARK_INK, TOKEN_COLOURS, hint_line, log_line, status
+from cluesat.display.terminal.fitting import Row, cropped, fitted, labelled
 from cluesat.display.terminal.look import CLUE_STYLE, Look, lines, plain
 from cluesat.display.terminal.notebook import mark_cells
+from cluesat.display.terminal.pad import pad_lines
 from cluesat.display.terminal.sheet import card_style
 from cluesat.game.history import Walk
 from cluesat.model.board import Board, row_and_column, square_name
 from cluesat.model.words import listed
 from cluesat.notation.board import the_board
 
-TO_TYPE = {"move": "go ROOM or SQUARE, toward ROOM", "ask": "ask SUSPECT WEAPON", "show": "show CARD"}
+TO_TYPE = {"move": "a room, a square, toward ROOM", "ask": "ask SUSPECT WEAPON", "show": "show CARD"}
 """The kinds of action for which a person does not just type the kind."""
 
 MARGIN = 3
+LINES_AROUND_BOARD = 9
+NEAREST_ROOMS = 4
 ROOM_STYLE, OPEN_ROOM_STYLE, REACH_STYLE = "grey85 on grey27", "bold grey100 on dark_green", "bold green"
 
 
@@ -119,12 +124,43 @@ def log_screen(entries: Iterable[Walk | Told]) -> Table:
     return table
 
 
-def practice_screen(screen: Screen, look: Look) -> Group:
-    parts: list[RenderableType] = [_table_lines(screen, look)]
-    if news := screen.log.entries[screen.news_from :]:
-        parts.append(log_screen(news))
-    parts.append(plain(status(screen), "bold yellow"))
-    if not screen.over:
-        options = [f"{kind} (Enter)" if kind == screen.usual else TO_TYPE.get(kind, kind) for kind in screen.legal]
-        parts.append(plain(f"Type {listed([*options, 'hint'], 'or')}.", "dim"))
-    return Group(*parts)
+def practice_screen(screen: Screen, look: Look) -> RenderableType:
+    """With the board, if there is room for it."""
+    news = screen.log.entries[screen.news_from :]
+    below = [plain(status(screen), "bold yellow")]
+    if screen.hint:
+        below.append(labelled("Advice", hint_line(screen.hint)))
+    if look.height >= the_board().height + len(news) + LINES_AROUND_BOARD:
+        return Group(_table_lines(screen, look), log_screen(news), *below, *_options(screen, "hint"))
+    told = [entry for entry in screen.log.entries if isinstance(entry, Told)][-len(screen.players) :]
+    rows = [
+        Row(Text.assemble((f"{one.number:>2} ", CLUE_STYLE), one.brief), need) for need, one in enumerate(told[::-1])
+    ]
+    where = [] if screen.over else [Row(cropped(plain(_whereabouts(screen), "dim"), look))]
+    rows = [*rows[::-1], *where, *map(Row, [*below, *_options(screen, "board", "hint")])]
+    return fitted(partial(pad_lines, screen.sheet, look), rows, look)
+
+
+def _options(screen: Screen, *looks: str) -> list[Text]:
+    options = [f"{kind} (Enter)" if kind == screen.usual else TO_TYPE.get(kind, kind) for kind in screen.legal]
+    return [] if screen.over else [plain(f"Type {listed([*options, *looks], 'or')}.", "dim")]
+
+
+def _whereabouts(screen: Screen) -> str:
+    board = the_board()
+    spot = screen.tokens[screen.me]
+    steps = {room: board.distances(room)[spot] for room in board.rooms if room != spot}
+    nearest = sorted(steps, key=steps.__getitem__)[:NEAREST_ROOMS]
+    at = f"{'In' if spot in board.rooms else 'On'} {spot}"
+    return f"{at}. Steps to {', '.join(f'{room} {steps[room]}' for room in nearest)}."
+
+
+def board_screen(screen: Screen, look: Look) -> Text:
+    """If the board is too tall, the rows that are furthest from the person's token are left out."""
+    board = the_board()
+    letters, *rows = _board_lines(screen, look)
+    spot = screen.tokens[screen.me]
+    own_row = board.extent(spot)[0] if spot in board.rooms else row_and_column(spot)[0]
+    room = max(1, look.height - 2)
+    top = max(0, min(own_row - room // 2, len(rows) - room))
+    return lines(letters, *rows[top : top + room])

@@ -4,15 +4,16 @@ from typing import Any
 
 from cluesat.apps.practice.app import Practice
 from cluesat.apps.practice.hints import CardToShow
-from cluesat.apps.practice.review import Review
 from cluesat.apps.practice.screen import Screen
 from cluesat.apps.replies import Reply
+from cluesat.apps.review import Review
 from cluesat.deduction.notebook import Notebook
 from cluesat.display.html.markup import asset, joined
 from cluesat.display.html.sheet import notebook_html
 from cluesat.display.html.tables import figures_html
 from cluesat.display.practice.picture import board_picture
-from cluesat.display.practice.words import hint_tables, log_line, review_tables, status
+from cluesat.display.practice.words import hint_tables, log_line, status
+from cluesat.display.reviewing import review_tables
 from cluesat.display.widgets import AppWidget
 from cluesat.strategy.advice import Advice, Belief
 

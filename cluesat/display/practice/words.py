@@ -1,12 +1,10 @@
 """What both screens say."""
 
 from cluesat.apps.practice.hints import CardToShow
-from cluesat.apps.practice.review import Review
 from cluesat.apps.practice.screen import Screen, Told
-from cluesat.deduction.explain.outline import outline_of
-from cluesat.display.advising import advice_tables, ending_tables
-from cluesat.display.tables import Figures, Rows, deal_table, paragraph
-from cluesat.display.wording import envelope_sentence, walk_sentence
+from cluesat.display.advising import advice_tables, ending_in_one_line, ending_tables, in_one_line
+from cluesat.display.tables import Figures, paragraph
+from cluesat.display.wording import walk_sentence
 from cluesat.game.history import Walk
 from cluesat.model.words import listed
 from cluesat.notation.board import the_board
@@ -52,34 +50,7 @@ def hint_tables(hint: Advice | Belief | CardToShow) -> list[Figures]:
     return ending_tables(hint) if isinstance(hint, Belief) else advice_tables(hint)
 
 
-def review_tables(review: Review) -> list[Figures]:
-    tables = [deal_table("The true deal", review.deal), _proof_table(review)]
-    if review.questions:
-        tables.append(_questions_table(review))
-    return tables
-
-
-def _proof_table(review: Review) -> Figures:
-    if not review.proof:
-        return paragraph("You could not have proved the envelope", envelope_sentence(review.verdict))
-    steps: Rows = [
-        ["" if at else reason.card, "· " * line.depth + line.text]
-        for reason in review.proof
-        for at, line in enumerate(outline_of(reason.depths, reason.steps).lines)
-    ]
-    return Figures(f"You could have proved the envelope after event {review.event}", ["card", "how"], steps, prose=True)
-
-
-def _questions_table(review: Review) -> Figures:
-    rows: Rows = [
-        [
-            f"{event}. {', '.join(own.cards)}",
-            f"{bits - own.bits_left:.2f}",
-            f"{bits - best.bits_left:.2f}",
-            "yours" if own.bits_left <= best.bits_left + 1e-9 else ", ".join(best.cards[:2]),
-        ]
-        for event, bits, own, best in review.questions
-    ]
-    headings = ["you asked", "bits", "best", "the best in that room"]
-    note = "Bits are what a question could be expected to teach, before its answer."
-    return Figures("Your questions", headings, rows, note, prose=True)
+def hint_line(hint: Advice | Belief | CardToShow) -> str:
+    if isinstance(hint, CardToShow):
+        return f"Show {hint.card}."
+    return (ending_in_one_line(hint) if isinstance(hint, Belief) else in_one_line(hint)).what

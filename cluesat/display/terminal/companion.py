@@ -1,46 +1,78 @@
 """What the companion shows after each line."""
 
+from functools import partial
+
+from rich.console import Group
+from rich.table import Table
 from rich.text import Text
 
+from cluesat.apps.companion.offers import Offers
 from cluesat.apps.companion.screen import Overview
-from cluesat.display.advising import recommendation
+from cluesat.apps.sheet import Chances, Sheet
+from cluesat.display.advising import in_one_line
+from cluesat.display.tables import envelopes_table
+from cluesat.display.terminal.fitting import Row, cropped, fitted, labelled
 from cluesat.display.terminal.look import Look, lines, plain
-from cluesat.display.terminal.notebook import legend, mark_cells
-from cluesat.display.terminal.odds import chance_cell
-from cluesat.display.terminal.sheet import sheet_lines
-from cluesat.display.wording import percent
-from cluesat.model.table import ENVELOPE
+from cluesat.display.terminal.notebook import clue_lines
+from cluesat.display.terminal.pad import pad_legend, pad_lines
+from cluesat.display.terminal.tables import figures_screen
+from cluesat.display.wording import envelope_sentence, percent
 from cluesat.model.words import counted
 
-LABEL_WIDTH = 8
-
-
-def labelled(label: str, text: str, style: str = "") -> Text:
-    return Text.assemble((f"{label} ".ljust(LABEL_WIDTH), "bold"), plain(text, style))
+KEYS = "h hint   o odds   n notes   l list   u undo   r review   ? help"
+ENVELOPES_LISTED = 3
 
 
 def companion_screen(overview: Overview, look: Look) -> Text:
-    """The notebook with the envelope's chances, then the lines that matter most, which stay in view longest."""
-    odds = overview.chances
-    sheet = odds.sheet
-    marks = mark_cells(sheet, look)
-
-    def cell(card: str, place: str, width: int) -> Text:
-        is_open = place == ENVELOPE and sheet.cells[card][place].value == "unknown"
-        return chance_cell(odds.cells[card][place]) if is_open else marks(card, place, width)
-
-    found = [Text(), *sheet_lines(sheet, cell, look), *legend(sheet, look), Text()]
-    if sheet.verdict.solution:
-        found.append(labelled("Accuse", f"{', '.join(sheet.verdict.solution)}. It is proved.", "bold green"))
-    elif overview.advice:
-        what, why, is_accusation = recommendation(overview.advice)
-        found.append(labelled("Advice", what, "bold yellow" if is_accusation else "bold"))
-        found += [labelled("", why, "italic")] if why else []
-    else:
-        cards, chance = odds.likeliest[0]
-        others = f"of {counted(odds.envelopes, 'envelope')}{'' if odds.exact else ', estimated'}"
-        found.append(labelled("Likely", f"{', '.join(cards)}: {percent(chance, 1)}, the best {others}"))
+    """The lines that matter most are the last, and so stay in view longest."""
+    rows = [Row(cropped(pad_legend(look), look), need=3), Row(Text(), need=4)]
     if overview.shown:
         told = (f"{', '.join(cards)} to {asker}" for asker, cards in overview.shown.items())
-        found.append(labelled("Shown", "; ".join(told)))
-    return lines(*found)
+        rows.append(Row(cropped(labelled("Shown", "; ".join(told)), look), need=1))
+    rows.append(Row(_advice_line(overview)))
+    rows += [Row(labelled(label, text, "yellow")) for label, text in overview.news]
+    rows.append(Row(cropped(Text(KEYS, "dim"), look), need=2))
+    odds = overview.chances.cells if overview.chances else None
+    return fitted(partial(pad_lines, overview.sheet, look, odds=odds), rows, look)
+
+
+def _advice_line(overview: Overview) -> Text:
+    verdict = overview.sheet.verdict
+    if overview.winner and verdict.solution:
+        return labelled(
+            "Over", f"{overview.winner} won with {', '.join(verdict.solution)}. Type r for the review.", "bold"
+        )
+    if overview.advice:
+        what, _, is_accusation = in_one_line(overview.advice)
+        return labelled("Advice", what, "bold green" if is_accusation else "bold")
+    if verdict.solution or not overview.chances:
+        return labelled("Known", envelope_sentence(verdict))
+    odds = overview.chances
+    cards, chance = odds.likeliest[0]
+    others = f"of {counted(odds.envelopes, 'envelope')}{'' if odds.exact else ', estimated'}"
+    return labelled("Likely", f"{', '.join(cards)}: {percent(chance, 1)}, the best {others}")
+
+
+def notes_screen(sheet: Sheet, look: Look) -> Text:
+    below = [*clue_lines(sheet)[1:], plain(envelope_sentence(sheet.verdict), "bold")]
+    return lines(*pad_lines(sheet, look, look.height - 2 - len(below)), cropped(pad_legend(look), look), *below)
+
+
+def chances_screen(odds: Chances, look: Look) -> Group:
+    grid = pad_lines(odds.sheet, look, look.height - 6 - ENVELOPES_LISTED, odds.cells, in_every_cell=True)
+    kind = "Exact odds" if odds.exact else "Estimated odds"
+    heading = plain(f"{kind}, if every deal that fits is as likely as any other", "bold")
+    likeliest = envelopes_table(odds)
+    return Group(
+        lines(heading, *grid), figures_screen([likeliest._replace(rows=likeliest.rows[:ENVELOPES_LISTED])], look)
+    )
+
+
+def offers_screen(offers: Offers) -> Group:
+    table = Table.grid(padding=(0, 2))
+    table.add_column(style="bold yellow", justify="right", min_width=3)
+    for key, text in offers.rows:
+        table.add_row(key, plain(f"{text}."))
+    return Group(
+        Text("Press the key for what happened. The likeliest is first.", "bold"), table, plain(offers.otherwise)
+    )

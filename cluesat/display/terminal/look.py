@@ -1,5 +1,6 @@
 """The signs and colours that a console can show."""
 
+import os
 from dataclasses import dataclass
 
 from rich.console import Console
@@ -12,6 +13,8 @@ LEVEL_STYLES = {Level.BASIC: "blue", Level.COUNTING: "green", Level.CLAUSES: "ma
 CLUE_STYLE = "cyan"
 NEW_STYLE = "bold yellow"
 BAR_STYLE = "cyan"
+ANY_HEIGHT = 10_000
+"""That of a pipe or a file."""
 
 
 @dataclass(frozen=True)
@@ -19,6 +22,7 @@ class Look:
     width: int
     colour: bool
     unicode: bool
+    height: int = ANY_HEIGHT
 
     def sign(self, fancy: str, plain: str) -> str:
         return fancy if self.unicode else plain
@@ -39,7 +43,8 @@ class Look:
 
 def look_of(console: Console) -> Look:
     colour = console.color_system is not None and not console.no_color
-    return Look(console.width, colour, not console.options.ascii_only)
+    has_height = console.is_terminal or "LINES" in os.environ
+    return Look(console.width, colour, not console.options.ascii_only, console.height if has_height else ANY_HEIGHT)
 
 
 def plain(text: object, style: str = "") -> Text:

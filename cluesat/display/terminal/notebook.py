@@ -17,7 +17,7 @@ def notebook_screen(sheet: Sheet, look: Look) -> Text:
         top.append(plain(f"{sheet.events}. {sheet.last_line}", "dim"))
     grid = sheet_lines(sheet, mark_cells(sheet, look), look)
     verdict = plain(envelope_sentence(sheet.verdict), "bold" if sheet.verdict.solution else "")
-    return lines(*top, "", *grid, "", *legend(sheet, look), *_clues(sheet), "", verdict)
+    return lines(*top, "", *grid, "", *legend(sheet, look), *clue_lines(sheet), "", verdict)
 
 
 def mark_cells(sheet: Sheet, look: Look) -> DrawCell:
@@ -59,7 +59,7 @@ def legend(sheet: Sheet, look: Look) -> list[Text]:
     return flowed(items, look.width)
 
 
-def _clues(sheet: Sheet) -> list[Text]:
+def clue_lines(sheet: Sheet) -> list[Text]:
     clues = sheet.clues
     width = len(str(sheet.events)) + 2
     found = [

@@ -22,7 +22,7 @@ DrawCell = Callable[[str, str, int], Text]
 def sheet_lines(sheet: Sheet, cell: DrawCell, look: Look) -> list[Text]:
     """Columns that do not fit go in a second block below."""
     places = list(sheet.sizes)
-    margin = min(WIDEST_CARD, max(cell_len(_label(card)) for card in (SIZES_LABEL, *sheet.cells))) + 1
+    margin = min(WIDEST_CARD, max(cell_len(label_of(card)) for card in (SIZES_LABEL, *sheet.cells))) + 1
     room = max(NARROWEST + 3, look.width - margin)
     blocks = ceil(len(places) / ((room - 3) // NARROWEST))
     each = ceil(len(places) / blocks)
@@ -37,14 +37,16 @@ def sheet_lines(sheet: Sheet, cell: DrawCell, look: Look) -> list[Text]:
         for cards in sheet.categories:
             found.append(Text(look.rule(margin + sum(widths.values())), "dim"))
             for card in cards:
-                *above, name = chop_cells(_label(card), margin - 1)
+                *above, name = chop_cells(label_of(card), margin - 1)
                 style = card_style(sheet, card)
                 found += [plain(part, style) for part in above]
-                found.append(_row(plain(name, style), margin, [(cell(card, p, w), w) for p, w in widths.items()]))
+                found.append(
+                    row_of([(plain(name, style), margin), *((cell(card, p, w), w) for p, w in widths.items())])
+                )
     return found
 
 
-def _label(name: str) -> str:
+def label_of(name: str) -> str:
     """A name that would leave no trace on the screen is spelled out."""
     label = visible(name)
     return label if cell_len(label.replace(" ", "")) else label.encode("unicode_escape").decode()
@@ -56,20 +58,20 @@ def card_style(sheet: Sheet, card: str) -> str:
 
 def _heading(sheet: Sheet, margin: int, widths: dict[str, int]) -> list[Text]:
     """Names wrap, since two that were cut short might look alike."""
-    names = {place: chop_cells(_label(place), width - 1) for place, width in widths.items()}
+    names = {place: chop_cells(label_of(place), width - 1) for place, width in widths.items()}
     height = max(map(len, names.values()))
     found = []
     for line in range(-height, 0):
         parts = [names[place][line] if -line <= len(names[place]) else "" for place in widths]
         cells = [(Text(f" {part}", "bold"), width) for part, width in zip(parts, widths.values(), strict=True)]
-        found.append(_row(Text(), margin, cells))
+        found.append(row_of([(Text(), margin), *cells]))
     counts = [(Text(f" {size_words(sheet, place)}", "dim"), width) for place, width in widths.items()]
-    return [*found, _row(Text(SIZES_LABEL, "dim"), margin, counts)]
+    return [*found, row_of([(Text(SIZES_LABEL, "dim"), margin), *counts])]
 
 
-def _row(first: Text, margin: int, cells: list[tuple[Text, int]]) -> Text:
+def row_of(cells: list[tuple[Text, int]]) -> Text:
     row = Text()
-    for text, width in [(first, margin), *cells]:
+    for text, width in cells:
         row.append_text(text).append(" " * (width - text.cell_len))
     row.rstrip()
     return row

@@ -33,9 +33,11 @@ def step_lines(outline: Outline) -> list[Table]:
     return lines
 
 
-def reason_screen(reason: Reason, full: bool = False, headed: bool = True) -> Group:
+def reason_screen(reason: Reason, full: bool = False, headed: bool = True, with_level: bool = True) -> Group:
     explanation = reason.explanation
-    parts: list[RenderableType] = [plain(explanation_heading(explanation), "bold"), Text()] if headed else []
+    parts: list[RenderableType] = (
+        [plain(explanation_heading(explanation, with_level), "bold"), Text()] if headed else []
+    )
     events = reason.rests_on.lines
     first, events_left_out, final = (events, 0, ()) if full else ends_of(events)
     if events:

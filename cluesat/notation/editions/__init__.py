@@ -15,6 +15,8 @@ from cluesat.model.words import key, listed, quoted
 class Edition(NamedTuple):
     deck: Deck
     answering: str
+    leftovers_in: str | None = None
+    """The pile in which its rules leave what an even deal does not use. None if they deal every card."""
 
 
 @cache
@@ -23,7 +25,7 @@ def editions() -> dict[str, Edition]:
     for path in sorted(Path(__file__).parent.glob("*.toml")):
         data = tomllib.loads(path.read_text(encoding="utf-8"))
         deck = Deck(data["suspects"], data["weapons"], data["rooms"], path.stem)
-        found[path.stem] = Edition(deck, data["answering"])
+        found[path.stem] = Edition(deck, data["answering"], data.get("leftovers_in"))
     return found
 
 

@@ -10,7 +10,7 @@ from cluesat.counting.deals import Floats, Indices, envelope_sets
 from cluesat.counting.fitting import Fitting
 from cluesat.deduction.notebook import Notebook
 from cluesat.model.deck import Envelope
-from cluesat.model.play import players_out
+from cluesat.model.play import players_gone, players_out
 from cluesat.strategy.opponents.envelopes import envelope_chances, possible_from
 from cluesat.strategy.opponents.fitted import Caution, fitted
 from cluesat.strategy.opponents.minds import Minds
@@ -43,6 +43,7 @@ class Beliefs:
         self.layout = fitting.layout
         self.me = notebook.me or ""
         self.opponents = table.after(self.me)
+        self.gone = players_gone(events)
         out = players_out(events)
         self.playing = np.array([name not in out for name in self.opponents])
 

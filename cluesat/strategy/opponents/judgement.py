@@ -24,7 +24,8 @@ def judge(odds: Odds, room: str | None, seed: str) -> Belief:
     beliefs = beliefs_in(odds, seed)
     stakes = race.stakes(beliefs)
     threats = (race.threats(beliefs).next_turn @ beliefs.weights).clip(0, 1).tolist()
-    rivals = zip(beliefs.opponents, threats, beliefs.playing, strict=True)
+    chances = zip(beliefs.opponents, threats, beliefs.playing, strict=True)
+    rivals = {name: threat for name, threat, is_playing in chances if is_playing}
     shown = cards_shown(notebook.events, notebook.me, notebook.hand)
     return Belief(
         envelope=stakes.envelope,
@@ -32,7 +33,7 @@ def judge(odds: Odds, room: str | None, seed: str) -> Belief:
         waiting=stakes.waiting,
         accuse=stakes.accuse,
         ask=race.best_question(beliefs, room, guessing=True),
-        threats={name: threat for name, threat, is_playing in rivals if is_playing},
-        show={name: list(dict.fromkeys([*shown.get(name, ()), *notebook.hand])) for name in beliefs.opponents},
+        threats=rivals,
+        show={name: list(dict.fromkeys([*shown.get(name, ()), *notebook.hand])) for name in rivals},
         envelopes=tuple(beliefs.envelopes()),
     )

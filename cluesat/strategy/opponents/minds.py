@@ -5,14 +5,14 @@ cards that they still wrongly allow each holder, and every rule of inference is 
 """
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cluesat.counting.deals import Deals, Indices
-from cluesat.deduction.facts import Facts, event_facts
+from cluesat.deduction.facts import Facts, event_facts, face_up_facts
 from cluesat.deduction.layout import Layout
 from cluesat.model.events import Event, Suggestion, seen_by
 
@@ -82,6 +82,7 @@ class Minds:
         """The cards that each has been shown."""
         self._clues: list[Clue] = []
         self._wrong_guesses: list[WrongGuess] = []
+        self._learn(face_up_facts(layout))
 
     def only(self, deals: Indices) -> "Minds":
         """The same minds in some of the deals."""
@@ -140,13 +141,14 @@ class Minds:
         self.seen[mind] |= card
         self.doubts[mind] &= ~card
 
-    def looking_on(self, questions: Indices) -> Masks:
+    def looking_on(self, questions: Indices, gone: Collection[str] = ()) -> Masks:
         """For each question, the doubts that would be left once this seat had asked it. Its rows are card numbers."""
         doubts = np.repeat(self.doubts[None], len(questions), axis=0)
         named = np.bitwise_or.reduce(self.mask(1) << questions.astype(self.mask), axis=1)
         asked = named[:, None, None]
         clues = []
-        for seat in self.seats:
+        answering = (seat for seat in self.seats if self.layout.table.players[seat] not in gone)
+        for seat in answering:
             clues.append(self._clue(seat, asked))
             passed = only_where((self.held[seat] & asked) == 0, asked)
             doubts[:, :, seat] &= ~passed

@@ -108,7 +108,7 @@ class Answers(NamedTuple):
 
 def answers_to(beliefs: Beliefs, suggestions: Indices, weights: Floats, overheard: bool) -> Answers:
     """If they are `overheard`, the opponents learn from them too. That is slow for many suggestions."""
-    found = outcomes(beliefs.deals, weights, beliefs.layout, beliefs.me, suggestions)
+    found = outcomes(beliefs.deals, weights, beliefs.layout, beliefs.me, suggestions, beliefs.gone)
     replies = found.replies
     answer = replies.suggestion * replies.kinds + replies.seen
     chances = np.bincount(answer, found.chance)
@@ -122,7 +122,7 @@ def answers_to(beliefs: Beliefs, suggestions: Indices, weights: Floats, overhear
     of_likeliest = np.zeros(len(chances))
     np.maximum.at(of_likeliest, answer, of_envelope)
     minds = beliefs.minds
-    doubts = minds.looking_on(suggestions) if overheard else minds.doubts
+    doubts = minds.looking_on(suggestions, beliefs.gone) if overheard else minds.doubts
     entries = replies.suggestion * len(weights) + replies.deal if overheard else replies.deal
     lasts = lasting(threats_of(minds, doubts, beliefs.traits, beliefs.playing))
     survival = [mean_given_answer(chances.take(entries)) for chances in lasts]
@@ -160,7 +160,7 @@ def shortlist(beliefs: Beliefs, room: str | None, guessing: bool) -> Shortlist:
     """Only those that must teach something are tried, if there are any, so that every game ends."""
     notebook = beliefs.notebook
     suggestions = all_suggestions(notebook.deck, room)
-    promises = promise(notebook.view, beliefs.me, suggestions)
+    promises = promise(notebook.view, beliefs.me, suggestions, beliefs.gone)
     promises[np.isin(suggestions, _spare_cards(notebook, room)).any(axis=1)] = -2
     promises[among(suggestions, fruitless(notebook), notebook.deck)] = -1
     guessing = guessing and bool(beliefs.playing.any())

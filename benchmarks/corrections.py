@@ -1,0 +1,88 @@
+"""How often the true correction is offered, in simulated games in which one player passes who could have shown.
+
+Run: python benchmarks/corrections.py [GAMES]    (about half a minute on two cores)
+"""
+
+import sys
+import time
+from dataclasses import replace
+from functools import partial
+from math import sqrt
+from random import Random
+from statistics import median
+
+from common import in_parallel
+
+import cluesat
+from cluesat import Answer, Suggestion
+from cluesat.model.events import seen_by
+
+GAMES = int(sys.argv[1]) if sys.argv[1:] else 600
+PLAYERS = ("perfect", "person")
+
+
+def passed_over(event, history):
+    """The question goes on round the table, as it would if its shower had overlooked their card."""
+    hands = dict(zip(history.table.players, history.deal.hands, strict=True))
+    *passes, shower = event.answers
+    answers = [*passes, Answer(shower.player, False)]
+    for player in history.table.after(event.by)[len(answers) :]:
+        held = [card for card in event.cards if card in hands[player]]
+        answers.append(Answer(player, bool(held), held[0] if held else None))
+        if held:
+            break
+    return Suggestion(event.by, event.cards, tuple(answers))
+
+
+def one_false_pass(seed, player):
+    """An opponent's. Gives the record, the number of that event, and the event as it is best corrected."""
+    random = Random(seed)
+    history = cluesat.simulate(seed, player, players=3 + seed % 4).history
+    me = random.choice(history.table.players)
+    game = history.seen_by(me)
+    events = [event for event in history.events if isinstance(event, Suggestion)]
+    shows = [at for at, event in enumerate(events) if event.answers[-1].shows and event.answers[-1].player != me]
+    if not shows:
+        return None
+    at = random.choice(shows)
+    culprit = events[at].answers[-1].player
+    events[at] = passed_over(events[at], history)
+    seen = tuple(seen_by(event, me) for event in events)
+    mended = replace(seen[at], answers=tuple(answer for answer in seen[at].answers if answer.player != culprit))
+    return replace(game, events=seen), at + 1, mended
+
+
+def ranks(seed, player):
+    """Where the truth stands among the offers, as soon as no deal fits and at the end, and the seconds."""
+    game, number, mended = one_false_pass(seed, player) or (None, 0, None)
+    try:
+        game and cluesat.Notebook(game)
+    except cluesat.Contradiction as at_the_end:
+        try:
+            cluesat.Notebook(replace(game, events=game.events[: at_the_end.events[-1]]))
+        except cluesat.Contradiction as at_once:
+            start = time.perf_counter()
+            first = rank_among(cluesat.corrections(at_once), number, mended)
+            seconds = time.perf_counter() - start
+            return first, rank_among(cluesat.corrections(at_the_end), number, mended), seconds
+    return None
+
+
+def rank_among(offers, number, mended):
+    return next((rank for rank, offer in enumerate(offers, 1) if offer.game.events[number - 1] == mended), None)
+
+
+def share(hits):
+    p = sum(hits) / len(hits)
+    return f"{p:.1%} ± {196 * sqrt(p * (1 - p) / len(hits)):.1f}"
+
+
+if __name__ == "__main__":
+    for player in PLAYERS:
+        noticed = [found for found in in_parallel(partial(ranks, player=player), range(1, GAMES + 1)) if found]
+        *moments, seconds = zip(*noticed, strict=True)
+        print(f"{player}: no deal fitted in {len(noticed)} of {GAMES} games")
+        print(f"  median {median(seconds):.2f} s, worst {max(seconds):.2f} s")
+        for moment, found in zip(("at once", "at the end"), moments, strict=True):
+            first, offered = share([rank == 1 for rank in found]), share([rank is not None for rank in found])
+            print(f"  {moment}: first {first}, among the three {offered}")

@@ -1,0 +1,192 @@
+"""Looking back on a game from one seat, whether it was played at a table or in practice."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import NamedTuple
+
+from cluesat.apps.sheet import Verdict, verdict_of
+from cluesat.counting.odds import Odds
+from cluesat.deduction.explain.outline import Line, outline_of
+from cluesat.deduction.explain.solution import solution_lines
+from cluesat.deduction.notebook import Notebook
+from cluesat.game.guessing import Guess
+from cluesat.game.history import History, Walk
+from cluesat.model.deck import ROOM, Trio
+from cluesat.model.events import Accusation, Suggestion
+from cluesat.model.game import Game
+from cluesat.model.table import ENVELOPE
+from cluesat.notation.lines import write_event
+from cluesat.strategy.adviser import advise
+
+MOST_TURNS = 40
+"""Of the player's own, from the first."""
+DEALS_TRIED = 40
+
+
+class Worth(NamedTuple):
+    """The share of the doubt about the envelope that a question could be expected to remove."""
+
+    cards: Trio
+    share: float
+
+
+class Asked(NamedTuple):
+    """One of the player's questions. After the proof, there is nothing to compare it with."""
+
+    event: int
+    own: Worth
+    best_there: Worth | None = None
+    best_anywhere: Worth | None = None
+
+
+class Choice(NamedTuple):
+    """One of the player's moves, after so many events, and the rooms in which it could have ended."""
+
+    events: int
+    walk: Walk
+    rooms: tuple[str, ...]
+
+
+class Moved(NamedTuple):
+    """A move, with the best question where it ended and the best in any room that was in reach."""
+
+    walk: Walk
+    there: Worth | None
+    in_reach: Worth | None
+
+
+class Accused(NamedTuple):
+    """The player's accusation, with its chance and the likeliest envelope's by the exact odds of that moment."""
+
+    event: int
+    accusation: Accusation
+    chance: float
+    best_chance: float
+
+
+class Known(NamedTuple):
+    """In how many of the deals tried the winner could prove a card, and the event that most often settled it."""
+
+    card: str
+    deals: int
+    event: int | None
+    line: str
+
+
+class Win(NamedTuple):
+    """Of another player. At a real table their hand is not known, so deals that fit are `tried` in its place."""
+
+    player: str
+    tried: int
+    proved: int
+    cards: tuple[Known, ...]
+
+
+@dataclass(frozen=True)
+class Review:
+    is_over: bool
+    event: int
+    """The first after which a perfect notebook had the envelope, or else the last before the game ended."""
+    verdict: Verdict
+    """What that notebook then knew."""
+    proof: tuple[Line, ...]
+    questions: tuple[Asked, ...]
+    moves: tuple[Moved, ...]
+    accused: Accused | None
+    win: Win | None
+    deal: dict[str, tuple[str, ...]] | None
+
+
+def review_of(game: Game, truth: History | None = None, choices: Sequence[Choice] = ()) -> Review:
+    """Only in practice are the `truth` and the player's `choices` on the board known."""
+    accusations = [(number, event) for number, event in enumerate(game.events, 1) if isinstance(event, Accusation)]
+    end, last = next(((number, event) for number, event in accusations if event.correct), (0, None))
+    notebook = Notebook(replace(game, events=game.events[: end - 1]) if end else game)  # A win is no proof.
+    proved = max((notebook[card, ENVELOPE].turn or 0 for card in notebook.solution or ()), default=notebook.turn)
+    hindsight = _Hindsight(notebook)
+    own = next((one for one in accusations if one[1].by == game.me and one[0] <= notebook.turn + 1), None)
+    is_lost = last is not None and last.by != game.me
+    return Review(
+        is_over=bool(end or truth),
+        event=proved,
+        verdict=verdict_of(notebook.at(proved)),
+        proof=_proof(notebook.at(proved)),
+        questions=hindsight.questions(),
+        moves=tuple(map(hindsight.move, choices[:MOST_TURNS])),
+        accused=hindsight.accusation(*own) if own else None,
+        win=_win(replace(game, events=game.events[:end]), last, truth) if last and is_lost else None,
+        deal=truth.deal.by_place(truth.table) if truth else None,
+    )
+
+
+def _proof(notebook: Notebook) -> tuple[Line, ...]:
+    if not notebook.solution:
+        return ()
+    depths, steps = zip(*solution_lines(notebook), strict=True)
+    return tuple(outline_of(depths, steps).lines)
+
+
+class _Hindsight:
+    """Each choice is judged by what was known when it was made."""
+
+    def __init__(self, notebook: Notebook) -> None:
+        self._notebook = notebook
+        self._ranked = cache(self._every_question)
+
+    def _every_question(self, events: int) -> list[Worth]:
+        """Best first. There are none once the envelope is proved."""
+        deck = self._notebook.deck
+        count = len(deck.suspects) * len(deck.weapons) * len(deck.rooms)
+        advice = advise(Odds(self._notebook.at(events)), top=count, judging=False)
+        return [Worth(question.cards, advice.share_removed(question)) for question in advice.suggestions]
+
+    def _best_in(self, rooms: Sequence[str], events: int) -> Worth | None:
+        return next((worth for worth in self._ranked(events) if worth.cards[ROOM] in rooms), None)
+
+    def questions(self) -> tuple[Asked, ...]:
+        numbered = enumerate(self._notebook.events, 1)
+        own = [(at, event) for at, event in numbered if isinstance(event, Suggestion) and event.by == self._notebook.me]
+        return tuple(self._asked(number, event.cards) for number, event in own[:MOST_TURNS])
+
+    def _asked(self, number: int, cards: Trio) -> Asked:
+        ranked = self._ranked(number - 1)
+        if not ranked:
+            return Asked(number, Worth(cards, 0.0))
+        own = next(worth for worth in ranked if worth.cards == cards)
+        return Asked(number, own, self._best_in([cards[ROOM]], number - 1), ranked[0])
+
+    def move(self, choice: Choice) -> Moved:
+        events = min(choice.events, self._notebook.turn)
+        return Moved(choice.walk, self._best_in([choice.walk.end], events), self._best_in(choice.rooms, events))
+
+    def accusation(self, number: int, accusation: Accusation) -> Accused:
+        envelopes = Odds(self._notebook.at(number - 1)).envelopes
+        return Accused(number, accusation, dict(envelopes).get(accusation.cards, 0.0), envelopes[0].p)
+
+
+def _win(game: Game, accusation: Accusation, truth: History | None) -> Win:
+    """The game ends in that accusation."""
+    winner = accusation.by
+    if truth:
+        seen = [truth.seen_by(winner)]
+    else:
+        seen = [_as_seen_by(winner, game, Guess(game, seed)) for seed in range(DEALS_TRIED)]
+    notebooks = [Notebook(replace(one, events=one.events[:-1])) for one in seen]
+    told = seen[0] if truth else game
+    cards = []
+    for card in accusation.cards:
+        marks = [notebook[card, ENVELOPE] for notebook in notebooks]
+        settled = Counter(mark.turn for mark in marks if mark.value == "yes")
+        event = settled.most_common(1)[0][0] if settled else None
+        cards.append(
+            Known(card, settled.total(), event, write_event(told.events[event - 1], game.table) if event else "")
+        )
+    return Win(winner, len(notebooks), sum(1 for notebook in notebooks if notebook.solution), tuple(cards))
+
+
+def _as_seen_by(player: str, game: Game, guess: Guess) -> Game:
+    """With every event under its own number. What the owner alone noted is taken to be known to all."""
+    history = History(game.table, guess.deal, earlier=guess.filled(game.events))
+    return history.notes_of(player)

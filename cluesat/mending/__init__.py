@@ -1,0 +1,1 @@
+"""When no deal fits a record: what was likely meant."""
