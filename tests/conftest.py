@@ -28,9 +28,11 @@ class Ran(NamedTuple):
 
 
 @pytest.fixture
-def cli(capsys, monkeypatch):
+def cli(capsys, monkeypatch, tmp_path):
     """Runs a command line in this process, on a console of 80 columns."""
     monkeypatch.setenv("COLUMNS", "80")
+    monkeypatch.delenv("LINES", raising=False)
+    monkeypatch.setattr("typer.get_app_dir", lambda name: tmp_path / "settings")
 
     def call(*arguments, stdin=""):
         monkeypatch.setattr(

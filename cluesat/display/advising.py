@@ -35,6 +35,8 @@ def recommendation(advice: Advice) -> Recommendation:
 def in_one_line(advice: Advice) -> Recommendation:
     belief = advice.belief
     recommended = recommendation(advice)
+    if advice.move and advice.move.how != "stay":
+        return Recommendation(move_sentence(advice.move))
     if belief is None or not belief.accuse:
         return recommended
     if recommended.is_accusation:

@@ -6,7 +6,7 @@ from cluesat.display.wording import envelope_sentence, percent
 from cluesat.model.deck import ROOM
 from cluesat.notation.board import the_board
 
-LEAST_LOSS = 0.005
+LEAST_LOSS = 0.015
 """Of the doubt. A choice that lost less was as good as the best."""
 
 
@@ -55,7 +55,7 @@ def _questions_table(questions: tuple[Asked, ...], with_rooms: bool) -> Figures:
         [f"{asked.event}. {', '.join(asked.own.cards)}", _share(asked.own), _better_question(asked, with_rooms)]
         for asked in questions
     ]
-    note = "A question's worth is the share of your doubt that it could be expected to remove."
+    note = "A question is worth the share of your doubt that it would remove, on average."
     return Figures("Your questions", ["you asked", "worth", "better"], rows, note, prose=True)
 
 

@@ -13,6 +13,7 @@ from cluesat import Contradiction, Deck, Has, InputError, Lacks, Notebook, OneOf
 from cluesat.deduction.sat import backbone
 from cluesat.notation.names import names_of
 from cluesat.notation.queries import read_query, write_query
+from cluesat.notation.scene import Scene, scene_of
 from tests import twins
 from tests.games import (
     FRIDAY,
@@ -168,7 +169,7 @@ def test_a_query_in_words_reads_back_as_itself():
         names = names_of(game.table)
         for claim in claims:
             words = cluesat.why_not(notebook, claim).claim
-            assert write_query(read_query(words, names), game.table) == words
+            assert write_query(read_query(words, Scene(names)), game.table) == words
             assert cluesat.odds(notebook).chance(words) == pytest.approx(cluesat.odds(notebook).chance(claim))
             assert pickle.loads(pickle.dumps(claim)) == claim
 
@@ -176,7 +177,7 @@ def test_a_query_in_words_reads_back_as_itself():
 def test_not_binds_most_tightly_and_or_least():
     words = "bob has green OR not cat has hall and (envelope has one of Plum, White or Dan lacks pipe)"
     inside = OneOf("envelope", ("Plum", "White")) | Lacks("Dan", "Lead Pipe")
-    assert read_query(words, names_of(notes().game.table)) == Has("Bob", "Green") | ~Has("Cat", "Hall") & inside
+    assert read_query(words, scene_of(notes().game)) == Has("Bob", "Green") | ~Has("Cat", "Hall") & inside
 
 
 @pytest.mark.parametrize(

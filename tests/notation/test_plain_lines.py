@@ -10,6 +10,7 @@ from cluesat.model.table import Table
 from cluesat.notation import lines
 from cluesat.notation.names import names_of
 from cluesat.notation.plain_lines import plain_suggestion
+from cluesat.notation.scene import Scene
 from tests.games import random_deal, random_event
 
 AWKWARD_CARDS = Deck(["Plum", "Miss Peach", "shows"], ["Lead Pipe", "Pipe", "a, b"], ["Hall", "Ann", "Great Hall"])
@@ -41,6 +42,6 @@ def test_it_agrees_with_the_grammar(players, answering, monkeypatch):
             continue
         for line in variations(lines.write_event(event, table), table, random):
             if found := plain_suggestion(line, names):
-                assert found == lines.read_event(line, names), line
+                assert found == lines.read_event(line, Scene(names)), line
                 taken += 1
     assert taken > 10 or "nobody" in players or answering == "everyone"

@@ -203,7 +203,9 @@ class Companion:
     def _take_offer(self, offer: Offer) -> Reply:
         self._notes.change(offer.record)
         self._held = ""
-        return self._changed([*self._last_event("Event"), News("Done", f"{offer.text}.")])
+        return self._changed(
+            [*self._last_event("Event"), News("Done", "The record is corrected, and u would take that back.")]
+        )
 
     def _correct_set_up(self, set_up: TableSetUp, line: str) -> Reply:
         is_first_line = self._set_up is None

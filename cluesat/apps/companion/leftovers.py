@@ -2,8 +2,8 @@
 
 from cluesat.model.table import FACE_UP, Table
 from cluesat.model.words import counted
+from cluesat.notation.editions import find_edition
 from cluesat.notation.header import Header
-from cluesat.notation.set_up import edition_of
 
 USUAL_PILE = "Table"
 UP = ("up", FACE_UP, "face-up")
@@ -21,7 +21,8 @@ def left_over(table: Table) -> int:
 
 def own_pile(table: Table) -> str | None:
     """The pile in which the edition's rules put them."""
-    return edition_of(table.deck).leftovers_in
+    edition = table.deck.edition
+    return find_edition(edition).leftovers_in if edition else None
 
 
 def face_down(table: Table, cards: int) -> Header:
@@ -31,10 +32,10 @@ def face_down(table: Table, cards: int) -> Header:
 def explanation(table: Table) -> str:
     each = counted(cards_to_deal(table) // len(table.players), "card")
     pile = own_pile(table)
-    usual = (
-        f"they lie face down in the {pile}, as this edition says" if pile else "they were dealt to the first players"
-    )
-    return (
-        f"With {each} each, {left_over(table)} would be left over. Enter means that {usual}.\n"
-        "Type up or down if they lie on the table, or else the hand sizes, or ? if you do not know who has more."
-    )
+    ways = {
+        "Enter": f"face down in the {pile}, as this edition says" if pile else "to the first players",
+        "up, or down": "onto the table, face up or face down",
+        "hand sizes, or ?": "to other players",
+    }
+    lines = (f"  {typed:<18}{meaning}" for typed, meaning in ways.items())
+    return "\n".join([f"With {each} each, {left_over(table)} would be left over. How were they dealt?", *lines])

@@ -19,7 +19,7 @@ def examples_for(game: Game) -> list[tuple[str, str]]:
     suspect, weapon, room = (written(cards[-1]) for cards in game.table.deck.categories)
     cards = f"{suspect} {weapon} {room}"
     return [
-        (f"{first} {cards} {second}", "who asked, the cards, who showed; - for nobody"),
+        (f"{first} {cards} {second}", "who asked, the cards, who showed, or -"),
         (f"I asked {cards},", "say it as you would aloud, with ? for a"),
         (f"  {second} showed me {weapon}", "  card or a player that you did not catch"),
         (f"{first} accused {cards} wrong", "or right"),

@@ -63,5 +63,5 @@ def read_back(game: Game) -> Help:
         f"{player} {'?' if size is None else size}" for player, size in zip(table.players, table.sizes, strict=True)
     ]
     header["hands"] += f"  ({listed(sizes)})"
-    note = "To correct any of this, now or later, type its line, as in: hands: ?"
+    note = "To correct it, now or later, type a line like these."
     return Help(tuple((f"{name}:", value) for name, value in header.items()), note, "The set-up")

@@ -82,9 +82,7 @@ class TableSetUp:
             return {}
 
     def opening(self) -> Reply:
-        return self._reply(
-            Remark("A new game. Enter takes the answer in brackets, and back asks the last question again.")
-        )
+        return self._reply(Remark("A new game. Enter takes the answer in brackets. Type back to change one."))
 
     def take(self, line: str) -> Reply:
         answer = line.strip()
@@ -110,6 +108,8 @@ class TableSetUp:
             answers = self._cards(name, value)
         else:
             answers = self._takers[name](value) if name in self._takers else self._answers.given({name: value})
+        if name == "hand" or (name == "me" and not value):  # Header lines may have skipped some questions.
+            answers = answers.given({}, "edition", "piles", "hands")
         answers = _settled(answers, name)
         if answers.question is None:
             game = read_header(answers.header)
@@ -180,9 +180,10 @@ class TableSetUp:
         return next(name for name in names if name not in self._decks)
 
     def _piles(self, value: str) -> _Answers:
+        answers = self._answers.given({}, "piles", "leftovers")._replace(on_table=0)
         if key(value) in ("", "none", "no", "0"):
-            return self._answers.without("piles").given({}, "piles")
-        return self._answers.given({"piles": f"{leftovers.USUAL_PILE} {value}" if is_number(value) else value})
+            return answers.without("piles")
+        return answers.given({"piles": f"{leftovers.USUAL_PILE} {value}" if is_number(value) else value})
 
     def _hands(self, value: str) -> _Answers:
         answers = self._answers.given({}, "hands")
@@ -218,19 +219,13 @@ class TableSetUp:
 
     def _face_up(self, value: str) -> _Answers:
         answers = self._answers.given({FACE_UP: value}, "leftovers")
-        if answers.on_table:
-            header = {name: line for name, line in answers.header.items() if name != "hands"}
-            named = len(read_table(header).face_up)
-            if named != answers.on_table:
-                raise InputError(f"{counted(named, 'card')} named, but {answers.on_table} must lie face up")
-        elif (
-            "piles" in answers.header
-            and answers.table
-            and len(answers.table.piles) == 1
-            and len(answers.table.players) > 2
-        ):
-            answers = answers.without("piles")  # The leftovers lie face up, and so not face down.
-        return answers._replace(on_table=0)
+        if answers.table is None:
+            return answers
+        named = len(read_table(answers.without("hands", "piles").header).face_up)
+        if answers.on_table and named != answers.on_table:
+            raise InputError(f"{counted(named, 'card')} named, but {answers.on_table} must lie face up")
+        were_face_down = "hands" in answers.header and [pile.cards for pile in answers.table.piles] == [named]
+        return (answers.without("piles") if were_face_down else answers)._replace(on_table=0)
 
     def _me(self, value: str) -> _Answers:
         answers = self._answers
@@ -280,7 +275,7 @@ class TableSetUp:
         cards = tuple(map(written, table.deck.cards))
         if question == "edition":
             names = (*editions(), *self._decks)
-            return f"Choose {listed(names, 'or')}. For a themed box, type {OWN_DECK}.", Prompt(
+            return f"Editions: {', '.join(names)}.\nFor a themed box, type {OWN_DECK}.", Prompt(
                 "Edition [classic]: ", names
             )
         if question == "hands":
@@ -302,7 +297,7 @@ def _hands_question(table: Table, is_first_time: bool) -> tuple[str, Prompt]:
         return "", Prompt(f"Their hand sizes, ? if not known [{_sizes_written(table.sizes)}]: ")
     pile = leftovers.own_pile(table)
     usual = f"down, in the {pile}" if pile else _sizes_written(table.sizes)
-    return leftovers.explanation(table), Prompt(f"Up, down, or the hand sizes [{usual}]: ", ("up", "down"))
+    return leftovers.explanation(table), Prompt(f"The leftovers [{usual}]: ", ("up", "down"))
 
 
 def _sizes_written(sizes: "list[int | None] | tuple[int | None, ...]") -> str:

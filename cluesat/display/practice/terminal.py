@@ -129,14 +129,14 @@ def practice_screen(screen: Screen, look: Look) -> RenderableType:
     news = screen.log.entries[screen.news_from :]
     below = [plain(status(screen), "bold yellow")]
     if screen.hint:
-        below.append(labelled("Advice", hint_line(screen.hint)))
+        below.append(labelled("Advice", hint_line(screen.hint), look))
     if look.height >= the_board().height + len(news) + LINES_AROUND_BOARD:
         return Group(_table_lines(screen, look), log_screen(news), *below, *_options(screen, "hint"))
     told = [entry for entry in screen.log.entries if isinstance(entry, Told)][-len(screen.players) :]
     rows = [
         Row(Text.assemble((f"{one.number:>2} ", CLUE_STYLE), one.brief), need) for need, one in enumerate(told[::-1])
     ]
-    where = [] if screen.over else [Row(cropped(plain(_whereabouts(screen), "dim"), look))]
+    where = [] if screen.over or screen.me in screen.out else [Row(cropped(plain(_whereabouts(screen), "dim"), look))]
     rows = [*rows[::-1], *where, *map(Row, [*below, *_options(screen, "board", "hint")])]
     return fitted(partial(pad_lines, screen.sheet, look), rows, look)
 

@@ -28,29 +28,29 @@ def companion_screen(overview: Overview, look: Look) -> Text:
     rows = [Row(cropped(pad_legend(look), look), need=3), Row(Text(), need=4)]
     if overview.shown:
         told = (f"{', '.join(cards)} to {asker}" for asker, cards in overview.shown.items())
-        rows.append(Row(cropped(labelled("Shown", "; ".join(told)), look), need=1))
-    rows.append(Row(_advice_line(overview)))
-    rows += [Row(labelled(label, text, "yellow")) for label, text in overview.news]
+        rows.append(Row(labelled("Shown", "; ".join(told), look), need=1))
+    rows.append(Row(_advice_line(overview, look)))
+    rows += [Row(labelled(label, text, look, "yellow")) for label, text in overview.news]
     rows.append(Row(cropped(Text(KEYS, "dim"), look), need=2))
     odds = overview.chances.cells if overview.chances else None
     return fitted(partial(pad_lines, overview.sheet, look, odds=odds), rows, look)
 
 
-def _advice_line(overview: Overview) -> Text:
+def _advice_line(overview: Overview, look: Look) -> Text:
     verdict = overview.sheet.verdict
     if overview.winner and verdict.solution:
         return labelled(
-            "Over", f"{overview.winner} won with {', '.join(verdict.solution)}. Type r for the review.", "bold"
+            "Over", f"{overview.winner} won with {', '.join(verdict.solution)}. Type r for the review.", look, "bold"
         )
     if overview.advice:
         what, _, is_accusation = in_one_line(overview.advice)
-        return labelled("Advice", what, "bold green" if is_accusation else "bold")
+        return labelled("Advice", what, look, "bold green" if is_accusation else "bold")
     if verdict.solution or not overview.chances:
-        return labelled("Known", envelope_sentence(verdict))
+        return labelled("Known", envelope_sentence(verdict), look)
     odds = overview.chances
     cards, chance = odds.likeliest[0]
     others = f"of {counted(odds.envelopes, 'envelope')}{'' if odds.exact else ', estimated'}"
-    return labelled("Likely", f"{', '.join(cards)}: {percent(chance, 1)}, the best {others}")
+    return labelled("Likely", f"{', '.join(cards)}: {percent(chance, 1)}, the best {others}", look)
 
 
 def notes_screen(sheet: Sheet, look: Look) -> Text:

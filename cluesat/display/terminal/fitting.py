@@ -17,8 +17,13 @@ class Row(NamedTuple):
     """0 if it must be shown. Otherwise, the higher it is the sooner it is left out."""
 
 
-def labelled(label: str, text: str, style: str = "") -> Text:
-    return Text.assemble((f"{label} ".ljust(LABEL_WIDTH), "bold"), plain(text, style))
+def labelled(label: str, text: str, look: Look, style: str = "") -> Text:
+    """What does not fit goes on under the text, and not under the label."""
+    start = Text(f"{label} ".ljust(LABEL_WIDTH), "bold")
+    wrapped = plain(text, style).wrap(Console(), max(LABEL_WIDTH, look.width - start.cell_len))
+    for line in wrapped:
+        line.rstrip()
+    return Text.assemble(start, Text("\n" + " " * start.cell_len).join(wrapped))
 
 
 def cropped(text: Text, look: Look) -> Text:
