@@ -131,6 +131,14 @@ def _following(hint, legal):
     return Action("ask", hint.suggestions[0].cards) if "ask" in legal else Action("end")
 
 
+def typed(action):
+    """The lines that take an action."""
+    if action.kind == "accuse":
+        return [f"accuse {' '.join(action.cards)}", "yes"]
+    detail = action.to or action.card or " ".join((action.cards or ())[:2])
+    return [f"{'go' if action.kind == 'move' else action.kind} {detail}"]
+
+
 def assert_plain(reply):
     """Nothing in it is a live object, or markup."""
     text = json.dumps(msgspec.to_builtins(reply))

@@ -137,13 +137,15 @@ def calls(folder):
     board = {"board": True, "suspects": ["Plum", "Green", "Mustard"], "first": "roll"}
     new = {"players": ["Ann", "Bob"], "me": "Ann", "hand": list(friday.deck.cards[2:18:2]), "level": "basic"}
     new |= {"edition": "classic", "hands": [8, 8], "piles": {"Table": 2}, "answering": "first", "title": "T"}
-    new |= {"board": True}
+    new |= {"board": True, "hands": [8, 7], "face_up": ["Mustard"]}
     run = {"levels": ["basic"], "against": "basic", "players": 3, "games": 1, "seed": 2, "edition": "orchid"}
     run |= board | {"inference": False, "out": None, "jobs": 1, "progress": None}
     league = {"entrants": ["basic", "counting"]} | {name: run[name] for name in list(run)[2:] if name != "inference"}
     study = {"sweep": ["with=full-hand"], "ablate": False, "inference_levels": None}
     practice = {"file": None, "suspect": "Plum", "against": ["basic"], "level": "basic", "seed": 1, "first": "roll"}
     standing = {"room": None, "seed": 1, "top": 2, "at": "Hall", "roll": 7, "blocked": ["Q17"], "summoned": False}
+    with pytest.raises(cluesat.Contradiction) as contradiction:
+        notes("Bob has Plum")
     seat = cluesat.Seat("Ann", friday, Random(1))
     formula, puzzles = cluesat.cnf(friday), cluesat.puzzles("basic", 1)
     idle, tiny = cluesat.rule("idle")(lambda notebook: []), large_deck((3, 3, 3))
@@ -165,6 +167,9 @@ def calls(folder):
         "Notebook.proves": (friday.proves, {"claim": "Dan has Green"}),
         "Notebook.witness": (lambda **k: friday.copy().witness(**k), {"claim": "Dan has Green"}),
         "dumps": (cluesat.dumps, {"notebook": friday, "form": "json"}),
+        "corrections": (cluesat.corrections, {"error": contradiction.value, "top": 2}),
+        "Reveals": (recorded(cluesat.Reveals), {"player": "Dan", "cards": ["Green", "White", "Wrench", "Lounge"]}),
+        "Leaves": (recorded(cluesat.Leaves), {"player": "Dan"}),
         "why_not": (cluesat.why_not, {"notebook": friday, "claim": "Bob has Green"}),
         "cnf": (cluesat.cnf, {"notebook": friday, "encoding": "totalizer"}),
         "Formula.variable": (formula.variable, {"card": "Rope", "place": "Bob"}),

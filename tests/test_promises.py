@@ -28,7 +28,7 @@ ONLY_THESE = {
     "History": {"deal", "events", "turns", "walks"},
     "Plan": set(),
     "Reach": set(),
-    "Table": {"deck", "players", "sizes", "piles", "answering", "places"},
+    "Table": {"deck", "players", "sizes", "piles", "answering", "face_up", "places"},
     "Turn": {"player", "kinds", "asked", "walk", "room"},
     "Deal": {"envelope", "hands", "piles"},
     "Walk": {"player", "start", "dice", "end"},
@@ -55,7 +55,9 @@ def library():
         "Deck",
         "Has",
         "Lacks",
+        "Leaves",
         "Notebook",
+        "Reveals",
         "OneOf",
         "RuleSet",
         "Suggestion",
@@ -168,7 +170,8 @@ def test_a_stored_game_opens_whole(cli, name):
 def test_a_stored_game_of_version_2_opens_whole(cli, name):
     stored = json.loads((STORED / "game-2.json").read_text())
     assert cli("export", STORED / name, "--to", "json").json == stored
-    assert (stored["version"], stored["board"]) == (2, True)
+    assert (stored["version"], stored["board"], stored["face_up"]) == (2, True, ["Ballroom", "Library", "Wrench"])
+    assert [event["type"] for event in stored["events"]] == ["suggestion", "reveals", "leaves"]
 
 
 def test_results_of_the_first_expert_go_on_and_say_where_it_changed(cli, tmp_path):

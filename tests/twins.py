@@ -5,14 +5,15 @@ from functools import lru_cache
 from itertools import combinations, product
 from math import log2
 
-from cluesat import Accusation, Has, Lacks, OneOf, Query, Suggestion
+from cluesat import Accusation, Has, Lacks, Leaves, OneOf, Query, Reveals, Suggestion
 from cluesat.model.board import row_and_column, square_name
 
 
 def sizes_allowed(table):
-    dealt = len(table.deck.cards) - 3 - sum(pile.cards for pile in table.piles)
+    dealt = len(table.deck.cards) - 3 - sum(pile.cards for pile in table.piles) - len(table.face_up)
     even = {dealt // len(table.players), -(-dealt // len(table.players))}
-    return [even if size is None else {size} for size in table.sizes] + [{pile.cards} for pile in table.piles]
+    lying = [pile.cards for pile in table.piles] + [len(table.face_up)] * bool(table.face_up)
+    return [even if size is None else {size} for size in table.sizes] + [{size} for size in lying]
 
 
 def true_of(event, where):
@@ -31,6 +32,10 @@ def true_of(event, where):
             return where[card] != place
         case OneOf(place, cards):
             return any(where[card] == place for card in cards)
+        case Reveals(player, cards):
+            return set(cards) == {card for card in where if where[card] == player}
+        case Leaves():
+            return True
 
 
 def fitting_deals(game):
@@ -64,7 +69,7 @@ def _all_deals(table, me, my_hand):
     for envelope in product(*table.deck.categories):
         rest = [card for card in table.deck.cards if card not in envelope]
         deals += hands(rest, places, dict.fromkeys(envelope, "envelope"))
-    return deals
+    return [where for where in deals if all(where[card] == "face up" for card in table.face_up)]
 
 
 def agreed_marks(game, deals):

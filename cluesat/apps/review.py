@@ -18,6 +18,7 @@ from cluesat.model.events import Accusation, Suggestion
 from cluesat.model.game import Game
 from cluesat.model.table import ENVELOPE
 from cluesat.notation.lines import write_event
+from cluesat.strategy.advice import share_removed
 from cluesat.strategy.adviser import advise
 
 MOST_TURNS = 40
@@ -140,7 +141,7 @@ class _Hindsight:
         deck = self._notebook.deck
         count = len(deck.suspects) * len(deck.weapons) * len(deck.rooms)
         advice = advise(Odds(self._notebook.at(events)), top=count, judging=False)
-        return [Worth(question.cards, advice.share_removed(question)) for question in advice.suggestions]
+        return [Worth(question.cards, share_removed(advice, question)) for question in advice.suggestions]
 
     def _best_in(self, rooms: Sequence[str], events: int) -> Worth | None:
         return next((worth for worth in self._ranked(events) if worth.cards[ROOM] in rooms), None)

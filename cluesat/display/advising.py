@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from cluesat.display.tables import Figures, Rows, paragraph
 from cluesat.display.wording import percent
-from cluesat.strategy.advice import Advice, Belief, Move, Question
+from cluesat.strategy.advice import Advice, Belief, Move, Question, share_removed
 
 SUREST = 0.999
 """A belief is never put at 100%."""
@@ -108,7 +108,7 @@ def _opponents_table(belief: Belief) -> Figures:
 
 def _questions_table(advice: Advice) -> Figures:
     rows: Rows = [
-        [", ".join(question.cards), percent(advice.share_removed(question)), _likely_answers(question)]
+        [", ".join(question.cards), percent(share_removed(advice, question)), _likely_answers(question)]
         for question in advice.suggestions
     ]
     title = "The questions that teach most, by the exact odds alone"

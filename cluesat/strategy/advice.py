@@ -70,10 +70,6 @@ class Advice:
     is_out: bool = False
     """Whether you have accused wrongly, or gone."""
 
-    def share_removed(self, question: Question) -> float:
-        """Of the doubt about the envelope, on average."""
-        return 1 - question.bits_left / self.bits_now if self.bits_now else 0.0
-
     def to_dict(self) -> dict[str, Any]:
         """What `cluesat suggest --json` prints."""
         data = asdict(self)
@@ -85,3 +81,8 @@ class Advice:
         from cluesat.display.html.hooks import shown
 
         return shown(self)
+
+
+def share_removed(advice: Advice, question: Question) -> float:
+    """Of the doubt about the envelope, on average."""
+    return 1 - question.bits_left / advice.bits_now if advice.bits_now else 0.0

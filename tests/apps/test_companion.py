@@ -17,8 +17,17 @@ def file(tmp_path):
 def test_every_reply_is_plain_data_and_nothing_is_printed(file, capfd):
     app = Companion(Journal(file))
     assert_plain(app.opening())
-    looks = ["why lounge", "room hall", "hint", "at hall 7", "odds", "notes", "list", "help"]
-    changes = ["edit 1", "edit 1 bob has green", "insert 1 cat has white", "delete 1", "undo", "redo", "# tea"]
+    looks = ["why lounge", "room hall", "hint", "at hall 7", "odds", "notes", "list", "help", "setup", "review"]
+    changes = [
+        "edit 1",
+        "edit 1 bob has green",
+        "insert 1 cat has white",
+        "delete 1",
+        "undo",
+        "redo",
+        "# tea",
+        "board: yes",
+    ]
     for line in ["bob wh rev lou dan", *looks, *changes]:
         assert_plain(reply := app.take(line))
         assert not any(isinstance(part, Refusal) for part in reply.parts)
@@ -28,24 +37,25 @@ def test_every_reply_is_plain_data_and_nothing_is_printed(file, capfd):
 
 def test_an_event_is_answered_with_the_notebook_its_odds_and_the_advice(file):
     reply = Companion(Journal(file)).take("dan gr rope lou ann")
-    overview, news = reply.parts
+    (overview,) = reply.parts
     notebook = notes("dan gr rope lou ann")
-    assert (news, reply.prompt.text) == (News("Event 1", "Dan asks Green, Rope, Lounge; Ann shows"), "2> ")
+    assert overview.news == (News("Event 1", "Dan asks Green, Rope, Lounge; Ann shows"),)
+    assert reply.prompt.text == "Ann's turn (you), 2> "
     assert overview.chances.cells["Green"]["envelope"] == cluesat.odds(notebook)["Green", "envelope"]
     assert (overview.advice, overview.shown) == (cluesat.suggest(notebook, top=1), {"Dan": ["Rope"]})
 
 
 def test_a_contradiction_is_told_whatever_the_file_is_called(tmp_path):
     (file := tmp_path / "a: no deal fits: b.clue").write_text(HEADER + "Bob has Green\n")
-    (refusal,) = Companion(Journal(file)).take("cat has green").parts
+    refusal, offers = Companion(Journal(file)).take("cat has green").parts
     assert refusal.message.startswith("No deal fits: event 2 cannot be true.")
-    assert refusal.message.endswith("type edit 1.")
+    assert offers.otherwise.endswith("type edit 1.")
 
 
 def test_two_companions_do_not_overwrite_each_other(file):
     one, other = (Companion(Journal(file)) for _ in range(2))
     one.take("bob has green")
-    overview, _, refusal, draft = other.take("cat has white").parts
+    overview, refusal, draft = other.take("cat has white").parts
     assert (type(overview), draft) == (Overview, Draft("cat has white"))
     assert "changed by another program" in refusal.message
     assert cluesat.load(file).events == notes("bob has green").events

@@ -1,6 +1,4 @@
 import json
-from itertools import product
-from random import Random
 
 import numpy as np
 import pytest
@@ -10,24 +8,15 @@ from cluesat import Action
 from cluesat.apps.practice.app import Practice
 from cluesat.apps.practice.game import PracticeGame
 from cluesat.apps.practice.hints import hint_for
-from cluesat.apps.practice.review import Review, review_of
 from cluesat.apps.practice.screen import Told, screen_of
 from cluesat.apps.replies import Refusal
+from cluesat.apps.review import Review
 from cluesat.errors import InputError
 from cluesat.game import state as state_module
-from tests.games import FRIDAY, assert_plain, hinted_actions, named
-from tests.twins import naive_bits_left
+from tests.games import FRIDAY, assert_plain, hinted_actions, typed
 
 CHOICES = {"seed": 5, "suspect": "Green"}
 WRONG = Action("accuse", ["Plum", "Rope", "Hall"])
-
-
-def typed(action):
-    """The lines that take an action."""
-    if action.kind == "accuse":
-        return [f"accuse {' '.join(action.cards)}", "yes"]
-    detail = action.to or action.card or " ".join((action.cards or ())[:2])
-    return [f"{'go' if action.kind == 'move' else action.kind} {detail}"]
 
 
 def test_a_game_resumes_after_any_action_and_goes_on_the_same(tmp_path):
@@ -68,38 +57,6 @@ def test_every_reply_is_plain_data_and_nothing_is_printed(capfd):
         assert_plain(reply := app.take(reply.then))
     assert isinstance(reply.parts[-1], Review)
     assert capfd.readouterr() == ("", "")
-
-
-def test_the_review_finds_the_first_event_with_a_proof():
-    proved = 0
-    for seed in range(3):
-        list(hinted_actions(game := PracticeGame.open(None, seed=seed, against="basic,basic", level="basic")))
-        review = review_of(game.state.history, game.me)
-        whole = cluesat.Notebook(game.notebook.game)
-        first = next((event for event in range(whole.turn + 1) if whole.at(event).solution), None)
-        assert (review.event if review.proof else None) == first
-        proved += first is not None
-        for event, _, own, best in review.questions:
-            assert own.cards == whole.events[event - 1].cards
-            assert best.cards[2] == own.cards[2]
-    assert proved
-
-
-def test_a_review_scores_questions_as_playing_each_out_on_every_deal_does():
-    compared = 0
-    for seed in range(3):
-        game = cluesat.simulate(seed, "basic", players=3)
-        notebook = game.notebook(1)
-        for event, _, own, best in review_of(game.history, "P1").questions:
-            odds = cluesat.odds(notebook.at(event - 1))
-            if odds.deals <= 300:
-                deals = named(odds.fitting.sample(300, Random(0)), game.history.table)
-                trios = product(*notebook.deck.categories[:2], own.cards[2:])
-                weights = [1 / len(deals)] * len(deals)
-                truth = {trio: naive_bits_left(deals, weights, game.history.table, "P1", trio) for trio in trios}
-                assert (own.bits_left, best.bits_left) == pytest.approx((truth[own.cards], min(truth.values())))
-                compared += 1
-    assert compared > 3
 
 
 def test_nothing_on_show_depends_on_hidden_cards(monkeypatch):

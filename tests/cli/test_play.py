@@ -63,7 +63,8 @@ def test_a_refused_line_changes_nothing_and_points_to_the_event_at_fault(play, f
     before = file.read_bytes()
     ran = play("cat has green", "bob has wrnech", "edit 2 cat has green", "delete 9", "redo", "hlep", "room rope")
     assert file.read_bytes() == before
-    assert all(words in ran.err for words in ("type edit 1", "Wrench?", "no event", "nothing to redo", "help?"))
+    assert "type edit 1" in " ".join(ran.out.split())
+    assert all(words in ran.err for words in ("No deal fits", "Wrench?", "no event", "nothing to redo", "help?"))
     assert "refused: cat has green" in play("cat has green", "edit 1 bob has mustard").out
 
 
@@ -75,7 +76,7 @@ def test_the_commands_that_only_look(play):
         "1  Bob has Lounge",
         "Exact odds",
     ]
-    assert all(words in ran.out for words in [*wanted, "bits of doubt", "Still possible", "take back"])
+    assert all(words in ran.out for words in [*wanted, "doubt removed", "Still possible", "take back"])
     assert ran.err == ""
 
 
@@ -172,7 +173,7 @@ def test_a_prompt_is_shown_before_its_answer_is_read(file, monkeypatch, capsys):
 
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(Pipe(b"bob has green\n")))
     run(["play", str(file)])
-    assert shown == ["1> ", "2> "]
+    assert shown == ["Ann's turn (you), 1> ", "Ann's turn (you), 2> "]
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")

@@ -149,7 +149,7 @@ def test_passes_go_without_saying_in_text_unless_skipped():
         ("players: A, B\nedition: nope", 'line 2: no edition "nope"'),
         ("players: A, a", 'line 1: the name "a" is already taken'),
         ("players: A, Envelope", "already taken"),
-        ("players: A, None\nA asks Green, Rope, Hall; None shows", "could be that player or no one"),
+        ("players: A, None\nA asks Green, Rope, Hall; None shows", "more than one way"),
         ("", 'no "players:" line'),
         ("players: " + ",".join("ABCDEFGHIJK"), "limit is 2 to 10 players"),
         (
@@ -165,7 +165,10 @@ def test_passes_go_without_saying_in_text_unless_skipped():
         ('{"version": 1, "players": [], "evnts": []}', "unknown field `evnts`"),
         ('{"version": 1, "players": [], "events": [{"type": "hsa"}]}', '$.events[0].type: no type "hsa". Choose sugg'),
         ('{"version": 1, "players": [], "events": [{"type": "has", "card": 1}]}', "$.events[0].card: Expected `str`"),
-        ('{"version": 1, "players": [], "deck": {"room": [[]]}}', "$.deck.room[0]: Expected `str`, got `array`"),
+        (
+            '{"version": 1, "players": [], "deck": {"room": [[]], "weapon": [], "suspect": []}}',
+            "$.deck.room[0]: Expected `str`, got `array`",
+        ),
         ('{"a": ' + "[" * 100_000, "too deeply nested"),
         (
             write_json(read_game(FRIDAY)).replace('"by": "Bob"', '"by": "Bo"'),

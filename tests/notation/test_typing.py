@@ -29,7 +29,7 @@ def test_lines_as_people_type_them(typed, meant):
         ("bob p rev lou dan", '"p" could be Peacock, Plum or Lead Pipe'),
         ("bob wh ro lou dan", '"ro" could be Rope, Dining Room or Billiard Room'),
         ("bob wh wrnech lou dan", "Did you mean Wrench?"),
-        ("bob wh dag lou dan", 'no card "dag"'),
+        ("bob wh da lou dan", 'no card "da"'),
         ("bob wh rev lou", "does not say who showed"),
         ("bob wh rev", "ends where a card is needed"),
         ("bob wh rev lou dna", 'no player "dna". Did you mean Dan?'),

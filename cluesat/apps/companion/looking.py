@@ -15,14 +15,15 @@ def events_of(game: Game) -> Listing | Remark:
 
 
 def examples_for(game: Game) -> list[tuple[str, str]]:
-    *_, first, second = map(written, game.table.players)
-    suspect, weapon, room = (written(cards[-1]) for cards in game.table.deck.categories)
+    """With the shortest names, so that each fits its line."""
+    first, second, *_ = map(written, sorted(game.table.players, key=lambda player: (player == game.me, len(player))))
+    suspect, weapon, room = (written(min(cards, key=len)) for cards in game.table.deck.categories)
     cards = f"{suspect} {weapon} {room}"
     return [
         (f"{first} {cards} {second}", "who asked, the cards, who showed, or -"),
         (f"I asked {cards},", "say it as you would aloud, with ? for a"),
         (f"  {second} showed me {weapon}", "  card or a player that you did not catch"),
-        (f"{first} accused {cards} wrong", "or right"),
+        (f"I accused {cards} wrong", "or right"),
         (f"{second} has {suspect}", "or lacks it, leaves, or reveals their hand"),
     ]
 

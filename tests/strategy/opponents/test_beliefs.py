@@ -204,7 +204,7 @@ def test_it_advises_at_any_table_and_makes_no_mark():
 
 
 def test_beliefs_are_labelled_and_a_card_that_was_seen_is_shown_first(cli):
-    assert "EXPERT's beliefs" in cli("suggest", FRIDAY).out
+    assert "Beliefs about the others" in cli("suggest", FRIDAY).out
     assert cli("suggest", FRIDAY, "--room", "hall", "--json").json["belief"]["ask"][2] == "Hall"
     assert cluesat.suggest(notes("dan green rope lounge ann rope")).belief.show["Dan"][0] == "Rope"
 

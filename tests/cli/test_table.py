@@ -1,0 +1,177 @@
+"""`play` as a family would use it."""
+
+import re
+from itertools import islice
+
+import pytest
+
+import cluesat
+from cluesat.apps.practice.game import PracticeGame
+from cluesat.notation.lines import write_event
+from tests.games import HEADER, hinted_actions, notes, typed
+
+FOUR = "Ann, Bob, Cat and Dan"
+FOUR_CARDS = "ann", "plum, rope, knife and study"
+
+
+@pytest.fixture
+def file(tmp_path):
+    return tmp_path / "g.clue"
+
+
+@pytest.fixture
+def play(cli, file):
+    def run(*lines, text=None):
+        if text:
+            file.write_text(text)
+        return cli("play", file, stdin="".join(f"{line}\n" for line in lines))
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("answers", "header"),
+    [
+        (["Ann, Bob and Tom", "", "", ""], "players: Ann, Bob, Tom"),
+        (["Ann Bob & Tom", "", "", ""], "players: Ann, Bob, Tom"),
+        (["Ann", "Ann and Bob", "", "4", "", ""], "players: Ann, Bob\npiles: Table 4"),
+        ([FOUR, "", "up", "hall", "hall and lounge", ""], "players: Ann, Bob, Cat, Dan\nface up: Hall, Lounge"),
+        ([FOUR, "", "4,4,4,4", "up", "hall lounge", ""], "players: Ann, Bob, Cat, Dan\nface up: Hall, Lounge"),
+        ([FOUR, "", "4", "down", ""], "players: Ann, Bob, Cat, Dan\npiles: Table 2"),
+        ([FOUR, "orchid", "back", "", "down", "back", "?", ""], "players: Ann, Bob, Cat, Dan\nhands: ? ? ? ?"),
+        ([FOUR, "discover", "", ""], "players: Ann, Bob, Cat, Dan\nedition: discover-the-secrets\npiles: Pool 1"),
+        ([FOUR, "discover the secrets", "6 5 5 5", ""], "players: Ann, Bob, Cat, Dan\nedition: discover-the-secrets"),
+    ],
+)
+def test_the_set_up_takes_the_box_that_they_own_and_reads_it_back(play, file, answers, header):
+    out = play(*answers).out
+    game = cluesat.loads(header).game
+    assert cluesat.load(file).game == game
+    assert ", ".join(game.table.players) in out.partition("The set-up")[2]
+
+
+def test_a_themed_deck_is_remembered_for_next_time(play, file):
+    play(FOUR, "own", "Homer, Marge", "Donut, Sax, Rod", "Moe's, Plant", "Simpsons", "", "")
+    first = cluesat.load(file).deck
+    file.unlink()
+    assert "Simpsons" in play("Eve, Fay", "simp", "", "", "").out
+    assert (
+        cluesat.load(file).deck
+        == first
+        == cluesat.Deck(["Homer", "Marge"], ["Donut", "Sax", "Rod"], ["Moe's", "Plant"])
+    )
+
+
+def test_decks_that_cannot_be_read_are_kept_and_stop_no_game(play, file, tmp_path):
+    (tmp_path / "settings").mkdir()
+    (shelf := tmp_path / "settings/decks.json").write_text("{broken")
+    ran = play(FOUR, "own", "a, b", "c, d, e", "f, g", "", "", "")
+    assert (ran.status, shelf.read_text(), cluesat.load(file).turn) == (0, "{broken", 0)
+    assert "not remembered" in ran.err
+
+
+@pytest.mark.parametrize(
+    ("typed", "header"),
+    [
+        (["hands: 5, 4, 5, 4"], HEADER + "hands: 5, 4, 5, 4\n"),
+        (["players: Ann, Bob, Dan, Cat"], HEADER.replace("Cat, Dan", "Dan, Cat")),
+        (["hand: plum rope knife hall library"], HEADER.replace("Study", "Library")),
+        (["face up: kitchen, white", "", FOUR_CARDS[1]], HEADER.replace("Hall, ", "") + "face up: Kitchen, White\n"),
+    ],
+)
+def test_the_set_up_is_corrected_later_without_losing_a_turn(play, file, typed, header):
+    lines = "bob green wrench lounge dan  # tea", "dan has green or wrench"
+    ran = play(*typed, text="# ours\n" + HEADER + "\n".join(lines))
+    assert (ran.status, cluesat.load(file).game) == (0, notes(*lines, header=header).game)
+    assert re.findall("#.*", file.read_text()) == ["# ours", "# tea"]
+
+
+def test_a_player_is_renamed_in_every_event_and_that_can_be_undone(play, file):
+    text = HEADER + "bob green wrench lounge dan\nann plum rope hall -\n"
+    play("players: Anne, Rob, Cat, Dan", text=text)
+    assert cluesat.load(file).game == cluesat.loads(re.sub("[Bb]ob", "Rob", text.replace("nn", "nne"))).game
+    play("players: Ann, Bob, Cat, Dan", "undo", "undo", "redo")
+    assert cluesat.load(file).players[0] == "Anne"
+
+
+def test_a_line_of_several_events_is_numbered_saved_in_full_and_undone_whole(play, file):
+    ran = play("delete 2", "I don't have green or white", text=HEADER + "bob has green, white and wrench  # peek\n")
+    assert "Events 3-4 Ann lacks Green / Ann lacks White" in ran.out
+    assert file.read_text() == HEADER + "Bob has Green  # peek\nBob has Wrench\nAnn lacks Green\nAnn lacks White\n"
+    play("u", text=HEADER + "cat has lounge\nbob has green and white\n")
+    assert file.read_text() == HEADER + "cat has lounge\n"
+
+
+def test_a_departure_that_is_noted_late_takes_back_the_passes_since(play, file):
+    play("insert 1 cat left", text="version: 1\n" + HEADER + "bob green wrench lounge dan\n")
+    assert cluesat.load(file).game == notes("Cat leaves", "bob green wrench lounge dan").game
+    assert file.read_text().startswith("version: 2\n")
+    play("delete 1")
+    assert cluesat.load(file).game == notes("Bob asks Green, Wrench, Lounge; Cat skips; Dan shows").game
+
+
+@pytest.mark.parametrize(
+    ("key", "meant"),
+    [("1", "Bob asks Green, Wrench, Hall; Cat passes; Dan passes"), ("4", "Bob asks Green, Wrench, Hall")],
+)
+def test_a_correction_is_taken_with_one_key_and_the_old_line_stays_as_a_comment(play, file, key, meant):
+    for lines, text in ((["bob green wrench hall -", key], HEADER), ([key], HEADER + "bob green wrench hall -\n")):
+        assert '"Ann skips"' in " ".join(play(*lines, text=text).out.split())
+        assert cluesat.load(file).game == notes(meant).game
+        assert "Bob asks Green, Wrench, Hall; nobody shows" in file.read_text().partition("#")[2]
+
+
+def test_setting_aside_drops_every_answer_that_may_be_the_wrong_one(play, file):
+    play("bob green wrench lounge dan", "dan has white", "cat has green", "4", text=HEADER)
+    assert cluesat.load(file).game == notes("Bob asks Green, Wrench, Lounge", "dan has white").game
+
+
+def test_the_prompt_says_whose_turn_it_is_and_a_skipped_one_is_noticed(play):
+    lines = ["ann green wrench lounge bob", "bob plum ? hall ann", "cat accuses plum rope hall wrong"]
+    out = play(*lines, "bob green wrench lounge dan", "dan plum rope hall ann", text=HEADER).out
+    assert re.findall(r"^(\w+)'s turn", out, re.M) == ["Ann", "Bob", "Cat", "Dan", "Dan", "Ann"]
+    assert re.findall(r"Skipped: (.*?)\.", out) == ["Dan and Ann"]
+
+
+def test_one_who_is_out_is_not_listed_with_cards_to_show(play):
+    out = play("dan green rope lounge ann", "dan accuses plum rope hall wrong", "h", text=HEADER).out
+    assert "Dan" not in out.partition("Beliefs about")[2].partition("The questions")[0]
+    assert out.count("Rope to Dan") == 1
+
+
+@pytest.mark.parametrize("edition", ["classic", "master-detective"])
+def test_every_screen_of_six_players_fits_80_by_24_in_a_players_words(play, cli, file, monkeypatch, edition):
+    game = cluesat.simulate(3, players=6, edition=edition).notebook(1)
+    names = dict(zip(game.players, ["Christopher", "Christine", "Grandmother", "Bob", "Anastasia", "Eve"], strict=True))
+
+    def renamed(text):
+        return re.sub(r"\bP\d\b", lambda found: names[found[0]], text)
+
+    file.write_text(renamed(cluesat.dumps(game.at(0))))
+    monkeypatch.setenv("LINES", "24")
+    lines = [renamed(write_event(event, game.game.table)) for event in game.events[:12]]
+    out = play(*lines, "?", "h").out
+    _, *screens, _ = re.split(r"^.*\d+> .*\n", out, flags=re.M)
+    assert len(screens) == len(lines) + 2
+    for screen in screens:
+        assert len(screen.splitlines()) <= 23
+        assert max(map(len, screen.splitlines())) <= 80
+    for screen in screens[:-2]:
+        assert all(word in screen for word in (*(card[:9] for card in game.deck.cards), "Advice", "Event"))
+    assert not re.search(r"\b(bits?|perfect|clauses|expert)\b", out, re.I)
+
+
+def test_practice_fits_80_by_24_and_a_room_needs_no_go(cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("LINES", "24")
+    against = ",".join(["basic"] * 5)
+    game = PracticeGame.open(None, seed=3, against=against)
+    lines = [
+        "b",
+        "help",
+        *(line.removeprefix("go ") for one in islice(hinted_actions(game), 12) for line in typed(one)),
+    ]
+    ran = cli("practice", tmp_path / "p.json", "--seed", 3, "--against", against, stdin="\n".join(lines))
+    screens = re.split(r"^Scarlett> .*\n", ran.out, flags=re.M)[1:]
+    assert max(len(screen.splitlines()) for screen in screens) <= 23
+    assert (ran.status, "Scarlett asks" in ran.out) == (0, True)
+    assert all(words in screens[2] for words in ("Candlestick", "Billiard Room", "Advice"))
