@@ -1,0 +1,74 @@
+"""What the set-up says: each question, and the answer as it was understood."""
+
+from cluesat.apps.companion import leftovers
+from cluesat.apps.companion.answers import OWN_DECK, Answers, sizes_written
+from cluesat.apps.replies import Prompt
+from cluesat.model.deck import CATEGORIES
+from cluesat.model.table import FACE_UP, Table
+from cluesat.model.words import counted, listed
+from cluesat.notation.editions import editions
+from cluesat.notation.header import DECK_LINES
+from cluesat.notation.tokens import written
+
+
+def asking(question: str, answers: Answers) -> tuple[str, Prompt]:
+    """What to know before answering, if anything, and the question."""
+    table = answers.table
+    if question in DECK_LINES:
+        return "", Prompt(f"The {question}, with commas: ")
+    if table is None or question == "players":
+        return "", Prompt("Players, clockwise: ")
+    if question == "edition":
+        names = (*editions(), *answers.decks)
+        return f"Editions: {', '.join(names)}.\nFor a themed box, type {OWN_DECK}.", Prompt(
+            "Edition [classic]: ", names
+        )
+    if question == "hands":
+        return _about_hands(table, is_first_time="hands" not in answers.header)
+    cards = tuple(map(written, table.deck.cards))
+    prompts = {
+        "deck name": Prompt(f"A name to choose this deck by next time [{free_deck_name(answers)}]: "),
+        "piles": Prompt("Face-down cards, as in 4 [none]: "),
+        "leftovers": Prompt(f"That leaves {counted(answers.on_table, 'card')}. Face up or down: ", ("up", "down")),
+        FACE_UP: Prompt("The cards that lie face up: ", cards),
+        "me": Prompt("Which one are you [a spectator]: ", tuple(map(written, table.players))),
+        "hand": Prompt("Your cards: ", cards),
+    }
+    return "", prompts[question]
+
+
+def free_deck_name(answers: Answers) -> str:
+    names = ("mine", *(f"mine {number}" for number in range(2, len(answers.decks) + 2)))
+    return next(name for name in names if name not in answers.decks)
+
+
+def _about_hands(table: Table, is_first_time: bool) -> tuple[str, Prompt]:
+    spare = leftovers.left_over(table)
+    if not (spare and is_first_time):
+        return "", Prompt(f"Their hand sizes, ? if not known [{sizes_written(table.sizes)}]: ")
+    each = counted(leftovers.cards_to_deal(table) // len(table.players), "card")
+    pile = leftovers.own_pile(table)
+    ways = {
+        "Enter": f"face down in the {pile}, as this edition says" if pile else "to the first players",
+        "up, or down": "onto the table, face up or face down",
+        "hand sizes, or ?": "to other players",
+    }
+    lines = [f"With {each} each, {spare} would be left over. How were they dealt?"]
+    lines += [f"  {typed:<18}{meaning}" for typed, meaning in ways.items()]
+    usual = f"down, in the {pile}" if pile else sizes_written(table.sizes)
+    return "\n".join(lines), Prompt(f"The leftovers [{usual}]: ", ("up", "down"))
+
+
+def echo(question: str, answers: Answers) -> str:
+    table = answers.table
+    if table is None or answers.on_table or answers.question is None:
+        return ""
+    if question == "players":
+        return f"  {counted(len(table.players), 'player')}: {listed(table.players)}."
+    if question == "rooms":
+        return f"  {listed(map(counted, map(len, table.deck.categories), CATEGORIES))}."
+    if question not in ("hands", "leftovers", FACE_UP):
+        return ""
+    sizes = (*table.sizes, *(pile.cards for pile in table.stacks))
+    held = (f"{place} {sizes_written([size])}" for place, size in zip(table.places, sizes, strict=False))
+    return f"  Cards: {', '.join(held)}."
