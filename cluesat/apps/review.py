@@ -56,6 +56,7 @@ class Moved(NamedTuple):
     walk: Walk
     there: Worth | None
     in_reach: Worth | None
+    had_proof: bool
 
 
 class Accused(NamedTuple):
@@ -160,7 +161,8 @@ class _Hindsight:
 
     def move(self, choice: Choice) -> Moved:
         events = min(choice.events, self._notebook.turn)
-        return Moved(choice.walk, self._best_in([choice.walk.end], events), self._best_in(choice.rooms, events))
+        there, in_reach = self._best_in([choice.walk.end], events), self._best_in(choice.rooms, events)
+        return Moved(choice.walk, there, in_reach, had_proof=not self._ranked(events))
 
     def accusation(self, number: int, accusation: Accusation) -> Accused:
         envelopes = Odds(self._notebook.at(number - 1)).envelopes

@@ -23,6 +23,9 @@ def recommendation(advice: Advice) -> Recommendation:
         return Recommendation("You are out of the game, so you ask and accuse no more.")
     if advice.accuse or belief is None:
         return Recommendation(f"The envelope is proved. Accuse: {', '.join(advice.accuse or ())}.", is_accusation=True)
+    if not any(question.shows for question in advice.suggestions):
+        guess = f"{', '.join(belief.envelope)}, which is {_chance(belief.chance)} likely"
+        return Recommendation(f"Nobody is left to answer. Accuse {guess}.", is_accusation=True)
     question = ", ".join(belief.ask)
     if advice.move:
         return Recommendation(f"{move_sentence(advice.move)} There, ask {question}.", _after_asking(belief))
@@ -85,8 +88,10 @@ def move_sentence(move: Move) -> str:
 
 def advice_tables(advice: Advice) -> list[Figures]:
     lead = _lead(recommendation(advice))
-    if advice.belief is None:
+    if advice.belief is None or not any(question.shows for question in advice.suggestions):
         return [lead]
+    if not advice.belief.show:
+        return [lead, _questions_table(advice)]
     return [lead, _opponents_table(advice.belief), _questions_table(advice)]
 
 

@@ -6,6 +6,7 @@ from cluesat.display.wording import envelope_sentence, percent
 from cluesat.model.deck import ROOM
 from cluesat.notation.board import the_board
 
+HAD_PROOF = "to accuse: you had the proof"
 LEAST_LOSS = 0.015
 """Of the doubt. A choice that lost less was as good as the best."""
 
@@ -30,6 +31,9 @@ def _when_known(review: Review) -> Figures:
     verdict = envelope_sentence(review.verdict)
     if review.proof:
         when = f"after event {review.event}" if review.event else "from the start"
+        was_out = review.accused and not review.accused.accusation.correct and review.accused.event <= review.event
+        if was_out:
+            return paragraph(f"Your notes proved the envelope {when}, when you were already out", verdict)
         return paragraph(f"You could have proved the envelope {when}", verdict)
     title = "You could not have proved the envelope" if review.is_over else "The envelope cannot be proved yet"
     return paragraph(title, verdict)
@@ -62,7 +66,7 @@ def _questions_table(questions: tuple[Asked, ...], with_rooms: bool) -> Figures:
 def _better_question(asked: Asked, with_rooms: bool) -> str:
     there, anywhere = asked.best_there, asked.best_anywhere
     if there is None or anywhere is None:
-        return "to accuse: you had the proof"
+        return HAD_PROOF
     better = []
     if there.share > asked.own.share + LEAST_LOSS:
         better.append(f"{', '.join(there.cards[:ROOM])} {_share(there)}")
@@ -87,7 +91,7 @@ def _move_told(move: Moved) -> str:
 def _better_move(move: Moved) -> str:
     there, best = move.there, move.in_reach
     if best is None:
-        return "no room was in reach, or you had the proof"
+        return HAD_PROOF if move.had_proof else "none: no room was in reach"
     is_better = best.share > (there.share if there else 0) + LEAST_LOSS
     return f"{best.cards[ROOM]} {_share(best)}" if is_better else "none"
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from cluesat.errors import InputError, located
-from cluesat.model.events import Event
+from cluesat.model.events import Event, Leaves
 from cluesat.model.limits import MAX_QUERY_DEPTH, MAX_QUERY_EVENTS, MAX_QUERY_LENGTH
 from cluesat.model.queries import TOO_DEEP, TOO_LONG, Combinable, Operator, Query, joined
 from cluesat.model.table import Table
@@ -131,6 +131,8 @@ class _Reader:
                     whole = f'"{self._example}" or "not {self._example}"'
                     raise InputError(f"{quoted(token.text)} is not a whole claim. Write one like {whole}") from None
                 raise
+            if any(isinstance(event, Leaves) for event in events):
+                raise InputError("that a player leaves is no claim about the cards")
             return joined("and", [*events]) if events[1:] else events[0]
 
     def _expect(self, kind: str) -> None:

@@ -51,7 +51,7 @@ def test_the_set_up_takes_the_box_that_they_own_and_reads_it_back(play, file, an
 
 
 def test_a_themed_deck_is_remembered_for_next_time(play, file):
-    play(FOUR, "own", "Homer, Marge", "Donut, Sax, Rod", "Moe's, Plant", "Simpsons", "", "")
+    play(FOUR, "own", "Homer and Marge", "Donut, Sax, Rod", "Moe's, Plant", "Simpsons", "", "")
     first = cluesat.load(file).deck
     file.unlink()
     assert "Simpsons" in play("Eve, Fay", "simp", "", "", "").out
@@ -86,6 +86,20 @@ def test_the_set_up_is_corrected_later_without_losing_a_turn(play, file, typed, 
     assert re.findall("#.*", file.read_text()) == ["# ours", "# tea"]
 
 
+def test_a_new_seating_warns_of_facts_that_may_rest_on_the_old(play):
+    ran = play("bob plum ? lounge dan", "players: Ann, Cat, Bob, Dan", text=HEADER)
+    assert "Cat lacks Plum and Lounge / Dan has Plum, Lounge or a weapon" in ran.out
+    assert "but not events 1 and 2" in ran.err
+
+
+def test_me_is_pointed_out_where_it_may_be_mel(play):
+    assert '"me" can also mean Mel' in play("me green pipe hall dan", text=HEADER.replace("Bob", "Mel")).out
+
+
+def test_with_nobody_left_to_answer_the_advice_is_to_accuse(play):
+    assert "Nobody is left to answer. Accuse" in play("bob, cat and dan left", text=HEADER).out
+
+
 def test_a_player_is_renamed_in_every_event_and_that_can_be_undone(play, file):
     text = HEADER + "bob green wrench lounge dan\nann plum rope hall -\n"
     play("players: Anne, Rob, Cat, Dan", text=text)
@@ -96,7 +110,7 @@ def test_a_player_is_renamed_in_every_event_and_that_can_be_undone(play, file):
 
 def test_a_line_of_several_events_is_numbered_saved_in_full_and_undone_whole(play, file):
     ran = play("delete 2", "I don't have green or white", text=HEADER + "bob has green, white and wrench  # peek\n")
-    assert "Events 3-4 Ann lacks Green / Ann lacks White" in ran.out
+    assert "Events 3-4 Ann lacks Green and White" in ran.out
     assert file.read_text() == HEADER + "Bob has Green  # peek\nBob has Wrench\nAnn lacks Green\nAnn lacks White\n"
     play("u", text=HEADER + "cat has lounge\nbob has green and white\n")
     assert file.read_text() == HEADER + "cat has lounge\n"

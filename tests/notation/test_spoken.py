@@ -18,6 +18,19 @@ MORE_LINES = [
     ("mum asked plum rope hall? dad couldn't, sarah did", "Mum asks Plum, Rope, Hall; Sarah shows"),
     ("I asked plum ? hall and got the rope from dad", "Ann asks Plum, Rope, Hall; Dad shows Rope"),
     ("mum asked plum rope hall, dad passed, ? showed", "Mum asks Plum, Rope, Hall; Dad passes"),
+    ("mum plum rope hall dad passed, sarah too", "Mum asks Plum, Rope, Hall; Dad passes; Sarah passes"),
+    ("mum plum rope hall dad didn't, nor did sarah, gran did", "Mum asks Plum, Rope, Hall; Gran shows"),
+    ("mum's turn: plum, rope, hall? nothing from dad, sarah rope", "Mum asks Plum, Rope, Hall; Sarah shows Rope"),
+    ("right, mum plum rope hall dad showed, everyone else passed", "Mum asks Plum, Rope, Hall; Dad shows"),
+    ("mum asked plum rope hall, everyone passed except gran", "Mum asks Plum, Rope, Hall; Gran shows"),
+    ("my turn: plum knife hall and got nothing", "Ann asks Plum, Knife, Hall; nobody shows"),
+    ("I accused plum rope hall and I was wrong", "Ann accuses Plum, Rope, Hall; wrong"),
+    ("mum won with plum rope hall", "Mum accuses Plum, Rope, Hall; right"),
+    ("dad passed on plum and rope", "Dad lacks Plum / Dad lacks Rope"),
+    ("dad showed plum, mum showed me one of rope, hall", "Dad has Plum / Mum has one of Rope, Hall"),
+    ("I got plum from dad", "Dad has Plum"),
+    ("it's not plum", "envelope lacks Plum"),
+    ("dad and mum left", "Dad leaves / Mum leaves"),
     ("? plum rope hall dad", "Dad has one of Plum, Rope, Hall"),
     ("mum ? ? hall -", "Dad lacks Hall / Sarah lacks Hall / Gran lacks Hall / Ann lacks Hall"),
     ("a accuses plum rope hall wrong", "Ann accuses Plum, Rope, Hall; wrong"),
@@ -49,6 +62,14 @@ def test_a_spoken_line_means_its_long_form_in_a_file_and_when_recorded(typed, me
         ("mum plum rope hall sarah, dad passed", "Dad passes; Sarah passes” or “Mum asks Plum, Rope, Hall; Dad"),
         ("dad had rev green", "“Dad has Green”"),
         ("dad has rope and hall or plum", '"or" is not understood after "rope and hall"'),
+        ("mum plum rope hall dad passed and sarah", "not whole"),
+        ("mum plum rope hall dad passed, then sarah", "not whole"),
+        ("dad doesn't have plum but rope", "not whole"),
+        ("dad doesn't have plum, just rope", "not whole"),
+        ("dad doesn't have both plum and rope", "not understood"),
+        ("dad has plum, er, rope", "not whole"),
+        ("dad, actually mum doesn't have plum", "not understood"),
+        ("mum accuses plum rope hall. I was wrong", "Mum accused, and not Ann"),
         ("dad lacks rope or hall", "not understood"),
         ("dad might have rope", '"might" is not understood'),
         ("dad could have rope", "not understood"),
@@ -56,7 +77,7 @@ def test_a_spoken_line_means_its_long_form_in_a_file_and_when_recorded(typed, me
         ("mum plum? rope hall dad", "only what is sure"),
         ("dad has !rope", "Did you mean Rope?"),
         ("dad has rope, no, hall", "not understood"),
-        ("dad was shown the rope", "not understood"),
+        ("dad was shown the rope", "not whole"),
         ("dad had miss peacock", "not understood"),
         ("mum asked plum rope hall, dad didn't answer", "not understood"),
         ("mum asked plum rope hall, dad passed a card", "not whole"),
@@ -117,6 +138,16 @@ def test_a_spectator_has_no_i():
 def test_i_is_not_guessed_where_it_may_be_ian():
     with pytest.raises(InputError, match="“Ian has Green” or “Tom has Green”"):
         notes("I have green", header=TABLES[2])
+
+
+def test_no_is_not_nora():
+    with pytest.raises(InputError, match="type more of the name"):
+        notes("tom asked plum rope hall, no", header=TABLES[2])
+
+
+def test_where_everyone_answers_the_rest_may_show():
+    (event,) = notes("ann asked plum rope studio, bob passed, the rest showed", header=TABLES[4]).events
+    assert event.answers == (cluesat.Answer("Bob", False), cluesat.Answer("Cat", True))
 
 
 def test_a_player_with_a_title_can_be_cut_short():

@@ -79,9 +79,15 @@ def _settled(answers: Answers, answered: str) -> Answers:
     return answers if len(table.players) == 2 else answers.given({}, "piles")
 
 
+def _items(value: str) -> list[list[str]]:
+    """The words of each item of a list, the last of which may follow an "and"."""
+    *most, last = split(words_of(value), ",") or [[]]
+    return [*most, *split(["," if keyword(word) in ("and", "&") else word for word in last], ",")]
+
+
 def _players_typed(value: str) -> list[str]:
     """`Ann, Bob and Tom` are three, and so are `Ann Bob and Tom`."""
-    runs = split(["," if keyword(word) in ("and", "&") else word for word in words_of(value)], ",")
+    runs = _items(value)
     if len(runs) < 2:
         return players_in(value)
     if len(runs) == 2 and "," not in value:
@@ -121,13 +127,13 @@ def _edition(answers: Answers, value: str) -> Answers:
 
 
 def _cards(answers: Answers, category: str, value: str) -> Answers:
-    cards = [" ".join(run) for run in split(words_of(value), ",")]
+    cards = [" ".join(run) for run in _items(value)]
     if not cards:
         raise InputError(f"name the {category}: {ONLY_THREE_CATEGORIES}")
     if len(cards) == 1 and len(words_of(value)) > 2:
         raise InputError(f"put commas between the {category}")
     check_names(cards, category, set())
-    answers = answers.without("edition").given({category: value}, "edition")
+    answers = answers.without("edition").given({category: written_list(cards)}, "edition")
     return answers.asking(*(line for line in DECK_LINES if line not in answers.header))
 
 

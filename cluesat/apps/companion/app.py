@@ -6,10 +6,10 @@ from cluesat.apps.companion.decks import Shelf
 from cluesat.apps.companion.looking import events_of, examples_for, standing_in
 from cluesat.apps.companion.notes import Notes
 from cluesat.apps.companion.offers import Offer, conflict_of, listed_offers, offers_for
-from cluesat.apps.companion.reseating import carried_over
-from cluesat.apps.companion.screen import News, overview_of, read_back
+from cluesat.apps.companion.reseating import carried_over, facts_in_doubt
+from cluesat.apps.companion.screen import News, overview_of, read_back, told_briefly
 from cluesat.apps.companion.set_up import TableSetUp
-from cluesat.apps.companion.turns import last_to_play, next_to_play, out_of_turn
+from cluesat.apps.companion.turns import last_to_play, next_to_play, out_of_turn, taken_for_me
 from cluesat.apps.replies import (
     Caution,
     Command,
@@ -123,7 +123,7 @@ class Companion:
         if words:
             return self._record(line)
         if not line:
-            return self._changed(self._last_event("Event"))
+            return self._changed(self._last_event())
         if not self._notes.record.is_json:
             self._notes.change(self._notes.record.edited(self._notes.events + 1, 0, (), line))
         return self._reply(*self._dropped_comment(line))
@@ -193,6 +193,8 @@ class Companion:
         player = reading.turn_of or last
         self._unseen_turn = (self._game, player) if player else None
         news = [self._written(number, reading), *self._turn_news(before, last, reading)]
+        if namesake := taken_for_me(line, before):
+            news.append(News("Note", namesake))
         return self._changed(news, *self._dropped_comment(line))
 
     def _turn_news(self, before: Game, last: str | None, reading: Reading) -> list[News]:
@@ -204,7 +206,7 @@ class Companion:
         self._notes.change(offer.record)
         self._held = ""
         return self._changed(
-            [*self._last_event("Event"), News("Done", "The record is corrected, and u would take that back.")]
+            [*self._last_event(), News("Done", "The record is corrected, and u would take that back.")]
         )
 
     def _correct_set_up(self, set_up: TableSetUp, line: str) -> Reply:
@@ -216,10 +218,12 @@ class Companion:
             return reply
         if set_up.game is None:
             return self._reply(*(part for part in reply.parts if not isinstance(part, Remark)))
-        self._notes.change(self._notes.record.with_set_up(carried_over(self._game, set_up.game)))
+        before = self._game
+        self._notes.change(self._notes.record.with_set_up(carried_over(before, set_up.game)))
         self._room = None
+        doubt = facts_in_doubt(before, self._game)
         kept = Remark(f"The set-up is corrected, with {counted(self._notes.events, 'event')} kept.")
-        return self._reply(*reply.parts, read_back(self._game), kept)
+        return self._reply(*reply.parts, read_back(self._game), kept, *map(Caution, filter(None, [doubt])))
 
     def _edit(self, text: str) -> Reply:
         number, line = self._numbered(text)
@@ -247,22 +251,26 @@ class Companion:
 
     def _undo(self, text: str) -> Reply:
         self._notes.undo()
-        return self._changed(self._last_event("Undone. Event"))
+        return self._changed([News("Undone", self._where_it_stands())])
 
     def _redo(self, text: str) -> Reply:
         self._notes.redo()
-        return self._changed(self._last_event("Redone. Event"))
+        return self._changed([News("Redone", self._where_it_stands())])
 
     def _written(self, first: int, reading: Reading) -> News:
         numbers = range(first, first + len(reading.events))
         label = f"Events {first}-{numbers[-1]}" if numbers[1:] else f"Event {first}"
-        return News(label, " / ".join(map(self._notes.notebook.line, numbers)))
+        return News(label, told_briefly(reading.events, self._game.table))
 
-    def _last_event(self, label: str) -> list[News]:
+    def _last_event(self) -> list[News]:
         last = self._notes.events
-        if not last:
-            return [News(label.removesuffix("Event").strip() or "Events", "There are no events.")]
-        return [News(f"{label} {last}", self._notes.notebook.line(last))]
+        return [News(f"Event {last}", self._notes.notebook.line(last))] if last else []
+
+    def _where_it_stands(self) -> str:
+        last = self._notes.events
+        return (
+            f"The last event is now {last}: {self._notes.notebook.line(last)}" if last else "There are no events now."
+        )
 
     def _numbered(self, text: str) -> tuple[int, str]:
         """The event's number that starts some text, and the rest."""

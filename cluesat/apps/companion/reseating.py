@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from cluesat.deduction.explain.outline import numbers_told
 from cluesat.errors import InputError, located
-from cluesat.model.events import Accusation, Departure, Event, Suggestion
+from cluesat.model.events import Accusation, Departure, Event, Lacks, Suggestion
 from cluesat.model.game import Game
 from cluesat.model.play import answering_order
 from cluesat.model.table import Table
@@ -19,6 +20,17 @@ def new_names(old: tuple[str, ...], new: tuple[str, ...]) -> dict[str, str]:
     if len(old) != len(new):
         return {}
     return {was: now for was, now in zip(old, new, strict=True) if was not in new and now not in old}
+
+
+def facts_in_doubt(before: Game, after: Game) -> str:
+    """A line with a `?` is saved as facts, which do not say whose passes went without saying."""
+    names = new_names(before.table.players, after.table.players)
+    is_reseated = tuple(names.get(player, player) for player in before.table.players) != after.table.players
+    numbers = [number for number, event in enumerate(after.events, 1) if isinstance(event, Lacks)]
+    if not (is_reseated and numbers):
+        return ""
+    which = f"event{'s' if numbers[1:] else ''} {numbers_told(numbers)}"
+    return f'the passes follow the new seating, but not {which}. Delete any that came from a line with a "?"'
 
 
 def carried_over(game: Game, set_up: Game) -> Game:

@@ -10,11 +10,14 @@ from cluesat.apps.sheet import Chances, Sheet, chances_of, sheet_of
 from cluesat.counting.odds import odds as odds_of
 from cluesat.deduction.notebook import Notebook
 from cluesat.errors import ClueError
-from cluesat.model.events import cards_shown
+from cluesat.model.deck import CATEGORIES
+from cluesat.model.events import Event, Lacks, OneOf, cards_shown
 from cluesat.model.game import Game
 from cluesat.model.play import players_out
+from cluesat.model.table import Table
 from cluesat.model.words import listed
 from cluesat.notation.header import header_of
+from cluesat.notation.lines import write_event
 from cluesat.strategy.advice import Advice
 from cluesat.strategy.adviser import advise
 
@@ -52,6 +55,31 @@ def overview_of(notebook: Notebook, room: str | None, news: Sequence[News]) -> O
     chances = chances_of(odds)
     advice = advise(odds, room, top=1) if notebook.me and not winner else None
     return Overview(chances.sheet, chances, advice, shown, winner, tuple(news))
+
+
+def told_briefly(events: Sequence[Event], table: Table) -> str:
+    """Some events of one line. Each is in the long form, but that those who lack the same cards are told together."""
+    lacked: dict[str, list[str]] = {}
+    for event in events:
+        if isinstance(event, Lacks):
+            lacked.setdefault(event.place, []).append(event.card)
+    alike: dict[str, list[str]] = {}
+    for place, cards in lacked.items():
+        alike.setdefault(listed(cards), []).append(place)
+    lacks = [f"{listed(places)} {'lack' if places[1:] else 'lacks'} {cards}" for cards, places in alike.items()]
+    others = [_with_whole_categories(event, table) for event in events if not isinstance(event, Lacks)]
+    return " / ".join([*lacks, *others])
+
+
+def _with_whole_categories(event: Event, table: Table) -> str:
+    """`Bob has Plum, Hall or a weapon`."""
+    if not isinstance(event, OneOf):
+        return write_event(event, table)
+    whole = {
+        name: cards for name, cards in zip(CATEGORIES, table.deck.categories, strict=True) if {*cards} < {*event.cards}
+    }
+    single = [card for card in event.cards if not any(card in cards for cards in whole.values())]
+    return f"{event.place} has {listed([*single, *(f'a {name}' for name in whole)], 'or')}"
 
 
 def read_back(game: Game) -> Help:

@@ -5,7 +5,10 @@ from collections.abc import Sequence
 from cluesat.model.events import Accusation, Event, Suggestion
 from cluesat.model.game import Game
 from cluesat.model.play import next_player, players_out
-from cluesat.model.words import listed
+from cluesat.model.words import key, listed
+from cluesat.notation.names import names_of
+from cluesat.notation.spoken.synonyms import is_a
+from cluesat.notation.tokens import words_of
 
 
 def winner_of(events: Sequence[Event]) -> str | None:
@@ -37,3 +40,13 @@ def out_of_turn(game: Game, last: str | None, player: str, is_accusation: bool) 
     if not skipped:
         return ""
     return f"Skipped: {listed(skipped)}. If they asked, type insert {len(game.events) + 1} and the line."
+
+
+def taken_for_me(line: str, game: Game) -> str:
+    """In the short form, the start of a name comes first, so "me" is Mel if she plays."""
+    players = names_of(game.table).players
+    for word in words_of(line):
+        namesakes = players.fits(word) if is_a("me", key(word)) else []
+        if namesakes and game.me not in namesakes:
+            return f'"{word}" can also mean {listed(namesakes, "or")}. Check the line, or use your own name.'
+    return ""

@@ -20,10 +20,11 @@ def status(screen: Screen) -> str:
     """Whose turn it is, and what is wanted."""
     if screen.over:
         return "You win!" if screen.winner == screen.me else f"{screen.winner or 'Nobody'} wins."
+    out = "You accused wrongly, and now only answer. " if screen.me in screen.out else ""
     if screen.asked:
-        return f"{screen.turn} asks {', '.join(screen.asked)}. Show {listed(screen.choices, 'or')}."
+        return f"{out}{screen.turn} asks {', '.join(screen.asked)}. Show {listed(screen.choices, 'or')}."
     if screen.waiting:
-        return f"{screen.turn}'s turn."
+        return f"{out}{screen.turn}'s turn."
     if screen.reach:
         rooms = [spot for spot in screen.reach if spot in the_board().rooms]
         in_reach = f"Rooms in reach: {listed(rooms)}." if rooms else "No room is in reach."

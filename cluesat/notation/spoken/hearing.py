@@ -23,13 +23,16 @@ from cluesat.notation.spoken.sentence import Found, Sentence
 from cluesat.notation.spoken.spellings import Spellings, card_spellings, spellings_at
 from cluesat.notation.spoken.synonyms import is_a, known_words
 from cluesat.notation.spoken.words import QUERY, spoken_words
-from cluesat.notation.tokens import KEYWORDS, comment_of
+from cluesat.notation.tokens import KEYWORDS, REPLIES, VERBS, comment_of
 
 T = TypeVar("T")
 
 MOST_CHARACTERS = 2_000
 MOST_WORDS = 150
+LONGEST_SUBJECT = 3
+"""A verb after more words than this is seldom the long form's."""
 STEPS_A_READING = 40
+NOT_WHOLE = 'the line is not whole. Write it as "NAME asks A, B, C; NAME shows", or as "NAME has A, B and C"'
 SHARE_CHARGED = 1 / 4
 """Of a line's steps, to the budget of its file."""
 
@@ -111,6 +114,10 @@ def _parses(sentence: Sentence, rule: Rule) -> list[Found]:
 
 def _sounds_spoken(sentence: Sentence) -> bool:
     """Whether it has any word or mark that the long and the short form do not."""
+    plain = [word.plain for word in sentence.words]
+    has_clauses = any(";" in word.gap for word in sentence.words)
+    if not has_clauses and not (REPLIES.isdisjoint(plain) and VERBS.isdisjoint(plain[LONGEST_SUBJECT + 1 :])):
+        return True
     for word in sentence.words:
         is_new_word = word.plain in known_words() and word.plain not in KEYWORDS and len(word.plain) > 1
         if is_new_word or word.plain in ("?", QUERY) or is_a("me", word.plain) or set(word.gap) - set(",;."):
@@ -130,7 +137,7 @@ def _refusal(sentence: Sentence) -> InputError:
             return InputError('the line does not say who showed a card. End it in a name, or in "nobody"')
         if kinds:
             return InputError(f"the line ends where a {kinds[0]} is needed")
-        return InputError('the line is not whole. Write it out, with commas, "and" or "or" between its cards')
+        return InputError(NOT_WHOLE)
     word = sentence.words[sentence.furthest]
     if word.plain == QUERY:
         return InputError('note only what is sure. A card or a player that was not caught is a "?" on its own')

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from cluesat.errors import InputError
 from cluesat.model.events import Accusation, Answer, Event, Has, Lacks, OneOf, Suggestion
+from cluesat.model.play import answering_order
 from cluesat.model.words import listed, visible
 from cluesat.notation.answers import with_passes
 from cluesat.notation.checking import as_trio, distinct
 from cluesat.notation.scene import Scene
-from cluesat.notation.spoken.said import THEM, Facts, Holders, Holding, Question, Reply
+from cluesat.notation.spoken.said import THEM, Accused, Facts, Holders, Holding, Question, Reply
 
 SHOWING = ("shows", "named", "has")
 
@@ -30,17 +31,43 @@ def reading_of(statements: Iterable[object], scene: Scene) -> Reading:
     turn_of = None
     for said in statements:
         if isinstance(said, Question):
-            found = list(_question_events(said, scene))
+            found = list(_question_events(_spelled_out(said, scene), scene))
+        elif isinstance(said, Accused):
+            found = [_accusation(said, scene)]
         elif isinstance(said, Facts):
             found = [event for holding in said.holdings for event in _fact_events(said.holders, holding, scene)]
         else:
             found = [scene.checked(said)]
         if not found:
             raise InputError("too little was caught for anything to be noted")
-        turn_of = said.by if isinstance(said, Question | Accusation) else turn_of
+        turn_of = said.by if isinstance(said, Question | Accused) else turn_of
         events += found
         scene = scene.after(found)
     return Reading(tuple(events), turn_of)
+
+
+def _accusation(said: Accused, scene: Scene) -> Accusation:
+    if said.judged not in (THEM, said.by):
+        raise InputError(visible(f"{said.by} accused, and not {said.judged}"))
+    return Accusation(said.by, as_trio([*said.cards], scene.table.deck), said.correct)
+
+
+def _spelled_out(question: Question, scene: Scene) -> Question:
+    """With a plain reply in place of "so did sarah" and "the others passed"."""
+    named = {player for reply in question.replies for player in reply.players}
+    has_a_show = any(reply.act in (*SHOWING, "rest show") for reply in question.replies)
+    replies: list[Reply] = []
+    for reply in question.replies:
+        if reply.act == "likewise":
+            replies.append(Reply(reply.players, "shows" if replies[-1].act in SHOWING else replies[-1].act))
+        elif reply.act == "rest show":
+            order = answering_order(scene.table, question.by, scene.gone) if question.by else ()
+            replies.append(Reply(tuple(player for player in order if player not in named), "shows"))
+        elif reply.act != "rest pass":
+            replies.append(reply)
+        elif not has_a_show:  # Otherwise those who were asked have passed without saying, and the rest were not asked.
+            replies.append(Reply((), "nobody"))
+    return question._replace(replies=tuple(replies))
 
 
 def _fact_events(holders: Holders, holding: Holding, scene: Scene) -> Iterator[Event]:

@@ -43,6 +43,10 @@ class Rule:
     def means(self, value: object) -> "Rule":
         return self.gives(lambda *_: value)
 
+    def unheeded(self) -> "Rule":
+        """The same words, with no value."""
+        return Rule(lambda sentence, start: (found._replace(values=()) for found in self.at(sentence, start)))
+
 
 NO_WORDS = Rule(lambda sentence, start: [Found((), start)])
 
@@ -66,6 +70,11 @@ def many(rule: Rule) -> Rule:
             so_far = list(dict.fromkeys(rule.after(so_far, sentence)))
 
     return Rule(read)
+
+
+def unless(rule: Rule) -> Rule:
+    """No words, but only where those that follow do not fit the rule."""
+    return Rule(lambda sentence, start: [] if rule.at(sentence, start) else [Found((), start)])
 
 
 def gap(fits: Callable[[str], bool]) -> Rule:

@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 THEM = ""
 """Stands for "him" or "her", as the one to whom a card is shown."""
-Act = Literal["shows", "named", "has", "passes", "skips", "nobody"]
+Act = Literal["shows", "named", "has", "passes", "skips", "likewise", "nobody", "rest pass", "rest show"]
 """A player who is only `named` has no verb, and one who `has` a card need not have shown it."""
 HowHeld = Literal["all", "one", "none"]
 """How many of some cards."""
@@ -31,6 +31,14 @@ class Question(NamedTuple):
     by: str | None
     cards: tuple[str | None, ...]
     replies: tuple[Reply, ...]
+
+
+class Accused(NamedTuple):
+    by: str
+    cards: tuple[str, ...]
+    correct: bool
+    judged: str = THEM
+    """Who is said to be right or wrong."""
 
 
 class Holding(NamedTuple):

@@ -90,12 +90,13 @@ class Sentence:
             parts = self._parts_of_names(runs)
             for (start, end), names in runs.items():
                 if (start, end) not in parts and not self._is_a_title(start, end, runs):
-                    doubt = self._could_be(start, end, names) if names[1:] else ""
+                    doubt = self._doubt(start, end, names, kind)
                     found[start] += [Found((name,), end, doubt) for name in names]
             for start, phrases in enumerate(self._phrases):
                 for end in phrases.get("me", ()) if kind != "card" else ():
-                    owner = self.me or self.spellings[kind].lexicon.names[0]
-                    found[start].append(Found((owner,), end, "" if self.me else NO_OWNER))
+                    if self.me or not found[start]:
+                        owner = self.me or self.spellings[kind].lexicon.names[0]
+                        found[start].append(Found((owner,), end, "" if self.me else NO_OWNER))
             self._names[kind] = found
         return self._names[kind]
 
@@ -148,6 +149,13 @@ class Sentence:
         is_before_a_suspect = not titled.isdisjoint(runs.get((end, end + 1), ()))
         return end == start + 1 and is_before_a_suspect and self.words[end].gap in ("", ".")
 
-    def _could_be(self, start: int, end: int, names: list[str]) -> str:
+    def _doubt(self, start: int, end: int, names: list[str], kind: str) -> str:
+        """A word such as "no" is not taken for Nora, even if the line has no other reading."""
         typed = " ".join(word.typed for word in self.words[start:end])
-        return visible(f"{quoted(typed)} could be {listed(names, 'or')}. Type more of it")
+        if names[1:]:
+            return visible(f"{quoted(typed)} could be {listed(names, 'or')}. Type more of it")
+        meanings = {meaning for meaning, ends in self._phrases[start].items() if end in ends}
+        is_cut_short = not self.spellings[kind].lexicon.fits(typed, starts=False)
+        if kind != "card" and is_cut_short and meanings - {"article", "me"}:
+            return visible(f"{quoted(typed)} is a word. If it is {names[0]}, type more of the name")
+        return ""
