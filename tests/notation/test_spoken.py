@@ -115,7 +115,7 @@ def test_a_deck_of_other_than_three_categories_is_said_not_to_be_covered(text):
         cluesat.loads(text)
 
 
-@pytest.mark.parametrize(("header", "least_read"), zip(TABLES, (0.95, 0.95, 0.6, 0.7, 0.8), strict=True))
+@pytest.mark.parametrize(("header", "least_read"), list(zip(TABLES, (0.95, 0.95, 0.6, 0.7, 0.8), strict=True)))
 def test_random_events_said_in_many_ways_are_read_rightly_or_refused(header, least_read):
     game = notebook_at(header).game
     scene = scene_of(game)
@@ -153,6 +153,8 @@ def test_where_everyone_answers_the_rest_may_show():
 def test_a_player_with_a_title_can_be_cut_short():
     (event,) = notes("scarlett peacock candle ball rev green", header=TABLES[3]).events
     assert event.answers[-1] == cluesat.Answer("Reverend Green", shows=True)
+    with pytest.raises(InputError, match="shows Green”"):
+        notes("scarlett asked green candle ball, reve green", header=TABLES[3])
 
 
 def test_names_need_no_accents_unless_they_tell_two_apart():

@@ -91,7 +91,7 @@ class Companion:
         if not self._notes.events:
             start = Remark("Type what happens. Enter shows your notebook, and ? gives help.")
             return self._reply(read_back(self._game), start, *self._warnings())
-        news = f"{source_of(self._notes.journal.path)} has {counted(self._notes.events, 'event')}. Type what happens."
+        news = f"{source_of(self._notes.journal.path)} has {counted(self._notes.events, 'event')}."
         return self._changed([News("File", news)], *self._warnings())
 
     def take(self, line: str) -> Reply:

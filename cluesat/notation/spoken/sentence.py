@@ -87,7 +87,7 @@ class Sentence:
         if kind not in self._names:
             runs = dict(self._runs(self.spellings[kind]))
             found: list[list[Found]] = [[] for _ in self._phrases]
-            parts = self._parts_of_names(runs)
+            parts = self._parts_of_names(runs, kind)
             for (start, end), names in runs.items():
                 if (start, end) not in parts and not self._is_a_title(start, end, runs):
                     doubt = self._doubt(start, end, names, kind)
@@ -128,14 +128,17 @@ class Sentence:
             return self.words[at + 1].plain not in known_words() or "unseen" in self._phrases[at + 1]
         return any(at + 1 in phrases.get(meaning, ()) for meaning in JOINERS)
 
-    def _parts_of_names(self, runs: Runs) -> set[Run]:
-        """The words of "dining room" are no names of their own. Those of "rev green" are, as "rev" is another card."""
+    def _parts_of_names(self, runs: Runs, kind: str) -> set[Run]:
+        """The words of "dining room" are no names of their own. Those of "rev green" are, as "rev" is another card.
+
+        So are those of a player's name, as the last may be the card that they show.
+        """
         parts: set[Run] = set()
         for (start, end), names in runs.items():
             self.budget.spend((end - start) ** 2)
             inside = [run for run in combinations(range(start, end + 1), 2) if run in runs and run != (start, end)]
             vague = [run for run in inside if runs[run][1:]]
-            is_one_name = all(runs[run] == names for run in inside if run not in vague)
+            is_one_name = kind == "card" and all(runs[run] == names for run in inside if run not in vague)
             parts.update(inside if is_one_name else vague)
         return parts
 
