@@ -129,9 +129,9 @@ class Sentence:
         return any(at + 1 in phrases.get(meaning, ()) for meaning in JOINERS)
 
     def _parts_of_names(self, runs: Runs, kind: str) -> set[Run]:
-        """The words of "dining room" are no names of their own. Those of "rev green" are, as "rev" is another card.
+        """Those that need not be tried alone: the "room" of "dining room", which is vague, and so its "dining".
 
-        So are those of a player's name, as the last may be the card that they show.
+        The "rev" of "rev green" is another card, and the start of a player's name may be followed by a card.
         """
         parts: set[Run] = set()
         for (start, end), names in runs.items():
@@ -139,7 +139,7 @@ class Sentence:
             inside = [run for run in combinations(range(start, end + 1), 2) if run in runs and run != (start, end)]
             vague = [run for run in inside if runs[run][1:]]
             is_one_name = kind == "card" and all(runs[run] == names for run in inside if run not in vague)
-            parts.update(inside if is_one_name else vague)
+            parts.update(vague, (run for run in inside if is_one_name and run[0] == start))
         return parts
 
     def _is_a_title(self, start: int, end: int, runs: Runs) -> bool:
