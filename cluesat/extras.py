@@ -10,11 +10,14 @@ class _Extra(NamedTuple):
     module: str
     packages: str
     remark: str = ""
+    also: str = ""
+    """A second module that it needs."""
 
 
 _EXTRAS = {
     "plots": _Extra("matplotlib", "matplotlib"),
     "widgets": _Extra("anywidget", "anywidget", 'For JupyterLab and the plots as well: pip install ".[jupyter]"'),
+    "web": _Extra("uvicorn", "starlette uvicorn", also="starlette"),
     "cluster": _Extra("distributed", '"dask[distributed]"'),
     "fast": _Extra("numba", "numba"),
     "pettingzoo": _Extra("pettingzoo", "pettingzoo"),
@@ -27,13 +30,14 @@ class MissingExtra(ClueError, ImportError):
 
 
 def installed(extra: str) -> bool:
-    return find_spec(_EXTRAS[extra].module) is not None
+    needed = _EXTRAS[extra]
+    return all(find_spec(module) is not None for module in (needed.module, needed.also) if module)
 
 
 def need(extra: str, feature: str) -> None:
     """Refuse, with the line that mends it, unless the extra is installed."""
     if not installed(extra):
-        _, packages, remark = _EXTRAS[extra]
+        _, packages, remark, _ = _EXTRAS[extra]
         sentences = [
             f"{feature} needs the {extra} extra",
             f'In a clone of cluesat: pip install ".[{extra}]"',

@@ -24,6 +24,7 @@ from cluesat.cli import (
     simulate,
     solve,
     suggest,
+    web,
     why,
 )
 from cluesat.cli.progress import working
@@ -74,6 +75,7 @@ for command in (
     working("Weighing the questions")(suggest.suggest),
     play.play,
     practice.practice,
+    web.web,
     working("Looking for puzzles")(puzzle.puzzle),
     working("Exporting")(export.export),
 ):

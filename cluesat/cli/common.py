@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
     from rich.console import Console, RenderableType
 
+    from cluesat.apps.companion.decks import Shelf
     from cluesat.deduction.notebook import Notebook
     from cluesat.display.tables import Figures
     from cluesat.display.terminal.look import Look
@@ -79,6 +80,17 @@ def players_aside() -> Iterator[None]:
             sys.__stdout__.flush()
         os.dup2(results, STDOUT)
         os.close(results)
+
+
+def shelf() -> "Shelf":
+    """The person's themed decks."""
+    from pathlib import Path
+
+    import typer
+
+    from cluesat.apps.companion.decks import Shelf
+
+    return Shelf(Path(typer.get_app_dir("cluesat")) / "decks.json")
 
 
 def open_notebook(file: str, level: str = "perfect", turn: int | None = None) -> "Notebook":

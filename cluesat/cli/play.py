@@ -1,7 +1,6 @@
 """`cluesat play`."""
 
 from contextlib import suppress
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -13,9 +12,9 @@ def play(file: Annotated[str, typer.Argument(metavar="FILE", help="The game to r
     Example: cluesat play tonight.clue
     """
     from cluesat.apps.companion.app import Companion
-    from cluesat.apps.companion.decks import Shelf
     from cluesat.apps.companion.mending import Mending
     from cluesat.apps.companion.set_up import TableSetUp
+    from cluesat.cli.common import shelf
     from cluesat.cli.progress import working
     from cluesat.cli.prompting import Terminal
     from cluesat.errors import Contradiction, InputError
@@ -29,10 +28,9 @@ def play(file: Annotated[str, typer.Argument(metavar="FILE", help="The game to r
     journal = Journal(file)
     check_writable(file)
     terminal = Terminal()
-    shelf = Shelf(Path(typer.get_app_dir("cluesat")) / "decks.json")
     if not (journal.text or "").strip():
         check_game_ending(file)
-        set_up = TableSetUp(shelf)
+        set_up = TableSetUp(shelf())
         with suppress(EOFError):
             terminal.converse(set_up)
         if set_up.game is None:
@@ -42,14 +40,14 @@ def play(file: Annotated[str, typer.Argument(metavar="FILE", help="The game to r
         journal.save(game_text(set_up.game, file))
     try:
         with working("Reading the game"):
-            companion = Companion(journal, shelf)
+            companion = Companion(journal, shelf())
     except Contradiction:
         unmended = journal.text
         with suppress(EOFError):
             terminal.converse(Mending(journal))
         if journal.text == unmended:
             raise Contradiction(f"{source_of(file)}: no deal fits, and nothing was changed") from None
-        companion = Companion(journal, shelf)
+        companion = Companion(journal, shelf())
     with suppress(EOFError):
         terminal.converse(companion)
     terminal.check_all_taken()

@@ -59,10 +59,17 @@ def practice(
     edition: str | None = None,
     first: str | None = None,
 ) -> "PracticeWidget":
-    """A widget for a board game against the computer. It is saved in `file`, and resumed if that exists."""
+    """A widget for a board game against the computer. It is saved in `file`, and resumed if that exists.
+
+    By default that is the file that `cluesat practice` would choose.
+    """
     from cluesat.apps.practice.app import Practice
     from cluesat.apps.practice.game import PracticeGame
+    from cluesat.apps.practice.set_up import chosen_file
     from cluesat.display.practice.widget import PracticeWidget
+    from cluesat.notation.files import source_of
 
     choices = {"suspect": suspect, "against": against, "level": level, "seed": seed, "edition": edition, "first": first}
-    return PracticeWidget(Practice(PracticeGame.open(None if file is None else file_path(file, "file"), **choices)))
+    path = chosen_file(None if file is None else file_path(file, "file"), choices)
+    saved = f"Saved in {source_of(path)} after every action." if path else "Not saved: this folder cannot be written."
+    return PracticeWidget(Practice(PracticeGame.open(path, **choices)), saved)

@@ -1,6 +1,7 @@
 """Tables as plain words and figures, for the terminal and HTML to draw alike."""
 
 from collections.abc import Mapping, Sequence
+from itertools import count
 from typing import TYPE_CHECKING, NamedTuple
 
 from cluesat.apps.sheet import Summary
@@ -56,10 +57,14 @@ def story_tables(game: "Simulation") -> list[Figures]:
     names = [f"{name} ({label})" for name, label in zip(history.table.players, labels, strict=True)]
     held = dict(zip([*names, ENVELOPE], [*game.hands, game.envelope], strict=True))
     turns: Rows = []
+    event_numbers = count(1)
     for number, events in enumerate(history.turns):
-        told = [walk_sentence(walk) for walk in history.walks[number : number + 1] if not walk.stayed]
-        told += [write_event(event, history.table) for event in events]
-        turns += [["" if at else str(number + 1), line] for at, line in enumerate(told)]
+        told = [("", walk_sentence(walk)) for walk in history.walks[number : number + 1] if not walk.stayed]
+        told += [(str(next(event_numbers)), write_event(event, history.table)) for event in events]
+        turns += [["" if at else str(number + 1), *line] for at, line in enumerate(told)]
     outcome = f"{names[game.winner - 1]} wins" if game.winner else "Nobody has won"
     end = f"{outcome} after {counted(game.turns, 'turn')}."
-    return [deal_table(game.title, held), Figures("The game", ["turn", "what happened"], turns, end, prose=True)]
+    return [
+        deal_table(game.title, held),
+        Figures("The game", ["turn", "event", "what happened"], turns, end, prose=True),
+    ]

@@ -109,5 +109,5 @@ def explanation_heading(reason: Explanation | Disproof, with_level: bool = True)
 def walk_sentence(walk: Walk) -> str:
     if not walk.dice:
         return f"{walk.player} takes the passage to {walk.end}"
-    going = "is shut in" if walk.start == walk.end else f"walks to {walk.end}"
+    going = "does not move" if walk.start == walk.end else f"walks to {walk.end}"
     return f"{walk.player} rolls {sum(walk.dice)} and {going}"

@@ -34,13 +34,13 @@ class Journal:
         """Save, unless that would overwrite somebody else's change."""
         check_size(text, self.path)
         with saving(self.path):
-            if not self._is_unchanged():
+            if not self.is_unchanged():
                 raise ChangedOnDisk(f"{source_of(self.path)} was changed by another program, so this was not saved")
             with drafted(self.path) as file:
                 file.write(encoded(text))
         self.text = text
 
-    def _is_unchanged(self) -> bool:
+    def is_unchanged(self) -> bool:
         """The bytes that were last saved need no decoding, which is slow."""
         if self.text is not None and os.path.lexists(self.path) and read_bytes(self.path) == encoded(self.text):
             return True

@@ -85,6 +85,10 @@ def _items(value: str) -> list[list[str]]:
     return [*most, *split(["," if keyword(word) in ("and", "&") else word for word in last], ",")]
 
 
+def names_listed(value: str) -> list[str]:
+    return [" ".join(run) for run in _items(value)]
+
+
 def _players_typed(value: str) -> list[str]:
     """`Ann, Bob and Tom` are three, and so are `Ann Bob and Tom`."""
     runs = _items(value)
@@ -127,7 +131,7 @@ def _edition(answers: Answers, value: str) -> Answers:
 
 
 def _cards(answers: Answers, category: str, value: str) -> Answers:
-    cards = [" ".join(run) for run in _items(value)]
+    cards = names_listed(value)
     if not cards:
         raise InputError(f"name the {category}: {ONLY_THREE_CATEGORIES}")
     if len(cards) == 1 and len(words_of(value)) > 2:

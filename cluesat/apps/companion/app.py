@@ -1,6 +1,6 @@
 """The companion: each line is something that happened, a command, or a correction of the set-up."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from cluesat.apps.companion.decks import Shelf
 from cluesat.apps.companion.looking import events_of, examples_for, standing_in
@@ -26,6 +26,7 @@ from cluesat.apps.replies import (
 from cluesat.apps.review import review_of
 from cluesat.apps.sheet import chances_of, reason_for, sheet_of
 from cluesat.counting.odds import Odds
+from cluesat.deduction.notebook import Notebook
 from cluesat.errors import ClueError, Contradiction, InputError
 from cluesat.model.deck import ROOM
 from cluesat.model.events import Accusation
@@ -44,11 +45,15 @@ from cluesat.strategy.adviser import advise
 KEYS = {"h": "hint", "o": "odds", "n": "notes", "l": "list", "u": "undo", "r": "review"}
 QUESTIONS_LISTED = 5
 
+Overviewer = Callable[[Notebook, str | None, Sequence[News]], object]
+"""Makes what is shown after a change, from the notebook, the room to advise for, and the news."""
+
 
 class Companion:
     """One sitting with one file."""
 
-    def __init__(self, journal: Journal, shelf: Shelf | None = None) -> None:
+    def __init__(self, journal: Journal, shelf: Shelf | None = None, overview: Overviewer = overview_of) -> None:
+        self._overview = overview
         self._notes = Notes(journal)
         self._shelf = shelf
         self._room: str | None = None
@@ -78,6 +83,18 @@ class Companion:
             Command("quit", "stop; everything is already saved", lambda text: Reply(())),
         ]
         self._commands = by_name(commands)
+
+    @property
+    def notebook(self) -> Notebook:
+        return self._notes.notebook
+
+    @property
+    def to_play(self) -> str | None:
+        return next_to_play(self._game, self._last_to_play())
+
+    @property
+    def is_correcting_set_up(self) -> bool:
+        return self._set_up is not None
 
     @property
     def _game(self) -> Game:
@@ -160,7 +177,7 @@ class Companion:
         game = self._game
         names = map(written, game.table.deck.cards + game.table.places)
         words = (*names, *sorted(VERBS | REPLIES | DEPARTURES), *self._commands)
-        player = next_to_play(game, self._last_to_play())
+        player = self.to_play
         turn = f"{player}'s turn{' (you)' if player == game.me else ''}, " if player else ""
         return Reply(parts, Prompt(f"{turn}{self._notes.events + 1}> ", words, keys=tuple(self._offers)))
 
@@ -170,7 +187,7 @@ class Companion:
         return last_to_play(self._game.events)
 
     def _changed(self, news: list[News], *more: object) -> Reply:
-        return self._reply(overview_of(self._notes.notebook, self._room, news), *more)
+        return self._reply(self._overview(self._notes.notebook, self._room, news), *more)
 
     # Lines that change the file.
 

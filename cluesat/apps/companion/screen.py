@@ -41,13 +41,15 @@ class Overview:
     news: tuple[News, ...]
 
 
+def cards_seen(notebook: Notebook) -> dict[str, list[str]]:
+    out = players_out(notebook.events)
+    shown = cards_shown(notebook.events, notebook.me, notebook.hand)
+    return {asker: cards for asker, cards in shown.items() if asker not in out}
+
+
 def overview_of(notebook: Notebook, room: str | None, news: Sequence[News]) -> Overview:
-    events = notebook.events
-    out = players_out(events)
-    shown = {
-        asker: cards for asker, cards in cards_shown(events, notebook.me, notebook.hand).items() if asker not in out
-    }
-    winner = winner_of(events)
+    shown = cards_seen(notebook)
+    winner = winner_of(notebook.events)
     try:
         odds = odds_of(notebook)
     except ClueError:

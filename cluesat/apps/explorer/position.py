@@ -18,6 +18,7 @@ from cluesat.strategy.advice import Advice
 from cluesat.strategy.adviser import advise
 
 MOST_EVENTS = 500
+SLIGHTEST = 1e-9
 
 ClueChange = tuple[int, tuple[int, ...]]
 """An event, and the numbers of a cell's open clues from then on."""
@@ -54,8 +55,8 @@ class Outlook:
     """The odds after one event, or why there are none."""
 
     summary: Summary | Refusal
-    chances: tuple[float | None, ...] = ()
-    """For each cell that `perfect` leaves open."""
+    chances: tuple[float, ...] = ()
+    """For each cell. It is 0 or 1 only if that is proved."""
     advice: Advice | None = None
 
 
@@ -109,7 +110,7 @@ class Position:
         except ClueError as error:
             return Outlook(Refusal(str(error)))
         view = odds.notebook.view
-        open_cells = set(view.names(view.unknown))
+        proved = dict.fromkeys(view.names(view.yes), 1.0) | dict.fromkeys(view.names(view.no), 0.0)
         by_cell = zip(self.cells, odds.fitting.chances.ravel().tolist(), strict=True)
-        chances = tuple(chance if cell in open_cells else None for cell, chance in by_cell)
+        chances = tuple(proved.get(cell, min(max(chance, SLIGHTEST), 1 - SLIGHTEST)) for cell, chance in by_cell)
         return Outlook(summary, chances, advise(odds, top=3) if advice and self.game.me else None)

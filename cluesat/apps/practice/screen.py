@@ -9,7 +9,7 @@ from cluesat.game.actions import ASK, END
 from cluesat.game.history import Walk
 from cluesat.model.board import Spot
 from cluesat.model.deck import Trio
-from cluesat.model.events import seen_by
+from cluesat.model.events import Event, seen_by
 from cluesat.model.play import ROLL, players_out
 from cluesat.notation.lines import write_event
 from cluesat.strategy.advice import Advice, Belief
@@ -25,6 +25,7 @@ class Told:
     """The player, if it is a wrong accusation."""
     brief: str
     """Without the passes."""
+    event: Event
 
 
 @dataclass(frozen=True)
@@ -116,7 +117,8 @@ def log_of(game: PracticeGame) -> Log:
             entries.append(walk)
         for event in events:
             number += 1
-            line = write_event(seen_by(event, game.me), history.table)
+            seen = seen_by(event, game.me)
+            line = write_event(seen, history.table)
             brief = "; ".join(clause for clause in line.split("; ") if not clause.endswith(" passes"))
-            entries.append(Told(number, line, walk.player if players_out([event]) else None, brief))
+            entries.append(Told(number, line, walk.player if players_out([event]) else None, brief, seen))
     return Log(tuple(entries))

@@ -1,5 +1,6 @@
 """Which practice game to play: the newest that is saved, or a new one, set up by answering questions."""
 
+import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -8,7 +9,8 @@ from cluesat.apps.practice.file import SetUp
 from cluesat.apps.practice.game import PracticeGame
 from cluesat.apps.replies import Prompt, Refusal, Remark, Reply
 from cluesat.errors import InputError
-from cluesat.model.words import listed
+from cluesat.model.words import key, listed, quoted
+from cluesat.notation.editions import editions
 from cluesat.players.built_in import BUILT_IN
 
 PROMPTS = {
@@ -28,6 +30,18 @@ def usual_file(choices: Mapping[str, object]) -> str:
         if not game.state.over and not game.set_up.differences(choices):
             return last
     return f"practice-{newest + 1}.json"
+
+
+def chosen_file(file: str | None, choices: Mapping[str, object]) -> str | None:
+    """For a program. None if it names no file, and none can be made here."""
+    if file is None:
+        return usual_file(choices) if os.access(".", os.W_OK) else None
+    suspects = {key(suspect) for edition in editions().values() for suspect in edition.deck.suspects}
+    if key(file) in suspects and not os.path.lexists(file):
+        raise InputError(
+            f"{quoted(file)} would be the name of a file. To play as that suspect, give suspect={quoted(file)}"
+        )
+    return file
 
 
 class PracticeSetUp:

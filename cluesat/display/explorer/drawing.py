@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from cluesat.apps.explorer.app import Exploration
 from cluesat.apps.explorer.position import CellReason, Course, Outlook, Timeline
 from cluesat.apps.query import Finding
 from cluesat.apps.replies import Refusal
@@ -25,12 +26,19 @@ def drawn_timeline(timeline: Timeline) -> Data:
     levels = {str(level): _drawn_course(course, drawings) for level, course in timeline.courses.items()}
     return {
         "sheet": sheet_html(sheet, lambda card, place: draw_open(())),
-        "places": len(sheet.sizes),
         "whose": visible(whose_notebook(sheet)),
         "events": [visible(line) for line in timeline.lines],
         "levels": levels,
         "drawings": list(drawings),
     }
+
+
+def drawn_exploration(exploration: Exploration) -> Data:
+    data = drawn_timeline(exploration.timeline) | {"undo": exploration.can_undo, "real": exploration.real_events}
+    if seating := exploration.seating:
+        seats = [f"{name} ({player})" for name, player in seating.players.items()]
+        data |= {"seats": seats, "seat": seating.seat, "truth": seating.truth}
+    return data
 
 
 def _drawn_course(course: Course, drawings: dict[Drawn, int]) -> Data:
@@ -64,16 +72,20 @@ def drawn_finding(finding: Finding) -> Data:
         tag("summary", "A deal in which it is true" if is_open else "Why"),
         explanation_html(disproof, finding.reason_is_of_another),
     )
-    return {"html": joined([tag("p.cs-title", asked), tag("p", answer), reason]), "events": disproof.events}
+    return {
+        "html": joined([tag("p.cs-title", asked), tag("p", answer), reason]),
+        "events": disproof.events,
+        "cells": [],
+    }
 
 
 def drawn_outlook(outlook: Outlook) -> Data:
-    """A chance for each cell that `perfect` leaves open, and the tables to go beside them."""
+    """A chance for each cell, and the tables to go beside them."""
     odds = outlook.summary
     if isinstance(odds, Refusal):
         return {"html": tag("p", odds.message), "chances": []}
     envelopes = envelopes_table(odds)
     tables = advice_tables(outlook.advice) if outlook.advice else []
     tables.append(envelopes._replace(note=f"{odds_heading(odds)}. {envelopes.note}".strip()))
-    chances = ["" if chance is None else draw_chance(chance) for chance in outlook.chances]
+    chances = list(map(draw_chance, outlook.chances))
     return {"html": joined(map(figures_html, tables)), "chances": chances}

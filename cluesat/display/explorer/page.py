@@ -4,7 +4,8 @@ import json
 
 from cluesat.apps.explorer.in_advance import AllAnswers
 from cluesat.display.explorer.drawing import drawn_outlook, drawn_reason, drawn_timeline
-from cluesat.display.html.markup import Html, asset, page, style, tag
+from cluesat.display.html.markup import Html, page, style, tag
+from cluesat.display.web.scripts import script
 from cluesat.model.words import visible
 
 
@@ -27,6 +28,6 @@ def explorer_page(answers: AllAnswers) -> str:
         style("sheet.css", "controls.css", "explorer.css"),
         tag("div", tag("noscript", "This page needs JavaScript."), id="explorer"),
         tag("script", Html(text), type="application/json", id="answers"),
-        tag("script", Html(asset("explorer.js") + asset("explorer-page.js")), type="module"),
+        tag("script", Html(script("by-page.js")), type="module"),
         scripts=True,
     )

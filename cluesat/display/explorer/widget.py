@@ -1,14 +1,13 @@
 """The explorer in Jupyter."""
 
-from cluesat.apps.explorer.app import Exploration, Explorer
-from cluesat.apps.explorer.position import CellReason, Outlook
-from cluesat.apps.query import Finding
-from cluesat.apps.replies import Reply
+from typing import Any
+
+from cluesat.apps.explorer.app import Explorer
 from cluesat.deduction.notebook import Notebook
 from cluesat.deduction.rule_sets import RuleSet
-from cluesat.display.explorer.drawing import Data, drawn_finding, drawn_outlook, drawn_reason, drawn_timeline
-from cluesat.display.html.markup import asset
-from cluesat.display.widgets import AppWidget
+from cluesat.display.web.answers import Answer, answer_to
+from cluesat.display.web.scripts import script
+from cluesat.display.widgets import AppWidget, styles
 from cluesat.model.arguments import Whole
 
 import traitlets  # isort: skip
@@ -17,8 +16,8 @@ import traitlets  # isort: skip
 class ExplorerWidget(AppWidget):
     """A position to click on. `level`, and `turn`, which is the event on show, may be set from Python too."""
 
-    _esm = asset("jupyter.js") + asset("explorer.js") + asset("explorer-widget.js")
-    _css = "".join(map(asset, ("base.css", "sheet.css", "controls.css", "explorer.css")))
+    _esm = script("explorer-widget.js")
+    _css = styles("explorer.css")
     _position = traitlets.Dict().tag(sync=True)
     turn = traitlets.CInt().tag(sync=True)
     level = traitlets.Unicode("perfect").tag(sync=True)
@@ -28,18 +27,18 @@ class ExplorerWidget(AppWidget):
         spec = app.offer(level)
         shown = app.notebook(spec, app.events if turn is None else turn)
         super().__init__(app, level=spec, turn=shown.turn)
-        self._draw(app.opening())
+        self._share(answer_to(app.opening()))
 
     @traitlets.validate("level")
-    def _known_level(self, proposal: Data) -> str:
+    def _known_level(self, proposal: dict[str, Any]) -> str:
         offered = len(self._app.levels)
         spec = self._app.offer(proposal["value"])
         if len(self._app.levels) > offered:
-            self._draw(self._app.opening())
+            self._share(answer_to(self._app.opening()))
         return spec
 
     @traitlets.validate("turn")
-    def _known_event(self, proposal: Data) -> int:
+    def _known_event(self, proposal: dict[str, Any]) -> int:
         return max(0, min(int(proposal["value"]), self._app.events))
 
     @property
@@ -50,24 +49,8 @@ class ExplorerWidget(AppWidget):
     def __repr__(self) -> str:
         return f"<Explorer of {self.notebook!r}. Run the cell to use it>"
 
-    def _draw(self, reply: Reply) -> Data | None:
-        match reply.parts:
-            case [CellReason() as reason]:
-                return drawn_reason(reason)
-            case [Finding() as finding]:
-                return drawn_finding(finding)
-            case [Outlook() as outlook]:
-                return drawn_outlook(outlook)
-            case [Exploration() as exploration]:
-                with self.hold_sync():
-                    self._position = _drawn(exploration)
-                    self.turn = self.turn if exploration.event is None else exploration.event
-        return None
-
-
-def _drawn(exploration: Exploration) -> Data:
-    data = drawn_timeline(exploration.timeline) | {"undo": exploration.can_undo, "real": exploration.real_events}
-    if seating := exploration.seating:
-        seats = [f"{name} ({player})" for name, player in seating.players.items()]
-        data |= {"seats": seats, "seat": seating.seat, "truth": seating.truth}
-    return data
+    def _share(self, answer: Answer) -> None:
+        if "position" in answer:
+            with self.hold_sync():
+                self._position = answer.pop("position")
+                self.turn = self.turn if answer["event"] is None else answer["event"]

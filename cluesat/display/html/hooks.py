@@ -39,9 +39,9 @@ def _content(value: object) -> Content:
         case Odds():
             return odds_html(chances_of(value))
         case Puzzle():
-            return puzzle_html(value, with_answer=True)
+            return puzzle_html(value)
         case Puzzles():
-            return [puzzle_html(puzzle, with_answer=True) for puzzle in value]
+            return [puzzle_html(puzzle) for puzzle in value]
         case Advice():
             return map(figures_html, advice_tables(value))
         case Results():

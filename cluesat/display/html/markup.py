@@ -7,6 +7,8 @@ from pathlib import Path
 
 from cluesat.model.words import visible
 
+ASSETS = Path(__file__).parents[1] / "web" / "assets"
+
 
 class Html(str):
     """Markup, as opposed to text."""
@@ -37,7 +39,7 @@ def tag(name: str, *content: Content, **attributes: object) -> Html:
 @cache
 def asset(name: str) -> str:
     """A style sheet or a script of this package."""
-    return (Path(__file__).with_name("assets") / name).read_text(encoding="utf-8")
+    return (ASSETS / name).read_text(encoding="utf-8")
 
 
 def style(*names: str) -> Html:

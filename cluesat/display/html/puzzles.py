@@ -15,30 +15,32 @@ HOW_TO_READ = (
 )
 
 
-def puzzle_html(puzzle: Puzzle, with_answer: bool) -> Html:
+def task_html(puzzle: Puzzle) -> Html:
     notebook = puzzle.notebook
     events = (tag("li", notebook.line(number)) for number in range(1, notebook.turn + 1))
-    answer = tag("details.cs-fold", tag("summary", "The answer"), _steps(puzzle)) if with_answer else None
-    return joined(
-        [tag("p.cs-title", puzzle_heading(puzzle)), tag("p", puzzle_setting(puzzle)), tag("ol", events), answer]
-    )
+    return joined([tag("p.cs-title", puzzle_heading(puzzle)), tag("p", puzzle_setting(puzzle)), tag("ol", events)])
+
+
+def puzzle_html(puzzle: Puzzle) -> Html:
+    return joined([task_html(puzzle), tag("details.cs-fold", tag("summary", "The answer"), answer_html(puzzle))])
 
 
 def puzzles_page(puzzles: Sequence[Puzzle]) -> str:
     """The answers start on a page of their own."""
-    questions = (
-        tag("section.cs-puzzle", tag("div", puzzle_html(puzzle, with_answer=False)), _blank_grid(puzzle))
-        for puzzle in puzzles
-    )
+    questions = (tag("section.cs-puzzle", tag("div", task_html(puzzle)), _blank_grid(puzzle)) for puzzle in puzzles)
     answers = (
-        tag("section", tag("p.cs-title", f"{puzzle.notebook.game.title}: {listed(puzzle.envelope)}"), _steps(puzzle))
+        tag(
+            "section",
+            tag("p.cs-title", f"{puzzle.notebook.game.title}: {listed(puzzle.envelope)}"),
+            answer_html(puzzle),
+        )
         for puzzle in puzzles
     )
     body = [tag("p", HOW_TO_READ), questions, tag("section.cs-answers", tag("h1", "Answers"), answers)]
     return page("Clue puzzles", style("sheet.css", "puzzles.css"), body)
 
 
-def _steps(puzzle: Puzzle) -> Html:
+def answer_html(puzzle: Puzzle) -> Html:
     return steps_html(whole_reason(puzzle.depths, puzzle.steps))
 
 

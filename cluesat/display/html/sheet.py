@@ -7,10 +7,13 @@ from cluesat.apps.sheet import Cell, Sheet
 from cluesat.deduction.levels import Level
 from cluesat.display.html.markup import Html, joined, tag
 from cluesat.display.wording import envelope_sentence, notebook_heading, percent, size_words
+from cluesat.model.table import ENVELOPE
 from cluesat.model.words import listed
 
 SIGNS = {"yes": "✓", "no": "✗"}
 MOST_CLUES = 3
+SHORT_NAME = 6
+"""So many letters fit across a column on a phone. Longer names stand on end there."""
 
 
 class Drawn(NamedTuple):
@@ -27,9 +30,14 @@ def sheet_html(sheet: Sheet, draw: Callable[[str, str], Drawn]) -> Html:
         cells = [draw(card, place) for place in sheet.sizes]
         return tag("tr", tag("th", card, scope="row"), (tag("td", html, title=title or None) for html, title in cells))
 
-    names = (tag("th", place, tag("small", f" ({size_words(sheet, place)})"), scope="col") for place in sheet.sizes)
+    def heading(place: str) -> Html:
+        kind = "th.cs-envelope" if place == ENVELOPE else "th.cs-own" if place == sheet.owner else "th"
+        return tag(kind, tag("span", place), tag("small", f" ({size_words(sheet, place)})"), scope="col", title=place)
+
+    has_long_names = any(len(place) > SHORT_NAME for place in sheet.sizes if place != ENVELOPE)
+    head = tag("thead", tag("tr", tag("th", tag("span.cs-unseen", "Card"), scope="col"), map(heading, sheet.sizes)))
     groups = (tag("tbody", map(row, cards)) for cards in sheet.categories)
-    return tag("div.cs-scroll", tag("table.cs-sheet", tag("thead", tag("tr", tag("th"), names)), groups))
+    return tag("div.cs-scroll", tag("table.cs-sheet.cs-long" if has_long_names else "table.cs-sheet", head, groups))
 
 
 def draw_mark(cell: Cell, new: bool) -> Drawn:
@@ -50,7 +58,7 @@ def draw_open(clues: Sequence[int]) -> Drawn:
 
 
 def draw_chance(chance: float) -> Html:
-    return tag("span.cs-chance", percent(chance), style=f"--p:{chance:.0%}")
+    return tag("span.cs-chance", percent(chance) if chance else "0%", style=f"--p:{chance:.0%}")
 
 
 def legend(level: Level) -> Html:

@@ -12,5 +12,5 @@ def figures_html(figures: Figures) -> Html:
 
     head = tag("thead", tag("tr", (tag("th", heading, scope="col") for heading in headings)))
     body = tag("tbody", (tag("tr", tag("th", str(first), scope="row"), map(cell, rest)) for first, *rest in rows))
-    table = tag("div.cs-scroll", tag("table.cs-prose" if prose else "table", head, body))
+    table = tag("div.cs-scroll", tag("table.cs-prose" if prose else "table", head, body), tabindex=0)
     return joined([tag("p.cs-title", title), table if rows else None, tag("p.cs-note", note) if note else None])

@@ -36,18 +36,27 @@ def _choice(spot: str) -> dict[str, object]:
     return {"data_spot": spot, "role": "button", "tabindex": 0, "aria_label": f"Move to {spot}"}
 
 
+def _square(square: str) -> Html:
+    """A dot marks it, as colour alone would not do."""
+    row, column = row_and_column(square)
+    dot = tag("circle.cs-dot", cx=column + 0.5, cy=row + 0.5, r=0.18)
+    return tag("g", tag("title", square), tag("path.cs-floor", d=_floor([square])), dot, **_choice(square))
+
+
 def _rooms(board: Board, screen: Screen) -> Iterator[Html]:
     for room in board.rooms:
         floor, walls, x, y = _room(board, room)
         weapons = [weapon for weapon, where in screen.weapons.items() if where == room]
         notes = [f"⇄ {board.passages[room]}"] if room in board.passages else []
         notes += [", ".join(weapons[at : at + 2]) for at in range(0, len(weapons), 2)]
+        words = room.split()
         yield tag(
             "g",
             tag("path.cs-floor", d=floor),
             tag("path.cs-wall", d=walls),
-            tag("text.cs-name", room, x=x, y=y - 0.9),
-            (tag("text.cs-aside", note, x=x, y=y + 1 + 0.55 * at) for at, note in enumerate(notes)),
+            (tag("text.cs-name", word, x=x, y=y - 0.85 * (len(words) - at)) for at, word in enumerate(words)),
+            (tag("text.cs-aside", note, x=x, y=y + 1.25 + 0.55 * at) for at, note in enumerate(notes)),
+            data_room=room,
             **(_choice(room) if room in screen.reach else {}),
         )
 
@@ -57,14 +66,14 @@ def _tokens(board: Board, screen: Screen) -> Iterator[Html]:
         if spot in board.rooms:
             together = [other for other, where in screen.tokens.items() if where == spot]
             _, _, x, y = _room(board, spot)
-            x, y = x + 0.95 * (together.index(suspect) - (len(together) - 1) / 2), y - 0.1
+            x, y = x + min(1.3, 5 / len(together)) * (together.index(suspect) - (len(together) - 1) / 2), y + 0.1
         else:
             y, x = (at + 0.5 for at in row_and_column(spot))
         yield tag(
             "g.cs-token.cs-mine" if suspect == screen.me else "g.cs-token",
             tag("title", f"{suspect}, in {spot}"),
-            tag("circle", cx=x, cy=y, r=0.46, fill=TOKEN_COLOURS[number]),
-            tag("text", suspect[:2], x=x, y=y + 0.17, style=f"fill:{'#000' if number in DARK_INK else '#fff'}"),
+            tag("circle", cx=x, cy=y, r=0.62, fill=TOKEN_COLOURS[number]),
+            tag("text", suspect[:2], x=x, y=y + 0.23, style=f"fill:{'#000' if number in DARK_INK else '#fff'}"),
         )
 
 
@@ -73,13 +82,11 @@ def board_picture(screen: Screen) -> Html:
     squares = [spot for spot in screen.reach if spot in board.bit]
     return tag(
         "svg.cs-board",
-        (tag("text.cs-aside", square_name(0, x)[0], x=x + 0.5, y=-0.25) for x in range(board.width)),
-        (tag("text.cs-aside", str(y + 1), x=-0.5, y=y + 0.68) for y in range(board.height)),
         tag("path.cs-corridor", d=_floor(list(board.bit))),
         _rooms(board, screen),
-        (tag("g", tag("title", s), tag("path.cs-floor", d=_floor([s])), **_choice(s)) for s in squares),
+        map(_square, squares),
         _tokens(board, screen),
-        viewBox=f"-1 -0.9 {board.width + 1.2} {board.height + 1.1}",
+        viewBox=f"-0.2 -0.2 {board.width + 0.4} {board.height + 0.4}",
         role="group",
         aria_label="The board",
     )

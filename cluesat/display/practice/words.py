@@ -6,6 +6,7 @@ from cluesat.display.advising import advice_tables, ending_in_one_line, ending_t
 from cluesat.display.tables import Figures, paragraph
 from cluesat.display.wording import walk_sentence
 from cluesat.game.history import Walk
+from cluesat.model.events import Accusation, Event, Suggestion
 from cluesat.model.words import listed
 from cluesat.notation.board import the_board
 from cluesat.strategy.advice import Advice, Belief
@@ -41,6 +42,35 @@ def log_line(entry: Walk | Told) -> tuple[str, str]:
         return "", walk_sentence(entry)
     out = f". {entry.puts_out} is out, but still answers" if entry.puts_out else ""
     return str(entry.number), entry.line + out
+
+
+def latest_news(screen: Screen) -> list[str]:
+    """The last event, and before it the last of this round in which the person had a part."""
+    events = [entry.event for entry in screen.log.entries if isinstance(entry, Told)][-len(screen.players) :]
+    own = [event for event in events[:-1] if _has_a_part(screen.me, event)]
+    return [_news(event, screen.me) for event in (*own[-1:], *events[-1:])]
+
+
+def _has_a_part(me: str, event: Event) -> bool:
+    if isinstance(event, Suggestion):
+        return event.by == me or any(answer.shows and answer.player == me for answer in event.answers)
+    return isinstance(event, Accusation) and event.by == me
+
+
+def _news(event: Event, me: str) -> str:
+    assert isinstance(event, Suggestion | Accusation)
+    asker = "You" if event.by == me else event.by
+    cards = ", ".join(event.cards)
+    if isinstance(event, Accusation):
+        outcome = "Right!" if event.correct else f"Wrong: {'you are' if event.by == me else f'{asker} is'} out."
+        return f"{asker} accused {cards}. {outcome}"
+    to = "you" if event.by == me else event.by
+    shows = [
+        f"{'You' if answer.player == me else answer.player} showed {to} {answer.card or 'a card'}."
+        for answer in event.answers
+        if answer.shows
+    ]
+    return f"{asker} asked {cards}. {' '.join(shows) or 'Nobody could show a card.'}"
 
 
 def hint_tables(hint: Advice | Belief | CardToShow) -> list[Figures]:

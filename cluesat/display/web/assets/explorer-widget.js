@@ -1,8 +1,12 @@
+// The explorer in Jupyter, where the event and the level on show are traits that Python can read and set.
+import { askJupyter, viewIn } from "./by-jupyter.js";
+import { mountExplorer } from "./explorer.js";
 
-// The explorer in Jupyter, where Python answers each question as it comes.
 export default {
+  /** @param {{model: WidgetModel, el: HTMLElement}} widget */
   render({ model, el }) {
-    const explorer = mountExplorer(viewIn(el), {
+    const { root, end } = viewIn(el, model);
+    const explorer = mountExplorer(root, {
       live: true,
       position: () => model.get("_position"),
       turn: () => model.get("turn"),
@@ -11,10 +15,11 @@ export default {
         for (const [name, value] of Object.entries(change)) model.set(name, value);
         model.save_changes();
       },
-      ask: asker(model),
+      ask: askJupyter(model),
     });
     model.on("change:_position", explorer.load);
     model.on("change:turn", explorer.update);
     model.on("change:level", explorer.update);
+    return end;
   },
 };

@@ -1,0 +1,1 @@
+"""What the components in `assets` are sent, whether by a server, a worker, Jupyter or a saved page."""

@@ -1,0 +1,80 @@
+// The app: a bar, and under it the page that the address names, such as #/table/tonight.clue.
+import { make } from "./dom.js";
+import { drawing } from "./drawings.js";
+import { mountHome } from "./home.js";
+import { keep, recall } from "./kept.js";
+import { mountExploring, mountLab, mountNewPractice, mountPractising } from "./lab.js";
+import { mountPuzzle } from "./puzzle.js";
+import { createSession } from "./session.js";
+import { mountSetUp } from "./set-up.js";
+import { mountTable } from "./table.js";
+
+/** @type {Record<string, {page: string, title: string, mount: (root: HTMLElement, session: Session) => void}>} */
+const ROUTES = {
+  "": { page: "home", title: "cluesat", mount: mountHome },
+  new: { page: "home", title: "A new game", mount: mountSetUp },
+  table: { page: "table", title: "At the table", mount: mountTable },
+  "new-practice": { page: "home", title: "Practice", mount: mountNewPractice },
+  practice: { page: "practice", title: "Practice", mount: mountPractising },
+  lab: { page: "home", title: "The lab", mount: mountLab },
+  watch: { page: "watch", title: "A simulated game", mount: mountExploring },
+  explore: { page: "explore", title: "The explorer", mount: mountExploring },
+  puzzle: { page: "puzzle", title: "A puzzle", mount: mountPuzzle },
+};
+
+const banner = make("p", { className: "cs-banner", role: "status" });
+
+/** @param {...(Node | string)} message Nothing takes it down. */
+export function announce(...message) {
+  banner.replaceChildren(...message.filter(Boolean));
+}
+
+/** @param {string} text */
+function decoded(text) {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}
+
+/** @param {Carrier} carrier */
+export function startApp(carrier) {
+  const heading = make("h1", { tabIndex: -1 });
+  const file = make("span", { className: "cs-file" });
+  const main = make("main");
+  const home = make("a", { href: "#/", ariaLabel: "Home", className: "cs-logo" }, drawing("logo"));
+  document.body.replaceChildren(make("header", {}, home, heading, file, banner), main);
+  let leaving = new AbortController();
+
+  /** @type {Carrier} */
+  async function carry(order) {
+    const answer = await carrier(order);
+    if (answer.revision !== undefined) document.documentElement.dataset.ready = "";
+    return answer;
+  }
+
+  function route() {
+    leaving.abort();
+    leaving = new AbortController();
+    const [, name = "", ...rest] = location.hash.split("/");
+    const { page, title, mount } = ROUTES[Object.hasOwn(ROUTES, name) ? name : ""];
+    const game = decoded(rest.join("/"));
+    const root = make("div", { className: "cluesat cs-live" });
+    keep("address", location.hash);
+    document.title = name ? `${title} · cluesat` : title;
+    heading.textContent = title;
+    file.textContent = /\.\w+$/.test(game) ? game : "";
+    main.replaceChildren(root);
+    main.dataset.page = name;
+    mount(root, createSession(carry, { page, game, signal: leaving.signal }, announce));
+  }
+
+  const isFromHomeScreen = !location.hash && recall("address");
+  if (isFromHomeScreen) history.replaceState(null, "", recall("address"));
+  window.addEventListener("hashchange", () => {
+    route();
+    heading.focus();
+  });
+  route();
+}

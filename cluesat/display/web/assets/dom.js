@@ -1,0 +1,100 @@
+// The few ways in which elements are made.
+
+const DOUBLE_TAP_MS = 300;
+
+/**
+ * Children that are strings go in as text.
+ * @template {keyof HTMLElementTagNameMap} Name
+ * @param {Name} name
+ * @param {Partial<Omit<HTMLElementTagNameMap[Name], "style">>} [properties]
+ * @param {...(Node | string | null | undefined | false)} children
+ * @returns {HTMLElementTagNameMap[Name]}
+ */
+export function make(name, properties = {}, ...children) {
+  const element = Object.assign(document.createElement(name), properties);
+  element.append(...children.filter((child) => child instanceof Node || typeof child === "string"));
+  return element;
+}
+
+/** @param {string} html Escaped by Python. */
+export function markup(html) {
+  return make("div", { innerHTML: html });
+}
+
+/**
+ * @param {string} label
+ * @param {() => unknown} action
+ * @param {Partial<Omit<HTMLButtonElement, "style">>} [properties]
+ */
+export function button(label, action, properties = {}) {
+  return make("button", { type: "button", onclick: () => void action(), ...properties }, label);
+}
+
+/**
+ * @param {string} label
+ * @param {HTMLElement} control
+ */
+export function field(label, control) {
+  return make("label", {}, make("span", {}, label), control);
+}
+
+/** @param {Partial<Omit<HTMLInputElement, "style">>} [properties] */
+export function textBox(properties = {}) {
+  return make("input", { type: "text", autocomplete: "off", autocapitalize: "off", spellcheck: false, ...properties });
+}
+
+/**
+ * @param {HTMLSelectElement} select
+ * @param {(string | [value: string, name: string])[]} choices
+ * @param {string} [chosen]
+ */
+export function offer(select, choices, chosen = select.value) {
+  const pairs = choices.map((choice) => (typeof choice === "string" ? [choice, choice] : choice));
+  select.replaceChildren(...pairs.map(([value, name]) => new Option(name, value, false, value === chosen)));
+  return select;
+}
+
+/**
+ * @param {() => unknown} action
+ * @param {...(Node | string)} children
+ */
+export function form(action, ...children) {
+  const element = make("form", { className: "cs-row" }, ...children);
+  element.onsubmit = (event) => {
+    event.preventDefault();
+    action();
+  };
+  return element;
+}
+
+/** A place for a refusal. It takes no room while it is empty. */
+export function errorLine() {
+  return make("p", { className: "cs-error", role: "alert" });
+}
+
+/**
+ * The second tap of a double tap would land on whatever the first has put there.
+ * @param {HTMLElement} root
+ */
+export function ignoreDoubleTaps(root) {
+  let lastTap = -Infinity;
+  const guard = (/** @type {MouseEvent} */ event) => {
+    if (event.detail > 1 && event.timeStamp - lastTap < DOUBLE_TAP_MS) event.stopPropagation();
+    lastTap = event.timeStamp;
+  };
+  root.addEventListener("click", guard, { capture: true });
+}
+
+/**
+ * If the focus is on something that is replaced, it goes to the first of what replaces it.
+ * @param {HTMLElement} holder
+ * @param {...Node} children
+ */
+export function refill(holder, ...children) {
+  const hadFocus = holder.contains(document.activeElement);
+  holder.replaceChildren(...children);
+  if (!hadFocus) return;
+  holder.tabIndex = -1;
+  const first = holder.querySelector(".cs-choices button:enabled") ?? holder.querySelector("button:enabled, input");
+  /** @type {HTMLElement} */ (first ?? holder).focus({ preventScroll: true });
+}

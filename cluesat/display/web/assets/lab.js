@@ -1,0 +1,125 @@
+// The small forms that start a practice game, a simulated game or a puzzle, and the pages that those open.
+import { errorLine, field, form, make, offer, textBox } from "./dom.js";
+import { mountOwnExplorer } from "./explorer.js";
+import { addressOf, importButton } from "./files.js";
+import { mountPractice } from "./practice.js";
+
+const COMPUTERS_PAUSE = 0.9;
+
+/** @type {(choices: Parameters<typeof offer>[1], chosen: string) => HTMLSelectElement} */
+const menu = (choices, chosen) => offer(make("select"), choices, chosen);
+const seedBox = () => textBox({ inputMode: "numeric", placeholder: "any", pattern: "[0-9]{1,8}", title: "Up to eight digits" });
+const seedIn = (/** @type {HTMLInputElement} */ box) => box.value || String(Math.floor(Math.random() * 1e6));
+
+/**
+ * @param {string} title
+ * @param {...Node} content
+ */
+function card(title, ...content) {
+  return make("section", { className: "cs-card" }, make("h2", {}, title), ...content);
+}
+
+/**
+ * The forms are made once, from whichever answer comes first.
+ * @param {HTMLElement} root
+ * @param {Session} session
+ * @param {(overlook: Overlook, open: (page?: string) => (answer: Answer) => void) => Node[]} forms
+ */
+function withChoices(root, session, forms) {
+  const error = errorLine();
+  const holder = make("div", { className: "cs-cards" });
+  const open = (/** @type {string | undefined} */ page) => (/** @type {Answer} */ { entry, error: refusal }) => {
+    error.textContent = refusal ?? "";
+    if (entry) location.hash = addressOf(entry.page === "table" ? page ?? "table" : entry.page, entry.name);
+  };
+  root.append(error, holder);
+  session.follow(({ overlook, error: refusal }) => {
+    error.textContent = refusal ?? "";
+    if (overlook && !holder.firstChild) holder.append(...forms(overlook, open));
+  });
+}
+
+/** @param {Record<string, string>} players */
+function playerMenu(players) {
+  const select = menu(Object.keys(players), "clauses");
+  const about = make("p", { className: "cs-note", ariaLive: "polite" }, players[select.value]);
+  select.onchange = () => (about.textContent = players[select.value]);
+  return { select, about };
+}
+
+/**
+ * @param {HTMLElement} root
+ * @param {Session} session
+ */
+export function mountNewPractice(root, session) {
+  withChoices(root, session, ({ suspects, players, levels }, open) => {
+    const suspect = menu(suspects, suspects[0]);
+    const count = menu(["1", "2", "3", "4", "5"], "3");
+    const { select: player, about } = playerMenu(players);
+    const level = menu(levels, "perfect");
+    const seed = seedBox();
+    const submit = make("button", { className: "cs-primary" }, "Start");
+
+    async function start() {
+      const against = Array(Number(count.value)).fill(player.value);
+      const data = { suspect: suspect.value, against, level: level.value, seed: seed.value ? Number(seed.value) : null };
+      submit.disabled = true;
+      open()(await session.ask("practice", { data }));
+      submit.disabled = false;
+    }
+
+    const rules = make("p", {}, "Roll, walk into a room, and ask about a suspect and a weapon there. The first player "
+      + "who holds one of the three shows it to you. Accuse when you know what is in the envelope, but only once.");
+    return [card("Against the computer", rules, form(start,
+      field("Your suspect", suspect), field("Opponents", count), field("How they play", player), about,
+      field("How much your notebook deduces", level), field("Seed", seed), submit))];
+  });
+}
+
+/**
+ * @param {HTMLElement} root
+ * @param {Session} session
+ */
+export function mountLab(root, session) {
+  withChoices(root, session, ({ games, players, levels }, open) => {
+    const { select: player, about } = playerMenu(players);
+    const seats = menu(["2", "3", "4", "5", "6"], "4");
+    const level = menu(levels, "clauses");
+    const [gameSeed, puzzleSeed] = [seedBox(), seedBox()];
+    const watch = () => (location.hash = addressOf("watch", `${player.value} ${seats.value} ${seedIn(gameSeed)}`));
+    const solve = () => (location.hash = addressOf("puzzle", `${level.value} ${seedIn(puzzleSeed)}`));
+    const own = games.filter(({ page }) => page === "table")
+      .map(({ name }) => make("li", {}, make("a", { href: addressOf("explore", name) }, name)));
+    return [
+      card("Watch a game", make("p", {}, "Turn by turn, from any seat, at any level."), form(watch,
+        field("Players", seats), field("How they play", player), about, field("Seed", gameSeed),
+        make("button", { className: "cs-primary" }, "Watch"))),
+      card("Solve a puzzle", make("p", {}, "A few events from which the envelope follows."), form(solve,
+        field("Level", level), field("Seed", puzzleSeed), make("button", { className: "cs-primary" }, "Solve"))),
+      card("Explore a file", make("p", {}, "Wind a game back, compare levels, and try a what-if."),
+        make("ul", {}, ...own), importButton("Open a file", session.ask, open("explore"))),
+    ];
+  });
+}
+
+/**
+ * @param {HTMLElement} root
+ * @param {Session} session
+ */
+export function mountPractising(root, { ask, follow, signal }) {
+  const practice = mountPractice(root, ask, () => COMPUTERS_PAUSE);
+  signal.addEventListener("abort", practice.stop);
+  follow(practice.show);
+}
+
+/**
+ * A simulated game starts at its set-up, and a file at its end.
+ * @param {HTMLElement} root
+ * @param {Session} session
+ */
+export async function mountExploring(root, { ask }) {
+  root.append(make("p", { className: "cs-note" }, "Working it out…"));
+  const { position, error } = await ask("open");
+  if (position) mountOwnExplorer(root, { position, turn: position.seats ? 0 : position.events.length, live: true, ask });
+  else root.replaceChildren(Object.assign(errorLine(), { textContent: error }));
+}

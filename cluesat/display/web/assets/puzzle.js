@@ -1,0 +1,78 @@
+// A puzzle. A tap on a cell turns it from blank to a cross to a tick, and Python judges the marks.
+import { button, make, markup } from "./dom.js";
+import { keep, recall } from "./kept.js";
+import { createPanel } from "./panel.js";
+import { createSheet } from "./sheet.js";
+
+/** @type {Record<string, {next: string, html: string}>} */
+const MARKS = {
+  ".": { next: "n", html: "" },
+  n: { next: "y", html: '<span class="cs-no cs-pencil">✗</span>' },
+  y: { next: ".", html: '<span class="cs-yes cs-pencil">✓</span>' },
+};
+
+/**
+ * @param {HTMLElement} root
+ * @param {Session} session
+ */
+export function mountPuzzle(root, { ask, follow, key }) {
+  const sheet = createSheet(turn);
+  const panel = createPanel();
+  const story = make("div", { className: "cs-story", tabIndex: 0, role: "group", ariaLabel: "The puzzle" }, "Finding a puzzle…");
+  const verdict = make("p", { className: "cs-status", role: "status" }, "Tap a cell: once for ✗, twice for ✓.");
+  const actions = make("div", { className: "cs-choices" },
+    button("Hint", () => judge("hint")), button("Check", () => judge("check")),
+    button("Clear", clear, { className: "cs-quiet" }), button("Answer", giveUp, { className: "cs-quiet" }));
+  root.classList.add("cs-solving");
+  root.append(story, sheet.element, make("div", { className: "cs-dock" }, verdict, actions), panel.element);
+  panel.closeOnEscape(root);
+
+  let given = "";
+  /** @type {string[]} */
+  let marks = [];
+
+  function paint() {
+    sheet.paint((cell) => (given[cell] === "." ? MARKS[marks[cell]].html : ""));
+    keep("puzzle", { key, marks });
+  }
+
+  /** @param {number} cell */
+  function turn(cell) {
+    if (given[cell] !== ".") return;
+    marks[cell] = MARKS[marks[cell]].next;
+    sheet.cells()[cell].classList.remove("cs-pointed");
+    paint();
+  }
+
+  function clear() {
+    marks = [...given];
+    paint();
+  }
+
+  /** @param {string} command */
+  async function judge(command) {
+    const { nudge, error } = await ask(`${command} ${marks.join("")}`);
+    verdict.textContent = nudge?.text ?? error ?? "";
+    sheet.mark("cs-pointed", (cell) => nudge?.cells.includes(cell) ?? false);
+    root.querySelector(".cs-pointed")?.scrollIntoView({ block: "nearest" });
+    if (nudge?.is_solved) verdict.append(" ", make("a", { href: "#/lab" }, "Another?"));
+  }
+
+  async function giveUp() {
+    const answer = await ask("answer");
+    if (answer.panel) panel.show(answer.panel.title, markup(answer.panel.html));
+  }
+
+  follow(({ puzzle, error }) => {
+    if (!puzzle) {
+      story.textContent = error ?? "";
+      return;
+    }
+    const kept = recall("puzzle");
+    given = puzzle.given;
+    marks = kept?.key === key && kept.marks.length === given.length ? kept.marks : [...given];
+    story.innerHTML = puzzle.html;
+    sheet.load(puzzle.sheet);
+    paint();
+  });
+}

@@ -1,0 +1,139 @@
+// What Python sends. A string named `html`, `sheet`, `board`, `legend` or `odds`, and each chance, is escaped markup.
+// Every other string goes into the page as text.
+
+interface Answer {
+  error?: string;
+  notes?: string[];
+  revision?: string;
+  panel?: { title: string; html: string };
+  table?: TableView;
+  news?: [label: string, text: string][];
+  offers?: [key: string, text: string][];
+  advice?: Advice;
+  practice?: PracticeView;
+  position?: Position;
+  event?: number | null;
+  reason?: Reason;
+  outlook?: Outlook;
+  puzzle?: { sheet: string; given: string; html: string };
+  nudge?: { text: string; cells: number[]; is_solved: boolean };
+  overlook?: Overlook;
+  entry?: Entry;
+  needs?: Needs;
+  download?: { name: string; text: string };
+}
+
+interface Order {
+  id: string;
+  page: string;
+  game: string;
+  command: string;
+  data?: unknown;
+  seen?: string;
+  aside?: boolean;
+}
+
+/** Rejects if Python cannot be reached. */
+type Carrier = (order: Order) => Promise<Answer>;
+
+/** `acts` if it changes the game, and `aside` if it may take a while. A refusal is an answer with an `error`. */
+type Ask = (command: string, how?: { acts?: boolean; aside?: boolean; data?: unknown; game?: string }) => Promise<Answer>;
+
+interface Session {
+  ask: Ask;
+  /** Gives the last screen at once if there is one, and each newer one as it comes. */
+  follow(show: (answer: Answer, refused?: string) => void): void;
+  key: string;
+  game: string;
+  /** Aborted when the person goes to another page. */
+  signal: AbortSignal;
+}
+
+interface TableView {
+  sheet: string;
+  labels: Record<string, string>;
+  categories: string[][];
+  places: string[];
+  answerers: [asker: string, order: string[]][];
+  everyone: boolean;
+  me: string | null;
+  toPlay: string | null;
+  winner: string | null;
+  lines: string[];
+  shown: string[];
+  question: string;
+}
+
+interface Advice { line: string; html: string; chances: string[]; odds: string }
+
+interface PracticeView {
+  status: string;
+  news: string[];
+  players: { name: string; who: string; playing: boolean; out: boolean }[];
+  dice: number[];
+  next: string | null;
+  legal: string[];
+  room: string | null;
+  rooms: { name: string; inReach: boolean }[];
+  choices: string[];
+  cards: string[][];
+  places: string[];
+  log: [number: string, text: string][];
+  board: string;
+  sheet: string;
+}
+
+interface Course {
+  changes: [event: number, drawing: number][][];
+  since: (number | null)[];
+  legend: string;
+  verdicts: string[];
+}
+
+interface Position {
+  sheet: string;
+  whose: string;
+  events: string[];
+  levels: Record<string, Course>;
+  drawings: [html: string, title: string][];
+  undo?: boolean;
+  real?: number;
+  seats?: string[];
+  seat?: number;
+  truth?: boolean[];
+}
+
+interface Reason { html: string; events: number[]; cells: number[] }
+interface Outlook { html: string; chances: string[] }
+
+/** `turn` is the number of the event on show, under the name that the widget has for it. */
+interface ExplorerSource {
+  live: boolean;
+  position(): Position;
+  turn(): number;
+  level(): string;
+  move(change: { turn?: number; level?: string }): void;
+  ask: Ask;
+}
+
+interface Entry { name: string; page: string; about: string }
+
+interface Overlook {
+  games: Entry[];
+  where: string;
+  decks: string[];
+  suspects: string[];
+  players: Record<string, string>;
+  levels: string[];
+}
+
+interface Needs { categories: string[][]; left_over: number; on_table: number; usual: string; hand: [number, number] }
+
+/** What anywidget gives a widget. */
+interface WidgetModel {
+  get(name: string): any;
+  set(name: string, value: unknown): void;
+  save_changes(): void;
+  send(message: object): void;
+  on(event: string, listener: (message: any) => void): void;
+}

@@ -1,0 +1,53 @@
+"""A real table, as its component takes it."""
+
+from typing import Any
+
+from cluesat.apps.companion.screen import Overview
+from cluesat.apps.desk.table import TableView
+from cluesat.display.advising import advice_tables, in_one_line
+from cluesat.display.html.markup import joined
+from cluesat.display.html.sheet import draw_chance
+from cluesat.display.html.tables import figures_html
+from cluesat.display.tables import envelopes_table
+from cluesat.display.web.pad import pad_html
+from cluesat.display.wording import envelope_sentence, odds_heading
+from cluesat.model.words import visible
+from cluesat.notation.tokens import written
+
+
+def drawn_table(view: TableView) -> dict[str, Any]:
+    """A name stands as it is written in a line, and `labels` has how each is shown."""
+    sheet = view.sheet
+
+    def spelled(name: str | None) -> str | None:
+        return None if name is None else written(name)
+
+    return {
+        "sheet": pad_html(sheet),
+        "labels": {written(name): visible(name) for name in (*sheet.sizes, *sheet.cells)},
+        "categories": [[*map(written, cards)] for cards in sheet.categories],
+        "places": [*map(written, sheet.sizes)],
+        "answerers": [[written(asker), [*map(written, order)]] for asker, order in view.answerers.items()],
+        "everyone": view.everyone_answers,
+        "me": spelled(sheet.owner),
+        "toPlay": spelled(view.to_play),
+        "winner": spelled(view.winner),
+        "lines": [*map(visible, view.lines)],
+        "shown": [visible(f"{', '.join(cards)} to {asker}") for asker, cards in view.shown.items()],
+        "question": visible(view.question),
+    }
+
+
+def drawn_advice(overview: Overview) -> dict[str, Any]:
+    """One line, the reasons for it, and the odds of each open cell."""
+    sheet, odds, advice = overview.sheet, overview.chances, overview.advice
+    line = in_one_line(advice).what if advice else envelope_sentence(sheet.verdict)
+    drawn = {"line": visible(line), "html": joined(map(figures_html, advice_tables(advice) if advice else ()))}
+    if odds is None:
+        return drawn | {"chances": [], "odds": joined("This game is too tangled to count.")}
+    chances = [
+        draw_chance(chance) if sheet.cells[card][place].value == "unknown" else ""
+        for card, row in odds.cells.items()
+        for place, chance in row.items()
+    ]
+    return drawn | {"chances": chances, "odds": figures_html(envelopes_table(odds)._replace(note=odds_heading(odds)))}

@@ -1,0 +1,57 @@
+"""From a request as JSON to its answer as JSON. The server and the worker both call this."""
+
+import json
+import traceback
+from pathlib import Path
+from threading import Lock
+
+from cluesat.apps.companion.decks import Shelf
+from cluesat.apps.desk.desk import Desk, Request
+from cluesat.apps.desk.games import Games
+from cluesat.display.web.answers import answer_to
+from cluesat.errors import ClueError
+from cluesat.notation.json_data import convert, plain_values
+
+MOST_REMEMBERED = 16
+FAULT = "cluesat has met a fault of its own. Your game is as it was last saved."
+
+
+class Bridge:
+    def __init__(self, games: Games, shelf: Shelf, where: str) -> None:
+        self._desks = {aside: (Desk(games, shelf, where), Lock()) for aside in (False, True)}
+        self._answered: dict[str, str] = {}
+        """By the request's id, so that one which is sent again is not carried out again."""
+
+    def answer(self, text: str) -> str:
+        try:
+            request = convert(plain_values(text, "the request"), Request, "the request")
+        except ClueError as error:
+            return json.dumps({"error": str(error)})
+        desk, lock = self._desks[request.aside]
+        with lock:
+            if request.aside:
+                return _answer(desk, request)
+            if request.id not in self._answered:
+                self._answered[request.id] = _answer(desk, request)
+            if len(self._answered) > MOST_REMEMBERED:
+                del self._answered[next(iter(self._answered))]
+            return self._answered[request.id]
+
+    def forget(self) -> None:
+        """For when what was saved could not be kept after all."""
+        self._answered.clear()
+
+
+def _answer(desk: Desk, request: Request) -> str:
+    try:
+        reply, revision = desk.take(request)
+        return json.dumps(answer_to(reply) | {"revision": revision})
+    except Exception:  # A page that got no answer would take the server to be gone, and ask for ever.
+        traceback.print_exc()
+        return json.dumps({"error": FAULT})
+
+
+def in_a_browser(folder: str) -> Bridge:
+    """The worker keeps that folder in the browser's store."""
+    where = "in this browser alone. Export those that you want to keep"
+    return Bridge(Games(Path(folder)), Shelf(Path(folder, ".decks.json")), where)
