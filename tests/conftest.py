@@ -1,6 +1,7 @@
 import io
 import json
 import os
+import shutil
 import sys
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from hypothesis import settings
 from cluesat.cli.app import run
 from cluesat.extras import installed
 from cluesat.kernels import switch
+from tests.processes import need_for_browsing
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Each core has a worker already.
 
@@ -73,3 +75,14 @@ def use_kernels(monkeypatch):
         switch._State.setting = None
 
     return use
+
+
+@pytest.fixture(scope="session")
+def browser():
+    path = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    need_for_browsing(path, "no chromium on PATH")
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=30_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu", "--disable-quic"])

@@ -1,8 +1,11 @@
 """Real processes for the tests."""
 
+import os
 import subprocess
 import time
 from contextlib import contextmanager
+
+import pytest
 
 
 def wait_for(condition):
@@ -21,3 +24,9 @@ def running(*command, **options):
             yield process
         finally:
             process.kill()
+
+
+def need_for_browsing(found, reason):
+    """CI sets the variable, and so never skips."""
+    if not found:
+        (pytest.fail if os.environ.get("CLUESAT_NEEDS_BROWSER") else pytest.skip)(reason)

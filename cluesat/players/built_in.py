@@ -38,9 +38,9 @@ def _smart(class_name: str, summary: str) -> BuiltIn:
 BUILT_IN = MappingProxyType(
     {
         "basic": _standard("Basic", "Standard questions, on what it has seen"),
-        "counting": _standard("Counting", "The same, and it counts each hand"),
-        "clauses": _standard("Clauses", "The same, and it notes the shows that it did not see"),
-        "perfect": _standard("Perfect", "The same, with every mark that can be proved"),
+        "counting": _standard("Counting", "Standard questions, and it counts each hand"),
+        "clauses": _standard("Clauses", "Standard questions, and it notes unseen shows too"),
+        "perfect": _standard("Perfect", "Standard questions, with every mark that can be proved"),
         "smart": _smart("Smart", "The question that leaves the least doubt, on deals from CP-SAT"),
         "bluffer": BuiltIn(
             "cluesat.players.standard:Bluffer", "Standard questions, and one in three a bluff", _ANY_LEVEL

@@ -1,6 +1,5 @@
 import os
 import secrets
-import shutil
 import socket
 import sys
 import urllib.request
@@ -10,18 +9,6 @@ import nbformat
 import pytest
 
 from tests.processes import running, wait_for
-
-
-@pytest.fixture(scope="session")
-def browser():
-    path = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-    if not path:
-        (pytest.fail if os.environ.get("CLUESAT_NEEDS_BROWSER") else pytest.skip)("no chromium on PATH")
-    from playwright.sync_api import expect, sync_playwright
-
-    expect.set_options(timeout=30_000)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu", "--disable-quic"])
 
 
 @pytest.fixture

@@ -1,15 +1,18 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
 import cluesat
 from cluesat.apps.practice.game import PracticeGame
-from cluesat.apps.practice.screen import screen_of
-from cluesat.display.practice.words import log_line, status
 from cluesat.display.wording import percent
-from tests.games import ROOT, hinted_actions
+from tests.games import ROOT
 from tests.processes import wait_for
+from tests.tapping import play_practice
 
 TWO_CLUES = ROOT / "examples/two-clues.clue"
+KERNEL = "jupyterapp.shell.currentWidget.sessionContext.session.kernel"
+KEEP_PYTHON_BUSY = f"void {KERNEL}.requestExecute({{code: 'import time; time.sleep(1)'}})"
 SIGNS = {"✓": "yes", "✗": "no"}
 
 
@@ -37,18 +40,18 @@ def assert_explores(view, page):
     cell(view, notebook, "Green", "envelope").click()
     reason = cluesat.why(notebook, "Green", "envelope")
     expect(view.locator(".cs-steps li")).to_have_text(reason.steps)
-    assert view.locator("li.cs-premise").evaluate_all("items => items.map(item => item.value)") == reason.events
+    assert view.locator(".cs-events li").evaluate_all("items => items.map(item => item.value)") == reason.events
     expect(view.locator("td.cs-premise")).to_have_count(len(reason.premises))
     page.keyboard.press("ArrowDown")
     page.keyboard.press("ArrowDown")
     page.keyboard.press("Enter")
     expect(view.locator(".cs-steps li")).to_have_text(cluesat.why(notebook, "Plum", "envelope").steps)
 
-    view.locator("[data-part=level]").select_option("clauses")
+    view.get_by_role("combobox", name="Level").select_option("clauses")
     assert_shows(view, clauses)
-    view.locator("[data-part=other]").select_option("perfect")
+    view.get_by_label("Compare with").select_option("perfect")
     expect(view.locator("td.cs-differs")).to_have_count(len(notebook.marks) - len(clauses.marks))
-    view.locator("[data-part=other]").select_option("")
+    view.get_by_label("Compare with").select_option("")
     for turn in (0, 3):
         view.get_by_label("Event", exact=True).fill(str(turn))
         assert_shows(view, clauses.at(turn))
@@ -57,7 +60,12 @@ def assert_explores(view, page):
     view.get_by_label("Odds").check()
     chance = cluesat.odds(notebook.at(4))["Peacock", "envelope"]
     expect(cell(view, notebook, "Peacock", "envelope")).to_have_text(percent(chance))
+    view.get_by_label("Event", exact=True).fill(str(notebook.turn))
+    expect(cell(view, notebook, "Green", "envelope")).to_have_text("0%")  # Only `perfect` has that mark.
     view.get_by_label("Odds").uncheck()
+    page.keyboard.press("PageUp")
+    assert_shows(view, clauses.at(notebook.turn - 1))
+    view.get_by_label("Event", exact=True).fill("4")
 
 
 def test_the_exported_page_works_offline(cli, page, tmp_path):
@@ -102,7 +110,7 @@ def test_the_widget_in_jupyterlab(lab, page):
         line.press("Enter")
         expect(first.get_by_role("alert")).to_contain_text(refusal)
         assert_shows(first, before)
-    claim, finding = first.get_by_label("A claim to ask about"), first.locator("[data-part=finding]")
+    claim, finding = first.get_by_label("A claim to ask about"), first.locator(".cs-finding")
     claim.fill("envelope has Green or Wrnech")
     claim.press("Enter")
     expect(first.get_by_role("alert")).to_contain_text("column 23")
@@ -124,9 +132,21 @@ def test_the_widget_in_jupyterlab(lab, page):
     first.get_by_role("button", name="Undo").click()
     assert_shows(first, before)
 
+    page.evaluate(KEEP_PYTHON_BUSY)
+    for typed in ("dan has lounge", "dan lacks ballroom"):
+        line.fill(typed)
+        line.press("Enter")
+    line.fill("still typing")
+    after.record("Dan lacks Ballroom")
+    assert_shows(first, after)
+    expect(line).to_have_value("still typing")
+    cell(first, after, "Plum", "Ann").click()
+    page.keyboard.press("Control+s")
+    wait_for(lambda: any("Explorer of" in path.read_text() for path in home.glob("*.ipynb")))
+
     game = cluesat.simulate(4)
     assert_shows(second, game.notebook(1).at(6))
-    second.locator("[data-part=seat]").select_option("3")
+    second.get_by_role("combobox", name="Seat").select_option("3")
     expect(second).to_contain_text("P3's notebook")
     assert_shows(second, game.notebook(3).at(6))
     second.get_by_label("True deal").check()
@@ -137,27 +157,37 @@ def test_the_widget_in_jupyterlab(lab, page):
 
 @pytest.mark.slow
 def test_a_practice_game_by_clicks(lab, page):
-    home = lab("import cluesat\ngame = cluesat.practice('game.json', seed=5, suspect='Green')\ngame.pause = 0\ngame")
-    view, twin = page.locator(".cs-practice"), PracticeGame.open(None, seed=5, suspect="Green")
-    labels = {"roll": "Roll Dice", "passage": "Secret Passage", "ask": "Make Suggestion", "accuse": "Make Accusation"}
-    labels["end"] = "End Turn"
-    expect(view).to_be_visible(timeout=90_000)
+    home = lab("import cluesat\ngame = cluesat.practice(seed=5, suspect='Green')\ngame.pause = 0\ngame")
+    view = page.locator(".cs-practice")
+    expect(view).to_contain_text("Saved in practice-1.json", timeout=90_000)
+    view.get_by_role("button", name="Make Accusation").click()
+    for key in ("m", "r", "ArrowDown", "Escape"):  # None of them is JupyterLab's here.
+        page.keyboard.press(key)
+    expect(view.get_by_role("button", name="Roll Dice")).to_be_focused()
+    twin = play_practice(view, PracticeGame.open(None, seed=5, suspect="Green"))
+    assert PracticeGame.open(home / "practice-1.json").state.history == twin.state.history
 
-    def click(name):
-        view.get_by_role("button", name=name, exact=True).click()
 
-    for action in hinted_actions(twin):
-        kind, what, screen = action.kind, action.cards or [action.to or action.card], screen_of(twin, 0)
-        expect(view.locator(".cs-log li")).to_have_text([log_line(entry)[1] for entry in screen.log.entries])
-        expect(view.get_by_role("status")).to_have_text(status(screen))
-        expect(view.locator("[data-kind]:enabled")).to_have_text([labels[k] for k in labels if k in twin.legal])
-        expect(view.locator("[data-spot]")).to_have_count(len(screen.reach))
-        click({"move": "Move to ", "show": "Show "}[kind] + what[0] if kind in ("move", "show") else labels[kind])
-        if kind in ("ask", "accuse"):
-            for name, card in zip(("Suspect", "Weapon", "Room")[: 2 + (kind == "accuse")], what, strict=False):
-                view.get_by_label(name, exact=True).select_option(card)
-            expect(view.get_by_label("Room", exact=True)).to_have_value(what[2])
-            for name in ["Suggest"] if kind == "ask" else ["Accuse", "Confirm"]:
-                click(name)
-    expect(view.locator("[data-part=panel]")).to_contain_text("The true deal")
-    assert PracticeGame.open(home / "game.json").state.history == twin.state.history
+@pytest.mark.slow
+def test_practice_goes_on_after_a_wrong_accusation_and_a_widget_that_is_not_on_show_is_freed(lab, page):
+    home = lab(
+        "import cluesat, weakref\ngame = cluesat.practice('out.json', against=['basic'], seed=7)\ngame.pause = 0\n"
+        "weakref.finalize(game, open, 'freed', 'w')\ndisplay(game)\ndel game"
+    )
+    view = page.locator(".cs-practice")
+    for name in ("Make Accusation", "Plum", "Rope", "Hall", "Confirm"):
+        view.get_by_role("button", name=name, exact=True).click(timeout=90_000)
+    next_step = view.get_by_role("button", name=re.compile("^(Show |The Review)")).first
+    while next_step.text_content() != "The Review":
+        next_step.click()
+        expect(view).to_have_attribute("aria-busy", "false")
+    page.evaluate("jupyterapp.commands.execute('notebook:clear-all-cell-outputs')")
+    collect = KEEP_PYTHON_BUSY.replace("import time;", "import gc, time; gc.collect();")
+    wait_for(lambda: page.evaluate(collect) or page.wait_for_timeout(1000) or (home / "freed").exists())
+
+
+def test_a_suspect_is_not_taken_for_the_name_of_a_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(cluesat.InputError, match='suspect="Plum"'):
+        cluesat.practice("Plum")
+    assert not list(tmp_path.iterdir())

@@ -128,11 +128,11 @@ export function mountSetUp(root, { ask, follow }) {
 
   /** @type {Step} */
   const leftovers = {
-    title: () => (needs.left_over ? `An even deal leaves ${counted(needs.left_over, "card")}. Where did that go?` : "Were all the cards dealt?"),
+    title: () => (needs.left_over ? `An even deal leaves ${counted(needs.left_over, "card")}. Where are the leftovers?` : "Were all the cards dealt?"),
     draw() {
       const ways = {
-        dealt: needs.left_over ? "To some players" : "All were dealt",
-        ...(needs.left_over ? { unknown: "To players, but I do not know which" } : {}),
+        dealt: needs.left_over ? "With some players" : "All were dealt",
+        ...(needs.left_over ? { unknown: "With players, but I do not know which" } : {}),
         up: `${needs.on_table} face up`,
         down: `${needs.on_table} face down`,
       };

@@ -1,0 +1,143 @@
+"""The app as a person uses it, by taps in a real browser. The benchmarks use this too."""
+
+import os
+import re
+import subprocess
+import sys
+import threading
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+from playwright.sync_api import expect
+
+import cluesat
+from cluesat.apps.practice.screen import screen_of
+from cluesat.display.practice.words import log_line, status
+from tests.games import hinted_actions
+
+PHONE = {"viewport": {"width": 390, "height": 760}, "has_touch": True}
+NAMES = ["Alice", "Daniel", "Sophie", "Thomas", "Emma", "Oliver"]
+SIGNS = {"✓": "yes", "✗": "no"}
+ACTIONS = {"roll": "Roll Dice", "passage": "Secret Passage", "end": "End Turn"}
+
+
+@contextmanager
+def served(folder, *arguments, port=0):
+    """Gives the address that `cluesat web` prints. At the end the server is killed."""
+    command = [sys.executable, "-m", "cluesat", "web", "--no-open", "--port", str(port), *map(str, arguments)]
+    settings = dict.fromkeys(["XDG_CONFIG_HOME", "APPDATA", "HOME"], str(folder))
+    with subprocess.Popen(command, cwd=folder, env=os.environ | settings, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield server.stdout.readline().strip()
+        finally:
+            server.kill()
+
+
+class _Quiet(SimpleHTTPRequestHandler):
+    def log_message(self, *message):
+        pass
+
+
+@contextmanager
+def hosted(site):
+    """On a plain static host, and not at its root."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Quiet, directory=site.parent)) as host:
+        threading.Thread(target=host.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{host.server_port}/{site.name}/"
+        finally:
+            host.shutdown()
+
+
+def six_players(seed):
+    """Alice's record of a whole game."""
+    text = cluesat.dumps(cluesat.simulate(seed, players=6).notebook(1))
+    return cluesat.loads(re.sub(r"\bP(\d)\b", lambda seat: NAMES[int(seat[1]) - 1], text))
+
+
+def wait_for_python(page):
+    page.wait_for_selector("html[data-ready]", state="attached", timeout=120_000)
+
+
+def button(within, name):
+    return within.get_by_role("button", name=name, exact=True)
+
+
+def set_up(page, notebook):
+    def go_on(question):
+        button(page, "Next").click()
+        expect(page.locator("h2")).to_contain_text(question)
+
+    page.get_by_role("link", name="At the table").click()
+    button(page, "Classic").click()
+    go_on("Who plays")
+    for player in notebook.players:
+        page.get_by_label("A player's name").fill(player)
+        page.keyboard.press("Enter")
+    go_on("Which one are you")
+    button(page, notebook.me).click()
+    go_on("Tap your cards")
+    for card in notebook.hand:
+        button(page, card).click()
+    button(page, "Start").click()
+    expect(page.locator(".cs-composer")).to_be_visible()
+
+
+def taps_for(event, me):
+    """With the asker filled in."""
+    shown = [answer for answer in event.answers if answer.shows]
+    if not shown:
+        return [*event.cards, "Nobody"]
+    is_seen = me in (event.by, shown[0].player)
+    return [*event.cards, shown[0].player, *([shown[0].card] if is_seen else [])]
+
+
+def choice(page, name):
+    return button(page.locator(".cs-composer .cs-choices"), name)
+
+
+def tap_turn(page, event, me):
+    for name in taps_for(event, me):
+        choice(page, name).click()
+
+
+def type_line(page, line):
+    if not page.get_by_label("What happened").is_visible():
+        button(page, "Type").click()
+    page.get_by_label("What happened").fill(line)
+    page.keyboard.press("Enter")
+
+
+def expect_event(page, number):
+    expect(page.locator(".cs-latest")).to_contain_text(f"Event {number}:")
+
+
+def marks_on(page, notebook):
+    cells = [(card, place) for card in notebook.deck.cards for place in notebook.places]
+    texts = zip(cells, page.locator(".cs-sheet td").all_text_contents(), strict=True)
+    return {cell: SIGNS[text] for cell, text in texts if text in SIGNS}
+
+
+def play_practice(view, twin):
+    """By the hints of a twin game, whose every screen it must show."""
+    for action in hinted_actions(twin):
+        screen = screen_of(twin, 0)
+        expect(view.locator(".cs-log li")).to_have_text(["".join(log_line(entry)) for entry in screen.log.entries])
+        expect(view.get_by_role("status")).to_have_text(status(screen))
+        expect(view.locator("[data-spot]")).to_have_count(len(screen.reach))
+        match action.kind:
+            case "move":
+                names = [f"Move to {action.to}"]
+            case "show":
+                names = [f"Show {action.card}"]
+            case "ask":
+                names = ["Make Suggestion", *action.cards[:2]]
+            case "accuse":
+                names = ["Make Accusation", *action.cards, "Confirm"]
+            case kind:
+                names = [ACTIONS[kind]]
+        for name in names:
+            button(view, name).click()
+    expect(view.locator(".cs-panel")).to_contain_text("The true deal")
+    return twin

@@ -1,0 +1,72 @@
+import shutil
+import subprocess
+
+import pytest
+from filelock import FileLock
+
+from cluesat.web.site import build
+from tests.games import ROOT
+from tests.processes import need_for_browsing
+from tests.tapping import PHONE, hosted, served, wait_for_python
+
+NO_PAUSES = "const later = setTimeout; window.setTimeout = (work, ms) => later(work, ms === 900 ? 0 : ms);"
+
+
+@pytest.fixture(scope="session")
+def npm():
+    need_for_browsing(shutil.which("npm"), "no npm on PATH")
+    return shutil.which("npm")
+
+
+@pytest.fixture(scope="session")
+def axe(npm, tmp_path_factory):
+    script = ROOT / "node_modules/axe-core/axe.min.js"
+    with FileLock(tmp_path_factory.getbasetemp().parent / "npm.lock"):
+        if not script.exists():
+            subprocess.run([npm, "ci", "--silent", "--ignore-scripts"], cwd=ROOT, check=True)
+    return script.read_text(encoding="utf-8")
+
+
+@pytest.fixture(scope="session")
+def site(browser, npm, tmp_path_factory):
+    build(folder := tmp_path_factory.mktemp("host") / "clue")
+    return folder
+
+
+@pytest.fixture(params=["served", "built"])
+def address(request, browser, tmp_path):
+    with served(tmp_path) if request.param == "served" else hosted(request.getfixturevalue("site")) as found:
+        yield found
+
+
+@pytest.fixture
+def phone(browser):
+    """Opens a tab. No tab may meet an error, or ask anything of another host."""
+    faults = []
+    with browser.new_context(**PHONE) as context:
+        context.add_init_script(NO_PAUSES)
+        context.on("request", lambda sent: "//127.0.0.1:" in sent.url or faults.append(sent.url))
+
+        def open_tab(address):
+            page = context.new_page()
+            page.on("pageerror", faults.append)
+            page.goto(address)
+            wait_for_python(page)
+            return page
+
+        yield open_tab
+    assert not faults
+
+
+@pytest.fixture
+def audit(axe):
+    def assert_accessible(page):
+        page.evaluate(axe)
+        for scheme in ("light", "dark"):
+            page.emulate_media(color_scheme=scheme)
+            found = page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
+            assert not [
+                (one["id"], one["nodes"][0]["html"]) for one in found if one["impact"] in ("serious", "critical")
+            ]
+
+    return assert_accessible

@@ -1,0 +1,207 @@
+"""The app in real Chromium on a phone's screen, served and built alike."""
+
+import shutil
+from dataclasses import replace
+
+from playwright.sync_api import expect
+
+import cluesat
+from cluesat.apps.practice.game import PracticeGame
+from tests.games import FRIDAY, HEADER, marks, notes
+from tests.tapping import (
+    button,
+    choice,
+    expect_event,
+    hosted,
+    marks_on,
+    play_practice,
+    served,
+    set_up,
+    six_players,
+    tap_turn,
+    taps_for,
+    type_line,
+    wait_for_python,
+)
+
+FILL_THE_STORE = """() => {
+    self.put = IDBObjectStore.prototype.put;
+    IDBObjectStore.prototype.put = function () { this.transaction.abort(); };
+}"""
+
+
+def exported(page):
+    page.get_by_role("link", name="Home").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Export").first.click()
+    return download.value.path()
+
+
+def imported(page, text, name="g.clue"):
+    page.locator("input[type=file]").set_input_files({"name": name, "mimeType": "text/plain", "buffer": text.encode()})
+    page.get_by_role("link", name=name).click()
+
+
+def test_a_six_player_game_by_taps_with_a_mistake_and_a_reload_equals_the_librarys_notebook(address, phone, audit):
+    whole = six_players(5)
+    *questions, accusation = whole.events
+    page = phone(address)
+    audit(page)
+    set_up(page, whole)
+    overlooked = next(event for event in questions if event.answers[-1].shows and event.answers[-1].player == "Alice")
+    for number, event in enumerate(questions, 1):
+        *first, last = taps_for(event, "Alice")
+        assert len(first) < 5
+        if event is overlooked:
+            for name in (*event.cards, "Nobody"):
+                choice(page, name).click()
+            expect(page.locator(".cs-offers button").first).to_contain_text("Alice passed by mistake")
+            expect(page.locator(".cs-crumbs")).to_contain_text("".join(event.cards))
+            audit(page)
+            page.locator(".cs-offers button").first.click()
+            expect_event(page, number)
+            button(page, "Turns").click()
+            button(page, f"Edit event {number}").click()
+            choice(page, event.by).click()
+        for name in first:
+            choice(page, name).click()
+        if number == 7:
+            page.reload()
+            expect(page.locator(".cs-crumbs")).to_contain_text(event.cards[0])
+        choice(page, last).dblclick()
+        expect(page.locator(".cs-latest")).to_contain_text(f"Event {number}: {whole.line(number)}")
+    before_the_end = whole.at(len(questions))
+    assert marks_on(page, whole) == marks(before_the_end)
+    for corner in (page.locator(".cs-sheet td").last, page.locator(".cs-sheet tbody th").first, button(page, "More")):
+        expect(corner).to_be_in_viewport(ratio=0.9)
+
+    expect(page.locator(".cs-advice")).to_contain_text(", ".join(before_the_end.solution or ["Ask"]))
+    button(page, "Odds").click()
+    page.locator(".cs-sheet td").last.click()
+    expect(page.locator(".cs-steps li")).to_have_text(cluesat.why(before_the_end, "Study", "envelope").steps)
+    audit(page)
+    page.keyboard.press("Escape")
+    button(page, "Hide").click()
+    expect(page.locator(".cs-sheet")).to_be_hidden()
+    page.get_by_role("button", name="Hidden").click()
+
+    page.get_by_role("button", name="change whose turn").click()
+    choice(page, accusation.by).click()
+    page.get_by_role("button", name="change to an accusation").click()
+    for name in (*accusation.cards, "Right"):
+        choice(page, name).click()
+    page.get_by_role("button", name="Tap for the review").click()
+    expect(page.locator(".cs-panel")).to_contain_text("Your questions")
+    page.keyboard.press("Escape")
+    assert cluesat.load(exported(page)).game == replace(whole.game, title="")
+
+
+def test_a_practice_game_to_its_review_and_the_lab(address, phone, audit):
+    page = phone(address)
+    page.get_by_role("link", name="Practice").click()
+    page.get_by_label("Opponents").select_option("2")
+    page.get_by_label("Seed").fill("5")
+    button(page, "Start").click()
+    twin = play_practice(page.locator(".cs-practice"), PracticeGame.open(None, seed=5, against=["clauses"] * 2))
+    audit(page)
+    page.keyboard.press("Escape")
+    expect(page.locator(".cs-news")).to_be_in_viewport(ratio=0.9)
+    assert PracticeGame.open(exported(page)).state.history == twin.state.history
+
+    page.get_by_role("link", name="The lab").click()
+    page.get_by_label("Seed").first.fill("3")
+    button(page, "Watch").click()
+    page.get_by_label("Event", exact=True).fill("6")
+    page.get_by_role("combobox", name="Level").select_option("basic")
+    page.get_by_role("combobox", name="Seat").select_option("2")
+    expect(page.locator(".cs-main")).to_contain_text("P2's notebook")
+    seen = cluesat.simulate(3, "clauses").notebook(2, "basic").at(6)
+    assert marks_on(page, seen) == marks(seen)
+    audit(page)
+
+    page.goto(f"{address}#/puzzle/basic%201")
+    (puzzle,) = cluesat.puzzles("basic", 1, 1)
+    expect(page.locator(".cs-story li")).to_have_count(puzzle.notebook.turn)
+    for _ in puzzle.notebook.marks:
+        button(page, "Hint").click()
+        expect(page.locator(".cs-pointed, .cs-status a")).to_have_count(1)
+        if "Solved" in page.locator(".cs-status").text_content():
+            break
+        number = page.locator(".cs-pointed").evaluate("cell => [...document.querySelectorAll('td')].indexOf(cell)")
+        card, place = divmod(number, len(puzzle.notebook.places))
+        is_held = puzzle.notebook[puzzle.notebook.deck.cards[card], puzzle.notebook.places[place]].value == "yes"
+        page.locator("td").nth(number).click(click_count=2 if is_held else 1)
+    expect(page.locator(".cs-status")).to_contain_text(f"Solved: {', '.join(puzzle.envelope)}")
+
+
+def test_names_stay_text_and_a_second_tab_overwrites_nothing(address, phone):
+    name = "<img src=x id=x>"
+    one = phone(address)
+    imported(one, HEADER.replace("Dan", f'"{name}"'))
+    other = phone(one.url)
+    type_line(one, f'"{name}" has green')
+    expect(one.locator(".cs-latest")).to_contain_text(name)
+    type_line(other, "cat has white")
+    expect(other.get_by_role("alert")).to_contain_text("another tab")
+    expect(other.get_by_label("What happened")).to_have_value("cat has white")
+    other.keyboard.press("Enter")
+    expect_event(other, 2)
+    type_line(other, "cat has wrnech")
+    expect(other.get_by_role("alert")).to_contain_text("Did you mean Wrench?")
+    other.locator(".cs-advice").click()
+    expect(other.locator(".cs-panel tbody th").nth(2)).to_have_text(name)
+    assert other.locator("#x").count() == 0
+    assert cluesat.load(exported(other)).events == (cluesat.Has(name, "Green"), cluesat.Has("Cat", "White"))
+
+
+def test_a_killed_server_loses_no_turn(phone, tmp_path):
+    file = shutil.copy(FRIDAY, tmp_path / "friday.clue")
+    event = notes("bob green rope hall ann rope").events[0]
+    with served(tmp_path, file) as address:
+        page = phone(address)
+        page.get_by_role("button", name="change whose turn").click()
+        choice(page, "Bob").click()
+    tap_turn(page, replace(event, answers=event.answers[-1:]), "Ann")
+    expect(page.locator(".cs-banner")).to_contain_text("connection to cluesat is lost")
+    port = address.split(":")[2].partition("/")[0]
+    page.close()
+    with served(tmp_path, file, port=port):
+        page = phone(address)
+        expect(page.locator(".cs-offers, .cs-latest:has-text('Event 10')")).to_be_visible()
+        expect(page.locator(".cs-banner")).to_be_hidden()
+        expect_event(page, 10)
+    assert cluesat.load(file).events == (*cluesat.load(FRIDAY).events, event)
+
+
+def test_the_site_works_with_its_server_stopped_and_keeps_games_through_an_update_and_a_full_store(
+    phone, site, tmp_path
+):
+    copy = shutil.copytree(site, tmp_path / "site")
+    with hosted(copy) as address:
+        page = phone(address)
+        imported(page, HEADER)
+        type_line(page, "bob has green")
+        expect_event(page, 1)
+        page.wait_for_selector("html[data-offline]", state="attached")
+        keeper = copy / "service-worker.js"
+        keeper.write_text(keeper.read_text().replace('"version": "', '"version": "new'))
+        page.evaluate("navigator.serviceWorker.getRegistration().then((keeper) => void keeper.update())")
+        with page.expect_navigation():
+            button(page, "Update").click()
+        page.close()
+    page = phone(address)
+    assert marks_on(page, notes()) == marks(notes("bob has green"))
+
+    python = page.workers[0]
+    python.evaluate(FILL_THE_STORE)
+    type_line(page, "cat has white")
+    expect(page.get_by_role("alert")).to_contain_text("store is full")
+    python.evaluate("void (IDBObjectStore.prototype.put = self.put)")
+    button(page, "Record").click()
+    expect_event(page, 2)
+
+    page.reload()
+    expect_event(page, 2)
+    assert not page.locator("html[data-ready]").count()  # The last screen is there before Python is.
+    wait_for_python(page)
+    expect(page.locator(".cs-advice")).to_contain_text("Ask")

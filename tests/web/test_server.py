@@ -1,0 +1,175 @@
+"""The server's guards and the desk behind it, with no browser."""
+
+import json
+import socket
+from base64 import b64encode
+from http.client import HTTPConnection
+from itertools import count
+from urllib.parse import urlsplit
+
+import pytest
+
+import cluesat
+from cluesat import extras
+from cluesat.apps.companion.decks import Shelf
+from cluesat.apps.desk.games import Games
+from cluesat.apps.practice.game import PracticeGame
+from cluesat.web import runtime
+from cluesat.web.bridge import Bridge
+from cluesat.web.server import MAX_REQUEST_BYTES
+from tests.games import HEADER, notes
+from tests.tapping import served
+
+OPEN = json.dumps({"id": "1", "page": "home"})
+FOUR = {"edition": "classic", "players": ["Ann", "Bob", "Cat", "Dan"]}
+IDS = count()
+
+
+@pytest.fixture(scope="module")
+def port(tmp_path_factory):
+    with served(tmp_path_factory.mktemp("served")) as address:
+        yield urlsplit(address).port
+
+
+@pytest.mark.parametrize(
+    ("path", "headers", "status"),
+    [
+        ("/command", {}, 200),
+        ("/command", {"Host": "elsewhere.example"}, 403),
+        ("/command", {"Origin": "http://elsewhere.example"}, 403),
+        ("/command", {"Origin": "null"}, 403),
+        ("/command", {"Content-Type": "text/plain"}, 415),
+        ("/command", {"Content-Length": MAX_REQUEST_BYTES + 1}, 413),
+        ("/../../../cli/app.py", {}, 404),
+    ],
+)
+def test_the_server_answers_only_its_own_page(port, path, headers, status):
+    connection = HTTPConnection("127.0.0.1", port)
+    connection.request("POST", path, OPEN, {"Content-Type": "application/json"} | headers)
+    assert connection.getresponse().status == status
+    connection.close()
+
+
+def bridge_to(folder):
+    bridge = Bridge(Games(folder / "games"), Shelf(folder / "decks.json"), "here")
+    return lambda page, command="open", game="", **more: json.loads(
+        bridge.answer(json.dumps({"id": str(next(IDS)), "page": page, "command": command, "game": game} | more))
+    )
+
+
+@pytest.fixture
+def ask(tmp_path):
+    (tmp_path / "games").mkdir()
+    (tmp_path / "games/g.clue").write_text(HEADER)
+    return bridge_to(tmp_path)
+
+
+def test_only_the_folders_own_games_are_read_or_written(ask, tmp_path):
+    (outside := tmp_path / "other.clue").write_text(HEADER)
+    (tmp_path / "games/link.clue").symlink_to(outside)
+    for name in ("../other.clue", str(outside), "link.clue", "..", "", "g.clue\n", "missing.clue"):
+        for page, command in (
+            ("table", "bob has green"),
+            ("home", "export"),
+            ("explore", "open"),
+            ("practice", "open"),
+        ):
+            assert "game" in ask(page, command, name)["error"]
+        ask("home", "delete", name)
+    content = b64encode(HEADER.encode()).decode()
+    assert [ask("home", "import", "../g.clue", data=content)["entry"]["name"] for _ in "12"] == [
+        "g (2).clue",
+        "g (3).clue",
+    ]
+    assert (outside.read_text(), sorted(path.name for path in tmp_path.iterdir())) == (HEADER, ["games", "other.clue"])
+
+
+def test_no_request_loads_a_players_code(ask, tmp_path):
+    (code := tmp_path / "mine.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
+    choices = {"suspect": "Plum", "against": ["basic"], "level": "basic"}
+    saved = {"version": 2, "practice": choices | {"seed": 1, "edition": "classic", "first": "roll"}, "actions": []}
+    answers = [ask("watch", game=f"{code} 4 1"), ask("puzzle", game=f"basic(with={code}:rule) 1")]
+    for change in ({"against": [str(code)]}, {"level": f"basic(with={code}:rule)"}):
+        answers.append(ask("home", "practice", data=choices | change))
+        (tmp_path / "games/p.json").write_text(json.dumps(saved | {"practice": saved["practice"] | change}))
+        answers.append(ask("practice", game="p.json"))
+    answers.append(ask("explore", f"why basic(with={code}:rule) 0 1", "g.clue"))
+    assert all(answer["error"] for answer in answers)
+    assert not (tmp_path / "ran").exists()
+
+
+def test_a_turn_that_is_sent_again_is_recorded_once_even_after_a_restart(ask, tmp_path):
+    again = {"id": "same", "seen": ask("table", game="g.clue")["revision"]}
+    for asker in (ask, ask, bridge_to(tmp_path)):
+        answer = asker("table", "bob green wrench lounge dan", "g.clue", **again)
+        assert ("error" in answer, len(answer["table"]["lines"])) == (False, 1)
+    assert "another tab" in bridge_to(tmp_path)("table", "undo", "g.clue", **again)["error"]
+
+
+def test_a_file_that_no_deal_fits_opens_on_its_corrections(ask, tmp_path):
+    (tmp_path / "games/g.clue").write_text(HEADER + "bob green wrench hall -\n")
+    assert "Ann passed by mistake" in ask("table", game="g.clue")["offers"][0][1]
+    assert ask("table", "1", "g.clue")["table"]["lines"] == ["Bob asks Green, Wrench, Hall; Cat passes; Dan passes"]
+
+
+@pytest.mark.parametrize(
+    ("tapped", "header"),
+    [
+        ({"leftovers": "dealt", "larger": ["Bob", "Dan"]}, "hands: 4, 5, 4, 5"),
+        ({"leftovers": "unknown"}, "hands: ? ? ? ?"),
+        ({"leftovers": "up", "face_up": ["Hall", "Rope"]}, "face up: Hall, Rope"),
+        ({"leftovers": "down", "edition": "discover-the-secrets"}, "edition: discover-the-secrets\npiles: Pool 1"),
+        ({"leftovers": "down", "edition": "master-detective"}, "edition: master-detective\npiles: Table 3"),
+        ({"edition": "own", "own": ["a\nb", "c, d and e", "f, g"]}, "suspects: a, b\nweapons: c, d, e\nrooms: f, g"),
+    ],
+)
+def test_a_tapped_set_up_means_what_its_header_does(ask, tmp_path, tapped, header):
+    name = ask("home", "table", data=FOUR | tapped)["entry"]["name"]
+    assert cluesat.load(tmp_path / "games" / name).game == notes(header=f"players: Ann, Bob, Cat, Dan\n{header}").game
+    assert ("mine" in ask("home")["overlook"]["decks"]) == ("own" in tapped)
+
+
+def test_practice_sends_no_hidden_card(ask, tmp_path):
+    """Two deals that give the person the same hand give the same page."""
+    hands = {}
+    for seed in count():
+        game = PracticeGame.open(None, seed=seed, against=["basic"] * 5)
+        twin = hands.setdefault(game.notebook.hand, game)
+        if twin.state.envelope != game.state.envelope:
+            break
+    pages = []
+    for one in (twin, game):
+        choices = {"suspect": "Scarlett", "against": ["basic"] * 5, "level": "perfect", "seed": one.set_up.seed}
+        name = ask("home", "practice", data=choices)["entry"]["name"]
+        pages.append(
+            [ask("practice", command, name) | {"revision": ""} for command in ("open", "hint", "why hall", "list")]
+        )
+    assert pages[0] == pages[1]
+
+
+@pytest.mark.parametrize("text", ["", "[]", '{"id": 1}', '{"id": "1", "page": "elsewhere"}', "[" * 100_000])
+def test_a_request_that_cannot_be_read_is_refused(tmp_path, text):
+    assert "the request" in json.loads(Bridge(Games(tmp_path), Shelf(tmp_path / "d"), "").answer(text))["error"]
+
+
+def test_a_port_in_use_and_a_missing_extra_get_clear_messages(cli, monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        ran = cli("web", "--no-open", "--port", taken.getsockname()[1])
+    assert (ran.status, "is in use" in ran.err) == (2, True)
+    monkeypatch.setattr(extras, "find_spec", lambda name: None)
+    assert 'pip install ".[web]"' in cli("web").err
+
+
+def test_a_build_needs_npm_and_a_folder_of_its_own(cli, tmp_path, monkeypatch):
+    (tmp_path / "mine.txt").touch()
+    assert "something else is there" in cli("web", "--build", tmp_path).err
+    monkeypatch.setenv("PATH", "")
+    assert "needs npm" in cli("web", "--build", tmp_path / "site").err
+    assert not (tmp_path / "site").exists()
+
+
+@pytest.mark.parametrize(("part", "name"), [("pyodide", "integrity"), ("wheels", "lazy-loader==0.6")])
+def test_a_download_with_another_hash_builds_nothing(cli, npm, tmp_path, monkeypatch, part, name):
+    monkeypatch.setitem(runtime.pins()[part], name, "0" * 64)
+    ran = cli("web", "--build", tmp_path / "site")
+    assert (ran.status, "nothing was built" in ran.err, (tmp_path / "site").exists()) == (2, True, False)
