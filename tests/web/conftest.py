@@ -33,7 +33,7 @@ def site(browser, npm, tmp_path_factory):
     return folder
 
 
-@pytest.fixture(params=["served", "built"])
+@pytest.fixture(params=["served", pytest.param("built", marks=pytest.mark.slow)])
 def address(request, browser, tmp_path):
     with served(tmp_path) if request.param == "served" else hosted(request.getfixturevalue("site")) as found:
         yield found

@@ -3,6 +3,7 @@
 import shutil
 from dataclasses import replace
 
+import pytest
 from playwright.sync_api import expect
 
 import cluesat
@@ -42,6 +43,7 @@ def imported(page, text, name="g.clue"):
     page.get_by_role("link", name=name).click()
 
 
+@pytest.mark.parametrize("address", ["served", "built"], indirect=True)
 def test_a_six_player_game_by_taps_with_a_mistake_and_a_reload_equals_the_librarys_notebook(address, phone, audit):
     whole = six_players(5)
     *questions, accusation = whole.events
@@ -173,6 +175,7 @@ def test_a_killed_server_loses_no_turn(phone, tmp_path):
     assert cluesat.load(file).events == (*cluesat.load(FRIDAY).events, event)
 
 
+@pytest.mark.slow
 def test_the_site_works_with_its_server_stopped_and_keeps_games_through_an_update_and_a_full_store(
     phone, site, tmp_path
 ):

@@ -28,10 +28,21 @@ async function gamesFor(mode) {
   return database.transaction("games", mode, { durability: "strict" }).objectStore("games");
 }
 
+/** @param {IDBTransaction} transaction */
+function ended(transaction) {
+  return new Promise((resolve, reject) => {
+    transaction.oncomplete = resolve;
+    transaction.onabort = () => reject(transaction.error);
+  });
+}
+
+/** It waits for its transaction to end, which would otherwise hold up every save while Python thinks. */
 export async function loadGames() {
-  /** @type {Stored[]} */
-  const games = await result((await gamesFor("readonly")).getAll());
-  return new Map(games.map((game) => [game.name, game]));
+  const games = await gamesFor("readonly");
+  /** @type {IDBRequest<Stored[]>} */
+  const all = games.getAll();
+  await ended(games.transaction);
+  return new Map(all.result.map((game) => [game.name, game]));
 }
 
 /**
@@ -43,8 +54,5 @@ export async function saveGames(changed, gone) {
   const games = await gamesFor("readwrite");
   for (const game of changed) games.put(game);
   for (const name of gone) games.delete(name);
-  await new Promise((resolve, reject) => {
-    games.transaction.oncomplete = resolve;
-    games.transaction.onabort = () => reject(games.transaction.error);
-  });
+  await ended(games.transaction);
 }
