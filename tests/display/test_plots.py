@@ -1,3 +1,6 @@
+import io
+import warnings
+
 import pytest
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
@@ -45,3 +48,11 @@ def test_a_player_keeps_one_colour_in_every_plot_of_every_run(player):
             colours |= {to_hex(line.get_color()) for line in figure.axes[0].lines if line.get_label() == player}
     counting, bar = cluesat.plot(run(f"counting,{player}")).axes[0].patches
     assert colours == {to_hex(bar.get_facecolor())} != {to_hex(counting.get_facecolor())}
+
+
+def test_a_letter_that_the_usual_font_lacks_is_drawn_in_one_that_has_it():
+    deck = cluesat.Deck(
+        ["\N{CIRCLED LATIN CAPITAL LETTER A}", "b"], ["c", "d"], ["e", "f"]
+    )  # matplotlib brings STIX too.
+    with warnings.catch_warnings(action="error"):
+        cluesat.plot(cluesat.Notebook.new(["Ann", "Bob"], edition=deck)).savefig(io.BytesIO())

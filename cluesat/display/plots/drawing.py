@@ -12,6 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from cluesat.display.plots.fonts import add_fallbacks
 from cluesat.errors import InputError
 from cluesat.model.arguments import described
 from cluesat.model.words import visible
@@ -34,6 +35,10 @@ _PLAYERS_COLOURS = {
 
 class Plot(Figure):
     """A figure that Jupyter can show without pyplot."""
+
+    def draw(self, renderer: Any) -> None:
+        add_fallbacks(self)
+        super().draw(renderer)
 
     def png(self, dpi: int) -> bytes:
         with warnings.catch_warnings(action="ignore"):  # A name may hold a letter that the font lacks.

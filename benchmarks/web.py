@@ -1,0 +1,86 @@
+"""The app in Chromium, served and built: from a tap to the new marks and to the advice, its start, and the site's size.
+
+Run: pip install ".[test]" && python benchmarks/web.py    (about two minutes; it needs chromium and npm)
+"""
+
+import gzip
+import shutil
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median, quantiles
+
+from playwright.sync_api import expect, sync_playwright
+
+from cluesat.web.site import build
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+from tests.tapping import PHONE, expect_event, hosted, served, set_up, six_players, tap_turn, wait_for_python
+
+SEEDS = (1, 2, 3)
+WATCH = """() => {
+    window.times = { marks: [], advice: [] };
+    let tapped = 0;
+    document.addEventListener("click", (tap) => (tapped = tap.timeStamp), true);
+    const watch = (selector, list, isDone) => new MutationObserver(() => {
+        const since = tapped;
+        const painted = () => setTimeout(() => list.push(performance.now() - since));
+        if (isDone(document.querySelector(selector).textContent)) requestAnimationFrame(painted);
+    }).observe(document.querySelector(selector), { childList: true });
+    watch(".cs-latest", times.marks, () => true);
+    watch(".cs-advice", times.advice, (text) => text !== "Thinking…");
+}"""
+
+
+def play(page, seed, waits_for_advice):
+    """If it does not wait, the next turn is tapped at once, while the advice is being worked out."""
+    game = six_players(seed)
+    page.get_by_role("link", name="Home").click()
+    set_up(page, game)
+    expect(page.locator(".cs-advice")).to_contain_text("Ask")
+    page.evaluate(WATCH)
+    for number, event in enumerate(game.events[:-1], 1):
+        tap_turn(page, event, game.me)
+        expect_event(page, number)
+        if waits_for_advice:
+            expect(page.locator(".cs-advice")).not_to_have_text("Thinking…")
+            page.wait_for_timeout(50)
+    return page.evaluate("times")
+
+
+def told(times):
+    return f"median {median(times):.0f} ms, 9 in 10 within {quantiles(times, n=10)[-1]:.0f}, worst {max(times):.0f}"
+
+
+def seconds(work):
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def measure(browser, name, address):
+    with browser.new_context(**PHONE) as context:
+        page = context.new_page()
+        first = seconds(lambda: (page.goto(address), wait_for_python(page)))
+        patient, hasty = ([play(page, seed, waits) for seed in SEEDS] for waits in (True, False))
+        screen = seconds(lambda: (page.reload(), page.wait_for_selector(".cs-sheet")))
+        again = screen + seconds(lambda: wait_for_python(page))
+    marks = [[ms for times in run for ms in times["marks"]] for run in (patient, hasty)]
+    print(f"{name}: ready in {first:.1f} s, and again in {again:.1f} s, with the last screen in {screen:.2f} s")
+    print(f"  {len(marks[0])} taps to the marks: {told(marks[0])}")
+    print(f"  the same, while the advice is worked out: {told(marks[1])}")
+    print(f"  to the advice: {told([ms for times in patient for ms in times['advice']])}")
+
+
+if __name__ == "__main__":
+    expect.set_options(timeout=60_000)
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
+        size = build(site := Path(folder, "site"))
+        zipped = sum(len(gzip.compress(path.read_bytes())) for path in site.rglob("*") if path.is_file())
+        print(f"the site: {size / 1e6:.1f} MB, or {zipped / 1e6:.1f} MB gzipped")
+        with served(folder) as address:
+            measure(chromium, "served", address)
+        with hosted(site) as address:
+            measure(chromium, "built", address)
