@@ -50,6 +50,7 @@ class TableSitting:
         self._shelf = shelf
         self._mending = Mending(journal)
         self._companion = self._opened()
+        self._question = ""
 
     def _opened(self) -> Companion | None:
         try:
@@ -74,7 +75,9 @@ class TableSitting:
             cells = [(card, place) for card in notebook.deck.cards for place in notebook.places]
             found = cells[int(rest) : int(rest) + 1]
             return Reply((reason_for(notebook, *found[0]) if found else Refusal(f"no cell {rest}"),))
-        return self._with_view(companion, companion.take(line))
+        reply = companion.take(line)
+        self._question = reply.prompt.text if reply.prompt and companion.is_correcting_set_up else ""
+        return self._with_view(companion, reply)
 
     def has_recorded(self, line: str) -> bool:
         """Whether the game already ends in that line."""
@@ -99,6 +102,6 @@ class TableSitting:
             answerers={player: answering_order(game.table, player, gone) for player in notebook.players},
             everyone_answers=game.table.answering == "everyone",
             shown=cards_seen(notebook),
-            question=reply.prompt.text if reply.prompt and companion.is_correcting_set_up else "",
+            question=self._question,
         )
         return Reply((*reply.parts, view), reply.prompt)

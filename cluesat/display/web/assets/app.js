@@ -2,7 +2,7 @@
 import { make } from "./dom.js";
 import { drawing } from "./drawings.js";
 import { mountHome } from "./home.js";
-import { keep, recall } from "./kept.js";
+import { keep } from "./kept.js";
 import { mountExploring, mountLab, mountNewPractice, mountPractising } from "./lab.js";
 import { mountPuzzle } from "./puzzle.js";
 import { createSession } from "./session.js";
@@ -70,8 +70,6 @@ export function startApp(carrier) {
     mount(root, createSession(carry, { page, game, signal: leaving.signal }, announce));
   }
 
-  const isFromHomeScreen = !location.hash && recall("address");
-  if (isFromHomeScreen) history.replaceState(null, "", recall("address"));
   window.addEventListener("hashchange", () => {
     route();
     heading.focus();

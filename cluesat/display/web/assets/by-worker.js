@@ -1,6 +1,7 @@
 // On a built site, commands go to Python in a worker. A second one takes what is asked aside, such as the advice.
 import { announce, startApp } from "./app.js";
 import { button } from "./dom.js";
+import { recall } from "./kept.js";
 
 const NO_PYTHON = "Python could not start. Reload the page. The first visit needs a network.";
 
@@ -30,6 +31,9 @@ async function keepOffline() {
   await navigator.serviceWorker.ready;
   document.documentElement.dataset.offline = "";
 }
+
+// A home screen opens the site with no address within it.
+if (!location.hash && recall("address")) history.replaceState(null, "", recall("address"));
 
 const main = pythonInAWorker();
 const started = main({ id: "start", page: "home", game: "", command: "open" });
