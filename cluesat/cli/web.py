@@ -78,11 +78,15 @@ def _route_to(file: str) -> str:
     from urllib.parse import quote
 
     from cluesat.apps.desk.games import page_and_summary
+    from cluesat.errors import InputError
+    from cluesat.notation.files import source_of
     from cluesat.notation.journal import Journal
     from cluesat.notation.replacing import check_writable
     from cluesat.notation.saving import check_game_ending
 
     check_writable(file)
+    if not Path(file).parent.is_dir():
+        raise InputError(f"{source_of(file)}: cannot be saved: there is no such folder")
     text = Journal(file).text or ""
     if not text.strip():
         check_game_ending(file)

@@ -6,7 +6,7 @@ from cluesat.errors import InputError
 from cluesat.model.deck import Trio
 from cluesat.model.events import Accusation, Answer, Event, Has, Lacks, Leaves, OneOf, Reveals, Suggestion
 from cluesat.model.table import ENVELOPE, Table
-from cluesat.model.words import quoted
+from cluesat.model.words import key, quoted
 from cluesat.notation.answers import asked_by_then, with_passes
 from cluesat.notation.checking import as_trio, check_event
 from cluesat.notation.effort import spend_on_names
@@ -190,7 +190,7 @@ def _write_answers(event: Suggestion, table: Table, spell: Callable[[str], str])
     given = {answer.player: answer for answer in event.answers}
     showing = [answer.player for answer in event.answers if answer.shows]
     order = table.after(event.by)
-    if not showing and len(given) == len(order):
+    if not showing and len(given) == len(order) and "nobody" not in map(key, table.players):
         yield "nobody shows"
         return
     for player in order:

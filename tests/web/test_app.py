@@ -156,6 +156,27 @@ def test_names_stay_text_and_a_second_tab_overwrites_nothing(address, phone):
     assert cluesat.load(exported(other)).events == (cluesat.Has(name, "Green"), cluesat.Has("Cat", "White"))
 
 
+def test_an_edit_follows_its_event_and_a_correction_of_the_set_up_can_be_cancelled(phone, tmp_path):
+    (file := tmp_path / "g.clue").write_text(HEADER + "bob has green\ncat has white\ndan has lounge\n")
+    with served(tmp_path, file) as address:
+        page = phone(address)
+        button(page, "Undo").tap()
+        expect(button(page, "Take back event 3")).to_be_visible()
+        button(page, "Close").click()
+        for change in ("Edit event 2", "Delete event 1"):
+            button(page, "Turns").click()
+            button(page, change).click()
+        expect(page.locator(".cs-editing")).to_contain_text("In place of event 1")
+        type_line(page, "cat has kitchen")
+        expect_event(page, 1)
+        type_line(page, "hands: 4, 5, 5, 4")
+        expect(page.locator(".cs-editing")).to_contain_text("Your cards")
+        page.reload()
+        button(page, "Cancel").click()
+        expect(page.locator(".cs-editing")).to_be_hidden()
+    assert cluesat.load(file).game == notes("cat has kitchen", "dan has lounge").game
+
+
 def test_a_killed_server_loses_no_turn(phone, tmp_path):
     file = shutil.copy(FRIDAY, tmp_path / "friday.clue")
     event = notes("bob green rope hall ann rope").events[0]
@@ -169,7 +190,6 @@ def test_a_killed_server_loses_no_turn(phone, tmp_path):
     page.close()
     with served(tmp_path, file, port=port):
         page = phone(address)
-        expect(page.locator(".cs-offers, .cs-latest:has-text('Event 10')")).to_be_visible()
         expect(page.locator(".cs-banner")).to_be_hidden()
         expect_event(page, 10)
     assert cluesat.load(file).events == (*cluesat.load(FRIDAY).events, event)
@@ -205,6 +225,10 @@ def test_the_site_works_with_its_server_stopped_and_keeps_games_through_an_updat
 
     page.reload()
     expect_event(page, 2)
+    type_line(page, "dan has lounge")
+    page.reload()
+    expect(page.locator(".cs-sending")).to_contain_text("dan has lounge")
     assert not page.locator("html[data-ready]").count()  # The last screen is there before Python is.
     wait_for_python(page)
+    expect_event(page, 3)
     expect(page.locator(".cs-advice")).to_contain_text("Ask")

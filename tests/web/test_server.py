@@ -106,10 +106,25 @@ def test_a_turn_that_is_sent_again_is_recorded_once_even_after_a_restart(ask, tm
     assert "another tab" in bridge_to(tmp_path)("table", "undo", "g.clue", **again)["error"]
 
 
+def test_a_correction_from_before_a_restart_is_refused_in_plain_words(ask, tmp_path):
+    assert ask("table", "bob green wrench hall -", "g.clue")["offers"]
+    assert "no longer on offer" in bridge_to(tmp_path)("table", "/offer 1", "g.clue")["error"]
+
+
+def test_names_are_sent_so_that_no_tapped_line_is_a_command(ask, tmp_path):
+    (tmp_path / "games/g.clue").write_text("players: Edit 1, Nobody, /advice\n")
+    for asker in ask("table", game="g.clue")["table"]["places"][:3]:
+        for weapon in ('"Rope"', "?"):
+            assert "error" not in ask("table", f'{asker} asks "Plum", {weapon}, "Hall"; -', "g.clue")
+    assert cluesat.load(tmp_path / "games/g.clue").turn == 3 * (1 + 4)
+
+
 def test_a_file_that_no_deal_fits_opens_on_its_corrections(ask, tmp_path):
     (tmp_path / "games/g.clue").write_text(HEADER + "bob green wrench hall -\n")
     assert "Ann passed by mistake" in ask("table", game="g.clue")["offers"][0][1]
-    assert ask("table", "1", "g.clue")["table"]["lines"] == ["Bob asks Green, Wrench, Hall; Cat passes; Dan passes"]
+    assert ask("table", "/offer 1", "g.clue")["table"]["lines"] == [
+        "Bob asks Green, Wrench, Hall; Cat passes; Dan passes"
+    ]
 
 
 @pytest.mark.parametrize(

@@ -93,6 +93,10 @@ class Companion:
         return next_to_play(self._game, self._last_to_play())
 
     @property
+    def has_changes(self) -> bool:
+        return self._notes.has_changes
+
+    @property
     def is_correcting_set_up(self) -> bool:
         return self._set_up is not None
 
@@ -222,9 +226,7 @@ class Companion:
     def _take_offer(self, offer: Offer) -> Reply:
         self._notes.change(offer.record)
         self._held = ""
-        return self._changed(
-            [*self._last_event(), News("Done", "The record is corrected, and u would take that back.")]
-        )
+        return self._changed([*self._last_event(), News("Done", "The record is corrected. Undo takes that back.")])
 
     def _correct_set_up(self, set_up: TableSetUp, line: str) -> Reply:
         is_first_line = self._set_up is None
@@ -264,7 +266,7 @@ class Companion:
             raise InputError("delete takes one event")
         line = self._notes.notebook.line(number)
         self._notes.change(self._notes.record.edited(number, 1, ()))
-        return self._changed([News(f"Event {number}", f"is deleted: {line}")], *self._held_line())
+        return self._changed([News("Deleted", f"Event {number}: {line}")], *self._held_line())
 
     def _undo(self, text: str) -> Reply:
         self._notes.undo()

@@ -37,6 +37,11 @@ class Notes:
     def events(self) -> int:
         return len(self.game.events)
 
+    @property
+    def has_changes(self) -> bool:
+        """In this sitting, to undo."""
+        return bool(self._to_undo)
+
     def change(self, record: Record) -> None:
         self._to_undo.append(self._become(record))
         self._to_redo.clear()

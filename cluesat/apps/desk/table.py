@@ -18,6 +18,8 @@ from cluesat.notation.journal import Journal
 from cluesat.notation.reading import read_line
 from cluesat.notation.scene import scene_of
 
+NOT_ON_OFFER = "Those corrections are no longer on offer. Enter the turn again."
+
 
 @dataclass(frozen=True)
 class Headlines:
@@ -34,6 +36,9 @@ class TableView:
     """For each player, those who would answer their question, in order."""
     everyone_answers: bool
     shown: dict[str, list[str]]
+    hand: tuple[str, ...]
+    has_changes: bool
+    """Whether there is one of this sitting to undo. If not, undo takes the last event."""
     question: str
     """What the next line must answer, while a correction of the set-up is not whole."""
 
@@ -43,7 +48,7 @@ def _headlines(notebook: Notebook, room: str | None, news: Sequence[News]) -> He
 
 
 class TableSitting:
-    """Besides the companion's lines, it takes `advice [ROOM]`, and `cell N` for the reason of a cell by its number."""
+    """Besides the companion's lines, it takes `/advice [ROOM]`, `/offer KEY`, and `/cell N` for a cell's reason."""
 
     def __init__(self, journal: Journal, shelf: Shelf) -> None:
         self.journal = journal
@@ -51,6 +56,8 @@ class TableSitting:
         self._mending = Mending(journal)
         self._companion = self._opened()
         self._question = ""
+        self._keys: tuple[str, ...] = ()
+        """Of the corrections that are on offer."""
 
     def _opened(self) -> Companion | None:
         try:
@@ -63,19 +70,22 @@ class TableSitting:
 
     def take(self, line: str) -> Reply:
         companion = self._companion
+        name, _, rest = line.partition(" ")
         if companion is None:
-            reply = self._mending.take(line)
+            reply = self._mending.take(rest)
             self._companion = self._opened()
             return reply if reply.prompt else self.opening()
-        name, _, rest = line.partition(" ")
         notebook = companion.notebook
-        if name == "advice":
+        if name == "/advice":
             return Reply((overview_of(notebook, rest or None, ()),))
-        if name == "cell" and is_number(rest):
+        if name == "/cell" and is_number(rest):
             cells = [(card, place) for card in notebook.deck.cards for place in notebook.places]
             found = cells[int(rest) : int(rest) + 1]
             return Reply((reason_for(notebook, *found[0]) if found else Refusal(f"no cell {rest}"),))
-        reply = companion.take(line)
+        if name == "/offer" and rest not in self._keys:
+            return self._with_view(companion, Reply((Refusal(NOT_ON_OFFER),)))
+        reply = companion.take(rest if name == "/offer" else line)
+        self._keys = reply.prompt.keys if reply.prompt else ()
         self._question = reply.prompt.text if reply.prompt and companion.is_correcting_set_up else ""
         return self._with_view(companion, reply)
 
@@ -102,6 +112,8 @@ class TableSitting:
             answerers={player: answering_order(game.table, player, gone) for player in notebook.players},
             everyone_answers=game.table.answering == "everyone",
             shown=cards_seen(notebook),
+            hand=game.hand,
+            has_changes=companion.has_changes,
             question=self._question,
         )
         return Reply((*reply.parts, view), reply.prompt)

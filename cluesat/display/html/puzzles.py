@@ -15,10 +15,11 @@ HOW_TO_READ = (
 )
 
 
-def task_html(puzzle: Puzzle) -> Html:
+def task_html(puzzle: Puzzle, headed: bool = True) -> Html:
     notebook = puzzle.notebook
+    heading = tag("p.cs-title", puzzle_heading(puzzle)) if headed else None
     events = (tag("li", notebook.line(number)) for number in range(1, notebook.turn + 1))
-    return joined([tag("p.cs-title", puzzle_heading(puzzle)), tag("p", puzzle_setting(puzzle)), tag("ol", events)])
+    return joined([heading, tag("p", puzzle_setting(puzzle)), tag("ol", events)])
 
 
 def puzzle_html(puzzle: Puzzle) -> Html:

@@ -47,15 +47,18 @@ def _rooms(board: Board, screen: Screen) -> Iterator[Html]:
     for room in board.rooms:
         floor, walls, x, y = _room(board, room)
         weapons = [weapon for weapon, where in screen.weapons.items() if where == room]
-        notes = [f"⇄ {board.passages[room]}"] if room in board.passages else []
-        notes += [", ".join(weapons[at : at + 2]) for at in range(0, len(weapons), 2)]
+        notes = [", ".join(weapons[at : at + 2]) for at in range(0, len(weapons), 2)]
         words = room.split()
         yield tag(
             "g",
             tag("path.cs-floor", d=floor),
             tag("path.cs-wall", d=walls),
             (tag("text.cs-name", word, x=x, y=y - 0.85 * (len(words) - at)) for at, word in enumerate(words)),
-            (tag("text.cs-aside", note, x=x, y=y + 1.25 + 0.55 * at) for at, note in enumerate(notes)),
+            tag("text.cs-passage", f"⇄ {board.passages[room]}", x=x, y=y + 1.45) if room in board.passages else None,
+            (
+                tag("text.cs-aside", note, x=x, y=y + (2.05 if room in board.passages else 1.25) + 0.55 * at)
+                for at, note in enumerate(notes)
+            ),
             data_room=room,
             **(_choice(room) if room in screen.reach else {}),
         )

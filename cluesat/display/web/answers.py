@@ -118,5 +118,5 @@ def _listing_html(listing: Listing) -> Html | None:
 def _drawn_task(task: Task) -> Answer:
     sign_of = {value: sign for sign, value in SIGNS.items()}
     given = "".join(sign_of[cell.value] for row in task.start.cells.values() for cell in row.values())
-    story = joined([task_html(task.puzzle), tag("p.cs-note", HOW_TO_READ)])
+    story = joined([task_html(task.puzzle, headed=False), tag("p.cs-note", HOW_TO_READ)])
     return {"sheet": pad_html(task.start), "given": given, "html": story}

@@ -12,28 +12,30 @@ from cluesat.display.tables import envelopes_table
 from cluesat.display.web.pad import pad_html
 from cluesat.display.wording import envelope_sentence, odds_heading
 from cluesat.model.words import visible
-from cluesat.notation.tokens import written
+from cluesat.notation.tokens import in_quotes
 
 
 def drawn_table(view: TableView) -> dict[str, Any]:
-    """A name stands as it is written in a line, and `labels` has how each is shown."""
+    """A name stands in quotes, so that in a line it is never taken for a command. `labels` has how each is shown."""
     sheet = view.sheet
 
     def spelled(name: str | None) -> str | None:
-        return None if name is None else written(name)
+        return None if name is None else in_quotes(name)
 
     return {
         "sheet": pad_html(sheet),
-        "labels": {written(name): visible(name) for name in (*sheet.sizes, *sheet.cells)},
-        "categories": [[*map(written, cards)] for cards in sheet.categories],
-        "places": [*map(written, sheet.sizes)],
-        "answerers": [[written(asker), [*map(written, order)]] for asker, order in view.answerers.items()],
+        "labels": {in_quotes(name): visible(name) for name in (*sheet.sizes, *sheet.cells)},
+        "categories": [[*map(in_quotes, cards)] for cards in sheet.categories],
+        "places": [*map(in_quotes, sheet.sizes)],
+        "answerers": [[in_quotes(asker), [*map(in_quotes, order)]] for asker, order in view.answerers.items()],
         "everyone": view.everyone_answers,
         "me": spelled(sheet.owner),
         "toPlay": spelled(view.to_play),
         "winner": spelled(view.winner),
         "lines": [*map(visible, view.lines)],
         "shown": [visible(f"{', '.join(cards)} to {asker}") for asker, cards in view.shown.items()],
+        "hand": [*map(in_quotes, view.hand)],
+        "hasChanges": view.has_changes,
         "question": visible(view.question),
     }
 

@@ -64,7 +64,7 @@ export function startApp(carrier) {
     keep("address", location.hash);
     document.title = name ? `${title} · cluesat` : title;
     heading.textContent = title;
-    file.textContent = /\.\w+$/.test(game) ? game : "";
+    file.textContent = ["watch", "puzzle"].includes(page) ? `seed ${game.split(" ").at(-1)}` : game;
     main.replaceChildren(root);
     main.dataset.page = name;
     mount(root, createSession(carry, { page, game, signal: leaving.signal }, announce));

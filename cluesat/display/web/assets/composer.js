@@ -68,7 +68,8 @@ export function createComposer(onChange, onLine) {
    * @returns {ReturnType<typeof step>}
    */
   function whichCard(shower) {
-    const cards = draft.cards.flatMap((card, at) => (card === NOT_CAUGHT ? view.categories[at] : [card ?? ""]));
+    const asked = draft.cards.flatMap((card, at) => (card === NOT_CAUGHT ? view.categories[at] : [card ?? ""]));
+    const cards = shower === view.me ? asked.filter((card) => view.hand.includes(card)) : asked;
     const unseen = { label: "Not sure", pick: () => shown(`${shower} shows`), quiet: true };
     return ["Which card?", [...cards.map((card) => named(card, () => shown(`${shower} shows ${card}`))), unseen]];
   }
@@ -83,7 +84,7 @@ export function createComposer(onChange, onLine) {
       else shown(`${shower} shows`);
     }));
     if (draft.shows.length) return ["Who else showed?", [...choices, { label: "Nobody else", pick: () => finish(draft.shows) }]];
-    return ["Who showed a card?", [...choices, { label: "Nobody", pick: () => finish(["nobody shows"]) }]];
+    return ["Who showed a card?", [...choices, { label: "Nobody", pick: () => finish(["-"]) }]];
   }
 
   /** What has been tapped so far. Each part can be tapped to choose it again. */
@@ -108,9 +109,13 @@ export function createComposer(onChange, onLine) {
     view = table;
     draft = soFar;
     const [question, choices] = step();
-    const asked = make("p", { className: "cs-asked", ariaLive: "polite" }, [...draft.shows, question].join("; "));
+    const asked = make("p", { className: "cs-asked", ariaLive: "polite" }, [...draft.shows, question].join("; ").replaceAll('"', ""));
     refill(element, crumbs(), asked, choiceGrid(question, choices));
   }
 
-  return { element, show };
+  function focus() {
+    /** @type {HTMLElement | null} */ (element.querySelector(".cs-choices button"))?.focus({ preventScroll: true });
+  }
+
+  return { element, show, focus };
 }

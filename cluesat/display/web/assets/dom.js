@@ -1,6 +1,7 @@
 // The few ways in which elements are made.
 
-const DOUBLE_TAP_MS = 300;
+const DOUBLE_TAP_MS = 450;
+const SAME_PLACE_PX = 14;
 
 /**
  * Children that are strings go in as text.
@@ -77,10 +78,12 @@ export function errorLine() {
  * @param {HTMLElement} root
  */
 export function ignoreDoubleTaps(root) {
-  let lastTap = -Infinity;
-  const guard = (/** @type {MouseEvent} */ event) => {
-    if (event.detail > 1 && event.timeStamp - lastTap < DOUBLE_TAP_MS) event.stopPropagation();
-    lastTap = event.timeStamp;
+  let last = { timeStamp: -Infinity, x: 0, y: 0 };
+  const guard = (/** @type {MouseEvent} */ tap) => {
+    const isAFinger = tap instanceof PointerEvent && tap.pointerType === "touch";
+    const isAgain = isAFinger ? Math.hypot(tap.x - last.x, tap.y - last.y) < SAME_PLACE_PX : tap.detail > 1;
+    if (isAgain && tap.timeStamp - last.timeStamp < DOUBLE_TAP_MS) tap.stopPropagation();
+    else last = tap;
   };
   root.addEventListener("click", guard, { capture: true });
 }

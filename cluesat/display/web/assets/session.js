@@ -2,7 +2,7 @@
 import { keep, recall } from "./kept.js";
 
 const RETRY_MS = 1000;
-const LOST = "The connection to cluesat is lost. Nothing that you entered is: it will be sent when cluesat is back.";
+const LOST = "The connection to cluesat is lost. Your turn is kept, and will be sent when it is back.";
 
 /** @type {(answer: Answer) => Answer | null} */
 const screenIn = ({ table, practice, overlook, puzzle, revision }) =>
@@ -19,6 +19,8 @@ export function createSession(carrier, { page, game, signal }, announce) {
   const last = recall("last screen");
   /** @type {Answer | null} */
   const remembered = last?.key === key ? last.answer : null;
+  /** @type {Order | null} */
+  const unanswered = recall(`outbox ${key}`);
   let revision = remembered?.revision ?? "";
   /** @type {Promise<unknown>} */
   let earlier = Promise.resolve();
@@ -67,11 +69,9 @@ export function createSession(carrier, { page, game, signal }, announce) {
   /** @type {Session["follow"]} */
   function follow(show) {
     const showIfHere = (/** @type {Answer} */ answer) => signal.aborted || show(answer);
-    /** @type {Order | null} */
-    const unanswered = recall(`outbox ${key}`);
     if (remembered) show(remembered);
     const opened = unanswered ? inTurn(unanswered, true) : ask("open");
-    opened.then((answer) => signal.aborted || show(answer, answer.error && unanswered?.command));
+    opened.then((answer) => signal.aborted || show(answer, unanswered?.command));
     const lookAgain = () => {
       const before = revision;
       if (!document.hidden) ask("open").then((answer) => answer.revision !== before && showIfHere(answer));
@@ -79,5 +79,5 @@ export function createSession(carrier, { page, game, signal }, announce) {
     document.addEventListener("visibilitychange", lookAgain, { signal });
   }
 
-  return { ask, follow, key, game, signal };
+  return { ask, follow, unanswered: unanswered?.command, key, game, signal };
 }

@@ -1,6 +1,6 @@
 // A new game at a real table, a step at a time. Python checks each step, and says what the next must ask.
 import { choiceGrid } from "./choices.js";
-import { button, errorLine, field, form, make, refill, textBox } from "./dom.js";
+import { button, errorLine, field, form, ignoreDoubleTaps, make, refill, textBox } from "./dom.js";
 import { addressOf } from "./files.js";
 import { keep, recall } from "./kept.js";
 
@@ -17,7 +17,7 @@ const spaced = (name) => name[0].toUpperCase() + name.slice(1).replaceAll("-", "
 function blank() {
   return {
     edition: "classic", own: ["", "", ""], deck_name: "",
-    players: /** @type {string[]} */ ([]), me: /** @type {string | null} */ (null),
+    players: /** @type {string[]} */ ([]), me: /** @type {string | null | undefined} */ (undefined),
     leftovers: /** @type {string | null} */ (null), larger: /** @type {string[]} */ ([]),
     face_up: /** @type {string[]} */ ([]), hand: /** @type {string[]} */ ([]),
   };
@@ -93,7 +93,7 @@ export function mountSetUp(root, { ask, follow }) {
   const players = {
     title: () => "Who plays, clockwise?",
     draw() {
-      const seat = (/** @type {string[]} */ names) => choose({ players: names, me: null, leftovers: null, larger: [] });
+      const seat = (/** @type {string[]} */ names) => choose({ players: names, me: undefined, leftovers: null, larger: [] });
       const name = textBox({ ariaLabel: "A player's name", placeholder: "A name", autocapitalize: "words" });
       const add = () => {
         if (name.value.trim()) seat([...chosen.players, name.value.trim()]);
@@ -194,9 +194,9 @@ export function mountSetUp(root, { ask, follow }) {
     if (next.ariaDisabled === "true") return;
     next.ariaDisabled = "true";
     const typed = step === players && body.querySelector("input")?.value.trim();
-    if (typed) choose({ players: [...chosen.players, typed], me: null, leftovers: null });
-    const isEmpty = step === players && !chosen.players.length;
-    const answer = isEmpty ? { error: "Name the players first." } : await ask("needs", { data: soFar() });
+    if (typed) choose({ players: [...chosen.players, typed], me: undefined, leftovers: null });
+    const isUnanswered = (step === players && !chosen.players.length) || (step === owner && chosen.me === undefined);
+    const answer = isUnanswered ? { error: "Choose first." } : await ask("needs", { data: soFar() });
     needs = answer.needs ?? needs;
     const following = answer.needs && step.then();
     if (following) {
@@ -218,6 +218,7 @@ export function mountSetUp(root, { ask, follow }) {
     location.replace(addressOf(entry.page, entry.name));
   }
 
+  ignoreDoubleTaps(root);
   follow(({ overlook }) => {
     decks = overlook?.decks ?? decks;
     if (step === box && !body.contains(document.activeElement)) draw();

@@ -1,12 +1,13 @@
 // At a real table: the notebook above, and all that is tapped below, where a thumb can reach.
 import { choiceGrid } from "./choices.js";
 import { blankDraft, createComposer } from "./composer.js";
-import { button, errorLine, form, ignoreDoubleTaps, make, markup, offer, field, textBox } from "./dom.js";
+import { button, errorLine, form, ignoreDoubleTaps, make, markup, textBox } from "./dom.js";
 import { drawing } from "./drawings.js";
 import { addressOf } from "./files.js";
 import { keep, recall } from "./kept.js";
 import { createPanel } from "./panel.js";
 import { createSheet } from "./sheet.js";
+import { advicePanel, aside, factButtons, leaversPanel, offersPanel, turnsPanel } from "./table-panels.js";
 
 /**
  * @param {"undo" | "turns" | "odds" | "type" | "hide" | "more"} picture
@@ -23,31 +24,36 @@ function tool(picture, label, action) {
  * @param {HTMLElement} root
  * @param {Session} session
  */
-export function mountTable(root, { ask, follow, key, game, signal }) {
+export function mountTable(root, { ask, follow, unanswered, key, game, signal }) {
   const sheet = createSheet(explain);
   const panel = createPanel(() => sheet.select(null));
-  const composer = createComposer((draft) => enter({ draft }), (line) => record(line));
+  const composer = createComposer((draft) => enter({ draft }), record);
   const cover = button("Hidden. Tap to show your notes.", toggleHidden, { className: "cs-cover" });
   cover.prepend(drawing("logo"));
   const advice = button("", showAdvice, { className: "cs-advice" });
   const news = make("p", { className: "cs-latest", role: "status" });
+  const sending = make("p", { className: "cs-sending" });
   const error = errorLine();
-  const editing = make("div", { className: "cs-step cs-editing" });
+  const asking = make("b");
+  const detour = make("div", { className: "cs-step cs-editing" }, asking, button("Cancel", cancel));
   const typed = textBox({ ariaLabel: "What happened", enterKeyHint: "send", oninput: () => enter({ text: typed.value }) });
   const typing = form(() => typed.value.trim() && record(typed.value), typed, make("button", { className: "cs-primary" }, "Record"));
+  const undo = tool("undo", "Undo", takeBack);
+  const turns = tool("turns", "Turns", () => panel.show("Turns", turnsPanel(view?.lines ?? [], changeEarlier)));
   const odds = tool("odds", "Odds", toggleOdds);
   const type = tool("type", "Type", toggleTyping);
   const hide = tool("hide", "Hide", toggleHidden);
-  const tools = make("div", { className: "cs-tools" },
-    tool("undo", "Undo", () => act("undo")), tool("turns", "Turns", showTurns), odds, type, hide, tool("more", "More", showMore));
+  const more = tool("more", "More", showMore);
+  const tools = make("div", { className: "cs-tools" }, undo, turns, odds, type, hide, more);
 
-  root.classList.add("cs-at-table");
+  root.classList.add("cs-at-table", "cs-empty");
   root.append(sheet.element, cover,
-    make("div", { className: "cs-dock" }, advice, news, error, editing, composer.element, typing, tools),
+    make("div", { className: "cs-dock" }, advice, news, sending, error, detour, composer.element, typing, tools),
     panel.element);
 
-  /** All that has been entered and not yet recorded. `before` is "edit 3" or "insert 3" for an earlier turn. */
-  let entered = { draft: blankDraft(), text: "", before: "", isTyping: false, ...recall(`draft ${key}`) };
+  /** @typedef {{verb: string, number: number, line: string}} Earlier An event to edit, or to insert before. */
+  /** @type {{draft: import("./composer.js").Draft, text: string, earlier: Earlier | null, isTyping: boolean, isHidden: boolean}} */
+  let entered = { draft: blankDraft(), text: "", earlier: null, isTyping: false, isHidden: false, ...recall(`draft ${key}`) };
   /** @type {TableView | undefined} */
   let view;
   /** @type {Advice | undefined} */
@@ -55,49 +61,65 @@ export function mountTable(root, { ask, follow, key, game, signal }) {
   let room = "";
   let version = 0;
   let isAdvising = false;
-  let isBusy = false;
 
-  /** @param {Partial<typeof entered>} change */
+  /**
+   * All that has been entered and not yet recorded outlasts a reload.
+   * @param {Partial<typeof entered>} change
+   */
   function enter(change) {
     entered = { ...entered, ...change };
     keep(`draft ${key}`, entered);
-    if (typed.value !== entered.text) typed.value = entered.text;
+    const { text, earlier, isHidden } = entered;
     const isTyping = entered.isTyping || Boolean(view?.question);
+    if (typed.value !== text) typed.value = text;
+    typed.placeholder = view?.question ? "" : "I asked plum rope hall, mum showed the rope";
     root.classList.toggle("cs-typing", isTyping);
+    root.classList.toggle("cs-hidden", isHidden);
     type.ariaPressed = String(isTyping);
-    typed.placeholder = view?.question || "I asked plum rope hall, mum showed the rope";
-    editing.hidden = !entered.before;
-    const [verb, number] = entered.before.split(" ");
-    editing.replaceChildren(make("b", {}, verb === "edit" ? `In place of event ${number}` : `Before event ${number}`), button("Cancel", clear));
+    hide.ariaPressed = String(isHidden);
+    turns.disabled = more.disabled = isHidden;
+    const editing = earlier ? `${earlier.verb === "edit" ? "In place of" : "Before"} event ${earlier.number}` : "";
+    asking.textContent = view?.question || editing;
+    detour.hidden = !asking.textContent;
     if (view) composer.show(view, entered.draft);
   }
 
   function clear() {
-    enter({ draft: blankDraft(), text: "", before: "" });
+    enter({ draft: blankDraft(), text: "", earlier: null });
+  }
+
+  async function cancel() {
+    if (view?.question) await act("quit");
+    clear();
+    composer.focus();
   }
 
   /**
-   * It is put back if it is refused. Meanwhile the session keeps it.
+   * It stays if it is refused. Meanwhile the session keeps it.
    * @param {string} line
    */
   async function record(line) {
-    if (isBusy) return;
+    if (sending.textContent) return;
     const was = entered;
-    keep(`draft ${key}`, { isTyping: was.isTyping });
-    const answer = await act(`${was.before} ${line}`.trim());
-    if (answer?.error) enter({ draft: { ...was.draft, shower: null, shows: [] } });
-    else if (entered === was) clear();
-    else enter({ draft: blankDraft(), before: "", text: entered.text.replace(was.text, "") });
+    keep(`draft ${key}`, { isTyping: was.isTyping, isHidden: was.isHidden });
+    const answer = await act(was.earlier ? `${was.earlier.verb} ${was.earlier.number} ${line}` : line);
+    if (answer?.error) enter({ draft: { ...entered.draft, shower: null, shows: [] } });
+    else enter({ draft: blankDraft(), earlier: null, text: entered.text.replace(was.text, "") });
+  }
+
+  /** @param {string} [command] While there is one, no other is taken. */
+  function markSending(command = "") {
+    sending.textContent = command && `Sending: ${command.replaceAll('"', "")}`;
+    root.ariaBusy = String(Boolean(command));
+    composer.element.inert = command === unanswered;
   }
 
   /** @param {string} command */
   async function act(command) {
-    if (isBusy) return undefined;
-    isBusy = true;
-    root.ariaBusy = "true";
+    if (sending.textContent) return undefined;
+    markSending(command);
     const answer = await ask(command, { acts: true });
-    isBusy = false;
-    root.ariaBusy = "false";
+    markSending();
     panel.close();
     show(answer);
     return answer;
@@ -105,23 +127,69 @@ export function mountTable(root, { ask, follow, key, game, signal }) {
 
   /**
    * @param {Answer} answer
-   * @param {string} [refused] A line that was entered before a reload.
+   * @param {string} [resent] The line that it answers, if that was entered before a reload.
    */
-  function show(answer, refused) {
-    error.textContent = answer.offers ? "No deal fits that, so it is not recorded." : answer.error ?? "";
-    if (refused) enter({ text: refused, isTyping: true, before: "" });
-    if (answer.offers) showOffers(answer.offers, answer.error ?? answer.notes?.join("\n"));
+  function show(answer, resent) {
+    if (resent) markSending();
+    if (resent && answer.error && !resent.startsWith("/")) enter({ text: resent, isTyping: true, earlier: null });
+    error.textContent = answer.offers && answer.table ? "No deal fits that, so it is not recorded." : answer.error ?? "";
+    if (answer.offers) showOffers(answer);
     else if (answer.panel) panel.show(answer.panel.title, markup(answer.panel.html));
-    root.classList.toggle("cs-empty", !view && !answer.table);
     if (!answer.table) return;
     const hasChanged = view?.sheet !== answer.table.sheet || view.lines.length !== answer.table.lines.length;
     view = answer.table;
+    root.classList.remove("cs-empty");
+    root.querySelector(".cs-mending")?.remove();
     sheet.load(view.sheet);
     const told = answer.news?.map(([label, text]) => (label === "Note" ? text.replace(/ If .*/, "") : `${label}: ${text}`));
     const last = view.lines.length ? `Event ${view.lines.length}: ${view.lines.at(-1)}` : "Tap the cards of the first question.";
     news.textContent = [...(told?.length ? told : [last]), ...(answer.notes ?? [])].join(" · ");
-    enter({});
+    followEarlier(view.lines);
     if (hasChanged) refreshAdvice();
+  }
+
+  /**
+   * An event that is being edited may have moved, or gone.
+   * @param {string[]} lines
+   */
+  function followEarlier(lines) {
+    const { earlier } = entered;
+    if (!earlier || lines[earlier.number - 1] === earlier.line) enter({});
+    else if (lines.includes(earlier.line)) enter({ earlier: { ...earlier, number: lines.indexOf(earlier.line) + 1 } });
+    else clear();
+  }
+
+  /**
+   * @param {string} verb
+   * @param {number} number
+   */
+  function changeEarlier(verb, number) {
+    if (verb === "delete") return void act(`delete ${number}`);
+    const line = view?.lines[number - 1] ?? "";
+    panel.close();
+    enter({ draft: { ...blankDraft(), choosingAsker: true }, text: verb === "edit" ? line : "", earlier: { verb, number, line } });
+    composer.focus();
+  }
+
+  function takeBack() {
+    const last = view?.lines.at(-1);
+    if (!view || view.hasChanges || !last) return void act("undo");
+    const confirm = { label: `Take back event ${view.lines.length}`, pick: () => act("undo") };
+    const why = "Changes from before a restart cannot be undone, but the last event can be taken back.";
+    panel.show("Undo", aside(why), make("p", {}, entered.isHidden ? "" : last), choiceGrid("Undo", [confirm]));
+  }
+
+  /** @param {Answer} answer With no table, it is the file itself that no deal fits. */
+  function showOffers({ offers = [], error: conflict, notes, table }) {
+    const take = async (/** @type {string} */ choice) => {
+      const answer = await act(`/offer ${choice}`);
+      if (answer && !answer.error) clear();
+    };
+    const content = offersPanel(offers, conflict ?? notes?.join("\n") ?? "", take);
+    if (table) return panel.show("No deal fits. What happened?", ...content);
+    root.querySelector(".cs-mending")?.remove();
+    root.classList.add("cs-empty");
+    return root.prepend(make("div", { className: "cs-mending" }, make("h2", {}, "No deal fits this game. What happened?"), ...content));
   }
 
   /** The advice follows the marks. It is worked out for one position at a time, and only the newest is shown. */
@@ -133,7 +201,7 @@ export function mountTable(root, { ask, follow, key, game, signal }) {
     isAdvising = true;
     for (let asked = 0; asked !== version && !signal.aborted;) {
       asked = version;
-      const answer = await ask(`advice ${room}`.trim(), { aside: true });
+      const answer = await ask(`/advice ${room}`, { aside: true });
       if (asked === version) advised = answer.advice ?? { line: answer.error ?? "", html: "", chances: [], odds: "" };
     }
     isAdvising = false;
@@ -143,91 +211,52 @@ export function mountTable(root, { ask, follow, key, game, signal }) {
 
   function paintAdvice() {
     const winner = view?.winner && `${view.labels[view.winner]} won. Tap for the review.`;
-    advice.textContent = winner || advised?.line || "Thinking…";
+    const where = room && advised ? ` (in ${room})` : "";
+    advice.textContent = winner || (advised?.line ?? "Thinking…") + where;
     advice.classList.toggle("cs-note", !winner && !advised);
     sheet.paint((cell) => (odds.ariaPressed === "true" ? advised?.chances[cell] : ""));
   }
 
   function showAdvice() {
-    if (!view) return;
-    const { labels, categories, winner } = view;
-    if (winner) return void read("review", true);
-    const rooms = offer(make("select"), [["", "any room"], ...categories[2].map((name) => labels[name])], room);
-    rooms.onchange = () => {
-      room = rooms.value;
+    const onRoom = (/** @type {string} */ chosen) => {
+      room = chosen;
       refreshAdvice();
     };
-    const tables = advised ? markup(advised.html + advised.odds) : make("p", { className: "cs-note" }, "Working it out…");
-    panel.show("Advice", make("div", { className: "cs-row" }, field("I will ask in", rooms)), tables);
-  }
-
-  /**
-   * @param {[key: string, text: string][]} offers
-   * @param {string} [conflict]
-   */
-  function showOffers(offers, conflict) {
-    const take = (/** @type {string} */ choice) => async () => (await act(choice))?.table && clear();
-    const buttons = offers.map(([choice, text]) => button(`${text}.`, take(choice)));
-    panel.show("No deal fits. What happened?",
-      make("div", { className: "cs-offers" }, ...buttons), make("p", { className: "cs-note cs-lines" }, conflict));
+    if (view?.winner) read("review", true);
+    else if (view) panel.show("Advice", ...advicePanel(view, advised, room, onRoom));
   }
 
   /**
    * @param {string} command
-   * @param {boolean} [aside]
+   * @param {boolean} [isSlow]
    */
-  async function read(command, aside = false) {
-    if (aside) panel.show("One moment", make("p", { className: "cs-note" }, "Working it out…"));
-    const answer = await ask(command, { aside });
-    if (aside && panel.element.hidden) return;
-    panel.show(answer.panel?.title ?? "No answer", answer.panel ? markup(answer.panel.html) : make("p", {}, answer.error));
+  async function read(command, isSlow = false) {
+    if (isSlow) panel.show("One moment", aside("Working it out…"));
+    const answer = await ask(command, { aside: isSlow });
+    if (isSlow && panel.element.hidden) return;
+    panel.show(answer.panel?.title ?? "No answer", answer.panel ? markup(answer.panel.html) : aside(answer.error ?? ""));
   }
 
   /** @param {number} cell */
   async function explain(cell) {
-    if (!view) return;
-    const card = view.categories.flat()[Math.floor(cell / view.places.length)];
-    const place = view.places[cell % view.places.length];
-    const isOpen = !sheet.cells()[cell].querySelector(".cs-yes, .cs-no");
-    await read(`cell ${cell}`);
+    await read(`/cell ${cell}`);
     sheet.select(cell);
     sheet.keepInView();
-    const notes = ["has", "lacks"].map((verb) => ({ label: `Note: ${verb} it`, pick: () => act(`${place} ${verb} ${card}`), quiet: true }));
-    if (isOpen) panel.element.lastElementChild?.prepend(choiceGrid("If you know more", notes));
-  }
-
-  function showTurns() {
-    const items = (view?.lines ?? []).map((line, at) => {
-      const number = at + 1;
-      const begin = (/** @type {string} */ verb, /** @type {string} */ text) => () => {
-        panel.close();
-        enter({ draft: { ...blankDraft(), choosingAsker: true }, text, before: `${verb} ${number}` });
-      };
-      return make("li", { value: number }, make("span", {}, line),
-        button("Edit", begin("edit", line), { ariaLabel: `Edit event ${number}` }),
-        button("Insert", begin("insert", ""), { ariaLabel: `Insert before event ${number}` }),
-        button("Delete", () => act(`delete ${number}`), { ariaLabel: `Delete event ${number}` }));
-    });
-    panel.show("Turns", items.length ? make("ol", { className: "cs-turns" }, ...items.reverse()) : make("p", {}, "None yet."));
+    const isOpen = !sheet.cells()[cell].querySelector(".cs-yes, .cs-no");
+    if (view && isOpen) panel.element.lastElementChild?.prepend(factButtons(view, cell, act));
   }
 
   function showMore() {
     const shown = view?.shown.length ? `You have shown ${view.shown.join("; ")}.` : "";
     panel.show("More", make("p", {}, shown), choiceGrid("More", [
       { label: "Review", pick: () => read("review", true) },
-      { label: "Open clues", pick: () => read("notes") },
+      { label: "Open clues", pick: () => read("notes", true) },
       { label: "Redo", pick: () => act("redo") },
-      { label: "A player leaves", pick: showLeavers },
-      { label: "The set-up", pick: () => read("setup") },
-      { label: "What to type", pick: () => read("help") },
+      { label: "A player leaves", pick: () => view && panel.show("Who leaves?", ...leaversPanel(view, act)) },
+      { label: "The set-up", pick: () => read("setup", true) },
+      { label: "What to type", pick: () => read("help", true) },
       { label: "Explore", pick: () => (location.hash = addressOf("explore", game)) },
     ]));
-  }
-
-  function showLeavers() {
-    const choices = (view?.answerers ?? []).map(([player]) => ({ label: view?.labels[player] ?? player, pick: () => act(`${player} leaves`) }));
-    panel.show("Who leaves?", choiceGrid("Who leaves", choices),
-      make("p", { className: "cs-note" }, "If they show their hand, type it, as in: Dan reveals Green, Rope, Hall."));
   }
 
   function toggleOdds() {
@@ -242,15 +271,14 @@ export function mountTable(root, { ask, follow, key, game, signal }) {
 
   function toggleHidden() {
     panel.close();
-    const isHidden = root.classList.toggle("cs-hidden");
-    hide.ariaPressed = String(isHidden);
     if (document.activeElement === cover) hide.focus();
+    enter({ isHidden: !entered.isHidden });
   }
 
-  odds.ariaPressed = hide.ariaPressed = "false";
+  odds.ariaPressed = "false";
   panel.closeOnEscape(root);
   ignoreDoubleTaps(root);
-  root.classList.add("cs-empty");
+  markSending(unanswered);
   enter({});
   follow(show);
 }

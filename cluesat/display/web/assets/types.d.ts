@@ -42,7 +42,9 @@ type Ask = (command: string, how?: { acts?: boolean; aside?: boolean; data?: unk
 interface Session {
   ask: Ask;
   /** Gives the last screen at once if there is one, and each newer one as it comes. */
-  follow(show: (answer: Answer, refused?: string) => void): void;
+  follow(show: (answer: Answer, resent?: string) => void): void;
+  /** A command from before a reload, which `follow` will send again. */
+  unanswered?: string;
   key: string;
   game: string;
   /** Aborted when the person goes to another page. */
@@ -61,6 +63,8 @@ interface TableView {
   winner: string | null;
   lines: string[];
   shown: string[];
+  hand: string[];
+  hasChanges: boolean;
   question: string;
 }
 

@@ -1,0 +1,69 @@
+// What opens over the foot of the table: the advice, the turns, corrections and the rest.
+import { choiceGrid } from "./choices.js";
+import { button, field, make, markup, offer } from "./dom.js";
+
+/** @param {string} text */
+export function aside(text) {
+  return make("p", { className: "cs-note cs-lines" }, text);
+}
+
+/**
+ * @param {TableView} view
+ * @param {Advice | undefined} advised
+ * @param {string} room
+ * @param {(room: string) => void} onRoom
+ */
+export function advicePanel({ categories, labels }, advised, room, onRoom) {
+  const rooms = offer(make("select"), [["", "any room"], ...categories[2].map((name) => labels[name])], room);
+  rooms.onchange = () => onRoom(rooms.value);
+  const tables = advised ? markup(advised.html + advised.odds) : aside("Working it out…");
+  return [make("div", { className: "cs-row" }, field("I will ask in", rooms)), tables];
+}
+
+/**
+ * @param {[key: string, text: string][]} offers
+ * @param {string} conflict
+ * @param {(key: string) => void} onOffer
+ */
+export function offersPanel(offers, conflict, onOffer) {
+  const buttons = offers.map(([key, text]) => button(`${text}.`, () => onOffer(key)));
+  return [make("div", { className: "cs-offers" }, ...buttons), aside(conflict)];
+}
+
+/**
+ * The latest first.
+ * @param {string[]} lines
+ * @param {(verb: string, number: number) => void} onChange
+ */
+export function turnsPanel(lines, onChange) {
+  const items = lines.map((line, at) => {
+    const number = at + 1;
+    return make("li", { value: number }, make("span", {}, line),
+      button("Edit", () => onChange("edit", number), { ariaLabel: `Edit event ${number}` }),
+      button("Insert", () => onChange("insert", number), { ariaLabel: `Insert before event ${number}` }),
+      button("Delete", () => onChange("delete", number), { ariaLabel: `Delete event ${number}` }));
+  });
+  return items.length ? make("ol", { className: "cs-turns" }, ...items.reverse()) : aside("None yet.");
+}
+
+/**
+ * @param {TableView} view
+ * @param {(line: string) => void} onLine
+ */
+export function leaversPanel({ answerers, labels }, onLine) {
+  const choices = answerers.map(([player]) => ({ label: labels[player], pick: () => onLine(`${player} leaves`) }));
+  return [choiceGrid("Who leaves", choices), aside("If they show their hand, type it, as in: Dan reveals Green, Rope, Hall.")];
+}
+
+/**
+ * For a cell with no mark.
+ * @param {TableView} view
+ * @param {number} cell
+ * @param {(line: string) => void} onLine
+ */
+export function factButtons({ categories, places }, cell, onLine) {
+  const card = categories.flat()[Math.floor(cell / places.length)];
+  const place = places[cell % places.length];
+  const note = (/** @type {string} */ verb) => ({ label: `Note: ${verb} it`, pick: () => onLine(`${place} ${verb} ${card}`), quiet: true });
+  return choiceGrid("If you know more", ["has", "lacks"].map(note));
+}
