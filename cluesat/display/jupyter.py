@@ -68,7 +68,9 @@ def practice(
     from cluesat.apps.practice.set_up import chosen_file
     from cluesat.display.practice.widget import PracticeWidget
     from cluesat.notation.files import source_of
+    from cluesat.notation.specs import spec_list
 
+    against = None if against is None else spec_list(against, "against")  # It is read twice, and may be a generator.
     choices = {"suspect": suspect, "against": against, "level": level, "seed": seed, "edition": edition, "first": first}
     path = chosen_file(None if file is None else file_path(file, "file"), choices)
     saved = f"Saved in {source_of(path)} after every action." if path else "Not saved: this folder cannot be written."

@@ -168,7 +168,7 @@ def test_an_edit_follows_its_event_and_a_correction_of_the_set_up_can_be_cancell
             button(page, change).click()
         expect(page.locator(".cs-editing")).to_contain_text("In place of event 1")
         type_line(page, "cat has kitchen")
-        expect_event(page, 1)
+        expect(page.locator(".cs-latest")).to_have_text("Event 1: Cat has Kitchen")
         type_line(page, "hands: 4, 5, 5, 4")
         expect(page.locator(".cs-editing")).to_contain_text("Your cards")
         page.reload()
