@@ -59,6 +59,7 @@ def test_every_reply_is_plain_data_and_nothing_is_printed(capfd):
     assert capfd.readouterr() == ("", "")
 
 
+@pytest.mark.slow
 def test_nothing_on_show_depends_on_hidden_cards(monkeypatch):
     """Two deals that differ only in what the person has not seen give the same screen."""
     deal, compared = state_module.shuffle_and_deal, 0

@@ -29,6 +29,7 @@ def deals_of_an_opening(notebook):
     return prod(map(len, notebook.deck.categories)) * factorial(sum(hands)) // prod(map(factorial, hands))
 
 
+@pytest.mark.slow
 def test_its_margins_cover_the_closed_form_and_it_errs_both_ways(estimating):
     tally = Counter()
     openings = Random(1).sample(list(product(range(4, 9), range(4, 9), range(6, 12), range(4, 11))), 110)

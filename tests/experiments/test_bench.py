@@ -18,6 +18,7 @@ PUBLISHED = {"basic": 30.00, "counting": 27.30, "clauses": 21.72, "perfect": 21.
 SMART = "smart" if installed("smart") else "smart-exact"
 
 
+@pytest.mark.slow
 def test_the_five_levels_take_the_published_number_of_turns(cli):
     pytest.importorskip("ortools")
     rows = cli("bench", "--games", 120, "--json").json["rows"]

@@ -23,6 +23,7 @@ def rows(cli, home):
     return cli(*RUN, "--json").json["rows"]
 
 
+@pytest.mark.slow
 def test_a_killed_run_resumes_to_the_same_rows(cli, home):
     command, games = ["bench", "--levels", "basic,counting", "--games", 250], home / "run/games.jsonl"
     with running(sys.executable, "-m", "cluesat", *command, "--jobs", 2, "--out", "run"):

@@ -248,6 +248,7 @@ def assert_uniform(draw, deals):
     assert chi_square < freedom + 4 * (2 * freedom) ** 0.5
 
 
+@pytest.mark.slow
 def test_resampled_deals_are_uniform_even_while_a_card_is_awaited():
     tested = Counter()
     for seed in range(3):
@@ -263,6 +264,7 @@ def test_resampled_deals_are_uniform_even_while_a_card_is_awaited():
     assert min(tested[True], tested[False]) > 2
 
 
+@pytest.mark.slow
 def test_games_from_a_notebook_are_uniform_over_piles_and_unknown_hands():
     tested = Counter()
     for seed in range(90):

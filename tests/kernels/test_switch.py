@@ -97,6 +97,7 @@ def test_a_setting_that_cannot_be_met_is_refused_before_any_game(setting, cause,
     assert (ran.status, cause in ran.err) == (2, True)
 
 
+@pytest.mark.slow
 def test_compiled_code_is_kept_for_the_next_process_but_need_not_be(tmp_path):
     pytest.importorskip("numba")
     shutil.copytree(ROOT / "cluesat", tmp_path / "cluesat", ignore=shutil.ignore_patterns("__pycache__"))

@@ -17,6 +17,7 @@ def counts_left_out(text):
     return [int(count.replace(",", "")) for count in re.findall(r"\.\.\. ([\d,]+) steps? left out", text)]
 
 
+@pytest.mark.slow
 def test_a_long_reason_keeps_every_step_and_is_shown_in_outline():
     reason = cluesat.why(cluesat.load(LONG), "R12", "envelope")
     assert len(reason.steps) == 1491
