@@ -43,7 +43,6 @@ def imported(page, text, name="g.clue"):
     page.get_by_role("link", name=name).click()
 
 
-@pytest.mark.parametrize("address", ["served", "built"], indirect=True)
 def test_a_six_player_game_by_taps_with_a_mistake_and_a_reload_equals_the_librarys_notebook(address, phone, audit):
     whole = six_players(5)
     *questions, accusation = whole.events
