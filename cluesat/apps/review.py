@@ -107,14 +107,15 @@ def review_of(game: Game, truth: History | None = None, choices: Sequence[Choice
     end, last = next(((number, event) for number, event in accusations if event.correct), (0, None))
     notebook = Notebook(replace(game, events=game.events[: end - 1]) if end else game)  # A win is no proof.
     proved = max((notebook[card, ENVELOPE].turn or 0 for card in notebook.solution or ()), default=notebook.turn)
+    when_proved = notebook.at(proved)
     hindsight = _Hindsight(notebook)
     own = next((one for one in accusations if one[1].by == game.me and one[0] <= notebook.turn + 1), None)
     is_lost = last is not None and last.by != game.me
     return Review(
         is_over=bool(end or truth),
         event=proved,
-        verdict=verdict_of(notebook.at(proved)),
-        proof=_proof(notebook.at(proved)),
+        verdict=verdict_of(when_proved),
+        proof=_proof(when_proved),
         questions=hindsight.questions(),
         moves=tuple(map(hindsight.move, choices[:MOST_TURNS])),
         accused=hindsight.accusation(*own) if own else None,
