@@ -1,6 +1,7 @@
 """The lines of a game file that describe its set-up."""
 
 import re
+from collections.abc import Iterable
 
 from cluesat.errors import InputError
 from cluesat.model.deck import CATEGORIES, Deck
@@ -135,6 +136,10 @@ def _number(word: str, field: str) -> int:
     return int(word)
 
 
+def sizes_written(sizes: Iterable[int | None]) -> str:
+    return ", ".join("?" if size is None else str(size) for size in sizes)
+
+
 def header_of(game: Game) -> Header:
     """In the order in which a file has it."""
     table, deck = game.table, game.table.deck
@@ -148,7 +153,7 @@ def header_of(game: Game) -> Header:
     else:
         header |= {name: written_list(cards) for name, cards in zip(DECK_LINES, deck.categories, strict=True)}
     header["players"] = written_list(table.players)
-    header["hands"] = ", ".join("?" if size is None else str(size) for size in table.sizes)
+    header["hands"] = sizes_written(table.sizes)
     if table.piles:
         header["piles"] = ", ".join(f"{written(name)} {cards}" for name, cards in table.piles)
     if table.face_up:

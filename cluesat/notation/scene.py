@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from cluesat.errors import InputError, located
-from cluesat.model.events import Departure, Event, Suggestion
+from cluesat.model.events import Event, Suggestion
 from cluesat.model.game import Game
 from cluesat.model.play import players_gone
 from cluesat.model.table import Table
@@ -23,11 +23,7 @@ class Scene(NamedTuple):
         return self.names.table
 
     def after(self, events: Iterable[Event]) -> "Scene":
-        scene = self
-        for event in events:
-            if isinstance(event, Departure):
-                scene = scene._replace(gone=scene.gone | {event.player})
-        return scene
+        return Scene(self.names, self.me, self.gone | players_gone(events))
 
     def checked(self, given: object) -> Event:
         """The event in the table's own spelling, if it could happen now."""

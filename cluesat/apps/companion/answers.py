@@ -1,7 +1,7 @@
 """The answers to the set-up's questions so far, and what each new one does to them."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from cluesat.apps.companion import leftovers
@@ -12,7 +12,7 @@ from cluesat.model.limits import ONLY_THREE_CATEGORIES
 from cluesat.model.table import FACE_UP, Table
 from cluesat.model.words import check_names, counted, is_number, key
 from cluesat.notation.editions import editions
-from cluesat.notation.header import DECK_LINES, Header, players_in, read_header, read_table
+from cluesat.notation.header import DECK_LINES, Header, players_in, read_header, read_table, sizes_written
 from cluesat.notation.names import Lexicon, names_of
 from cluesat.notation.tokens import keyword, split, words_of, written, written_list
 
@@ -56,10 +56,6 @@ class Answers(NamedTuple):
         if is_the_last:  # Header lines may have skipped some questions.
             answers = answers.given({}, "edition", "piles", "hands")
         return _settled(answers, question)
-
-
-def sizes_written(sizes: Iterable[int | None]) -> str:
-    return ", ".join("?" if size is None else str(size) for size in sizes)
 
 
 def _settled(answers: Answers, answered: str) -> Answers:

@@ -23,5 +23,9 @@ def own_pile(table: Table) -> str | None:
     return find_edition(edition).leftovers_in if edition else None
 
 
+def face_down_pile(table: Table) -> str:
+    return own_pile(table) or USUAL_PILE
+
+
 def face_down(table: Table, cards: int) -> str:
-    return f"{own_pile(table) or USUAL_PILE} {cards}"
+    return f"{face_down_pile(table)} {cards}"

@@ -1,13 +1,13 @@
 """What the set-up says: each question, and the answer as it was understood."""
 
 from cluesat.apps.companion import leftovers
-from cluesat.apps.companion.answers import OWN_DECK, Answers, sizes_written
+from cluesat.apps.companion.answers import OWN_DECK, Answers
 from cluesat.apps.replies import Prompt
 from cluesat.model.deck import CATEGORIES
 from cluesat.model.table import FACE_UP, Table
 from cluesat.model.words import counted, listed
 from cluesat.notation.editions import editions
-from cluesat.notation.header import DECK_LINES
+from cluesat.notation.header import DECK_LINES, sizes_written
 from cluesat.notation.tokens import written
 
 

@@ -97,7 +97,7 @@ def _table(tapped: Tapped, dealt: Table) -> Table:
                 raise InputError(f"choose the {counted(on_table, 'card')} that everyone can see")
             return new_table(players, edition, face_up=tapped.face_up)
         case "down":
-            return new_table(players, edition, piles={leftovers.own_pile(dealt) or leftovers.USUAL_PILE: on_table})
+            return new_table(players, edition, piles={leftovers.face_down_pile(dealt): on_table})
         case "unknown":
             return new_table(players, edition, hands=[None] * len(players))
     if len(tapped.larger) != spare:
