@@ -16,8 +16,8 @@ import cluesat
 from cluesat.apps.companion.app import Companion
 from cluesat.cli.common import show
 from cluesat.display.terminal.replies import part_screen
-from cluesat.notation.journal import Journal
 from cluesat.notation.lines import write_event
+from cluesat.notation.storage import Journal
 from cluesat.strategy import adviser
 
 

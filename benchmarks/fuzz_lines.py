@@ -15,9 +15,9 @@ from random import Random
 from common import best_time
 
 import cluesat
+from cluesat.notation.checks import scene_of
 from cluesat.notation.lines import read_event
 from cluesat.notation.reading import read_line
-from cluesat.notation.scene import scene_of
 from cluesat.notation.spoken.synonyms import known_words
 
 sys.path.insert(0, str(Path(__file__).parents[1]))

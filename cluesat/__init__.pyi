@@ -72,7 +72,7 @@ from .model.queries import Query as Query
 from .model.reach import Reach as Reach
 from .model.table import Pile as Pile
 from .model.table import Table as Table
-from .notation.given import Claim as Claim
+from .notation.query import Claim as Claim
 from .players.player import Player as Player
 from .players.seat import Seat as Seat
 from .strategy.advice import Advice as Advice

@@ -14,7 +14,7 @@ import typer.main
 import cluesat
 from cluesat.apps.practice.game import PracticeGame
 from cluesat.cli.app import app
-from cluesat.notation import versions
+from cluesat.notation import migrations
 from tests.games import FRIDAY, HEADER, ROOT, hinted_actions
 
 DATA = ROOT / "tests/data"
@@ -152,7 +152,7 @@ def test_numpy_is_loaded_only_when_it_is_needed(code):
 
 def test_every_version_of_every_format_has_a_stored_file():
     newest = {
-        name.removesuffix("_VERSION").lower(): n for name, n in vars(versions).items() if name.endswith("_VERSION")
+        name.removesuffix("_VERSION").lower(): n for name, n in vars(migrations).items() if name.endswith("_VERSION")
     }
     wanted = {f"{kind}-{version}" for kind, last in newest.items() for version in range(1, last + 1)}
     assert wanted == {path.stem for path in STORED.iterdir()}

@@ -11,9 +11,8 @@ from cluesat.deduction.explain.why_not import why_not
 from cluesat.deduction.notebook import Notebook, condition_for, deal_meeting, supposition_for
 from cluesat.model.events import Event
 from cluesat.model.queries import Query
-from cluesat.notation.given import claim_from
-from cluesat.notation.queries import write_query
-from cluesat.notation.scene import scene_of
+from cluesat.notation.checks import scene_of
+from cluesat.notation.query import claim_from, write_query
 
 
 @dataclass(frozen=True)

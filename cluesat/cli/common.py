@@ -101,7 +101,7 @@ def open_notebook(file: str, level: str = "perfect", turn: int | None = None) ->
     from cluesat.deduction.explain.contradiction import check_fits
     from cluesat.deduction.notebook import Notebook
     from cluesat.deduction.rule_sets import names_own_rule, rule_set
-    from cluesat.notation.files import read_game
+    from cluesat.notation.storage import read_game
 
     rules_aside = players_aside if names_own_rule(level) else nullcontext
     with rules_aside():

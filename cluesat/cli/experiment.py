@@ -87,7 +87,7 @@ def _hints_as_notes() -> Iterator[None]:
 
 def note_saved_reports(folders: Sequence[str]) -> None:
     from cluesat.extras import MissingExtra, need
-    from cluesat.notation.files import source_of
+    from cluesat.notation.storage import source_of
 
     note("")
     for folder in dict.fromkeys(folders):

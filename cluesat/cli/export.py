@@ -36,8 +36,7 @@ def export(
 
     Example: cluesat export examples/friday.clue --to dimacs --out friday.cnf
     """
-    from cluesat.notation.files import source_of
-    from cluesat.notation.saving import check_ending, check_size, encoded, save_file
+    from cluesat.notation.storage import check_ending, check_size, encoded, save_file, source_of
 
     is_game = to in (Form.CLUE, Form.JSON)
     if not is_game and _is_own_input(file, out):
@@ -79,7 +78,7 @@ def _written(game: "Game", form: Form) -> str:
 
         return explorer_page(all_answers(game))
     from cluesat.deduction.dimacs import write_dimacs
-    from cluesat.notation.json_form import write_json
-    from cluesat.notation.text import write_text
+    from cluesat.notation.json_file import write_json
+    from cluesat.notation.text_file import write_text
 
     return {Form.JSON: write_json, Form.CLUE: write_text, Form.DIMACS: write_dimacs}[form](game)

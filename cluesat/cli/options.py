@@ -6,7 +6,7 @@ import typer
 
 from cluesat.deduction.levels import Level
 from cluesat.model.words import listed
-from cluesat.notation.editions import editions
+from cluesat.notation.set_up import editions
 from cluesat.players.built_in import BUILT_IN
 
 

@@ -18,10 +18,7 @@ def play(file: Annotated[str, typer.Argument(metavar="FILE", help="The game to r
     from cluesat.cli.progress import working
     from cluesat.cli.prompting import Terminal
     from cluesat.errors import Contradiction, InputError
-    from cluesat.notation.files import source_of
-    from cluesat.notation.journal import Journal
-    from cluesat.notation.replacing import check_writable
-    from cluesat.notation.saving import check_game_ending, game_text
+    from cluesat.notation.storage import Journal, check_game_ending, check_writable, game_text, source_of
 
     if file == "-":
         raise InputError("play saves after every line, so it needs the name of a file")

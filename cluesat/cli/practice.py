@@ -36,7 +36,7 @@ def practice(
     from cluesat.cli.prompting import Terminal
     from cluesat.display.terminal.look import plain
     from cluesat.errors import InputError
-    from cluesat.notation.files import source_of
+    from cluesat.notation.storage import source_of
 
     if file == "-":
         raise InputError("practice saves after every action, so it needs the name of a file")

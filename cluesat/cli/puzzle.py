@@ -31,7 +31,7 @@ def puzzle(
     from cluesat.apps.puzzles.search import puzzles
     from cluesat.display.terminal.puzzles import puzzles_screen
     from cluesat.model.words import counted
-    from cluesat.notation.files import source_of
+    from cluesat.notation.storage import source_of
 
     with players_aside():
         found = puzzles(level, count, seed, rule=rule, players=players, edition=edition)

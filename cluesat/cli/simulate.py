@@ -35,10 +35,9 @@ def simulate(
     """
     import cluesat
     from cluesat.display.tables import story_tables
-    from cluesat.notation.files import source_of
-    from cluesat.notation.json_form import write_json
-    from cluesat.notation.saving import save_game
-    from cluesat.notation.text import write_text
+    from cluesat.notation.json_file import write_json
+    from cluesat.notation.storage import save_game, source_of
+    from cluesat.notation.text_file import write_text
 
     if replay is None:
         with players_aside():

@@ -39,7 +39,7 @@ def web(
 
 
 def _build(folder: Path) -> None:
-    from cluesat.notation.files import source_of
+    from cluesat.notation.storage import source_of
     from cluesat.web.site import build
 
     with working("Building the site"):
@@ -57,7 +57,7 @@ def _serve(file: str | None, port: int, folder: str, no_open: bool) -> None:
 
     need("web", "cluesat web")
     from cluesat.apps.desk.games import Games
-    from cluesat.notation.files import source_of
+    from cluesat.notation.storage import source_of
     from cluesat.web.bridge import Bridge
     from cluesat.web.server import HOST, listen, serve
 
@@ -79,10 +79,7 @@ def _route_to(file: str) -> str:
 
     from cluesat.apps.desk.games import page_and_summary
     from cluesat.errors import InputError
-    from cluesat.notation.files import source_of
-    from cluesat.notation.journal import Journal
-    from cluesat.notation.replacing import check_writable
-    from cluesat.notation.saving import check_game_ending
+    from cluesat.notation.storage import Journal, check_game_ending, check_writable, source_of
 
     check_writable(file)
     if not Path(file).parent.is_dir():

@@ -13,8 +13,8 @@ from cluesat.model.arguments import Whole, seed_text
 from cluesat.model.bits import members
 from cluesat.model.deck import Envelope
 from cluesat.model.stream import Stream
-from cluesat.notation.given import Claim
 from cluesat.notation.names import names_of
+from cluesat.notation.query import Claim
 
 
 class Odds:

@@ -8,7 +8,7 @@ from cluesat.deduction.layout import Layout
 from cluesat.model.bits import singles
 from cluesat.model.events import Event, Has, Lacks
 from cluesat.model.queries import Query
-from cluesat.notation.checking import check_event
+from cluesat.notation.checks import check_event
 from cluesat.notation.names import Names
 
 STEPS_A_PART = 2

@@ -3,11 +3,10 @@
 from cluesat.deduction.notebook import Notebook, check_notebook
 from cluesat.deduction.rule_sets import RuleSet
 from cluesat.model.arguments import AnyPath, file_path
-from cluesat.notation.files import GameData, parse_game, read_game
-from cluesat.notation.json_form import write_json
+from cluesat.notation.json_file import write_json
 from cluesat.notation.names import Lexicon
-from cluesat.notation.saving import check_size
-from cluesat.notation.text import write_text
+from cluesat.notation.storage import GameData, check_size, parse_game, read_game
+from cluesat.notation.text_file import write_text
 
 
 def load(path: AnyPath, level: str | RuleSet = "perfect") -> Notebook:

@@ -24,12 +24,12 @@ from cluesat.model.game import Game
 from cluesat.model.limits import MAX_EVENTS, TOO_MANY_EVENTS
 from cluesat.model.queries import Combinable
 from cluesat.model.words import counted, quoted
-from cluesat.notation.given import Claim, EventData, claim_from, events_from
-from cluesat.notation.json_form import game_data
+from cluesat.notation.checks import check_departures, scene_of
+from cluesat.notation.json_file import game_data
 from cluesat.notation.lines import write_event
-from cluesat.notation.saving import save_game
-from cluesat.notation.scene import check_departures, scene_of
+from cluesat.notation.query import Claim, EventData, claim_from, events_from
 from cluesat.notation.set_up import Piles, Sizes, new_game, new_table
+from cluesat.notation.storage import save_game
 
 
 class Notebook:

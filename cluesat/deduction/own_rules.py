@@ -85,7 +85,7 @@ def rule(label: str) -> Callable[[OwnFunction], Rule]:
 
 def imported_rule(source: str) -> Rule:
     """From `rules.py:name`, `module:name`, or a file with one rule. The name is the function's, or the label."""
-    from cluesat.notation.modules import load_module
+    from cluesat.modules import load_module
 
     source = source.strip()
     where, _, name = (source, "", "") if source.endswith(".py") else source.rpartition(":")

@@ -18,7 +18,7 @@ from cluesat.errors import InputError, RuleError, blamed
 from cluesat.model.arguments import Whole, described
 from cluesat.model.events import Event, Has, Lacks
 from cluesat.model.game import Game
-from cluesat.notation.checking import check_event
+from cluesat.notation.checks import check_event
 from cluesat.notation.names import names_of
 
 MOST_YIELDS = 200_000

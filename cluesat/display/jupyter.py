@@ -67,8 +67,8 @@ def practice(
     from cluesat.apps.practice.game import PracticeGame
     from cluesat.apps.practice.set_up import chosen_file
     from cluesat.display.practice.widget import PracticeWidget
-    from cluesat.notation.files import source_of
     from cluesat.notation.specs import spec_list
+    from cluesat.notation.storage import source_of
 
     against = None if against is None else spec_list(against, "against")  # It is read twice, and may be a generator.
     choices = {"suspect": suspect, "against": against, "level": level, "seed": seed, "edition": edition, "first": first}

@@ -6,7 +6,7 @@ from itertools import repeat
 from cluesat.experiments.outcomes import FINISHED, Table
 from cluesat.experiments.plan import Plan
 from cluesat.experiments.schedule import Fixture
-from cluesat.notation.literals import Cell
+from cluesat.notation.specs import Cell
 
 Cells = dict[str, Cell]
 

@@ -18,9 +18,7 @@ from cluesat.experiments.plan import Plan
 from cluesat.experiments.records import Record, Study
 from cluesat.experiments.schedule import Schedule
 from cluesat.model.words import quoted, visible
-from cluesat.notation.files import FilePath, source_of
-from cluesat.notation.locks import locked
-from cluesat.notation.saving import save_file
+from cluesat.notation.storage import FilePath, locked, save_file, source_of
 
 
 class Folder:

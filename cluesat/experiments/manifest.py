@@ -10,9 +10,9 @@ import cluesat
 from cluesat.errors import InputError, located
 from cluesat.experiments.plan import Plan
 from cluesat.experiments.schedule import Schedule
-from cluesat.notation.files import read_file, source_of
-from cluesat.notation.json_data import Strict, convert, parse
-from cluesat.notation.versions import LATER_PLAYERS, PLAIN_RESULTS, RESULTS_VERSION
+from cluesat.notation.json_file import Strict, convert, parse
+from cluesat.notation.migrations import LATER_PLAYERS, PLAIN_RESULTS, RESULTS_VERSION
+from cluesat.notation.storage import read_file, source_of
 from cluesat.players.built_in import BUILT_IN, EXPERT_VERSION, EXPERTS
 from cluesat.players.identity import Identity
 

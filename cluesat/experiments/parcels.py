@@ -10,7 +10,7 @@ import cloudpickle
 
 from cluesat.errors import PlayerError, blamed
 from cluesat.experiments.entries import Entry
-from cluesat.notation.modules import PACKAGE_PREFIX, open_folders, reopen_folders
+from cluesat.modules import PACKAGE_PREFIX, open_folders, reopen_folders
 from cluesat.players.identity import Identity, Survey, is_reachable
 from cluesat.players.player import Maker
 

@@ -13,8 +13,8 @@ from cluesat.model.deck import Deck
 from cluesat.model.play import Start, turn_limit
 from cluesat.model.table import Table
 from cluesat.notation.board import read_start
-from cluesat.notation.literals import Cell
 from cluesat.notation.set_up import numbered_table
+from cluesat.notation.specs import Cell
 
 MAX_GAMES = 100_000_000
 

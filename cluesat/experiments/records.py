@@ -10,9 +10,9 @@ from cluesat.game.history import History, Walk
 from cluesat.model.board import DICE
 from cluesat.model.deck import Trio
 from cluesat.model.table import Table
+from cluesat.notation.checks import Scene
 from cluesat.notation.lines import read_event, write_event
 from cluesat.notation.names import names_of
-from cluesat.notation.scene import Scene
 
 Count = Annotated[int, msgspec.Meta(ge=0, le=10**12)]
 Seconds = Annotated[float, msgspec.Meta(ge=0, le=10**9)]

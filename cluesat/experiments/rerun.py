@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from cluesat.experiments.entries import Entry
 from cluesat.experiments.plan import Plan
 from cluesat.model.deck import Deck
-from cluesat.notation.modules import own_file
+from cluesat.modules import own_file
 from cluesat.notation.specs import Spec, spec_list
 from cluesat.players.built_in_spec import BuiltInSpec
 from cluesat.players.identity import is_reachable

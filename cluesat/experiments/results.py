@@ -7,7 +7,7 @@ from cluesat.experiments.inference import Inference
 from cluesat.experiments.intervals import Interval
 from cluesat.experiments.plan import Plan
 from cluesat.model.arguments import AnyPath, file_path
-from cluesat.notation.saving import check_ending, save_file
+from cluesat.notation.storage import check_ending, save_file
 
 if TYPE_CHECKING:
     from cluesat.experiments.games import Games

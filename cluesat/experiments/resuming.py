@@ -14,7 +14,7 @@ from cluesat.experiments.plan import Plan, Sitting
 from cluesat.experiments.schedule import Schedule, numbered_after
 from cluesat.model.deck import Deck
 from cluesat.model.words import counted, listed, visible
-from cluesat.notation.files import source_of
+from cluesat.notation.storage import source_of
 from cluesat.players import standard
 from cluesat.players.built_in import BUILT_IN
 from cluesat.players.identity import Identity

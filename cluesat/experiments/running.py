@@ -22,7 +22,7 @@ from cluesat.experiments.stored import tally_of, write_tables
 from cluesat.experiments.tally import Tally
 from cluesat.experiments.workers import Place, Pool, local_pool
 from cluesat.model.arguments import AnyPath, Whole, file_path, function, whole
-from cluesat.notation.files import source_of
+from cluesat.notation.storage import source_of
 
 JOBS_UNUSED = "jobs counts local workers, so it is not used with a scheduler, which has its own"
 

@@ -14,7 +14,7 @@ from cluesat.experiments.results import Results
 from cluesat.experiments.schedule import Schedule
 from cluesat.experiments.tidy import tidy_rows
 from cluesat.model.words import visible
-from cluesat.notation.saving import replacing
+from cluesat.notation.storage import replacing
 
 if TYPE_CHECKING:
     from _typeshed import SupportsWrite

@@ -16,7 +16,7 @@ from cluesat.experiments.tally import Tally
 from cluesat.game.chance import Luck
 from cluesat.game.replay import replayed
 from cluesat.model.arguments import AnyPath, file_path
-from cluesat.notation.files import FilePath, source_of
+from cluesat.notation.storage import FilePath, source_of
 
 RECORDS_AT_ONCE = 1000
 

@@ -12,9 +12,8 @@ from cluesat.experiments.entries import Entry, check_distinct
 from cluesat.experiments.plan import Variant
 from cluesat.model.arguments import in_order, mapping, text
 from cluesat.model.words import listed, quoted, visible
-from cluesat.notation.literals import write_literal
 from cluesat.notation.names import Lexicon
-from cluesat.notation.specs import Spec, read_parameter, split_values
+from cluesat.notation.specs import Spec, read_parameter, split_values, write_literal
 from cluesat.players.built_in import BUILT_IN
 from cluesat.players.built_in_spec import BuiltInSpec
 

@@ -34,7 +34,7 @@ from cluesat.model.reach import Reach
 from cluesat.model.table import Table
 from cluesat.model.words import counted, listed, quoted, visible
 from cluesat.notation.board import read_spot, read_start, the_board
-from cluesat.notation.checking import check_trio
+from cluesat.notation.checks import check_trio
 from cluesat.notation.names import names_of
 from cluesat.notation.set_up import numbered_table, seated_at
 

@@ -10,7 +10,7 @@ from cluesat.model.events import Accusation, Answer, Event, Has, Lacks, OneOf, R
 from cluesat.model.game import Game
 from cluesat.model.play import answering_order
 from cluesat.model.table import Table
-from cluesat.notation.scene import scene_of
+from cluesat.notation.checks import scene_of
 
 # How often each kind is made, beside the others. These are judged, and not measured on people. Where a kind can go
 # several ways, they share it.

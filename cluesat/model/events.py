@@ -8,15 +8,20 @@ from dataclasses import asdict, dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
-from cluesat.model.deck import Trio
 from cluesat.model.queries import Combinable
+
+Named = tuple[str | None, str | None, str | None]
+"""The suspect, the weapon and the room that a player named. None stands for a card that was not caught."""
 
 
 @dataclass(frozen=True, slots=True)
 class Answer:
-    """One player's reply to a suggestion. `card` is the card shown, if it was seen."""
+    """One player's reply to a suggestion.
 
-    player: str
+    `card` is the card shown, if it was seen. `player` is None if somebody showed a card and it was not caught who.
+    """
+
+    player: str | None
     shows: bool
     card: str | None = None
 
@@ -35,7 +40,8 @@ class _Event(Combinable):
 
 
 def _as_json(fields: list[tuple[str, Any]]) -> dict[str, Any]:
-    return {name: list(value) if type(value) is tuple else value for name, value in fields if value is not None}
+    stated = [(name, value) for name, value in fields if value is not None or name != "card"]
+    return {name: list(value) if type(value) is tuple else value for name, value in stated}
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,12 +50,12 @@ class Suggestion(_Event):
 
     _type = "suggestion"
     by: str
-    cards: Trio
+    cards: Named
     answers: tuple[Answer, ...] = ()
 
     if TYPE_CHECKING:
 
-        def __init__(self, by: str, cards: Iterable[str], answers: Iterable[Answer] = ()) -> None: ...
+        def __init__(self, by: str, cards: Iterable[str | None], answers: Iterable[Answer] = ()) -> None: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,12 +64,12 @@ class Accusation(_Event):
 
     _type = "accusation"
     by: str
-    cards: Trio
+    cards: Named
     correct: bool
 
     if TYPE_CHECKING:
 
-        def __init__(self, by: str, cards: Iterable[str], correct: bool) -> None: ...
+        def __init__(self, by: str, cards: Iterable[str | None], correct: bool) -> None: ...
 
 
 @dataclass(frozen=True, slots=True)

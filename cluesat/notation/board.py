@@ -13,8 +13,8 @@ from cluesat.model.deck import Deck
 from cluesat.model.play import Start
 from cluesat.model.table import Table
 from cluesat.model.words import counted, key, listed, quoted
-from cluesat.notation.editions import editions
 from cluesat.notation.names import Lexicon, card_among
+from cluesat.notation.set_up import editions
 
 
 @cache

@@ -9,12 +9,11 @@ from cluesat.model.game import Game
 from cluesat.model.limits import ONLY_THREE_CATEGORIES
 from cluesat.model.table import FACE_UP, Table
 from cluesat.model.words import quoted
-from cluesat.notation.editions import states_answering
+from cluesat.notation.migrations import GAME_VERSION, check_version, version_of
 from cluesat.notation.names import Lexicon, card_lexicon, names_of
 from cluesat.notation.reading import cards_in
-from cluesat.notation.set_up import edition_of, new_game, new_table
+from cluesat.notation.set_up import edition_of, new_game, new_table, states_answering
 from cluesat.notation.tokens import QUOTED, Quoted, in_quotes, split, words_of, written, written_list
-from cluesat.notation.versions import GAME_VERSION, check_version, version_of
 
 Header = dict[str, str]
 """What follows the colon, by the name of each line."""

@@ -7,13 +7,11 @@ from cluesat.model.deck import Trio
 from cluesat.model.events import Accusation, Answer, Event, Has, Lacks, Leaves, OneOf, Reveals, Suggestion
 from cluesat.model.table import ENVELOPE, Table
 from cluesat.model.words import key, quoted
-from cluesat.notation.answers import asked_by_then, with_passes
-from cluesat.notation.checking import as_trio, check_event
+from cluesat.notation.checks import Scene, as_trio, asked_by_then, check_event, with_passes
 from cluesat.notation.effort import spend_on_names
 from cluesat.notation.names import Names
 from cluesat.notation.phrases import Phrase, read_cards
 from cluesat.notation.plain_lines import plain_suggestion
-from cluesat.notation.scene import Scene
 from cluesat.notation.tokens import DEPARTURES, NOBODY, REPLIES, VERBS, keyword, split, words_of, written
 
 STEPS_A_READING = 8
@@ -170,10 +168,10 @@ def write_event(event: Event, table: Table, spell: Callable[[str], str] = writte
     """The event in the long form, with every answer spelled out."""
     match event:
         case Suggestion(by, cards):
-            question = f"{spell(by)} asks {', '.join(map(spell, cards))}"
+            question = f"{spell(by)} asks {', '.join(spell(card) if card else '?' for card in cards)}"
             return "; ".join([question, *_write_answers(event, table, spell)])
         case Accusation(by, cards, correct):
-            return f"{spell(by)} accuses {', '.join(map(spell, cards))}; {'right' if correct else 'wrong'}"
+            return f"{spell(by)} accuses {', '.join(spell(card) if card else '?' for card in cards)}; {'right' if correct else 'wrong'}"
         case Has(place, card):
             return f"{spell(place)} has {spell(card)}"
         case Lacks(place, card):
@@ -190,6 +188,11 @@ def _write_answers(event: Suggestion, table: Table, spell: Callable[[str], str])
     given = {answer.player: answer for answer in event.answers}
     showing = [answer.player for answer in event.answers if answer.shows]
     order = table.after(event.by)
+    if None in given:
+        for answer in event.answers:
+            reply = f"shows {spell(answer.card)}" if answer.card else "shows" if answer.shows else "passes"
+            yield f"{spell(answer.player) if answer.player else 'someone'} {reply}"
+        return
     if not showing and len(given) == len(order) and "nobody" not in map(key, table.players):
         yield "nobody shows"
         return

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from cluesat.errors import InputError
+from cluesat.notation.checks import Scene
 from cluesat.notation.lines import read_cell, read_departure, read_event
 from cluesat.notation.names import Lexicon, Names
 from cluesat.notation.phrases import TwoReadings, read_cards
-from cluesat.notation.scene import Scene
 from cluesat.notation.spoken.hearing import Unheard, hear_cards, hear_cell, hear_line
 from cluesat.notation.spoken.meaning import Reading
 from cluesat.notation.tokens import words_of

@@ -1,7 +1,11 @@
 """The checks that every set-up passes, whether it came from text, JSON or a program."""
 
+import tomllib
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from dataclasses import replace
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import NamedTuple
 
 from cluesat.errors import InputError
 from cluesat.model.arguments import Whole, any_order, flag, in_order, mapping, text, whole
@@ -9,9 +13,8 @@ from cluesat.model.deck import Deck
 from cluesat.model.game import Game
 from cluesat.model.limits import MAX_PLAYERS, MIN_PLAYERS
 from cluesat.model.table import FACE_UP, Pile, Table, deal_clockwise, with_face_up
-from cluesat.model.words import check_names, listed, quoted, visible
-from cluesat.notation.checking import distinct
-from cluesat.notation.editions import Edition, find_edition, truly_named
+from cluesat.model.words import check_names, key, listed, quoted, visible
+from cluesat.notation.checks import distinct
 from cluesat.notation.names import Lexicon, card_lexicon, names_of
 
 Sizes = Iterable[Whole | str | None] | Mapping[str, Whole | str | None]
@@ -44,8 +47,11 @@ def new_table(
     return _shared_table(deck, names, sizes, stacks, answering, seen)
 
 
-def edition_of(edition: str | Deck) -> Edition:
-    return Edition(truly_named(edition), "first") if isinstance(edition, Deck) else find_edition(edition)
+def edition_of(edition: str | Deck) -> "Edition":
+    if not isinstance(edition, Deck):
+        return find_edition(edition)
+    deck = truly_named(edition)
+    return find_edition(deck.edition) if deck.edition else Edition(deck, "first")
 
 
 def _face_up(cards: Iterable[str], deck: Deck) -> tuple[str, ...]:
@@ -119,3 +125,45 @@ def new_game(
         raise InputError(str(error), field) from None
     title = "" if title is None else text(title, "title")
     return Game(table, me, cards, title=title, board=None if board is None else flag(board, "board"))
+
+
+class Edition(NamedTuple):
+    deck: Deck
+    answering: str
+    leftovers_in: str | None = None
+    """The pile in which its rules leave what an even deal does not use. None if they deal every card."""
+
+
+@cache
+def editions() -> dict[str, Edition]:
+    found = {}
+    for path in sorted(Path(__file__).with_name("editions").glob("*.toml")):
+        data = tomllib.loads(path.read_text(encoding="utf-8"))
+        deck = Deck(data["suspects"], data["weapons"], data["rooms"], path.stem)
+        found[path.stem] = Edition(deck, data["answering"], data.get("leftovers_in"))
+    return found
+
+
+def find_edition(name: object) -> Edition:
+    found = editions().get(_spelled(name)) if isinstance(name, str) else None
+    if found is None:
+        raise InputError(f"no edition {quoted(name)}. Choose {listed(editions(), 'or')}", "edition")
+    return found
+
+
+def truly_named(deck: Deck) -> Deck:
+    """The deck without its edition's name, unless its cards are that edition's."""
+    published = editions().get(_spelled(deck.edition or ""))
+    if published and published.deck.categories == deck.categories:
+        return published.deck
+    return replace(deck, edition=None) if deck.edition is not None else deck
+
+
+def _spelled(name: str) -> str:
+    return key(name).replace(" ", "-").replace("_", "-")
+
+
+def states_answering(table: Table) -> bool:
+    """Whether a file must say who answers: it goes without saying only where "first" is also the default."""
+    usual = find_edition(table.deck.edition).answering if table.deck.edition else "first"
+    return "everyone" in (table.answering, usual)

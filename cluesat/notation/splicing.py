@@ -8,9 +8,9 @@ from cluesat.model.game import Game
 from cluesat.model.table import Table
 from cluesat.notation.header import HEADER_LINES, header_of, label_of
 from cluesat.notation.lines import write_event
-from cluesat.notation.text import lines_of, says_nothing
+from cluesat.notation.migrations import version_of
+from cluesat.notation.text_file import lines_of, says_nothing
 from cluesat.notation.tokens import comment_of
-from cluesat.notation.versions import version_of
 
 
 class Page:

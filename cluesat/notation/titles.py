@@ -7,10 +7,10 @@ from difflib import get_close_matches
 from cluesat.errors import InputError
 from cluesat.model.table import Table
 from cluesat.model.words import key
-from cluesat.notation.editions import editions
+from cluesat.notation.checks import Scene
 from cluesat.notation.names import names_of
 from cluesat.notation.reading import read_line
-from cluesat.notation.scene import Scene
+from cluesat.notation.set_up import editions
 from cluesat.notation.tokens import KEYWORDS, VERBS
 
 MOST_CHARACTERS = 200

@@ -10,8 +10,7 @@ from cluesat.deduction.rule_sets import RULE_PARAMETERS, RuleSet, rule_set, with
 from cluesat.errors import InputError
 from cluesat.extras import need
 from cluesat.model.words import key, listed
-from cluesat.notation.literals import Cell
-from cluesat.notation.specs import by_usual_name, is_source, read_spec
+from cluesat.notation.specs import Cell, by_usual_name, is_source, read_spec
 from cluesat.players.built_in import BUILT_IN
 from cluesat.players.player import Maker
 from cluesat.players.spec import PlayerSpec

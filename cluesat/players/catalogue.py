@@ -6,7 +6,7 @@ from cluesat.deduction.levels import Level
 from cluesat.deduction.own_rules import BUILT_IN_RULES, NO_RULES
 from cluesat.deduction.sat.choices import ENCODINGS, USUAL_SAT, WITH_NATIVE, installed_solvers
 from cluesat.model.words import listed
-from cluesat.notation.literals import Cell
+from cluesat.notation.specs import Cell
 from cluesat.players.built_in import BUILT_IN
 from cluesat.players.built_in_spec import BuiltInSpec
 from cluesat.players.parameters import MANNERS, SAMPLES, WEIGHT

@@ -16,7 +16,7 @@ from cluesat.model.events import Event, Suggestion
 from cluesat.model.limits import MAX_CARDS
 from cluesat.model.reach import Reach
 from cluesat.model.words import listed, quoted, visible
-from cluesat.notation.checking import check_trio
+from cluesat.notation.checks import check_trio
 from cluesat.notation.names import names_of
 from cluesat.players.player import Maker, Player
 from cluesat.players.seat import Seat

@@ -16,8 +16,8 @@ from typing import Any
 
 from cluesat.deduction.rule_sets import RuleSet
 from cluesat.model.words import visible
-from cluesat.notation.json_data import Strict
-from cluesat.notation.modules import own_file
+from cluesat.modules import own_file
+from cluesat.notation.json_file import Strict
 from cluesat.players.built_in import NAME_OF_SOURCE
 from cluesat.players.player import Maker
 

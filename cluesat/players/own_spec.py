@@ -8,8 +8,8 @@ from functools import partial
 from inspect import Parameter
 
 from cluesat.errors import InputError
-from cluesat.notation.literals import Cell, as_cell, read_literal, write_literal
 from cluesat.notation.names import Lexicon
+from cluesat.notation.specs import Cell, as_cell, read_literal, write_literal
 from cluesat.players.player import Maker, Player
 from cluesat.players.spec import PlayerSpec
 

@@ -11,7 +11,7 @@ from cluesat.deduction.rule_sets import RuleSet
 from cluesat.errors import InputError, PlayerError, blamed, located
 from cluesat.model.arguments import described, file_path, in_order, text
 from cluesat.model.words import listed, quoted, usual_spelling, visible
-from cluesat.notation.modules import load_module
+from cluesat.modules import load_module
 from cluesat.notation.specs import is_source, read_spec, spec_list
 from cluesat.players.built_in import BUILT_IN, NAME_OF_SOURCE
 from cluesat.players.built_in_spec import BuiltInSpec

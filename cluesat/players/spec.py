@@ -3,8 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 
-from cluesat.notation.literals import Cell
-from cluesat.notation.specs import Spec
+from cluesat.notation.specs import Cell, Spec
 from cluesat.players.player import Maker
 
 

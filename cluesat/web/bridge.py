@@ -10,7 +10,7 @@ from cluesat.apps.desk.desk import Desk, Request
 from cluesat.apps.desk.games import Games
 from cluesat.display.web.answers import answer_to
 from cluesat.errors import ClueError
-from cluesat.notation.json_data import convert, plain_values
+from cluesat.notation.json_file import convert, plain_values
 
 MOST_REMEMBERED = 16
 FAULT = "cluesat has met a fault of its own. Your game is as it was last saved."

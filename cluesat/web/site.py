@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from cluesat.errors import InputError
-from cluesat.notation.files import source_of
+from cluesat.notation.storage import source_of
 from cluesat.web.runtime import pins, pyodide_files, wheels
 from cluesat.web.shell import files, index_page
 

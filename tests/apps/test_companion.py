@@ -4,7 +4,7 @@ import cluesat
 from cluesat.apps.companion.app import Companion
 from cluesat.apps.companion.screen import News, Overview
 from cluesat.apps.replies import Draft, Refusal
-from cluesat.notation.journal import Journal
+from cluesat.notation.storage import Journal
 from tests.games import HEADER, assert_plain, notes
 
 

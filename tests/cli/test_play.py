@@ -9,7 +9,7 @@ import pytest
 
 import cluesat
 from cluesat.cli.app import run
-from cluesat.notation import journal
+from cluesat.notation import storage
 from tests.games import FRIDAY, HEADER, notes
 
 
@@ -157,8 +157,8 @@ def test_a_comment_that_json_cannot_hold_is_said_to_be_dropped(play, tmp_path):
 
 def test_a_new_line_does_not_parse_the_file_again(play, monkeypatch):
     parsed = []
-    parse = journal.parse_game
-    monkeypatch.setattr(journal, "parse_game", lambda text, path: parsed.append(text) or parse(text, path))
+    parse = storage.parse_game
+    monkeypatch.setattr(storage, "parse_game", lambda text, path: parsed.append(text) or parse(text, path))
     assert play("bob has green", "# tea", "cat has white").status == 0
     assert len(parsed) == 1
 

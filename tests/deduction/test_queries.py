@@ -11,9 +11,9 @@ import pytest
 import cluesat
 from cluesat import Contradiction, Deck, Has, InputError, Lacks, Notebook, OneOf
 from cluesat.deduction.sat import backbone
+from cluesat.notation.checks import Scene, scene_of
 from cluesat.notation.names import names_of
-from cluesat.notation.queries import read_query, write_query
-from cluesat.notation.scene import Scene, scene_of
+from cluesat.notation.query import read_query, write_query
 from tests import twins
 from tests.games import (
     FRIDAY,

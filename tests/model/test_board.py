@@ -5,7 +5,7 @@ import pytest
 
 from cluesat.model.reach import Reach
 from cluesat.notation.board import the_board
-from cluesat.notation.editions import find_edition
+from cluesat.notation.set_up import find_edition
 from tests.games import ROOT
 from tests.twins import naive_reach
 

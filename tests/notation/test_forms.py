@@ -14,11 +14,9 @@ import cluesat
 from cluesat import Answer, Deck, Has, InputError, OneOf, Suggestion
 from cluesat.model.game import Game
 from cluesat.model.table import Pile, Table
-from cluesat.notation.files import parse_game, read_game
-from cluesat.notation.journal import Journal
-from cluesat.notation.json_form import write_json
-from cluesat.notation.saving import save_file
-from cluesat.notation.text import write_text
+from cluesat.notation.json_file import write_json
+from cluesat.notation.storage import Journal, parse_game, read_game, save_file
+from cluesat.notation.text_file import write_text
 from tests.games import FRIDAY, HEADER, POSITIONS, notes, small_game
 
 AWKWARD = [

@@ -8,9 +8,9 @@ import pytest
 from cluesat import Deck, Suggestion
 from cluesat.model.table import Table
 from cluesat.notation import lines
+from cluesat.notation.checks import Scene
 from cluesat.notation.names import names_of
 from cluesat.notation.plain_lines import plain_suggestion
-from cluesat.notation.scene import Scene
 from tests.games import random_deal, random_event
 
 AWKWARD_CARDS = Deck(["Plum", "Miss Peach", "shows"], ["Lead Pipe", "Pipe", "a, b"], ["Hall", "Ann", "Great Hall"])

@@ -9,7 +9,7 @@ import pytest
 import cluesat
 from cluesat import InputError
 from cluesat.apps.practice.game import PracticeGame
-from cluesat.notation.saving import replacing, save_file
+from cluesat.notation.storage import replacing, save_file
 from tests.games import HEADER, notes
 
 BY_HAND = HEADER + "bob has green  # a peek\n"

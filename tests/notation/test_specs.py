@@ -5,8 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cluesat import InputError
-from cluesat.notation.literals import read_literal, write_literal
-from cluesat.notation.specs import Spec, read_spec, spec_list
+from cluesat.notation.specs import Spec, read_literal, read_spec, spec_list, write_literal
 
 ALONE = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text(max_size=8)
 VALUES = st.recursive(

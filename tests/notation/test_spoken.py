@@ -4,9 +4,9 @@ import pytest
 
 import cluesat
 from cluesat import InputError
+from cluesat.notation.checks import scene_of
 from cluesat.notation.lines import read_event
 from cluesat.notation.reading import read_line
-from cluesat.notation.scene import scene_of
 from tests.games import ROOT, marks, notes
 from tests.speech import FAMILY, TABLES, Speaker, notebook_at
 

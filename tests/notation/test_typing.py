@@ -1,7 +1,7 @@
 import pytest
 
 import cluesat
-from cluesat.notation.editions import editions
+from cluesat.notation.set_up import editions
 from tests.games import FRIDAY, ROOT, notes
 
 

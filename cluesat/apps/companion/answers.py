@@ -11,9 +11,9 @@ from cluesat.model.deck import Deck
 from cluesat.model.limits import ONLY_THREE_CATEGORIES
 from cluesat.model.table import FACE_UP, Table
 from cluesat.model.words import check_names, counted, is_number, key
-from cluesat.notation.editions import editions
 from cluesat.notation.header import DECK_LINES, Header, players_in, read_header, read_table, sizes_written
 from cluesat.notation.names import Lexicon, names_of
+from cluesat.notation.set_up import editions
 from cluesat.notation.tokens import keyword, split, words_of, written, written_list
 
 QUESTIONS = ("players", "edition", *DECK_LINES, "deck name", "piles", "hands", "leftovers", FACE_UP, "me", "hand")

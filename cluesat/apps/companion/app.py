@@ -32,13 +32,12 @@ from cluesat.model.deck import ROOM
 from cluesat.model.events import Accusation
 from cluesat.model.game import Game
 from cluesat.model.words import counted, is_number, listed, quoted
-from cluesat.notation.files import source_of
+from cluesat.notation.checks import scene_of
 from cluesat.notation.header import HEADER_LINES, label_of
-from cluesat.notation.journal import ChangedOnDisk, Journal
 from cluesat.notation.names import Lexicon, card_among, names_of
 from cluesat.notation.reading import cell_in, read_line
-from cluesat.notation.scene import scene_of
 from cluesat.notation.spoken.meaning import Reading
+from cluesat.notation.storage import ChangedOnDisk, Journal, source_of
 from cluesat.notation.tokens import DEPARTURES, REPLIES, VERBS, comment_of, words_of, written
 from cluesat.strategy.adviser import advise
 

@@ -5,10 +5,8 @@ from pathlib import Path
 
 from cluesat.errors import InputError
 from cluesat.model.deck import Deck
-from cluesat.notation.files import read_file, source_of
-from cluesat.notation.json_data import Strict, convert, json_of, parse
-from cluesat.notation.replacing import drafted, saving
-from cluesat.notation.saving import encoded
+from cluesat.notation.json_file import Strict, convert, json_of, parse
+from cluesat.notation.storage import drafted, encoded, read_file, saving, source_of
 
 SHELF_VERSION = 1
 

@@ -1,7 +1,7 @@
 """The ways to deal the cards that an even deal leaves over."""
 
 from cluesat.model.table import FACE_UP, Table
-from cluesat.notation.editions import find_edition
+from cluesat.notation.set_up import find_edition
 
 USUAL_PILE = "Table"
 UP = ("up", FACE_UP, "face-up")

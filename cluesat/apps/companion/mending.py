@@ -7,7 +7,7 @@ from cluesat.apps.companion.record import Record
 from cluesat.apps.replies import Prompt, Remark, Reply
 from cluesat.deduction.explain.contradiction import check_fits
 from cluesat.errors import Contradiction
-from cluesat.notation.journal import Journal
+from cluesat.notation.storage import Journal
 
 
 class Mending:

@@ -7,7 +7,7 @@ from cluesat.deduction.edits import last_line_of
 from cluesat.deduction.notebook import Notebook, add_events
 from cluesat.errors import InputError
 from cluesat.model.game import Game
-from cluesat.notation.journal import Journal
+from cluesat.notation.storage import Journal
 
 
 class Notes:

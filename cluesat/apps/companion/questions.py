@@ -6,8 +6,8 @@ from cluesat.apps.replies import Prompt
 from cluesat.model.deck import CATEGORIES
 from cluesat.model.table import FACE_UP, Table
 from cluesat.model.words import counted, listed
-from cluesat.notation.editions import editions
 from cluesat.notation.header import DECK_LINES, sizes_written
+from cluesat.notation.set_up import editions
 from cluesat.notation.tokens import written
 
 

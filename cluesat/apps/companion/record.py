@@ -9,10 +9,10 @@ from cluesat.model.events import Event, Suggestion
 from cluesat.model.game import Game
 from cluesat.model.limits import MAX_EVENTS, TOO_MANY_EVENTS
 from cluesat.model.play import players_gone
-from cluesat.notation.journal import Journal
-from cluesat.notation.json_form import write_json
-from cluesat.notation.scene import check_departures, scene_of
+from cluesat.notation.checks import check_departures, scene_of
+from cluesat.notation.json_file import write_json
 from cluesat.notation.splicing import Page
+from cluesat.notation.storage import Journal
 
 
 class Record(NamedTuple):

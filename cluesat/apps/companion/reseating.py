@@ -10,9 +10,7 @@ from cluesat.model.game import Game
 from cluesat.model.play import answering_order
 from cluesat.model.table import Table
 from cluesat.model.words import visible
-from cluesat.notation.answers import asked_by_then, with_passes
-from cluesat.notation.checking import check_trio
-from cluesat.notation.scene import Scene, scene_of
+from cluesat.notation.checks import Scene, asked_by_then, check_trio, scene_of, with_passes
 
 
 def new_names(old: tuple[str, ...], new: tuple[str, ...]) -> dict[str, str]:

@@ -9,8 +9,8 @@ from cluesat.errors import ClueError, InputError
 from cluesat.model.deck import Deck
 from cluesat.model.game import Game
 from cluesat.model.words import check_names, key
-from cluesat.notation.editions import editions
 from cluesat.notation.header import header_line, header_of, read_header
+from cluesat.notation.set_up import editions
 from cluesat.notation.tokens import comment_of
 
 

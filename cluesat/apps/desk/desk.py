@@ -13,9 +13,8 @@ from cluesat.apps.practice.app import Practice
 from cluesat.apps.practice.game import PracticeGame
 from cluesat.apps.replies import App, Refusal, Reply
 from cluesat.errors import ClueError
-from cluesat.notation.journal import Journal
-from cluesat.notation.json_data import Strict
-from cluesat.notation.saving import encoded
+from cluesat.notation.json_file import Strict
+from cluesat.notation.storage import Journal, encoded
 
 OPEN = "open"
 MOST_SITTINGS = 8

@@ -10,8 +10,7 @@ from cluesat.apps.companion.turns import winner_of
 from cluesat.apps.practice.file import read_practice
 from cluesat.errors import ClueError, InputError
 from cluesat.model.words import counted, listed, quoted
-from cluesat.notation.files import decode, is_json, parse_game, read_file, source_of
-from cluesat.notation.journal import Journal
+from cluesat.notation.storage import Journal, decode, is_json, parse_game, read_file, source_of
 
 _NAME = re.compile(r"\w[\w ().-]{0,99}\.(clue|json)")
 LONGEST_STEM = 60

@@ -17,9 +17,9 @@ from cluesat.apps.replies import Caution, Reply
 from cluesat.deduction.levels import Level
 from cluesat.errors import InputError
 from cluesat.model.words import quoted
-from cluesat.notation.editions import editions, find_edition
-from cluesat.notation.json_data import Strict, convert
-from cluesat.notation.saving import game_text
+from cluesat.notation.json_file import Strict, convert
+from cluesat.notation.set_up import editions, find_edition
+from cluesat.notation.storage import game_text
 
 
 @dataclass(frozen=True)

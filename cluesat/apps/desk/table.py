@@ -14,9 +14,9 @@ from cluesat.deduction.notebook import Notebook
 from cluesat.errors import Contradiction, InputError
 from cluesat.model.play import answering_order, players_gone
 from cluesat.model.words import is_number
-from cluesat.notation.journal import Journal
+from cluesat.notation.checks import scene_of
 from cluesat.notation.reading import read_line
-from cluesat.notation.scene import scene_of
+from cluesat.notation.storage import Journal
 
 NOT_ON_OFFER = "Those corrections are no longer on offer. Enter the turn again."
 

@@ -12,9 +12,8 @@ from cluesat.model.deck import Deck
 from cluesat.model.game import Game
 from cluesat.model.table import Table
 from cluesat.model.words import check_names, counted, key
-from cluesat.notation.editions import editions, find_edition
-from cluesat.notation.json_data import Strict
-from cluesat.notation.set_up import new_game, new_table
+from cluesat.notation.json_file import Strict
+from cluesat.notation.set_up import editions, find_edition, new_game, new_table
 
 SET_ASIDE_BY_TWO = 4
 """So many cards lie on the table in the usual game for two."""

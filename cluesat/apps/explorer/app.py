@@ -13,8 +13,8 @@ from cluesat.errors import ClueError, InputError
 from cluesat.experiments.simulation import Simulation
 from cluesat.model.arguments import AnyPath, Whole, file_path, whole
 from cluesat.model.words import is_number, listed, quoted
-from cluesat.notation.files import read_game
 from cluesat.notation.names import Lexicon
+from cluesat.notation.storage import read_game
 
 Source = Notebook | Simulation | AnyPath
 

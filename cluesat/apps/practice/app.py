@@ -14,10 +14,10 @@ from cluesat.model.board import Spot
 from cluesat.model.deck import Trio
 from cluesat.model.play import PASSAGE, ROLL
 from cluesat.notation.board import read_spot, the_board
-from cluesat.notation.checking import as_trio
-from cluesat.notation.journal import ChangedOnDisk
+from cluesat.notation.checks import as_trio
 from cluesat.notation.names import Lexicon, names_of
 from cluesat.notation.reading import cards_in, cell_in
+from cluesat.notation.storage import ChangedOnDisk
 
 RECALLED_ENTRIES = 6
 """How much of the log counts as news when a game is resumed."""

@@ -13,11 +13,11 @@ from cluesat.game.actions import ACCUSE, ASK, MOVE, SHOW, Action
 from cluesat.model.arguments import name_list, text, whole
 from cluesat.model.words import listed, quoted, usual_spelling
 from cluesat.notation.board import board_for, read_first
-from cluesat.notation.editions import find_edition
-from cluesat.notation.json_data import Strict, convert, parse
+from cluesat.notation.json_file import Strict, convert, parse
+from cluesat.notation.migrations import LATER_PLAYERS, PLAIN_PRACTICE, PRACTICE_VERSION
 from cluesat.notation.names import card_among
+from cluesat.notation.set_up import find_edition
 from cluesat.notation.specs import read_spec, spec_list
-from cluesat.notation.versions import LATER_PLAYERS, PLAIN_PRACTICE, PRACTICE_VERSION
 from cluesat.players.built_in import BUILT_IN
 from cluesat.players.roster import find_player
 

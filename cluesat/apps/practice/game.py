@@ -16,9 +16,8 @@ from cluesat.model.events import Suggestion
 from cluesat.model.play import PASSAGE, STAY, Start
 from cluesat.model.words import listed
 from cluesat.notation.board import the_board
-from cluesat.notation.files import FilePath, source_of
-from cluesat.notation.journal import Journal
 from cluesat.notation.set_up import new_table
+from cluesat.notation.storage import FilePath, Journal, source_of
 from cluesat.players.loop import Loop
 from cluesat.players.player import Player
 from cluesat.players.roster import find_player

@@ -10,7 +10,7 @@ from cluesat.apps.practice.game import PracticeGame
 from cluesat.apps.replies import Prompt, Refusal, Remark, Reply
 from cluesat.errors import InputError
 from cluesat.model.words import key, listed, quoted
-from cluesat.notation.editions import editions
+from cluesat.notation.set_up import editions
 from cluesat.players.built_in import BUILT_IN
 
 PROMPTS = {

@@ -9,8 +9,7 @@ from cluesat.deduction.notebook import Notebook
 from cluesat.errors import InputError
 from cluesat.model.arguments import AnyPath, file_path
 from cluesat.model.deck import Trio
-from cluesat.notation.files import source_of
-from cluesat.notation.saving import save_file
+from cluesat.notation.storage import save_file, source_of
 
 SHEET = "puzzles.html"
 

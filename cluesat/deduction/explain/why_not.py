@@ -18,9 +18,8 @@ from cluesat.deduction.rule_sets import CLAUSES
 from cluesat.deduction.sat.backbone import Backbone
 from cluesat.model.budget import Budget, OverBudget
 from cluesat.model.game import Game
-from cluesat.notation.given import Claim, claim_from
-from cluesat.notation.queries import write_query
-from cluesat.notation.scene import scene_of
+from cluesat.notation.checks import scene_of
+from cluesat.notation.query import Claim, claim_from, write_query
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from cluesat.display.plots.drawing import DASHES, MARKERS, add_legend, colour_of
 from cluesat.experiments.intervals import Interval
 from cluesat.experiments.plan import Plan
 from cluesat.experiments.results import Results, Row
-from cluesat.notation.literals import Cell
+from cluesat.notation.specs import Cell
 
 WIDE_RANGE = 10
 """Values that differ by this factor get a scale of logarithms."""

@@ -10,12 +10,11 @@ from cluesat.model.budget import OverBudget
 from cluesat.model.limits import CARDS_STAY_PUT
 from cluesat.model.table import ENVELOPE
 from cluesat.model.words import listed, quoted
-from cluesat.notation.checking import distinct
+from cluesat.notation.checks import Scene, distinct
 from cluesat.notation.effort import spend_on_names
 from cluesat.notation.lines import write_event
 from cluesat.notation.names import Lexicon
 from cluesat.notation.phrases import TwoReadings
-from cluesat.notation.scene import Scene
 from cluesat.notation.spoken.grammar import CARD_LIST, CELL, LINE
 from cluesat.notation.spoken.meaning import Reading, reading_of
 from cluesat.notation.spoken.rules import Rule

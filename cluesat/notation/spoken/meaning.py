@@ -8,9 +8,7 @@ from cluesat.errors import InputError
 from cluesat.model.events import Accusation, Answer, Event, Has, Lacks, OneOf, Suggestion
 from cluesat.model.play import answering_order
 from cluesat.model.words import listed, visible
-from cluesat.notation.answers import with_passes
-from cluesat.notation.checking import as_trio, distinct
-from cluesat.notation.scene import Scene
+from cluesat.notation.checks import Scene, as_trio, distinct, with_passes
 from cluesat.notation.spoken.said import THEM, Accused, Facts, Holders, Holding, Question, Reply
 
 SHOWING = ("shows", "named", "has")

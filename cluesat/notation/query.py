@@ -1,21 +1,23 @@
 """A query in words: lines of events joined by `and`, `or` and `not`, with brackets."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cluesat.errors import InputError, located
+from cluesat.model.arguments import mapping
 from cluesat.model.events import Event, Leaves
 from cluesat.model.limits import MAX_QUERY_DEPTH, MAX_QUERY_EVENTS, MAX_QUERY_LENGTH
 from cluesat.model.queries import TOO_DEEP, TOO_LONG, Combinable, Operator, Query, joined
 from cluesat.model.table import Table
 from cluesat.model.words import quoted
+from cluesat.notation.checks import Scene
 from cluesat.notation.effort import one_file
+from cluesat.notation.json_file import json_of, read_json_event
 from cluesat.notation.lines import write_event
 from cluesat.notation.names import Names
 from cluesat.notation.reading import read_line
-from cluesat.notation.scene import Scene
 from cluesat.notation.tokens import QUOTED, VERBS, in_quotes, keyword, words_of, written
 
 _IN_QUOTES = re.compile(rf'{QUOTED}|“[^”]*+”|["“]')
@@ -167,3 +169,27 @@ def write_query(claim: Query | Event, table: Table) -> str:
 
 def _spelled(name: str) -> str:
     return in_quotes(name) if _SIGN.search(name) else written(name)
+
+
+EventData = Event | str | Mapping[str, Any]
+Claim = Query | EventData
+
+_is_json = re.compile(r'\s*\{\s*"').match
+
+
+def events_from(given: EventData, scene: Scene) -> tuple[Event, ...]:
+    """In the table's own spelling. Only a line of text can mean more than one."""
+    if isinstance(given, str):
+        return (read_json_event(given, scene),) if "{" in given and _is_json(given) else read_line(given, scene).events
+    if not isinstance(given, Combinable) and (fields := mapping(given, "the event")) is not None:
+        return (read_json_event(json_of(fields, "the event"), scene),)
+    return (scene.checked(given),)
+
+
+def claim_from(given: Claim, scene: Scene) -> Query | Event:
+    if isinstance(given, Query):
+        return joined(given.operator, [claim_from(part, scene) for part in given.parts])
+    if isinstance(given, str) and not _is_json(given):
+        return read_query(given, scene)
+    (event,) = events_from(given, Scene(scene.names))
+    return event

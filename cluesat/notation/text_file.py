@@ -10,6 +10,7 @@ from cluesat.model.game import Game
 from cluesat.model.limits import MAX_EVENTS, TOO_MANY_EVENTS
 from cluesat.model.table import FACE_UP, Table
 from cluesat.model.words import key, quoted
+from cluesat.notation.checks import Scene, scene_of
 from cluesat.notation.effort import one_file
 from cluesat.notation.header import (
     HEADER_LINES,
@@ -26,7 +27,6 @@ from cluesat.notation.header import (
 from cluesat.notation.lines import read_event, write_event
 from cluesat.notation.names import Lexicon, card_lexicon, names_of
 from cluesat.notation.reading import read_line
-from cluesat.notation.scene import Scene, scene_of
 from cluesat.notation.set_up import edition_of
 from cluesat.notation.spoken.synonyms import is_a
 from cluesat.notation.titles import looks_like_a_slip
