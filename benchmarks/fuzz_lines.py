@@ -12,13 +12,13 @@ from itertools import count
 from pathlib import Path
 from random import Random
 
+from cluesat.notation.spoken.synonyms import known_words
 from common import best_time
 
 import cluesat
 from cluesat.notation.checks import scene_of
 from cluesat.notation.lines import read_event
-from cluesat.notation.reading import read_line
-from cluesat.notation.spoken.synonyms import known_words
+from cluesat.notation.speech import read_line
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from tests.speech import TABLES, Speaker, notebook_at

@@ -109,8 +109,8 @@ def open_notebook(file: str, level: str = "perfect", turn: int | None = None) ->
     being_typed = file == "-" and sys.stdin.isatty()
     with sign_aside() if being_typed else nullcontext():
         game = read_game(file)
-    for warning in game.warnings:
-        warn(warning)
+    for remark in game.remarks:
+        note(f"cluesat: note: {remark}")
     if turn is not None and 0 <= turn < len(game.events):
         game = replace(game, events=game.events[:turn])  # A later mistake must not hide the events before it.
     with one_budget(), rules_aside():

@@ -44,7 +44,23 @@ Turn = Annotated[int | None, typer.Option(metavar="N", help="Wind back to just a
 Seed = Annotated[int, typer.Option(metavar="N", help="The same seed gives the same result.")]
 Edition = Annotated[str, EDITION]
 OnBoard = Annotated[bool, typer.Option("--board", help="Play on the board, with dice and rooms.")]
-Suspects = Annotated[str, typer.Option(metavar="NAMES", help="On the board, each seat's suspect.", show_default=False)]
+
+
+def whole_suspects(typed: str | None) -> str | None:
+    """Spell out the starts of suspects' names, since the library takes only whole ones."""
+    if not typed:
+        return typed
+    from cluesat.notation.board import typed_suspect
+
+    return ",".join(typed_suspect(name.strip()) for name in typed.split(","))
+
+
+Suspects = Annotated[
+    str,
+    typer.Option(
+        metavar="NAMES", help="On the board, each seat's suspect.", show_default=False, callback=whole_suspects
+    ),
+]
 First = Annotated[str, FIRST]
 Out = Annotated[
     str | None, typer.Option(metavar="DIR", help="Keep every game and a report here; resume what is there.")

@@ -13,12 +13,13 @@ def play(file: Annotated[str, typer.Argument(metavar="FILE", help="The game to r
     """
     from cluesat.apps.companion.app import Companion
     from cluesat.apps.companion.mending import Mending
+    from cluesat.apps.companion.record import Record
     from cluesat.apps.companion.set_up import TableSetUp
     from cluesat.cli.common import shelf
     from cluesat.cli.progress import working
     from cluesat.cli.prompting import Terminal
     from cluesat.errors import Contradiction, InputError
-    from cluesat.notation.storage import Journal, check_game_ending, check_writable, game_text, source_of
+    from cluesat.notation.storage import Journal, check_game_ending, check_writable, source_of
 
     if file == "-":
         raise InputError("play saves after every line, so it needs the name of a file")
@@ -34,7 +35,7 @@ def play(file: Annotated[str, typer.Argument(metavar="FILE", help="The game to r
             if terminal.at_keyboard:
                 return
             raise InputError(f"{source_of(file)}: not saved, as the input ended before the set-up was whole")
-        journal.save(game_text(set_up.game, file))
+        journal.save(Record.new(journal, set_up.game, set_up.comments).text)
     try:
         with working("Reading the game"):
             companion = Companion(journal, shelf())

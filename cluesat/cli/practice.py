@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from cluesat.cli.common import console
-from cluesat.cli.options import EDITION, FIRST, LEVEL, players_option
+from cluesat.cli.options import EDITION, FIRST, LEVEL, players_option, whole_suspects
 from cluesat.cli.progress import working
 
 
@@ -15,7 +15,9 @@ def practice(
     file: Annotated[
         str | None, typer.Argument(metavar="FILE", help="The game to resume, or to start.", show_default=False)
     ] = None,
-    suspect: Annotated[str | None, typer.Option(metavar="NAME", help="Your token.", show_default="Scarlett")] = None,
+    suspect: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Your token.", show_default="Scarlett", callback=whole_suspects)
+    ] = None,
     against: Annotated[
         str | None, players_option("One to five computer players.", show_default="three clauses")
     ] = None,

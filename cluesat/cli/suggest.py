@@ -30,11 +30,16 @@ def suggest(
     """
     import cluesat
     from cluesat.display.advising import advice_tables
+    from cluesat.model.arguments import name_list
+    from cluesat.model.deck import ROOM
+    from cluesat.notation.board import typed_spot
+    from cluesat.notation.names import card_lexicon
 
     notebook = open_notebook(file, turn=turn)
-    advice = cluesat.suggest(
-        notebook, room, seed=seed, top=top, at=at, roll=roll, blocked=",".join(blocked or ()), summoned=summoned
-    )
+    room = room and card_lexicon(notebook.deck, category=ROOM).find_typed(room)
+    at = at and typed_spot(at)
+    tokens = [typed_spot(spot) for spot in name_list(",".join(blocked or ()), "blocked")]
+    advice = cluesat.suggest(notebook, room, seed=seed, top=top, at=at, roll=roll, blocked=tokens, summoned=summoned)
     if as_json:
         print_json(advice.to_dict())
     else:

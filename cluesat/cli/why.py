@@ -24,9 +24,12 @@ def why(
     from cluesat.apps.sheet import reason_for
     from cluesat.deduction.effort import one_budget
     from cluesat.display.terminal.why import reason_screen
+    from cluesat.notation.names import names_of
 
     with one_budget():
-        reason = reason_for(open_notebook(file, level, turn), card, place)
+        notebook = open_notebook(file, level, turn)
+        names = names_of(notebook.game.table)
+        reason = reason_for(notebook, names.cards.find_typed(card), names.places.find_typed(place))
     if as_json:
         print_json(reason.explanation.to_dict())
     else:

@@ -5,7 +5,7 @@ from cluesat.deduction.layout import layout_of
 from cluesat.deduction.sat.encoding import clauses, counting_clauses, last_variable
 from cluesat.model.game import Game
 from cluesat.notation.lines import write_event
-from cluesat.notation.tokens import written
+from cluesat.notation.names import written
 
 
 def write_dimacs(game: Game) -> str:

@@ -125,7 +125,7 @@ def cnf(notebook: Notebook, encoding: str = "seqcounter") -> Formula:
     """The formula of a notebook's events. `direct` has no helper variables, and so far more clauses."""
     check_notebook(notebook)
     choices = [DIRECT, *(name for name in ENCODINGS if name != NATIVE)]
-    return Formula(notebook.game, Lexicon("encoding", choices).find(encoding, starts=False))
+    return Formula(notebook.game, Lexicon("encoding", choices).find(encoding))
 
 
 def _constraints(layout: Layout) -> Iterator[Origin]:

@@ -22,7 +22,7 @@ def loads(text: GameData, level: str | RuleSet = "perfect") -> Notebook:
 def dumps(notebook: Notebook, form: str = "text") -> str:
     """The game as a file would hold it, as "text" or "json". The level is no part of it."""
     check_notebook(notebook)
-    chosen = Lexicon("form", ["text", "json"], {"clue": "text"}).find(form, starts=False)
+    chosen = Lexicon("form", ["text", "json"], {"clue": "text"}).find(form)
     content = write_json(notebook.game) if chosen == "json" else write_text(notebook.game)
     check_size(content, "the game")
     return content

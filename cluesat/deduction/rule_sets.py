@@ -23,7 +23,7 @@ _LABELS = Lexicon("rule", list(BUILT_IN_BY_LABEL), {label.replace("-", "_"): lab
 
 
 def find_rule(label: object) -> Rule:
-    return BUILT_IN_BY_LABEL[_LABELS.find(label, starts=False)]
+    return BUILT_IN_BY_LABEL[_LABELS.find(label)]
 
 
 class RuleSet:

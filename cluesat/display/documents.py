@@ -43,11 +43,11 @@ _WRITERS = {"markdown": markdown_table, "latex": latex_table}
 
 def find_format(typed: object) -> str:
     formats = Lexicon("format", [*_WRITERS, "csv"], {"md": "markdown", "tex": "latex"})
-    return formats.find(text(typed, "format"), starts=False)
+    return formats.find(text(typed, "format"))
 
 
 def find_part(typed: object) -> str:
-    return Lexicon("table", list(_PARTS), {"ratings": "rows"}).find(text(typed, "only"), starts=False)
+    return Lexicon("table", list(_PARTS), {"ratings": "rows"}).find(text(typed, "only"))
 
 
 def chosen_tables(folders: Folders, only: str | None, whole: bool) -> list[Figures]:

@@ -11,8 +11,9 @@ from cluesat.model.board import DICE
 from cluesat.model.deck import Trio
 from cluesat.model.table import Table
 from cluesat.notation.checks import Scene
-from cluesat.notation.lines import read_event, write_event
+from cluesat.notation.lines import write_event
 from cluesat.notation.names import names_of
+from cluesat.notation.speech import read_line
 
 Count = Annotated[int, msgspec.Meta(ge=0, le=10**12)]
 Seconds = Annotated[float, msgspec.Meta(ge=0, le=10**9)]
@@ -92,7 +93,7 @@ def history_of(transcript: Transcript | None, table: Table) -> History:
         raise InputError("the record's deal is not the cards of the deck")
     _check_walks(transcript, table)
     names = names_of(table)
-    turns = tuple(tuple(read_event(line, Scene(names)) for line in turn) for turn in transcript.turns)
+    turns = tuple(tuple(event for line in turn for event in read_line(line, Scene(names))) for turn in transcript.turns)
     return History(table, Deal(transcript.envelope, transcript.hands), turns, transcript.suspects, transcript.walks)
 
 

@@ -84,7 +84,7 @@ def _check_fits(parameter: str, entries: Sequence[Entry]) -> None:
     elif parameter == "players":
         cause = "For several table sizes, give them as players, as in --players 3,4,5"
     elif known:
-        cause = f"There is {Lexicon('parameter', known).refusal(parameter, starts=False)}"
+        cause = f"There is {Lexicon('parameter', known).refusal(parameter)}"
     else:
         cause = "They take no parameters"
     names = visible(listed(entry.label for entry in entries))

@@ -9,7 +9,7 @@ from cluesat.game.state import dealt
 from cluesat.model.arguments import Whole
 from cluesat.model.deck import Deck
 from cluesat.model.table import Table
-from cluesat.notation.set_up import new_table, numbered_table
+from cluesat.notation.set_up import IN_ORDER, new_table, numbered_table
 from cluesat.players.loop import Loop
 from cluesat.players.player import Maker
 from cluesat.players.seat import Seat
@@ -27,7 +27,7 @@ class Rash(Basic):
 
 
 def named_table(players: Whole, edition: str | Deck) -> Table:
-    return new_table(NAMES[: len(numbered_table(players, edition).players)], edition)
+    return new_table(NAMES[: len(numbered_table(players, edition).players)], edition, IN_ORDER)
 
 
 def history_of(table: Table, makers: Sequence[Maker], luck: Luck) -> History:

@@ -239,7 +239,7 @@ class State:
         cards: Any = action.cards
         if action.kind in (ASK, ACCUSE) and (trio := check_trio(cards, self._names)) is not cards:
             action = Action(action.kind, trio)
-        elif action.kind == SHOW and (card := self._names.cards.find(action.card, starts=False)) != action.card:
+        elif action.kind == SHOW and (card := self._names.cards.find(action.card)) != action.card:
             action = Action(SHOW, card=card)
         return self._apply_checked(action)
 

@@ -13,8 +13,8 @@ class Game:
     """A table, whose notebook this is (None for a spectator's), their hand, and the events so far.
 
     `board` is whether it is played on a board, or None if the record does not say.
-    `origins` says where each event was read, as in `friday.clue, line 9`, for messages. `warnings` are about lines
-    that were read, but perhaps not as they were meant.
+    `origins` says where each event was read, as in `friday.clue, line 9`, for messages. `remarks` tell the author
+    of a file what they could add to it.
     """
 
     table: Table
@@ -24,7 +24,7 @@ class Game:
     title: str = ""
     board: bool | None = field(default=None, kw_only=True)
     origins: tuple[str, ...] = field(default=(), compare=False, repr=False)
-    warnings: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    remarks: tuple[str, ...] = field(default=(), compare=False, repr=False)
 
     def __post_init__(self) -> None:
         if self.me is None:

@@ -6,6 +6,7 @@ MAX_PLAYERS = 10
 MAX_PILES = 10
 MAX_EVENTS = 10_000
 MAX_NAME_LENGTH = 200
+MAX_TITLE_LINES = 100
 MAX_FILE_BYTES = 4 * 1024 * 1024
 
 ONLY_THREE_CATEGORIES = "cluesat covers only decks of three categories: suspects, weapons and rooms"

@@ -1,1 +1,1 @@
-"""Text and JSON in and out, name matching and safe saving."""
+"""How games are written down: lines, claims and files, and the names in them."""

@@ -9,11 +9,11 @@ from pathlib import Path
 from cluesat.errors import InputError
 from cluesat.model.arguments import Whole, any_order, flag, name_list, text, whole
 from cluesat.model.board import DICE, Board, Door, Spot, Standing
-from cluesat.model.deck import Deck
+from cluesat.model.deck import ROOM, Deck
 from cluesat.model.play import Start
 from cluesat.model.table import Table
 from cluesat.model.words import counted, key, listed, quoted
-from cluesat.notation.names import Lexicon, card_among
+from cluesat.notation.names import Lexicon, card_lexicon
 from cluesat.notation.set_up import editions
 
 
@@ -39,6 +39,23 @@ def board_for(deck: Deck) -> Board:
     return board
 
 
+@cache
+def _rooms() -> Lexicon:
+    return card_lexicon(editions()["classic"].deck, category=ROOM)
+
+
+def typed_spot(typed: str) -> Spot:
+    """Read a spot as a person types it, for whom the start of a room's name is enough."""
+    return read_spot(_rooms().find_typed(typed) if _rooms().fitting(typed) else typed)
+
+
+def typed_suspect(typed: str) -> str:
+    """Return the whole name of a suspect on the board of whom a person has typed the start. Other text is unchanged."""
+    decks = (editions()[name].deck for name in ("classic", "orchid"))
+    fitting = {name for deck in decks for name in card_lexicon(deck, category=0).fitting(typed)}
+    return fitting.pop() if len(fitting) == 1 else typed
+
+
 def read_spot(typed: object) -> Spot:
     """A room, or a square. A square inside a room means that room."""
     board = the_board()
@@ -48,7 +65,7 @@ def read_spot(typed: object) -> Spot:
     if not typed:
         raise InputError("name a room, or a square such as H18")
     if not re.fullmatch(r"[a-z]\d+", key(typed)):
-        return Lexicon("room", board.rooms).find(typed)
+        return _rooms().find(typed)
     square = key(typed).upper()
     if square not in board.bit and square not in board.room_of:
         raise InputError(f"no token can stand on {quoted(square)}: it is neither a corridor square nor in a room")
@@ -82,7 +99,7 @@ def read_start(table: Table, board: bool, suspects: Iterable[str] = (), first: s
     seats, tokens = len(table.players), len(board_for(table.deck).starts)
     if seats > tokens:
         raise InputError(f"the board has {tokens} suspects, so at most {tokens} can play, not {seats}")
-    chosen = tuple(card_among(table.deck, 0, name) for name in named) or table.deck.suspects[:seats]
+    chosen = tuple(card_lexicon(table.deck, category=0).find(name) for name in named) or table.deck.suspects[:seats]
     if len(chosen) != seats or len(set(chosen)) < seats:
         found = counted(len(set(chosen)), "different suspect")
         raise InputError(f"{found} for {seats} players. Name one for each seat, and none twice")

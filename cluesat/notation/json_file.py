@@ -1,7 +1,7 @@
-"""Versioned JSON as checked structures, with the path of the value at fault when it is not."""
+"""JSON files, read into checked structures with errors that name a path, and a whole game in that form."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from types import UnionType
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
@@ -14,14 +14,16 @@ from cluesat.model.deck import CATEGORIES, Deck
 from cluesat.model.events import Answer, Event
 from cluesat.model.game import Game
 from cluesat.model.limits import CARDS_STAY_PUT, MAX_EVENTS, ONLY_THREE_CATEGORIES, TOO_MANY_EVENTS
-from cluesat.model.table import FACE_UP, Table
+from cluesat.model.table import FACE_UP
 from cluesat.model.words import listed, quoted, visible
 from cluesat.notation.checks import Scene, scene_of
-from cluesat.notation.migrations import GAME_VERSION, check_version, version_of
-from cluesat.notation.set_up import new_game, new_table, states_answering
-from cluesat.notation.spoken.synonyms import is_a
+from cluesat.notation.migrations import GAME_VERSION, check_version
+from cluesat.notation.names import means
+from cluesat.notation.set_up import new_game, new_table, remarks_on_sizes, states_answering
 
 T = TypeVar("T")
+
+# Any JSON file
 
 
 class Strict(msgspec.Struct, forbid_unknown_fields=True):
@@ -29,7 +31,7 @@ class Strict(msgspec.Struct, forbid_unknown_fields=True):
 
 
 def parse(text: str, source: str, newest: int) -> Any:
-    """The plain values of a file whose version this release can read."""
+    """Return the plain values of a file, if this release can read its version."""
     data = plain_values(text, source)
     if isinstance(data, dict):
         with located(f"{source}, $.version"):
@@ -48,7 +50,7 @@ def plain_values(text: str, source: str) -> Any:
 
 
 def json_of(values: Mapping[str, object], source: str) -> str:
-    """A program's dict as text, so that it is read just as a file is."""
+    """Return a program's dict as text, so that it can be read just as a file is."""
     try:
         return json.dumps(dict(values), default=_plain, ensure_ascii=False)
     except (TypeError, ValueError, RecursionError) as error:
@@ -56,7 +58,7 @@ def json_of(values: Mapping[str, object], source: str) -> str:
 
 
 def _plain(value: Any) -> object:
-    """For numpy's values, and for any kind of mapping."""
+    """Convert numpy's values, and any kind of mapping."""
     if isinstance(value, Mapping):
         return dict(value)
     if hasattr(value, "tolist"):
@@ -83,7 +85,7 @@ def convert(data: object, shape: type[T], source: str, path: str = "$") -> T:
 
 
 def _parts(data: object, shape: Any, where: str) -> Iterator[tuple[str, object, Any]]:
-    """Each item or field of a value, with the step to it and the shape that it should have."""
+    """Yield each item or field of a value, with the step to it and the shape that it should have."""
     options = get_args(shape) if isinstance(shape, UnionType) else (shape,)
     if isinstance(data, list) and get_origin(options[0]) in (list, tuple):
         item_shape = get_args(options[0])[0]
@@ -101,6 +103,13 @@ def _option_meant(data: dict[str, object], options: tuple[Any, ...], where: str)
     if data["type"] not in tags:
         raise InputError(f"{where}.type: no type {quoted(data['type'])}. Choose {listed(tags, 'or')}")
     return structs[tags.index(data["type"])]
+
+
+# A game
+
+
+class _Commented(Strict, kw_only=True):
+    comment: str = ""
 
 
 class _Place(Strict):
@@ -125,46 +134,46 @@ class _Answer(Strict):
     card: str | None = None
 
 
-class _Suggestion(Strict, tag="suggestion"):
+class _Suggestion(_Commented, tag="suggestion"):
     by: str
     cards: tuple[str | None, str | None, str | None]
     answers: tuple[_Answer, ...] = ()
 
 
-class _Accusation(Strict, tag="accusation"):
+class _Accusation(_Commented, tag="accusation"):
     by: str
     cards: tuple[str | None, str | None, str | None]
     correct: bool
 
 
-class _Has(Strict, tag="has"):
+class _Has(_Commented, tag="has"):
     place: str
     card: str
 
 
-class _Lacks(Strict, tag="lacks"):
+class _Lacks(_Commented, tag="lacks"):
     place: str
     card: str
 
 
-class _OneOf(Strict, tag="one_of"):
+class _OneOf(_Commented, tag="one_of"):
     place: str
     cards: tuple[str, ...]
 
 
-class _Reveals(Strict, tag="reveals"):
+class _Reveals(_Commented, tag="reveals"):
     player: str
     cards: tuple[str, ...]
 
 
-class _Leaves(Strict, tag="leaves"):
+class _Leaves(_Commented, tag="leaves"):
     player: str
 
 
 _AnyEvent = _Suggestion | _Accusation | _Has | _Lacks | _OneOf | _Reveals | _Leaves
 
 
-class _Game(Strict):
+class _Game(_Commented):
     version: int
     players: tuple[_Place, ...]
     title: str | None = None
@@ -201,7 +210,7 @@ def read_json(text: str, source: str) -> Game:
         for number, raw in enumerate(data.events):
             path = f"$.events[{number}]"
             event = _event_of(raw, scene)
-            scene = scene.after([event])
+            scene = scene.after((event,))
             events.append(event)
             origins.append(f"{source}, {path}")
     except InputError as error:
@@ -219,7 +228,7 @@ def _check_covered(values: dict[str, Any], source: str) -> None:
 
 def _check_type_covered(event: object, where: str) -> None:
     kind = event.get("type") if isinstance(event, dict) else None
-    if isinstance(kind, str) and kind not in _KINDS and is_a("changes_hands", kind):
+    if isinstance(kind, str) and kind not in _KINDS and means(kind, "changes_hands"):
         raise InputError(f"{where}.type: {CARDS_STAY_PUT}")
 
 
@@ -236,6 +245,7 @@ def read_json_event(text: str, scene: Scene) -> Event:
 
 def _event_of(raw: _AnyEvent, scene: Scene) -> Event:
     fields = msgspec.structs.asdict(raw)
+    del fields["comment"]
     if isinstance(raw, _Suggestion):
         fields["answers"] = tuple(Answer(a.player, a.shows, a.card) for a in raw.answers)
     return scene.checked(_KINDS[str(raw.__struct_config__.tag)](**fields))
@@ -248,26 +258,24 @@ def _set_up(data: _Game) -> Game:
     if data.deck:
         edition = Deck(data.deck.suspect, data.deck.weapon, data.deck.room)
     players = [player.name for player in data.players]
-    sizes = [player.cards for player in data.players if player.cards is not msgspec.UNSET]
+    sizes = [None if player.cards is msgspec.UNSET else player.cards for player in data.players]
+    has_sizes = any(player.cards is not msgspec.UNSET for player in data.players)
     piles = [(pile.name, pile.cards) for pile in data.piles]
-    stated = sizes if len(sizes) == len(players) else None
-    table = new_table(players, edition, stated, piles, data.answering, data.face_up)
-    _check_sizes_agree(data.players, table)
-    return new_game(table, data.me, data.hand or (), data.title or "", starts=False, board=data.board)
+    table = new_table(players, edition, sizes if has_sizes else None, piles, data.answering, data.face_up)
+    game = new_game(table, data.me, data.hand or (), data.title or "", data.board)
+    return game if has_sizes else replace(game, remarks=remarks_on_sizes(game, '"cards" for each player'))
 
 
-def _check_sizes_agree(players: tuple[_Place, ...], table: Table) -> None:
-    """A size that is left out is that of a deal from the first player, so those that are given must be too."""
-    for player, size in zip(players, table.sizes, strict=True):
-        if player.cards not in (size, msgspec.UNSET):
-            cause = f'a player has no "cards", so the deal is clockwise, but that gives {quoted(player.name)} {size}'
-            raise InputError(f'{cause}. Give "cards" for every player, or for none', "hands")
+def comments_in(text: str) -> tuple[str, ...]:
+    """Return the comment on the set-up and on each event, from the JSON of a game that can be read."""
+    data = json.loads(text)
+    return tuple(part.get("comment", "") for part in (data, *data.get("events", ())))
 
 
 def game_data(game: Game) -> dict[str, Any]:
-    """The game as the plain values that its JSON holds."""
+    """Return the game as the plain values that its JSON holds."""
     table, deck = game.table, game.table.deck
-    data: dict[str, Any] = {"version": version_of(game)}
+    data: dict[str, Any] = {"version": GAME_VERSION}
     if game.title:
         data["title"] = game.title
     if deck.edition:
@@ -288,9 +296,12 @@ def game_data(game: Game) -> dict[str, Any]:
     return data | {"events": [event.to_dict() for event in game.events]}
 
 
-def write_json(game: Game) -> str:
-    """JSON with a line for each key and each event, which reads and compares well."""
+def write_json(game: Game, comments: Sequence[str] = ()) -> str:
+    """Return JSON with a line for each key and each event. `comments` are as `comments_in` gives them."""
     data = game_data(game)
+    for part, comment in zip((data, *data["events"]), comments, strict=False):
+        if comment:
+            part["comment"] = comment
     events = ",".join(f"\n  {json.dumps(event)}" for event in data.pop("events"))
     keys = "".join(f" {json.dumps(name)}: {json.dumps(value)},\n" for name, value in data.items())
     return f'{{\n{keys} "events": [{events}\n ]\n}}\n'

@@ -1,4 +1,4 @@
-"""The checks that every set-up passes, whether it came from text, JSON or a program."""
+"""The editions, and the checks that every set-up passes, whether it came from text, JSON or a program."""
 
 import tomllib
 from collections.abc import Iterable, Mapping
@@ -13,12 +13,65 @@ from cluesat.model.deck import Deck
 from cluesat.model.game import Game
 from cluesat.model.limits import MAX_PLAYERS, MIN_PLAYERS
 from cluesat.model.table import FACE_UP, Pile, Table, deal_clockwise, with_face_up
-from cluesat.model.words import check_names, key, listed, quoted, visible
+from cluesat.model.words import check_names, counted, key, listed, quoted, visible
 from cluesat.notation.checks import distinct
 from cluesat.notation.names import Lexicon, card_lexicon, names_of
 
+IN_ORDER = "in order"
+"""As hand sizes, this says that the first players were dealt the extra cards."""
+
 Sizes = Iterable[Whole | str | None] | Mapping[str, Whole | str | None]
 Piles = Mapping[str, Whole] | Iterable[tuple[str, Whole]]
+
+# Editions
+
+
+class Edition(NamedTuple):
+    """A deck with its rules. Each published one is a TOML file in the folder `editions`."""
+
+    deck: Deck
+    answering: str = "first"
+    leftovers_in: str | None = None
+    """The pile in which its rules leave what an even deal does not use, or None if they deal every card."""
+
+
+@cache
+def editions() -> dict[str, Edition]:
+    found = {}
+    for path in sorted(Path(__file__).with_name("editions").glob("*.toml")):
+        data = tomllib.loads(path.read_text(encoding="utf-8"))
+        deck = Deck(data["suspects"], data["weapons"], data["rooms"], path.stem)
+        found[path.stem] = Edition(deck, data["answering"], data.get("leftovers_in"))
+    return found
+
+
+def find_edition(name: object) -> Edition:
+    found = editions().get(_spelled(name)) if isinstance(name, str) else None
+    if found is None:
+        raise InputError(f"no edition {quoted(name)}. Choose {listed(editions(), 'or')}", "edition")
+    return found
+
+
+def edition_of(edition: str | Deck) -> Edition:
+    """Return a deck's rules. It has those of the edition that it names, if its cards are that edition's."""
+    if not isinstance(edition, Deck):
+        return find_edition(edition)
+    published = editions().get(_spelled(edition.edition or ""))
+    if published and published.deck.categories == edition.categories:
+        return published
+    return Edition(edition if edition.edition is None else replace(edition, edition=None))
+
+
+def _spelled(name: str) -> str:
+    return key(name).replace(" ", "-").replace("_", "-")
+
+
+def states_answering(table: Table) -> bool:
+    """Tell whether a file must say who answers. It goes without saying only where "first" is also the default."""
+    return "everyone" in (table.answering, edition_of(table.deck).answering)
+
+
+# Tables
 
 _shared_table = lru_cache(maxsize=64)(Table)
 """The same table comes again and again, and so need be checked only once."""
@@ -32,44 +85,59 @@ def new_table(
     answering: str | None = None,
     face_up: Iterable[str] | None = None,
 ) -> Table:
-    """A table, with the hands dealt clockwise and the edition's way of answering unless they are given."""
+    """Return a table. Hand sizes that are not given are unknown, unless an even deal leaves no choice."""
     box = edition_of(edition)
     deck = box.deck
     seen = () if face_up is None else _face_up(face_up, deck)
     sized = mapping(players, "players")
     names = tuple(text(name, "each of players") for name in in_order(sized.keys() if sized else players, "players"))
     stacks = () if piles is None else _piles(piles)
-    if sized and hands is not None and _sizes(hands, names) != _sizes(sized, names):
-        raise InputError("players and hands give different hand sizes. Give them once", "hands")
-    stated = sized or hands
-    sizes = deal_clockwise(deck, len(names), with_face_up(stacks, seen)) if stated is None else _sizes(stated, names)
+    dealt = deal_clockwise(deck, len(names), with_face_up(stacks, seen))
+    is_even = len(set(dealt)) < 2
+    if hands is None:
+        sizes = _sizes(sized, names) if sized else dealt if is_even else (None,) * len(names)
+    else:
+        sizes = dealt if isinstance(hands, str) and key(hands) == IN_ORDER else _sizes(hands, names)
+        if sized and sizes != _sizes(sized, names):
+            raise InputError("players and hands give different hand sizes. Give them once", "hands")
     answering = box.answering if answering is None else text(answering, "answering")
-    return _shared_table(deck, names, sizes, stacks, answering, seen)
+    table = _shared_table(deck, names, sizes, stacks, answering, seen)
+    if box.leftovers_in and hands is None and not (is_even or sized or stacks):
+        spare = sum(dealt) % len(names)
+        pile, unknown = f"{box.leftovers_in} {spare}", ", ".join("?" * len(names))
+        both = f"could lie in the {box.leftovers_in} (piles: {pile}) or have been dealt (hands: {unknown})"
+        raise InputError(f"an even deal leaves {counted(spare, 'card')} over, which {both}. Say which", "hands")
+    return table
 
 
-def edition_of(edition: str | Deck) -> "Edition":
-    if not isinstance(edition, Deck):
-        return find_edition(edition)
-    deck = truly_named(edition)
-    return find_edition(deck.edition) if deck.edition else Edition(deck, "first")
+def remarks_on_sizes(game: Game, how: str) -> tuple[str, ...]:
+    """Return a remark for a game that was given no hand sizes, if knowing them could add marks."""
+    table = game.table
+    sizes = list(deal_clockwise(table.deck, len(table.players), table.stacks))
+    if game.me:
+        sizes.remove(len(game.hand))
+    if len(set(sizes)) < 2:
+        return ()
+    unknown = f"it is not known who holds {sizes[0]} cards and who holds {sizes[-1]}"
+    return (f"{unknown}. Count the hands and add {how}, and more may be proved",)
 
 
 def _face_up(cards: Iterable[str], deck: Deck) -> tuple[str, ...]:
     try:
-        return distinct([card_lexicon(deck).find(card) for card in any_order(cards, "face_up")])
+        return distinct(map(card_lexicon(deck).find, any_order(cards, "face_up")))
     except InputError as error:
         raise InputError(str(error), FACE_UP) from None
 
 
 def _sizes(hands: Sizes, players: tuple[str, ...]) -> tuple[int | None, ...]:
-    """In the order of the seats, from a list in that order or from a size for each name."""
+    """Return the sizes in the order of the seats, from a list in that order or from a size for each name."""
     by_name = mapping(hands, "hands")
     if by_name is None:
         return tuple(map(_size, in_order(hands, "hands")))
     check_names(players, "players", set())
     found: dict[str, int | None] = {}
     for name, size in by_name.items():
-        player = Lexicon("player", players).find(name, starts=False) if players else name
+        player = Lexicon("player", players).find(name) if players else name
         if player in found:
             raise InputError(f"hands gives {visible(player)}'s size twice", "hands")
         found[player] = _size(size)
@@ -95,15 +163,15 @@ def _piles(piles: Piles) -> tuple[Pile, ...]:
 
 
 def numbered_table(players: Whole, edition: str | Deck = "classic") -> Table:
-    """A table of players called P1, P2 and so on."""
+    """Return the table of a simulated game. Its players are P1, P2 and so on, and are dealt to in order."""
     count = whole(players, "players")
     if not MIN_PLAYERS <= count <= MAX_PLAYERS:
         raise InputError(f"a table has {MIN_PLAYERS} to {MAX_PLAYERS} players, not {count}")
-    return new_table([f"P{seat}" for seat in range(1, count + 1)], edition)
+    return new_table([f"P{seat}" for seat in range(1, count + 1)], edition, IN_ORDER)
 
 
 def seated_at(table: Table, seat: object) -> str:
-    """The player in a seat, counted from 1."""
+    """Return the player in a seat, counted from 1."""
     return table.players[whole(seat, "the seat", 1, len(table.players)) - 1]
 
 
@@ -112,58 +180,15 @@ def new_game(
     me: str | None,
     hand: Iterable[str] | None,
     title: str | None = "",
-    starts: bool = True,
     board: bool | None = None,
 ) -> Game:
-    """A game before its first event."""
+    """Return a game before its first event."""
     names, field = names_of(table), "me"
     try:
-        me = None if me is None else names.players.find(me, starts)
+        me = None if me is None else names.players.find(me)
         field = "hand"
-        cards = distinct([names.cards.find(card, starts) for card in any_order(() if hand is None else hand, "hand")])
+        cards = distinct(map(names.cards.find, any_order(() if hand is None else hand, "hand")))
     except InputError as error:
         raise InputError(str(error), field) from None
     title = "" if title is None else text(title, "title")
     return Game(table, me, cards, title=title, board=None if board is None else flag(board, "board"))
-
-
-class Edition(NamedTuple):
-    deck: Deck
-    answering: str
-    leftovers_in: str | None = None
-    """The pile in which its rules leave what an even deal does not use. None if they deal every card."""
-
-
-@cache
-def editions() -> dict[str, Edition]:
-    found = {}
-    for path in sorted(Path(__file__).with_name("editions").glob("*.toml")):
-        data = tomllib.loads(path.read_text(encoding="utf-8"))
-        deck = Deck(data["suspects"], data["weapons"], data["rooms"], path.stem)
-        found[path.stem] = Edition(deck, data["answering"], data.get("leftovers_in"))
-    return found
-
-
-def find_edition(name: object) -> Edition:
-    found = editions().get(_spelled(name)) if isinstance(name, str) else None
-    if found is None:
-        raise InputError(f"no edition {quoted(name)}. Choose {listed(editions(), 'or')}", "edition")
-    return found
-
-
-def truly_named(deck: Deck) -> Deck:
-    """The deck without its edition's name, unless its cards are that edition's."""
-    published = editions().get(_spelled(deck.edition or ""))
-    if published and published.deck.categories == deck.categories:
-        return published.deck
-    return replace(deck, edition=None) if deck.edition is not None else deck
-
-
-def _spelled(name: str) -> str:
-    return key(name).replace(" ", "-").replace("_", "-")
-
-
-def states_answering(table: Table) -> bool:
-    """Whether a file must say who answers: it goes without saying only where "first" is also the default."""
-    usual = find_edition(table.deck.edition).answering if table.deck.edition else "first"
-    return "everyone" in (table.answering, usual)

@@ -66,7 +66,7 @@ def read_parameter(typed: str, where: str = "") -> tuple[str, str]:
 def by_usual_name(parameters: Mapping[str, str], known: Sequence[str]) -> dict[str, str]:
     """Built-in parameters, whose names may be typed in any case and whose values may be in quotes."""
     names = Lexicon("parameter", known)
-    found = {names.find(name, starts=False): value.strip("'\"") for name, value in parameters.items()}
+    found = {names.find(name): value.strip("'\"") for name, value in parameters.items()}
     if len(found) < len(parameters):
         raise InputError("a parameter is given twice")
     return found

@@ -1,4 +1,8 @@
-"""Reading files in any common encoding, and a game in either form."""
+"""Reading and saving files.
+
+A file is never written in place. A save takes a lock, writes a hidden draft beside the file and renames it, so a crash
+leaves the old file or the new one. A game that the save would destroy is first kept as NAME.bak.
+"""
 
 import json
 import os
@@ -13,9 +17,6 @@ from dataclasses import replace
 from hashlib import sha256
 from io import TextIOWrapper
 from itertools import count
-from math import inf
-from os import fsencode
-from os.path import realpath
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO
 
@@ -24,30 +25,32 @@ from cluesat.model.arguments import described, file_path
 from cluesat.model.game import Game
 from cluesat.model.limits import MAX_FILE_BYTES
 from cluesat.model.words import visible
-from cluesat.notation.json_file import json_of, read_json, write_json
+from cluesat.notation.json_file import comments_in, json_of, read_json, write_json
+from cluesat.notation.names import comment_of
 from cluesat.notation.text_file import lines_of, read_text, write_text
-from cluesat.notation.tokens import comment_of
 
 FilePath = str | os.PathLike[str]
 GameData = str | bytes | bytearray | memoryview | Mapping[str, Any]
 
 TOO_LARGE = f"larger than {MAX_FILE_BYTES // 2**20} MB, which is the limit"
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be", "cp1252"]
+
+# Reading
 
 
 def source_of(path: FilePath) -> str:
-    """What messages call the file."""
+    """Return what messages call the file."""
     return "standard input" if os.fspath(path) == "-" else visible(os.fspath(path))
 
 
 def read_file(path: FilePath) -> str:
-    """The text of a file, or of standard input for `-`."""
+    """Return the text of a file, or of standard input for `-`."""
     path = file_path(path, "path")
     return decode(read_bytes(path), path)
 
 
 def read_bytes(path: str) -> bytes:
-    """It stops just past the limit."""
+    """Read a file, but stop just past the limit on its size."""
     try:
         if path == "-":
             return sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
@@ -58,24 +61,16 @@ def read_bytes(path: str) -> bytes:
 
 
 def decode(raw: bytes, path: FilePath) -> str:
-    from charset_normalizer import from_bytes
+    import chardet
 
     source = source_of(path)
     if len(raw) > MAX_FILE_BYTES:
         raise InputError(f"{source}: {TOO_LARGE}")
-    # The library rejects a reading that looks odd, as an unusual name does. So it is asked for all of them, and
-    # UTF-8, in which cluesat saves, comes before its own first choice.
-    readings = from_bytes(raw, cp_isolation=ENCODINGS, threshold=inf, preemptive_behaviour=False)
-    texts = [reading for reading in readings if _may_be_ours(str(reading))]
-    if not texts:
+    found = chardet.detect(raw, include_encodings=ENCODINGS, max_bytes=MAX_FILE_BYTES, no_match_encoding=None)
+    encoding = found["encoding"]
+    if encoding is None or "\0" in (text := raw.decode(encoding)):
         raise InputError(f"{source}: not a text file with a game in it. Save it as UTF-8")
-    reading = min(texts, key=lambda reading: "utf_8" not in reading.could_be_from_charset)
-    return str(reading).lstrip("\ufeff").rstrip("\x1a")
-
-
-def _may_be_ours(text: str) -> bool:
-    """A header line and a JSON key each have a colon, which other bytes taken for UTF-16 do not."""
-    return "\0" not in text and (":" in text or text.isascii())
+    return text
 
 
 def is_json(path: FilePath, text: str = "") -> bool:
@@ -83,7 +78,7 @@ def is_json(path: FilePath, text: str = "") -> bool:
 
 
 def parse_game(text: GameData, path: FilePath) -> Game:
-    """The game in a text of either form. Bytes are read as those of a file are, and a dict as its JSON."""
+    """Return the game in a text of either form. Bytes are read as those of a file are, and a dict as its JSON."""
     if isinstance(text, Mapping):
         text = json_of(text, source_of(path))
     if isinstance(text, bytes | bytearray | memoryview):
@@ -103,9 +98,12 @@ def read_game(path: FilePath) -> Game:
     return parse_game(read_file(path), path)
 
 
+# Replacing a file
+
+
 def hidden_beside(file: Path, ending: str) -> Path:
-    """A name that is this file's alone, and short however long the file's is."""
-    return file.with_name(f".cluesat-{sha256(fsencode(file.name)).hexdigest()[:12]}.{ending}")
+    """Return a name that belongs to this file alone, and is short however long the file's own is."""
+    return file.with_name(f".cluesat-{sha256(os.fsencode(file.name)).hexdigest()[:12]}.{ending}")
 
 
 @contextmanager
@@ -113,7 +111,7 @@ def locked(path: FilePath, busy: str, patience: float) -> Iterator[None]:
     """Hold a hidden file beside this one, since saving replaces the file itself. `patience` is in seconds."""
     from filelock import FileLock, Timeout  # It takes a tenth of a second to import.
 
-    target = Path(realpath(path))
+    target = Path(os.path.realpath(path))
     lock_file = hidden_beside(target, "lock")
     lock = FileLock(lock_file, timeout=patience)
     try:
@@ -149,7 +147,7 @@ def check_writable(path: str) -> None:
 
 @contextmanager
 def saving(path: str) -> Iterator[None]:
-    """The sole right to write a file. A failure of the disk meanwhile becomes an InputError."""
+    """Hold the sole right to write a file. A failure of the disk meanwhile becomes an InputError."""
     source = source_of(path)
     try:
         check_writable(path)
@@ -164,7 +162,7 @@ def saving(path: str) -> Iterator[None]:
 
 @contextmanager
 def drafted(path: FilePath, like: FilePath | None = None) -> Iterator[BinaryIO]:
-    """A draft to write, which becomes the file once it is whole. Call it within `saving`.
+    """Open a draft, which becomes the file once it is whole. Call it within `saving`.
 
     It gets the owner and mode of the old file, or of the file `like`.
     """
@@ -177,38 +175,38 @@ def drafted(path: FilePath, like: FilePath | None = None) -> Iterator[BinaryIO]:
     draft.unlink(missing_ok=True)  # A save that was killed leaves one.
     try:
         with draft.open("xb") as file:
-            alike = _make_alike(draft, like or target)
+            _make_alike(draft, like or target)
             yield file
             file.flush()
             os.fsync(file.fileno())
-        if target.exists() and (not alike or target.stat().st_nlink > 1):
-            _overwrite(target, draft.read_bytes())
-        else:
-            _rename(draft, target)
+        _rename(draft, target)
     finally:
         with suppress(OSError):
             draft.unlink()
 
 
 def _is_stream(path: FilePath) -> bool:
-    """A device or a pipe, which cannot be replaced."""
+    """Tell whether the path is a device or a pipe, which cannot be replaced."""
     return Path(path).exists() and not Path(path).is_file()
 
 
-def _make_alike(draft: Path, model: FilePath) -> bool:
-    """Give the draft the model's mode and owner, if there is a model. False if that is not allowed."""
+def _make_alike(draft: Path, model: FilePath) -> None:
+    """Give the draft the model's mode, group and owner, as far as that is allowed."""
     try:
         wanted = Path(model).stat()
     except FileNotFoundError:
-        return True
-    own = draft.stat()
-    try:
+        return
+    with suppress(OSError):  # Some file systems have no modes.
         shutil.copystat(model, draft)
-        if (own.st_uid, own.st_gid) != (wanted.st_uid, wanted.st_gid):  # On Windows they are always 0.
-            os.chown(draft, wanted.st_uid, wanted.st_gid)
-    except OSError:
-        return False
-    return True
+    own = draft.stat()  # On Windows the owner and the group are always 0.
+    if own.st_gid != wanted.st_gid:
+        try:
+            os.chown(draft, -1, wanted.st_gid)
+        except OSError:  # The draft's own group must not gain the rights of the old one.
+            draft.chmod(stat.S_IMODE(own.st_mode) & ~stat.S_IRWXG)
+    if own.st_uid != wanted.st_uid:
+        with suppress(OSError):
+            os.chown(draft, wanted.st_uid, -1)
 
 
 def _rename(draft: Path, target: Path) -> None:
@@ -221,22 +219,7 @@ def _rename(draft: Path, target: Path) -> None:
     draft.replace(target)
 
 
-def _overwrite(target: Path, new: bytes) -> None:
-    """For a file that would lose its owner or its other names if it were replaced."""
-    old = target.read_bytes()
-    try:
-        _write_in_place(target, new)
-    except BaseException:
-        _write_in_place(target, old)
-        raise
-
-
-def _write_in_place(target: Path, content: bytes) -> None:
-    with target.open("r+b") as file:
-        file.write(content)
-        file.truncate()
-        os.fsync(file.fileno())
-
+# Backups
 
 MAX_NAME_BYTES = 255
 
@@ -260,7 +243,7 @@ def keep_game(path: str, new: bytes | None) -> Path | None:
 
 
 def _is_game(content: bytes, path: str) -> bool:
-    """It need not open: a game with one slip in it is still somebody's evening."""
+    """Tell whether a file holds a game. It need not open: a game with one slip in it is still somebody's evening."""
     if path.lower().endswith(".clue"):
         return bool(content.strip())
     try:
@@ -279,7 +262,7 @@ def _is_game(content: bytes, path: str) -> bool:
 
 
 def _loses_nothing(old: bytes, new: bytes, path: str) -> bool:
-    """Whether the new game is the old one, perhaps with more events, and the old file has no comment to lose."""
+    """Tell whether the new game is the old one, perhaps with more events, and there is no comment to lose."""
     if old == new or (old.endswith(b"\n") and new.startswith(old)):
         return True
     try:
@@ -288,13 +271,13 @@ def _loses_nothing(old: bytes, new: bytes, path: str) -> bool:
         after = parse_game(new.decode(), path)
     except InputError:
         return False
-    if any(comment_of(line) for line in lines_of(text) if "#" in line):
+    if any(comments_in(text) if is_json(path, text) else map(comment_of, lines_of(text))):
         return False
     return before == replace(after, events=after.events[: len(before.events)])
 
 
 def _place_for(content: bytes, file: Path) -> Path:
-    """The first of NAME.bak, NAME.2.bak and so on that is free, or that already has this content."""
+    """Return the first of NAME.bak, NAME.2.bak and so on that is free, or that already has this content."""
     for number in count(1):
         ending = ".bak" if number == 1 else f".{number}.bak"
         name = file.name
@@ -315,6 +298,8 @@ def _is_copy(backup: Path, file: Path, content: bytes) -> bool:
         return False
 
 
+# Saving by name
+
 ENDINGS = {"clue": (".clue",), "json": (".json",), "html": (".html", ".htm"), "dimacs": (".cnf", ".dimacs")}
 """The forms that cluesat writes, and the endings of a name that promise each."""
 OTHER_ENDINGS = (".csv", ".docx", ".gz", ".ipynb", ".jpg", ".md", ".pdf", ".png", ".svg", ".xlsx", ".xml", ".zip")
@@ -330,7 +315,7 @@ def check_ending(path: str, form: str) -> None:
 
 
 def game_text(game: Game, path: FilePath) -> str:
-    """JSON if the name ends in `.json`, and otherwise text."""
+    """Return JSON if the name ends in `.json`, and otherwise text."""
     return write_json(game) if is_json(path) else write_text(game)
 
 
@@ -350,7 +335,7 @@ def encoded(text: str) -> bytes:
 
 
 def save_game(game: Game, path: FilePath) -> Path | None:
-    """As `save_file` does."""
+    """Save a game in the form that its name promises, as `save_file` does."""
     path = file_path(path, "path")
     check_game_ending(path)
     text = game_text(game, path)
@@ -359,7 +344,7 @@ def save_game(game: Game, path: FilePath) -> Path | None:
 
 
 def save_file(path: FilePath, text: str) -> Path | None:
-    """Returns where the game that was in the file is kept, if any of it would have been lost."""
+    """Save a text, and return the backup of the game that was there if any of it would have been lost."""
     path = file_path(path, "path")
     content = encoded(text)
     with saving(path):
@@ -371,7 +356,7 @@ def save_file(path: FilePath, text: str) -> Path | None:
 
 @contextmanager
 def replacing(path: FilePath) -> Iterator[TextIO]:
-    """As `save_file`, for a text that is written a piece at a time."""
+    """Do as `save_file` does, for a text that is written a piece at a time."""
     path = file_path(path, "path")
     with saving(path):
         keep_game(path, None)
@@ -386,7 +371,10 @@ class ChangedOnDisk(InputError):
 
 
 class Journal:
-    """The text of a file, or None while there is no such file."""
+    """A file that is saved after each change, and never over another program's.
+
+    `text` is None while there is no such file.
+    """
 
     def __init__(self, path: FilePath) -> None:
         self.path = file_path(path, "file")

@@ -39,7 +39,7 @@ class OwnSpec(PlayerSpec):
             return
         if not self._defaults:
             raise InputError(f"it takes no parameters. Give its class an __init__(self, {parameter}=...)")
-        raise Lexicon("parameter", self.known_parameters).refusal(parameter, starts=False)
+        raise Lexicon("parameter", self.known_parameters).refusal(parameter)
 
     @property
     def maker(self) -> Maker:

@@ -36,6 +36,6 @@ class Seat:
         """The cards that this seat has already shown to that player."""
         asker = text(player, "player")
         if asker not in self.notebook.players:
-            asker = names_of(self.notebook.game.table).players.find(asker, starts=False)
+            asker = names_of(self.notebook.game.table).players.find(asker)
         asked = [event for event in self.notebook.events if isinstance(event, Suggestion) and event.by == asker]
         return cards_shown(asked, self.name, self.hand).get(asker, [])

@@ -12,11 +12,12 @@ from cluesat.deduction.notebook import Notebook, perfected
 from cluesat.errors import InputError
 from cluesat.model.arguments import Whole, any_order, flag, name_list, seed_text, whole
 from cluesat.model.board import Standing
+from cluesat.model.deck import ROOM
 from cluesat.model.events import Suggestion
 from cluesat.model.play import players_gone, players_out
 from cluesat.model.stream import Stream
 from cluesat.notation.board import board_for, read_standing
-from cluesat.notation.names import card_among
+from cluesat.notation.names import card_lexicon
 from cluesat.strategy.advice import Advice, Question
 from cluesat.strategy.opponents.judgement import judge
 from cluesat.strategy.progress import promise
@@ -69,7 +70,7 @@ def advise(
 ) -> Advice:
     notebook = odds.notebook
     deck = notebook.deck
-    room = None if room is None else card_among(deck, 2, room)
+    room = None if room is None else card_lexicon(deck, category=ROOM).find(room)
     top = whole(top, "top", least=1)
     random = Stream(seed_text(seed))
     out = notebook.me in players_out(notebook.events)

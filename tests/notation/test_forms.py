@@ -20,6 +20,18 @@ from cluesat.notation.text_file import write_text
 from tests.games import FRIDAY, HEADER, POSITIONS, notes, small_game
 
 AWKWARD = [
+    "Someone",
+    "someone",
+    "I",
+    "A & B",
+    "a and b",
+    "a - b",
+    "Jr.",
+    "Nothing",
+    "a，b",
+    "(a)",
+    "the a",
+    "a",
     "has",
     "one of",
     "-",
@@ -238,12 +250,12 @@ def test_a_file_system_without_locks_still_saves(tmp_path, monkeypatch):
     assert [path.read_text() for path in tmp_path.iterdir()] == [HEADER]
 
 
-@pytest.mark.parametrize(("board", "version"), [(True, 2), (False, 2), (None, 1)])
+@pytest.mark.parametrize("board", [True, False, None])
 @pytest.mark.parametrize("form", ["clue", "json"])
-def test_whether_there_is_a_board_is_saved_and_only_then_needs_version_2(tmp_path, board, version, form):
+def test_whether_there_is_a_board_is_saved_in_the_newest_version(tmp_path, board, form):
     cluesat.Notebook.new(["Ann", "Bob"], board=board).save(path := tmp_path / f"game.{form}")
     assert cluesat.load(path).game.board is board
-    assert f"version: {version}" in path.read_text().replace('"', "")
+    assert "version: 3" in path.read_text().replace('"', "")
 
 
 def test_a_board_line_says_yes_or_no():

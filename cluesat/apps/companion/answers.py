@@ -9,18 +9,19 @@ from cluesat.apps.companion.reseating import new_names
 from cluesat.errors import InputError
 from cluesat.model.deck import Deck
 from cluesat.model.limits import ONLY_THREE_CATEGORIES
-from cluesat.model.table import FACE_UP, Table
+from cluesat.model.table import FACE_UP, Table, deal_clockwise
 from cluesat.model.words import check_names, counted, is_number, key
-from cluesat.notation.header import DECK_LINES, Header, players_in, read_header, read_table, sizes_written
-from cluesat.notation.names import Lexicon, names_of
-from cluesat.notation.set_up import editions
-from cluesat.notation.tokens import keyword, split, words_of, written, written_list
+from cluesat.notation.header import DECK_LINES, Header, names_listed, phrase_in, read_header, read_table, sizes_written
+from cluesat.notation.names import Lexicon, names_of, written, written_list
+from cluesat.notation.set_up import IN_ORDER, editions
 
 QUESTIONS = ("players", "edition", *DECK_LINES, "deck name", "piles", "hands", "leftovers", FACE_UP, "me", "hand")
 FIRST_QUESTIONS = frozenset({"players", "edition", "piles", "hands", "me", "hand"})
 ASKED_AGAIN = ("hands", FACE_UP, "me", "hand")
 """If another answer no longer agrees with one of these."""
 OWN_DECK = "own"
+LISTS = ("players", *DECK_LINES)
+"""The answers that give new names, in which a "#" need not start a comment."""
 
 
 class Answers(NamedTuple):
@@ -63,7 +64,7 @@ def _settled(answers: Answers, answered: str) -> Answers:
     if "players" not in answers.header or answers.on_table or not answers.pending.isdisjoint(DECK_LINES):
         return answers
     try:
-        table = read_table(answers.header)
+        table = _table_so_far(answers)
         if answers.pending.isdisjoint({"hands", "me", "hand"}):
             read_header(answers.header)
     except InputError as error:
@@ -75,36 +76,26 @@ def _settled(answers: Answers, answered: str) -> Answers:
     return answers if len(table.players) == 2 else answers.given({}, "piles")
 
 
-def _items(value: str) -> list[list[str]]:
-    """The words of each item of a list, the last of which may follow an "and"."""
-    *most, last = split(words_of(value), ",") or [[]]
-    return [*most, *split(["," if keyword(word) in ("and", "&") else word for word in last], ",")]
-
-
-def names_listed(value: str) -> list[str]:
-    return [" ".join(run) for run in _items(value)]
-
-
-def _players_typed(value: str) -> list[str]:
-    """`Ann, Bob and Tom` are three, and so are `Ann Bob and Tom`."""
-    runs = _items(value)
-    if len(runs) < 2:
-        return players_in(value)
-    if len(runs) == 2 and "," not in value:
-        return [*runs[0], " ".join(runs[1])]
-    return [" ".join(run) for run in runs]
+def _table_so_far(answers: Answers) -> Table:
+    """Until the leftover cards have been asked about, an edition with a Pool must not be refused for them."""
+    header = answers.header
+    if "hands" in answers.pending and "hands" not in header and "edition" in header:
+        unknown = sizes_written([None] * len(names_listed(header["players"], "players")))
+        table = read_table(header | {"hands": unknown})
+        return table if leftovers.left_over(table) else read_table(header | {"hands": IN_ORDER})
+    return read_table(header)
 
 
 def _players(answers: Answers, value: str) -> Answers:
     """Each keeps their hand size, wherever they now sit."""
-    players = _players_typed(value)
+    players = names_listed(value, "players")
     answers = answers.given({"players": written_list(players)})
     old = answers.table
     if old is None or "hands" not in answers.header:
         return answers
     names = new_names(old.players, tuple(players))
     if me := answers.header.get("me"):
-        owner = names_of(old).players.find(" ".join(words_of(me)))
+        owner = names_of(old).players.find_typed(phrase_in(me))
         answers = answers.given({"me": written(names.get(owner, owner))})
     size_of = {names.get(player, player): size for player, size in zip(old.players, old.sizes, strict=True)}
     if set(size_of) != set(players):
@@ -113,11 +104,11 @@ def _players(answers: Answers, value: str) -> Answers:
 
 
 def _edition(answers: Answers, value: str) -> Answers:
-    typed = " ".join(words_of(value))
+    typed = phrase_in(value)
     if not typed:
         return answers.given({}, "edition")
     spaced = {name.replace("-", gap): name for name in editions() for gap in " _"}
-    name = Lexicon("edition", [*editions(), *answers.decks, OWN_DECK], spaced).find(typed)
+    name = Lexicon("edition", [*editions(), *answers.decks, OWN_DECK], spaced).find_typed(typed)
     answers = answers.without("edition", *DECK_LINES).given({}, "edition", *DECK_LINES, "deck name")
     if name == OWN_DECK:
         return answers.asking(*DECK_LINES, "deck name")
@@ -127,11 +118,9 @@ def _edition(answers: Answers, value: str) -> Answers:
 
 
 def _cards(answers: Answers, category: str, value: str) -> Answers:
-    cards = names_listed(value)
+    cards = names_listed(value, category)
     if not cards:
         raise InputError(f"name the {category}: {ONLY_THREE_CATEGORIES}")
-    if len(cards) == 1 and len(words_of(value)) > 2:
-        raise InputError(f"put commas between the {category}")
     check_names(cards, category, set())
     answers = answers.without("edition").given({category: written_list(cards)}, "edition")
     return answers.asking(*(line for line in DECK_LINES if line not in answers.header))
@@ -152,10 +141,12 @@ def _hands(answers: Answers, value: str) -> Answers:
     spare = leftovers.left_over(table)
     if spare and key(value) in leftovers.WAYS:
         return _leftovers(answers.without("hands")._replace(on_table=spare), value)
+    if key(value) == IN_ORDER:
+        return answers.given({"hands": sizes_written(deal_clockwise(table.deck, len(table.players), table.stacks))})
     if not value:
         is_pooled = spare and leftovers.own_pile(table) and "hands" not in answers.header
         return _piles(answers, leftovers.face_down(table, spare)) if is_pooled else answers
-    sizes = re.split(r"[\s,;]+", value.partition("#")[0].strip(" ,;"))
+    sizes = re.split(r"(?:[\s,;]|and)+", value.strip(" ,;"))
     if len(sizes) == 1:
         sizes *= len(table.players)
     answers = answers.given({"hands": ", ".join(sizes)})
@@ -187,7 +178,7 @@ def _face_up(answers: Answers, value: str) -> Answers:
     answers = answers.given({FACE_UP: value}, "leftovers")
     if table is None:
         return answers
-    named = len(read_table(answers.without("hands", "piles").header).face_up)
+    named = len(read_table(answers.without("piles").header | {"hands": IN_ORDER}).face_up)
     if answers.on_table and named != answers.on_table:
         raise InputError(f"{counted(named, 'card')} named, but {answers.on_table} must lie face up")
     were_face_down = "hands" in answers.header and [pile.cards for pile in table.piles] == [named]
@@ -198,7 +189,7 @@ def _me(answers: Answers, value: str) -> Answers:
     if not value:
         return answers.without("me", "hand").given({}, "me", "hand")
     if answers.table:
-        value = written(names_of(answers.table).players.find(" ".join(words_of(value))))
+        value = written(names_of(answers.table).players.find_typed(phrase_in(value)))
     answers = answers.given({"me": value})
     return answers if "hand" in answers.header else answers.asking("hand")
 

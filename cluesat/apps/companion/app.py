@@ -6,10 +6,10 @@ from cluesat.apps.companion.decks import Shelf
 from cluesat.apps.companion.looking import events_of, examples_for, standing_in
 from cluesat.apps.companion.notes import Notes
 from cluesat.apps.companion.offers import Offer, conflict_of, listed_offers, offers_for
-from cluesat.apps.companion.reseating import carried_over, facts_in_doubt
+from cluesat.apps.companion.reseating import carried_over
 from cluesat.apps.companion.screen import News, overview_of, read_back, told_briefly
 from cluesat.apps.companion.set_up import TableSetUp
-from cluesat.apps.companion.turns import last_to_play, next_to_play, out_of_turn, taken_for_me
+from cluesat.apps.companion.turns import next_to_play, out_of_turn
 from cluesat.apps.replies import (
     Caution,
     Command,
@@ -29,16 +29,15 @@ from cluesat.counting.odds import Odds
 from cluesat.deduction.notebook import Notebook
 from cluesat.errors import ClueError, Contradiction, InputError
 from cluesat.model.deck import ROOM
-from cluesat.model.events import Accusation
+from cluesat.model.events import Event
 from cluesat.model.game import Game
 from cluesat.model.words import counted, is_number, listed, quoted
 from cluesat.notation.checks import scene_of
 from cluesat.notation.header import HEADER_LINES, label_of
-from cluesat.notation.names import Lexicon, card_among, names_of
-from cluesat.notation.reading import cell_in, read_line
-from cluesat.notation.spoken.meaning import Reading
+from cluesat.notation.lines import VERBS
+from cluesat.notation.names import Lexicon, card_lexicon, comment_of, names_of, without_comment, written
+from cluesat.notation.speech import cell_in, read_line
 from cluesat.notation.storage import ChangedOnDisk, Journal, source_of
-from cluesat.notation.tokens import DEPARTURES, REPLIES, VERBS, comment_of, words_of, written
 from cluesat.strategy.adviser import advise
 
 KEYS = {"h": "hint", "o": "odds", "n": "notes", "l": "list", "u": "undo", "r": "review"}
@@ -61,8 +60,6 @@ class Companion:
         self._offers: dict[str, Offer] = {}
         self._set_up: TableSetUp | None = None
         """While a correction of the set-up needs more answers."""
-        self._unseen_turn: tuple[Game, str] | None = None
-        """Who played last in that game, if its events do not say."""
         commands = [
             Command("hint", "or h: the advice, with its reasons", self._hint),
             Command("odds", "or o: the chance of every cell", self._looking(lambda: chances_of(self._odds))),
@@ -89,7 +86,7 @@ class Companion:
 
     @property
     def to_play(self) -> str | None:
-        return next_to_play(self._game, self._last_to_play())
+        return next_to_play(self._game)
 
     @property
     def has_changes(self) -> bool:
@@ -110,9 +107,9 @@ class Companion:
     def opening(self) -> Reply:
         if not self._notes.events:
             start = Remark("Type what happens. Enter shows your notebook, and ? gives help.")
-            return self._reply(read_back(self._game), start, *self._warnings())
+            return self._reply(read_back(self._game), start)
         news = f"{source_of(self._notes.journal.path)} has {counted(self._notes.events, 'event')}."
-        return self._changed([News("File", news)], *self._warnings())
+        return self._changed([News("File", news)], *map(Caution, self._game.remarks))
 
     def take(self, line: str) -> Reply:
         line = line.strip()
@@ -132,26 +129,25 @@ class Companion:
 
     def _carry_out(self, line: str) -> Reply:
         name, rest = first_word(KEYS.get(line.lower(), line), suggest="hint", **{"set-up": "setup"})
-        is_a_header_line = bool(HEADER_LINES.fits(label_of(line) or "", starts=False))
+        is_a_header_line = bool(HEADER_LINES.whole(label_of(line) or ""))
         if (name in self._commands or is_a_header_line) and not self._is_an_event(line):
             if is_a_header_line:
                 return self._correct_set_up(TableSetUp(self._shelf, self._game), line)
             return self._commands[name].run(rest)
-        words = words_of(line)
+        words = without_comment(line).split()
         if len(words) == 1 and not self._is_an_event(line):
-            raise Lexicon("command", list(self._commands)).refusal(words[0], starts=False)
+            raise Lexicon("command", list(self._commands)).refusal(words[0])
         if words:
             return self._record(line)
         if not line:
             return self._changed(self._last_event())
-        if not self._notes.record.is_json:
-            self._notes.change(self._notes.record.edited(self._notes.events + 1, 0, (), line))
-        return self._reply(*self._dropped_comment(line))
+        self._notes.change(self._notes.record.edited(self._notes.events + 1, 0, (), line))
+        return self._reply()
 
     def _is_an_event(self, line: str) -> bool:
         """A player may have the name of a command, and `me:` may start a question."""
         first, *_ = line.replace(":", " ").split()
-        is_a_speaker = first.lower() == "me" or names_of(self._game.table).players.fits(first, starts=False)
+        is_a_speaker = first.lower() == "me" or names_of(self._game.table).players.whole(first)
         if not is_a_speaker and first != line:
             return False
         try:
@@ -160,34 +156,21 @@ class Companion:
             return False
         return True
 
-    def _warnings(self) -> list[Caution]:
-        return [Caution(warning) for warning in self._game.warnings]
-
-    def _dropped_comment(self, line: str) -> list[Caution]:
-        if not (self._notes.record.is_json and comment_of(line)):
-            return []
-        return [Caution(f"the comment was dropped: {source_of(self._notes.journal.path)} is JSON, which holds none")]
-
     def _caught_up(self) -> tuple[object, ...]:
         try:
             self._notes.read_again()
         except ClueError as unreadable:
             return (Refusal(str(unreadable)),)
         news = News("File", f"was read again, and now has {counted(self._notes.events, 'event')}.")
-        return self._changed([news], *self._warnings()).parts
+        return self._changed([news]).parts
 
     def _reply(self, *parts: object) -> Reply:
         game = self._game
         names = map(written, game.table.deck.cards + game.table.places)
-        words = (*names, *sorted(VERBS | REPLIES | DEPARTURES), *self._commands)
+        words = (*names, *VERBS, *self._commands)
         player = self.to_play
         turn = f"{player}'s turn{' (you)' if player == game.me else ''}, " if player else ""
         return Reply(parts, Prompt(f"{turn}{self._notes.events + 1}> ", words, keys=tuple(self._offers)))
-
-    def _last_to_play(self) -> str | None:
-        if self._unseen_turn and self._unseen_turn[0] is self._game:
-            return self._unseen_turn[1]
-        return last_to_play(self._game.events)
 
     def _changed(self, news: list[News], *more: object) -> Reply:
         return self._reply(self._overview(self._notes.notebook, self._room, news), *more)
@@ -197,9 +180,8 @@ class Companion:
     def _record(self, line: str) -> Reply:
         before = self._game
         number = self._notes.events + 1
-        reading = read_line(line, scene_of(before))
-        record = self._notes.record.edited(number, 0, reading.events, comment_of(line))
-        last = self._last_to_play()
+        events = read_line(line, scene_of(before))
+        record = self._notes.record.edited(number, 0, events, comment_of(line))
         try:
             self._notes.change(record)
         except Contradiction as error:
@@ -210,17 +192,8 @@ class Companion:
             otherwise += f", or type {listed(edits, 'or')}." if edits else "."
             return self._reply(conflict_of(error), listed_offers(self._offers, otherwise))
         self._held = ""
-        player = reading.turn_of or last
-        self._unseen_turn = (self._game, player) if player else None
-        news = [self._written(number, reading), *self._turn_news(before, last, reading)]
-        if namesake := taken_for_me(line, before):
-            news.append(News("Note", namesake))
-        return self._changed(news, *self._dropped_comment(line))
-
-    def _turn_news(self, before: Game, last: str | None, reading: Reading) -> list[News]:
-        only_accuses = isinstance(reading.events[0], Accusation)
-        oddity = out_of_turn(before, last, reading.turn_of, only_accuses) if reading.turn_of else ""
-        return [News("Note", oddity)] if oddity else []
+        oddity = out_of_turn(before, events)
+        return self._changed([self._written(number, events), *([News("Note", oddity)] if oddity else [])])
 
     def _take_offer(self, offer: Offer) -> Reply:
         self._notes.change(offer.record)
@@ -237,27 +210,26 @@ class Companion:
         if set_up.game is None:
             return self._reply(*(part for part in reply.parts if not isinstance(part, Remark)))
         before = self._game
-        self._notes.change(self._notes.record.with_set_up(carried_over(before, set_up.game)))
+        self._notes.change(self._notes.record.with_set_up(carried_over(before, set_up.game), set_up.comments))
         self._room = None
-        doubt = facts_in_doubt(before, self._game)
         kept = Remark(f"The set-up is corrected, with {counted(self._notes.events, 'event')} kept.")
-        return self._reply(*reply.parts, read_back(self._game), kept, *map(Caution, filter(None, [doubt])))
+        return self._reply(*reply.parts, read_back(self._game), kept)
 
     def _edit(self, text: str) -> Reply:
         number, line = self._numbered(text)
         if not line:
             draft = f"edit {number} {self._notes.notebook.line(number)}"
             return self._reply(Draft(draft, plain_note=f"Correct this and type it: {draft}"))
-        return self._changed([self._put(number, 1, line)], *self._dropped_comment(line), *self._held_line())
+        return self._changed([self._put(number, 1, line)], *self._held_line())
 
     def _insert(self, text: str) -> Reply:
         number, line = self._numbered(text)
-        return self._changed([self._put(number, 0, line)], *self._dropped_comment(line))
+        return self._changed([self._put(number, 0, line)])
 
     def _put(self, number: int, dropped: int, line: str) -> News:
-        reading = read_line(line, scene_of(self._game, before=number))
-        self._notes.change(self._notes.record.edited(number, dropped, reading.events, comment_of(line)))
-        return self._written(number, reading)
+        events = read_line(line, scene_of(self._game, before=number))
+        self._notes.change(self._notes.record.edited(number, dropped, events, comment_of(line)))
+        return self._written(number, events)
 
     def _delete(self, text: str) -> Reply:
         number, rest = self._numbered(text)
@@ -275,10 +247,10 @@ class Companion:
         self._notes.redo()
         return self._changed([News("Redone", self._where_it_stands())])
 
-    def _written(self, first: int, reading: Reading) -> News:
-        numbers = range(first, first + len(reading.events))
+    def _written(self, first: int, events: Sequence[Event]) -> News:
+        numbers = range(first, first + len(events))
         label = f"Events {first}-{numbers[-1]}" if numbers[1:] else f"Event {first}"
-        return News(label, told_briefly(reading.events, self._game.table))
+        return News(label, told_briefly(events, self._game.table))
 
     def _last_event(self) -> list[News]:
         last = self._notes.events
@@ -310,15 +282,18 @@ class Companion:
         return lambda text: self._reply(part())
 
     def _why(self, text: str) -> Reply:
-        card, place = cell_in(text, names_of(self._game.table), self._game.me)
+        card, place = cell_in(text, scene_of(self._game))
         return self._reply(reason_for(self._notes.notebook, card, place))
 
+    def _room_in(self, text: str) -> str | None:
+        return card_lexicon(self._game.table.deck, category=ROOM).find_typed(text) if text else None
+
     def _choose_room(self, text: str) -> Reply:
-        self._room = card_among(self._game.table.deck, ROOM, text) if text else None
+        self._room = self._room_in(text)
         return self._changed([News("Room", self._room or "any")])
 
     def _hint(self, text: str) -> Reply:
-        return self._reply(advise(self._odds, text or self._room, top=QUESTIONS_LISTED))
+        return self._reply(advise(self._odds, self._room_in(text) or self._room, top=QUESTIONS_LISTED))
 
     def _at(self, text: str) -> Reply:
         return self._reply(advise(self._odds, top=3, standing=standing_in(text)))

@@ -6,8 +6,8 @@ from cluesat.errors import located
 from cluesat.model.board import Standing
 from cluesat.model.game import Game
 from cluesat.model.words import is_number
-from cluesat.notation.board import read_standing
-from cluesat.notation.tokens import written
+from cluesat.notation.board import read_standing, typed_spot
+from cluesat.notation.names import written
 
 
 def events_of(game: Game) -> Listing | Remark:
@@ -22,7 +22,7 @@ def examples_for(game: Game) -> list[tuple[str, str]]:
     return [
         (f"{first} {cards} {second}", "who asked, the cards, who showed, or -"),
         (f"I asked {cards},", "say it as you would aloud, with ? for a"),
-        (f"  {second} showed me {weapon}", "  card or a player that you did not catch"),
+        (f"  {second} showed me {weapon}", "  card or a shower that you did not catch"),
         (f"I accused {cards} wrong", "or right"),
         (f"{second} has {suspect}", "or lacks it, leaves, or reveals their hand"),
     ]
@@ -35,4 +35,4 @@ def standing_in(text: str) -> Standing:
     spot = own.split()
     roll = int(spot.pop()) if spot and is_number(spot[-1]) else None
     with located("at SPOT [ROLL] [summoned] [blocked SQUARES]"):
-        return read_standing(" ".join(spot), roll, others.split(), summoned)
+        return read_standing(typed_spot(" ".join(spot)), roll, map(typed_spot, others.split()), summoned)

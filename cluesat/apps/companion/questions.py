@@ -4,11 +4,11 @@ from cluesat.apps.companion import leftovers
 from cluesat.apps.companion.answers import OWN_DECK, Answers
 from cluesat.apps.replies import Prompt
 from cluesat.model.deck import CATEGORIES
-from cluesat.model.table import FACE_UP, Table
+from cluesat.model.table import FACE_UP, Table, deal_clockwise
 from cluesat.model.words import counted, listed
 from cluesat.notation.header import DECK_LINES, sizes_written
-from cluesat.notation.set_up import editions
-from cluesat.notation.tokens import written
+from cluesat.notation.names import written
+from cluesat.notation.set_up import IN_ORDER, editions
 
 
 def asking(question: str, answers: Answers) -> tuple[str, Prompt]:
@@ -48,15 +48,19 @@ def _about_hands(table: Table, is_first_time: bool) -> tuple[str, Prompt]:
         return "", Prompt(f"Their hand sizes, ? if not known [{sizes_written(table.sizes)}]: ")
     each = counted(leftovers.cards_to_deal(table) // len(table.players), "card")
     pile = leftovers.own_pile(table)
+    sizes = sizes_written(deal_clockwise(table.deck, len(table.players)))
     ways = {
-        "Enter": f"face down in the {pile}, as this edition says" if pile else "to the first players",
+        IN_ORDER: f"to the first players: {sizes}",
+        "hand sizes": "to other players. Knowing who has more helps to prove more",
+        "?" if pile else "Enter": "to some players, and you do not know which",
         "up, or down": "onto the table, face up or face down",
-        "hand sizes, or ?": "to other players",
     }
+    if pile:
+        ways = {"Enter": f"face down in the {pile}, as this edition says"} | ways
     lines = [f"With {each} each, {spare} would be left over. How were they dealt?"]
-    lines += [f"  {typed:<18}{meaning}" for typed, meaning in ways.items()]
-    usual = f"down, in the {pile}" if pile else sizes_written(table.sizes)
-    return "\n".join(lines), Prompt(f"The leftovers [{usual}]: ", ("up", "down"))
+    lines += [f"  {typed:<14}{meaning}" for typed, meaning in ways.items()]
+    usual = f"down, in the {pile}" if pile else "not known"
+    return "\n".join(lines), Prompt(f"The leftovers [{usual}]: ", (IN_ORDER, "up", "down"))
 
 
 def echo(question: str, answers: Answers) -> str:

@@ -3,14 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from cluesat.deduction.explain.outline import numbers_told
 from cluesat.errors import InputError, located
-from cluesat.model.events import Accusation, Departure, Event, Lacks, Suggestion
+from cluesat.model.events import Accusation, Departure, Event, Suggestion
 from cluesat.model.game import Game
 from cluesat.model.play import answering_order
 from cluesat.model.table import Table
 from cluesat.model.words import visible
-from cluesat.notation.checks import Scene, asked_by_then, check_trio, scene_of, with_passes
+from cluesat.notation.checks import Scene, asked_by_then, scene_of, with_passes
 
 
 def new_names(old: tuple[str, ...], new: tuple[str, ...]) -> dict[str, str]:
@@ -18,17 +17,6 @@ def new_names(old: tuple[str, ...], new: tuple[str, ...]) -> dict[str, str]:
     if len(old) != len(new):
         return {}
     return {was: now for was, now in zip(old, new, strict=True) if was not in new and now not in old}
-
-
-def facts_in_doubt(before: Game, after: Game) -> str:
-    """A line with a `?` is saved as facts, which do not say whose passes went without saying."""
-    names = new_names(before.table.players, after.table.players)
-    is_reseated = tuple(names.get(player, player) for player in before.table.players) != after.table.players
-    numbers = [number for number, event in enumerate(after.events, 1) if isinstance(event, Lacks)]
-    if not (is_reseated and numbers):
-        return ""
-    which = f"event{'s' if numbers[1:] else ''} {numbers_told(numbers)}"
-    return f'the passes follow the new seating, but not {which}. Delete any that came from a line with a "?"'
 
 
 def carried_over(game: Game, set_up: Game) -> Game:
@@ -44,13 +32,16 @@ def carried_over(game: Game, set_up: Game) -> Game:
             if is_reseated and isinstance(event, Suggestion):
                 event = _reseated(event, renamed, scene)
             events.append(scene.checked(event))
-        scene = scene.after(events[-1:])
+        scene = scene.after((events[-1],))
     return replace(set_up, events=tuple(events))
 
 
 def _renamed(event: Event, names: Mapping[str, str]) -> Event:
     if isinstance(event, Suggestion):
-        answers = (replace(answer, player=names.get(answer.player, answer.player)) for answer in event.answers)
+        answers = (
+            replace(answer, player=answer.player and names.get(answer.player, answer.player))
+            for answer in event.answers
+        )
         return Suggestion(names.get(event.by, event.by), event.cards, tuple(answers))
     if isinstance(event, Accusation):
         return replace(event, by=names.get(event.by, event.by))
@@ -62,13 +53,13 @@ def _renamed(event: Event, names: Mapping[str, str]) -> Event:
 def _reseated(event: Suggestion, old: Table, scene: Scene) -> Suggestion:
     players = scene.table.players
     shows = [answer for answer in event.answers if answer.shows]
-    for player in (event.by, *(answer.player for answer in shows)):
-        if player not in players:
+    showers = [answer.player for answer in shows]
+    for player in (event.by, *showers):
+        if player is not None and player not in players:
             raise InputError(f"{visible(player)} plays in it. Correct or delete it first")
     answered = {answer.player for answer in event.answers}
     nobody = not shows and answered == set(answering_order(old, event.by, scene.gone))
-    if not shows and not nobody:
-        return replace(event, answers=tuple(answer for answer in event.answers if answer.player in players))
-    asked = asked_by_then(event.by, [answer.player for answer in shows], old)
-    skipping = [player for player in asked if player not in answered]
-    return with_passes(event.by, check_trio(event.cards, scene.names), shows, skipping, nobody, scene)
+    if None in showers or not (shows or nobody):  # None of its passes went without saying.
+        return replace(event, answers=tuple(answer for answer in event.answers if answer.player in (*players, None)))
+    skipping = [player for player in asked_by_then(event.by, showers, old) if player not in answered]
+    return replace(event, answers=with_passes(event.by, shows, skipping, nobody, scene.table, scene.gone))

@@ -10,8 +10,7 @@ from cluesat.apps.sheet import Chances, Sheet, chances_of, sheet_of
 from cluesat.counting.odds import odds as odds_of
 from cluesat.deduction.notebook import Notebook
 from cluesat.errors import ClueError
-from cluesat.model.deck import CATEGORIES
-from cluesat.model.events import Event, Lacks, OneOf, cards_shown
+from cluesat.model.events import Event, Lacks, cards_shown
 from cluesat.model.game import Game
 from cluesat.model.play import players_out
 from cluesat.model.table import Table
@@ -60,7 +59,7 @@ def overview_of(notebook: Notebook, room: str | None, news: Sequence[News]) -> O
 
 
 def told_briefly(events: Sequence[Event], table: Table) -> str:
-    """Some events of one line. Each is in the long form, but that those who lack the same cards are told together."""
+    """Write the events of one line in the long form, but name together the players who lack the same cards."""
     lacked: dict[str, list[str]] = {}
     for event in events:
         if isinstance(event, Lacks):
@@ -69,19 +68,8 @@ def told_briefly(events: Sequence[Event], table: Table) -> str:
     for place, cards in lacked.items():
         alike.setdefault(listed(cards), []).append(place)
     lacks = [f"{listed(places)} {'lack' if places[1:] else 'lacks'} {cards}" for cards, places in alike.items()]
-    others = [_with_whole_categories(event, table) for event in events if not isinstance(event, Lacks)]
+    others = [write_event(event, table) for event in events if not isinstance(event, Lacks)]
     return " / ".join([*lacks, *others])
-
-
-def _with_whole_categories(event: Event, table: Table) -> str:
-    """`Bob has Plum, Hall or a weapon`."""
-    if not isinstance(event, OneOf):
-        return write_event(event, table)
-    whole = {
-        name: cards for name, cards in zip(CATEGORIES, table.deck.categories, strict=True) if {*cards} < {*event.cards}
-    }
-    single = [card for card in event.cards if not any(card in cards for cards in whole.values())]
-    return f"{event.place} has {listed([*single, *(f'a {name}' for name in whole)], 'or')}"
 
 
 def read_back(game: Game) -> Help:

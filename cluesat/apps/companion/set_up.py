@@ -1,6 +1,6 @@
 """The questions that start a game at a real table, and that follow a correction of its set-up."""
 
-from cluesat.apps.companion.answers import FIRST_QUESTIONS, OWN_DECK, Answers
+from cluesat.apps.companion.answers import FIRST_QUESTIONS, LISTS, OWN_DECK, Answers
 from cluesat.apps.companion.decks import Shelf
 from cluesat.apps.companion.questions import asking, echo, free_deck_name
 from cluesat.apps.replies import Caution, Draft, Refusal, Remark, Reply
@@ -10,8 +10,8 @@ from cluesat.model.deck import Deck
 from cluesat.model.game import Game
 from cluesat.model.words import check_names, key
 from cluesat.notation.header import header_line, header_of, read_header
+from cluesat.notation.names import comment_of, without_comment
 from cluesat.notation.set_up import editions
-from cluesat.notation.tokens import comment_of
 
 
 class TableSetUp:
@@ -20,6 +20,7 @@ class TableSetUp:
     def __init__(self, shelf: Shelf | None = None, earlier: Game | None = None) -> None:
         self.game: Game | None = None
         """The set-up, once it is whole."""
+        self.comments: list[str] = []
         self._shelf = shelf
         self._cautions: list[Caution] = []
         decks = self._remembered()
@@ -40,6 +41,9 @@ class TableSetUp:
 
     def take(self, line: str) -> Reply:
         answer = line.strip()
+        if answer.startswith("#"):
+            self.comments.append(answer)
+            return self._reply()
         if answer.lower() == "quit":
             return Reply(())
         if answer.lower() == "back":
@@ -47,14 +51,13 @@ class TableSetUp:
             return self._reply()
         try:
             question, value = header_line(answer) or (self._answers.question or "", answer)
-            self._accept(question, value.strip())
+            self._accept(question, value.strip() if question in LISTS else without_comment(value))
         except ClueError as error:
             if isinstance(error, InputError) and error.field == "size":
                 self._answers = self._answers.asking("hands", "hand")
                 return self._reply(Refusal(str(error)), Remark("Correct the hand sizes, or press Enter to keep them."))
             return self._reply(Refusal(str(error)), Draft(answer))
-        if comment_of(answer):
-            self._cautions.append(Caution("the comment was dropped: the set-up keeps none"))
+        self.comments += filter(None, [comment_of(answer)])
         return self._reply(*_remarks(echo(question, self._answers)))
 
     def _accept(self, question: str, value: str) -> None:

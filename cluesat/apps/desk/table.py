@@ -15,7 +15,7 @@ from cluesat.errors import Contradiction, InputError
 from cluesat.model.play import answering_order, players_gone
 from cluesat.model.words import is_number
 from cluesat.notation.checks import scene_of
-from cluesat.notation.reading import read_line
+from cluesat.notation.speech import read_line
 from cluesat.notation.storage import Journal
 
 NOT_ON_OFFER = "Those corrections are no longer on offer. Enter the turn again."
@@ -95,7 +95,7 @@ class TableSitting:
             return False
         game = self._companion.notebook.game
         try:
-            events = read_line(line, scene_of(game)).events
+            events = read_line(line, scene_of(game))
         except InputError:
             return False
         return game.events[-len(events) :] == events

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from cluesat.apps.companion import leftovers
-from cluesat.apps.companion.answers import OWN_DECK, names_listed
+from cluesat.apps.companion.answers import OWN_DECK
 from cluesat.apps.companion.decks import Shelf
 from cluesat.deduction.explain.contradiction import check_fits
 from cluesat.errors import InputError
@@ -12,6 +12,7 @@ from cluesat.model.deck import Deck
 from cluesat.model.game import Game
 from cluesat.model.table import Table
 from cluesat.model.words import check_names, counted, key
+from cluesat.notation.header import DECK_LINES, names_listed
 from cluesat.notation.json_file import Strict
 from cluesat.notation.set_up import editions, find_edition, new_game, new_table
 
@@ -54,7 +55,7 @@ def deck_of(tapped: Tapped, shelf: Shelf) -> Deck:
         ).deck
     if tapped.deck_name.strip():
         check_names([tapped.deck_name.strip()], "deck name", {key(taken) for taken in (*editions(), OWN_DECK)})
-    suspects, weapons, rooms = (names_listed(", ".join(text.splitlines())) for text in tapped.own)
+    suspects, weapons, rooms = map(names_listed, (", ".join(text.splitlines()) for text in tapped.own), DECK_LINES)
     return Deck(suspects, weapons, rooms)
 
 
@@ -72,7 +73,7 @@ def needs_of(tapped: Tapped, shelf: Shelf) -> Needs:
 
 def game_of(tapped: Tapped, shelf: Shelf) -> Game:
     table = _table(tapped, new_table(tapped.players, _edition(deck_of(tapped, shelf))))
-    game = new_game(table, tapped.me, tapped.hand, starts=False)
+    game = new_game(table, tapped.me, tapped.hand)
     check_fits(game)
     return game
 

@@ -95,7 +95,7 @@ class Explorer:
     def take(self, line: str) -> Reply:
         name, rest = first_word(line)
         try:
-            command = self._commands[Lexicon("command", list(self._commands)).find(name)]
+            command = self._commands[Lexicon("command", list(self._commands)).find_typed(name)]
             return Reply((command(rest),))
         except ClueError as error:
             return Reply((Refusal(str(error)),))

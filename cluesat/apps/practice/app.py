@@ -13,10 +13,10 @@ from cluesat.game.actions import ACCUSE, ASK, END, MOVE, SHOW, Action
 from cluesat.model.board import Spot
 from cluesat.model.deck import Trio
 from cluesat.model.play import PASSAGE, ROLL
-from cluesat.notation.board import read_spot, the_board
-from cluesat.notation.checks import as_trio
-from cluesat.notation.names import Lexicon, names_of
-from cluesat.notation.reading import cards_in, cell_in
+from cluesat.notation.board import the_board, typed_spot
+from cluesat.notation.checks import Scene, as_trio
+from cluesat.notation.names import Lexicon, card_lexicon, names_of
+from cluesat.notation.speech import cards_in, cell_in
 from cluesat.notation.storage import ChangedOnDisk
 
 RECALLED_ENTRIES = 6
@@ -75,9 +75,9 @@ class Practice:
             if name in self._follow_ups:
                 return self._follow_ups[name](rest)
             commands = Lexicon("command", list(self._commands))
-            if not commands.fits(name) and _is_a_spot(line):
+            if not commands.fitting(name) and _is_a_spot(line):
                 return self._go(line)
-            return self._commands[commands.find(name)].run(rest)
+            return self._commands[commands.find_typed(name)].run(rest)
         except ChangedOnDisk:
             raise
         except ClueError as error:
@@ -107,12 +107,12 @@ class Practice:
 
     def _go(self, text: str) -> Reply:
         self._game.check(MOVE)
-        return self._act(Action(MOVE, to=read_spot(text)))
+        return self._act(Action(MOVE, to=typed_spot(text)))
 
     def _toward(self, text: str) -> Reply:
         self._game.check(MOVE)
         board = the_board()
-        target = read_spot(text)
+        target = typed_spot(text)
 
         def remoteness(spot: Spot) -> tuple[bool, int]:
             another_room = spot != target and spot in board.rooms
@@ -122,15 +122,17 @@ class Practice:
 
     def _ask(self, text: str) -> Reply:
         self._game.check(ASK)
-        cards = cards_in(text, self._names.cards, 2)
+        cards = cards_in(text, self._deck, counts=[2])
         if set(cards).isdisjoint(self._deck.rooms):
             cards.append(self._game.state.tokens[self._game.me])
         return self._act(Action(ASK, as_trio(cards, self._deck)))
 
     def _show(self, text: str) -> Reply:
         self._game.check(SHOW)
-        fitting = Lexicon("card", self._game.choices).fits(text)
-        return self._act(Action(SHOW, card=fitting[0] if len(fitting) == 1 else self._names.cards.find(text)))
+        fitting = Lexicon("card", self._game.choices).fitting(text)
+        return self._act(
+            Action(SHOW, card=fitting[0] if len(fitting) == 1 else card_lexicon(self._deck).find_typed(text))
+        )
 
     def _accuse(self, text: str) -> Reply:
         self._game.check(ACCUSE)
@@ -149,7 +151,7 @@ class Practice:
         return self._reply()
 
     def _trio(self, text: str) -> Trio:
-        return as_trio(cards_in(text, self._names.cards, 3), self._deck)
+        return as_trio(cards_in(text, self._deck, counts=[3]), self._deck)
 
     def _board(self, text: str) -> Reply:
         return self._reply(BoardView(screen_of(self._game, self._news_from)))
@@ -158,7 +160,7 @@ class Practice:
         return self._reply(sheet_of(self.notebook))
 
     def _why(self, text: str) -> Reply:
-        card, place = cell_in(text, self._names, self._game.me)
+        card, place = cell_in(text, Scene(self._names, self._game.me))
         notebook = self.notebook
         if notebook[card, place].value == "unknown":
             notebook = perfected(notebook)
@@ -170,7 +172,7 @@ class Practice:
 
 def _is_a_spot(line: str) -> bool:
     try:
-        read_spot(line.strip())
+        typed_spot(line.strip())
     except InputError:
         return False
     return True

@@ -15,7 +15,7 @@ from cluesat.model.words import listed, quoted, usual_spelling
 from cluesat.notation.board import board_for, read_first
 from cluesat.notation.json_file import Strict, convert, parse
 from cluesat.notation.migrations import LATER_PLAYERS, PLAIN_PRACTICE, PRACTICE_VERSION
-from cluesat.notation.names import card_among
+from cluesat.notation.names import card_lexicon
 from cluesat.notation.set_up import find_edition
 from cluesat.notation.specs import read_spec, spec_list
 from cluesat.players.built_in import BUILT_IN
@@ -40,7 +40,7 @@ class SetUp(Strict):
         against = _opponents(given.get("against", ["clauses"] * 3), tokens=len(board_for(deck).starts))
         seed = whole(given.get("seed", secrets.randbelow(10**9)), "seed")
         return cls(
-            suspect=card_among(deck, 0, text(given.get("suspect", deck.suspects[0]), "suspect")),
+            suspect=card_lexicon(deck, category=0).find(text(given.get("suspect", deck.suspects[0]), "suspect")),
             against=against,
             level=str(rule_set(given.get("level", "perfect"))),
             seed=seed,

@@ -16,7 +16,7 @@ from cluesat.model.events import Suggestion
 from cluesat.model.play import PASSAGE, STAY, Start
 from cluesat.model.words import listed
 from cluesat.notation.board import the_board
-from cluesat.notation.set_up import new_table
+from cluesat.notation.set_up import IN_ORDER, new_table
 from cluesat.notation.storage import FilePath, Journal, source_of
 from cluesat.players.loop import Loop
 from cluesat.players.player import Player
@@ -132,7 +132,7 @@ class PracticeGame:
 
     def _replay(self, actions: Sequence[str]) -> None:
         set_up = self.set_up
-        table = new_table(list(self.seating), set_up.edition)
+        table = new_table(list(self.seating), set_up.edition, IN_ORDER)
         state = dealt(table, self._luck, Start(table.players, set_up.first))
         labels = list(self.seating.values())
         makers = [(lambda: _Person(self._level)) if label == YOU else find_player(label).maker for label in labels]

@@ -57,7 +57,7 @@ def find_solver(typed: str) -> str:
     for name, reason in _UNFIT_SOLVERS.items():
         if key(typed) in (name, *getattr(SolverNames, name, ())):
             raise InputError(f"the solver {name} {reason}. Choose {listed(installed_solvers(), 'or')}")
-    return _solvers().find(typed, starts=False)
+    return _solvers().find(typed)
 
 
 def find_encoding(typed: str) -> str:
@@ -65,7 +65,7 @@ def find_encoding(typed: str) -> str:
         raise InputError(
             f"the encoding {key(typed)} counts only to one, and hands hold more. Choose {listed(ENCODINGS, 'or')}"
         )
-    return Lexicon("encoding", ENCODINGS).find(typed, starts=False)
+    return Lexicon("encoding", ENCODINGS).find(typed)
 
 
 @cache

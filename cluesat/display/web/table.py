@@ -12,7 +12,7 @@ from cluesat.display.tables import envelopes_table
 from cluesat.display.web.pad import pad_html
 from cluesat.display.wording import envelope_sentence, odds_heading
 from cluesat.model.words import visible
-from cluesat.notation.tokens import in_quotes
+from cluesat.notation.names import in_quotes
 
 
 def drawn_table(view: TableView) -> dict[str, Any]:

@@ -9,7 +9,7 @@ import pytest
 import cluesat
 from cluesat import InputError
 from cluesat.apps.practice.game import PracticeGame
-from cluesat.notation.storage import replacing, save_file
+from cluesat.notation.storage import Journal, replacing, save_file
 from tests.games import HEADER, notes
 
 BY_HAND = HEADER + "bob has green  # a peek\n"
@@ -88,27 +88,35 @@ def test_what_is_no_game_is_simply_replaced(tmp_path, old):
 
 
 @posix
-@pytest.mark.parametrize("link", [os.symlink, os.link])
-def test_a_link_stays_a_link_and_the_mode_stays(file, tmp_path, link):
+def test_a_symbolic_link_stays_a_link_and_the_mode_stays(file, tmp_path):
     file.chmod(0o640)
-    link(file, tmp_path / "link.clue")
+    (tmp_path / "link.clue").symlink_to(file)
     backup = save_file(tmp_path / "link.clue", HEADER)
     assert (file.read_text(), backup.read_text()) == (HEADER, BY_HAND)
     assert file.samefile(tmp_path / "link.clue")
     assert {stat.S_IMODE(path.stat().st_mode) for path in (file, backup)} == {0o640}
 
 
+@posix
+def test_a_file_with_a_hard_link_is_replaced_and_never_written_in_place(file, tmp_path):
+    os.link(file, tmp_path / "link.clue")
+    Journal(file).save(HEADER)
+    assert (file.read_text(), (tmp_path / "link.clue").read_text()) == (HEADER, BY_HAND)
+
+
 @as_root
-@pytest.mark.parametrize("may_give_away", [True, False])
-def test_the_owner_stays(file, monkeypatch, may_give_away):
+@pytest.mark.parametrize(("may_give_away", "owner", "mode"), [(True, NOBODY, 0o660), (False, 0, 0o600)])
+def test_the_owner_stays_if_it_can_and_no_other_group_gains_a_right(file, monkeypatch, may_give_away, owner, mode):
     def refuse(*_):
         raise PermissionError(errno.EPERM, "Operation not permitted")
 
     os.chown(file, NOBODY, NOBODY)
+    file.chmod(0o660)
     if not may_give_away:
         monkeypatch.setattr(os, "chown", refuse)
     save_file(file, HEADER)
-    assert (file.read_text(), file.stat().st_uid, file.stat().st_gid) == (HEADER, NOBODY, NOBODY)
+    found = file.stat()
+    assert (file.read_text(), found.st_uid, found.st_gid, stat.S_IMODE(found.st_mode)) == (HEADER, owner, owner, mode)
 
 
 def test_a_read_only_file_is_refused(file, tmp_path):

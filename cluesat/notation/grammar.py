@@ -1,0 +1,428 @@
+"""What can be said about a game, in a short line, in a sentence or in a claim.
+
+The rules here only find what was said, and `speech.py` turns that into events. The words are in `words.toml`.
+Punctuation is free unless a `gap` says otherwise. A way of speaking is left out if people could mean two things by it.
+Some of those are listed at the end all the same, so that they can be refused with a reason.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Literal, NamedTuple
+
+from cluesat.model.events import Leaves
+from cluesat.model.words import listed
+from cluesat.notation.parser import NO_WORDS, Rule, Sentence, gap, many, maybe, where, word
+
+# What was said. None stands for a card or a player that was not caught.
+
+THEM = ""
+"""This stands for "him" or "her", or for a player whom the line does not name."""
+
+Act = Literal[
+    "shows", "is named", "did", "rest show",
+    "passes", "fails", "did not", "rest fail", "rest did not", "nobody", "nobody did",
+    "skips", "likewise",
+]  # fmt: skip
+"""A player who `passes` or `fails` shows no card. The acts with "did" borrow their verb from an earlier reply."""
+
+
+class Shown(NamedTuple):
+    card: str | None = None
+    to: str = THEM
+
+
+class Reply(NamedTuple):
+    act: Act
+    players: tuple[str | None, ...] = ()
+    shown: Shown = Shown()
+
+
+class Asked(NamedTuple):
+    by: str
+    cards: tuple[str | None, ...]
+    replies: tuple[Reply, ...]
+    restated: tuple[str, ...] = ()
+    """The cards of a closing "nobody else has ..."."""
+
+
+class Accused(NamedTuple):
+    by: str
+    cards: tuple[str | None, ...]
+    correct: bool
+    judged: str = THEM
+    """The player who is said to be right or wrong."""
+
+
+class Holding(NamedTuple):
+    how: Literal["all", "one", "none", "each lacked"]
+    """Cards that are `each lacked` were joined by "and", and those of which `none` is held by "or"."""
+    cards: tuple[str, ...]
+
+
+class Held(NamedTuple):
+    """Each of some places holds or lacks some cards."""
+
+    places: tuple[str, ...]
+    holdings: tuple[Holding, ...]
+
+
+class HeldByOne(NamedTuple):
+    """One of some places holds a card. With no places, some player does."""
+
+    places: tuple[str, ...]
+    card: str
+
+
+class HeldByNobody(NamedTuple):
+    card: str
+
+
+class Solution(NamedTuple):
+    """The envelope's card of a category is, or is not, one of some cards."""
+
+    category: int
+    is_so: bool
+    cards: tuple[str, ...]
+
+
+class Glimpsed(NamedTuple):
+    """A player showed one of some cards outside any question."""
+
+    player: str
+    cards: tuple[str, ...]
+
+
+class Revealed(NamedTuple):
+    player: str
+    is_whole_hand: bool
+    """Whether the words themselves say that the cards are the whole hand."""
+    cards: tuple[str, ...]
+
+
+class Unsafe(NamedTuple):
+    """Words that are refused. Those of a `rival` may well be what was meant, so no other reading is taken either."""
+
+    reason: str
+    rival: bool = False
+    cards: tuple[str, ...] = ()
+    """If one of these is named twice, the words were not meant in this way after all."""
+
+
+# Names, and lists of them
+
+TOUCHING = gap("")
+NEAR = gap("", ",")
+COMMA = gap(",")
+AND = NEAR + word("and")
+ARTICLE = maybe(word("article"))
+UM = maybe(word("hesitation"))
+
+PLAYER = word("player")
+PLACE = ARTICLE + word("place")
+CARD = word("card") | word("article") + TOUCHING + word("card")
+
+
+def verb(*meanings: str) -> Rule:
+    return UM + many(word("auxiliary")) + word(*meanings) + UM
+
+
+def and_list(item: Rule) -> Rule:
+    return item + many((COMMA | AND) + item)
+
+
+def or_list(item: Rule, joiner: str) -> Rule:
+    """Read two items or more, with the joiner before the last at least."""
+    return item + many((COMMA | NEAR + word(joiner)) + item) + NEAR + word(joiner) + item
+
+
+PUNCTUATED = where(lambda sentence, at: at < len(sentence.words) and sentence.words[at].gap not in ("", "-"))
+CARDS = and_list(CARD)
+CARDS_OR = maybe(word("either")) + or_list(CARD, "or")
+CARDS_NOR = CARD | or_list(CARD, "nor")
+# "dining hall" is two cards in a list that has no commas at all, and none in a list that has some.
+CARD_LIST = CARD + (
+    many((PUNCTUATED | word("glue")) + CARD) | many(TOUCHING + CARD) + maybe(TOUCHING + word("and") + CARD)
+)
+PLAYERS = (and_list(PLAYER) + maybe(word("both"))).together()
+
+
+# The replies to a question
+
+
+def reply(act: Act, rule: Rule) -> Rule:
+    return rule.gives(partial(Reply, act))
+
+
+def _is_unquoted(sentence: Sentence, at: int) -> bool:
+    return at < len(sentence.words) and bool(sentence.words[at].plain)
+
+
+def _ends_a_sentence(sentence: Sentence, at: int) -> bool:
+    ends = [at, *(found.end for found in sentence.starts[at].get("closer", ()))]
+    return len(sentence.words) in ends or sentence.words[at].plain == ")"
+
+
+def _follows_no_empty_cell(sentence: Sentence, at: int) -> bool:
+    return at < len(sentence.words) and sum(map(sentence.words[at].gap.count, ",;|")) < 2
+
+
+LAST = where(_ends_a_sentence)
+FULL_STOP = gap(".", "!", "...")
+JOINT = maybe(word("and", "but", "-")) + maybe(word("then", "next"))
+SOMEONE = word("someone", "someone_else", "?").means((None,))
+RECIPIENT = PLAYER | word("them").means(THEM)
+UNSEEN = (ARTICLE + word("unseen")).means(None)
+SEEN = CARD + maybe(TOUCHING + word("unseen")) | word("(") + CARD + word(")")
+NO_CARD = NO_WORDS.means(None)
+SHOWN = (
+    (SEEN | UNSEEN | NO_CARD).gives(Shown)
+    | (TOUCHING + RECIPIENT + (SEEN | UNSEEN)).gives(lambda to, card: Shown(card, to))
+    | (TOUCHING + where(_is_unquoted) + RECIPIENT).gives(lambda to: Shown(to=to))
+    | ((SEEN | UNSEEN | NO_CARD) + word("to") + RECIPIENT).gives(Shown)
+)
+TO_THEM = maybe(TOUCHING + RECIPIENT).gives(lambda to=THEM: Shown(to=to))
+ANYTHING = maybe(ARTICLE + word("anything"))
+NOT = word("does_not", "cannot")
+NOT_HAS = word("has_not") | NOT + word("has")
+SHOWS = verb("shows", "disproves")
+
+PASSES = verb("passes") + maybe(word("too"))
+FAILS = (
+    (maybe(verb("has")) + word("nothing") | NOT_HAS + ANYTHING | gap("", ":") + word("says_no")).means(Shown())
+    | (word("cannot") + maybe(word("answer")) + ANYTHING).means(Shown())
+    | SHOWS + TO_THEM + word("nothing")
+    | NOT + word("show") + TO_THEM + ANYTHING
+)
+HELPED = maybe(word("can")) + (SHOWS | word("show")) + TO_THEM + ANYTHING | (
+    word("can") | verb("has") + ANYTHING
+).means(Shown())
+NO_PLAYERS = NO_WORDS.means(())
+SHOWERS = maybe(word("only")) + PLAYERS | SOMEONE
+RECEIVED = (maybe(TO_THEM + word("received")) + (SEEN | UNSEEN | NO_CARD)).gives(
+    lambda *values: Shown(values[-1], values[0].to if values[1:] else THEM)
+)
+
+SHOW = (
+    reply("shows", SHOWERS + SHOWS + SHOWN + maybe(word("too")))
+    | reply("shows", SHOWERS + (word("says_yes") | verb("has") + UNSEEN.gives(Shown)))
+    | reply("did", SHOWERS + word("does"))
+    | (RECEIVED + word("shown_by") + SHOWERS).gives(lambda shown, players: Reply("shows", players, shown))
+    | reply("rest show", NO_PLAYERS + word("everyone", "the_rest") + SHOWS + maybe(UNSEEN.gives(Shown)))
+)
+ALL_BUT = (word("nobody") + maybe(HELPED.means(None)) | word("everyone") + PASSES).means(Reply("rest fail")) + reply(
+    "shows", word("except") + PLAYERS
+)
+SKIP = reply("skips", PLAYERS + verb("skips"))
+NO_SHOW = (
+    reply("passes", PLAYERS + PASSES)
+    | reply("fails", PLAYERS + FAILS + maybe(word("too")))
+    | reply("fails", word("nothing") + word("shown_by") + PLAYERS)
+    | reply("did not", PLAYERS + word("does_not") + maybe(word("too")))
+    | SKIP
+)
+LIKEWISE = reply("likewise", PLAYERS + word("too") | word("so_did") + PLAYERS)
+NONE_SHOWS = reply(
+    "nobody",
+    NO_PLAYERS + (word("nobody") + maybe(HELPED) | word("everyone") + (PASSES | FAILS) | word("unanswered", "-")),
+) | reply("nobody did", NO_PLAYERS + word("nobody") + word("does"))
+REST_FAIL = reply(
+    "rest fail", NO_PLAYERS + (word("the_rest") + (PASSES | FAILS) | word("nobody_else") + HELPED)
+) | reply("rest did not", NO_PLAYERS + word("nobody_else") + maybe(word("does")))
+
+SOME_PASS = NO_SHOW + many(JOINT + (NO_SHOW | LIKEWISE))
+PASSING = maybe(JOINT + SOME_PASS)
+MORE_REPLIES = many(JOINT + (SHOW | NO_SHOW | LIKEWISE | REST_FAIL))
+ANSWERED = (
+    PASSING + JOINT + SHOW + MORE_REPLIES
+    | PASSING + JOINT + (NONE_SHOWS | REST_FAIL) + PASSING
+    | JOINT + ALL_BUT
+    | JOINT + (word("nothing") + maybe(word("shows"))).means(Reply("nobody"))
+)
+
+
+def named(shower: Rule) -> Rule:
+    """Read the replies of a short line, in which a name with no verb shows a card.
+
+    More words could make that name the start of something else, as in "dan and cat lack plum", so none may follow.
+    """
+    with_its_card = reply("is named", PLAYER.together() + SEEN.gives(Shown))
+    anyone = where(_follows_no_empty_cell) + (with_its_card | reply("is named", shower + maybe(UNSEEN.gives(Shown))))
+    first = JOINT + anyone | JOINT + SKIP + many(SKIP) + anyone | JOINT + SOME_PASS + with_its_card
+    more = (gap("", ",", ";", "/") | AND) + anyone | NEAR + (NO_SHOW | REST_FAIL)
+    return first + many(more) + (LAST | FULL_STOP)
+
+
+# Questions and accusations
+
+ASKED_CARD = many(word("glue", "hesitation")) + (CARD | (ARTICLE + word("not_caught")).means(None))
+TRIO = (ASKED_CARD + ASKED_CARD + ASKED_CARD).together() + UM
+ASKER = PLAYER + maybe(word("turn")) | word("asker")
+NAMED = named(PLAYER.together())
+NO = word("says_no").means(Reply("nobody")) + LAST
+ANY_CARDS = CARD + many(NEAR + maybe(word("and", "or", "nor")) + CARD)
+RESTATED = maybe(JOINT + word("nobody_else") + verb("has") + ANY_CARDS.together())
+
+QUESTION = (
+    ASKER + TRIO + (ANSWERED | named(PLAYER.together() | SOMEONE) | JOINT + NO | JOINT + SOME_PASS + LAST).together()
+    | ASKER + verb("asks", "says") + TRIO + (ANSWERED | NAMED | PASSING + LAST).together() + RESTATED
+    | ASKER + verb("asks", "says") + TRIO + reply("shows", word("someone").means((None,))).together() + LAST
+    | ASKER + verb("asks") + TRIO + (JOINT + NO).together()
+).gives(Asked)
+
+NOT_HEARD = NO_WORDS.means((None, None, None))
+ACCUSED = TRIO | NOT_HEARD
+RIGHT = word("right").means(True)
+VERDICT = RIGHT | word("wrong").means(False)
+HOW_ACCUSED = word("rightly").means(True) | word("wrongly").means(False)
+ACCUSATION = (
+    (PLAYER + verb("accuses") + ACCUSED + JOINT + maybe(word("it_was")) + VERDICT).gives(Accused)
+    | (PLAYER + verb("says") + TRIO + word("and") + word("it_was") + RIGHT).gives(Accused)
+    | (PLAYER + verb("wins_with") + TRIO + NO_WORDS.means(True)).gives(Accused)
+    | (PLAYER + HOW_ACCUSED + verb("accuses") + ACCUSED).gives(lambda by, correct, cards: Accused(by, cards, correct))
+    | (PLAYER + verb("accuses") + ACCUSED + JOINT + PLAYER + maybe(word("it_was")) + VERDICT).gives(
+        lambda by, cards, judged, correct: Accused(by, cards, correct, judged)
+    )
+)
+
+
+# Who holds what
+
+
+def holding(how: Literal["all", "one", "none", "each lacked"], cards: Rule) -> Rule:
+    return gap("", ":") + cards.together().gives(partial(Holding, how)) + maybe(TOUCHING + word("too"))
+
+
+ALL_CARDS = maybe(word("both")) + CARDS
+ONE_OF = CARDS_OR | word("one_of") + (CARD_LIST | CARDS_OR)
+OF_THESE = CARDS | CARDS_NOR
+NONE_OF = word("no") + TOUCHING + CARDS_NOR | word("none_of") + OF_THESE
+NONE_HELD = holding("none", CARDS_NOR | word("either") + CARDS_NOR | word("any_of") + OF_THESE)
+HAS = verb("has") + (holding("all", ALL_CARDS) | holding("one", ONE_OF) | holding("none", NONE_OF))
+LACKS = NOT_HAS + NONE_HELD | verb("lacks", "passed_on") + holding("each lacked", ALL_CARDS)
+BUT_NOT = (word("and", "but") + word("no", "not") | NEAR + word("not")) + holding("none", CARDS_NOR)
+HOLDINGS = ((HAS + maybe(BUT_NOT) | LACKS) + many(word("and", "but") + (HAS | LACKS))).together()
+
+PLACES = (PLACE + maybe(many(COMMA + PLACE) + AND + PLACE + maybe(word("both")))).together()
+EITHER = (maybe(word("either")) + or_list(PLACE, "or")).together() | word("someone", "?").means(())
+NEITHER = (word("none_of") + or_list(PLACE, "nor")).together()
+IS = word("is", "was")
+IS_NOT = word("is_not", "was_not")
+WHERE_HELD = (word("in") + PLACE + maybe(word("in_hand")) | word("with") + PLACE).together()
+HELD = (
+    (PLACES + HOLDINGS).gives(Held)
+    | (NEITHER + verb("has") + NONE_HELD.together()).gives(Held)
+    | (CARDS.together() + (IS.means("all") | IS_NOT.means("each lacked")) + WHERE_HELD).gives(
+        lambda cards, how, place: Held(place, (Holding(how, cards),))
+    )
+    | (EITHER + verb("has") + CARD).gives(HeldByOne)
+    | (word("nobody") + word("has_now") + CARD).gives(HeldByNobody)
+)
+
+ANSWER = ARTICLE + (word("murderer").means(0) | word("murder_weapon").means(1) | word("murder_room").means(2))
+PRESENT = word("is").means(True) | word("is_not").means(False)
+IS_SO = IS.means(True) | IS_NOT.means(False)
+SOLUTION = (
+    (ANSWER + IS_SO | ARTICLE + (word("weapon").means(1) | word("room").means(2)) + PRESENT)
+    + (CARD | CARDS_OR).together()
+).gives(Solution) | (CARD.together() + IS_SO + ANSWER).gives(
+    lambda cards, is_so, category: Solution(category, is_so, cards)
+)
+
+GLIMPSED = (CARD | ONE_OF).together()
+GLIMPSE = (
+    (PLAYER + verb("shows") + TOUCHING + (GLIMPSED | GLIMPSED + word("to") + RECIPIENT)).gives(
+        lambda player, cards, to=THEM: Glimpsed(player, cards)
+    )
+    | (PLAYER + verb("shows") + TOUCHING + RECIPIENT + GLIMPSED).gives(
+        lambda player, to, cards: Glimpsed(player, cards)
+    )
+    | (RECIPIENT + word("received") + GLIMPSED + word("shown_by") + PLAYER).gives(
+        lambda to, cards, player: Glimpsed(player, cards)
+    )
+)
+
+HAND = (verb("reveals", "reveals_hand").means(True) | verb("revealed").means(False)) + CARD_LIST.together()
+DEPARTURE = (PLAYER + (maybe(verb("leaves") + AND) + HAND | HAND + AND + verb("leaves"))).gives(Revealed) | (
+    PLAYER.gives(Leaves) + maybe(many(COMMA + PLAYER.gives(Leaves)) + AND + PLAYER.gives(Leaves)) + verb("leaves")
+)
+
+
+# What cannot be made safe
+
+
+def unsafe(rule: Rule, reason: Callable[..., str]) -> Rule:
+    return rule.gives(lambda *values: Unsafe(reason(*values)))
+
+
+SOME_CARDS = ANY_CARDS.together()
+UNSAFE = (
+    (PLAYER + verb("shows") + TOUCHING + PLAYER).gives(
+        lambda player, to: Unsafe(
+            f'this could mean that {player} showed a card to {to}. Give the question too, or write "{player} has" '
+            "and the card",
+            rival=True,
+        )
+    )
+    | (PLACES + (verb("has", "lacks") | NOT_HAS) + (CARDS + TOUCHING + CARDS).together()).gives(
+        lambda places, cards: Unsafe(
+            f'this could name {listed(cards)}, or fewer cards. Put commas, "and" or "or" between cards',
+            rival=True,
+            cards=cards,
+        )
+    )
+    | unsafe(
+        PLAYER + verb("shows") + maybe(RECIPIENT.means(None)) + SOME_CARDS,
+        lambda player, *rest: f'{player} could hold all of those cards, or one. Write "has" or "has one of"',
+    )
+    | unsafe(
+        PLACES + (NOT_HAS | verb("lacks")) + maybe(word("both")) + SOME_CARDS,
+        lambda places, cards: (
+            "this could deny each of those cards, or only that all of them are held. "
+            f'For the first, write "has none of {", ".join(cards)}"'
+        ),
+    )
+    | unsafe(
+        word("it") + (IS | IS_NOT) + ASKED_CARD + many(maybe(word("or")) + ASKED_CARD),
+        lambda *cards: (
+            '"it" could be the envelope, a card that was shown or an accusation. Say which, as in '
+            '"envelope has" or "envelope lacks" and a card'
+        ),
+    )
+    | unsafe(
+        word("nobody", "nobody_else") + verb("has") + maybe(word("any_of")) + SOME_CARDS,
+        lambda cards: (
+            f"this could mean that no player holds {listed(cards, 'or')}, or that none but the asker does. "
+            'End the question with "nobody shows", or name the players who lack the cards'
+        ),
+    )
+    | unsafe(
+        word("?", "someone") + maybe(verb("asks", "says")) + TRIO + (ANSWERED | NAMED | PASSING),
+        lambda *values: (
+            'a question needs its asker, since the passes depend on it. For what you caught, write "has '
+            'one of" or "lacks"'
+        ),
+    )
+)
+
+# Whole lines. `speech.py` reads them as statements with connectives between.
+
+STATEMENT = QUESTION | ACCUSATION | HELD | SOLUTION | GLIMPSE | DEPARTURE | UNSAFE
+OPENING = many(word("opener", "next", "hesitation"))
+ENDING = maybe(word("closer"))
+PREFIX = word("not").means("not") | word("if").means("if") | word("(").means("(")
+BRACKET = word(")").means(")")
+CONNECTIVE = (
+    (word("and", "but") + maybe(word("then", "next"))).means("and")
+    | word("or").means("or")
+    | word("then").means("then")
+    | (gap(",", ";", ".", "!", "...") + maybe(word("next"))).means(",")
+)
+
+HAND_LIST = maybe(word("i_have")) + CARD_LIST
+CELL = CARD + maybe(maybe(word("glue")) + PLACE)
+
+# The cells of a spreadsheet's row.
+
+ROW_CARD = CARD | word("not_caught").means(None)
+ROW_SHOWERS = and_list(PLAYER) | word("someone", "?").means(None) | word("nobody", "nothing", "says_no", "-")
+ROW_SHOWN = CARD | word("unseen", "nothing", "-").means(None)

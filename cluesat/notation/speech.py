@@ -1,0 +1,514 @@
+"""The reader of whatever a person types: from the words of a line to its events.
+
+A line that is not in the long form is read in every way that the grammar allows. A reading that breaks a rule of the
+game, such as a question with two suspects, is dropped. The line is taken only if all the other readings agree.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple, TypeVar
+
+from cluesat.errors import InputError
+from cluesat.model.budget import Budget, OverBudget
+from cluesat.model.deck import CATEGORIES, Deck
+from cluesat.model.events import Accusation, Answer, Event, Has, Lacks, Leaves, OneOf, Reveals, Suggestion
+from cluesat.model.limits import CARDS_STAY_PUT, MAX_QUERY_LENGTH
+from cluesat.model.play import answering_order
+from cluesat.model.table import ENVELOPE, Table
+from cluesat.model.words import key, listed, quoted, visible
+from cluesat.notation import grammar
+from cluesat.notation.checks import Scene, answered, as_named, distinct, with_passes
+from cluesat.notation.grammar import (
+    THEM,
+    Accused,
+    Asked,
+    Glimpsed,
+    Held,
+    HeldByNobody,
+    HeldByOne,
+    Holding,
+    Reply,
+    Revealed,
+    Solution,
+    Unsafe,
+)
+from cluesat.notation.lines import read_long_form, write_event
+from cluesat.notation.names import (
+    DOUBT,
+    Lexicon,
+    Names,
+    card_lexicon,
+    comment_of,
+    grammar_words,
+    in_quotes,
+    without_comment,
+)
+from cluesat.notation.parser import Found, Rule, Sentence, Unreadable, two_readings
+
+T = TypeVar("T")
+
+STEPS_A_LINE = 200_000
+STEPS_A_CHARACTER = 16
+"""A line may take these steps, and so many more for each character. An everyday line takes about 400 in all."""
+STEPS_A_READING = 20
+MOST_READINGS_LISTED = 4
+TOO_TANGLED = "the line has too many readings to try. Write its names in full, with commas between them"
+STATEMENT = "statement"
+CONJUNCTIONS = ("and", "then", ",")
+
+
+class Part(NamedTuple):
+    """A statement of a line with its events, or else a connective or a bracket."""
+
+    kind: str
+    events: tuple[Event, ...]
+    column: int
+
+
+def read_line(line: str, scene: Scene, budget: Budget | None = None) -> tuple[Event, ...]:
+    """Return the events that a line records, or raise InputError. The lines of a file share a `budget`."""
+    text = _checked(line, scene.table)
+    event = read_long_form(text, scene)
+    if event is not None:
+        return (event,)
+    parts = read_parts(text, scene, budget)
+    for part in parts:
+        if part.kind not in (STATEMENT, *CONJUNCTIONS):
+            raise InputError(f'a claim with "{part.kind}" between its statements can be asked about, but not recorded')
+    return tuple(event for part in parts for event in part.events)
+
+
+def _checked(line: str, table: Table) -> str:
+    """Return a line without its comment. Refuse it if it is several lines, or if its `#` could be part of a name."""
+    text = line.strip()
+    if not text.isprintable() and len(text.splitlines()) > 1:
+        raise InputError("give one line at a time")
+    if "#" not in text:
+        return text
+    comment = "".join(key(comment_of(text)).split())
+    for name in (*table.deck.cards, *table.places):
+        if "#" in name and comment.startswith("".join(key(name[name.index("#") :]).split())):
+            raise InputError(
+                f'the "#" could start a comment or be part of a name. For the name, write {in_quotes(name)}'
+            )
+    return without_comment(text)
+
+
+def read_parts(text: str, scene: Scene, budget: Budget | None = None) -> list[Part]:
+    """Return the statements and connectives of a line that has no comment, or raise Unreadable."""
+    with _sentence(text, _lexicons(scene.names), scene.table.deck, scene.me, budget) as sentence:
+        return _LineReader(sentence, scene).parts()
+
+
+def cards_in(text: str, deck: Deck, players: tuple[str, ...] = (), counts: Collection[int] = ()) -> list[str]:
+    """Read a list of cards. If the words allow lists of several lengths, one of the `counts` is meant."""
+    cards = card_lexicon(deck, players)
+    if not text.strip(" \t,;"):
+        return []
+
+    def best(readings: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
+        return [reading for reading in readings if len(reading) in counts] or readings
+
+    with _sentence(text, {"card": cards}, deck) as sentence:
+        return list(_only_reading(sentence, grammar.HAND_LIST, distinct, best))
+
+
+def cell_in(text: str, scene: Scene) -> tuple[str, str]:
+    """Read a card and then a place, which is the envelope unless it is given."""
+    card, *place = read_names(text, grammar.CELL, scene)
+    return card, place[0] if place else ENVELOPE
+
+
+def read_names(text: str, rule: Rule, scene: Scene, budget: Budget | None = None) -> tuple[Any, ...]:
+    """Read some text by one rule of the grammar, and return the names in it."""
+    with _sentence(text, _lexicons(scene.names), scene.table.deck, scene.me, budget) as sentence:
+        return _only_reading(sentence, rule, tuple, list)
+
+
+def _lexicons(names: Names) -> dict[str, Lexicon]:
+    return {"card": names.cards, "player": names.players, "place": names.places}
+
+
+@contextmanager
+def _sentence(
+    text: str, lexicons: Mapping[str, Lexicon], deck: Deck, me: str | None = None, shared: Budget | None = None
+) -> Iterator[Sentence]:
+    """If the `shared` budget runs out, OverBudget is left to its owner."""
+    if len(text) > MAX_QUERY_LENGTH:
+        raise Unreadable(f"the line has more than {MAX_QUERY_LENGTH:,} characters, which is the limit")
+    allowance = STEPS_A_LINE + STEPS_A_CHARACTER * len(text)
+    budget = Budget(allowance)
+    try:
+        yield Sentence(text, lexicons, deck, me, budget)
+    except OverBudget:
+        raise Unreadable(TOO_TANGLED) from None
+    if shared:
+        shared.spend(allowance - budget.left)
+
+
+def _only_reading(
+    sentence: Sentence,
+    rule: Rule,
+    check: Callable[[Any], tuple[T, ...]],
+    best: Callable[[list[tuple[T, ...]]], list[tuple[T, ...]]],
+) -> tuple[T, ...]:
+    doubts: dict[tuple[T, ...], str] = {}
+    errors = []
+    for found in rule.at(sentence, 0):
+        sentence.note_wanted(found.end, frozenset())
+        if found.end == len(sentence.words):
+            try:
+                reading = check(found.values)
+            except InputError as error:
+                errors.append(error)
+            else:
+                doubts[reading] = found.doubt and doubts.get(reading, found.doubt)
+    if not doubts:
+        raise errors[0] if errors else _refusal(sentence)
+    readings = best(list(doubts))
+    if doubt := next(filter(None, map(doubts.get, readings)), ""):
+        raise Unreadable(doubt)
+    if len(readings) > 1:
+        each = (visible(", ".join(map(str, reading))) for reading in readings[:MOST_READINGS_LISTED])
+        raise Unreadable(two_readings(sentence.line, each))
+    return readings[0]
+
+
+# Every reading of a line
+
+
+class _Path(NamedTuple):
+    """One reading of the words so far, as its last part and the reading before that."""
+
+    before: "_Path | None"
+    part: Part | None
+    end: int
+    scene: Scene
+    doubt: Unreadable | None = None
+    """Why the line must be refused if this reading reaches its end."""
+    error: Unreadable | None = None
+    """The rule of the game that this reading breaks. It is kept only to be reported if there is no other."""
+
+
+class _LineReader:
+    """Follows all the readings of a line from left to right.
+
+    Readings that meet at one word have the same future, so they go on as one, which is in doubt if they differed.
+    That keeps the time linear even for a claim of thousands of statements.
+    """
+
+    def __init__(self, sentence: Sentence, scene: Scene) -> None:
+        self._sentence = sentence
+        self._start = _Path(None, None, 0, scene)
+        self._before_statement = defaultdict[int, list[_Path]](list)
+        self._after_statement = defaultdict[int, list[_Path]](list)
+
+    def parts(self) -> list[Part]:
+        sentence = self._sentence
+        if not sentence.words:
+            raise Unreadable("the line is empty")
+        for found in grammar.OPENING.at(sentence, 0):
+            self._before_statement[found.end].append(_Path(self._start, None, found.end, self._start.scene))
+        finished = []
+        for at in range(len(sentence.words) + 1):
+            if at in self._after_statement:
+                path = self._merged(self._after_statement.pop(at))
+                finished += [path for found in grammar.ENDING.at(sentence, at) if found.end == len(sentence.words)]
+                self._follow(path, grammar.BRACKET, self._after_statement)
+                self._follow(path, grammar.CONNECTIVE, self._before_statement)
+            if at in self._before_statement:
+                path = self._merged(self._before_statement.pop(at))
+                self._follow(path, grammar.PREFIX, self._before_statement)
+                for found in grammar.STATEMENT.at(sentence, at):
+                    self._after_statement[found.end].append(self._with_statement(path, found))
+        if not finished:
+            raise _refusal(sentence)
+        path = self._merged(finished)
+        if refusal := path.error or path.doubt:
+            raise refusal
+        return _parts_since(None, path)
+
+    def _column(self, at: int) -> int:
+        return self._sentence.words[at].start + 1
+
+    def _follow(self, path: _Path, rule: Rule, paths: dict[int, list[_Path]]) -> None:
+        for (kind,), end, _ in rule.at(self._sentence, path.end):
+            paths[end].append(path._replace(before=path, part=Part(kind, (), self._column(path.end)), end=end))
+
+    def _with_statement(self, path: _Path, found: Found) -> _Path:
+        self._sentence.budget.spend(STEPS_A_READING)
+        column = self._column(path.end)
+        doubt = path.doubt or (Unreadable(found.doubt, column) if found.doubt else None)
+        error = path.error
+        events: tuple[Event, ...] = ()
+        follows_a_question = _has_question(path.scene.events[len(self._start.scene.events) :][-1:])
+        try:
+            events = tuple(event for said in found.values for event in _events(said, path.scene, follows_a_question))
+        except _Doubtful as reason:
+            doubt = doubt or Unreadable(str(reason), column)
+        except InputError as broken:
+            error = error or Unreadable(found.doubt or str(broken), column)
+        return _Path(path, Part(STATEMENT, events, column), found.end, path.scene.after(events), doubt, error)
+
+    def _merged(self, paths: list[_Path]) -> _Path:
+        sound = [path for path in paths if not path.error]
+        if len(sound) < 2:
+            return sound[0] if sound else min(paths, key=lambda path: len(str(path.error)))
+        fork = _last_in_common(sound)
+        readings: dict[tuple[object, ...], _Path] = {}
+        for path in sorted(sound, key=lambda path: path.doubt is not None):
+            readings.setdefault(tuple(part[:2] for part in _parts_since(fork, path)), path)
+        first, *others = readings.values()
+        if not others:
+            return first
+        doubt = next((path.doubt for path in readings.values() if path.doubt), None)
+        if doubt is None:
+            table = first.scene.table
+            each = [_written(_parts_since(fork, path), table) for path in readings.values()][:MOST_READINGS_LISTED]
+            doubt = Unreadable(two_readings(self._sentence.text(fork.end, first.end), each), self._column(fork.end))
+        return first._replace(doubt=doubt)
+
+
+def _has_question(events: Iterable[Event]) -> bool:
+    return any(isinstance(event, Suggestion) for event in events)
+
+
+def _last_in_common(paths: Sequence[_Path]) -> _Path:
+    heads = list(paths)
+    while any(head is not heads[0] for head in heads):
+        furthest = max(heads, key=lambda head: (head.end, head.before is not None and head.before.end == head.end))
+        heads = [head.before or head if head is furthest else head for head in heads]
+    return heads[0]
+
+
+def _parts_since(fork: _Path | None, last: _Path) -> list[Part]:
+    parts = []
+    path: _Path | None = last
+    while path is not None and path is not fork:
+        if path.part:
+            parts.append(path.part)
+        path = path.before
+    return parts[::-1]
+
+
+def _written(parts: Iterable[Part], table: Table) -> str:
+    words = (" and ".join(write_event(event, table) for event in part.events) or part.kind for part in parts)
+    return " ".join(words).replace(" , ", ". ")
+
+
+# From what was said to events
+
+
+class _Doubtful(InputError):
+    """The words may well have been meant in this way, but their meaning is not sure."""
+
+
+def _events(said: object, scene: Scene, follows_a_question: bool) -> Iterable[Event]:
+    table = scene.table
+    match said:
+        case Asked():
+            return [suggestion_of(said, scene)]
+        case Accused(by, cards, correct, judged):
+            if judged not in (THEM, by):
+                raise InputError(visible(f"{by} accused, and not {judged}"))
+            return [Accusation(by, as_named(cards, table.deck), correct)]
+        case Held(places, holdings):
+            return [event for holding in holdings for event in _holding_events(distinct(places), holding, table.deck)]
+        case HeldByOne(places, card):
+            holders = distinct(places) or table.players
+            if len(holders) == len(table.places):
+                raise InputError("every card is in one of those places, so this says nothing")
+            return [Lacks(place, card) for place in table.places if place not in holders]
+        case HeldByNobody(card):
+            return _held_by_nobody(card, scene)
+        case Solution(category, is_so, cards):
+            if stray := [card for card in cards if table.deck.category[card] != category]:
+                raise InputError(visible(f"{stray[0]} is not a {CATEGORIES[category]}"))
+            return _holding_events([ENVELOPE], Holding(_one_of(cards) if is_so else "none", cards), table.deck)
+        case Glimpsed(player, cards):
+            if follows_a_question:
+                raise InputError("a card that is shown outside a question needs a line of its own")
+            return _holding_events([player], Holding(_one_of(cards), cards), table.deck)
+        case Revealed(player, is_whole_hand, cards):
+            event = scene.checked(Reveals(player, cards))
+            if not is_whole_hand and len(cards) < 3:
+                raise _Doubtful(visible(f'this could be all of {player}\'s hand or a part. Write "reveals" or "has"'))
+            return [event]
+        case Unsafe(reason, rival, cards):
+            distinct(cards)
+            raise (_Doubtful if rival and not (follows_a_question and not cards) else InputError)(visible(reason))
+    assert isinstance(said, Leaves)
+    return [said]
+
+
+def _one_of(cards: Sequence[str]) -> Any:
+    return "one" if len(cards) > 1 else "all"
+
+
+def _holding_events(places: Sequence[str], holding: Holding, deck: Deck) -> list[Event]:
+    cards = distinct(holding.cards)
+    if holding.how == "all" and len(places) > 1:
+        raise InputError(visible(f"{listed(places)} cannot all hold {cards[0]}"))
+    if holding.how == "one" and len(places) > 1:
+        raise _Doubtful(visible(f"{listed(places)} could hold one each, or one between them. Give each a line"))
+    if holding.how == "each lacked" and ENVELOPE in places and len({deck.category[card] for card in cards}) > 1:
+        each = f"envelope has none of {', '.join(cards)}"
+        raise _Doubtful(visible(f'this could rule out each card, or only all together. For the first, write "{each}"'))
+    if holding.how == "one":
+        return [OneOf(places[0], cards)]
+    return [(Has if holding.how == "all" else Lacks)(place, card) for place in places for card in cards]
+
+
+def _held_by_nobody(card: str, scene: Scene) -> list[Event]:
+    """People say "nobody" and leave out themselves, the asker, or a player who has gone."""
+    others = [player for player in scene.table.players if player != scene.me]
+    category = scene.table.deck.category[card]
+    questions = [event for event in scene.events if isinstance(event, Suggestion)]
+    in_mind = [one for one in questions if one is questions[-1] or not any(answer.shows for answer in one.answers)]
+    askers = {question.by for question in in_mind if question.cards[category] in (card, None)}
+    left_out = [player for player in others if player in askers or player in scene.gone]
+    if scene.me and card in scene.hand:
+        left_out.insert(0, scene.me)
+    if left_out:
+        readings = f"no player holds {card}", f"no player but {listed(left_out, 'or')} holds {card}"
+        cure = f'Name the players who lack it, or write "envelope has {card}"'
+        raise _Doubtful(visible(f'"nobody" can be read in two ways here: “{readings[0]}” or “{readings[1]}”. {cure}'))
+    return [Lacks(player, card) for player in others]
+
+
+def suggestion_of(asked: Asked, scene: Scene) -> Suggestion:
+    """Return the event for a question and its replies, with the passes that go without saying."""
+    table = scene.table
+    cards = as_named(asked.cards, table.deck)
+    replies = _spelled_out(asked, scene)
+    distinct(player for reply in replies for player in reply.players if player)
+    answers = []
+    for act, players, (card, to) in replies:
+        if to not in (THEM, asked.by):
+            raise InputError(visible(f"{asked.by} asked, so no card is shown to {to}"))
+        if card and len(players) > 1:
+            raise InputError(visible(f"only one player can show {card}"))
+        if act != "skips":
+            answers += [Answer(player, act == "shows", card) for player in players]
+    skipping = [player for reply in replies if reply.act == "skips" for player in reply.players if player]
+    nobody = any(reply.act == "nobody" for reply in replies)
+    suggestion = answered(
+        asked.by, cards, with_passes(asked.by, answers, skipping, nobody, table, scene.gone), table.deck
+    )
+    _check_unspoken(asked, suggestion, scene)
+    if asked.restated and not (nobody and not skipping and set(asked.restated) <= set(cards)):
+        raise _Doubtful('"nobody else" could leave out the asker, you or the player who showed. Name the players')
+    return suggestion
+
+
+def _spelled_out(asked: Asked, scene: Scene) -> list[Reply]:
+    """Return the replies with only the acts "shows", "passes", "skips" and "nobody"."""
+    acts = {reply.act for reply in asked.replies}
+    named = {player for reply in asked.replies for player in reply.players}
+    rest = tuple(player for player in answering_order(scene.table, asked.by, scene.gone) if player not in named)
+    replies: list[Reply] = []
+    for reply in asked.replies:
+        match reply.act:
+            case "is named" | "did":
+                replies.append(reply._replace(act="shows"))
+            case "fails" | "did not":
+                replies.append(reply._replace(act="passes"))
+            case "nobody did":
+                replies.append(reply._replace(act="nobody"))
+            case "likewise":
+                replies.append(reply._replace(act=replies[-1].act))
+            case "rest show":
+                replies.append(Reply("shows", rest))
+            case "rest fail" | "rest did not":
+                if acts.isdisjoint({"shows", "is named", "did", "rest show"}):
+                    replies.append(reply._replace(act="nobody"))
+            case _:
+                replies.append(reply)
+    return replies
+
+
+def _check_unspoken(asked: Asked, suggestion: Suggestion, scene: Scene) -> None:
+    """Refuse replies whose missing verb or missing names could be filled in in another way."""
+    acts = {reply.act for reply in asked.replies}
+    order = answering_order(scene.table, asked.by, scene.gone)
+    if acts & {"did", "did not", "nobody did", "rest did not"} and acts & {"passes", "skips"}:
+        raise _Doubtful('after a pass, "did" could mean "passed" or "showed". Write the verb')
+    if "did" in acts and acts.isdisjoint({"fails", "did not", "shows"}):
+        raise _Doubtful('"did" does not say what was done. Write "showed" or "passed"')
+    accounted_for = {answer.player for answer in suggestion.answers}
+    accounted_for |= {player for reply in asked.replies for player in reply.players}
+    unasked = [player for player in order if player not in accounted_for]
+    if acts & {"rest fail", "rest did not", "rest show"} and (unasked or None in accounted_for):
+        who = visible(listed(unasked or order))
+        raise _Doubtful(f"this could mean that {who} passed, or had no turn to answer. Name only those who answered")
+    for reply in asked.replies if scene.table.answering == "first" else ():
+        if reply.act == "is named" and reply.players[0] in order and suggestion.answers[-1].player != reply.players[0]:
+            # In "dad, sarah passed" Dad has passed too, since Sarah would not be asked once he had shown a card.
+            raise InputError(visible(f"say whether {reply.players[0]} showed a card or passed"))
+
+
+# Why a line has no reading
+
+
+def _refusal(sentence: Sentence) -> Unreadable:
+    """Explain what stopped the reading that got furthest."""
+    at = sentence.furthest
+    wanted = frozenset().union(*sentence.wanted)
+    kinds = [kind for kind in sentence.lexicons if kind in wanted and not (kind == "place" and "player" in wanted)]
+    if any("changes_hands" in starts for starts in sentence.starts[at : at + 1]):
+        return Unreadable(f'{CARDS_STAY_PUT}. If a card was only shown, write "shows"')
+    if token := _token_for_player(sentence, wanted):
+        return token
+    if at == len(sentence.words):
+        return Unreadable(_missing_at_the_end(wanted, kinds), len(sentence.line) + 1)
+    if at == 1 and "article" in sentence.starts[0] and sentence.starts[1].keys().isdisjoint(sentence.lexicons):
+        at, kinds = 0, list(sentence.lexicons)[::-1]  # The "a" of "a has rope" was not meant as an article.
+    return Unreadable(_not_understood(sentence, at, kinds), sentence.words[at].start + 1)
+
+
+def _missing_at_the_end(wanted: frozenset[str], kinds: Sequence[str]) -> str:
+    if "wrong" in wanted and "card" not in wanted:
+        return 'an accusation ends in "; right" or "; wrong"'
+    if "unanswered" in wanted and "card" not in wanted:
+        return 'the line does not say who showed a card. End it in a name, in "nobody", or in "someone"'
+    if kinds and wanted.isdisjoint({"auxiliary", "is"}):
+        return f"the line ends where a {kinds[0]} is needed"
+    return 'the line is not whole. Write it as "NAME asks A, B, C; NAME shows", or as "NAME has A, B and C"'
+
+
+def _token_for_player(sentence: Sentence, wanted: frozenset[str]) -> Unreadable | None:
+    """Notice a player who is called by the suspect that they play."""
+    if "player" not in sentence.lexicons:
+        return None
+    for at in (0, sentence.furthest):
+        starts = sentence.starts[at]
+        for (card,), end, _ in starts.get("card", ()) if "player" not in starts else ():
+            stands_for_a_player = end == sentence.furthest if at == 0 else "player" in wanted and "card" not in wanted
+            if stands_for_a_player and card in sentence.deck.suspects and len(sentence.words) > 2:
+                first, second, *_ = sentence.lexicons["player"].names
+                example = f"players: {first} {card}, {second} ..."
+                cure = f"Use the player's name, or add each token to its player's name, as in \"{example}\""
+                return Unreadable(visible(f"{card} is a card, and not a player. {cure}"), sentence.words[at].start + 1)
+    return None
+
+
+def _not_understood(sentence: Sentence, at: int, kinds: Sequence[str]) -> str:
+    word = sentence.words[at]
+    if word.plain == DOUBT:
+        cure = 'Note only what is sure, and put "?" on its own for what was not caught'
+        return f"the question mark could cast doubt on {quoted(sentence.words[at - 1].typed)}. {cure}"
+    lexicons = [sentence.lexicons[kind] for kind in kinds]
+    is_a_name = any(kind in sentence.starts[at] for kind in sentence.lexicons)
+    is_a_word = word.plain in grammar_words()
+    for lexicon in lexicons:
+        if lexicon.kind in sentence.starts[at]:
+            continue
+        if word.plain and (started := lexicon.started_by(word.typed)):
+            what = "a word" if is_a_word else "a name itself"
+            return visible(f"{quoted(word.typed)} is {what}, so it is not taken for {listed(started, 'or')}. Type more")
+        if not is_a_name and not is_a_word and (not word.plain or lexicon.alike(word.typed)):
+            return str(lexicon.refusal(word.typed))
+    where = f"after {quoted(sentence.text(max(0, at - 3), at))}" if at else "at the start of a line"
+    needed = f", where a {listed(kinds, 'or a')} could stand" if kinds and not is_a_name else ""
+    return f"{quoted(word.typed)} is not understood {where}{needed}"

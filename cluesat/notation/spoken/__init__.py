@@ -1,1 +1,0 @@
-"""Lines as people speak them: one grammar over words, whose synonyms are in a data file."""

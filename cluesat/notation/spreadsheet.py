@@ -1,0 +1,120 @@
+"""A spreadsheet's table of turns, as it stands below a game's header: a heading, and then a row for each question."""
+
+import csv
+import re
+from itertools import zip_longest
+from typing import Any, NamedTuple
+
+from cluesat.errors import InputError, located
+from cluesat.model.budget import Budget
+from cluesat.model.deck import CATEGORIES
+from cluesat.model.events import Suggestion
+from cluesat.model.words import key, listed, quoted
+from cluesat.notation import grammar
+from cluesat.notation.checks import Scene
+from cluesat.notation.lines import read_long_form
+from cluesat.notation.names import in_quotes, means, without_comment
+from cluesat.notation.parser import Rule
+from cluesat.notation.speech import read_names, suggestion_of
+
+ASKER, SHOWN_BY, CARD_SHOWN, NOTES, PASSED_OVER = "asker", "shown by", "card", "notes", ""
+_HEADINGS = {
+    ASKER: r"asker|asked by|asking|who asked|player|suggester|suggested by|guesser",
+    "suspect": r"suspect|person|character",
+    "weapon": r"weapon",
+    "room": r"room|location|place",
+    SHOWN_BY: r"(shown|showed|answered|disproved|refuted) by|shower|who (showed|answered)|responder|answerer|refuter",
+    CARD_SHOWN: r"card|card (shown|seen)|shown card",
+    NOTES: r"notes?|comments?",
+    PASSED_OVER: r"|#|no|number|turn|round",
+}
+LONGEST_HEADING = 1000
+_COLUMNS = "The columns are Asker, Suspect, Weapon, Room, Shown by and Card, with Turn and Notes if you like"
+_NOBODY_OR_UNKNOWN = 'Did nobody show a card, or is it not known who did? Write "nobody" or "someone"'
+
+
+class Columns(NamedTuple):
+    """The heading of a table of turns. A column that is not understood has None for its meaning."""
+
+    delimiter: str
+    headings: list[str]
+    meanings: list[str | None]
+
+    def check(self) -> None:
+        for heading, meaning in zip(self.headings, self.meanings, strict=True):
+            if meaning is None or (meaning and self.meanings.count(meaning) > 1):
+                raise InputError(f"the column {quoted(heading)} is not understood. {_COLUMNS}")
+        if missing := [quoted(name) for name in (ASKER, SHOWN_BY) if name not in self.meanings]:
+            raise InputError(f"the table has no column {listed(missing, 'or')}. {_COLUMNS}")
+
+    def notes_in(self, line: str) -> str:
+        cells = self._cells(line)
+        return cells[self.meanings.index(NOTES)] if NOTES in self.meanings and len(cells) == len(self.meanings) else ""
+
+    def read(self, line: str, scene: Scene, budget: Budget) -> Suggestion | None:
+        """Return the event of a row, or None for a line of any other kind."""
+        cells = self._cells(line)
+        row = dict(zip(self.meanings, cells, strict=False))
+        asker = row.get(ASKER, "")
+        has_an_asker = not asker or means(asker, "me") or scene.names.players.fitting(asker)
+        is_a_row = len(cells) >= len(self.headings) - 1 or (len(cells) > len(CATEGORIES) and has_an_asker)
+        if not is_a_row or read_long_form(without_comment(line), scene) is not None:
+            return None
+        for heading, cell in zip_longest(self.headings, cells, fillvalue=""):
+            if cell and not heading and not cell.isdecimal():
+                raise InputError(f"{quoted(cell)} stands in a column that has no heading")
+
+        def names_in(column: str, rule: Rule, if_empty: str = "") -> tuple[Any, ...]:
+            cell = row.get(column)
+            with located(f"under {quoted(self.headings[self.meanings.index(column)])}", ", "):
+                if not cell:
+                    raise InputError(f"the cell is empty. {if_empty}")
+                is_one_name = not cell.isalpha() and (scene.names.cards.whole(cell) or scene.names.players.whole(cell))
+                return read_names(in_quotes(cell) if is_one_name else cell, rule, scene, budget)
+
+        (by,) = names_in(ASKER, grammar.PLAYER, "Name the player who asked")
+        cards = [names_in(kind, grammar.ROW_CARD, 'Write "?" for a card that was not caught')[0] for kind in CATEGORIES]
+        showers = names_in(SHOWN_BY, grammar.ROW_SHOWERS, _NOBODY_OR_UNKNOWN)
+        (card,) = names_in(CARD_SHOWN, grammar.ROW_SHOWN) if row.get(CARD_SHOWN) else (None,)
+        if card and not showers:
+            raise InputError(f"{quoted(card)} is shown, but the row also says that nobody showed a card")
+        reply = grammar.Reply("shows" if showers else "nobody", showers, grammar.Shown(card))
+        return suggestion_of(grammar.Asked(by, tuple(cards), (reply,)), scene)
+
+    def _cells(self, line: str) -> list[str]:
+        """A cell may hold a "#", so a comment after a row has a space on each side of its own."""
+        return _cells(without_comment(line) if " # " in line else line, self.delimiter)
+
+
+def columns_in(line: str) -> Columns | None:
+    """Return the columns if this line is the heading of a table of turns."""
+    if len(line) > LONGEST_HEADING or "weapon" not in line.lower():
+        return None
+    for delimiter in ",;\t|":
+        headings = _cells(line, delimiter)
+        meanings = [_meaning_of(heading) for heading in headings]
+        if set(CATEGORIES) <= set(meanings):
+            return Columns(delimiter, headings, meanings)
+    return None
+
+
+def is_like_a_row(line: str) -> bool:
+    return max(map(line.count, ",;\t")) > len(CATEGORIES)
+
+
+def only_cell(line: str) -> str:
+    """Return the text of a line that a spreadsheet has put in quotes as its only cell, or an empty string."""
+    cell = re.fullmatch(r'"((?:[^"]++|"")*+)"[,;\t]*+', line)
+    return cell[1].replace('""', '"').strip() if cell else ""
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    try:
+        return [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])]
+    except csv.Error:
+        return []
+
+
+def _meaning_of(heading: str) -> str | None:
+    words = key(heading).replace("_", " ").replace("-", " ").strip(" .?:")
+    return next((meaning for meaning, pattern in _HEADINGS.items() if re.fullmatch(pattern, words)), None)
