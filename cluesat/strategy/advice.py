@@ -30,7 +30,7 @@ class Belief:
     waiting: float
     """The chance of winning if your turn ended now with no accusation."""
     accuse: bool
-    """Whether to accuse, once you have nothing left to ask this turn."""
+    """Whether EXPERT would gamble on `envelope`, with nothing left to ask this turn. It is not advice to accuse."""
     ask: Trio
     threats: dict[str, float]
     """The chance that each opponent who is still playing could win on their next turn."""
@@ -59,6 +59,7 @@ class Advice:
     bits_now: float
     suggestions: tuple[Question, ...]
     accuse: Trio | None = None
+    """The envelope, only if it is proved."""
     exact: bool = True
     """Whether the questions were scored on every fitting deal, and not on a sample."""
     move: Move | None = None
@@ -69,6 +70,10 @@ class Advice:
     """Whether the last event is your own question, so that all that is left of your turn is whether to accuse."""
     is_out: bool = False
     """Whether you have accused wrongly, or gone."""
+    guess_odds: float | None = None
+    """The chance of `belief.envelope` by the odds, which read nothing into how the others play."""
+    guess_odds_exact: bool = True
+    """Whether that chance was counted, and not estimated."""
 
     def to_dict(self) -> dict[str, Any]:
         """What `cluesat suggest --json` prints."""
@@ -84,5 +89,5 @@ class Advice:
 
 
 def share_removed(advice: Advice, question: Question) -> float:
-    """Of the doubt about the envelope, on average."""
-    return 1 - question.bits_left / advice.bits_now if advice.bits_now else 0.0
+    """Return the share of the doubt about the envelope that a question removes on average, free of rounding noise."""
+    return round(1 - question.bits_left / advice.bits_now, 9) if advice.bits_now else 0.0

@@ -94,7 +94,9 @@ def advise(
     questions = many.questions(suggestions, top)
     belief = judge(odds, room, seed_text(seed)) if judging and not out else None
     has_asked = any(isinstance(event, Suggestion) and event.by == notebook.me for event in notebook.events[-1:])
-    return Advice(odds.bits, questions, None, many.complete, move, belief, has_asked, out)
+    guess_odds = dict(odds.envelopes).get(belief.envelope, 0.0) if belief else None
+    is_counted = odds.exact and not odds.envelopes_error
+    return Advice(odds.bits, questions, None, many.complete, move, belief, has_asked, out, guess_odds, is_counted)
 
 
 class _Trial:
