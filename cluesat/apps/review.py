@@ -60,12 +60,13 @@ class Moved(NamedTuple):
 
 
 class Accused(NamedTuple):
-    """The player's accusation, with its chance and the likeliest envelope's by the exact odds of that moment."""
+    """The player's accusation, with its chance and the likeliest envelope's by the odds of that moment."""
 
     event: int
     accusation: Accusation
     chance: float
     best_chance: float
+    exact: bool
 
 
 class Known(NamedTuple):
@@ -166,8 +167,9 @@ class _Hindsight:
         return Moved(choice.walk, there, in_reach, had_proof=not self._ranked(events))
 
     def accusation(self, number: int, accusation: Accusation) -> Accused:
-        envelopes = Odds(self._notebook.at(number - 1)).envelopes
-        return Accused(number, accusation, dict(envelopes).get(accusation.cards, 0.0), envelopes[0].p)
+        odds = Odds(self._notebook.at(number - 1))
+        chance = dict(odds.envelopes).get(accusation.cards, 0.0)
+        return Accused(number, accusation, chance, odds.envelopes[0].p, odds.exact and not odds.envelopes_error)
 
 
 def _win(game: Game, accusation: Accusation, truth: History | None) -> Win:
