@@ -73,5 +73,5 @@ def practice(
     against = None if against is None else spec_list(against, "against")  # It is read twice, and may be a generator.
     choices = {"suspect": suspect, "against": against, "level": level, "seed": seed, "edition": edition, "first": first}
     path = chosen_file(None if file is None else file_path(file, "file"), choices)
-    saved = f"Saved in {source_of(path)} after every action." if path else "Not saved: this folder cannot be written."
+    saved = f"Saved in {source_of(path)} after every action."
     return PracticeWidget(Practice(PracticeGame.open(path, **choices)), saved)

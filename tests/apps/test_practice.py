@@ -200,3 +200,10 @@ def test_choices_may_be_numpys_and_generators():
 def test_a_choice_with_no_one_meaning_is_refused_by_name(choice):
     with pytest.raises(InputError, match=f"^{next(iter(choice))} is "):
         PracticeGame.open(None, **choice)
+
+
+def test_a_practice_game_that_could_not_be_saved_is_not_started(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("os.access", lambda path, mode: False)
+    with pytest.raises(cluesat.InputError, match="this folder cannot be written"):
+        cluesat.practice()

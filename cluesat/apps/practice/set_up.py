@@ -32,10 +32,12 @@ def usual_file(choices: Mapping[str, object]) -> str:
     return f"practice-{newest + 1}.json"
 
 
-def chosen_file(file: str | None, choices: Mapping[str, object]) -> str | None:
-    """For a program. None if it names no file, and none can be made here."""
+def chosen_file(file: str | None, choices: Mapping[str, object]) -> str:
+    """Return the file for a program's game. A game that could not be saved is not started."""
     if file is None:
-        return usual_file(choices) if os.access(".", os.W_OK) else None
+        if not os.access(".", os.W_OK):
+            raise InputError("practice saves after every action, and this folder cannot be written. Give file= a path")
+        return usual_file(choices)
     suspects = {key(suspect) for edition in editions().values() for suspect in edition.deck.suspects}
     if key(file) in suspects and not os.path.lexists(file):
         raise InputError(
