@@ -114,14 +114,14 @@ def hinted_actions(game):
         if game.waiting:
             game.advance()
             continue
-        action = Action("show", card=game.choices[-1]) if game.choices else _following(hint_for(game), game.legal)
+        action = (
+            Action("show", card=game.choices[-1]) if game.choices else _following(hint_for(game).advice, game.legal)
+        )
         yield action
         game.act(action)
 
 
 def _following(hint, legal):
-    if not isinstance(hint, cluesat.Advice):
-        return Action("end")
     if hint.accuse:
         return Action("accuse", hint.accuse)
     if hint.move and hint.move.how == "walk":

@@ -2,7 +2,7 @@
 
 from cluesat.apps.review import Accused, Asked, Known, Moved, Review, Win, Worth
 from cluesat.display.tables import Figures, Rows, deal_table, paragraph
-from cluesat.display.wording import envelope_sentence, percent
+from cluesat.display.wording import envelope_sentence, odds_kind, percent
 from cluesat.model.deck import ROOM
 from cluesat.notation.board import the_board
 
@@ -40,14 +40,17 @@ def _when_known(review: Review) -> Figures:
 
 
 def _accusation(accused: Accused) -> Figures:
-    event, accusation, chance, best_chance = accused
+    event, accusation, chance, best_chance, exact = accused
     title = f"Your accusation in event {event} was {'right' if accusation.correct else 'wrong'}"
     cards = ", ".join(accusation.cards)
     if chance > 1 - 1e-9:
         return paragraph(title, f"{cards} was proved.")
-    told = f"{cards} had a chance of {percent(chance)}" if chance else f"Your notes had ruled out {cards}"
+    by_odds = f"By the {odds_kind(exact)}"
+    if not chance:
+        likeliest = f"{by_odds}, the likeliest envelope had a chance of {percent(best_chance)}."
+        return paragraph(title, f"Your notes had ruled out {cards}. {likeliest}")
     better = f", and the likeliest envelope had {percent(best_chance)}" if best_chance > chance + LEAST_LOSS else ""
-    return paragraph(title, f"{told}{better}.")
+    return paragraph(title, f"{by_odds}, {cards} had a chance of {percent(chance)}{better}.")
 
 
 def _share(worth: Worth) -> str:

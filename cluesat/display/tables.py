@@ -5,7 +5,7 @@ from itertools import count
 from typing import TYPE_CHECKING, NamedTuple
 
 from cluesat.apps.sheet import Summary
-from cluesat.display.wording import percent, points, walk_sentence
+from cluesat.display.wording import envelopes_kind, percent, points, walk_sentence
 from cluesat.model.table import ENVELOPE
 from cluesat.model.words import counted
 from cluesat.notation.lines import write_event
@@ -39,7 +39,7 @@ def envelopes_table(odds: Summary) -> Figures:
     rows: Rows = [[", ".join(cards), percent(p, 1), p] for cards, p in odds.likeliest]
     title = f"The likeliest of {odds.envelopes:,} envelopes" if rows[1:] else "The only envelope that fits"
     margin = f"Estimated, each within {points(odds.envelopes_error)}." if odds.envelopes_error else ""
-    return Figures(title, ["envelope", "chance", ""], rows, margin)
+    return Figures(title, ["envelope", envelopes_kind(odds), ""], rows, margin)
 
 
 def paragraph(title: str, text: str = "") -> Figures:

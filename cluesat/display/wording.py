@@ -56,11 +56,21 @@ def percent(chance: float, decimals: int = 0) -> str:
     return f"{chance:.{decimals}%}"
 
 
+def odds_kind(exact: bool) -> str:
+    """Name a chance that takes every fitting deal to be equally likely, so that it is not taken for a belief."""
+    return "exact odds" if exact else "estimated odds"
+
+
+def envelopes_kind(odds: Summary) -> str:
+    """Name the envelopes' chances, which can be estimates even where the cells were counted."""
+    return odds_kind(odds.exact and not odds.envelopes_error)
+
+
 def odds_heading(odds: Summary) -> str:
     if odds.exact:
         return f"Exact odds over {counted(odds.deals, 'fitting deal')}, taken as equally likely"
     deals = f"about {odds.deals:.2e} fitting deals (within {ceil(100 * odds.deals_error)}%)"
-    return f"Too many to count: an estimate over {deals}, with each chance within {points(odds.error)}"
+    return f"Too many to count: estimated odds over {deals}, with each chance within {points(odds.error)}"
 
 
 def points(margin: float) -> str:
@@ -78,8 +88,8 @@ def finding_sentences(finding: "Finding") -> tuple[str, str]:
         return asked, f"Impossible: it is true in no {deals}."
     if finding.chance is None:
         return asked, "Possible, but not proved. Its chance is too tangled to count."
-    about = "" if finding.exact else "estimated at "
-    return asked, f"Possible, but not proved. Its chance is {about}{percent(finding.chance, 1)}."
+    chance = f"{percent(finding.chance, 1)} by the {odds_kind(finding.exact)}"
+    return asked, f"Possible, but not proved. Its chance is {chance}."
 
 
 def puzzle_heading(puzzle: "Puzzle") -> str:

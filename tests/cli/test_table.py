@@ -96,8 +96,11 @@ def test_me_is_pointed_out_where_it_may_be_mel(play):
     assert '"me" can also mean Mel' in play("me green pipe hall dan", text=HEADER.replace("Bob", "Mel")).out
 
 
-def test_with_nobody_left_to_answer_the_advice_is_to_accuse(play):
-    assert "Nobody is left to answer. Accuse" in play("bob, cat and dan left", text=HEADER).out
+def test_with_nobody_left_to_answer_a_guess_is_offered_only_as_a_gamble(play):
+    out = play("bob, cat and dan left", text=HEADER).out
+    assert "Advice  Nobody is left to answer, so no question can prove the envelope." in out
+    assert re.search(r"^Gamble  .* \(exact odds <?1%, belief <?1%\)\.$", out, re.M)
+    assert "Accuse" not in out
 
 
 def test_a_player_is_renamed_in_every_event_and_that_can_be_undone(play, file):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from cluesat.apps.practice.game import PracticeGame
-from cluesat.apps.practice.hints import CardToShow
+from cluesat.apps.practice.hints import CardToShow, Hint
 from cluesat.apps.sheet import Sheet, sheet_of
 from cluesat.game.actions import ASK, END
 from cluesat.game.history import Walk
@@ -12,7 +12,6 @@ from cluesat.model.deck import Trio
 from cluesat.model.events import Event, seen_by
 from cluesat.model.play import ROLL, players_out
 from cluesat.notation.lines import write_event
-from cluesat.strategy.advice import Advice, Belief
 
 
 @dataclass(frozen=True)
@@ -61,7 +60,7 @@ class Screen:
     log: Log
     news_from: int
     """The first entry of the log that the person has not yet been shown."""
-    hint: Advice | Belief | CardToShow | None = None
+    hint: Hint | CardToShow | None = None
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from cluesat.display.html.markup import joined, tag
 from cluesat.display.html.sheet import Drawn, draw_chance, draw_mark, draw_open, legend, sheet_html
 from cluesat.display.html.tables import figures_html
 from cluesat.display.html.why import explanation_html
-from cluesat.display.tables import envelopes_table
+from cluesat.display.tables import envelopes_table, paragraph
 from cluesat.display.wording import envelope_sentence, finding_sentences, odds_heading, whose_notebook
 from cluesat.model.words import visible
 
@@ -84,8 +84,7 @@ def drawn_outlook(outlook: Outlook) -> Data:
     odds = outlook.summary
     if isinstance(odds, Refusal):
         return {"html": tag("p", odds.message), "chances": []}
-    envelopes = envelopes_table(odds)
-    tables = advice_tables(outlook.advice) if outlook.advice else []
-    tables.append(envelopes._replace(note=f"{odds_heading(odds)}. {envelopes.note}".strip()))
+    advice = advice_tables(outlook.advice) if outlook.advice else []
+    tables = [paragraph("The chances in the grid", f"{odds_heading(odds)}."), *advice, envelopes_table(odds)]
     chances = list(map(draw_chance, outlook.chances))
     return {"html": joined(map(figures_html, tables)), "chances": chances}

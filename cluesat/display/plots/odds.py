@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from cluesat.display.plots.drawing import COLOURS, Plot, draw_lines, set_out
+from cluesat.display.wording import odds_kind
 from cluesat.model.deck import CATEGORIES
 from cluesat.model.table import ENVELOPE
 
@@ -18,10 +19,11 @@ if TYPE_CHECKING:
 def odds_plot(odds: "Sequence[Odds]") -> Plot:
     """From the odds after each event: each card's chance of being in the envelope, and the bits of doubt left."""
     events = range(len(odds))
+    kind = odds_kind(all(then.exact for then in odds))
     figure = Plot((10, 5.8), layout="constrained")
     *panels, last = figure.subplots(2, 2).flat
     for axes, category, cards in zip(panels, CATEGORIES, odds[0].notebook.candidates, strict=True):
-        set_out(axes, f"The {category}", "event", "chance in the envelope").set_ylim(-0.03, 1.03)
+        set_out(axes, f"The {category}", "event", f"{kind} in the envelope").set_ylim(-0.03, 1.03)
         chances = {card: (events, [then[card, ENVELOPE] for then in odds]) for card in cards}
         draw_lines(axes, chances, cycle(COLOURS), marker=".")
         axes.yaxis.set_major_formatter(PercentFormatter(1, 0))

@@ -1,15 +1,15 @@
 """What both screens say."""
 
-from cluesat.apps.practice.hints import CardToShow
+from cluesat.apps.practice.hints import CardToShow, Hint
 from cluesat.apps.practice.screen import Screen, Told
-from cluesat.display.advising import advice_tables, ending_in_one_line, ending_tables, in_one_line
+from cluesat.display.advising import NOT_YET, advice_tables, best_guess, move_sentence, opponents_table, recommendation
 from cluesat.display.tables import Figures, paragraph
 from cluesat.display.wording import walk_sentence
 from cluesat.game.history import Walk
 from cluesat.model.events import Accusation, Event, Suggestion
 from cluesat.model.words import listed
 from cluesat.notation.board import the_board
-from cluesat.strategy.advice import Advice, Belief
+from cluesat.strategy.advice import Advice
 
 TOKEN_COLOURS = ("#d62839", "#e0a800", "#e8e4da", "#1f9d55", "#2b7de9", "#9450c8")
 """In the order of the deck's suspects."""
@@ -73,15 +73,31 @@ def _news(event: Event, me: str) -> str:
     return f"{asker} asked {cards}. {' '.join(shows) or 'Nobody could show a card.'}"
 
 
-def hint_tables(hint: Advice | Belief | CardToShow) -> list[Figures]:
+def hint_tables(hint: Advice | Hint | CardToShow) -> list[Figures]:
+    """Give a hint with its reasons. Bare advice is for a real table, and so never leads with a bet."""
     if isinstance(hint, CardToShow):
-        return [
-            paragraph(f"Show {hint.card}.", "They have seen it before." if hint.is_known else "Any of them would do.")
-        ]
-    return ending_tables(hint) if isinstance(hint, Belief) else advice_tables(hint)
+        why = "They have seen it before." if hint.is_known else "Any of them would do."
+        return [paragraph(f"Show {hint.card}.", why)]
+    if isinstance(hint, Advice):
+        return advice_tables(hint)
+    belief = hint.advice.belief
+    if belief is None or not hint.ends_turn:
+        return advice_tables(hint.advice)
+    guess = best_guess(hint.advice)
+    if belief.accuse:
+        lead = paragraph(f"Accuse now: {guess.cards}.", f"This is a gamble. {guess.stakes()}")
+    else:
+        lead = paragraph(NOT_YET, guess.in_full())
+    return [lead, opponents_table(belief)]
 
 
-def hint_line(hint: Advice | Belief | CardToShow) -> str:
+def hint_line(hint: Hint | CardToShow) -> str:
     if isinstance(hint, CardToShow):
         return f"Show {hint.card}."
-    return (ending_in_one_line(hint) if isinstance(hint, Belief) else in_one_line(hint)).what
+    advice, belief = hint.advice, hint.advice.belief
+    if advice.move and advice.move.how != "stay":
+        return move_sentence(advice.move)
+    if belief and hint.ends_turn:
+        return f"Gamble: accuse {best_guess(advice).in_brief()}." if belief.accuse else NOT_YET
+    what = recommendation(advice).what
+    return f"{what} Then it may be time to accuse." if belief and belief.accuse else what

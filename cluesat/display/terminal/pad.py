@@ -120,6 +120,13 @@ def _mark(sheet: Sheet, card: str, place: str, width: int, look: Look) -> Text:
     return Text.assemble(("[", NEW_STYLE), sign, ("]", NEW_STYLE)) if sheet.is_new(cell) else Text.assemble(" ", sign)
 
 
-def pad_legend(look: Look) -> Text:
-    marks = f"{look.mark('yes')} has   {look.mark('no')} has not   [ ] new"
-    return Text(f"{marks}   {look.small('12')} perhaps shown in event 12   env envelope", "dim")
+def pad_legend(look: Look, kind_of_odds: str = "") -> Text:
+    """Explain the signs, and name the kind of any odds that stand in the envelope's column."""
+    signs = [
+        f"{look.mark('yes')} has",
+        f"{look.mark('no')} lacks",
+        "[] new",
+        f"{look.small('12')} maybe shown in event 12",
+        f"env envelope, {kind_of_odds}" if kind_of_odds else "env envelope",
+    ]
+    return Text("  ".join(signs), "dim")

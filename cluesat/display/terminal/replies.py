@@ -5,7 +5,7 @@ from rich.table import Table
 
 from cluesat.apps.companion.offers import Offers
 from cluesat.apps.companion.screen import Overview
-from cluesat.apps.practice.hints import CardToShow
+from cluesat.apps.practice.hints import CardToShow, Hint
 from cluesat.apps.practice.screen import BoardView, Log, Screen
 from cluesat.apps.replies import Help, Remark
 from cluesat.apps.review import Review
@@ -17,7 +17,7 @@ from cluesat.display.terminal.companion import chances_screen, companion_screen,
 from cluesat.display.terminal.look import Look, lines, plain
 from cluesat.display.terminal.tables import figures_screen
 from cluesat.display.terminal.why import listing_screen, reason_screen
-from cluesat.strategy.advice import Advice, Belief
+from cluesat.strategy.advice import Advice
 
 
 def part_screen(part: object, look: Look) -> RenderableType:
@@ -34,7 +34,7 @@ def part_screen(part: object, look: Look) -> RenderableType:
             return reason_screen(part, with_level=False)
         case Listing():
             return listing_screen(part)
-        case Advice() | Belief() | CardToShow():
+        case Advice() | Hint() | CardToShow():
             return figures_screen(hint_tables(part), look)
         case Overview():
             return companion_screen(part, look)
