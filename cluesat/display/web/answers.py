@@ -12,7 +12,7 @@ from cluesat.apps.desk.table import Headlines, TableView
 from cluesat.apps.desk.tapped import Needs
 from cluesat.apps.explorer.app import Exploration
 from cluesat.apps.explorer.position import CellReason, Outlook
-from cluesat.apps.practice.hints import CardToShow
+from cluesat.apps.practice.hints import CardToShow, Hint
 from cluesat.apps.practice.screen import Screen
 from cluesat.apps.puzzles.solving import SIGNS, Nudge, Task, Worked
 from cluesat.apps.query import Finding
@@ -32,7 +32,7 @@ from cluesat.display.web.practice import drawn_practice
 from cluesat.display.web.table import drawn_advice, drawn_table
 from cluesat.display.wording import clue_sentence, envelope_sentence, explanation_heading
 from cluesat.model.words import visible
-from cluesat.strategy.advice import Advice, Belief
+from cluesat.strategy.advice import Advice
 
 Answer = dict[str, Any]
 
@@ -88,7 +88,7 @@ def _panel(part: object) -> tuple[str, Content] | None:
         case Reason():
             steps = explanation_html(part.explanation, headed=False)
             return explanation_heading(part.explanation, with_level=False), [steps, _listing_html(part.rests_on)]
-        case Advice() | Belief() | CardToShow():
+        case Advice() | Hint() | CardToShow():
             return "Hint", map(figures_html, hint_tables(part))
         case Review():
             return "The review", map(figures_html, review_tables(part))

@@ -4,13 +4,13 @@ from typing import Any
 
 from cluesat.apps.companion.screen import Overview
 from cluesat.apps.desk.table import TableView
-from cluesat.display.advising import advice_tables, in_one_line
+from cluesat.display.advising import advice_tables, gamble_in_brief, recommendation
 from cluesat.display.html.markup import joined
 from cluesat.display.html.sheet import draw_chance
 from cluesat.display.html.tables import figures_html
 from cluesat.display.tables import envelopes_table
 from cluesat.display.web.pad import pad_html
-from cluesat.display.wording import envelope_sentence, odds_heading
+from cluesat.display.wording import envelope_sentence, odds_heading, odds_kind
 from cluesat.model.words import visible
 from cluesat.notation.tokens import in_quotes
 
@@ -41,12 +41,15 @@ def drawn_table(view: TableView) -> dict[str, Any]:
 
 
 def drawn_advice(overview: Overview) -> dict[str, Any]:
-    """One line, the reasons for it, and the odds of each open cell."""
+    """One line, any gamble, the reasons for them, and the odds of each open cell."""
     sheet, odds, advice = overview.sheet, overview.chances, overview.advice
-    line = in_one_line(advice).what if advice else envelope_sentence(sheet.verdict)
+    line = recommendation(advice).what if advice else envelope_sentence(sheet.verdict)
     drawn = {"line": visible(line), "html": joined(map(figures_html, advice_tables(advice) if advice else ()))}
+    if advice and (gamble := gamble_in_brief(advice)):
+        drawn["gamble"] = visible(f"Gamble: {gamble}")
     if odds is None:
         return drawn | {"chances": [], "odds": joined("This game is too tangled to count.")}
+    drawn["legend"] = f"The grid shows {odds_kind(odds.exact)}."
     chances = [
         draw_chance(chance) if sheet.cells[card][place].value == "unknown" else ""
         for card, row in odds.cells.items()

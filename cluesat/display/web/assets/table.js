@@ -213,6 +213,8 @@ export function mountTable(root, { ask, follow, unanswered, key, game, signal })
     const winner = view?.winner && `${view.labels[view.winner]} won. Tap for the review.`;
     const where = room && advised ? ` (in ${room})` : "";
     advice.textContent = winner || (advised?.line ?? "Thinking…") + where;
+    const small = [advised?.gamble, odds.ariaPressed === "true" && advised?.legend].filter(Boolean);
+    if (small.length) advice.append(make("small", {}, small.join(" ")));
     advice.classList.toggle("cs-note", !winner && !advised);
     sheet.paint((cell) => (odds.ariaPressed === "true" ? advised?.chances[cell] : ""));
   }

@@ -68,7 +68,7 @@ interface TableView {
   question: string;
 }
 
-interface Advice { line: string; html: string; chances: string[]; odds: string }
+interface Advice { line: string; gamble?: string; legend?: string; html: string; chances: string[]; odds: string }
 
 interface PracticeView {
   status: string;
