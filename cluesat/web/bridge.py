@@ -7,7 +7,7 @@ from threading import Lock
 
 from cluesat.apps.companion.decks import Shelf
 from cluesat.apps.desk.desk import Desk, Request
-from cluesat.apps.desk.games import Games
+from cluesat.apps.desk.games import DECKS_FILE, Games
 from cluesat.display.web.answers import answer_to
 from cluesat.errors import ClueError
 from cluesat.notation.json_file import convert, plain_values
@@ -54,4 +54,4 @@ def _answer(desk: Desk, request: Request) -> str:
 def in_a_browser(folder: str) -> Bridge:
     """The worker keeps that folder in the browser's store."""
     where = "in this browser alone. Export those that you want to keep"
-    return Bridge(Games(Path(folder)), Shelf(Path(folder, ".decks.json")), where)
+    return Bridge(Games(Path(folder)), Shelf(Path(folder, DECKS_FILE)), where)

@@ -1,20 +1,29 @@
 """The games of one folder. A page names a game, and never a path."""
 
+import os
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
+from hashlib import sha256
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
+from cluesat.apps.companion.decks import PRIVATE_FOLDER
 from cluesat.apps.companion.turns import winner_of
 from cluesat.apps.practice.file import read_practice
 from cluesat.errors import ClueError, InputError
 from cluesat.model.words import counted, listed, quoted
-from cluesat.notation.storage import Journal, decode, is_json, parse_game, read_file, source_of
+from cluesat.notation.storage import Journal, decode, is_json, parse_game, read_bytes, read_file, source_of
 
-_NAME = re.compile(r"\w[\w ().-]{0,99}\.(clue|json)")
+ENDINGS = (".clue", ".json")
+DECKS_FILE = ".decks.json"
+"""The built site keeps its themed decks in this file, beside its games."""
 LONGEST_STEM = 60
-MOST_LISTED = 100
+MOST_NAMED = 5
+_UNPORTABLE = re.compile(r'[<>:"/\\|?*\x00-\x1f\ud800-\udfff]')
+"""The characters that some file system refuses in a name."""
 
 
 @dataclass(frozen=True)
@@ -25,20 +34,28 @@ class Entry:
     about: str
 
 
+class Catalogue(NamedTuple):
+    entries: tuple[Entry, ...]
+    """Every game, with the latest first."""
+    left_out: tuple[str, ...]
+    """Sentences that say what else is in the folder, and why it is not listed."""
+
+
 class Games:
     """`file` is one more game, which the person named themselves and which may lie anywhere."""
 
     def __init__(self, folder: Path, file: Path | None = None) -> None:
         self.folder = folder
         self.file = file
+        self._entries: dict[tuple[str, bytes], Entry] = {}
+        """By a game's name and the hash of its file, so that a long list is parsed only once."""
 
     def path(self, name: str) -> Path:
-        if self.file and name == self.file.name:
-            return self.file
-        path = self.folder / name
-        if not _NAME.fullmatch(name) or path.is_symlink():
-            raise InputError(f"{quoted(name)} is not the name of one of these games")
-        return path
+        """Look a name up among the games that are there. No path is ever built from what a page sent."""
+        found = self._paths().get(name)
+        if found is None:
+            raise InputError(f"there is no game {quoted(name)}")
+        return found
 
     def journal(self, name: str) -> Journal:
         journal = Journal(self.path(name))
@@ -46,23 +63,65 @@ class Games:
             raise InputError(f"there is no game {quoted(name)}")
         return journal
 
-    def entries(self) -> list[Entry]:
-        """The latest first."""
-        found = [path for path in self.folder.glob("*") if _NAME.fullmatch(path.name) and not path.is_symlink()]
-        by_name = {path.name: path for path in (*found, *filter(None, [self.file])) if path.is_file()}
-        latest = sorted(by_name.values(), key=lambda path: (path.stat().st_mtime, path.name), reverse=True)
-        return [entry_of(path) for path in latest[:MOST_LISTED]]
+    def catalogue(self) -> Catalogue:
+        games = [(name, path) for name, path in self._paths().items() if path.is_file()]
+        games.sort(key=lambda game: (_time_of(game[1]), game[0]), reverse=True)
+        return Catalogue(tuple(self._entry(name, path) for name, path in games), self._left_out())
+
+    def _contents(self) -> list[Path]:
+        if not self._can_be_read():
+            return []
+        return sorted(path for path in self.folder.iterdir() if path.name != DECKS_FILE)
+
+    def _can_be_read(self) -> bool:
+        return os.access(self.folder, os.R_OK | os.X_OK) and self.folder.is_dir()
+
+    def _paths(self) -> dict[str, Path]:
+        """Give each game the name by which a page knows it. If two would share one, the second gets its folder's."""
+        paths = {name_of(self.file): self.file} if self.file else {}
+        for path in self._contents():
+            if _why_no_game(path) or self._is_the_named_file(path):
+                continue
+            name = name_of(path)
+            while name in paths:
+                name = f"{name_of(self.folder)}/{name}"
+            paths[name] = path
+        return paths
+
+    def _is_the_named_file(self, path: Path) -> bool:
+        if self.file is None or path.name != self.file.name:
+            return False
+        return os.path.realpath(path) == os.path.realpath(self.file)
+
+    def _left_out(self) -> tuple[str, ...]:
+        if os.path.lexists(self.folder) and not self._can_be_read():
+            return (f"The folder {source_of(self.folder)} cannot be read, so its games are not listed.",)
+        by_reason: dict[str, list[str]] = {}
+        for path in self._contents():
+            is_housekeeping = path.name.startswith(".") and not path.name.lower().endswith(ENDINGS)
+            if (reason := _why_no_game(path)) and not is_housekeeping and not self._is_the_named_file(path):
+                by_reason.setdefault(reason, []).append(quoted(name_of(path)))
+        return tuple(f"The list leaves out {_some_of(names)}, as {reason}." for reason, names in by_reason.items())
+
+    def _entry(self, name: str, path: Path) -> Entry:
+        try:
+            version = (name, sha256(read_bytes(os.fspath(path))).digest())
+        except InputError:
+            return entry_of(path, name)
+        if version not in self._entries:
+            self._entries[version] = entry_of(path, name)
+        return self._entries[version]
 
     def new_journal(self, stem: str, ending: str) -> Journal:
-        """Of a file that is not there yet."""
+        """Return the journal of a file that is not there yet."""
         try:
-            self.folder.mkdir(parents=True, exist_ok=True)
+            self.folder.mkdir(mode=PRIVATE_FOLDER, parents=True, exist_ok=True)
         except OSError as error:
             raise InputError(f"{source_of(self.folder)}: cannot be made: {error.strerror}") from None
-        stem = re.sub(r"[^\w ().-]", "_", stem)[:LONGEST_STEM].lstrip(" ().-") or "game"
-        names = (f"{stem}{f' ({number})' if number > 1 else ''}{ending}" for number in count(1))
-        taken = {path.name.lower() for path in (*self.folder.glob("*"), *filter(None, [self.file]))}
-        return Journal(self.folder / next(name for name in names if name.lower() not in taken))
+        stem = _UNPORTABLE.sub("_", stem)[:LONGEST_STEM].lstrip(" .-") or "game"
+        paths = (self.folder / f"{stem}{f' ({number})' if number > 1 else ''}{ending}" for number in count(1))
+        taken = {path.name.lower() for path in (*self._contents(), *filter(None, [self.file]))}
+        return Journal(next(path for path in paths if path.name.lower() not in taken and not os.path.lexists(path)))
 
     def journal_for_a_table(self) -> Journal:
         """The file that the person named, if it is still to be made."""
@@ -85,11 +144,36 @@ class Games:
             raise InputError(f"{quoted(name)} cannot be deleted: {error.strerror}") from None
 
 
-def entry_of(path: Path) -> Entry:
+def name_of(path: Path) -> str:
+    """Return a file's name as text. A byte that is not UTF-8 is spelled out, since an address cannot hold it."""
+    return os.fsencode(path.name).decode(errors="backslashreplace")
+
+
+def _why_no_game(path: Path) -> str | None:
+    if path.is_symlink():
+        return "a link may lead out of the folder"
+    if not path.is_file():
+        return "only the files of the folder itself are games"
+    return None if path.name.lower().endswith(ENDINGS) else f"a game's name ends in {listed(ENDINGS, 'or')}"
+
+
+def _time_of(path: Path) -> float:
+    with suppress(OSError):  # Another program may just have deleted it.
+        return path.stat().st_mtime
+    return 0
+
+
+def _some_of(names: list[str]) -> str:
+    rest = len(names) - MOST_NAMED
+    return listed([*names[:MOST_NAMED], f"{rest} more"] if rest > 0 else names)
+
+
+def entry_of(path: Path, name: str | None = None) -> Entry:
+    name = name or name_of(path)
     try:
-        return Entry(path.name, *page_and_summary(read_file(path), path.name))
+        return Entry(name, *page_and_summary(read_file(path), name))
     except ClueError as error:
-        return Entry(path.name, "table", f"Cannot be read: {error}")
+        return Entry(name, "table", f"Cannot be read: {error}")
 
 
 def page_and_summary(text: str, name: str) -> tuple[str, str]:

@@ -13,10 +13,11 @@ from cluesat.apps.desk.games import Entry, Games, entry_of
 from cluesat.apps.desk.lab import offered_level, offered_player, players_on_offer
 from cluesat.apps.desk.tapped import Tapped, game_of, needs_of
 from cluesat.apps.practice.game import PracticeGame
-from cluesat.apps.replies import Caution, Reply
+from cluesat.apps.replies import Caution, Refusal, Remark, Reply
 from cluesat.deduction.levels import Level
 from cluesat.errors import InputError
-from cluesat.model.words import quoted
+from cluesat.model.deck import Deck
+from cluesat.model.words import key, quoted
 from cluesat.notation.json_file import Strict, convert
 from cluesat.notation.set_up import editions, find_edition
 from cluesat.notation.storage import game_text
@@ -27,6 +28,7 @@ class Overlook:
     """What there is to choose from."""
 
     games: tuple[Entry, ...]
+    left_out: tuple[str, ...]
     where: str
     decks: tuple[str, ...]
     suspects: tuple[str, ...]
@@ -68,8 +70,7 @@ class Home:
             case "export":
                 return Reply((Download(name, self._games.journal(name).text or ""),))
             case "delete":
-                self._games.remove(name)
-                return self.opening()
+                return self._delete(name)
         raise InputError(f"no command {quoted(command)}")
 
     def opening(self) -> Reply:
@@ -80,20 +81,35 @@ class Home:
         except InputError as error:
             cautions.append(Caution(f"your decks are not on offer: {error}"))
         suspects = find_edition("classic").deck.suspects
-        games = tuple(self._games.entries())
-        return Reply((Overlook(games, self._where, decks, suspects, players_on_offer(), tuple(Level)), *cautions))
+        games, left_out = self._games.catalogue()
+        overlook = Overlook(games, left_out, self._where, decks, suspects, players_on_offer(), tuple(Level))
+        return Reply((overlook, *cautions))
+
+    def _delete(self, name: str) -> Reply:
+        """A refusal comes with the list too, since another tab may have deleted the game first."""
+        try:
+            self._games.remove(name)
+        except InputError as error:
+            return Reply((*self.opening().parts, Refusal(str(error))))
+        return self.opening()
 
     def _new_table(self, tapped: Tapped) -> Reply:
         game = game_of(tapped, self._shelf)
         journal = self._games.journal_for_a_table()
         journal.save(game_text(game, journal.path))
         entry = entry_of(Path(journal.path))
+        if tapped.edition != OWN_DECK:
+            return Reply((entry,))
+        return Reply((entry, self._keep_deck(tapped.deck_name, game.table.deck)))
+
+    def _keep_deck(self, wanted: str, deck: Deck) -> Remark | Caution:
         try:
-            if tapped.edition == OWN_DECK:
-                self._shelf.keep(tapped.deck_name.strip() or "mine", game.table.deck)
+            name = self._shelf.keep(wanted, deck)
         except InputError as error:
-            return Reply((entry, Caution(f"the deck was not remembered: {error}")))
-        return Reply((entry,))
+            return Caution(f"The deck was not remembered: {error}")
+        if key(wanted) in ("", key(name)):
+            return Remark(f"Your deck is saved as {quoted(name)}.")
+        return Remark(f"Another deck is named {quoted(wanted.strip())}, so this one is saved as {quoted(name)}.")
 
     def _new_practice(self, chosen: _NewPractice) -> Entry:
         against = [offered_player(name) for name in chosen.against]

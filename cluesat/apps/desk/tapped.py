@@ -10,7 +10,7 @@ from cluesat.deduction.explain.contradiction import check_fits
 from cluesat.errors import InputError
 from cluesat.model.deck import Deck
 from cluesat.model.game import Game
-from cluesat.model.table import Table
+from cluesat.model.table import FACE_UP, Pile, Table, deal_clockwise
 from cluesat.model.words import check_names, counted, key
 from cluesat.notation.json_file import Strict
 from cluesat.notation.set_up import editions, find_edition, new_game, new_table
@@ -28,8 +28,9 @@ class Tapped(Strict):
     players: tuple[str, ...] = ()
     me: str | None = None
     leftovers: Literal["dealt", "unknown", "up", "down"] | None = None
+    """Where the cards are that an even deal leaves over, or None if the person has not said."""
     larger: tuple[str, ...] = ()
-    """Those who were dealt a card more."""
+    """The players who are known to have been dealt a card more. There may be others."""
     face_up: tuple[str, ...] = ()
     hand: tuple[str, ...] = ()
 
@@ -42,7 +43,8 @@ class Needs:
     left_over: int = 0
     on_table: int = 0
     """How many cards lie on the table, if any do."""
-    usual: str = "dealt"
+    pile: str | None = None
+    """The pile in which the edition's rules put the leftovers, if it has one."""
     hand: tuple[int, int] = (0, 0)
     """The fewest and the most cards that the owner holds."""
 
@@ -62,16 +64,15 @@ def needs_of(tapped: Tapped, shelf: Shelf) -> Needs:
     deck = deck_of(tapped, shelf)
     if not tapped.players:
         return Needs(deck.categories)
-    dealt = new_table(tapped.players, _edition(deck))
-    usual = "down" if leftovers.left_over(dealt) and leftovers.own_pile(dealt) else "dealt"
+    dealt = _evenly_dealt(tapped.players, deck)
     is_known = tapped.leftovers is not None and (tapped.leftovers != "up" or bool(tapped.face_up))
-    table = _table(tapped, dealt) if is_known else dealt
+    table = _table(tapped, dealt) if is_known else _all_in_hands(dealt, larger=())
     hand = table.bounds[table.index[tapped.me]] if tapped.me in table.players else (0, 0)
-    return Needs(deck.categories, leftovers.left_over(dealt), _on_table(dealt), usual, hand)
+    return Needs(deck.categories, leftovers.left_over(dealt), _on_table(dealt), _own_pile(dealt), hand)
 
 
 def game_of(tapped: Tapped, shelf: Shelf) -> Game:
-    table = _table(tapped, new_table(tapped.players, _edition(deck_of(tapped, shelf))))
+    table = _table(tapped, _evenly_dealt(tapped.players, deck_of(tapped, shelf)))
     game = new_game(table, tapped.me, tapped.hand, starts=False)
     check_fits(game)
     return game
@@ -82,24 +83,45 @@ def _edition(deck: Deck) -> str | Deck:
     return deck.edition or deck
 
 
+def _evenly_dealt(players: tuple[str, ...], deck: Deck) -> Table:
+    """Return a table that serves to check the names and count the leftovers. No game takes its hand sizes."""
+    return new_table(players, _edition(deck), hands=deal_clockwise(deck, len(players)))
+
+
+def _own_pile(dealt: Table) -> str | None:
+    return leftovers.own_pile(dealt) if leftovers.left_over(dealt) else None
+
+
 def _on_table(dealt: Table) -> int:
     is_for_two = len(dealt.players) == 2 and leftovers.cards_to_deal(dealt) > SET_ASIDE_BY_TWO
     return leftovers.left_over(dealt) or (SET_ASIDE_BY_TWO if is_for_two else 0)
 
 
 def _table(tapped: Tapped, dealt: Table) -> Table:
-    players, edition = dealt.players, _edition(dealt.deck)
-    spare, on_table = leftovers.left_over(dealt), _on_table(dealt)
+    """Return the table that the person has described. A hand size that does not follow from it is unknown."""
+    players, deck, on_table = dealt.players, dealt.deck, _on_table(dealt)
+    equal_hands = deal_clockwise(deck, len(players), (Pile(FACE_UP, on_table),))
     match tapped.leftovers:
         case "up":
             if len(tapped.face_up) != on_table:
-                raise InputError(f"choose the {counted(on_table, 'card')} that everyone can see")
-            return new_table(players, edition, face_up=tapped.face_up)
+                raise InputError(f"Choose the {counted(on_table, 'card')} that everyone can see.")
+            return new_table(players, _edition(deck), hands=equal_hands, face_up=tapped.face_up)
         case "down":
-            return new_table(players, edition, piles={leftovers.face_down_pile(dealt): on_table})
-        case "unknown":
-            return new_table(players, edition, hands=[None] * len(players))
-    if len(tapped.larger) != spare:
-        raise InputError(f"choose the {counted(spare, 'player')} with a card more")
-    each = leftovers.cards_to_deal(dealt) // len(players)
-    return new_table(players, edition, hands=[each + 1 if player in tapped.larger else each for player in players])
+            piles = {leftovers.face_down_pile(dealt): on_table}
+            return new_table(players, _edition(deck), hands=equal_hands, piles=piles)
+        case "dealt":
+            return _all_in_hands(dealt, tapped.larger)
+    if tapped.leftovers is None and (pile := _own_pile(dealt)):
+        raise InputError(f"Say whether the leftover cards lie in the {pile} or were dealt to players.")
+    return _all_in_hands(dealt, larger=())
+
+
+def _all_in_hands(dealt: Table, larger: tuple[str, ...]) -> Table:
+    """Return the table at which every card is dealt, and the players `larger` are among those with a card more."""
+    each, spare = divmod(leftovers.cards_to_deal(dealt), len(dealt.players))
+    named = set(larger) & set(dealt.players)
+    if len(named) > spare:
+        raise InputError(f"Only {counted(spare, 'player')} can have a card more.")
+    others = each if len(named) == spare else None
+    hands = [each + 1 if player in named else others for player in dealt.players]
+    return new_table(dealt.players, _edition(dealt.deck), hands=hands)

@@ -29,6 +29,7 @@ export function createComposer(onChange, onLine) {
   /** @type {TableView} */
   let view;
   let draft = blankDraft();
+  let isHidden = false;
 
   const labelOf = (/** @type {string} */ name) => (Object.hasOwn(view.labels, name) ? view.labels[name] : name);
   const askerNow = () => draft.asker ?? view.toPlay ?? view.answerers[0][0];
@@ -69,7 +70,7 @@ export function createComposer(onChange, onLine) {
    */
   function whichCard(shower) {
     const asked = draft.cards.flatMap((card, at) => (card === NOT_CAUGHT ? view.categories[at] : [card ?? ""]));
-    const cards = shower === view.me ? asked.filter((card) => view.hand.includes(card)) : asked;
+    const cards = shower === view.me && !isHidden ? asked.filter((card) => view.hand.includes(card)) : asked;
     const unseen = { label: "Not sure", pick: () => shown(`${shower} shows`), quiet: true };
     return ["Which card?", [...cards.map((card) => named(card, () => shown(`${shower} shows ${card}`))), unseen]];
   }
@@ -104,8 +105,10 @@ export function createComposer(onChange, onLine) {
   /**
    * @param {TableView} table
    * @param {Draft} soFar
+   * @param {boolean} hides Whether the notes are hidden. If so, the buttons do not tell which cards the owner holds.
    */
-  function show(table, soFar) {
+  function show(table, soFar, hides) {
+    isHidden = hides;
     view = table;
     draft = soFar;
     const [question, choices] = step();

@@ -21,6 +21,7 @@ export function mountHome(root, { ask, follow }) {
   const error = errorLine();
   const games = make("ul", { className: "cs-games" });
   const where = make("p", { className: "cs-note" });
+  const leftOut = make("div", { className: "cs-left-out" });
   const onImport = async (/** @type {Answer} */ answer) => show(answer.error ? answer : await ask("open"));
   root.append(
     make("p", { className: "cs-motto" }, "A notepad for Clue that marks only what is proved, and says why."),
@@ -29,7 +30,7 @@ export function mountHome(root, { ask, follow }) {
       door("practice", "#/new-practice", "Practice", "Play the board game against the computer"),
       door("lab", "#/lab", "The lab", "Watch games, explore files and solve puzzles")),
     make("div", { className: "cs-step" }, make("h2", {}, "Your games"), importButton("Import a file", ask, onImport)),
-    error, games, where);
+    error, games, leftOut, where);
 
   /** @param {Entry} entry */
   function row({ name, page, about }) {
@@ -46,6 +47,7 @@ export function mountHome(root, { ask, follow }) {
     if (answer.download) download(answer.download);
     if (!answer.overlook) return;
     refill(games, ...answer.overlook.games.map(row));
+    leftOut.replaceChildren(...(answer.overlook.left_out ?? []).map((text) => make("p", { className: "cs-note" }, text)));
     where.textContent = `${answer.overlook.games.length ? "" : "None yet. "}Games are saved after every change, ${answer.overlook.where}.`;
   }
 

@@ -14,11 +14,17 @@ const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 /** @param {string} name */
 const spaced = (name) => name[0].toUpperCase() + name.slice(1).replaceAll("-", " ");
 
+/** @param {string} text */
+const remark = (text) => make("p", { className: "cs-note" }, text);
+
+/** What was said of the leftovers holds for one deal. It is asked again whenever the deck or the players change. */
+const dealUnsaid = () => ({ leftovers: /** @type {string | null} */ (null), larger: /** @type {string[]} */ ([]) });
+
 function blank() {
   return {
     edition: "classic", own: ["", "", ""], deck_name: "",
     players: /** @type {string[]} */ ([]), me: /** @type {string | null | undefined} */ (undefined),
-    leftovers: /** @type {string | null} */ (null), larger: /** @type {string[]} */ ([]),
+    ...dealUnsaid(),
     face_up: /** @type {string[]} */ ([]), hand: /** @type {string[]} */ ([]),
   };
 }
@@ -37,7 +43,7 @@ export function mountSetUp(root, { ask, follow }) {
   root.append(heading, body, make("div", { className: "cs-dock" }, error, make("div", { className: "cs-step" }, back, next)));
 
   /** @type {ReturnType<typeof blank>} */
-  const chosen = { ...blank(), ...recall("set-up") };
+  const chosen = { ...blank(), ...recall("set-up"), ...dealUnsaid() };
   /** @type {string[]} */
   let decks = [];
   /** @type {Needs} */
@@ -49,6 +55,7 @@ export function mountSetUp(root, { ask, follow }) {
   /** @param {Partial<typeof chosen>} change */
   function choose(change) {
     Object.assign(chosen, change);
+    error.textContent = "";
     keep("set-up", chosen);
     const buttons = () => [...body.querySelectorAll("button")];
     const focused = buttons().findIndex((one) => one === document.activeElement);
@@ -72,7 +79,7 @@ export function mountSetUp(root, { ask, follow }) {
       choiceGrid("The box", [...decks, THEMED].map((name) => ({
         label: name === THEMED ? "A themed deck" : spaced(name),
         pressed: chosen.edition === name,
-        pick: () => choose({ edition: name, face_up: [], hand: [], leftovers: null }),
+        pick: () => choose({ edition: name, face_up: [], hand: [], ...dealUnsaid() }),
       }))),
       ...(chosen.edition === THEMED ? themedDeck() : []),
     ],
@@ -82,10 +89,10 @@ export function mountSetUp(root, { ask, follow }) {
   function themedDeck() {
     const lists = LISTS.map((name, at) => {
       const area = make("textarea", { rows: 3, value: chosen.own[at], placeholder: "With commas, or one a line" });
-      area.oninput = () => keep("set-up", Object.assign(chosen, { own: chosen.own.with(at, area.value), hand: [], face_up: [] }));
+      area.oninput = () => keep("set-up", Object.assign(chosen, { own: chosen.own.with(at, area.value), hand: [], face_up: [] }, dealUnsaid()));
       return field(name, area);
     });
-    const name = textBox({ value: chosen.deck_name, placeholder: "mine", oninput: () => (chosen.deck_name = name.value) });
+    const name = textBox({ value: chosen.deck_name, placeholder: "You may leave this blank", oninput: () => (chosen.deck_name = name.value) });
     return [...lists, field("A name to choose it by next time", name)];
   }
 
@@ -93,7 +100,7 @@ export function mountSetUp(root, { ask, follow }) {
   const players = {
     title: () => "Who plays, clockwise?",
     draw() {
-      const seat = (/** @type {string[]} */ names) => choose({ players: names, me: undefined, leftovers: null, larger: [] });
+      const seat = (/** @type {string[]} */ names) => choose({ players: names, me: undefined, ...dealUnsaid() });
       const name = textBox({ ariaLabel: "A player's name", placeholder: "A name", autocapitalize: "words" });
       const add = () => {
         if (name.value.trim()) seat([...chosen.players, name.value.trim()]);
@@ -107,7 +114,7 @@ export function mountSetUp(root, { ask, follow }) {
       return [
         make("ol", { className: "cs-seats" }, ...seated),
         form(add, name, make("button", {}, "Add")),
-        make("p", { className: "cs-note" }, "Or tap names, in their order round the table."),
+        remark("Or tap names, in their order round the table."),
         choiceGrid("Names", ready.map((label) => ({ label, pick: () => seat([...chosen.players, label]) }))),
       ];
     },
@@ -120,8 +127,8 @@ export function mountSetUp(root, { ask, follow }) {
     draw: () => [choiceGrid("You", [...chosen.players, null].map((me) => (
       { label: me ?? "I only watch", quiet: !me, pressed: chosen.me === me, pick: () => choose({ me }) })))],
     then() {
-      chosen.leftovers ??= needs.usual;
-      if (chosen.larger.length !== needs.left_over) chosen.larger = chosen.players.slice(0, needs.left_over);
+      // Where the rules have a pile for the leftovers, some tables use it and some do not, so the person must say.
+      if (!needs.pile) chosen.leftovers ??= needs.left_over ? "unknown" : "dealt";
       return needs.on_table ? leftovers : afterLeftovers();
     },
   };
@@ -130,18 +137,24 @@ export function mountSetUp(root, { ask, follow }) {
   const leftovers = {
     title: () => (needs.left_over ? `An even deal leaves ${counted(needs.left_over, "card")}. Where are the leftovers?` : "Were all the cards dealt?"),
     draw() {
+      const inHands = needs.left_over
+        ? { unknown: "Dealt, and I don't know who has more", dealt: "Dealt, and I can say who has more" }
+        : { dealt: "All were dealt" };
       const ways = {
-        dealt: needs.left_over ? "With some players" : "All were dealt",
-        ...(needs.left_over ? { unknown: "With players, but I do not know which" } : {}),
+        ...inHands,
         up: `${needs.on_table} face up`,
-        down: `${needs.on_table} face down`,
+        down: `${needs.on_table} face down${needs.pile ? ` in the ${needs.pile}` : ""}`,
       };
       const grid = choiceGrid("The leftovers", Object.entries(ways).map(([way, label]) => (
-        { label, pressed: chosen.leftovers === way, pick: () => choose({ leftovers: way, face_up: [] }) })));
+        { label, pressed: chosen.leftovers === way, pick: () => choose({ leftovers: way, larger: [], face_up: [] }) })));
+      grid.classList.add("cs-stacked");
+      if (!needs.left_over) return [grid];
+      if (chosen.leftovers === "unknown") return [grid, remark("Knowing who has more lets the notebook prove more, so ask if you can.")];
+      if (chosen.leftovers !== "dealt") return [grid];
       const larger = choiceGrid("Who has a card more", chosen.players.map((label) => (
         { label, pressed: chosen.larger.includes(label), pick: () => choose({ larger: toggled(chosen.larger, label) }) })));
-      const asksWho = chosen.leftovers === "dealt" && needs.left_over;
-      return asksWho ? [grid, make("h3", {}, "Who has a card more?"), larger] : [grid];
+      const question = make("h3", {}, `Who has a card more? ${chosen.larger.length} of ${needs.left_over}`);
+      return [grid, question, remark("Tap only those that you are sure of."), larger];
     },
     then: () => (chosen.leftovers === "up" ? faceUp : afterLeftovers()),
   };
@@ -156,7 +169,11 @@ export function mountSetUp(root, { ask, follow }) {
   /** @type {Step} */
   const hand = {
     title: () => `Tap your cards: ${chosen.hand.length} of ${[...new Set(needs.hand)].join(" or ")}`,
-    draw: () => cardGrids("hand", chosen.face_up),
+    draw() {
+      const [fewest, most] = needs.hand;
+      const grids = cardGrids("hand", chosen.face_up);
+      return fewest === most ? grids : [remark("Tap every card that you hold. Their number is your hand's size."), ...grids];
+    },
     then: () => null,
   };
 
@@ -194,9 +211,10 @@ export function mountSetUp(root, { ask, follow }) {
     if (next.ariaDisabled === "true") return;
     next.ariaDisabled = "true";
     const typed = step === players && body.querySelector("input")?.value.trim();
-    if (typed) choose({ players: [...chosen.players, typed], me: undefined, leftovers: null });
-    const isUnanswered = (step === players && !chosen.players.length) || (step === owner && chosen.me === undefined);
-    const answer = isUnanswered ? { error: "Choose first." } : await ask("needs", { data: soFar() });
+    if (typed) choose({ players: [...chosen.players, typed], me: undefined, ...dealUnsaid() });
+    const isUnanswered = (step === players && !chosen.players.length) || (step === owner && chosen.me === undefined)
+      || (step === leftovers && !chosen.leftovers);
+    const answer = isUnanswered ? { error: "Choose an answer first." } : await ask("needs", { data: soFar() });
     needs = answer.needs ?? needs;
     const following = answer.needs && step.then();
     if (following) {
@@ -209,12 +227,13 @@ export function mountSetUp(root, { ask, follow }) {
   }
 
   /** @param {Answer} answer */
-  function finish({ entry, error: refusal }) {
+  function finish({ entry, notes, error: refusal }) {
     error.textContent = refusal ?? "";
     if (!entry) return;
     keep("players", chosen.players);
     keep("set-up", null);
     keep(`draft table/${entry.name}`, null);
+    keep(`notes table/${entry.name}`, notes ?? null);
     location.replace(addressOf(entry.page, entry.name));
   }
 

@@ -58,6 +58,9 @@ export function mountTable(root, { ask, follow, unanswered, key, game, signal })
   let view;
   /** @type {Advice | undefined} */
   let advised;
+  /** @type {string[]} What the set-up had to say. It is shown until the first event. */
+  const setUpNotes = recall(`notes ${key}`) ?? [];
+  keep(`notes ${key}`, null);
   let room = "";
   let version = 0;
   let isAdvising = false;
@@ -81,7 +84,7 @@ export function mountTable(root, { ask, follow, unanswered, key, game, signal })
     const editing = earlier ? `${earlier.verb === "edit" ? "In place of" : "Before"} event ${earlier.number}` : "";
     asking.textContent = view?.question || editing;
     detour.hidden = !asking.textContent;
-    if (view) composer.show(view, entered.draft);
+    if (view) composer.show(view, entered.draft, isHidden);
   }
 
   function clear() {
@@ -142,7 +145,7 @@ export function mountTable(root, { ask, follow, unanswered, key, game, signal })
     root.querySelector(".cs-mending")?.remove();
     sheet.load(view.sheet);
     const told = answer.news?.map(([label, text]) => (label === "Note" ? text.replace(/ If .*/, "") : `${label}: ${text}`));
-    const last = view.lines.length ? `Event ${view.lines.length}: ${view.lines.at(-1)}` : "Tap the cards of the first question.";
+    const last = view.lines.length ? `Event ${view.lines.length}: ${view.lines.at(-1)}` : [...setUpNotes, "Tap the cards of the first question."].join(" ");
     news.textContent = [...(told?.length ? told : [last]), ...(answer.notes ?? [])].join(" · ");
     followEarlier(view.lines);
     if (hasChanged) refreshAdvice();

@@ -124,6 +124,8 @@ interface Entry { name: string; page: string; about: string }
 
 interface Overlook {
   games: Entry[];
+  /** A screen that the browser has kept may lack it. */
+  left_out?: string[];
   where: string;
   decks: string[];
   suspects: string[];
@@ -131,7 +133,7 @@ interface Overlook {
   levels: string[];
 }
 
-interface Needs { categories: string[][]; left_over: number; on_table: number; usual: string; hand: [number, number] }
+interface Needs { categories: string[][]; left_over: number; on_table: number; pile: string | null; hand: [number, number] }
 
 /** What anywidget gives a widget. */
 interface WidgetModel {
