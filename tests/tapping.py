@@ -8,6 +8,7 @@ import threading
 from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import expect
 
@@ -34,20 +35,42 @@ def served(folder, *arguments, port=0):
             server.kill()
 
 
+def token_in(address):
+    return parse_qs(urlsplit(address).query)["token"][0]
+
+
 class _Quiet(SimpleHTTPRequestHandler):
     def log_message(self, *message):
         pass
 
 
+class _Redirecting(_Quiet):
+    """Sends a request for index.html to its folder, as `npx serve` and Cloudflare Pages do."""
+
+    def do_GET(self):
+        if not self.path.endswith("/index.html"):
+            return super().do_GET()
+        self.send_response(301)
+        self.send_header("Location", self.path.removesuffix("index.html"))
+        return self.end_headers()
+
+
 @contextmanager
-def hosted(site):
-    """On a plain static host, and not at its root."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Quiet, directory=site.parent)) as host:
+def listening(handler, port=0):
+    """Serves requests with a handler of `http.server`, and gives the port."""
+    with ThreadingHTTPServer(("127.0.0.1", port), handler) as host:
         threading.Thread(target=host.serve_forever, daemon=True).start()
         try:
-            yield f"http://127.0.0.1:{host.server_port}/{site.name}/"
+            yield host.server_port
         finally:
             host.shutdown()
+
+
+@contextmanager
+def hosted(site, redirects=False):
+    """Serves a built site from a static host, and not at its root."""
+    with listening(partial(_Redirecting if redirects else _Quiet, directory=site.parent)) as port:
+        yield f"http://127.0.0.1:{port}/{site.name}/"
 
 
 def six_players(seed):
@@ -64,20 +87,30 @@ def button(within, name):
     return within.get_by_role("button", name=name, exact=True)
 
 
-def set_up(page, notebook):
-    def go_on(question):
-        button(page, "Next").click()
-        expect(page.locator("h2")).to_contain_text(question)
+def go_on(page, question):
+    button(page, "Next").click()
+    expect(page.locator("h2")).to_contain_text(question)
 
+
+def choose_box(page, box):
     page.get_by_role("link", name="At the table").click()
-    button(page, "Classic").click()
-    go_on("Who plays")
-    for player in notebook.players:
+    button(page, box).click()
+
+
+def seat(page, players, me):
+    """Goes on from the choice of the box, and taps the players and the owner."""
+    go_on(page, "Who plays")
+    for player in players:
         page.get_by_label("A player's name").fill(player)
         page.keyboard.press("Enter")
-    go_on("Which one are you")
-    button(page, notebook.me).click()
-    go_on("Tap your cards")
+    go_on(page, "Which one are you")
+    button(page, me).click()
+
+
+def set_up(page, notebook):
+    choose_box(page, "Classic")
+    seat(page, notebook.players, notebook.me)
+    go_on(page, "Tap your cards")
     for card in notebook.hand:
         button(page, card).click()
     button(page, "Start").click()

@@ -50,34 +50,37 @@ def _build(folder: Path) -> None:
 
 
 def _serve(file: str | None, port: int, folder: str, no_open: bool) -> None:
-    import webbrowser
-    from threading import Thread
+    from contextlib import nullcontext
 
     from cluesat.extras import need
 
     need("web", "cluesat web")
     from cluesat.apps.desk.games import Games
     from cluesat.notation.storage import source_of
+    from cluesat.web.access import opened_in_a_browser, private_files, token_for
     from cluesat.web.bridge import Bridge
     from cluesat.web.server import HOST, listen, serve
 
     games = Games(Path(folder).absolute(), Path(file).absolute() if file else None)
+    decks = shelf()
     route = _route_to(file) if file else ""
     where = f"in {source_of(games.folder)}" + (f", and {source_of(games.file)}" if games.file else "")
-    with listen(port) as listener:
-        address = f"http://{HOST}:{listener.getsockname()[1]}/{route}"
-        note(f"Games are saved after every change, {where}. Ctrl-C stops the server. Open:")
+    with listen(port) as listener, private_files():
+        port = listener.getsockname()[1]
+        token = token_for(port, settings=decks.path.parent)
+        address = f"http://{HOST}:{port}/?token={token}{route}"
+        note(f"Games are saved after every change, {where}. Ctrl-C stops the server.")
+        note("Open this address. Its token is the key to your games, so keep it to yourself:")
         print(address, flush=True)
-        if not no_open:
-            Thread(target=webbrowser.open, args=[address], daemon=True).start()
-        serve(Bridge(games, shelf(), where), listener)
+        with nullcontext() if no_open else opened_in_a_browser(address):
+            serve(Bridge(games, decks, where), listener, token)
 
 
 def _route_to(file: str) -> str:
     """A file that cannot be read is refused here, before any page is opened."""
     from urllib.parse import quote
 
-    from cluesat.apps.desk.games import page_and_summary
+    from cluesat.apps.desk.games import name_of, page_and_summary
     from cluesat.errors import InputError
     from cluesat.notation.storage import Journal, check_game_ending, check_writable, source_of
 
@@ -89,4 +92,4 @@ def _route_to(file: str) -> str:
         check_game_ending(file)
         return "#/new"
     page, _ = page_and_summary(text, file)
-    return f"#/{page}/{quote(Path(file).name, errors='replace')}"
+    return f"#/{page}/{quote(name_of(Path(file)))}"

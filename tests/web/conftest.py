@@ -9,6 +9,7 @@ from tests.games import ROOT
 from tests.processes import need_for_browsing
 from tests.tapping import PHONE, hosted, served, wait_for_python
 
+OWN_MACHINE = ("http://127.0.0.1:", "blob:http://127.0.0.1:", "file:")
 NO_PAUSES = "const later = setTimeout; window.setTimeout = (work, ms) => later(work, ms === 900 ? 0 : ms);"
 
 
@@ -45,7 +46,7 @@ def phone(browser):
     faults = []
     with browser.new_context(**PHONE) as context:
         context.add_init_script(NO_PAUSES)
-        context.on("request", lambda sent: "//127.0.0.1:" in sent.url or faults.append(sent.url))
+        context.on("request", lambda sent: sent.url.startswith(OWN_MACHINE) or faults.append(sent.url))
 
         def open_tab(address):
             page = context.new_page()

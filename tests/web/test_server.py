@@ -1,6 +1,7 @@
 """The server's guards and the desk behind it, with no browser."""
 
 import json
+import os
 import socket
 from base64 import b64encode
 from http.client import HTTPConnection
@@ -14,11 +15,13 @@ from cluesat import extras
 from cluesat.apps.companion.decks import Shelf
 from cluesat.apps.desk.games import Games
 from cluesat.apps.practice.game import PracticeGame
+from cluesat.model.deck import Deck
+from cluesat.model.limits import MAX_NAME_LENGTH
 from cluesat.web import runtime
 from cluesat.web.bridge import Bridge
 from cluesat.web.server import MAX_REQUEST_BYTES
 from tests.games import HEADER, notes
-from tests.tapping import served
+from tests.tapping import served, token_in
 
 OPEN = json.dumps({"id": "1", "page": "home"})
 FOUR = {"edition": "classic", "players": ["Ann", "Bob", "Cat", "Dan"]}
@@ -26,9 +29,9 @@ IDS = count()
 
 
 @pytest.fixture(scope="module")
-def port(tmp_path_factory):
+def server(tmp_path_factory):
     with served(tmp_path_factory.mktemp("served")) as address:
-        yield urlsplit(address).port
+        yield address
 
 
 @pytest.mark.parametrize(
@@ -43,9 +46,10 @@ def port(tmp_path_factory):
         ("/../../../cli/app.py", {}, 404),
     ],
 )
-def test_the_server_answers_only_its_own_page(port, path, headers, status):
-    connection = HTTPConnection("127.0.0.1", port)
-    connection.request("POST", path, OPEN, {"Content-Type": "application/json"} | headers)
+def test_the_server_answers_only_its_own_page(server, path, headers, status):
+    connection = HTTPConnection("127.0.0.1", urlsplit(server).port)
+    usual = {"Content-Type": "application/json", "Authorization": f"Bearer {token_in(server)}"}
+    connection.request("POST", path, OPEN, usual | headers)
     assert connection.getresponse().status == status
     connection.close()
 
@@ -131,7 +135,11 @@ def test_a_file_that_no_deal_fits_opens_on_its_corrections(ask, tmp_path):
     ("tapped", "header"),
     [
         ({"leftovers": "dealt", "larger": ["Bob", "Dan"]}, "hands: 4, 5, 4, 5"),
-        ({"leftovers": "unknown"}, "hands: ? ? ? ?"),
+        ({"leftovers": "dealt", "larger": ["Dan"]}, "hands: ? ? ? 5"),
+        ({"leftovers": "dealt"}, "hands: ? ? ? ?"),
+        ({"leftovers": "unknown", "larger": ["Ann", "Bob"]}, "hands: ? ? ? ?"),
+        ({}, "hands: ? ? ? ?"),
+        ({"leftovers": "unknown", "edition": "discover-the-secrets"}, "edition: discover-the-secrets\nhands: ? ? ? ?"),
         ({"leftovers": "up", "face_up": ["Hall", "Rope"]}, "face up: Hall, Rope"),
         ({"leftovers": "down", "edition": "discover-the-secrets"}, "edition: discover-the-secrets\npiles: Pool 1"),
         ({"leftovers": "down", "edition": "master-detective"}, "edition: master-detective\npiles: Table 3"),
@@ -142,6 +150,87 @@ def test_a_tapped_set_up_means_what_its_header_does(ask, tmp_path, tapped, heade
     name = ask("home", "table", data=FOUR | tapped)["entry"]["name"]
     assert cluesat.load(tmp_path / "games" / name).game == notes(header=f"players: Ann, Bob, Cat, Dan\n{header}").game
     assert ("mine" in ask("home")["overlook"]["decks"]) == ("own" in tapped)
+
+
+@pytest.mark.parametrize(
+    ("tapped", "refusal"),
+    [
+        ({"edition": "discover-the-secrets"}, "lie in the Pool or were dealt"),
+        ({"leftovers": "dealt", "larger": ["Ann", "Bob", "Cat"]}, "Only 2 players"),
+    ],
+)
+def test_a_tapped_set_up_that_leaves_the_deal_in_doubt_is_refused(ask, tapped, refusal):
+    assert refusal in ask("home", "table", data=FOUR | tapped)["error"]
+    assert names_listed(ask) == {"g.clue"}
+
+
+def test_a_deck_never_replaces_another(tmp_path):
+    (file := tmp_path / "decks.json").write_text(
+        '{"version": 1, "decks": {"mine": {"suspects": ["a", "b"], "weapons": ["c", "d"], "rooms": ["e", "0"]}}}'
+    )
+    shelf = Shelf(file)
+    decks = [Deck(("a", "b"), ("c", "d"), ("e", str(number))) for number in range(6)]
+    long = "x" * MAX_NAME_LENGTH
+    wanted = [("", 1), (" ", 0), ("MINE", 2), ("Mine", 0), ("mine", 2), ("Ship", 0), (long, 3), (long, 4)]
+    used = [shelf.keep(name, decks[number]) for name, number in wanted]
+    assert used == ["mine 2", "mine", "MINE 3", "mine", "MINE 3", "Ship", long, f"{long[:-2]} 2"]
+    assert shelf.decks() == {name: decks[number] for name, (_, number) in zip(used, wanted, strict=True)}
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows has no file modes")
+def test_a_new_shelf_is_private(tmp_path):
+    Shelf(file := tmp_path / "settings/decks.json").keep("", notes().deck)
+    assert [path.stat().st_mode & 0o777 for path in (file.parent, file)] == [0o700, 0o600]
+
+
+def names_listed(ask):
+    return {entry["name"] for entry in ask("home")["overlook"]["games"]}
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("Ann's game.clue", "Mum & Dad.clue", "UP.CLUE", "#1 50%?.clue", ".hidden.clue", "-x.clue", " .clue"),
+        *("🎲 e\u0301.clue", "a\\b:c\n.clue", "x" * 250 + ".clue", "caf\udce9.clue"),
+    ],
+)
+def test_a_game_of_any_name_is_listed_opened_exported_and_deleted(ask, tmp_path, name):
+    try:
+        (file := tmp_path / "games" / name).write_text(HEADER)
+    except (OSError, UnicodeError):
+        pytest.skip("this file system does not allow the name")
+    (shown,) = names_listed(ask) - {"g.clue"}
+    assert shown == name.replace("\udce9", "\\xe9")
+    assert len(ask("table", "bob has green", shown)["table"]["lines"]) == 1
+    assert ask("home", "export", shown)["download"]["text"] == file.read_text() != HEADER
+    ask("home", "delete", shown)
+    assert not file.exists()
+
+
+def test_every_game_is_listed_and_whatever_is_left_out_is_said(ask, tmp_path):
+    folder = tmp_path / "games"
+    for name in (*(f"{number}.clue" for number in range(150)), "notes.txt", ".DS_Store"):
+        (folder / name).write_text(HEADER)
+    (folder / "link.clue").symlink_to(folder / "g.clue")
+    (folder / "old").mkdir()
+    assert len(names_listed(ask)) == 151
+    assert ask("home")["overlook"]["left_out"] == [
+        'The list leaves out "link.clue", as a link may lead out of the folder.',
+        'The list leaves out "notes.txt", as a game\'s name ends in .clue or .json.',
+        'The list leaves out "old", as only the files of the folder itself are games.',
+    ]
+    ask("table", "bob has green", "7.clue")
+    assert ask("home")["overlook"]["games"][0]["about"].endswith(": 1 event")
+
+
+def test_a_named_file_hides_no_game_of_the_same_name_and_is_listed_once(tmp_path):
+    (folder := tmp_path / "games").mkdir()
+    for file in (inside := folder / "g.clue", outside := tmp_path / "g.clue"):
+        file.write_text(HEADER)
+    games = Games(folder, outside)
+    paths = {entry.name: games.path(entry.name) for entry in games.catalogue().entries}
+    assert paths == {"g.clue": outside, "games/g.clue": inside}
+    assert len(Games(folder, inside).catalogue().entries) == 1
 
 
 def test_practice_sends_no_hidden_card(ask, tmp_path):

@@ -4,6 +4,9 @@ import { keep, recall } from "./kept.js";
 const RETRY_MS = 1000;
 const LOST = "The connection to cluesat is lost. Your turn is kept, and will be sent when it is back.";
 
+/** A carrier throws this when it will not send a command for now. The message tells the person what to do. */
+export class Unsent extends Error {}
+
 /** @type {(answer: Answer) => Answer | null} */
 const screenIn = ({ table, practice, overlook, puzzle, revision }) =>
   (table || practice || overlook || puzzle ? { table, practice, overlook, puzzle, revision } : null);
@@ -32,8 +35,8 @@ export function createSession(carrier, { page, game, signal }, announce) {
         const answer = await carrier(order);
         if (tries) announce("");
         return answer;
-      } catch {
-        announce(LOST);
+      } catch (failure) {
+        announce(failure instanceof Unsent ? failure.message : LOST);
         await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
       }
     }
