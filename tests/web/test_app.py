@@ -1,10 +1,11 @@
 """The app in real Chromium on a phone's screen, served and built alike."""
 
 import shutil
+from contextlib import suppress
 from dataclasses import replace
 
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 import cluesat
 from cluesat.apps.practice.game import PracticeGame
@@ -12,10 +13,13 @@ from tests.games import FRIDAY, HEADER, marks, notes
 from tests.tapping import (
     button,
     choice,
+    choose_box,
     expect_event,
+    go_on,
     hosted,
     marks_on,
     play_practice,
+    seat,
     served,
     set_up,
     six_players,
@@ -25,6 +29,7 @@ from tests.tapping import (
     wait_for_python,
 )
 
+FOUR = ["Ann", "Bob", "Cat", "Dan"]
 FILL_THE_STORE = """() => {
     self.put = IDBObjectStore.prototype.put;
     IDBObjectStore.prototype.put = function () { this.transaction.abort(); };
@@ -174,6 +179,107 @@ def test_an_edit_follows_its_event_and_a_correction_of_the_set_up_can_be_cancell
         button(page, "Cancel").click()
         expect(page.locator(".cs-editing")).to_be_hidden()
     assert cluesat.load(file).game == notes("cat has kitchen", "dan has lounge").game
+
+
+def test_tapping_straight_through_the_set_up_assumes_no_hand_size_and_no_pile(phone, audit, tmp_path):
+    with served(tmp_path) as address:
+        page = phone(address)
+        choose_box(page, "Discover the secrets")
+        seat(page, FOUR, "Dan")
+        go_on(page, "Where are the leftovers")
+        button(page, "Next").click()
+        expect(page.get_by_role("alert")).to_have_text("Choose an answer first.")
+        button(page, "Dealt, and I can say who has more").click()
+        expect(page.locator("[aria-pressed=true]")).to_have_count(1)
+        button(page, "Ann").click()
+        audit(page)
+
+        page.reload()
+        button(page, "Classic").click()
+        for question in ("Who plays", "Which one are you", "Where are the leftovers", "0 of 4 or 5"):
+            go_on(page, question)
+        for card in notes().hand:
+            button(page, card).click()
+        button(page, "Start").click()
+        expect(page.locator(".cs-composer")).to_be_visible()
+        notebook = cluesat.load(exported(page))
+    assert notebook.game.table.sizes[:3] == (None, None, None)
+    assert (notebook.game.table.piles, notebook["Green", "Dan"].value) == ((), "no")
+
+
+def test_themed_decks_are_all_kept_and_a_game_keeps_its_name(address, phone):
+    page = phone(address)
+    for room, name, told in (
+        ("Dock", "", 'saved as "mine".'),
+        ("Pier", "", 'saved as "mine 2".'),
+        ("Quay", "mine", 'Another deck is named "mine", so this one is saved as "mine 3".'),
+    ):
+        choose_box(page, "A themed deck")
+        for label, text in {"Suspects": "Fox, Owl", "Weapons": "Oar, Net", "Rooms": f"Inn, {room}"}.items():
+            page.get_by_label(label).fill(text)
+        page.get_by_label("A name to choose it by").fill(name)
+        seat(page, FOUR[:3], "I only watch")
+        button(page, "Next").click()
+        expect(page.locator(".cs-latest")).to_contain_text(told)
+        page.get_by_role("link", name="Home").click()
+    imported(page, HEADER, "Mum & Dad's #1 50%.clue")
+    type_line(page, "bob has green")
+    expect_event(page, 1)
+    page.get_by_role("link", name="Home").click()
+    expect(page.locator(".cs-games li")).to_have_count(4)
+    expect(page.locator(".cs-left-out")).to_be_empty()
+    choose_box(page, "Mine 3")
+
+
+def test_a_files_name_stays_text_and_hidden_notes_do_not_show_the_hand_in_the_buttons(phone, tmp_path):
+    (tmp_path / "cluesat-games").mkdir()
+    for name in ("<img src=x id=x>.CLUE", "<img src=x id=x>.txt"):
+        (tmp_path / "cluesat-games" / name).write_text(HEADER)
+    with served(tmp_path) as address:
+        page = phone(address)
+        expect(page.locator(".cs-left-out")).to_contain_text("<img src=x id=x>.txt")
+        assert page.locator("#x").count() == 0
+        page.get_by_role("link", name="<img src=x id=x>.CLUE").click()
+        button(page, "Hide").click()
+        page.get_by_role("button", name="change whose turn").click()
+        for name in ("Dan", "Green", "Rope", "Lounge", "Ann"):
+            choice(page, name).click()
+        expect(page.locator(".cs-composer .cs-choices button")).to_have_text(["Green", "Rope", "Lounge", "Not sure"])
+
+
+@pytest.mark.slow
+def test_the_site_opens_again_and_offline_from_a_host_that_redirects_its_page(phone, site):
+    with hosted(site, redirects=True) as address:
+        page = phone(address)
+        imported(page, HEADER)
+        page.wait_for_selector("html[data-offline]", state="attached")
+        page.close()
+        phone(address).close()
+    for start in (address, f"{address}index.html"):
+        assert marks_on(phone(start), notes()) == marks(notes())
+
+
+@pytest.mark.slow
+def test_a_browser_that_stored_a_redirected_page_recovers_with_its_games(phone, site, tmp_path):
+    copy = shutil.copytree(site, tmp_path / "site")
+    keeper = copy / "service-worker.js"
+    sound = keeper.read_text()
+    keeper.write_text(sound.replace("response?.redirected", "false").replace('"version": "', '"version": "old'))
+    with hosted(copy, redirects=True) as address:
+        first = phone(address)
+        imported(first, HEADER)
+        first.wait_for_selector("html[data-offline]", state="attached")
+        page = first.context.new_page()
+        with pytest.raises(Error):
+            page.goto(address)
+        keeper.write_text(sound)
+        for _ in range(20):  # A visit makes the browser look for a new build, even if the visit fails.
+            with suppress(Error):
+                page.goto(address)
+                break
+            page.wait_for_timeout(3000)
+        wait_for_python(page)
+        assert marks_on(page, notes()) == marks(notes())
 
 
 def test_a_killed_server_loses_no_turn(phone, tmp_path):
