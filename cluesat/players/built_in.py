@@ -20,6 +20,8 @@ class BuiltIn(NamedTuple):
     """The parameters that change its notebook."""
     level: str = "perfect"
     numbers: tuple[Number[Any], ...] = ()
+    version: int = 1
+    """It goes up whenever a seed gives this player other games. A folder of its earlier games then takes no more."""
 
     @property
     def parameters(self) -> tuple[str, ...]:
@@ -45,9 +47,11 @@ BUILT_IN = MappingProxyType(
         "bluffer": BuiltIn(
             "cluesat.players.standard:Bluffer", "Standard questions, and one in three a bluff", _ANY_LEVEL
         ),
-        "expert": BuiltIn("cluesat.players.expert:Expert", "Reads the others, and may accuse before the proof", _SAT),
+        "expert": BuiltIn(
+            "cluesat.players.expert:Expert", "Reads the others, and may accuse before the proof", _SAT, version=2
+        ),
         "expert-safe": BuiltIn(
-            "cluesat.players.expert:ExpertSafe", "Reads the others, and accuses only on proof", _SAT
+            "cluesat.players.expert:ExpertSafe", "Reads the others, and accuses only on proof", _SAT, version=2
         ),
         "most-crosses": BuiltIn(
             "cluesat.players.standard:MostCrosses", "Asks about the cards nearest to being settled", _ANY_LEVEL
@@ -62,7 +66,4 @@ BUILT_IN = MappingProxyType(
         ),
     }
 )
-EXPERTS = ("expert", "expert-safe")
-EXPERT_VERSION = 2
-"""It goes up whenever a seed gives them other games."""
 NAME_OF_SOURCE = MappingProxyType({player.source: name for name, player in BUILT_IN.items()})
