@@ -1,8 +1,8 @@
 """What people naturally pass is taken, and what has no one meaning is refused with a ClueError."""
 
 import dataclasses
+import inspect
 import itertools
-import re
 from collections import OrderedDict
 from pathlib import Path
 from random import Random
@@ -273,13 +273,9 @@ def every_call(tmp_path_factory):
 
 def test_every_public_function_and_argument_is_tried(every_call):
     tried = {f"{name}.{argument}" for name, (_, good) in every_call.items() for argument in good}
-    listed = (Path(__file__).parent / "data/public.txt").read_text().splitlines()
-    public = {re.sub(r"\((?:\d+: )?(\w+)=?\)", r".\1", line) for line in listed if line.endswith(")")}
-    # A player's hooks are called by cluesat alone, and an address would be looked up on the network.
-    assert {name for name in public - tried if not name.startswith("Player.")} == {
-        "bench.scheduler",
-        "league.scheduler",
-    }
+    functions = [name for name in cluesat.__all__ if inspect.isfunction(getattr(cluesat, name))]
+    public = {f"{name}.{one}" for name in functions for one in inspect.signature(getattr(cluesat, name)).parameters}
+    assert public - tried == {"bench.scheduler", "league.scheduler"}  # An address would be looked up on the network.
 
 
 def test_natural_forms_give_the_same_result(every_call):

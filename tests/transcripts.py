@@ -1,6 +1,6 @@
 """Seeded games, written out through the released interface alone, so that any release can play them.
 
-`tests/data/transcripts` has those of the first release. `benchmarks/release.py` plays more, at two commits.
+`tests/data/transcripts` has those of the first release.
 """
 
 import json
