@@ -4,7 +4,9 @@ import builtins
 import os
 import sys
 import sysconfig
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from functools import lru_cache
 from hashlib import sha256
 from importlib import import_module, invalidate_caches
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
@@ -31,9 +33,112 @@ def own_file(module: ModuleType | None) -> Path | None:
     file = getattr(module, "__file__", None)
     if module is None or not file or module.__name__.partition(".")[0] == "cluesat":
         return None
+    return _own_path(os.path.abspath(file))  # noqa: PTH100 - links are resolved once, in the cache.
+
+
+@lru_cache(maxsize=4096)
+def _own_path(file: str) -> Path | None:
     path = Path(file).resolve()
     libraries = (Path(sysconfig.get_path(kind)).resolve() for kind in ("stdlib", "purelib", "platlib"))
-    return None if any(map(path.is_relative_to, libraries)) else path
+    is_installed = any(map(path.is_relative_to, libraries)) or {"site-packages", "dist-packages"} & set(path.parts)
+    return None if is_installed else path
+
+
+def files_imported(name: str, file: Path | None, importer: Mapping[str, Any]) -> list[Path]:
+    """List the user's files that `import name` would run in `file`, without importing anything.
+
+    `importer` has the globals of the module that led to `file`. The last part of `name` may be an attribute or a star.
+    """
+    dots = len(name) - len(name.lstrip("."))
+    first, *rest = parts = name[dots:].split(".")
+    folder = _folder_of(importer)
+    specs = []
+    if dots:
+        if file is None or dots > len(file.parents):
+            return []
+        locations = [str(file.parents[dots - 1])]
+        specs.append(PathFinder.find_spec("__init__", locations))
+    elif first in ("cluesat", "__main__"):
+        return []
+    elif folder and file != folder.path / f"{first}.py" and folder.holds(first):
+        locations = [str(folder.path)]
+    else:
+        top = PathFinder.find_spec(first, [str(Path.cwd())])
+        with suppress(ImportError, ValueError):
+            top = find_spec(first) or top
+        specs.append(top)
+        locations = list(top.submodule_search_locations or ()) if top else []
+        parts = rest
+    for part in parts:
+        if part == "*":
+            stems = [path.stem for location in locations for path in sorted(Path(location).iterdir())]
+            specs += [PathFinder.find_spec(stem, locations) for stem in stems if stem.isidentifier()]
+        spec = PathFinder.find_spec(part, locations)
+        specs.append(spec)
+        locations = list(spec.submodule_search_locations or ()) if spec else []
+    paths = (_own_path(spec.origin) for spec in specs if spec and spec.origin and spec.has_location)
+    return [path for path in paths if path]
+
+
+def loaded_module(file: Path, importer: Mapping[str, Any]) -> ModuleType | None:
+    """Return the copy of a file's module that the module with the globals `importer` would use, if it is loaded."""
+    named = [(name, module) for name, module in list(sys.modules.items()) if isinstance(module, ModuleType)]
+    copies = {
+        name: module
+        for name, module in named
+        if str(vars(module).get("__file__")).endswith(file.name) and own_file(module) == file
+    }
+    if importer.get("__name__") in copies:
+        return copies[importer["__name__"]]
+    folder = _folder_of(importer)
+    plain = [name for name in copies if not name.startswith((PACKAGE_PREFIX, "__m"))]
+    in_folder = [name for name in copies if folder and name.startswith(folder.package)]
+    return next((copies[name] for name in plain + in_folder), None)
+
+
+def _folder_of(importer: Mapping[str, Any]) -> "_Folder | None":
+    package = str(importer.get("__name__")).partition(".")[0]
+    return next((one for one in sys.meta_path if isinstance(one, _Folder) and one.package == package), None)
+
+
+def read_source(file: Path) -> bytes:
+    """Read a source file, as it was when it was pinned if it is pinned."""
+    resolved = file.resolve()
+    for finder in sys.meta_path:
+        if isinstance(finder, _Pins) and resolved in finder.sources:
+            return finder.sources[resolved]
+    return file.read_bytes()
+
+
+def pin(sources: Mapping[Path, bytes]) -> "_Pins":
+    """Import these files from the given text from now on, so that an edit cannot reach a run that has started."""
+    pins = _Pins(sources)
+    sys.meta_path.insert(sys.meta_path.index(PathFinder), pins)
+    return pins
+
+
+@contextmanager
+def pinned(sources: Mapping[Path, bytes]) -> Iterator[None]:
+    """Pin these files until the block ends."""
+    pins = pin(sources)
+    try:
+        yield
+    finally:
+        sys.meta_path.remove(pins)
+
+
+class _Pins:
+    """Finds the pinned files that are imported by their plain names."""
+
+    def __init__(self, sources: Mapping[Path, bytes]) -> None:
+        self.sources = sources
+
+    def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
+        spec = PathFinder.find_spec(name, path) if self.sources else None
+        if spec is None or spec.origin is None or Path(spec.origin).resolve() not in self.sources:
+            return None
+        spec.loader = _SourceLoader(name, spec.origin)
+        return spec
 
 
 def open_folders() -> list[Path]:
@@ -71,7 +176,7 @@ class _Folder:
         return import_module(f"{self.package}.{file.stem.replace('.', '/')}")
 
     def forget_if_edited(self) -> None:
-        if all(file.is_file() and file.read_bytes() == source for file, source in self.sources.items()):
+        if all(file.is_file() and read_source(file) == source for file, source in self.sources.items()):
             return
         self.sources.clear()
         for name in [name for name in sys.modules if name.partition(".")[0] == self.package]:
@@ -123,16 +228,23 @@ class _Folder:
         return module if fromlist else sys.modules[f"{self.package}.{name.partition('.')[0]}"]
 
 
-class _Loader(SourceFileLoader):
+class _SourceLoader(SourceFileLoader):
+    def get_code(self, fullname: str) -> CodeType:
+        """Compile the source, since cached bytecode misses an edit made within the second."""
+        return self.source_to_code(self._source(), self.path)
+
+    def _source(self) -> bytes:
+        return read_source(Path(self.path))
+
+
+class _Loader(_SourceLoader):
     def __init__(self, name: str, path: str, folder: _Folder) -> None:
         super().__init__(name, path)
         self._folder = folder
 
-    def get_code(self, fullname: str) -> CodeType:
-        """From the source, since cached bytecode misses an edit made within the second."""
-        source = self.get_data(self.path)
-        self._folder.sources[Path(self.path)] = source
-        return self.source_to_code(source, self.path)
+    def _source(self) -> bytes:
+        source = self._folder.sources[Path(self.path)] = super()._source()
+        return source
 
     def exec_module(self, module: ModuleType) -> None:
         vars(module)["__builtins__"] = vars(builtins) | {"__import__": self._folder.import_}

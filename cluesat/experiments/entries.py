@@ -3,7 +3,6 @@
 import os
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from cluesat.deduction.rule_sets import RuleSet
@@ -32,9 +31,9 @@ class Entry(NamedTuple):
         label = str(Spec(self.label, parameters)) if self.label_chosen else spec.label
         return self._replace(label=_writable(label), spec=spec, maker=spec.maker)
 
-    def survey(self, home: Path | None = None) -> Survey:
+    def survey(self) -> Survey:
         with blamed(f"player {self.label} cannot be told from others"):
-            return Survey(self.maker, home)
+            return Survey(self.maker)
 
 
 def row_entries(levels: object, name: str = "levels") -> list[Entry]:
@@ -85,10 +84,18 @@ def by_label(entries: Iterable[Entry]) -> dict[str, Entry]:
     found: dict[str, Entry] = {}
     for entry in entries:
         first = found.setdefault(entry.label, entry)
-        if first.maker is not entry.maker and first.survey().identity != entry.survey().identity:
+        if not _are_alike(first, entry):
             label = quoted(entry.label)
             raise InputError(f"two different players are called {label}. Name them, as in {{'bold': player}}")
     return found
+
+
+def _are_alike(first: Entry, second: Entry) -> bool:
+    named_alike = isinstance(first.given, str) and first.given == second.given and first.spec.label == second.spec.label
+    if first.maker is second.maker or named_alike:
+        return True
+    identity = first.survey().identity()
+    return not identity.unknown and identity == second.survey().identity()
 
 
 def _labelled_entry(label: object, given: object, name: str) -> Entry:

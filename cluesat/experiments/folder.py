@@ -51,8 +51,7 @@ class Folder:
         return read_manifest(self.manifest_file)
 
     def save_manifest(self, manifest: Manifest) -> None:
-        saved = msgspec.to_builtins(manifest) | {"arguments": manifest.arguments.to_dict()}
-        save_file(self.manifest_file, json.dumps(saved, indent=1) + "\n")
+        save_file(self.manifest_file, json.dumps(msgspec.to_builtins(manifest), indent=1) + "\n")
 
     def records(self, plan: Plan) -> Iterator[Record]:
         """Each whole record, checked. A last line that was cut short is passed over."""

@@ -21,6 +21,7 @@ from cluesat.game.chance import Luck
 from cluesat.game.state import dealt
 from cluesat.kernels import switch
 from cluesat.kernels.clock import playing_time
+from cluesat.players.identity import Survey
 from cluesat.players.loop import Loop
 from cluesat.players.player import Maker
 
@@ -39,10 +40,10 @@ class Match:
         self._parcels: dict[str, Parcel] = {}
         self._standard = standard_players(plan, entries)
 
-    def packed(self, with_source: bool) -> "Match":
+    def packed(self, surveys: Mapping[str, Survey], with_source: bool) -> "Match":
         """A copy for workers. `with_source` sends the players' own modules too, for machines that lack them."""
         twin = copy.copy(self)
-        twin._parcels = {label: parcel_of(entry, with_source) for label, entry in self._entries.items()}
+        twin._parcels = {label: parcel_of(entry, surveys[label], with_source) for label, entry in self._entries.items()}
         twin._entries = {}
         twin._makers = {}
         return twin
@@ -59,6 +60,9 @@ class Match:
 
     def play(self, games: range, played: Played) -> None:
         """Games of one block. If this raises, `played` still has those that were finished."""
+        for label, parcel in self._parcels.items():
+            if parcel.is_unchecked:
+                self._maker(label)  # It is checked before any game can have changed what its files hold.
         if self.wants_kernels:
             switch.turn_on()
         lines: dict[int, bytes] = {}

@@ -18,8 +18,6 @@ from cluesat.notation.specs import Cell
 
 MAX_GAMES = 100_000_000
 
-_ONLY_IF_USED = ("inference_levels", "sweep", "ablate", "league", "variants", "blocks")
-
 
 @dataclass(frozen=True)
 class Variant:
@@ -155,16 +153,9 @@ class Plan:
         """What names a row in the results."""
         return label if len(self.sittings) == 1 else f"{label}@{players}"
 
-    @property
-    def is_plain(self) -> bool:
-        """Whether the first version of the format can hold it."""
-        has_several = any(isinstance(value, tuple) for value in (self.against, self.players))
-        uses_more = any(getattr(self, name) for name in _ONLY_IF_USED) or (self.board and self.inference)
-        return isinstance(self.edition, str) and not has_several and not uses_more
-
     def to_dict(self) -> dict[str, Any]:
         values: dict[str, Any] = msgspec.to_builtins(self)
-        return {name: value for name, value in values.items() if value or name not in _ONLY_IF_USED}
+        return values
 
 
 def _several(numbers: int | tuple[int, ...]) -> tuple[int, ...]:

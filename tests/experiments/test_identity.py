@@ -1,9 +1,11 @@
-"""A player is its source and its parameters, and a deck is its cards."""
+"""A player is its source files and its parameters, and a deck is its cards."""
 
 import dataclasses
 import importlib
 import json
+import linecache
 import shutil
+import subprocess
 import sys
 import types
 from functools import partial
@@ -12,6 +14,7 @@ import numpy as np
 import pytest
 
 import cluesat
+from cluesat.notation.migrations import RESULTS_VERSION
 from cluesat.players.standard import Basic, MostCrosses
 from tests.games import ROOT
 
@@ -40,6 +43,46 @@ def turns(results):
 
 def manifest(home):
     return json.loads((home / "run/manifest.json").read_text())
+
+
+def files_of(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def write(home, files):
+    for name, text in files.items():
+        (home / name).parent.mkdir(parents=True, exist_ok=True)
+        (home / name).write_text(text)
+
+
+def bot(level, top=""):
+    """The text of a player that works out its level as it is made."""
+    *before, last = level.split("; ")
+    body = "; ".join([*before, f"self.level = {last}"])
+    return f"{top}\n" + MINE.replace("Mine", "Bot").replace("pass", f"def __init__(self, file=None): {body}")
+
+
+@pytest.fixture(autouse=True)
+def own_modules_are_forgotten(tmp_path):
+    yield
+    for name, module in list(sys.modules.items()):
+        if str(tmp_path) in str(getattr(module, "__dict__", {}).get("__file__")):
+            del sys.modules[name]
+
+
+@pytest.fixture
+def cell(home, monkeypatch):
+    """A function that runs a cell as Jupyter does, and returns the notebook's module."""
+    main = types.ModuleType("__main__")
+    monkeypatch.setitem(sys.modules, "__main__", main)
+
+    def run_cell(text):
+        name = f"/ipykernel/{hash(text)}.py"
+        monkeypatch.setitem(linecache.cache, name, (len(text), None, text.splitlines(keepends=True), name))
+        exec(compile(text, name, "exec"), vars(main))
+        return main
+
+    return run_cell
 
 
 def write_player(folder, parent, name="p"):
@@ -104,13 +147,9 @@ def test_a_file_that_is_edited_is_loaded_again(home):
         lambda level: partial(Tuned, level),
         lambda level: partial(Tuned, level=cluesat.RuleSet(level)),
         lambda level: partial(Tuned, extra={"weights": np.full(2000, len(level)), "cards": {"a", "b"}}),
-        lambda level: eval(f"lambda: Tuned({level!r})"),
-        lambda level: eval("lambda: Tuned(level)", {"Tuned": Tuned, "level": level}),
         lambda level: type("Made", (Basic,), {"level": level}),
         lambda level: Factory(level).__call__,
-        closure,
         local_class,
-        capturing_class,
         Factory,
     ],
 )
@@ -151,40 +190,189 @@ def test_a_class_that_a_program_has_changed_is_another_player(home, monkeypatch)
     mine = importlib.import_module("mine").Mine
     run(mine)
     mine.level = "perfect"
-    with pytest.raises(cluesat.InputError, match="with other parameters"):
+    with pytest.raises(cluesat.InputError, match=r"mine\.py:Mine has changed"):
         run(mine)
     with pytest.raises(cluesat.PlayerError, match="another player when a worker imports it"):
         run(mine, jobs=2, out=None)
 
 
-def test_the_same_player_resumes_by_any_name_and_an_edit_is_noted(cli, home):
+def test_the_same_player_resumes_by_any_name(home):
     run(["basic", "mine.py:Mine"])
     for games, name in enumerate(["./mine.py:Mine", "mine:Mine", home / "mine.py:Mine"], 3):
         results = run([partial(Basic), name], games=games)
         assert [(row.player, row.games) for row in results.rows] == [("basic", games), ("mine.py:Mine", games)]
         assert len(results.software) == 1
-    (home / "mine.py").write_text(MINE.replace("pass", "level = 'perfect'"))
-    assert len(run("basic,mine:Mine", games=6).software) == 2
 
 
-def test_a_class_that_is_typed_again_in_a_notebook_resumes_and_is_noted(home, monkeypatch):
-    main = types.ModuleType("__main__")
-    monkeypatch.setitem(sys.modules, "__main__", main)
-    for games, answer in [(2, "seat.notebook.solution"), (3, "None or seat.notebook.solution or None")]:
-        exec(MINE.replace("pass", f"def accuse(self, seat): return {answer}"), vars(main))
-        results = run(main.Mine, games=games)
-    assert len(results.software) == 2
+LEVEL = 'LEVEL = "basic"'
+RULE = 'import cluesat\n\n@cluesat.rule("mine")\ndef mine(notebook):\n    assert "basic"\n    return []\n'
+READ = "from pathlib import Path"
+PROJECTS = {
+    "its own file": ("bot.py", {"bot.py": bot('"basic"')}),
+    "a helper": ("helper.py", {"bot.py": bot("LEVEL", "from helper import LEVEL"), "helper.py": LEVEL}),
+    "a late import": ("helper.py", {"bot.py": bot("import helper; helper.LEVEL"), "helper.py": LEVEL}),
+    "an import by name": (
+        "helper.py",
+        {"bot.py": bot('import_module("helper").LEVEL', "from importlib import import_module"), "helper.py": LEVEL},
+    ),
+    "a relative import in a sub-package": (
+        "kit/b.py",
+        {
+            "bot.py": bot("from kit.inner import a; a.b.LEVEL"),
+            "kit/__init__.py": "",
+            "kit/inner/a.py": "from .. import b",
+            "kit/b.py": LEVEL,
+        },
+    ),
+    "a rule that its level names": ("r.py", {"bot.py": bot('"basic(with=r.py:mine)"'), "r.py": RULE}),
+    "a file of data": (
+        "data/level.txt",
+        {"bot.py": bot('(Path(__file__).parent / "data" / "level.txt").read_text()', READ), "data/level.txt": "basic"},
+    ),
+}
 
 
-def test_a_scripts_variable_that_its_class_reads_is_a_parameter(home, monkeypatch):
-    main = types.ModuleType("__main__")
-    monkeypatch.setitem(sys.modules, "__main__", main)
-    exec(MINE.replace("pass", "def __init__(self): self.level = chosen"), vars(main))
-    main.chosen = "basic"
-    run(main.Mine)
-    main.chosen = "perfect"
-    with pytest.raises(cluesat.InputError, match="with other parameters"):
-        run(main.Mine)
+@pytest.mark.parametrize("project", PROJECTS)
+def test_an_edited_file_is_named_and_the_folder_takes_games_again_once_it_is_restored(cli, home, project):
+    edited, files = PROJECTS[project]
+    write(home, files)
+    command = "bench", "--levels", "bot.py:Bot", "--jobs", 1, "--out", "run", "--games"
+    assert cli(*command, 2).status == 0
+    before = files_of(home / "run")
+    write(home, {edited: files[edited].replace("basic", "perfect")})
+    ran = cli(*command, 4)
+    assert (ran.status, files_of(home / "run")) == (2, before)
+    assert f"({edited} has changed since its games were played). Choose a new folder, or restore it" in ran.err
+    write(home, files)
+    assert turns(run("bot.py:Bot", games=4)) == turns(run("basic", games=4, out=None))
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ("league", "basic,counting(with=r.py:mine)"),
+        ("bench", "--levels", "basic", "--against", "basic(with=r.py:mine)"),
+        ("bench", "--levels", "basic", "--inference-levels", "basic(with=r:mine)"),
+        ("bench", "--levels", "bot.py:Bot(file='helper.py')"),
+    ],
+)
+def test_an_edit_is_refused_wherever_the_code_is_named(cli, home, command):
+    write(home, {"r.py": f"import helper\n{RULE}", "helper.py": LEVEL, "bot.py": bot('"basic"')})
+    more = "--players", 2, "--jobs", 1, "--out", "run", "--games"
+    assert [cli(*command, *more, games).status for games in (1, 5)] == [0, 0]
+    write(home, {"helper.py": ""})
+    assert "helper.py has changed" in cli(*command, *more, 9).err
+
+
+def test_a_file_that_the_player_does_not_use_and_what_it_writes_may_change(home):
+    top = 'NOTES = "notes.txt"\nSEEN = []'
+    write(home, {"bot.py": bot('open(NOTES, "a").close(); SEEN.append(1); "basic"', top), "notes.txt": ""})
+    run("bot.py:Bot")
+    write(home, {"mine.py": "", "notes.txt": "more"})
+    assert run("bot.py:Bot", games=3).rows[0].games == 3
+
+
+@pytest.mark.parametrize("helper", ["LEVEL = 'basic'\ndef level(): return LEVEL", "def level(): return 'basic'"])
+def test_the_games_of_a_module_loaded_before_an_edit_are_not_taken_for_those_of_the_new_file(home, monkeypatch, helper):
+    write(home, {"bot.py": bot("helper.level()", "import helper"), "helper.py": helper})
+    monkeypatch.syspath_prepend(home)
+    old = importlib.import_module("bot").Bot
+    run(old)
+    write(home, {"helper.py": helper.replace("basic", "perfect")})
+    with pytest.raises(cluesat.InputError, match=r"helper\.py has changed"):
+        run(old, games=3)
+    run(old, out="second")
+    del sys.modules["bot"], sys.modules["helper"]
+    with pytest.raises(cluesat.InputError, match=r"helper\.py(:LEVEL has changed| was edited after Python had loaded)"):
+        run(importlib.import_module("bot").Bot, games=3, out="second")
+
+
+def test_a_variable_that_a_program_sets_in_a_players_module_is_a_parameter(home, monkeypatch):
+    write(home, {"bot.py": bot("LEVEL", LEVEL)})
+    monkeypatch.syspath_prepend(home)
+    module = importlib.import_module("bot")
+    run(module.Bot)
+    module.LEVEL = "perfect"
+    with pytest.raises(cluesat.InputError, match=r"bot\.py:LEVEL has changed"):
+        run(module.Bot, games=3)
+    with pytest.raises(cluesat.PlayerError, match=r"another player when a worker imports it.*bot\.py:LEVEL"):
+        run(partial(module.Bot), jobs=2, out=None)
+
+
+@pytest.mark.parametrize(("jobs", "imported"), [(1, False), (1, True), (2, False), (2, True)])
+def test_an_edit_during_a_run_does_not_reach_its_games(home, monkeypatch, jobs, imported):
+    write(home, {"bot.py": bot("import helper; helper.LEVEL"), "helper.py": LEVEL})
+    monkeypatch.syspath_prepend(home)
+    player = importlib.import_module("bot").Bot if imported else "bot.py:Bot"
+    monkeypatch.setattr("cluesat.experiments.running.pays", lambda *_, **__: write(home, {"helper.py": "LEVEL = 0"}))
+    assert turns(run(player, jobs=jobs)) == turns(run("basic", out=None))
+
+
+def test_an_installed_player_is_the_files_of_its_package(home, monkeypatch):
+    write(home / "site-packages", {"bots/__init__.py": bot('"basic"'), "bots/helper.py": ""})
+    monkeypatch.syspath_prepend(home / "site-packages")
+    run("bots:Bot")
+    run("bots:Bot", games=3)
+    write(home / "site-packages", {"bots/helper.py": LEVEL})
+    with pytest.raises(cluesat.InputError, match="the package bots has changed"):
+        run("bots:Bot", games=4)
+
+
+@pytest.mark.parametrize("player", [closure("basic"), capturing_class("basic"), "bot.py:Bot"])
+def test_a_player_with_no_identity_plays_but_cannot_resume(home, player):
+    write(home, {"bot.py": bot('__import__("ma" + "th"); "basic"')})
+    assert turns(run({"x": player})) == turns(run("basic", out=None))
+    with pytest.raises(cluesat.InputError, match="x that cannot be shown to be this one, because"):
+        run({"x": player}, games=3)
+
+
+CELL = """
+from cluesat.players.standard import Basic
+import helper
+chosen = {"level": "basic"}
+
+def level():
+    return chosen["level"] or helper.LEVEL
+
+class Mine(Basic):
+    patience = 3
+
+    def __init__(self):
+        super().__init__()
+        self.level = level()
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "named"),
+    [
+        ("= level()", "= 'perfect'", "Mine.__init__"),
+        ("return chosen", "return None or chosen", "__main__:level"),
+        ('"basic"}', '"perfect"}', "chosen"),
+        ("patience = 3", "patience = 4", "__main__:Mine"),
+    ],
+)
+def test_a_class_from_a_cell_resumes_by_its_text_and_what_it_reads(home, cell, monkeypatch, old, new, named):
+    write(home, {"helper.py": LEVEL})
+    monkeypatch.syspath_prepend(home)
+    run(cell(CELL).Mine)
+    with pytest.raises(cluesat.InputError, match=f"{named}.* changed"):
+        run(cell(CELL.replace(old, new)).Mine, games=3)
+    assert run(cell(f"other = 1\n{CELL}").Mine, games=3).rows[0].games == 3
+    write(home, {"helper.py": ""})
+    with pytest.raises(cluesat.InputError, match=r"helper\.py has changed"):
+        run(cell(CELL).Mine, games=4)
+
+
+@pytest.mark.slow
+def test_a_script_may_ask_for_more_games_but_not_change_its_player(home):
+    def played(text, games):
+        write(home, {"s.py": f"{text}\nimport cluesat\ncluesat.bench(Mine, games={games}, jobs=1, out='run')"})
+        return subprocess.run([sys.executable, "s.py"], capture_output=True, text=True).stderr
+
+    write(home, {"helper.py": LEVEL})
+    assert (played(CELL, 1), played(CELL, 2)) == ("", "")
+    assert "s.py:chosen has changed" in played(CELL.replace('"basic"', '"perfect"'), 3)
 
 
 @pytest.mark.parametrize("whole_project", [False, True])
@@ -197,25 +385,54 @@ def test_a_folder_may_move_alone_or_with_its_players(home, monkeypatch, whole_pr
     assert run("./mine.py:Mine", games=3, out=moved).rows[0].games == 3
 
 
-def test_only_a_folder_that_needs_it_has_the_second_version(home):
-    run([Basic, "perfect"])
-    assert (manifest(home)["version"], list(manifest(home))) == (1, ["version", "arguments", "software"])
-    shutil.rmtree(home / "run")
-    run({"x": "basic"})
-    assert (manifest(home)["version"], manifest(home)["players"]) == (2, {"x": {"source": "basic"}})
+def test_an_upgrade_is_refused_only_for_players_whose_games_rest_on_it(home):
+    for player in ("basic", "person"):
+        run(player, out=player)
+        file = home / player / "manifest.json"
+        file.write_text(file.read_text().replace(f'"numpy": "{np.__version__}"', '"numpy": "1.0"'))
+    assert len(run("basic", games=3, out="basic").software) == 2
+    with pytest.raises(cluesat.InputError, match=r"played by numpy version 1\.0"):
+        run("person", games=3, out="person")
 
 
-def test_a_folder_of_the_first_version_resumes_and_its_games_unmask_another_player(cli, home):
-    shutil.copytree(STORED / "results-1.custom", home / "run")
+FIRST = {"against": "basic", "players": 3, "board": True, "suspects": ["Plum", "Green", "White"]}
+
+
+def test_an_old_folder_of_built_in_players_goes_on_in_the_newest_version(home):
+    shutil.copytree(STORED / "results-1", home / "run")
+    assert run("perfect", games=6, **FIRST).rows == run("perfect", games=6, out=None, **FIRST).rows
+    assert (manifest(home)["version"], list(manifest(home)["players"])) == (RESULTS_VERSION, ["perfect", "basic"])
+    shutil.copytree(STORED / "results-2.ablation", home / "ablation")
+    ablation = {"ablate": True, "players": 3, "edition": cluesat.load_results("ablation").plan.edition}
+    assert run("basic", out="ablation", **ablation).rows == run("basic", out=None, **ablation).rows
+
+
+@pytest.mark.parametrize("replaced", [False, True])
+def test_an_old_folder_stays_whole_if_the_run_is_killed_as_its_manifest_is_lifted(home, replaced):
+    shutil.copytree(STORED / "results-1", home / "run")
+    before = cluesat.load_results("run").rows
+    die = f"replace = os.replace; os.replace = lambda *paths: ({replaced} and replace(*paths), os._exit(9))"
+    script = f"import os, cluesat; {die}; cluesat.bench('perfect', games=6, jobs=1, out='run', **{FIRST})"
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 9
+    assert (manifest(home)["version"], cluesat.load_results("run").rows) == (RESULTS_VERSION if replaced else 1, before)
+    assert run("perfect", games=6, **FIRST).rows[0].games == 6
+
+
+def test_an_old_folder_of_a_users_player_opens_and_takes_no_more_games(cli, home):
+    before = files_of(shutil.copytree(STORED / "results-1.custom", home / "run"))
     (home / "mine.py").write_text(MINE)
-    levels = {"x": "basic", "mine.py:Mine": "mine.py:Mine", "perfect": "perfect"}
-    assert cli("report", "run", "--json").json["rows"][0]["games"] == 2
-    for label in levels:
-        with pytest.raises(cluesat.InputError, match=f"another player as {label}"):
-            run(levels | {label: "most-crosses"}, players=3)
-    results = run(levels, players=3, games=3)
-    assert results.rows == run(levels, players=3, games=3, out=None).rows
-    assert len({used["mine.py:Mine"] for used in results.software}) == 1
+    with pytest.raises(cluesat.InputError, match="an earlier release played it"):
+        run({"x": "basic", "mine.py:Mine": "mine.py:Mine", "perfect": "perfect"}, players=3, games=3)
+    assert files_of(home / "run") == before
+    assert [row["games"] for row in cli("report", "run", "--json").json["rows"]] == [2, 2, 2]
+
+
+def test_a_report_of_several_folders_keeps_their_rows_apart(cli, home):
+    for level in ("basic", "perfect"):
+        write(home, {"bot.py": bot(repr(level))})
+        run("bot.py:Bot", out=level)
+    rows = cli("report", "basic", "perfect", "--json").json["rows"]
+    assert [row["mean_turns"] for row in rows] == turns(run("basic,perfect", out=None))
 
 
 def test_a_folder_of_the_second_version_opens_without_running_its_players(cli, home):
@@ -243,3 +460,33 @@ def test_a_deck_is_its_cards(cli, home):
         run("perfect", games=3, edition=SMALL)
     run("perfect", out="classic")
     assert run("perfect", games=3, out="classic", edition=cluesat.Deck(*classic.categories)).plan.edition == "classic"
+
+
+@pytest.mark.parametrize(("published", "answering"), [(True, "everyone"), (False, "first")])
+def test_a_deck_has_one_rule_for_answering_wherever_it_is_given(home, published, answering):
+    names = ["Ann", "Bob", "Cat"]
+    deck = cluesat.Notebook.new(names, edition="master-detective", hands=[9, 9, 9]).deck
+    deck = deck if published else cluesat.Deck(*deck.categories)
+    checked = set()
+
+    @cluesat.rule("looks")
+    def looks(notebook):
+        checked.add(notebook.game.table.answering)
+        return []
+
+    cluesat.check_rule(looks, games=1, edition=deck)
+    environment = cluesat.pettingzoo_env(players=3, edition=deck)
+    environment.reset(seed=1)
+    game = cluesat.simulate(1, "basic", players=3, edition=deck)
+    benched = run("basic", games=1, players=3, edition=deck)
+    tables = [
+        cluesat.Notebook.new(names, edition=deck, hands=[9, 9, 9]).game.table,
+        cluesat.State.new(3, edition=deck).history.table,
+        game.history.table,
+        cluesat.load_results("run").plan.sittings[3].table,
+        cluesat.league("basic,counting", players=3, games=1, jobs=1, edition=deck).plan.sittings[3].table,
+        cluesat.puzzles(level="counting", count=1, edition=deck)[0].notebook.game.table,
+        environment.unwrapped.game.history.table,
+    ]
+    assert checked | {table.answering for table in tables} == {answering}
+    assert turns(benched) == [game.turns]

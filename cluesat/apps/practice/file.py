@@ -14,7 +14,7 @@ from cluesat.model.arguments import name_list, text, whole
 from cluesat.model.words import listed, quoted, usual_spelling
 from cluesat.notation.board import board_for, read_first
 from cluesat.notation.json_file import Strict, convert, parse
-from cluesat.notation.migrations import LATER_PLAYERS, PLAIN_PRACTICE, PRACTICE_VERSION
+from cluesat.notation.migrations import PRACTICE_VERSION, lift_practice
 from cluesat.notation.names import card_among
 from cluesat.notation.set_up import find_edition
 from cluesat.notation.specs import read_spec, spec_list
@@ -88,17 +88,15 @@ class _Saved(Strict):
 
 
 def write_practice(set_up: SetUp, actions: Sequence[str]) -> str:
-    specs = map(read_spec, (set_up.level, *set_up.against))
-    uses_more = any(spec.parameters or spec.name in LATER_PLAYERS for spec in specs)
-    version = PRACTICE_VERSION if uses_more else PLAIN_PRACTICE
-    return json.dumps(msgspec.to_builtins(_Saved(version, set_up, list(actions))), indent=1) + "\n"
+    return json.dumps(msgspec.to_builtins(_Saved(PRACTICE_VERSION, set_up, list(actions))), indent=1) + "\n"
 
 
 def read_practice(content: str, source: str, chosen: RuleSet | None = None) -> tuple[SetUp, list[str]]:
     """A user's rule is not imported on a file's word, so a level with one must be `chosen` again."""
     if '"practice"' not in content:
         raise InputError(f"{source}: not a practice game. For a new game, name a new file")
-    saved = convert(parse(content, source, PRACTICE_VERSION), _Saved, source)
+    data = parse(content, source, PRACTICE_VERSION)
+    saved = convert(lift_practice(data) if isinstance(data, dict) else data, _Saved, source)
     choices = msgspec.structs.asdict(saved.practice)
     with located(f"{source}, $.practice"):
         if chosen and str(chosen) == saved.practice.level:

@@ -1,9 +1,6 @@
 """How a figure, an interval and an experiment's setting are put into words."""
 
-from itertools import pairwise
-
 from cluesat.experiments.intervals import Interval
-from cluesat.experiments.manifest import EARLIER_GAMES, EXPERT
 from cluesat.experiments.plan import Plan
 from cluesat.experiments.results import Results
 from cluesat.model.words import listed
@@ -46,10 +43,4 @@ def sized(title: str, plan: Plan, players: int) -> str:
 def software_remarks(results: Results) -> list[str]:
     if len(results.software) < 2:
         return []
-    remarks = ["The run was resumed after its players or packages had changed: see manifest.json."]
-    for before, after in pairwise(results.software):
-        if EARLIER_GAMES in after:
-            versions = f"from version {before.get(EXPERT)} to {after.get(EXPERT)}"
-            where = f"after line {after[EARLIER_GAMES]} of games.jsonl"
-            remarks.append(f"EXPERT changed {versions} {where}, so these figures mix the two.")
-    return remarks
+    return ["These games were not all played by the same software. manifest.json lists what changed."]
