@@ -1,6 +1,7 @@
-"""The versions of the file formats."""
+"""The versions of the file formats, and how the data of an old version is lifted to the newest."""
 
 import re
+from typing import Any
 
 from cluesat.errors import InputError
 from cluesat.model.limits import MAX_CARDS, MAX_PILES, MAX_PLAYERS
@@ -8,14 +9,8 @@ from cluesat.model.words import quoted
 from cluesat.notation.names import QUOTED, in_quotes, without_comment, written_list
 
 GAME_VERSION = 3
-RESULTS_VERSION = 2
-PLAIN_RESULTS = 1
-"""The version of results with a published deck, built-in players under their own names, and one plain table."""
+RESULTS_VERSION = 3
 PRACTICE_VERSION = 2
-PLAIN_PRACTICE = 1
-"""The version of a practice game whose level and opponents have no parameters."""
-LATER_PLAYERS = frozenset({"person"})
-"""Built-in players that the first versions of results and practice games cannot name."""
 
 
 def check_version(version: object, newest: int) -> None:
@@ -66,3 +61,52 @@ def lift_game_text(text: str) -> str:
 def _unquoted_names(text: str) -> list[str]:
     items = re.sub(QUOTED, '"', without_comment(text)).split(", ")
     return [item for item in items if item and '"' not in item]
+
+
+# Practice games and results
+
+
+def lift_practice(saved: dict[str, Any]) -> dict[str, Any]:
+    """Lift a practice game. Version 2 only added players and parameters, so all else stands."""
+    return saved | {"version": PRACTICE_VERSION}
+
+
+_BUILT_IN_UNTIL_RESULTS_2 = (
+    *("basic", "counting", "clauses", "perfect", "bluffer", "most-crosses"),
+    *("smart", "smart-exact", "expert", "expert-safe", "person"),
+)
+
+
+def lift_results(manifest: dict[str, Any]) -> dict[str, Any]:
+    """Lift the manifest of a folder of results. Its games are stored alike in every version.
+
+    Version 3 has an identity for every label. The earlier versions left out a built-in player under its own name, and
+    did not record all the files of a user's player. A damaged manifest is returned as it is, for its reader to refuse.
+    """
+    if manifest["version"] == RESULTS_VERSION:
+        return manifest
+    try:
+        arguments = manifest["arguments"]
+        against = arguments["against"] or []
+        labels = [*arguments["levels"], *([against] if isinstance(against, str) else against)]
+        recorded = manifest.get("players", {})
+        players = {label: _lift_player(label, recorded.get(label), manifest["software"]) for label in labels}
+    except (KeyError, TypeError, AttributeError):
+        return manifest
+    return manifest | {"version": RESULTS_VERSION, "players": players}
+
+
+def _lift_player(label: str, recorded: dict[str, str] | None, software: list[dict[str, str]]) -> dict[str, Any]:
+    player = recorded or {"source": label}
+    source = player["source"]
+    lifted = {"source": source, "parameters": player.get("parameters", "")}
+    has_own_code = "code" in player or any(used.get(label, "").startswith("sha256") for used in software)
+    if has_own_code or source not in _BUILT_IN_UNTIL_RESULTS_2:
+        return lifted | {"unknown": "an earlier release played it, and did not record all of its code"}
+
+    def versions_of(name: str, unless_recorded: str) -> str:
+        return " and ".join(dict.fromkeys(used.get(name, unless_recorded) for used in software)) or unless_recorded
+
+    own_version = versions_of("EXPERT", "1") if source.startswith("expert") else "1"
+    packages = {name: versions_of(name, "unknown") for name in ("numpy", "ortools")}
+    return lifted | {"versions": {source: own_version, **packages}}

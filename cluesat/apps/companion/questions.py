@@ -27,7 +27,7 @@ def asking(question: str, answers: Answers) -> tuple[str, Prompt]:
         return _about_hands(table, is_first_time="hands" not in answers.header)
     cards = tuple(map(written, table.deck.cards))
     prompts = {
-        "deck name": Prompt(f"A name to choose this deck by next time [{free_deck_name(answers)}]: "),
+        "deck name": Prompt("A name to choose this deck by next time [any]: "),
         "piles": Prompt("Face-down cards, as in 4 [none]: "),
         "leftovers": Prompt(f"That leaves {counted(answers.on_table, 'card')}. Face up or down: ", ("up", "down")),
         FACE_UP: Prompt("The cards that lie face up: ", cards),
@@ -35,11 +35,6 @@ def asking(question: str, answers: Answers) -> tuple[str, Prompt]:
         "hand": Prompt("Your cards: ", cards),
     }
     return "", prompts[question]
-
-
-def free_deck_name(answers: Answers) -> str:
-    names = ("mine", *(f"mine {number}" for number in range(2, len(answers.decks) + 2)))
-    return next(name for name in names if name not in answers.decks)
 
 
 def _about_hands(table: Table, is_first_time: bool) -> tuple[str, Prompt]:

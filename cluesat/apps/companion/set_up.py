@@ -2,13 +2,13 @@
 
 from cluesat.apps.companion.answers import FIRST_QUESTIONS, LISTS, OWN_DECK, Answers
 from cluesat.apps.companion.decks import Shelf
-from cluesat.apps.companion.questions import asking, echo, free_deck_name
+from cluesat.apps.companion.questions import asking, echo
 from cluesat.apps.replies import Caution, Draft, Refusal, Remark, Reply
 from cluesat.deduction.explain.contradiction import check_fits
 from cluesat.errors import ClueError, InputError
 from cluesat.model.deck import Deck
 from cluesat.model.game import Game
-from cluesat.model.words import check_names, key
+from cluesat.model.words import check_names, key, visible
 from cluesat.notation.header import header_line, header_of, read_header
 from cluesat.notation.names import comment_of, without_comment
 from cluesat.notation.set_up import editions
@@ -22,7 +22,7 @@ class TableSetUp:
         """The set-up, once it is whole."""
         self.comments: list[str] = []
         self._shelf = shelf
-        self._cautions: list[Caution] = []
+        self._notes: list[Caution | Remark] = []
         decks = self._remembered()
         self._answers = Answers({}, FIRST_QUESTIONS, decks)
         if earlier:
@@ -33,7 +33,7 @@ class TableSetUp:
         try:
             return self._shelf.decks() if self._shelf else {}
         except InputError as error:
-            self._cautions.append(Caution(f"your decks are not on offer: {error}"))
+            self._notes.append(Caution(f"your decks are not on offer: {error}"))
             return {}
 
     def opening(self) -> Reply:
@@ -63,7 +63,7 @@ class TableSetUp:
     def _accept(self, question: str, value: str) -> None:
         answers = self._answers.after(question, value)
         if question == "deck name" and answers.table:
-            self._remember(value or free_deck_name(answers), answers.table.deck)
+            self._remember(value, answers.table.deck)
         if answers.question is None:
             game = read_header(answers.header)
             check_fits(game)
@@ -72,16 +72,16 @@ class TableSetUp:
         self._answers = answers
 
     def _remember(self, name: str, deck: Deck) -> None:
-        check_names([name], "deck name", {key(taken) for taken in (*editions(), OWN_DECK)})
+        check_names(filter(None, [name]), "deck name", {key(taken) for taken in (*editions(), OWN_DECK)})
         try:
             if self._shelf:
-                self._shelf.keep(name, deck)
+                self._notes.append(Remark(f"  Next time, choose this deck as {visible(self._shelf.keep(name, deck))}."))
         except InputError as error:
-            self._cautions.append(Caution(f"the deck was not remembered: {error}"))
+            self._notes.append(Caution(f"the deck was not remembered: {error}"))
 
     def _reply(self, *parts: object) -> Reply:
-        parts = (*self._cautions, *parts)
-        self._cautions = []
+        parts = (*self._notes, *parts)
+        self._notes = []
         question = self._answers.question
         if question is None:
             return Reply(parts)

@@ -10,11 +10,12 @@ from cluesat.deduction.explain.contradiction import check_fits
 from cluesat.errors import InputError
 from cluesat.model.deck import Deck
 from cluesat.model.game import Game
-from cluesat.model.table import FACE_UP, Pile, Table, deal_clockwise
+from cluesat.model.table import Table
 from cluesat.model.words import check_names, counted, key
 from cluesat.notation.header import DECK_LINES, names_listed
 from cluesat.notation.json_file import Strict
-from cluesat.notation.set_up import editions, find_edition, new_game, new_table
+from cluesat.notation.names import comment_of
+from cluesat.notation.set_up import IN_ORDER, editions, find_edition, new_game, new_table
 
 SET_ASIDE_BY_TWO = 4
 """So many cards lie on the table in the usual game for two."""
@@ -57,8 +58,18 @@ def deck_of(tapped: Tapped, shelf: Shelf) -> Deck:
         ).deck
     if tapped.deck_name.strip():
         check_names([tapped.deck_name.strip()], "deck name", {key(taken) for taken in (*editions(), OWN_DECK)})
-    suspects, weapons, rooms = map(names_listed, (", ".join(text.splitlines()) for text in tapped.own), DECK_LINES)
+    suspects, weapons, rooms = map(_cards_typed, tapped.own, DECK_LINES)
     return Deck(suspects, weapons, rooms)
+
+
+def _cards_typed(text: str, category: str) -> list[str]:
+    """A box has no comments, and several lines with no comma are a name each, whatever their words."""
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    if len(lines) > 1 and "," not in text and '"' not in text:
+        return lines
+    if comment_of(text):
+        raise InputError(f'Put a name with a "#" in double quotes, or give each of the {category} a line.')
+    return names_listed(", ".join(lines), category)
 
 
 def needs_of(tapped: Tapped, shelf: Shelf) -> Needs:
@@ -79,14 +90,9 @@ def game_of(tapped: Tapped, shelf: Shelf) -> Game:
     return game
 
 
-def _edition(deck: Deck) -> str | Deck:
-    """By its name, a published deck brings its way of answering."""
-    return deck.edition or deck
-
-
 def _evenly_dealt(players: tuple[str, ...], deck: Deck) -> Table:
     """Return a table that serves to check the names and count the leftovers. No game takes its hand sizes."""
-    return new_table(players, _edition(deck), hands=deal_clockwise(deck, len(players)))
+    return new_table(players, deck, hands=IN_ORDER)
 
 
 def _own_pile(dealt: Table) -> str | None:
@@ -101,15 +107,14 @@ def _on_table(dealt: Table) -> int:
 def _table(tapped: Tapped, dealt: Table) -> Table:
     """Return the table that the person has described. A hand size that does not follow from it is unknown."""
     players, deck, on_table = dealt.players, dealt.deck, _on_table(dealt)
-    equal_hands = deal_clockwise(deck, len(players), (Pile(FACE_UP, on_table),))
     match tapped.leftovers:
         case "up":
             if len(tapped.face_up) != on_table:
                 raise InputError(f"Choose the {counted(on_table, 'card')} that everyone can see.")
-            return new_table(players, _edition(deck), hands=equal_hands, face_up=tapped.face_up)
+            return new_table(players, deck, face_up=tapped.face_up)
         case "down":
             piles = {leftovers.face_down_pile(dealt): on_table}
-            return new_table(players, _edition(deck), hands=equal_hands, piles=piles)
+            return new_table(players, deck, piles=piles)
         case "dealt":
             return _all_in_hands(dealt, tapped.larger)
     if tapped.leftovers is None and (pile := _own_pile(dealt)):
@@ -125,4 +130,4 @@ def _all_in_hands(dealt: Table, larger: tuple[str, ...]) -> Table:
         raise InputError(f"Only {counted(spare, 'player')} can have a card more.")
     others = each if len(named) == spare else None
     hands = [each + 1 if player in named else others for player in dealt.players]
-    return new_table(dealt.players, _edition(dealt.deck), hands=hands)
+    return new_table(dealt.players, dealt.deck, hands=hands)
