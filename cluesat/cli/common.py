@@ -97,9 +97,7 @@ def open_notebook(file: str, level: str = "perfect", turn: int | None = None) ->
     """The notebook of a file. Whatever the level, a game that no deal fits is refused."""
     from dataclasses import replace
 
-    from cluesat.deduction.effort import one_budget
-    from cluesat.deduction.explain.contradiction import check_fits
-    from cluesat.deduction.notebook import Notebook
+    from cluesat.deduction.loading import checked_notebook
     from cluesat.deduction.rule_sets import names_own_rule, rule_set
     from cluesat.notation.storage import read_game
 
@@ -113,9 +111,6 @@ def open_notebook(file: str, level: str = "perfect", turn: int | None = None) ->
         warn(warning)
     if turn is not None and 0 <= turn < len(game.events):
         game = replace(game, events=game.events[:turn])  # A later mistake must not hide the events before it.
-    with one_budget(), rules_aside():
-        checked = check_fits(game)
-        notebook = Notebook(game, rules)
-    if not checked and rules.level != "perfect":
-        warn("it would take too long to check that a deal fits these events. The marks hold if the events are true")
+    with rules_aside():
+        notebook = checked_notebook(game, rules, warn)
     return notebook if turn is None else notebook.at(turn)

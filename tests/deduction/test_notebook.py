@@ -121,6 +121,18 @@ def test_a_contradiction_names_a_minimal_set_and_every_cure():
     assert checked > 20
 
 
+@pytest.mark.parametrize("level", ["basic", "counting", "clauses", "perfect"])
+def test_loading_checks_that_a_deal_fits_and_recording_does_not(level, tmp_path):
+    lines = "Ann asks Green, Wrench, Kitchen; nobody shows", "Bob has one of Green, Wrench"
+    with pytest.raises(cluesat.Contradiction):
+        notes(*lines, level=level)
+    unchecked = notes(lines[0], level="basic")
+    unchecked.record(lines[1])
+    unchecked.save(tmp_path / "game.clue")
+    with pytest.raises(cluesat.Contradiction):
+        cluesat.load(tmp_path / "game.clue", level)
+
+
 def test_a_contradiction_quotes_its_lines_and_survives_pickling():
     with pytest.raises(cluesat.Contradiction) as raised:
         notes("Bob has Green", "Cat lacks White", "# a remark", "Cat has Green")
