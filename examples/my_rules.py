@@ -22,7 +22,7 @@ def third_card(notebook: Notebook) -> Iterator[Has]:
     """A well-known tip: whoever showed one of three cards, and holds two of them, holds the third. It is wrong."""
     for event in notebook.events:
         if isinstance(event, cluesat.Suggestion):
-            for answer in event.answers:
-                others = [card for card in event.cards if notebook[card, answer.player].value != "yes"]
-                if answer.shows and len(others) == 1:
-                    yield Has(answer.player, others[0])
+            for player in [answer.player for answer in event.answers if answer.shows and answer.player]:
+                others = [card for card in event.trio or () if notebook[card, player].value != "yes"]
+                if len(others) == 1:
+                    yield Has(player, others[0])

@@ -10,9 +10,10 @@ from random import Random
 import msgspec
 
 import cluesat
-from cluesat import Accusation, Action, Answer, Deck, Has, Lacks, OneOf, Suggestion
+from cluesat import Accusation, Action, Answer, Deck, Has, Lacks, Leaves, OneOf, Reveals, Suggestion
 from cluesat.apps.practice.hints import hint_for
 from cluesat.model.game import Game
+from cluesat.model.play import answering_order, players_gone
 from cluesat.model.table import Pile, Table, deal_clockwise
 
 ROOT = Path(__file__).parents[1]
@@ -50,11 +51,16 @@ def named(deals, table):
     return [{card: table.places[place] for card, place in zip(table.deck.cards, deal, strict=True)} for deal in deals]
 
 
-def small_game(seed, lies=0.0):
-    """A game small enough for brute force, with every kind of table and event. Some events may be untrue."""
+def small_game(seed, lies=0.0, half_caught=None):
+    """A game small enough for brute force, with every kind of table and event. Some events may be untrue.
+
+    By default two seeds in five give a game of half-caught turns, in which players may also leave.
+    """
+    if half_caught is None:
+        half_caught = seed % 5 >= 3
     random = Random(seed)
     deck = Deck(*([f"{kind}{n}" for n in range(random.choice(sizes))] for kind, sizes in _SIZES.items()))
-    players = tuple("ABCD"[: random.randint(2, 4 if len(deck.cards) < 10 else 3)])
+    players = tuple("ABCD"[: random.randint(3 if half_caught else 2, 4 if len(deck.cards) < 10 else 3)])
     piles = (Pile("Table", 1),) if random.random() < 0.2 else ()
     sizes = list(deal_clockwise(deck, len(players), piles))
     random.shuffle(sizes)
@@ -66,7 +72,12 @@ def small_game(seed, lies=0.0):
 
     truth, me = deal(), random.choice([None, None, players[0]])
     count = random.randint(0, 12)
-    events = tuple(random_event(table, deal() if random.random() < lies else truth, random) for _ in range(count))
+    events = ()
+    for _ in range(count):
+        where = deal() if random.random() < lies else truth
+        is_half_caught = half_caught and random.random() < 0.8
+        gone = players_gone(events)
+        events += ((half_caught_event if is_half_caught else random_event)(table, where, random, gone),)
     return Game(table, me, tuple(card for card in deck.cards if truth[card] == me), events)
 
 
@@ -79,7 +90,7 @@ def random_deal(table, sizes, random):
     return dict.fromkeys(envelope, "envelope") | dict(zip(rest, slots, strict=True))
 
 
-def random_event(table, where, random):
+def random_event(table, where, random, gone=()):
     """Of any kind, and true of that deal."""
     deck = table.deck
     by, trio = random.choice(table.players), tuple(random.choice(cards) for cards in deck.categories)
@@ -92,13 +103,39 @@ def random_event(table, where, random):
     if kind < 0.55:
         return OneOf(where[card], tuple(sorted({card, *random.sample(deck.cards, random.randint(1, 2))})))
     answers = []
-    for player in table.after(by):
+    for player in answering_order(table, by, gone):
         held = [card for card in trio if where[card] == player]
         if random.random() < 0.7:
             answers.append(Answer(player, bool(held), held[0] if held and random.random() < 0.2 else None))
         if held and table.answering == "first":
             break
     return Suggestion(by, trio, tuple(answers))
+
+
+def half_caught_event(table, where, random, gone=()):
+    """A turn that is true of that deal, of which cards or the shower may have been missed; or else a departure."""
+    by = random.choice(table.players)
+    trio = tuple(random.choice(cards) for cards in table.deck.categories)
+    cards = [card if random.random() < 0.8 else None for card in trio]
+    kind = random.random()
+    if kind < 0.08 and by not in gone:
+        hand = tuple(card for card in table.deck.cards if where[card] == by)
+        return Leaves(by) if kind < 0.06 else Reveals(by, hand)
+    if kind < 0.15:
+        return Accusation(by, tuple(cards), all(where[card] == "envelope" for card in trio))
+    answers, unnamed = [], []
+    for player in answering_order(table, by, gone):
+        held = [card for card in trio if where[card] == player]
+        seen = random.choice(held) if held and random.random() < 0.15 else None
+        if seen:
+            cards[trio.index(seen)] = seen
+        if held and not unnamed and random.random() < 0.75:
+            unnamed.append(Answer(None, True, seen))
+        elif random.random() < (0.7 if held else 0.25):
+            answers.append(Answer(player, bool(held), seen))
+        if held and table.answering == "first":
+            break
+    return Suggestion(by, tuple(cards), (*answers, *unnamed))
 
 
 _SIZES = {"s": (1, 2, 3, 3), "w": (2, 3, 3), "r": (3, 4)}
@@ -148,7 +185,8 @@ def assert_plain(reply):
 def random_claim(table, deals, random, depth=3):
     """Each of its events is true of one of these deals."""
     if not depth or random.random() < 0.25:
-        return random_event(table, random.choice(deals), random)
+        make = half_caught_event if random.random() < 0.25 else random_event
+        return make(table, random.choice(deals), random)
     parts = [random_claim(table, deals, random, depth - 1) for _ in range(random.randint(2, 3))]
     claim = reduce(random.choice([and_, or_]), parts)
     return ~claim if random.random() < 0.35 else claim

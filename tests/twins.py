@@ -16,16 +16,40 @@ def sizes_allowed(table):
     return [even if size is None else {size} for size in table.sizes] + [{size} for size in lying]
 
 
-def true_of(event, where):
-    """Whether an event is true of a deal, given as card -> place."""
+def still_there(table, events):
+    gone = [event.player for event in events if isinstance(event, Leaves | Reveals)]
+    return [player for player in table.players if player not in gone]
+
+
+def showers(event, answer, present):
+    """The players who may have given an answer."""
+    spoken_for = [event.by, *(other.player for other in event.answers)]
+    return [answer.player] if answer.player else [player for player in present if player not in spoken_for]
+
+
+def showable(event, answer, deck):
+    """The cards that may have been shown in an answer."""
+    choices = [[card] if card else deck.categories[category] for category, card in enumerate(event.cards)]
+    return [answer.card] if answer.card else [card for cards in choices for card in cards]
+
+
+def true_of(event, where, deck=None, present=()):
+    """Whether an event is true of a deal, given as card -> place, when the players `present` still answer.
+
+    Only a half-caught turn needs the deck and the players.
+    """
     match event:
         case Suggestion(_, cards, answers):
             return all(
-                where[a.card] == a.player if a.card else a.shows == any(where[c] == a.player for c in cards)
-                for a in answers
+                any(where[card] in showers(event, answer, present) for card in showable(event, answer, deck))
+                if answer.shows
+                else all(where[card] != answer.player for card in cards if card)
+                for answer in answers
             )
-        case Accusation(_, cards, correct):
-            return correct == all(where[card] == "envelope" for card in cards)
+        case Accusation(_, cards, True):
+            return all(where[card] == "envelope" for card in cards if card)
+        case Accusation(_, cards, False):
+            return None in cards or any(where[card] != "envelope" for card in cards)
         case Has(place, card):
             return where[card] == place
         case Lacks(place, card):
@@ -46,8 +70,9 @@ def fitting_deals(game):
 def _fitting_deals(game):
     """Many tests ask about the same seeded games."""
     deals = _all_deals(game.table, game.me, game.hand)
-    for event in game.events:
-        deals = [where for where in deals if true_of(event, where)]
+    for at, event in enumerate(game.events):
+        present = still_there(game.table, game.events[:at])
+        deals = [where for where in deals if true_of(event, where, game.table.deck, present)]
     return deals
 
 
@@ -90,7 +115,7 @@ def marks_by_rules(game, level):
     """The rules as the docs word them, for a game that some deal fits. `level` is a name, or a set of rules."""
     rules = {"basic": BASIC, "counting": COUNTING, "clauses": CLAUSES}[level] if isinstance(level, str) else level
     table, cards = game.table, game.table.deck.cards
-    marks, clues, wrong = {}, [], []
+    marks, shows, wrong = {}, [], []
 
     def mark(some, place, value):
         for card in some:
@@ -102,20 +127,30 @@ def marks_by_rules(game, level):
     if game.me:
         mark(game.hand, game.me, "yes")
         mark(cards, game.me, "no")
-    for event in game.events:
+    for at, event in enumerate(game.events):
         if isinstance(event, Suggestion):
             for answer in event.answers:
-                if answer.card:
+                players = showers(event, answer, still_there(table, game.events[:at]))
+                if answer.card and answer.player:
                     mark([answer.card], answer.player, "yes")
+                elif answer.card:
+                    for place in set(table.places) - set(players):
+                        mark([answer.card], place, "no")
                 elif answer.shows:
-                    clues.append((answer.player, event.cards))
+                    shows.append((players, showable(event, answer, table.deck)))
                 else:
-                    mark(event.cards, answer.player, "no")
+                    mark(filter(None, event.cards), answer.player, "no")
         elif isinstance(event, Accusation):
-            mark(event.cards, "envelope", "yes") if event.correct else wrong.append(event.cards)
+            if event.correct:
+                mark(filter(None, event.cards), "envelope", "yes")
+            elif None not in event.cards:
+                wrong.append(event.cards)
         elif isinstance(event, OneOf):
-            clues.append((event.place, event.cards))
-        else:
+            shows.append(([event.place], event.cards))
+        elif isinstance(event, Reveals):
+            mark(event.cards, event.player, "yes")
+            mark(cards, event.player, "no")
+        elif not isinstance(event, Leaves):
             mark([event.card], event.place, "yes" if isinstance(event, Has) else "no")
 
     if "search" in rules:
@@ -133,6 +168,8 @@ def marks_by_rules(game, level):
                 marks.update({cell: "no" for cell in group if cell not in marks})
         if rules <= BASIC:
             continue
+        able = [([place for place in places if having(place, ["yes", None], some)], some) for places, some in shows]
+        clues = [(places[0], some) for places, some in able if len(places) == 1]
         possible = [
             [size for size in sizes if len(having(place, ["yes"])) <= size <= len(having(place, ["yes", None]))]
             for place, sizes in zip(table.places, sizes_allowed(table), strict=False)
@@ -190,9 +227,9 @@ def naive_reach(board, start, roll, tokens):
     return rooms | ends
 
 
-def holds_in(claim, where):
-    """Whether an event or a query is true of a deal."""
+def holds_in(claim, where, game):
+    """Whether an event or a query is true of a deal, if it is claimed at the end of a game."""
     if not isinstance(claim, Query):
-        return true_of(claim, where)
-    values = [holds_in(part, where) for part in claim.parts]
+        return true_of(claim, where, game.table.deck, still_there(game.table, game.events))
+    values = [holds_in(part, where, game) for part in claim.parts]
     return {"and": all(values), "or": any(values), "not": not values[0]}[claim.operator]

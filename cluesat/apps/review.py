@@ -64,7 +64,8 @@ class Accused(NamedTuple):
 
     event: int
     accusation: Accusation
-    chance: float
+    chance: float | None
+    """None if one of its cards was not caught."""
     best_chance: float
 
 
@@ -149,9 +150,10 @@ class _Hindsight:
         return next((worth for worth in self._ranked(events) if worth.cards[ROOM] in rooms), None)
 
     def questions(self) -> tuple[Asked, ...]:
+        """Judge each of the player's questions whose three cards were all caught."""
         numbered = enumerate(self._notebook.events, 1)
         own = [(at, event) for at, event in numbered if isinstance(event, Suggestion) and event.by == self._notebook.me]
-        return tuple(self._asked(number, event.cards) for number, event in own[:MOST_TURNS])
+        return tuple(self._asked(number, event.trio) for number, event in own[:MOST_TURNS] if event.trio)
 
     def _asked(self, number: int, cards: Trio) -> Asked:
         ranked = self._ranked(number - 1)
@@ -167,7 +169,8 @@ class _Hindsight:
 
     def accusation(self, number: int, accusation: Accusation) -> Accused:
         envelopes = Odds(self._notebook.at(number - 1)).envelopes
-        return Accused(number, accusation, dict(envelopes).get(accusation.cards, 0.0), envelopes[0].p)
+        chance = dict(envelopes).get(accusation.trio, 0.0) if accusation.trio else None
+        return Accused(number, accusation, chance, envelopes[0].p)
 
 
 def _win(game: Game, accusation: Accusation, truth: History | None) -> Win:
@@ -180,7 +183,7 @@ def _win(game: Game, accusation: Accusation, truth: History | None) -> Win:
     notebooks = [Notebook(replace(one, events=one.events[:-1])) for one in seen]
     told = seen[0] if truth else game
     cards = []
-    for card in accusation.cards:
+    for card in accusation.caught:
         marks = [notebook[card, ENVELOPE] for notebook in notebooks]
         settled = Counter(mark.turn for mark in marks if mark.value == "yes")
         event = settled.most_common(1)[0][0] if settled else None

@@ -53,8 +53,10 @@ def _one_swap_away(view: View, deals: Deals) -> CardSets:
     needed = np.zeros(len(deals), np.uint64)
     for need in view.needs:
         if not need & layout.envelope:
-            place = (need.bit_length() - 1) // layout.width
-            meeting = held[place] & np.uint64(need >> layout.shifts[place])
+            meeting = np.zeros(len(deals), np.uint64)
+            for cells in layout.by_column(need):
+                place = (cells.bit_length() - 1) // layout.width
+                meeting |= held[place] & np.uint64(cells >> layout.shifts[place])
             needed |= np.where(np.bitwise_count(meeting) == 1, meeting, 0)
     may_hold = np.array([(view.unknown >> shift) & layout.cards for shift in layout.shifts], np.uint64)
     envelopes = held[-1]

@@ -64,7 +64,7 @@ def _deals_meeting(condition: Condition, view: View, counted: Layers, budget: Bu
 
 
 def _is_a_clue(part: Condition, layout: Layout) -> bool:
-    return not part.lacks and not part.parts and not part.holds & ~layout.columns[layout.place_name(part.holds)]
+    return not part.lacks and not part.parts and layout.in_one_column(part.holds)
 
 
 def _paths_meeting(condition: Condition, counted: Layers, budget: Budget) -> float:

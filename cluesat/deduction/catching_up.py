@@ -4,7 +4,7 @@ from cluesat.deduction.effort import one_budget
 from cluesat.deduction.engine import Engine
 from cluesat.deduction.explain.contradiction import diagnose
 from cluesat.deduction.explain.sentences import Narrator
-from cluesat.deduction.facts import event_facts, set_up_facts
+from cluesat.deduction.facts import facts_from, set_up_facts
 from cluesat.deduction.grid import Clash
 from cluesat.deduction.rule_sets import PERFECT
 from cluesat.errors import ClueError, RuleError
@@ -19,8 +19,8 @@ def catch_up(engine: Engine, game: Game) -> None:
         try:
             if not engine.facts:
                 engine.add(set_up_facts(game, layout), budget)
-            for number in range(len(engine.facts), len(game.events) + 1):
-                engine.add(event_facts(game.events[number - 1], number, layout), budget)
+            for facts in facts_from(len(engine.facts), game, layout):
+                engine.add(facts, budget)
         except Clash as clash:
             raise blame_for(clash, engine, game) from None
 

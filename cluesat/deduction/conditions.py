@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from cluesat.deduction.facts import event_facts
+from cluesat.deduction.facts import Facts, event_facts
 from cluesat.deduction.layout import Layout
 from cluesat.model.bits import singles
 from cluesat.model.events import Event, Has, Lacks
 from cluesat.model.queries import Query
-from cluesat.notation.checks import check_event
-from cluesat.notation.names import Names
+from cluesat.notation.checks import Scene, check_event
 
 STEPS_A_PART = 2
 """To work out what is left of a condition."""
@@ -88,10 +87,10 @@ def combined(needs_all: bool, parts: list[Condition], holds: int = 0, lacks: int
     return Condition(needs_all or (cells == 1 and not others), holds, lacks, tuple(others))
 
 
-def condition_of(claim: Query | Event, layout: Layout, names: Names) -> Condition:
-    """Its events are checked as they are met."""
+def condition_of(claim: Query | Event, layout: Layout, scene: Scene) -> Condition:
+    """Turn a claim into a condition. Each of its events is checked, and means what it would if recorded now."""
     if isinstance(claim, Query):
-        parts = [condition_of(part, layout, names) for part in claim.parts]
+        parts = [condition_of(part, layout, scene) for part in claim.parts]
         if claim.operator == "not":
             return combined(True, [parts[0].denied()])
         return combined(claim.operator == "and", parts)
@@ -101,10 +100,12 @@ def condition_of(claim: Query | Event, layout: Layout, names: Names) -> Conditio
             return Condition(True, cell) if type(claim) is Has else Condition(True, 0, cell)
         except (KeyError, TypeError):
             pass
-    _, holds, lacks, clues, wrong = event_facts(check_event(claim, names), 0, layout)
-    if not clues and not wrong:
-        return Condition(True, holds, lacks)
-    needs = [Condition(False, holds=cells) for cells in clues]
-    if wrong:
-        needs.append(Condition(False, lacks=wrong))
-    return combined(True, needs, holds, lacks)
+    return condition_from(event_facts(check_event(claim, scene.names), 0, layout, scene.gone))
+
+
+def condition_from(facts: Facts) -> Condition:
+    """Return the condition that a deal meets if these facts are true of it."""
+    needs = [Condition(False, holds=cells) for cells in (*facts.clues, *facts.shows)]
+    if facts.wrong:
+        needs.append(Condition(False, lacks=facts.wrong))
+    return combined(True, needs, facts.holds, facts.lacks) if needs else Condition(True, facts.holds, facts.lacks)

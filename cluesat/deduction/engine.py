@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from cluesat.deduction.conditions import Condition
 from cluesat.deduction.effort import TooHard, allowance
-from cluesat.deduction.facts import Facts
+from cluesat.deduction.facts import Facts, position_facts
 from cluesat.deduction.grid import Grid, RuleFunction
 from cluesat.deduction.layout import Layout
 from cluesat.deduction.levels import Level
@@ -97,5 +97,5 @@ class Engine:
 def perfect_view(layout: Layout, yes: int, no: int, needs: tuple[int, ...]) -> View:
     """With every mark on which the deals that fit these agree, as the counters need. If none fits, it raises Clash."""
     engine = Engine(layout, PERFECT)
-    engine.add(Facts(0, yes, no, needs))
+    engine.add(position_facts(layout, yes, no, needs))
     return engine.view(Course(engine.unknown_after))

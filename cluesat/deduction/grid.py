@@ -1,10 +1,11 @@
 """The ticks, crosses and open clues that the rules work on, and the steps that led to them."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 from cluesat.deduction.effort import allowance
-from cluesat.deduction.facts import Facts
+from cluesat.deduction.facts import Facts, position_facts, taken_alone
 from cluesat.deduction.layout import Layout
 from cluesat.deduction.levels import SEEN, Rule
 from cluesat.deduction.view import View
@@ -52,8 +53,8 @@ class Grid:
     """What is known. `steps` holds each inference that added a mark, cut down to the marks that were new."""
 
     __slots__ = (
-        "_settled_by", "budget", "clues", "fresh", "layout", "no", "piercings", "steps", "stirred", "unknown",
-        "wrong", "yes",
+        "_settled_by", "budget", "clues", "fresh", "layout", "no", "piercings", "shows", "steps", "stirred",
+        "unknown", "wrong", "yes",
     )  # fmt: skip
 
     def __init__(self, layout: Layout, budget: Budget | None = None) -> None:
@@ -63,14 +64,19 @@ class Grid:
         self.yes = self.no = 0
         self.unknown = layout.cells
         self.clues: dict[int, int] = {}
-        """The cells of each clue that no tick explains yet, and the first event that gave it."""
+        """The cells of each clue that no tick explains yet, and the first event that gave it.
+
+        Those of a clue's cells that are not crossed out all lie in one column.
+        """
+        self.shows: dict[int, int] = {}
+        """The same for each show by an unnamed player. It joins the clues once a single player could have made it."""
         self.wrong: dict[int, int] = {}
         """The same for each wrong accusation that no cross explains yet."""
         self.steps: list[Inference] = []
         self.stirred = layout.cells
         """The cells marked since the grid was last settled."""
         self.fresh: list[int] = []
-        """The clues and wrong accusations since then."""
+        """The clues, shows and wrong accusations since then."""
         self.piercings: dict[int, Piercing] = {}
         """By the cells of the hand. They are kept only where clues are many."""
         self._settled_by: Sequence[RuleFunction] = ()
@@ -79,13 +85,14 @@ class Grid:
     def from_view(cls, view: View) -> "Grid":
         """A grid that the same deals fit. It knows nothing of how its marks were made."""
         grid = cls(view.layout)
-        grid.observe(Facts(0, view.yes, view.no, view.needs))
+        grid.observe(position_facts(view.layout, view.yes, view.no, view.needs))
         return grid
 
     def copy(self) -> "Grid":
         twin = Grid(self.layout, self.budget)
         twin.yes, twin.no, twin.unknown = self.yes, self.no, self.unknown
         twin.clues, twin.wrong, twin.steps = dict(self.clues), dict(self.wrong), list(self.steps)
+        twin.shows = dict(self.shows)
         twin.stirred = self.stirred
         twin.fresh = list(self.fresh)
         twin.piercings = dict(self.piercings)
@@ -94,13 +101,15 @@ class Grid:
 
     def observe(self, facts: Facts, with_clues: bool = True) -> bool:
         """Write down what an event says. True if any of it is news."""
-        event, holds, lacks, _, _ = facts
+        event, holds, lacks, _, _, shows, _, _ = facts
+        if 0 in shows:  # No player could have shown the card.
+            raise Clash(Inference(SEEN, events=(event,)))
         news = bool((holds & ~self.yes) | (lacks & ~self.no)) and self.mark(Inference(SEEN, holds, lacks, 0, (event,)))
         return (with_clues and self.note_clues(facts)) or news
 
     def note_clues(self, facts: Facts) -> bool:
-        """Write down an event's clues, or its wrong accusation. True if any is news."""
-        event, _, _, clues, wrong = facts
+        """Write down an event's clues, shows and wrong accusation. True if any is news."""
+        event, _, _, clues, wrong, shows, _, _ = facts
         news = False
         for cells in clues:
             if not cells & self.yes and cells not in self.clues:
@@ -111,7 +120,23 @@ class Grid:
             self.wrong[wrong] = event
             self.fresh.append(wrong)
             news = True
+        for cells in shows:
+            if not cells & self.yes and cells not in self.shows:
+                self.shows[cells] = event
+                self.fresh.append(cells)
+                self._add_clues_among([cells])
+                news = True
         return news
+
+    def _add_clues_among(self, shows: Iterable[int]) -> None:
+        """Make a clue of each of these shows that only a single player could have made."""
+        in_one_column = self.layout.in_one_column
+        confined = [cells for cells in shows if cells not in self.clues and in_one_column(cells & self.unknown)]
+        if confined:
+            self.budget.left -= 2 * STEPS_A_CLUE * len(self.clues)
+            clues = self.clues | {cells: self.shows[cells] for cells in confined}
+            self.clues = dict(sorted(clues.items(), key=itemgetter(1)))
+            self.fresh += confined
 
     def mark(self, inference: Inference) -> bool:
         """Make the marks. True if any is new."""
@@ -139,6 +164,9 @@ class Grid:
             self.clues = self._without(self.clues, holds)
         if self.wrong and lacks & new & self.layout.envelope:
             self.wrong = self._without(self.wrong, lacks)
+        if self.shows:
+            self.shows = self._without(self.shows, holds)
+            self._add_clues_among([cells for cells in self.shows if cells & lacks & new])
         return True
 
     def _without(self, told: dict[int, int], marked: int) -> dict[int, int]:
@@ -172,13 +200,19 @@ class Grid:
         self.stirred = 0
         self.fresh.clear()
 
+    def wide_shows(self) -> dict[int, int]:
+        """Return those of `shows` that several players could still have made."""
+        return {cells: event for cells, event in self.shows.items() if cells not in self.clues}
+
     def needs(self) -> list[int]:
-        """Sets of open cells, each in one column, that a deal must all meet.
+        """Sets of open cells that a deal must all meet. Each lies in one column, unless it is a wide show.
 
         A wrong accusation is one too: the envelope holds some card other than its three.
         """
         possible = self.yes | self.unknown
         needs = [cells & possible for cells in self.clues]
+        if self.shows:
+            needs += [cells & possible for cells in self.wide_shows()]
         if self.wrong:
             answers = self.layout.envelope & possible
             needs += [answers ^ cells for cells in self.wrong]
@@ -191,7 +225,7 @@ def settled(
     """The grid that some facts give, all at once."""
     grid = Grid(layout, budget)
     grid.budget.spend(STEPS_A_SETTLING + STEPS_AN_EVENT * len(facts))
-    for one in facts:
+    for one in taken_alone(facts):
         grid.observe(one)
     grid.settle(rules)
     grid.budget.spend(STEPS_A_MARK * len(grid.steps))

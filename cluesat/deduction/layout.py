@@ -83,6 +83,15 @@ class Layout:
         """The place of some cells of one column."""
         return self.table.places[(cells.bit_length() - 1) // self.width]
 
+    def in_one_column(self, cells: int) -> bool:
+        """Whether no two of some cells belong to different places."""
+        last_shift = max(0, cells.bit_length() - 1) // self.width * self.width
+        return cells == (cells >> last_shift) << last_shift
+
+    def by_column(self, cells: int) -> list[int]:
+        """Split some cells by their places."""
+        return [column for shift in self.shifts if (column := cells & (self.cards << shift))]
+
     def numbers(self, cells: int) -> list[tuple[int, int]]:
         """Each cell as the numbers of its card and its place."""
         return [(cell % self.width, cell // self.width) for cell in members(cells)]

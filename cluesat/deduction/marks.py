@@ -76,8 +76,8 @@ def clues_of(engine: Engine) -> list[Clue]:
     """The clues that no tick explains, without their crossed-out cards."""
     layout, grid = engine.layout, engine.grid
     return [
-        Clue(facts.event, layout.place_name(cells), layout.card_names(cells & grid.unknown))
+        Clue(facts.event, layout.place_name(cells & grid.unknown or cells), layout.card_names(cells & grid.unknown))
         for facts in engine.facts
-        for cells in facts.clues
+        for cells in facts.clues + facts.shows
         if cells in grid.clues
     ]

@@ -115,17 +115,19 @@ class Notebook:
         if before + len(events) > MAX_EVENTS:
             raise InputError(TOO_MANY_EVENTS)
         self._marks = None
+        scene = self._scene
         try:
             for event in events:
                 self._events.append(event)
-                engine.add(event_facts(event, len(self._events), engine.layout))
+                engine.add(event_facts(event, len(self._events), engine.layout, scene.gone))
+                scene = scene.after((event,))
         except BaseException as error:
             del self._events[before:]
             self._engine = self._engine_until(before, self._events)
             if isinstance(error, Clash):
                 raise blame_for(error, engine, replace(self._start, events=(*self._events, *events))) from None
             raise
-        self._scene = self._scene.after(events)
+        self._scene = scene
         self._changes.note_added(before + 1, events)
 
     def insert(self, turn: Whole, event: EventData) -> Event:
@@ -215,7 +217,7 @@ class Notebook:
 
     def _condition(self, claim: Claim) -> Condition:
         query = claim if isinstance(claim, Combinable) else claim_from(claim, self._scene)
-        return condition_of(query, layout_of(self._start.table), self._scene.names)
+        return condition_of(query, layout_of(self._start.table), self._scene)
 
     def _deal_meeting(self, condition: Condition) -> int:
         with self._lock:
@@ -248,7 +250,10 @@ class Notebook:
 
     @property
     def clues(self) -> list[Clue]:
-        """The open clues, oldest first. Below CLAUSES there are none."""
+        """The open clues, oldest first. Below CLAUSES there are none.
+
+        A show by an unnamed player is among them only once a single player could have made it.
+        """
         with self._lock:
             return clues_of(self._engine)
 

@@ -84,8 +84,8 @@ def marks_yielded(rule: Rule, notebook: Notebook) -> list[Yielded]:
             checked = cast(Has | Lacks, check_event(claim, names))
         except InputError as error:
             raise RuleError(f"{blame} yielded a mark that cannot be made: {error}") from None
-        _, holds, lacks, _, _ = event_facts(checked, 0, layout)
-        found.append(Yielded(checked, holds, lacks))
+        facts = event_facts(checked, 0, layout)
+        found.append(Yielded(checked, facts.holds, facts.lacks))
     return found
 
 

@@ -40,16 +40,16 @@ class Sketch(Engine):
         grid = self.grid
         all_held = 0
         all_lacked = 0
-        for _, holds, lacks, _, _ in self.waiting:
-            all_held |= holds
-            all_lacked |= lacks
+        for facts in self.waiting:
+            all_held |= facts.holds
+            all_lacked |= facts.lacks
         has_new_marks = grid.write(all_held, all_lacked)
         if has_new_marks and len(self.waiting) == 1 and event - 1 in self.unknown_when_read:
             self.stirring_events.add(event)
         if self._reads_clues:
             grid.budget.left = MOST_STEPS
             for facts in self.waiting:
-                if facts.clues or facts.wrong:
+                if facts.clues or facts.wrong or facts.shows:
                     grid.note_clues(facts)
         self.waiting.clear()
         self.is_settled = False

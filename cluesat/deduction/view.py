@@ -37,7 +37,10 @@ class View:
     no: int
     unknown: int
     needs: tuple[int, ...]
-    """For each open clue and wrong accusation, the open cells of which a fitting deal holds at least one."""
+    """For each open clue and wrong accusation, the open cells of which a fitting deal holds at least one.
+
+    A show by an unnamed player has one too, and only that kind can span several columns.
+    """
     _course: Course = field(repr=False, compare=False)
 
     @property

@@ -42,7 +42,9 @@ def _when_known(review: Review) -> Figures:
 def _accusation(accused: Accused) -> Figures:
     event, accusation, chance, best_chance = accused
     title = f"Your accusation in event {event} was {'right' if accusation.correct else 'wrong'}"
-    cards = ", ".join(accusation.cards)
+    if chance is None:
+        return paragraph(title, "Your notes do not have all of its cards, so its chance is not known.")
+    cards = ", ".join(accusation.caught)
     if chance > 1 - 1e-9:
         return paragraph(title, f"{cards} was proved.")
     told = f"{cards} had a chance of {percent(chance)}" if chance else f"Your notes had ruled out {cards}"
@@ -102,7 +104,8 @@ def _win_table(win: Win) -> Figures:
         note = f"{win.player} would have had a proof in {win.proved} of {win.tried} deals that fit your notes."
     else:
         note = f"{win.player} had a proof." if win.proved else f"{win.player} had no proof, and guessed."
-    return Figures(f"How {win.player} could know", ["card", "settled for them"], rows, note, prose=True)
+    title = f"How {win.player} could know"
+    return Figures(title, ["card", "settled for them"], rows, note, prose=True) if rows else paragraph(title, note)
 
 
 def _how_known(known: Known, tried: int) -> str:

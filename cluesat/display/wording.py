@@ -4,7 +4,7 @@ from math import ceil
 from typing import TYPE_CHECKING
 
 from cluesat.apps.sheet import Sheet, Summary, Verdict
-from cluesat.deduction.explain.sentences import capital, place_in_words
+from cluesat.deduction.explain.sentences import alternatives, capital, place_in_words
 from cluesat.deduction.explain.why import Explanation
 from cluesat.deduction.explain.why_not import Disproof
 from cluesat.deduction.marks import Clue
@@ -32,8 +32,16 @@ def size_words(sheet: Sheet, place: str) -> str:
     return str(least) if least == most else f"{least}-{most}"
 
 
-def clue_sentence(clue: Clue) -> str:
-    return f"{clue.place} holds {listed(clue.cards, 'or')}"
+def clue_sentence(clue: Clue, sheet: Sheet) -> str:
+    """Word a clue. Where it has three or more cards of a category, and the rest are crossed out, it names that."""
+    cards = list(clue.cards)
+    whole = []
+    for category, its_cards in zip(CATEGORIES, sheet.categories, strict=True):
+        possible = {card for card in its_cards if sheet.cells[card][clue.place].value != "no"}
+        if len(possible) > 2 and possible.issubset(cards):
+            cards = [card for card in cards if card not in possible]
+            whole.append(category)
+    return f"{clue.place} holds {alternatives(cards, whole)}"
 
 
 def envelope_sentence(verdict: Verdict) -> str:

@@ -53,11 +53,12 @@ class Observer:
         layout = self._layout
         bits = np.zeros(self.size, np.int8)
         parts = self.parts(bits)
-        clues = [need for need in view.needs if not need & layout.envelope]
+        clues = [need for need in view.needs if not need & layout.envelope and layout.in_one_column(need)]
         clued = 0
         for clue in clues:
             clued |= clue
-            parts["clues"][self._place_of(clue)] = 1
+            if place := self._place_of(clue):
+                parts["clues"][place] = 1
         cells = view.yes | (view.no << layout.size) | (clued << (2 * layout.size))
         raw = np.frombuffer(cells.to_bytes(3 * layout.size // 8 + 1, "little"), np.uint8)
         bits[: 3 * layout.size] = np.unpackbits(raw, count=3 * layout.size, bitorder="little")
@@ -67,18 +68,23 @@ class Observer:
         parts["turn"][table.index[state.turn.player]] = 1
         for out in state.out:
             parts["out"][out - 1] = 1
-        for card in state.turn.asked.cards if state.turn.asked else ():
+        for card in state.turn.asked.caught if state.turn.asked else ():
             parts["asked"][table.deck.index[card]] = 1
         for suspect, spot in state.tokens.items():
             parts["tokens"][table.deck.index[suspect], self._spots[spot]] = 1
         return bits
 
-    def _place_of(self, clue: int) -> tuple[int, ...]:
-        """The hand, and in each category the clue's open card, or the last place if it has none left there."""
+    def _place_of(self, clue: int) -> tuple[int, ...] | None:
+        """The hand, and in each category the clue's open card, or the last place if it has none left there.
+
+        A clue with two open cards of one category has no place.
+        """
         hand = 0
         cards = [-1, -1, -1]
         for cell in members(clue):
             hand, card = divmod(cell, self._layout.width)
             category, at = self._in_category[card]
+            if cards[category] != -1:
+                return None
             cards[category] = at
         return hand, *cards

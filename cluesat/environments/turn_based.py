@@ -139,7 +139,8 @@ class ClueEnv(AECEnv):  # type: ignore[misc]
         if state.out != self._out:
             self._out = state.out
             events = state.history.events
-            self._wrong = [event.cards for event in events if isinstance(event, Accusation) and not event.correct]
+            wrong = (event for event in events if isinstance(event, Accusation) and not event.correct)
+            self._wrong = [event.trio for event in wrong if event.trio]
         for seat, agent in self._agent_in.items():
             has_lost = seat in self._out or state.winner not in (None, seat)
             self.rewards[agent] = 1 if state.winner == seat else 0

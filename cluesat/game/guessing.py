@@ -40,12 +40,16 @@ class Guess:
         return tuple(self.with_cards(event) if isinstance(event, Suggestion) else event for event in events)
 
     def with_cards(self, event: Suggestion) -> Suggestion:
-        """With a matching card of the shower's, at random, for each that was not seen."""
+        """Fill in each card that was not seen with a matching card of the shower's, at random.
+
+        A show stays as it is if its player or a card of the question was not caught, since every seat would see
+        what was filled in there.
+        """
         answers = []
         for answer in event.answers:
-            if answer.shows and answer.card is None:
+            if answer.shows and answer.card is None and answer.player and (trio := event.trio):
                 hand = self.deal.hands[self._table.index[answer.player]]
-                card = self._random.choice([card for card in event.cards if card in hand])
+                card = self._random.choice([card for card in trio if card in hand])
                 answer = Answer(answer.player, True, card)
             answers.append(answer)
         return replace(event, answers=tuple(answers))

@@ -42,9 +42,9 @@ def _actions(events: tuple[Event, ...], walk: Walk | None) -> Iterator[Action]:
         if isinstance(event, Suggestion):
             if walk and walk.stayed:
                 yield Action(STAY)
-            yield Action(ASK, event.cards)
+            yield Action(ASK, event.trio)
             yield from (Action(SHOW, card=answer.card) for answer in event.answers if answer.shows)
         elif isinstance(event, Accusation):
-            yield Action(ACCUSE, event.cards)
+            yield Action(ACCUSE, event.trio)
             return
     yield Action(END)

@@ -17,7 +17,7 @@ from cluesat.game.turn import ENDING, GAME_OVER, MAY_ASK, MUST_ASK, MUST_MOVE, M
 from cluesat.model.arguments import Whole, whole
 from cluesat.model.board import Spot
 from cluesat.model.deck import Deck, Trio
-from cluesat.model.events import Accusation, Answer, Event, Suggestion, seen_by, shared_answer
+from cluesat.model.events import Accusation, Answer, Event, Named, Suggestion, seen_by, shared_answer
 from cluesat.model.play import (
     PASSAGE,
     ROLL,
@@ -312,7 +312,7 @@ class State:
             return self._answered(asked.cards, answers)
         return self._go_round(asked.cards, answers)
 
-    def _go_round(self, cards: Trio, answers: tuple[Answer, ...]) -> Suggestion | None:
+    def _go_round(self, cards: Named, answers: tuple[Answer, ...]) -> Suggestion | None:
         """Those still to answer pass, as far as the next who holds one of the cards."""
         turn = self._turn
         suspect, weapon, room = cards
@@ -324,7 +324,7 @@ class State:
             answers += (shared_answer(player, False),)
         return self._answered(cards, answers)
 
-    def _answered(self, cards: Trio, answers: tuple[Answer, ...]) -> Suggestion:
+    def _answered(self, cards: Named, answers: tuple[Answer, ...]) -> Suggestion:
         turn = self._turn
         event = Suggestion(turn.player, cards, answers)
         self._turn = Turn(turn.player, ENDING, turn.walk, (event,))
@@ -335,7 +335,7 @@ class State:
 
     def _showable(self, asked: Suggestion) -> list[str]:
         hand = self._hands[self._answerer(asked)]
-        return [card for card in asked.cards if card in hand]
+        return [card for card in asked.caught if card in hand]
 
     def _accuse(self, cards: Trio) -> Accusation:
         turn = self._turn

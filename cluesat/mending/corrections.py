@@ -9,18 +9,20 @@ import numpy as np
 from cluesat.counting.count import Counter
 from cluesat.counting.deals import Deals
 from cluesat.counting.fitting import Fitting
+from cluesat.deduction.conditions import condition_from
 from cluesat.deduction.effort import TooHard, one_budget
 from cluesat.deduction.explain.contradiction import diagnose
 from cluesat.deduction.explain.cores import fitting_deal
 from cluesat.deduction.facts import Facts, event_facts, game_facts
 from cluesat.deduction.layout import Layout, layout_of
-from cluesat.deduction.notebook import Notebook
+from cluesat.deduction.notebook import Notebook, deal_meeting
 from cluesat.errors import ClueError, Contradiction, InputError
 from cluesat.mending.slips import SWAPPED_SIZES, slips_in, swapped_sizes
 from cluesat.model.arguments import Whole, described, whole
 from cluesat.model.budget import Budget, OverBudget
 from cluesat.model.events import Event, Leaves, Reveals, Suggestion
 from cluesat.model.game import Game
+from cluesat.model.play import players_gone
 from cluesat.model.stream import Stream
 from cluesat.model.words import visible
 
@@ -98,12 +100,14 @@ def _fitting(notebook: Notebook, counter: Counter) -> Fitting:
 
 
 def _of_event(game: Game, number: int, counter: Counter) -> Iterator[Correction]:
-    without = Notebook(with_event(game, number))
+    without = Notebook(with_event(game, number, *set_aside(game.events[number - 1])))
+    gone = players_gone(game.events[: number - 1])
     fitting = _fitting(without, counter)
     deals = fitting.sample(DEALS, Stream("corrections"))
     for text, commonness, meant in slips_in(game, number):
-        hits = _true_in(event_facts(meant, number, fitting.layout), deals, fitting.layout)
-        if hits or (len(deals) < fitting.count and without.possible(meant)):
+        facts = event_facts(meant, number, fitting.layout, gone)
+        hits = _true_in(facts, deals, fitting.layout)
+        if hits or (len(deals) < fitting.count and deal_meeting(without, condition_from(facts))):
             weight = commonness * fitting.count * max(hits, 1 / 2) / len(deals)
             yield Correction(visible(text), number, weight, with_event(game, number, meant))
 
@@ -116,7 +120,7 @@ def _true_in(facts: Facts, deals: Deals, layout: Layout) -> int:
         return np.asarray(deals[:, numbers[:, 0]] == numbers[:, 1])
 
     is_true = held(facts.holds).all(axis=1) & ~held(facts.lacks).any(axis=1)
-    for clue in facts.clues:
+    for clue in facts.clues + facts.shows:
         is_true &= held(clue).any(axis=1)
     if facts.wrong:
         is_true &= ~held(facts.wrong).all(axis=1)

@@ -40,6 +40,9 @@ def slips_in(game: Game, number: int) -> Iterator[Slip]:
             yield from _false_passes(event, where)
             yield from _wrong_cards_shown(event, where)
             yield from _wrong_showers(event, order, table.answering == "first", where)
+            if event.unnamed_show:
+                meant = replace(event, answers=event.answers[:-1])
+                yield Slip(f"{where}, no unnamed player showed a card after all", OPPOSITE_MEANT, meant)
         case Accusation(by, _, correct):
             verdict = "wrong" if correct else "right"
             yield Slip(f"{where}, {by}'s accusation was {verdict}", OPPOSITE_MEANT, replace(event, correct=not correct))
@@ -50,9 +53,8 @@ def slips_in(game: Game, number: int) -> Iterator[Slip]:
 def _false_passes(event: Suggestion, where: str) -> Iterator[Slip]:
     for answer in event.answers:
         if not answer.shows:
-            text = (
-                f'{where}, {answer.player} passed by mistake on {", ".join(event.cards)}: note "{answer.player} skips"'
-            )
+            cards = ", ".join(card or "?" for card in event.cards)
+            text = f'{where}, {answer.player} passed by mistake on {cards}: note "{answer.player} skips"'
             others = [other for other in event.answers if other is not answer]
             yield Slip(text, OVERLOOKED_CARD, Suggestion(event.by, event.cards, tuple(others)))
 
@@ -60,8 +62,10 @@ def _false_passes(event: Suggestion, where: str) -> Iterator[Slip]:
 def _misheard(event: Event, deck: Deck, where: str) -> Iterator[Slip]:
     if isinstance(event, Has | Lacks):
         named: tuple[str, ...] = (event.card,)
+    elif isinstance(event, Suggestion | Accusation):
+        named = event.caught
     else:
-        named = event.cards if isinstance(event, Suggestion | Accusation | OneOf | Reveals) else ()
+        named = event.cards if isinstance(event, OneOf | Reveals) else ()
     for card in named:
         others = [other for other in deck.categories[deck.category[card]] if other not in named]
         for other in others:
@@ -82,25 +86,29 @@ def _with_card(event: Event, card: str, other: str) -> Event:
 
 def _wrong_cards_shown(event: Suggestion, where: str) -> Iterator[Slip]:
     for answer in event.answers:
-        for card in event.cards if answer.card else ():
+        for card in event.caught if answer.card else ():
             if card != answer.card:
                 answers = (replace(answer, card=card) if one is answer else one for one in event.answers)
-                text = f"{where}, {answer.player} showed {card}, not {answer.card}"
+                text = f"{where}, {answer.player or 'someone'} showed {card}, not {answer.card}"
                 yield Slip(text, WRONG_CARD_SHOWN / 2, replace(event, answers=tuple(answers)))
 
 
 def _wrong_showers(event: Suggestion, order: tuple[str, ...], one_shows: bool, where: str) -> Iterator[Slip]:
     """Another player showed the card, or one did where the record has nobody."""
-    shows = [answer for answer in event.answers if answer.shows]
+    shows = [answer for answer in event.answers if answer.shows and answer.player]
+    unnamed = [event.unnamed_show] if event.unnamed_show else []
     passers = {answer.player for answer in event.answers if not answer.shows}
     others = [player for player in order if all(player != show.player for show in shows)]
-    for show in shows or [Answer("nobody", True)] * (passers == set(order)):
+    all_passed = passers == set(order) and not unnamed
+    for show in [Answer(None, True)] if all_passed else shows:
         for player in others:
-            answers = {other: Answer(other, False) for other in order}
+            # The players who gave no answer must stay so, if one of them is to have been the unnamed shower.
+            passing = [other for other in order if not unnamed or other in (*passers, show.player)]
+            answers: dict[str | None, Answer] = {other: Answer(other, False) for other in passing}
             answers |= {other.player: other for other in shows if other is not show}
             answers[player] = replace(show, player=player)
             asked = order[: order.index(player) + 1] if one_shows else order
-            meant = replace(event, answers=tuple(answers[other] for other in asked))
+            meant = replace(event, answers=(*(answers[other] for other in asked if other in answers), *unnamed))
             instead = f", not {show.player}" if shows else " after all"
             yield Slip(f"{where}, {player} showed a card{instead}", WRONG_SHOWER / len(order), meant)
 

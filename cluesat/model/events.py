@@ -6,8 +6,9 @@ Each takes any list of cards when it is made, as its `__init__` tells mypy. A no
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, TypeVar
 
+from cluesat.model.deck import Trio
 from cluesat.model.queries import Combinable
 
 Named = tuple[str | None, str | None, str | None]
@@ -44,8 +45,35 @@ def _as_json(fields: list[tuple[str, Any]]) -> dict[str, Any]:
     return {name: list(value) if type(value) is tuple else value for name, value in stated}
 
 
+class _Naming(_Event):
+    """An event in which a player names a suspect, a weapon and a room."""
+
+    __slots__ = ()
+    cards: Named
+
+    @property
+    def caught(self) -> tuple[str, ...]:
+        """The named cards, without those that were not caught."""
+        return tuple(filter(None, self.cards))
+
+    @property
+    def trio(self) -> Trio | None:
+        """The three cards if all were caught, and otherwise None."""
+        suspect, weapon, room = self.cards
+        return (suspect, weapon, room) if suspect and weapon and room else None
+
+
+class _Statement(_Event):
+    """An event that only says where cards are. Python's `and`, `or` and `not` would drop it without a word."""
+
+    __slots__ = ()
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError("a claim is neither true nor false alone. Join with &, | and ~, and ask nb.possible(claim)")
+
+
 @dataclass(frozen=True, slots=True)
-class Suggestion(_Event):
+class Suggestion(_Naming):
     """A question and the replies that are known. Nothing is assumed about a player who is not listed."""
 
     _type = "suggestion"
@@ -57,9 +85,14 @@ class Suggestion(_Event):
 
         def __init__(self, by: str, cards: Iterable[str | None], answers: Iterable[Answer] = ()) -> None: ...
 
+    @property
+    def unnamed_show(self) -> Answer | None:
+        """The answer of somebody who showed a card, if it was not caught who."""
+        return self.answers[-1] if self.answers and self.answers[-1].player is None else None
+
 
 @dataclass(frozen=True, slots=True)
-class Accusation(_Event):
+class Accusation(_Naming):
     """A claim about the envelope, and whether it was right."""
 
     _type = "accusation"
@@ -73,7 +106,7 @@ class Accusation(_Event):
 
 
 @dataclass(frozen=True, slots=True)
-class Has(_Event):
+class Has(_Statement):
     """A place holds a card."""
 
     _type = "has"
@@ -82,7 +115,7 @@ class Has(_Event):
 
 
 @dataclass(frozen=True, slots=True)
-class Lacks(_Event):
+class Lacks(_Statement):
     """A place does not hold a card."""
 
     _type = "lacks"
@@ -91,7 +124,7 @@ class Lacks(_Event):
 
 
 @dataclass(frozen=True, slots=True)
-class OneOf(_Event):
+class OneOf(_Statement):
     """A place holds at least one of some cards."""
 
     _type = "one_of"
@@ -137,7 +170,7 @@ def seen_by(event: E, player: str | None) -> E:
         return event
     answers: tuple[Answer, ...] = ()
     for answer in event.answers:
-        is_hidden = answer.card is not None and answer.player != player
+        is_hidden = answer.card is not None and (player is None or answer.player != player)
         answers += (shared_answer(answer.player, True) if is_hidden else answer,)
     return type(event)(event.by, event.cards, answers)
 
@@ -146,10 +179,10 @@ def cards_shown(events: Iterable[Event], by: str | None, hand: Sequence[str]) ->
     """For each asker, the cards that one player is known to have shown them."""
     shown: dict[str, list[str]] = {}
     for event in events:
-        if isinstance(event, Suggestion):
+        if isinstance(event, Suggestion) and by is not None:
             for answer in event.answers:
                 if answer.player == by and answer.shows:
-                    cards = [answer.card] if answer.card else [card for card in event.cards if card in hand]
+                    cards = [answer.card] if answer.card else [card for card in event.trio or () if card in hand]
                     if len(cards) == 1 and cards[0] not in shown.get(event.by, ()):
                         shown.setdefault(event.by, []).append(cards[0])
     return shown

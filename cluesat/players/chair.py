@@ -59,7 +59,7 @@ class Chair:
         return None if cards is None else self._consult(self._trio, "accuse", cards)
 
     def card_shown(self, asked: Suggestion) -> str:
-        matching = tuple(filter(self._holds, asked.cards))
+        matching = tuple(filter(self._holds, asked.caught))
         if len(matching) == 1:  # To ask would draw on the player's generator, and change its later choices.
             return matching[0]
         return self._consult(self._card_shown, asked.by, matching)

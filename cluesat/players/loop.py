@@ -46,7 +46,7 @@ class Loop:
         state = self.state
         while state.turn.kinds != GAME_OVER and not (until and until()):
             event = apply_checked(state, self.choose())
-            if event or self._tokens:
+            if event is not None or self._tokens:
                 self._pass_on(event)
         return state
 
@@ -100,7 +100,7 @@ class Loop:
             index = self._table.index
             told[index[event.by]] = event, askers_facts(event, facts, self._layout)
             for answer in event.answers:
-                if answer.card:
+                if answer.card and answer.player:
                     told[index[answer.player]] = event if self._one_shows else seen_by(event, answer.player), facts
         for at, chair in enumerate(self.chairs):
             seen, its_facts = told[at]

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from cluesat.deduction.notebook import Notebook
 from cluesat.deduction.rule_sets import RuleSet
 from cluesat.deduction.seat_notebook import SeatNotebook
-from cluesat.model.deck import ROOM, Trio
-from cluesat.model.events import Suggestion
+from cluesat.model.deck import ROOM
+from cluesat.model.events import Named, Suggestion
 from cluesat.model.stream import Stream
 from cluesat.players.parameters import MANNERS
 from cluesat.players.player import Levelled
@@ -83,8 +83,9 @@ class Person(Levelled):
         seat = self._with_own_notes(seat)
         worth = plain_worth(seat)
         asked = _questions_by(seat.notebook, seat.name)
-        if asked and not _is_stuck(seat) and _lot(seat, f"stay {len(asked)}") < self.manners.stay:
-            worth[asked[-1][ROOM]] = PULL_OF_A_ROOM * max(worth.values())
+        last_room = asked[-1][ROOM] if asked else None
+        if last_room and not _is_stuck(seat) and _lot(seat, f"stay {len(asked)}") < self.manners.stay:
+            worth[last_room] = PULL_OF_A_ROOM * max(worth.values())
         return worth
 
     def _with_own_notes(self, seat: Seat) -> Seat:
@@ -159,7 +160,7 @@ def _lot(seat: Seat, purpose: str) -> float:
     return Stream(f"{seat.name}/{seat.hand}/{purpose}").random()
 
 
-def _questions_by(notebook: Notebook, player: str | None) -> list[Trio]:
+def _questions_by(notebook: Notebook, player: str | None) -> list[Named]:
     """With None, everybody's."""
     suggestions = (event for event in notebook.events if isinstance(event, Suggestion))
     return [event.cards for event in suggestions if player in (None, event.by)]

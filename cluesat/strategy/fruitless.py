@@ -9,7 +9,8 @@ def fruitless(notebook: Notebook) -> list[Trio]:
     """The owner's questions that taught nothing. Players repeat a card, so they would teach nothing again."""
     view = notebook.view
     return [
-        event.cards
+        trio
         for number, event in enumerate(notebook.events, 1)
-        if isinstance(event, Suggestion) and event.by == notebook.me and not view.added_marks(number)
+        if isinstance(event, Suggestion) and event.by == notebook.me
+        if not view.added_marks(number) and (trio := event.trio)
     ]

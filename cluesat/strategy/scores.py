@@ -62,7 +62,7 @@ def times_named(table: Table, me: str | None, events: Iterable[Event]) -> Floats
     """For each place and card, how often that opponent has named it."""
     width = len(table.deck.cards)
     questions = [event for event in events if isinstance(event, Suggestion) and event.by != me]
-    cells = [table.index[event.by] * width + table.deck.index[card] for event in questions for card in event.cards]
+    cells = [table.index[event.by] * width + table.deck.index[card] for event in questions for card in event.caught]
     times = np.bincount(np.array(cells, np.intp), minlength=len(table.places) * width)
     return times.reshape(-1, width).astype(float)
 

@@ -46,7 +46,7 @@ def test_possible_proves_and_witness_are_those_of_brute_force(level):
         notebook = Notebook(game, level)
         before = notebook.marks
         for claim in claims:
-            meeting = [deal for deal in deals if twins.holds_in(claim, deal)]
+            meeting = [deal for deal in deals if twins.holds_in(claim, deal, game)]
             answer = notebook.possible(claim), notebook.proves(claim)
             assert answer == (bool(meeting), len(meeting) == len(deals))
             assert notebook.witness(claim) in (meeting or [None])
@@ -55,12 +55,23 @@ def test_possible_proves_and_witness_are_those_of_brute_force(level):
     assert len(answers) == 3
 
 
+@pytest.mark.parametrize("claim", [Has("Bob", "Plum"), Lacks("Bob", "Plum"), OneOf("Bob", ["Plum", "Hall"])])
+def test_pythons_and_cannot_drop_half_of_a_claim(claim):
+    with pytest.raises(TypeError, match="Join with &"):
+        cluesat.load(FRIDAY).proves(claim and Has("Dan", "Mustard"))
+
+
+def test_a_turn_is_true_so_that_it_can_be_told_from_none():
+    assert cluesat.Suggestion("Bob", ("Plum", "Rope", "Hall"))
+    assert cluesat.Accusation("Bob", ("Plum", "Rope", "Hall"), False)
+
+
 def test_the_matching_search_alone_gives_the_same_answers(monkeypatch):
     monkeypatch.setattr(backbone.Solver, "deal_with", lambda *arguments: None)
     monkeypatch.setattr(backbone.Solver, "conflicts_within", lambda *arguments: 1000)
     for game, deals, claims in positions(range(40, 80)):
         for claim in claims:
-            meeting = [deal for deal in deals if twins.holds_in(claim, deal)]
+            meeting = [deal for deal in deals if twins.holds_in(claim, deal, game)]
             assert Notebook(game).at(len(game.events)).witness(claim) in (meeting or [None])
 
 
@@ -70,12 +81,12 @@ def test_chances_are_those_of_brute_force(few_parts, monkeypatch):
     for game, deals, claims in positions(range(80, 100)):
         odds = cluesat.odds(Notebook(game))
         for claim, given in zip(claims, [None, *claims], strict=False):
-            among = [deal for deal in deals if given is None or twins.holds_in(given, deal)]
+            among = [deal for deal in deals if given is None or twins.holds_in(given, deal, game)]
             if not among:
                 with pytest.raises(InputError, match="what is given is impossible"):
                     odds.chance(claim, given)
                 continue
-            share = sum(twins.holds_in(claim, deal) for deal in among) / len(among)
+            share = sum(twins.holds_in(claim, deal, game) for deal in among) / len(among)
             assert odds.chance(claim, given) == (share if share in (0, 1) else pytest.approx(share, rel=1e-12))
 
 
@@ -134,13 +145,14 @@ def test_an_impossible_claim_has_a_reason_whose_events_are_enough_and_all_needed
     for game, deals, claims in positions(range(140, 180)):
         for claim in claims:
             reason = cluesat.why_not(Notebook(game, "basic"), claim)
-            assert reason.possible == any(twins.holds_in(claim, deal) for deal in deals)
+            assert reason.possible == any(twins.holds_in(claim, deal, game) for deal in deals)
             assert len(reason.steps) == len(reason.depths) > 0
             if not reason.possible and len(reason.events) > 1:
                 told += 1
                 for left_out in [None, *reason.events]:
                     rest = only(game, [number for number in reason.events if number != left_out])
-                    assert any(twins.holds_in(claim, deal) for deal in twins.fitting_deals(rest)) == bool(left_out)
+                    left = twins.fitting_deals(rest)
+                    assert any(twins.holds_in(claim, deal, game) for deal in left) == bool(left_out)
     assert told > 5
 
 

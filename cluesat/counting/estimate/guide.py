@@ -30,6 +30,8 @@ class Step(NamedTuple):
     """The states of those places just before it."""
     last_chances: list[tuple[int, CardSets]]
     """The clues that their ladders left out, and that no later card can meet: an index into `places`, and its clues."""
+    last_shows: list[CardSets]
+    """The shows over several hands that no later card can meet. Each has, for every place, the cards that would."""
 
 
 class Guide:
@@ -43,7 +45,7 @@ class Guide:
         self.start = np.full(len(ladders), FULL)
         """Each place's first node."""
         self.steps: list[Step] = []
-        self._join(ladders, order)
+        self._join(ladders, order, _shows_by_last_card(view, order))
         self._likings = [np.ones(len(step.places)) for step in self.steps]
         steps_a_round = 50 * len(self.steps) + 0.04 * self.nodes
         for _ in range(int(np.clip(steps / steps_a_round, FEWEST_ROUNDS, MOST_ROUNDS))):
@@ -55,7 +57,7 @@ class Guide:
     def nodes(self) -> int:
         return len(self.take)
 
-    def _join(self, ladders: list[Ladder], order: list[int]) -> None:
+    def _join(self, ladders: list[Ladder], order: list[int], shows: dict[int, list[CardSets]]) -> None:
         rungs = {(rung.card, ladder.place): rung for ladder in ladders for rung in ladder.rungs}
         first_nodes = {}
         count = FULL + 1
@@ -69,7 +71,7 @@ class Guide:
                 count += len(rungs[card, place].take)
             due = [_last_chances(ladders[place], card, later) for place in places]
             last_chances = [(at, clues) for at, clues in enumerate(due) if len(clues)]
-            self.steps.append(Step(card, np.array(places), slice(first, count), last_chances))
+            self.steps.append(Step(card, np.array(places), slice(first, count), last_chances, shows[card]))
 
         self.take, self.skip, self._option = np.zeros((3, count), np.intp)
         for step in self.steps:
@@ -128,6 +130,18 @@ class Guide:
 def _nodes(states: Indices, first: int | None) -> Indices:
     """The nodes of some states of the next rung, which starts at node `first` if there is one."""
     return np.where(states == NOWHERE, DEAD, FULL if first is None else first + states)
+
+
+def _shows_by_last_card(view: View, order: list[int]) -> dict[int, list[CardSets]]:
+    """File each need that spans several hands under the last of its cards to be placed."""
+    layout = view.layout
+    shows: dict[int, list[CardSets]] = {card: [] for card in order}
+    for need in sorted(set(view.needs)):
+        if not layout.in_one_column(need):
+            cards = layout.cards_in(need)
+            last = next(card for card in reversed(order) if cards & (1 << card))
+            shows[last].append(np.array([(need >> shift) & layout.cards for shift in layout.shifts], np.uint64))
+    return shows
 
 
 def _last_chances(ladder: Ladder, card: int, later: int) -> CardSets:

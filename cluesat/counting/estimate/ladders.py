@@ -1,6 +1,7 @@
 """The ways to fill one place, taken alone: as each of its open cards comes up, it takes the card or skips it.
 
-Every clue is about one place, so the places depend on each other only in that each card goes to just one of them.
+A ladder knows only the clues about its own place. That each card goes to just one place, and that some hand meets
+each show by an unnamed player, is seen to as the deals are made.
 """
 
 from typing import Any, NamedTuple
@@ -58,7 +59,7 @@ def hand_ladder(view: View, hand: Hand, order: list[int]) -> Ladder:
     open_cards = (view.unknown & hand.cells) >> hand.shift
     cards = [card for card in order if open_cards & (1 << card)]
     room = hand.most - (view.yes & hand.cells).bit_count()
-    own = {need >> hand.shift for need in view.needs if need & hand.cells}
+    own = {need >> hand.shift for need in view.needs if not need & ~hand.cells}
     clues = sorted(own, key=lambda clue: (clue.bit_count(), clue))
     kept = min(len(clues), MOST_CLUES)
     while (rungs := _hand_rungs(cards, room, hand.most - hand.least, clues[:kept])) is None:

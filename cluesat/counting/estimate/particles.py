@@ -39,6 +39,10 @@ class _Crowd:
         for option, must in musts.items():
             taking[option, must] /= TINY
             skipping[option, must] *= TINY
+        for show in step.last_shows:
+            is_unmet = ((self.held & show[:, None]) == 0).all(axis=0)
+            would_miss = (show[step.places] & np.uint64(1 << step.card)) == 0
+            taking[np.ix_(would_miss, is_unmet)] = 0
         so_far = taking.cumsum(axis=0)
         total = so_far[-1]
         choice = (so_far[:-1] <= self.generator.random(len(total)) * total).sum(axis=0)
@@ -96,4 +100,5 @@ def steps_a_deal(guide: Guide) -> float:
     """The work that one more deal adds to a run."""
     options = sum(len(step.places) for step in guide.steps)
     clues = sum(len(clues) for step in guide.steps for _, clues in step.last_chances)
+    clues += sum(len(show) for step in guide.steps for show in step.last_shows)
     return 0.01 * options + 0.04 * len(guide.steps) + 0.002 * clues

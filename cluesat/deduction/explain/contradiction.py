@@ -60,20 +60,23 @@ def diagnose(game: Game) -> Contradiction:
     )
 
 
-def _against_set_up(game: Game, number: int) -> str:
-    """Where the set-up puts the cards that an event is wrong about, if it can be said so simply."""
+def _fault_of(game: Game, number: int) -> str:
+    """Say why one event cannot be true by itself, and if it is simple, where the set-up puts its cards."""
     layout = layout_of(game.table)
     set_up = set_up_facts(game, layout)
     facts = event_facts(game.events[number - 1], number, layout)
+    if 0 in facts.shows or any(not row & ~facts.lacks for row in layout.rows.values()):
+        return "No player is left who could have shown the card"
     placed_elsewhere = layout.cards_in(facts.holds & ~set_up.holds) * layout.spread
     held = set_up.holds & (facts.lacks | placed_elsewhere)
     lacked = 0 if held else set_up.lacks & facts.holds
-    for clue in facts.clues:
+    for clue in facts.clues + facts.shows:
         if not clue & ~set_up.lacks:
             lacked |= clue
         elif not layout.cards_in(clue) & ~layout.cards_in(set_up.holds & ~clue):
             held |= set_up.holds & layout.cards_in(clue) * layout.spread
-    return f", in which {Narrator(game).claim(held, lacked)}" if held or lacked else ""
+    where = f", in which {Narrator(game).claim(held, lacked)}" if held or lacked else ""
+    return f"It goes against the set-up{where}"
 
 
 def _other_sizes_would_fit(game: Game) -> bool:
@@ -96,7 +99,7 @@ def _conflict_told(game: Game, core: Sequence[int], cures: Sequence[int], comple
     if not complete:
         lines = [f"there is a mistake by event {last}. These events cannot all be true, though some may play no part:"]
     elif len(core) == 1:
-        lines = [f"event {last} cannot be true. It goes against the set-up{_against_set_up(game, last)}:"]
+        lines = [f"event {last} cannot be true. {_fault_of(game, last)}:"]
     else:
         lines = [f"event {last} cannot be true. These events cannot all be true:"]
     first, left_out, final = ends_of(core)

@@ -18,7 +18,7 @@ class Split(NamedTuple):
     """At least one of `cases` is true, given the marks in `because`."""
 
     kind: str
-    """"clue", "accusation", "row" or "category"."""
+    """"clue", "show", "accusation", "row" or "category"."""
     cases: list[Inference]
     because: int
     events: tuple[int, ...] = ()
@@ -81,7 +81,7 @@ class Prover:
 def _follow(grid: Grid, supposed: Inference) -> tuple[Grid, Inference | Shortage | None, int]:
     """The grid under a supposition, what breaks in it if anything does, and the marks which that uses."""
     layout = grid.layout
-    grid.budget.spend(STEPS_A_SETTLING + STEPS_A_CLUE * (len(grid.clues) + len(grid.wrong)))
+    grid.budget.spend(STEPS_A_SETTLING + STEPS_A_CLUE * (len(grid.clues) + len(grid.shows) + len(grid.wrong)))
     grid = grid.copy()
     try:
         grid.mark(supposed)
@@ -104,6 +104,7 @@ def _splits(grid: Grid) -> list[Split]:
 
     layout = grid.layout
     splits = [one_of("clue", cells, event) for cells, event in grid.clues.items()]
+    splits += [one_of("show", cells, event) for cells, event in grid.wide_shows().items()]
     for cells, event in grid.wrong.items():
         cases = [Inference(SEARCH, lacks=cell) for cell in singles(cells & grid.unknown)]
         splits.append(Split("accusation", cases, cells & grid.yes, (event,)))

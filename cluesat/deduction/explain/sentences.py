@@ -1,9 +1,11 @@
 """The steps of a proof as plain sentences."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 
 from cluesat.deduction.explain.proof import Refutation, Split
+from cluesat.deduction.facts import event_facts, showable_cards
 from cluesat.deduction.grid import Inference
 from cluesat.deduction.layout import layout_of
 from cluesat.deduction.levels import OWN_REASON, SEARCH, Level, Rule
@@ -11,7 +13,7 @@ from cluesat.deduction.marks import Mark
 from cluesat.deduction.own_rules import BUILT_IN_BY_LABEL
 from cluesat.deduction.sat.matching import Shortage
 from cluesat.model.deck import CATEGORIES
-from cluesat.model.events import Accusation, OneOf, Reveals, Suggestion
+from cluesat.model.events import Accusation, Departure, OneOf, Reveals, Suggestion
 from cluesat.model.game import Game
 from cluesat.model.table import ENVELOPE, FACE_UP
 from cluesat.model.words import counted, listed
@@ -23,6 +25,13 @@ def place_in_words(place: str) -> str:
     return {ENVELOPE: "the envelope", FACE_UP: "the face-up pile"}.get(place, place)
 
 
+def alternatives(cards: Sequence[str], categories: Sequence[str]) -> str:
+    """Word a choice among some cards and some whole categories, as in `Plum, Hall or a weapon`."""
+    if len(categories) == len(CATEGORIES):
+        return "a card"
+    return listed([*cards, *(f"a {category}" for category in categories)], "or")
+
+
 class Narrator:
     """Words the steps of proofs about one game."""
 
@@ -32,9 +41,9 @@ class Narrator:
 
     def claim(self, holds: int, lacks: int) -> str:
         """`Bob holds Rope, and Cat and Dan do not hold Hall`."""
-        parts = [f"{self._place(cells)} holds {self._cards(cells)}" for cells in self._columns(holds)]
+        parts = [f"{self._place(cells)} holds {self._cards(cells)}" for cells in self.layout.by_column(holds)]
         alike: dict[str, list[str]] = {}
-        for cells in self._columns(lacks):
+        for cells in self.layout.by_column(lacks):
             alike.setdefault(self._cards(cells, "or"), []).append(self._place(cells))
         parts += [f"{listed(who)} {'do' if who[1:] else 'does'} not hold {cards}" for cards, who in alike.items()]
         return ", and ".join(parts)
@@ -51,7 +60,10 @@ class Narrator:
             return self._seen(step, claim)
         column = self.layout.cards << (cells.bit_length() - 1) // self.layout.width * self.layout.width
         place, marked = self._place(cells), step.because & column
-        adding_up = " (as the hand sizes must add up)" if step.because & ~column else ""
+        elsewhere = step.because & ~column
+        for number in step.events if elsewhere else ():
+            elsewhere &= ~self._show_cells(number)
+        adding_up = " (as the hand sizes must add up)" if elsewhere else ""
         fields: dict[str, Callable[[], str]] = {
             "label": lambda: step.rule.label,
             "place": lambda: place,
@@ -62,7 +74,7 @@ class Narrator:
             "unmarked": lambda: self._cards(column & ~marked),
             "size": lambda: counted((column & ~marked).bit_count(), "card"),
             "adding_up": lambda: adding_up,
-            "clue": lambda: self._clue(step.events[0], cells),
+            "clue": lambda: self._clue(step.events[0], cells, step.because),
             "crossed": lambda: self._crossed(marked),
             "accusation": lambda: self._accusation(step.events[0]),
             "filling": lambda: self._filling(step, place, marked, adding_up),
@@ -106,23 +118,82 @@ class Narrator:
             return f"From the set-up, {claim}"
         event = self.game.events[number - 1]
         if isinstance(event, Suggestion):
-            acts = [f"{self._place(cells)} showed {self._cards(cells)}" for cells in self._columns(step.holds)]
-            if not step.lacks:
-                return f"In event {number}, {listed(acts)}"
-            acts.append(f"{listed(map(self._place, self._columns(step.lacks)))} passed on {', '.join(event.cards)}")
-            return f"In event {number}, {listed(acts)}, so {self.claim(0, step.lacks)}"
+            return self._seen_in_answers(step, event, number)
         if isinstance(event, Accusation):
             return f"In event {number}, {event.by}'s accusation was right, so {claim}"
         if isinstance(event, Reveals):
             return f"In event {number}, {event.player} revealed their whole hand, so {claim}"
         return f"Event {number} says that {claim}"
 
+    def _seen_in_answers(self, step: Inference, event: Suggestion, number: int) -> str:
+        acts = [f"{self._place(cells)} showed {self._cards(cells)}" for cells in self.layout.by_column(step.holds)]
+        if not step.lacks:
+            return f"In event {number}, {listed(acts)}"
+        passed = {answer.player for answer in event.answers if not answer.shows}
+        crossed = [self.layout.place_name(cells) for cells in self.layout.by_column(step.lacks)]
+        if passers := [place for place in crossed if place in passed]:
+            acts.append(f"{listed(passers)} passed on {', '.join(event.caught)}")
+        if (show := event.unnamed_show) and passers != crossed:
+            gone = [self._departure(place) for place in crossed if self._departures.get(place, number) < number]
+            acts.append(f"an unnamed player showed {show.card} to {event.by}{f' ({listed(gone)})' if gone else ''}")
+        return f"In event {number}, {listed(acts)}, so {self.claim(0, step.lacks)}"
+
     def _clue_cards(self, number: int) -> tuple[str, ...]:
         event = self.game.events[number - 1]
-        return event.cards if isinstance(event, Suggestion | OneOf | Accusation) else ()
+        if isinstance(event, Suggestion):
+            return showable_cards(event, self.game.table.deck)
+        if isinstance(event, Accusation):
+            return event.caught
+        return event.cards if isinstance(event, OneOf) else ()
 
-    def _clue(self, number: int, cells: int) -> str:
-        return f"by clue {number}, {self._place(cells)} holds {listed(self._clue_cards(number), 'or')}"
+    def _clue_choices(self, number: int) -> str:
+        event = self.game.events[number - 1]
+        if not isinstance(event, Suggestion):
+            return listed(self._clue_cards(number), "or")
+        missed = [category for category, card in zip(CATEGORIES, event.cards, strict=True) if card is None]
+        return alternatives(event.caught, missed)
+
+    def _clue(self, number: int, cells: int, because: int) -> str:
+        aside = self._shower_aside(number, cells, because)
+        return f"by clue {number}, {self._place(cells)} holds {self._clue_choices(number)}{aside}"
+
+    def _show_cells(self, number: int) -> int:
+        """Return the cells from which an unnamed player could have shown in an event, had nobody left; or 0."""
+        return sum(event_facts(self.game.events[number - 1], number, self.layout).shows) if number else 0
+
+    def _shower_aside(self, number: int, cells: int, because: int) -> str:
+        """If the clue on these cells comes from an unnamed player's show, say in brackets why it was theirs."""
+        is_unnamed = self._show_cells(number) & self.layout.columns[self.layout.place_name(cells)]
+        return f" ({self._only_showers(number, cells, because)})" if is_unnamed else ""
+
+    def _only_showers(self, number: int, cells: int, because: int) -> str:
+        """Say why only the owners of `cells` could have been the unnamed shower, given the crosses in `because`."""
+        event = self.game.events[number - 1]
+        assert isinstance(event, Suggestion)
+        showers = [self._place(column) for column in self.layout.by_column(cells)]
+        reasons = [f"{event.by} asked"]
+        for shows, act in ((False, "passed"), (True, "showed another card")):
+            if players := [answer.player for answer in event.answers if answer.player and answer.shows is shows]:
+                reasons.append(f"{listed(players)} {act}")
+        lacking = []
+        for column in self.layout.by_column(self._show_cells(number)):
+            player = self._place(column)
+            if player not in showers and column & ~because:
+                reasons.append(self._departure(player))
+            elif player not in showers:
+                lacking.append(player)
+        if lacking:
+            reasons.append(f"{listed(lacking)} cannot hold {self._clue_choices(number)}")
+        return f"only {listed(showers, 'or')} could have shown in event {number}, since {listed(reasons)}"
+
+    @cached_property
+    def _departures(self) -> dict[str, int]:
+        """The number of the event in which each player first left or revealed their hand."""
+        numbered = reversed(list(enumerate(self.game.events, 1)))
+        return {event.player: number for number, event in numbered if isinstance(event, Departure)}
+
+    def _departure(self, player: str) -> str:
+        return f"{player} stopped answering at event {self._departures[player]}"
 
     def _accusation(self, number: int) -> str:
         return f"the accusation in event {number} ({', '.join(self._clue_cards(number))}) was wrong"
@@ -136,9 +207,10 @@ class Narrator:
         held = [card for card in marked if card not in clued]
         left = {number: [card for card in self._clue_cards(number) if card not in marked] for number in step.events}
         clues = listed(f"clue {number} ({listed(cards, 'or')})" for number, cards in left.items())
+        asides = "".join(self._shower_aside(number, step.lacks, step.because) for number in step.events)
         room = f"{place} has room for only {counted(len(left), 'card')}{adding_up}"
         fill = "takes it" if len(left) == 1 else "share no card and take them all"
-        return f"{room}{f' besides {listed(held)}' if held else ''}, and {clues} {fill}"
+        return f"{room}{f' besides {listed(held)}' if held else ''}, and {clues} {fill}{asides}"
 
     def _shortage(self, shortage: Shortage) -> str:
         holders = [
@@ -154,17 +226,19 @@ class Narrator:
 
     def _split(self, split: Split) -> str:
         cells = sum(case.holds | case.lacks for case in split.cases)
+        columns = self.layout.by_column(cells)
         match split.kind:
             case "clue":
-                return self._clue(split.events[0], cells) + self._crossed(split.because)
+                column = self.layout.columns[self.layout.place_name(cells)]
+                return self._clue(split.events[0], cells, split.because) + self._crossed(split.because & column)
+            case "show":
+                ways = [f"{self._place(column)} holds {self._cards(column, 'or')}" for column in columns]
+                return f"{self._only_showers(split.events[0], cells, split.because)}, so {', or '.join(ways)}"
             case "accusation":
                 return f"{self._accusation(split.events[0])}, so the envelope lacks {self._cards(cells, 'or')}"
             case "row":
-                return f"only {listed(map(self._place, self._columns(cells)), 'or')} can hold {self._cards(cells)}"
+                return f"only {listed(map(self._place, columns), 'or')} can hold {self._cards(cells)}"
         return f"the envelope's {self._category(cells)} is {self._cards(cells, 'or')}"
-
-    def _columns(self, cells: int) -> list[int]:
-        return [column for shift in self.layout.shifts if (column := cells & self.layout.cards << shift)]
 
     def _place(self, cells: int) -> str:
         return place_in_words(self.layout.place_name(cells))

@@ -1,7 +1,8 @@
 """The reason for any cell."""
 
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import partial, reduce
+from operator import or_
 
 from cluesat.deduction.effort import TooHard, one_budget, top_up
 from cluesat.deduction.explain.contradiction import check_fits
@@ -85,7 +86,8 @@ def _why_marked(notebook: Notebook, mark: Mark, cell: int, budget: Budget) -> Ex
     chain, _ = trace(grid.steps, proof.because if proof else cell)
     if not core.minimal and not proof:
         used = {number for step in chain for number in step.events}
-        core = Core([facts for facts in core.events if facts.event in used], minimal=False)
+        excused = reduce(or_, (facts.excused for facts in core.events if facts.event in used), 0)
+        core = Core([facts for facts in core.events if facts.event in used or facts.leaves & excused], minimal=False)
     narrator = Narrator(game)
     told = [] if core.minimal else [(0, MAY_BE_SPARE)]
     told += [(0, f"{narrator.step(step)}.") for step in chain]

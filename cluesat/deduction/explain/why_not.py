@@ -21,6 +21,8 @@ from cluesat.model.game import Game
 from cluesat.notation.checks import scene_of
 from cluesat.notation.query import Claim, claim_from, write_query
 
+NEVER_TRUE = "It denies an event that says nothing about any card, or needs a show that no player could have made."
+
 
 @dataclass(frozen=True)
 class Disproof(Steps):
@@ -58,7 +60,7 @@ def why_not(notebook: Notebook, claim: Claim) -> Disproof:
 
 def _disproof(game: Game, condition: Condition, budget: Budget) -> tuple[list[int], list[Line]]:
     if condition == NEVER:
-        return [], [(0, "It denies an event that says nothing about any card, so it cannot be.")]
+        return [], [(0, NEVER_TRUE)]
     layout = layout_of(game.table)
     set_up, *events = game_facts(game, layout)
     core = core_of(events, lambda some: not fitting_deal(layout, [set_up, *some], budget, condition))

@@ -90,16 +90,16 @@ class Backbone:
                 witness.reached = witness.deal
         if grid.fresh:
             envelope = self.layout.envelope
-            needs = [cells for cells in grid.fresh if cells in grid.clues]
+            needs = [cells for cells in grid.fresh if cells in grid.clues or cells in grid.shows]
             needs += [envelope ^ cells for cells in grid.fresh if cells in grid.wrong]
             for need in needs:
-                witnesses = meeting(witnesses, need, envelope)
+                witnesses = meeting(witnesses, need, is_shared=bool(need & envelope) or need in grid.shows)
         if len(witnesses) < WITNESSES_KEPT_UP and len(witnesses) < len(self._witnesses):
             self._mend_into(witnesses, grid)
         return witnesses
 
     def _mend_into(self, witnesses: list[Witness], grid: Grid) -> None:
-        if len(grid.clues) > MANY_CLUES:
+        if len(grid.clues) + len(grid.shows) > MANY_CLUES:
             return
         for lost in self._witnesses[: -MOST_MENDED - 1 : -1]:
             if lost not in witnesses and (deal := mended(lost.deal, lost.fixed, grid)):
@@ -123,7 +123,7 @@ class Backbone:
 
     def _open_events(self, grid: Grid) -> tuple[int, ...]:
         """The events of the open clues. Crosses that rest on the same thousands of them share one tuple."""
-        events = tuple(sorted([*grid.clues.values(), *grid.wrong.values()]))
+        events = tuple(sorted([*grid.clues.values(), *grid.wide_shows().values(), *grid.wrong.values()]))
         if events != self._events:
             self._events = events
         return self._events

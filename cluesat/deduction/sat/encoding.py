@@ -83,8 +83,8 @@ def last_variable(layout: Layout, encoding: str) -> int:
 
 
 def clauses(facts: Facts) -> Iterator[list[int]]:
-    """A unit clause for each fact, and one clause for each clue or wrong accusation."""
+    """A unit clause for each fact, and one clause for each clue, show by an unnamed player or wrong accusation."""
     yield from ([literal] for literal in variables(facts.holds) + negated(facts.lacks))
-    yield from map(variables, facts.clues)
+    yield from map(variables, facts.clues + facts.shows)
     if facts.wrong:
         yield negated(facts.wrong)

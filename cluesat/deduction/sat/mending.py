@@ -22,10 +22,10 @@ def mended(deal: int, fixed: int, grid: Grid) -> int:
 
 
 def _first_fault(deal: int, grid: Grid) -> int:
-    """The row of a card that lies in a crossed cell, or else the cells of a clue that is not met, or 0."""
+    """The row of a card that lies in a crossed cell, or else the cells of a clue or show that is not met, or 0."""
     if crossed := deal & grid.no:
         return grid.layout.row(crossed & -crossed)
-    for clue in grid.clues:
+    for clue in grid.clues | grid.shows if grid.shows else grid.clues:
         if not clue & deal:
             return clue
     return 0

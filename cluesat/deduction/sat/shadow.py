@@ -26,7 +26,7 @@ class ShadowBackbone(Backbone):
     def rule(self, grid: Grid) -> Iterator[Inference]:
         shadow = self._shadow
         shadow.budget = grid.budget
-        shadow.observe(Facts(0, grid.yes, grid.no, tuple(grid.clues)))
+        shadow.observe(Facts(0, grid.yes, grid.no, tuple(grid.clues), shows=tuple(grid.shows)))
         for cells in grid.wrong:
             shadow.observe(Facts(0, wrong=cells))
         shadow.settle(self._functions)

@@ -8,7 +8,8 @@ class Witness:
 
     Each holder in a ring gives one card and gets one, so sizes hold. No holder gives the only card that meets one
     of its clues, so clues hold. The envelope's three slots may all change, so there each need keeps one card fixed.
-    A ring may end with a hand giving up such an only card, if it gets another that meets the same clues.
+    So does each show by an unnamed player, since a ring may take a card from every hand that meets it.
+    A ring may end with a hand giving up the only card of a clue, if it gets another that meets the same clues.
     """
 
     __slots__ = ("deal", "fixed", "reached")
@@ -23,13 +24,16 @@ class Witness:
             met = clue & deal
             if met.bit_count() == 1 or met & envelope:
                 fixed |= met & -met
+        for show in grid.shows:
+            met = show & deal
+            fixed |= met & -met
         self.fixed = fixed
         """The cells whose cards may not be passed."""
         if grid.wrong:
             answers = deal & envelope
             for named in {cells & answers for cells in grid.wrong}:
                 self.fix(answers ^ named)
-        grid.budget.spend(STEPS_A_CLUE * (3 * len(grid.clues) + len(grid.wrong)))
+        grid.budget.spend(STEPS_A_CLUE * (3 * len(grid.clues) + 2 * len(grid.shows) + len(grid.wrong)))
 
     def fix(self, met: int) -> None:
         """Keep one of the cells by which it meets a need."""
@@ -86,6 +90,8 @@ class Witness:
         """
         layout = grid.layout
         fixed = self.fixed & ~layout.envelope
+        for show in grid.shows:
+            fixed &= ~show
         stand_ins: dict[int, int] = {}
         for clue in grid.clues:
             if (cells := clue & fixed) and (clue & self.deal).bit_count() <= 2:
@@ -99,14 +105,14 @@ class Witness:
         return found
 
 
-def meeting(witnesses: list[Witness], need: int, envelope: int) -> list[Witness]:
-    """Those that meet one more need. They pass no card that would break it."""
+def meeting(witnesses: list[Witness], need: int, is_shared: bool) -> list[Witness]:
+    """Those that meet one more need, which several holders may share. They pass no card that would break it."""
     kept = []
     for witness in witnesses:
         if met := need & witness.deal:
             kept.append(witness)
             if met & witness.fixed:
                 witness.reached = witness.deal
-            if need & envelope or met.bit_count() == 1:
+            if is_shared or met.bit_count() == 1:
                 witness.fix(met)
     return kept

@@ -60,7 +60,7 @@ def _has_a_part(me: str, event: Event) -> bool:
 def _news(event: Event, me: str) -> str:
     assert isinstance(event, Suggestion | Accusation)
     asker = "You" if event.by == me else event.by
-    cards = ", ".join(event.cards)
+    cards = ", ".join(event.caught)
     if isinstance(event, Accusation):
         outcome = "Right!" if event.correct else f"Wrong: {'you are' if event.by == me else f'{asker} is'} out."
         return f"{asker} accused {cards}. {outcome}"

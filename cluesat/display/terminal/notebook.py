@@ -63,7 +63,7 @@ def clue_lines(sheet: Sheet) -> list[Text]:
     clues = sheet.clues
     width = len(str(sheet.events)) + 2
     found = [
-        Text.assemble((f"{clue.turn:>{width}}  ", CLUE_STYLE), plain(clue_sentence(clue)))
+        Text.assemble((f"{clue.turn:>{width}}  ", CLUE_STYLE), plain(clue_sentence(clue, sheet)))
         for clue in clues[-MOST_CLUES_LISTED:]
     ]
     title = "Open clues" if len(found) == len(clues) else f"The newest of {len(clues):,} open clues"

@@ -62,13 +62,15 @@ class Choice(NamedTuple):
 
 
 def choices_in(minds: Minds, mind: int, named: int, last_named: int, mentions: Mentions) -> list[Choice]:
-    """For the suspect, the weapon and the room. `named` and `last_named` are sets of cards."""
+    """Return a choice for each card in `named`, in the order of the categories. It and `last_named` are card sets."""
     standings = np.array(_standings(minds, mind, minds.mask(named)))
     mentioned = np.array(mentions, minds.mask)[:, None, None]
     found = []
     for number, category in enumerate(minds.categories[:, 0].tolist()):
         cards = standings[:, number]
         card = named & category
+        if not card:
+            continue
         last_card = last_named & category
         offered = np.bitwise_count(mentioned & cards).reshape(-1, cards.shape[-1]).astype(np.float32)
         mention = next(at for at, some in enumerate(mentions) if some & card)

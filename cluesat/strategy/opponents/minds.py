@@ -14,11 +14,12 @@ from numpy.typing import NDArray
 from cluesat.counting.deals import Deals, Indices
 from cluesat.deduction.facts import Facts, event_facts, face_up_facts
 from cluesat.deduction.layout import Layout
-from cluesat.model.events import Event, Suggestion, seen_by
+from cluesat.model.events import Departure, Event, Suggestion, seen_by
 
 Masks = NDArray[Any]
 """Sets of cards. The last axis is the deal."""
 Truths = NDArray[np.bool_]
+Holders = slice | list[int]
 
 SLOTS = slice(-3, None)
 """The holders that make up the envelope."""
@@ -29,9 +30,9 @@ MOST_REMEMBERED = 40
 
 
 class Clue(NamedTuple):
-    """A place holds one of some cards."""
+    """A place holds one of some cards, or one of the players who could have shown a card does."""
 
-    holders: slice
+    holders: Holders
     cards: Any
     only_card: Masks
     """In the deals where the place holds just one of them."""
@@ -82,6 +83,7 @@ class Minds:
         """The cards that each has been shown."""
         self._clues: list[Clue] = []
         self._wrong_guesses: list[WrongGuess] = []
+        self._gone: frozenset[str] = frozenset()
         self._learn(face_up_facts(layout))
 
     def only(self, deals: Indices) -> "Minds":
@@ -96,11 +98,13 @@ class Minds:
 
     def hear(self, event: Event) -> None:
         """Everyone learns what an onlooker does. The asker also sees each card that is shown."""
-        public = event_facts(seen_by(event, None), 0, self.layout)
+        public = event_facts(seen_by(event, None), 0, self.layout, self._gone)
         self._learn(public)
+        if isinstance(event, Departure):
+            self._gone |= {event.player}
         if isinstance(event, Suggestion) and (asker := self.layout.table.index[event.by]) in self.seats:
-            known_cards = self.layout.cards_in(event_facts(event, 0, self.layout).holds)
-            for cells in public.clues:
+            known_cards = self.layout.table.deck.mask(answer.card for answer in event.answers if answer.card)
+            for cells in public.clues + public.shows:
                 self._see(self.seats.index(asker), cells, self.mask(known_cards))
 
     def _learn(self, facts: Facts) -> None:
@@ -110,20 +114,20 @@ class Minds:
         for place, shift in enumerate(layout.shifts):
             if lacked := (facts.lacks >> shift) & layout.cards:
                 self.doubts[:, self._holders_of(place)] &= ~self.mask(lacked)
-        for cells in facts.clues:
-            clue = self._clue(self._place_of(cells), self.mask(layout.cards_in(cells)))
+        for cells in facts.clues + facts.shows:
+            clue = self._clue(self._holders_with(cells), self.mask(layout.cards_in(cells)))
             self._clues = [*self._clues, clue][-MOST_REMEMBERED:]
         if facts.wrong:
             accused = self.mask(layout.cards_in(facts.wrong))
             guess = WrongGuess(accused, _if_single(accused & ~union(self.held[SLOTS])))
             self._wrong_guesses = [*self._wrong_guesses, guess][-MOST_REMEMBERED:]
 
-    def _clue(self, place: int, cards: Any) -> Clue:
-        holders = self._holders_of(place)
+    def _clue(self, holders: Holders, cards: Any) -> Clue:
         return Clue(holders, cards, _if_single(union(self.held[holders]) & cards))
 
-    def _place_of(self, cells: int) -> int:
-        return self.layout.table.index[self.layout.place_name(cells)]
+    def _holders_with(self, cells: int) -> Holders:
+        places = [(column.bit_length() - 1) // self.layout.width for column in self.layout.by_column(cells)]
+        return self._holders_of(places[0]) if len(places) == 1 else places
 
     def _holders_of(self, place: int) -> slice:
         is_envelope = place == len(self.layout.shifts) - 1
@@ -131,11 +135,12 @@ class Minds:
 
     def _see(self, mind: int, cells: int, known_cards: Any) -> None:
         """Unless the card is known, one is drawn in each deal. Players show the same card again if they can."""
-        matching = self.held[self._place_of(cells)] & self.mask(self.layout.cards_in(cells))
+        showable = self.layout.cards_in(cells)
+        matching = union(self.held[self._holders_with(cells)]) & self.mask(showable)
         for preferred in (known_cards, self.seen[mind]):
             matching &= preferred | only_where((matching & preferred) == 0, matching)
         to_skip = self._generator.random(len(matching)) * np.bitwise_count(matching)
-        for skipped in (1, 2):
+        for skipped in range(1, showable.bit_count()):
             matching &= ~only_where(to_skip >= skipped, matching & -matching)
         card = matching & -matching
         self.seen[mind] |= card
@@ -149,7 +154,7 @@ class Minds:
         clues = []
         answering = (seat for seat in self.seats if self.layout.table.players[seat] not in gone)
         for seat in answering:
-            clues.append(self._clue(seat, asked))
+            clues.append(self._clue(self._holders_of(seat), asked))
             passed = only_where((self.held[seat] & asked) == 0, asked)
             doubts[:, :, seat] &= ~passed
             if self.layout.table.answering == "first":

@@ -27,6 +27,7 @@ class Act(NamedTuple):
     mind: int
     event: Suggestion | Accusation
     choices: list[Choice]
+    """One for each of its cards that was caught."""
 
 
 def acts_in(events: Sequence[Event], minds: Minds) -> Iterator[Act]:
@@ -42,7 +43,7 @@ def acts_in(events: Sequence[Event], minds: Minds) -> Iterator[Act]:
             minds.hear(event)
             continue
         acts_left[event.by] -= 1
-        named = table.deck.mask(event.cards)
+        named = table.deck.mask(event.caught)
         if event.by in mind_of and acts_left[event.by] < MOST_READ:
             mind = mind_of[event.by]
             minds.think(minds.doubts[mind])
@@ -80,11 +81,13 @@ def read_opponents(
     accusations = np.zeros(deals)
     last_questions = {event.by: event for event in events if isinstance(event, Suggestion)}
     times_named: Counter[tuple[int, str]] = Counter()
+    category_of = minds.layout.table.deck.category
     for act in acts_in(events, minds):
+        categories = [category_of[card] for card in act.event.caught]
         if isinstance(act.event, Accusation):
-            accusations += _log_chance_of_accusing(act.choices, model)
+            accusations += _log_chance_of_accusing(act.choices, categories, model)
             continue
-        for category, (card, choice) in enumerate(zip(act.event.cards, act.choices, strict=True)):
+        for category, card, choice in zip(categories, act.event.caught, act.choices, strict=True):
             evidence = ways_to(choice, model.asking[category]).chance * choice.size
             worth = WORTH_OF_A_REPEAT ** times_named[act.mind, card]
             play.questions[act.mind, category] *= evidence if worth == 1 else evidence**worth
@@ -99,8 +102,9 @@ def read_opponents(
     return traits._replace(log_chance=traits.log_chance + accusations)
 
 
-def _log_chance_of_accusing(choices: Sequence[Choice], model: Model) -> Figures:
-    reasoned = np.prod([ways_to(*pair).chance[0] for pair in zip(choices, model.accusing, strict=True)], axis=0)
+def _log_chance_of_accusing(choices: Sequence[Choice], categories: Sequence[int], model: Model) -> Figures:
+    pairs = zip(choices, categories, strict=True)
+    reasoned = np.prod([ways_to(choice, model.accusing[category]).chance[0] for choice, category in pairs], axis=0)
     wild = 1 / np.prod([choice.size for choice in choices])
     found: Figures = np.log((1 - WILD_ACCUSATION) * reasoned + WILD_ACCUSATION * wild)
     return found

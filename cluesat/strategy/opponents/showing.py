@@ -46,7 +46,7 @@ def _first_shows(events: Sequence[Event], me: str, minds: Minds) -> Iterator[tup
             shown = event_facts(event, 0, layout).holds
             for cell in members(shown & ~seen):
                 holder, card = divmod(cell, layout.width)
-                yield holder, card, layout.table.deck.mask(event.cards)
+                yield holder, card, layout.table.deck.mask(event.caught)
             seen |= shown
 
 
