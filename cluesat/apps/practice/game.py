@@ -182,7 +182,7 @@ class PracticeGame:
     def _shuffled(self) -> list[str]:
         """The cards of a suggestion that awaits its answer, in an order that only the seed tells."""
         asked = self.state.turn.asked
-        return self._luck.generator(f"show {len(self._actions)}").sample(asked.cards, 3) if asked else []
+        return self._luck.generator(f"show {len(self._actions)}").sample(asked.caught, 3) if asked else []
 
     def _computer_acts(self) -> None:
         self._loop.deciding.seat.random = self._luck.generator(f"action {len(self._actions)}")

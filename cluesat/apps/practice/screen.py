@@ -91,7 +91,7 @@ def screen_of(game: PracticeGame, news_from: int) -> Screen:
         usual=usual_action(game),
         reach=tuple(turn.reach) if turn.reach and not game.waiting else (),
         room=game.room,
-        asked=turn.asked.cards if turn.asked and choices else None,
+        asked=turn.asked.trio if turn.asked and choices else None,
         choices=tuple(choices),
         sheet=sheet_of(game.notebook),
         log=log_of(game),

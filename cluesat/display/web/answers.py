@@ -100,7 +100,7 @@ def _panel(part: object) -> tuple[str, Content] | None:
         case Listing():
             return "The events", _listing_html(part)
         case Sheet():
-            clues = Listing(tuple((clue.turn, clue_sentence(clue)) for clue in part.clues))
+            clues = Listing(tuple((clue.turn, clue_sentence(clue, part)) for clue in part.clues))
             return "Open clues", [_listing_html(clues), tag("p", envelope_sentence(part.verdict))]
         case Worked():
             return "The answer", answer_html(part.puzzle)
