@@ -450,6 +450,8 @@ def _check_unspoken(asked: Asked, suggestion: Suggestion, scene: Scene) -> None:
 
 # Why a line has no reading
 
+_PLAYERS_VERBS = ("asks", "says", "accuses", "shows", "disproves", "passes", "skips", "has", "lacks", "does_not")
+
 
 def _refusal(sentence: Sentence) -> Unreadable:
     """Explain what stopped the reading that got furthest."""
@@ -458,8 +460,8 @@ def _refusal(sentence: Sentence) -> Unreadable:
     kinds = [kind for kind in sentence.lexicons if kind in wanted and not (kind == "place" and "player" in wanted)]
     if any("changes_hands" in starts for starts in sentence.starts[at : at + 1]):
         return Unreadable(f'{CARDS_STAY_PUT}. If a card was only shown, write "shows"')
-    if token := _token_for_player(sentence, wanted):
-        return token
+    if mix_up := _card_for_player(sentence, wanted):
+        return mix_up
     if at == len(sentence.words):
         return Unreadable(_missing_at_the_end(wanted, kinds), len(sentence.line) + 1)
     if at == 1 and "article" in sentence.starts[0] and sentence.starts[1].keys().isdisjoint(sentence.lexicons):
@@ -468,28 +470,29 @@ def _refusal(sentence: Sentence) -> Unreadable:
 
 
 def _missing_at_the_end(wanted: frozenset[str], kinds: Sequence[str]) -> str:
-    if "wrong" in wanted and "card" not in wanted:
+    if "wrong" in wanted:
         return 'an accusation ends in "; right" or "; wrong"'
-    if "unanswered" in wanted and "card" not in wanted:
+    if "unanswered" in wanted:
         return 'the line does not say who showed a card. End it in a name, in "nobody", or in "someone"'
-    if kinds and wanted.isdisjoint({"auxiliary", "is"}):
+    if kinds and wanted.isdisjoint({"auxiliary", "is", "shown_by"}):
         return f"the line ends where a {kinds[0]} is needed"
     return 'the line is not whole. Write it as "NAME asks A, B, C; NAME shows", or as "NAME has A, B and C"'
 
 
-def _token_for_player(sentence: Sentence, wanted: frozenset[str]) -> Unreadable | None:
-    """Notice a player who is called by the suspect that they play."""
-    if "player" not in sentence.lexicons:
-        return None
-    for at in (0, sentence.furthest):
-        starts = sentence.starts[at]
-        for (card,), end, _ in starts.get("card", ()) if "player" not in starts else ():
-            stands_for_a_player = end == sentence.furthest if at == 0 else "player" in wanted and "card" not in wanted
-            if stands_for_a_player and card in sentence.deck.suspects and len(sentence.words) > 2:
-                first, second, *_ = sentence.lexicons["player"].names
-                example = f"players: {first} {card}, {second} ..."
-                cure = f"Use the player's name, or add each token to its player's name, as in \"{example}\""
-                return Unreadable(visible(f"{card} is a card, and not a player. {cure}"), sentence.words[at].start + 1)
+def _card_for_player(sentence: Sentence, wanted: frozenset[str]) -> Unreadable | None:
+    """Notice a card where a player must stand, as when people call each other by the suspects that they play."""
+    stop = sentence.furthest
+    is_before_a_verb = not sentence.starts[stop].keys().isdisjoint(_PLAYERS_VERBS)
+    ends_a_short_line = stop == len(sentence.words) and "shown_by" in wanted and "received" not in sentence.starts[1]
+    for at in range(max(0, stop - 3), stop) if "player" in sentence.lexicons else ():
+        for (card,), end, _ in sentence.starts[at].get("card", ()) if "player" not in sentence.starts[at] else ():
+            is_a_suspect = card in sentence.deck.suspects
+            starts_a_short_line = at == 0 and "card" in sentence.starts[stop]
+            if end == stop and (ends_a_short_line or (is_a_suspect and (is_before_a_verb or starts_a_short_line))):
+                example = f"players: {sentence.lexicons['player'].names[0]} {card}, ..."
+                cure = f', or add each token to its player\'s name, as in "{example}"' if is_a_suspect else ""
+                message = f"{card} is a card, and not a player. Use the player's name{cure}"
+                return Unreadable(visible(message), sentence.words[at].start + 1)
     return None
 
 
@@ -501,13 +504,14 @@ def _not_understood(sentence: Sentence, at: int, kinds: Sequence[str]) -> str:
     lexicons = [sentence.lexicons[kind] for kind in kinds]
     is_a_name = any(kind in sentence.starts[at] for kind in sentence.lexicons)
     is_a_word = word.plain in grammar_words()
+    wanted_alone = len(sentence.lexicons) == 1
     for lexicon in lexicons:
         if lexicon.kind in sentence.starts[at]:
             continue
         if word.plain and (started := lexicon.started_by(word.typed)):
             what = "a word" if is_a_word else "a name itself"
             return visible(f"{quoted(word.typed)} is {what}, so it is not taken for {listed(started, 'or')}. Type more")
-        if not is_a_name and not is_a_word and (not word.plain or lexicon.alike(word.typed)):
+        if not is_a_name and not is_a_word and (not word.plain or wanted_alone or lexicon.alike(word.typed)):
             return str(lexicon.refusal(word.typed))
     where = f"after {quoted(sentence.text(max(0, at - 3), at))}" if at else "at the start of a line"
     needed = f", where a {listed(kinds, 'or a')} could stand" if kinds and not is_a_name else ""

@@ -60,7 +60,7 @@ def test_both_forms_lose_nothing():
         both_ways(small_game(seed))
     for case in POSITIONS:
         game = parse_game(json.dumps(case["game"]), "g.json")
-        assert json.loads(write_json(parse_game(write_text(game), "g.clue"))) == case["game"]
+        assert json.loads(write_json(parse_game(write_text(game), "g.clue"))) == case["game"] | {"version": 3}
 
 
 @given(st.lists(NAMES, min_size=9, max_size=9, unique=True), st.text())
@@ -138,7 +138,7 @@ def test_passes_go_without_saying_in_text_unless_skipped():
     ("text", "message"),
     [
         (HEADER + "Bob has Wrnech", 'line 4: no card "Wrnech". Did you mean Wrench?'),
-        (HEADER + "Bbo has Rope", 'line 4: no place "Bbo". Did you mean Bob?'),
+        (HEADER + "Bbo has Rope", 'line 4: no player "Bbo". Did you mean Bob?'),
         (HEADER + "Bob asks Green, White, Hall", "line 4: Green and White are suspects"),
         (HEADER + "Bob asks Green, Rope", "line 4: 2 cards where three are needed"),
         (

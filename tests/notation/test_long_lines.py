@@ -24,7 +24,7 @@ def own_deck(names):
     [
         ("Ann has ", '\\"', "never closed"),
         ("Ann has ", "“", "never closed"),
-        ("Ann has a", "\u0301\u0316", "no card"),
+        ("Ann has a", "\u0301\u0316", "not understood"),
         ("Ann has one of ", "ha ro,", "not understood"),
     ],
     ids=["escaped quotes", "curly quotes", "accents", "commas"],
