@@ -42,6 +42,8 @@ class SeatNotebook(Notebook):
                 return False
             self._events.append(event)
             sketch.waiting.append(facts)
+            if facts.leaves:
+                self._scene = self._scene.after((event,))
             return True
 
     def _up_to_date(self, only_solution: bool = False) -> Engine:

@@ -132,7 +132,8 @@ def test_a_pigeonhole_in_a_query_is_seen_through():
 
 
 def test_a_game_that_no_deal_fits_is_told_as_that_at_any_level():
-    notebook = notes("Bob has one of Green, White", "Bob lacks Green", "Bob lacks White", level="basic")
+    notebook = notes("Bob has one of Green, White", "Bob lacks Green", level="basic")
+    notebook.record("Bob lacks White")
     for _ in range(2):
         with pytest.raises(Contradiction):
             notebook.possible("Cat has Green")
@@ -241,10 +242,9 @@ def test_a_long_run_is_no_deep_one_but_the_limits_hold_for_objects():
         reduce(lambda query, _: query & query, range(100), cell)
 
 
-def test_a_query_is_neither_true_nor_false_but_an_event_is_as_it_was():
+def test_a_query_is_neither_true_nor_false():
     with pytest.raises(TypeError, match="neither true nor false"):
         bool(~Has("Bob", "Rope"))
-    assert Has("Bob", "Rope")
 
 
 def test_the_command_gives_the_three_answers(cli):

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from cluesat import Notebook, RuleSet
-from cluesat.deduction.facts import event_facts
+from cluesat.deduction.facts import game_facts
 from cluesat.deduction.layout import layout_of
 from cluesat.deduction.seat_notebook import SeatNotebook, tell_later
 from tests.games import simulated, small_game
@@ -46,9 +46,10 @@ def test_it_reads_as_one_that_took_each_event_in_turn(kernels, use_kernels):
         start = replace(game, events=())
         plain = Notebook(start, rules)
         lazy = SeatNotebook(start, rules)
+        facts = game_facts(game, layout_of(game.table))
         for number, event in enumerate(game.events, 1):
             plain.record(event)
-            if not tell_later(lazy, event, event_facts(event, number, layout_of(game.table))):
+            if not tell_later(lazy, event, facts[number]):
                 lazy.record(event)
             readings = RARE_READINGS if random.random() < 0.03 else READINGS
             for name in random.sample(list(readings), random.choice([0, 1, 1, 2])):

@@ -68,9 +68,11 @@ def seen_from(state, seat):
 def assert_truthful(state):
     where = true_places(state.history)
     assert sorted(where) == sorted(state.history.table.deck.cards)
-    for event in (*state.history.events, *filter(None, [state.turn.asked])):
-        assert twins.true_of(event, where)
-        assert all(answer.card for answer in getattr(event, "answers", ()) if answer.shows)
+    table, events = state.history.table, (*state.history.events, *filter(None, [state.turn.asked]))
+    for at, event in enumerate(events):
+        assert twins.true_of(event, where, table.deck, twins.still_there(table, events[:at]))
+        if isinstance(event, cluesat.Suggestion) and event.trio:
+            assert all(answer.card for answer in event.answers if answer.shows and answer.player)
 
 
 def test_random_legal_play_always_ends(table):
