@@ -124,12 +124,13 @@ class Grid:
             if not cells & self.yes and cells not in self.shows:
                 self.shows[cells] = event
                 self.fresh.append(cells)
-                self._add_clues_among([cells])
+                if self.layout.in_one_column(cells & self.unknown):
+                    self.clues.setdefault(cells, event)
                 news = True
         return news
 
     def _add_clues_among(self, shows: Iterable[int]) -> None:
-        """Make a clue of each of these shows that only a single player could have made."""
+        """Make a clue of each of these shows that only a single player could have made. The oldest clue stays first."""
         in_one_column = self.layout.in_one_column
         confined = [cells for cells in shows if cells not in self.clues and in_one_column(cells & self.unknown)]
         if confined:
@@ -165,8 +166,11 @@ class Grid:
         if self.wrong and lacks & new & self.layout.envelope:
             self.wrong = self._without(self.wrong, lacks)
         if self.shows:
-            self.shows = self._without(self.shows, holds)
-            self._add_clues_among([cells for cells in self.shows if cells & lacks & new])
+            if holds & new:
+                self.shows = self._without(self.shows, holds)
+            if crosses := lacks & new:
+                self.budget.left -= 2 * STEPS_A_CLUE * len(self.shows)
+                self._add_clues_among([cells for cells in self.shows if cells & crosses])
         return True
 
     def _without(self, told: dict[int, int], marked: int) -> dict[int, int]:
@@ -202,6 +206,7 @@ class Grid:
 
     def wide_shows(self) -> dict[int, int]:
         """Return those of `shows` that several players could still have made."""
+        self.budget.left -= 2 * STEPS_A_CLUE * len(self.shows)
         return {cells: event for cells, event in self.shows.items() if cells not in self.clues}
 
     def needs(self) -> list[int]:

@@ -100,7 +100,11 @@ def _fitting(notebook: Notebook, counter: Counter) -> Fitting:
 
 
 def _of_event(game: Game, number: int, counter: Counter) -> Iterator[Correction]:
-    without = Notebook(with_event(game, number, *set_aside(game.events[number - 1])))
+    rest = with_event(game, number, *set_aside(game.events[number - 1]))
+    try:
+        without = Notebook(rest)
+    except Contradiction:  # The fault is that this player stopped answering, which no correction takes back.
+        return
     gone = players_gone(game.events[: number - 1])
     fitting = _fitting(without, counter)
     deals = fitting.sample(DEALS, Stream("corrections"))

@@ -95,6 +95,14 @@ def test_a_claim_about_an_unnamed_show_leaves_out_those_who_have_gone():
     assert raised.value.cures == [1, 2, 3, 4, 5]
 
 
+def test_corrections_are_found_where_a_revealed_hand_alone_could_have_shown():
+    revealed = cluesat.Reveals("Cat", ("Green", "White", "Lounge", "Library"))
+    with pytest.raises(Contradiction) as raised:
+        noted(revealed, Suggestion("Bob", CARDS, (Answer("Dan", False), SOMEONE)))
+    assert raised.value.cures == [1, 2]
+    assert "Dan passed by mistake" in cluesat.corrections(raised.value)[0].text
+
+
 @pytest.mark.parametrize("level", LEVELS)
 def test_a_card_that_an_unnamed_player_showed_is_crossed_out_everywhere_else(level):
     notebook = noted(Suggestion("Ann", CARDS, (Answer("Bob", False), Answer(None, True, "Green"))), level=level)

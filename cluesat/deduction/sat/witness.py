@@ -12,7 +12,7 @@ class Witness:
     A ring may end with a hand giving up the only card of a clue, if it gets another that meets the same clues.
     """
 
-    __slots__ = ("deal", "fixed", "reached")
+    __slots__ = ("deal", "fixed", "pinned", "reached")
 
     def __init__(self, deal: int, grid: Grid) -> None:
         self.deal = deal
@@ -24,16 +24,19 @@ class Witness:
             met = clue & deal
             if met.bit_count() == 1 or met & envelope:
                 fixed |= met & -met
+        pinned = 0
         for show in grid.shows:
             met = show & deal
-            fixed |= met & -met
-        self.fixed = fixed
+            pinned |= met & -met
+        self.pinned = pinned
+        """The fixed cells for which no other card of the same hand may stand in."""
+        self.fixed = fixed | pinned
         """The cells whose cards may not be passed."""
         if grid.wrong:
             answers = deal & envelope
             for named in {cells & answers for cells in grid.wrong}:
                 self.fix(answers ^ named)
-        grid.budget.spend(STEPS_A_CLUE * (3 * len(grid.clues) + 2 * len(grid.shows) + len(grid.wrong)))
+        grid.budget.spend(STEPS_A_CLUE * (3 * len(grid.clues) + 3 * len(grid.shows) + len(grid.wrong)))
 
     def fix(self, met: int) -> None:
         """Keep one of the cells by which it meets a need."""
@@ -89,9 +92,7 @@ class Witness:
         A ring may also take one other card from that hand, so a clue that is met twice counts as well.
         """
         layout = grid.layout
-        fixed = self.fixed & ~layout.envelope
-        for show in grid.shows:
-            fixed &= ~show
+        fixed = self.fixed & ~(layout.envelope | self.pinned)
         stand_ins: dict[int, int] = {}
         for clue in grid.clues:
             if (cells := clue & fixed) and (clue & self.deal).bit_count() <= 2:
@@ -115,4 +116,6 @@ def meeting(witnesses: list[Witness], need: int, is_shared: bool) -> list[Witnes
                 witness.reached = witness.deal
             if is_shared or met.bit_count() == 1:
                 witness.fix(met)
+            if is_shared:
+                witness.pinned |= met & -met
     return kept
