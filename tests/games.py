@@ -21,6 +21,7 @@ FRIDAY = ROOT / "examples" / "friday.clue"
 LEVELS = ("basic", "counting", "clauses", "perfect")
 POSITIONS = [json.loads(line) for line in (ROOT / "tests/data/positions.jsonl").read_text().splitlines()]
 HEADER = "players: Ann, Bob, Cat, Dan\nme: Ann\nhand: Plum, Rope, Knife, Hall, Study\n"
+SIZED = HEADER + "hands: 5, 5, 4, 4\n"
 
 
 def notes(*lines, level="perfect", header=HEADER):

@@ -38,21 +38,38 @@ def test_every_version_of_every_format_has_a_stored_file():
         name.removesuffix("_VERSION").lower(): n for name, n in vars(migrations).items() if name.endswith("_VERSION")
     }
     wanted = {f"{kind}-{version}" for kind, last in newest.items() for version in range(1, last + 1)}
-    assert wanted == {path.stem for path in STORED.iterdir()}
+    assert wanted == {path.name.partition(".")[0] for path in STORED.iterdir()}
 
 
 @pytest.mark.parametrize("name", ["game-1.json", "game-1.clue"])
 def test_a_stored_game_opens_whole(cli, name):
     stored = json.loads((STORED / "game-1.json").read_text())
     written = cli("export", STORED / name, "--to", "json").json
-    assert {key: written[key] for key in stored} == stored
+    assert {key: written[key] for key in stored} == stored | {"version": 3}
     assert {event["type"] for event in stored["events"]} == {"suggestion", "accusation", "has", "lacks", "one_of"}
+
+
+@pytest.mark.parametrize("name", ["game-3.json", "game-3.clue"])
+def test_a_stored_game_of_version_3_opens_whole(name):
+    first, second, third = cluesat.load(STORED / name).events
+    assert (first.cards, second.answers[-1].player, third.cards) == (("White", None, "Lounge"), None, (None,) * 3)
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_a_stored_game_whose_names_now_need_quotes_opens_whole_and_goes_on(cli, tmp_path, ending):
+    (file := tmp_path / "g.clue").write_bytes(
+        (STORED / "game-2.names.clue").read_bytes().replace(b"\n", ending.encode())
+    )
+    stored = cluesat.load(STORED / "game-2.names.json").game
+    assert cluesat.load(file).game == stored
+    assert cli("play", file, stdin="Plum lacks Draco\n").status == 0
+    assert cluesat.load(file).events[:-1] == stored.events
 
 
 @pytest.mark.parametrize("name", ["game-2.json", "game-2.clue"])
 def test_a_stored_game_of_version_2_opens_whole(cli, name):
     stored = json.loads((STORED / "game-2.json").read_text())
-    assert cli("export", STORED / name, "--to", "json").json == stored
+    assert cli("export", STORED / name, "--to", "json").json == stored | {"version": 3}
     assert (stored["version"], stored["board"], stored["face_up"]) == (2, True, ["Ballroom", "Library", "Wrench"])
     assert [event["type"] for event in stored["events"]] == ["suggestion", "reveals", "leaves"]
 

@@ -107,10 +107,10 @@ def open_notebook(file: str, level: str = "perfect", turn: int | None = None) ->
     being_typed = file == "-" and sys.stdin.isatty()
     with sign_aside() if being_typed else nullcontext():
         game = read_game(file)
-    for remark in game.remarks:
-        note(f"cluesat: note: {remark}")
     if turn is not None and 0 <= turn < len(game.events):
         game = replace(game, events=game.events[:turn])  # A later mistake must not hide the events before it.
     with rules_aside():
         notebook = checked_notebook(game, rules, warn)
+    for remark in game.remarks:
+        note(remark)
     return notebook if turn is None else notebook.at(turn)

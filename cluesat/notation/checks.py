@@ -226,8 +226,6 @@ def _in_answering_order(by: str, answers: Iterable[Answer], table: Table) -> tup
     showers = [answer.player or "someone" for answer in given.values() if answer.shows]
     if len(showers) > 1 and table.answering == "first":
         raise InputError(visible(f'{listed(showers)} show cards, but only one may unless answering is "everyone"'))
-    if None in given and len(given) == len(table.players):
-        raise InputError("someone shows a card, but every player who could have has answered already")
     return tuple([given[player] for player in (*table.after(by), None) if player in given])
 
 

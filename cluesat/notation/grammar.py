@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 
 from cluesat.model.events import Leaves
 from cluesat.model.words import listed
-from cluesat.notation.parser import NO_WORDS, Rule, Sentence, gap, many, maybe, where, word
+from cluesat.notation.parser import NO_WORDS, Rule, Sentence, before, gap, many, maybe, where, word
 
 # What was said. None stands for a card or a player that was not caught.
 
@@ -243,13 +243,14 @@ ANSWERED = (
 def named(shower: Rule) -> Rule:
     """Read the replies of a short line, in which a name with no verb shows a card.
 
-    More words could make that name the start of something else, as in "dan and cat lack plum", so none may follow.
+    More words could make that name the start of something else, as in "dan and cat lack plum", so few may follow.
     """
     with_its_card = reply("is named", PLAYER.together() + SEEN.gives(Shown))
     anyone = where(_follows_no_empty_cell) + (with_its_card | reply("is named", shower + maybe(UNSEEN.gives(Shown))))
     first = JOINT + anyone | JOINT + SKIP + many(SKIP) + anyone | JOINT + SOME_PASS + with_its_card
     more = (gap("", ",", ";", "/") | AND) + anyone | NEAR + (NO_SHOW | REST_FAIL)
-    return first + many(more) + (LAST | FULL_STOP)
+    sure_to_be_new = word("not", "(") | PLACE + word("has_now") + CARD | PLAYER + word("asks", "accuses")
+    return first + many(more) + (LAST | FULL_STOP | before(word("and") + sure_to_be_new))
 
 
 # Questions and accusations
@@ -258,13 +259,14 @@ ASKED_CARD = many(word("glue", "hesitation")) + (CARD | (ARTICLE + word("not_cau
 TRIO = (ASKED_CARD + ASKED_CARD + ASKED_CARD).together() + UM
 ASKER = PLAYER + maybe(word("turn")) | word("asker")
 NAMED = named(PLAYER.together())
+LEFT_OPEN = LAST | before(word("and", "or", "then"))
 NO = word("says_no").means(Reply("nobody")) + LAST
 ANY_CARDS = CARD + many(NEAR + maybe(word("and", "or", "nor")) + CARD)
 RESTATED = maybe(JOINT + word("nobody_else") + verb("has") + ANY_CARDS.together())
 
 QUESTION = (
     ASKER + TRIO + (ANSWERED | named(PLAYER.together() | SOMEONE) | JOINT + NO | JOINT + SOME_PASS + LAST).together()
-    | ASKER + verb("asks", "says") + TRIO + (ANSWERED | NAMED | PASSING + LAST).together() + RESTATED
+    | ASKER + verb("asks", "says") + TRIO + (ANSWERED | NAMED | PASSING + LEFT_OPEN).together() + RESTATED
     | ASKER + verb("asks", "says") + TRIO + reply("shows", word("someone").means((None,))).together() + LAST
     | ASKER + verb("asks") + TRIO + (JOINT + NO).together()
 ).gives(Asked)

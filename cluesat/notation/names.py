@@ -10,7 +10,7 @@ import json
 import re
 import tomllib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from functools import cache, cached_property, lru_cache
 from itertools import product
 from pathlib import Path
@@ -133,6 +133,14 @@ _TOKEN = re.compile(
 )
 
 
+class Unreadable(InputError):
+    """A line has no reading, or more than one. `column` counts from 1."""
+
+    def __init__(self, message: str, column: int = 1) -> None:
+        super().__init__(message)
+        self.column = column
+
+
 class Word(NamedTuple):
     typed: str
     plain: str
@@ -153,7 +161,7 @@ def words_of(line: str) -> list[Word]:
             gap += typed.replace("，", ",").replace("、", ",").replace("；", ";")
             continue
         if kind == "stray":
-            raise InputError(UNCLOSED)
+            raise Unreadable(UNCLOSED, token.start() + 1)
         if kind == "quoted":
             typed, plain = unquoted(typed), ""
         elif kind == "dash":
@@ -398,6 +406,9 @@ class Names:
         nicknames = {spelling: players[key(card)] for spelling, card in spellings.items() if key(card) in players}
         uncut = _one_word_names([*deck.cards, *(spelling for spelling in spellings if spelling.isalpha())])
         return Lexicon(kind, names, others, nicknames=nicknames, barred=grammar_words(), uncut=uncut)
+
+    def __reduce__(self) -> tuple[Callable[[Table], "Names"], tuple[Table]]:
+        return names_of, (self.table,)
 
     def cell(self, cell: object) -> tuple[str, str]:
         """Return the card and the place that a program has given as a pair."""

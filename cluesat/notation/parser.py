@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
-from cluesat.errors import InputError
 from cluesat.model.budget import Budget
 from cluesat.model.deck import Deck
 from cluesat.model.limits import MAX_CARDS
@@ -316,20 +315,17 @@ def where(is_met: Callable[[Sentence, int], bool]) -> Rule:
     return _Where(is_met)
 
 
+def before(rule: Rule) -> Rule:
+    """Read no word, but only where the next words fit a rule."""
+    return where(lambda sentence, at: bool(rule.at(sentence, at)))
+
+
 def gap(*marks: str) -> Rule:
     """Read no word, but only where the punctuation before the next word is one of these."""
     return where(lambda sentence, at: at < len(sentence.words) and sentence.words[at].gap in marks)
 
 
 NO_WORDS = where(lambda sentence, at: True)
-
-
-class Unreadable(InputError):
-    """A line has no reading, or more than one. `column` counts from 1."""
-
-    def __init__(self, message: str, column: int = 1) -> None:
-        super().__init__(message)
-        self.column = column
 
 
 def two_readings(text: str, readings: Iterable[str]) -> str:

@@ -17,8 +17,7 @@ from cluesat.model.table import Table
 from cluesat.notation.checks import Scene
 from cluesat.notation.json_file import json_of, read_json_event
 from cluesat.notation.lines import read_long_form, write_event
-from cluesat.notation.names import comment_of
-from cluesat.notation.parser import Unreadable
+from cluesat.notation.names import Unreadable, comment_of
 from cluesat.notation.speech import CONJUNCTIONS, STATEMENT, Part, read_line, read_parts
 
 EventData = Event | str | Mapping[str, Any]

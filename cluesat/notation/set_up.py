@@ -118,8 +118,8 @@ def remarks_on_sizes(game: Game, how: str) -> tuple[str, ...]:
         sizes.remove(len(game.hand))
     if len(set(sizes)) < 2:
         return ()
-    unknown = f"it is not known who holds {sizes[0]} cards and who holds {sizes[-1]}"
-    return (f"{unknown}. Count the hands and add {how}, and more may be proved",)
+    unknown = f"It is not known who holds {sizes[0]} cards and who holds {sizes[-1]}"
+    return (f"{unknown}. Count the hands and add {how}, and more may be proved.",)
 
 
 def _face_up(cards: Iterable[str], deck: Deck) -> tuple[str, ...]:

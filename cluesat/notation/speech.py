@@ -7,7 +7,7 @@ game, such as a question with two suspects, is dropped. The line is taken only i
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from cluesat.errors import InputError
 from cluesat.model.budget import Budget, OverBudget
@@ -38,19 +38,21 @@ from cluesat.notation.names import (
     DOUBT,
     Lexicon,
     Names,
+    Unreadable,
     card_lexicon,
     comment_of,
     grammar_words,
     in_quotes,
     without_comment,
 )
-from cluesat.notation.parser import Found, Rule, Sentence, Unreadable, two_readings
+from cluesat.notation.parser import Found, Rule, Sentence, two_readings
 
 T = TypeVar("T")
 
-STEPS_A_LINE = 200_000
-STEPS_A_CHARACTER = 16
-"""A line may take these steps, and so many more for each character. An everyday line takes about 400 in all."""
+STEPS_A_LINE = 100_000
+STEPS_A_CHARACTER = 40
+MOST_STEPS = 7_000_000
+"""A line may take some steps, and some more for each character up to this many. An everyday line takes about 400."""
 STEPS_A_READING = 20
 MOST_READINGS_LISTED = 4
 TOO_TANGLED = "the line has too many readings to try. Write its names in full, with commas between them"
@@ -137,7 +139,7 @@ def _sentence(
     """If the `shared` budget runs out, OverBudget is left to its owner."""
     if len(text) > MAX_QUERY_LENGTH:
         raise Unreadable(f"the line has more than {MAX_QUERY_LENGTH:,} characters, which is the limit")
-    allowance = STEPS_A_LINE + STEPS_A_CHARACTER * len(text)
+    allowance = min(MOST_STEPS, STEPS_A_LINE + STEPS_A_CHARACTER * len(text))
     budget = Budget(allowance)
     try:
         yield Sentence(text, lexicons, deck, me, budget)
@@ -234,7 +236,9 @@ class _LineReader:
 
     def _follow(self, path: _Path, rule: Rule, paths: dict[int, list[_Path]]) -> None:
         for (kind,), end, _ in rule.at(self._sentence, path.end):
-            paths[end].append(path._replace(before=path, part=Part(kind, (), self._column(path.end)), end=end))
+            scene = path.scene if kind in CONJUNCTIONS else self._start.scene
+            part = Part(kind, (), self._column(path.end))
+            paths[end].append(path._replace(before=path, part=part, end=end, scene=scene))
 
     def _with_statement(self, path: _Path, found: Found) -> _Path:
         self._sentence.budget.spend(STEPS_A_READING)
@@ -242,14 +246,17 @@ class _LineReader:
         doubt = path.doubt or (Unreadable(found.doubt, column) if found.doubt else None)
         error = path.error
         events: tuple[Event, ...] = ()
-        follows_a_question = _has_question(path.scene.events[len(self._start.scene.events) :][-1:])
+        last = path.scene.events[-1] if len(path.scene.events) > len(self._start.scene.events) else None
+        question = last if isinstance(last, Suggestion) else None
         try:
-            events = tuple(event for said in found.values for event in _events(said, path.scene, follows_a_question))
+            events = tuple(event for said in found.values for event in _events(said, path.scene, question))
+            _check_is_no_reply(events, question)
         except _Doubtful as reason:
             doubt = doubt or Unreadable(str(reason), column)
         except InputError as broken:
             error = error or Unreadable(found.doubt or str(broken), column)
-        return _Path(path, Part(STATEMENT, events, column), found.end, path.scene.after(events), doubt, error)
+        scene = path.scene if path.part and path.part.kind == "not" else path.scene.after(events)
+        return _Path(path, Part(STATEMENT, events, column), found.end, scene, doubt, error)
 
     def _merged(self, paths: list[_Path]) -> _Path:
         sound = [path for path in paths if not path.error]
@@ -268,10 +275,6 @@ class _LineReader:
             each = [_written(_parts_since(fork, path), table) for path in readings.values()][:MOST_READINGS_LISTED]
             doubt = Unreadable(two_readings(self._sentence.text(fork.end, first.end), each), self._column(fork.end))
         return first._replace(doubt=doubt)
-
-
-def _has_question(events: Iterable[Event]) -> bool:
-    return any(isinstance(event, Suggestion) for event in events)
 
 
 def _last_in_common(paths: Sequence[_Path]) -> _Path:
@@ -304,7 +307,8 @@ class _Doubtful(InputError):
     """The words may well have been meant in this way, but their meaning is not sure."""
 
 
-def _events(said: object, scene: Scene, follows_a_question: bool) -> Iterable[Event]:
+def _events(said: object, scene: Scene, question: Suggestion | None) -> Iterable[Event]:
+    """Return the events of one statement. `question` is the statement before it in its line, if that is a question."""
     table = scene.table
     match said:
         case Asked():
@@ -327,7 +331,7 @@ def _events(said: object, scene: Scene, follows_a_question: bool) -> Iterable[Ev
                 raise InputError(visible(f"{stray[0]} is not a {CATEGORIES[category]}"))
             return _holding_events([ENVELOPE], Holding(_one_of(cards) if is_so else "none", cards), table.deck)
         case Glimpsed(player, cards):
-            if follows_a_question:
+            if question:
                 raise InputError("a card that is shown outside a question needs a line of its own")
             return _holding_events([player], Holding(_one_of(cards), cards), table.deck)
         case Revealed(player, is_whole_hand, cards):
@@ -337,12 +341,20 @@ def _events(said: object, scene: Scene, follows_a_question: bool) -> Iterable[Ev
             return [event]
         case Unsafe(reason, rival, cards):
             distinct(cards)
-            raise (_Doubtful if rival and not (follows_a_question and not cards) else InputError)(visible(reason))
+            raise (_Doubtful if rival and (cards or not question) else InputError)(visible(reason))
     assert isinstance(said, Leaves)
     return [said]
 
 
-def _one_of(cards: Sequence[str]) -> Any:
+def _check_is_no_reply(events: Iterable[Event], question: Suggestion | None) -> None:
+    """After a question with no answer, "and dan has the rope" could mean that Dan showed it."""
+    if question and not any(answer.shows for answer in question.answers):
+        for event in events:
+            if isinstance(event, Has) and event.card in question.cards and event.place not in (question.by, ENVELOPE):
+                raise _Doubtful('"has" does not say that a card was shown. Write "shows", or give it a line of its own')
+
+
+def _one_of(cards: Sequence[str]) -> Literal["one", "all"]:
     return "one" if len(cards) > 1 else "all"
 
 
@@ -483,8 +495,11 @@ def _card_for_player(sentence: Sentence, wanted: frozenset[str]) -> Unreadable |
     """Notice a card where a player must stand, as when people call each other by the suspects that they play."""
     stop = sentence.furthest
     is_before_a_verb = not sentence.starts[stop].keys().isdisjoint(_PLAYERS_VERBS)
-    ends_a_short_line = stop == len(sentence.words) and "shown_by" in wanted and "received" not in sentence.starts[1]
+    ends_a_short_line = stop == len(sentence.words) and "shown_by" in wanted and "unanswered" not in wanted
+    ends_a_short_line = ends_a_short_line and "received" not in sentence.starts[1]
     for at in range(max(0, stop - 3), stop) if "player" in sentence.lexicons else ():
+        if at > 0 and not sentence.starts[at - 1].keys().isdisjoint(_PLAYERS_VERBS):
+            continue
         for (card,), end, _ in sentence.starts[at].get("card", ()) if "player" not in sentence.starts[at] else ():
             is_a_suspect = card in sentence.deck.suspects
             starts_a_short_line = at == 0 and "card" in sentence.starts[stop]

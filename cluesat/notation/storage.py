@@ -66,11 +66,11 @@ def decode(raw: bytes, path: FilePath) -> str:
     source = source_of(path)
     if len(raw) > MAX_FILE_BYTES:
         raise InputError(f"{source}: {TOO_LARGE}")
-    found = chardet.detect(raw, include_encodings=ENCODINGS, max_bytes=MAX_FILE_BYTES, no_match_encoding=None)
-    encoding = found["encoding"]
-    if encoding is None or "\0" in (text := raw.decode(encoding)):
-        raise InputError(f"{source}: not a text file with a game in it. Save it as UTF-8")
-    return text
+    encoding = chardet.detect(raw, include_encodings=ENCODINGS, max_bytes=MAX_FILE_BYTES)["encoding"]
+    with suppress(UnicodeDecodeError):
+        if "\0" not in (text := raw.decode(encoding or "utf-8")):
+            return text
+    raise InputError(f"{source}: not a text file with a game in it. Save it as UTF-8")
 
 
 def is_json(path: FilePath, text: str = "") -> bool:

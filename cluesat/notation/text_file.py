@@ -47,7 +47,7 @@ def lines_of(text: str) -> list[str]:
 
 
 def says_nothing(line: str) -> bool:
-    return not line.partition("#")[0].strip().strip(" \t,;\x1a")
+    return not line.partition("#")[0].strip().strip(" \t,;")
 
 
 def write_text(game: Game) -> str:
@@ -58,7 +58,7 @@ def write_text(game: Game) -> str:
 def read_text(text: str, source: str) -> Game:
     """Read a game. `source` is what messages call the text."""
     sections = _Sections()
-    for number, line in enumerate(lines_of(lift_game_text(text)), 1):
+    for number, line in enumerate(lines_of(lift_game_text(text.rstrip("\x1a"))), 1):
         if not says_nothing(line) or columns_in(line):
             with located(f"{source}, line {number}"):
                 sections.add(number, line)
@@ -262,7 +262,7 @@ class Page:
         by_line = defaultdict[str, list[Event]](list)
         for origin, event in zip(game.origins, game.events, strict=True):
             by_line[origin].append(event)
-        page = cls(lift_game_text(text), len(by_line))
+        page = cls(lift_game_text(text.rstrip("\x1a")), len(by_line))
         for at, events in zip(page._places()[-2::-1], reversed(by_line.values()), strict=True):
             if len(events) > 1:
                 page._lines[at : at + 1] = _written(events, game.table, [page._comment(at)])

@@ -13,7 +13,7 @@ import pytest
 import cluesat
 from cluesat.cli import progress
 from cluesat.cli.app import run
-from tests.games import FRIDAY, HEADER, ROOT
+from tests.games import FRIDAY, HEADER, ROOT, SIZED
 
 BY_HAND = HEADER + "Bob has Green  # a peek\n"
 posix = pytest.mark.skipif(os.name != "posix", reason="needs links and limits")
@@ -115,11 +115,10 @@ def test_simulate_seats_as_many_as_are_named_and_refuses_another_count(cli):
 
 
 @pytest.mark.parametrize("command", [["solve"], ["export", "--to", "json"], ["play"]])
-def test_a_slip_that_was_taken_for_a_title_is_warned_of(cli, file, command):
+def test_a_slip_above_the_header_is_refused(cli, file, command):
     file.write_text("Bob has Rpoe\n" + HEADER)
     ran = cli(*command, file)
-    assert ran.status == 0
-    assert ran.err.count('line 1: "Bob has Rpoe" was taken for a title') == 1
+    assert (ran.status, ran.err.count('line 1: "Bob has Rpoe" could be an event')) == (2, 1)
 
 
 @pytest.mark.parametrize("command", ["solve", "odds", "play"])
@@ -146,6 +145,7 @@ class Screen(io.StringIO):
 
 @pytest.mark.parametrize(("command", "sign"), [("solve", "Solving... "), ("play", "Reading the game... ")])
 def test_slow_work_shows_a_sign_on_a_terminal_and_rubs_it_out(file, monkeypatch, command, sign):
+    file.write_text(SIZED)
     screen = Screen()
     start = cluesat.Notebook.__init__
 

@@ -10,7 +10,7 @@ import pytest
 import cluesat
 from cluesat.cli.app import run
 from cluesat.notation import storage
-from tests.games import FRIDAY, HEADER, notes
+from tests.games import FRIDAY, HEADER, SIZED, notes
 
 
 @pytest.fixture
@@ -28,7 +28,7 @@ def play(cli, file):
 def test_a_new_file_asks_for_the_set_up_until_it_is_right(play, tmp_path, name):
     answers = ["Ann", "Ann, Bob, Cat, Dan", "", "4, 5, 5, 4", "zed", "ann", "pl rope kn hall stu", "5 5 4 4"]
     ran = play(*answers, "pl rope kn hall stu", "bob wh rev lou dan", path=tmp_path / name)
-    assert cluesat.load(tmp_path / name).game == notes("bob wh rev lou dan").game
+    assert cluesat.load(tmp_path / name).game == notes("bob wh rev lou dan", header=SIZED).game
     assert all(words in ran.err for words in ("1 player", 'no player "zed"', "Ann holds 4"))
 
 
@@ -148,11 +148,17 @@ def test_a_line_that_a_file_cannot_hold_is_refused_whole(play, file, inside, cau
     assert cause in ran.err
 
 
-def test_a_comment_that_json_cannot_hold_is_said_to_be_dropped(play, tmp_path):
-    notes().save(path := tmp_path / "g.json")
-    ran = play("bob has green # a peek", "# tea", "edit 1 bob has white # no", "cat has green", path=path)
-    assert ran.err.count("the comment was dropped") == 3
-    assert cluesat.load(path).game == notes("bob has white", "cat has green").game
+@pytest.mark.parametrize("name", ["g.clue", "g.json"])
+def test_every_comment_is_kept_in_either_form(play, tmp_path, name):
+    set_up = "# Friday", "Ann, Bob, Cat, Dan  # by the fire", "", "", "ann", "plum rope knife hall study"
+    play(*set_up, "bob has green # a peek", "# tea", "dan has pipe # oops", path=(path := tmp_path / name))
+    play("edit 1 bob has white # no", "delete 2", "cat has green", "board: yes # indeed", path=path)
+    assert cluesat.load(path).events == notes("bob has white", "cat has green").events
+    assert all(
+        words in path.read_text() for words in ("Friday", "by the fire", "a peek", "tea", "oops", "no", "indeed")
+    )
+    cluesat.load(path).save(path)
+    assert "a peek" in (tmp_path / f"{name}.bak").read_text()
 
 
 def test_a_new_line_does_not_parse_the_file_again(play, monkeypatch):

@@ -8,7 +8,7 @@ import pytest
 import cluesat
 from cluesat.apps.practice.game import PracticeGame
 from cluesat.notation.lines import write_event
-from tests.games import HEADER, hinted_actions, notes, typed
+from tests.games import HEADER, SIZED, hinted_actions, notes, typed
 
 FOUR = "Ann, Bob, Cat and Dan"
 FOUR_CARDS = "ann", "plum, rope, knife and study"
@@ -33,14 +33,20 @@ def play(cli, file):
     ("answers", "header"),
     [
         (["Ann, Bob and Tom", "", "", ""], "players: Ann, Bob, Tom"),
-        (["Ann Bob & Tom", "", "", ""], "players: Ann, Bob, Tom"),
+        (["Ann & Bob & Tom", "", "", ""], "players: Ann, Bob, Tom"),
         (["Ann", "Ann and Bob", "", "4", "", ""], "players: Ann, Bob\npiles: Table 4"),
         ([FOUR, "", "up", "hall", "hall and lounge", ""], "players: Ann, Bob, Cat, Dan\nface up: Hall, Lounge"),
         ([FOUR, "", "4,4,4,4", "up", "hall lounge", ""], "players: Ann, Bob, Cat, Dan\nface up: Hall, Lounge"),
         ([FOUR, "", "4", "down", ""], "players: Ann, Bob, Cat, Dan\npiles: Table 2"),
         ([FOUR, "orchid", "back", "", "down", "back", "?", ""], "players: Ann, Bob, Cat, Dan\nhands: ? ? ? ?"),
         ([FOUR, "discover", "", ""], "players: Ann, Bob, Cat, Dan\nedition: discover-the-secrets\npiles: Pool 1"),
-        ([FOUR, "discover the secrets", "6 5 5 5", ""], "players: Ann, Bob, Cat, Dan\nedition: discover-the-secrets"),
+        (
+            [FOUR, "discover the secrets", "6 5 5 5", ""],
+            f"players: {FOUR}\nedition: discover-the-secrets\nhands: in order",
+        ),
+        ([FOUR, "discover", "?", ""], f"players: {FOUR}\nedition: discover-the-secrets\nhands: ? ? ? ?"),
+        ([FOUR, "", "", ""], f"players: {FOUR}\nhands: ? ? ? ?"),
+        ([FOUR, "", "in order", ""], f"players: {FOUR}\nhands: 5 5 4 4"),
     ],
 )
 def test_the_set_up_takes_the_box_that_they_own_and_reads_it_back(play, file, answers, header):
@@ -74,26 +80,36 @@ def test_decks_that_cannot_be_read_are_kept_and_stop_no_game(play, file, tmp_pat
     ("typed", "header"),
     [
         (["hands: 5, 4, 5, 4"], HEADER + "hands: 5, 4, 5, 4\n"),
-        (["players: Ann, Bob, Dan, Cat"], HEADER.replace("Cat, Dan", "Dan, Cat")),
-        (["hand: plum rope knife hall library"], HEADER.replace("Study", "Library")),
+        (["players: Ann, Bob, Dan, Cat"], SIZED.replace("Cat, Dan", "Dan, Cat")),
+        (["hand: plum rope knife hall library"], SIZED.replace("Study", "Library")),
         (["face up: kitchen, white", "", FOUR_CARDS[1]], HEADER.replace("Hall, ", "") + "face up: Kitchen, White\n"),
     ],
 )
 def test_the_set_up_is_corrected_later_without_losing_a_turn(play, file, typed, header):
     lines = "bob green wrench lounge dan  # tea", "dan has green or wrench"
-    ran = play(*typed, text="# ours\n" + HEADER + "\n".join(lines))
+    ran = play(*typed, text="# ours\n" + SIZED + "\n".join(lines))
     assert (ran.status, cluesat.load(file).game) == (0, notes(*lines, header=header).game)
     assert re.findall("#.*", file.read_text()) == ["# ours", "# tea"]
 
 
-def test_a_new_seating_warns_of_facts_that_may_rest_on_the_old(play):
-    ran = play("bob plum ? lounge dan", "players: Ann, Cat, Bob, Dan", text=HEADER)
-    assert "Cat lacks Plum and Lounge / Dan has Plum, Lounge or a weapon" in ran.out
-    assert "but not events 1 and 2" in ran.err
+def test_a_half_caught_turn_is_reseated_edited_and_undone_whole(play, file):
+    play("bob green ? kitchen dan", "cat white pipe lounge someone", text=HEADER)
+    assert "Dan's turn" in play().out
+    play("players: Ann, Cat, Bob, Dan")
+    assert file.read_text().splitlines()[-2:] == [
+        "Bob asks Green, ?, Kitchen; Dan shows",
+        "Cat asks White, Lead Pipe, Lounge; someone shows",
+    ]
+    play("undo", "edit 1 bob green wrench kitchen dan")
+    assert cluesat.load(file).line(1) == "Bob asks Green, Wrench, Kitchen; Dan shows"
+    play("undo")
+    assert cluesat.load(file).turn == 0
 
 
-def test_me_is_pointed_out_where_it_may_be_mel(play):
-    assert '"me" can also mean Mel' in play("me green pipe hall dan", text=HEADER.replace("Bob", "Mel")).out
+def test_an_edit_never_changes_what_a_later_spoken_line_means(play, file):
+    text = "players: Ann, Bob\nme: Ann\nhand: plum rope knife hall study white pipe lounge library\nnobody has green\n"
+    play("insert 1 bob green rope hall ann", text=text)
+    assert cluesat.load(file).events[1] == cluesat.Lacks("Bob", "Green")
 
 
 def test_with_nobody_left_to_answer_a_guess_is_offered_only_as_a_gamble(play):
@@ -122,7 +138,7 @@ def test_a_line_of_several_events_is_numbered_saved_in_full_and_undone_whole(pla
 def test_a_departure_that_is_noted_late_takes_back_the_passes_since(play, file):
     play("insert 1 cat left", text="version: 1\n" + HEADER + "bob green wrench lounge dan\n")
     assert cluesat.load(file).game == notes("Cat leaves", "bob green wrench lounge dan").game
-    assert file.read_text().startswith("version: 2\n")
+    assert file.read_text().startswith("version: 3\n")
     play("delete 1")
     assert cluesat.load(file).game == notes("Bob asks Green, Wrench, Lounge; Cat skips; Dan shows").game
 

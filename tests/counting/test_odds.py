@@ -101,8 +101,8 @@ def test_advice_is_exact_on_few_deals_and_repeats_with_its_seed():
     left = np.array([question.bits_left for question in advice.suggestions])
     assert (np.diff(left) > -1e-8).all()
     assert left[-1] == pytest.approx(advice.bits_now)
-    assert cluesat.suggest(notes(), "lib", seed=3) == cluesat.suggest(notes(), "Library", seed=3)
-    assert {question.cards[2] for question in cluesat.suggest(notes(), "lib").suggestions} == {"Library"}
+    assert cluesat.suggest(notes(), "library", seed=3) == cluesat.suggest(notes(), "Library", seed=3)
+    assert {question.cards[2] for question in cluesat.suggest(notes(), "library").suggestions} == {"Library"}
 
 
 @pytest.mark.parametrize("answering", ["first", "everyone"])

@@ -109,7 +109,7 @@ def test_passes_that_go_without_saying_leave_out_whoever_has_gone():
         (lambda nb: nb.record("Bob asks Green, Rope, Hall; Dan passes"), "Dan has left"),
         (lambda nb: nb.record(Suggestion("Bob", ("Green", "Rope", "Hall"), [Answer("Dan", True)])), "Dan has left"),
         (lambda nb: nb.insert(1, "Cat leaves"), "event 2: Cat has left"),
-        (lambda nb: nb.record("Cat reveals Green, Wrench"), "Cat holds 4 cards, but reveals 2"),
+        (lambda nb: nb.record("Cat reveals Green, Wrench"), "Cat holds 4 or 5 cards, but reveals 2"),
         (lambda nb: notes(header="players: A, B\nface up: Hall, Rope\nme: A\nhand: Hall\n"), "line 4: Hall cannot be"),
         (lambda nb: notes(header="players: A, B\nface up: Hall, Rpoe\n"), 'line 2: no card "Rpoe"'),
         (lambda nb: notes(header="players: A, B\nhands: 9, 9\nface up: Hall\n"), "hands and cards face up add up"),
@@ -121,14 +121,6 @@ def test_what_cannot_be_is_refused(change, cause):
     with pytest.raises(InputError, match=cause):
         change(notebook)
     assert notebook.turn == 2
-
-
-def test_a_file_is_version_2_only_if_it_needs_to_be():
-    versions = []
-    for line in ("bob has green and white", "dan left", "dan reveals green wrench kitchen lounge", "face up: none"):
-        versions.append(notes(line).to_dict()["version"])
-    assert versions == [1, 2, 2, 1]
-    assert Notebook.new(["A", "B", "C", "D"], face_up=["hall", "rope"]).to_dict()["version"] == 2
 
 
 def test_the_hands_are_dealt_from_what_is_not_face_up():

@@ -59,7 +59,7 @@ def test_a_constraints_clauses_are_about_its_own_cells_and_helpers():
                 assert origin.text in formula.meaning(literal)
             else:
                 assert (cell[0] if origin.kind == "card" else cell[1]) in origin.text
-    assert formula.meaning(-formula.variable("pipe", "bob")) == "Bob lacks Lead Pipe"
+    assert formula.meaning(-formula.variable("lead pipe", "bob")) == "Bob lacks Lead Pipe"
 
 
 def test_one_that_is_too_large_is_refused_with_its_size():

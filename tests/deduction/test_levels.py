@@ -18,7 +18,7 @@ from cluesat.deduction.sat import backbone
 from cluesat.deduction.sat.matching import search
 from cluesat.model.bits import singles
 from tests import twins
-from tests.games import LEVELS, POSITIONS, marks, notes, only, position, simulated, small_game, true_places
+from tests.games import LEVELS, POSITIONS, SIZED, marks, notes, only, position, simulated, small_game, true_places
 
 
 @pytest.mark.parametrize("case", POSITIONS, ids=lambda case: case["name"])
@@ -105,7 +105,7 @@ NEEDS = {
     "full-hand": ("counting", "Green", "Dan", "no", [f"Dan has {c}" for c in ("White", "Pipe", "Lounge", "Kitchen")]),
     "last-cards": (
         "counting", "Green", "Dan", "yes",
-        [f"Cat asks {c}; Dan passes" for c in ("wh can kit", "sc pipe ball", "mu rev con", "pe rope din", "pl kn bil")],
+        [f"Cat asks {c}; Dan passes" for c in ("wh cand kit", "sc pipe ball", "mu rev con", "pe rope din", "pl kn bi")],
     ),
     "last-of-clue": ("clauses", "Lounge", "Dan", "yes", ["cat plum rope lounge dan"]),
     "wrong-accusation": (
@@ -123,7 +123,7 @@ NEEDS = {
 @pytest.mark.parametrize("rule", NEEDS)
 def test_each_rule_has_a_position_that_needs_it(rule):
     level, card, place, value, lines = NEEDS[rule]
-    mark = notes(*lines, level=level)[card, place]
+    mark = notes(*lines, level=level, header=SIZED)[card, place]
     assert (mark.value, mark.rule, mark.level, mark.turn, mark.seen) == (
         value,
         rule,

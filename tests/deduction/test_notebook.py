@@ -21,7 +21,10 @@ def state(notebook):
 
 def test_a_notebook_needs_no_file():
     notebook = Notebook.new(
-        ["Ann", "Bob"], me="ann", hand=["sc", "mu", "can", "kn", "kit", "ball", "con"], piles={"Table": 4}
+        ["Ann", "Bob"],
+        me="ann",
+        hand=["scarlet", "Col. Mustard", "candlestick", "dagger", "kitchen", "ballroom", "STUDY"],
+        piles={"Table": 4},
     )
     event = notebook.record(Suggestion("ann", ("rope", "Hall", "Plum"), (Answer("bob", True, "hall"),)))
     assert event == Suggestion("Ann", ("Plum", "Rope", "Hall"), (Answer("Bob", True, "Hall"),))

@@ -6,7 +6,7 @@ import pytest
 import cluesat
 from cluesat import Contradiction, Notebook, Suggestion
 from tests import twins
-from tests.games import HEADER, notes, simulated, small_game
+from tests.games import SIZED, notes, simulated, small_game
 
 
 def refusal_of(make):
@@ -56,9 +56,9 @@ def test_a_false_pass_is_nearly_always_among_the_first_three():
 
 def test_hand_sizes_the_other_way_round_are_found(cli):
     lines = "dan has green, white, wrench and kitchen", "dan has lounge"
-    ran = cli("solve", "-", stdin=HEADER + "\n".join(lines))
+    ran = cli("solve", "-", stdin=SIZED + "\n".join(lines))
     assert "check who holds how many cards" in ran.err
-    found = cluesat.corrections(refusal_of(lambda: notes(*lines)), top=100)
+    found = cluesat.corrections(refusal_of(lambda: notes(*lines, header=SIZED)), top=100)
     (swap,) = [correction for correction in found if correction.event is None]
     assert swap.game.table.sizes == (5, 4, 4, 5)
     assert "Bob holds 4 and Dan holds 5" in swap.text

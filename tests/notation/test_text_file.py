@@ -138,6 +138,10 @@ def test_encodings_and_line_endings_make_no_difference(tmp_path, encoding, endin
     assert cluesat.load(tmp_path / "g.clue").game == cluesat.loads(text).game
 
 
+def test_control_characters_in_a_comment_do_not_make_a_file_binary():
+    assert cluesat.loads("players: Zoë, Bob  # \x1b[A\x1b[A\x07\n\x1a".encode()).players == ("Zoë", "Bob")
+
+
 @pytest.mark.parametrize("odd", [b"", b"\n"])
 def test_a_file_with_a_stray_zero_byte_is_refused_as_no_text(tmp_path, odd):
     (tmp_path / "g.clue").write_bytes(FRIDAY.read_bytes().replace(b"Bob passes", b"Bob\0 passes") + odd)

@@ -120,7 +120,7 @@ def test_names_are_sent_so_that_no_tapped_line_is_a_command(ask, tmp_path):
     for asker in ask("table", game="g.clue")["table"]["places"][:3]:
         for weapon in ('"Rope"', "?"):
             assert "error" not in ask("table", f'{asker} asks "Plum", {weapon}, "Hall"; -', "g.clue")
-    assert cluesat.load(tmp_path / "games/g.clue").turn == 3 * (1 + 4)
+    assert cluesat.load(tmp_path / "games/g.clue").turn == 3 * 2
 
 
 def test_a_file_that_no_deal_fits_opens_on_its_corrections(ask, tmp_path):

@@ -11,7 +11,6 @@ from cluesat.apps.companion.screen import News, overview_of, read_back, told_bri
 from cluesat.apps.companion.set_up import TableSetUp
 from cluesat.apps.companion.turns import next_to_play, out_of_turn
 from cluesat.apps.replies import (
-    Caution,
     Command,
     Draft,
     Prompt,
@@ -107,9 +106,9 @@ class Companion:
     def opening(self) -> Reply:
         if not self._notes.events:
             start = Remark("Type what happens. Enter shows your notebook, and ? gives help.")
-            return self._reply(read_back(self._game), start)
+            return self._reply(read_back(self._game), *map(Remark, self._game.remarks), start)
         news = f"{source_of(self._notes.journal.path)} has {counted(self._notes.events, 'event')}."
-        return self._changed([News("File", news)], *map(Caution, self._game.remarks))
+        return self._changed([News("File", news), *(News("Note", remark) for remark in self._game.remarks)])
 
     def take(self, line: str) -> Reply:
         line = line.strip()
