@@ -82,7 +82,7 @@ def whole_games():
 
 def pigeonhole():
     """Two hands of 7, among 30 cards, confined to the same 14."""
-    notebook = cluesat.Notebook.new(["A", "B", "C", "D"], edition="master-detective")
+    notebook = cluesat.Notebook.new(["A", "B", "C", "D"], edition="master-detective", hands="in order")
     cards = notebook.deck.cards
     for card in [*cards[::2], cards[1]]:
         notebook.record(cluesat.Lacks("A", card))

@@ -1,6 +1,7 @@
 """Games and timing that the benchmarks share."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from time import perf_counter
 
 import loky
@@ -17,8 +18,7 @@ def played(players: int, deal: int, player: str = "perfect", edition: str = "cla
 
 
 def start_of(game: Game, level: str = "perfect") -> cluesat.Notebook:
-    table = game.table
-    return cluesat.Notebook.new(table.players, me=game.me, hand=game.hand, level=level, edition=table.deck.edition)
+    return cluesat.Notebook(replace(game, events=()), level)
 
 
 def in_parallel(work: Callable, items: Iterable) -> list:

@@ -1,4 +1,6 @@
-"""Odd lines for the grammar: each must give events or a ClueError. Then how the time grows with a line's length.
+"""Fuzz the reader. A line that is said must be read rightly or refused, and a spoiled file must not crash it.
+
+It first times a long, a short and a spoken line beside an earlier commit, and shows how the time grows with length.
 
 Run: python benchmarks/fuzz_lines.py [MINUTES] [FIRST SEED]    (ten by default, on one core)
 """
@@ -12,31 +14,51 @@ from itertools import count
 from pathlib import Path
 from random import Random
 
-from cluesat.notation.spoken.synonyms import known_words
 from common import best_time
+from versions import three_versions
 
 import cluesat
 from cluesat.notation.checks import scene_of
-from cluesat.notation.lines import read_event
+from cluesat.notation.names import grammar_words
 from cluesat.notation.speech import read_line
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
-from tests.speech import TABLES, Speaker, notebook_at
+from tests.speech import FAMILY, Speaker, evening, sitting
 
-MARKS = [*"?,;.:!-–/()&+#\"“”'’{}\\", "??", "->", "\t", "\u0301", "\u200b", "\ud800", "ß", "İ", "🔪", "0", "\n"]
+EARLIER = "8916bf9"
+MARKS = [
+    *"?,;.:!-–/()&+#\"“”'’{}\\",
+    "??",
+    "->",
+    "\t",
+    "\u0301",
+    "\u200b",
+    "\u2028",
+    "\ud800",
+    "ß",
+    "İ",
+    "🔪",
+    "0",
+    "\n",
+]
+EVERYDAY_LINES = {
+    "long": "Mum asks Plum, Rope, Hall; Dad passes; Sarah shows",
+    "short": "mum plum rope hall sarah",
+    "spoken": "Mum suggested Plum in the Hall with the Rope. Dad passed. Sarah showed a card.",
+}
 LONG_LINES = {
     "a list": lambda words: "dad has " + "rope and " * (words // 2),
-    "fillers": lambda words: "um " * words + "dad has rope",
-    "vague names": lambda words: "dad had " + "p " * words,
+    "hesitations": lambda words: "um " * words + "dad has rope",
+    "vague names": lambda words: "dad had one of " + "p " * words,
     "small words": lambda words: "mum asked " + "with the " * (words // 2),
     "players": lambda words: "mum asked plum rope hall " + "dad, " * words + "passed",
     "many facts": lambda words: "dad had rope and " * (words // 4) + "mum has hall",
 }
 
 
-def spoiled(line, game, random):
-    pool = [*sorted(known_words()), *MARKS * 4, *(*game.table.players, *game.table.deck.cards) * 4]
-    words = line.split()
+def spoiled(text, game, random):
+    pool = [*sorted(grammar_words()), *MARKS * 4, *(*game.table.players, *game.table.deck.cards) * 4]
+    words = text.split(" ")
     for _ in range(random.choice([1, 1, 2, 3, 8, 40])):
         at = random.randrange(len(words) + 1)
         word = random.choice(pool)
@@ -51,44 +73,58 @@ def spoiled(line, game, random):
     return " ".join(words)
 
 
-def outcome_of_speech(line, meant, scene):
-    with suppress(cluesat.InputError):
-        meant = (read_event(line, scene),)
+def outcome_of_noise(text, claim, start):
+    with suppress(cluesat.ClueError):
+        start.possible(claim)
     try:
-        events = read_line(line, scene).events
-    except cluesat.InputError:
-        return "said, and refused"
-    if events != meant:
-        print(f"MISREAD {line!a}")
-    return "said, and read rightly" if events == meant else "MISREAD"
-
-
-def outcome_of_noise(line, header):
-    try:
-        notebook = cluesat.loads(header + line, "basic")
+        notebook = cluesat.loads(text, "basic")
     except cluesat.ClueError:
         return "spoiled, and refused"
-    assert cluesat.loads(cluesat.dumps(notebook), "basic").game == notebook.game, ascii(line)
+    assert cluesat.loads(cluesat.dumps(notebook), "basic").game == notebook.game, ascii(text)
     return "spoiled, and a game"
 
 
 def fuzz(minutes, first_seed):
-    games = [notebook_at(header).game for header in TABLES]
     tally = Counter()
     slowest = 0, ""
     end = time.monotonic() + 60 * minutes
     for seed in count(first_seed):
         if time.monotonic() > end:
             break
-        header, game = TABLES[seed % len(TABLES)], games[seed % len(TABLES)]
-        line, meant = Speaker(game, seed).line()
-        tally[outcome_of_speech(line, meant, scene_of(game))] += 1
-        noise = spoiled(line, game, Random(seed))
-        start = time.perf_counter()
-        tally[outcome_of_noise(noise, header)] += 1
-        slowest = max(slowest, (time.perf_counter() - start, noise))
+        for kind, line, is_sure in evening(seed):
+            tally[f"{'said' if is_sure else 'loose talk'}, and {kind}"] += 1
+            if kind not in ("read", "refused"):
+                print(f"{kind} at seed {seed}: {line!a}")
+        where, notebook = sitting(seed)
+        header, game, random = cluesat.dumps(notebook), notebook.game, Random(seed)
+        for number in range(12):
+            line, _ = Speaker(game, where, f"noise {seed}/{number}").line()
+            noise = spoiled(line, game, random)
+            start = time.perf_counter()
+            text = (
+                spoiled(header, game, random) + line
+                if number < 3
+                else f"{noise}\n{header}"
+                if number < 4
+                else header + noise
+            )
+            tally[outcome_of_noise(text, noise, notebook)] += 1
+            slowest = max(slowest, (time.perf_counter() - start, noise))
     print(*(f"{outcome}: {times:,}" for outcome, times in sorted(tally.items())), sep="\n")
     print(f"slowest: {1e3 * slowest[0]:.0f} ms, {len(slowest[1].split())} words")
+
+
+def speeds(lines=500):
+    """Time the loading of a file of such lines, in turns with the earlier commit."""
+    print(f"µs a line to load: {EARLIER}, now, ratio")
+    with three_versions(EARLIER) as (earlier, now, _):
+        for name, line in EVERYDAY_LINES.items():
+            text = FAMILY + "hands: 4, 4, 4, 3, 3\n" + f"{line}\n" * lines
+            timing = f"(lambda t: (cluesat.loads({text!r}, 'basic'), time.perf_counter() - t)[1])(time.perf_counter())"
+            then, today = map(
+                min, zip(*[(earlier.value_of(timing), now.value_of(timing)) for _ in range(7)], strict=True)
+            )
+            print(f"{name:7}{1e6 * then / lines:7.0f}{1e6 * today / lines:7.0f}{today / then:7.2f}")
 
 
 def attempt(line, scene):
@@ -97,13 +133,14 @@ def attempt(line, scene):
 
 
 def growth():
-    scene = scene_of(notebook_at(TABLES[0]).game)
-    lengths = (16, 32, 64, 128, 1024, 100_000)
+    scene = scene_of(cluesat.loads(FAMILY).game)
+    lengths = (16, 32, 64, 128, 256, 100_000)
     print("ms for lines of", *lengths, "words")
     for name, line in LONG_LINES.items():
-        print(name, *(f"{1e3 * best_time(partial(attempt, line(words), scene)):.1f}" for words in lengths))
+        print(name, *(f"{1e3 * best_time(partial(attempt, line(words), scene), 1):.1f}" for words in lengths))
 
 
 if __name__ == "__main__":
+    speeds()
     growth()
     fuzz(float(sys.argv[1]) if sys.argv[1:] else 10, int(sys.argv[2]) if sys.argv[2:] else 1)

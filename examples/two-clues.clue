@@ -1,5 +1,6 @@
 Two clues that only PERFECT can put together
 players: Ann, Bob, Cat, Dan
+hands: 5, 5, 4, 4
 me: Ann
 hand: Plum, Rope, Knife, Hall, Study
 

@@ -10,7 +10,7 @@ import pytest
 import cluesat
 from tests.games import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 SET_UP = "Ann, Bob, Cat\n" + "\n" * 2 + "Ann\nPlum, Green, Rope, Knife, Hall, Study\n"
 
 

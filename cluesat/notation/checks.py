@@ -44,7 +44,11 @@ class Scene(NamedTuple):
         return self.names.table
 
     def after(self, events: tuple[Event, ...]) -> "Scene":
-        return Scene(self.names, self.me, self.hand, self.gone | players_gone(events), self.events + events)
+        names, me, hand, gone, earlier = self
+        for event in events:
+            if isinstance(event, Departure):
+                gone |= {event.player}
+        return Scene(names, me, hand, gone, earlier + events)
 
     def checked(self, given: object) -> Event:
         """Return the event in the table's own spelling, or raise InputError if it could not happen now."""

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from cluesat.model.events import Accusation, Answer, Event, Has, Lacks, Leaves, OneOf, Reveals, Suggestion
+from cluesat.model.events import Accusation, Answer, Event, Has, Lacks, Leaves, Named, OneOf, Reveals, Suggestion
 from cluesat.model.table import Table
 from cluesat.model.words import key
 from cluesat.notation.checks import Scene, answered, as_named, asked_by_then, with_passes
@@ -46,7 +46,7 @@ def _event(subject: str, verb: str, rest: str, scene: Scene) -> Event:
     spelled, ending = _split_list(rest)
     if verb in ("asks", "accuses"):
         by = _name(subject, names.players)
-        cards = as_named([None if card == NOT_CAUGHT else _name(card, names.cards) for card in spelled], deck)
+        cards = _named(tuple(spelled), names)
         if verb == "asks":
             return answered(by, cards, _answers(by, ending, names, scene.me, scene.gone), deck)
         if ending in ("right", "wrong"):
@@ -100,6 +100,11 @@ def _name(spelled: str, lexicon: Lexicon) -> str:
 @lru_cache(maxsize=256)
 def _as_written(lexicon: Lexicon) -> dict[str, str]:
     return {written(name): name for name in lexicon.names}
+
+
+@lru_cache(maxsize=4096)
+def _named(spelled: tuple[str, ...], names: Names) -> Named:
+    return as_named([None if card == NOT_CAUGHT else _name(card, names.cards) for card in spelled], names.table.deck)
 
 
 @lru_cache(maxsize=4096)

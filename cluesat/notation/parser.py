@@ -21,6 +21,7 @@ STEPS_A_RULE = 2
 NEAR_WORDS = 20
 """No question and its replies have more words between two of their cards."""
 _ANYBODY = ("pronoun", "them", "nobody", "someone", "everyone")
+NAMES = ("card", "player", "place")
 NO_OWNER = 'these are a spectator\'s notes, so "I" and "me" name nobody'
 
 
@@ -53,11 +54,18 @@ class Sentence:
         for kind, lexicon in lexicons.items():
             self._add_names(kind, lexicon)
         self._add_owner(me)
+        self.meanings = {meaning for starts in self.starts for meaning in starts}
+        """A rule that needs a meaning which is not among these is never tried."""
         self.results: dict[tuple[Rule, int], Sequence[Found]] = {}
         self.furthest = 0
         """The furthest word that any rule has reached."""
         self.wanted: list[frozenset[str]] = []
         """What the rules looked for there."""
+
+    def try_every_rule(self) -> None:
+        """Start again, and from now on try even the rules that cannot succeed, to learn how far they get."""
+        self.meanings = {meaning for some in meanings().values() for meaning in some} | {"asker"}
+        self.results.clear()
 
     def text(self, start: int, end: int) -> str:
         return self.line[self.words[start].start : self.words[end - 1].end]
@@ -169,10 +177,12 @@ class Rule(ABC):
     """A part of the grammar. `a + b` reads one and then the other, and `a | b` reads either.
 
     `first` holds all that its first word could be, and `may_be_empty` says whether it can read no word at all.
+    `needs` holds some meanings of which one must be among its words, or is empty if names alone could do.
     """
 
     first: frozenset[str] = frozenset()
     may_be_empty = True
+    needs: frozenset[str] = frozenset()
 
     @abstractmethod
     def read(self, sentence: Sentence, start: int) -> Sequence[Found]:
@@ -183,6 +193,8 @@ class Rule(ABC):
         if start >= sentence.furthest:
             sentence.note_wanted(start, self.first)
         if not self.may_be_empty and self.first.isdisjoint(sentence.starts[start]):
+            return ()
+        if self.needs and self.needs.isdisjoint(sentence.meanings):
             return ()
         found = sentence.results.get((self, start))
         if found is None:
@@ -219,6 +231,7 @@ class Rule(ABC):
 class _Sequence(Rule):
     def __init__(self, parts: list[Rule]) -> None:
         self.parts = parts
+        self.needs = min((part.needs for part in parts if part.needs), key=len, default=frozenset())
         for part in parts:
             if self.may_be_empty:
                 self.first |= part.first
@@ -237,6 +250,8 @@ class _Choice(Rule):
     def __init__(self, options: list[Rule]) -> None:
         self.options = options
         self.first = frozenset().union(*(option.first for option in options))
+        if all(option.needs for option in options):
+            self.needs = frozenset().union(*(option.needs for option in options))
         self.may_be_empty = any(option.may_be_empty for option in options)
 
     def read(self, sentence: Sentence, start: int) -> Sequence[Found]:
@@ -249,7 +264,7 @@ class _Choice(Rule):
 class _Value(Rule):
     def __init__(self, rule: Rule, make: Callable[..., Any]) -> None:
         self.rule, self.make = rule, make
-        self.first, self.may_be_empty = rule.first, rule.may_be_empty
+        self.first, self.may_be_empty, self.needs = rule.first, rule.may_be_empty, rule.needs
 
     def read(self, sentence: Sentence, start: int) -> Sequence[Found]:
         return [Found((self.make(*values),), end, doubt) for values, end, doubt in self.rule.read(sentence, start)]
@@ -261,6 +276,8 @@ class _Word(Rule):
     def __init__(self, kinds: tuple[str, ...]) -> None:
         self.kinds = kinds
         self.first = frozenset(kinds)
+        if self.first.isdisjoint(NAMES):
+            self.needs = self.first
 
     def read(self, sentence: Sentence, start: int) -> Sequence[Found]:
         return [found for kind in self.kinds for found in sentence.starts[start].get(kind, ())]

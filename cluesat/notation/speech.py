@@ -13,7 +13,7 @@ from cluesat.errors import InputError
 from cluesat.model.budget import Budget, OverBudget
 from cluesat.model.deck import CATEGORIES, Deck
 from cluesat.model.events import Accusation, Answer, Event, Has, Lacks, Leaves, OneOf, Reveals, Suggestion
-from cluesat.model.limits import CARDS_STAY_PUT, MAX_QUERY_LENGTH
+from cluesat.model.limits import CARDS_STAY_PUT, MAX_SPOKEN_LENGTH
 from cluesat.model.play import answering_order
 from cluesat.model.table import ENVELOPE, Table
 from cluesat.model.words import key, listed, quoted, visible
@@ -51,8 +51,8 @@ T = TypeVar("T")
 
 STEPS_A_LINE = 100_000
 STEPS_A_CHARACTER = 40
-MOST_STEPS = 7_000_000
-"""A line may take some steps, and some more for each character up to this many. An everyday line takes about 400."""
+MOST_STEPS = 5_000_000
+"""A line may take some steps, and some more for each character up to this many. An everyday line takes about 300."""
 STEPS_A_READING = 20
 MOST_READINGS_LISTED = 4
 TOO_TANGLED = "the line has too many readings to try. Write its names in full, with commas between them"
@@ -74,7 +74,7 @@ def read_line(line: str, scene: Scene, budget: Budget | None = None) -> tuple[Ev
     event = read_long_form(text, scene)
     if event is not None:
         return (event,)
-    parts = read_parts(text, scene, budget)
+    parts = read_parts(_within_limit(text), scene, budget)
     for part in parts:
         if part.kind not in (STATEMENT, *CONJUNCTIONS):
             raise InputError(f'a claim with "{part.kind}" between its statements can be asked about, but not recorded')
@@ -97,10 +97,21 @@ def _checked(line: str, table: Table) -> str:
     return without_comment(text)
 
 
+def _within_limit(text: str) -> str:
+    if len(text) > MAX_SPOKEN_LENGTH:
+        raise InputError(f"the line has more than {MAX_SPOKEN_LENGTH:,} characters, the limit outside the long form")
+    return text
+
+
 def read_parts(text: str, scene: Scene, budget: Budget | None = None) -> list[Part]:
     """Return the statements and connectives of a line that has no comment, or raise Unreadable."""
     with _sentence(text, _lexicons(scene.names), scene.table.deck, scene.me, budget) as sentence:
-        return _LineReader(sentence, scene).parts()
+        parts = _LineReader(sentence, scene).parts()
+        if parts is None:
+            sentence.try_every_rule()
+            _LineReader(sentence, scene).parts()
+            raise _refusal(sentence)
+        return parts
 
 
 def cards_in(text: str, deck: Deck, players: tuple[str, ...] = (), counts: Collection[int] = ()) -> list[str]:
@@ -112,7 +123,7 @@ def cards_in(text: str, deck: Deck, players: tuple[str, ...] = (), counts: Colle
     def best(readings: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
         return [reading for reading in readings if len(reading) in counts] or readings
 
-    with _sentence(text, {"card": cards}, deck) as sentence:
+    with _sentence(_within_limit(text), {"card": cards}, deck) as sentence:
         return list(_only_reading(sentence, grammar.HAND_LIST, distinct, best))
 
 
@@ -124,7 +135,7 @@ def cell_in(text: str, scene: Scene) -> tuple[str, str]:
 
 def read_names(text: str, rule: Rule, scene: Scene, budget: Budget | None = None) -> tuple[Any, ...]:
     """Read some text by one rule of the grammar, and return the names in it."""
-    with _sentence(text, _lexicons(scene.names), scene.table.deck, scene.me, budget) as sentence:
+    with _sentence(_within_limit(text), _lexicons(scene.names), scene.table.deck, scene.me, budget) as sentence:
         return _only_reading(sentence, rule, tuple, list)
 
 
@@ -137,8 +148,6 @@ def _sentence(
     text: str, lexicons: Mapping[str, Lexicon], deck: Deck, me: str | None = None, shared: Budget | None = None
 ) -> Iterator[Sentence]:
     """If the `shared` budget runs out, OverBudget is left to its owner."""
-    if len(text) > MAX_QUERY_LENGTH:
-        raise Unreadable(f"the line has more than {MAX_QUERY_LENGTH:,} characters, which is the limit")
     allowance = min(MOST_STEPS, STEPS_A_LINE + STEPS_A_CHARACTER * len(text))
     budget = Budget(allowance)
     try:
@@ -155,6 +164,7 @@ def _only_reading(
     check: Callable[[Any], tuple[T, ...]],
     best: Callable[[list[tuple[T, ...]]], list[tuple[T, ...]]],
 ) -> tuple[T, ...]:
+    sentence.try_every_rule()
     doubts: dict[tuple[T, ...], str] = {}
     errors = []
     for found in rule.at(sentence, 0):
@@ -206,7 +216,8 @@ class _LineReader:
         self._before_statement = defaultdict[int, list[_Path]](list)
         self._after_statement = defaultdict[int, list[_Path]](list)
 
-    def parts(self) -> list[Part]:
+    def parts(self) -> list[Part] | None:
+        """Return the parts of the one reading, or None if the grammar has none. Any other fault raises Unreadable."""
         sentence = self._sentence
         if not sentence.words:
             raise Unreadable("the line is empty")
@@ -225,7 +236,7 @@ class _LineReader:
                 for found in grammar.STATEMENT.at(sentence, at):
                     self._after_statement[found.end].append(self._with_statement(path, found))
         if not finished:
-            raise _refusal(sentence)
+            return None
         path = self._merged(finished)
         if refusal := path.error or path.doubt:
             raise refusal

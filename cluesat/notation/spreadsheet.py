@@ -29,6 +29,7 @@ _HEADINGS = {
     PASSED_OVER: r"|#|no|number|turn|round",
 }
 LONGEST_HEADING = 1000
+_ONLY_CELL = re.compile(r'\s*+"((?:[^"]++|"")*+)"[,;\s]*+')
 _COLUMNS = "The columns are Asker, Suspect, Weapon, Room, Shown by and Card, with Turn and Notes if you like"
 _NOBODY_OR_UNKNOWN = 'Did nobody show a card, or is it not known who did? Write "nobody" or "someone"'
 
@@ -104,7 +105,7 @@ def is_like_a_row(line: str) -> bool:
 
 def only_cell(line: str) -> str:
     """Return the text of a line that a spreadsheet has put in quotes as its only cell, or an empty string."""
-    cell = re.fullmatch(r'"((?:[^"]++|"")*+)"[,;\t]*+', line)
+    cell = _ONLY_CELL.fullmatch(line)
     return cell[1].replace('""', '"').strip() if cell else ""
 
 

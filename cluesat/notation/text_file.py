@@ -33,7 +33,7 @@ from cluesat.notation.set_up import editions
 from cluesat.notation.speech import read_line
 from cluesat.notation.spreadsheet import columns_in, is_like_a_row, only_cell
 
-STEPS_A_FILE = 6_000_000
+STEPS_A_FILE = 4_000_000
 """This is enough for about 10,000 spoken lines of everyday length. Lines in the long form cost none of it."""
 TOO_MUCH_SPEECH = (
     "the limit is about 10,000 short or spoken lines of everyday length. Write the rest in the long form, "
@@ -93,10 +93,11 @@ class _Sections:
     body: dict[int, str] = field(default_factory=dict)
 
     def add(self, number: int, line: str) -> None:
-        cell = only_cell(line.strip())
+        cell = only_cell(line)
         if cell and (self.header or HEADER_LINES.whole(label_of(cell) or "")):
             line = cell
-        found = None if self._starts_with_a_speaker(line.strip()) else header_line(line.strip())
+        may_be_a_header_line = ":" in line and not self._starts_with_a_speaker(line.strip())
+        found = header_line(line.strip()) if may_be_a_header_line else None
         if found:
             self._add_to_header(number, *found)
         else:

@@ -11,6 +11,7 @@ import pytest
 import cluesat
 from cluesat import Contradiction, Deck, Has, InputError, Lacks, Notebook, OneOf
 from cluesat.deduction.sat import backbone
+from cluesat.model.play import players_gone
 from cluesat.notation.checks import Scene, scene_of
 from cluesat.notation.names import names_of
 from cluesat.notation.query import read_query, write_query
@@ -185,7 +186,8 @@ def test_a_query_in_words_reads_back_as_itself():
             if " leaves" in words:
                 continue
             assert write_query(read_query(words, Scene(names)), game.table) == words
-            assert cluesat.odds(notebook).chance(words) == pytest.approx(cluesat.odds(notebook).chance(claim))
+            if not players_gone(game.events):  # In words, as in a record, a player who has gone cannot answer.
+                assert cluesat.odds(notebook).chance(words) == pytest.approx(cluesat.odds(notebook).chance(claim))
             assert pickle.loads(pickle.dumps(claim)) == claim
 
 

@@ -11,7 +11,7 @@ from cluesat import Has, InputError
 from cluesat.notation.names import comment_of
 
 HEADER = "players: Ann, Bob, Cat\n"
-LONG = 80_000
+LONG = 300_000
 
 
 def own_deck(names):
@@ -19,19 +19,15 @@ def own_deck(names):
     return f"{HEADER}suspects: {suspects}\nweapons: {weapons}\nrooms: {rooms}\n"
 
 
-@pytest.mark.parametrize(
-    ("start", "piece", "message"),
-    [
-        ("Ann has ", '\\"', "never closed"),
-        ("Ann has ", "“", "never closed"),
-        ("Ann has a", "\u0301\u0316", "not understood"),
-        ("Ann has one of ", "ha ro,", "not understood"),
-    ],
-    ids=["escaped quotes", "curly quotes", "accents", "commas"],
-)
-def test_a_long_line_is_refused_in_one_pass(start, piece, message):
-    with pytest.raises(InputError, match=message):
-        cluesat.loads(HEADER + start + piece * LONG)
+@pytest.mark.parametrize("piece", ['\\"', "“", "\u0301\u0316", "ha ro,"], ids=["quotes", "curly", "accents", "commas"])
+def test_a_long_line_is_refused_at_once(piece):
+    with pytest.raises(InputError, match="more than 2,000 characters"):
+        cluesat.loads(f"{HEADER}Ann has one of a{piece * LONG}")
+
+
+def test_a_line_with_countless_readings_is_refused():
+    with pytest.raises(InputError, match="too many readings"):
+        cluesat.loads(f"{HEADER}Ann has one of {'p ' * 60}")
 
 
 @pytest.mark.parametrize("start", ["players: Ann, B", HEADER + "edition: c", HEADER + "suspects: A, B"])
@@ -41,7 +37,7 @@ def test_a_run_of_accents_in_the_header_is_refused_in_one_pass(start):
 
 
 def test_many_answers_are_not_each_held_against_all_the_others():
-    with pytest.raises(InputError, match="more than 500,000 characters"):
+    with pytest.raises(InputError, match="more than 2,000 characters"):
         cluesat.loads(HEADER + "Ann asks Plum, Rope, Hall" + ";Bob passes;Cat skips" * 50_000)
 
 
@@ -58,8 +54,8 @@ def test_comments_are_those_of_a_plain_pattern():
         assert comment_of(line) == next((token for token in plain.findall(line) if token[0] == "#"), "")
 
 
-def test_a_name_may_be_padded_with_any_number_of_spaces():
-    assert cluesat.loads(f'{HEADER}Ann has "rope{" " * LONG}"').events == (Has("Ann", "Rope"),)
+def test_a_name_may_be_padded_with_spaces():
+    assert cluesat.loads(f'{HEADER}Ann has "rope{" " * 10_000}"').events == (Has("Ann", "Rope"),)
 
 
 def test_a_line_that_can_be_read_looks_for_no_hint(monkeypatch):
