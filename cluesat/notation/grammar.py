@@ -20,10 +20,10 @@ THEM = ""
 
 Act = Literal[
     "shows", "is named", "did", "rest show",
-    "passes", "fails", "did not", "rest fail", "rest did not", "nobody", "nobody did",
+    "passes", "fails", "says no", "did not", "rest fail", "rest did not", "nobody", "nobody did",
     "skips", "likewise",
 ]  # fmt: skip
-"""A player who `passes` or `fails` shows no card. The acts with "did" borrow their verb from an earlier reply."""
+"""One who `passes`, `fails` or `says no` shows no card. The acts with "did" borrow the verb of an earlier reply."""
 
 
 class Shown(NamedTuple):
@@ -119,7 +119,7 @@ UM = maybe(word("hesitation"))
 
 PLAYER = word("player")
 PLACE = ARTICLE + word("place")
-CARD = word("card") | word("article") + TOUCHING + word("card")
+CARD = word("card") | word("the") + TOUCHING + word("card")
 
 
 def verb(*meanings: str) -> Rule:
@@ -128,6 +128,11 @@ def verb(*meanings: str) -> Rule:
 
 def and_list(item: Rule) -> Rule:
     return item + many((COMMA | AND) + item)
+
+
+def listed_in_full(item: Rule) -> Rule:
+    """Read one item, or a list that ends in "and". Without it, the "dan" of "dan, cat passed" may stand alone."""
+    return item + maybe(many((COMMA | AND) + item) + AND + item + maybe(word("both")))
 
 
 def or_list(item: Rule, joiner: str) -> Rule:
@@ -143,7 +148,7 @@ CARDS_NOR = CARD | or_list(CARD, "nor")
 CARD_LIST = CARD + (
     many((PUNCTUATED | word("glue")) + CARD) | many(TOUCHING + CARD) + maybe(TOUCHING + word("and") + CARD)
 )
-PLAYERS = (and_list(PLAYER) + maybe(word("both"))).together()
+PLAYERS = listed_in_full(PLAYER).together()
 
 
 # The replies to a question
@@ -166,9 +171,15 @@ def _follows_no_empty_cell(sentence: Sentence, at: int) -> bool:
     return at < len(sentence.words) and sum(map(sentence.words[at].gap.count, ",;|")) < 2
 
 
+def _follows_no_full_stop(sentence: Sentence, at: int) -> bool:
+    return at < len(sentence.words) and "." not in sentence.words[at].gap
+
+
 LAST = where(_ends_a_sentence)
 FULL_STOP = gap(".", "!", "...")
 JOINT = maybe(word("and", "but", "-")) + maybe(word("then", "next"))
+# Without this between them, "dan showed me nothing" would be two replies.
+BREAK = (PUNCTUATED | before(word("and", "but", "-", "then", "next"))) + JOINT
 SOMEONE = word("someone", "someone_else", "?").means((None,))
 RECIPIENT = PLAYER | word("them").means(THEM)
 UNSEEN = (ARTICLE + word("unseen")).means(None)
@@ -185,28 +196,32 @@ ANYTHING = maybe(ARTICLE + word("anything"))
 NOT = word("does_not", "cannot")
 NOT_HAS = word("has_not") | NOT + word("has")
 SHOWS = verb("shows", "disproves")
+ANSWERS = verb("answers")
 
 PASSES = verb("passes") + maybe(word("too"))
 FAILS = (
-    (maybe(verb("has")) + word("nothing") | NOT_HAS + ANYTHING | gap("", ":") + word("says_no")).means(Shown())
+    (verb("has") + word("nothing") | NOT_HAS + ANYTHING | word("says_no")).means(Shown())
     | (word("cannot") + maybe(word("answer")) + ANYTHING).means(Shown())
     | SHOWS + TO_THEM + word("nothing")
     | NOT + word("show") + TO_THEM + ANYTHING
 )
-HELPED = maybe(word("can")) + (SHOWS | word("show")) + TO_THEM + ANYTHING | (
+HELPED = maybe(word("can")) + (SHOWS | ANSWERS | word("show")) + TO_THEM + ANYTHING | (
     word("can") | verb("has") + ANYTHING
 ).means(Shown())
 NO_PLAYERS = NO_WORDS.means(())
 SHOWERS = maybe(word("only")) + PLAYERS | SOMEONE
-RECEIVED = (maybe(TO_THEM + word("received")) + (SEEN | UNSEEN | NO_CARD)).gives(
-    lambda *values: Shown(values[-1], values[0].to if values[1:] else THEM)
-)
+RECEIVED = (TO_THEM + word("received") + (SEEN | UNSEEN | NO_CARD)).gives(
+    lambda shown, card: shown._replace(card=card)
+) | (SEEN | UNSEEN).gives(Shown)
 
 SHOW = (
     reply("shows", SHOWERS + SHOWS + SHOWN + maybe(word("too")))
     | reply("shows", SHOWERS + (word("says_yes") | verb("has") + UNSEEN.gives(Shown)))
+    | reply("shows", SHOWERS + ANSWERS + maybe(word("with")) + (SEEN | UNSEEN).gives(Shown))
     | reply("did", SHOWERS + word("does"))
-    | (RECEIVED + word("shown_by") + SHOWERS).gives(lambda shown, players: Reply("shows", players, shown))
+    | ((RECEIVED + word("from", "shown_by") | word("shown_by").means(Shown())) + SHOWERS).gives(
+        lambda shown, players: Reply("shows", players, shown)
+    )
     | reply("rest show", NO_PLAYERS + word("everyone", "the_rest") + SHOWS + maybe(UNSEEN.gives(Shown)))
 )
 ALL_BUT = (word("nobody") + maybe(HELPED.means(None)) | word("everyone") + PASSES).means(Reply("rest fail")) + reply(
@@ -216,7 +231,8 @@ SKIP = reply("skips", PLAYERS + verb("skips"))
 NO_SHOW = (
     reply("passes", PLAYERS + PASSES)
     | reply("fails", PLAYERS + FAILS + maybe(word("too")))
-    | reply("fails", word("nothing") + word("shown_by") + PLAYERS)
+    | reply("fails", word("nothing") + word("from", "shown_by") + PLAYERS)
+    | reply("says no", PLAYERS + gap("", ":") + word("nope", "nothing"))
     | reply("did not", PLAYERS + word("does_not") + maybe(word("too")))
     | SKIP
 )
@@ -231,11 +247,13 @@ REST_FAIL = reply(
 
 SOME_PASS = NO_SHOW + many(JOINT + (NO_SHOW | LIKEWISE))
 PASSING = maybe(JOINT + SOME_PASS)
-MORE_REPLIES = many(JOINT + (SHOW | NO_SHOW | LIKEWISE | REST_FAIL))
+MORE_REPLIES = many(BREAK + (SHOW | NO_SHOW | LIKEWISE | REST_FAIL))
 ANSWERED = (
     PASSING + JOINT + SHOW + MORE_REPLIES
     | PASSING + JOINT + (NONE_SHOWS | REST_FAIL) + PASSING
     | JOINT + ALL_BUT
+    | JOINT + word("nobody").means(Reply("rest fail")) + reply("shows", word("except") + PLAYERS + SHOWS)
+    | word("(") + PASSING + JOINT + SHOW + MORE_REPLIES + word(")")
     | JOINT + (word("nothing") + maybe(word("shows"))).means(Reply("nobody"))
 )
 
@@ -247,20 +265,20 @@ def named(shower: Rule) -> Rule:
     """
     with_its_card = reply("is named", PLAYER.together() + SEEN.gives(Shown))
     anyone = where(_follows_no_empty_cell) + (with_its_card | reply("is named", shower + maybe(UNSEEN.gives(Shown))))
-    first = JOINT + anyone | JOINT + SKIP + many(SKIP) + anyone | JOINT + SOME_PASS + with_its_card
-    more = (gap("", ",", ";", "/") | AND) + anyone | NEAR + (NO_SHOW | REST_FAIL)
+    first = (word("-") | where(_follows_no_full_stop)) + anyone | JOINT + SOME_PASS + PUNCTUATED + with_its_card
+    more = (gap("", ",", ";", "/") | AND) + anyone
     sure_to_be_new = word("not", "(") | PLACE + word("has_now") + CARD | PLAYER + word("asks", "accuses")
     return first + many(more) + (LAST | FULL_STOP | before(word("and") + sure_to_be_new))
 
 
 # Questions and accusations
 
-ASKED_CARD = many(word("glue", "hesitation")) + (CARD | (ARTICLE + word("not_caught")).means(None))
+ASKED_CARD = many(word("glue", "hesitation")) + ARTICLE + (word("card") | word("not_caught").means(None))
 TRIO = (ASKED_CARD + ASKED_CARD + ASKED_CARD).together() + UM
-ASKER = PLAYER + maybe(word("turn")) | word("asker")
+ASKER = (PLAYER + maybe(word("turn")) | word("asker")) + maybe(word("-"))
 NAMED = named(PLAYER.together())
 LEFT_OPEN = LAST | before(word("and", "or", "then"))
-NO = word("says_no").means(Reply("nobody")) + LAST
+NO = word("nope").means(Reply("nobody")) + LAST
 ANY_CARDS = CARD + many(NEAR + maybe(word("and", "or", "nor")) + CARD)
 RESTATED = maybe(JOINT + word("nobody_else") + verb("has") + ANY_CARDS.together())
 
@@ -279,6 +297,7 @@ HOW_ACCUSED = word("rightly").means(True) | word("wrongly").means(False)
 ACCUSATION = (
     (PLAYER + verb("accuses") + ACCUSED + JOINT + maybe(word("it_was")) + VERDICT).gives(Accused)
     | (PLAYER + verb("says") + TRIO + word("and") + word("it_was") + RIGHT).gives(Accused)
+    | (PLAYER + verb("accuses_wrongly") + ACCUSED + NO_WORDS.means(False)).gives(Accused)
     | (PLAYER + verb("wins_with") + TRIO + NO_WORDS.means(True)).gives(Accused)
     | (PLAYER + HOW_ACCUSED + verb("accuses") + ACCUSED).gives(lambda by, correct, cards: Accused(by, cards, correct))
     | (PLAYER + verb("accuses") + ACCUSED + JOINT + PLAYER + maybe(word("it_was")) + VERDICT).gives(
@@ -300,11 +319,15 @@ OF_THESE = CARDS | CARDS_NOR
 NONE_OF = word("no") + TOUCHING + CARDS_NOR | word("none_of") + OF_THESE
 NONE_HELD = holding("none", CARDS_NOR | word("either") + CARDS_NOR | word("any_of") + OF_THESE)
 HAS = verb("has") + (holding("all", ALL_CARDS) | holding("one", ONE_OF) | holding("none", NONE_OF))
-LACKS = NOT_HAS + NONE_HELD | verb("lacks", "passed_on") + holding("each lacked", ALL_CARDS)
+LACKS = (
+    NOT_HAS + NONE_HELD
+    | verb("lacks", "passed_on") + holding("each lacked", ALL_CARDS)
+    | verb("passed_on") + holding("each lacked", CARD + TOUCHING + CARD + TOUCHING + CARD)
+)
 BUT_NOT = (word("and", "but") + word("no", "not") | NEAR + word("not")) + holding("none", CARDS_NOR)
 HOLDINGS = ((HAS + maybe(BUT_NOT) | LACKS) + many(word("and", "but") + (HAS | LACKS))).together()
 
-PLACES = (PLACE + maybe(many(COMMA + PLACE) + AND + PLACE + maybe(word("both")))).together()
+PLACES = listed_in_full(PLACE).together()
 EITHER = (maybe(word("either")) + or_list(PLACE, "or")).together() | word("someone", "?").means(())
 NEITHER = (word("none_of") + or_list(PLACE, "nor")).together()
 IS = word("is", "was")
@@ -323,10 +346,11 @@ HELD = (
 ANSWER = ARTICLE + (word("murderer").means(0) | word("murder_weapon").means(1) | word("murder_room").means(2))
 PRESENT = word("is").means(True) | word("is_not").means(False)
 IS_SO = IS.means(True) | IS_NOT.means(False)
+DID_IT = word("did_it").means(True) | word("did_not_do_it").means(False)
 SOLUTION = (
     (ANSWER + IS_SO | ARTICLE + (word("weapon").means(1) | word("room").means(2)) + PRESENT)
     + (CARD | CARDS_OR).together()
-).gives(Solution) | (CARD.together() + IS_SO + ANSWER).gives(
+).gives(Solution) | (CARD.together() + (IS_SO + ANSWER | DID_IT + NO_WORDS.means(0))).gives(
     lambda cards, is_so, category: Solution(category, is_so, cards)
 )
 
@@ -338,7 +362,7 @@ GLIMPSE = (
     | (PLAYER + verb("shows") + TOUCHING + RECIPIENT + GLIMPSED).gives(
         lambda player, to, cards: Glimpsed(player, cards)
     )
-    | (RECIPIENT + word("received") + GLIMPSED + word("shown_by") + PLAYER).gives(
+    | (RECIPIENT + word("received") + GLIMPSED + word("from", "shown_by") + PLAYER).gives(
         lambda to, cards, player: Glimpsed(player, cards)
     )
 )
@@ -372,6 +396,18 @@ UNSAFE = (
             cards=cards,
         )
     )
+    | (PLACES + HAS + (word("and", "but") | NEAR) + word("not") + PLACE).gives(
+        lambda places, held, other: Unsafe(f'say what {other} lacks, as in "and {other} lacks ..."', rival=True)
+    )
+    | ((PLACE + COMMA + PLACE + many(COMMA + PLACE)).together() + (LACKS | verb("leaves"))).gives(
+        lambda places, *lacked: Unsafe(
+            f'put "and" before {places[-1]}, if this is said of {listed(places)}', rival=True
+        )
+    )
+    | unsafe(
+        PLACES + verb("has") + (CARD + (NEAR | gap("/")) + maybe(word("and", "or")) + ANY_CARDS).together(),
+        lambda places, cards: 'join cards that are all held by commas and "and", or write "has one of"',
+    )
     | unsafe(
         PLAYER + verb("shows") + maybe(RECIPIENT.means(None)) + SOME_CARDS,
         lambda player, *rest: f'{player} could hold all of those cards, or one. Write "has" or "has one of"',
@@ -393,7 +429,7 @@ UNSAFE = (
     | unsafe(
         word("nobody", "nobody_else") + verb("has") + maybe(word("any_of")) + SOME_CARDS,
         lambda cards: (
-            f"this could mean that no player holds {listed(cards, 'or')}, or that none but the asker does. "
+            f"this could mean that no player holds {listed(cards, 'or')}, or that none but an asker does. "
             'End the question with "nobody shows", or name the players who lack the cards'
         ),
     )
@@ -426,5 +462,5 @@ CELL = CARD + maybe(maybe(word("glue")) + PLACE)
 # The cells of a spreadsheet's row.
 
 ROW_CARD = CARD | word("not_caught").means(None)
-ROW_SHOWERS = and_list(PLAYER) | word("someone", "?").means(None) | word("nobody", "nothing", "says_no", "-")
+ROW_SHOWERS = and_list(PLAYER) | word("someone", "?").means(None) | word("nobody", "nothing", "nope", "-")
 ROW_SHOWN = CARD | word("unseen", "nothing", "-").means(None)

@@ -47,6 +47,7 @@ MOST_READINGS = 16
 
 _LABELLED = re.compile(r'((?i:face\s++up)|[^\s:#"“]++)\s*+:(.*)', re.DOTALL)
 _LIST_TOKEN = re.compile(rf'{QUOTED}|[,;，；、\t]|[^\s,;，；、"“]++|["“]')
+_ASIDE = re.compile(r"[():]|^(etc\.?|then|[-–—]|\.\.\.|…)$", re.IGNORECASE)
 _COMMAS = frozenset(",;，；、\t")
 _OTHER_SEPARATORS = frozenset({"/", "|", "+", "-", "–", "—", ">", "->", "→"})
 
@@ -135,6 +136,11 @@ def _readings(text: str, field: str, elsewhere: str = "") -> _Readings:
     if re.match(r"#\s*\d", comment) or (re.search("[,;]", comment) and not re.search(r"\s# ", text)):
         raise InputError('the "#" could start a comment or be part of a name. Put such a name in double quotes')
     items = _items(text, _OTHER_SEPARATORS)
+    for word in (word for item in items for word in item if word[0] not in '"“'):
+        if HEADER_LINES.whole(word.partition(":")[0] if ":" in word else "") or (
+            field == "players" and _ASIDE.search(word)
+        ):
+            raise InputError(f"{quoted(word)} may be no part of a name. List only names, and put an odd one in quotes")
     if len(items) > MAX_CARDS:
         return _Readings([tuple(map(_name, items))], is_sure=True)
     if items and items[-1][-1].endswith(".") and items[-1][-1].count(".") == 1 and items[-1][-1] != ".":

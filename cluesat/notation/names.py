@@ -68,7 +68,7 @@ _QUOTE_OR_COMMENT = re.compile(rf'{QUOTED}|["“#]')
 _NEEDS_NO_QUOTES = re.compile(r'[^\s,;，；、:#"“”{()]+( [^\s,;，；、:#"“”{()]+)*(?<!\.)')
 _KEYWORDS = frozenset(
     {"asks", "suggests", "accuses", "has", "lacks", "shows", "passes", "skips", "reveals", "leaves"}
-    | {"one", "of", "right", "wrong", "nobody", "none", "and", "&", "or", "not", "?", "-", "–", "—"}
+    | {"one", "of", "right", "wrong", "nobody", "none", "and", "&", "or", "not", "then", "etc", "…", "?", "-", "–", "—"}
 )
 
 
@@ -275,7 +275,7 @@ class Lexicon:
         tails = self._tails.get(start[:2], ())
         return list(dict.fromkeys(tail.name for tail in tails if tail.is_own and tail.words[0].startswith(start)))
 
-    def alike(self, typed: str) -> list[str]:
+    def alike(self, typed: str, least: float = 0.0) -> list[str]:
         """Return the names that the text could be a misspelling of, the nearest first."""
         spellings = {word: name for own, name in self._own.items() for word in own.split()} | self._others | self._own
         matcher = difflib.SequenceMatcher(b=_ends(key(typed[:MAX_NAME_LENGTH])))
@@ -283,7 +283,7 @@ class Lexicon:
         for spelling in spellings:
             matcher.set_seq1(_ends(spelling))
             likeness[spelling] = matcher.ratio()
-        enough = max(0.6, max(likeness.values(), default=0) - 0.1)
+        enough = max(least, 0.6, max(likeness.values(), default=0) - 0.1)
         close = sorted((one for one in spellings if likeness[one] >= enough), key=likeness.__getitem__, reverse=True)
         return list(dict.fromkeys(spellings[spelling] for spelling in close))
 

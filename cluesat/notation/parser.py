@@ -22,6 +22,7 @@ NEAR_WORDS = 20
 """No question and its replies have more words between two of their cards."""
 _ANYBODY = ("pronoun", "them", "nobody", "someone", "everyone")
 NAMES = ("card", "player", "place")
+_FILLERS = ("opener", "next", "hesitation", "closer", "auxiliary")
 NO_OWNER = 'these are a spectator\'s notes, so "I" and "me" name nobody'
 
 
@@ -99,12 +100,18 @@ class Sentence:
             names = dict.fromkeys([*match.names, *titled])
             doubt = could_be(self.text(start, end), names) if len(match.names) > 1 else ""
             if kind != "card" and not doubt:
-                doubt = self._doubt_about_player(start, end, match.names[0])
+                doubt = self._doubt_about_player(start, end, match.names[0], runs)
+                for filler in _FILLERS if match.is_whole and end == start + 1 else ():
+                    self.starts[start].pop(filler, None)  # With a So at the table, "so" is never passed over.
             self.starts[start].setdefault(kind, []).extend(Found((name,), end, doubt) for name in names)
 
-    def _doubt_about_player(self, start: int, end: int, name: str) -> str:
-        """A player may be called He or Nobody, and those words do not then lose their own meanings."""
+    def _doubt_about_player(self, start: int, end: int, name: str, runs: Mapping[tuple[int, int], Match]) -> str:
+        """Return why these words cannot be taken for this player, or an empty string."""
         typed = self.text(start, end)
+        longer = runs.get((start, end + 1))
+        if longer and longer.is_whole and longer.names == (name,) and not runs[start, end].is_whole:
+            return f"{quoted(self.text(start, end + 1))} could be that player, or the player and a card. Add a verb"
+        # A player may be called He or Nobody, and those words do not then lose their own meanings.
         meant = {meaning for meaning in _ANYBODY if Found((), end) in self.starts[start].get(meaning, ())}
         if not meant or (typed == name and meant <= {"pronoun", "them"}):
             return ""

@@ -55,6 +55,7 @@ MOST_STEPS = 5_000_000
 """A line may take some steps, and some more for each character up to this many. An everyday line takes about 300."""
 STEPS_A_READING = 20
 MOST_READINGS_LISTED = 4
+NEARLY = 0.8
 TOO_TANGLED = "the line has too many readings to try. Write its names in full, with commas between them"
 STATEMENT = "statement"
 CONJUNCTIONS = ("and", "then", ",")
@@ -435,7 +436,7 @@ def _spelled_out(asked: Asked, scene: Scene) -> list[Reply]:
         match reply.act:
             case "is named" | "did":
                 replies.append(reply._replace(act="shows"))
-            case "fails" | "did not":
+            case "fails" | "says no" | "did not":
                 replies.append(reply._replace(act="passes"))
             case "nobody did":
                 replies.append(reply._replace(act="nobody"))
@@ -457,7 +458,7 @@ def _check_unspoken(asked: Asked, suggestion: Suggestion, scene: Scene) -> None:
     order = answering_order(scene.table, asked.by, scene.gone)
     if acts & {"did", "did not", "nobody did", "rest did not"} and acts & {"passes", "skips"}:
         raise _Doubtful('after a pass, "did" could mean "passed" or "showed". Write the verb')
-    if "did" in acts and acts.isdisjoint({"fails", "did not", "shows"}):
+    if "did" in acts and acts.isdisjoint({"fails", "says no", "did not", "shows"}):
         raise _Doubtful('"did" does not say what was done. Write "showed" or "passed"')
     accounted_for = {answer.player for answer in suggestion.answers}
     accounted_for |= {player for reply in asked.replies for player in reply.players}
@@ -465,10 +466,27 @@ def _check_unspoken(asked: Asked, suggestion: Suggestion, scene: Scene) -> None:
     if acts & {"rest fail", "rest did not", "rest show"} and (unasked or None in accounted_for):
         who = visible(listed(unasked or order))
         raise _Doubtful(f"this could mean that {who} passed, or had no turn to answer. Name only those who answered")
-    for reply in asked.replies if scene.table.answering == "first" else ():
-        if reply.act == "is named" and reply.players[0] in order and suggestion.answers[-1].player != reply.players[0]:
-            # In "dad, sarah passed" Dad has passed too, since Sarah would not be asked once he had shown a card.
-            raise InputError(visible(f"say whether {reply.players[0]} showed a card or passed"))
+    _check_order(asked.replies, suggestion, order, one_shows=scene.table.answering == "first")
+
+
+def _check_order(replies: Sequence[Reply], suggestion: Suggestion, order: Sequence[str], one_shows: bool) -> None:
+    """Refuse replies that may be passes, but could as well be shows or no answers at all."""
+    shower = next((answer.player for answer in suggestion.answers if answer.shows), None)
+    unasked = order[order.index(shower) + 1 :] if one_shows and shower in order else ()
+    for reply in replies:
+        late = [player for player in reply.players if player in unasked]
+        if late and reply.act in ("fails", "says no", "did not", "likewise"):
+            raise _Doubtful(visible(f"this could mean that {listed(late)} passed, or had no turn to answer"))
+    if not replies:
+        return
+    first, last = replies[0], replies[-1]
+    is_in_order = [player for player in order if player in first.players] == list(first.players)
+    if len(first.players) > 2 and first.act != "shows" and not (one_shows and is_in_order):
+        raise _Doubtful(visible(f"say whether {first.players[0]} showed a card or passed"))
+    if last.act == "says no" and not any(answer.shows for answer in suggestion.answers):
+        raise _Doubtful(
+            visible(f"{last.players[-1]} could have passed, or shown a card that you did not see. Say which")
+        )
 
 
 # Why a line has no reading
@@ -483,33 +501,42 @@ def _refusal(sentence: Sentence) -> Unreadable:
     kinds = [kind for kind in sentence.lexicons if kind in wanted and not (kind == "place" and "player" in wanted)]
     if any("changes_hands" in starts for starts in sentence.starts[at : at + 1]):
         return Unreadable(f'{CARDS_STAY_PUT}. If a card was only shown, write "shows"')
+    if hedge := next((at for at, starts in enumerate(sentence.starts) if _is_a_hedge(starts)), None):
+        words = quoted(sentence.text(hedge, sentence.starts[hedge]["hedge"][0].end))
+        return Unreadable(f"{words} casts doubt on the line. Note only what is sure", sentence.words[hedge].start + 1)
     if mix_up := _card_for_player(sentence, wanted):
         return mix_up
     if at == len(sentence.words):
-        return Unreadable(_missing_at_the_end(wanted, kinds), len(sentence.line) + 1)
+        return Unreadable(_missing_at_the_end(sentence, wanted, kinds), len(sentence.line) + 1)
     if at == 1 and "article" in sentence.starts[0] and sentence.starts[1].keys().isdisjoint(sentence.lexicons):
         at, kinds = 0, list(sentence.lexicons)[::-1]  # The "a" of "a has rope" was not meant as an article.
     return Unreadable(_not_understood(sentence, at, kinds), sentence.words[at].start + 1)
 
 
-def _missing_at_the_end(wanted: frozenset[str], kinds: Sequence[str]) -> str:
+def _is_a_hedge(starts: Mapping[str, Sequence[Found]]) -> bool:
+    """A player may be called Will or May."""
+    return any(found.end not in [name.end for name in starts.get("player", ())] for found in starts.get("hedge", ()))
+
+
+def _missing_at_the_end(sentence: Sentence, wanted: frozenset[str], kinds: Sequence[str]) -> str:
     if "wrong" in wanted:
         return 'an accusation ends in "; right" or "; wrong"'
     if "unanswered" in wanted:
         return 'the line does not say who showed a card. End it in a name, in "nobody", or in "someone"'
-    if kinds and wanted.isdisjoint({"auxiliary", "is", "shown_by"}):
+    if kinds and wanted.isdisjoint({"auxiliary", "is", "from", "in_hand", "too", "except", "with"}):
         return f"the line ends where a {kinds[0]} is needed"
-    return 'the line is not whole. Write it as "NAME asks A, B, C; NAME shows", or as "NAME has A, B and C"'
+    ending = quoted(sentence.text(max(0, len(sentence.words) - 3), len(sentence.words)))
+    return f'the line is not whole at {ending}. Write it as "NAME asks A, B, C; NAME shows", or as "NAME has A and B"'
 
 
 def _card_for_player(sentence: Sentence, wanted: frozenset[str]) -> Unreadable | None:
     """Notice a card where a player must stand, as when people call each other by the suspects that they play."""
     stop = sentence.furthest
     is_before_a_verb = not sentence.starts[stop].keys().isdisjoint(_PLAYERS_VERBS)
-    ends_a_short_line = stop == len(sentence.words) and "shown_by" in wanted and "unanswered" not in wanted
+    ends_a_short_line = stop == len(sentence.words) and "from" in wanted and "unanswered" not in wanted
     ends_a_short_line = ends_a_short_line and "received" not in sentence.starts[1]
     for at in range(max(0, stop - 3), stop) if "player" in sentence.lexicons else ():
-        if at > 0 and not sentence.starts[at - 1].keys().isdisjoint(_PLAYERS_VERBS):
+        if at > 0 and not sentence.starts[at - 1].keys().isdisjoint({*_PLAYERS_VERBS, "player"}):
             continue
         for (card,), end, _ in sentence.starts[at].get("card", ()) if "player" not in sentence.starts[at] else ():
             is_a_suspect = card in sentence.deck.suspects
@@ -531,14 +558,15 @@ def _not_understood(sentence: Sentence, at: int, kinds: Sequence[str]) -> str:
     is_a_name = any(kind in sentence.starts[at] for kind in sentence.lexicons)
     is_a_word = word.plain in grammar_words()
     wanted_alone = len(sentence.lexicons) == 1
+    likeness = NEARLY if at == 1 and "player" in sentence.starts[0] else 0.0  # A verb is likelier there than a card.
     for lexicon in lexicons:
         if lexicon.kind in sentence.starts[at]:
             continue
-        if word.plain and (started := lexicon.started_by(word.typed)):
+        if word.plain and not (at and "article" in sentence.starts[at]) and (started := lexicon.started_by(word.typed)):
             what = "a word" if is_a_word else "a name itself"
             return visible(f"{quoted(word.typed)} is {what}, so it is not taken for {listed(started, 'or')}. Type more")
-        if not is_a_name and not is_a_word and (not word.plain or wanted_alone or lexicon.alike(word.typed)):
+        if not is_a_name and not is_a_word and (not word.plain or wanted_alone or lexicon.alike(word.typed, likeness)):
             return str(lexicon.refusal(word.typed))
-    where = f"after {quoted(sentence.text(max(0, at - 3), at))}" if at else "at the start of a line"
+    where = f"after {quoted(sentence.text(max(0, at - 3), at))}" if at else "at the start"
     needed = f", where a {listed(kinds, 'or a')} could stand" if kinds and not is_a_name else ""
     return f"{quoted(word.typed)} is not understood {where}{needed}"

@@ -206,11 +206,14 @@ def _is_like_an_event(line: str, table: Table) -> bool:
     names = names_of(table)
     words = [word.plain for word in words_of(line)]
     cards = [word for word in words if _is_like(word, names.cards)]
-    people = [word for word in words if _is_like(word, names.places) or means(word, "me", "nobody", "someone")]
+    people = [
+        word for word in words if _is_like(word, names.places) or means(word, "me", "nobody", "someone") or word == "my"
+    ]
     has_a_verb = any(means(word, *_VERBS) for word in words) and words[0] != "who"
     names_the_answer = any(means(word, "murderer") for word in words)
     has_two_parts = any(card != person for card in cards for person in people)
-    return has_two_parts or (bool(cards) and (has_a_verb or names_the_answer))
+    somebody_goes = bool(people) and any(means(word, "leaves", "accuses") for word in words)
+    return has_two_parts or somebody_goes or (bool(cards) and (has_a_verb or names_the_answer))
 
 
 def _is_like_a_header_line(line: str, table: Table, header: Header) -> bool:
@@ -227,6 +230,8 @@ def _is_like_a_header_line(line: str, table: Table, header: Header) -> bool:
     label, *rest = words or [""]
     is_labelled = HEADER_LINES.whole(label) or (len(label) > 4 and _is_like(label, HEADER_LINES))
     if is_labelled and any(map(is_a_value, rest)):
+        return True
+    if re.match(r"i (am|'m) ", text) and any(map(names.players.fitting, rest)):
         return True
     if "face up" in text or "faceup" in text:
         return FACE_UP not in header
