@@ -111,6 +111,8 @@ class Sentence:
         longer = runs.get((start, end + 1))
         if longer and longer.is_whole and longer.names == (name,) and not runs[start, end].is_whole:
             return f"{quoted(self.text(start, end + 1))} could be that player, or the player and a card. Add a verb"
+        if "hedge" in self.starts[start] and "".join(word.plain for word in self.words[end : end + 1]) == "have":
+            return f'{quoted(self.text(start, end + 1))} could be a guess. For the player, write "{typed} has"'
         # A player may be called He or Nobody, and those words do not then lose their own meanings.
         meant = {meaning for meaning in _ANYBODY if Found((), end) in self.starts[start].get(meaning, ())}
         if not meant or (typed == name and meant <= {"pronoun", "them"}):
