@@ -55,6 +55,11 @@ def test_a_stored_game_of_version_3_opens_whole(name):
     assert (first.cards, second.answers[-1].player, third.cards) == (("White", None, "Lounge"), None, (None,) * 3)
 
 
+def test_lifting_a_game_quotes_names_and_nothing_else():
+    stored = "version: 1\nedition: classic\nplayers: Me, 2, 6\nhands: 6, 6, 6\n\n6 has Rope\n"
+    assert cluesat.loads(stored).players == ("Me", "2", "6")
+
+
 @pytest.mark.parametrize("ending", ["\n", "\r\n"])
 def test_a_stored_game_whose_names_now_need_quotes_opens_whole_and_goes_on(cli, tmp_path, ending):
     (file := tmp_path / "g.clue").write_bytes(

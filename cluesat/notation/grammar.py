@@ -263,7 +263,7 @@ def named(shower: Rule) -> Rule:
 
     More words could make that name the start of something else, as in "dan and cat lack plum", so few may follow.
     """
-    with_its_card = reply("is named", PLAYER.together() + SEEN.gives(Shown))
+    with_its_card = reply("is named", shower + SEEN.gives(Shown))
     anyone = where(_follows_no_empty_cell) + (with_its_card | reply("is named", shower + maybe(UNSEEN.gives(Shown))))
     first = (word("-") | where(_follows_no_full_stop)) + anyone | JOINT + SOME_PASS + PUNCTUATED + with_its_card
     more = (gap("", ",", ";", "/") | AND) + anyone

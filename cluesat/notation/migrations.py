@@ -49,7 +49,8 @@ def lift_game_text(text: str) -> str:
     body = text[header.start() :]
     if 0 < len(names) <= MAX_CARDS + MAX_PLAYERS + MAX_PILES:
         any_name = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
-        pattern = rf'^title: .*|"(?:[^"\\\n]++|\\.)*+"|#.*|({_BEFORE_A_NAME})({any_name})(?={_AFTER_A_NAME})'
+        has_no_name = r'^(?:title|version|edition|hands|answering|board): .*|"(?:[^"\\\n]++|\\.)*+"|#.*'
+        pattern = rf"{has_no_name}|({_BEFORE_A_NAME})({any_name})(?={_AFTER_A_NAME})"
         body = re.sub(pattern, lambda at: at[1] + in_quotes(at[2]) if at[2] else at[0], body, flags=re.MULTILINE)
     for player in lists["players"][:MAX_PLAYERS]:
         name = re.escape(player)

@@ -263,6 +263,7 @@ class _LineReader:
         try:
             events = tuple(event for said in found.values for event in _events(said, path.scene, question))
             _check_is_no_reply(events, question)
+            _check_is_no_single_card(events, self._sentence.text(path.end, found.end), path.scene.table.deck)
         except _Doubtful as reason:
             doubt = doubt or Unreadable(str(reason), column)
         except InputError as broken:
@@ -364,6 +365,15 @@ def _check_is_no_reply(events: Iterable[Event], question: Suggestion | None) -> 
         for event in events:
             if isinstance(event, Has) and event.card in question.cards and event.place not in (question.by, ENVELOPE):
                 raise _Doubtful('"has" does not say that a card was shown. Write "shows", or give it a line of its own')
+
+
+def _check_is_no_single_card(events: Sequence[Event], text: str, deck: Deck) -> None:
+    """A header that ends in "Bed and Breakfast" has two rooms, but whoever says those words again may mean one."""
+    if deck.edition is None and len(events) > 1:
+        for pair in (cards[-2:] for cards in deck.categories if len(cards) > 1):
+            if key(name := " and ".join(pair)) in key(text):
+                cure = "If they are two, put a comma between them. If not, put the name in double quotes in the set-up"
+                raise _Doubtful(f"{quoted(name)} could be one card or two. {cure}")
 
 
 def _one_of(cards: Sequence[str]) -> Literal["one", "all"]:
@@ -508,7 +518,7 @@ def _refusal(sentence: Sentence) -> Unreadable:
         return mix_up
     if at == len(sentence.words):
         return Unreadable(_missing_at_the_end(sentence, wanted, kinds), len(sentence.line) + 1)
-    if at == 1 and "article" in sentence.starts[0] and sentence.starts[1].keys().isdisjoint(sentence.lexicons):
+    if at in (1, 2) and at < len(sentence.words) and _starts_a_name(sentence) and "article" in sentence.starts[0]:
         at, kinds = 0, list(sentence.lexicons)[::-1]  # The "a" of "a has rope" was not meant as an article.
     return Unreadable(_not_understood(sentence, at, kinds), sentence.words[at].start + 1)
 
@@ -516,6 +526,11 @@ def _refusal(sentence: Sentence) -> Unreadable:
 def _is_a_hedge(starts: Mapping[str, Sequence[Found]]) -> bool:
     """A player may be called Will or May."""
     return any(found.end not in [name.end for name in starts.get("player", ())] for found in starts.get("hedge", ()))
+
+
+def _starts_a_name(sentence: Sentence) -> bool:
+    players = sentence.lexicons.get("player")
+    return bool(players and players.started_by(sentence.words[0].typed))
 
 
 def _missing_at_the_end(sentence: Sentence, wanted: frozenset[str], kinds: Sequence[str]) -> str:

@@ -29,7 +29,8 @@ _HEADINGS = {
     PASSED_OVER: r"|#|no|number|turn|round",
 }
 LONGEST_HEADING = 1000
-_ONLY_CELL = re.compile(r'\s*+"((?:[^"]++|"")*+)"[,;\s]*+')
+_QUOTED_CELL = r'"((?:[^"]++|"")*+)"'
+_QUOTED_CELLS = re.compile(rf"\s*+{_QUOTED_CELL}(?:[,;\t]++{_QUOTED_CELL})*+[,;\s]*+")
 _COLUMNS = "The columns are Asker, Suspect, Weapon, Room, Shown by and Card, with Turn and Notes if you like"
 _NOBODY_OR_UNKNOWN = 'Did nobody show a card, or is it not known who did? Write "nobody" or "someone"'
 
@@ -105,10 +106,16 @@ def is_like_a_row(line: str) -> bool:
     return max(map(line.count, ",;\t")) > len(CATEGORIES)
 
 
-def only_cell(line: str) -> str:
-    """Return the text of a line that a spreadsheet has put in quotes as its only cell, or an empty string."""
-    cell = _ONLY_CELL.fullmatch(line)
-    return cell[1].replace('""', '"').strip() if cell else ""
+def as_typed(line: str) -> str:
+    """Return a line as it was typed, if a spreadsheet has put it in quotes as one cell or as a cell for each item.
+
+    For any other line, the result is an empty string.
+    """
+    if not _QUOTED_CELLS.fullmatch(line):
+        return ""
+    first, *others = (cell.replace('""', '"').strip() for cell in re.findall(_QUOTED_CELL, line))
+    is_a_header_line = ":" in first
+    return ", ".join(filter(None, [first, *others])) if is_a_header_line or not any(others) else ""
 
 
 def _cells(line: str, delimiter: str) -> list[str]:

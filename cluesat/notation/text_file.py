@@ -31,7 +31,7 @@ from cluesat.notation.migrations import lift_game_text
 from cluesat.notation.names import Lexicon, comment_of, grammar_words, means, names_of, words_of
 from cluesat.notation.set_up import editions
 from cluesat.notation.speech import read_line
-from cluesat.notation.spreadsheet import columns_in, is_like_a_row, only_cell
+from cluesat.notation.spreadsheet import as_typed, columns_in, is_like_a_row
 
 STEPS_A_FILE = 4_000_000
 """This is enough for about 10,000 spoken lines of everyday length. Lines in the long form cost none of it."""
@@ -47,7 +47,7 @@ def lines_of(text: str) -> list[str]:
 
 
 def says_nothing(line: str) -> bool:
-    return not line.partition("#")[0].strip().strip(" \t,;")
+    return not line.partition("#")[0].replace('""', "").strip().strip(" \t,;")
 
 
 def write_text(game: Game) -> str:
@@ -93,7 +93,7 @@ class _Sections:
     body: dict[int, str] = field(default_factory=dict)
 
     def add(self, number: int, line: str) -> None:
-        cell = only_cell(line)
+        cell = as_typed(line)
         if cell and (self.header or HEADER_LINES.whole(label_of(cell) or "")):
             line = cell
         may_be_a_header_line = ":" in line and not self._starts_with_a_speaker(line.strip())
@@ -322,7 +322,7 @@ class Page:
 
     def _header_places(self) -> dict[str, int]:
         lines = (line.strip() for line in self._lines[: self._places()[0]])
-        names = (HEADER_LINES.whole(label_of(only_cell(line) or line) or "") for line in lines)
+        names = (HEADER_LINES.whole(label_of(as_typed(line) or line) or "") for line in lines)
         return {name: at for at, name in enumerate(names) if name}
 
 

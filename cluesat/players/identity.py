@@ -176,7 +176,11 @@ class Survey:
             if name.file:
                 self._tell(class_.__bases__)
         else:
-            self._values[name].append(self._tell([class_.__bases__, _members(class_)]))
+            members = _members(class_)
+            texts = [_text_of(member) for member in members.values() if isinstance(member, FunctionType)]
+            scratch = {name for text in texts for name in outline_of(text).scratch}
+            settings = {key: member for key, member in members.items() if key not in scratch}
+            self._values[name].append(self._tell([class_.__bases__, settings]))
         return _short_name(class_)
 
     def _tell_function(self, function: FunctionType) -> str:
@@ -194,7 +198,7 @@ class Survey:
         else:
             self._note_outline(outline_of(text), function.__globals__, name.file)
             self._values[name].append(self._tell([text, function.__defaults__, function.__kwdefaults__]))
-            for variable in sorted(function.__globals__.keys() & globals_read(text)):
+            for variable in sorted((function.__globals__.keys() & globals_read(text)) - outline_of(text).scratch):
                 told = self._tell(function.__globals__[variable])
                 self._values[_Name(name.file, variable)].append(told)
         if (module := sys.modules.get(function.__module__)) and name.file and module.__name__ != "__main__":

@@ -148,7 +148,7 @@ def test_a_line_that_a_file_cannot_hold_is_refused_whole(play, file, inside, cau
     assert cause in ran.err
 
 
-@pytest.mark.parametrize("name", ["g.clue", "g.json"])
+@pytest.mark.parametrize("name", ["new.clue", "new.json"])
 def test_every_comment_is_kept_in_either_form(play, tmp_path, name):
     set_up = "# Friday", "Ann, Bob, Cat, Dan  # by the fire", "", "", "ann", "plum rope knife hall study"
     play(*set_up, "bob has green # a peek", "# tea", "dan has pipe # oops", path=(path := tmp_path / name))

@@ -56,6 +56,22 @@ def test_the_set_up_takes_the_box_that_they_own_and_reads_it_back(play, file, an
     assert ", ".join(game.table.players) in out.partition("The set-up")[2]
 
 
+def test_another_number_of_players_leaves_no_pile_of_leftovers_behind(play, file):
+    play(FOUR, "discover", "", "players: Ann, Bob, Cat", "", "")
+    table = cluesat.load(file).game.table
+    assert (table.piles, table.sizes) == ((), (7, 7, 7))
+    play(f"players: {FOUR}", "")
+    assert cluesat.load(file).game.table.piles == (("Pool", 1),)
+
+
+def test_two_cards_that_could_be_one_are_not_recorded_as_two(play):
+    ran = play(
+        "Bob has Bed and Breakfast",
+        text="players: A, Bob\nsuspects: s, t\nweapons: w, x\nrooms: r, Bed and Breakfast\n",
+    )
+    assert (ran.status, "could be one card or two" in " ".join(ran.err.split())) == (2, True)
+
+
 def test_a_themed_deck_is_remembered_for_next_time(play, file):
     play(FOUR, "own", "Homer and Marge", "Donut, Sax, Rod", "Moe's, Plant", "Simpsons", "", "")
     first = cluesat.load(file).deck

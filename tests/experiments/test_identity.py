@@ -490,3 +490,24 @@ def test_a_deck_has_one_rule_for_answering_wherever_it_is_given(home, published,
     ]
     assert checked | {table.answering for table in tables} == {answering}
     assert turns(benched) == [game.turns]
+
+
+def test_what_a_scripts_player_counts_or_remembers_as_it_plays_is_no_edit(home):
+    script = """
+import cluesat
+
+CACHE = {}
+
+class Memo(cluesat.Player):
+    calls = 0
+
+    def ask(self, seat):
+        CACHE[seat.name] = 1
+        Memo.calls += 1
+        return [seat.random.choice(cards) for cards in seat.notebook.candidates]
+
+for games in (1, 2):
+    cluesat.bench(Memo, games=games, jobs=1, out="run")
+"""
+    write(home, {"s.py": script})
+    assert subprocess.run([sys.executable, "s.py"], capture_output=True, text=True).stderr == ""

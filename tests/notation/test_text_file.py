@@ -43,7 +43,7 @@ def test_a_line_above_the_header_that_could_be_more_than_a_title_is_refused(line
 
 @pytest.mark.parametrize("line", ["face up: Ktichen, Lonuge", "Face up: the rematch"])
 def test_a_header_line_with_a_slip_is_never_a_title(line):
-    with pytest.raises(InputError, match=r"line 1: .*(Did you mean Kitchen|not understood)"):
+    with pytest.raises(InputError, match=r"line 1: no card .(Ktichen|rematch)"):
         cluesat.loads(f"{line}\n{HEADER}")
 
 
@@ -95,6 +95,12 @@ TURNS = "ann green wrench kitchen cat wrench", "bob white ? lounge dan", "cat pe
 def test_a_spreadsheets_rows_load_below_a_header(table, delimiter):
     text = "\n".join(table).replace(",", delimiter)
     assert notes(text, "Dan has Mustard").game == notes(*TURNS, "Dan has Mustard").game
+
+
+def test_a_spreadsheet_may_put_every_cell_in_quotes():
+    rows = [*HEADER.splitlines(), ",,", HEADING, *ROWS]
+    text = "\n".join(",".join(f'"{cell}"' for cell in row.split(",")) for row in rows)
+    assert cluesat.loads(text).game == notes(*TURNS).game
 
 
 def test_a_spreadsheet_may_hold_the_header_too():

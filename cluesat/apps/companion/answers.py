@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 from cluesat.apps.companion import leftovers
@@ -10,7 +11,7 @@ from cluesat.errors import InputError
 from cluesat.model.deck import Deck
 from cluesat.model.limits import ONLY_THREE_CATEGORIES
 from cluesat.model.table import FACE_UP, Table, deal_clockwise
-from cluesat.model.words import check_names, counted, is_number, key
+from cluesat.model.words import check_names, counted, is_number, key, quoted
 from cluesat.notation.header import DECK_LINES, Header, names_listed, phrase_in, read_header, read_table, sizes_written
 from cluesat.notation.names import Lexicon, names_of, written, written_list
 from cluesat.notation.set_up import IN_ORDER, editions
@@ -53,6 +54,8 @@ class Answers(NamedTuple):
             answers = _MEANINGS[question](self, value)
         else:
             answers = self.given({question: value})
+        if question in (*LISTS, "edition"):
+            answers = _without_old_leftovers(answers, self)
         is_the_last = question == "hand" or (question == "me" and not value)
         if is_the_last:  # Header lines may have skipped some questions.
             answers = answers.given({}, "edition", "piles", "hands")
@@ -80,10 +83,21 @@ def _table_so_far(answers: Answers) -> Table:
     """Until the leftover cards have been asked about, an edition with a Pool must not be refused for them."""
     header = answers.header
     if "hands" in answers.pending and "hands" not in header and "edition" in header:
-        unknown = sizes_written([None] * len(names_listed(header["players"], "players")))
-        table = read_table(header | {"hands": unknown})
-        return table if leftovers.left_over(table) else read_table(header | {"hands": IN_ORDER})
+        dealt = read_table(header | {"hands": IN_ORDER})
+        if leftovers.left_over(dealt):
+            return replace(dealt, sizes=(None,) * len(dealt.players))
     return read_table(header)
+
+
+def _without_old_leftovers(answers: Answers, before: Answers) -> Answers:
+    """Another deck or another number of players leaves other cards over, so a pile of them is asked about again."""
+    old = before.table
+    if old is None or not old.piles or "piles" not in answers.header or not answers.pending.isdisjoint(DECK_LINES):
+        return answers
+    new = read_table(answers.without("piles", FACE_UP).header | {"hands": IN_ORDER})
+    if (len(new.players), len(new.deck.cards)) == (len(old.players), len(old.deck.cards)):
+        return answers
+    return answers.without("piles", "hands").asking("piles", "hands")
 
 
 def _players(answers: Answers, value: str) -> Answers:
@@ -146,6 +160,8 @@ def _hands(answers: Answers, value: str) -> Answers:
     if not value:
         is_pooled = spare and leftovers.own_pile(table) and "hands" not in answers.header
         return _piles(answers, leftovers.face_down(table, spare)) if is_pooled else answers
+    if not re.fullmatch(r"(?:[\d?\s,;]|and)+", value):
+        raise InputError(f"{quoted(value)} is not understood. Type {IN_ORDER}, ?, up, down, or a size for each hand")
     sizes = re.split(r"(?:[\s,;]|and)+", value.strip(" ,;"))
     if len(sizes) == 1:
         sizes *= len(table.players)

@@ -29,3 +29,12 @@ def face_down_pile(table: Table) -> str:
 
 def face_down(table: Table, cards: int) -> str:
     return f"{face_down_pile(table)} {cards}"
+
+
+def sizes_told(table: Table) -> str:
+    """Say how many cards each hand and pile holds, as in `Ann 5, the others 4 or 5 each`."""
+    held = list(zip(table.places, table.bounds, strict=False))
+    told = [f"{place} {most}" for place, (least, most) in held if least == most]
+    if unknown := [bounds for _, bounds in held if bounds[0] < bounds[1]]:
+        told.append(f"{'the others ' if told else ''}{unknown[0][0]} or {unknown[0][1]} each")
+    return ", ".join(told)

@@ -43,17 +43,18 @@ def _about_hands(table: Table, is_first_time: bool) -> tuple[str, Prompt]:
         return "", Prompt(f"Their hand sizes, ? if not known [{sizes_written(table.sizes)}]: ")
     each = counted(leftovers.cards_to_deal(table) // len(table.players), "card")
     pile = leftovers.own_pile(table)
-    sizes = sizes_written(deal_clockwise(table.deck, len(table.players)))
+    sizes = deal_clockwise(table.deck, len(table.players))
     ways = {
-        IN_ORDER: f"to the first players: {sizes}",
-        "hand sizes": "to other players. Knowing who has more helps to prove more",
+        IN_ORDER: f"to the first players: {sizes_written(sizes)}",
+        sizes_written(sizes[::-1]): "or any other hand sizes. Knowing them helps to prove more",
         "?" if pile else "Enter": "to some players, and you do not know which",
         "up, or down": "onto the table, face up or face down",
     }
     if pile:
         ways = {"Enter": f"face down in the {pile}, as this edition says"} | ways
     lines = [f"With {each} each, {spare} would be left over. How were they dealt?"]
-    lines += [f"  {typed:<14}{meaning}" for typed, meaning in ways.items()]
+    width = max(map(len, ways)) + 3
+    lines += [f"  {typed:<{width}}{meaning}" for typed, meaning in ways.items()]
     usual = f"down, in the {pile}" if pile else "not known"
     return "\n".join(lines), Prompt(f"The leftovers [{usual}]: ", (IN_ORDER, "up", "down"))
 
@@ -65,9 +66,8 @@ def echo(question: str, answers: Answers) -> str:
     if question == "players":
         return f"  {counted(len(table.players), 'player')}: {listed(table.players)}."
     if question == "rooms":
-        return f"  {listed(map(counted, map(len, table.deck.categories), CATEGORIES))}."
+        categories = zip(CATEGORIES, table.deck.categories, strict=True)
+        return "\n".join(f"  {counted(len(cards), name)}: {', '.join(cards)}." for name, cards in categories)
     if question not in ("hands", "leftovers", FACE_UP):
         return ""
-    sizes = (*table.sizes, *(pile.cards for pile in table.stacks))
-    held = (f"{place} {sizes_written([size])}" for place, size in zip(table.places, sizes, strict=False))
-    return f"  Cards: {', '.join(held)}."
+    return f"  Cards: {leftovers.sizes_told(table)}."

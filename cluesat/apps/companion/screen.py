@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from cluesat.apps.companion.leftovers import sizes_told
 from cluesat.apps.companion.turns import winner_of
 from cluesat.apps.replies import Help
 from cluesat.apps.sheet import Chances, Sheet, chances_of, sheet_of
@@ -74,12 +75,8 @@ def told_briefly(events: Sequence[Event], table: Table) -> str:
 
 def read_back(game: Game) -> Help:
     """The set-up, in the lines that would correct it."""
-    table = game.table
     header = header_of(game)
     del header["version"]
-    sizes = [
-        f"{player} {'?' if size is None else size}" for player, size in zip(table.players, table.sizes, strict=True)
-    ]
-    header["hands"] += f"  ({listed(sizes)})"
+    header["hands"] += f"  # {sizes_told(game.table)}"
     note = "To correct it, now or later, type a line like these."
     return Help(tuple((f"{name}:", value) for name, value in header.items()), note, "The set-up")
