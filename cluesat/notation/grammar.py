@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 
 from cluesat.model.events import Leaves
 from cluesat.model.words import listed
-from cluesat.notation.parser import NO_WORDS, Rule, Sentence, before, gap, many, maybe, where, word
+from cluesat.notation.parser import NO_WORDS, Rule, Sentence, before, gap, many, maybe, unless, where, word
 
 # What was said. None stands for a card or a player that was not caught.
 
@@ -118,8 +118,8 @@ ARTICLE = maybe(word("article"))
 UM = maybe(word("hesitation"))
 
 PLAYER = word("player")
-PLACE = ARTICLE + word("place")
-CARD = word("card") | word("the") + TOUCHING + word("card")
+PLACE = maybe(word("the")) + word("place")
+CARD = word("card") | word("the", "its") + TOUCHING + word("card")
 
 
 def verb(*meanings: str) -> Rule:
@@ -136,8 +136,9 @@ def listed_in_full(item: Rule) -> Rule:
 
 
 def or_list(item: Rule, joiner: str) -> Rule:
-    """Read two items or more, with the joiner before the last at least."""
-    return item + many((COMMA | NEAR + word(joiner)) + item) + NEAR + word(joiner) + item
+    """Read two items or more, with the joiner before the last or before each."""
+    joined = NEAR + word(joiner) + item
+    return item + (many(COMMA + item) | many(joined)) + joined
 
 
 PUNCTUATED = where(lambda sentence, at: at < len(sentence.words) and sentence.words[at].gap not in ("", "-"))
@@ -239,7 +240,7 @@ NO_SHOW = (
 LIKEWISE = reply("likewise", PLAYERS + word("too") | word("so_did") + PLAYERS)
 NONE_SHOWS = reply(
     "nobody",
-    NO_PLAYERS + (word("nobody") + maybe(HELPED) | word("everyone") + (PASSES | FAILS) | word("unanswered", "-")),
+    NO_PLAYERS + (word("nobody") + maybe(HELPED) | word("everyone") + (PASSES | FAILS) | word("unanswered")),
 ) | reply("nobody did", NO_PLAYERS + word("nobody") + word("does"))
 REST_FAIL = reply(
     "rest fail", NO_PLAYERS + (word("the_rest") + (PASSES | FAILS) | word("nobody_else") + HELPED)
@@ -251,6 +252,7 @@ MORE_REPLIES = many(BREAK + (SHOW | NO_SHOW | LIKEWISE | REST_FAIL))
 ANSWERED = (
     PASSING + JOINT + SHOW + MORE_REPLIES
     | PASSING + JOINT + (NONE_SHOWS | REST_FAIL) + PASSING
+    | maybe(JOINT + SKIP) + word("-").means(Reply("nobody")) + maybe(SKIP)
     | JOINT + ALL_BUT
     | JOINT + word("nobody").means(Reply("rest fail")) + reply("shows", word("except") + PLAYERS + SHOWS)
     | word("(") + PASSING + JOINT + SHOW + MORE_REPLIES + word(")")
@@ -258,13 +260,15 @@ ANSWERED = (
 )
 
 
-def named(shower: Rule) -> Rule:
+def named(shower: Rule, unseen: Rule) -> Rule:
     """Read the replies of a short line, in which a name with no verb shows a card.
 
     More words could make that name the start of something else, as in "dan and cat lack plum", so few may follow.
     """
     with_its_card = reply("is named", shower + SEEN.gives(Shown))
-    anyone = where(_follows_no_empty_cell) + (with_its_card | reply("is named", shower + maybe(UNSEEN.gives(Shown))))
+    anyone = where(_follows_no_empty_cell) + (
+        with_its_card | reply("is named", shower + maybe(TOUCHING + unseen.gives(Shown)))
+    )
     first = (word("-") | where(_follows_no_full_stop)) + anyone | JOINT + SOME_PASS + PUNCTUATED + with_its_card
     more = (gap("", ",", ";", "/") | AND) + anyone
     sure_to_be_new = word("not", "(") | PLACE + word("has_now") + CARD | PLAYER + word("asks", "accuses")
@@ -275,18 +279,21 @@ def named(shower: Rule) -> Rule:
 
 ASKED_CARD = many(word("glue", "hesitation")) + ARTICLE + (word("card") | word("not_caught").means(None))
 TRIO = (ASKED_CARD + ASKED_CARD + ASKED_CARD).together() + UM
+ASKED = unless(PLAYER + word("about")) + TRIO  # "plum asked green about ..." may be put to the player Green.
 ASKER = (PLAYER + maybe(word("turn")) | word("asker")) + maybe(word("-"))
-NAMED = named(PLAYER.together())
+NAMED = named(PLAYER.together(), unless(word("?")) + UNSEEN)
 LEFT_OPEN = LAST | before(word("and", "or", "then"))
 NO = word("nope").means(Reply("nobody")) + LAST
 ANY_CARDS = CARD + many(NEAR + maybe(word("and", "or", "nor")) + CARD)
 RESTATED = maybe(JOINT + word("nobody_else") + verb("has") + ANY_CARDS.together())
 
 QUESTION = (
-    ASKER + TRIO + (ANSWERED | named(PLAYER.together() | SOMEONE) | JOINT + NO | JOINT + SOME_PASS + LAST).together()
-    | ASKER + verb("asks", "says") + TRIO + (ANSWERED | NAMED | PASSING + LEFT_OPEN).together() + RESTATED
-    | ASKER + verb("asks", "says") + TRIO + reply("shows", word("someone").means((None,))).together() + LAST
-    | ASKER + verb("asks") + TRIO + (JOINT + NO).together()
+    ASKER
+    + TRIO
+    + (ANSWERED | named(PLAYER.together() | SOMEONE, UNSEEN) | JOINT + NO | JOINT + SOME_PASS + LAST).together()
+    | ASKER + verb("asks", "says") + ASKED + (ANSWERED | NAMED | JOINT + SOME_PASS + LEFT_OPEN).together() + RESTATED
+    | ASKER + verb("asks", "says") + ASKED + reply("shows", word("someone").means((None,))).together() + LAST
+    | ASKER + verb("asks") + ASKED + (JOINT + NO | LEFT_OPEN).together()
 ).gives(Asked)
 
 NOT_HEARD = NO_WORDS.means((None, None, None))
@@ -355,13 +362,12 @@ SOLUTION = (
 )
 
 GLIMPSED = (CARD | ONE_OF).together()
+SHOWING = PLAYER + verb("shows") + TOUCHING + unless(before(PLAYER) + word("card"))
 GLIMPSE = (
-    (PLAYER + verb("shows") + TOUCHING + (GLIMPSED | GLIMPSED + word("to") + RECIPIENT)).gives(
+    (SHOWING + (GLIMPSED | GLIMPSED + word("to") + RECIPIENT)).gives(
         lambda player, cards, to=THEM: Glimpsed(player, cards)
     )
-    | (PLAYER + verb("shows") + TOUCHING + RECIPIENT + GLIMPSED).gives(
-        lambda player, to, cards: Glimpsed(player, cards)
-    )
+    | (SHOWING + RECIPIENT + GLIMPSED).gives(lambda player, to, cards: Glimpsed(player, cards))
     | (RECIPIENT + word("received") + GLIMPSED + word("from", "shown_by") + PLAYER).gives(
         lambda to, cards, player: Glimpsed(player, cards)
     )
@@ -450,7 +456,8 @@ ENDING = maybe(word("closer"))
 PREFIX = word("not").means("not") | word("if").means("if") | word("(").means("(")
 BRACKET = word(")").means(")")
 CONNECTIVE = (
-    (word("and", "but") + maybe(word("then", "next"))).means("and")
+    (TOUCHING + word("and") + maybe(word("then", "next"))).means("and")
+    | ((PUNCTUATED + word("and") | word("but")) + maybe(word("then", "next"))).means(",")
     | word("or").means("or")
     | word("then").means("then")
     | (gap(",", ";", ".", "!", "...") + maybe(word("next"))).means(",")
@@ -463,4 +470,4 @@ CELL = CARD + maybe(maybe(word("glue")) + PLACE)
 
 ROW_CARD = CARD | word("not_caught").means(None)
 ROW_SHOWERS = and_list(PLAYER) | word("someone", "?").means(None) | word("nobody", "nothing", "nope", "-")
-ROW_SHOWN = CARD | word("unseen", "nothing", "-").means(None)
+ROW_SHOWN = CARD | word("unseen", "-").means(None)

@@ -16,6 +16,7 @@ from cluesat.model.words import key, quoted, visible
 from cluesat.notation.lines import read_long_list
 from cluesat.notation.migrations import GAME_VERSION, check_version
 from cluesat.notation.names import (
+    ASIDE,
     QUOTED,
     UNCLOSED,
     Lexicon,
@@ -47,7 +48,6 @@ MOST_READINGS = 16
 
 _LABELLED = re.compile(r'((?i:face\s++up)|[^\s:#"“]++)\s*+:(.*)', re.DOTALL)
 _LIST_TOKEN = re.compile(rf'{QUOTED}|[,;，；、\t]|[^\s,;，；、"“]++|["“]')
-_ASIDE = re.compile(r"[():]|^(etc\.?|then|[-–—]|\.\.\.|…)$", re.IGNORECASE)
 _COMMAS = frozenset(",;，；、\t")
 _OTHER_SEPARATORS = frozenset({"/", "|", "+", "-", "–", "—", ">", "->", "→"})
 
@@ -138,7 +138,7 @@ def _readings(text: str, field: str, elsewhere: str = "") -> _Readings:
     items = _items(text, _OTHER_SEPARATORS)
     for word in (word for item in items for word in item if word[0] not in '"“'):
         if HEADER_LINES.whole(word.partition(":")[0] if ":" in word else "") or (
-            field == "players" and _ASIDE.search(word)
+            field == "players" and ASIDE.search(word)
         ):
             raise InputError(f"{quoted(word)} may be no part of a name. List only names, and put an odd one in quotes")
     if len(items) > MAX_CARDS:

@@ -64,11 +64,29 @@ QUOTED = r'"(?:[^"\\]++|\\.)*+"|“[^”]*+”'
 """This pattern never backtracks, so a long line needs no memory for each character."""
 UNCLOSED = "a double quote is never closed"
 
+ASIDE = re.compile(r"[():]|^(etc\.?|then|\S*clockwise|[-–—+]|\.\.\.|…)$", re.IGNORECASE)
+"""A word like this in a list of players is likelier a remark than a part of a name."""
+
 _QUOTE_OR_COMMENT = re.compile(rf'{QUOTED}|["“#]')
 _NEEDS_NO_QUOTES = re.compile(r'[^\s,;，；、:#"“”{()]+( [^\s,;，；、:#"“”{()]+)*(?<!\.)')
 _KEYWORDS = frozenset(
     {"asks", "suggests", "accuses", "has", "lacks", "shows", "passes", "skips", "reveals", "leaves"}
-    | {"one", "of", "right", "wrong", "nobody", "none", "and", "&", "or", "not", "then", "etc", "…", "?", "-", "–", "—"}
+    | {
+        "one",
+        "of",
+        "right",
+        "wrong",
+        "nobody",
+        "none",
+        "and",
+        "&",
+        "or",
+        "not",
+        "?",
+        "-",
+        "–",
+        "—",
+    }
 )
 
 
@@ -88,6 +106,7 @@ def in_quotes(text: str) -> str:
 def written(name: str) -> str:
     """Return a name as a file holds it: in double quotes if it could be read as anything else."""
     is_plain = _NEEDS_NO_QUOTES.fullmatch(name) and visible(name) == name and _KEYWORDS.isdisjoint(key(name).split())
+    is_plain = is_plain and not any(map(ASIDE.search, name.split()))
     return name if is_plain and not means(name, "me", "nobody", "someone") else in_quotes(name)
 
 

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from cluesat.model.budget import Budget
 from cluesat.model.deck import Deck
 from cluesat.model.limits import MAX_CARDS
-from cluesat.model.words import quoted
+from cluesat.model.words import key, quoted
 from cluesat.notation.names import Lexicon, Match, Phrase, could_be, in_quotes, meanings, titles_in, words_of
 
 STEPS_A_WORD = 8
@@ -99,11 +99,24 @@ class Sentence:
                 continue  # In "mr plum", the "mr" is not Mr Green.
             names = dict.fromkeys([*match.names, *titled])
             doubt = could_be(self.text(start, end), names) if len(match.names) > 1 else ""
-            if kind != "card" and not doubt:
+            if kind == "card" and not doubt:
+                doubt = self._doubt_about_card(start, end, runs)
+            elif not doubt:
                 doubt = self._doubt_about_player(start, end, match.names[0], runs)
                 for filler in _FILLERS if match.is_whole and end == start + 1 else ():
                     self.starts[start].pop(filler, None)  # With a So at the table, "so" is never passed over.
             self.starts[start].setdefault(kind, []).extend(Found((name,), end, doubt) for name in names)
+
+    def _doubt_about_card(self, start: int, end: int, runs: Mapping[tuple[int, int], Match]) -> str:
+        """Notice two cards that sound like one, as "dining hall" does."""
+        following = runs.get((end, end + 1))
+        if following is None or runs[start, end].is_whole or self.words[end].gap:
+            return ""
+        card, other = runs[start, end].names[0], following.names[0]
+        is_its_first_word = key(card).startswith(f"{self.words[start].plain} ")
+        if is_its_first_word and card != other and self.deck.category[card] == self.deck.category[other]:
+            return f"{quoted(self.text(start, end + 1))} could be one card or two. Put a comma between two"
+        return ""
 
     def _doubt_about_player(self, start: int, end: int, name: str, runs: Mapping[tuple[int, int], Match]) -> str:
         """Return why these words cannot be taken for this player, or an empty string."""
@@ -140,11 +153,13 @@ class Sentence:
         """Yield the pieces of a longer name that nobody could mean alone, such as the "great" of "great hall"."""
         start, end = run
         self.budget.spend((end - start) ** 2)
+        is_its_own_name = key(self.text(start, end)) == key(runs[run].names[0])
         has_a_title = runs[run].is_whole and self.words[start + 1].gap == "."
         for part in ((first, last) for first in range(start, end) for last in range(first + 1, end + 1)):
             if part != run and part in runs:
-                is_its_start = part[0] == start and (has_a_title or runs[part].names == runs[run].names)
-                if len(runs[part].names) > 1 or (is_its_start and kind == "card"):
+                is_the_same = runs[part].names == runs[run].names
+                is_spare = (has_a_title or is_the_same) if part[0] == start else (is_its_own_name and is_the_same)
+                if len(runs[part].names) > 1 or (is_spare and kind == "card"):
                     yield part
 
     def _titled(self, start: int, end: int, runs: Mapping[tuple[int, int], Match]) -> list[str]:
@@ -344,6 +359,11 @@ def where(is_met: Callable[[Sentence, int], bool]) -> Rule:
 def before(rule: Rule) -> Rule:
     """Read no word, but only where the next words fit a rule."""
     return where(lambda sentence, at: bool(rule.at(sentence, at)))
+
+
+def unless(rule: Rule) -> Rule:
+    """Read no word, but only where the next words do not fit a rule."""
+    return where(lambda sentence, at: not rule.at(sentence, at))
 
 
 def gap(*marks: str) -> Rule:

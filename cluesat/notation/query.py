@@ -18,7 +18,7 @@ from cluesat.notation.checks import Scene
 from cluesat.notation.json_file import json_of, read_json_event
 from cluesat.notation.lines import read_long_form, write_event
 from cluesat.notation.names import Unreadable, comment_of
-from cluesat.notation.speech import CONJUNCTIONS, STATEMENT, Part, read_line, read_parts
+from cluesat.notation.speech import STATEMENT, Part, read_line, read_parts
 
 EventData = Event | str | Mapping[str, Any]
 Claim = Query | EventData
@@ -80,7 +80,7 @@ class _Grouping:
             self._expect("then")
             return joined("or", [joined("not", [condition]), self._any(depth)])
         if self._is_a_list():
-            return self._run("and", CONJUNCTIONS, self._one, depth)
+            return self._run("and", ("and", ","), self._one, depth)
         return self._any(depth)
 
     def _is_a_list(self) -> bool:
@@ -119,9 +119,11 @@ class _Grouping:
         if part.kind == "if":
             raise Unreadable('put brackets round a claim with "if" that is part of another', part.column)
         if part.kind == "not":
-            if self._left[-1].events[1:]:
+            has_parts = len(self._left[-1].events) > 1
+            denied = ~self._one(depth + 1)
+            if has_parts or self._left[-1].kind == ",":
                 raise Unreadable('"not" could deny all that follows, or its first part. Add brackets', part.column)
-            return ~self._one(depth + 1)
+            return denied
         inside = self._claim(depth + 1)
         self._expect(")")
         return inside
@@ -132,6 +134,8 @@ class _Grouping:
             return
         if part.kind == ")":
             raise Unreadable("this bracket was never opened" if kind == _END else '"then" is missing', part.column)
+        if part.kind == "then":
+            raise Unreadable('"then" needs an "if" before it. For two claims that both hold, write "and"', part.column)
         if part.kind == _END:
             missing = "a closing bracket" if kind == ")" else f'"{kind}"'
             raise Unreadable(f"{missing} is missing before the end", part.column)

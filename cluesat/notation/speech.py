@@ -78,7 +78,7 @@ def read_line(line: str, scene: Scene, budget: Budget | None = None) -> tuple[Ev
     parts = read_parts(_within_limit(text), scene, budget)
     for part in parts:
         if part.kind not in (STATEMENT, *CONJUNCTIONS):
-            raise InputError(f'a claim with "{part.kind}" between its statements can be asked about, but not recorded')
+            raise InputError(f'this "{part.kind}" makes a claim that can be asked about, but not recorded')
     return tuple(event for part in parts for event in part.events)
 
 
@@ -572,6 +572,7 @@ def _not_understood(sentence: Sentence, at: int, kinds: Sequence[str]) -> str:
     lexicons = [sentence.lexicons[kind] for kind in kinds]
     is_a_name = any(kind in sentence.starts[at] for kind in sentence.lexicons)
     is_a_word = word.plain in grammar_words()
+    is_denied = word.plain.startswith(("!", "-", "~", "¬"))
     wanted_alone = len(sentence.lexicons) == 1
     likeness = NEARLY if at == 1 and "player" in sentence.starts[0] else 0.0  # A verb is likelier there than a card.
     for lexicon in lexicons:
@@ -579,8 +580,14 @@ def _not_understood(sentence: Sentence, at: int, kinds: Sequence[str]) -> str:
             continue
         if word.plain and not (at and "article" in sentence.starts[at]) and (started := lexicon.started_by(word.typed)):
             what = "a word" if is_a_word else "a name itself"
-            return visible(f"{quoted(word.typed)} is {what}, so it is not taken for {listed(started, 'or')}. Type more")
-        if not is_a_name and not is_a_word and (not word.plain or wanted_alone or lexicon.alike(word.typed, likeness)):
+            cure = "If you mean that name, type more of it"
+            return visible(f"{quoted(word.typed)} is {what}, so it is not taken for {listed(started, 'or')}. {cure}")
+        if (
+            not is_a_name
+            and not is_a_word
+            and not is_denied
+            and (not word.plain or wanted_alone or lexicon.alike(word.typed, likeness))
+        ):
             return str(lexicon.refusal(word.typed))
     where = f"after {quoted(sentence.text(max(0, at - 3), at))}" if at else "at the start"
     needed = f", where a {listed(kinds, 'or a')} could stand" if kinds and not is_a_name else ""

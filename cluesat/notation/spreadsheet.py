@@ -77,9 +77,13 @@ class Columns(NamedTuple):
         (by,) = names_in(ASKER, grammar.PLAYER, "Name the player who asked")
         cards = [names_in(kind, grammar.ROW_CARD, 'Write "?" for a card that was not caught')[0] for kind in CATEGORIES]
         showers = names_in(SHOWN_BY, grammar.ROW_SHOWERS, _NOBODY_OR_UNKNOWN)
-        (card,) = (
-            names_in(CARD_SHOWN, grammar.ROW_SHOWN) if key(row.get(CARD_SHOWN, "")) not in ("", "n/a") else (None,)
-        )
+        shown = key(row.get(CARD_SHOWN, ""))
+        if showers and means(shown, "nothing"):
+            raise InputError(
+                f'{quoted(shown)} could mean a pass, or a card that was not seen. For the second, write "?"'
+            )
+        is_empty = shown in ("", "n/a") or means(shown, "nothing")
+        (card,) = (None,) if is_empty else names_in(CARD_SHOWN, grammar.ROW_SHOWN)
         if card and not showers:
             raise InputError(f"{quoted(card)} is shown, but the row also says that nobody showed a card")
         reply = grammar.Reply("shows" if showers else "nobody", showers, grammar.Shown(card))

@@ -235,9 +235,11 @@ def _is_like_a_header_line(line: str, table: Table, header: Header) -> bool:
         return True
     if "face up" in text or "faceup" in text:
         return FACE_UP not in header
-    if "face down" in text:
+    if re.search(r"(anti|counter) ?clockwise|\b(has|have|got) (\d+|the extras?)\b", text):
+        return True
+    if "face down" in text or re.search(r"\bcards? (in the middle|on the table|left over|set aside)", text):
         return "piles" not in header
-    if re.fullmatch(r"(every(one|body)|all) (answers?|shows?)", text):
+    if re.search(r"\b(every(one|body)|all) (answers?|shows?)\b", text):
         return table.answering != "everyone"
     if edition := spaced_editions.get(text.removesuffix(" edition")):
         return edition != table.deck.edition

@@ -215,11 +215,13 @@ def test_not_binds_most_tightly_and_or_least():
         (" or ".join(["Bob has Rope"] * 10_001), "column 1: the query has more than 10,000 events"),
         ("Bob has Rope, Cat has Hall or Dan has Plum", 'column 15: write "and" or "or" here'),
         ("not Bob has Rope and Hall", 'column 1: "not" could deny all that follows, or its first part'),
+        ("Bob has Rope then Cat has Hall", 'column 14: "then" needs an "if"'),
+        ("Bob has Rope or Cat has Hall but Dan has Plum", 'column 30: write "and" or "or" here'),
         ("if Bob has Rope", 'column 16: "then" is missing'),
         ("Bob has Rope and if Cat has Hall then Dan has Plum", 'column 18: put brackets round a claim with "if"'),
         ("Bob asks Green, Rope, Hall and Dan has Green", 'column 32: "has" does not say that a card was shown'),
     ],
-    ids=range(18),
+    ids=range(20),
 )
 def test_a_bad_query_is_refused_with_the_place(words, message):
     with pytest.raises(InputError, match=f"the query, {message}"):
