@@ -11,17 +11,8 @@ from tests.games import ROOT, random_deal
 FAMILY = "players: Ann, Mum, Dad, Sarah, Gran\nme: Ann\nhand: Scarlett, Knife, Wrench, Library\n"
 FIRST_NAMES = (ROOT / "tests/data/first-names.txt").read_text(encoding="utf-8").split()
 TOKENS = [
-    "Scarlett",
-    "Mustard",
-    "Reverend Green",
-    "Plum",
-    "Bob White",
-    "Mary Ann",
-    "Ann Lee",
-    "Me",
-    "Nobody",
-    "Someone",
-]
+    "Scarlett", "Mustard", "Reverend Green", "Plum", "Bob White", "Mary Ann", "Ann Lee", "Me", "Nobody", "Someone",
+]  # fmt: skip
 THINGS = [
     "Bow and Arrow", "Bow", "Will", "Last Will", "Card Room", "The Pass", "Pipe Wrench", "Pipe", "Dining Hall", "Hall",
     "Moe's", "Show Room", "Wrong Turn", "Skip", "Kit Bag", "Bill Hook", "Art Room", "Rose Garden", "Salt & Pepper",
@@ -38,24 +29,9 @@ OTHER_NAMES = {
 }
 # People know that these are words, and so do not type them as the start of a name.
 WORDS = {
-    "and",
-    "the",
-    "has",
-    "had",
-    "not",
-    "nor",
-    "did",
-    "can",
-    "got",
-    "one",
-    "all",
-    "her",
-    "was",
-    "ask",
-    "pass",
-    "none",
+    "and", "the", "has", "had", "not", "nor", "did", "can", "got", "one", "all", "her", "was", "ask", "pass", "none",
     "card",
-}
+}  # fmt: skip
 
 
 class Sitting(NamedTuple):

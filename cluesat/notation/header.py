@@ -25,6 +25,7 @@ from cluesat.notation.names import (
     in_quotes,
     means,
     names_of,
+    seem_to_have_sizes,
     unquoted,
     without_comment,
     written,
@@ -141,6 +142,8 @@ def _readings(text: str, field: str, elsewhere: str = "") -> _Readings:
             field == "players" and ASIDE.search(word)
         ):
             raise InputError(f"{quoted(word)} may be no part of a name. List only names, and put an odd one in quotes")
+    if field == "players" and seem_to_have_sizes([" ".join(item) for item in items]):
+        raise InputError('the numbers could be hand sizes or parts of names. Give the sizes in a "hands:" line')
     if len(items) > MAX_CARDS:
         return _Readings([tuple(map(_name, items))], is_sure=True)
     if items and items[-1][-1].endswith(".") and items[-1][-1].count(".") == 1 and items[-1][-1] != ".":

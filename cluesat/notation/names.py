@@ -71,22 +71,7 @@ _QUOTE_OR_COMMENT = re.compile(rf'{QUOTED}|["“#]')
 _NEEDS_NO_QUOTES = re.compile(r'[^\s,;，；、:#"“”{()]+( [^\s,;，；、:#"“”{()]+)*(?<!\.)')
 _KEYWORDS = frozenset(
     {"asks", "suggests", "accuses", "has", "lacks", "shows", "passes", "skips", "reveals", "leaves"}
-    | {
-        "one",
-        "of",
-        "right",
-        "wrong",
-        "nobody",
-        "none",
-        "and",
-        "&",
-        "or",
-        "not",
-        "?",
-        "-",
-        "–",
-        "—",
-    }
+    | {"one", "of", "right", "wrong", "nobody", "none", "and", "&", "or", "not", "?", "-", "–", "—"}
 )
 
 
@@ -112,9 +97,14 @@ def written(name: str) -> str:
 
 def written_list(names: Sequence[str]) -> str:
     """Return a list of new names as a header line holds it. A lone name of several words could be taken for a list."""
-    if len(names) == 1 and not names[0].isalnum():
-        return in_quotes(names[0])
-    return ", ".join(map(written, names))
+    is_lone = len(names) == 1 and not names[0].isalnum()
+    return ", ".join(map(in_quotes if is_lone or seem_to_have_sizes(names) else written, names))
+
+
+def seem_to_have_sizes(names: Sequence[str]) -> bool:
+    """Tell whether a list is like `Ann 5, Bob 4`, and not like `Player 1, Player 2`."""
+    stems = {stem for stem, _, last in (name.rpartition(" ") for name in names) if stem and last.isdecimal()}
+    return len(stems) == len(names) > 1
 
 
 def comment_of(line: str) -> str:

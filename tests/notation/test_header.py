@@ -18,6 +18,7 @@ DECK = "players: Ann, Bob\nweapons: Axe, Saw\nrooms: Barn, Loft\n"
     [
         ("Ann, Bob and Tom", ("Ann", "Bob", "Tom")),
         ("Ann, Bob, and Tom.", ("Ann", "Bob", "Tom")),
+        ("Player 1, Player 2", ("Player 1", "Player 2")),
         ("Ann and Bob", ("Ann", "Bob")),
         ("Ann & Bob & Tom", ("Ann", "Bob", "Tom")),
         ("Ann Bob Tom  # clockwise, from the window", ("Ann", "Bob", "Tom")),
@@ -59,6 +60,7 @@ def test_the_size_of_the_deck_settles_what_could_be_one_name(typed, suspects):
         ("players: Ann, Bob, Cat; me: Ann", '"me:" may be no part of a name'),
         ("players: Ann (me), Bob, Cat", '"(me)" may be no part of a name'),
         ("players: Ann, Bob then Cat, etc.", '"then" may be no part of a name'),
+        ("players: Ann 6, Bob 6, Cat 6", "could be hand sizes or parts of names"),
         ("players: Mary Ann and Bob", "“Mary Ann” or “Mary, Ann”"),
         (HEADER.replace("Plum, Rope", "Mr Plum"), "line 3"),
         (HEADER.replace("Hall, Study", "dining hall"), "line 3"),
