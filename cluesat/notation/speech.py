@@ -511,7 +511,8 @@ def _refusal(sentence: Sentence) -> Unreadable:
     kinds = [kind for kind in sentence.lexicons if kind in wanted and not (kind == "place" and "player" in wanted)]
     if any("changes_hands" in starts for starts in sentence.starts[at : at + 1]):
         return Unreadable(f'{CARDS_STAY_PUT}. If a card was only shown, write "shows"')
-    if hedge := next((at for at, starts in enumerate(sentence.starts) if _is_a_hedge(starts)), None):
+    hedge = next((at for at, starts in enumerate(sentence.starts) if _is_a_hedge(starts)), None)
+    if hedge is not None:
         words = quoted(sentence.text(hedge, sentence.starts[hedge]["hedge"][0].end))
         return Unreadable(f"{words} casts doubt on the line. Note only what is sure", sentence.words[hedge].start + 1)
     if mix_up := _card_for_player(sentence, wanted):
