@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import lru_cache
+from itertools import pairwise
 
 from cluesat.errors import InputError, located
 from cluesat.model.budget import Budget, OverBudget
@@ -212,7 +213,8 @@ def _is_like_an_event(line: str, table: Table) -> bool:
     has_a_verb = any(means(word, *_VERBS) for word in words) and words[0] != "who"
     names_the_answer = any(means(word, "murderer") for word in words)
     has_two_parts = any(card != person for card in cards for person in people)
-    somebody_goes = bool(people) and any(means(word, "leaves", "accuses") for word in words)
+    is_out = ("is", "out") in pairwise(words)
+    somebody_goes = bool(people) and (is_out or any(means(word, "leaves", "accuses") for word in words))
     return has_two_parts or somebody_goes or (bool(cards) and (has_a_verb or names_the_answer))
 
 

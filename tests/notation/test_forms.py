@@ -155,6 +155,7 @@ def test_passes_go_without_saying_in_text_unless_skipped():
         (HEADER + "me: Bob", 'line 4: "me:" was already given on line 2'),
         (HEADER + "version: 99\nnew: thing", "line 4: version 99 is newer"),
         ("Bob has Green\n" + HEADER, "line 1: this event stands above the header"),
+        ("Dan is out\n" + HEADER, 'line 1: "Dan is out" could be an event'),
         ("edtion: orchid\n" + HEADER, 'line 1: no header line "edtion". Did you mean edition?'),
         ("players: A, B\nedition: nope", 'line 2: no edition "nope"'),
         ("players: A, a", 'line 1: the name "a" is already taken'),
