@@ -34,7 +34,7 @@ def test_its_margins_cover_the_closed_form_and_it_errs_both_ways(estimating):
     tally = Counter()
     openings = Random(1).sample(list(product(range(4, 9), range(4, 9), range(6, 12), range(4, 11))), 110)
     for *sizes, players in openings:
-        notebook = Notebook.new([f"P{n}" for n in range(players)], edition=large_deck(sizes))
+        notebook = Notebook.new([f"P{n}" for n in range(players)], edition=large_deck(sizes), hands="in order")
         odds, truth = cluesat.odds(notebook), deals_of_an_opening(notebook)
         assert not odds.exact
         assert odds.deals_error < 0.3
