@@ -31,7 +31,7 @@ def latex_table(figures: Figures) -> str:
     lines = [
         r"\begin{table}[htbp]",
         r"\centering\small",
-        rf"\caption{{{_as_text(figures.title)}}}",
+        rf"\caption{{{_latex_text(figures.title)}}}",
         r"\makebox[\linewidth]{%",  # A wide table then reaches into both margins, and not off the page.
         rf"\begin{{tabular}}{{l{'r' * (len(figures.headings) - 1)}}}",
         r"\hline",
@@ -40,16 +40,16 @@ def latex_table(figures: Figures) -> str:
         *map(_row, figures.rows),
         r"\hline",
         r"\end{tabular}}",
-        *([rf"\par\smallskip {_as_text(figures.note)}"] if figures.note else []),
+        *([rf"\par\smallskip {_latex_text(figures.note)}"] if figures.note else []),
         r"\end{table}",
     ]
     return "\n".join(lines) + "\n"
 
 
 def _row(cells: Sequence[object]) -> str:
-    return " & ".join(map(_as_text, cells)) + r" \\"
+    return " & ".join(map(_latex_text, cells)) + r" \\"
 
 
-def _as_text(value: object) -> str:
+def _latex_text(value: object) -> str:
     escaped = visible(str(value)).translate(_SIGNS)
     return _MINUS.sub("$-$", _LIGATURE.sub("{}", escaped))

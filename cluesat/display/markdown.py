@@ -11,16 +11,16 @@ _MARKUP = re.compile(r"[\\`*_\[\]<>|&~$^]|:(?=//|\w+:)|(?<=www)\.")
 
 def markdown_table(figures: Figures) -> str:
     alignment = ["---", *["--:"] * (len(figures.headings) - 1)]
-    rows = [map(_as_text, cells) for cells in figures.rows]
-    lines = [f"| {' | '.join(cells)} |" for cells in (map(_as_text, figures.headings), alignment, *rows)]
-    parts = [f"**{_as_text(figures.title).strip()}**", "\n".join(lines), _paragraph(figures.note)]
+    rows = [map(_markdown_text, cells) for cells in figures.rows]
+    lines = [f"| {' | '.join(cells)} |" for cells in (map(_markdown_text, figures.headings), alignment, *rows)]
+    parts = [f"**{_markdown_text(figures.title).strip()}**", "\n".join(lines), _paragraph(figures.note)]
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
-def _as_text(value: object) -> str:
+def _markdown_text(value: object) -> str:
     return _MARKUP.sub(lambda sign: f"\\{sign[0]}", visible(str(value)))
 
 
 def _paragraph(note: str) -> str:
     """At the start of a line, more signs have a meaning: a name there could make a heading or a list."""
-    return re.sub(r"^(\d*)([#+.)=-])", r"\1\\\2", _as_text(note).lstrip())
+    return re.sub(r"^(\d*)([#+.)=-])", r"\1\\\2", _markdown_text(note).lstrip())

@@ -52,7 +52,7 @@ def outline_of(source: str | bytes) -> Outline:
         hides_imports=None in imports or changes_path,
         strings=_strings(tree),
         outputs=_output_files(nodes),
-        read=set(map(_name_of, in_functions)),
+        read=set(map(_dotted_name, in_functions)),
         scratch=set(map(_filled, in_functions)) - _given_values(tree),
         literals=_literals(tree),
     )
@@ -96,19 +96,19 @@ def _imported(node: ast.AST) -> Iterator[str | None]:
         case ast.ImportFrom(module=module, names=aliases, level=level):
             package = "." * level + (f"{module}." if module else "")
             yield from (package + alias.name for alias in aliases)
-        case ast.Call(func=called, args=[ast.Constant(value=str(name))]) if _name_of(called) in _IMPORTERS:
+        case ast.Call(func=called, args=[ast.Constant(value=str(name))]) if _dotted_name(called) in _IMPORTERS:
             yield name
-        case ast.Call(func=called) if _name_of(called) in _IMPORTERS:
+        case ast.Call(func=called) if _dotted_name(called) in _IMPORTERS:
             yield None
 
 
-def _name_of(node: ast.AST) -> str:
+def _dotted_name(node: ast.AST) -> str:
     """Return the last name in `a`, `a.b` or `a.b[c]`, and an empty string for any other node."""
     match node:
         case ast.Name(id=name) | ast.Attribute(attr=name):
             return name
         case ast.Subscript(value=container):
-            return _name_of(container)
+            return _dotted_name(container)
     return ""
 
 
@@ -118,12 +118,12 @@ def _filled(node: ast.AST) -> str:
         case ast.AugAssign(target=ast.Attribute(value=ast.Name(id="self"))):
             return ""  # This changes one player, and leaves its class as it was.
         case ast.AugAssign(target=target) | ast.Subscript(value=target, ctx=ast.Store()):
-            return _name_of(target)
+            return _dotted_name(target)
         case ast.Call(func=ast.Attribute(value=target, attr=method)) if method in _FILLERS:
-            return _name_of(target)
+            return _dotted_name(target)
         case ast.If(test=test, body=[*_, ast.Assign(targets=[target])]):  # A value that is worked out on first use.
             is_tested = any(ast.unparse(part) == ast.unparse(target) for part in ast.walk(test))
-            return _name_of(target) if is_tested else ""
+            return _dotted_name(target) if is_tested else ""
     return ""
 
 
@@ -140,12 +140,12 @@ def _strings(tree: ast.AST) -> set[str]:
 def _output_files(nodes: list[ast.AST]) -> set[str]:
     paths: list[ast.AST] = []
     for call in (node for node in nodes if isinstance(node, ast.Call)):
-        called = _name_of(call.func)
+        called = _dotted_name(call.func)
         opens_to_write = called == "open" and not _strings(call).isdisjoint({"a", "ab", "w", "wb"})
         if opens_to_write or called in ("write_text", "basicConfig", "FileHandler"):
             paths += [call.func] if called == "write_text" else [call]
-    variables = {_name_of(node) for path in paths for node in ast.walk(path)} - {""}
-    paths += [node.value for node in nodes if isinstance(node, ast.Assign) and _name_of(node.targets[0]) in variables]
+    variables = {_dotted_name(node) for path in paths for node in ast.walk(path)} - {""}
+    paths += [node.value for node in nodes if isinstance(node, ast.Assign) and _dotted_name(node.targets[0]) in variables]
     return {string for path in paths for string in _strings(path)}
 
 

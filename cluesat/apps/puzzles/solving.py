@@ -10,7 +10,7 @@ from cluesat.deduction.marks import Mark
 from cluesat.deduction.notebook import Notebook, perfected
 from cluesat.model.table import ENVELOPE
 
-SIGNS = {"y": "yes", "n": "no", ".": "unknown"}
+TYPED_MARKS = {"y": "yes", "n": "no", ".": "unknown"}
 """A sheet is sent as one of these for each cell, row by row."""
 
 Cell = tuple[str, str]
@@ -52,9 +52,9 @@ class Solving:
         name, signs = first_word(line)
         if name == "answer":
             return Reply((Worked(self._puzzle),))
-        if name not in ("check", "hint") or len(signs) != len(self._cells) or not set(signs) <= set(SIGNS):
+        if name not in ("check", "hint") or len(signs) != len(self._cells) or not set(signs) <= set(TYPED_MARKS):
             return Reply((Refusal("give check or hint, and a sign for each cell"),))
-        marks = {cell: SIGNS[sign] for cell, sign in zip(self._cells, signs, strict=True) if sign != "."}
+        marks = {cell: TYPED_MARKS[sign] for cell, sign in zip(self._cells, signs, strict=True) if sign != "."}
         verdict = self._mistakes(marks) or self._solved(marks)
         return Reply((verdict or (self._hint(marks) if name == "hint" else Nudge("Every mark so far is proved.")),))
 

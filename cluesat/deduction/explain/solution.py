@@ -2,7 +2,7 @@
 
 from cluesat.deduction.explain.proof import Prover, Refutation, trace
 from cluesat.deduction.explain.sentences import Narrator
-from cluesat.deduction.explain.steps import Line
+from cluesat.deduction.explain.steps import Step
 from cluesat.deduction.facts import game_facts
 from cluesat.deduction.grid import Grid, Inference, settled
 from cluesat.deduction.layout import layout_of
@@ -14,7 +14,7 @@ from cluesat.model.table import ENVELOPE
 from cluesat.model.words import listed
 
 
-def solution_lines(notebook: Notebook) -> list[Line]:
+def solution_lines(notebook: Notebook) -> list[Step]:
     """The notebook has its solution."""
     envelope = notebook.solution
     assert envelope
@@ -34,7 +34,7 @@ def solution_lines(notebook: Notebook) -> list[Line]:
         grid.settle(functions)
 
     narrator = Narrator(game)
-    lines: list[Line] = []
+    lines: list[Step] = []
     for step in trace(grid.steps, answers)[0]:
         if step.rule is SEARCH:
             lines += [*narrator.refutation(proofs[step.holds]), (0, f"So {narrator.claim(step.holds, 0)}.")]

@@ -6,7 +6,7 @@ from typing import Any
 from cluesat.deduction.explain.outline import HOW_TO_SEE_ALL, outline_of
 from cluesat.model.words import visible
 
-Line = tuple[int, str]
+Step = tuple[int, str]
 """A sentence, after its depth."""
 
 MAY_BE_SPARE = "Some of the events that this rests on may not be needed: to find the fewest would take too long."

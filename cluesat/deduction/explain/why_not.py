@@ -8,7 +8,7 @@ from cluesat.deduction.effort import TooHard, one_budget, top_up
 from cluesat.deduction.explain.cores import core_of, fitting_deal
 from cluesat.deduction.explain.proof import MOST_SPLITS, Prover, trace
 from cluesat.deduction.explain.sentences import TOO_MANY_CASES, Narrator
-from cluesat.deduction.explain.steps import MAY_BE_SPARE, Line, Steps
+from cluesat.deduction.explain.steps import MAY_BE_SPARE, Step, Steps
 from cluesat.deduction.facts import game_facts
 from cluesat.deduction.grid import Grid, Inference, settled
 from cluesat.deduction.layout import layout_of
@@ -58,7 +58,7 @@ def why_not(notebook: Notebook, claim: Claim) -> Disproof:
     return Disproof(words, bool(deal), events, steps, [depth for depth, _ in lines])
 
 
-def _disproof(game: Game, condition: Condition, budget: Budget) -> tuple[list[int], list[Line]]:
+def _disproof(game: Game, condition: Condition, budget: Budget) -> tuple[list[int], list[Step]]:
     if condition == NEVER:
         return [], [(0, NEVER_TRUE)]
     layout = layout_of(game.table)
@@ -87,7 +87,7 @@ class _Cases:
         self._splits = 0
         self.marks_used = 0
 
-    def refuted(self, case: Condition, label: str) -> Iterator[Line]:
+    def refuted(self, case: Condition, label: str) -> Iterator[Step]:
         """The case needs all."""
         grid = self._grid
         claim = self._narrator.claim
@@ -118,7 +118,7 @@ class _Cases:
             self.marks_used |= proof.because
             yield from self._narrator.refutation(proof, label)
 
-    def _split(self, case: Condition, choice: Condition, label: str, depth: int) -> Iterator[Line]:
+    def _split(self, case: Condition, choice: Condition, label: str, depth: int) -> Iterator[Step]:
         ways = list(choice.ways())
         self._splits += len(ways)
         if self._splits > MOST_SPLITS + len(ways):

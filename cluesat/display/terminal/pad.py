@@ -14,7 +14,7 @@ from cluesat.display.terminal.odds import chance_cell
 from cluesat.display.terminal.sheet import card_style, label_of, row_of
 from cluesat.model.table import ENVELOPE, FACE_UP
 
-WIDEST_CELL, WIDEST_CARD, NARROWEST_CARD = 9, 24, 9
+WIDEST_CELL, WIDEST_PAD_CARD, NARROWEST_CARD = 9, 24, 9
 ENVELOPE_WIDTH = 5
 GAP = 2
 
@@ -41,11 +41,11 @@ def pad_lines(
         if odds and (in_every_cell or place == ENVELOPE) and sheet.cells[card][place].value == "unknown":
             text = chance_cell(odds[card][place])
             return text[1:] if text.cell_len > width else text
-        return _mark(sheet, card, place, width, look)
+        return _pad_mark(sheet, card, place, width, look)
 
     drawn: list[Text] = []
     for shape in _shapes(sheet, len(places), look.width, narrowest_cell=4 if in_every_cell else 3):
-        heading = _heading(places, shape, look)
+        heading = _pad_heading(places, shape, look)
         blocks = [[*heading, *_rows(sheet, cards, places, shape, cell, look)] for cards in _split(sheet, shape.blocks)]
         width = shape.card + shape.cell * len(places) + ENVELOPE_WIDTH + GAP
         drawn = [row_of([(part or Text(), width) for part in parts]) for parts in zip_longest(*blocks)]
@@ -56,7 +56,7 @@ def pad_lines(
 
 def _shapes(sheet: Sheet, places: int, width: int, narrowest_cell: int) -> list[_Shape]:
     """From one block of cards to as many as the width holds."""
-    longest = min(WIDEST_CARD, max(cell_len(label_of(card)) for card in sheet.cells)) + 1
+    longest = min(WIDEST_PAD_CARD, max(cell_len(label_of(card)) for card in sheet.cells)) + 1
     shapes = []
     for blocks in (1, 2, 3):
         room = (width + GAP) // blocks - GAP - ENVELOPE_WIDTH
@@ -76,7 +76,7 @@ def _split(sheet: Sheet, blocks: int) -> list[list[str]]:
     return whole if max(map(len, whole)) <= each + 1 else [cards[at : at + each] for at in range(0, len(cards), each)]
 
 
-def _heading(places: list[str], shape: _Shape, look: Look) -> list[Text]:
+def _pad_heading(places: list[str], shape: _Shape, look: Look) -> list[Text]:
     """Names that are wider than their columns stand on two lines, by turns."""
     names = [label_of(place) for place in places]
     lines = 1 if max(map(cell_len, names)) < shape.cell else 2
@@ -109,7 +109,7 @@ def _rows(
     return rows
 
 
-def _mark(sheet: Sheet, card: str, place: str, width: int, look: Look) -> Text:
+def _pad_mark(sheet: Sheet, card: str, place: str, width: int, look: Look) -> Text:
     cell = sheet.cells[card][place]
     if cell.value == "unknown":
         newest = str(cell.clues[-1]) if cell.clues else ""

@@ -14,7 +14,7 @@ from cluesat.apps.explorer.app import Exploration
 from cluesat.apps.explorer.position import CellReason, Outlook
 from cluesat.apps.practice.hints import CardToShow, Hint
 from cluesat.apps.practice.screen import Screen
-from cluesat.apps.puzzles.solving import SIGNS, Nudge, Task, Worked
+from cluesat.apps.puzzles.solving import TYPED_MARKS, Nudge, Task, Worked
 from cluesat.apps.query import Finding
 from cluesat.apps.replies import Caution, Help, Refusal, Remark, Reply
 from cluesat.apps.review import Review
@@ -116,7 +116,7 @@ def _listing_html(listing: Listing) -> Html | None:
 
 
 def _drawn_task(task: Task) -> Answer:
-    sign_of = {value: sign for sign, value in SIGNS.items()}
+    sign_of = {value: sign for sign, value in TYPED_MARKS.items()}
     given = "".join(sign_of[cell.value] for row in task.start.cells.values() for cell in row.values())
     story = joined([task_html(task.puzzle, headed=False), tag("p.cs-note", HOW_TO_READ)])
     return {"sheet": pad_html(task.start), "given": given, "html": story}
