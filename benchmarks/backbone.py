@@ -9,11 +9,11 @@ from common import best_time, played, start_of
 from pysat.solvers import Minicard
 
 import cluesat
+from cluesat.deduction.cnf import at_most_constraints, clauses
 from cluesat.deduction.engine import Engine
 from cluesat.deduction.facts import game_facts
 from cluesat.deduction.layout import layout_of
 from cluesat.deduction.rule_sets import PERFECT
-from cluesat.deduction.sat.encoding import at_most_constraints, clauses
 from cluesat.notation.lines import write_event
 
 GAMES = 40

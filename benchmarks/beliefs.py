@@ -17,8 +17,8 @@ from fit_games import TABLE_SIZES
 from styles import HELD_OUT
 
 import cluesat
-from cluesat.display.plots.drawing import GREY, Plot, colour_of, set_out
-from cluesat.strategy.opponents.judgement import beliefs_in
+from cluesat.display.plots import GREY, Plot, colour_of, set_out
+from cluesat.strategy.adviser import beliefs_in
 
 SEED = 2028
 GAMES = 200

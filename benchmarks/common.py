@@ -7,7 +7,7 @@ from time import perf_counter
 import loky
 
 import cluesat
-from cluesat.model.game import Game
+from cluesat.model.events import Game
 
 
 def played(players: int, deal: int, player: str = "perfect", edition: str = "classic") -> Game:

@@ -13,9 +13,9 @@ from statistics import median
 from common import best_time, played, start_of
 
 import cluesat
-from cluesat.apps.companion.app import Companion
-from cluesat.cli.common import show
-from cluesat.display.terminal.replies import part_screen
+from cluesat.apps.companion import Companion
+from cluesat.cli.io import show
+from cluesat.display.screens import part_screen
 from cluesat.notation.lines import write_event
 from cluesat.notation.storage import Journal
 from cluesat.strategy import adviser

@@ -9,10 +9,8 @@ from statistics import median
 from common import best_time
 
 import cluesat
-from cluesat.apps.explorer.in_advance import all_answers
-from cluesat.apps.explorer.position import Position
-from cluesat.display.explorer.drawing import drawn_reason
-from cluesat.display.explorer.page import explorer_page
+from cluesat.apps.explorer import Position, all_answers
+from cluesat.display.web import drawn_reason, explorer_page
 
 
 def page_of(game):

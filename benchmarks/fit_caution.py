@@ -9,8 +9,8 @@ from fit_games import SEED, TABLE_SIZES
 from styles import FOR_CAUTION
 
 import cluesat
-from cluesat.strategy.opponents.fitted import Caution
-from cluesat.strategy.opponents.judgement import beliefs_in
+from cluesat.strategy.adviser import beliefs_in
+from cluesat.strategy.styles import Caution
 
 STYLES = (*FOR_CAUTION, "smart-exact", "person")
 CAUTIONS = [Caution(*pair) for pair in product((0.6, 0.7, 0.8, 0.9, 1), (0.01, 0.03, 0.06, 0.1, 0.15, 0.25))]

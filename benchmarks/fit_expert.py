@@ -1,4 +1,4 @@
-"""Fits every number in cluesat/strategy/opponents/fitted.json, from games on seeds that nothing else uses.
+"""Fits every number in cluesat/strategy/fitted.json, from games on seeds that nothing else uses.
 
 Run: python benchmarks/fit_expert.py    (about twenty minutes on two cores)
 """
@@ -12,7 +12,7 @@ from fit_caution import fit_caution, gains_in
 from fit_habits import fit_accusing, fit_asking, watch
 from fit_race import fit_prospects, fit_threat, looks_at, wait_and_see
 
-from cluesat.strategy.opponents.fitted import FILE, Caution, Record
+from cluesat.strategy.styles import FILE, Caution, Record
 
 WATCHED_GAMES = 9000
 CAUTION_GAMES = 2400

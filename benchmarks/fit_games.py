@@ -7,9 +7,9 @@ from random import Random
 from typing import NamedTuple
 
 import cluesat
-from cluesat.players.parameters import MANNERS
+from cluesat.players.builtin import MANNERS
 from cluesat.players.person import Person
-from cluesat.strategy.fruitless import fruitless
+from cluesat.strategy.advice import fruitless
 
 SEED = 700
 TABLE_SIZES = (3, 4, 4, 4, 5, 6)

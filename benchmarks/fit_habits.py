@@ -7,12 +7,19 @@ from fit_games import history_of, table_of
 
 import cluesat
 from cluesat.deduction.layout import layout_of
-from cluesat.model.deck import CATEGORIES
-from cluesat.strategy.opponents.choices import MENTIONS, STANDINGS, Choice
-from cluesat.strategy.opponents.fitted import HabitRecord, StyleRecord
-from cluesat.strategy.opponents.habits import Habits, liking_of_kinds, ways_to
-from cluesat.strategy.opponents.minds import Minds
-from cluesat.strategy.opponents.reading import acts_in
+from cluesat.model.cards import CATEGORIES
+from cluesat.strategy.beliefs import acts_in
+from cluesat.strategy.minds import Minds
+from cluesat.strategy.styles import (
+    MENTIONS,
+    STANDINGS,
+    Choice,
+    HabitRecord,
+    Habits,
+    StyleRecord,
+    liking_of_kinds,
+    ways_to,
+)
 
 BLIND_AGAIN = (0, 0.05, 0.5, 0.9)
 """The first habits pay no heed to what the player knows. This is how often each starts by repeating a card."""

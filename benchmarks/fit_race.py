@@ -10,12 +10,11 @@ from fit_habits import true_minds
 import cluesat
 from cluesat.model.events import seen_by
 from cluesat.model.play import players_out
-from cluesat.players.expert import Expert
-from cluesat.strategy.opponents import race
-from cluesat.strategy.opponents.fitted import fitted
-from cluesat.strategy.opponents.reading import read_opponents
-from cluesat.strategy.opponents.signs import chance_from, logistic
-from cluesat.strategy.opponents.threats import nearness
+from cluesat.players.smart import Expert
+from cluesat.strategy import race
+from cluesat.strategy.beliefs import read_opponents
+from cluesat.strategy.race import nearness
+from cluesat.strategy.styles import chance_from, fitted, logistic
 
 LOOKS = 3
 """At how many of a game's turns the opponents are looked at."""

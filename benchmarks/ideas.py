@@ -13,12 +13,12 @@ from fit_race import fit_prospects, wait_and_see
 from playouts import wins_in_playouts
 from tips import compare
 
-from cluesat.players.expert import Expert
-from cluesat.strategy.opponents import race
-from cluesat.strategy.opponents.beliefs import Beliefs
-from cluesat.strategy.opponents.fitted import Caution, fitted
-from cluesat.strategy.opponents.threats import threats_of
+from cluesat.players.smart import Expert
+from cluesat.strategy import race
+from cluesat.strategy.beliefs import Beliefs
+from cluesat.strategy.race import threats_of
 from cluesat.strategy.scores import all_suggestions, outcomes, trio_named
+from cluesat.strategy.styles import Caution, fitted
 
 PLAYOUTS = 16
 QUESTIONS_PLAYED_OUT = 3

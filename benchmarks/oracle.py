@@ -16,8 +16,8 @@ from random import Random
 import loky
 
 import cluesat
-from cluesat.model.game import Game
-from cluesat.model.table import Pile, Table, deal_clockwise
+from cluesat.model.cards import Pile, Table, deal_clockwise
+from cluesat.model.events import Game
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 

@@ -3,8 +3,7 @@
 import numpy as np
 
 import cluesat
-from cluesat.game.chance import Deal, Luck
-from cluesat.game.guessing import Guess
+from cluesat.game.history import Deal, Guess, Luck
 from cluesat.game.state import State
 from cluesat.model.play import next_player, players_out
 from cluesat.players.loop import Loop

@@ -11,7 +11,7 @@ import loky
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from cluesat.display.html import report
+from cluesat.display import documents
 from cluesat.experiments.match import Match
 from cluesat.kernels import switch
 from tests.kernels.runs import random_run, records_of
@@ -27,7 +27,7 @@ def check_run(seed):
         tally["handed back to Python"] += 1
         return play(match, game)
 
-    report._plots = lambda results: []
+    documents._plots = lambda results: []
     run = random_run(seed, GAMES_A_RUN)
     switch._State.setting = "never"
     switch._State.loaded = False

@@ -6,8 +6,8 @@ Run: python benchmarks/tips.py
 from collections import Counter
 
 import cluesat
+from cluesat.model.board import Reach
 from cluesat.model.play import PASSAGE
-from cluesat.model.reach import Reach
 from cluesat.notation.board import the_board
 from cluesat.players.standard import Perfect
 

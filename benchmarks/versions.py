@@ -24,7 +24,7 @@ def games_a_second(player, games, out=False, **options):
 
 def expert_costs(deals, players, board):
     """The seconds of all EXPERT's decisions at a table of most-crosses, and the number of its questions."""
-    from cluesat.players.expert import Expert
+    from cluesat.players.smart import Expert
     costs = [0, 0]
 
     def timed(name):

@@ -11,10 +11,10 @@ import msgspec
 
 import cluesat
 from cluesat import Accusation, Action, Answer, Deck, Has, Lacks, Leaves, OneOf, Reveals, Suggestion
-from cluesat.apps.practice.hints import hint_for
-from cluesat.model.game import Game
+from cluesat.apps.practice import hint_for
+from cluesat.model.cards import Pile, Table, deal_clockwise
+from cluesat.model.events import Game
 from cluesat.model.play import answering_order, players_gone
-from cluesat.model.table import Pile, Table, deal_clockwise
 
 ROOT = Path(__file__).parents[1]
 FRIDAY = ROOT / "examples" / "friday.clue"

@@ -13,8 +13,8 @@ from urllib.parse import parse_qs, urlsplit
 from playwright.sync_api import expect
 
 import cluesat
-from cluesat.apps.practice.screen import screen_of
-from cluesat.display.practice.words import log_line, status
+from cluesat.apps.practice import screen_of
+from cluesat.display.board import log_line, status
 from tests.games import hinted_actions
 
 PHONE = {"viewport": {"width": 390, "height": 760}, "has_touch": True}

@@ -13,7 +13,7 @@ import pytest
 
 import cluesat
 from cluesat import Accusation, Action, Answer, Deck, Has, InputError, Lacks, Level, Notebook, OneOf, State, Suggestion
-from cluesat.model.game import Game
+from cluesat.model.events import Game
 from tests.games import FRIDAY, HEADER, large_deck, marks, notes
 
 SIZES = {"Ann": 4, "Bob": 4, "Cat": 5, "Dan": 5}
@@ -266,7 +266,7 @@ def calls(folder):
 @pytest.fixture(scope="module")
 def every_call(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("cluesat.display.html.report._plots", lambda results: [])
+        patch.setattr("cluesat.display.documents._plots", lambda results: [])
         patch.chdir(folder := tmp_path_factory.mktemp("arguments"))
         yield calls(folder)
 

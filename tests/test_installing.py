@@ -34,7 +34,7 @@ def test_the_widgets_do_not_bring_jupyterlab():
 
 def test_without_or_tools_only_smart_is_missing_and_it_says_so_before_any_game(cli, monkeypatch, tmp_path):
     monkeypatch.setattr(extras, "find_spec", lambda name: None if name == "ortools" else find_spec(name))
-    monkeypatch.setitem(sys.modules, "cluesat.counting.enumeration", None)
+    monkeypatch.setitem(sys.modules, "cluesat.counting.cpsat", None)
     ran = cli("bench", "--levels", "basic,smart", "--out", tmp_path / "run")
     assert (ran.status, "pip install ortools" in ran.err, (tmp_path / "run").exists()) == (2, True, False)
     ran = cli("bench", "--games", 1, "--jobs", 1, "--json")

@@ -10,7 +10,7 @@ import typing
 import pytest
 
 import cluesat
-from cluesat.apps.practice.game import PracticeGame
+from cluesat.apps.practice_game import PracticeGame
 from cluesat.notation import migrations
 from tests.games import ROOT, hinted_actions
 

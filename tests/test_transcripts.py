@@ -14,7 +14,7 @@ STORED = ROOT / "tests/data/transcripts"
 @pytest.mark.parametrize("table", TABLES)
 def test_a_seed_gives_the_released_games(table, kernels, use_kernels, monkeypatch):
     use_kernels(kernels)
-    monkeypatch.setattr("cluesat.display.html.report._plots", lambda results: [])
+    monkeypatch.setattr("cluesat.display.documents._plots", lambda results: [])
     stored = [json.loads(line) for line in (STORED / f"{table}.jsonl").read_text().splitlines()]
     assert bench_records(table, EXACT_PLAYERS, games=2) == stored
 

@@ -8,15 +8,12 @@ from typing import NamedTuple
 
 from cluesat.apps.sheet import Verdict, verdict_of
 from cluesat.counting.odds import Odds
-from cluesat.deduction.explain.outline import Line, outline_of
-from cluesat.deduction.explain.solution import solution_lines
+from cluesat.deduction.explain import solution_lines
+from cluesat.deduction.narrate import Line, outline_of
 from cluesat.deduction.notebook import Notebook
-from cluesat.game.guessing import Guess
-from cluesat.game.history import History, Walk
-from cluesat.model.deck import ROOM, Trio
-from cluesat.model.events import Accusation, Suggestion
-from cluesat.model.game import Game
-from cluesat.model.table import ENVELOPE
+from cluesat.game.history import Guess, History, Walk
+from cluesat.model.cards import ENVELOPE, ROOM, Trio
+from cluesat.model.events import Accusation, Game, Suggestion
 from cluesat.notation.lines import write_event
 from cluesat.strategy.advice import share_removed
 from cluesat.strategy.adviser import advise

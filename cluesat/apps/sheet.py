@@ -5,14 +5,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from cluesat.deduction.explain.sentences import Narrator
-from cluesat.deduction.explain.why import Explanation, why
-from cluesat.deduction.explain.why_not import Disproof
+from cluesat.deduction.engine import Clue, Value
+from cluesat.deduction.explain import Disproof, Explanation, why
 from cluesat.deduction.levels import Level
-from cluesat.deduction.marks import Clue, Value
+from cluesat.deduction.narrate import Narrator
 from cluesat.deduction.notebook import Notebook
-from cluesat.model.deck import Trio
-from cluesat.model.game import Game
+from cluesat.model.cards import Trio
+from cluesat.model.events import Game
 from cluesat.notation.lines import write_event
 
 if TYPE_CHECKING:

@@ -10,25 +10,8 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 import cluesat
-from cluesat.cli import (
-    bench,
-    export,
-    league,
-    odds,
-    play,
-    players,
-    practice,
-    puzzle,
-    query,
-    report,
-    simulate,
-    solve,
-    suggest,
-    web,
-    why,
-)
-from cluesat.cli.progress import working
-from cluesat.cli.streams import OutputFailed, prepare_streams
+from cluesat.cli import apps, experiments, games
+from cluesat.cli.io import OutputFailed, prepare_streams, working
 from cluesat.errors import ClueError, Contradiction, InputError
 from cluesat.model.words import visible
 
@@ -63,21 +46,21 @@ app = typer.Typer(
     epilog="Example: cluesat solve examples/friday.clue",
 )
 for command in (
-    bench.bench,
-    league.league,
-    report.report,
-    players.players,
-    simulate.simulate,
-    working("Solving")(solve.solve),
-    working("Counting deals")(odds.odds),
-    working("Finding the reason")(why.why),
-    working("Answering")(query.query),
-    working("Weighing the questions")(suggest.suggest),
-    play.play,
-    practice.practice,
-    web.web,
-    working("Looking for puzzles")(puzzle.puzzle),
-    working("Exporting")(export.export),
+    experiments.bench,
+    experiments.league,
+    experiments.report,
+    experiments.players,
+    experiments.simulate,
+    working("Solving")(games.solve),
+    working("Counting deals")(games.odds),
+    working("Finding the reason")(games.why),
+    working("Answering")(games.query),
+    working("Weighing the questions")(games.suggest),
+    apps.play,
+    apps.practice,
+    apps.web,
+    working("Looking for puzzles")(games.puzzle),
+    working("Exporting")(games.export),
 ):
     app.command(cls=_Command)(command)
 
@@ -137,7 +120,7 @@ def _fail(error: ClueError, arguments: Sequence[str]) -> int:
 def _corrections_told(error: ClueError) -> str:
     if not isinstance(error, Contradiction) or error.game is None:
         return ""
-    from cluesat.mending.corrections import corrections
+    from cluesat.counting.corrections import corrections
 
     with working("Looking for corrections"):
         lines = [f"  - {correction.text}." for correction in corrections(error)]

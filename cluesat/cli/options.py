@@ -7,7 +7,7 @@ import typer
 from cluesat.deduction.levels import Level
 from cluesat.model.words import listed
 from cluesat.notation.set_up import editions
-from cluesat.players.built_in import BUILT_IN
+from cluesat.players.builtin import BUILT_IN
 
 
 def _completing(names: list[str], typed: str) -> list[str]:

@@ -1,11 +1,18 @@
 """Many deals as one array: a row a deal, a column a card, and in it the number of the card's place."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from random import Random
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cluesat.deduction.layout import Layout
+from cluesat.errors import InputError
+from cluesat.model.arguments import Whole, described, whole
+
+# Many deals as one array: a row a deal, a column a card, and in it the number of the card's place.
+
 
 Deals = NDArray[np.int8]
 Floats = NDArray[np.float64]
@@ -37,3 +44,51 @@ def envelope_numbers(deals: Deals, layout: Layout) -> Indices:
     """Each deal's envelope as a number from 0 up, with no gaps."""
     codes = envelope_cards(deals, layout) @ np.array([layout.width**2, layout.width, 1])
     return np.unique(codes, return_inverse=True)[1]
+
+
+# What an exact count and an estimate both offer.
+
+
+MOST_DRAWN = 10_000_000
+
+
+class Fitting(ABC):
+    """The deals that fit a position."""
+
+    layout: Layout
+    exact: bool
+    error = 0.0
+    count_error = 0.0
+
+    @property
+    @abstractmethod
+    def count(self) -> int: ...
+
+    @property
+    @abstractmethod
+    def chances(self) -> Floats:
+        """By card and place."""
+
+    def draw(self, count: Whole, random: Random) -> Deals:
+        """Independent deals, which are exactly uniform if the count is exact."""
+        return self._drawn(whole(count, "count", 0, MOST_DRAWN), _generator(random))
+
+    def sample(self, limit: Whole, random: Random) -> Deals:
+        """Every deal once if there are at most `limit`, and otherwise that many drawn."""
+        return self._sampled(whole(limit, "limit", 0, MOST_DRAWN), _generator(random))
+
+    @abstractmethod
+    def tilted(self, tilt: Floats) -> "Fitting":
+        """The same deals to draw from, each weighted by the product of `tilt[card, place]` over its open cards."""
+
+    @abstractmethod
+    def _drawn(self, count: int, random: Random) -> Deals: ...
+
+    def _sampled(self, limit: int, random: Random) -> Deals:
+        return self._drawn(limit, random)
+
+
+def _generator(random: object) -> Random:
+    if not isinstance(random, Random):
+        raise InputError(f"deals are drawn with a random.Random, not {described(random)}")
+    return random

@@ -1,20 +1,158 @@
 """The chance of every cell and every envelope, taking every fitting deal to be equally likely."""
 
+from contextlib import suppress
 from functools import cached_property
 from math import log2
+from random import Random
 from typing import Any
 
-from cluesat.counting.conditional import chance_of
-from cluesat.counting.count import Counter
-from cluesat.counting.fitting import Fitting
-from cluesat.deduction.conditions import combined
+import numpy as np
+from numpy.typing import NDArray
+
+from cluesat.counting.counter import LAYER_STEPS, POSITION_STEPS, Counter
+from cluesat.counting.deals import Deals, Fitting, Floats, Indices
+from cluesat.counting.estimate import SLIVER
+from cluesat.counting.exact import Layers
+from cluesat.deduction.engine import perfect_view
+from cluesat.deduction.facts import ALWAYS, NEVER, STEPS_A_PART, Condition, combined
+from cluesat.deduction.grid import Clash
+from cluesat.deduction.layout import Layout, View
 from cluesat.deduction.notebook import Notebook, condition_for, deal_meeting, perfected, supposition_for
 from cluesat.model.arguments import Whole, seed_text
-from cluesat.model.bits import members
-from cluesat.model.deck import Envelope
+from cluesat.model.cards import Envelope, members
+from cluesat.model.limits import Budget, OverBudget, TooHard
 from cluesat.model.stream import Stream
 from cluesat.notation.names import names_of
 from cluesat.notation.query import Claim
+
+# The chance that a deal meets a condition, given that it meets another.
+
+
+FEW_CLUES = 3
+"""A condition with more is counted as a position of its own, whose cards can go in the order that suits its clues."""
+FEW_PARTS = 20
+MOST_LISTED = 200_000
+"""Where a condition has more parts, and no more deals than these fit, it is tried on each."""
+STEPS_A_PAIR = 0.1
+DEALS_DRAWN = 50_000
+FEWEST_DEALS_GIVEN = 400
+
+
+def chance_of(condition: Condition, given: Condition, view: View, fitting: Fitting) -> float:
+    """Some fitting deals that meet `given` meet the condition, and some do not."""
+    both = combined(True, [condition, given])
+    if not isinstance(fitting, Layers):
+        return _estimated(both, given, fitting, Stream("chance"))
+    if both.size > FEW_PARTS and fitting.count <= MOST_LISTED:
+        by_card = _by_card(fitting.sample(MOST_LISTED, Stream()))
+        return int(_met_in(both, by_card, view.layout).sum()) / int(_met_in(given, by_card, view.layout).sum())
+    budget = Budget(POSITION_STEPS)
+    try:
+        chance = _deals_meeting(both, view, fitting, budget) / _deals_meeting(given, view, fitting, budget)
+    except OverBudget:
+        raise TooHard("the query is too tangled to count. Ask about a part of it") from None
+    return min(chance, float(np.nextafter(1, 0)))
+
+
+def _deals_meeting(condition: Condition, view: View, counted: Layers, budget: Budget) -> float:
+    condition = condition.given(view.yes, view.no)
+    clues = [part.holds for part in condition.parts if condition.needs_all and _is_a_clue(part, view.layout)]
+    if len(clues) > FEW_CLUES:
+        try:
+            narrower = perfect_view(
+                view.layout, view.yes | condition.holds, view.no | condition.lacks, (*view.needs, *clues)
+            )
+        except Clash:
+            return 0.0
+        with suppress(OverBudget), budget.share(LAYER_STEPS / 2) as share:
+            counted = Layers(narrower, share)
+            rest = [part for part in condition.parts if not _is_a_clue(part, view.layout)]
+            condition = combined(True, rest).given(narrower.yes, narrower.no)
+    return _paths_meeting(condition, counted, budget)
+
+
+def _is_a_clue(part: Condition, layout: Layout) -> bool:
+    return not part.lacks and not part.parts and layout.in_one_column(part.holds)
+
+
+def _paths_meeting(condition: Condition, counted: Layers, budget: Budget) -> float:
+    """A forward pass in which a half-made deal is a pair: its state, and what is left of the condition."""
+    if condition in (ALWAYS, NEVER):
+        return counted.weight if condition == ALWAYS else 0.0
+    layout = counted.layout
+    left = [condition]
+    numbers: Indices = np.zeros(1, np.intp)
+    states: Indices = np.zeros(1, np.intp)
+    weights: Floats = np.ones(1)
+    total = 0.0
+    for layer, ways in zip(counted.layers, counted.ways, strict=True):
+        row = layout.spread << layer.move.card
+        cells = [1 << (layout.shifts[place] + layer.move.card) for place in layer.places]
+        budget.spend(STEPS_A_PAIR * len(cells) * len(states))
+        left, next_numbers = _after_card(left, row, cells, budget)
+        numbers = next_numbers.take(numbers, axis=1).ravel()
+        states = layer.child.take(states, axis=1).ravel()
+        weights = np.tile(weights, len(cells))
+        finishes = ways.take(states)
+        is_met = numbers == _MET
+        total += float(weights[is_met] @ finishes[is_met])
+        is_open = (numbers >= 0) & (finishes > 0)
+        pairs, merged = np.unique(numbers[is_open] * len(ways) + states[is_open], return_inverse=True)
+        weights = np.asarray(np.bincount(merged, weights[is_open], len(pairs)), float)
+        alive, numbers = np.unique(pairs // len(ways), return_inverse=True)
+        states = pairs % len(ways)
+        left = [left[number] for number in alive.tolist()]
+        if not left:
+            break
+    return total
+
+
+_MET = -1
+_FAILED = -2
+
+
+def _after_card(left: list[Condition], row: int, cells: list[int], budget: Budget) -> tuple[list[Condition], Indices]:
+    """What is left of the conditions once a card is placed; and by cell and condition, its number among those."""
+    found = {NEVER: _FAILED, ALWAYS: _MET}
+    numbers = np.empty((len(cells), len(left)), np.intp)
+    for before, condition in enumerate(left):
+        named = condition.cells & row
+        budget.spend(STEPS_A_PART * condition.size * (2 + named.bit_count()))
+        elsewhere = condition.given(0, row) if named else condition
+        for at, cell in enumerate(cells):
+            after = condition.given(cell, row ^ cell) if cell & named else elsewhere
+            numbers[at, before] = found.setdefault(after, len(found) - 2)
+    return list(found)[2:], numbers
+
+
+def _estimated(both: Condition, given: Condition, fitting: Fitting, random: Random) -> float:
+    by_card = _by_card(fitting.draw(DEALS_DRAWN, random))
+    deals_given = int(_met_in(given, by_card, fitting.layout).sum())
+    if deals_given < FEWEST_DEALS_GIVEN:
+        raise TooHard(
+            "these odds are estimates, and what is given is too rare in them. Record it in a copy, and ask that"
+        )
+    share = int(_met_in(both, by_card, fitting.layout).sum()) / deals_given
+    return min(max(share, SLIVER), 1 - SLIVER)
+
+
+def _by_card(deals: Deals) -> Deals:
+    return np.ascontiguousarray(deals.T)
+
+
+def _met_in(condition: Condition, by_card: Deals, layout: Layout) -> NDArray[np.bool_]:
+    join = np.logical_and if condition.needs_all else np.logical_or
+    met = np.full(by_card.shape[1], condition.needs_all)
+    for card, place in layout.numbers(condition.holds):
+        met = join(met, by_card[card] == place)
+    for card, place in layout.numbers(condition.lacks):
+        met = join(met, by_card[card] != place)
+    for part in condition.parts:
+        met = join(met, _met_in(part, by_card, layout))
+    return met
+
+
+# The chance of every cell and every envelope, taking every fitting deal to be equally likely.
 
 
 class Odds:
@@ -116,7 +254,7 @@ class Odds:
         return f"<Odds over {'' if self.exact else 'about '}{self.deals:,} deals>"
 
     def _repr_html_(self) -> str:
-        from cluesat.display.html.hooks import shown
+        from cluesat.display.html import shown
 
         return shown(self)
 

@@ -8,18 +8,30 @@ from typing import Any, Literal
 
 from pysat.formula import CNF
 
+from cluesat.deduction.cnf import (
+    ENCODINGS,
+    NATIVE,
+    at_most_constraints,
+    at_most_pair,
+    cardinalities,
+    clauses,
+    counting_clauses,
+    counting_groups,
+    last_variable,
+)
 from cluesat.deduction.facts import face_up_facts, game_facts, own_hand_facts
 from cluesat.deduction.layout import Layout, layout_of
 from cluesat.deduction.notebook import Notebook, check_notebook
-from cluesat.deduction.sat.choices import ENCODINGS, NATIVE
-from cluesat.deduction.sat.encoding import at_most_constraints, at_most_pair, cardinalities, clauses, counting_groups
 from cluesat.errors import InputError
 from cluesat.model.arguments import Whole, whole
-from cluesat.model.deck import CATEGORIES
-from cluesat.model.game import Game
+from cluesat.model.cards import CATEGORIES
+from cluesat.model.events import Game
 from cluesat.model.words import counted
 from cluesat.notation.lines import write_event
-from cluesat.notation.names import Lexicon, names_of
+from cluesat.notation.names import Lexicon, names_of, written
+
+# A game as a python-sat formula that knows what its variables and clauses mean.
+
 
 DIRECT = "direct"
 MAX_DIRECT_CLAUSES = 1_000_000
@@ -116,7 +128,7 @@ class Formula(CNF):  # type: ignore[misc]
     __str__ = __repr__
 
     def _repr_html_(self) -> str:
-        from cluesat.display.html.hooks import shown
+        from cluesat.display.html import shown
 
         return shown(self)
 
@@ -155,3 +167,28 @@ def _direct(constraints: list[tuple[list[int], int]]) -> Iterator[Clause]:
     """At most k of some literals: of any k + 1 of them, one is false."""
     for literals, most in constraints:
         yield from map(list, combinations([-literal for literal in literals], most + 1))
+
+
+# A game as plain DIMACS CNF, for any SAT solver or model counter.
+
+
+def write_dimacs(game: Game) -> str:
+    """The formula whose models, projected on the named variables, are the deals that fit the game."""
+    layout = layout_of(game.table)
+    rules = counting_clauses(layout, "seqcounter")
+    sections = [("one place a card, one answer a category, and the hand sizes", rules)]
+    for facts in game_facts(game, layout):
+        if facts.event:
+            told = f"event {facts.event}: {write_event(game.events[facts.event - 1], game.table)}"
+        else:
+            told = "what is seen from the start" if game.table.face_up else "my hand"
+        sections.append((told, list(clauses(facts))))
+    lines = ["c t pmc", f"c A game of Clue. Variables 1 to {layout.size} are cells; the rest count cards."]
+    for variable, (card, place) in enumerate(layout.names(layout.cells), 1):
+        lines.append(f"c var {variable} {written(place)} has {written(card)}")
+    lines.append(f"p cnf {last_variable(layout, 'seqcounter')} {sum(len(found) for _, found in sections)}")
+    lines.append(f"c p show {' '.join(map(str, range(1, layout.size + 1)))} 0")
+    for comment, found in sections:
+        if found:
+            lines += [f"c {comment}", *(" ".join(map(str, [*clause, 0])) for clause in found)]
+    return "\n".join(lines) + "\n"

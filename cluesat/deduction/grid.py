@@ -4,12 +4,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from operator import itemgetter
 from typing import NamedTuple
 
-from cluesat.deduction.effort import allowance
 from cluesat.deduction.facts import Facts, position_facts, taken_alone
-from cluesat.deduction.layout import Layout
+from cluesat.deduction.layout import Layout, View
 from cluesat.deduction.levels import SEEN, Rule
-from cluesat.deduction.view import View
-from cluesat.model.budget import Budget
+from cluesat.model.limits import Budget, allowance
 
 MANY_CLUES = 40
 """With more than these, it pays to work out which of them need no second look."""

@@ -1,35 +1,98 @@
 """The notebook: a game, and all that one level of inference makes of it."""
 
+import warnings
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from threading import RLock
-from typing import Any
+from typing import Any, NamedTuple
 
-from cluesat.deduction.catching_up import blame_for, catch_up
-from cluesat.deduction.conditions import ALWAYS, Condition, condition_of
-from cluesat.deduction.edits import Changes, Edit
-from cluesat.deduction.engine import Engine, Reader
-from cluesat.deduction.facts import event_facts
+from cluesat.deduction.contradictions import blame_for, catch_up, check_fits
+from cluesat.deduction.engine import Clue, Engine, Mark, MarkBook, Reader, clues_of
+from cluesat.deduction.facts import ALWAYS, Condition, condition_of, event_facts
 from cluesat.deduction.grid import Clash
-from cluesat.deduction.layout import layout_of
+from cluesat.deduction.layout import Course, View, layout_of
 from cluesat.deduction.levels import Level
-from cluesat.deduction.marks import Clue, Mark, MarkBook, clues_of
 from cluesat.deduction.rule_sets import PERFECT, RuleSet, rule_set
-from cluesat.deduction.view import Course, View
 from cluesat.errors import InputError, located
 from cluesat.model.arguments import AnyPath, Whole, file_path, whole
-from cluesat.model.deck import Deck, Trio
-from cluesat.model.events import Event
-from cluesat.model.game import Game
-from cluesat.model.limits import MAX_EVENTS, TOO_MANY_EVENTS
-from cluesat.model.queries import Combinable
+from cluesat.model.cards import Deck, Trio
+from cluesat.model.events import Combinable, Event, Game
+from cluesat.model.limits import MAX_EVENTS, TOO_MANY_EVENTS, one_budget
 from cluesat.model.words import counted, quoted
 from cluesat.notation.checks import check_departures, scene_of
-from cluesat.notation.json_file import game_data
+from cluesat.notation.json_file import game_data, write_json
 from cluesat.notation.lines import write_event
+from cluesat.notation.names import Lexicon
 from cluesat.notation.query import Claim, EventData, claim_from, events_from
 from cluesat.notation.set_up import Piles, Sizes, new_game, new_table
-from cluesat.notation.storage import save_game
+from cluesat.notation.storage import GameData, check_size, parse_game, read_game, save_game
+from cluesat.notation.text_file import write_text
+
+# The changes that were made to a game's events, to take back and to make again.
+
+
+class Edit(NamedTuple):
+    """From one number on some events go, or some come, or both."""
+
+    number: int
+    gone: tuple[Event, ...]
+    come: tuple[Event, ...]
+
+    def inverse(self) -> "Edit":
+        return Edit(self.number, self.come, self.gone)
+
+    def made_to(self, events: list[Event]) -> list[Event]:
+        before = events[: self.number - 1]
+        after = events[self.number - 1 + len(self.gone) :]
+        return [*before, *self.come, *after]
+
+
+def last_line_of(game: Game) -> Edit:
+    """The edit that added the game's last event, and any others that were read from the same line."""
+    if not game.events:
+        raise InputError("there is nothing to undo")
+    origins = game.origins[len(game.events) - 1 :]
+    first = game.origins.index(origins[0]) if origins else len(game.events) - 1
+    return Edit(first + 1, (), game.events[first:])
+
+
+class Changes:
+    """When none is left to take back, the game's last line is next."""
+
+    def __init__(self) -> None:
+        self._done: list[Edit] = []
+        self._undone: list[Edit] = []
+
+    def note(self, edit: Edit) -> None:
+        self._done.append(edit)
+        self._undone.clear()
+
+    def note_added(self, number: int, events: tuple[Event, ...]) -> None:
+        """At the end. A single event need not be kept, unless something else has changed."""
+        if self._done or len(events) > 1:
+            self._done.append(Edit(number, (), events))
+        self._undone.clear()
+
+    def undo(self, game: Game, make: Callable[[Edit], None]) -> None:
+        last = self._done[-1] if self._done else last_line_of(game)
+        make(last.inverse())
+        del self._done[-1:]
+        self._undone.append(last)
+
+    def redo(self, make: Callable[[Edit], None]) -> None:
+        if not self._undone:
+            raise InputError("there is nothing to redo")
+        make(self._undone[-1])
+        self._done.append(self._undone.pop())
+
+    def copy(self) -> "Changes":
+        twin = Changes()
+        twin._done = list(self._done)
+        twin._undone = list(self._undone)
+        return twin
+
+
+# The notebook: a game, and all that one level of inference makes of it.
 
 
 class Notebook:
@@ -362,7 +425,7 @@ class Notebook:
         return f"<Notebook of {self.me or 'a spectator'!r}, level {self.rules}, {counted(self.turn, 'event')}>"
 
     def _repr_html_(self) -> str:
-        from cluesat.display.html.hooks import shown
+        from cluesat.display.html import shown
 
         return shown(self)
 
@@ -399,3 +462,39 @@ def perfected(notebook: Notebook) -> Notebook:
     """An independent notebook of the same game, at level perfect."""
     check_notebook(notebook)
     return notebook.copy() if notebook.rules == PERFECT else Notebook(notebook.game)
+
+
+# A notebook from a file, a text or a dict, and back to text.
+
+
+UNCHECKED = "it would take too long to check that a deal fits these events. The marks hold if the events are true"
+
+
+def checked_notebook(game: Game, level: str | RuleSet, warn: Callable[[str], None] = warnings.warn) -> Notebook:
+    """Return the notebook of a game, or raise Contradiction if no deal fits it, whatever the level."""
+    rules = rule_set(level)
+    with one_budget():
+        is_checked = check_fits(game)
+        notebook = Notebook(game, rules)
+    if not is_checked and rules.level is not Level.PERFECT:
+        warn(UNCHECKED)
+    return notebook
+
+
+def load(path: AnyPath, level: str | RuleSet = "perfect") -> Notebook:
+    """Open a game file, text or JSON. `-` is standard input. If no deal fits it, raise Contradiction."""
+    return checked_notebook(read_game(file_path(path, "path")), level)
+
+
+def loads(text: GameData, level: str | RuleSet = "perfect") -> Notebook:
+    """Read a game from a string, text or JSON, or from the dict of its JSON. It is checked as by `load`."""
+    return checked_notebook(parse_game(text, "text"), level)
+
+
+def dumps(notebook: Notebook, form: str = "text") -> str:
+    """The game as a file would hold it, as "text" or "json". The level is no part of it."""
+    check_notebook(notebook)
+    chosen = Lexicon("form", ["text", "json"], {"clue": "text"}).find(form)
+    content = write_json(notebook.game) if chosen == "json" else write_text(notebook.game)
+    check_size(content, "the game")
+    return content

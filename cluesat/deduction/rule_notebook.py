@@ -6,18 +6,16 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple, NoReturn, cast
 
-from cluesat.deduction.engine import Engine, Reader
+from cluesat.deduction.engine import Engine, Mark, MarkBook, Reader
 from cluesat.deduction.facts import event_facts
 from cluesat.deduction.grid import Grid, Inference, RuleFunction
 from cluesat.deduction.levels import Rule as Reason
-from cluesat.deduction.marks import Mark, MarkBook
 from cluesat.deduction.notebook import Notebook
-from cluesat.deduction.own_rules import Rule
 from cluesat.deduction.rule_sets import own_reason
+from cluesat.deduction.user_rules import Rule
 from cluesat.errors import InputError, RuleError, blamed
 from cluesat.model.arguments import Whole, described
-from cluesat.model.events import Event, Has, Lacks
-from cluesat.model.game import Game
+from cluesat.model.events import Event, Game, Has, Lacks
 from cluesat.notation.checks import check_event
 from cluesat.notation.names import names_of
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
 
+from cluesat.deduction.cnf import Sat, find_encoding, find_solver, sat_of
 from cluesat.deduction.grid import Grid, Inference, RuleFunction
 from cluesat.deduction.levels import OWN_REASON, SEARCH, SEEN, Level, Rule, find_level
-from cluesat.deduction.own_rules import BUILT_IN_BY_LABEL, BUILT_IN_RULES, NO_RULES, imported_rule
-from cluesat.deduction.own_rules import Rule as OwnRule
 from cluesat.deduction.rules import CLUES_FILL_HAND, FULL_HAND, LAST_OF_CLUE, YIELDS, clues_fill_a_hand
-from cluesat.deduction.sat.choices import Sat, find_encoding, find_solver, sat_of
+from cluesat.deduction.user_rules import BUILT_IN_BY_LABEL, BUILT_IN_RULES, NO_RULES, imported_rule
+from cluesat.deduction.user_rules import Rule as OwnRule
 from cluesat.errors import InputError
 from cluesat.model.arguments import any_order, described, name_list, text
 from cluesat.model.words import key, listed, quoted, usual_spelling

@@ -1,11 +1,13 @@
 """An experiment's tables as text for other tools: Markdown, LaTeX or CSV."""
 
+import base64
 import io
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from cluesat.display.comparison.contents import (
+from cluesat.display.comparison import (
     Folders,
     all_tables,
     difference_tables,
@@ -14,16 +16,94 @@ from cluesat.display.comparison.contents import (
     row_tables,
     side_by_side,
 )
-from cluesat.display.latex import latex_table
-from cluesat.display.markdown import markdown_table
-from cluesat.display.tables import Figures
+from cluesat.display.html import Html, figures_html, page, tag
+from cluesat.display.text import Figures
 from cluesat.errors import InputError
-from cluesat.experiments.columns import Cells
+from cluesat.experiments.export import Cells, tidy_differences, tidy_inference, tidy_rows, write_csv
 from cluesat.experiments.results import Results
-from cluesat.experiments.spreadsheet import write_csv
-from cluesat.experiments.tidy import tidy_differences, tidy_inference, tidy_rows
+from cluesat.extras import MissingExtra
 from cluesat.model.arguments import text
+from cluesat.model.words import visible
 from cluesat.notation.names import Lexicon
+
+# A table in LaTeX, which needs no package.
+
+
+_SIGNS = str.maketrans(
+    {
+        **{sign: f"\\{sign}" for sign in "&%$#_{}"},
+        **{sign: f"{{{sign}}}" for sign in "[]*"},  # After the end of a row, these would be taken for its options.
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "`": r"\textasciigrave{}",
+        "'": r"\textquotesingle{}",
+        '"': r"\texttt{\char34}",
+        "µ": r"$\mu$",
+        "±": r"$\pm$",
+    }
+)
+_MINUS = re.compile(r"(?<!\S)-(?=\d)")
+_LIGATURE = re.compile(r"(?<=-)(?=-)|(?<=,)(?=,)")
+
+
+def latex_table(figures: Figures) -> str:
+    lines = [
+        r"\begin{table}[htbp]",
+        r"\centering\small",
+        rf"\caption{{{_latex_text(figures.title)}}}",
+        r"\makebox[\linewidth]{%",  # A wide table then reaches into both margins, and not off the page.
+        rf"\begin{{tabular}}{{l{'r' * (len(figures.headings) - 1)}}}",
+        r"\hline",
+        _row(figures.headings),
+        r"\hline",
+        *map(_row, figures.rows),
+        r"\hline",
+        r"\end{tabular}}",
+        *([rf"\par\smallskip {_latex_text(figures.note)}"] if figures.note else []),
+        r"\end{table}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _row(cells: Sequence[object]) -> str:
+    return " & ".join(map(_latex_text, cells)) + r" \\"
+
+
+def _latex_text(value: object) -> str:
+    escaped = visible(str(value)).translate(_SIGNS)
+    return _MINUS.sub("$-$", _LIGATURE.sub("{}", escaped))
+
+
+# A table in Markdown, as GitHub, Jupyter and Pandoc read it.
+
+
+_MARKUP = re.compile(r"[\\`*_\[\]<>|&~$^]|:(?=//|\w+:)|(?<=www)\.")
+"""Each sign that could start emphasis, code, a link, HTML, mathematics or an emoji, or end a cell."""
+
+
+def markdown_table(figures: Figures) -> str:
+    alignment = ["---", *["--:"] * (len(figures.headings) - 1)]
+    rows = [map(_markdown_text, cells) for cells in figures.rows]
+    lines = [f"| {' | '.join(cells)} |" for cells in (map(_markdown_text, figures.headings), alignment, *rows)]
+    parts = [f"**{_markdown_text(figures.title).strip()}**", "\n".join(lines), _paragraph(figures.note)]
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _markdown_text(value: object) -> str:
+    return _MARKUP.sub(lambda sign: f"\\{sign[0]}", visible(str(value)))
+
+
+def _paragraph(note: str) -> str:
+    """At the start of a line, more signs have a meaning: a name there could make a heading or a list."""
+    return re.sub(r"^(\d*)([#+.)=-])", r"\1\\\2", _markdown_text(note).lstrip())
+
+
+# An experiment's tables as text for other tools: Markdown, LaTeX or CSV.
+
 
 T = TypeVar("T")
 
@@ -82,3 +162,40 @@ def _some(found: list[T], part: str) -> list[T]:
         needs = "a study of inference" if part == "inference" else "two rows or more"
         raise InputError(f"these results have no table of {part}, which needs {needs}")
     return found
+
+
+# The report of an experiment: one page, with its plots inside it.
+
+
+METHOD = (
+    "Every row plays the same deals. Intervals are 95%, and take the deal as their unit: Student's for means and "
+    "differences, Wilson's for win rates. An unfinished game counts at the turn limit."
+)
+LEAGUE_METHOD = (
+    "Each deal is played in every rotation of its table. Ratings are the fit of Luce's model, in which each player "
+    "wins in proportion to its strength. Their intervals are 95%, and take the deal as their unit."
+)
+
+
+def _plots(results: Results) -> list[Html]:
+    try:
+        from cluesat.display.plots import result_plots
+    except MissingExtra as error:
+        return [tag("p.cs-note", f"{error}. Then redraw with: cluesat report")]
+    pictures = {name: base64.b64encode(figure.png(130)).decode() for name, figure in result_plots(results).items()}
+    return [tag("img", src=f"data:image/png;base64,{picture}", alt=name) for name, picture in pictures.items()]
+
+
+def report_page(results: Results) -> str:
+    tables = list(map(figures_html, all_tables(results, whole=True)))
+    headlines = len(row_tables(results))
+    versions = [", ".join(f"{name} {version}" for name, version in used.items()) for used in results.software]
+    return page(
+        "A comparison of Clue players",
+        tables[:headlines],
+        tag("div.cs-plots", _plots(results)),
+        tables[headlines:],
+        tag("p.cs-title", "Method"),
+        tag("p", LEAGUE_METHOD if results.ratings else METHOD),
+        (tag("p.cs-note", f"Played with {line}.") for line in versions),
+    )

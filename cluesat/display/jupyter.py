@@ -12,17 +12,16 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-    from cluesat.apps.explorer.app import Source
-    from cluesat.display.explorer.widget import ExplorerWidget
-    from cluesat.display.practice.widget import PracticeWidget
+    from cluesat.apps.explorer import Source
+    from cluesat.display.widgets import ExplorerWidget, PracticeWidget
 
 
 def explore(
     source: "Source", *, level: str | RuleSet | None = None, turn: Whole | None = None, seat: Whole = 1
 ) -> "ExplorerWidget":
     """A widget for a notebook, a game file or a simulated game. Its `.notebook` is whatever is on show."""
-    from cluesat.apps.explorer.app import Explorer
-    from cluesat.display.explorer.widget import ExplorerWidget
+    from cluesat.apps.explorer import Explorer
+    from cluesat.display.widgets import ExplorerWidget
 
     if level is None:
         level = source.rules if isinstance(source, Notebook) else "perfect"
@@ -34,10 +33,8 @@ def plot(source: Notebook | Results, *, ax: "Axes | None" = None) -> "Figure":
 
     With `ax` it draws there, for a notebook the bits left alone, and returns that figure.
     """
-    from cluesat.apps.explorer.in_advance import odds_by_event
-    from cluesat.display.plots.drawing import figure_of
-    from cluesat.display.plots.odds import draw_doubt, odds_plot
-    from cluesat.display.plots.results import headline_chart
+    from cluesat.apps.explorer import odds_by_event
+    from cluesat.display.plots import draw_doubt, figure_of, headline_chart, odds_plot
 
     if ax is None:
         return headline_chart(source).figure() if isinstance(source, Results) else odds_plot(odds_by_event(source))
@@ -63,10 +60,9 @@ def practice(
 
     By default that is the file that `cluesat practice` would choose.
     """
-    from cluesat.apps.practice.app import Practice
-    from cluesat.apps.practice.game import PracticeGame
-    from cluesat.apps.practice.set_up import chosen_file
-    from cluesat.display.practice.widget import PracticeWidget
+    from cluesat.apps.practice import Practice, chosen_file
+    from cluesat.apps.practice_game import PracticeGame
+    from cluesat.display.widgets import PracticeWidget
     from cluesat.notation.specs import spec_list
     from cluesat.notation.storage import source_of
 

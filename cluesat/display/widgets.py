@@ -3,15 +3,25 @@
 from contextlib import suppress
 from typing import Any
 
-from cluesat.apps.replies import App, Refusal, Reply
-from cluesat.display.html.markup import asset
-from cluesat.display.web.answers import Answer, answer_to
+from cluesat.apps.explorer import Explorer
+from cluesat.apps.protocol import App, Refusal, Reply
+from cluesat.deduction.notebook import Notebook
+from cluesat.deduction.rule_sets import RuleSet
+from cluesat.display.html import asset
+from cluesat.display.web import Answer, answer_to, script
 from cluesat.errors import ClueError
 from cluesat.extras import need
+from cluesat.model.arguments import Whole
+
+import traitlets  # isort: skip
+from cluesat.apps.practice import Practice
+
+# What the Jupyter widgets share: a component that sends commands, and an app that takes them.
+
 
 need("widgets", "A widget")
 
-import anywidget  # noqa: E402
+import anywidget
 
 
 def styles(own: str) -> str:
@@ -65,3 +75,81 @@ class AppWidget(anywidget.AnyWidget):  # type: ignore[misc]
             answer = answer_to(Reply((Refusal(str(error)),)))
         finally:
             self.send({"id": request["id"], "answer": answer})
+
+
+# The explorer in Jupyter.
+
+
+class ExplorerWidget(AppWidget):
+    """A position to click on. `level`, and `turn`, which is the event on show, may be set from Python too."""
+
+    _esm = script("explorer-widget.js")
+    _css = styles("explorer.css")
+    _position = traitlets.Dict().tag(sync=True)
+    turn = traitlets.CInt().tag(sync=True)
+    level = traitlets.Unicode("perfect").tag(sync=True)
+
+    def __init__(self, app: Explorer, level: str | RuleSet, turn: Whole | None) -> None:
+        self._app = app
+        spec = app.offer(level)
+        shown = app.notebook(spec, app.events if turn is None else turn)
+        super().__init__(app, level=spec, turn=shown.turn)
+        self._share(answer_to(app.opening()))
+
+    @traitlets.validate("level")
+    def _known_level(self, proposal: dict[str, Any]) -> str:
+        offered = len(self._app.levels)
+        spec = self._app.offer(proposal["value"])
+        if len(self._app.levels) > offered:
+            self._share(answer_to(self._app.opening()))
+        return spec
+
+    @traitlets.validate("turn")
+    def _known_event(self, proposal: dict[str, Any]) -> int:
+        return max(0, min(int(proposal["value"]), self._app.events))
+
+    @property
+    def notebook(self) -> Notebook:
+        """A new notebook of what is on show: that seat, level and event, with any events tried."""
+        return self._app.notebook(self.level, self.turn)
+
+    def __repr__(self) -> str:
+        return f"<Explorer of {self.notebook!r}. Run the cell to use it>"
+
+    def _share(self, answer: Answer) -> None:
+        if "position" in answer:
+            with self.hold_sync():
+                self._position = answer.pop("position")
+                self.turn = self.turn if answer["event"] is None else answer["event"]
+
+
+# A practice game in Jupyter.
+
+
+class PracticeWidget(AppWidget):
+    """The browser is sent the person's view and nothing more."""
+
+    _esm = script("practice-widget.js")
+    _css = styles("practice.css")
+    _latest = traitlets.Dict().tag(sync=True)
+    _saved = traitlets.Unicode().tag(sync=True)
+    pause = traitlets.Float(0.9, min=0).tag(sync=True)
+    """The seconds before each computer's turn."""
+
+    def __init__(self, app: Practice, saved: str) -> None:
+        """`saved` says where."""
+        super().__init__(app, _saved=saved)
+        self._app = app
+        self._share(answer_to(app.opening()))
+
+    @property
+    def notebook(self) -> Notebook:
+        """A copy of your notes."""
+        return self._app.notebook
+
+    def __repr__(self) -> str:
+        return f"<A practice game as {self.notebook.me}. Run the cell to play>"
+
+    def _share(self, answer: Answer) -> None:
+        if "practice" in answer:
+            self._latest = answer

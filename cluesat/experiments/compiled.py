@@ -9,17 +9,14 @@ import numpy as np
 
 from cluesat.deduction.levels import SEEN
 from cluesat.deduction.rule_sets import ignores_order
-from cluesat.experiments.plan import Plan, Sitting
-from cluesat.experiments.played import Played, RowKey
-from cluesat.experiments.question_log import QuestionLog
-from cluesat.experiments.records import Record
-from cluesat.experiments.schedule import Fixture
-from cluesat.experiments.speeding import Standard
-from cluesat.game.chance import DEAL_PURPOSE, Luck, seat_purpose
+from cluesat.experiments.match import Standard
+from cluesat.experiments.plan import Fixture, Plan, Sitting
+from cluesat.experiments.records import Played, QuestionLog, Record, RowKey
+from cluesat.game.history import DEAL_PURPOSE, Luck, seat_purpose
 from cluesat.kernels import games as kernel
-from cluesat.kernels.clock import playing_time
 from cluesat.kernels.compiling import Numbers, Words
 from cluesat.kernels.rules import LABELS, TOO_HARD
+from cluesat.kernels.switch import playing_time
 from cluesat.kernels.twister import seeded
 from cluesat.model.stream import key_of
 from cluesat.players.standard import Bluffer, MostCrosses

@@ -2,18 +2,25 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import product
+from math import prod
+from typing import Any, NamedTuple
 
 from cluesat.deduction.rule_sets import RuleSet
-from cluesat.errors import InputError, blamed
-from cluesat.model.arguments import mapping, whole
-from cluesat.model.words import quoted
-from cluesat.notation.specs import Spec
+from cluesat.errors import InputError, blamed, located
+from cluesat.experiments.plan import Variant
+from cluesat.model.arguments import in_order, mapping, text, whole
+from cluesat.model.words import listed, quoted, visible
+from cluesat.notation.names import Lexicon
+from cluesat.notation.specs import Spec, read_parameter, split_values, write_literal
+from cluesat.players.base import Maker
+from cluesat.players.builtin import BUILT_IN
 from cluesat.players.identity import Survey
-from cluesat.players.player import Maker
-from cluesat.players.roster import Entrant, find_player, listed_players, one_player
-from cluesat.players.spec import PlayerSpec
+from cluesat.players.specs import BuiltInSpec, Entrant, PlayerSpec, find_player, listed_players, one_player
+
+# The players of an experiment, each with its label.
 
 
 class Entry(NamedTuple):
@@ -114,3 +121,114 @@ def _entry(given: object, argument: str, label: str | None = None) -> Entry:
 def _writable(label: str) -> str:
     """No file can hold a lone surrogate."""
     return label.encode(errors="backslashreplace").decode()
+
+
+# The rows that a sweep or an ablation makes of the players that were named.
+
+
+MAX_ROWS = 500
+
+Sweep = dict[str, tuple[str, ...]]
+"""Each parameter's values, as they would be typed."""
+
+
+class _Row(NamedTuple):
+    entry: Entry
+    variant: Variant
+
+
+def read_sweep(given: Any) -> Sweep:
+    """From a mapping, or from one or several texts like `samples=10,30,120`."""
+    if given is None:
+        return {}
+    pairs: list[tuple[Any, Any]]
+    if (named := mapping(given, "sweep")) is not None:
+        pairs = list(named.items())
+    else:
+        typed = [given] if isinstance(given, str) else in_order(given, "sweep")
+        pairs = [read_parameter(text(one, "each of sweep"), "in the sweep, ") for one in typed]
+    sweep: Sweep = {}
+    for name, values in pairs:
+        if text(name, "a parameter of sweep") in sweep:
+            raise InputError(f"sweep has {quoted(name)} twice. Give all its values at once", "sweep")
+        sweep[name] = split_values(values) if isinstance(values, str) else tuple(map(_typed, in_order(values, name)))
+        if not sweep[name]:
+            raise InputError(f"sweep has no value for {quoted(name)}", "sweep")
+    return sweep
+
+
+def _typed(value: object) -> str:
+    return str(value) if isinstance(value, RuleSet) else write_literal(value)
+
+
+def varied(entries: Sequence[Entry], sweep: Sweep, ablate: bool) -> tuple[list[Entry], tuple[Variant, ...]]:
+    """The players of the rows and, if any has a parameter, the variant of each."""
+    for parameter in sweep:
+        _check_fits(parameter, entries)
+    if sweep and sum(prod(map(len, _own_part(sweep, entry).values())) for entry in entries) > MAX_ROWS:
+        raise InputError(f"the sweep is past the limit of {MAX_ROWS} rows", "sweep")
+    rows = [row for entry in entries for row in _swept(entry, _own_part(sweep, entry))]
+    if ablate:
+        rows = _ablated(rows)
+    players = [row.entry for row in rows]
+    check_distinct(players, "the sweep" if sweep else "the ablation")
+    columns = dict.fromkeys([*sweep, *(name for player in players for name in player.spec.parameters)])
+    variants = (
+        replace(variant, parameters={name: entry.spec.value_of(name) for name in columns}) for entry, variant in rows
+    )
+    return players, tuple(variants) if columns else ()
+
+
+def _own_part(sweep: Sweep, entry: Entry) -> Sweep:
+    return {name: values for name, values in sweep.items() if entry.spec.takes(name)}
+
+
+def _check_fits(parameter: str, entries: Sequence[Entry]) -> None:
+    if any(entry.spec.takes(parameter) for entry in entries):
+        return
+    known = list(dict.fromkeys(name for entry in entries for name in entry.spec.known_parameters))
+    if owners := [name for name, player in BUILT_IN.items() if parameter in player.parameters]:
+        needs = ", on a notebook with the rule search" if parameter in ("solver", "encoding") else ""
+        cause = f"{parameter} is a parameter of {listed(owners)}{needs}"
+    elif parameter == "players":
+        cause = "For several table sizes, give them as players, as in --players 3,4,5"
+    elif known:
+        cause = f"There is {Lexicon('parameter', known).refusal(parameter)}"
+    else:
+        cause = "They take no parameters"
+    names = visible(listed(entry.label for entry in entries))
+    raise InputError(f"the sweep of {quoted(parameter)} fits no player of {names}. {cause}", "sweep")
+
+
+def _swept(entry: Entry, sweep: Sweep) -> Iterator[_Row]:
+    if not sweep:
+        yield _Row(entry, Variant())
+        return
+    for values in product(*sweep.values()):
+        setting = dict(zip(sweep, values, strict=True))
+        with located(f"in the sweep, {quoted(Spec(entry.label, setting))}"):
+            spec = entry.spec.changed(setting)
+        yield _Row(entry.varied(spec, _as_spelled(setting, spec.parameters)), Variant(swept_from=entry.label))
+
+
+def _as_spelled(setting: Mapping[str, str], usual: Mapping[str, str]) -> dict[str, str]:
+    return {name: usual.get(name, typed) for name, typed in setting.items()}
+
+
+def _ablated(rows: Sequence[_Row]) -> list[_Row]:
+    """Each row that has rules to lose is followed by one without each of them."""
+    found: list[_Row] = []
+    for row in rows:
+        whole = len(found)
+        found.append(row)
+        spec = row.entry.spec
+        if isinstance(spec, BuiltInSpec):
+            for rule in spec.rules_to_lose:
+                entry = row.entry.varied(spec.without(rule), {"without": rule})
+                found.append(_Row(entry, Variant(whole=whole, rule=rule)))
+    if len(found) == len(rows):
+        able = [name for name, player in BUILT_IN.items() if "without" in player.parameters]
+        raise InputError(f"ablate fits none of these players. It takes rules out of {listed(able)}", "ablate")
+    if len(found) > MAX_ROWS:
+        raise InputError(f"the ablation is past the limit of {MAX_ROWS} rows", "ablate")
+    return found

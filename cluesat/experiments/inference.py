@@ -2,16 +2,175 @@
 
 from array import array
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from operator import mul, sub
+from time import thread_time
+from typing import NamedTuple
 
+from cluesat.deduction.contradictions import blame_for
+from cluesat.deduction.engine import Engine
+from cluesat.deduction.facts import Facts, game_facts
+from cluesat.deduction.grid import Clash
+from cluesat.deduction.layout import Layout, layout_of
 from cluesat.deduction.levels import Level
-from cluesat.deduction.rule_sets import built_in_part
+from cluesat.deduction.rule_notebook import reader_of
+from cluesat.deduction.rule_sets import RuleSet, built_in_part
 from cluesat.experiments.intervals import Interval, Sums
 from cluesat.experiments.plan import Plan
 from cluesat.experiments.records import Reading, Study
+from cluesat.game.history import History, Luck
+from cluesat.game.state import State, with_pieces_of
+from cluesat.model.events import Accusation, Event, Game, Suggestion
+from cluesat.model.play import whose_turn
+from cluesat.players.base import Seat
+from cluesat.players.loop import Loop
+from cluesat.players.standard import Basic
+
+# The events that a study of inference reads: a game's own, and more after its end.
+#
+# A game ends when its quickest seat is done, so to stop there would flatter the weaker levels.
+
+
+Turns = tuple[tuple[Event, ...], ...]
+
+
+class _NeverAccuses(Basic):
+    def accuse(self, seat: Seat) -> None:
+        return None
+
+
+class _LaterDice(NamedTuple):
+    luck: Luck
+    turns_before: int
+
+    def roll(self, turn: int) -> tuple[int, ...]:
+        return self.luck.roll(self.turns_before + turn)
+
+
+def played_on(ended: State, luck: Luck, with_accusations: bool) -> History:
+    """The game's questions and perhaps its wrong accusations, then BASIC's until it has the envelope in every seat.
+
+    Everyone plays on, even those who were out. Without the board, each question is a turn.
+    """
+    history = ended.history
+    table = history.table
+    questions = tuple(event for event in history.events if isinstance(event, Suggestion))
+    origin = History(table, history.deal, suspects=history.suspects, earlier=questions)
+    if history.suspects:
+        turns = _without_accusations(history.turns, with_accusations)
+        last = history.walks[-1]
+        if last.stayed and not turns[-1]:  # It only accused, so it takes that turn again.
+            turns = turns[:-1]
+            first = last.player
+        else:
+            first = table.after(last.player)[0]
+        state = with_pieces_of(ended, origin, _LaterDice(luck, len(turns)), first)
+    else:
+        turns = _one_a_question(
+            event for turn in _without_accusations(history.turns, with_accusations) for event in turn
+        )
+        state = State(origin, luck, whose_turn(table, questions))
+    seats = len(table.players)
+    loop = Loop(state, [_NeverAccuses] * seats, ["basic"] * seats, luck)
+    later = loop.play(until=lambda: all(chair.seat.notebook.solution for chair in loop.chairs)).history.turns
+    return History(table, history.deal, (*turns, *(later if later[-1] else later[:-1])))
+
+
+def _without_accusations(turns: Turns, but_the_wrong: bool) -> Turns:
+    def is_kept(event: Event) -> bool:
+        return not isinstance(event, Accusation) or (but_the_wrong and not event.correct)
+
+    return tuple(tuple(filter(is_kept, turn)) for turn in turns)
+
+
+def _one_a_question(events: Iterable[Event]) -> Turns:
+    """An accusation goes with the question before it, or if there is none with the first."""
+    turns: list[tuple[Event, ...]] = []
+    for event in events:
+        if not turns or (isinstance(event, Suggestion) and any(isinstance(told, Suggestion) for told in turns[-1])):
+            turns.append(())
+        turns[-1] += (event,)
+    return tuple(turns)
+
+
+# Inference apart from questioning: one game's events, read at each level from every seat.
+
+
+def study(history: History, levels: Mapping[str, RuleSet]) -> Study:
+    """The levels are by their specs."""
+    layout = layout_of(history.table)
+    turn_ends = list(accumulate(map(len, history.turns), initial=0))
+    readings = {
+        level: Reading(solved=0, marks=[0] * len(turn_ends), rules={}, events=0, sat_calls=0, seconds=0.0)
+        for level in levels
+    }
+    found = Study(readings, positions=0, ahead=0, sooner=0)
+    for player in history.table.players:
+        game = history.seen_by(player)
+        facts = game_facts(game, layout)
+        unknown = {}
+        for level, rules in levels.items():
+            engine = _worked_out(game, facts, rules, history, readings[level])
+            unknown[level] = _read(engine, turn_ends, readings[level])
+        if Level.CLAUSES in unknown and Level.PERFECT in unknown:
+            _compare(layout, unknown[Level.CLAUSES], unknown[Level.PERFECT], found)
+    return found
+
+
+def _worked_out(game: Game, facts: list[Facts], rules: RuleSet, history: History, reading: Reading) -> Engine:
+    """The time is added to the reading's. A user's rule is held against the true deal."""
+    layout = layout_of(game.table)
+    started = thread_time()
+    engine = Engine(layout, rules, reader_of(game, list(game.events)) if rules.own else None)
+    try:
+        for one in facts:
+            engine.add(one)
+        reading.seconds = round(reading.seconds + thread_time() - started, 6)
+        if rules.own:
+            deal = sum(layout.at(place, cards) for place, cards in history.deal.by_place(game.table).items())
+            engine.grid.copy().observe(Facts(0, deal, layout.cells ^ deal))
+    except Clash as clash:
+        raise blame_for(clash, engine, game) from None
+    return engine
+
+
+def _read(engine: Engine, turn_ends: list[int], reading: Reading) -> list[int]:
+    """Add one seat's figures at one level to those of the other seats, and give its open cells after each turn."""
+    layout = engine.layout
+    unknown = [engine.unknown_after[event] for event in turn_ends]
+    for turn, (before, after) in enumerate(pairwise([layout.cells, *unknown])):
+        reading.marks[turn] += (before ^ after).bit_count()
+    fired = Counter(reading.rules) + Counter(step.rule.label for step in engine.grid.steps)
+    own = {rule.label: 0 for rule in engine.rules.own}  # A spec does not say what a user's are called.
+    reading.rules = own | fired
+    solved = _solved_at(engine.grid.yes & layout.envelope, unknown)
+    reading.solved += len(unknown) - 1 if solved is None else solved
+    reading.unfinished += solved is None
+    reading.events += len(engine.facts) - 1
+    reading.sat_calls += engine.backbone.sat_calls if engine.backbone else 0
+    return unknown
+
+
+def _solved_at(answers: int, unknown: list[int]) -> int | None:
+    """The first turn after which the envelope has three ticks. `answers` are those that it has at the end."""
+    if answers.bit_count() < 3:
+        return None
+    return next(turn for turn, cells in enumerate(unknown) if not cells & answers)
+
+
+def _compare(layout: Layout, clauses: list[int], perfect: list[int], found: Study) -> None:
+    def open_turns(unknown: list[int]) -> int:
+        return sum(1 for cells in unknown[:-1] if cells & layout.envelope)
+
+    racing = range(1, open_turns(clauses) + 1)
+    found.positions += len(racing)
+    found.ahead += sum(perfect[turn] != clauses[turn] for turn in racing)
+    found.sooner += open_turns(perfect) < open_turns(clauses)
+
+
+# The figures that compare levels of inference on the same events.
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from contextlib import suppress
 from importlib import import_module, metadata
 from pathlib import Path
 
-from cluesat.experiments.manifest import PACKAGES
+from cluesat.experiments.folder import PACKAGES
 
 Versions = dict[str, str]
 

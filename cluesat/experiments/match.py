@@ -1,29 +1,282 @@
 """A plan with its players: all that a worker needs to play any game of it."""
 
+import ast
 import copy
-from collections.abc import Mapping
+import shlex
+import sys
+import warnings
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from types import ModuleType
+from typing import Any, NamedTuple
 
+import cloudpickle
 import msgspec
 
 from cluesat.deduction.rule_sets import RuleSet, rule_set
-from cluesat.errors import PlayerError
+from cluesat.errors import PlayerError, blamed
 from cluesat.experiments.entries import Entry, reader_label
-from cluesat.experiments.parcels import Parcel, parcel_of
-from cluesat.experiments.plan import Plan
-from cluesat.experiments.played import Played
-from cluesat.experiments.played_on import played_on
-from cluesat.experiments.records import Record, transcript_of
-from cluesat.experiments.rerun import how_to_rerun, mention_of
-from cluesat.experiments.schedule import Schedule
-from cluesat.experiments.speeding import standard_players
-from cluesat.experiments.study import study
-from cluesat.game.chance import Luck
+from cluesat.experiments.inference import played_on, study
+from cluesat.experiments.plan import Plan, Schedule
+from cluesat.experiments.pools import duration
+from cluesat.experiments.records import Played, Record, transcript_of
+from cluesat.extras import MissingExtra, need
+from cluesat.game.history import Luck
 from cluesat.game.state import dealt
 from cluesat.kernels import switch
-from cluesat.kernels.clock import playing_time
-from cluesat.players.identity import Survey
+from cluesat.kernels.switch import playing_time
+from cluesat.model.cards import Deck
+from cluesat.model.words import listed
+from cluesat.modules import PACKAGE_PREFIX, open_folders, own_file, pin, reopen_folders
+from cluesat.notation.specs import Spec, spec_list
+from cluesat.players import standard
+from cluesat.players.base import Maker
+from cluesat.players.identity import Survey, differing, is_reachable
 from cluesat.players.loop import Loop
-from cluesat.players.player import Maker
+from cluesat.players.specs import BuiltInSpec, WithKeywords
+
+# Which games the kernels can play, and whether a run gains enough to load them.
+
+
+COMPILED_RULES = frozenset(
+    {
+        *("seen", "one-place", "last-place", "one-answer", "last-answer", "full-hand", "last-cards"),
+        *("last-of-clue", "wrong-accusation", "clues-fill-hand"),
+    }
+)
+"""Those of `kernels/rules.py`. A player with any other stays with the Python engine."""
+
+_STANDARD = (
+    standard.Basic,
+    standard.Counting,
+    standard.Clauses,
+    standard.Perfect,
+    standard.MostCrosses,
+    standard.Bluffer,
+)
+
+SECONDS_SAVED = {"games": 0.0004, "witnesses": 0.0005, "scores": 0.0015, "layers": 0.003}
+"""About what each module of kernels saves in one seat of one game."""
+WORTH_TELLING = 6
+"""In seconds."""
+GAMES_LOOKED_AT = 100
+
+
+class Slower(UserWarning):
+    """A long run would be quicker with the extra `fast`."""
+
+
+class Standard(NamedTuple):
+    """A player that the kernel can stand in for."""
+
+    class_: type
+    rules: RuleSet
+
+
+def standard_players(plan: Plan, entries: Mapping[str, Entry]) -> dict[str, Standard]:
+    """By label. There are none on the board, or in a study of inference, which reads the engine's own work."""
+    found = {label: _as_standard(entry.maker) for label, entry in entries.items()}
+    return {label: player for label, player in found.items() if player and not plan.board and not plan.inference}
+
+
+def _as_standard(maker: Maker) -> Standard | None:
+    class_ = maker.func if type(maker) is partial else maker
+    if not any(class_ is one for one in _STANDARD):  # A subclass may play otherwise.
+        return None
+    player = maker()
+    rules = rule_set(player.level)
+    return Standard(type(player), rules) if COMPILED_RULES.issuperset(rules.labels) else None
+
+
+def pays(schedule: Schedule, entries: Mapping[str, Entry], missing: Iterable[range], workers: int) -> bool:
+    """Whether each worker would save more than it takes to start. If numba is missing, a long run is told its loss."""
+    if not switch.are_allowed():
+        return False
+    by_module = _seconds_saved(schedule, entries, missing)
+    saved = sum(by_module.values()) / max(1, workers)
+    if saved < switch.SECONDS_TO_LOAD:
+        return False
+    try:
+        need("fast", f"This run could be about {duration(saved)} shorter, with the same games. That")
+    except MissingExtra as hint:
+        if saved > WORTH_TELLING:
+            warnings.warn(str(hint), Slower, stacklevel=5)
+        return False
+    return saved > switch.seconds_to_start(by_module)
+
+
+def _seconds_saved(schedule: Schedule, entries: Mapping[str, Entry], missing: Iterable[range]) -> dict[str, float]:
+    """By module, from the first games of each gap."""
+    compiled = standard_players(schedule.plan, entries)
+    helpers = {label: _modules_that_help(entry) for label, entry in entries.items()}
+    saved = defaultdict[str, float](float)
+    for games in missing:
+        some = games[:GAMES_LOOKED_AT]
+        for seating, times in Counter(fixture.seating for fixture in schedule.fixtures(some)).items():
+            in_kernel = compiled.keys() >= set(seating)
+            for label in seating:
+                for module in ["games"] if in_kernel else helpers[label]:
+                    saved[module] += SECONDS_SAVED[module] * times * len(games) / len(some)
+    return saved
+
+
+def _modules_that_help(entry: Entry) -> list[str]:
+    """In a game that the Python engine plays."""
+    spec = entry.spec
+    if not isinstance(spec, BuiltInSpec):
+        return []
+    helps = {"witnesses": spec.takes("solver"), "scores": spec.takes("samples"), "layers": spec.name == "smart-exact"}
+    return [module for module, does in helps.items() if does]
+
+
+# A player on its way to a worker.
+
+
+class Parcel(NamedTuple):
+    label: str
+    pickled: bytes
+    folders: list[Path]
+    """Those in which a worker on this machine finds the player's modules."""
+    sources: dict[Path, bytes]
+    """The player's files as they were when the run began, which is how such a worker imports them."""
+    stated: dict[str, str]
+    """What the worker should find in those files. A program may have changed it here, which the worker would miss."""
+
+    @property
+    def is_unchecked(self) -> bool:
+        return bool(self.sources) and self.label not in _checked
+
+    def opened(self) -> Maker:
+        is_new = self.is_unchecked
+        if is_new:
+            pin(self.sources)
+        with blamed(f"player {self.label} cannot be loaded on a worker", advice="Install it there"):
+            reopen_folders(self.folders)
+            maker: Maker = cloudpickle.loads(self.pickled)
+        if is_new and (changed := differing(self.stated, Survey(maker).stated)):
+            raise PlayerError(
+                f"player {self.label} is another player when a worker imports it, because of {listed(changed)}. "
+                "Reload a file that you have edited, give values as parameters or in a subclass, or use one job"
+            )
+        _checked.add(self.label)
+        return maker
+
+
+_checked = set[str]()
+"""The players that this process has opened. A local worker serves a single run, so it checks each player once."""
+
+
+def parcel_of(entry: Entry, survey: Survey, with_source: bool) -> Parcel:
+    """`with_source` sends the player's own modules too, for machines that lack them."""
+    with ExitStack() as undo:
+        for module in _own_modules(survey) if with_source else ():
+            if module.__name__ not in cloudpickle.list_registry_pickle_by_value():
+                cloudpickle.register_pickle_by_value(module)
+                undo.callback(cloudpickle.unregister_pickle_by_value, module)
+        with blamed(f"player {entry.label} cannot be sent to a worker", advice="Try one job"):
+            pickled = cloudpickle.dumps(entry.maker)
+    if with_source:
+        return Parcel(entry.label, pickled, [], {}, {})
+    return Parcel(entry.label, pickled, open_folders(), survey.sources, survey.stated)
+
+
+def _own_modules(survey: Survey) -> list[ModuleType]:
+    """A folder's package stands for all the neighbours that were imported from it."""
+    folders = [module for name, module in sys.modules.items() if name.startswith(PACKAGE_PREFIX) and "." not in name]
+    return [*survey.modules, *folders]
+
+
+# How to play one game of an experiment again: a command where there is one, and otherwise a line of Python.
+
+
+class Mention(NamedTuple):
+    """How to name a player."""
+
+    in_command: str | None
+    in_python: str
+    by_argument: bool = False
+    """Whether the Python rests on what `bench` was given."""
+
+
+def mention_of(entry: Entry) -> Mention:
+    if name := _importable_name(entry):
+        spec = str(Spec(name, entry.spec.parameters))
+        return Mention(spec if spec_list(spec, "levels") == (spec,) else None, repr(spec))
+    if expression := _in_script(entry.maker):
+        return Mention(None, expression)
+    if isinstance(entry.maker, WithKeywords):
+        return Mention(None, f"lambda: {entry.argument}(**{entry.maker.keywords!r})", by_argument=True)
+    return Mention(None, entry.argument, by_argument=True)
+
+
+def _importable_name(entry: Entry) -> str | None:
+    """A script's own class has none, since to import the script is to run it."""
+    if isinstance(entry.spec, BuiltInSpec):
+        return entry.spec.name if entry.spec.can_be_typed else None
+    if isinstance(entry.given, str):
+        return entry.spec.name
+    maker: Any = entry.given
+    if not is_reachable(maker) or maker.__module__ == "__main__":
+        return None
+    in_package = "." in maker.__module__
+    file = None if in_package else own_file(sys.modules[maker.__module__])
+    return f"{file or maker.__module__}:{maker.__qualname__}"
+
+
+def _in_script(maker: Any) -> str | None:
+    """An expression that gives this maker in the script or notebook that is running."""
+    if isinstance(maker, partial):
+        called = None if isinstance(maker.func, partial) else _in_script(maker.func)
+        if not called or not all(map(_is_literal, [*maker.args, *maker.keywords.values()])):
+            return None
+        arguments = [*map(repr, maker.args), *(f"{name}={value!r}" for name, value in maker.keywords.items())]
+        return f"lambda: {called}({', '.join(arguments)})"
+    name = getattr(maker, "__name__", "")
+    return name if getattr(sys.modules["__main__"], name, None) is maker else None
+
+
+def _is_literal(value: object) -> bool:
+    try:
+        return bool(ast.literal_eval(repr(value)) == value)
+    except Exception:
+        return False
+
+
+def how_to_rerun(plan: Plan, deal: int, seating: Sequence[Mention]) -> str:
+    names = [mention.in_command for mention in seating if mention.in_command]
+    if len(names) == len(seating) and isinstance(plan.edition, str):
+        return f"To play that game again: {_command(plan, plan.edition, deal, names)}"
+    needs = ", with the arguments of bench" if any(mention.by_argument for mention in seating) else ""
+    return f"To play that game again in Python{needs}: {_call(plan, deal, seating)}"
+
+
+def _command(plan: Plan, edition: str, deal: int, names: Sequence[str]) -> str:
+    words = ["cluesat", "simulate", "--seed", str(plan.seed), "--deal", str(deal), "--levels", ",".join(names)]
+    if edition != "classic":
+        words += ["--edition", edition]
+    if plan.board:
+        words += ["--board", "--first", plan.first]
+    if plan.suspects:
+        words += ["--suspects", ",".join(plan.suspects)]
+    return shlex.join(words)
+
+
+def _call(plan: Plan, deal: int, seating: Sequence[Mention]) -> str:
+    players = ", ".join(mention.in_python for mention in seating)
+    arguments = [str(plan.seed), f"[{players}]", f"deal={deal}"]
+    if isinstance(plan.edition, Deck):
+        arguments.append(f"edition=cluesat.Deck{plan.edition.categories!r}")
+    elif plan.edition != "classic":
+        arguments.append(f"edition={plan.edition!r}")
+    if plan.board:
+        arguments += ["board=True", f"suspects={plan.suspects!r}", f"first={plan.first!r}"]
+    return f"cluesat.simulate({', '.join(arguments)})"
+
+
+# A plan with its players: all that a worker needs to play any game of it.
 
 
 class Match:

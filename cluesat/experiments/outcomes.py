@@ -1,12 +1,16 @@
 """How each game of an experiment ended, in six bytes a game."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cluesat.experiments.played import Played
+from cluesat.experiments.plan import Schedule
+from cluesat.experiments.records import Played
+
+# How each game of an experiment ended, in six bytes a game.
+
 
 UNPLAYED, FINISHED, UNFINISHED = range(3)
 
@@ -71,3 +75,38 @@ def _by_page(games: NDArray[np.int64]) -> Iterator[tuple[int, NDArray[np.bool_]]
     for page in range(pages.min(), pages.max() + 1) if games.size else ():
         if (chosen := pages == page).any():
             yield page, chosen
+
+
+# The outcomes of an experiment deal by deal, since the deal is the unit of every interval.
+
+
+GAMES_AT_ONCE = 2**14
+
+
+class WholeDeals(NamedTuple):
+    """Some deals that every row has played. The other arrays are by deal, row and rotation."""
+
+    deals: NDArray[np.int64]
+    games: NDArray[np.int64]
+    outcomes: Table
+
+
+def whole_deals(schedule: Schedule, outcomes: Outcomes, players: int) -> Iterator[WholeDeals]:
+    """Those of one table size, a few at a time."""
+    sitting = schedule.plan.sittings[players]
+    begun = range(1, min(sitting.deals, outcomes.last) + 1)
+    for deals in in_pieces(begun, max(1, GAMES_AT_ONCE // (len(schedule.rows) * sitting.games_a_deal))):
+        found = of_deals(schedule, outcomes, players, np.arange(deals.start, deals.stop))
+        is_whole = (found.outcomes["state"] != UNPLAYED).all(axis=(1, 2))
+        if is_whole.any():
+            yield WholeDeals(*(column[is_whole] for column in found))
+
+
+def of_deals(schedule: Schedule, outcomes: Outcomes, players: int, deals: NDArray[np.int64]) -> WholeDeals:
+    firsts = np.zeros((len(deals), len(schedule.rows)), np.int64)
+    for at, row in enumerate(schedule.rows):
+        for its_deals, its_games in schedule.first_games(players, row):
+            inside = (its_deals.start <= deals) & (deals < its_deals.stop)
+            firsts[inside, at] = its_games.start + (deals[inside] - its_deals.start) * its_games.step
+    games = firsts[:, :, None] + np.arange(schedule.plan.sittings[players].games_a_deal)
+    return WholeDeals(deals, games, outcomes[games])

@@ -10,7 +10,7 @@ from cluesat.model.arguments import AnyPath, file_path
 from cluesat.notation.storage import check_ending, save_file
 
 if TYPE_CHECKING:
-    from cluesat.experiments.games import Games
+    from cluesat.experiments.export import Games
 
 
 @dataclass(frozen=True)
@@ -93,13 +93,13 @@ class Results:
 
     def save_report(self, path: AnyPath) -> None:
         """Write one HTML page with every table and, if matplotlib is installed, the plots."""
-        from cluesat.display.html.report import report_page
+        from cluesat.display.documents import report_page
 
         path = file_path(path, "path")
         check_ending(path, "html")
         save_file(path, report_page(self))
 
     def _repr_html_(self) -> str:
-        from cluesat.display.html.hooks import shown
+        from cluesat.display.html import shown
 
         return shown(self)

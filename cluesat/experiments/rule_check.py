@@ -1,25 +1,53 @@
 """Hold a user's rule against PERFECT, in seeded games."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain, islice
+from math import prod
 from typing import NamedTuple
 
 from cluesat.deduction.notebook import Notebook
-from cluesat.deduction.own_rules import Rule
 from cluesat.deduction.rule_notebook import marks_yielded
 from cluesat.deduction.rule_sets import RuleSet, rule_set
+from cluesat.deduction.user_rules import Rule
 from cluesat.errors import InputError, RuleError
-from cluesat.experiments.varied_games import Rash, history_of, named_table
-from cluesat.game.chance import Luck
+from cluesat.game.history import History, Luck
+from cluesat.game.state import dealt
 from cluesat.model.arguments import Whole, whole
-from cluesat.model.deck import Deck
-from cluesat.model.events import Has, Lacks
-from cluesat.model.game import Game
+from cluesat.model.cards import Deck, Table
+from cluesat.model.events import Game, Has, Lacks
 from cluesat.model.words import counted, visible
 from cluesat.notation.lines import write_event
+from cluesat.notation.set_up import IN_ORDER, new_table, numbered_table
+from cluesat.players.base import Maker, Seat
+from cluesat.players.loop import Loop
 from cluesat.players.standard import Basic, Bluffer, MostCrosses
+
+# Games for their events: long ones, among players with short names, and if wanted with wrong accusations.
+
+
+NAMES = ("Ann", "Bob", "Cat", "Dan", "Eve", "Fay", "Gus", "Hal", "Ivy", "Joe")
+
+
+class Rash(Basic):
+    """It guesses once a few envelopes are left."""
+
+    def accuse(self, seat: Seat) -> Sequence[str] | None:
+        candidates = seat.notebook.candidates
+        return [seat.random.choice(cards) for cards in candidates] if prod(map(len, candidates)) <= 6 else None
+
+
+def named_table(players: Whole, edition: str | Deck) -> Table:
+    return new_table(NAMES[: len(numbered_table(players, edition).players)], edition, IN_ORDER)
+
+
+def history_of(table: Table, makers: Sequence[Maker], luck: Luck) -> History:
+    return Loop(dealt(table, luck, None), makers, table.players, luck).play().history
+
+
+# Hold a user's rule against PERFECT, in seeded games.
+
 
 TABLE_SIZES = (4, 3, 5, 6)
 STYLES = (Basic, Basic, Bluffer, MostCrosses, Rash)

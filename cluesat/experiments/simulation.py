@@ -6,14 +6,14 @@ from dataclasses import replace
 from cluesat.deduction.notebook import Notebook
 from cluesat.deduction.rule_sets import RuleSet
 from cluesat.errors import InputError
-from cluesat.game.chance import Luck
+from cluesat.game.history import Luck
 from cluesat.game.state import State
 from cluesat.model.arguments import Whole, whole
-from cluesat.model.deck import Deck
+from cluesat.model.cards import Deck
 from cluesat.model.words import counted
 from cluesat.notation.set_up import seated_at
 from cluesat.players.loop import Loop
-from cluesat.players.roster import Entrant, find_player, listed_players
+from cluesat.players.specs import Entrant, find_player, listed_players
 
 USUAL_SEATS = 4
 
@@ -41,7 +41,7 @@ class Simulation:
         return f"<Simulation: {self.title}, {counted(self.turns, 'turn')}, winner {self.winner}>"
 
     def _repr_html_(self) -> str:
-        from cluesat.display.html.hooks import shown
+        from cluesat.display.html import shown
 
         return shown(self)
 

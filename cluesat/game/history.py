@@ -1,15 +1,90 @@
 """The whole truth about a game, as far as it has gone."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import chain
-from typing import NamedTuple
+from random import Random
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-from cluesat.game.chance import Deal
+from cluesat.deduction.notebook import Notebook
 from cluesat.model.board import Spot
-from cluesat.model.events import Accusation, Event, seen_by
-from cluesat.model.game import Game
-from cluesat.model.table import Table
+from cluesat.model.cards import Table, Trio
+from cluesat.model.events import Accusation, Answer, Departure, Event, Game, Suggestion, seen_by
+from cluesat.model.stream import Stream
+
+if TYPE_CHECKING:
+    from cluesat.counting.deals import Fitting
+
+
+# All chance in a game: one generator for each purpose, so that no use of one disturbs another.
+
+
+DEAL_PURPOSE = "deal"
+
+
+def seat_purpose(seat: int) -> str:
+    return f"seat {seat}"
+
+
+class Dice(Protocol):
+    def roll(self, turn: int) -> tuple[int, ...]:
+        """The two dice of a turn, counted from 1."""
+
+
+class Luck(NamedTuple):
+    """Deal number `deal` of seed `seed`. To change the name of a purpose is to change every seeded game."""
+
+    seed: int
+    deal: int = 1
+
+    @property
+    def prefix(self) -> str:
+        """With a purpose after it, it is the seed of a generator."""
+        return f"{self.seed}/{self.deal}/"
+
+    def generator(self, purpose: str) -> Random:
+        return Stream(self.prefix + purpose)
+
+    def roll(self, turn: int) -> tuple[int, ...]:
+        return _two_dice(self.generator(f"dice {turn}"))
+
+
+class Deal(NamedTuple):
+    """The truth: the envelope, each player's hand, and the cards of each pile."""
+
+    envelope: Trio
+    hands: tuple[tuple[str, ...], ...]
+    piles: tuple[tuple[str, ...], ...] = ()
+
+    def by_place(self, table: Table) -> dict[str, tuple[str, ...]]:
+        return dict(zip(table.places, (*self.hands, *self.piles, self.envelope), strict=True))
+
+
+def shuffle_and_deal(table: Table, random: Random) -> Deal:
+    deck = table.deck
+    suspect, weapon, room = (random.choice(cards) for cards in deck.categories)
+    envelope = suspect, weapon, room
+    rest = [card for card in deck.cards if card not in envelope]
+    random.shuffle(rest)
+    seats = len(table.players)
+    return Deal(envelope, tuple(deck.names(deck.mask(rest[seat::seats])) for seat in range(seats)))
+
+
+def highest_roller(players: tuple[str, ...], random: Random) -> str:
+    """Those who tie roll again."""
+    left = list(players)
+    while len(left) > 1:
+        rolls = {player: sum(_two_dice(random)) for player in left}
+        left = [player for player in left if rolls[player] == max(rolls.values())]
+    return left[0]
+
+
+def _two_dice(random: Random) -> tuple[int, int]:
+    return random.randint(1, 6), random.randint(1, 6)
+
+
+# The whole truth about a game, as far as it has gone.
 
 
 class Walk(NamedTuple):
@@ -71,3 +146,53 @@ class History:
         hand = () if player is None else self.deal.hands[self.table.index[player]]
         events = tuple(seen_by(event, player) for event in self.earlier)
         return Game(self.table, player, hand, events, board=True if self.suspects else None)
+
+
+# A whole truth for one seat's partial view: a deal that fits it, and the cards that were shown out of its sight.
+
+
+class Guess:
+    """Drawn from the seed and from what was seen, and from nothing else, so that it can give no secret away."""
+
+    def __init__(self, seen: Game, seed: int) -> None:
+        self._random = Stream(f"guess/{seed}")
+        self._table = table = seen.table
+        (places,) = _fitting(seen).draw(1, self._random).tolist()
+        held: list[list[str]] = [[] for _ in table.places]
+        for card, place in zip(table.deck.cards, places, strict=True):
+            held[place].append(card)
+        *others, (suspect, weapon, room) = map(tuple, held)
+        seats = len(table.players)
+        self.deal = Deal((suspect, weapon, room), tuple(others[:seats]), tuple(others[seats:]))
+        self.luck = Luck(self._random.getrandbits(64))
+
+    def history_until(self, notes: Game) -> History:
+        """A game that is taken up where these notes end. Facts such as `Bob has Rope` stay their owner's."""
+        told = (event for event in notes.events if isinstance(event, Suggestion | Accusation | Departure))
+        return History(self._table, self.deal, earlier=self.filled(told), notes=notes)
+
+    def filled(self, events: Iterable[Event]) -> tuple[Event, ...]:
+        return tuple(self.with_cards(event) if isinstance(event, Suggestion) else event for event in events)
+
+    def with_cards(self, event: Suggestion) -> Suggestion:
+        """Fill in each card that was not seen with a matching card of the shower's, at random.
+
+        A show stays as it is if its player or a card of the question was not caught, since every seat would see
+        what was filled in there.
+        """
+        answers = []
+        for answer in event.answers:
+            if answer.shows and answer.card is None and answer.player and (trio := event.trio):
+                hand = self.deal.hands[self._table.index[answer.player]]
+                card = self._random.choice([card for card in trio if card in hand])
+                answer = Answer(answer.player, True, card)
+            answers.append(answer)
+        return replace(event, answers=tuple(answers))
+
+
+@lru_cache(maxsize=1)
+def _fitting(seen: Game) -> "Fitting":
+    """A search draws many deals for one position, so the last count is kept."""
+    from cluesat.counting.counter import deals_to_draw
+
+    return deals_to_draw(Notebook(seen).view)

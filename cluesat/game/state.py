@@ -1,22 +1,37 @@
 """A game of Clue, one action at a time."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any
+from itertools import zip_longest
+from typing import Any, NamedTuple
 
 from cluesat.deduction.notebook import Notebook, check_notebook
 from cluesat.deduction.rule_sets import RuleSet
-from cluesat.errors import InputError
-from cluesat.game.actions import ACCUSE, ASK, END, MOVE, SHOW, Action, check_details, naming_cards
-from cluesat.game.chance import DEAL_PURPOSE, Dice, Luck, highest_roller, shuffle_and_deal
-from cluesat.game.guessing import Guess
-from cluesat.game.history import History, Walk
-from cluesat.game.pieces import Pieces
-from cluesat.game.turn import ENDING, GAME_OVER, MAY_ASK, MUST_ASK, MUST_MOVE, MUST_SHOW, Turn, refusal
+from cluesat.errors import InputError, located
+from cluesat.game.actions import (
+    ACCUSE,
+    ASK,
+    END,
+    ENDING,
+    GAME_OVER,
+    MAY_ASK,
+    MOVE,
+    MUST_ASK,
+    MUST_MOVE,
+    MUST_SHOW,
+    SHOW,
+    Action,
+    Pieces,
+    Turn,
+    check_details,
+    naming_cards,
+    refusal,
+)
+from cluesat.game.history import DEAL_PURPOSE, Dice, Guess, History, Luck, Walk, highest_roller, shuffle_and_deal
 from cluesat.model.arguments import Whole, whole
-from cluesat.model.board import Spot
-from cluesat.model.deck import Deck, Trio
+from cluesat.model.board import Reach, Spot
+from cluesat.model.cards import Deck, Table, Trio
 from cluesat.model.events import Accusation, Answer, Event, Named, Suggestion, seen_by, shared_answer
 from cluesat.model.play import (
     PASSAGE,
@@ -30,13 +45,14 @@ from cluesat.model.play import (
     turn_limit,
     whose_turn,
 )
-from cluesat.model.reach import Reach
-from cluesat.model.table import Table
 from cluesat.model.words import counted, listed, quoted, visible
 from cluesat.notation.board import read_spot, read_start, the_board
 from cluesat.notation.checks import check_trio
 from cluesat.notation.names import names_of
 from cluesat.notation.set_up import numbered_table, seated_at
+
+# A game of Clue, one action at a time.
+
 
 _NO_PIECES = Pieces({}, {}, frozenset())
 _shared_turn = lru_cache(maxsize=256)(Turn)
@@ -391,3 +407,43 @@ def _check_open(action: object, turn: Turn) -> None:
     if type(action.kind) is not str or action.kind not in turn.kinds:
         raise InputError(refusal(turn, action.kind))
     check_details(action)
+
+
+# A recorded game, stepped through again: so a record that breaks a rule is found out.
+
+
+class _RecordedDice(NamedTuple):
+    walks: tuple[Walk, ...]
+
+    def roll(self, turn: int) -> tuple[int, ...]:
+        return self.walks[turn - 1].dice
+
+
+def replayed(record: History) -> State:
+    """The state at the end of a whole game."""
+    first = record.walks[0].player if record.walks else record.table.players[0]
+    state = State(replace(record, turns=(), walks=()), _RecordedDice(record.walks), first)
+    for number, (events, walk) in enumerate(zip_longest(record.turns, record.walks), 1):
+        with located(f"turn {number}"):
+            for action in _actions(events, walk):
+                state.apply(action)
+    if state.history != record:
+        raise InputError("the record's turns are not those of a whole game on its deal")
+    return state
+
+
+def _actions(events: tuple[Event, ...], walk: Walk | None) -> Iterator[Action]:
+    if walk and walk.dice:
+        yield Action(ROLL)
+    if walk and walk.end != walk.start:
+        yield Action(MOVE, to=walk.end) if walk.dice else Action(PASSAGE)
+    for event in events:
+        if isinstance(event, Suggestion):
+            if walk and walk.stayed:
+                yield Action(STAY)
+            yield Action(ASK, event.trio)
+            yield from (Action(SHOW, card=answer.card) for answer in event.answers if answer.shows)
+        elif isinstance(event, Accusation):
+            yield Action(ACCUSE, event.trio)
+            return
+    yield Action(END)

@@ -8,9 +8,7 @@ import numpy as np
 from numba import njit, typeof
 from numpy.typing import NDArray
 
-from cluesat.kernels.clock import clock_stopped
-from cluesat.kernels.interrupts import no_interrupt_lost
-from cluesat.kernels.switch import source_stamp
+from cluesat.kernels.switch import clock_stopped, no_interrupt_lost, source_stamp
 
 F = TypeVar("F", bound=Callable[..., Any])
 

@@ -4,12 +4,77 @@ Each takes any list of cards when it is made, as its `__init__` tells mypy. A no
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NoReturn, TypeVar
 
-from cluesat.model.deck import Trio
-from cluesat.model.queries import Combinable
+from cluesat.errors import InputError
+from cluesat.model.cards import Table, Trio
+from cluesat.model.limits import MAX_QUERY_DEPTH, MAX_QUERY_EVENTS
+from cluesat.model.words import counted, listed, visible
+
+# And, or and not of events.
+
+
+Operator = Literal["and", "or", "not"]
+
+TOO_DEEP = f"the query is nested more than {MAX_QUERY_DEPTH} deep, which is the limit"
+TOO_LONG = f"the query has more than {MAX_QUERY_EVENTS:,} events, which is the limit"
+
+
+class Combinable:
+    """What can be true of a deal, and so be joined by `&` and `|`, and denied by `~`."""
+
+    __slots__ = ()
+
+    def __and__(self, other: "Event | Query") -> "Query":
+        return joined("and", [self, other]) if isinstance(other, Combinable) else NotImplemented
+
+    def __or__(self, other: "Event | Query") -> "Query":
+        return joined("or", [self, other]) if isinstance(other, Combinable) else NotImplemented
+
+    def __invert__(self) -> "Query":
+        return joined("not", [self])
+
+
+@dataclass(frozen=True, slots=True)
+class Query(Combinable):
+    """A claim about the deal. Make one from events with `&`, `|` and `~`."""
+
+    operator: Operator
+    parts: "tuple[Event | Query, ...]"
+    _depth: int = field(repr=False, compare=False)
+    _events: int = field(repr=False, compare=False)
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError("a query is neither true nor false alone. Join with &, | and ~, and ask nb.possible(query)")
+
+
+def joined(operator: Operator, parts: list[Combinable]) -> Query:
+    """A run of one operator is one query, so that a long run is not a deep one."""
+    flat: list[Event | Query] = []
+    depth = 1
+    events = 0
+    for part in parts:
+        if not isinstance(part, Query):
+            flat.append(part)  # type: ignore[arg-type]
+            events += 1
+            continue
+        is_same_run = part.operator == operator != "not"
+        flat += part.parts if is_same_run else [part]
+        depth = max(depth, part._depth if is_same_run else part._depth + 1)
+        events += part._events
+    if depth > MAX_QUERY_DEPTH:
+        raise InputError(TOO_DEEP)
+    if events > MAX_QUERY_EVENTS:
+        raise InputError(TOO_LONG)
+    return Query(operator, tuple(flat), depth, events)
+
+
+# The things that can be written in a notebook.
+#
+# Each takes any list of cards when it is made, as its `__init__` tells mypy. A notebook gives it back with tuples.
+
 
 Named = tuple[str | None, str | None, str | None]
 """The suspect, the weapon and the room that a player named. None stands for a card that was not caught."""
@@ -186,3 +251,42 @@ def cards_shown(events: Iterable[Event], by: str | None, hand: Sequence[str]) ->
                     if len(cards) == 1 and cards[0] not in shown.get(event.by, ()):
                         shown.setdefault(event.by, []).append(cards[0])
     return shown
+
+
+# One seat's record of a game.
+
+
+@dataclass(frozen=True)
+class Game:
+    """A table, whose notebook this is (None for a spectator's), their hand, and the events so far.
+
+    `board` is whether it is played on a board, or None if the record does not say.
+    `origins` says where each event was read, as in `friday.clue, line 9`, for messages. `remarks` tell the author
+    of a file what they could add to it.
+    """
+
+    table: Table
+    me: str | None = None
+    hand: tuple[str, ...] = ()
+    events: tuple[Event, ...] = ()
+    title: str = ""
+    board: bool | None = field(default=None, kw_only=True)
+    origins: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    remarks: tuple[str, ...] = field(default=(), compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        if self.me is None:
+            if self.hand:
+                raise InputError('a hand needs "me", to say whose it is', "hand")
+            return
+        if seen := [card for card in self.hand if card in self.table.face_up]:
+            raise InputError(visible(f"{listed(seen)} cannot be both in the hand and face up"), "hand")
+        bounds = list(self.table.bounds)
+        least, most = bounds.pop(self.table.index[self.me])
+        left = len(self.table.deck.cards) - 3
+        least = max(least, left - sum(high for _, high in bounds))
+        most = min(most, left - sum(low for low, _ in bounds))
+        if not least <= len(self.hand) <= most:
+            size = least if least == most else f"{least} or {most}"
+            found = counted(len(self.hand), "card")
+            raise InputError(f"the hand lists {found}, but {visible(self.me)} holds {size}", "size")

@@ -1,5 +1,14 @@
 """The largest input that cluesat takes."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from cluesat.errors import ClueError
+
+# The largest input that cluesat takes.
+
+
 MAX_CARDS = 64
 MIN_PLAYERS = 2
 MAX_PLAYERS = 10
@@ -17,3 +26,73 @@ TOO_MANY_EVENTS = f"more than {MAX_EVENTS:,} events, which is the limit"
 MAX_QUERY_DEPTH = 100
 MAX_QUERY_EVENTS = 10_000
 MAX_QUERY_LENGTH = 500_000
+
+
+# A limit on work, counted in steps and not in seconds, so that an answer does not depend on the machine.
+
+
+class OverBudget(Exception):
+    """Whoever made the budget catches this, and then estimates, cuts short or refuses."""
+
+
+class Budget:
+    """By habit a step is about a microsecond's work on the machine that `docs/performance.md` describes."""
+
+    __slots__ = ("left",)
+
+    def __init__(self, steps: float) -> None:
+        self.left = steps
+
+    def spend(self, steps: float) -> None:
+        self.left -= steps
+        if self.left < 0:
+            raise OverBudget
+
+    @contextmanager
+    def share(self, most: float) -> Iterator["Budget"]:
+        """A smaller budget for one piece of work. What that uses comes off this one, however it ends."""
+        given = min(most, self.left)
+        part = Budget(given)
+        try:
+            yield part
+        finally:
+            self.left -= given - max(0, part.left)
+
+
+# How much work a proof may take, and the refusal of one that takes more.
+
+
+MOST_STEPS = 10_000_000
+LEAST_STEPS = 1_500_000
+"""What each task is sure of, however much those before it took of a budget that they share."""
+
+_shared: ContextVar[Budget | None] = ContextVar("shared", default=None)
+
+
+class TooHard(ClueError):
+    """A proof would take more work than is allowed."""
+
+
+def allowance() -> Budget:
+    """The budget of one task: to load a game, record an event, check that a deal fits, or give a reason."""
+    budget = _shared.get()
+    if budget is None:
+        return Budget(MOST_STEPS)
+    top_up(budget)
+    return budget
+
+
+def top_up(budget: Budget) -> None:
+    """Make sure that the next task can start."""
+    budget.left = max(budget.left, LEAST_STEPS)
+
+
+@contextmanager
+def one_budget() -> Iterator[Budget]:
+    """The tasks inside share a budget, so that a command of several takes little longer than one."""
+    budget = allowance()
+    token = _shared.set(budget)
+    try:
+        yield budget
+    finally:
+        _shared.reset(token)

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from cluesat.model.board import Board, Spot
+from cluesat.model.cards import Table
 from cluesat.model.events import Accusation, Departure, Event, Suggestion
-from cluesat.model.table import Table
 
 ROLL, PASSAGE, STAY = "roll", "passage", "stay"
 

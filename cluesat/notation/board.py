@@ -9,9 +9,8 @@ from pathlib import Path
 from cluesat.errors import InputError
 from cluesat.model.arguments import Whole, any_order, flag, name_list, text, whole
 from cluesat.model.board import DICE, Board, Door, Spot, Standing
-from cluesat.model.deck import ROOM, Deck
+from cluesat.model.cards import ROOM, Deck, Table
 from cluesat.model.play import Start
-from cluesat.model.table import Table
 from cluesat.model.words import counted, key, listed, quoted
 from cluesat.notation.names import Lexicon, card_lexicon
 from cluesat.notation.set_up import editions

@@ -5,12 +5,13 @@ from typing import Any, NamedTuple, TypeGuard
 
 from cluesat.errors import InputError, located
 from cluesat.model.arguments import any_order, truth
-from cluesat.model.deck import CATEGORIES, Deck, Trio
+from cluesat.model.cards import CATEGORIES, Deck, Table, Trio
 from cluesat.model.events import (
     Accusation,
     Answer,
     Departure,
     Event,
+    Game,
     Has,
     Lacks,
     Leaves,
@@ -20,9 +21,7 @@ from cluesat.model.events import (
     Suggestion,
     shared_answer,
 )
-from cluesat.model.game import Game
 from cluesat.model.play import players_gone
-from cluesat.model.table import Table
 from cluesat.model.words import counted, listed, quoted, visible
 from cluesat.notation.names import Names, names_of
 

@@ -8,10 +8,9 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from cluesat.errors import InputError
-from cluesat.model.deck import CATEGORIES, Deck
-from cluesat.model.game import Game
+from cluesat.model.cards import CATEGORIES, FACE_UP, Deck, Table
+from cluesat.model.events import Game
 from cluesat.model.limits import MAX_CARDS, MIN_PLAYERS, ONLY_THREE_CATEGORIES
-from cluesat.model.table import FACE_UP, Table
 from cluesat.model.words import key, quoted, visible
 from cluesat.notation.lines import read_long_list
 from cluesat.notation.migrations import GAME_VERSION, check_version

@@ -10,11 +10,9 @@ import msgspec
 
 from cluesat.errors import InputError, located
 from cluesat.model.arguments import described
-from cluesat.model.deck import CATEGORIES, Deck
-from cluesat.model.events import Answer, Event
-from cluesat.model.game import Game
+from cluesat.model.cards import CATEGORIES, FACE_UP, Deck
+from cluesat.model.events import Answer, Event, Game
 from cluesat.model.limits import CARDS_STAY_PUT, MAX_EVENTS, ONLY_THREE_CATEGORIES, TOO_MANY_EVENTS
-from cluesat.model.table import FACE_UP
 from cluesat.model.words import listed, quoted, visible
 from cluesat.notation.checks import Scene, scene_of
 from cluesat.notation.migrations import GAME_VERSION, check_version

@@ -8,8 +8,8 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
+from cluesat.model.cards import Table
 from cluesat.model.events import Accusation, Answer, Event, Has, Lacks, Leaves, Named, OneOf, Reveals, Suggestion
-from cluesat.model.table import Table
 from cluesat.model.words import key
 from cluesat.notation.checks import Scene, answered, as_named, asked_by_then, with_passes
 from cluesat.notation.names import QUOTED, Lexicon, Names, in_quotes, unquoted, written

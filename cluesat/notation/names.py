@@ -17,9 +17,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cluesat.errors import InputError
-from cluesat.model.deck import CATEGORIES, Deck
+from cluesat.model.cards import CATEGORIES, ENVELOPE, Deck, Table
 from cluesat.model.limits import MAX_NAME_LENGTH
-from cluesat.model.table import ENVELOPE, Table
 from cluesat.model.words import key, listed, quoted, unaccented, visible
 
 Phrase = tuple[str, ...]

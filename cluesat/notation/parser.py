@@ -10,9 +10,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
-from cluesat.model.budget import Budget
-from cluesat.model.deck import Deck
-from cluesat.model.limits import MAX_CARDS
+from cluesat.model.cards import Deck
+from cluesat.model.limits import MAX_CARDS, Budget
 from cluesat.model.words import key, quoted
 from cluesat.notation.names import Lexicon, Match, Phrase, could_be, in_quotes, meanings, titles_in, words_of
 

@@ -10,10 +10,9 @@ from typing import Any
 
 from cluesat.errors import InputError
 from cluesat.model.arguments import mapping
-from cluesat.model.events import Event, Leaves, Suggestion
+from cluesat.model.cards import Table
+from cluesat.model.events import TOO_DEEP, Combinable, Event, Leaves, Operator, Query, Suggestion, joined
 from cluesat.model.limits import MAX_QUERY_DEPTH, MAX_QUERY_LENGTH
-from cluesat.model.queries import TOO_DEEP, Combinable, Operator, Query, joined
-from cluesat.model.table import Table
 from cluesat.notation.checks import Scene
 from cluesat.notation.json_file import json_of, read_json_event
 from cluesat.notation.lines import read_long_form, write_event

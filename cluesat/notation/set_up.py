@@ -9,10 +9,9 @@ from typing import NamedTuple
 
 from cluesat.errors import InputError
 from cluesat.model.arguments import Whole, any_order, flag, in_order, mapping, text, whole
-from cluesat.model.deck import Deck
-from cluesat.model.game import Game
+from cluesat.model.cards import FACE_UP, Deck, Pile, Table, deal_clockwise, with_face_up
+from cluesat.model.events import Game
 from cluesat.model.limits import MAX_PLAYERS, MIN_PLAYERS
-from cluesat.model.table import FACE_UP, Pile, Table, deal_clockwise, with_face_up
 from cluesat.model.words import check_names, counted, key, listed, quoted, visible
 from cluesat.notation.checks import distinct
 from cluesat.notation.names import Lexicon, card_lexicon, names_of

@@ -10,12 +10,10 @@ from contextlib import contextmanager
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from cluesat.errors import InputError
-from cluesat.model.budget import Budget, OverBudget
-from cluesat.model.deck import CATEGORIES, Deck
+from cluesat.model.cards import CATEGORIES, ENVELOPE, Deck, Table
 from cluesat.model.events import Accusation, Answer, Event, Has, Lacks, Leaves, OneOf, Reveals, Suggestion
-from cluesat.model.limits import CARDS_STAY_PUT, MAX_SPOKEN_LENGTH
+from cluesat.model.limits import CARDS_STAY_PUT, MAX_SPOKEN_LENGTH, Budget, OverBudget
 from cluesat.model.play import answering_order
-from cluesat.model.table import ENVELOPE, Table
 from cluesat.model.words import key, listed, quoted, visible
 from cluesat.notation import grammar
 from cluesat.notation.checks import Scene, answered, as_named, distinct, with_passes

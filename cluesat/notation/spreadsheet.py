@@ -6,9 +6,9 @@ from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from cluesat.errors import InputError, located
-from cluesat.model.budget import Budget
-from cluesat.model.deck import CATEGORIES
+from cluesat.model.cards import CATEGORIES
 from cluesat.model.events import Suggestion
+from cluesat.model.limits import Budget
 from cluesat.model.words import key, listed, quoted
 from cluesat.notation import grammar
 from cluesat.notation.checks import Scene

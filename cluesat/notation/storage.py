@@ -22,7 +22,7 @@ from typing import Any, BinaryIO, TextIO
 
 from cluesat.errors import InputError
 from cluesat.model.arguments import described, file_path
-from cluesat.model.game import Game
+from cluesat.model.events import Game
 from cluesat.model.limits import MAX_FILE_BYTES
 from cluesat.model.words import visible
 from cluesat.notation.json_file import comments_in, json_of, read_json, write_json

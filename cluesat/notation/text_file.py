@@ -10,11 +10,9 @@ from functools import lru_cache
 from itertools import pairwise
 
 from cluesat.errors import InputError, located
-from cluesat.model.budget import Budget, OverBudget
-from cluesat.model.events import Event
-from cluesat.model.game import Game
-from cluesat.model.limits import MAX_CARDS, MAX_EVENTS, MAX_TITLE_LINES, TOO_MANY_EVENTS
-from cluesat.model.table import FACE_UP, Table
+from cluesat.model.cards import FACE_UP, Table
+from cluesat.model.events import Event, Game
+from cluesat.model.limits import MAX_CARDS, MAX_EVENTS, MAX_TITLE_LINES, TOO_MANY_EVENTS, Budget, OverBudget
 from cluesat.model.words import key, quoted
 from cluesat.notation.checks import Scene, scene_of
 from cluesat.notation.header import (

@@ -5,18 +5,16 @@ from dataclasses import replace
 from math import prod
 from typing import NamedTuple
 
+from cluesat.deduction.lazy_engine import SeatNotebook
 from cluesat.deduction.notebook import Notebook
 from cluesat.deduction.rule_sets import RuleSet
-from cluesat.deduction.seat_notebook import SeatNotebook
-from cluesat.model.deck import ROOM
+from cluesat.model.cards import ROOM
 from cluesat.model.events import Named, Suggestion
 from cluesat.model.stream import Stream
-from cluesat.players.parameters import MANNERS
-from cluesat.players.player import Levelled
-from cluesat.players.seat import Seat
+from cluesat.players.base import Levelled, Seat, plain_worth
+from cluesat.players.builtin import MANNERS
 from cluesat.players.standard import own_like
-from cluesat.players.walking import plain_worth
-from cluesat.strategy.fruitless import fruitless
+from cluesat.strategy.advice import fruitless
 
 PATIENCE = 2
 """After so many questions in a row that taught nothing, it drops its habits for a turn. So every game ends."""

@@ -1,24 +1,35 @@
 """SMART: the question that leaves the least doubt about the envelope."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
+from cluesat.counting.counter import Counter, sample_of_deals
 from cluesat.counting.deals import Deals, Floats
-from cluesat.counting.sampling import sample_of_deals
 from cluesat.deduction.engine import perfect_view
-from cluesat.deduction.layout import layout_of
+from cluesat.deduction.layout import View, layout_of
 from cluesat.deduction.notebook import Notebook
 from cluesat.deduction.rule_sets import PERFECT, RuleSet
-from cluesat.deduction.view import View
-from cluesat.players.parameters import SAMPLES, WEIGHT
-from cluesat.players.player import Levelled
-from cluesat.players.seat import Seat
-from cluesat.players.walking import plain_worth
-from cluesat.strategy.doubt import doubt_left
-from cluesat.strategy.fruitless import fruitless
-from cluesat.strategy.progress import promise
-from cluesat.strategy.scores import all_suggestions, among, asking_weights, best_by_room, outcomes, trio_named
+from cluesat.players.base import Levelled, Seat, plain_worth
+from cluesat.players.builtin import SAMPLES, WEIGHT
+from cluesat.strategy import race
+from cluesat.strategy.advice import fruitless
+from cluesat.strategy.beliefs import Beliefs
+from cluesat.strategy.scores import (
+    all_suggestions,
+    among,
+    asking_weights,
+    best_by_room,
+    doubt_left,
+    outcomes,
+    promise,
+    trio_named,
+)
+from cluesat.strategy.styles import IN_PLAY
+
+# SMART: the question that leaves the least doubt about the envelope.
+
 
 LEVEL_SCORES = 1e-9
 
@@ -36,7 +47,7 @@ class Smart(Levelled):
         self.weight = weight
 
     def deals(self, seat: Seat) -> Deals:
-        from cluesat.counting.enumeration import enumerate_deals
+        from cluesat.counting.cpsat import enumerate_deals
 
         return enumerate_deals(_settled_view(seat.notebook), self.samples, seat.random.getrandbits(31)).deals
 
@@ -91,3 +102,66 @@ def scored_worth(seat: Seat, bits_left: Floats) -> dict[str, float]:
     gains = best_by_room(worst - bits_left, seat.notebook.deck)
     plain = plain_worth(seat)
     return {room: max(0, gain) + 1e-3 * plain[room] for room, gain in gains.items()}
+
+
+# EXPERT: it reads the other players, and plays to be first.
+
+
+LONGEST_ODDS = 0.06
+"""While no envelope has such exact odds, a guess is so seldom better than waiting that it is not weighed."""
+
+
+class _Thoughts:
+    """About one position."""
+
+    def __init__(self, seat: Seat) -> None:
+        self.seat = seat
+        self.position = seat.notebook, seat.notebook.turn
+        view = seat.notebook.view
+        counter = Counter(rough=True)
+        self.fitting = counter.deals(view)
+        self.odds, _ = counter.envelopes(view, self.fitting)
+
+    @cached_property
+    def beliefs(self) -> Beliefs:
+        seat = self.seat
+        return Beliefs(seat.notebook, self.fitting, self.odds, bool(seat.tokens), IN_PLAY, seat.random)
+
+
+class Expert(Levelled):
+    """Accuses before the proof when waiting is the worse bet."""
+
+    guessing = True
+    _thoughts: _Thoughts | None = None
+
+    def _thinking(self, seat: Seat) -> _Thoughts:
+        """Kept until the next event."""
+        if self._thoughts is None or self._thoughts.position != (seat.notebook, seat.notebook.turn):
+            self._thoughts = _Thoughts(seat)
+        self._thoughts.seat = seat
+        return self._thoughts
+
+    def beliefs(self, seat: Seat) -> Beliefs:
+        return self._thinking(seat).beliefs
+
+    def ask(self, seat: Seat) -> Sequence[str]:
+        return race.best_question(self.beliefs(seat), seat.room, self.guessing)
+
+    def accuse(self, seat: Seat) -> Sequence[str] | None:
+        if seat.notebook.solution or not (self.guessing and seat.ending):
+            return seat.notebook.solution
+        if max(self._thinking(seat).odds.values()) < LONGEST_ODDS:
+            return None
+        stakes = race.stakes(self.beliefs(seat))
+        return stakes.envelope if stakes.accuse else None
+
+    def room_worth(self, seat: Seat) -> dict[str, float]:
+        some = self.beliefs(seat).thinned(race.FEW_DEALS)
+        found = outcomes(some.deals, some.weights, some.layout, seat.name, all_suggestions(seat.notebook.deck))
+        return scored_worth(seat, found.bits_left())
+
+
+class ExpertSafe(Expert):
+    """The same player, but it accuses only on proof."""
+
+    guessing = False

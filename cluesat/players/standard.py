@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from cluesat.deduction.view import View
-from cluesat.players.player import Levelled
-from cluesat.players.seat import Seat
+from cluesat.deduction.layout import View
+from cluesat.players.base import Levelled, Seat
 
 FAVOURITE = 1.25
 """On the board, how much more a room is worth if it is one that the player would choose to name."""

@@ -3,8 +3,12 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from cluesat.deduction.notebook import Notebook
 from cluesat.model.board import Spot
-from cluesat.model.deck import Envelope, Trio
+from cluesat.model.cards import Envelope, Trio
+from cluesat.model.events import Suggestion
+
+# Advice as plain values, which a screen can draw without the code that works them out.
 
 
 @dataclass(frozen=True)
@@ -83,7 +87,7 @@ class Advice:
         return data
 
     def _repr_html_(self) -> str:
-        from cluesat.display.html.hooks import shown
+        from cluesat.display.html import shown
 
         return shown(self)
 
@@ -91,3 +95,17 @@ class Advice:
 def share_removed(advice: Advice, question: Question) -> float:
     """Return the share of the doubt about the envelope that a question removes on average, free of rounding noise."""
     return round(1 - question.bits_left / advice.bits_now, 9) if advice.bits_now else 0.0
+
+
+# The questions that have failed to add a mark.
+
+
+def fruitless(notebook: Notebook) -> list[Trio]:
+    """The owner's questions that taught nothing. Players repeat a card, so they would teach nothing again."""
+    view = notebook.view
+    return [
+        trio
+        for number, event in enumerate(notebook.events, 1)
+        if isinstance(event, Suggestion) and event.by == notebook.me
+        if not view.added_marks(number) and (trio := event.trio)
+    ]

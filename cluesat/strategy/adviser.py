@@ -12,17 +12,54 @@ from cluesat.deduction.notebook import Notebook, perfected
 from cluesat.errors import InputError
 from cluesat.model.arguments import Whole, any_order, flag, name_list, seed_text, whole
 from cluesat.model.board import Standing
-from cluesat.model.deck import ROOM
-from cluesat.model.events import Suggestion
+from cluesat.model.cards import ROOM
+from cluesat.model.events import Suggestion, cards_shown
 from cluesat.model.play import players_gone, players_out
 from cluesat.model.stream import Stream
 from cluesat.notation.board import board_for, read_standing
 from cluesat.notation.names import card_lexicon
-from cluesat.strategy.advice import Advice, Question
-from cluesat.strategy.opponents.judgement import judge
-from cluesat.strategy.progress import promise
+from cluesat.strategy import race
+from cluesat.strategy.advice import Advice, Belief, Question
+from cluesat.strategy.beliefs import Beliefs
 from cluesat.strategy.routes import best_move
-from cluesat.strategy.scores import all_suggestions, answering_ranks, best_by_room, outcomes, trio_named
+from cluesat.strategy.scores import all_suggestions, answering_ranks, best_by_room, outcomes, promise, trio_named
+from cluesat.strategy.styles import fitted
+
+# EXPERT's judgement of a position, for people.
+
+
+def beliefs_in(odds: Odds, seed: str = "1") -> Beliefs:
+    """They rest on the game and the seed, and on nothing else that was asked for."""
+    notebook = odds.notebook
+    shares = {notebook.deck.mask(cards): share for cards, share in odds.envelopes}
+    return Beliefs(
+        notebook, odds.fitting, shares, notebook.game.board, fitted().record.caution, Stream(f"{seed}/beliefs")
+    )
+
+
+def judge(odds: Odds, room: str | None, seed: str) -> Belief:
+    """Only the question depends on the room."""
+    notebook = odds.notebook
+    beliefs = beliefs_in(odds, seed)
+    stakes = race.stakes(beliefs)
+    threats = (race.threats(beliefs).next_turn @ beliefs.weights).clip(0, 1).tolist()
+    chances = zip(beliefs.opponents, threats, beliefs.playing, strict=True)
+    rivals = {name: threat for name, threat, is_playing in chances if is_playing}
+    shown = cards_shown(notebook.events, notebook.me, notebook.hand)
+    return Belief(
+        envelope=stakes.envelope,
+        chance=float(stakes.position.chance),
+        waiting=stakes.waiting,
+        accuse=stakes.accuse,
+        ask=race.best_question(beliefs, room, guessing=True),
+        threats=rivals,
+        show={name: list(dict.fromkeys([*shown.get(name, ()), *notebook.hand])) for name in rivals},
+        envelopes=tuple(beliefs.envelopes()),
+    )
+
+
+# Works out what to ask next, and where to go.
+
 
 # Every suggestion is tried on a few deals. Those to be listed, and some spare ones, are tried again on many.
 FEW_DEALS = 1_500

@@ -6,9 +6,8 @@ from functools import cache
 import numpy as np
 
 from cluesat.errors import InputError
-from cluesat.model.board import DICE, Board, Spot, Standing
+from cluesat.model.board import DICE, Board, Reach, Spot, Standing
 from cluesat.model.play import PASSAGE, ROLL, STAY, choices_before_roll
-from cluesat.model.reach import Reach
 from cluesat.strategy.advice import Move
 
 WALK = "walk"

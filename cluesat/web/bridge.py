@@ -5,10 +5,10 @@ import traceback
 from pathlib import Path
 from threading import Lock
 
-from cluesat.apps.companion.decks import Shelf
-from cluesat.apps.desk.desk import Desk, Request
-from cluesat.apps.desk.games import DECKS_FILE, Games
-from cluesat.display.web.answers import answer_to
+from cluesat.apps.home import DECKS_FILE, Games
+from cluesat.apps.sessions import Desk, Request
+from cluesat.apps.setup import Shelf
+from cluesat.display.web import answer_to
 from cluesat.errors import ClueError
 from cluesat.notation.json_file import convert, plain_values
 

@@ -3,16 +3,110 @@
 import io
 import json
 import shutil
-from collections.abc import Iterable
-from hashlib import sha256
+import subprocess
+import sys
+import tarfile
+import tomllib
+from base64 import b64encode
+from collections.abc import Iterable, Sequence
+from functools import cache
+from hashlib import sha256, sha512
+from importlib.util import find_spec
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
+from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from cluesat.errors import InputError
+from cluesat.display.html import ASSETS, asset
+from cluesat.errors import ClueError, InputError
+from cluesat.model.words import visible
 from cluesat.notation.storage import source_of
-from cluesat.web.runtime import pins, pyodide_files, wheels
-from cluesat.web.shell import files, index_page
+
+# The one page of the app, and the files that it needs.
+
+
+POLICY = (
+    "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self' 'unsafe-inline'; "
+    "img-src 'self' data:; base-uri 'none'; form-action 'none'"
+)
+"""It keeps the page from asking any other host for anything."""
+TEMPLATE = "index.html"
+LOCKED_PAGE = """<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>cluesat</title>
+<link rel="icon" href="icon.svg">
+<link rel="stylesheet" href="base.css">
+<link rel="stylesheet" href="app.css">
+<header><h1 style="padding-left: .6rem">cluesat</h1></header>
+<main><div class="cluesat">
+<h2>Open the address that cluesat printed</h2>
+<p>This address has no token, or one that is out of date. The token keeps your games from other users of this
+machine.</p>
+<p>Go to the terminal in which <code>cluesat web</code> is running, and open the whole address that it printed, with
+the part after <code>?token=</code>. Your games are as you left them.</p>
+</div></main>
+</html>
+"""
+"""The server sends this in place of the app to a browser that lacks the token."""
+
+
+def index_page(entry: str) -> str:
+    """`entry` is the module that starts the app with its way of carrying commands."""
+    return asset(TEMPLATE).replace("{policy}", POLICY).replace("{entry}", entry)
+
+
+def files() -> dict[str, Path]:
+    return {path.name: path for path in sorted(ASSETS.iterdir()) if path.name != TEMPLATE and path.suffix != ".ts"}
+
+
+# Fetches Pyodide with npm and its wheels with pip, from whichever registries those are set to use.
+
+
+LINES_QUOTED = 6
+
+
+@cache
+def pins() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name("runtime.toml").read_text(encoding="utf-8"))
+
+
+def pyodide_files(scratch: Path) -> dict[str, bytes]:
+    npm = shutil.which("npm")
+    if npm is None:
+        raise ClueError("to build the site needs npm, which comes with Node.js. Without --build, cluesat web does not")
+    pinned = pins()["pyodide"]
+    _run("npm", [npm, "pack", f"pyodide@{pinned['version']}", "--ignore-scripts", "--prefer-offline"], scratch)
+    package = scratch / f"pyodide-{pinned['version']}.tgz"
+    if f"sha512-{b64encode(sha512(package.read_bytes()).digest()).decode()}" != pinned["integrity"]:
+        raise ClueError(f"the {package.name} that npm fetched does not have the expected hash, so nothing was built")
+    with tarfile.open(package) as archive:
+        members = {name: archive.extractfile(f"package/{name}") for name in pinned["files"]}
+        return {name: member.read() for name, member in members.items() if member}
+
+
+def wheels(scratch: Path) -> list[Path]:
+    if find_spec("pip") is None:
+        raise ClueError("to build the site needs pip in this Python. Run: python -m ensurepip")
+    pinned = pins()["pyodide"]
+    requirements = scratch / "wheels.txt"
+    requirements.write_text("".join(f"{wheel} --hash=sha256:{digest}\n" for wheel, digest in pins()["wheels"].items()))
+    target = ["--platform", pinned["platform"], "--python-version", pinned["python"], "--only-binary=:all:"]
+    download = [sys.executable, "-m", "pip", "download", "--no-deps", "--require-hashes", "-r", requirements.name]
+    _run("pip", [*download, *target, "--quiet", "--disable-pip-version-check"], scratch)
+    return sorted(scratch.glob("*.whl"))
+
+
+def _run(client: str, command: Sequence[str], folder: Path) -> None:
+    ran = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
+    if ran.returncode:
+        said = [f"  {visible(line)}" for line in ran.stderr.strip().splitlines()[-LINES_QUOTED:]]
+        raise ClueError("\n".join([f"{client} could not fetch what the site runs on, so nothing was built:", *said]))
+
+
+# Builds the app as a static site.
+
 
 PACKAGE = Path(__file__).parents[1]
 KEEPER = "service-worker.js"

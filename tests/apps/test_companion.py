@@ -1,9 +1,8 @@
 import pytest
 
 import cluesat
-from cluesat.apps.companion.app import Companion
-from cluesat.apps.companion.screen import News, Overview
-from cluesat.apps.replies import Draft, Refusal
+from cluesat.apps.companion import Companion, News, Overview
+from cluesat.apps.protocol import Draft, Refusal
 from cluesat.notation.storage import Journal
 from tests.games import HEADER, assert_plain, notes
 

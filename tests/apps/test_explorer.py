@@ -1,9 +1,9 @@
 import pytest
 
 import cluesat
-from cluesat.apps.explorer import in_advance
-from cluesat.apps.explorer.app import Explorer
-from cluesat.apps.replies import Refusal
+from cluesat.apps import explorer
+from cluesat.apps.explorer import Explorer
+from cluesat.apps.protocol import Refusal
 from tests.games import FRIDAY, ROOT, assert_plain
 
 
@@ -42,10 +42,10 @@ def test_a_command_that_cannot_be_carried_out_is_refused(command):
 
 def test_past_its_budget_a_page_keeps_the_latest_odds_and_a_last_step_for_every_mark(monkeypatch):
     game = cluesat.load(FRIDAY).game
-    whole = in_advance.all_answers(game)
-    monkeypatch.setattr(in_advance, "ODDS_STEPS", 6_000)
-    monkeypatch.setattr(in_advance, "REASON_STEPS", 5_000)
-    short = in_advance.all_answers(game)
+    whole = explorer.all_answers(game)
+    monkeypatch.setattr(explorer, "ODDS_STEPS", 6_000)
+    monkeypatch.setattr(explorer, "REASON_STEPS", 5_000)
+    short = explorer.all_answers(game)
     assert short.outlooks[-1] == whole.outlooks[-1]
     assert "cluesat odds FILE --turn 0" in short.outlooks[0].summary.message
     assert short.reasons.keys() == whole.reasons.keys()

@@ -5,11 +5,9 @@ import pytest
 
 import cluesat
 from cluesat import Action
-from cluesat.apps.practice.app import Practice
-from cluesat.apps.practice.game import PracticeGame
-from cluesat.apps.practice.hints import hint_for
-from cluesat.apps.practice.screen import Told, screen_of
-from cluesat.apps.replies import Refusal
+from cluesat.apps.practice import Practice, Told, hint_for, screen_of
+from cluesat.apps.practice_game import PracticeGame
+from cluesat.apps.protocol import Refusal
 from cluesat.apps.review import Review
 from cluesat.errors import InputError
 from cluesat.game import state as state_module

@@ -4,7 +4,7 @@ import pytest
 
 import cluesat
 from cluesat import InputError, Suggestion
-from cluesat.apps.puzzles import search
+from cluesat.apps import puzzles
 from examples.my_rules import only_card_left
 from tests import twins
 from tests.games import LEVELS, large_deck, only
@@ -66,7 +66,7 @@ def test_the_command_gives_games_that_load_and_a_sheet_with_the_answers_last(cli
 
 
 def test_what_cannot_be_found_says_so(monkeypatch):
-    monkeypatch.setattr(search, "MOST_WORK", 200_000)
+    monkeypatch.setattr(puzzles, "MOST_WORK", 200_000)
     with pytest.raises(cluesat.ClueError, match="no puzzle that needs level perfect and the rule full-hand was found"):
         cluesat.puzzles("perfect", rule="full-hand")
     with pytest.raises(cluesat.ClueError, match="no puzzle that needs level basic"):

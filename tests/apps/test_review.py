@@ -5,9 +5,9 @@ from random import Random
 import pytest
 
 import cluesat
-from cluesat.apps.practice.game import PracticeGame
+from cluesat.apps.practice_game import PracticeGame
 from cluesat.apps.review import review_of
-from cluesat.display.reviewing import review_tables
+from cluesat.display.review import review_tables
 from tests.games import hinted_actions, named, notes
 from tests.twins import naive_bits_left
 

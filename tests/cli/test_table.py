@@ -6,7 +6,7 @@ from itertools import islice
 import pytest
 
 import cluesat
-from cluesat.apps.practice.game import PracticeGame
+from cluesat.apps.practice_game import PracticeGame
 from cluesat.notation.lines import write_event
 from tests.games import HEADER, SIZED, hinted_actions, notes, typed
 

@@ -5,7 +5,7 @@ from cluesat import ClueError, Notebook
 from tests import twins
 from tests.games import POSITIONS, named, position, small_game
 
-enumeration = pytest.importorskip("cluesat.counting.enumeration")
+enumeration = pytest.importorskip("cluesat.counting.cpsat")
 enumerate_deals = enumeration.enumerate_deals
 
 

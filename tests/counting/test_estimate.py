@@ -8,9 +8,9 @@ import pytest
 
 import cluesat
 from cluesat import Notebook
-from cluesat.counting import count
-from cluesat.counting.estimate import ladders
-from cluesat.counting.estimate.pool import Estimate
+from cluesat.counting import counter as count
+from cluesat.counting import estimate
+from cluesat.counting.estimate import Estimate
 from tests import twins
 from tests.games import FRIDAY, ROOT, large_deck, position, simulated, small_game
 
@@ -70,7 +70,7 @@ def test_its_margins_cover_the_exact_odds_in_the_midst_of_games():
 
 @pytest.mark.parametrize("most_states", [6_000, 5])
 def test_at_any_table_it_lists_the_possible_envelopes_and_draws_fitting_deals(estimating, monkeypatch, most_states):
-    monkeypatch.setattr(ladders, "MOST_STATES", most_states)
+    monkeypatch.setattr(estimate, "MOST_STATES", most_states)
     estimated = 0
     for seed in range(70):
         game = small_game(seed)

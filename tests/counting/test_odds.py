@@ -9,8 +9,8 @@ import pytest
 
 import cluesat
 from cluesat import Notebook
-from cluesat.counting import envelopes
-from cluesat.counting.count import deals_to_draw
+from cluesat.counting import exact
+from cluesat.counting.counter import deals_to_draw
 from tests import twins
 from tests.games import FRIDAY, POSITIONS, large_deck, notes, simulated, small_game
 
@@ -21,7 +21,7 @@ def envelope_of(where, deck):
 
 @pytest.mark.parametrize("numbers_at_once", [1, 2**23])
 def test_counts_equal_brute_force(numbers_at_once, monkeypatch):
-    monkeypatch.setattr(envelopes, "MOST_NUMBERS_AT_ONCE", numbers_at_once)
+    monkeypatch.setattr(exact, "MOST_NUMBERS_AT_ONCE", numbers_at_once)
     for seed in range(120):
         game = small_game(seed + numbers_at_once)
         odds, deals, deck = cluesat.odds(Notebook(game, "basic")), twins.fitting_deals(game), game.table.deck
@@ -71,7 +71,7 @@ def test_drawn_deals_are_uniform():
 
 
 def test_the_two_counters_agree_where_cp_sat_finishes():
-    from cluesat.counting.enumeration import enumerate_deals
+    from cluesat.counting.cpsat import enumerate_deals
 
     compared = 0
     for seed in range(8):

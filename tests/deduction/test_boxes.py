@@ -9,8 +9,8 @@ from pysat.solvers import Solver
 
 import cluesat
 from cluesat import Answer, Deck, InputError, Leaves, Notebook, Reveals, State, Suggestion
-from cluesat.model.game import Game
-from cluesat.model.table import Table
+from cluesat.model.cards import Table
+from cluesat.model.events import Game
 from tests import twins
 from tests.games import LEVELS, marks, notes, random_deal, random_event, true_places
 

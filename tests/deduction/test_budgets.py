@@ -9,14 +9,13 @@ import pytest
 
 import cluesat
 from cluesat import Accusation, Deck, Notebook, OneOf
-from cluesat.deduction import effort, grid, packing
-from cluesat.deduction.dimacs import write_dimacs
-from cluesat.deduction.effort import TooHard, one_budget
-from cluesat.deduction.explain import cores
-from cluesat.deduction.explain.contradiction import check_fits
+from cluesat.deduction import contradictions, grid, rules
+from cluesat.deduction.cnf import USUAL_SAT, Solver
+from cluesat.deduction.contradictions import check_fits
+from cluesat.deduction.formula import write_dimacs
 from cluesat.deduction.grid import Grid
-from cluesat.deduction.sat.choices import USUAL_SAT
-from cluesat.deduction.sat.solver import Solver
+from cluesat.model import limits
+from cluesat.model.limits import TooHard, one_budget
 from tests import twins
 from tests.games import FRIDAY, marks, notes, only, small_game
 
@@ -25,8 +24,8 @@ TEN = [f"P{letter}" for letter in "abcdefghij"]
 
 
 def allow(monkeypatch, most, least=0):
-    monkeypatch.setattr(effort, "MOST_STEPS", most)
-    monkeypatch.setattr(effort, "LEAST_STEPS", least)
+    monkeypatch.setattr(limits, "MOST_STEPS", most)
+    monkeypatch.setattr(limits, "LEAST_STEPS", least)
 
 
 def accusing(trios):
@@ -54,7 +53,7 @@ def clued(seed):
 
 
 def test_every_wrong_accusation_but_one_names_the_envelope_on_a_fifth_of_the_budget(monkeypatch):
-    allow(monkeypatch, effort.MOST_STEPS / 5)
+    allow(monkeypatch, limits.MOST_STEPS / 5)
     trios = list(product(*LARGE.categories))
     Random(0).shuffle(trios)
     notebook = Notebook(accusing(trios[1:]))
@@ -78,11 +77,11 @@ def test_each_recorded_event_has_a_budget_of_its_own(monkeypatch):
 @pytest.mark.parametrize("many", [0, 10])
 def test_the_short_cuts_for_many_clues_change_no_step(monkeypatch, many):
     games = [clued(seed) for seed in range(30)]
-    for module in (grid, packing):
+    for module in (grid, rules):
         monkeypatch.setattr(module, "MANY_CLUES", many)
     quick = [Notebook(game, "clauses").marks for game in games]
     settle = Grid.settle
-    monkeypatch.setattr(packing, "MANY_CLUES", 10_000)
+    monkeypatch.setattr(rules, "MANY_CLUES", 10_000)
     monkeypatch.setattr(Grid, "settle", lambda grid, rules: settle(grid, list(rules)))  # New rules check everything.
     assert quick == [Notebook(game, "clauses").marks for game in games]
     assert sum(mark.rule == "clues-fill-hand" for found in quick for mark in found) > 20
@@ -127,7 +126,7 @@ def test_a_check_that_is_out_of_budget_says_so(monkeypatch):
 def test_the_tasks_of_one_command_share_a_budget(monkeypatch):
     with one_budget() as budget:
         cluesat.load(FRIDAY)
-    allow(monkeypatch, 1.5 * (effort.MOST_STEPS - budget.left))
+    allow(monkeypatch, 1.5 * (limits.MOST_STEPS - budget.left))
     with one_budget():
         cluesat.load(FRIDAY)
         with pytest.raises(TooHard):
@@ -159,7 +158,7 @@ def test_a_diagnosis_that_is_cut_short_claims_only_what_is_true(monkeypatch):
 
 @pytest.mark.parametrize("huge", [100, 1000])
 def test_a_long_list_of_events_at_odds_is_cut_in_the_message_only(monkeypatch, huge):
-    monkeypatch.setattr(cores, "HUGE_CORE", huge)
+    monkeypatch.setattr(contradictions, "HUGE_CORE", huge)
     trios = list(product(*notes().candidates))
     with pytest.raises(cluesat.Contradiction) as raised:
         notes(*(f"Bob accuses {', '.join(trio)}; wrong" for trio in trios))
@@ -181,7 +180,7 @@ def test_the_formula_asks_for_a_projected_count():
 
 
 def test_freeing_a_solver_runs_no_python_in_which_an_interrupt_could_be_lost():
-    solvers = [Solver(notes().view.layout, effort.allowance(), USUAL_SAT)]
+    solvers = [Solver(notes().view.layout, limits.allowance(), USUAL_SAT)]
     calls = []
     sys.setprofile(lambda frame, kind, _: calls.append(frame.f_code.co_name) if kind == "call" else None)
     try:

@@ -7,9 +7,9 @@ import pytest
 
 import cluesat
 from cluesat import Accusation, Answer, Clue, Contradiction, Has, Lacks, Leaves, Notebook, Suggestion
-from cluesat.apps.explorer.position import Position
+from cluesat.apps.explorer import Position
 from cluesat.apps.review import review_of
-from cluesat.display.reviewing import review_tables
+from cluesat.display.review import review_tables
 from cluesat.model.events import cards_shown, seen_by
 from tests.games import LEVELS, marks, simulated, true_places
 

@@ -7,16 +7,15 @@ import pytest
 
 import cluesat
 from cluesat import Notebook
-from cluesat.deduction.conditions import Condition
+from cluesat.deduction import backbone
 from cluesat.deduction.engine import Engine
-from cluesat.deduction.facts import game_facts
+from cluesat.deduction.facts import Condition, game_facts
 from cluesat.deduction.grid import settled
 from cluesat.deduction.layout import layout_of
-from cluesat.deduction.packing import disjoint_clues
+from cluesat.deduction.matching import search
 from cluesat.deduction.rule_sets import CLAUSES
-from cluesat.deduction.sat import backbone
-from cluesat.deduction.sat.matching import search
-from cluesat.model.bits import singles
+from cluesat.deduction.rules import disjoint_clues
+from cluesat.model.cards import singles
 from tests import twins
 from tests.games import LEVELS, POSITIONS, SIZED, marks, notes, only, position, simulated, small_game, true_places
 

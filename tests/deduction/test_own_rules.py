@@ -9,7 +9,7 @@ import pytest
 
 import cluesat
 from cluesat import Contradiction, Has, InputError, Lacks, Notebook, RuleError, RuleSet
-from cluesat.apps.practice.game import PracticeGame
+from cluesat.apps.practice_game import PracticeGame
 from examples.my_rules import only_card_left, third_card
 from tests import twins
 from tests.games import FRIDAY, HEADER, ROOT, marks, notes, small_game
@@ -24,7 +24,7 @@ def home(tmp_path, monkeypatch):
     shutil.copy(ROOT / "examples/my_rules.py", tmp_path / "rules.py")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", list(sys.path))
-    monkeypatch.setattr("cluesat.display.html.report._plots", lambda results: [])
+    monkeypatch.setattr("cluesat.display.documents._plots", lambda results: [])
     return tmp_path
 
 

@@ -10,7 +10,7 @@ import pytest
 
 import cluesat
 from cluesat import Contradiction, Deck, Has, InputError, Lacks, Notebook, OneOf
-from cluesat.deduction.sat import backbone
+from cluesat.deduction import backbone
 from cluesat.model.play import players_gone
 from cluesat.notation.checks import Scene, scene_of
 from cluesat.notation.names import names_of
@@ -78,7 +78,7 @@ def test_the_matching_search_alone_gives_the_same_answers(monkeypatch):
 
 @pytest.mark.parametrize("few_parts", [0, 1000], ids=["listed", "layered"])
 def test_chances_are_those_of_brute_force(few_parts, monkeypatch):
-    monkeypatch.setattr("cluesat.counting.conditional.FEW_PARTS", few_parts)
+    monkeypatch.setattr("cluesat.counting.odds.FEW_PARTS", few_parts)
     for game, deals, claims in positions(range(80, 100)):
         odds = cluesat.odds(Notebook(game))
         for claim, given in zip(claims, [None, *claims], strict=False):
@@ -104,7 +104,7 @@ def test_where_the_odds_are_estimates_so_is_a_chance(monkeypatch):
     notebook = cluesat.load(FRIDAY).at(4)
     claim, given = "envelope has Green or Bob has Kitchen", "not Cat has Green"
     exact = cluesat.odds(notebook).chance(claim, given)
-    monkeypatch.setattr("cluesat.counting.count.LAYER_STEPS", 0)
+    monkeypatch.setattr("cluesat.counting.counter.LAYER_STEPS", 0)
     odds = cluesat.odds(notebook)
     assert not odds.exact
     assert odds.chance(claim, given) == pytest.approx(exact, abs=0.02)

@@ -9,7 +9,7 @@ import pytest
 from cluesat import Notebook, RuleSet
 from cluesat.deduction.facts import game_facts
 from cluesat.deduction.layout import layout_of
-from cluesat.deduction.seat_notebook import SeatNotebook, tell_later
+from cluesat.deduction.lazy_engine import SeatNotebook, tell_later
 from tests.games import simulated, small_game
 
 RULES = RuleSet().labels[1:]

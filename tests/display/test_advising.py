@@ -6,14 +6,13 @@ from dataclasses import replace
 import pytest
 
 import cluesat
-from cluesat.apps.companion.screen import overview_of
-from cluesat.apps.explorer.position import Position
-from cluesat.apps.practice.hints import Hint
-from cluesat.display.advising import gamble_in_brief, recommendation
-from cluesat.display.explorer.drawing import drawn_outlook
-from cluesat.display.practice.words import hint_line, hint_tables
-from cluesat.display.web.table import drawn_advice
-from cluesat.display.wording import percent
+from cluesat.apps.companion import overview_of
+from cluesat.apps.explorer import Position
+from cluesat.apps.practice import Hint
+from cluesat.display.advice import gamble_in_brief, recommendation
+from cluesat.display.board import hint_line, hint_tables
+from cluesat.display.text import percent
+from cluesat.display.web import drawn_advice, drawn_outlook
 from cluesat.strategy.advice import share_removed
 from tests.games import ROOT
 

@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 import cluesat
-from cluesat.apps.practice.game import PracticeGame
-from cluesat.display.wording import percent
+from cluesat.apps.practice_game import PracticeGame
+from cluesat.display.text import percent
 from tests.games import ROOT
 from tests.processes import wait_for
 from tests.tapping import play_practice

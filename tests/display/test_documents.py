@@ -53,7 +53,7 @@ def test_csv_is_one_tidy_table_with_the_figures_whole(results):
 
 def test_a_report_puts_several_folders_side_by_side_and_printing_writes_nothing(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("cluesat.display.html.report._plots", lambda results: [])
+    monkeypatch.setattr("cluesat.display.documents._plots", lambda results: [])
     one = cluesat.bench("basic", games=3, jobs=1, out="one")
     two = cluesat.bench("bluffer(level=basic)", against="basic", players=5, games=3, jobs=1, out="two")
     (tmp_path / "one/report.html").unlink()

@@ -8,8 +8,8 @@ import pytest
 
 import cluesat
 from cluesat import extras
-from cluesat.apps.explorer.in_advance import all_answers
-from cluesat.display.explorer.page import explorer_page
+from cluesat.apps.explorer import all_answers
+from cluesat.display.web import explorer_page
 from tests.games import FRIDAY, ROOT
 
 
@@ -51,7 +51,7 @@ def test_a_notebook_tells_seen_deduced_and_new_apart_without_styles():
 
 def test_without_the_extra_explore_says_how_to_install_it(monkeypatch):
     monkeypatch.setattr(extras, "find_spec", lambda name: None)
-    for module in ("cluesat.display.widgets", "cluesat.display.explorer.widget"):
+    for module in ("cluesat.display.widgets", "cluesat.display.widgets"):
         monkeypatch.delitem(sys.modules, module, raising=False)
     with pytest.raises(cluesat.ClueError, match=r'pip install "\.\[jupyter\]"'):
         cluesat.explore(FRIDAY)

@@ -6,7 +6,7 @@ from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
 import cluesat
-from cluesat.display.plots.results import result_plots
+from cluesat.display.plots import result_plots
 from tests.games import FRIDAY
 
 

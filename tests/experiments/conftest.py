@@ -48,11 +48,11 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture
 def impatient(monkeypatch):
     """For an address at which no scheduler will answer."""
-    monkeypatch.setattr("cluesat.experiments.cluster.CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr("cluesat.experiments.pools.CONNECT_SECONDS", 0.2)
 
 
 @pytest.fixture(autouse=True)
 def no_plots(request, monkeypatch):
     """Drawing is slow, and few tests look at it."""
     if "plots" not in request.node.name:
-        monkeypatch.setattr("cluesat.display.html.report._plots", lambda results: [])
+        monkeypatch.setattr("cluesat.display.documents._plots", lambda results: [])

@@ -4,9 +4,7 @@ from concurrent.futures import Future
 
 import pytest
 
-from cluesat.experiments.batches import Batch, play_all
-from cluesat.experiments.cluster import SECONDS_TO_HAND_OUT
-from cluesat.experiments.workers import Place, Pool
+from cluesat.experiments.pools import SECONDS_TO_HAND_OUT, Batch, Place, Pool, play_all
 
 SECONDS_A_GAME = 0.001
 

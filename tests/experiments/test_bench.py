@@ -9,9 +9,9 @@ from itertools import count
 import pytest
 
 import cluesat
-from cluesat.experiments import study
+from cluesat.experiments import inference
 from cluesat.extras import installed
-from cluesat.kernels import clock
+from cluesat.kernels import switch
 from tests.processes import running, wait_for
 
 PUBLISHED = {"basic": 30.00, "counting": 27.30, "clauses": 21.72, "perfect": 21.46, "smart": 11.49}
@@ -89,7 +89,7 @@ def test_workers_end_with_a_killed_parent_where_the_parents_id_never_changes(tmp
 
 def test_a_games_seconds_are_those_of_its_own_thread(home, monkeypatch):
     """With clocks that tick at each look: the process's by an hour, as if other threads were busy."""
-    for module in (clock, study):
+    for module in (switch, inference):
         monkeypatch.setattr(module, "process_time", count(step=3600).__next__, raising=False)
         monkeypatch.setattr(module, "thread_time", count().__next__, raising=False)
     cluesat.bench("basic", games=1, jobs=1, inference=True, out="run")

@@ -8,7 +8,7 @@ from contextlib import ExitStack
 import pytest
 
 import cluesat
-from cluesat.experiments import cluster
+from cluesat.experiments import pools
 from tests.games import ROOT
 from tests.processes import running, wait_for
 
@@ -35,9 +35,9 @@ def test_a_real_scheduler_gives_the_same_rows_and_survives_a_killed_worker(cli, 
     from distributed import Client
 
     address, _, start_worker = scheduler
-    monkeypatch.setattr(cluster, "PATIENCE_SECONDS", 1)
+    monkeypatch.setattr(pools, "PATIENCE_SECONDS", 1)
     assert "has had no worker" in cli("bench", "--scheduler", address).err
-    monkeypatch.setattr(cluster, "PATIENCE_SECONDS", 60)
+    monkeypatch.setattr(pools, "PATIENCE_SECONDS", 60)
     workers = start_worker(), start_worker()
     with Client(address) as client:
         client.wait_for_workers(2, timeout=90)
@@ -92,7 +92,7 @@ def test_a_scheduler_that_stops_is_a_clear_error(home, scheduler, stop):
     address, process, start_worker = scheduler
     start_worker()
     games = home / "run/games.jsonl"
-    impatient = "import cluesat.experiments.cluster as c, cluesat.cli.app as a; c.CONNECT_SECONDS = 3; a.main()"
+    impatient = "import cluesat.experiments.pools as c, cluesat.cli.app as a; c.CONNECT_SECONDS = 3; a.main()"
     command = sys.executable, "-c", impatient, "bench", "--levels", "perfect", "--games", "2000", "--out", "run"
     with subprocess.Popen([*command, "--scheduler", address], stderr=subprocess.PIPE, text=True) as bench:
         try:

@@ -7,11 +7,9 @@ import pytest
 
 import cluesat
 from cluesat import InputError
-from cluesat.experiments.plan import Plan
-from cluesat.experiments.played import played_of
-from cluesat.experiments.records import Record
-from cluesat.experiments.schedule import Schedule
-from cluesat.experiments.tally import Tally
+from cluesat.experiments.plan import Plan, Schedule
+from cluesat.experiments.records import Record, played_of
+from cluesat.experiments.stats import Tally
 
 STRENGTHS = {"c": 2, "a": 8, "e": 0.5, "b": 4, "d": 1}
 

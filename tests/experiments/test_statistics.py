@@ -3,14 +3,13 @@ from random import Random
 import pytest
 
 import cluesat
+from cluesat.experiments.inference import played_on
 from cluesat.experiments.intervals import Sums
 from cluesat.experiments.plan import Plan
-from cluesat.experiments.played import played_of
-from cluesat.experiments.played_on import played_on
-from cluesat.experiments.records import Record
-from cluesat.experiments.tally import Tally
-from cluesat.game.chance import Luck
-from cluesat.game.replay import replayed
+from cluesat.experiments.records import Record, played_of
+from cluesat.experiments.stats import Tally
+from cluesat.game.history import Luck
+from cluesat.game.state import replayed
 from tests.games import LEVELS, simulated
 
 

@@ -10,7 +10,7 @@ import pytest
 
 import cluesat
 from cluesat import InputError, RuleSet
-from cluesat.experiments import match, pace
+from cluesat.experiments import match, pools
 from cluesat.players.standard import Basic
 from tests.processes import running, wait_for
 
@@ -264,5 +264,5 @@ def test_a_study_that_cannot_work_is_refused_before_any_game(cli, home, argument
 )
 def test_a_run_of_over_a_minute_shows_the_time_left(cli, monkeypatch, seconds_a_game, lines):
     clock = iter(range(1000))
-    monkeypatch.setattr(pace, "monotonic", lambda: next(clock) * seconds_a_game)
+    monkeypatch.setattr(pools, "monotonic", lambda: next(clock) * seconds_a_game)
     assert cli("bench", "--levels", "basic", "--players", 2, "--games", 80, "--jobs", 1).err.splitlines() == lines

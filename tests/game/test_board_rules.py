@@ -5,10 +5,10 @@ import pytest
 import cluesat
 from cluesat import Action, State
 from cluesat.errors import InputError, PlayerError
-from cluesat.game.chance import Luck
+from cluesat.game.history import Luck
 from cluesat.notation.board import read_start, the_board
 from cluesat.notation.set_up import numbered_table
-from cluesat.players.built_in import BUILT_IN
+from cluesat.players.builtin import BUILT_IN
 from cluesat.players.loop import Loop
 from cluesat.players.standard import Perfect
 from tests.twins import naive_reach

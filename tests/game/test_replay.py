@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 import cluesat
-from cluesat.game.replay import replayed
+from cluesat.game.state import replayed
 from tests.transcripts import Erratic
 
 

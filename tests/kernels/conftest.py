@@ -5,7 +5,7 @@ from cluesat.experiments.match import Match
 
 @pytest.fixture(autouse=True)
 def no_plots(monkeypatch):
-    monkeypatch.setattr("cluesat.display.html.report._plots", lambda results: [])
+    monkeypatch.setattr("cluesat.display.documents._plots", lambda results: [])
 
 
 @pytest.fixture

@@ -6,10 +6,9 @@ import numpy as np
 import pytest
 
 from cluesat import Notebook
-from cluesat.counting.sampling import sample_of_deals
+from cluesat.counting.counter import sample_of_deals
 from cluesat.deduction.grid import Grid
-from cluesat.strategy.doubt import doubt_left
-from cluesat.strategy.scores import all_suggestions, trio_named
+from cluesat.strategy.scores import all_suggestions, doubt_left, trio_named
 from tests import twins
 from tests.games import named, simulated, small_game
 
@@ -18,7 +17,7 @@ BOTH_WAYS = pytest.mark.parametrize("kernels", ["never", "always"])
 
 def test_a_cell_is_vouched_for_only_if_a_deal_holds_it():
     pytest.importorskip("numba")
-    from cluesat.deduction.sat.vouching import CompiledBackbone
+    from cluesat.deduction.compiled_backbone import CompiledBackbone
 
     impossible = missed = vouched = 0
     for game in [small_game(seed) for seed in range(150) if seed % 3]:

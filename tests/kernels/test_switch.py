@@ -12,9 +12,9 @@ import pytest
 
 import cluesat
 from cluesat import extras
-from cluesat.experiments.speeding import Slower
+from cluesat.experiments.match import Slower
 from cluesat.kernels import switch
-from cluesat.kernels.interrupts import no_interrupt_lost
+from cluesat.kernels.switch import no_interrupt_lost
 from tests.games import ROOT
 
 
@@ -55,13 +55,13 @@ def test_a_long_run_loads_the_kernels_and_then_a_small_one_uses_them(use_kernels
 
 def test_a_games_seconds_leave_out_the_wait_for_the_compiler(monkeypatch):
     pytest.importorskip("numba")
-    from cluesat.kernels import clock, compiling
+    from cluesat.kernels import compiling, switch
 
     ticks = iter([1.0, 8.0, 10.0])
-    monkeypatch.setattr(clock, "_stopped", clock._Stopped())
-    monkeypatch.setattr(clock, "thread_time", lambda: next(ticks))
+    monkeypatch.setattr(switch, "_stopped", switch._Stopped())
+    monkeypatch.setattr(switch, "thread_time", lambda: next(ticks))
     double = compiling.kernel(eval("lambda number: 2 * number"))
-    assert (double(1), double(2), clock.playing_time()) == (2, 4, 3.0)
+    assert (double(1), double(2), switch.playing_time()) == (2, 4, 3.0)
 
 
 def test_never_means_never(use_kernels, by_python):

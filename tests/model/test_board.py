@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from cluesat.model.reach import Reach
+from cluesat.model.board import Reach
 from cluesat.notation.board import the_board
 from cluesat.notation.set_up import find_edition
 from tests.games import ROOT

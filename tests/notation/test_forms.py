@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 import cluesat
 from cluesat import Answer, Deck, Has, InputError, OneOf, Suggestion
-from cluesat.model.game import Game
-from cluesat.model.table import Pile, Table
+from cluesat.model.cards import Pile, Table
+from cluesat.model.events import Game
 from cluesat.notation.json_file import write_json
 from cluesat.notation.storage import Journal, parse_game, read_game, save_file
 from cluesat.notation.text_file import write_text

@@ -8,7 +8,7 @@ import pytest
 
 import cluesat
 from cluesat import InputError
-from cluesat.apps.practice.game import PracticeGame
+from cluesat.apps.practice_game import PracticeGame
 from cluesat.notation.storage import Journal, replacing, save_file
 from tests.games import HEADER, notes
 

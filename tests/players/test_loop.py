@@ -3,7 +3,7 @@ import pytest
 import cluesat
 from cluesat import Accusation, State, Suggestion
 from cluesat.errors import PlayerError
-from cluesat.game.chance import Luck
+from cluesat.game.history import Luck
 from cluesat.players.loop import Loop
 from cluesat.players.standard import Perfect
 from tests.games import simulated, true_places

@@ -6,7 +6,7 @@ from statistics import mean
 import pytest
 
 import cluesat
-from cluesat.players.parameters import MANNERS
+from cluesat.players.builtin import MANNERS
 
 PLAIN = {manner.name: 0 for manner in MANNERS} | {"notes": 1, "sure": 1}
 

@@ -3,13 +3,12 @@ from random import Random
 import pytest
 
 from cluesat import State
-from cluesat.game.chance import Luck
-from cluesat.game.history import History
-from cluesat.players.built_in import BUILT_IN
+from cluesat.game.history import History, Luck
+from cluesat.players.base import Seat
+from cluesat.players.builtin import BUILT_IN
 from cluesat.players.loop import Loop
-from cluesat.players.roster import find_player
-from cluesat.players.seat import Seat
 from cluesat.players.smart import Smart
+from cluesat.players.specs import find_player
 from tests.games import marks, notes, simulated
 
 

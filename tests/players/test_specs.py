@@ -4,9 +4,9 @@ import pytest
 
 import cluesat
 from cluesat import ClueError, RuleSet
-from cluesat.apps.practice.game import PracticeGame
-from cluesat.players.built_in import BUILT_IN
-from cluesat.players.roster import find_player
+from cluesat.apps.practice_game import PracticeGame
+from cluesat.players.builtin import BUILT_IN
+from cluesat.players.specs import find_player
 
 BOTS = """
 import cluesat

@@ -37,6 +37,6 @@ def test_advice_says_where_to_go(cli):
 
 
 def test_a_spectator_is_refused_advice_before_any_deal_is_counted(monkeypatch):
-    monkeypatch.setattr("cluesat.counting.count.Counter.deals", None)
+    monkeypatch.setattr("cluesat.counting.counter.Counter.deals", None)
     with pytest.raises(InputError, match="a spectator asks no questions"):
         cluesat.suggest(cluesat.Notebook.new(["Ann", "Bob", "Cat"]))

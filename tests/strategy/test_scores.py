@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from cluesat import Notebook
-from cluesat.counting.count import deals_to_draw
+from cluesat.counting.counter import deals_to_draw
 from cluesat.strategy import scores
 from cluesat.strategy.scores import all_suggestions, asking_weights, outcomes
 from tests import twins

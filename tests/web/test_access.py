@@ -18,7 +18,7 @@ import pytest
 from playwright.sync_api import expect
 
 import cluesat
-from cluesat.web.access import SECRET_FILE, Guard, token_for
+from cluesat.web.server import SECRET_FILE, Guard, token_for
 from tests.games import HEADER
 from tests.tapping import expect_event, listening, served, token_in, type_line, wait_for_python
 

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import Error, expect
 
 import cluesat
-from cluesat.apps.practice.game import PracticeGame
+from cluesat.apps.practice_game import PracticeGame
 from tests.games import FRIDAY, HEADER, marks, notes
 from tests.tapping import (
     button,

@@ -12,12 +12,12 @@ import pytest
 
 import cluesat
 from cluesat import extras
-from cluesat.apps.companion.decks import Shelf
-from cluesat.apps.desk.games import Games
-from cluesat.apps.practice.game import PracticeGame
-from cluesat.model.deck import Deck
+from cluesat.apps.home import Games
+from cluesat.apps.practice_game import PracticeGame
+from cluesat.apps.setup import Shelf
+from cluesat.model.cards import Deck
 from cluesat.model.limits import MAX_NAME_LENGTH
-from cluesat.web import runtime
+from cluesat.web import site
 from cluesat.web.bridge import Bridge
 from cluesat.web.server import MAX_REQUEST_BYTES
 from tests.games import HEADER, notes
@@ -274,6 +274,6 @@ def test_a_build_needs_npm_and_a_folder_of_its_own(cli, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(("part", "name"), [("pyodide", "integrity"), ("wheels", "lazy-loader==0.6")])
 def test_a_download_with_another_hash_builds_nothing(cli, npm, tmp_path, monkeypatch, part, name):
-    monkeypatch.setitem(runtime.pins()[part], name, "0" * 64)
+    monkeypatch.setitem(site.pins()[part], name, "0" * 64)
     ran = cli("web", "--build", tmp_path / "site")
     assert (ran.status, "nothing was built" in ran.err, (tmp_path / "site").exists()) == (2, True, False)

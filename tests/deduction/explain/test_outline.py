@@ -5,9 +5,9 @@ import pytest
 
 import cluesat
 from cluesat import Notebook
-from cluesat.deduction import effort
-from cluesat.deduction.effort import TooHard
-from cluesat.deduction.explain import outline
+from cluesat.deduction import narrate
+from cluesat.model import limits
+from cluesat.model.limits import TooHard
 from tests.games import FRIDAY, ROOT, only, small_game
 
 LONG = ROOT / "tests/data/faults/why-2228-lines.clue"
@@ -38,7 +38,7 @@ def test_an_outline_accounts_for_every_step_in_order():
         for _ in range(random.randint(1, 400)):
             depths.append(random.randint(0, depths[-1] + 1) if random.random() < seed / 100 else depths[-1])
         steps = [str(number) for number in range(len(depths))]
-        lines = outline.outline_of(depths, steps).lines
+        lines = narrate.outline_of(depths, steps).lines
         at = 0
         for line in lines:
             assert line.left_out or (line.depth, line.text) == (depths[at], steps[at])
@@ -51,9 +51,9 @@ def test_the_command_prints_the_outline_unless_asked_for_all(cli, monkeypatch):
     command = "why", ROOT / "examples/two-clues.clue", "Green", "envelope"
     whole = cli(*command).out
     data = cli(*command, "--json").json
-    monkeypatch.setattr(outline, "MOST_WHOLE", 2)
-    monkeypatch.setattr(outline, "OUTLINE_LINES", 2)
-    monkeypatch.setattr(outline, "EACH_END", 1)
+    monkeypatch.setattr(narrate, "MOST_WHOLE", 2)
+    monkeypatch.setattr(narrate, "OUTLINE_LINES", 2)
+    monkeypatch.setattr(narrate, "EACH_END", 1)
     assert counts_left_out(cli(*command).out) == [len(data["steps"]) - 2]
     assert "--full" in cli(*command).out
     assert (cli(*command, "--full").out, cli(*command, "--json").json) == (whole, data)
@@ -66,8 +66,8 @@ def test_a_reason_that_is_cut_short_still_rests_on_enough(monkeypatch):
         notebook = Notebook(game)
         for mark in notebook.marks[-2:]:
             with monkeypatch.context() as patch:
-                patch.setattr(effort, "MOST_STEPS", 200 + 4 * seed)
-                patch.setattr(effort, "LEAST_STEPS", 2 * seed)
+                patch.setattr(limits, "MOST_STEPS", 200 + 4 * seed)
+                patch.setattr(limits, "LEAST_STEPS", 2 * seed)
                 try:
                     reason = cluesat.why(notebook, mark.card, mark.place)
                 except TooHard:

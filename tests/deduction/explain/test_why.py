@@ -5,7 +5,7 @@ import pytest
 
 import cluesat
 from cluesat import Notebook
-from cluesat.deduction.explain import proof
+from cluesat.deduction import proofs
 from tests import twins
 from tests.games import LEVELS, POSITIONS, ROOT, notes, only, position, small_game
 
@@ -72,7 +72,7 @@ def test_cases_are_listed_where_no_chain_breaks_and_a_cut_is_admitted(monkeypatc
     notebook = notes(*(f"{player} has one of Green, White, Wrench" for player in ("Bob", "Cat", "Dan")))
     text = str(cluesat.why(notebook, "Green", "envelope"))
     assert all(words in text for words in ("Take each case", "Case 1:", "Case 2:"))
-    monkeypatch.setattr(proof, "MOST_SPLITS", 0)
+    monkeypatch.setattr(proofs, "MOST_SPLITS", 0)
     assert "too many to list" in str(cluesat.why(notebook, "Green", "envelope"))
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from cluesat import Contradiction, InputError, Notebook, RuleSet
-from cluesat.deduction.sat.choices import ENCODINGS, NATIVE, WITH_NATIVE, installed_solvers
+from cluesat.deduction.cnf import ENCODINGS, NATIVE, WITH_NATIVE, installed_solvers
 from tests import twins
 from tests.games import large_deck, marks, simulated, small_game
 

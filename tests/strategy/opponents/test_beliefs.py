@@ -8,10 +8,10 @@ import cluesat
 from cluesat.counting.deals import envelope_numbers
 from cluesat.deduction.layout import layout_of
 from cluesat.errors import Contradiction
-from cluesat.players.expert import Expert, ExpertSafe
+from cluesat.players.smart import Expert, ExpertSafe
 from cluesat.players.standard import Bluffer
-from cluesat.strategy.opponents.judgement import beliefs_in
-from cluesat.strategy.opponents.minds import Minds
+from cluesat.strategy.adviser import beliefs_in
+from cluesat.strategy.minds import Minds
 from tests.games import FRIDAY, ROOT, marks, notes, simulated, small_game, true_places
 
 

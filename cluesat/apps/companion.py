@@ -1,0 +1,469 @@
+"""The companion: each line is something that happened, a command, or a correction of the set-up."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from cluesat.apps.editor import Notes, Offer, Record, carried_over, conflict_of, listed_offers, offers_for
+from cluesat.apps.protocol import (
+    Command,
+    Draft,
+    Help,
+    Prompt,
+    Refusal,
+    Remark,
+    Reply,
+    by_name,
+    check_line,
+    first_word,
+    help_for,
+)
+from cluesat.apps.review import review_of
+from cluesat.apps.setup import Shelf, TableSetUp, sizes_told
+from cluesat.apps.sheet import Chances, Listing, Sheet, chances_of, listing_of, reason_for, sheet_of
+from cluesat.counting.odds import Odds
+from cluesat.counting.odds import odds as odds_of
+from cluesat.deduction.contradictions import check_fits
+from cluesat.deduction.notebook import Notebook
+from cluesat.errors import ClueError, Contradiction, InputError, located
+from cluesat.model.board import Standing
+from cluesat.model.cards import ROOM, Table
+from cluesat.model.events import Accusation, Event, Game, Lacks, Suggestion, cards_shown
+from cluesat.model.play import next_player, players_out
+from cluesat.model.words import counted, is_number, listed, quoted
+from cluesat.notation.board import read_standing, typed_spot
+from cluesat.notation.checks import scene_of
+from cluesat.notation.header import HEADER_LINES, header_of, label_of
+from cluesat.notation.lines import VERBS, write_event
+from cluesat.notation.names import Lexicon, card_lexicon, comment_of, names_of, without_comment, written
+from cluesat.notation.speech import cell_in, read_line
+from cluesat.notation.storage import ChangedOnDisk, Journal, source_of
+from cluesat.strategy.advice import Advice
+from cluesat.strategy.adviser import advise
+
+# Whose turn it is at a real table, where turns go unrecorded.
+
+
+def winner_of(events: Sequence[Event]) -> str | None:
+    return next((event.by for event in events if isinstance(event, Accusation) and event.correct), None)
+
+
+def _last_to_play(events: Sequence[Event]) -> str | None:
+    return next((event.by for event in reversed(events) if isinstance(event, Suggestion | Accusation)), None)
+
+
+def next_to_play(game: Game) -> str | None:
+    """Return the player whose turn it is, or None once the game is over."""
+    out = players_out(game.events)
+    if winner_of(game.events) or len(out) == len(game.table.players):
+        return None
+    return next_player(game.table, _last_to_play(game.events) or game.table.players[-1], out)
+
+
+def out_of_turn(game: Game, events: Sequence[Event]) -> str:
+    """Say what is odd, if anything, about the turn in which these events would come next."""
+    turn = next((event for event in events if isinstance(event, Suggestion | Accusation)), None)
+    if turn is None:
+        return ""
+    player, last = turn.by, _last_to_play(game.events)
+    out = players_out(game.events)
+    if player in out:
+        return f"{player} was out of the game. If that is a slip, type undo."
+    if last is None or (player == last and isinstance(turn, Accusation)):
+        return ""
+    order = game.table.after(last)
+    between = order[: order.index(player)] if player in order else order
+    skipped = [other for other in between if other not in out]
+    if not skipped:
+        return ""
+    return f"Skipped: {listed(skipped)}. If they asked, type insert {len(game.events) + 1} and the line."
+
+
+# What the companion needs for its commands that only look.
+
+
+def events_of(game: Game) -> Listing | Remark:
+    return listing_of(game, range(1, len(game.events) + 1)) if game.events else Remark("No events yet.")
+
+
+def examples_for(game: Game) -> list[tuple[str, str]]:
+    """With the shortest names, so that each fits its line."""
+    first, second, *_ = map(written, sorted(game.table.players, key=lambda player: (player == game.me, len(player))))
+    suspect, weapon, room = (written(min(cards, key=len)) for cards in game.table.deck.categories)
+    cards = f"{suspect} {weapon} {room}"
+    return [
+        (f"{first} {cards} {second}", "who asked, the cards, who showed, or -"),
+        (f"I asked {cards},", "say it as you would aloud, with ? for a"),
+        (f"  {second} showed me {weapon}", "  card or a shower that you did not catch"),
+        (f"I accused {cards} wrong", "or right"),
+        (f"{second} has {suspect}", "or lacks it, leaves, or reveals their hand"),
+    ]
+
+
+def standing_in(text: str) -> Standing:
+    words = text.lower().replace(",", " ").split()
+    summoned = "summoned" in words
+    own, _, others = " ".join(word for word in words if word != "summoned").partition("blocked")
+    spot = own.split()
+    roll = int(spot.pop()) if spot and is_number(spot[-1]) else None
+    with located("at SPOT [ROLL] [summoned] [blocked SQUARES]"):
+        return read_standing(typed_spot(" ".join(spot)), roll, map(typed_spot, others.split()), summoned)
+
+
+# What the companion shows after each change.
+
+
+class News(NamedTuple):
+    """What has just changed."""
+
+    label: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Overview:
+    sheet: Sheet
+    chances: Chances | None
+    """None for a game that is too tangled to count. The marks are still exact."""
+    advice: Advice | None
+    shown: dict[str, list[str]]
+    """For each opponent who may still ask, the owner's cards that they have seen."""
+    winner: str | None
+    news: tuple[News, ...]
+
+
+def cards_seen(notebook: Notebook) -> dict[str, list[str]]:
+    out = players_out(notebook.events)
+    shown = cards_shown(notebook.events, notebook.me, notebook.hand)
+    return {asker: cards for asker, cards in shown.items() if asker not in out}
+
+
+def overview_of(notebook: Notebook, room: str | None, news: Sequence[News]) -> Overview:
+    shown = cards_seen(notebook)
+    winner = winner_of(notebook.events)
+    try:
+        odds = odds_of(notebook)
+    except ClueError:
+        return Overview(sheet_of(notebook), None, None, shown, winner, tuple(news))
+    chances = chances_of(odds)
+    advice = advise(odds, room, top=1) if notebook.me and not winner else None
+    return Overview(chances.sheet, chances, advice, shown, winner, tuple(news))
+
+
+def told_briefly(events: Sequence[Event], table: Table) -> str:
+    """Write the events of one line in the long form, but name together the players who lack the same cards."""
+    lacked: dict[str, list[str]] = {}
+    for event in events:
+        if isinstance(event, Lacks):
+            lacked.setdefault(event.place, []).append(event.card)
+    alike: dict[str, list[str]] = {}
+    for place, cards in lacked.items():
+        alike.setdefault(listed(cards), []).append(place)
+    lacks = [f"{listed(places)} {'lack' if places[1:] else 'lacks'} {cards}" for cards, places in alike.items()]
+    others = [write_event(event, table) for event in events if not isinstance(event, Lacks)]
+    return " / ".join([*lacks, *others])
+
+
+def read_back(game: Game) -> Help:
+    """The set-up, in the lines that would correct it."""
+    header = header_of(game)
+    del header["version"]
+    header["hands"] += f"  # {sizes_told(game.table)}"
+    note = "To correct it, now or later, type a line like these."
+    return Help(tuple((f"{name}:", value) for name, value in header.items()), note, "The set-up")
+
+
+# The step before the companion, for a file that no deal fits.
+
+
+class Mending:
+    """The file is saved only once some deal fits it."""
+
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+        self._offers: dict[str, Offer] = {}
+
+    def opening(self) -> Reply:
+        return self._trying(Record.read(self._journal, self._journal.text or ""))
+
+    def take(self, line: str) -> Reply:
+        offer = self._offers.get(line.strip())
+        return self._trying(offer.record, Remark(f"{offer.text}.")) if offer else Reply(())
+
+    def _trying(self, record: Record, *parts: object) -> Reply:
+        try:
+            check_fits(replace(record.game, origins=()))
+        except Contradiction as error:
+            self._offers = offers_for(record, error)
+            if not self._offers:
+                return Reply(parts)
+            told = Remark(conflict_of(error).message)
+            offers = listed_offers(self._offers, "Anything else leaves the file as it is.")
+            return Reply((*parts, told, offers), Prompt("Which: ", keys=tuple(self._offers)))
+        self._journal.save(record.text)
+        return Reply(parts)
+
+
+# The companion: each line is something that happened, a command, or a correction of the set-up.
+
+
+KEYS = {"h": "hint", "o": "odds", "n": "notes", "l": "list", "u": "undo", "r": "review"}
+QUESTIONS_LISTED = 5
+
+Overviewer = Callable[[Notebook, str | None, Sequence[News]], object]
+"""Makes what is shown after a change, from the notebook, the room to advise for, and the news."""
+
+
+class Companion:
+    """One sitting with one file."""
+
+    def __init__(self, journal: Journal, shelf: Shelf | None = None, overview: Overviewer = overview_of) -> None:
+        self._overview = overview
+        self._notes = Notes(journal)
+        self._shelf = shelf
+        self._room: str | None = None
+        self._held = ""
+        """A line that went against an earlier event, to be offered again once that is corrected."""
+        self._offers: dict[str, Offer] = {}
+        self._set_up: TableSetUp | None = None
+        """While a correction of the set-up needs more answers."""
+        commands = [
+            Command("hint", "or h: the advice, with its reasons", self._hint),
+            Command("odds", "or o: the chance of every cell", self._looking(lambda: chances_of(self._odds))),
+            Command("notes", "or n: the open clues", self._looking(lambda: sheet_of(self._notes.notebook))),
+            Command("list", "or l: the events so far", self._looking(lambda: events_of(self._game))),
+            Command("why CARD [PLACE]", "the reason for a mark", self._why),
+            Command("room [NAME]", "advise only questions in this room, or any", self._choose_room),
+            Command("at SPOT [ROLL]", "where to go; add summoned, or blocked G17", self._at),
+            Command("edit N [LINE]", "correct an event", self._edit),
+            Command("insert N LINE", "add an event before event N", self._insert),
+            Command("delete N", "remove an event", self._delete),
+            Command("undo", "or u: take back the last change", self._undo),
+            Command("redo", "put it back", self._redo),
+            Command("setup", "see or correct the set-up", self._looking(lambda: read_back(self._game))),
+            Command("review", "or r: look back on the game", self._looking(lambda: review_of(self._game))),
+            Command("help", "or ?: this list", self._help),
+            Command("quit", "stop; everything is already saved", lambda text: Reply(())),
+        ]
+        self._commands = by_name(commands)
+
+    @property
+    def notebook(self) -> Notebook:
+        return self._notes.notebook
+
+    @property
+    def to_play(self) -> str | None:
+        return next_to_play(self._game)
+
+    @property
+    def has_changes(self) -> bool:
+        return self._notes.has_changes
+
+    @property
+    def is_correcting_set_up(self) -> bool:
+        return self._set_up is not None
+
+    @property
+    def _game(self) -> Game:
+        return self._notes.game
+
+    @property
+    def _odds(self) -> Odds:
+        return Odds(self._notes.notebook)
+
+    def opening(self) -> Reply:
+        if not self._notes.events:
+            start = Remark("Type what happens. Enter shows your notebook, and ? gives help.")
+            return self._reply(read_back(self._game), *map(Remark, self._game.remarks), start)
+        news = f"{source_of(self._notes.journal.path)} has {counted(self._notes.events, 'event')}."
+        return self._changed([News("File", news), *(News("Note", remark) for remark in self._game.remarks)])
+
+    def take(self, line: str) -> Reply:
+        line = line.strip()
+        offer = self._offers.get(line)
+        self._offers = {}
+        try:
+            check_line(line)
+            if self._set_up:
+                return self._correct_set_up(self._set_up, line)
+            return self._take_offer(offer) if offer else self._carry_out(line)
+        except ChangedOnDisk as error:
+            return self._reply(*self._caught_up(), Refusal(str(error)), Draft(line))
+        except Contradiction as error:
+            return self._reply(conflict_of(error))
+        except ClueError as error:
+            return self._reply(Refusal(str(error)), Draft(line))
+
+    def _carry_out(self, line: str) -> Reply:
+        name, rest = first_word(KEYS.get(line.lower(), line), suggest="hint", **{"set-up": "setup"})
+        is_a_header_line = bool(HEADER_LINES.whole(label_of(line) or ""))
+        if (name in self._commands or is_a_header_line) and not self._is_an_event(line):
+            if is_a_header_line:
+                return self._correct_set_up(TableSetUp(self._shelf, self._game), line)
+            return self._commands[name].run(rest)
+        words = without_comment(line).split()
+        if len(words) == 1 and not self._is_an_event(line):
+            raise Lexicon("command", list(self._commands)).refusal(words[0])
+        if words:
+            return self._record(line)
+        if not line:
+            return self._changed(self._last_event())
+        self._notes.change(self._notes.record.edited(self._notes.events + 1, 0, (), line))
+        return self._reply()
+
+    def _is_an_event(self, line: str) -> bool:
+        """A player may have the name of a command, and `me:` may start a question."""
+        first, *_ = line.replace(":", " ").split()
+        is_a_speaker = first.lower() == "me" or names_of(self._game.table).players.whole(first)
+        if not is_a_speaker and first != line:
+            return False
+        try:
+            read_line(line, scene_of(self._game))
+        except InputError:
+            return False
+        return True
+
+    def _caught_up(self) -> tuple[object, ...]:
+        try:
+            self._notes.read_again()
+        except ClueError as unreadable:
+            return (Refusal(str(unreadable)),)
+        news = News("File", f"was read again, and now has {counted(self._notes.events, 'event')}.")
+        return self._changed([news]).parts
+
+    def _reply(self, *parts: object) -> Reply:
+        game = self._game
+        names = map(written, game.table.deck.cards + game.table.places)
+        words = (*names, *VERBS, *self._commands)
+        player = self.to_play
+        turn = f"{player}'s turn{' (you)' if player == game.me else ''}, " if player else ""
+        return Reply(parts, Prompt(f"{turn}{self._notes.events + 1}> ", words, keys=tuple(self._offers)))
+
+    def _changed(self, news: list[News], *more: object) -> Reply:
+        return self._reply(self._overview(self._notes.notebook, self._room, news), *more)
+
+    # Lines that change the file.
+
+    def _record(self, line: str) -> Reply:
+        before = self._game
+        number = self._notes.events + 1
+        events = read_line(line, scene_of(before))
+        record = self._notes.record.edited(number, 0, events, comment_of(line))
+        try:
+            self._notes.change(record)
+        except Contradiction as error:
+            edits = [f"edit {cure}" for cure in error.cures if cure < number]
+            self._held = line if edits else ""
+            self._offers = offers_for(record, error)
+            otherwise = "Until then nothing is recorded. You can also type the line again"
+            otherwise += f", or type {listed(edits, 'or')}." if edits else "."
+            return self._reply(conflict_of(error), listed_offers(self._offers, otherwise))
+        self._held = ""
+        oddity = out_of_turn(before, events)
+        return self._changed([self._written(number, events), *([News("Note", oddity)] if oddity else [])])
+
+    def _take_offer(self, offer: Offer) -> Reply:
+        self._notes.change(offer.record)
+        self._held = ""
+        return self._changed([*self._last_event(), News("Done", "The record is corrected. Undo takes that back.")])
+
+    def _correct_set_up(self, set_up: TableSetUp, line: str) -> Reply:
+        is_first_line = self._set_up is None
+        reply = set_up.take(line)
+        is_refused = any(isinstance(part, Refusal) for part in reply.parts)
+        self._set_up = set_up if reply.prompt and not (is_first_line and is_refused) else None
+        if self._set_up:
+            return reply
+        if set_up.game is None:
+            return self._reply(*(part for part in reply.parts if not isinstance(part, Remark)))
+        before = self._game
+        self._notes.change(self._notes.record.with_set_up(carried_over(before, set_up.game), set_up.comments))
+        self._room = None
+        kept = Remark(f"The set-up is corrected, with {counted(self._notes.events, 'event')} kept.")
+        return self._reply(*reply.parts, read_back(self._game), kept)
+
+    def _edit(self, text: str) -> Reply:
+        number, line = self._numbered(text)
+        if not line:
+            draft = f"edit {number} {self._notes.notebook.line(number)}"
+            return self._reply(Draft(draft, plain_note=f"Correct this and type it: {draft}"))
+        return self._changed([self._put(number, 1, line)], *self._held_line())
+
+    def _insert(self, text: str) -> Reply:
+        number, line = self._numbered(text)
+        return self._changed([self._put(number, 0, line)])
+
+    def _put(self, number: int, dropped: int, line: str) -> News:
+        events = read_line(line, scene_of(self._game, before=number))
+        self._notes.change(self._notes.record.edited(number, dropped, events, comment_of(line)))
+        return self._written(number, events)
+
+    def _delete(self, text: str) -> Reply:
+        number, rest = self._numbered(text)
+        if rest:
+            raise InputError("delete takes one event")
+        line = self._notes.notebook.line(number)
+        self._notes.change(self._notes.record.edited(number, 1, ()))
+        return self._changed([News("Deleted", f"Event {number}: {line}")], *self._held_line())
+
+    def _undo(self, text: str) -> Reply:
+        self._notes.undo()
+        return self._changed([News("Undone", self._where_it_stands())])
+
+    def _redo(self, text: str) -> Reply:
+        self._notes.redo()
+        return self._changed([News("Redone", self._where_it_stands())])
+
+    def _written(self, first: int, events: Sequence[Event]) -> News:
+        numbers = range(first, first + len(events))
+        label = f"Events {first}-{numbers[-1]}" if numbers[1:] else f"Event {first}"
+        return News(label, told_briefly(events, self._game.table))
+
+    def _last_event(self) -> list[News]:
+        last = self._notes.events
+        return [News(f"Event {last}", self._notes.notebook.line(last))] if last else []
+
+    def _where_it_stands(self) -> str:
+        last = self._notes.events
+        return (
+            f"The last event is now {last}: {self._notes.notebook.line(last)}" if last else "There are no events now."
+        )
+
+    def _numbered(self, text: str) -> tuple[int, str]:
+        """The event's number that starts some text, and the rest."""
+        number, _, rest = text.partition(" ")
+        if not (is_number(number) and 1 <= int(number) <= self._notes.events):
+            raise InputError(f"no event {quoted(number)}: the game has {counted(self._notes.events, 'event')}")
+        return int(number), rest.strip()
+
+    def _held_line(self) -> list[Draft]:
+        if not self._held:
+            return []
+        line, self._held = self._held, ""
+        which = f"the line that was refused: {line}"
+        return [Draft(line, editable_note=f"Press Enter to record {which}", plain_note=f"Type again {which}")]
+
+    # Commands that only look.
+
+    def _looking(self, part: Callable[[], object]) -> Callable[[str], Reply]:
+        return lambda text: self._reply(part())
+
+    def _why(self, text: str) -> Reply:
+        card, place = cell_in(text, scene_of(self._game))
+        return self._reply(reason_for(self._notes.notebook, card, place))
+
+    def _room_in(self, text: str) -> str | None:
+        return card_lexicon(self._game.table.deck, category=ROOM).find_typed(text) if text else None
+
+    def _choose_room(self, text: str) -> Reply:
+        self._room = self._room_in(text)
+        return self._changed([News("Room", self._room or "any")])
+
+    def _hint(self, text: str) -> Reply:
+        return self._reply(advise(self._odds, self._room_in(text) or self._room, top=QUESTIONS_LISTED))
+
+    def _at(self, text: str) -> Reply:
+        return self._reply(advise(self._odds, top=3, standing=standing_in(text)))
+
+    def _help(self, text: str) -> Reply:
+        return self._reply(help_for(self._commands, examples_for(self._game)))

@@ -1,1 +1,0 @@
-"""Notes at a real table."""

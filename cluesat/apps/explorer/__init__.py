@@ -1,1 +1,0 @@
-"""A game to look through, event by event and level by level."""

@@ -1,0 +1,346 @@
+"""The commands that are about no one game: the list, new games, and files in and out."""
+
+import binascii
+import os
+import re
+from base64 import b64decode
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date
+from hashlib import sha256
+from itertools import count
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from cluesat.apps.companion import winner_of
+from cluesat.apps.explorer import Explorer
+from cluesat.apps.practice_game import PracticeGame, read_practice
+from cluesat.apps.protocol import Caution, Refusal, Remark, Reply
+from cluesat.apps.puzzles import Solving, puzzles
+from cluesat.apps.setup import OWN_DECK, PRIVATE_FOLDER, Shelf, Tapped, game_of, needs_of
+from cluesat.deduction.levels import Level
+from cluesat.errors import ClueError, InputError
+from cluesat.experiments.simulation import simulate
+from cluesat.extras import installed
+from cluesat.model.cards import Deck
+from cluesat.model.words import counted, is_number, key, listed, quoted
+from cluesat.notation.json_file import Strict, convert
+from cluesat.notation.set_up import editions, find_edition
+from cluesat.notation.storage import Journal, decode, game_text, is_json, parse_game, read_bytes, read_file, source_of
+from cluesat.players.builtin import BUILT_IN
+
+# The games of one folder. A page names a game, and never a path.
+
+
+ENDINGS = (".clue", ".json")
+DECKS_FILE = ".decks.json"
+"""The built site keeps its themed decks in this file, beside its games."""
+LONGEST_STEM = 60
+MOST_NAMED = 5
+_UNPORTABLE = re.compile(r'[<>:"/\\|?*\x00-\x1f\ud800-\udfff]')
+"""The characters that some file system refuses in a name."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    page: str
+    """"table" or "practice"."""
+    about: str
+
+
+class Catalogue(NamedTuple):
+    entries: tuple[Entry, ...]
+    """Every game, with the latest first."""
+    left_out: tuple[str, ...]
+    """Sentences that say what else is in the folder, and why it is not listed."""
+
+
+class Games:
+    """`file` is one more game, which the person named themselves and which may lie anywhere."""
+
+    def __init__(self, folder: Path, file: Path | None = None) -> None:
+        self.folder = folder
+        self.file = file
+        self._entries: dict[tuple[str, bytes], Entry] = {}
+        """By a game's name and the hash of its file, so that a long list is parsed only once."""
+
+    def path(self, name: str) -> Path:
+        """Look a name up among the games that are there. No path is ever built from what a page sent."""
+        found = self._paths().get(name)
+        if found is None:
+            raise InputError(f"there is no game {quoted(name)}")
+        return found
+
+    def journal(self, name: str) -> Journal:
+        journal = Journal(self.path(name))
+        if not (journal.text or "").strip():
+            raise InputError(f"there is no game {quoted(name)}")
+        return journal
+
+    def catalogue(self) -> Catalogue:
+        games = [(name, path) for name, path in self._paths().items() if path.is_file()]
+        games.sort(key=lambda game: (_time_of(game[1]), game[0]), reverse=True)
+        return Catalogue(tuple(self._entry(name, path) for name, path in games), self._left_out())
+
+    def _contents(self) -> list[Path]:
+        if not self._can_be_read():
+            return []
+        return sorted(path for path in self.folder.iterdir() if path.name != DECKS_FILE)
+
+    def _can_be_read(self) -> bool:
+        return os.access(self.folder, os.R_OK | os.X_OK) and self.folder.is_dir()
+
+    def _paths(self) -> dict[str, Path]:
+        """Give each game the name by which a page knows it. If two would share one, the second gets its folder's."""
+        paths = {name_of(self.file): self.file} if self.file else {}
+        for path in self._contents():
+            if _why_no_game(path) or self._is_the_named_file(path):
+                continue
+            name = name_of(path)
+            while name in paths:
+                name = f"{name_of(self.folder)}/{name}"
+            paths[name] = path
+        return paths
+
+    def _is_the_named_file(self, path: Path) -> bool:
+        if self.file is None or path.name != self.file.name:
+            return False
+        return os.path.realpath(path) == os.path.realpath(self.file)
+
+    def _left_out(self) -> tuple[str, ...]:
+        if os.path.lexists(self.folder) and not self._can_be_read():
+            return (f"The folder {source_of(self.folder)} cannot be read, so its games are not listed.",)
+        by_reason: dict[str, list[str]] = {}
+        for path in self._contents():
+            is_housekeeping = path.name.startswith(".") and not path.name.lower().endswith(ENDINGS)
+            if (reason := _why_no_game(path)) and not is_housekeeping and not self._is_the_named_file(path):
+                by_reason.setdefault(reason, []).append(quoted(name_of(path)))
+        return tuple(f"The list leaves out {_some_of(names)}, as {reason}." for reason, names in by_reason.items())
+
+    def _entry(self, name: str, path: Path) -> Entry:
+        try:
+            version = (name, sha256(read_bytes(os.fspath(path))).digest())
+        except InputError:
+            return entry_of(path, name)
+        if version not in self._entries:
+            self._entries[version] = entry_of(path, name)
+        return self._entries[version]
+
+    def new_journal(self, stem: str, ending: str) -> Journal:
+        """Return the journal of a file that is not there yet."""
+        try:
+            self.folder.mkdir(mode=PRIVATE_FOLDER, parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"{source_of(self.folder)}: cannot be made: {error.strerror}") from None
+        stem = _UNPORTABLE.sub("_", stem)[:LONGEST_STEM].lstrip(" .-") or "game"
+        paths = (self.folder / f"{stem}{f' ({number})' if number > 1 else ''}{ending}" for number in count(1))
+        taken = {path.name.lower() for path in (*self._contents(), *filter(None, [self.file]))}
+        return Journal(next(path for path in paths if path.name.lower() not in taken and not os.path.lexists(path)))
+
+    def journal_for_a_table(self) -> Journal:
+        """The file that the person named, if it is still to be made."""
+        if self.file and not ((journal := Journal(self.file)).text or "").strip():
+            return journal
+        return self.new_journal(date.today().isoformat(), ".clue")
+
+    def take_in(self, name: str, content: bytes) -> Entry:
+        """Under a free name, so that no game is written over."""
+        text = decode(content, name)
+        page_and_summary(text, name)
+        journal = self.new_journal(Path(name).stem, ".json" if is_json(name, text) else ".clue")
+        journal.save(text)
+        return entry_of(Path(journal.path))
+
+    def remove(self, name: str) -> None:
+        try:
+            self.path(name).unlink(missing_ok=True)
+        except OSError as error:
+            raise InputError(f"{quoted(name)} cannot be deleted: {error.strerror}") from None
+
+
+def name_of(path: Path) -> str:
+    """Return a file's name as text. A byte that is not UTF-8 is spelled out, since an address cannot hold it."""
+    return os.fsencode(path.name).decode(errors="backslashreplace")
+
+
+def _why_no_game(path: Path) -> str | None:
+    if path.is_symlink():
+        return "a link may lead out of the folder"
+    if not path.is_file():
+        return "only the files of the folder itself are games"
+    return None if path.name.lower().endswith(ENDINGS) else f"a game's name ends in {listed(ENDINGS, 'or')}"
+
+
+def _time_of(path: Path) -> float:
+    with suppress(OSError):  # Another program may just have deleted it.
+        return path.stat().st_mtime
+    return 0
+
+
+def _some_of(names: list[str]) -> str:
+    rest = len(names) - MOST_NAMED
+    return listed([*names[:MOST_NAMED], f"{rest} more"] if rest > 0 else names)
+
+
+def entry_of(path: Path, name: str | None = None) -> Entry:
+    name = name or name_of(path)
+    try:
+        return Entry(name, *page_and_summary(read_file(path), name))
+    except ClueError as error:
+        return Entry(name, "table", f"Cannot be read: {error}")
+
+
+def page_and_summary(text: str, name: str) -> tuple[str, str]:
+    if is_json(name, text) and re.search(r'"practice"\s*:', text):
+        set_up, _ = read_practice(text, source_of(name))
+        return "practice", f"Practice as {set_up.suspect} against {counted(len(set_up.against), 'computer')}"
+    game = parse_game(text, name)
+    winner = winner_of(game.events)
+    return "table", f"{listed(game.table.players)}: {f'{winner} won' if winner else counted(len(game.events), 'event')}"
+
+
+# The lab's sittings. Each is wholly described by its name, so it can be made again after a restart.
+
+
+def players_on_offer() -> dict[str, str]:
+    """With what each does. Where OR-Tools is missing, `smart-exact` stands in for `smart`."""
+    return {name: player.summary for name, player in BUILT_IN.items() if name != "smart" or installed("smart")}
+
+
+def offered_player(name: str) -> str:
+    """A page may not name a file to import, or a spec."""
+    if name not in players_on_offer():
+        raise InputError(f"no player {quoted(name)} is on offer. Choose {listed(players_on_offer(), 'or')}")
+    return name
+
+
+def offered_level(name: str) -> Level:
+    if name not in list(Level):
+        raise InputError(f"no level {quoted(name)} is on offer. Choose {listed(Level, 'or')}")
+    return Level(name)
+
+
+def _number(word: str, what: str) -> int:
+    if not is_number(word):
+        raise InputError(f"the {what} is a whole number of up to eight digits, not {quoted(word)}")
+    return int(word)
+
+
+def watching(name: str) -> Explorer:
+    """`perfect 4 7` is four such players, with seed 7."""
+    player, players, seed, *_ = *name.split(" ", 2), "", ""
+    return Explorer(simulate(_number(seed, "seed"), offered_player(player), players=_number(players, "table")))
+
+
+def solving(name: str) -> Solving:
+    """`clauses 7` is the first puzzle of that level with seed 7."""
+    level, _, seed = name.partition(" ")
+    (puzzle,) = puzzles(offered_level(level), 1, _number(seed, "seed"))
+    return Solving(puzzle)
+
+
+# The commands that are about no one game: the list, new games, and files in and out.
+
+
+@dataclass(frozen=True)
+class Overlook:
+    """What there is to choose from."""
+
+    games: tuple[Entry, ...]
+    left_out: tuple[str, ...]
+    where: str
+    decks: tuple[str, ...]
+    suspects: tuple[str, ...]
+    players: dict[str, str]
+    levels: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Download:
+    name: str
+    text: str
+
+
+class _NewPractice(Strict):
+    suspect: str
+    against: tuple[str, ...]
+    level: str
+    seed: int | None = None
+
+
+class Home:
+    """`where` says where the games are kept, in words."""
+
+    def __init__(self, games: Games, shelf: Shelf, where: str) -> None:
+        self._games = games
+        self._shelf = shelf
+        self._where = where
+
+    def take(self, command: str, name: str, data: Any) -> Reply:
+        match command:
+            case "needs":
+                return Reply((needs_of(convert(data, Tapped, "the set-up"), self._shelf),))
+            case "table":
+                return self._new_table(convert(data, Tapped, "the set-up"))
+            case "practice":
+                return Reply((self._new_practice(convert(data, _NewPractice, "the set-up")),))
+            case "import":
+                return Reply((self._games.take_in(name, _decoded(data)),))
+            case "export":
+                return Reply((Download(name, self._games.journal(name).text or ""),))
+            case "delete":
+                return self._delete(name)
+        raise InputError(f"no command {quoted(command)}")
+
+    def opening(self) -> Reply:
+        cautions = []
+        decks = tuple(editions())
+        try:
+            decks += tuple(self._shelf.decks())
+        except InputError as error:
+            cautions.append(Caution(f"your decks are not on offer: {error}"))
+        suspects = find_edition("classic").deck.suspects
+        games, left_out = self._games.catalogue()
+        overlook = Overlook(games, left_out, self._where, decks, suspects, players_on_offer(), tuple(Level))
+        return Reply((overlook, *cautions))
+
+    def _delete(self, name: str) -> Reply:
+        """A refusal comes with the list too, since another tab may have deleted the game first."""
+        try:
+            self._games.remove(name)
+        except InputError as error:
+            return Reply((*self.opening().parts, Refusal(str(error))))
+        return self.opening()
+
+    def _new_table(self, tapped: Tapped) -> Reply:
+        game = game_of(tapped, self._shelf)
+        journal = self._games.journal_for_a_table()
+        journal.save(game_text(game, journal.path))
+        entry = entry_of(Path(journal.path))
+        if tapped.edition != OWN_DECK:
+            return Reply((entry,))
+        return Reply((entry, self._keep_deck(tapped.deck_name, game.table.deck)))
+
+    def _keep_deck(self, wanted: str, deck: Deck) -> Remark | Caution:
+        try:
+            name = self._shelf.keep(wanted, deck)
+        except InputError as error:
+            return Caution(f"The deck was not remembered: {error}")
+        if key(wanted) in ("", key(name)):
+            return Remark(f"Your deck is saved as {quoted(name)}.")
+        return Remark(f"Another deck is named {quoted(wanted.strip())}, so this one is saved as {quoted(name)}.")
+
+    def _new_practice(self, chosen: _NewPractice) -> Entry:
+        against = [offered_player(name) for name in chosen.against]
+        level = offered_level(chosen.level)
+        journal = self._games.new_journal(f"practice {date.today().isoformat()}", ".json")
+        PracticeGame.open(journal.path, suspect=chosen.suspect, against=against, level=level, seed=chosen.seed)
+        return entry_of(Path(journal.path))
+
+
+def _decoded(data: object) -> bytes:
+    try:
+        return b64decode(convert(data, str, "the file"), validate=True)
+    except (binascii.Error, ValueError):
+        raise InputError("the file did not arrive whole") from None

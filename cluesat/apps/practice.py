@@ -1,0 +1,411 @@
+"""Which practice game to play: the newest that is saved, or a new one, set up by answering questions."""
+
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from cluesat.apps.practice_game import PracticeGame, SetUp
+from cluesat.apps.protocol import Command, Prompt, Refusal, Remark, Reply, by_name, first_word, help_for
+from cluesat.apps.sheet import Sheet, reason_for, sheet_of
+from cluesat.counting.odds import Odds
+from cluesat.deduction.notebook import Notebook, perfected
+from cluesat.errors import ClueError, InputError
+from cluesat.game.actions import ACCUSE, ASK, END, MOVE, SHOW, Action
+from cluesat.game.history import Walk
+from cluesat.model.board import Spot, Standing
+from cluesat.model.cards import Trio
+from cluesat.model.events import Event, cards_shown, seen_by
+from cluesat.model.play import PASSAGE, ROLL, players_out
+from cluesat.model.words import key, listed, quoted
+from cluesat.notation.board import the_board, typed_spot
+from cluesat.notation.checks import Scene, as_trio
+from cluesat.notation.lines import write_event
+from cluesat.notation.names import Lexicon, card_lexicon, names_of
+from cluesat.notation.set_up import editions
+from cluesat.notation.speech import cards_in, cell_in
+from cluesat.notation.storage import ChangedOnDisk
+from cluesat.players.builtin import BUILT_IN
+from cluesat.strategy.advice import Advice
+from cluesat.strategy.adviser import advise
+
+# The best that can be done with what the person has seen, whatever the level of their notebook.
+
+
+QUESTIONS_LISTED = 3
+
+
+@dataclass(frozen=True)
+class CardToShow:
+    """One of the cards that the person must choose among."""
+
+    card: str
+    is_known: bool
+    """Whether the asker has seen it before."""
+
+
+@dataclass(frozen=True)
+class Hint:
+    """Advice for a game whose opponents are known to be computers. Unlike at a real table, it may lead with a bet."""
+
+    advice: Advice
+    ends_turn: bool = False
+    """Whether all that the person can still do is to accuse or to end their turn."""
+
+
+def hint_for(game: PracticeGame) -> Hint | CardToShow:
+    """Only the part of the advice that bears on what the person may do now."""
+    if game.state.over:
+        raise InputError("the game is over")
+    notebook = game.notebook
+    turn = game.state.turn
+    if game.choices:
+        seen = cards_shown(notebook.events, notebook.me, notebook.hand).get(turn.player, ())
+        card = max(game.choices, key=lambda card: card in seen)
+        return CardToShow(card, card in seen)
+    odds = Odds(notebook)
+    if ROLL in game.legal or MOVE in game.legal:
+        tokens = game.state.tokens
+        roll = turn.reach.roll if turn.reach else None
+        standing = Standing(tokens[game.me], roll, tuple(tokens.values()), summoned=ASK in game.legal)
+        return Hint(advise(odds, top=QUESTIONS_LISTED, standing=standing))
+    advice = advise(odds, game.room, top=QUESTIONS_LISTED)
+    if game.room:  # The last event may be the person's own question of an earlier turn.
+        return Hint(replace(advice, has_asked=False))
+    return Hint(advice, ends_turn=True)
+
+
+# A practice game as the person may see it: nothing here depends on a card that is hidden from them.
+
+
+@dataclass(frozen=True)
+class Told:
+    """One event, with its number in the notebook."""
+
+    number: int
+    line: str
+    puts_out: str | None
+    """The player, if it is a wrong accusation."""
+    brief: str
+    """Without the passes."""
+    event: Event
+
+
+@dataclass(frozen=True)
+class Log:
+    entries: tuple[Walk | Told, ...]
+
+
+@dataclass(frozen=True)
+class Screen:
+    me: str
+    players: dict[str, str]
+    """Each suspect that is played, and by whom."""
+    out: tuple[str, ...]
+    tokens: dict[str, Spot]
+    weapons: dict[str, str]
+    turn: str
+    """Whose it is."""
+    dice: tuple[int, ...]
+    waiting: bool
+    over: bool
+    winner: str | None
+    legal: tuple[str, ...]
+    usual: str | None
+    """The kind of action that an empty command takes."""
+    reach: tuple[Spot, ...]
+    """After the person's roll, the rooms and then the squares that they may move to."""
+    room: str | None
+    """Where the person may ask."""
+    asked: Trio | None
+    """A suggestion that the person must answer with one of `choices`."""
+    choices: tuple[str, ...]
+    sheet: Sheet
+    log: Log
+    news_from: int
+    """The first entry of the log that the person has not yet been shown."""
+    hint: Hint | CardToShow | None = None
+
+
+@dataclass(frozen=True)
+class BoardView:
+    """The board alone, for a screen that has no room for it beside the notebook."""
+
+    screen: Screen
+
+
+def screen_of(game: PracticeGame, news_from: int) -> Screen:
+    state = game.state
+    turn = state.turn
+    players = list(game.seating)
+    choices = game.choices
+    return Screen(
+        me=game.me,
+        players=dict(game.seating),
+        out=tuple(players[seat - 1] for seat in state.out),
+        tokens=state.tokens,
+        weapons=state.weapons,
+        turn=turn.player,
+        dice=turn.walk.dice if turn.walk else (),
+        waiting=game.waiting,
+        over=state.over,
+        winner=players[state.winner - 1] if state.winner else None,
+        legal=tuple(game.legal),
+        usual=usual_action(game),
+        reach=tuple(turn.reach) if turn.reach and not game.waiting else (),
+        room=game.room,
+        asked=turn.asked.trio if turn.asked and choices else None,
+        choices=tuple(choices),
+        sheet=sheet_of(game.notebook),
+        log=log_of(game),
+        news_from=news_from,
+    )
+
+
+def usual_action(game: PracticeGame) -> str | None:
+    """To roll or to end the turn, but never to pass up a suggestion."""
+    legal = game.legal
+    return None if ASK in legal else next((kind for kind in (ROLL, END) if kind in legal), None)
+
+
+def log_of(game: PracticeGame) -> Log:
+    history = game.state.history
+    turns = list(zip(history.walks, history.turns, strict=True))
+    if game.state.turn.reach:  # A roll is told with its move.
+        turns.pop()
+    entries: list[Walk | Told] = []
+    number = 0
+    for walk, events in turns:
+        if not walk.stayed:
+            entries.append(walk)
+        for event in events:
+            number += 1
+            seen = seen_by(event, game.me)
+            line = write_event(seen, history.table)
+            brief = "; ".join(clause for clause in line.split("; ") if not clause.endswith(" passes"))
+            entries.append(Told(number, line, walk.player if players_out([event]) else None, brief, seen))
+    return Log(tuple(entries))
+
+
+# Practice: each line is one action, or a look at the game. The rules are all the game's.
+
+
+RECALLED_ENTRIES = 6
+"""How much of the log counts as news when a game is resumed."""
+WAIT = "wait"
+
+
+class Practice:
+    """One sitting with one game. `take` raises ChangedOnDisk, since the sitting cannot then go on."""
+
+    def __init__(self, game: PracticeGame, advising: bool = False) -> None:
+        """If `advising`, each screen comes with its hint."""
+        self._advising = advising
+        self._game = game
+        self._names = names_of(game.state.history.table)
+        self._deck = self._names.table.deck
+        self._news_from = max(0, len(log_of(game).entries) - RECALLED_ENTRIES)
+        commands = [
+            Command("roll", "throw the two dice", lambda text: self._act(Action(ROLL))),
+            Command("go SPOT", "move to a room, or a square such as H18; go can be left out", self._go),
+            Command("toward ROOM", "move as near to a room as the roll allows", self._toward),
+            Command(
+                "passage",
+                "in place of a roll, from one corner room to the opposite",
+                lambda text: self._act(Action(PASSAGE)),
+            ),
+            Command("ask SUSPECT WEAPON", "make a suggestion in your room", self._ask),
+            Command("show CARD", "choose which card to show", self._show),
+            Command("accuse SUSPECT WEAPON ROOM", "once in a game, from anywhere", self._accuse),
+            Command("end", "end your turn", lambda text: self._act(Action(END))),
+            Command("board", "or b: the board; () marks the squares in reach", self._board),
+            Command("hint", "or h: what to do now, and why", lambda text: self._reply(hint_for(game))),
+            Command("notes", "or n: your notebook, with its open clues", self._sheet),
+            Command("why CARD [PLACE]", "the reason for a mark", self._why),
+            Command("list", "or l: the game so far", lambda text: self._reply(log_of(game))),
+            Command("help", "or ?: this list", self._help),
+            Command("quit", "stop; the same file resumes with the same dice", lambda text: Reply(())),
+        ]
+        self._commands = by_name(commands)
+        self._follow_ups = {WAIT: self._wait, "propose": self._propose, "confirm": self._confirm}
+        """What a screen sends because a reply told it to. A person need not know them."""
+
+    @property
+    def notebook(self) -> Notebook:
+        return self._game.notebook
+
+    def opening(self) -> Reply:
+        return self._screen()
+
+    def take(self, line: str) -> Reply:
+        usual = WAIT if self._game.waiting else usual_action(self._game)
+        name, rest = first_word(line.strip() or usual or "", suggest="ask", move="go", h="hint", b="board")
+        try:
+            if not name:
+                return self._screen()
+            if name in self._follow_ups:
+                return self._follow_ups[name](rest)
+            commands = Lexicon("command", list(self._commands))
+            if not commands.fitting(name) and _is_a_spot(line):
+                return self._go(line)
+            return self._commands[commands.find_typed(name)].run(rest)
+        except ChangedOnDisk:
+            raise
+        except ClueError as error:
+            return self._reply(Refusal(str(error)))
+
+    def _reply(self, *parts: object) -> Reply:
+        return Reply(parts, Prompt(f"{self._game.me}> ", (*self._deck.cards, *self._commands)))
+
+    def _screen(self) -> Reply:
+        game = self._game
+        screen = screen_of(game, self._news_from)
+        if screen.over:
+            return Reply((screen, game.review()))
+        if screen.waiting:
+            return Reply((screen,), then=WAIT)
+        return self._reply(replace(screen, hint=hint_for(game)) if self._advising else screen)
+
+    def _act(self, action: Action) -> Reply:
+        told = len(log_of(self._game).entries)
+        self._game.act(action)
+        self._news_from = told
+        return self._screen()
+
+    def _wait(self, text: str) -> Reply:
+        self._game.advance()
+        return self._screen()
+
+    def _go(self, text: str) -> Reply:
+        self._game.check(MOVE)
+        return self._act(Action(MOVE, to=typed_spot(text)))
+
+    def _toward(self, text: str) -> Reply:
+        self._game.check(MOVE)
+        board = the_board()
+        target = typed_spot(text)
+
+        def remoteness(spot: Spot) -> tuple[bool, int]:
+            another_room = spot != target and spot in board.rooms
+            return another_room, board.distances(target)[spot]
+
+        return self._act(Action(MOVE, to=min(self._game.state.turn.reach or (), key=remoteness)))
+
+    def _ask(self, text: str) -> Reply:
+        self._game.check(ASK)
+        cards = cards_in(text, self._deck, counts=[2])
+        if set(cards).isdisjoint(self._deck.rooms):
+            cards.append(self._game.state.tokens[self._game.me])
+        return self._act(Action(ASK, as_trio(cards, self._deck)))
+
+    def _show(self, text: str) -> Reply:
+        self._game.check(SHOW)
+        fitting = Lexicon("card", self._game.choices).fitting(text)
+        return self._act(
+            Action(SHOW, card=fitting[0] if len(fitting) == 1 else card_lexicon(self._deck).find_typed(text))
+        )
+
+    def _accuse(self, text: str) -> Reply:
+        self._game.check(ACCUSE)
+        if text:
+            return self._propose(text)
+        return Reply((), Prompt("The suspect, weapon and room: ", self._deck.cards, start="propose "))
+
+    def _propose(self, text: str) -> Reply:
+        cards = ", ".join(self._trio(text))
+        return Reply((), Prompt(f"Accuse {cards}? If it is wrong you are out [yes/no]: ", start=f"confirm {cards}; "))
+
+    def _confirm(self, text: str) -> Reply:
+        cards, _, answer = text.partition(";")
+        if answer.strip().lower() in ("y", "yes"):
+            return self._act(Action(ACCUSE, self._trio(cards)))
+        return self._reply()
+
+    def _trio(self, text: str) -> Trio:
+        return as_trio(cards_in(text, self._deck, counts=[3]), self._deck)
+
+    def _board(self, text: str) -> Reply:
+        return self._reply(BoardView(screen_of(self._game, self._news_from)))
+
+    def _sheet(self, text: str) -> Reply:
+        return self._reply(sheet_of(self.notebook))
+
+    def _why(self, text: str) -> Reply:
+        card, place = cell_in(text, Scene(self._names, self._game.me))
+        notebook = self.notebook
+        if notebook[card, place].value == "unknown":
+            notebook = perfected(notebook)
+        return self._reply(reason_for(notebook, card, place))
+
+    def _help(self, text: str) -> Reply:
+        return self._reply(help_for(self._commands, [("Enter", "roll, or end your turn")]))
+
+
+def _is_a_spot(line: str) -> bool:
+    try:
+        typed_spot(line.strip())
+    except InputError:
+        return False
+    return True
+
+
+# Which practice game to play: the newest that is saved, or a new one, set up by answering questions.
+
+
+PROMPTS = {
+    "suspect": Prompt("Your suspect [Scarlett]: "),
+    "against": Prompt("One to five opponents [clauses, clauses, clauses]: ", tuple(BUILT_IN)),
+    "level": Prompt("Your notebook's level: basic, counting, clauses or perfect [perfect]: "),
+}
+
+
+def usual_file(choices: Mapping[str, object]) -> str:
+    """That of the newest game in this folder, or the next name if it is over or another set-up is asked for."""
+    names = [re.fullmatch(r"practice-(\d+)\.json", path.name) for path in Path().glob("practice-*.json")]
+    newest = max((int(name[1]) for name in names if name), default=0)
+    last = f"practice-{newest}.json"
+    if Path(last).is_file():
+        game = PracticeGame.open(last)
+        if not game.state.over and not game.set_up.differences(choices):
+            return last
+    return f"practice-{newest + 1}.json"
+
+
+def chosen_file(file: str | None, choices: Mapping[str, object]) -> str:
+    """Return the file for a program's game. A game that could not be saved is not started."""
+    if file is None:
+        if not os.access(".", os.W_OK):
+            raise InputError("practice saves after every action, and this folder cannot be written. Give file= a path")
+        return usual_file(choices)
+    suspects = {key(suspect) for edition in editions().values() for suspect in edition.deck.suspects}
+    if key(file) in suspects and not os.path.lexists(file):
+        raise InputError(
+            f"{quoted(file)} would be the name of a file. To play as that suspect, give suspect={quoted(file)}"
+        )
+    return file
+
+
+class PracticeSetUp:
+    def __init__(self) -> None:
+        self.choices: dict[str, str | None] = {}
+
+    def opening(self) -> Reply:
+        opponents = listed(BUILT_IN, "or")
+        return self._asking(Remark(f"A new game. Enter takes the answer in brackets. Opponents are {opponents}."))
+
+    def take(self, line: str) -> Reply:
+        answer = {self._pending[0]: line.strip() or None}
+        try:
+            SetUp.chosen(**answer)
+        except InputError as error:
+            return self._asking(Refusal(str(error)))
+        self.choices |= answer
+        return self._asking()
+
+    @property
+    def _pending(self) -> list[str]:
+        return [name for name in PROMPTS if name not in self.choices]
+
+    def _asking(self, *parts: object) -> Reply:
+        return Reply(parts, PROMPTS[self._pending[0]] if self._pending else None)

@@ -1,1 +1,0 @@
-"""The board game against the computer."""

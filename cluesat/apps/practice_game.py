@@ -1,0 +1,334 @@
+"""A practice game: one person against the computer, saved after each action."""
+
+import json
+import secrets
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import msgspec
+
+from cluesat.apps.review import Choice, Review, review_of
+from cluesat.deduction.notebook import Notebook
+from cluesat.deduction.rule_sets import RuleSet, names_own_rule, rule_set
+from cluesat.errors import InputError, located
+from cluesat.game.actions import ACCUSE, ASK, KINDS, MOVE, SHOW, Action, refusal
+from cluesat.game.history import Luck
+from cluesat.game.state import State, dealt
+from cluesat.model.arguments import name_list, text, whole
+from cluesat.model.events import Suggestion
+from cluesat.model.play import PASSAGE, STAY, Start
+from cluesat.model.words import listed, quoted, usual_spelling
+from cluesat.notation.board import board_for, read_first, the_board
+from cluesat.notation.json_file import Strict, convert, parse
+from cluesat.notation.migrations import PRACTICE_VERSION, lift_practice
+from cluesat.notation.names import card_lexicon
+from cluesat.notation.set_up import IN_ORDER, find_edition, new_table
+from cluesat.notation.specs import read_spec, spec_list
+from cluesat.notation.storage import FilePath, Journal, source_of
+from cluesat.players.base import Player
+from cluesat.players.builtin import BUILT_IN
+from cluesat.players.loop import Loop
+from cluesat.players.specs import find_player
+
+# A practice game on disk: its set-up and every action. The deal and the dice follow from the seed.
+
+
+YOU = "you"
+
+
+class SetUp(Strict):
+    suspect: str
+    against: tuple[str, ...]
+    level: str
+    seed: int
+    edition: str
+    first: str
+
+    @classmethod
+    def chosen(cls, **choices: Any) -> "SetUp":
+        """Checked and in the usual spelling, with a default for each choice that is missing or None."""
+        given = _given(choices)
+        deck = find_edition(text(given.get("edition", "classic"), "edition")).deck
+        against = _opponents(given.get("against", ["clauses"] * 3), tokens=len(board_for(deck).starts))
+        seed = whole(given.get("seed", secrets.randbelow(10**9)), "seed")
+        return cls(
+            suspect=card_lexicon(deck, category=0).find(text(given.get("suspect", deck.suspects[0]), "suspect")),
+            against=against,
+            level=str(rule_set(given.get("level", "perfect"))),
+            seed=seed,
+            edition=str(deck.edition),
+            first=read_first(given.get("first", "scarlett")),
+        )
+
+    @property
+    def seating(self) -> dict[str, str]:
+        """Each suspect that is played, and by whom. The computers take the first that are free."""
+        suspects = find_edition(self.edition).deck.suspects
+        free = [suspect for suspect in suspects if suspect != self.suspect]
+        played = {self.suspect: YOU, **dict(zip(free, self.against, strict=False))}
+        return {suspect: played[suspect] for suspect in suspects if suspect in played}
+
+    def differences(self, choices: Mapping[str, object]) -> list[str]:
+        """The choices that are given, and are not this game's."""
+        own = msgspec.structs.asdict(self)
+        given = _given(choices)
+        wanted = self.chosen(**given) if "edition" in given else self.chosen(**own | given)
+        return [name for name in given if getattr(wanted, name) != own[name]]
+
+
+def _given(choices: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in choices.items() if value is not None}
+
+
+def _opponents(names: Sequence[str], tokens: int) -> tuple[str, ...]:
+    against = spec_list(names, "against")
+    if not 1 <= len(against) < tokens:
+        raise InputError(f"the board has {tokens} suspects, so name 1 to {tokens - 1} opponents, not {len(against)}")
+    for opponent in against:  # Opening a file must not run code.
+        name, _ = read_spec(opponent)
+        if usual_spelling(name) not in BUILT_IN:
+            raise InputError(f"practice is against {listed(BUILT_IN, 'or')}, not {quoted(name)}")
+        if names_own_rule(opponent):
+            raise InputError(f"in practice only your own notebook may have a rule of yours, and not {quoted(opponent)}")
+    return tuple(find_player(opponent).label for opponent in against)
+
+
+class _Saved(Strict):
+    version: int
+    practice: SetUp
+    actions: list[str]
+
+
+def write_practice(set_up: SetUp, actions: Sequence[str]) -> str:
+    return json.dumps(msgspec.to_builtins(_Saved(PRACTICE_VERSION, set_up, list(actions))), indent=1) + "\n"
+
+
+def read_practice(content: str, source: str, chosen: RuleSet | None = None) -> tuple[SetUp, list[str]]:
+    """A user's rule is not imported on a file's word, so a level with one must be `chosen` again."""
+    if '"practice"' not in content:
+        raise InputError(f"{source}: not a practice game. For a new game, name a new file")
+    data = parse(content, source, PRACTICE_VERSION)
+    saved = convert(lift_practice(data) if isinstance(data, dict) else data, _Saved, source)
+    choices = msgspec.structs.asdict(saved.practice)
+    with located(f"{source}, $.practice"):
+        if chosen and str(chosen) == saved.practice.level:
+            choices["level"] = chosen
+        elif names_own_rule(saved.practice.level):
+            raise InputError(
+                f"its level has a rule of yours. To run that, choose it again: {quoted(saved.practice.level)}"
+            )
+        return SetUp.chosen(**choices), saved.actions
+
+
+def write_action(action: Action, asked: Sequence[str]) -> str:
+    """A card that is shown goes by its number among those `asked`, so that a glance at the file does not reveal it."""
+    if action.card:
+        return f"{SHOW} {asked.index(action.card) + 1}"
+    detail = action.to or ", ".join(action.cards or ())
+    return f"{action.kind} {detail}".strip()
+
+
+def read_action(line: str, asked: Sequence[str]) -> Action:
+    kind, _, rest = line.strip().partition(" ")
+    details = name_list(rest, "an action")
+    if kind == MOVE and not details:
+        raise InputError(f"{quoted(line)} is not an action: a move names a room, or a square such as H18")
+    if len(details) != {MOVE: 1, SHOW: 1, ASK: 3, ACCUSE: 3}.get(kind, 0):
+        raise InputError(f"{quoted(line)} is not an action")
+    if kind == MOVE:
+        return Action(MOVE, to=details[0])
+    if kind == SHOW:
+        by_number = {str(number): card for number, card in enumerate(asked, 1)}
+        return Action(SHOW, card=by_number.get(details[0], details[0]))
+    return Action(kind, details or None)
+
+
+# A practice game: one person against the computer, saved after each action.
+
+
+_STAY = Action(STAY)
+
+
+class _Person(Player):
+    def __init__(self, level: str | RuleSet) -> None:
+        self.level = level
+
+    def ask(self, seat: object) -> Sequence[str]:
+        raise InputError("a person makes their own suggestions")
+
+
+class PracticeGame:
+    """The players are called by their suspects, and sit in the deck's order.
+
+    Chance is keyed by the count of the file's actions, so that a resumed game goes on as it would have. In that
+    count, as for the person, to stay and to ask are one action.
+    """
+
+    def __init__(
+        self, set_up: SetUp, journal: Journal | None = None, actions: Sequence[str] = (), rules: RuleSet | None = None
+    ) -> None:
+        """`rules` are those of the set-up's level, if its spec is not enough to find them."""
+        self._level = rules or set_up.level
+        self.set_up = set_up
+        self.journal = journal
+        self.me = set_up.suspect
+        self.seating = set_up.seating
+        self.seat = list(self.seating).index(self.me) + 1
+        self._luck = Luck(set_up.seed)
+        self._replay(actions)
+
+    @classmethod
+    def open(cls, path: FilePath | None, **choices: Any) -> "PracticeGame":
+        """Resume a file, or start a game that is saved there. Choices that are None take their defaults."""
+        journal = None if path is None else Journal(path)
+        rules = None if choices.get("level") is None else rule_set(choices["level"])
+        if journal is None or not (journal.text or "").strip():
+            game = cls(SetUp.chosen(**choices), journal, rules=rules)
+            game._save(before=[])
+            return game
+        source = source_of(journal.path)
+        set_up, actions = read_practice(journal.text or "", source, rules)
+        if other := listed(set_up.differences(choices)):
+            raise InputError(f"{source}: has another choice of {other}. For a new game, name a new file")
+        with located(source, ", "):
+            return cls(set_up, journal, actions, rules)
+
+    @property
+    def state(self) -> State:
+        return self._loop.state
+
+    @property
+    def waiting(self) -> bool:
+        """Whether a computer is to act."""
+        return self.state.to_move not in (None, self.seat)
+
+    @property
+    def legal(self) -> list[str]:
+        """The kinds of action that the person may take now."""
+        if self.waiting:
+            return []
+        kinds = [ASK if kind == STAY else kind for kind in self.state.turn.kinds]
+        return sorted(kinds, key=KINDS.index)
+
+    @property
+    def room(self) -> str | None:
+        """Where the person may ask now."""
+        return self.state.tokens[self.me] if ASK in self.legal else None
+
+    @property
+    def choices(self) -> list[str]:
+        """The cards of which the person must show one."""
+        return [] if self.waiting else [action.card for action in self._shows() if action.card]
+
+    @property
+    def notebook(self) -> Notebook:
+        """A copy of the person's notes, at the level of help that they chose."""
+        return self._loop.chairs[self.seat - 1].seat.notebook.copy()
+
+    def check(self, kind: str) -> None:
+        """Refuse a kind of action with its rule, before anyone is asked for the details."""
+        if self.waiting and self.seat in self.state.out:
+            raise InputError("you accused wrongly, so you only answer")
+        if self.waiting:
+            raise InputError(f"it is {self.state.turn.player}'s turn")
+        if kind not in self.legal:
+            raise InputError(refusal(self.state.turn, kind))
+
+    def act(self, action: Action) -> None:
+        """The person's action. If it is illegal or cannot be saved, nothing changes."""
+        self.check(action.kind)
+        before = list(self._actions)
+        self._take(action)
+        self._answer()
+        self._save(before)
+
+    def advance(self) -> None:
+        """Let a computer play to the end of its turn, or until the person must choose a card to show."""
+        if not self.waiting:
+            return
+        before = list(self._actions)
+        turn = self.state.turns
+        self._loop.deciding.renew_player()  # What it had worked out would be lost in a resumed game.
+        while self.waiting and self.state.turns == turn:
+            self._computer_acts()
+            self._answer()
+        self._save(before)
+
+    def _replay(self, actions: Sequence[str]) -> None:
+        set_up = self.set_up
+        table = new_table(list(self.seating), set_up.edition, IN_ORDER)
+        state = dealt(table, self._luck, Start(table.players, set_up.first))
+        labels = list(self.seating.values())
+        makers = [(lambda: _Person(self._level)) if label == YOU else find_player(label).maker for label in labels]
+        self._loop = Loop(state, makers, labels, self._luck)
+        self._actions: list[str] = []
+        self._rooms_open: dict[int, set[str]] = {}
+        """By the number of each of the person's turns, the rooms in which they could have asked."""
+        for number, line in enumerate(actions):
+            with located(f"$.actions[{number}]"):
+                self._take(read_action(line, self._shuffled()))
+        self._answer()
+
+    def _take(self, action: Action) -> None:
+        cards = self._shuffled()
+        self._note_rooms_open()
+        if action.kind == ASK and STAY in self.state.turn.kinds:
+            trial = self.state.clone()  # If the question is refused, the player must not have stayed.
+            trial.apply(_STAY)
+            trial.apply(action)
+            self._loop.apply(_STAY)
+        self._loop.apply(action)
+        self._actions.append(write_action(action, cards))
+
+    def _note_rooms_open(self) -> None:
+        turn = self.state.turn
+        if turn.player != self.me or not turn.walk:
+            return
+        board = the_board()
+        rooms = self._rooms_open.setdefault(self.state.turns, set())
+        rooms.update(spot for spot in turn.reach or () if spot in board.rooms)
+        if PASSAGE in turn.kinds:
+            rooms.add(board.passages[turn.walk.start])
+        if STAY in turn.kinds:
+            rooms.add(turn.walk.start)
+
+    def review(self) -> Review:
+        history = self.state.history
+        choices = []
+        events = 0
+        for number, (walk, told) in enumerate(zip(history.walks, history.turns, strict=True), 1):
+            only_accused = walk.stayed and not any(isinstance(event, Suggestion) for event in told)
+            if walk.player == self.me and not only_accused:
+                choices.append(Choice(events, walk, tuple(sorted(self._rooms_open.get(number, ())))))
+            events += len(told)
+        return review_of(history.seen_by(self.me), history, choices)
+
+    def _shuffled(self) -> list[str]:
+        """The cards of a suggestion that awaits its answer, in an order that only the seed tells."""
+        asked = self.state.turn.asked
+        return self._luck.generator(f"show {len(self._actions)}").sample(asked.caught, 3) if asked else []
+
+    def _computer_acts(self) -> None:
+        self._loop.deciding.seat.random = self._luck.generator(f"action {len(self._actions)}")
+        action = self._loop.choose()
+        if action.kind == STAY:
+            self._loop.apply(action)
+            action = self._loop.choose()
+        self._take(action)
+
+    def _answer(self) -> None:
+        """A computer shows its card at once, and so does the person if they have no choice."""
+        shows = self._shows()
+        if shows and (self.waiting or len(shows) == 1):
+            self._computer_acts()
+
+    def _shows(self) -> list[Action]:
+        return self.state.legal_actions() if self.state.turn.asked else []
+
+    def _save(self, before: list[str]) -> None:
+        try:
+            if self.journal:
+                self.journal.save(write_practice(self.set_up, self._actions))
+        except InputError:
+            self._replay(before)
+            raise

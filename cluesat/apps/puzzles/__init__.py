@@ -1,1 +1,0 @@
-"""Exercises that need exactly one level or rule."""

@@ -1,0 +1,619 @@
+"""A set-up that is tapped on a page. At each step it says what the next must ask."""
+
+import os
+import re
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import chain, count
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from cluesat.apps.editor import new_names
+from cluesat.apps.protocol import Caution, Draft, Prompt, Refusal, Remark, Reply
+from cluesat.deduction.contradictions import check_fits
+from cluesat.errors import ClueError, InputError
+from cluesat.model.cards import CATEGORIES, FACE_UP, Deck, Table, deal_clockwise
+from cluesat.model.events import Game
+from cluesat.model.limits import MAX_NAME_LENGTH, ONLY_THREE_CATEGORIES
+from cluesat.model.words import check_names, counted, is_number, key, listed, quoted, visible
+from cluesat.notation.header import (
+    DECK_LINES,
+    Header,
+    header_line,
+    header_of,
+    names_listed,
+    phrase_in,
+    read_header,
+    read_table,
+    sizes_written,
+)
+from cluesat.notation.json_file import Strict, convert, json_of, parse
+from cluesat.notation.names import Lexicon, comment_of, names_of, without_comment, written, written_list
+from cluesat.notation.set_up import IN_ORDER, editions, find_edition, new_game, new_table
+from cluesat.notation.storage import drafted, encoded, read_file, saving, source_of
+
+# The ways to deal the cards that an even deal leaves over.
+
+
+USUAL_PILE = "Table"
+UP = ("up", FACE_UP, "face-up")
+WAYS = (*UP, "down", "face down", "face-down")
+
+
+def cards_to_deal(table: Table) -> int:
+    return len(table.deck.cards) - 3 - sum(pile.cards for pile in table.stacks)
+
+
+def left_over(table: Table) -> int:
+    """After an even deal. Nothing is, if some cards lie on the table already."""
+    return 0 if table.stacks else cards_to_deal(table) % len(table.players)
+
+
+def own_pile(table: Table) -> str | None:
+    """The pile in which the edition's rules put them."""
+    edition = table.deck.edition
+    return find_edition(edition).leftovers_in if edition else None
+
+
+def face_down_pile(table: Table) -> str:
+    return own_pile(table) or USUAL_PILE
+
+
+def face_down(table: Table, cards: int) -> str:
+    return f"{face_down_pile(table)} {cards}"
+
+
+def sizes_told(table: Table) -> str:
+    """Say how many cards each hand and pile holds, as in `Ann 5, the others 4 or 5 each`."""
+    held = list(zip(table.places, table.bounds, strict=False))
+    told = [f"{place} {most}" for place, (least, most) in held if least == most]
+    if unknown := [bounds for _, bounds in held if bounds[0] < bounds[1]]:
+        told.append(f"{'the others ' if told else ''}{unknown[0][0]} or {unknown[0][1]} each")
+    return ", ".join(told)
+
+
+# The themed decks that a person has typed before.
+
+
+SHELF_VERSION = 1
+USUAL_NAME = "mine"
+PRIVATE_FOLDER = 0o700
+PRIVATE_FILE = 0o600
+
+
+class _Cards(Strict):
+    suspects: tuple[str, ...]
+    weapons: tuple[str, ...]
+    rooms: tuple[str, ...]
+
+
+class _Shelf(Strict):
+    version: int
+    decks: dict[str, _Cards]
+
+
+class Shelf:
+    """One JSON file. If it cannot be read, it is never written over."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    def decks(self) -> dict[str, Deck]:
+        if not os.path.lexists(self.path):
+            return {}
+        source = source_of(self.path)
+        shelf = convert(parse(read_file(self.path), source, SHELF_VERSION), _Shelf, source)
+        return {name: Deck(cards.suspects, cards.weapons, cards.rooms) for name, cards in shelf.decks.items()}
+
+    def keep(self, name: str, deck: Deck) -> str:
+        """Remember a deck, and return the name that it is kept under. No other deck is ever replaced.
+
+        A blank name means any free one. A name that belongs to other cards gets a number, as in "Harbour 2".
+        """
+        try:
+            self.path.parent.mkdir(mode=PRIVATE_FOLDER, parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"{source_of(self.path.parent)}: cannot be made: {error.strerror}") from None
+        with saving(os.fspath(self.path)):
+            decks = self.decks()
+            name = _name_for(deck, name.strip(), decks)
+            if name not in decks:
+                self._write(decks | {name: deck})
+        return name
+
+    def _write(self, decks: dict[str, Deck]) -> None:
+        is_new = not self.path.exists()
+        cards = {name: dict(zip(_Cards.__struct_fields__, one.categories, strict=True)) for name, one in decks.items()}
+        with drafted(os.fspath(self.path)) as file:
+            file.write(encoded(json_of({"version": SHELF_VERSION, "decks": cards}, "the deck")))
+        if is_new:
+            with suppress(OSError):  # Some file systems have no modes.
+                self.path.chmod(PRIVATE_FILE)
+
+
+def _name_for(deck: Deck, wanted: str, decks: dict[str, Deck]) -> str:
+    """Return a free name that is like the wanted one, or such a name that these very cards have already."""
+    own = {key(name): name for name, other in decks.items() if other.categories == deck.categories}
+    if own and not wanted:
+        return next(iter(own.values()))
+    taken = {key(name) for name in decks} - own.keys()
+    stem = wanted or USUAL_NAME
+    numbered = (f"{stem[: MAX_NAME_LENGTH - len(f' {number}')]} {number}" for number in count(2))
+    name = next(name for name in chain([stem], numbered) if key(name) not in taken)
+    return own.get(key(name), name)
+
+
+# The answers to the set-up's questions so far, and what each new one does to them.
+
+
+QUESTIONS = ("players", "edition", *DECK_LINES, "deck name", "piles", "hands", "leftovers", FACE_UP, "me", "hand")
+FIRST_QUESTIONS = frozenset({"players", "edition", "piles", "hands", "me", "hand"})
+ASKED_AGAIN = ("hands", FACE_UP, "me", "hand")
+"""If another answer no longer agrees with one of these."""
+OWN_DECK = "own"
+LISTS = ("players", *DECK_LINES)
+"""The answers that give new names, in which a "#" need not start a comment."""
+
+
+class Answers(NamedTuple):
+    header: Header
+    pending: frozenset[str]
+    decks: Mapping[str, Deck]
+    """The themed ones that can be chosen by name."""
+    table: Table | None = None
+    on_table: int = 0
+    """How many cards are known to be in no hand, while it is not yet known where they lie."""
+
+    @property
+    def question(self) -> str | None:
+        return next((question for question in QUESTIONS if question in self.pending), None)
+
+    def given(self, lines: Header, *answered: str) -> "Answers":
+        return self._replace(header=self.header | lines, pending=self.pending - {*lines, *answered})
+
+    def without(self, *names: str) -> "Answers":
+        return self._replace(header={name: value for name, value in self.header.items() if name not in names})
+
+    def asking(self, *questions: str) -> "Answers":
+        return self._replace(pending=self.pending | {*questions})
+
+    def after(self, question: str, value: str) -> "Answers":
+        if question in DECK_LINES:
+            answers = _cards(self, question, value)
+        elif question in _MEANINGS:
+            answers = _MEANINGS[question](self, value)
+        else:
+            answers = self.given({question: value})
+        if question in (*LISTS, "edition"):
+            answers = _without_old_leftovers(answers, self)
+        is_the_last = question == "hand" or (question == "me" and not value)
+        if is_the_last:  # Header lines may have skipped some questions.
+            answers = answers.given({}, "edition", "piles", "hands")
+        return _settled(answers, question)
+
+
+def _settled(answers: Answers, answered: str) -> Answers:
+    """With its table. An earlier answer that this one rules out is asked for again."""
+    if "players" not in answers.header or answers.on_table or not answers.pending.isdisjoint(DECK_LINES):
+        return answers
+    try:
+        table = _table_so_far(answers)
+        if answers.pending.isdisjoint({"hands", "me", "hand"}):
+            read_header(answers.header)
+    except InputError as error:
+        field = "hand" if error.field == "size" else error.field
+        if field == answered or field not in ASKED_AGAIN or field not in answers.header:
+            raise
+        return _settled(answers.without(field).asking(field), answered)
+    answers = answers._replace(table=table)
+    return answers if len(table.players) == 2 else answers.given({}, "piles")
+
+
+def _table_so_far(answers: Answers) -> Table:
+    """Until the leftover cards have been asked about, an edition with a Pool must not be refused for them."""
+    header = answers.header
+    if "hands" in answers.pending and "hands" not in header and "edition" in header:
+        dealt = read_table(header | {"hands": IN_ORDER})
+        if left_over(dealt):
+            return replace(dealt, sizes=(None,) * len(dealt.players))
+    return read_table(header)
+
+
+def _without_old_leftovers(answers: Answers, before: Answers) -> Answers:
+    """Another deck or another number of players leaves other cards over, so a pile of them is asked about again."""
+    old = before.table
+    if old is None or not old.piles or "piles" not in answers.header or not answers.pending.isdisjoint(DECK_LINES):
+        return answers
+    new = read_table(answers.without("piles", FACE_UP).header | {"hands": IN_ORDER})
+    if (len(new.players), len(new.deck.cards)) == (len(old.players), len(old.deck.cards)):
+        return answers
+    return answers.without("piles", "hands").asking("piles", "hands")
+
+
+def _players(answers: Answers, value: str) -> Answers:
+    """Each keeps their hand size, wherever they now sit."""
+    players = names_listed(value, "players")
+    answers = answers.given({"players": written_list(players)})
+    old = answers.table
+    if old is None or "hands" not in answers.header:
+        return answers
+    names = new_names(old.players, tuple(players))
+    if me := answers.header.get("me"):
+        owner = names_of(old).players.find_typed(phrase_in(me))
+        answers = answers.given({"me": written(names.get(owner, owner))})
+    size_of = {names.get(player, player): size for player, size in zip(old.players, old.sizes, strict=True)}
+    if set(size_of) != set(players):
+        return answers.without("hands").asking("hands")
+    return answers.given({"hands": sizes_written(size_of[player] for player in players)})
+
+
+def _edition(answers: Answers, value: str) -> Answers:
+    typed = phrase_in(value)
+    if not typed:
+        return answers.given({}, "edition")
+    spaced = {name.replace("-", gap): name for name in editions() for gap in " _"}
+    name = Lexicon("edition", [*editions(), *answers.decks, OWN_DECK], spaced).find_typed(typed)
+    answers = answers.without("edition", *DECK_LINES).given({}, "edition", *DECK_LINES, "deck name")
+    if name == OWN_DECK:
+        return answers.asking(*DECK_LINES, "deck name")
+    if name in answers.decks:
+        return answers.given(dict(zip(DECK_LINES, map(written_list, answers.decks[name].categories), strict=True)))
+    return answers.given({"edition": name})
+
+
+def _cards(answers: Answers, category: str, value: str) -> Answers:
+    cards = names_listed(value, category)
+    if not cards:
+        raise InputError(f"name the {category}: {ONLY_THREE_CATEGORIES}")
+    check_names(cards, category, set())
+    answers = answers.without("edition").given({category: written_list(cards)}, "edition")
+    return answers.asking(*(line for line in DECK_LINES if line not in answers.header))
+
+
+def _piles(answers: Answers, value: str) -> Answers:
+    answers = answers.given({}, "piles", "leftovers")._replace(on_table=0)
+    if key(value) in ("", "none", "no", "0"):
+        return answers.without("piles")
+    return answers.given({"piles": f"{USUAL_PILE} {value}" if is_number(value) else value})
+
+
+def _hands(answers: Answers, value: str) -> Answers:
+    answers = answers.given({}, "hands")
+    table = answers.table
+    if table is None:
+        return answers.given({"hands": value})
+    spare = left_over(table)
+    if spare and key(value) in WAYS:
+        return _leftovers(answers.without("hands")._replace(on_table=spare), value)
+    if key(value) == IN_ORDER:
+        return answers.given({"hands": sizes_written(deal_clockwise(table.deck, len(table.players), table.stacks))})
+    if not value:
+        is_pooled = spare and own_pile(table) and "hands" not in answers.header
+        return _piles(answers, face_down(table, spare)) if is_pooled else answers
+    if not re.fullmatch(r"(?:[\d?\s,;]|and)+", value):
+        raise InputError(f"{quoted(value)} is not understood. Type {IN_ORDER}, ?, up, down, or a size for each hand")
+    sizes = re.split(r"(?:[\s,;]|and)+", value.strip(" ,;"))
+    if len(sizes) == 1:
+        sizes *= len(table.players)
+    answers = answers.given({"hands": ", ".join(sizes)})
+    if len(sizes) != len(table.players) or not all(map(is_number, sizes)):
+        return answers
+    return _with_the_rest_on_the_table(answers, table, in_hands=sum(map(int, sizes)))
+
+
+def _with_the_rest_on_the_table(answers: Answers, table: Table, in_hands: int) -> Answers:
+    rest = len(table.deck.cards) - 3 - in_hands
+    if in_hands == cards_to_deal(table) or rest < 0:
+        return answers
+    answers = answers.without("piles", FACE_UP)
+    return answers._replace(on_table=rest).asking("leftovers") if rest else answers
+
+
+def _leftovers(answers: Answers, value: str) -> Answers:
+    table = answers.table
+    if key(value) not in WAYS or table is None:
+        raise InputError("type up or down, or back to give other hand sizes")
+    answers = answers.given({}, "leftovers")
+    if key(value) in UP:
+        return answers.asking(FACE_UP)
+    return _piles(answers, face_down(table, answers.on_table))
+
+
+def _face_up(answers: Answers, value: str) -> Answers:
+    table = answers.table
+    answers = answers.given({FACE_UP: value}, "leftovers")
+    if table is None:
+        return answers
+    named = len(read_table(answers.without("piles").header | {"hands": IN_ORDER}).face_up)
+    if answers.on_table and named != answers.on_table:
+        raise InputError(f"{counted(named, 'card')} named, but {answers.on_table} must lie face up")
+    were_face_down = "hands" in answers.header and [pile.cards for pile in table.piles] == [named]
+    return (answers.without("piles") if were_face_down else answers)._replace(on_table=0)
+
+
+def _me(answers: Answers, value: str) -> Answers:
+    if not value:
+        return answers.without("me", "hand").given({}, "me", "hand")
+    if answers.table:
+        value = written(names_of(answers.table).players.find_typed(phrase_in(value)))
+    answers = answers.given({"me": value})
+    return answers if "hand" in answers.header else answers.asking("hand")
+
+
+_MEANINGS: dict[str, Callable[[Answers, str], Answers]] = {
+    "players": _players,
+    "edition": _edition,
+    "deck name": lambda answers, value: answers.given({}, "deck name"),
+    "piles": _piles,
+    "hands": _hands,
+    "leftovers": _leftovers,
+    FACE_UP: _face_up,
+    "me": _me,
+}
+
+
+# What the set-up says: each question, and the answer as it was understood.
+
+
+def asking(question: str, answers: Answers) -> tuple[str, Prompt]:
+    """What to know before answering, if anything, and the question."""
+    table = answers.table
+    if question in DECK_LINES:
+        return "", Prompt(f"The {question}, with commas: ")
+    if table is None or question == "players":
+        return "", Prompt("Players, clockwise: ")
+    if question == "edition":
+        names = (*editions(), *answers.decks)
+        return f"Editions: {', '.join(names)}.\nFor a themed box, type {OWN_DECK}.", Prompt(
+            "Edition [classic]: ", names
+        )
+    if question == "hands":
+        return _about_hands(table, is_first_time="hands" not in answers.header)
+    cards = tuple(map(written, table.deck.cards))
+    prompts = {
+        "deck name": Prompt("A name to choose this deck by next time [any]: "),
+        "piles": Prompt("Face-down cards, as in 4 [none]: "),
+        "leftovers": Prompt(f"That leaves {counted(answers.on_table, 'card')}. Face up or down: ", ("up", "down")),
+        FACE_UP: Prompt("The cards that lie face up: ", cards),
+        "me": Prompt("Which one are you [a spectator]: ", tuple(map(written, table.players))),
+        "hand": Prompt("Your cards: ", cards),
+    }
+    return "", prompts[question]
+
+
+def _about_hands(table: Table, is_first_time: bool) -> tuple[str, Prompt]:
+    spare = left_over(table)
+    if not (spare and is_first_time):
+        return "", Prompt(f"Their hand sizes, ? if not known [{sizes_written(table.sizes)}]: ")
+    each = counted(cards_to_deal(table) // len(table.players), "card")
+    pile = own_pile(table)
+    sizes = deal_clockwise(table.deck, len(table.players))
+    ways = {
+        IN_ORDER: f"to the first players: {sizes_written(sizes)}",
+        sizes_written(sizes[::-1]): "or any other hand sizes. Knowing them helps to prove more",
+        "?" if pile else "Enter": "to some players, and you do not know which",
+        "up, or down": "onto the table, face up or face down",
+    }
+    if pile:
+        ways = {"Enter": f"face down in the {pile}, as this edition says"} | ways
+    lines = [f"With {each} each, {spare} would be left over. How were they dealt?"]
+    width = max(map(len, ways)) + 3
+    lines += [f"  {typed:<{width}}{meaning}" for typed, meaning in ways.items()]
+    usual = f"down, in the {pile}" if pile else "not known"
+    return "\n".join(lines), Prompt(f"The leftovers [{usual}]: ", (IN_ORDER, "up", "down"))
+
+
+def echo(question: str, answers: Answers) -> str:
+    table = answers.table
+    if table is None or answers.on_table or answers.question is None:
+        return ""
+    if question == "players":
+        return f"  {counted(len(table.players), 'player')}: {listed(table.players)}."
+    if question == "rooms":
+        categories = zip(CATEGORIES, table.deck.categories, strict=True)
+        return "\n".join(f"  {counted(len(cards), name)}: {', '.join(cards)}." for name, cards in categories)
+    if question not in ("hands", "leftovers", FACE_UP):
+        return ""
+    return f"  Cards: {sizes_told(table)}."
+
+
+# The questions that start a game at a real table, and that follow a correction of its set-up.
+
+
+class TableSetUp:
+    """Most answers are one line of the file's header. Header lines themselves, such as `piles: Table 4`, work too."""
+
+    def __init__(self, shelf: Shelf | None = None, earlier: Game | None = None) -> None:
+        self.game: Game | None = None
+        """The set-up, once it is whole."""
+        self.comments: list[str] = []
+        self._shelf = shelf
+        self._notes: list[Caution | Remark] = []
+        decks = self._remembered()
+        self._answers = Answers({}, FIRST_QUESTIONS, decks)
+        if earlier:
+            self._answers = Answers(header_of(earlier), frozenset(), decks, earlier.table)
+        self._before: list[Answers] = []
+
+    def _remembered(self) -> dict[str, Deck]:
+        try:
+            return self._shelf.decks() if self._shelf else {}
+        except InputError as error:
+            self._notes.append(Caution(f"your decks are not on offer: {error}"))
+            return {}
+
+    def opening(self) -> Reply:
+        return self._reply(Remark("A new game. Enter takes the answer in brackets. Type back to change one."))
+
+    def take(self, line: str) -> Reply:
+        answer = line.strip()
+        if answer.startswith("#"):
+            self.comments.append(answer)
+            return self._reply()
+        if answer.lower() == "quit":
+            return Reply(())
+        if answer.lower() == "back":
+            self._answers = self._before.pop() if self._before else self._answers
+            return self._reply()
+        try:
+            question, value = header_line(answer) or (self._answers.question or "", answer)
+            self._accept(question, value.strip() if question in LISTS else without_comment(value))
+        except ClueError as error:
+            if isinstance(error, InputError) and error.field == "size":
+                self._answers = self._answers.asking("hands", "hand")
+                return self._reply(Refusal(str(error)), Remark("Correct the hand sizes, or press Enter to keep them."))
+            return self._reply(Refusal(str(error)), Draft(answer))
+        self.comments += filter(None, [comment_of(answer)])
+        return self._reply(*_remarks(echo(question, self._answers)))
+
+    def _accept(self, question: str, value: str) -> None:
+        answers = self._answers.after(question, value)
+        if question == "deck name" and answers.table:
+            self._remember(value, answers.table.deck)
+        if answers.question is None:
+            game = read_header(answers.header)
+            check_fits(game)
+            self.game = game
+        self._before.append(self._answers)
+        self._answers = answers
+
+    def _remember(self, name: str, deck: Deck) -> None:
+        check_names(filter(None, [name]), "deck name", {key(taken) for taken in (*editions(), OWN_DECK)})
+        try:
+            if self._shelf:
+                self._notes.append(Remark(f"  Next time, choose this deck as {visible(self._shelf.keep(name, deck))}."))
+        except InputError as error:
+            self._notes.append(Caution(f"the deck was not remembered: {error}"))
+
+    def _reply(self, *parts: object) -> Reply:
+        parts = (*self._notes, *parts)
+        self._notes = []
+        question = self._answers.question
+        if question is None:
+            return Reply(parts)
+        preface, prompt = asking(question, self._answers)
+        return Reply((*parts, *_remarks(preface)), prompt)
+
+
+def _remarks(text: str) -> list[Remark]:
+    return [Remark(text)] if text else []
+
+
+# A set-up that is tapped on a page. At each step it says what the next must ask.
+
+
+SET_ASIDE_BY_TWO = 4
+"""So many cards lie on the table in the usual game for two."""
+
+
+class Tapped(Strict):
+    edition: str
+    """The name of a published deck or of a remembered one, or else "own"."""
+    own: tuple[str, str, str] = ("", "", "")
+    """The suspects, the weapons and the rooms of a themed deck, as they were typed."""
+    deck_name: str = ""
+    players: tuple[str, ...] = ()
+    me: str | None = None
+    leftovers: Literal["dealt", "unknown", "up", "down"] | None = None
+    """Where the cards are that an even deal leaves over, or None if the person has not said."""
+    larger: tuple[str, ...] = ()
+    """The players who are known to have been dealt a card more. There may be others."""
+    face_up: tuple[str, ...] = ()
+    hand: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Needs:
+    """What the steps that follow have to offer."""
+
+    categories: tuple[tuple[str, ...], ...]
+    left_over: int = 0
+    on_table: int = 0
+    """How many cards lie on the table, if any do."""
+    pile: str | None = None
+    """The pile in which the edition's rules put the leftovers, if it has one."""
+    hand: tuple[int, int] = (0, 0)
+    """The fewest and the most cards that the owner holds."""
+
+
+def deck_of(tapped: Tapped, shelf: Shelf) -> Deck:
+    if tapped.edition != OWN_DECK:
+        return (tapped.edition not in editions() and shelf.decks().get(tapped.edition)) or find_edition(
+            tapped.edition
+        ).deck
+    if tapped.deck_name.strip():
+        check_names([tapped.deck_name.strip()], "deck name", {key(taken) for taken in (*editions(), OWN_DECK)})
+    suspects, weapons, rooms = map(_cards_typed, tapped.own, DECK_LINES)
+    return Deck(suspects, weapons, rooms)
+
+
+def _cards_typed(text: str, category: str) -> list[str]:
+    """A box has no comments, and several lines with no comma are a name each, whatever their words."""
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    if len(lines) > 1 and "," not in text and '"' not in text:
+        return lines
+    if comment_of(text):
+        raise InputError(f'Put a name with a "#" in double quotes, or give each of the {category} a line.')
+    return names_listed(", ".join(lines), category)
+
+
+def needs_of(tapped: Tapped, shelf: Shelf) -> Needs:
+    deck = deck_of(tapped, shelf)
+    if not tapped.players:
+        return Needs(deck.categories)
+    dealt = _evenly_dealt(tapped.players, deck)
+    is_known = tapped.leftovers is not None and (tapped.leftovers != "up" or bool(tapped.face_up))
+    table = _table(tapped, dealt) if is_known else _all_in_hands(dealt, larger=())
+    hand = table.bounds[table.index[tapped.me]] if tapped.me in table.players else (0, 0)
+    return Needs(deck.categories, left_over(dealt), _on_table(dealt), _own_pile(dealt), hand)
+
+
+def game_of(tapped: Tapped, shelf: Shelf) -> Game:
+    table = _table(tapped, _evenly_dealt(tapped.players, deck_of(tapped, shelf)))
+    game = new_game(table, tapped.me, tapped.hand)
+    check_fits(game)
+    return game
+
+
+def _evenly_dealt(players: tuple[str, ...], deck: Deck) -> Table:
+    """Return a table that serves to check the names and count the leftovers. No game takes its hand sizes."""
+    return new_table(players, deck, hands=IN_ORDER)
+
+
+def _own_pile(dealt: Table) -> str | None:
+    return own_pile(dealt) if left_over(dealt) else None
+
+
+def _on_table(dealt: Table) -> int:
+    is_for_two = len(dealt.players) == 2 and cards_to_deal(dealt) > SET_ASIDE_BY_TWO
+    return left_over(dealt) or (SET_ASIDE_BY_TWO if is_for_two else 0)
+
+
+def _table(tapped: Tapped, dealt: Table) -> Table:
+    """Return the table that the person has described. A hand size that does not follow from it is unknown."""
+    players, deck, on_table = dealt.players, dealt.deck, _on_table(dealt)
+    match tapped.leftovers:
+        case "up":
+            if len(tapped.face_up) != on_table:
+                raise InputError(f"Choose the {counted(on_table, 'card')} that everyone can see.")
+            return new_table(players, deck, face_up=tapped.face_up)
+        case "down":
+            piles = {face_down_pile(dealt): on_table}
+            return new_table(players, deck, piles=piles)
+        case "dealt":
+            return _all_in_hands(dealt, tapped.larger)
+    if tapped.leftovers is None and (pile := _own_pile(dealt)):
+        raise InputError(f"Say whether the leftover cards lie in the {pile} or were dealt to players.")
+    return _all_in_hands(dealt, larger=())
+
+
+def _all_in_hands(dealt: Table, larger: tuple[str, ...]) -> Table:
+    """Return the table at which every card is dealt, and the players `larger` are among those with a card more."""
+    each, spare = divmod(cards_to_deal(dealt), len(dealt.players))
+    named = set(larger) & set(dealt.players)
+    if len(named) > spare:
+        raise InputError(f"Only {counted(spare, 'player')} can have a card more.")
+    others = each if len(named) == spare else None
+    hands = [each + 1 if player in named else others for player in dealt.players]
+    return new_table(dealt.players, dealt.deck, hands=hands)

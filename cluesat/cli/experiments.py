@@ -1,0 +1,377 @@
+"""`cluesat players`."""
+
+import warnings
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+from time import monotonic
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from cluesat.cli.io import console, note, note_saved, players_aside, print_json, show_tables
+from cluesat.cli.options import (
+    AsJson,
+    Edition,
+    First,
+    Format,
+    Jobs,
+    OnBoard,
+    OnlyTable,
+    Out,
+    Scheduler,
+    Seed,
+    Suspects,
+    players_option,
+)
+from cluesat.errors import InputError
+from cluesat.model.words import quoted, visible
+
+if TYPE_CHECKING:
+    from cluesat.experiments.pools import Progress
+    from cluesat.experiments.results import Results
+
+
+# What the commands that play or report an experiment share.
+
+
+UPDATE_SECONDS = 0.05
+
+
+class Output:
+    """The way that results are to be printed, checked before any game is played."""
+
+    def __init__(self, format: str | None, only: str | None, as_json: bool) -> None:
+        from cluesat.display.documents import find_format, find_part
+
+        if as_json and (format is not None or only is not None):
+            raise InputError("--json prints everything, so it does not go with --format or --table")
+        self._format = None if format is None else find_format(format)
+        self._only = None if only is None else find_part(only)
+        self._as_json = as_json
+
+    def print(self, folders: Mapping[str, "Results"]) -> None:
+        from cluesat.display.documents import chosen_tables, tables_text
+
+        if self._as_json:
+            print_json(_as_data(folders))
+        elif self._format:
+            print(tables_text(folders, self._format, self._only), end="")
+        else:
+            show_tables(chosen_tables(folders, self._only, whole=False))
+
+
+def _as_data(folders: Mapping[str, "Results"]) -> dict[str, Any]:
+    if len(folders) == 1:
+        return next(iter(folders.values())).to_dict()
+    return {
+        "rows": [{**asdict(row), "folder": name} for name, results in folders.items() for row in results.rows],
+        "folders": {name: results.to_dict() for name, results in folders.items()},
+    }
+
+
+def play_and_print(
+    play: "Callable[..., Results]", out: str | None, jobs: int | None, scheduler: str | None, output: Output
+) -> None:
+    """`play` is `bench` or `league`, with all its other arguments."""
+    from cluesat.experiments.run import JOBS_UNUSED
+
+    if scheduler is not None and jobs is not None:
+        note(f"--{JOBS_UNUSED}.")
+        jobs = None
+    try:
+        with _progress_shown() as progress, players_aside(), _hints_as_notes():
+            results = play(out=out, jobs=jobs, scheduler=scheduler, progress=progress)
+    except KeyboardInterrupt:
+        if out is not None:
+            note("Stopped. The finished games are kept, and the same command resumes.")
+        raise
+    output.print({"": results})
+    if out is not None:
+        note_saved_reports([out])
+
+
+@contextmanager
+def _hints_as_notes() -> Iterator[None]:
+    from cluesat.experiments.match import Slower
+
+    show_others = warnings.showwarning
+
+    def show(message: Warning | str, category: type[Warning], *where: Any) -> None:
+        note(f"{message}.") if category is Slower else show_others(message, category, *where)
+
+    with warnings.catch_warnings():
+        warnings.showwarning = show  # type: ignore[assignment]
+        yield
+
+
+def note_saved_reports(folders: Sequence[str]) -> None:
+    from cluesat.extras import MissingExtra, need
+    from cluesat.notation.storage import source_of
+
+    note("")
+    for folder in dict.fromkeys(folders):
+        note(f"Saved {source_of(Path(folder, 'report.html'))}, with games.csv and rows.csv beside it")
+    try:
+        need("plots", "The report has its tables, but plotting")
+    except MissingExtra as error:
+        note(str(error))
+
+
+@contextmanager
+def _progress_shown() -> "Iterator[Progress]":
+    """As a bar on a terminal, and elsewhere as a line now and then."""
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+    from cluesat.experiments.pools import TimeLeft
+
+    if not console(stderr=True).is_terminal:
+        yield TimeLeft()
+        return
+    columns = "Playing", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn(), "left"
+    with Progress(*columns, console=console(stderr=True), transient=True, refresh_per_second=4) as bar:
+        task = bar.add_task("", total=None)
+
+        next_update: float | None = None
+
+        def tell(done: int, total: int) -> None:
+            nonlocal next_update
+            if next_update is None:  # The games that a folder already holds say nothing of the pace.
+                bar.reset(task, completed=done, total=total)
+            elif done < total and monotonic() < next_update:  # The kernels play games faster than the bar counts.
+                return
+            next_update = monotonic() + UPDATE_SECONDS
+            bar.update(task, completed=done)
+
+        yield tell
+
+
+# `cluesat bench`.
+
+
+USUAL_LEVELS = "basic, counting, clauses, perfect, smart"
+
+
+def bench(
+    levels: Annotated[str, players_option("The players to compare, a row each. See: cluesat players.")] = USUAL_LEVELS,
+    against: Annotated[
+        str | None, players_option("Seat each row's player among these rivals, from every seat.")
+    ] = None,
+    players: Annotated[str, typer.Option(metavar="N,...", help="Seats at the table, 2 to 10, or several sizes.")] = "4",
+    games: Annotated[int, typer.Option(metavar="N", help="Games a row, rounded up to whole deals.")] = 200,
+    seed: Seed = 1,
+    edition: Edition = "classic",
+    board: OnBoard = False,
+    suspects: Suspects = "",
+    first: First = "scarlett",
+    sweep: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=A,B", help="A row for each value of a parameter. It may be given again."),
+    ] = None,
+    ablate: Annotated[bool, typer.Option("--ablate", help="Add a row without each rule of a level.")] = False,
+    inference: Annotated[bool, typer.Option("--inference", help="Also read the same games at every level.")] = False,
+    inference_levels: Annotated[
+        str | None, typer.Option(metavar="LEVELS", help="Read the same games at these levels.")
+    ] = None,
+    out: Out = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    format: Format = None,
+    as_json: AsJson = False,
+) -> None:
+    """Play seeded games and compare players.
+
+    Example: cluesat bench --levels clauses --ablate --players 3,4,5,6
+    """
+    import cluesat
+    from cluesat.extras import installed
+
+    output = Output(format, None, as_json)
+    if levels == USUAL_LEVELS and not installed("smart"):
+        note("smart needs OR-Tools (pip install ortools), so smart-exact plays in its place.")
+        levels = levels.replace("smart", "smart-exact")
+    play = partial(
+        cluesat.bench,
+        levels,
+        against=against,
+        players=_sizes(players),
+        games=games,
+        seed=seed,
+        edition=edition,
+        board=board,
+        suspects=suspects,
+        first=first,
+        sweep=sweep,
+        ablate=ablate,
+        inference=inference,
+        inference_levels=inference_levels,
+    )
+    play_and_print(play, out, jobs, scheduler, output)
+
+
+def _sizes(typed: str) -> list[int]:
+    try:
+        return [int(size) for size in typed.split(",") if size.strip()]
+    except ValueError:
+        raise InputError(f"--players is a number of seats, or several as in 3,4,5, not {quoted(typed)}") from None
+
+
+# `cluesat league`.
+
+
+def league(
+    entrants: Annotated[
+        list[str], typer.Argument(metavar="PLAYERS...", help="With commas or spaces between. See: cluesat players.")
+    ],
+    players: Annotated[
+        int | None, typer.Option(metavar="N", help="Seats at the table, 2 to 10.", show_default="4, or all if fewer")
+    ] = None,
+    games: Annotated[int, typer.Option(metavar="N", help="Games in all, rounded up to whole rounds.")] = 1000,
+    seed: Seed = 1,
+    edition: Edition = "classic",
+    board: OnBoard = False,
+    suspects: Suspects = "",
+    first: First = "scarlett",
+    out: Out = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    format: Format = None,
+    as_json: AsJson = False,
+) -> None:
+    """Seat many players together, and rate them.
+
+    Example: cluesat league basic,clauses,bluffer,most-crosses bots/*.py
+    """
+    import cluesat
+    from cluesat.notation.specs import spec_list
+
+    output = Output(format, None, as_json)
+    play = partial(
+        cluesat.league,
+        [spec for typed in entrants for spec in spec_list(typed, "entrants")],
+        players=players,
+        games=games,
+        seed=seed,
+        edition=edition,
+        board=board,
+        suspects=suspects,
+        first=first,
+    )
+    play_and_print(play, out, jobs, scheduler, output)
+
+
+# `cluesat report`.
+
+
+def report(
+    folder: Annotated[
+        list[str], typer.Argument(metavar="DIR...", help="Folders that bench or league wrote with --out.")
+    ],
+    format: Format = None,
+    only: OnlyTable = None,
+    as_json: AsJson = False,
+) -> None:
+    """Redraw the tables and plots of runs, or print them for a paper.
+
+    Example: cluesat report results --format latex
+    """
+    from cluesat.experiments.run import load_results, redraw
+
+    output = Output(format, only, as_json)
+    read = redraw if format is None else load_results
+    output.print({name: read(name) for name in folder})
+    if format is None:
+        note_saved_reports(folder)
+
+
+# `cluesat simulate`.
+
+
+def simulate(
+    seed: Seed = 1,
+    levels: Annotated[str, players_option("One player for all seats, or one a seat.")] = "perfect",
+    players: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Seats at the table, 2 to 10.", show_default="4, or as many as --levels names"),
+    ] = None,
+    edition: Edition = "classic",
+    board: OnBoard = False,
+    suspects: Suspects = "",
+    first: First = "scarlett",
+    deal: Annotated[int, typer.Option(metavar="N", min=1, help="Which of the seed's deals to play.")] = 1,
+    seat: Annotated[int, typer.Option(metavar="K", help="Whose record to save, from 1.")] = 1,
+    out: Annotated[str | None, typer.Option(metavar="FILE", help="Save that seat's record here.")] = None,
+    replay: Annotated[
+        str | None, typer.Option(metavar="DIR", help="Tell a game that bench --out recorded here, and play none.")
+    ] = None,
+    number: Annotated[int, typer.Option("--game", metavar="N", help="Which of the recorded games.")] = 1,
+    as_json: AsJson = False,
+) -> None:
+    """Play one game and tell it turn by turn.
+
+    Example: cluesat simulate --seed 7 --levels smart,basic,basic --seat 2 --out game.clue
+    """
+    import cluesat
+    from cluesat.display.text import story_tables
+    from cluesat.notation.json_file import write_json
+    from cluesat.notation.storage import save_game, source_of
+    from cluesat.notation.text_file import write_text
+
+    if replay is None:
+        with players_aside():
+            played = cluesat.simulate(
+                seed, levels, players=players, edition=edition, deal=deal, board=board, suspects=suspects, first=first
+            )
+    else:
+        from cluesat.experiments.run import recorded_game
+
+        played = recorded_game(replay, number)
+    game = played.notebook(seat, "basic").game
+    if out is not None and out != "-":
+        backup = save_game(game, out)
+        note_saved(visible(f"{game.me}'s record in {source_of(out)}"), backup)
+    if as_json or out == "-":
+        print((write_json if as_json else write_text)(game), end="")
+    else:
+        show_tables(story_tables(played))
+
+
+# `cluesat players`.
+
+
+OWN_PLAYERS = "Your own is bots.py:Gambler, or just bots.py if it defines one player."
+SPECS = (
+    'They go in brackets, which a shell needs quotes round: "smart(samples=30,weight=0.5)", '
+    '"clauses(without=full-hand+last-cards)", "bots.py:Gambler(threshold=0.7)".'
+)
+
+
+def players(as_json: AsJson = False) -> None:
+    """List the players and the rules, with their parameters.
+
+    Example: cluesat players
+    """
+    from cluesat.display.text import Figures, Rows
+    from cluesat.players.specs import catalogue
+
+    found = catalogue()
+    if as_json:
+        print_json(asdict(found))
+        return
+    named: Rows = [[one.name, one.summary] for one in found.players]
+    takers: dict[str, list[str]] = {}
+    for player in found.players:
+        takers.setdefault(", ".join(player.parameters), []).append(player.name)
+    taken: Rows = [[", ".join(names), parameters] for parameters, names in takers.items()]
+    parameters: Rows = [[one.name, str(one.default), one.meaning] for one in found.parameters]
+    rules: Rows = [[one.name, str(one.level), one.summary] for one in found.rules]
+    show_tables(
+        [
+            Figures("Players", ["player", "how it plays"], named, OWN_PLAYERS, prose=True),
+            Figures("What each takes", ["players", "parameters"], taken, prose=True),
+            Figures("Parameters", ["name", "default", "meaning"], parameters, SPECS, prose=True),
+            Figures("Rules", ["rule", "from level", "what it says"], rules, prose=True),
+        ]
+    )

@@ -1,0 +1,93 @@
+"""A sample of the deals that fit a view, by a kernel where the count is small enough for one."""
+
+from contextlib import suppress
+from random import Random
+
+import numpy as np
+
+from cluesat.counting.deals import Deals, Fitting, as_array
+from cluesat.counting.estimate import Estimate
+from cluesat.counting.exact import Layers, Scheme, drawn_ranks, envelope_weights
+from cluesat.deduction.layout import View
+from cluesat.kernels import switch
+from cluesat.model.limits import Budget, OverBudget
+
+# Count the deals exactly if the budget allows, and otherwise estimate.
+
+
+POSITION_STEPS = 5_000_000
+"""For all that is counted exactly about one position."""
+LAYER_STEPS = 3_000_000
+"""The part of that which the layers may take. It also bounds their memory."""
+ESTIMATE_STEPS = 1_500_000
+ROUGH_STEPS = 150_000
+"""For an estimate that is only drawn from, or is one of many."""
+
+
+class Counter:
+    """Counts within a budget of work. Several positions may share one."""
+
+    def __init__(self, budget: Budget | None = None, rough: bool = False) -> None:
+        self.budget = budget or Budget(POSITION_STEPS)
+        self._estimate_steps = ROUGH_STEPS if rough else ESTIMATE_STEPS
+
+    def deals(self, view: View) -> Fitting:
+        """The view is that of a perfect notebook."""
+        with suppress(OverBudget), self.budget.share(LAYER_STEPS) as budget:
+            return Layers(view, budget)
+        return self._estimate(view)
+
+    def envelopes(self, view: View, fitting: Fitting) -> tuple[dict[int, float], float]:
+        """The share of each envelope, and their margin. To tell thousands apart can be too much where cells are not."""
+        if isinstance(fitting, Layers):
+            with suppress(OverBudget):
+                return envelope_weights(fitting, self.budget), 0.0
+        estimate = fitting if isinstance(fitting, Estimate) else self._estimate(view)
+        return estimate.envelopes
+
+    def _estimate(self, view: View) -> Estimate:
+        estimate = Estimate(view, self._estimate_steps)
+        self.budget.left -= estimate.steps_taken
+        return estimate
+
+
+def deals_to_draw(view: View) -> Fitting:
+    return Counter(rough=True).deals(view)
+
+
+# A sample of the deals that fit a view, by a kernel where the count is small enough for one.
+
+
+MOST_STATES = 200_000
+MOST_NEEDS = 60
+"""Within both, the Python engine's budget is ample, so it too would count exactly."""
+
+
+def sample_of_deals(view: View, limit: int, random: Random) -> Deals:
+    """Every deal once if there are at most `limit`, and otherwise that many drawn."""
+    deals = _by_kernel(view, limit, random) if switch.are_on() and view.unknown else None
+    return deals_to_draw(view).sample(limit, random) if deals is None else deals
+
+
+def _by_kernel(view: View, limit: int, random: Random) -> Deals | None:
+    from cluesat.kernels.layers import count_paths, walk
+
+    scheme = Scheme(view) if len(view.needs) <= MOST_NEEDS else None
+    if scheme is None or scheme.bits >= 64:
+        return None
+    move_rows = []
+    choice_rows = []
+    for move in scheme.moves:
+        for field, meets in zip(move.fields, move.meets, strict=True):
+            choice_rows.append((field.place, 1 << field.offset, meets, field.mask, field.needs))
+        move_rows.append((move.card, move.expiring, move.limits, len(choice_rows)))
+    moves = np.array(move_rows, np.int64)
+    choices = np.array(choice_rows, np.int64)
+    paths = count_paths(moves, choices, scheme.start, scheme.guards, scheme.rooms, MOST_STATES)
+    if not len(paths.ways) or paths.ways[1] >= 2**53:
+        return None
+    count = round(paths.ways[1])
+    ranks = np.arange(count) if count <= limit else drawn_ranks(count, limit, random)
+    deals = as_array([view.yes], view.layout).repeat(len(ranks), axis=0)
+    walk(moves, choices, paths, ranks, deals)
+    return deals

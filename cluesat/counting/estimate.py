@@ -1,0 +1,592 @@
+"""Several independent runs pooled into one estimate. Their spread gives its margins."""
+
+import copy
+from collections import defaultdict
+from contextlib import suppress
+from functools import cached_property
+from hashlib import sha256
+from itertools import product
+from math import expm1, log, sqrt
+from random import Random
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cluesat.counting.deals import CardSets, Deals, Fitting, Floats, Indices, as_array, envelope_sets
+from cluesat.counting.exact import card_order
+from cluesat.deduction.backbone import Backbone
+from cluesat.deduction.grid import Grid
+from cluesat.deduction.layout import Hand, View
+from cluesat.errors import ClueError
+from cluesat.model.cards import members, singles
+from cluesat.model.limits import Budget, OverBudget
+
+# The envelopes that a position allows.
+
+
+MOST_SWAPPED = 20_000
+
+
+def allowed_envelopes(view: View) -> CardSets:
+    """In rising order, those that the envelope's own marks, clues and wrong accusations allow. The hands may not."""
+    layout = view.layout
+    categories = [list(singles((slot.cells & ~view.no) >> slot.shift)) for slot in layout.slots]
+    envelopes = np.array(sorted(map(sum, product(*categories))), np.uint64)
+    for need in set(view.needs):
+        if need & layout.envelope:
+            envelopes = envelopes[(envelopes & np.uint64(need >> layout.envelope_shift)) != 0]
+    return envelopes
+
+
+def possible_envelopes(view: View, allowed: CardSets, deals: Deals, budget: Budget) -> CardSets:
+    """Those of the allowed envelopes that some fitting deal has, starting from a few such deals.
+
+    If the budget ends before each has been tried, the rest are kept, so that none that is possible is left out.
+    """
+    layout = view.layout
+    some = deals[:: 1 + len(deals) // MOST_SWAPPED]
+    doubtful = np.setdiff1d(allowed, np.union1d(envelope_sets(deals, layout), _one_swap_away(view, some)))
+    grid = Grid.from_view(view)
+    grid.budget = budget
+    backbone = Backbone(layout)
+    impossible = []
+    with suppress(OverBudget):
+        for cards in doubtful.tolist():
+            if not backbone.find(grid, cards << layout.envelope_shift):
+                impossible.append(cards)
+    return np.setdiff1d(allowed, np.array(impossible, np.uint64))
+
+
+def _one_swap_away(view: View, deals: Deals) -> CardSets:
+    """The envelopes that a hand can make by trading a card which none of its clues needs for the envelope's own."""
+    layout = view.layout
+    bits = np.uint64(1) << np.arange(layout.width, dtype=np.uint64)
+    held = [(deals == place) @ bits for place in range(len(layout.shifts))]
+    needed = np.zeros(len(deals), np.uint64)
+    for need in view.needs:
+        if not need & layout.envelope:
+            meeting = np.zeros(len(deals), np.uint64)
+            for cells in layout.by_column(need):
+                place = (cells.bit_length() - 1) // layout.width
+                meeting |= held[place] & np.uint64(cells >> layout.shifts[place])
+            needed |= np.where(np.bitwise_count(meeting) == 1, meeting, 0)
+    may_hold = np.array([(view.unknown >> shift) & layout.cards for shift in layout.shifts], np.uint64)
+    envelopes = held[-1]
+    found = [envelopes]
+    for slot in layout.slots:
+        given = envelopes & np.uint64(slot.cells >> slot.shift)
+        for card in members((slot.cells & view.unknown) >> slot.shift):
+            can_trade = ((may_hold[deals[:, card]] & given) != 0) & ((needed & bits[card]) == 0)
+            found.append(((envelopes ^ given) | bits[card])[can_trade])
+    return np.unique(np.concatenate(found))
+
+
+# The ways to fill one place, taken alone: as each of its open cards comes up, it takes the card or skips it.
+#
+# A ladder knows only the clues about its own place. That each card goes to just one place, and that some hand meets
+# each show by an unnamed player, is seen to as the deals are made.
+
+
+MOST_CLUES = 56
+"""A hand's state is one word: a bit for each clue not yet met, and above them the room that is left."""
+MOST_STATES = 6_000
+NOWHERE = -1
+
+States = NDArray[Any]
+
+
+class Rung(NamedTuple):
+    """One card. For each state before it, the state after taking it and after skipping it, or NOWHERE."""
+
+    card: int
+    take: Indices
+    skip: Indices
+
+
+class Ladder(NamedTuple):
+    place: int
+    rungs: list[Rung]
+    """The first has one state, and every state that the last leads to is a way to fill the place."""
+    left_out: list[int]
+    """The cards of each clue that would have made too many states."""
+
+
+def envelope_ladder(view: View, envelopes: CardSets, order: list[int]) -> Ladder:
+    """A state is the cards taken so far, which are the first of some allowed envelope."""
+    layout = view.layout
+    open_cards = view.unknown >> layout.envelope_shift
+    placed = 0
+    states = np.zeros(1, np.uint64)
+    rungs = []
+    for card in order:
+        if open_cards & (1 << card):
+            placed |= 1 << card
+            after = np.unique(envelopes & np.uint64(placed))
+            take = _positions(states | np.uint64(1 << card), after)
+            rungs.append(Rung(card, take, _positions(states, after)))
+            states = after
+    return Ladder(len(layout.shifts) - 1, rungs, [])
+
+
+def hand_ladder(view: View, hand: Hand, order: list[int]) -> Ladder:
+    """With as many of the hand's clues as fit, those of fewest cards first."""
+    open_cards = (view.unknown & hand.cells) >> hand.shift
+    cards = [card for card in order if open_cards & (1 << card)]
+    room = hand.most - (view.yes & hand.cells).bit_count()
+    own = {need >> hand.shift for need in view.needs if not need & ~hand.cells}
+    clues = sorted(own, key=lambda clue: (clue.bit_count(), clue))
+    kept = min(len(clues), MOST_CLUES)
+    while (rungs := _hand_rungs(cards, room, hand.most - hand.least, clues[:kept])) is None:
+        kept = kept * 3 // 4
+    return Ladder(hand.shift // view.layout.width, _trimmed(rungs), clues[kept:])
+
+
+def _hand_rungs(cards: list[int], room: int, slack: int, clues: list[int]) -> list[Rung] | None:
+    """None if there are too many states. `slack` is the room that may be left, in a hand of unknown size."""
+    later = sum(1 << card for card in cards)
+    states = np.array([(room << MOST_CLUES) | ((1 << len(clues)) - 1)], np.int64)
+    rungs = []
+    for card in cards:
+        later ^= 1 << card
+        met = sum(1 << number for number, clue in enumerate(clues) if clue & (1 << card))
+        taken = (states - (1 << MOST_CLUES)) & ~met
+        after = _hopeful(np.union1d(taken, states), [clue & later for clue in clues], later.bit_count() + slack)
+        if len(after) > MOST_STATES:
+            return None
+        rungs.append(Rung(card, _positions(taken, after), _positions(states, after)))
+        states = after
+    return rungs
+
+
+def _hopeful(states: States, clues: list[int], most_room: int) -> States:
+    """Without the states that plainly cannot be finished. `clues` has the cards that each still has to come."""
+    room = states >> MOST_CLUES
+    expired = sum(1 << number for number, cards in enumerate(clues) if not cards)
+    hopeful = (room >= 0) & (room <= most_room) & ((states & expired) == 0)
+    for apart in _families(clues):
+        hopeful &= np.bitwise_count(states & apart) <= room
+    kept: States = states[hopeful]
+    return kept
+
+
+def _families(clues: list[int]) -> list[int]:
+    """Sets of clues that share no card, so that each needs a card of its own. Every clue is in one."""
+    families = []
+    covered = 0
+    for first, cards in enumerate(clues):
+        if cards and not covered & (1 << first):
+            family = 1 << first
+            used = cards
+            for number, other in enumerate(clues):
+                if other and not other & used:
+                    family |= 1 << number
+                    used |= other
+            families.append(family)
+            covered |= family
+    return families
+
+
+def _positions(states: States, among: States) -> Indices:
+    at = np.searchsorted(among, states).clip(max=len(among) - 1)
+    found: Indices = np.where(among[at] == states, at, NOWHERE)
+    return found
+
+
+def _trimmed(rungs: list[Rung]) -> list[Rung]:
+    """Without the states that lead nowhere."""
+    trimmed: list[Rung] = []
+    renumbered = None
+    for card, take, skip in reversed(rungs):
+        if renumbered is not None:
+            take, skip = renumbered[take], renumbered[skip]
+        alive = (take != NOWHERE) | (skip != NOWHERE)
+        trimmed.append(Rung(card, take[alive], skip[alive]))
+        renumbered = np.append(np.where(alive, alive.cumsum() - 1, NOWHERE), NOWHERE)
+    return trimmed[::-1]
+
+
+# How promising each half-made deal is, by belief propagation between the places and the cards.
+#
+# The guide only steers. However wrong it is, the estimate stays unbiased, and its margin grows.
+
+
+DEAD, FULL = 0, 1
+"""The node of a place that cannot be filled, and of one that has been. Every other node is a state of a ladder."""
+FEWEST_ROUNDS, MOST_ROUNDS = 10, 200
+SETTLED = 0.002
+MOST_LIKING = 1e4
+TINY = 1e-30
+
+
+class Step(NamedTuple):
+    """One card."""
+
+    card: int
+    places: Indices
+    """Where it may go."""
+    nodes: slice
+    """The states of those places just before it."""
+    last_chances: list[tuple[int, CardSets]]
+    """The clues that their ladders left out, and that no later card can meet: an index into `places`, and its clues."""
+    last_shows: list[CardSets]
+    """The shows over several hands that no later card can meet. Each has, for every place, the cards that would."""
+
+
+class Guide:
+    """All the ladders as one array of nodes, card after card."""
+
+    def __init__(self, view: View, envelopes: CardSets, steps: float) -> None:
+        layout = view.layout
+        clues = [layout.cards_in(need) for need in view.needs if not need & layout.envelope]
+        order = card_order(layout.cards_in(view.unknown), clues)
+        ladders = [*(hand_ladder(view, hand, order) for hand in layout.hands), envelope_ladder(view, envelopes, order)]
+        self.start = np.full(len(ladders), FULL)
+        """Each place's first node."""
+        self.steps: list[Step] = []
+        self._join(ladders, order, _shows_by_last_card(view, order))
+        self._likings = [np.ones(len(step.places)) for step in self.steps]
+        steps_a_round = 50 * len(self.steps) + 0.04 * self.nodes
+        for _ in range(int(np.clip(steps / steps_a_round, FEWEST_ROUNDS, MOST_ROUNDS))):
+            if self._propagate() < SETTLED:
+                break
+        self._steer()
+
+    @property
+    def nodes(self) -> int:
+        return len(self.take)
+
+    def _join(self, ladders: list[Ladder], order: list[int], shows: dict[int, list[CardSets]]) -> None:
+        rungs = {(rung.card, ladder.place): rung for ladder in ladders for rung in ladder.rungs}
+        first_nodes = {}
+        count = FULL + 1
+        later = sum(1 << card for card in order)
+        for card in order:
+            later ^= 1 << card
+            places = [ladder.place for ladder in ladders if (card, ladder.place) in rungs]
+            first = count
+            for place in places:
+                first_nodes[card, place] = count
+                count += len(rungs[card, place].take)
+            due = [_last_chances(ladders[place], card, later) for place in places]
+            last_chances = [(at, clues) for at, clues in enumerate(due) if len(clues)]
+            self.steps.append(Step(card, np.array(places), slice(first, count), last_chances, shows[card]))
+
+        self.take, self.skip, self._option = np.zeros((3, count), np.intp)
+        for step in self.steps:
+            for option, place in enumerate(step.places.tolist()):
+                first = first_nodes[step.card, place]
+                self._option[first : first + len(rungs[step.card, place].take)] = option
+        for ladder in ladders:
+            following = None
+            for card, take, skip in reversed(ladder.rungs):
+                first = first_nodes[card, ladder.place]
+                nodes = slice(first, first + len(take))
+                self.take[nodes] = _nodes(take, following)
+                self.skip[nodes] = _nodes(skip, following)
+                self.start[ladder.place] = following = first
+
+    def _ways_on(self) -> Floats:
+        """From each node, the ways to fill its place, each weighted by the place's liking for the cards taken."""
+        ways = np.zeros(self.nodes)
+        ways[FULL] = 1
+        for step, liking in zip(reversed(self.steps), reversed(self._likings), strict=True):
+            nodes = step.nodes
+            ways[nodes] = liking[self._option[nodes]] * ways[self.take[nodes]] + ways[self.skip[nodes]]
+        return ways
+
+    def _propagate(self) -> float:
+        """A place likes a card less, the more the other places need it. This gives the largest relative change."""
+        before = np.concatenate(self._likings)
+        onward = self._ways_on()
+        arriving = np.zeros(self.nodes)
+        arriving[self.start] = 1
+        for step, liking in zip(self.steps, self._likings, strict=True):
+            take, skip, option = self.take[step.nodes], self.skip[step.nodes], self._option[step.nodes]
+            here = arriving[step.nodes]
+            np.add.at(arriving, take, here * liking[option])
+            np.add.at(arriving, skip, here)
+            need = np.bincount(option, here * onward[take]) / np.bincount(option, here * onward[skip])
+            others = need @ (1 - np.eye(len(need)))
+            liking[:] = np.sqrt(liking / others).clip(1 / MOST_LIKING, MOST_LIKING)  # Halfway, or it would swing.
+        return float(np.abs(np.log(np.concatenate(self._likings) / before)).max())
+
+    def _steer(self) -> None:
+        ways = self._ways_on()
+        self.promise = float(np.log(ways[self.start]).sum())
+        """The log of the promise of a deal before its first card."""
+        self.taking = np.zeros(self.nodes)
+        """At each node, the promise after taking the card, as a share of that after skipping it."""
+        self.skipping = np.zeros(self.nodes)
+        """The promise after skipping the card, as a share of that before."""
+        for step in self.steps:
+            nodes = step.nodes
+            skipped = np.maximum(ways[self.skip[nodes]], TINY * ways[nodes])
+            self.taking[nodes] = ways[self.take[nodes]] / skipped
+            self.skipping[nodes] = skipped / ways[nodes]
+
+
+def _nodes(states: Indices, first: int | None) -> Indices:
+    """The nodes of some states of the next rung, which starts at node `first` if there is one."""
+    return np.where(states == NOWHERE, DEAD, FULL if first is None else first + states)
+
+
+def _shows_by_last_card(view: View, order: list[int]) -> dict[int, list[CardSets]]:
+    """File each need that spans several hands under the last of its cards to be placed."""
+    layout = view.layout
+    shows: dict[int, list[CardSets]] = {card: [] for card in order}
+    for need in sorted(set(view.needs)):
+        if not layout.in_one_column(need):
+            cards = layout.cards_in(need)
+            last = next(card for card in reversed(order) if cards & (1 << card))
+            shows[last].append(np.array([(need >> shift) & layout.cards for shift in layout.shifts], np.uint64))
+    return shows
+
+
+def _last_chances(ladder: Ladder, card: int, later: int) -> CardSets:
+    return np.array([clue for clue in ladder.left_out if clue & (1 << card) and not clue & later], np.uint64)
+
+
+# One run of sequential Monte Carlo: many deals are made side by side, and the hopeless give way to the promising.
+
+
+CLUES_AT_ONCE = 64
+
+
+class Run(NamedTuple):
+    total: float
+    """An unbiased estimate of how many deals fit. It is 0 if every deal of the run came to a dead end."""
+    deals: Deals
+    shares: Floats
+    """The part of all fitting deals that each of these stands for."""
+
+
+class _Crowd:
+    """Half-made deals, a column each."""
+
+    def __init__(self, view: View, guide: Guide, size: int, generator: np.random.Generator) -> None:
+        self.guide = guide
+        self.generator = generator
+        self.places = as_array([view.yes], view.layout).T.repeat(size, axis=1)
+        self.nodes = guide.start[:, None].repeat(size, axis=1)
+        self.held = np.zeros(self.nodes.shape, np.uint64)
+        self.shares = np.full(size, 1 / size)
+
+    def deal(self, step: Step) -> float:
+        """Place one card in every deal, and return by how much their promise has grown."""
+        guide = self.guide
+        nodes = self.nodes[step.places]
+        taking, skipping = guide.taking.take(nodes), guide.skipping.take(nodes)
+        musts = {option: self._unmet(step.places[option], clues) for option, clues in step.last_chances}
+        for option, must in musts.items():
+            taking[option, must] /= TINY
+            skipping[option, must] *= TINY
+        for show in step.last_shows:
+            is_unmet = ((self.held & show[:, None]) == 0).all(axis=0)
+            would_miss = (show[step.places] & np.uint64(1 << step.card)) == 0
+            taking[np.ix_(would_miss, is_unmet)] = 0
+        so_far = taking.cumsum(axis=0)
+        total = so_far[-1]
+        choice = (so_far[:-1] <= self.generator.random(len(total)) * total).sum(axis=0)
+
+        each = np.arange(len(choice))
+        after = guide.skip.take(nodes)
+        for option, must in musts.items():
+            after[option, must] = DEAD
+        after[choice, each] = guide.take.take(nodes[choice, each])
+        self.nodes[step.places] = after
+        self.places[step.card] = step.places[choice]
+        self.held[step.places[choice], each] |= np.uint64(1 << step.card)
+
+        self.shares *= np.where((after == DEAD).any(axis=0), 0, total * skipping.prod(axis=0))
+        growth = float(self.shares.sum())
+        self.shares /= growth or 1
+        return growth
+
+    def _unmet(self, place: int, clues: CardSets) -> Indices:
+        """The deals in which the place holds no card of one of the clues."""
+        unmet = np.zeros(len(self.shares), bool)
+        for start in range(0, len(clues), CLUES_AT_ONCE):
+            some = clues[start : start + CLUES_AT_ONCE, None]
+            unmet |= ((self.held[place] & some) == 0).any(axis=0)
+        return np.flatnonzero(unmet)
+
+    def even_out(self) -> None:
+        """Once a few deals have most of the weight, copy each in proportion to its own."""
+        size = len(self.shares)
+        if 1 / (self.shares @ self.shares) > size / 2:
+            return
+        so_far = self.shares.cumsum()
+        points = (np.arange(size) + self.generator.random()) / size * so_far[-1]
+        kept = np.searchsorted(so_far, points, side="right").clip(max=np.flatnonzero(self.shares)[-1])
+        self.places = self.places.take(kept, axis=1)
+        self.nodes = self.nodes.take(kept, axis=1)
+        self.held = self.held.take(kept, axis=1)
+        self.shares = np.full(size, 1 / size)
+
+
+def one_run(view: View, guide: Guide, size: int, generator: np.random.Generator) -> Run:
+    crowd = _Crowd(view, guide, size, generator)
+    log_count = guide.promise
+    for step in guide.steps:
+        crowd.even_out()
+        growth = crowd.deal(step)
+        if not growth:
+            return Run(0.0, crowd.places.T[:0], crowd.shares[:0])
+        log_count += np.log(growth)
+    alive = crowd.shares > 0
+    return Run(float(np.exp(log_count)), crowd.places.T[alive], crowd.shares[alive])
+
+
+def steps_a_deal(guide: Guide) -> float:
+    """The work that one more deal adds to a run."""
+    options = sum(len(step.places) for step in guide.steps)
+    clues = sum(len(clues) for step in guide.steps for _, clues in step.last_chances)
+    clues += sum(len(show) for step in guide.steps for show in step.last_shows)
+    return 0.01 * options + 0.04 * len(guide.steps) + 0.002 * clues
+
+
+# Several independent runs pooled into one estimate. Their spread gives its margins.
+
+
+RUNS = 16
+FEWEST_DEALS, MOST_DEALS = 64, 16_000
+"""In one run."""
+COUNT_ERRORS = 2.6
+"""The margin of the count, in standard errors. Student's t would be 2.13, which leaves nothing for skewed runs."""
+CHANCE_ERRORS = 3.4
+"""The margin that holds for all chances at once, in the largest of their standard errors."""
+SLIVER = 1e-6
+"""Of every chance, this much is spread evenly, so that what is possible is never put at 0, nor what is open at 1."""
+
+
+class Estimate(Fitting):
+    """The runs are seeded by the position: it always gives the same estimate, and no two positions err alike."""
+
+    def __init__(self, view: View, steps: float) -> None:
+        self.layout = view.layout
+        self.exact = False
+        self._view = view
+        self._steps = steps
+        self._allowed = allowed_envelopes(view)
+        guide = Guide(view, self._allowed, steps / 2)
+        size = int(np.clip(steps / (RUNS * steps_a_deal(guide)), FEWEST_DEALS, MOST_DEALS))
+        generator = np.random.default_rng(_seed_of(view))
+        self._runs = runs = [one_run(view, guide, size, generator) for _ in range(RUNS)]
+        self.steps_taken = 2 * steps + 2 * guide.nodes + 1000 * len(guide.steps)
+        """Roughly, with the guide and the envelopes."""
+        counts = np.array([run.total for run in runs])
+        if not counts.any():
+            raise ClueError("the clues of this game are too tangled to count or to sample. Its marks are still exact")
+        self._count = float(counts.mean())
+        self._weights = counts / self._count
+        self._deals = np.concatenate([run.deals for run in runs])
+        self._shares = np.concatenate(
+            [run.shares * weight / RUNS for run, weight in zip(runs, self._weights, strict=True)]
+        )
+
+        self.count_error = self._count_margin(counts)
+        alike = _alike_cards(view)
+        chances, errors = self._pooled(np.array([alike @ self._cells(run) for run in runs]))
+        self._chances = self._kept_open(chances)
+        self.error = self._margin(errors)
+
+    @property
+    def chances(self) -> Floats:
+        return self._chances
+
+    @property
+    def count(self) -> int:
+        return max(1, round(self._count))
+
+    def _count_margin(self, counts: Floats) -> float:
+        """By Cox's interval for the mean of a log-normal law: where runs differ widely, most fall short."""
+        logs = np.log(counts[counts > 0])
+        spread = max(log(1 + float(self._weights.var(ddof=1))), float(logs.var()))
+        standard_error = sqrt(spread / RUNS + spread**2 / (2 * (RUNS - 1)))
+        rounding = 1e-9 + 0.5 / self._count
+        return expm1(COUNT_ERRORS * standard_error) + rounding
+
+    def _cells(self, run: Run) -> Floats:
+        return np.array([np.bincount(places, run.shares, len(self.layout.shifts)) for places in run.deals.T])
+
+    def _pooled(self, by_run: Floats) -> tuple[Floats, Floats]:
+        """The mean of some shares, with each run weighted by its count, and their standard errors."""
+        weights = self._weights.reshape(-1, *[1] * (by_run.ndim - 1))
+        mean = (weights * by_run).mean(axis=0)
+        return mean, (weights * (by_run - mean)).std(axis=0, ddof=1) / sqrt(RUNS)
+
+    def _margin(self, errors: Floats) -> float:
+        """If a few runs have nearly all the weight, then their agreeing with the mean says little."""
+        runs_that_count = RUNS / float((self._weights**2).mean())
+        widening = sqrt((RUNS - 1) / RUNS * runs_that_count / max(runs_that_count - 1, 1e-9))
+        return 1.0 if runs_that_count < 1.01 else min(1.0, CHANCE_ERRORS * widening * float(errors.max()) + SLIVER)
+
+    def _kept_open(self, chances: Floats) -> Floats:
+        possible = np.zeros_like(chances)
+        for card, place in self.layout.numbers(self._view.yes | self._view.unknown):
+            possible[card, place] = 1
+        mixed = (1 - SLIVER) * chances + SLIVER * possible / possible.sum(axis=1, keepdims=True)
+        rows_of_one: Floats = mixed / mixed.sum(axis=1, keepdims=True)
+        return rows_of_one
+
+    @cached_property
+    def envelopes(self) -> tuple[dict[int, float], float]:
+        """The share of every possible envelope, given as a set of cards, and the margin of those shares."""
+        possible = possible_envelopes(self._view, self._allowed, self._deals, Budget(self._steps))
+        found = [np.searchsorted(possible, envelope_sets(run.deals, self.layout)) for run in self._runs]
+        by_run = [np.bincount(at, run.shares, len(possible)) for at, run in zip(found, self._runs, strict=True)]
+        seen, errors = self._pooled(np.array(by_run, float))
+        # Among thousands, the one that was met most often was mostly lucky. So the shares lean toward those that the
+        # single cards' chances imply, by as much of the gap between the two as noise can explain.
+        implied = _implied(possible, self.chances[:, -1])
+        gap = float(((seen - implied) ** 2).sum())
+        leaning = float(np.clip((errors**2).sum() / (gap or 1), SLIVER, 1))
+        shares = (1 - leaning) * seen + leaning * implied
+        margin = max(self._margin(errors), float(np.abs(shares - seen).max()))
+        return dict(zip(possible.tolist(), shares.tolist(), strict=True)), margin
+
+    def tilted(self, tilt: Floats) -> "Estimate":
+        logs = np.log(tilt)[np.arange(self.layout.width), self._deals].sum(axis=1)
+        twin = copy.copy(self)
+        twin._shares = self._shares * np.exp(logs - logs.max())
+        return twin
+
+    def _drawn(self, count: int, random: Random) -> Deals:
+        generator = np.random.default_rng(random.getrandbits(64))
+        return self._deals[generator.choice(len(self._deals), count, p=self._shares / self._shares.sum())]
+
+
+def _seed_of(view: View) -> int:
+    sizes = [len(cards) for cards in view.layout.table.deck.categories]
+    position = sizes, view.layout.table.bounds, view.yes, view.no, sorted(view.needs)
+    return int.from_bytes(sha256(repr(position).encode()).digest(), "big")
+
+
+def _alike_cards(view: View) -> Floats:
+    """A matrix that averages over cards which nothing tells apart, since their true chances are equal."""
+    layout = view.layout
+    deck = layout.table.deck
+    mentions: list[list[int]] = [[] for _ in deck.cards]
+    for number, need in enumerate(view.needs):
+        for card in members(layout.cards_in(need)):
+            mentions[card].append(number)
+    groups = defaultdict(list)
+    for card, name in enumerate(deck.cards):
+        crosses = (view.no >> card) & layout.spread
+        groups[deck.category[name], crosses, tuple(mentions[card])].append(card)
+    matrix = np.zeros((layout.width, layout.width))
+    for cards in groups.values():
+        matrix[np.ix_(cards, cards)] = 1 / len(cards)
+    return matrix
+
+
+def _implied(envelopes: CardSets, chances: Floats) -> Floats:
+    """The most even shares of some envelopes that give each card its chance, by iterative proportional fitting."""
+    cards = np.array([list(members(envelope)) for envelope in envelopes.tolist()])
+    shares = np.ones(len(envelopes))
+    for _ in range(20):
+        for category in cards.T:
+            shares *= chances[category] / np.bincount(category, shares)[category]
+    whole: Floats = shares / shares.sum()
+    return whole

@@ -1,0 +1,107 @@
+"""Deals found by matching cards to free slots, which settles at once the counts that stall a SAT solver."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from cluesat.deduction.facts import ALWAYS, NEVER, STEPS_A_PART, Condition
+from cluesat.deduction.grid import STEPS_A_CLUE, Clash, Grid, Inference
+from cluesat.deduction.layout import Hand
+from cluesat.deduction.levels import SEARCH
+from cluesat.deduction.rule_sets import CLAUSES
+
+STEPS_A_CARD = 1.2
+STEPS_A_HOLDER = 5
+"""For one matching, with the settling of the grid that comes before it."""
+
+
+class Shortage(NamedTuple):
+    """A count that cannot work out.
+
+    If `crowded`, the cards can go nowhere but to these holders, which have too little room. Otherwise the
+    holders can hold nothing but these cards, and need more.
+    """
+
+    holders: list[Hand]
+    cards: int
+    crowded: bool
+
+
+def match(grid: Grid) -> int | Shortage:
+    """A deal that agrees with the marks of a settled grid, whatever its clues say, or why there is none."""
+    holders = grid.layout.holders
+    grid.budget.spend(STEPS_A_CARD * grid.layout.width + STEPS_A_HOLDER * len(holders))
+    allowed = [(hand.cells & ~grid.no) >> hand.shift for hand in holders]
+    held = [(hand.cells & grid.yes) >> hand.shift for hand in holders]
+    loose = grid.layout.cards & ~sum(held)
+
+    def take(holder: int, visited: set[int]) -> bool:
+        """Give the holder one more card: a loose one, or one that its owner can replace."""
+        nonlocal loose
+        visited.add(holder)
+        if cards := allowed[holder] & loose:
+            loose ^= cards & -cards
+            held[holder] |= cards & -cards
+            return True
+        for other in range(len(holders)):
+            if other not in visited and (cards := allowed[holder] & held[other]) and take(other, visited):
+                held[other] ^= cards & -cards
+                held[holder] |= cards & -cards
+                return True
+        return False
+
+    for holder, hand in enumerate(holders):
+        while held[holder].bit_count() < hand.least:
+            if not take(holder, visited := set[int]()):
+                return Shortage([holders[i] for i in sorted(visited)], sum(held[i] for i in visited), False)
+    for holder, hand in enumerate(holders):
+        if loose and held[holder].bit_count() < hand.most:
+            take(holder, set())
+    if not loose:
+        return sum(cards << hand.shift for cards, hand in zip(held, holders, strict=True))
+    cards, full = loose & -loose, list[int]()
+    while more := [i for i in range(len(holders)) if i not in full and allowed[i] & cards]:
+        full += more
+        cards |= sum(held[i] for i in more)
+    return Shortage([holders[i] for i in sorted(full)], cards, True)
+
+
+def search(grid: Grid, condition: Condition) -> Iterator[int]:
+    """Look for a fitting deal that meets a condition, branching only on that and on clues.
+
+    Yields 0 at each branch, so that the caller can pause the search, and a deal when it finds one.
+    """
+    waiting = [(grid, 0, 0, condition)]
+    while waiting:
+        yield 0
+        before, holds, lacks, condition = waiting.pop()
+        grid = before.copy()
+        try:
+            grid.mark(Inference(SEARCH, holds, lacks))
+            condition = _settle_under(grid, condition)
+        except Clash:
+            continue
+        deal = 0 if condition == NEVER else match(grid)
+        if not deal or isinstance(deal, Shortage):
+            continue
+        grid.budget.spend(3 * STEPS_A_CLUE * (len(grid.clues) + len(grid.shows) + len(grid.wrong)))
+        unmet = [need for need in grid.needs() if not need & deal]
+        if not unmet and condition.is_met_by(deal):
+            yield deal
+            return
+        choices = min(unmet, key=int.bit_count) if unmet else condition.cells
+        if choice := choices & -choices:
+            waiting += [(grid, 0, choice, condition), (grid, choice, 0, condition)]
+
+
+def _settle_under(grid: Grid, condition: Condition) -> Condition:
+    """Make the marks that the condition leaves no choice about, and give the rest of it."""
+    while True:
+        grid.settle(CLAUSES.functions)
+        if condition == ALWAYS:
+            return condition
+        grid.budget.spend(STEPS_A_PART * condition.size)
+        condition = condition.given(grid.yes, grid.no)
+        if condition.needs_all and condition.holds & condition.lacks:
+            return NEVER
+        if not (condition.needs_all and grid.mark(Inference(SEARCH, condition.holds, condition.lacks))):
+            return condition

@@ -1,0 +1,365 @@
+"""The steps of a proof as plain sentences."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict
+from functools import cached_property
+from itertools import groupby
+from typing import Any, NamedTuple, TypeVar
+
+from cluesat.deduction.engine import Mark
+from cluesat.deduction.facts import event_facts, showable_cards
+from cluesat.deduction.grid import Inference
+from cluesat.deduction.layout import layout_of
+from cluesat.deduction.levels import OWN_REASON, SEARCH, Level, Rule
+from cluesat.deduction.matching import Shortage
+from cluesat.deduction.proofs import Refutation, Split
+from cluesat.deduction.user_rules import BUILT_IN_BY_LABEL
+from cluesat.model.cards import CATEGORIES, ENVELOPE, FACE_UP
+from cluesat.model.events import Accusation, Departure, Game, OneOf, Reveals, Suggestion
+from cluesat.model.words import counted, listed, visible
+
+# What is shown of a reason, or of a list of events, that is too long to read.
+
+
+T = TypeVar("T")
+
+MOST_WHOLE = 100
+"""So many steps or events are shown in full."""
+OUTLINE_LINES = 40
+EACH_END = 15
+HOW_TO_SEE_ALL = "`cluesat why --full` on the saved game prints them all, and in Python they are the reason's `steps`."
+
+
+class Line(NamedTuple):
+    depth: int
+    text: str
+    left_out: int = 0
+    """How many steps it stands in for, if it is not one itself."""
+
+
+class Outline(NamedTuple):
+    lines: list[Line]
+
+    @property
+    def left_out(self) -> int:
+        return sum(line.left_out for line in self.lines)
+
+    @property
+    def note(self) -> str:
+        return f"This is an outline, which leaves out {counted(self.left_out, 'step')}."
+
+
+def ends_of(items: Sequence[T]) -> tuple[Sequence[T], int, Sequence[T]]:
+    """The first few, how many are left out, and the last few. A short list is all among the first."""
+    if len(items) <= MOST_WHOLE:
+        return items, 0, []
+    return items[:EACH_END], len(items) - 2 * EACH_END, items[-EACH_END:]
+
+
+def numbers_told(numbers: Sequence[int], last: str = "and") -> str:
+    """`1, 2 and 3`, with the middle of a long list only counted."""
+    first, left_out, final = ends_of(numbers)
+    between = [f"... ({left_out:,} more) ..."] if left_out else []
+    return listed([*first, *between, *final], last)
+
+
+def whole_reason(depths: Sequence[int], steps: Sequence[str]) -> Outline:
+    return Outline([Line(depth, step) for depth, step in zip(depths, steps, strict=True)])
+
+
+def outline_of(depths: Sequence[int], steps: Sequence[str]) -> Outline:
+    """All of a short reason. Of a long one, its outermost steps, and a count in place of each run of the others."""
+    whole = whole_reason(depths, steps)
+    if len(steps) <= MOST_WHOLE:
+        return whole
+    folds = (_folded(whole.lines, depth) for depth in range(max(depths), 1, -1))
+    lines = next((lines for lines in folds if len(lines) <= OUTLINE_LINES), None) or _folded(whole.lines, 1)
+    if len(lines) > OUTLINE_LINES:
+        lines = [*lines[:EACH_END], _gap(lines[EACH_END:-EACH_END]), *lines[-EACH_END:]]
+    return Outline(lines)
+
+
+def _folded(lines: list[Line], depth: int) -> list[Line]:
+    folded: list[Line] = []
+    for too_deep, run in groupby(lines, lambda line: line.depth > depth):
+        some = list(run)
+        folded += [_gap(some)] if too_deep else some
+    return folded
+
+
+def _gap(lines: list[Line]) -> Line:
+    steps = sum(line.left_out or 1 for line in lines)
+    return Line(min(line.depth for line in lines), f"... {counted(steps, 'step')} left out ...", steps)
+
+
+# What every reason has: sentences, and the events that they rest on.
+
+
+Step = tuple[int, str]
+"""A sentence, after its depth."""
+
+MAY_BE_SPARE = "Some of the events that this rests on may not be needed: to find the fewest would take too long."
+
+
+class Steps:
+    events: list[int]
+    steps: list[str]
+    depths: list[int]
+
+    def to_dict(self: Any) -> dict[str, Any]:
+        """As its command prints it with `--json`."""
+        return asdict(self)
+
+    def __str__(self) -> str:
+        outline = outline_of(self.depths, self.steps)
+        lines = ["  " * line.depth + visible(line.text) for line in outline.lines]
+        if outline.left_out:
+            lines.append(f"{outline.note} {HOW_TO_SEE_ALL}")
+        return "\n".join(lines)
+
+    def _repr_html_(self) -> str:
+        from cluesat.display.html import shown
+
+        return shown(self)
+
+
+# The steps of a proof as plain sentences.
+
+
+TOO_MANY_CASES = "The cases from here are too many to list; a complete search finds that all fail."
+
+
+def place_in_words(place: str) -> str:
+    return {ENVELOPE: "the envelope", FACE_UP: "the face-up pile"}.get(place, place)
+
+
+def alternatives(cards: Sequence[str], categories: Sequence[str]) -> str:
+    """Word a choice among some cards and some whole categories, as in `Plum, Hall or a weapon`."""
+    if len(categories) == len(CATEGORIES):
+        return "a card"
+    return listed([*cards, *(f"a {category}" for category in categories)], "or")
+
+
+class Narrator:
+    """Words the steps of proofs about one game."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.layout = layout_of(game.table)
+
+    def claim(self, holds: int, lacks: int) -> str:
+        """`Bob holds Rope, and Cat and Dan do not hold Hall`."""
+        parts = [f"{self._place(cells)} holds {self._cards(cells)}" for cells in self.layout.by_column(holds)]
+        alike: dict[str, list[str]] = {}
+        for cells in self.layout.by_column(lacks):
+            alike.setdefault(self._cards(cells, "or"), []).append(self._place(cells))
+        parts += [f"{listed(who)} {'do' if who[1:] else 'does'} not hold {cards}" for cards, who in alike.items()]
+        return ", and ".join(parts)
+
+    def hands(self, deal: int) -> list[str]:
+        """A sentence for each place that has a card."""
+        held = {place: self.layout.card_names(deal & column) for place, column in self.layout.columns.items()}
+        return [f"{place}: {', '.join(cards)}." for place, cards in held.items() if cards]
+
+    def step(self, step: Inference) -> str:
+        """One rule's work, without its full stop."""
+        cells, claim = step.holds | step.lacks, self.claim(step.holds, step.lacks)
+        if not step.rule.reason:
+            return self._seen(step, claim)
+        column = self.layout.cards << (cells.bit_length() - 1) // self.layout.width * self.layout.width
+        place, marked = self._place(cells), step.because & column
+        elsewhere = step.because & ~column
+        for number in step.events if elsewhere else ():
+            elsewhere &= ~self._show_cells(number)
+        adding_up = " (as the hand sizes must add up)" if elsewhere else ""
+        fields: dict[str, Callable[[], str]] = {
+            "label": lambda: step.rule.label,
+            "place": lambda: place,
+            "cards": lambda: self._cards(cells),
+            "category": lambda: self._category(cells),
+            "ticks": lambda: self.claim(step.because, 0),
+            "marked": lambda: self._cards(marked) or "no cards",
+            "unmarked": lambda: self._cards(column & ~marked),
+            "size": lambda: counted((column & ~marked).bit_count(), "card"),
+            "adding_up": lambda: adding_up,
+            "clue": lambda: self._clue(step.events[0], cells, step.because),
+            "crossed": lambda: self._crossed(marked),
+            "accusation": lambda: self._accusation(step.events[0]),
+            "filling": lambda: self._filling(step, place, marked, adding_up),
+        }
+        reason = re.sub(r"{(\w+)}", lambda field: fields[field[1]](), step.rule.reason)
+        return capital(f"{reason}, so {claim}")
+
+    def last_step(self, mark: Mark) -> str:
+        """The step that made one mark, without its full stop."""
+        cell = self.layout.at(mark.place, [mark.card])
+        rule = BUILT_IN_BY_LABEL.get(str(mark.rule)) or Rule(str(mark.rule), Level.BASIC, "", OWN_REASON)
+        if rule is SEARCH:
+            return f"Every other way breaks a clue or a hand size, so {self.claim(0, cell)}"
+        holds, lacks = (cell, 0) if mark.value == "yes" else (0, cell)
+        because = sum(self.layout.at(place, [card]) for card, place in mark.premises)
+        return self.step(Inference(rule, holds, lacks, because, mark.events))
+
+    def refutation(self, proof: Refutation, label: str = "") -> Iterator[tuple[int, str]]:
+        """Each sentence with its depth."""
+        depth = label.count(".") + bool(label)
+        supposed = self.claim(proof.supposed.holds, proof.supposed.lacks)
+        yield depth, f"Case {label}: {supposed}." if label else f"Suppose that {supposed}."
+        for step in proof.chain:
+            yield depth + 1, f"{self.step(step)}."
+        match proof.end:
+            case Inference() as step:
+                yield depth + 1, f"{self.step(step)}."
+                yield depth + 1, f"But {self.claim(step.lacks, step.holds)}, so that cannot be."
+            case Shortage() as shortage:
+                yield depth + 1, f"{capital(self._shortage(shortage))}, so that cannot be."
+            case Split() as split:
+                yield depth + 1, f"{capital(self._split(split))}. Take each case."
+                for number, case in enumerate(proof.cases, 1):
+                    yield from self.refutation(case, f"{label}.{number}" if label else str(number))
+            case None:
+                yield depth + 1, TOO_MANY_CASES
+
+    def _seen(self, step: Inference, claim: str) -> str:
+        number = step.events[0]
+        if not number:
+            return f"From the set-up, {claim}"
+        event = self.game.events[number - 1]
+        if isinstance(event, Suggestion):
+            return self._seen_in_answers(step, event, number)
+        if isinstance(event, Accusation):
+            return f"In event {number}, {event.by}'s accusation was right, so {claim}"
+        if isinstance(event, Reveals):
+            return f"In event {number}, {event.player} revealed their whole hand, so {claim}"
+        return f"Event {number} says that {claim}"
+
+    def _seen_in_answers(self, step: Inference, event: Suggestion, number: int) -> str:
+        acts = [f"{self._place(cells)} showed {self._cards(cells)}" for cells in self.layout.by_column(step.holds)]
+        if not step.lacks:
+            return f"In event {number}, {listed(acts)}"
+        passed = {answer.player for answer in event.answers if not answer.shows}
+        crossed = [self.layout.place_name(cells) for cells in self.layout.by_column(step.lacks)]
+        if passers := [place for place in crossed if place in passed]:
+            acts.append(f"{listed(passers)} passed on {', '.join(event.caught)}")
+        if (show := event.unnamed_show) and passers != crossed:
+            gone = [self._departure(place) for place in crossed if self._departures.get(place, number) < number]
+            acts.append(f"an unnamed player showed {show.card} to {event.by}{f' ({listed(gone)})' if gone else ''}")
+        return f"In event {number}, {listed(acts)}, so {self.claim(0, step.lacks)}"
+
+    def _clue_cards(self, number: int) -> tuple[str, ...]:
+        event = self.game.events[number - 1]
+        if isinstance(event, Suggestion):
+            return showable_cards(event, self.game.table.deck)
+        if isinstance(event, Accusation):
+            return event.caught
+        return event.cards if isinstance(event, OneOf) else ()
+
+    def _clue_choices(self, number: int) -> str:
+        event = self.game.events[number - 1]
+        if not isinstance(event, Suggestion):
+            return listed(self._clue_cards(number), "or")
+        missed = [category for category, card in zip(CATEGORIES, event.cards, strict=True) if card is None]
+        return alternatives(event.caught, missed)
+
+    def _clue(self, number: int, cells: int, because: int) -> str:
+        aside = self._shower_aside(number, cells, because)
+        return f"by clue {number}, {self._place(cells)} holds {self._clue_choices(number)}{aside}"
+
+    def _show_cells(self, number: int) -> int:
+        """Return the cells from which an unnamed player could have shown in an event, had nobody left; or 0."""
+        return sum(event_facts(self.game.events[number - 1], number, self.layout).shows) if number else 0
+
+    def _shower_aside(self, number: int, cells: int, because: int) -> str:
+        """If the clue on these cells comes from an unnamed player's show, say in brackets why it was theirs."""
+        is_unnamed = self._show_cells(number) & self.layout.columns[self.layout.place_name(cells)]
+        return f" ({self._only_showers(number, cells, because)})" if is_unnamed else ""
+
+    def _only_showers(self, number: int, cells: int, because: int) -> str:
+        """Say why only the owners of `cells` could have been the unnamed shower, given the crosses in `because`."""
+        event = self.game.events[number - 1]
+        assert isinstance(event, Suggestion)
+        showers = [self._place(column) for column in self.layout.by_column(cells)]
+        reasons = [f"{event.by} asked"]
+        for shows, act in ((False, "passed"), (True, "showed another card")):
+            if players := [answer.player for answer in event.answers if answer.player and answer.shows is shows]:
+                reasons.append(f"{listed(players)} {act}")
+        lacking = []
+        for column in self.layout.by_column(self._show_cells(number)):
+            player = self._place(column)
+            if player not in showers and column & ~because:
+                reasons.append(self._departure(player))
+            elif player not in showers:
+                lacking.append(player)
+        if lacking:
+            reasons.append(f"{listed(lacking)} cannot hold {self._clue_choices(number)}")
+        return f"only {listed(showers, 'or')} could have shown in event {number}, since {listed(reasons)}"
+
+    @cached_property
+    def _departures(self) -> dict[str, int]:
+        """The number of the event in which each player first left or revealed their hand."""
+        numbered = reversed(list(enumerate(self.game.events, 1)))
+        return {event.player: number for number, event in numbered if isinstance(event, Departure)}
+
+    def _departure(self, player: str) -> str:
+        return f"{player} stopped answering at event {self._departures[player]}"
+
+    def _accusation(self, number: int) -> str:
+        return f"the accusation in event {number} ({', '.join(self._clue_cards(number))}) was wrong"
+
+    def _crossed(self, cells: int) -> str:
+        return f"; {self._cards(cells)} {'are' if cells & (cells - 1) else 'is'} crossed out there" if cells else ""
+
+    def _filling(self, step: Inference, place: str, because: int, adding_up: str) -> str:
+        marked = self.layout.card_names(because)
+        clued = {card for number in step.events for card in self._clue_cards(number)}
+        held = [card for card in marked if card not in clued]
+        left = {number: [card for card in self._clue_cards(number) if card not in marked] for number in step.events}
+        clues = listed(f"clue {number} ({listed(cards, 'or')})" for number, cards in left.items())
+        asides = "".join(self._shower_aside(number, step.lacks, step.because) for number in step.events)
+        room = f"{place} has room for only {counted(len(left), 'card')}{adding_up}"
+        fill = "takes it" if len(left) == 1 else "share no card and take them all"
+        return f"{room}{f' besides {listed(held)}' if held else ''}, and {clues} {fill}{asides}"
+
+    def _shortage(self, shortage: Shortage) -> str:
+        holders = [
+            f"the envelope's {self._category(hand.cells)}" if hand in self.layout.slots else self._place(hand.cells)
+            for hand in shortage.holders
+        ]
+        cards = f"{counted(shortage.cards.bit_count(), 'card')} ({self._cards(shortage.cards)})"
+        if shortage.crowded:
+            room = sum(hand.most for hand in shortage.holders)
+            return f"there is no place for {cards} except {listed(holders)}, with room for only {room} in all"
+        needed = counted(sum(hand.least for hand in shortage.holders), "card")
+        return f"{listed(holders)} must have {needed} in all, but the crosses leave them only {cards}"
+
+    def _split(self, split: Split) -> str:
+        cells = sum(case.holds | case.lacks for case in split.cases)
+        columns = self.layout.by_column(cells)
+        match split.kind:
+            case "clue":
+                column = self.layout.columns[self.layout.place_name(cells)]
+                return self._clue(split.events[0], cells, split.because) + self._crossed(split.because & column)
+            case "show":
+                ways = [f"{self._place(column)} holds {self._cards(column, 'or')}" for column in columns]
+                return f"{self._only_showers(split.events[0], cells, split.because)}, so {', or '.join(ways)}"
+            case "accusation":
+                return f"{self._accusation(split.events[0])}, so the envelope lacks {self._cards(cells, 'or')}"
+            case "row":
+                return f"only {listed(map(self._place, columns), 'or')} can hold {self._cards(cells)}"
+        return f"the envelope's {self._category(cells)} is {self._cards(cells, 'or')}"
+
+    def _place(self, cells: int) -> str:
+        return place_in_words(self.layout.place_name(cells))
+
+    def _cards(self, cells: int, last: str = "and") -> str:
+        return listed(self.layout.card_names(cells), last)
+
+    def _category(self, cells: int) -> str:
+        return CATEGORIES[self.game.table.deck.category[self.layout.card_names(cells)[0]]]
+
+
+def capital(sentence: str) -> str:
+    """Only our own opening words get a capital: a name stays as its owner spells it."""
+    ours = sentence.startswith(("the ", "every ", "by clue ", "there ", "only "))
+    return sentence[0].upper() + sentence[1:] if ours else sentence

@@ -1,0 +1,425 @@
+"""Which tables an experiment has, and in what order."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import accumulate, combinations, pairwise
+from typing import NamedTuple
+
+from cluesat.deduction.user_rules import BUILT_IN_RULES
+from cluesat.display.text import Figures, Rows
+from cluesat.experiments.inference import Lead, LevelFigures
+from cluesat.experiments.intervals import Interval
+from cluesat.experiments.plan import Plan
+from cluesat.experiments.results import Difference, Rating, Results, Row
+from cluesat.model.words import counted, listed
+
+# How a figure, an interval and an experiment's setting are put into words.
+
+
+def span(interval: Interval | None, form: str) -> str:
+    return " to ".join(format(end, form) for end in interval or ())
+
+
+def with_margin(mean: float, interval: Interval) -> str:
+    low, high = interval
+    return f"{mean:+.2f} ± {max(high - mean, mean - low):.2f}"
+
+
+def clear_of_zero(interval: Interval) -> str:
+    low, high = interval
+    return "no" if low <= 0 <= high else "yes"
+
+
+def table_words(plan: Plan, players: int) -> str:
+    return f"{players} players{' on the board' if plan.board else ''}"
+
+
+def deals_words(plan: Plan) -> str:
+    deck = plan.edition if isinstance(plan.edition, str) else f"your own deck of {len(plan.edition.cards)} cards"
+    return f"seed {plan.seed}" if deck == "classic" else f"{deck}, seed {plan.seed}"
+
+
+def seats_words(plan: Plan, players: int) -> str:
+    if len(plan.rivals) > 1:
+        return f"one seat against {listed(plan.rivals)}"
+    return f"one seat against {players - 1} {plan.against}" if plan.against else "all seats alike"
+
+
+def sized(title: str, plan: Plan, players: int) -> str:
+    """The table's size is worth a word only if there are several."""
+    return f"{title}, with {players} players" if len(plan.sittings) > 1 else title
+
+
+def software_remarks(results: Results) -> list[str]:
+    if len(results.software) < 2:
+        return []
+    return ["These games were not all played by the same software. manifest.json lists what changed."]
+
+
+# The tables that compare the rows of an experiment.
+
+
+def by_size(results: Results) -> dict[int, list[Row]]:
+    found: dict[int, list[Row]] = {}
+    for row in results.rows:
+        found.setdefault(row.players, []).append(row)
+    return found
+
+
+def headline(results: Results, rows: Sequence[Row]) -> Figures:
+    """For the rows of one table size."""
+    plan = results.plan
+    players = rows[0].players
+    longest = max(1, *(row.mean_turns for row in rows))
+    cells: Rows = [
+        [row.player, f"{row.mean_turns:.2f}", span(row.turns_ci, ".2f"), row.mean_turns / longest]
+        if row.win_rate is None
+        else [row.player, f"{row.win_rate:.1%}", span(row.win_ci, ".1%"), row.win_rate, f"{row.mean_turns:.2f}"]
+        for row in rows
+    ]
+    figures = ["wins", "95% interval", "", "mean turns"] if plan.against else ["mean turns", "95% interval", ""]
+    games = f"{counted(rows[0].games, 'game')} a row"
+    title = f"{games}, {table_words(plan, players)}, {seats_words(plan, players)}, {deals_words(plan)}"
+    return Figures(title, ["player", *figures], cells, " ".join(_remarks(results, rows)))
+
+
+def _remarks(results: Results, rows: Sequence[Row]) -> list[str]:
+    plan = results.plan
+    sitting = plan.sittings[rows[0].players]
+    remarks = [f"A fair share of wins is {1 / sitting.players:.1%}." if plan.against else "Fewer turns are better."]
+    remarks += mishaps(rows)
+    if any(row.unfinished for row in rows):
+        remarks.append(f"An unfinished game counts as {sitting.turn_limit:,} turns.")
+    if rows[0].games < sitting.games:
+        remarks.append(f"The run was cut short: it plans {sitting.games:,} games a row.")
+    if rows[-1] is results.rows[-1]:
+        if unplayed := [players for players in plan.sittings if players not in by_size(results)]:
+            remarks.append(f"No deal with {listed(unplayed, 'or')} players is whole yet.")
+        remarks += software_remarks(results)
+    return remarks
+
+
+def mishaps(rows: Sequence[Row | Rating]) -> list[str]:
+    told = []
+    for row in rows:
+        counts = {"wrong accusation": row.wrong_accusations, "unfinished game": row.unfinished}
+        if some := [counted(number, noun) for noun, number in counts.items() if number]:
+            told.append(f"{row.player}: {', '.join(some)}.")
+    return told or ["No wrong accusation, no unfinished game."]
+
+
+def gap(pair: Difference) -> tuple[float, Interval]:
+    """In points of wins if there are rivals, and otherwise in turns."""
+    if pair.win_rate is None or pair.win_ci is None:
+        return pair.turns, pair.turns_ci
+    low, high = pair.win_ci
+    return 100 * pair.win_rate, (100 * low, 100 * high)
+
+
+def differences(results: Results, every_pair: bool) -> Figures:
+    """Those of an ablation have a table of their own."""
+    plan = results.plan
+    labels = [label for label in plan.levels if label not in plan.whole_of]
+    pairs = list(combinations(labels, 2) if every_pair else pairwise(labels))
+    wanted = {(plan.key(one, players), plan.key(other, players)) for players in plan.sittings for one, other in pairs}
+    rows = Rows()
+    for pair in results.differences:
+        if (pair.baseline, pair.player) in wanted:
+            mean, interval = gap(pair)
+            rows.append(
+                [f"{pair.player} - {pair.baseline}", f"{mean:+.2f}", span(interval, "+.2f"), clear_of_zero(interval)]
+            )
+    headings = ["players", "points of wins" if plan.against else "turns", "95% interval", "clear of 0"]
+    return Figures("Differences, deal by deal", headings, rows)
+
+
+def quantile(lengths: dict[int, int], share: float) -> int:
+    """The fewest turns within which that share of the games ended."""
+    wanted = share * sum(lengths.values())
+    return next(turns for turns, games in zip(lengths, accumulate(lengths.values()), strict=True) if games >= wanted)
+
+
+def lengths_table(results: Results) -> Figures:
+    shares = {"shortest": 0.0, "10%": 0.1, "median": 0.5, "90%": 0.9, "longest": 1.0}
+    rows: Rows = [
+        [player, *(str(quantile(lengths, share)) for share in shares.values()), f"{results.games_a_second[player]:.1f}"]
+        for player, lengths in results.lengths.items()
+    ]
+    return Figures("Turns in a game, and speed on one core", ["player", *shares, "games a second"], rows)
+
+
+def seats_table(results: Results, rows: Sequence[Row]) -> Figures:
+    plan = results.plan
+    sitting = plan.sittings[rows[0].players]
+    title = sized("The player's wins from each seat" if plan.against else "Wins by seat", plan, sitting.players)
+    form = ".1%" if sitting.players <= 6 else ".0%"
+    seats = sitting.start.suspects if sitting.start else map(str, range(1, sitting.players + 1))
+    cells: Rows = [[row.player, *(format(share, form) for share in row.seat_wins)] for row in rows]
+    return Figures(title, ["player", *seats], cells)
+
+
+# What each rule is worth: the figures of an ablation, by rule and by table size.
+
+
+MOST_UNFINISHED = 0.5
+"""Past this share, a figure says only how far off the last turn is."""
+
+
+class Worth(NamedTuple):
+    """What comes of taking one rule out."""
+
+    change: float
+    interval: Interval
+    never_fired: bool
+    unfinished: float
+    """The share that counts at the last turn."""
+
+    @property
+    def is_floor(self) -> bool:
+        """Whether the true change is larger."""
+        return 0 < self.unfinished <= MOST_UNFINISHED
+
+    @property
+    def remark(self) -> str:
+        """What stands in place of a change that says nothing."""
+        if self.never_fired:
+            return "never fired"
+        return f"{self.unfinished:.0%} unfinished" if self.unfinished > MOST_UNFINISHED else ""
+
+
+Worths = dict[str, dict[int, Worth]]
+"""By rule, and then by table size."""
+
+
+def worths_in_play(results: Results) -> dict[str, Worths]:
+    """For each whole level."""
+    plan = results.plan
+    differences = {pair.player: pair for pair in results.differences}
+    found: dict[str, Worths] = {}
+    for row in results.rows:
+        if rule := plan.variant_of[row.player].rule:
+            pair = differences[plan.key(row.player, row.players)]
+            unfinished = 0 if plan.against else row.unfinished / row.games
+            worth = Worth(*gap(pair), rule in results.never_fired[pair.baseline], unfinished)
+            found.setdefault(plan.whole_of[row.player], {}).setdefault(rule, {})[row.players] = worth
+    return found
+
+
+def worths_in_reading(results: Results) -> Worths:
+    """Empty unless each level that a study read is the first without one rule."""
+    if not results.inference or not results.plan.ablate:
+        return {}
+    whole, *others = results.plan.levels_read
+    rules = {figures.level: set(figures.rules) for figures in results.inference.levels}
+    if not all(rules[level] < rules[whole] and len(rules[level]) == len(rules[whole]) - 1 for level in others):
+        return {}
+    idle = {figures.players: figures.never_fired for figures in results.inference.levels if figures.level == whole}
+    found: Worths = {}
+    for figures in results.inference.levels:
+        if figures.later is not None and figures.later_ci is not None:
+            (rule,) = rules[whole] - rules[figures.level]
+            never_fired = rule in idle[figures.players]
+            worth = Worth(figures.later, figures.later_ci, never_fired, figures.unfinished / figures.seats)
+            found.setdefault(rule, {})[figures.players] = worth
+    return found
+
+
+def ablation_tables(results: Results) -> Iterator[Figures]:
+    measure = "The change in points of wins" if results.plan.against else "How many turns longer a game is"
+    for whole, worths in worths_in_play(results).items():
+        yield _table(f"What each rule of {whole} is worth", worths, f"{measure} without the rule")
+    if worths := worths_in_reading(results):
+        title = f"What each rule of {results.plan.levels_read[0]} is worth on the same events"
+        yield _table(title, worths, "How many turns later a seat has the envelope without the rule")
+
+
+def _table(title: str, worths: Worths, measure: str) -> Figures:
+    sizes = list(next(iter(worths.values())))
+    rows: Rows = [[rule, *map(_cell, by_table.values())] for rule, by_table in worths.items()]
+    note = f"{measure}, deal by deal, with its 95% margin."
+    if shares := [worth.unfinished for by_table in worths.values() for worth in by_table.values() if worth.is_floor]:
+        note += f" After > the true figure is larger, since some ({max(shares):.1%} at most) are unfinished."
+    return Figures(title, ["without", *(f"{players} players" for players in sizes)], rows, note)
+
+
+def _cell(worth: Worth) -> str:
+    return worth.remark or f"{'>' if worth.is_floor else ''}{with_margin(worth.change, worth.interval)}"
+
+
+# The tables that compare levels of inference on the same events.
+
+
+def levels_by_size(results: Results) -> dict[int, list[LevelFigures]]:
+    found: dict[int, list[LevelFigures]] = {}
+    for figures in results.inference.levels if results.inference else ():
+        found.setdefault(figures.players, []).append(figures)
+    return found
+
+
+def levels_table(results: Results, levels: Sequence[LevelFigures]) -> Figures:
+    """For the levels of one table size."""
+    players = levels[0].players
+    columns = {
+        "level": [figures.level for figures in levels],
+        "envelope at turn": [f"{figures.envelope_turn:.2f}" for figures in levels],
+        "95% interval": [span(figures.envelope_ci, ".2f") for figures in levels],
+    }
+    remarks = []
+    if results.plan.inference_levels and levels[1:]:
+        columns["after the first"] = [_later(figures) for figures in levels]
+    if any(figures.unfinished for figures in levels):
+        columns["unfinished"] = [f"{figures.unfinished / figures.seats:.1%}" for figures in levels]
+        remarks.append("A seat that never has the envelope is unfinished, and counts at the last turn.")
+    columns["µs an event"] = [f"{figures.microseconds_an_event:.0f}" for figures in levels]
+    columns["SAT calls"] = [f"{figures.sat_calls_an_event:.2f}" for figures in levels]
+    leads = results.inference.leads if results.inference else ()
+    remarks += [_lead_sentence(lead) for lead in leads if lead.players == players]
+    remarks += _idle_rules(levels)
+    rows: Rows = [list(cells) for cells in zip(*columns.values(), strict=True)]
+    return Figures(
+        sized("The same games, read at each level", results.plan, players), list(columns), rows, " ".join(remarks)
+    )
+
+
+def _later(figures: LevelFigures) -> str:
+    return "" if figures.later is None or figures.later_ci is None else with_margin(figures.later, figures.later_ci)
+
+
+def _lead_sentence(lead: Lead) -> str:
+    return (
+        f"Until clauses has the envelope, perfect has a mark that it lacks in {lead.ahead:.1%} of turns "
+        f"({span(lead.ahead_ci, '.1%')}). It has the envelope sooner in {lead.sooner:.1%} of "
+        f"seats ({span(lead.sooner_ci, '.1%')})."
+    )
+
+
+def _idle_rules(levels: Sequence[LevelFigures]) -> Iterator[str]:
+    for rule in _rules_in(levels):
+        having = [figures.level for figures in levels if rule in figures.rules]
+        idle = [figures.level for figures in levels if rule in figures.never_fired]
+        if idle:
+            yield f"The rule {rule} never fired{'' if idle == having else f' at {listed(idle)}'}."
+
+
+def _rules_in(levels: Sequence[LevelFigures]) -> list[str]:
+    found = dict.fromkeys(rule for figures in levels for rule in figures.rules)
+    built_in = [rule.label for rule in BUILT_IN_RULES if rule.label in found]
+    return [*built_in, *(rule for rule in found if rule not in built_in)]
+
+
+def level_details(results: Results, levels: Sequence[LevelFigures]) -> Iterator[Figures]:
+    def table(title: str, first_heading: str, rows: Rows) -> Figures:
+        headings = [first_heading, *(figures.level for figures in levels)]
+        return Figures(sized(title, results.plan, levels[0].players), headings, rows)
+
+    if len(players := levels[0].envelope_turn_by_player) > 1:
+        rows: Rows = [[row, *(f"{figures.envelope_turn_by_player[row]:.2f}" for figures in levels)] for row in players]
+        yield table("The envelope's turn, by whose games were read", "games of", rows)
+    turns = range(0, min(len(levels[0].marks_by_turn), 41), 5)
+    rows = [[str(turn), *(f"{figures.marks_by_turn[turn]:.1f}" for figures in levels)] for turn in turns]
+    yield table("Marks known", "after turn", rows)
+    rows = [[rule, *(_times(figures, rule) for figures in levels)] for rule in _rules_in(levels)]
+    yield table("Times a rule adds marks, in one seat's game", "rule", rows)
+
+
+def _times(figures: LevelFigures, rule: str) -> str:
+    if rule not in figures.rules:
+        return ""
+    return "never" if rule in figures.never_fired else f"{figures.rules[rule]:.2f}"
+
+
+# The table of a league.
+
+
+def ratings_table(results: Results) -> Figures:
+    plan = results.plan
+    (sitting,) = plan.sittings.values()
+    rows: Rows = [
+        [
+            rating.player,
+            f"{rating.rating:+z.0f}",
+            span(rating.ci, "+z.0f"),
+            f"{rating.games:,}",
+            f"{rating.win_rate:.1%}",
+            clear_of_zero(rating.lead_ci) if rating.lead_ci else "",
+        ]
+        for rating in results.ratings
+    ]
+    remarks = [
+        "A lead of 400 points is ten times as many wins at the same table, and 0 is the mean strength.",
+        f"A fair share of wins is {1 / sitting.players:.1%}.",
+        *mishaps(results.ratings),
+        *([f"The run was cut short: it plans {sitting.games:,} games."] if len(results.games) < sitting.games else []),
+        *software_remarks(results),
+    ]
+    title = (
+        f"A league of {counted(len(results.games), 'game')}, {table_words(plan, sitting.players)}, {deals_words(plan)}"
+    )
+    return Figures(
+        title, ["player", "rating", "95% interval", "games", "wins", "clear of the next"], rows, " ".join(remarks)
+    )
+
+
+# Which tables an experiment has, and in what order.
+
+
+Folders = Mapping[str, Results]
+"""By name."""
+
+
+def row_tables(results: Results) -> list[Figures]:
+    return (
+        [ratings_table(results)] if results.ratings else [headline(results, rows) for rows in by_size(results).values()]
+    )
+
+
+def difference_tables(results: Results, every_pair: bool = True) -> list[Figures]:
+    return [table for table in (differences(results, every_pair), *ablation_tables(results)) if table.rows]
+
+
+def inference_tables(results: Results) -> list[Figures]:
+    return [levels_table(results, levels) for levels in levels_by_size(results).values()]
+
+
+def all_tables(results: Results, whole: bool) -> list[Figures]:
+    """For a screen, which is not `whole`, only neighbours are compared, and a large study has no details."""
+    has_details = whole or not (results.plan.ablate or len(results.plan.sittings) > 1)
+    tables = [*row_tables(results), *difference_tables(results, every_pair=whole)]
+    if has_details:
+        tables += [lengths_table(results), *(seats_table(results, rows) for rows in by_size(results).values())]
+    if whole or not worths_in_reading(results):
+        for levels in levels_by_size(results).values():
+            tables += [levels_table(results, levels), *(level_details(results, levels) if has_details else ())]
+    return [table for table in tables if table.rows]
+
+
+def of_folders(folders: Folders, tables_of: Callable[[Results], list[Figures]]) -> Iterator[Figures]:
+    """Where there are several, each title names its folder."""
+    for name, results in folders.items():
+        for table in tables_of(results):
+            yield table._replace(title=f"{name}: {table.title}") if len(folders) > 1 else table
+
+
+def side_by_side(folders: Folders) -> list[Figures]:
+    """One table with the rows of all the folders, if there are several."""
+    rows = [(name, row) for name, results in folders.items() for row in results.rows]
+    if len(folders) < 2 or not rows:
+        return []
+    columns = {
+        "player": [row.player for _, row in rows],
+        "folder": [name for name, _ in rows],
+        "players": [str(row.players) for _, row in rows],
+        "games": [f"{row.games:,}" for _, row in rows],
+        "mean turns": [f"{row.mean_turns:.2f}" for _, row in rows],
+        "95% interval": [span(row.turns_ci, ".2f") for _, row in rows],
+    }
+    if any(row.against for _, row in rows):
+        columns["against"] = [row.against or "" for _, row in rows]
+        columns["wins"] = ["" if row.win_rate is None else f"{row.win_rate:.1%}" for _, row in rows]
+        columns["95% of wins"] = [span(row.win_ci, ".1%") for _, row in rows]
+    settings = {
+        name: deals_words(one.plan) + (", on the board" if one.plan.board else "") for name, one in folders.items()
+    }
+    alike = len(set(settings.values())) == 1
+    note = "" if alike else " ".join(f"{name}: {setting}." for name, setting in settings.items())
+    cells: Rows = [list(line) for line in zip(*columns.values(), strict=True)]
+    return [Figures("The rows of all the folders", list(columns), cells, note)]

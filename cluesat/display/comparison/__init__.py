@@ -1,1 +1,0 @@
-"""The tables of an experiment, as plain words and figures."""

@@ -1,0 +1,357 @@
+"""What Jupyter shows for each kind of value: HTML with its own styles, and no script."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from html import escape
+from itertools import groupby, islice
+from pathlib import Path
+from typing import NamedTuple
+
+from cluesat.apps.puzzles import Puzzle
+from cluesat.apps.sheet import Cell, Chances, Sheet, chances_of, sheet_of
+from cluesat.deduction.explain import Disproof, Explanation
+from cluesat.deduction.formula import Clause, Formula, Origin
+from cluesat.deduction.levels import Level
+from cluesat.deduction.narrate import Outline, ends_of, numbers_told, outline_of, whole_reason
+from cluesat.deduction.notebook import Notebook
+from cluesat.display.text import (
+    Figures,
+    envelope_sentence,
+    envelopes_table,
+    explanation_heading,
+    notebook_heading,
+    odds_heading,
+    percent,
+    puzzle_heading,
+    puzzle_setting,
+    size_words,
+)
+from cluesat.model.cards import ENVELOPE
+from cluesat.model.words import counted, listed, visible
+
+# HTML in which every string is escaped unless it was itself made here.
+
+
+ASSETS = Path(__file__).parent / "assets"
+
+
+class Html(str):
+    """Markup, as opposed to text."""
+
+
+Content = str | Iterable["Content"] | None
+
+
+def joined(content: Content) -> Html:
+    if isinstance(content, Html):
+        return content
+    if isinstance(content, str):
+        # Jupyter would typeset what lies between two dollar signs, unless one of them stands in a tag of its own.
+        return Html(escape(visible(content), quote=False).replace("$", "<span>$</span>"))
+    return Html("".join(map(joined, content or ())))
+
+
+def tag(name: str, *content: Content, **attributes: object) -> Html:
+    """An element. `name` may carry classes, as in `td.yes`; `_` in an attribute's name is `-`."""
+    name, *classes = name.split(".")
+    pairs = {"class": " ".join(filter(None, classes)) or None, **attributes}
+    written = "".join(
+        f' {key.replace("_", "-")}="{escape(visible(str(value)))}"' for key, value in pairs.items() if value is not None
+    )
+    return Html(f"<{name}{written}>" if name == "img" else f"<{name}{written}>{joined(content)}</{name}>")
+
+
+@cache
+def asset(name: str) -> str:
+    """A style sheet or a script of this package."""
+    return (ASSETS / name).read_text(encoding="utf-8")
+
+
+def style(*names: str) -> Html:
+    return Html(f"<style>{''.join(map(asset, names))}</style>")
+
+
+def page(title: str, *body: Content, scripts: bool = False) -> str:
+    """A whole page, which its own policy keeps from fetching anything."""
+    policy = "default-src 'none'; style-src 'unsafe-inline'; img-src data:" + "; script-src 'unsafe-inline'" * scripts
+    return (
+        '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
+        f'<meta http-equiv="Content-Security-Policy" content="{policy}">'
+        '<meta name="viewport" content="width=device-width, initial-scale=1"><link rel="icon" href="data:,">'
+        f"<title>{escape(visible(title))}</title>{style('page.css', 'base.css')}</head>\n"
+        f"<body>{tag('main.cluesat', tag('h1', title), *body)}</body></html>\n"
+    )
+
+
+# Tables of figures.
+
+
+def figures_html(figures: Figures) -> Html:
+    title, headings, rows, note, prose = figures
+
+    def cell(value: str | float) -> Html:
+        return tag("td", value) if isinstance(value, str) else tag("td.cs-bar", tag("span", style=f"width:{value:.1%}"))
+
+    head = tag("thead", tag("tr", (tag("th", heading, scope="col") if heading else tag("td") for heading in headings)))
+    body = tag("tbody", (tag("tr", tag("th", str(first), scope="row"), map(cell, rest)) for first, *rest in rows))
+    table = tag("div.cs-scroll", tag("table.cs-prose" if prose else "table", head, body), tabindex=0)
+    return joined([tag("p.cs-title", title), table if rows else None, tag("p.cs-note", note) if note else None])
+
+
+# The notebook as a table. A saved notebook, the widget and the exported page all get their cells from here.
+
+
+SIGNS = {"yes": "✓", "no": "✗"}
+MOST_CLUES = 3
+SHORT_NAME = 6
+"""So many letters fit across a column on a phone. Longer names stand on end there."""
+
+
+class Drawn(NamedTuple):
+    """The inside of a cell, and what hovering over it says."""
+
+    html: Html
+    title: str
+
+
+def sheet_html(sheet: Sheet, draw: Callable[[str, str], Drawn]) -> Html:
+    """A row a card and a column a place."""
+
+    def row(card: str) -> Html:
+        cells = [draw(card, place) for place in sheet.sizes]
+        return tag("tr", tag("th", card, scope="row"), (tag("td", html, title=title or None) for html, title in cells))
+
+    def heading(place: str) -> Html:
+        kind = "th.cs-envelope" if place == ENVELOPE else "th.cs-own" if place == sheet.owner else "th"
+        return tag(kind, tag("span", place), tag("small", f" ({size_words(sheet, place)})"), scope="col", title=place)
+
+    has_long_names = any(len(place) > SHORT_NAME for place in sheet.sizes if place != ENVELOPE)
+    head = tag("thead", tag("tr", tag("th", tag("span.cs-unseen", "Card"), scope="col"), map(heading, sheet.sizes)))
+    groups = (tag("tbody", map(row, cards)) for cards in sheet.categories)
+    return tag("div.cs-scroll", tag("table.cs-sheet.cs-long" if has_long_names else "table.cs-sheet", head, groups))
+
+
+def draw_mark(cell: Cell, new: bool) -> Drawn:
+    """Tags carry the meaning too, for viewers that strip styles: `mark` is new, and `u` is deduced."""
+    element = "span" if cell.seen else f"u.cs-{cell.level}"
+    sign = tag(f"{element}.cs-{cell.value}", SIGNS[cell.value])
+    how = "seen" if cell.seen else cell.level
+    when = f"event {cell.event}" if cell.event else "set-up"
+    return Drawn(tag("mark", sign) if new else sign, f"{cell.reason}. ({how}, {when})")
+
+
+def draw_open(clues: Sequence[int]) -> Drawn:
+    if not clues:
+        return Drawn(Html(), "")
+    more = "+" if len(clues) > MOST_CLUES else ""
+    numbers = more + " ".join(map(str, clues[-MOST_CLUES:]))
+    return Drawn(tag("small.cs-clue", numbers), f"Not known. Open {'clues' if clues[1:] else 'clue'}: {listed(clues)}")
+
+
+def draw_chance(chance: float) -> Html:
+    return tag("span.cs-chance", percent(chance) if chance else "0%", style=f"--p:{chance:.0%}")
+
+
+def legend(level: Level) -> Html:
+    deduced = [tag(f"u.cs-{each}", each) for each in Level if each.rank <= level.rank]
+    items = [
+        "✓ holds",
+        "✗ does not",
+        [tag("small.cs-clue", "12"), " open clue"],
+        [tag("mark", "✗"), " new"],
+        ["plain: seen; deduced:", ([" ", name] for name in deduced)],
+    ]
+    return tag("p.cs-legend", ([tag("span", item), " "] for item in items))
+
+
+def notebook_html(sheet: Sheet) -> Html:
+    def draw(card: str, place: str) -> Drawn:
+        cell = sheet.cells[card][place]
+        return draw_open(cell.clues) if cell.value == "unknown" else draw_mark(cell, sheet.is_new(cell))
+
+    heading = tag("p.cs-title", notebook_heading(sheet))
+    return joined([heading, sheet_html(sheet, draw), legend(sheet.level), tag("p", envelope_sentence(sheet.verdict))])
+
+
+# The reason for a mark.
+
+
+def explanation_html(reason: Explanation | Disproof, headed: bool = True) -> Html:
+    outline = outline_of(reason.depths, reason.steps)
+    parts = [tag("p.cs-title", explanation_heading(reason)) if headed else None, steps_html(outline)]
+    if outline.left_out:
+        summary = tag("summary.cs-note", f"{outline.note} Show them all.")
+        parts.append(tag("details", [summary, steps_html(whole_reason(reason.depths, reason.steps))]))
+    if reason.events:
+        events = "events" if reason.events[1:] else "event"
+        parts.append(tag("p.cs-note", f"It rests on {events} {numbers_told(reason.events)}."))
+    _, events_left_out, _ = ends_of(reason.events)
+    if events_left_out:
+        summary = tag("summary.cs-note", "Show all the events.")
+        parts.append(tag("details", [summary, tag("p.cs-note", listed(reason.events))]))
+    return joined(parts)
+
+
+def steps_html(outline: Outline) -> Html:
+    steps = (
+        tag("li", step, style=f"margin-left:{min(depth, 8) * 1.2:.1f}em" if depth else None)
+        for depth, step, _ in outline.lines
+    )
+    return tag("ul.cs-steps", steps)
+
+
+# Odds as a heat map.
+
+
+def odds_html(odds: Chances) -> Html:
+    def draw(card: str, place: str) -> Drawn:
+        value = odds.sheet.cells[card][place].value
+        if value == "unknown":
+            chance = odds.cells[card][place]
+            return Drawn(draw_chance(chance), f"{chance:.4g}")
+        return Drawn(tag(f"span.cs-{value}", SIGNS[value]), "")
+
+    heading = tag("p.cs-title", odds_heading(odds))
+    return joined([heading, sheet_html(odds.sheet, draw), figures_html(envelopes_table(odds))])
+
+
+# A formula in the cards' names, with its clauses folded under where they come from.
+
+
+MOST_CLAUSES = 8
+MOST_ORIGINS = 100
+HEADINGS = {
+    "card": "Each card is in one place",
+    "size": "Hands have sizes",
+    "envelope": "The envelope has one card of each category",
+    "hand": "Your hand",
+    "event": "The events",
+}
+
+
+def formula_html(formula: Formula) -> Html:
+    cells = sum(formula.cell(variable) is not None for variable in range(1, formula.nv + 1))
+    helpers = counted(formula.nv - cells, "helper") if formula.nv > cells else "no helpers"
+    title = f"{counted(len(formula.clauses), 'clause')} on {cells:,} cells and {helpers} ({formula.encoding})"
+    pairs = zip(formula.origins, formula.clauses, strict=False)
+    groups = [(origin, [clause for _, clause in run]) for origin, run in groupby(pairs, lambda pair: pair[0])]
+    parts = [tag("p.cs-title", title)]
+    for kind, run in groupby(groups, lambda group: group[0].kind):
+        of_kind = list(run)
+        total = counted(sum(len(clauses) for _, clauses in of_kind), "clause")
+        folds = [_origin_html(formula, origin, clauses) for origin, clauses in islice(of_kind, MOST_ORIGINS)]
+        heading = tag("summary", HEADINGS[kind], tag("span.cs-note", f" ({total})"))
+        parts.append(
+            tag("details.cs-fold", heading, folds, _more(len(of_kind) - len(folds)), open=kind == "event" or None)
+        )
+    if added := len(formula.clauses) - len(formula.origins):
+        parts.append(tag("p.cs-note", f"And {counted(added, 'clause')} of your own." if added > 0 else ""))
+    return joined(parts)
+
+
+def _origin_html(formula: Formula, origin: Origin, clauses: list[Clause]) -> Html:
+    lines = [
+        tag("li", " or ".join(_literal(formula, literal) for literal in clause)) for clause in clauses[:MOST_CLAUSES]
+    ]
+    heading = tag("summary", str(origin), tag("span.cs-note", f" ({len(clauses):,})"))
+    return tag("details.cs-fold", heading, tag("ul.cs-steps", lines), _more(len(clauses) - len(lines)))
+
+
+def _literal(formula: Formula, literal: int) -> str:
+    """Under its origin, a helper need not name that again."""
+    return (
+        formula.meaning(literal) if formula.cell(literal) else f"{'not ' if literal < 0 else ''}helper {abs(literal)}"
+    )
+
+
+def _more(count: int) -> Html | None:
+    return tag("p.cs-note", f"... and {count:,} more") if count else None
+
+
+# Puzzles in Jupyter, and as a sheet to print.
+
+
+HOW_TO_READ = (
+    "Find the suspect, the weapon and the room in the envelope. A player who passes holds none of the three cards "
+    "asked for. One who shows a card holds at least one of them. Every event is needed."
+)
+
+
+def task_html(puzzle: Puzzle, headed: bool = True) -> Html:
+    notebook = puzzle.notebook
+    heading = tag("p.cs-title", puzzle_heading(puzzle)) if headed else None
+    events = (tag("li", notebook.line(number)) for number in range(1, notebook.turn + 1))
+    return joined([heading, tag("p", puzzle_setting(puzzle)), tag("ol", events)])
+
+
+def puzzle_html(puzzle: Puzzle) -> Html:
+    return joined([task_html(puzzle), tag("details.cs-fold", tag("summary", "The answer"), answer_html(puzzle))])
+
+
+def puzzles_page(puzzles: Sequence[Puzzle]) -> str:
+    """The answers start on a page of their own."""
+    questions = (tag("section.cs-puzzle", tag("div", task_html(puzzle)), _blank_grid(puzzle)) for puzzle in puzzles)
+    answers = (
+        tag(
+            "section",
+            tag("p.cs-title", f"{puzzle.notebook.game.title}: {listed(puzzle.envelope)}"),
+            answer_html(puzzle),
+        )
+        for puzzle in puzzles
+    )
+    body = [tag("p", HOW_TO_READ), questions, tag("section.cs-answers", tag("h1", "Answers"), answers)]
+    return page("Clue puzzles", style("sheet.css", "puzzles.css"), body)
+
+
+def answer_html(puzzle: Puzzle) -> Html:
+    return steps_html(whole_reason(puzzle.depths, puzzle.steps))
+
+
+def _blank_grid(puzzle: Puzzle) -> Html:
+    notebook = puzzle.notebook
+    head = tag("thead", tag("tr", tag("th"), (tag("th", place, scope="col") for place in notebook.places)))
+    groups = (
+        tag("tbody", (tag("tr", tag("th", card, scope="row"), [tag("td")] * len(notebook.places)) for card in cards))
+        for cards in notebook.deck.categories
+    )
+    return tag("table.cs-sheet", head, groups)
+
+
+# What Jupyter shows for each kind of value: HTML with its own styles, and no script.
+
+
+def shown(value: object) -> str:
+    return str(tag("div.cluesat", style("base.css", "sheet.css"), _content(value)))
+
+
+def _content(value: object) -> Content:
+    if isinstance(value, Notebook):
+        return notebook_html(sheet_of(value.copy()))
+    if isinstance(value, Explanation | Disproof):
+        return explanation_html(value)
+    if isinstance(value, Formula):
+        return formula_html(value)
+
+    from cluesat.apps.puzzles import Puzzle, Puzzles
+    from cluesat.counting.odds import Odds
+    from cluesat.display.advice import advice_tables
+    from cluesat.display.comparison import all_tables
+    from cluesat.display.text import story_tables
+    from cluesat.experiments.results import Results
+    from cluesat.experiments.simulation import Simulation
+    from cluesat.strategy.advice import Advice
+
+    match value:
+        case Odds():
+            return odds_html(chances_of(value))
+        case Puzzle():
+            return puzzle_html(value)
+        case Puzzles():
+            return [puzzle_html(puzzle) for puzzle in value]
+        case Advice():
+            return map(figures_html, advice_tables(value))
+        case Results():
+            return map(figures_html, all_tables(value, whole=False))
+        case Simulation():
+            return map(figures_html, story_tables(value))
+    raise TypeError(f"cluesat does not draw {type(value).__name__}")

@@ -1,0 +1,426 @@
+"""The plots of an experiment."""
+
+import colorsys
+import io
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache, partial
+from hashlib import sha256
+from itertools import accumulate, cycle
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from cluesat.display.comparison import Worths, by_size, levels_by_size, sized, worths_in_play, worths_in_reading
+from cluesat.display.text import odds_kind
+from cluesat.errors import InputError
+from cluesat.experiments.inference import LevelFigures
+from cluesat.experiments.intervals import Interval
+from cluesat.experiments.plan import Plan
+from cluesat.experiments.results import Rating, Results, Row
+from cluesat.extras import need
+from cluesat.model.arguments import described
+from cluesat.model.cards import CATEGORIES, ENVELOPE
+from cluesat.model.words import visible
+from cluesat.notation.specs import Cell
+
+need("plots", "Plotting")
+
+from matplotlib import font_manager
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.text import Text
+from matplotlib.ticker import MaxNLocator, NullLocator, PercentFormatter
+
+if TYPE_CHECKING:
+    from cluesat.counting.odds import Odds
+
+
+# Fonts for the letters that matplotlib's own lacks, such as those of a Japanese name.
+
+
+def add_fallbacks(figure: Figure) -> None:
+    """A letter that no installed font has stays a box."""
+    for text in figure.findobj(Text):
+        families = [family for letter in text.get_text() if not letter.isascii() and (family := _family_with(letter))]
+        if families:
+            text.set_fontfamily(list(dict.fromkeys([*text.get_fontfamily(), *families])))
+
+
+@cache
+def _family_with(letter: str) -> str | None:
+    """None too if the usual font has it."""
+    if _has(font_manager.findfont(font_manager.FontProperties()), letter):
+        return None
+    fonts = (font for font in font_manager.fontManager.ttflist if "Last Resort" not in font.name)
+    return next((font.name for font in fonts if _has(font.fname, letter)), None)
+
+
+def _has(font_file: str, letter: str) -> bool:
+    try:
+        return font_manager.get_font(font_file).get_char_index(ord(letter)) != 0
+    except (OSError, RuntimeError):
+        return False
+
+
+# What all plots share: the figure, names as text, colours and lines.
+
+
+GREY = "#555555"
+# Okabe and Ito's colours, which most colour-blind readers can tell apart. Lines differ in their dashes too.
+COLOURS = ("#0072b2", "#009e73", "#cc79a7", "#d55e00", "#e69f00", "#56b4e9", GREY)
+DASHES = ("-", "--", "-.", ":")
+MARKERS = "osD^vP*Xp"
+LONGEST_NAME = 48
+
+_PLAYERS_COLOURS = {
+    **dict(zip(("basic", "counting", "clauses", "perfect", "smart", "most-crosses", "bluffer"), COLOURS, strict=True)),
+    "smart-exact": "#8c6d1f",
+    "expert": "#5e3c99",
+    "expert-safe": "#a58fd6",
+    "person": "#a0403c",
+}
+
+
+class Plot(Figure):
+    """A figure that Jupyter can show without pyplot."""
+
+    def draw(self, renderer: Any) -> None:
+        add_fallbacks(self)
+        super().draw(renderer)
+
+    def png(self, dpi: int) -> bytes:
+        with warnings.catch_warnings(action="ignore"):  # A name may hold a letter that the font lacks.
+            self.savefig(picture := io.BytesIO(), format="png", dpi=dpi, metadata={"Software": None})
+        return picture.getvalue()
+
+    def _repr_png_(self) -> bytes:
+        return self.png(90)
+
+
+def figure_of(axes: object) -> Figure:
+    """The whole figure that a caller's axes are in."""
+    if not isinstance(axes, Axes):
+        raise InputError(f"ax is one of matplotlib's Axes, not {described(axes)}", "ax")
+    return axes.figure.figure
+
+
+def colour_of(player: str) -> str:
+    """It rests on the label alone, so that a player or a level has one colour in every plot of every run."""
+    if player in _PLAYERS_COLOURS:
+        return _PLAYERS_COLOURS[player]
+    hue, lightness = (byte / 255 for byte in sha256(visible(player).encode()).digest()[:2])
+    red, green, blue = (round(255 * part) for part in colorsys.hls_to_rgb(hue, 0.28 + 0.24 * lightness, 0.65))
+    return f"#{red:02x}{green:02x}{blue:02x}"
+
+
+def label(name: str) -> str:
+    """A name as text: not as mathematics, and not hidden from a legend by a leading underscore."""
+    half = LONGEST_NAME // 2
+    name = visible(name if len(name) <= LONGEST_NAME else f"{name[: half - 1]}…{name[-half:]}").replace("$", r"\$")
+    return f" {name}" if name.startswith("_") else name
+
+
+def set_out(axes: Axes, title: str, x: str, y: str) -> Axes:
+    axes.set_title(title, loc="left", fontsize=11, fontweight="bold")
+    axes.set(xlabel=x, ylabel=y, axisbelow=True)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.grid(color="#e4e4e4")
+    return axes
+
+
+def name_the_rows(axes: Axes, names: Sequence[str]) -> None:
+    """From the top down."""
+    axes.set_yticks(range(len(names)), [label(name) for name in names])
+    axes.set_ylim(len(names) - 0.5, -0.5)
+    axes.yaxis.grid(False)
+
+
+def error_bar(mean: float, interval: tuple[float, float]) -> list[list[float]]:
+    low, high = interval
+    return [[max(0, mean - low)], [max(0, high - mean)]]
+
+
+def add_legend(axes: Axes) -> None:
+    axes.legend(frameon=False, fontsize=9, loc="upper left", bbox_to_anchor=(1, 1))
+
+
+def draw_lines(axes: Axes, lines: Mapping[str, tuple[Any, Any]], colours: Iterable[str], **style: Any) -> None:
+    for (name, (x, y)), colour, dashes in zip(lines.items(), colours, cycle(DASHES), strict=False):
+        axes.plot(x, y, color=colour, linestyle=dashes, label=label(name), **style)
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    add_legend(axes)
+
+
+# Figures with their intervals, a line for each: what each rule is worth, and a league's ratings.
+
+
+SPREAD = 0.7
+"""How much of a line's height its table sizes share."""
+
+
+def draw_worths(axes: Axes, by_level: Mapping[str, Worths]) -> None:
+    """A line for each rule, in its level's colour, with a mark for each table size."""
+    lines = [(level, rule, by_size) for level, worths in by_level.items() for rule, by_size in worths.items()]
+    sizes = list(lines[0][2])
+    offsets = {players: SPREAD * ((at + 0.5) / len(sizes) - 0.5) for at, players in enumerate(sizes)}
+    markers = dict(zip(sizes, cycle(MARKERS), strict=False))
+    axes.axvline(0, color=GREY, linewidth=1)
+    for at, (level, _, worths) in enumerate(lines):
+        if at % 2:
+            axes.axhspan(at - 0.5, at + 0.5, color="#f4f4f4", zorder=0)
+        for players, worth in worths.items():
+            if not worth.remark:
+                errors = error_bar(worth.change, worth.interval)
+                y = at + offsets[players]
+                colour = colour_of(level)
+                face = "white" if worth.is_floor else colour
+                axes.errorbar(worth.change, y, xerr=errors, fmt=markers[players], color=colour, markersize=4, mfc=face)
+    for at, (_, _, by_size) in enumerate(lines):
+        alike = len({worth.remark for worth in by_size.values()}) == 1
+        for players in sizes[:1] if alike else sizes:
+            _write_remark(axes, at if alike else at + offsets[players], by_size[players].remark)
+    name_the_rows(axes, [rule if len(by_level) == 1 else f"{level}: {rule}" for level, rule, _ in lines])
+    for players, marker in markers.items() if sizes[1:] else ():
+        axes.plot([], [], marker, color=GREY, markersize=4, label=f"{players} players")
+    if any(worth.is_floor for _, _, by_size in lines for worth in by_size.values()):
+        axes.plot([], [], "o", color=GREY, markersize=4, mfc="white", label="at least: some\nare unfinished")
+    if axes.get_legend_handles_labels()[0]:
+        add_legend(axes)
+
+
+def _write_remark(axes: Axes, y: float, remark: str) -> None:
+    """Beside the line of zero, where there is more room."""
+    left, right = axes.get_xlim()
+    shift, side = (-6, "right") if -left > right else (6, "left")
+    axes.annotate(remark, (0, y), (shift, 0), textcoords="offset points", ha=side, va="center", color=GREY, fontsize=8)
+
+
+def draw_ratings(axes: Axes, ratings: Sequence[Rating]) -> None:
+    axes.axvline(0, color=GREY, linewidth=1)
+    for at, rating in enumerate(ratings):
+        errors = error_bar(rating.rating, rating.ci)
+        axes.errorbar(rating.rating, at, xerr=errors, fmt="o", color=colour_of(rating.player), capsize=3)
+    name_the_rows(axes, [rating.player for rating in ratings])
+
+
+# A figure against a parameter or the table's size: a line for each player, in a band of its 95% interval.
+
+
+WIDE_RANGE = 10
+"""Values that differ by this factor get a scale of logarithms."""
+CROWDED = 40
+"""Names with more letters than this between them are slanted."""
+
+
+class _Line(NamedTuple):
+    player: str
+    setting: str
+    """What tells it from the player's other lines."""
+
+
+def headline_figure(row: Row) -> tuple[float, Interval]:
+    return (row.mean_turns, row.turns_ci) if row.win_rate is None or not row.win_ci else (row.win_rate, row.win_ci)
+
+
+def draw_sweep(axes: Axes, results: Results) -> None:
+    """Along the first parameter of the sweep. A player that does not have it is a level line."""
+    plan = results.plan
+    lines: dict[_Line, list[Row]] = {}
+    for row in results.rows:
+        lines.setdefault(_line_of(plan, row), []).append(row)
+    values = [_value(plan, row) for row in results.rows if _is_varied(plan, row)]
+    places = _set_scale(axes, list(dict.fromkeys(values)))
+    for (line, rows), dashes, marker in zip(lines.items(), cycle(DASHES), cycle(MARKERS), strict=False):
+        if _is_varied(plan, rows[0]):
+            _draw_line(axes, line, {places[_value(plan, row)]: row for row in rows}, dashes, marker)
+        else:
+            ends = min(places.values()), max(places.values())
+            _draw_line(axes, line, dict.fromkeys(ends, rows[0]), dashes, marker="")
+    add_legend(axes)
+
+
+def _draw_line(axes: Axes, line: _Line, rows: dict[float, Row], dashes: str, marker: str) -> None:
+    places = sorted(rows)
+    means, intervals = zip(*(headline_figure(rows[place]) for place in places), strict=True)
+    lows, highs = zip(*intervals, strict=True)
+    colour = colour_of(line.player)
+    name = ", ".join(label(part) for part in line if part)
+    axes.plot(places, means, color=colour, linestyle=dashes, marker=marker, markersize=4, label=name)
+    axes.fill_between(places, lows, highs, color=colour, alpha=0.18, linewidth=0)
+
+
+def _is_varied(plan: Plan, row: Row) -> bool:
+    if not plan.sweep:
+        return True
+    variant = plan.variant_of[row.player]
+    siblings = [other for other in plan.variants if other.swept_from == variant.swept_from]
+    return variant.swept_from is not None and any(other.parameters.get(plan.sweep[0]) is not None for other in siblings)
+
+
+def _value(plan: Plan, row: Row) -> Cell:
+    return plan.variant_of[row.player].parameters.get(plan.sweep[0]) if plan.sweep else row.players
+
+
+def _line_of(plan: Plan, row: Row) -> _Line:
+    variant = plan.variant_of[row.player]
+    others = {name: variant.parameters.get(name) for name in plan.sweep[1:] if variant.swept_from}
+    setting = [f"{name}={value}" for name, value in others.items() if value is not None]
+    if plan.sweep and len(plan.sittings) > 1:
+        setting.append(f"{row.players} players")
+    return _Line(variant.swept_from or row.player, ", ".join(setting))
+
+
+def _set_scale(axes: Axes, values: Sequence[Cell]) -> dict[Cell, float]:
+    """Where each value stands. Any but numbers are set out evenly, in the order given."""
+    numbers = [value for value in values if isinstance(value, int | float) and not isinstance(value, bool)]
+    are_numbers = len(numbers) == len(values)
+    places: dict[Cell, float] = dict(zip(values, numbers if are_numbers else range(len(values)), strict=True))
+    if are_numbers and 0 < WIDE_RANGE * min(numbers) <= max(numbers):
+        axes.set_xscale("log")
+        axes.xaxis.set_minor_locator(NullLocator())
+    names = [f"{number:g}" for number in numbers] if are_numbers else [label(str(value)) for value in values]
+    if sum(map(len, names)) > CROWDED and not are_numbers:
+        axes.set_xticks(list(places.values()), names, rotation=30, ha="right")
+    else:
+        axes.set_xticks(list(places.values()), names)
+    return places
+
+
+# How the odds of a game change, event by event.
+
+
+def odds_plot(odds: "Sequence[Odds]") -> Plot:
+    """From the odds after each event: each card's chance of being in the envelope, and the bits of doubt left."""
+    events = range(len(odds))
+    kind = odds_kind(all(then.exact for then in odds))
+    figure = Plot((10, 5.8), layout="constrained")
+    *panels, last = figure.subplots(2, 2).flat
+    for axes, category, cards in zip(panels, CATEGORIES, odds[0].notebook.candidates, strict=True):
+        set_out(axes, f"The {category}", "event", f"{kind} in the envelope").set_ylim(-0.03, 1.03)
+        chances = {card: (events, [then[card, ENVELOPE] for then in odds]) for card in cards}
+        draw_lines(axes, chances, cycle(COLOURS), marker=".")
+        axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
+    draw_doubt(last, odds)
+    return figure
+
+
+def draw_doubt(axes: Axes, odds: "Sequence[Odds]") -> None:
+    set_out(axes, "Doubt about the envelope", "event", "bits left")
+    axes.plot(range(len(odds)), [then.bits for then in odds], color="#222222", marker=".")
+    axes.set_ylim(bottom=0)
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+
+
+# The plots of an experiment.
+
+
+MOST_LINES = 12
+"""A plot of the details is left out if it would have more."""
+TALLEST = 40
+"""In inches."""
+
+
+class Chart(NamedTuple):
+    title: str
+    x: str
+    y: str
+    draw: Callable[[Axes], None]
+    lines: float = 0
+    """How many lines of text it needs, one above another."""
+
+    def draw_on(self, axes: Axes) -> None:
+        self.draw(set_out(axes, self.title, self.x, self.y))
+
+    def figure(self) -> Plot:
+        height = min(TALLEST, max(3.4, 1 + 0.25 * self.lines))
+        figure = Plot((7.2, height), layout="constrained")
+        self.draw_on(figure.subplots())
+        return figure
+
+
+def result_plots(results: Results) -> dict[str, Plot]:
+    """Each plot of a comparison, by its title."""
+    return {chart.title: chart.figure() for chart in (headline_chart(results), *_details(results))}
+
+
+def headline_chart(results: Results) -> Chart:
+    plan = results.plan
+    if results.ratings:
+        draw = partial(draw_ratings, ratings=results.ratings)
+        return Chart("Ratings", "points, with 95% interval", "player", draw, len(results.ratings))
+    if worths := worths_in_play(results):
+        measure = "change in points of wins" if plan.against else "more turns in a game"
+        return _forest("is worth", measure, worths)
+    title = "Games won" if plan.against else "Turns to solve the case"
+    measure = f"share of games against {label(', '.join(plan.rivals))}" if plan.against else "mean turns"
+    if plan.sweep or len(plan.sittings) > 1:
+        along = label(plan.sweep[0]) if plan.sweep else "players at the table"
+        measure = "share of games" if plan.against else measure
+        return Chart(title, along, f"{measure}, with 95% band", partial(_lines, results=results))
+    return Chart(title, f"{measure}, with 95% interval", "player", partial(_bars, rows=results.rows), len(results.rows))
+
+
+def _forest(claim: str, measure: str, by_level: dict[str, Worths]) -> Chart:
+    whose = f" of {label(*by_level)}" if len(by_level) == 1 else ""
+    lines = sum(max(1, 0.45 * len(sizes)) for worths in by_level.values() for sizes in worths.values())
+    draw = partial(draw_worths, by_level=by_level)
+    return Chart(f"What each rule{whose} {claim}", f"{measure}, with 95% interval", "without", draw, lines)
+
+
+def _details(results: Results) -> Iterator[Chart]:
+    plan = results.plan
+    if worths := worths_in_reading(results):
+        yield _forest("is worth on the same events", "turns later to have the envelope", {plan.levels_read[0]: worths})
+    if plan.ablate:
+        return
+    for players, rows in by_size(results).items():
+        if len(rows) <= MOST_LINES:
+            title = sized("The spread of game lengths", plan, players)
+            yield Chart(title, "turn", "games over by then", partial(_lengths, results=results, rows=rows))
+            yield Chart(sized("Wins by seat", plan, players), "seat", "share of games won", partial(_seats, rows=rows))
+    for players, levels in levels_by_size(results).items():
+        if len(levels) <= MOST_LINES:
+            title = sized("Marks known, on the same events", plan, players)
+            yield Chart(title, "turn", "ticks and crosses in a notebook", partial(_marks, levels=levels))
+
+
+def _lines(axes: Axes, results: Results) -> None:
+    draw_sweep(axes, results)
+    if results.plan.against:
+        axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
+
+
+def _bars(axes: Axes, rows: Sequence[Row]) -> None:
+    racing = rows[0].win_rate is not None
+    for at, row in enumerate(rows):
+        mean, interval = headline_figure(row)
+        axes.barh(at, mean, xerr=error_bar(mean, interval), color=colour_of(row.player), capsize=3)
+        figure = format(mean, ".1%" if racing else ".1f")
+        axes.annotate(figure, (interval[1], at), (4, 0), textcoords="offset points", va="center")
+    if racing:
+        axes.xaxis.set_major_formatter(PercentFormatter(1, 0))
+        axes.axvline(1 / rows[0].players, color=GREY, linestyle="--", label="fair share")
+        axes.legend(frameon=False, fontsize=9, loc="lower right", bbox_to_anchor=(1, 1), borderaxespad=0)
+    axes.margins(x=0.12)
+    name_the_rows(axes, [row.player for row in rows])
+
+
+def _lengths(axes: Axes, results: Results, rows: Sequence[Row]) -> None:
+    ended = {}
+    for row in rows:
+        lengths = results.lengths[results.plan.key(row.player, row.players)]
+        shares = [games / row.games for games in accumulate(lengths.values())]
+        ended[row.player] = [min(lengths) - 1, *lengths], [0, *shares]
+    draw_lines(axes, ended, map(colour_of, ended), drawstyle="steps-post")
+    axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
+
+
+def _seats(axes: Axes, rows: Sequence[Row]) -> None:
+    wins = {row.player: (range(1, row.players + 1), row.seat_wins) for row in rows}
+    draw_lines(axes, wins, map(colour_of, wins), marker="o")
+    axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
+    axes.set_ylim(bottom=0)
+
+
+def _marks(axes: Axes, levels: Sequence[LevelFigures]) -> None:
+    marks = {figures.level: (range(len(figures.marks_by_turn)), figures.marks_by_turn) for figures in levels}
+    draw_lines(axes, marks, map(colour_of, marks))

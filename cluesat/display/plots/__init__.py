@@ -1,5 +1,0 @@
-"""Plots, as matplotlib figures. None touches pyplot or its global state."""
-
-from cluesat.extras import need
-
-need("plots", "Plotting")

@@ -1,1 +1,0 @@
-"""The two screens of a practice game. Neither holds a rule."""

@@ -1,0 +1,197 @@
+"""Tables as plain words and figures, for the terminal and HTML to draw alike."""
+
+from collections.abc import Mapping, Sequence
+from itertools import count
+from math import ceil
+from typing import TYPE_CHECKING, NamedTuple
+
+from cluesat.apps.sheet import Sheet, Summary, Verdict
+from cluesat.deduction.engine import Clue
+from cluesat.deduction.explain import Disproof, Explanation
+from cluesat.deduction.narrate import alternatives, capital, place_in_words
+from cluesat.game.history import Walk
+from cluesat.model.cards import CATEGORIES, ENVELOPE
+from cluesat.model.words import counted, listed
+from cluesat.notation.lines import write_event
+
+if TYPE_CHECKING:
+    from cluesat.apps.claims import Finding
+    from cluesat.apps.puzzles import Puzzle
+    from cluesat.experiments.simulation import Simulation
+
+
+# Sentences that every kind of screen shares.
+
+
+def notebook_heading(sheet: Sheet) -> str:
+    when = f"after event {sheet.events}" if sheet.events else "before the first event"
+    return f"{whose_notebook(sheet)} at level {sheet.rules}, {when}"
+
+
+def whose_notebook(sheet: Sheet) -> str:
+    return f"{sheet.owner or 'A spectator'}'s notebook"
+
+
+def size_words(sheet: Sheet, place: str) -> str:
+    """How many cards a place holds."""
+    least, most = sheet.sizes[place]
+    return str(least) if least == most else f"{least}-{most}"
+
+
+def clue_sentence(clue: Clue, sheet: Sheet) -> str:
+    """Word a clue. Where it has three or more cards of a category, and the rest are crossed out, it names that."""
+    cards = list(clue.cards)
+    whole = []
+    for category, its_cards in zip(CATEGORIES, sheet.categories, strict=True):
+        possible = {card for card in its_cards if sheet.cells[card][clue.place].value != "no"}
+        if len(possible) > 2 and possible.issubset(cards):
+            cards = [card for card in cards if card not in possible]
+            whole.append(category)
+    return f"{clue.place} holds {alternatives(cards, whole)}"
+
+
+def envelope_sentence(verdict: Verdict) -> str:
+    if verdict.solution:
+        return f"Solved: {', '.join(verdict.solution)}."
+    parts = [
+        listed(cards, "or") if len(cards) <= 3 else counted(len(cards), category)
+        for category, cards in zip(CATEGORIES, verdict.candidates, strict=True)
+    ]
+    return f"Still possible: {'; '.join(parts)}."
+
+
+def percent(chance: float, decimals: int = 0) -> str:
+    """What is merely near 0% or 100% is never rounded to it."""
+    step = 10.0**-decimals
+    if 100 * chance < step / 2 + 1e-12:
+        return f"<{step:.{decimals}f}%"
+    if 100 - step / 2 - 1e-12 < 100 * chance and chance != 1:
+        return f">{100 - step:.{decimals}f}%"
+    return f"{chance:.{decimals}%}"
+
+
+def odds_kind(exact: bool) -> str:
+    """Name a chance that takes every fitting deal to be equally likely, so that it is not taken for a belief."""
+    return "exact odds" if exact else "estimated odds"
+
+
+def envelopes_kind(odds: Summary) -> str:
+    """Name the envelopes' chances, which can be estimates even where the cells were counted."""
+    return odds_kind(odds.exact and not odds.envelopes_error)
+
+
+def odds_heading(odds: Summary) -> str:
+    if odds.exact:
+        return f"Exact odds over {counted(odds.deals, 'fitting deal')}, taken as equally likely"
+    deals = f"about {odds.deals:.2e} fitting deals (within {ceil(100 * odds.deals_error)}%)"
+    return f"Too many to count: estimated odds over {deals}, with each chance within {points(odds.error)}"
+
+
+def points(margin: float) -> str:
+    """A margin on a chance, rounded up so that it still holds."""
+    return f"{ceil(1000 * margin) / 10:.1f} points"
+
+
+def finding_sentences(finding: "Finding") -> tuple[str, str]:
+    """The claim as it was understood, and the answer."""
+    asked = f"{finding.claim}, given {finding.given}" if finding.given else finding.claim
+    deals = "deal that fits" + (" and has what is given" if finding.given else "")
+    if finding.proved:
+        return asked, f"Proved: it is true in every {deals}."
+    if not finding.possible:
+        return asked, f"Impossible: it is true in no {deals}."
+    if finding.chance is None:
+        return asked, "Possible, but not proved. Its chance is too tangled to count."
+    chance = f"{percent(finding.chance, 1)} by the {odds_kind(finding.exact)}"
+    return asked, f"Possible, but not proved. Its chance is {chance}."
+
+
+def puzzle_heading(puzzle: "Puzzle") -> str:
+    needs = f", with the rule {puzzle.rule}" if puzzle.rule else ""
+    return f"{puzzle.notebook.game.title} (level {puzzle.level}{needs})"
+
+
+def puzzle_setting(puzzle: "Puzzle") -> str:
+    game = puzzle.notebook.game
+    hands = listed(f"{player} ({size})" for player, size in zip(game.table.players, game.table.sizes, strict=True))
+    own = listed(game.hand) or "nothing"
+    return f"The players, with how many cards each has, are {hands}. You are {game.me}, and hold {own}."
+
+
+def explanation_heading(reason: Explanation | Disproof, with_level: bool = True) -> str:
+    if isinstance(reason, Disproof):
+        return f"{'Possible' if reason.possible else 'Impossible'}: {reason.claim}"
+    place = capital(place_in_words(reason.place))
+    if reason.mark == "unknown":
+        return f"{place} may or may not hold {reason.card}"
+    since = f"event {reason.turn}" if reason.turn else "the set-up"
+    verb = "holds" if reason.mark == "yes" else "does not hold"
+    level = f", at level {reason.level}" if with_level else ""
+    return f"{place} {verb} {reason.card}: known since {since}{level}"
+
+
+def walk_sentence(walk: Walk) -> str:
+    if not walk.dice:
+        return f"{walk.player} takes the passage to {walk.end}"
+    going = "does not move" if walk.start == walk.end else f"walks to {walk.end}"
+    return f"{walk.player} rolls {sum(walk.dice)} and {going}"
+
+
+# Tables as plain words and figures, for the terminal and HTML to draw alike.
+
+
+Rows = list[list[str | float]]
+
+
+class Figures(NamedTuple):
+    """A table whose first column names its rows. A number among the cells is a bar, from 0 to 1."""
+
+    title: str
+    headings: list[str]
+    rows: Rows
+    note: str = ""
+    prose: bool = False
+    """Whether the last column is words, which may wrap, and not a figure."""
+
+    def with_columns(self, columns: Sequence[int]) -> "Figures":
+        rows = [[row[at] for at in columns] for row in self.rows]
+        return self._replace(headings=[self.headings[at] for at in columns], rows=rows)
+
+    def without_bars(self) -> "Figures":
+        """A bar's column has no heading."""
+        return self.with_columns([at for at, heading in enumerate(self.headings) if heading])
+
+
+def envelopes_table(odds: Summary) -> Figures:
+    rows: Rows = [[", ".join(cards), percent(p, 1), p] for cards, p in odds.likeliest]
+    title = f"The likeliest of {odds.envelopes:,} envelopes" if rows[1:] else "The only envelope that fits"
+    margin = f"Estimated, each within {points(odds.envelopes_error)}." if odds.envelopes_error else ""
+    return Figures(title, ["envelope", envelopes_kind(odds), ""], rows, margin)
+
+
+def paragraph(title: str, text: str = "") -> Figures:
+    return Figures(title, [], [], text)
+
+
+def deal_table(title: str, held: Mapping[str, Sequence[str]]) -> Figures:
+    return Figures(title, ["place", "cards"], [[place, ", ".join(cards)] for place, cards in held.items()], prose=True)
+
+
+def story_tables(game: "Simulation") -> list[Figures]:
+    """The true deal, and then each turn."""
+    history = game.history
+    labels = [", ".join(parts) for parts in zip(history.suspects, game.levels, strict=False)] or game.levels
+    names = [f"{name} ({label})" for name, label in zip(history.table.players, labels, strict=True)]
+    held = dict(zip([*names, ENVELOPE], [*game.hands, game.envelope], strict=True))
+    turns: Rows = []
+    event_numbers = count(1)
+    for number, events in enumerate(history.turns):
+        told = [("", walk_sentence(walk)) for walk in history.walks[number : number + 1] if not walk.stayed]
+        told += [(str(next(event_numbers)), write_event(event, history.table)) for event in events]
+        turns += [["" if at else str(number + 1), *line] for at, line in enumerate(told)]
+    outcome = f"{names[game.winner - 1]} wins" if game.winner else "Nobody has won"
+    end = f"{outcome} after {counted(game.turns, 'turn')}."
+    return [
+        deal_table(game.title, held),
+        Figures("The game", ["turn", "event", "what happened"], turns, end, prose=True),
+    ]

@@ -1,0 +1,363 @@
+"""An app's reply as a component's answer. `assets/types.d.ts` has its shape."""
+
+import json
+import re
+from functools import cache
+from typing import Any
+
+import msgspec
+
+from cluesat.apps.claims import Finding
+from cluesat.apps.companion import Overview
+from cluesat.apps.editor import Offers
+from cluesat.apps.explorer import AllAnswers, CellReason, Course, Exploration, Outlook, Timeline
+from cluesat.apps.home import Download, Entry, Overlook
+from cluesat.apps.practice import CardToShow, Hint, Screen
+from cluesat.apps.protocol import Caution, Help, Refusal, Remark, Reply
+from cluesat.apps.puzzles import TYPED_MARKS, Nudge, Task, Worked
+from cluesat.apps.review import Review
+from cluesat.apps.sessions import Headlines, TableView
+from cluesat.apps.setup import Needs
+from cluesat.apps.sheet import Chances, Listing, Reason, Sheet
+from cluesat.deduction.levels import Level
+from cluesat.display.advice import advice_tables, gamble_in_brief, recommendation
+from cluesat.display.board import board_picture, hint_tables, latest_news, log_line, status
+from cluesat.display.html import (
+    HOW_TO_READ,
+    SIGNS,
+    Content,
+    Drawn,
+    Html,
+    answer_html,
+    asset,
+    draw_chance,
+    draw_mark,
+    draw_open,
+    explanation_html,
+    figures_html,
+    joined,
+    legend,
+    odds_html,
+    page,
+    sheet_html,
+    style,
+    tag,
+    task_html,
+)
+from cluesat.display.review import review_tables
+from cluesat.display.text import (
+    clue_sentence,
+    envelope_sentence,
+    envelopes_table,
+    explanation_heading,
+    finding_sentences,
+    odds_heading,
+    odds_kind,
+    paragraph,
+    whose_notebook,
+)
+from cluesat.model.words import visible
+from cluesat.notation.board import the_board
+from cluesat.notation.names import in_quotes
+from cluesat.strategy.advice import Advice
+
+# The modules in `assets` as one script, for Jupyter and for a saved page, where one module cannot fetch another.
+
+
+_IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w-]+\.js)";\n', re.MULTILINE)
+_EXPORT = re.compile(r"^export (?!default)", re.MULTILINE)
+
+
+@cache
+def script(entry: str) -> str:
+    """Each module comes after those that it imports. They share one scope, so their own names must differ."""
+    return "\n".join(_EXPORT.sub("", _IMPORT.sub("", asset(name))) for name in dict.fromkeys(_in_order(entry)))
+
+
+def _in_order(name: str) -> list[str]:
+    return [*(module for imported in _IMPORT.findall(asset(name)) for module in _in_order(imported)), name]
+
+
+# The explorer's data as its script takes it: every cell, reason and table already drawn.
+
+
+Data = dict[str, Any]
+
+
+def drawn_timeline(timeline: Timeline) -> Data:
+    """`drawings` holds each look of a cell once. A level gives each cell the events at which its look changes."""
+    sheet = timeline.courses[Level.PERFECT].sheet
+    drawings: dict[Drawn, int] = {}
+    levels = {str(level): _drawn_course(course, drawings) for level, course in timeline.courses.items()}
+    return {
+        "sheet": sheet_html(sheet, lambda card, place: draw_open(())),
+        "whose": visible(whose_notebook(sheet)),
+        "events": [visible(line) for line in timeline.lines],
+        "levels": levels,
+        "drawings": list(drawings),
+    }
+
+
+def drawn_exploration(exploration: Exploration) -> Data:
+    data = drawn_timeline(exploration.timeline) | {"undo": exploration.can_undo, "real": exploration.real_events}
+    if seating := exploration.seating:
+        seats = [f"{name} ({player})" for name, player in seating.players.items()]
+        data |= {"seats": seats, "seat": seating.seat, "truth": seating.truth}
+    return data
+
+
+def _drawn_course(course: Course, drawings: dict[Drawn, int]) -> Data:
+    cells = [cell for row in course.sheet.cells.values() for cell in row.values()]
+    changes = []
+    for cell, clue_changes in zip(cells, course.clue_changes, strict=True):
+        looks = {event: draw_open(clues) for event, clues in clue_changes}
+        if cell.event is not None:
+            looks[cell.event] = draw_mark(cell, new=cell.event > 0)
+            looks[cell.event + 1] = draw_mark(cell, new=False)
+        changes.append([(event, drawings.setdefault(look, len(drawings))) for event, look in looks.items()])
+    return {
+        "changes": changes,
+        "since": [cell.event for cell in cells],
+        "legend": legend(course.sheet.level),
+        "verdicts": [visible(envelope_sentence(verdict)) for verdict in course.verdicts],
+    }
+
+
+def drawn_reason(reason: CellReason) -> Data:
+    return {"html": explanation_html(reason.explanation), "events": reason.explanation.events, "cells": reason.premises}
+
+
+def drawn_finding(finding: Finding) -> Data:
+    asked, answer = finding_sentences(finding)
+    assert finding.reason
+    disproof = finding.reason.explanation
+    is_open = finding.possible and not finding.proved
+    reason = tag(
+        "details",
+        tag("summary", "A deal in which it is true" if is_open else "Why"),
+        explanation_html(disproof, finding.reason_is_of_another),
+    )
+    return {
+        "html": joined([tag("p.cs-title", asked), tag("p", answer), reason]),
+        "events": disproof.events,
+        "cells": [],
+    }
+
+
+def drawn_outlook(outlook: Outlook) -> Data:
+    """A chance for each cell, and the tables to go beside them."""
+    odds = outlook.summary
+    if isinstance(odds, Refusal):
+        return {"html": tag("p", odds.message), "chances": []}
+    advice = advice_tables(outlook.advice) if outlook.advice else []
+    tables = [paragraph("The chances in the grid", f"{odds_heading(odds)}."), *advice, envelopes_table(odds)]
+    chances = list(map(draw_chance, outlook.chances))
+    return {"html": joined(map(figures_html, tables)), "chances": chances}
+
+
+# The explorer as one offline page, with every answer worked out beforehand.
+
+
+def explorer_page(answers: AllAnswers) -> str:
+    odds = [drawn_outlook(outlook) for outlook in answers.outlooks]
+    looks = {"": 0}
+    for drawn in odds:
+        drawn["chances"] = [looks.setdefault(chance, len(looks)) for chance in drawn["chances"]]
+    data = {
+        "position": drawn_timeline(answers.timeline),
+        "reasons": {key: drawn_reason(reason) for key, reason in answers.reasons.items()},
+        "odds": odds,
+        "chances": list(looks),
+    }
+    text = visible(json.dumps(data, ensure_ascii=False, separators=(",", ":")))
+    # In a script, only these two can end the element or change how it is read.
+    text = text.replace("</", "<\\/").replace("<!", "\\u003c!")
+    return page(
+        answers.title or "A game of Clue",
+        style("sheet.css", "controls.css", "explorer.css"),
+        tag("div", tag("noscript", "This page needs JavaScript."), id="explorer"),
+        tag("script", Html(text), type="application/json", id="answers"),
+        tag("script", Html(script("by-page.js")), type="module"),
+        scripts=True,
+    )
+
+
+# A player's notebook, with no word of levels.
+
+
+WORDS = {"yes": "Has it", "no": "Does not have it"}
+
+
+def pad_html(sheet: Sheet) -> Html:
+    def draw(card: str, place: str) -> Drawn:
+        cell = sheet.cells[card][place]
+        if cell.value == "unknown":
+            return draw_open(cell.clues[-2:])
+        sign = tag(f"span.cs-{cell.value}", SIGNS[cell.value])
+        return Drawn(tag("mark", sign) if sheet.is_new(cell) else sign, WORDS[cell.value])
+
+    return sheet_html(sheet, draw)
+
+
+# A practice game, as its component takes it. It is the person's view, and nothing more.
+
+
+def drawn_practice(screen: Screen, then: str | None) -> dict[str, Any]:
+    rooms = the_board().rooms
+    players = [
+        {"name": name, "who": who, "playing": name == screen.turn and not screen.over, "out": name in screen.out}
+        for name, who in screen.players.items()
+    ]
+    return {
+        "status": status(screen),
+        "news": latest_news(screen),
+        "players": players,
+        "dice": screen.dice,
+        "next": then,
+        "legal": screen.legal,
+        "room": screen.room,
+        "rooms": [{"name": room, "inReach": room in screen.reach} for room in rooms] if screen.reach else [],
+        "choices": screen.choices,
+        "cards": screen.sheet.categories,
+        "places": list(screen.sheet.sizes),
+        "log": [log_line(entry) for entry in screen.log.entries],
+        "board": board_picture(screen),
+        "sheet": pad_html(screen.sheet),
+    }
+
+
+# A real table, as its component takes it.
+
+
+def drawn_table(view: TableView) -> dict[str, Any]:
+    """A name stands in quotes, so that in a line it is never taken for a command. `labels` has how each is shown."""
+    sheet = view.sheet
+
+    def spelled(name: str | None) -> str | None:
+        return None if name is None else in_quotes(name)
+
+    return {
+        "sheet": pad_html(sheet),
+        "labels": {in_quotes(name): visible(name) for name in (*sheet.sizes, *sheet.cells)},
+        "categories": [[*map(in_quotes, cards)] for cards in sheet.categories],
+        "places": [*map(in_quotes, sheet.sizes)],
+        "answerers": [[in_quotes(asker), [*map(in_quotes, order)]] for asker, order in view.answerers.items()],
+        "everyone": view.everyone_answers,
+        "me": spelled(sheet.owner),
+        "toPlay": spelled(view.to_play),
+        "winner": spelled(view.winner),
+        "lines": [*map(visible, view.lines)],
+        "shown": [visible(f"{', '.join(cards)} to {asker}") for asker, cards in view.shown.items()],
+        "hand": [*map(in_quotes, view.hand)],
+        "hasChanges": view.has_changes,
+        "question": visible(view.question),
+    }
+
+
+def drawn_advice(overview: Overview) -> dict[str, Any]:
+    """One line, any gamble, the reasons for them, and the odds of each open cell."""
+    sheet, odds, advice = overview.sheet, overview.chances, overview.advice
+    line = recommendation(advice).what if advice else envelope_sentence(sheet.verdict)
+    drawn = {"line": visible(line), "html": joined(map(figures_html, advice_tables(advice) if advice else ()))}
+    if advice and (gamble := gamble_in_brief(advice)):
+        drawn["gamble"] = visible(f"Gamble: {gamble}")
+    if odds is None:
+        return drawn | {"chances": [], "odds": joined("This game is too tangled to count.")}
+    drawn["legend"] = f"The grid shows {odds_kind(odds.exact)}."
+    chances = [
+        draw_chance(chance) if sheet.cells[card][place].value == "unknown" else ""
+        for card, row in odds.cells.items()
+        for place, chance in row.items()
+    ]
+    return drawn | {"chances": chances, "odds": figures_html(envelopes_table(odds)._replace(note=odds_heading(odds)))}
+
+
+# An app's reply as a component's answer. `assets/types.d.ts` has its shape.
+
+
+Answer = dict[str, Any]
+
+
+def answer_to(reply: Reply) -> Answer:
+    answer: Answer = {}
+    notes = []
+    for part in reply.parts:
+        if isinstance(part, Caution | Remark):
+            notes.append(_sentence(part.message if isinstance(part, Caution) else part.text))
+        else:
+            answer |= _drawn(part, reply)
+    return answer | {"notes": notes} if notes else answer
+
+
+def _sentence(message: str) -> str:
+    return "\n".join(map(visible, message.split("\n")))
+
+
+def _drawn(part: object, reply: Reply) -> Answer:
+    match part:
+        case Refusal():
+            return {"error": _sentence(part.message)}
+        case TableView():
+            return {"table": drawn_table(part)}
+        case Headlines():
+            return {"news": [[label, visible(text)] for label, text in part.news]}
+        case Offers():
+            return {"offers": part.rows}
+        case Overview():
+            return {"advice": drawn_advice(part)}
+        case Screen():
+            return {"practice": drawn_practice(part, reply.then)}
+        case Exploration():
+            return {"position": drawn_exploration(part), "event": part.event}
+        case CellReason():
+            return {"reason": drawn_reason(part)}
+        case Finding():
+            return {"reason": drawn_finding(part)}
+        case Outlook():
+            return {"outlook": drawn_outlook(part)}
+        case Task():
+            return {"puzzle": _drawn_task(part)}
+        case Overlook() | Entry() | Needs() | Download() | Nudge():
+            return {type(part).__name__.lower(): msgspec.to_builtins(part)}
+    found = _panel(part)
+    return {"panel": {"title": visible(found[0]), "html": joined(found[1])}} if found else {}
+
+
+def _panel(part: object) -> tuple[str, Content] | None:
+    """The title and the content of what is only to be read."""
+    match part:
+        case Reason():
+            steps = explanation_html(part.explanation, headed=False)
+            return explanation_heading(part.explanation, with_level=False), [steps, _listing_html(part.rests_on)]
+        case Advice() | Hint() | CardToShow():
+            return "Hint", map(figures_html, hint_tables(part))
+        case Review():
+            return "The review", map(figures_html, review_tables(part))
+        case Help():
+            rows = (tag("div", tag("dt", typed), tag("dd", meaning)) for typed, meaning in part.rows)
+            return part.title or "What you can type", [tag("dl.cs-terms", rows), tag("p.cs-note", part.note)]
+        case Chances():
+            return "The odds", odds_html(part)
+        case Listing():
+            return "The events", _listing_html(part)
+        case Sheet():
+            clues = Listing(tuple((clue.turn, clue_sentence(clue, part)) for clue in part.clues))
+            return "Open clues", [_listing_html(clues), tag("p", envelope_sentence(part.verdict))]
+        case Worked():
+            return "The answer", answer_html(part.puzzle)
+    return None
+
+
+def _listing_html(listing: Listing) -> Html | None:
+    return (
+        tag("ol.cs-events", (tag("li", line, value=number) for number, line in listing.lines))
+        if listing.lines
+        else None
+    )
+
+
+def _drawn_task(task: Task) -> Answer:
+    sign_of = {value: sign for sign, value in TYPED_MARKS.items()}
+    given = "".join(sign_of[cell.value] for row in task.start.cells.values() for cell in row.values())
+    story = joined([task_html(task.puzzle, headed=False), tag("p.cs-note", HOW_TO_READ)])
+    return {"sheet": pad_html(task.start), "given": given, "html": story}

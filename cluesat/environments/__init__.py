@@ -1,1 +1,0 @@
-"""A thin adapter from `State` to PettingZoo."""

@@ -1,0 +1,267 @@
+"""Results as CSV, which pandas and spreadsheets read as it is."""
+
+import csv
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import compress, repeat
+from pathlib import Path
+from typing import TYPE_CHECKING, overload
+
+import numpy as np
+
+from cluesat.experiments.intervals import Interval
+from cluesat.experiments.outcomes import (
+    FINISHED,
+    UNPLAYED,
+    Outcomes,
+    Table,
+    WholeDeals,
+    in_pieces,
+    of_deals,
+    whole_deals,
+)
+from cluesat.experiments.plan import Fixture, Plan, Schedule
+from cluesat.experiments.results import Results
+from cluesat.model.words import counted, visible
+from cluesat.notation.specs import Cell
+from cluesat.notation.storage import replacing
+
+if TYPE_CHECKING:
+    from _typeshed import SupportsWrite
+
+
+# The columns of the table of games, which `results.games` and `games.csv` share.
+
+
+Cells = dict[str, Cell]
+
+_RESULT = ("game", "deal", "player", "against", "seat", "turns", "winner", "won", "wrong_accusations", "finished")
+_SETTING = ("players", "seed")
+
+
+class Columns:
+    """`written` changes each text, if it is given."""
+
+    def __init__(self, plan: Plan, with_seconds: bool, written: Callable[[str], str] = str) -> None:
+        self._plan = plan
+        self._with_seconds = with_seconds
+        is_mixed = plan.league or len(plan.rivals) > 1
+        self._seats = [f"seat_{seat}" for seat in range(1, max(plan.sittings) + 1) if is_mixed]
+        taken = {*_RESULT, "seconds", *_SETTING, *self._seats}
+        parameters = {label: parameter_cells(plan, label, taken) for label in plan.levels}
+        names = list(dict.fromkeys(name for cells in parameters.values() for name in cells))
+        self.names = (*_RESULT, *(["seconds"] if with_seconds else []), *_SETTING, *names, *self._seats)
+
+        def as_written(value: Cell) -> Cell:
+            return written(value) if isinstance(value, str) else value
+
+        self._labels = {label: written(label) for label in plan.labels}
+        self._against = written(",".join(plan.rivals)) or None
+        self._parameters = {
+            label: tuple(as_written(cells.get(name)) for name in names) for label, cells in parameters.items()
+        }
+
+    def rows(self, games: Iterable[int], fixtures: Iterable[Fixture], outcomes: Table) -> Iterator[tuple[Cell, ...]]:
+        """A league's game is of no one row, so there the player and the seat are the winner's."""
+        plan = self._plan
+        labels = self._labels
+        ends = zip(*(outcomes[field].tolist() for field in ("state", "winner", "turns", "wrong")), strict=True)
+        times = zip(outcomes["seconds"].astype(float).round(6).tolist()) if self._with_seconds else repeat(())
+        for game, fixture, (state, winner, turns, wrong), seconds in zip(games, fixtures, ends, times, strict=False):
+            deal, row, seat, seating = fixture
+            won = seat and int(seat == winner)
+            accusations = wrong.bit_count() if seat is None else (wrong >> seat) & 1
+            player: Cell = labels[row]
+            if plan.league:
+                seat = winner or None
+                player = labels[seating[winner - 1]] if winner else None
+            result = game, deal, player, self._against, seat, turns, winner or None, won, accusations, state == FINISHED
+            yield *result, *seconds, len(seating), plan.seed, *self._parameters[row], *self._seated(seating)
+
+    def _seated(self, seating: tuple[str, ...]) -> list[Cell]:
+        if not self._seats:
+            return []
+        return [*(self._labels[label] for label in seating), *[None] * (len(self._seats) - len(seating))]
+
+
+def parameter_cells(plan: Plan, label: str, taken: set[str]) -> Cells:
+    """A parameter that is called as another column is gets `parameter_` before its name."""
+    parameters = plan.variant_of[label].parameters
+    return {f"parameter_{name}" if name in taken else name: value for name, value in parameters.items()}
+
+
+# An experiment's games as a tidy table: a flat record for each, made only when it is read.
+
+
+class Games(Sequence[Cells]):
+    """By table size, deal, row and seat. `pandas.DataFrame` takes it as it is."""
+
+    def __init__(self, schedule: Schedule, outcomes: Outcomes, deals: Mapping[int, Sequence[int]]) -> None:
+        """`deals` has, for each table size, those that every row has played."""
+        self._schedule = schedule
+        self._outcomes = outcomes
+        self._deals = deals
+        self._columns = Columns(schedule.plan, with_seconds=False)
+
+    def _games_a_deal(self, players: int) -> int:
+        return len(self._schedule.rows) * self._schedule.plan.sittings[players].games_a_deal
+
+    def __len__(self) -> int:
+        return sum(len(deals) * self._games_a_deal(players) for players, deals in self._deals.items())
+
+    @overload
+    def __getitem__(self, index: int) -> Cells: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> list[Cells]: ...
+
+    def __getitem__(self, index: int | slice) -> Cells | list[Cells]:
+        chosen = range(len(self))[index]
+        if isinstance(chosen, range):
+            return [self[at] for at in chosen]
+        for players, deals in self._deals.items():
+            deals_before, within = divmod(chosen, self._games_a_deal(players))
+            if deals_before < len(deals):
+                found = of_deals(self._schedule, self._outcomes, players, np.array([deals[deals_before]]))
+                return next(self._records(found, slice(within, within + 1)))
+            chosen -= len(deals) * self._games_a_deal(players)
+        raise IndexError(index)
+
+    def __iter__(self) -> Iterator[Cells]:
+        for players in self._deals:
+            for some in whole_deals(self._schedule, self._outcomes, players):
+                yield from self._records(some, slice(None))
+
+    def _records(self, some: WholeDeals, part: slice) -> Iterator[Cells]:
+        games = some.games.ravel()[part].tolist()
+        rows = self._columns.rows(games, map(self._schedule.fixture, games), some.outcomes.ravel()[part])
+        return (dict(zip(self._columns.names, row, strict=True)) for row in rows)
+
+    def __repr__(self) -> str:
+        return f"<{counted(len(self), 'game')}: give them to pandas.DataFrame>"
+
+
+# Results as flat records, a figure to a cell, for CSV.
+
+
+def _ends(name: str, interval: Interval | None) -> Cells:
+    low, high = interval or (None, None)
+    return {f"{name}_low": low, f"{name}_high": high}
+
+
+def tidy_rows(results: Results) -> Iterator[Cells]:
+    """One for each row, or for each player of a league."""
+    plan = results.plan
+    for row in results.rows:
+        seat_wins = dict(enumerate(row.seat_wins, 1))
+        cells: Cells = {
+            "player": row.player,
+            "against": row.against,
+            "games": row.games,
+            "mean_turns": row.mean_turns,
+            **_ends("turns", row.turns_ci),
+            "win_rate": row.win_rate,
+            **_ends("win", row.win_ci),
+            **{f"seat_{seat}_wins": seat_wins.get(seat) for seat in range(1, max(plan.sittings) + 1)},
+            "wrong_accusations": row.wrong_accusations,
+            "unfinished": row.unfinished,
+            "players": row.players,
+            "seed": plan.seed,
+        }
+        yield cells | parameter_cells(plan, row.player, taken={"folder", *cells})
+    for rating in results.ratings:
+        yield {
+            "player": rating.player,
+            "rating": rating.rating,
+            **_ends("rating", rating.ci),
+            "games": rating.games,
+            "win_rate": rating.win_rate,
+            "lead": rating.lead,
+            **_ends("lead", rating.lead_ci),
+            "wrong_accusations": rating.wrong_accusations,
+            "unfinished": rating.unfinished,
+            "players": max(plan.sittings),
+            "seed": plan.seed,
+        }
+
+
+def tidy_differences(results: Results) -> Iterator[Cells]:
+    plan = results.plan
+    rows = {plan.key(row.player, row.players): row for row in results.rows}
+    for difference in results.differences:
+        row = rows[difference.player]
+        rule = plan.variant_of[row.player].rule
+        yield {
+            "player": row.player,
+            "baseline": rows[difference.baseline].player,
+            "players": row.players,
+            "turns": difference.turns,
+            **_ends("turns", difference.turns_ci),
+            "win_rate": difference.win_rate,
+            **_ends("win", difference.win_ci),
+            "unfinished": row.unfinished,
+            "rule": rule,
+            "never_fired": rule and rule in results.never_fired[difference.baseline],
+        }
+
+
+def tidy_inference(results: Results) -> Iterator[Cells]:
+    for figures in results.inference.levels if results.inference else ():
+        yield {
+            "level": figures.level,
+            "players": figures.players,
+            "envelope_turn": figures.envelope_turn,
+            **_ends("envelope", figures.envelope_ci),
+            "later": figures.later,
+            **_ends("later", figures.later_ci),
+            "seats": figures.seats,
+            "unfinished": figures.unfinished,
+            "microseconds_an_event": figures.microseconds_an_event,
+            "sat_calls_an_event": figures.sat_calls_an_event,
+            "never_fired": "+".join(figures.never_fired),
+        }
+
+
+# Results as CSV, which pandas and spreadsheets read as it is.
+
+
+def save_games(path: Path, schedule: Schedule, outcomes: Outcomes) -> None:
+    """A line for each game that was played, in the order of their numbers."""
+    columns = Columns(schedule.plan, with_seconds=True, written=_as_text)
+    with _csv_file(path, schedule.plan) as file:
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow(map(_as_text, columns.names))
+        for span in schedule.spans():
+            for games in in_pieces(span[: max(0, outcomes.last + 1 - span.start)]):
+                table = outcomes[games]
+                rows = columns.rows(games, schedule.fixtures(games), table)
+                writer.writerows(compress(rows, (table["state"] != UNPLAYED).tolist()))
+
+
+def save_rows(path: Path, results: Results) -> None:
+    with _csv_file(path, results.plan) as file:
+        write_csv(file, tidy_rows(results))
+
+
+def write_csv(file: "SupportsWrite[str]", rows: Iterable[Cells]) -> None:
+    """The rows have the same keys in the same order."""
+    writer = csv.writer(file, lineterminator="\n")
+    for number, row in enumerate(rows):
+        if not number:
+            writer.writerow(map(_as_text, row))
+        writer.writerow(_as_text(value) if isinstance(value, str) else value for value in row.values())
+
+
+@contextmanager
+def _csv_file(path: Path, plan: Plan) -> "Iterator[SupportsWrite[str]]":
+    all_text = [*plan.labels, *(str(variant.parameters) for variant in plan.variants)]
+    with replacing(path) as file:
+        if not all(visible(words).isascii() for words in all_text):
+            file.write("\ufeff")  # Without this mark, Excel does not take a file for UTF-8.
+        yield file
+
+
+def _as_text(name: str) -> str:
+    """A spreadsheet would run a name that starts like a formula."""
+    name = visible(name)
+    return f"'{name}" if name.lstrip().startswith(("=", "+", "-", "@")) else name

@@ -1,0 +1,204 @@
+"""Play the games of a plan: on a pool of workers, and perhaps into a folder."""
+
+import warnings
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from itertools import chain, islice
+from typing import Literal
+
+from cluesat.errors import ClueError, InputError, located
+from cluesat.experiments.entries import Entry, by_label
+from cluesat.experiments.export import save_games, save_rows
+from cluesat.experiments.folder import Folder, Manifest, Resumption, new_manifest
+from cluesat.experiments.match import Match, pays
+from cluesat.experiments.plan import Plan, Schedule
+from cluesat.experiments.pools import (
+    Place,
+    Pool,
+    Progress,
+    TimeLeft,
+    dask_pool,
+    is_watched,
+    local_pool,
+    play_all,
+    scheduler_address,
+)
+from cluesat.experiments.records import Record, history_of, played_of
+from cluesat.experiments.results import Results
+from cluesat.experiments.simulation import Simulation
+from cluesat.experiments.stats import Tally
+from cluesat.game.history import Luck
+from cluesat.game.state import replayed
+from cluesat.model.arguments import AnyPath, Whole, file_path, function, whole
+from cluesat.modules import pinned
+from cluesat.notation.storage import FilePath, source_of
+from cluesat.players.identity import Survey
+
+# An experiment read back from its folder, without playing.
+
+
+RECORDS_AT_ONCE = 1000
+
+
+def load_results(folder: AnyPath) -> Results:
+    """The results in a folder that `bench` wrote, from its raw records. A run cut short gives its whole deals."""
+    source = Folder(file_path(folder, "folder"))
+    return _tally(source).results(source.manifest().software)
+
+
+def redraw(folder: FilePath) -> Results:
+    """Write a folder's tables and report afresh."""
+    source = Folder(file_path(folder, "folder"))
+    return write_tables(source, _tally(source))
+
+
+def write_tables(folder: Folder, tally: Tally) -> Results:
+    results = tally.results(folder.manifest().software)
+    save_games(folder.path / "games.csv", tally.schedule, tally.outcomes)
+    save_rows(folder.path / "rows.csv", results)
+    results.save_report(folder.path / "report.html")
+    return results
+
+
+def recorded_game(folder: FilePath, game: int) -> Simulation:
+    source = Folder(file_path(folder, "folder"))
+    plan = source.manifest().arguments
+    schedule = Schedule(plan)
+    record = next((record for record in source.records(plan) if record.game == game), None)
+    if record is None:
+        raise InputError(f"{source_of(folder)}: no game {game} is recorded. The plan has games 1 to {schedule.total:,}")
+    fixture = schedule.fixture(game)
+    with located(f"{source_of(source.games_file)}, game {game}"):
+        state = replayed(history_of(record.transcript, plan.sittings[fixture.players].table))
+    return Simulation(state, fixture.seating, Luck(plan.seed, record.deal))
+
+
+def tally_of(plan: Plan, records: Iterator[Record]) -> Tally:
+    tally = Tally(plan, with_seconds=True)
+    while played := played_of(islice(records, RECORDS_AT_ONCE), tally.schedule):
+        tally.add(played)
+    return tally
+
+
+def _tally(folder: Folder) -> Tally:
+    plan = folder.manifest().arguments
+    tally = tally_of(plan, folder.records(plan))
+    whole = tally.whole_deals()
+    if not whole:
+        raise InputError(f"{source_of(folder.path)}: no deal has been played by every row yet. Resume the run")
+    if not plan.inference or tally.games == tally.schedule.total:
+        return tally
+    counted = {players: set(deals) for players, deals in whole.items()}
+
+    def without_study_unless_whole(record: Record) -> Record:
+        """A study's sums cannot tell the deals apart, so they are made again."""
+        if record.deal not in counted.get(tally.schedule.block_of(record.game).players, ()):
+            record.study = None
+        return record
+
+    return tally_of(plan, map(without_study_unless_whole, folder.records(plan)))
+
+
+# Play the games of a plan: on a pool of workers, and perhaps into a folder.
+
+
+JOBS_UNUSED = "jobs counts local workers, so it is not used with a scheduler, which has its own"
+
+
+def play_plan(
+    plan: Plan,
+    entries: Sequence[Entry],
+    out: AnyPath | None,
+    jobs: Whole | None,
+    scheduler: object,
+    progress: Progress | Literal[False] | None,
+    readers: Sequence[Entry] = (),
+) -> Results:
+    """`entries` are in the order of the plan's labels. `readers` carry any user's rules for a study of inference."""
+    plan.check()
+    tell = _listener(progress)
+    folder = None if out is None else Folder(file_path(out, "out"))
+    surveys = {label: entry.survey() for label, entry in by_label([*entries, *readers]).items()}
+    sources = {file: source for survey in surveys.values() for file, source in survey.sources.items()}
+    with pinned(sources), _pool(jobs, scheduler) as pool:
+        match = _match(plan, [*entries, *readers], surveys, pool, transcripts=folder is not None)
+        if folder is None:
+            tally = Tally(plan)
+            _play(match, entries, tally, pool, tell, save=lambda lines: None)
+            return tally.results()
+        with folder.held(plan):
+            known = folder.manifest() if folder.has_manifest() else None
+            if known:
+                plan, entries, surveys = Resumption(folder, known, surveys).checked(plan, entries, readers)
+                match = _match(plan, [*entries, *readers], surveys, pool, transcripts=True)
+            tally = tally_of(plan, folder.records(plan))
+            if known is None or tally.games < tally.schedule.total:
+                _sign(folder, plan, surveys, known if tally.games else None)
+            can_resume = not any(survey.identity().unknown for survey in surveys.values())
+            with folder.adding() as save, _told_what_is_kept(folder, tally, can_resume):
+                _play(match, entries, tally, pool, tell, save)
+            return write_tables(folder, tally)
+
+
+def _play(
+    match: Match,
+    entries: Sequence[Entry],
+    tally: Tally,
+    pool: Pool,
+    tell: Progress | None,
+    save: Callable[[bytes], None],
+) -> None:
+    """The games that the tally lacks."""
+    schedule = tally.schedule
+    missing = [list(tally.outcomes.gaps(span)) for span in schedule.spans()]
+    match.wants_kernels = pays(schedule, by_label(entries), chain(*missing), workers=pool.batches() // 2)
+    if tell and tally.games:
+        tell(tally.games, schedule.total)
+    for played in play_all(match.play, missing, pool):
+        save(played.lines)
+        tally.add(played)
+        if tell:
+            for done in range(tally.games - len(played), tally.games):
+                tell(done + 1, schedule.total)
+
+
+@contextmanager
+def _told_what_is_kept(folder: Folder, tally: Tally, can_resume: bool) -> Iterator[None]:
+    try:
+        yield
+    except ClueError as error:
+        kept = f"{tally.games:,} of {tally.schedule.total:,} games are kept in {source_of(folder.path)}"
+        resumes = ", and the same command resumes if its players are unchanged" if can_resume else ""
+        error.args = (f"{error}\n{kept}{resumes}",)
+        raise
+
+
+def _listener(progress: Progress | Literal[False] | None) -> Progress | None:
+    if progress is None:
+        return TimeLeft() if is_watched() else None
+    return None if progress is False else function(progress, "progress", ("done", "total"))
+
+
+def _pool(jobs: Whole | None, scheduler: object) -> AbstractContextManager[Pool]:
+    if scheduler is None:
+        return local_pool(jobs)
+    if jobs is not None:
+        whole(jobs, "jobs", least=1)
+        warnings.warn(JOBS_UNUSED, stacklevel=4)
+    return dask_pool(scheduler_address(scheduler))
+
+
+def _match(plan: Plan, entries: Sequence[Entry], surveys: Mapping[str, Survey], pool: Pool, transcripts: bool) -> Match:
+    match = Match(plan, by_label(entries), transcripts)
+    return match if pool.place is Place.THIS_PROCESS else match.packed(surveys, with_source=pool.place is Place.CLUSTER)
+
+
+def _sign(folder: Folder, plan: Plan, surveys: Mapping[str, Survey], known: Manifest | None) -> None:
+    """Record who plays the games that are to come. `known` is the manifest of the games that the folder has."""
+    players = {label: survey.identity(folder.home) for label, survey in surveys.items()}
+    earlier = known.players if known else {}
+    for label in players.keys() & earlier.keys():
+        # A file that has appeared since the first games is something that the player writes, such as a log.
+        data = players[label].data
+        players[label].data = {name: digest for name, digest in data.items() if digest in earlier[label].data.values()}
+    folder.save_manifest(new_manifest(plan, players, folder.home, known.software if known else []))

@@ -1,0 +1,304 @@
+"""From played games to results. What is kept of a game is a few bytes, and the order of the games cannot matter."""
+
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from math import log, sqrt
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cluesat.experiments.export import Games
+from cluesat.experiments.inference import Inference, InferenceTally, inference_of
+from cluesat.experiments.intervals import Interval, Sums, student
+from cluesat.experiments.outcomes import UNFINISHED, Outcomes, Table, whole_deals
+from cluesat.experiments.plan import Plan, Schedule
+from cluesat.experiments.records import Played, RowKey
+from cluesat.experiments.results import Difference, Rating, Results, Row
+
+# Strengths from who won at which table, by Luce's model: each player wins in proportion to its strength.
+
+
+Floats = NDArray[np.float64]
+Tables = NDArray[np.intp]
+
+PRIOR = 0.1
+"""The precision of a weak prior on each log strength, so that a player who never wins still has one."""
+MOST_STEPS = 200
+CLOSE_ENOUGH = 1e-10
+
+
+class Fit(NamedTuple):
+    log_strengths: Floats
+    """0 is the mean strength. Unlike the mean of the logarithms, that is not swayed by a player who never wins."""
+    covariance: Floats
+
+
+def fit(tables: Tables, wins: Floats, entrants: int) -> Fit:
+    """Both arrays have a row for each deal: who sat at its table, and how many of its games each of them won."""
+    logs = np.zeros(entrants)
+    for _ in range(MOST_STEPS):
+        surprises, information = _derivatives(logs, tables, wins)
+        gradient = np.bincount(tables.ravel(), surprises.ravel(), entrants) - PRIOR * logs
+        step = np.linalg.solve(information, gradient)
+        longest = np.abs(step).max()
+        logs += step / max(1, longest)  # Far from the top, a whole step of Newton's can overshoot.
+        if longest < CLOSE_ENOUGH:
+            break
+    strengths = np.exp(logs)
+    centring = np.eye(entrants) - strengths / strengths.sum()
+    covariance = centring @ _covariance(logs, tables, wins) @ centring.T
+    return Fit(logs - np.log(strengths.mean()), covariance)
+
+
+def _derivatives(logs: Floats, tables: Tables, wins: Floats) -> tuple[Floats, Floats]:
+    """Each seat's wins beyond those expected, and the curvature of the log posterior."""
+    strengths = np.exp(logs)[tables]
+    chances = strengths / strengths.sum(axis=1, keepdims=True)
+    expected = chances * wins.sum(axis=1, keepdims=True)
+    expected_in_all = np.bincount(tables.ravel(), expected.ravel(), len(logs))
+    information = np.diag(expected_in_all + PRIOR) - _pair_sums(tables, expected, chances, len(logs))
+    return wins - expected, information
+
+
+def _covariance(logs: Floats, tables: Tables, wins: Floats) -> Floats:
+    """The sandwich estimate. It takes the spread between deals as it is, however the games of one deal go together."""
+    entrants = len(logs)
+    surprises, information = _derivatives(logs, tables, wins)
+    deals_to_spare = max(1, len(tables) - entrants + 1)
+    spread = _pair_sums(tables, surprises, surprises, entrants) * len(tables) / deals_to_spare
+    spread += np.eye(entrants)  # Deals that all agree count as if one game had gone otherwise.
+    inverse = np.linalg.inv(information)
+    return np.asarray(inverse @ spread @ inverse, float)
+
+
+def _pair_sums(tables: Tables, left: Floats, right: Floats, entrants: int) -> Floats:
+    """For each pair of entrants, the sum over their tables of the one's `left` times the other's `right`."""
+    sums = np.zeros((entrants, entrants))
+    for seat in range(tables.shape[1]):
+        np.add.at(sums, (tables[:, [seat]], tables), left[:, [seat]] * right)
+    return sums
+
+
+# The figures of the rows at one table size, and of the differences between them.
+
+
+class _Measures:
+    """Turns and wins, each as a total for each deal."""
+
+    def __init__(self, games_a_deal: int) -> None:
+        self.turns = Sums(games_a_deal)
+        self.wins = Sums(games_a_deal)
+
+
+class RowSums:
+    """Each row of an ablation is compared with its whole level, and the other rows with one another."""
+
+    def __init__(self, schedule: Schedule, outcomes: Outcomes, players: int) -> None:
+        self._plan = plan = schedule.plan
+        self._sitting = sitting = plan.sittings[players]
+        index = {label: at for at, label in enumerate(plan.levels)}
+        others = [index[label] for label in plan.levels if label not in plan.whole_of]
+        pairs = [*((index[whole], index[label]) for label, whole in plan.whole_of.items()), *combinations(others, 2)]
+        self._rows = [_Measures(sitting.games_a_deal) for _ in plan.levels]
+        self._pairs = {pair: _Measures(sitting.games_a_deal) for pair in pairs}
+        self._lengths = np.zeros((len(plan.levels), sitting.turn_limit + 1), np.int64)
+        self._seat_wins = np.zeros((len(plan.levels), players + 1), np.int64)
+        self._wrong = np.zeros(len(plan.levels), np.int64)
+        self._unfinished = np.zeros(len(plan.levels), np.int64)
+        for some in whole_deals(schedule, outcomes, players):
+            self._add(some.outcomes)
+
+    def _add(self, outcomes: Table) -> None:
+        winners = outcomes["winner"]
+        wrong = outcomes["wrong"]
+        if self._plan.against:  # Only the row's own seat counts.
+            seats = np.arange(1, self._sitting.players + 1)
+            winners = np.where(winners == seats, winners, 0)
+            wrong = wrong & (1 << seats)
+        self._wrong += np.bitwise_count(wrong).sum(axis=(0, 2), dtype=np.int64)
+        self._unfinished += (outcomes["state"] == UNFINISHED).sum(axis=(0, 2))
+        turns = outcomes["turns"].sum(axis=2, dtype=np.int64)
+        wins = (winners > 0).sum(axis=2, dtype=np.int64)
+        for at, row in enumerate(self._rows):
+            row.turns.add_all(turns[:, at])
+            row.wins.add_all(wins[:, at])
+            self._lengths[at] += np.bincount(outcomes["turns"][:, at].ravel(), minlength=self._lengths.shape[1])
+            self._seat_wins[at] += np.bincount(winners[:, at].ravel(), minlength=self._seat_wins.shape[1])
+        for (baseline, player), pair in self._pairs.items():
+            pair.turns.add_all(turns[:, player] - turns[:, baseline])
+            pair.wins.add_all(wins[:, player] - wins[:, baseline])
+
+    def rows(self) -> Iterator[Row]:
+        racing = bool(self._plan.against)
+        for at, row in enumerate(self._rows):
+            yield Row(
+                player=self._plan.levels[at],
+                against=",".join(self._plan.rivals) or None,
+                games=row.turns.deals * row.turns.games,
+                mean_turns=row.turns.mean,
+                turns_ci=row.turns.interval(1, self._sitting.turn_limit),
+                win_rate=row.wins.mean if racing else None,
+                win_ci=row.wins.share_interval() if racing else None,
+                seat_wins=tuple(won / row.turns.deals for won in self._seat_wins[at, 1:].tolist()),
+                wrong_accusations=int(self._wrong[at]),
+                unfinished=int(self._unfinished[at]),
+                players=self._sitting.players,
+            )
+
+    def differences(self) -> Iterator[Difference]:
+        racing = bool(self._plan.against)
+        limit = self._sitting.turn_limit
+        for (baseline, player), pair in self._pairs.items():
+            yield Difference(
+                player=self._key(player),
+                baseline=self._key(baseline),
+                turns=pair.turns.mean,
+                turns_ci=pair.turns.interval(-limit, limit),
+                win_rate=pair.wins.mean if racing else None,
+                win_ci=pair.wins.interval(-1, 1) if racing else None,
+            )
+
+    def lengths(self) -> dict[str, dict[int, int]]:
+        by_row = enumerate(self._lengths.tolist())
+        return {self._key(at): {turns: games for turns, games in enumerate(counts) if games} for at, counts in by_row}
+
+    def _key(self, row: int) -> str:
+        return self._plan.key(self._plan.levels[row], self._sitting.players)
+
+
+# A league's ratings, from its games.
+
+
+POINTS = 400 / log(10)
+"""For each unit of log strength: Elo's scale."""
+
+
+def standings(schedule: Schedule, outcomes: Outcomes) -> tuple[Rating, ...]:
+    """Best first. A game that nobody won says nothing about strength."""
+    labels = schedule.plan.levels
+    (seats,) = schedule.plan.sittings
+    index = {label: at for at, label in enumerate(labels)}
+    # By a player's place at the table, and by rotation.
+    seat_numbers = (np.arange(seats)[:, None] + np.arange(seats)) % seats + 1
+    some_tables = []
+    some_wins = []
+    wrong = np.zeros(len(labels), np.int64)
+    unfinished = np.zeros(len(labels), np.int64)
+    for _, games, ends in whole_deals(schedule, outcomes, seats):
+        seatings = (schedule.fixture(game).seating for game in games[:, 0, 0].tolist())
+        table = np.array([[index[label] for label in seating] for seating in seatings], np.intp)
+        some_tables.append(table)
+        some_wins.append((ends["winner"] == seat_numbers).sum(axis=2, dtype=np.int8))
+        np.add.at(wrong, table, ((ends["wrong"] >> seat_numbers) & 1).sum(axis=2))
+        np.add.at(unfinished, table, (ends["state"] == UNFINISHED).sum(axis=2))
+    tables = np.concatenate(some_tables)
+    wins = np.concatenate(some_wins).astype(float)
+
+    logs, covariance = fit(tables, wins, len(labels))
+    deals_played = np.bincount(tables.ravel(), minlength=len(labels)).tolist()
+    won = np.bincount(tables.ravel(), wins.ravel(), len(labels)).tolist()
+    points = (POINTS * logs).tolist()
+    best_first = sorted(range(len(labels)), key=lambda at: -round(points[at], 6))
+
+    def around(value: float, variance: float, at: int) -> Interval:
+        margin = student(max(1, deals_played[at] - 1)) * POINTS * sqrt(max(0, variance))
+        return value - margin, value + margin
+
+    def lead_of(at: int, behind: int | None) -> tuple[float | None, Interval | None]:
+        if behind is None:
+            return None, None
+        lead = points[at] - points[behind]
+        return lead, around(lead, covariance[at, at] + covariance[behind, behind] - 2 * covariance[at, behind], at)
+
+    return tuple(
+        Rating(
+            labels[at],
+            points[at],
+            around(points[at], covariance[at, at], at),
+            deals_played[at] * seats,
+            won[at] / max(1, deals_played[at] * seats),
+            *lead_of(at, behind),
+            wrong_accusations=int(wrong[at]),
+            unfinished=int(unfinished[at]),
+        )
+        for at, behind in zip(best_first, [*best_first[1:], None], strict=True)
+    )
+
+
+# From played games to results. What is kept of a game is a few bytes, and the order of the games cannot matter.
+
+
+class Tally:
+    """A deal counts once every row has played all of it."""
+
+    def __init__(self, plan: Plan, with_seconds: bool = False) -> None:
+        self.plan = plan
+        self.schedule = Schedule(plan)
+        self.outcomes = Outcomes(with_seconds)
+        self.games = 0
+        self._microseconds = Counter[RowKey]()
+        self._timed_games = Counter[RowKey]()
+        self._fired = defaultdict[RowKey, set[str]](set)
+        self._studies = {players: InferenceTally(plan, players) for players in plan.sittings if plan.inference}
+
+    def add(self, played: Played) -> None:
+        self.outcomes.add(played)
+        self.games += len(played)
+        self._microseconds.update(played.microseconds_by_row)
+        self._timed_games.update(played.games_by_row)
+        for row, rules in played.fired.items():
+            self._fired[row] |= rules
+        for (label, players), deal, study in played.studies:
+            self._studies[players].add(deal, label, study)
+
+    def whole_deals(self) -> dict[int, Sequence[int]]:
+        """By table size, for the sizes that have any."""
+        if self.games == self.schedule.total:
+            return {players: range(1, sitting.deals + 1) for players, sitting in self.plan.sittings.items()}
+        found: dict[int, Sequence[int]] = {}
+        for players in self.plan.sittings:
+            deals = array("I")
+            for some in whole_deals(self.schedule, self.outcomes, players):
+                deals.extend(some.deals.tolist())
+            if deals:
+                found[players] = deals
+        return found
+
+    def results(self, software: Sequence[dict[str, str]] = ()) -> Results:
+        plan = self.plan
+        deals = self.whole_deals()
+        sums = [] if plan.league else [RowSums(self.schedule, self.outcomes, players) for players in deals]
+        rows = tuple(row for one_size in sums for row in one_size.rows())
+        keys = {plan.key(row.player, row.players): RowKey(row.player, row.players) for row in rows}
+        return Results(
+            plan=plan,
+            rows=rows,
+            differences=tuple(difference for one_size in sums for difference in one_size.differences()),
+            lengths={key: lengths for one_size in sums for key, lengths in one_size.lengths().items()},
+            games_a_second={
+                key: self._timed_games[row] * 1e6 / max(1, self._microseconds[row]) for key, row in keys.items()
+            },
+            inference=self._inference(deals),
+            software=list(software),
+            never_fired=self._never_fired(deals),
+            ratings=standings(self.schedule, self.outcomes) if plan.league else (),
+            games=Games(self.schedule, self.outcomes, deals),
+        )
+
+    def _never_fired(self, deals: dict[int, Sequence[int]]) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for players in deals:
+            for label, whole in self.plan.whole_of.items():
+                idle = found.setdefault(self.plan.key(whole, players), [])
+                rule = self.plan.variant_of[label].rule
+                if rule and rule not in self._fired[RowKey(whole, players)]:
+                    idle.append(rule)
+        return found
+
+    def _inference(self, deals: dict[int, Sequence[int]]) -> Inference | None:
+        if not self.plan.inference:
+            return None
+        return inference_of(self.plan, [(self._studies[players], whole) for players, whole in deals.items()])

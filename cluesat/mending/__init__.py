@@ -1,1 +1,0 @@
-"""When no deal fits a record: what was likely meant."""

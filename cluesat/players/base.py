@@ -1,0 +1,138 @@
+"""The decisions that a player makes."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from random import Random
+
+from cluesat.deduction.notebook import Notebook
+from cluesat.deduction.rule_sets import RuleSet
+from cluesat.model.arguments import text
+from cluesat.model.board import Reach, Spot
+from cluesat.model.events import Suggestion, cards_shown
+from cluesat.notation.board import the_board
+from cluesat.notation.names import names_of
+from cluesat.strategy.advice import fruitless
+
+# All that a player is given: never the deal.
+
+
+@dataclass
+class Seat:
+    """One player's view of a game. Its notebook is kept up to date for it."""
+
+    name: str
+    notebook: Notebook
+    random: Random
+    """The seat's own seeded generator. A player that uses no other plays the same game every time."""
+    room: str | None = None
+    """On the board, the room that a suggestion must name; without a board, None."""
+    ending: bool = False
+    """True while the player is offered the accusation at the end of its turn, with nothing left to ask."""
+    suspects: Mapping[str, str] = field(default_factory=dict)
+    """On the board, each player's suspect."""
+    tokens: Mapping[str, Spot] = field(default_factory=dict)
+    """On the board, where each suspect stands."""
+
+    @property
+    def hand(self) -> tuple[str, ...]:
+        return self.notebook.hand
+
+    def shown_to(self, player: str) -> list[str]:
+        """The cards that this seat has already shown to that player."""
+        asker = text(player, "player")
+        if asker not in self.notebook.players:
+            asker = names_of(self.notebook.game.table).players.find(asker)
+        asked = [event for event in self.notebook.events if isinstance(event, Suggestion) and event.by == asker]
+        return cards_shown(asked, self.name, self.hand).get(asker, [])
+
+
+# What each room is worth to a player on the board.
+
+
+OTHER_CARDS = 0.7
+"""The worth of a free question about a suspect and a weapon, beside 1 for a room that may be in the envelope."""
+NO_OTHER_CARDS = 0.01
+"""The same, once the suspect and the weapon are known."""
+HOLDERS_ANSWER = 0.3
+"""What the answer of the room's holder is worth, beside 1 for that of each player before them."""
+IN_VAIN = 0.25
+"""What is left of a room's worth for each question there that taught nothing. So nobody walks in a circle for ever."""
+
+
+def plain_worth(seat: Seat) -> dict[str, float]:
+    """A room that is ruled out still serves to ask about other cards, as far round the table as its holder."""
+    notebook = seat.notebook
+    view = notebook.view
+    suspects, weapons, rooms = notebook.candidates
+    free_question = OTHER_CARDS if len(suspects) > 1 or len(weapons) > 1 else NO_OTHER_CARDS
+    own = notebook.players.index(seat.name)
+    answering = notebook.players[own + 1 :] + notebook.players[:own]
+    may_hold = [view.column(player) & ~view.no for player in answering]
+
+    def share_of_table(room: str) -> float:
+        row = view.row(room)
+        for players_before, cells in enumerate(may_hold):
+            if cells & row:
+                return (players_before + HOLDERS_ANSWER) / len(may_hold)
+        return 1
+
+    open_rooms = rooms if len(rooms) > 1 else ()
+    return {room: 1.0 if room in open_rooms else free_question * share_of_table(room) for room in notebook.deck.rooms}
+
+
+def tired(seat: Seat, worth: dict[str, float]) -> dict[str, float]:
+    tries = Counter(room for _, _, room in fruitless(seat.notebook))
+    if not tries:
+        return worth
+    fewest = min(tries[room] for room in seat.notebook.deck.rooms)
+    return {room: value * IN_VAIN ** (tries[room] - fewest) for room, value in worth.items()}
+
+
+# The decisions that a player makes.
+
+
+class Player(ABC):
+    """A strategy. A new one is made for each seat of each game. Only `ask` is needed."""
+
+    level: str | RuleSet = "perfect"
+    """The level of the notebook that is kept for this player."""
+
+    @abstractmethod
+    def ask(self, seat: Seat) -> Sequence[str]:
+        """The suspect, weapon and room to suggest. On the board, `seat.room` takes the place of the room."""
+
+    def show(self, seat: Seat, asker: str, cards: Sequence[str]) -> str:
+        """Which of several matching cards to show: one that the asker has seen before, if there is one."""
+        seen = seat.shown_to(asker)
+        return seat.random.choice([card for card in cards if card in seen] or cards)
+
+    def accuse(self, seat: Seat) -> Sequence[str] | None:
+        """Three cards to accuse, or None. Called as a turn starts, and again as it ends."""
+        return seat.notebook.solution
+
+    def room_worth(self, seat: Seat) -> dict[str, float]:
+        """On the board, what a suggestion in each room would teach, on any scale from 0 up."""
+        return plain_worth(seat)
+
+    def move(self, seat: Seat, choices: Sequence[str]) -> str:
+        """One of `choices`: before the dice "roll", "passage" or "stay", and after them a room or a square."""
+        from cluesat.strategy.routes import Outlook  # It loads numpy, which a game without a board may not need.
+
+        outlook = Outlook(the_board(), tired(seat, self.room_worth(seat)))
+        if isinstance(choices, Reach):
+            return outlook.after_roll(choices)
+        return outlook.before_roll(seat.tokens[seat.suspects[seat.name]], choices)
+
+
+class Levelled(Player):
+    """A player that can be given a notebook other than its class's."""
+
+    def __init__(self, level: RuleSet | None = None) -> None:
+        if level:
+            self.level = level
+
+
+Maker = Callable[[], Player]
+"""A player's class, or anything else that makes one when called."""

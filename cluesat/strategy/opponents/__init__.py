@@ -1,1 +1,0 @@
-"""EXPERT's reading of the other players. All of it is belief: none of it ever makes a mark."""
