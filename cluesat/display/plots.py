@@ -174,14 +174,14 @@ def draw_worths(axes: Axes, by_level: Mapping[str, Worths]) -> None:
                 colour = colour_of(level)
                 face = "white" if worth.is_floor else colour
                 axes.errorbar(worth.change, y, xerr=errors, fmt=markers[players], color=colour, markersize=4, mfc=face)
-    for at, (_, _, by_size) in enumerate(lines):
-        alike = len({worth.remark for worth in by_size.values()}) == 1
+    for at, (_, _, worths) in enumerate(lines):
+        alike = len({worth.remark for worth in worths.values()}) == 1
         for players in sizes[:1] if alike else sizes:
-            _write_remark(axes, at if alike else at + offsets[players], by_size[players].remark)
+            _write_remark(axes, at if alike else at + offsets[players], worths[players].remark)
     name_the_rows(axes, [rule if len(by_level) == 1 else f"{level}: {rule}" for level, rule, _ in lines])
     for players, marker in markers.items() if sizes[1:] else ():
         axes.plot([], [], marker, color=GREY, markersize=4, label=f"{players} players")
-    if any(worth.is_floor for _, _, by_size in lines for worth in by_size.values()):
+    if any(worth.is_floor for _, _, by_size in lines for worth in worths.values()):
         axes.plot([], [], "o", color=GREY, markersize=4, mfc="white", label="at least: some\nare unfinished")
     if axes.get_legend_handles_labels()[0]:
         add_legend(axes)

@@ -4,6 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from cluesat.apps.explorer import Explorer
+from cluesat.apps.practice import Practice
 from cluesat.apps.protocol import App, Refusal, Reply
 from cluesat.deduction.notebook import Notebook
 from cluesat.deduction.rule_sets import RuleSet
@@ -13,15 +14,13 @@ from cluesat.errors import ClueError
 from cluesat.extras import need
 from cluesat.model.arguments import Whole
 
-import traitlets  # isort: skip
-from cluesat.apps.practice import Practice
-
 # What the Jupyter widgets share: a component that sends commands, and an app that takes them.
 
 
 need("widgets", "A widget")
 
 import anywidget
+import traitlets
 
 
 def styles(own: str) -> str:

@@ -11,7 +11,7 @@ from threading import Event
 import pytest
 
 import cluesat
-from cluesat.cli import progress
+from cluesat.cli import io as progress
 from cluesat.cli.app import run
 from tests.games import FRIDAY, HEADER, ROOT, SIZED
 
