@@ -11,12 +11,41 @@ from hypothesis import settings
 from cluesat.cli.app import run
 from cluesat.extras import installed
 from cluesat.kernels import switch
+from tests import scale
 from tests.processes import need_for_browsing
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Each core has a worker already.
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=200)
-settings.load_profile("seeded")
+NEEDING_EXTRAS = (
+    "tests/web/*",
+    "tests/kernels/*",
+    "tests/display/test_browser.py",
+    "tests/display/test_notebooks.py",
+    "tests/display/test_plots.py",
+    "tests/experiments/test_cluster.py",
+    "tests/experiments/test_environment.py",
+)
+"""These files import a browser's driver, Jupyter, matplotlib, Dask, numba or PettingZoo, so only --all collects them."""
+
+
+def pytest_addoption(parser):
+    parser.addoption("--all", action="store_true", help="also run the slow tests, and each seeded loop in full")
+
+
+def pytest_configure(config):
+    if config.getoption("--all"):
+        os.environ[scale.SETTING] = "1"
+    settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=scale.scaled(200))
+    settings.load_profile("seeded")
+
+
+def pytest_ignore_collect(collection_path):
+    return True if not scale.is_whole() and any(map(collection_path.match, NEEDING_EXTRAS)) else None
+
+
+def pytest_collection_modifyitems(items):
+    if not scale.is_whole():
+        items[:] = [item for item in items if not item.get_closest_marker("slow")]
 
 
 class Ran(NamedTuple):

@@ -14,6 +14,7 @@ PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob
 SET_UP = "Ann, Bob, Cat\n" + "\n" * 2 + "Ann\nPlum, Green, Rope, Knife, Hall, Study\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_examples_run(page, cli, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
