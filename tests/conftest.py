@@ -25,7 +25,7 @@ NEEDING_EXTRAS = (
     "tests/experiments/test_cluster.py",
     "tests/experiments/test_environment.py",
 )
-"""These files import a browser's driver, Jupyter, matplotlib, Dask, numba or PettingZoo, so only --all collects them."""
+"""Only --all collects these files, which import Playwright, Jupyter, matplotlib, Dask, numba or PettingZoo."""
 
 
 def pytest_addoption(parser):

@@ -181,7 +181,7 @@ def draw_worths(axes: Axes, by_level: Mapping[str, Worths]) -> None:
     name_the_rows(axes, [rule if len(by_level) == 1 else f"{level}: {rule}" for level, rule, _ in lines])
     for players, marker in markers.items() if sizes[1:] else ():
         axes.plot([], [], marker, color=GREY, markersize=4, label=f"{players} players")
-    if any(worth.is_floor for _, _, by_size in lines for worth in worths.values()):
+    if any(worth.is_floor for _, _, worths in lines for worth in worths.values()):
         axes.plot([], [], "o", color=GREY, markersize=4, mfc="white", label="at least: some\nare unfinished")
     if axes.get_legend_handles_labels()[0]:
         add_legend(axes)
