@@ -271,6 +271,7 @@ def every_call(tmp_path_factory):
         yield calls(folder)
 
 
+@pytest.mark.slow
 def test_every_public_function_and_argument_is_tried(every_call):
     tried = {f"{name}.{argument}" for name, (_, good) in every_call.items() for argument in good}
     functions = [name for name in cluesat.__all__ if inspect.isfunction(getattr(cluesat, name))]
@@ -278,6 +279,7 @@ def test_every_public_function_and_argument_is_tried(every_call):
     assert public - tried == {"bench.scheduler", "league.scheduler"}  # An address would be looked up on the network.
 
 
+@pytest.mark.slow
 def test_natural_forms_give_the_same_result(every_call):
     for name, (call, good) in every_call.items():
         expected = call(**good)
@@ -286,6 +288,7 @@ def test_natural_forms_give_the_same_result(every_call):
                 assert repr(call(**good | {argument: form})) == repr(expected), (name, argument, form)
 
 
+@pytest.mark.slow
 def test_odd_arguments_give_a_sound_result_or_a_clue_error(every_call):
     random, faults, refused = Random(1), [], 0
     for name, (call, good) in every_call.items():

@@ -25,7 +25,7 @@ def the_board() -> Board:
 
 
 def board_for(deck: Deck) -> Board:
-    """The board, if this deck can be played on it."""
+    """Return the board, if this deck can be played on it."""
     board = the_board()
 
     def fits(deck: Deck) -> bool:
@@ -56,7 +56,7 @@ def typed_suspect(typed: str) -> str:
 
 
 def read_spot(typed: object) -> Spot:
-    """A room, or a square. A square inside a room means that room."""
+    """Return the room or the square that is named. A square inside a room means that room."""
     board = the_board()
     typed = text(typed, "a room or a square")
     if typed in board.bit or typed in board.rooms:
@@ -88,7 +88,7 @@ def read_first(typed: object) -> str:
 
 
 def read_start(table: Table, board: bool, suspects: Iterable[str] = (), first: str = "scarlett") -> Start | None:
-    """How a game on the board begins, or None without a board. By default the seats take the suspects in order."""
+    """Return how the game begins, or None without a board. By default the seats take the suspects in order."""
     named = name_list(suspects, "suspects")
     first = read_first(first)
     if not flag(board, "board"):

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 
 from cluesat.model.events import Leaves
 from cluesat.model.words import listed
-from cluesat.notation.parser import NO_WORDS, Rule, Sentence, before, gap, many, maybe, unless, where, word
+from cluesat.notation.parser import NO_WORDS, Pattern, Sentence, before, gap, many, maybe, unless, where, word
 
 # What was said. None stands for a card or a player that was not caught.
 
@@ -31,7 +31,7 @@ class Shown(NamedTuple):
     to: str = THEM
 
 
-class Reply(NamedTuple):
+class Response(NamedTuple):
     act: Act
     players: tuple[str | None, ...] = ()
     shown: Shown = Shown()
@@ -40,7 +40,7 @@ class Reply(NamedTuple):
 class Asked(NamedTuple):
     by: str
     cards: tuple[str | None, ...]
-    replies: tuple[Reply, ...]
+    replies: tuple[Response, ...]
     restated: tuple[str, ...] = ()
     """The cards of a closing "nobody else has ..."."""
 
@@ -122,20 +122,20 @@ PLACE = maybe(word("the")) + word("place")
 CARD = word("card") | word("the", "its") + TOUCHING + word("card")
 
 
-def verb(*meanings: str) -> Rule:
+def verb(*meanings: str) -> Pattern:
     return UM + many(word("auxiliary")) + word(*meanings) + UM
 
 
-def and_list(item: Rule) -> Rule:
+def and_list(item: Pattern) -> Pattern:
     return item + many((COMMA | AND) + item)
 
 
-def listed_in_full(item: Rule) -> Rule:
+def listed_in_full(item: Pattern) -> Pattern:
     """Read one item, or a list that ends in "and". Without it, the "dan" of "dan, cat passed" may stand alone."""
     return item + maybe(many((COMMA | AND) + item) + AND + item + maybe(word("both")))
 
 
-def or_list(item: Rule, joiner: str) -> Rule:
+def or_list(item: Pattern, joiner: str) -> Pattern:
     """Read two items or more, with the joiner before the last or before each."""
     joined = NEAR + word(joiner) + item
     return item + (many(COMMA + item) | many(joined)) + joined
@@ -155,8 +155,8 @@ PLAYERS = listed_in_full(PLAYER).together()
 # The replies to a question
 
 
-def reply(act: Act, rule: Rule) -> Rule:
-    return rule.gives(partial(Reply, act))
+def reply(act: Act, rule: Pattern) -> Pattern:
+    return rule.gives(partial(Response, act))
 
 
 def _is_unquoted(sentence: Sentence, at: int) -> bool:
@@ -221,11 +221,11 @@ SHOW = (
     | reply("shows", SHOWERS + ANSWERS + maybe(word("with")) + (SEEN | UNSEEN).gives(Shown))
     | reply("did", SHOWERS + word("does"))
     | ((RECEIVED + word("from", "shown_by") | word("shown_by").means(Shown())) + SHOWERS).gives(
-        lambda shown, players: Reply("shows", players, shown)
+        lambda shown, players: Response("shows", players, shown)
     )
     | reply("rest show", NO_PLAYERS + word("everyone", "the_rest") + SHOWS + maybe(UNSEEN.gives(Shown)))
 )
-ALL_BUT = (word("nobody") + maybe(HELPED.means(None)) | word("everyone") + PASSES).means(Reply("rest fail")) + reply(
+ALL_BUT = (word("nobody") + maybe(HELPED.means(None)) | word("everyone") + PASSES).means(Response("rest fail")) + reply(
     "shows", word("except") + PLAYERS
 )
 SKIP = reply("skips", PLAYERS + verb("skips"))
@@ -252,15 +252,15 @@ MORE_REPLIES = many(BREAK + (SHOW | NO_SHOW | LIKEWISE | REST_FAIL))
 ANSWERED = (
     PASSING + JOINT + SHOW + MORE_REPLIES
     | PASSING + JOINT + (NONE_SHOWS | REST_FAIL) + PASSING
-    | maybe(JOINT + SKIP) + word("-").means(Reply("nobody")) + maybe(SKIP)
+    | maybe(JOINT + SKIP) + word("-").means(Response("nobody")) + maybe(SKIP)
     | JOINT + ALL_BUT
-    | JOINT + word("nobody").means(Reply("rest fail")) + reply("shows", word("except") + PLAYERS + SHOWS)
+    | JOINT + word("nobody").means(Response("rest fail")) + reply("shows", word("except") + PLAYERS + SHOWS)
     | word("(") + PASSING + JOINT + SHOW + MORE_REPLIES + word(")")
-    | JOINT + (word("nothing") + maybe(word("shows"))).means(Reply("nobody"))
+    | JOINT + (word("nothing") + maybe(word("shows"))).means(Response("nobody"))
 )
 
 
-def named(shower: Rule, unseen: Rule) -> Rule:
+def named(shower: Pattern, unseen: Pattern) -> Pattern:
     """Read the replies of a short line, in which a name with no verb shows a card.
 
     More words could make that name the start of something else, as in "dan and cat lack plum", so few may follow.
@@ -283,7 +283,7 @@ ASKED = unless(PLAYER + word("about")) + TRIO  # "plum asked green about ..." ma
 ASKER = (PLAYER + maybe(word("turn")) | word("asker")) + maybe(word("-"))
 NAMED = named(PLAYER.together(), unless(word("?")) + UNSEEN)
 LEFT_OPEN = LAST | before(word("and", "or", "then"))
-NO = word("nope").means(Reply("nobody")) + LAST
+NO = word("nope").means(Response("nobody")) + LAST
 ANY_CARDS = CARD + many(NEAR + maybe(word("and", "or", "nor")) + CARD)
 RESTATED = maybe(JOINT + word("nobody_else") + verb("has") + ANY_CARDS.together())
 
@@ -316,7 +316,7 @@ ACCUSATION = (
 # Who holds what
 
 
-def holding(how: Literal["all", "one", "none", "each lacked"], cards: Rule) -> Rule:
+def holding(how: Literal["all", "one", "none", "each lacked"], cards: Pattern) -> Pattern:
     return gap("", ":") + cards.together().gives(partial(Holding, how)) + maybe(TOUCHING + word("too"))
 
 
@@ -382,7 +382,7 @@ DEPARTURE = (PLAYER + (maybe(verb("leaves") + AND) + HAND | HAND + AND + verb("l
 # What cannot be made safe
 
 
-def unsafe(rule: Rule, reason: Callable[..., str]) -> Rule:
+def unsafe(rule: Pattern, reason: Callable[..., str]) -> Pattern:
     return rule.gives(lambda *values: Unsafe(reason(*values)))
 
 

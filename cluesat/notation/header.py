@@ -196,7 +196,7 @@ def _more_than_one_list(lists: Sequence[tuple[str, ...]], field: str) -> InputEr
 
 @contextmanager
 def _blaming(field: str) -> Iterator[None]:
-    """Lay an error at the door of this header line."""
+    """Blame any error raised inside on this header line."""
     try:
         yield
     except InputError as error:

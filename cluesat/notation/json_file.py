@@ -1,8 +1,10 @@
 """JSON files, read into checked structures with errors that name a path, and a whole game in that form."""
 
+import dataclasses
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from functools import reduce
+from operator import or_
 from types import UnionType
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
@@ -126,49 +128,19 @@ class _Deck(Strict):
     room: tuple[str, ...]
 
 
-class _Answer(Strict):
-    player: str | None
-    shows: bool
-    card: str | None = None
+def _shape_of(kind: Any, base: type[Strict], tag: str | None = None) -> Any:
+    """Derive the JSON shape of an event or an answer from its class. Unlike the class, it refuses unknown keys."""
+    shapes: list[Any] = []
+    for field in dataclasses.fields(kind):
+        shape = tuple[_Answer, ...] if field.name == "answers" else field.type
+        default = () if field.default is dataclasses.MISSING else (field.default,)
+        shapes.append((field.name, shape, *default))
+    return msgspec.defstruct(kind.__name__, shapes, bases=(base,), tag=tag)
 
 
-class _Suggestion(_Commented, tag="suggestion"):
-    by: str
-    cards: tuple[str | None, str | None, str | None]
-    answers: tuple[_Answer, ...] = ()
-
-
-class _Accusation(_Commented, tag="accusation"):
-    by: str
-    cards: tuple[str | None, str | None, str | None]
-    correct: bool
-
-
-class _Has(_Commented, tag="has"):
-    place: str
-    card: str
-
-
-class _Lacks(_Commented, tag="lacks"):
-    place: str
-    card: str
-
-
-class _OneOf(_Commented, tag="one_of"):
-    place: str
-    cards: tuple[str, ...]
-
-
-class _Reveals(_Commented, tag="reveals"):
-    player: str
-    cards: tuple[str, ...]
-
-
-class _Leaves(_Commented, tag="leaves"):
-    player: str
-
-
-_AnyEvent = _Suggestion | _Accusation | _Has | _Lacks | _OneOf | _Reveals | _Leaves
+_KINDS = {kind._type: kind for kind in get_args(Event)}
+_Answer: Any = _shape_of(Answer, Strict)
+_AnyEvent: Any = reduce(or_, (_shape_of(kind, _Commented, tag) for tag, kind in _KINDS.items()))
 
 
 class _Game(_Commented):
@@ -186,7 +158,6 @@ class _Game(_Commented):
     events: tuple[_AnyEvent, ...] = ()
 
 
-_KINDS = {kind._type: kind for kind in get_args(Event)}
 _PATHS = {"hands": "players", "size": "hand", FACE_UP: "face_up"}
 _PATHS |= {f"{category}s": f"deck.{category}" for category in CATEGORIES}
 
@@ -213,7 +184,7 @@ def read_json(text: str, source: str) -> Game:
             origins.append(f"{source}, {path}")
     except InputError as error:
         raise InputError(f"{source}, {path}.{_PATHS.get(error.field, error.field)}: {error}") from None
-    return replace(game, events=tuple(events), origins=tuple(origins))
+    return dataclasses.replace(game, events=tuple(events), origins=tuple(origins))
 
 
 def _check_covered(values: dict[str, Any], source: str) -> None:
@@ -231,10 +202,9 @@ def _check_type_covered(event: object, where: str) -> None:
 
 
 def read_json_event(text: str, scene: Scene) -> Event:
-    shape: Any = _AnyEvent
     values = plain_values(text, "the event")
     _check_type_covered(values, "the event, $")
-    raw = convert(values, shape, "the event")
+    raw = convert(values, _AnyEvent, "the event")
     try:
         return _event_of(raw, scene)
     except InputError as error:
@@ -244,7 +214,7 @@ def read_json_event(text: str, scene: Scene) -> Event:
 def _event_of(raw: _AnyEvent, scene: Scene) -> Event:
     fields = msgspec.structs.asdict(raw)
     del fields["comment"]
-    if isinstance(raw, _Suggestion):
+    if "answers" in fields:
         fields["answers"] = tuple(Answer(a.player, a.shows, a.card) for a in raw.answers)
     return scene.checked(_KINDS[str(raw.__struct_config__.tag)](**fields))
 
@@ -261,7 +231,7 @@ def _set_up(data: _Game) -> Game:
     piles = [(pile.name, pile.cards) for pile in data.piles]
     table = new_table(players, edition, sizes if has_sizes else None, piles, data.answering, data.face_up)
     game = new_game(table, data.me, data.hand or (), data.title or "", data.board)
-    return game if has_sizes else replace(game, remarks=remarks_on_sizes(game, '"cards" for each player'))
+    return game if has_sizes else dataclasses.replace(game, remarks=remarks_on_sizes(game, '"cards" for each player'))
 
 
 def comments_in(text: str) -> tuple[str, ...]:

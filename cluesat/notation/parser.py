@@ -1,7 +1,7 @@
 """A parser that finds every way to read a line, so that a line with two readings can be refused.
 
-A `Sentence` lists all that each run of words could be: a card, a player, a place, or a phrase of the grammar. A `Rule`
-then finds each way to read on from a word. Its results are remembered for each word, and a rule is not even tried
+A `Sentence` lists all that each run of words could be: a card, a player, a place, or a phrase of the grammar. A
+`Pattern` then finds each way to read on from a word. Its results are remembered for each word, and it is not even tried
 where its first word is missing, which keeps the time close to linear.
 """
 
@@ -56,7 +56,7 @@ class Sentence:
         self._add_owner(me)
         self.meanings = {meaning for starts in self.starts for meaning in starts}
         """A rule that needs a meaning which is not among these is never tried."""
-        self.results: dict[tuple[Rule, int], Sequence[Found]] = {}
+        self.results: dict[tuple[Pattern, int], Sequence[Found]] = {}
         self.furthest = 0
         """The furthest word that any rule has reached."""
         self.wanted: list[frozenset[str]] = []
@@ -196,7 +196,7 @@ class Sentence:
                             starts.setdefault(kind, []).append(Found((owner,), found.end, "" if me else NO_OWNER))
 
 
-class Rule(ABC):
+class Pattern(ABC):
     """A part of the grammar. `a + b` reads one and then the other, and `a | b` reads either.
 
     `first` holds all that its first word could be, and `may_be_empty` says whether it can read no word at all.
@@ -233,26 +233,26 @@ class Rule(ABC):
             for second in self.at(sentence, first.end)
         ]
 
-    def __add__(self, other: "Rule") -> "Rule":
+    def __add__(self, other: "Pattern") -> "Pattern":
         return _Sequence([*self.parts, other] if isinstance(self, _Sequence) else [self, other])
 
-    def __or__(self, other: "Rule") -> "Rule":
+    def __or__(self, other: "Pattern") -> "Pattern":
         return _Choice([*self.options, other] if isinstance(self, _Choice) else [self, other])
 
-    def gives(self, make: Callable[..., Any]) -> "Rule":
+    def gives(self, make: Callable[..., Any]) -> "Pattern":
         """Return a rule that reads the same words, and makes one value of all their values."""
         return _Value(self, make)
 
-    def means(self, value: object) -> "Rule":
+    def means(self, value: object) -> "Pattern":
         return self.gives(lambda *_: value)
 
-    def together(self) -> "Rule":
+    def together(self) -> "Pattern":
         """Return a rule that reads the same words, and gives their values as one tuple."""
         return self.gives(lambda *values: values)
 
 
-class _Sequence(Rule):
-    def __init__(self, parts: list[Rule]) -> None:
+class _Sequence(Pattern):
+    def __init__(self, parts: list[Pattern]) -> None:
         self.parts = parts
         self.needs = min((part.needs for part in parts if part.needs), key=len, default=frozenset())
         for part in parts:
@@ -269,8 +269,8 @@ class _Sequence(Rule):
         return found
 
 
-class _Choice(Rule):
-    def __init__(self, options: list[Rule]) -> None:
+class _Choice(Pattern):
+    def __init__(self, options: list[Pattern]) -> None:
         self.options = options
         self.first = frozenset().union(*(option.first for option in options))
         if all(option.needs for option in options):
@@ -284,8 +284,8 @@ class _Choice(Rule):
         return list(dict.fromkeys(found)) if len(found) > 1 else found
 
 
-class _Value(Rule):
-    def __init__(self, rule: Rule, make: Callable[..., Any]) -> None:
+class _Value(Pattern):
+    def __init__(self, rule: Pattern, make: Callable[..., Any]) -> None:
         self.rule, self.make = rule, make
         self.first, self.may_be_empty, self.needs = rule.first, rule.may_be_empty, rule.needs
 
@@ -293,7 +293,7 @@ class _Value(Rule):
         return [Found((self.make(*values),), end, doubt) for values, end, doubt in self.rule.read(sentence, start)]
 
 
-class _Word(Rule):
+class _Word(Pattern):
     may_be_empty = False
 
     def __init__(self, kinds: tuple[str, ...]) -> None:
@@ -306,8 +306,8 @@ class _Word(Rule):
         return [found for kind in self.kinds for found in sentence.starts[start].get(kind, ())]
 
 
-class _Repeat(Rule):
-    def __init__(self, rule: Rule, most: int) -> None:
+class _Repeat(Pattern):
+    def __init__(self, rule: Pattern, most: int) -> None:
         self.rule, self.most = rule, most
         self.first = rule.first
 
@@ -325,7 +325,7 @@ class _Repeat(Rule):
         return found
 
 
-class _Where(Rule):
+class _Where(Pattern):
     def __init__(self, is_met: Callable[[Sentence, int], bool]) -> None:
         self.is_met = is_met
 
@@ -336,36 +336,36 @@ class _Where(Rule):
         return [first for first in firsts if self.is_met(sentence, first.end)]
 
 
-def word(*kinds: str) -> Rule:
+def word(*kinds: str) -> Pattern:
     """Read a name of one of these kinds, or a phrase of `words.toml` with one of these meanings."""
     return _Word(kinds)
 
 
-def maybe(rule: Rule) -> Rule:
+def maybe(rule: Pattern) -> Pattern:
     return _Repeat(rule, most=1)
 
 
-def many(rule: Rule) -> Rule:
+def many(rule: Pattern) -> Pattern:
     """Read a rule any number of times, or not at all. No list is longer than a deck."""
     return _Repeat(rule, most=MAX_CARDS)
 
 
-def where(is_met: Callable[[Sentence, int], bool]) -> Rule:
+def where(is_met: Callable[[Sentence, int], bool]) -> Pattern:
     """Read no word, but only where a test of the next word holds."""
     return _Where(is_met)
 
 
-def before(rule: Rule) -> Rule:
+def before(rule: Pattern) -> Pattern:
     """Read no word, but only where the next words fit a rule."""
     return where(lambda sentence, at: bool(rule.at(sentence, at)))
 
 
-def unless(rule: Rule) -> Rule:
+def unless(rule: Pattern) -> Pattern:
     """Read no word, but only where the next words do not fit a rule."""
     return where(lambda sentence, at: not rule.at(sentence, at))
 
 
-def gap(*marks: str) -> Rule:
+def gap(*marks: str) -> Pattern:
     """Read no word, but only where the punctuation before the next word is one of these."""
     return where(lambda sentence, at: at < len(sentence.words) and sentence.words[at].gap in marks)
 

@@ -1,4 +1,4 @@
-"""A name with parameters, such as `smart(samples=30,weight=0.5)`. This is the grammar alone: values stay text."""
+"""The grammar of a spec, which is a name with parameters such as `smart(samples=30,weight=0.5)`."""
 
 import ast
 import re
@@ -31,7 +31,7 @@ class Spec(NamedTuple):
 
 
 def read_spec(typed: str) -> Spec:
-    """The parameters are in the brackets at the very end, since a path may have brackets of its own."""
+    """Split a spec. Its parameters are in the last brackets, since a path may have brackets of its own."""
     typed = typed.strip()
     start = _last_bracket(typed)
     name = typed[:start].strip()
@@ -51,12 +51,12 @@ def read_spec(typed: str) -> Spec:
 
 
 def is_source(typed: str) -> bool:
-    """Whether it names a user's file or module, and not a player or a rule by its label."""
+    """Tell whether a spec names a user's file or module, and not a player or a rule by its label."""
     return ":" in typed or typed.strip().endswith(".py")
 
 
 def read_parameter(typed: str, where: str = "") -> tuple[str, str]:
-    """The two sides of `name=value`."""
+    """Return the two sides of `name=value`."""
     found = _PARAMETER.fullmatch(typed)
     if not found or not found[2].strip():
         raise InputError(f"{where}{quoted(typed)} is not NAME=VALUE. Join several rules with +, as in without=a+b")
@@ -64,7 +64,7 @@ def read_parameter(typed: str, where: str = "") -> tuple[str, str]:
 
 
 def by_usual_name(parameters: Mapping[str, str], known: Sequence[str]) -> dict[str, str]:
-    """Built-in parameters, whose names may be typed in any case and whose values may be in quotes."""
+    """Read built-in parameters, whose names may be typed in any case and whose values may be in quotes."""
     names = Lexicon("parameter", known)
     found = {names.find(name): value.strip("'\"") for name, value in parameters.items()}
     if len(found) < len(parameters):
@@ -73,12 +73,12 @@ def by_usual_name(parameters: Mapping[str, str], known: Sequence[str]) -> dict[s
 
 
 def spec_list(values: Any, name: str) -> tuple[str, ...]:
-    """Several specs, given one by one or in one text with commas between."""
+    """Return specs that were given as a list, or as one text with commas between them."""
     return _split(values, quoting_depth=1) if isinstance(values, str) else name_list(values, name)
 
 
 def split_values(typed: str) -> tuple[str, ...]:
-    """At each comma that is outside brackets and quotes."""
+    """Split at each comma that is outside brackets and quotes."""
     return _split(typed, quoting_depth=0)
 
 
@@ -90,7 +90,7 @@ def _split(typed: str, quoting_depth: int) -> tuple[str, ...]:
 
 
 def _last_bracket(typed: str) -> int:
-    """Where the round bracket opens that the last character closes, or else the length."""
+    """Return the position of the bracket that the last character closes, or the length if it closes none."""
     outermost = [at for at, depth in _depths(typed, quoting_depth=1) if not depth]
     if len(outermost) < 2 or outermost[-1] != len(typed) - 1:
         return len(typed)
@@ -99,7 +99,7 @@ def _last_bracket(typed: str) -> int:
 
 
 def _depths(typed: str, quoting_depth: int) -> Iterator[tuple[int, int]]:
-    """Each position that is not in quotes, and how many brackets are round it. A quote in a name is just a sign."""
+    """Yield each position outside quotes with its depth in brackets. A quote inside a name opens nothing."""
     depth = 0
     at = 0
     while at < len(typed):
@@ -130,23 +130,23 @@ def read_literal(typed: str) -> object:
     if _WORD.fullmatch(typed):
         return typed
     try:
-        with warnings.catch_warnings(action="ignore"):  # Of an unknown escape, which stays as it was typed.
+        with warnings.catch_warnings(action="ignore"):  # An unknown escape stays as it was typed.
             value = ast.literal_eval(typed)
     except (ValueError, TypeError, SyntaxError, MemoryError, RecursionError, OverflowError):
         raise InputError(f"{quoted(typed)} is not a value, and nothing is evaluated. Give {_KINDS}") from None
-    write_literal(value)  # Which refuses a set, and whatever else has no one spelling.
+    write_literal(value)  # This refuses a set, and whatever else has no single spelling.
     return value
 
 
 def write_literal(value: object) -> str:
-    """The usual spelling, which `read_literal` reads back."""
+    """Return the usual spelling of a value, which `read_literal` reads back."""
     if isinstance(value, str) and _WORD.fullmatch(value) and value.lower() not in _CONSTANTS:
         return text(value, "a value")
     return str(value) if isinstance(value, float) and abs(value) == inf else _written(value, MAX_DEPTH)
 
 
 def as_cell(value: object) -> Cell:
-    """The value itself, unless it has parts or JSON has no number for it."""
+    """Return a value for a table: itself, or its spelling if it has parts or JSON has no number for it."""
     if isinstance(value, float) and abs(value) != inf:
         return value
     return value if value is None or isinstance(value, str | int) else write_literal(value)

@@ -26,7 +26,7 @@ from cluesat.notation.grammar import (
     HeldByNobody,
     HeldByOne,
     Holding,
-    Reply,
+    Response,
     Revealed,
     Solution,
     Unsafe,
@@ -43,7 +43,7 @@ from cluesat.notation.names import (
     in_quotes,
     without_comment,
 )
-from cluesat.notation.parser import Found, Rule, Sentence, two_readings
+from cluesat.notation.parser import Found, Pattern, Sentence, two_readings
 
 T = TypeVar("T")
 
@@ -132,7 +132,7 @@ def cell_in(text: str, scene: Scene) -> tuple[str, str]:
     return card, place[0] if place else ENVELOPE
 
 
-def read_names(text: str, rule: Rule, scene: Scene, budget: Budget | None = None) -> tuple[Any, ...]:
+def read_names(text: str, rule: Pattern, scene: Scene, budget: Budget | None = None) -> tuple[Any, ...]:
     """Read some text by one rule of the grammar, and return the names in it."""
     with _sentence(_within_limit(text), _lexicons(scene.names), scene.table.deck, scene.me, budget) as sentence:
         return _only_reading(sentence, rule, tuple, list)
@@ -159,7 +159,7 @@ def _sentence(
 
 def _only_reading(
     sentence: Sentence,
-    rule: Rule,
+    rule: Pattern,
     check: Callable[[Any], tuple[T, ...]],
     best: Callable[[list[tuple[T, ...]]], list[tuple[T, ...]]],
 ) -> tuple[T, ...]:
@@ -244,7 +244,7 @@ class _LineReader:
     def _column(self, at: int) -> int:
         return self._sentence.words[at].start + 1
 
-    def _follow(self, path: _Path, rule: Rule, paths: dict[int, list[_Path]]) -> None:
+    def _follow(self, path: _Path, rule: Pattern, paths: dict[int, list[_Path]]) -> None:
         for (kind,), end, _ in rule.at(self._sentence, path.end):
             scene = path.scene if kind in CONJUNCTIONS else self._start.scene
             part = Part(kind, (), self._column(path.end))
@@ -434,12 +434,12 @@ def suggestion_of(asked: Asked, scene: Scene) -> Suggestion:
     return suggestion
 
 
-def _spelled_out(asked: Asked, scene: Scene) -> list[Reply]:
+def _spelled_out(asked: Asked, scene: Scene) -> list[Response]:
     """Return the replies with only the acts "shows", "passes", "skips" and "nobody"."""
     acts = {reply.act for reply in asked.replies}
     named = {player for reply in asked.replies for player in reply.players}
     rest = tuple(player for player in answering_order(scene.table, asked.by, scene.gone) if player not in named)
-    replies: list[Reply] = []
+    replies: list[Response] = []
     for reply in asked.replies:
         match reply.act:
             case "is named" | "did":
@@ -451,7 +451,7 @@ def _spelled_out(asked: Asked, scene: Scene) -> list[Reply]:
             case "likewise":
                 replies.append(reply._replace(act=replies[-1].act))
             case "rest show":
-                replies.append(Reply("shows", rest))
+                replies.append(Response("shows", rest))
             case "rest fail" | "rest did not":
                 if acts.isdisjoint({"shows", "is named", "did", "rest show"}):
                     replies.append(reply._replace(act="nobody"))
@@ -477,7 +477,7 @@ def _check_unspoken(asked: Asked, suggestion: Suggestion, scene: Scene) -> None:
     _check_order(asked.replies, suggestion, order, one_shows=scene.table.answering == "first")
 
 
-def _check_order(replies: Sequence[Reply], suggestion: Suggestion, order: Sequence[str], one_shows: bool) -> None:
+def _check_order(replies: Sequence[Response], suggestion: Suggestion, order: Sequence[str], one_shows: bool) -> None:
     """Refuse replies that may be passes, but could as well be shows or no answers at all."""
     shower = next((answer.player for answer in suggestion.answers if answer.shows), None)
     unasked = order[order.index(shower) + 1 :] if one_shows and shower in order else ()

@@ -14,7 +14,7 @@ from cluesat.notation import grammar
 from cluesat.notation.checks import Scene
 from cluesat.notation.lines import read_long_form
 from cluesat.notation.names import in_quotes, means, without_comment
-from cluesat.notation.parser import Rule
+from cluesat.notation.parser import Pattern
 from cluesat.notation.speech import read_names, suggestion_of
 
 ASKER, SHOWN_BY, CARD_SHOWN, NOTES, PASSED_OVER = "asker", "shown by", "card", "notes", ""
@@ -66,7 +66,7 @@ class Columns(NamedTuple):
             if cell and not heading and not cell.isdecimal():
                 raise InputError(f"{quoted(cell)} stands in a column that has no heading")
 
-        def names_in(column: str, rule: Rule, if_empty: str = "") -> tuple[Any, ...]:
+        def names_in(column: str, rule: Pattern, if_empty: str = "") -> tuple[Any, ...]:
             cell = row.get(column)
             with located(f"under {quoted(self.headings[self.meanings.index(column)])}", ", "):
                 if not cell:
@@ -86,7 +86,7 @@ class Columns(NamedTuple):
         (card,) = (None,) if is_empty else names_in(CARD_SHOWN, grammar.ROW_SHOWN)
         if card and not showers:
             raise InputError(f"{quoted(card)} is shown, but the row also says that nobody showed a card")
-        reply = grammar.Reply("shows" if showers else "nobody", showers, grammar.Shown(card))
+        reply = grammar.Response("shows" if showers else "nobody", showers, grammar.Shown(card))
         return suggestion_of(grammar.Asked(by, tuple(cards), (reply,)), scene)
 
     def _cells(self, line: str) -> list[str]:

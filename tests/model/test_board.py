@@ -7,6 +7,7 @@ from cluesat.model.board import Reach
 from cluesat.notation.board import the_board
 from cluesat.notation.set_up import find_edition
 from tests.games import ROOT
+from tests.scale import scaled, seeds
 from tests.twins import naive_reach
 
 BOARD = the_board()
@@ -23,7 +24,7 @@ def test_the_distances_are_the_classic_boards():
 
 def test_legal_moves_are_those_of_a_naive_search():
     random, short = Random(1), 0
-    for _ in range(600):
+    for _ in seeds(600, at_least=200):
         start, roll = random.choice(BOARD.spots + BOARD.rooms * 5), random.choice([2, 3, 4, 5, 6, 7, 8, 9] * 4 + [12])
         near = [spot for spot, steps in BOARD.distances(start).items() if 0 < steps <= 3 and spot in BOARD.bit]
         tokens = random.sample(near, min(len(near), random.randint(0, 5)))
@@ -31,7 +32,7 @@ def test_legal_moves_are_those_of_a_naive_search():
         assert set(reach) == {spot for spot in BOARD.spots if spot in reach} == expected
         assert (bool(reach), len(reach)) == (bool(expected), len(expected))
         short += 0 < reach.steps < roll
-    assert short > 5
+    assert short > scaled(5)
 
 
 @pytest.mark.parametrize(

@@ -18,6 +18,7 @@ from cluesat.notation.json_file import write_json
 from cluesat.notation.storage import Journal, parse_game, read_game, save_file
 from cluesat.notation.text_file import write_text
 from tests.games import FRIDAY, HEADER, POSITIONS, notes, small_game
+from tests.scale import scaled, seeds
 
 AWKWARD = [
     "Someone",
@@ -56,7 +57,7 @@ def both_ways(game):
 
 
 def test_both_forms_lose_nothing():
-    for seed in range(300):
+    for seed in seeds(300):
         both_ways(small_game(seed))
     for case in POSITIONS:
         game = parse_game(json.dumps(case["game"]), "g.json")
@@ -226,7 +227,7 @@ def test_an_event_that_needs_no_mending_is_checked_as_strictly_as_any():
         except cluesat.ClueError as error:
             return str(error)
 
-    for _ in range(1500):
+    for _ in seeds(1500):
         players = random.choice([("Bob", "Cat", "Dan"), ("Bob", "Dan"), ("Bob", "Bob"), ("Bob", "Cat", "Dan", "Ann")])
         answers = [
             Answer(
@@ -238,7 +239,7 @@ def test_an_event_that_needs_no_mending_is_checked_as_strictly_as_any():
         found = outcome(Suggestion(by, named, tuple(answers)))
         assert found == outcome(Suggestion(by, list(named), answers))
         outcomes[type(found)] += 1
-    assert min(outcomes[str], outcomes[Suggestion]) > 300
+    assert min(outcomes[str], outcomes[Suggestion]) > scaled(300)
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs flock")

@@ -9,6 +9,7 @@ import cluesat
 from cluesat import InputError
 from cluesat.notation.set_up import editions
 from tests.games import HEADER, ROOT, marks, random_deal, random_event
+from tests.scale import seeds
 
 DECK = "players: Ann, Bob\nweapons: Axe, Saw\nrooms: Barn, Loft\n"
 
@@ -90,7 +91,7 @@ def test_in_order_gives_the_extra_cards_to_the_first_players():
 
 
 def test_no_mark_is_false_whoever_was_dealt_the_extra_cards():
-    for seed in range(40):
+    for seed in seeds(40):
         random = Random(seed)
         table = cluesat.Notebook.new(list("ABCDE"[: 4 + seed % 2]), hands="in order").game.table
         where = random_deal(table, random.sample(table.sizes, len(table.sizes)), random)
