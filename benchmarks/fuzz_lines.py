@@ -1,6 +1,6 @@
 """Fuzz the reader. A line that is said must be read rightly or refused, and a spoiled file must not crash it.
 
-It first times a long, a short and a spoken line beside an earlier commit, and shows how the time grows with length.
+It first shows how the time to read a line grows with its length.
 
 Run: python benchmarks/fuzz_lines.py [MINUTES] [FIRST SEED]    (ten by default, on one core)
 """
@@ -15,7 +15,6 @@ from pathlib import Path
 from random import Random
 
 from common import best_time
-from versions import three_versions
 
 import cluesat
 from cluesat.notation.checks import scene_of
@@ -25,7 +24,6 @@ from cluesat.notation.speech import read_line
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from tests.speech import FAMILY, Speaker, evening, sitting
 
-EARLIER = "8916bf9"
 MARKS = [
     *"?,;.:!-–/()&+#\"“”'’{}\\",
     "??",
@@ -41,11 +39,6 @@ MARKS = [
     "0",
     "\n",
 ]
-EVERYDAY_LINES = {
-    "long": "Mum asks Plum, Rope, Hall; Dad passes; Sarah shows",
-    "short": "mum plum rope hall sarah",
-    "spoken": "Mum suggested Plum in the Hall with the Rope. Dad passed. Sarah showed a card.",
-}
 LONG_LINES = {
     "a list": lambda words: "dad has " + "rope and " * (words // 2),
     "hesitations": lambda words: "um " * words + "dad has rope",
@@ -114,19 +107,6 @@ def fuzz(minutes, first_seed):
     print(f"slowest: {1e3 * slowest[0]:.0f} ms, {len(slowest[1].split())} words")
 
 
-def speeds(lines=500):
-    """Time the loading of a file of such lines, in turns with the earlier commit."""
-    print(f"µs a line to load: {EARLIER}, now, ratio")
-    with three_versions(EARLIER) as (earlier, now, _):
-        for name, line in EVERYDAY_LINES.items():
-            text = FAMILY + "hands: 4, 4, 4, 3, 3\n" + f"{line}\n" * lines
-            timing = f"(lambda t: (cluesat.loads({text!r}, 'basic'), time.perf_counter() - t)[1])(time.perf_counter())"
-            then, today = map(
-                min, zip(*[(earlier.value_of(timing), now.value_of(timing)) for _ in range(7)], strict=True)
-            )
-            print(f"{name:7}{1e6 * then / lines:7.0f}{1e6 * today / lines:7.0f}{today / then:7.2f}")
-
-
 def attempt(line, scene):
     with suppress(cluesat.InputError):
         read_line(line, scene)
@@ -141,6 +121,5 @@ def growth():
 
 
 if __name__ == "__main__":
-    speeds()
     growth()
     fuzz(float(sys.argv[1]) if sys.argv[1:] else 10, int(sys.argv[2]) if sys.argv[2:] else 1)

@@ -24,7 +24,10 @@ def games_a_second(player, games, out=False, **options):
 
 def expert_costs(deals, players, board):
     """The seconds of all EXPERT's decisions at a table of most-crosses, and the number of its questions."""
-    from cluesat.players.smart import Expert
+    try:
+        from cluesat.players.smart import Expert
+    except ImportError:  # An earlier commit has it in a file of its own.
+        from cluesat.players.expert import Expert
     costs = [0, 0]
 
     def timed(name):
@@ -42,6 +45,13 @@ def expert_costs(deals, players, board):
         cluesat.simulate(2027, table, deal=deal, board=board)
     return costs
 
+def seconds_to_record(header, line, times=100):
+    notebook = cluesat.loads(header)
+    start = time.perf_counter()
+    for _ in range(times):
+        notebook.record(line)
+    return (time.perf_counter() - start) / times
+
 for line in sys.stdin:
     print(json.dumps(eval(line)), flush=True)
 '''
@@ -51,6 +61,7 @@ class Version:
     """`kernels` is "always" or "never"."""
 
     def __init__(self, source, kernels="never"):
+        self.source = source
         path = os.pathsep.join([str(source), str(ROOT / "tests")])
         environment = os.environ | {"PYTHONPATH": path, "OPENBLAS_NUM_THREADS": "1", "CLUESAT_KERNELS": kernels}
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}

@@ -1,6 +1,6 @@
 """The app in Chromium, served and built: from a tap to the new marks and to the advice, its start, and the site's size.
 
-Run: pip install ".[test]" && python benchmarks/web.py    (about two minutes; it needs chromium and npm)
+Run: pip install ".[test-all]" && python benchmarks/web.py    (about two minutes; it needs chromium and npm)
 """
 
 import gzip

@@ -1,0 +1,75 @@
+"""Each player, `record` and a tap in the app, beside an earlier commit. The two versions take turns.
+
+Run: pip install ".[test-all]" && python benchmarks/regressions.py [REV]    (about five minutes; it needs chromium)
+"""
+
+import json
+import os
+import subprocess
+import sys
+from statistics import median
+
+from versions import three_versions
+
+ROUNDS = 5
+GAMES = {
+    "basic": 100,
+    "counting": 100,
+    "clauses": 100,
+    "perfect": 60,
+    "most-crosses": 60,
+    "bluffer": 60,
+    "person": 20,
+    "smart": 4,
+    "smart-exact": 10,
+    "expert-safe": 2,
+    "expert": 2,
+}
+HEADER = "players: Ann, Mum, Dad, Sarah, Gran\nhands: 4, 4, 4, 3, 3\nme: Ann\nhand: Scarlett, Knife, Wrench, Library"
+LINES = {
+    "long": "Mum asks Plum, Rope, Hall; Dad passes; Sarah shows",
+    "short": "mum plum rope hall sarah",
+    "spoken": "Mum suggested Plum in the Hall with the Rope. Dad passed. Sarah showed a card.",
+}
+TAPPING = """
+import json, shutil, tempfile, web
+web.expect.set_options(timeout=60_000)
+with tempfile.TemporaryDirectory() as folder, web.sync_playwright() as playwright, web.served(folder) as address:
+    chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
+    page = chromium.new_context(**web.PHONE).new_page()
+    page.goto(address)
+    web.wait_for_python(page)
+    print(json.dumps(web.play(page, 1, waits_for_advice=True)))
+"""
+
+
+def in_turns(versions, expression):
+    """Return each version's values of an expression, after one round that warms it up."""
+    rounds = [[version.value_of(expression) for version in versions] for _ in range(ROUNDS + 1)]
+    return zip(*rounds[1:], strict=True)
+
+
+def tap_times(version):
+    """Tap one game of six players into that version's served app, with that version's own `web.py`."""
+    environment = os.environ | {"PYTHONPATH": str(version.source)}
+    folder = version.source / "benchmarks"
+    return json.loads(subprocess.check_output([sys.executable, "-c", TAPPING], cwd=folder, env=environment))
+
+
+def report(name, earlier_ms, now_ms):
+    print(f"{name:24}{earlier_ms:10.3f}{now_ms:10.3f}{now_ms / earlier_ms:7.2f}", flush=True)
+
+
+if __name__ == "__main__":
+    commit = sys.argv[1] if sys.argv[1:] else "8916bf9"
+    print(f"{'milliseconds':24}{commit:>10}{'now':>10}{'ratio':>7}")
+    with three_versions(commit) as (earlier, now, _):
+        for player, games in GAMES.items():
+            rates = in_turns((earlier, now), f"games_a_second({player!r}, {games})")
+            report(f"a game of {player}", *(1e3 / max(each) for each in rates))
+        for name, line in LINES.items():
+            seconds = in_turns((earlier, now), f"seconds_to_record({HEADER!r}, {line!r})")
+            report(f"record, a {name} line", *(1e3 * min(each) for each in seconds))
+        runs = [[tap_times(version) for version in (earlier, now)] for _ in range(2)]
+        for shown in ("marks", "advice"):
+            report(f"a tap to the {shown}", *(median(ms for run in runs for ms in run[at][shown]) for at in (0, 1)))
