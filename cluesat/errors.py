@@ -23,12 +23,14 @@ class InputError(ClueError):
 
 
 class Contradiction(ClueError):
-    """No deal fits the game.
+    """No deal fits the game. `cluesat.corrections` takes this error and lists the likeliest mistakes.
 
-    `events` cannot all be true, and none of them can be left out. The last is the first event that cannot
-    follow those before it. `cures` are the events without any one of which the whole game would fit a deal.
-    If it would take too long to be `complete`, some of the events may play no part, and there may be more cures.
-    `cluesat.corrections` takes this error, and works on its `game`.
+    Attributes:
+        events: The numbers of some events that cannot all be true, none of which can be left out. The last is the first
+            event that cannot follow those before it.
+        cures: The numbers of the events whose removal, each alone, would make the whole game fit a deal.
+        complete: False if the search was cut short. Some `events` may then play no part, and there may be more cures.
+        game: The game that no deal fits.
     """
 
     def __init__(
@@ -65,7 +67,7 @@ def located(where: str, then: str = ": ") -> Iterator[None]:
 
 @contextmanager
 def blamed(what: str, advice: str = "", kind: type[ClueError] = PlayerError) -> Iterator[None]:
-    """Turn whatever a user's own code raises inside, but for Ctrl-C, into an error of this kind."""
+    """Turn whatever a user's own code raises inside, except Ctrl-C, into an error of this kind."""
     try:
         yield
     except KeyboardInterrupt:
@@ -77,7 +79,7 @@ def blamed(what: str, advice: str = "", kind: type[ClueError] = PlayerError) -> 
 
 
 def blame(error: BaseException) -> str:
-    """An exception in words, with the last place in a user's own code that it passed through."""
+    """Describe an exception, with the last place in a user's own code that it passed through."""
     ours = Path(__file__).parent, Path(traceback.__file__).parent
     theirs = [
         frame

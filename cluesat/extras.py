@@ -1,4 +1,4 @@
-"""Libraries that only some features need."""
+"""The optional libraries, and the error that says how to install one that is missing."""
 
 from importlib.util import find_spec
 from typing import NamedTuple
@@ -35,7 +35,7 @@ def installed(extra: str) -> bool:
 
 
 def need(extra: str, feature: str) -> None:
-    """Refuse, with the line that mends it, unless the extra is installed."""
+    """Raise MissingExtra, with the line that installs it, unless the extra is installed."""
     if not installed(extra):
         _, packages, remark, _ = _EXTRAS[extra]
         sentences = [

@@ -1,4 +1,8 @@
-"""The modules of users' players and rules. Each folder is a package of its own, so two files of one name never mix."""
+"""Importing the modules of users' players and rules.
+
+Each folder is imported as a package of its own, so that two files of one name never mix. A run pins the text of the
+files that it started with, so that an edit cannot reach its workers.
+"""
 
 import builtins
 import os
@@ -19,7 +23,7 @@ PACKAGE_PREFIX = "_players_"
 
 
 def load_module(where: str) -> ModuleType:
-    """The module of a `.py` file, or the one of that name in the current folder or else wherever Python finds it."""
+    """Import a `.py` file, or the module of that name in the current folder or wherever else Python finds it."""
     invalidate_caches()
     if where.endswith(".py"):
         file = Path(where).resolve()
@@ -29,7 +33,7 @@ def load_module(where: str) -> ModuleType:
 
 
 def own_file(module: ModuleType | None) -> Path | None:
-    """The module's file, unless it is installed or part of cluesat."""
+    """Return the module's file, or None if it is installed or part of cluesat."""
     file = getattr(module, "__file__", None)
     if module is None or not file or module.__name__.partition(".")[0] == "cluesat":
         return None
@@ -128,7 +132,7 @@ def pinned(sources: Mapping[Path, bytes]) -> Iterator[None]:
 
 
 class _Pins:
-    """Finds the pinned files that are imported by their plain names."""
+    """An import finder for the pinned files that are imported by their plain names."""
 
     def __init__(self, sources: Mapping[Path, bytes]) -> None:
         self.sources = sources
@@ -164,7 +168,7 @@ def _opened(path: Path) -> "_Folder":
 
 
 class _Folder:
-    """Finds a folder's modules, and turns their `import neighbour` to that folder."""
+    """An import finder for one folder's modules. It makes their `import neighbour` look in that folder."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -183,7 +187,7 @@ class _Folder:
             del sys.modules[name]
 
     def holds(self, name: str) -> bool:
-        """Whether that name means a module of this folder, and not a library or what the user has imported."""
+        """Tell whether a name means a module of this folder, and not a library or one that the user has imported."""
         top = name.partition(".")[0]
         spec = PathFinder.find_spec(top, [str(self.path)]) if top else None
         if spec is None:
@@ -218,7 +222,7 @@ class _Folder:
         fromlist: Sequence[str] | None = (),
         level: int = 0,
     ) -> ModuleType:
-        """`__import__`, for this folder's modules."""
+        """Stand in for `__import__` in this folder's modules."""
         importer = globals or {}
         means_a_library = importer.get("__file__") == str(self.path / f"{name}.py")  # A file does not import itself.
         from_c = isinstance(fromlist, list)  # Such a caller looks for the result under the plain name.

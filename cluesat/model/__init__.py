@@ -1,1 +1,1 @@
-"""Cards, the table, events and game records: frozen values, with no solver and no I/O."""
+"""The frozen values of a game: cards, the table, events and the board. Nothing here solves, reads or writes."""

@@ -1,7 +1,7 @@
-"""The boundary for what Python callers pass: each function gives a plain value, or raises InputError.
+"""Checks on the arguments of the public calls. Each function returns a plain value, or raises InputError.
 
-They take what people naturally pass, such as numpy's numbers and arrays, paths and generators, and refuse what has
-no one meaning. `name` is the argument's, for the message.
+They accept what people naturally pass, such as numpy's numbers and arrays, paths and generators, and refuse what has
+no single meaning. `name` is the name of the argument, for use in the message.
 """
 
 import inspect
@@ -18,9 +18,9 @@ Whole = int | SupportsIndex
 AnyPath = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 
 MOST_ITEMS = 100_000
-"""Far more than any argument needs. It stops a generator that never ends."""
+"""No argument needs this many items. The limit stops a generator that never ends."""
 MOST_BITS = 4096
-"""Of a whole number. Python refuses to write out one that is much larger."""
+"""This limits a whole number, since Python refuses to write out one that is much larger."""
 
 
 def whole(value: Any, name: str, least: int | None = None, most: int | None = None) -> int:
@@ -39,7 +39,7 @@ def whole(value: Any, name: str, least: int | None = None, most: int | None = No
 
 
 def flag(value: Any, name: str) -> bool:
-    """A word such as "no" is refused, since Python would take it for true."""
+    """Check an option that is on or off. A word such as "no" is refused, since Python would take it for true."""
     if value is None:
         return False
     if _is_truth(value) or (getattr(value, "ndim", 0) == 0 and hasattr(value, "__index__") and value in (0, 1)):
@@ -48,7 +48,7 @@ def flag(value: Any, name: str) -> bool:
 
 
 def truth(value: Any, name: str) -> bool:
-    """A fact of the game, for which None, 0 and 1 are too likely to be a slip."""
+    """Check a fact that is true or false. None, 0 and 1 are refused, since they are likely to be slips."""
     if not _is_truth(value):
         raise InputError(f'"{name}" is true or false, not {described(value)}', name)
     return bool(value)
@@ -61,12 +61,12 @@ def text(value: object, name: str) -> str:
 
 
 def seed_text(value: object, name: str = "seed") -> str:
-    """For the calls whose seed may also be a word."""
+    """Return a seed as text, for the calls whose seed may also be a word."""
     return str(value) if isinstance(value, str | float) else str(whole(value, name))
 
 
 def in_order(values: Any, name: str) -> tuple[Any, ...]:
-    """Items whose order matters."""
+    """Return items whose order matters. A set is refused."""
     if isinstance(values, Set) and not isinstance(values, KeysView):
         raise InputError(f"{name} is a set, which has no order. Give a list", name)
     if isinstance(values, str | bytes | bytearray | Mapping):
@@ -82,19 +82,19 @@ def in_order(values: Any, name: str) -> tuple[Any, ...]:
 
 
 def any_order(values: Any, name: str) -> tuple[Any, ...]:
-    """Items whose order means nothing. Those of a set are sorted, so that every run is alike."""
+    """Return items whose order does not matter. A set is sorted, so that every run is alike."""
     return in_order(sorted(values, key=quoted) if isinstance(values, Set) else values, name)
 
 
 def name_list(values: Any, name: str, items: Callable[[Any, str], Iterable[Any]] = in_order) -> tuple[str, ...]:
-    """Several names, given one by one or in one text with commas between."""
+    """Return names that were given as a list, or as one text with commas between them."""
     if isinstance(values, str):
         return tuple(part.strip() for part in values.split(",") if part.strip())
     return tuple(text(item, f"each of {name}") for item in items(values, name))
 
 
 def mapping(values: Any, name: str) -> dict[Any, Any] | None:
-    """The same as a dict, if it is any kind of mapping, such as a pandas Series with labels. Otherwise None."""
+    """Return any kind of mapping, such as a pandas Series with labels, as a dict. Return None for anything else."""
     if isinstance(values, Mapping):
         return dict(values)
     if getattr(values, "ndim", None) == 1 and hasattr(values, "items"):
@@ -118,7 +118,7 @@ def file_path(value: Any, name: str) -> str:
 
 
 def function(value: Any, name: str, takes: Sequence[str]) -> Any:
-    """`takes` names the arguments that it will be given."""
+    """Check that a value can be called with the arguments that `takes` names."""
     if not callable(value):
         raise InputError(f"{name} is a function, not {described(value)}", name)
     try:
@@ -131,7 +131,7 @@ def function(value: Any, name: str, takes: Sequence[str]) -> Any:
 
 
 def described(value: object) -> str:
-    """A value with its type, since `"4"` is refused where 4 is not."""
+    """Describe a value with its type, since the text "4" is refused where the number 4 is not."""
     if value is None or type(value) is bool:
         return str(value)
     return f"the {'text' if isinstance(value, str) else type(value).__name__} {quoted(value)}"

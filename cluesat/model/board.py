@@ -1,4 +1,8 @@
-"""The board's geometry. A set of squares is an integer, a bit a square."""
+"""The geometry of the board, and where one roll can take a token.
+
+A set of corridor squares is an integer with one bit for each square, so one step in every direction is four shifts.
+The board itself is read from `notation/board.toml`.
+"""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
@@ -6,9 +10,6 @@ from typing import Any, NamedTuple
 
 from cluesat.model.cards import members, singles
 from cluesat.model.words import counted, quoted
-
-# The board's geometry. A set of squares is an integer, a bit a square.
-
 
 Spot = str
 """Where a token stands: a corridor square such as "H18", or a room's name."""
@@ -24,7 +25,7 @@ class Door(NamedTuple):
 
 
 class Extent(NamedTuple):
-    """The outermost rows and columns of a room, each from 0."""
+    """The outermost rows and columns of a room, counted from 0."""
 
     top: int
     bottom: int
@@ -46,12 +47,15 @@ def square_name(row: int, column: int) -> str:
 
 
 def row_and_column(square: str) -> tuple[int, int]:
-    """Each from 0."""
+    """Return the row and the column of a square, counted from 0."""
     return int(square[1:]) - 1, ord(square[0]) - ord("A")
 
 
 class Board:
-    """`plan` has a line a row: a dot for a corridor square, and for a room's square its letter."""
+    """The rooms, corridors, doors and secret passages.
+
+    `plan` has one line for each row, with a dot for a corridor square and a room's letter for each of its squares.
+    """
 
     def __init__(
         self,
@@ -69,14 +73,14 @@ class Board:
         self._stride = self.width + 1  # A spare column, so that a step off one edge does not come in at the other.
         self._names = {r * self._stride + c: square_name(r, c) for (r, c), sign in cells.items() if sign == "."}
         self.bit = {name: 1 << number for number, name in self._names.items()}
-        """Of each corridor square."""
+        """This maps each corridor square to its bit."""
         self.corridors = sum(self.bit.values())
         self.doorsteps = {room: self.mask(door.outside for door in doors if door.room == room) for room in self.rooms}
         self.spots = (*self.rooms, *self.bit)
         self._distances: dict[Spot, dict[Spot, int]] = {}
 
     def mask(self, spots: Iterable[Spot]) -> int:
-        """The corridor squares among some spots."""
+        """Return the set of the corridor squares among some spots."""
         mask = 0
         for spot in spots:
             mask |= self.bit.get(spot, 0)
@@ -86,7 +90,7 @@ class Board:
         return [self._names[number] for number in members(mask)]
 
     def floor(self, room: str) -> list[str]:
-        """The squares of a room."""
+        """Return the squares of a room."""
         return [square for square, owner in self.room_of.items() if owner == room]
 
     def extent(self, room: str) -> Extent:
@@ -94,15 +98,15 @@ class Board:
         return Extent(min(rows), max(rows), min(columns), max(columns))
 
     def around(self, squares: int) -> int:
-        """The corridor squares one step from any of these."""
+        """Return the corridor squares that are one step from any of these."""
         return (squares << 1 | squares >> 1 | squares << self._stride | squares >> self._stride) & self.corridors
 
     def exits(self, spot: Spot) -> int:
-        """The corridor squares one step from a spot."""
+        """Return the corridor squares that are one step from a spot."""
         return self.doorsteps.get(spot) or self.around(self.bit[spot])
 
     def distances(self, start: Spot) -> dict[Spot, int]:
-        """The fewest steps to each spot on an empty board, through no other room and no passage."""
+        """Return the fewest steps to each spot on an empty board, through no other room and no passage."""
         if start not in self._distances:
             found, seen = {start: 0}, 0
             front, steps = (self.bit[start], 0) if start in self.bit else (self.doorsteps[start], 1)
@@ -115,13 +119,11 @@ class Board:
         return self._distances[start]
 
 
-# Where one roll can take a token.
-
-
 class Reach(Sequence[Spot]):
-    """The rooms within the roll, and the squares at the end of a path of just that length.
+    """The spots to which a roll can take a token: its `rooms` first, and then its `squares`.
 
-    A token with neither goes as far as it can. One that is shut in has nothing in reach.
+    A room may be entered with steps to spare, but a move to a square takes the whole roll. A token that can do neither
+    goes as far as it can, and one that is shut in has nothing in reach.
     """
 
     def __init__(self, board: Board, start: Spot, roll: int, tokens: Iterable[Spot] = ()) -> None:
@@ -138,7 +140,7 @@ class Reach(Sequence[Spot]):
         self.rooms = tuple(room for room, outside in board.doorsteps.items() if outside & passed and room != start)
 
     def _has_path(self, end: int, steps: int, used: int = 0) -> bool:
-        """Whether a path of so many steps ends on this square, keeping off those that are used."""
+        """Tell whether a path of this many steps ends on this square without crossing the `used` squares."""
         if not end & self._walks[steps - 1]:
             return False
         before = self.board.around(end) & ~used
@@ -178,7 +180,7 @@ class Reach(Sequence[Spot]):
         return self.steps > 0
 
     def refusal(self, spot: Spot) -> str:
-        """The rule that keeps a spot out of reach."""
+        """Return the rule that keeps a spot out of reach, in words."""
         distance = self.board.distances(self.start).get(spot)
         if distance is None:
             return f"{quoted(spot)} is neither a room nor a corridor square"

@@ -1,4 +1,8 @@
-"""What everyone at the table knows before the first event."""
+"""The deck and the table, which are all that the players know before the first event.
+
+A `Deck` names the cards, and a `Table` adds the players, the hand sizes and the piles. Both are frozen, and check
+themselves when they are made. Inside the engine a set of cards is an integer with one bit for each card, called a mask.
+"""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -10,11 +14,11 @@ from cluesat.model.arguments import any_order, described, text
 from cluesat.model.limits import MAX_CARDS, MAX_PILES, MAX_PLAYERS, MIN_PLAYERS, ONLY_THREE_CATEGORIES
 from cluesat.model.words import check_names, counted, listed, quoted
 
-# Sets of cards and of cells are integers, a bit a member.
+# Masks
 
 
 def members(mask: int) -> Iterator[int]:
-    """The position of each set bit, lowest first."""
+    """Yield the position of each set bit, lowest first."""
     while mask:
         bit = mask & -mask
         yield bit.bit_length() - 1
@@ -22,7 +26,7 @@ def members(mask: int) -> Iterator[int]:
 
 
 def singles(mask: int) -> Iterator[int]:
-    """Each set bit as a mask of its own, lowest first."""
+    """Yield each set bit as a mask of its own, lowest first."""
     while mask:
         bit = mask & -mask
         yield bit
@@ -30,14 +34,14 @@ def singles(mask: int) -> Iterator[int]:
 
 
 def lowest(mask: int, count: int) -> int:
-    """The `count` lowest members."""
+    """Return a mask of the `count` lowest set bits."""
     rest = mask
     for _ in range(count):
         rest &= rest - 1
     return mask ^ rest
 
 
-# A deck of cards in three categories.
+# The deck
 
 
 CATEGORIES = ("suspect", "weapon", "room")
@@ -48,7 +52,7 @@ Trio = tuple[str, str, str]
 
 
 class Envelope(NamedTuple):
-    """Three cards, and the chance that they are the ones."""
+    """A suspect, a weapon and a room, with the chance `p` that they are in the envelope."""
 
     cards: Trio
     p: float
@@ -56,9 +60,18 @@ class Envelope(NamedTuple):
 
 @dataclass(frozen=True)
 class Deck:
-    """The cards of a game. `edition` is the name of a published deck, and None for one of your own.
+    """The cards of a game.
 
-    A deck is its cards: a game keeps the name only if they are that edition's.
+    Args:
+        suspects, weapons, rooms: The names of the cards in each category.
+        edition: The name of a published deck, or None for a deck of your own. A game keeps this name only if the cards
+            are that edition's.
+
+    Raises:
+        InputError: A category is empty, a name stands twice, or there are more than 64 cards.
+
+    >>> cluesat.Deck(["Cook", "Maid"], ["Pan", "Urn"], ["Attic"]).cards
+    ('Cook', 'Maid', 'Pan', 'Urn', 'Attic')
     """
 
     suspects: tuple[str, ...]
@@ -101,7 +114,7 @@ class Deck:
 
     @cached_property
     def category(self) -> dict[str, int]:
-        """0, 1 or 2 for each card."""
+        """Map each card to 0 for a suspect, 1 for a weapon or 2 for a room."""
         return {card: number for number, cards in enumerate(self.categories) for card in cards}
 
     def mask(self, cards: Iterable[str]) -> int:
@@ -118,7 +131,7 @@ class Deck:
         return suspect, weapon, room
 
 
-# What everyone at the table knows before the first event.
+# The table
 
 
 ENVELOPE = "envelope"
@@ -127,7 +140,7 @@ FACE_UP = "face up"
 
 
 class Pile(NamedTuple):
-    """Face-down cards that never answer."""
+    """A named pile of face-down cards, which never answers a question. `cards` is its size."""
 
     name: str
     cards: int
@@ -138,14 +151,26 @@ def with_face_up(piles: tuple[Pile, ...], face_up: tuple[str, ...]) -> tuple[Pil
 
 
 def deal_clockwise(deck: Deck, players: int, piles: tuple[Pile, ...] = ()) -> tuple[int, ...]:
-    """The hand sizes when the first player is dealt the first card."""
+    """Return the hand sizes that result when the first player is dealt the first card."""
     each, extra = divmod(max(0, len(deck.cards) - 3 - sum(pile.cards for pile in piles)), max(1, players))
     return tuple(each + (seat < extra) for seat in range(players))
 
 
 @dataclass(frozen=True)
 class Table:
-    """The deck, the players clockwise, their hand sizes (None if not known), piles, who answers, and open cards."""
+    """The set-up of a game, as `notebook.game.table` gives it.
+
+    Attributes:
+        deck: The cards.
+        players: The players' names, clockwise.
+        sizes: Each player's hand size, or None where it is not known.
+        piles: The piles of face-down cards.
+        answering: "first" if only the first player who can show a card does so, and otherwise "everyone".
+        face_up: The leftover cards that everyone sees.
+
+    >>> cluesat.Notebook.new(["Ann", "Bob", "Cat"]).game.table.places
+    ('Ann', 'Bob', 'Cat', 'envelope')
+    """
 
     deck: Deck
     players: tuple[str, ...]
@@ -169,7 +194,7 @@ class Table:
         self._check_sizes()
 
     def __hash__(self) -> int:
-        """Each notebook looks its table up in several caches, and the deck would take far longer to hash."""
+        """Hash only a part of the table, since each notebook looks it up in several caches."""
         return hash((self.players, self.deck.rooms))
 
     def _check_face_up(self) -> None:
@@ -218,7 +243,7 @@ class Table:
         return tuple((even[-1], even[0]) if size is None else (size, size) for size in sizes)
 
     def after(self, player: str) -> tuple[str, ...]:
-        """The other players, in the order in which they answer this one."""
+        """Return the other players, in the order in which they answer this one."""
         return self._orders[player]
 
     @cached_property

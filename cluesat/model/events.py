@@ -1,6 +1,8 @@
-"""The things that can be written in a notebook.
+"""The events of a game, the queries that combine them, and the `Game` that lists them.
 
-Each takes any list of cards when it is made, as its `__init__` tells mypy. A notebook gives it back with tuples.
+An event is a frozen value that says what happened, such as a `Suggestion` with its answers. `notation/checks.py` checks
+it against the rules, and `deduction/facts.py` says what follows from it. An event may be made with any iterable of
+cards, as its `__init__` tells mypy, and a notebook gives it back with tuples.
 """
 
 from collections.abc import Iterable, Sequence
@@ -13,7 +15,7 @@ from cluesat.model.cards import Table, Trio
 from cluesat.model.limits import MAX_QUERY_DEPTH, MAX_QUERY_EVENTS
 from cluesat.model.words import counted, listed, visible
 
-# And, or and not of events.
+# Queries
 
 
 Operator = Literal["and", "or", "not"]
@@ -23,7 +25,7 @@ TOO_LONG = f"the query has more than {MAX_QUERY_EVENTS:,} events, which is the l
 
 
 class Combinable:
-    """What can be true of a deal, and so be joined by `&` and `|`, and denied by `~`."""
+    """Anything that can be true of a deal, and so can be joined by `&` and `|` and denied by `~`."""
 
     __slots__ = ()
 
@@ -39,7 +41,12 @@ class Combinable:
 
 @dataclass(frozen=True, slots=True)
 class Query(Combinable):
-    """A claim about the deal. Make one from events with `&`, `|` and `~`."""
+    """A claim about the deal. Make one from events with `&`, `|` and `~`.
+
+    >>> notebook = cluesat.Notebook.new(["Ann", "Bob", "Cat"])
+    >>> notebook.possible(cluesat.Has("Bob", "Rope") & cluesat.Has("Cat", "Rope"))
+    False
+    """
 
     operator: Operator
     parts: "tuple[Event | Query, ...]"
@@ -51,7 +58,7 @@ class Query(Combinable):
 
 
 def joined(operator: Operator, parts: list[Combinable]) -> Query:
-    """A run of one operator is one query, so that a long run is not a deep one."""
+    """Join parts into a query. A run of one operator is flattened, so that a long query is not a deep one."""
     flat: list[Event | Query] = []
     depth = 1
     events = 0
@@ -71,9 +78,7 @@ def joined(operator: Operator, parts: list[Combinable]) -> Query:
     return Query(operator, tuple(flat), depth, events)
 
 
-# The things that can be written in a notebook.
-#
-# Each takes any list of cards when it is made, as its `__init__` tells mypy. A notebook gives it back with tuples.
+# Events
 
 
 Named = tuple[str | None, str | None, str | None]
@@ -93,7 +98,7 @@ class Answer:
 
 
 shared_answer = lru_cache(maxsize=1024)(Answer)
-"""A table has few different answers, and to find one again is quicker than to make it."""
+"""A table has few different answers, and it is quicker to look one up than to make it."""
 
 
 class _Event(Combinable):
@@ -101,7 +106,7 @@ class _Event(Combinable):
     _type: ClassVar[str]
 
     def to_dict(self: Any) -> dict[str, Any]:
-        """As it stands in a JSON game. `Notebook.record` takes it back."""
+        """Return the event as it stands in a JSON game. `Notebook.record` accepts the result."""
         return {"type": self._type, **asdict(self, dict_factory=_as_json)}
 
 
@@ -139,7 +144,18 @@ class _Statement(_Event):
 
 @dataclass(frozen=True, slots=True)
 class Suggestion(_Naming):
-    """A question and the replies that are known. Nothing is assumed about a player who is not listed."""
+    """A question and the replies that are known. Nothing is assumed about a player who is not listed.
+
+    Attributes:
+        by: The player who asked.
+        cards: The suspect, the weapon and the room. None stands for a card that was not caught.
+        answers: An `Answer` for each reply that is known.
+
+    >>> notebook = cluesat.Notebook.new(["Ann", "Bob", "Cat"])
+    >>> _ = notebook.record(cluesat.Suggestion("Ann", ["Plum", "Rope", "Hall"], [cluesat.Answer("Bob", False)]))
+    >>> notebook.possible("Bob has Rope")
+    False
+    """
 
     _type = "suggestion"
     by: str
@@ -158,7 +174,7 @@ class Suggestion(_Naming):
 
 @dataclass(frozen=True, slots=True)
 class Accusation(_Naming):
-    """A claim about the envelope, and whether it was right."""
+    """An accusation of three `cards`, made `by` a player. `correct` says whether they were in the envelope."""
 
     _type = "accusation"
     by: str
@@ -172,7 +188,7 @@ class Accusation(_Naming):
 
 @dataclass(frozen=True, slots=True)
 class Has(_Statement):
-    """A place holds a card."""
+    """The fact that a place holds a card. A place is a player, a pile or "envelope"."""
 
     _type = "has"
     place: str
@@ -181,7 +197,7 @@ class Has(_Statement):
 
 @dataclass(frozen=True, slots=True)
 class Lacks(_Statement):
-    """A place does not hold a card."""
+    """The fact that a place does not hold a card."""
 
     _type = "lacks"
     place: str
@@ -190,7 +206,7 @@ class Lacks(_Statement):
 
 @dataclass(frozen=True, slots=True)
 class OneOf(_Statement):
-    """A place holds at least one of some cards."""
+    """The fact that a place holds at least one of some cards."""
 
     _type = "one_of"
     place: str
@@ -230,7 +246,7 @@ E = TypeVar("E", bound=Event)
 
 
 def seen_by(event: E, player: str | None) -> E:
-    """The event as one player, or a spectator, sees it: a shown card is between two people."""
+    """Return the event without the shown cards that this player did not see. None is a spectator."""
     if not isinstance(event, Suggestion) or event.by == player:
         return event
     answers: tuple[Answer, ...] = ()
@@ -241,7 +257,7 @@ def seen_by(event: E, player: str | None) -> E:
 
 
 def cards_shown(events: Iterable[Event], by: str | None, hand: Sequence[str]) -> dict[str, list[str]]:
-    """For each asker, the cards that one player is known to have shown them."""
+    """Map each asker to the cards that the player `by`, who holds `hand`, is known to have shown them."""
     shown: dict[str, list[str]] = {}
     for event in events:
         if isinstance(event, Suggestion) and by is not None:
@@ -253,16 +269,22 @@ def cards_shown(events: Iterable[Event], by: str | None, hand: Sequence[str]) ->
     return shown
 
 
-# One seat's record of a game.
+# A game
 
 
 @dataclass(frozen=True)
 class Game:
-    """A table, whose notebook this is (None for a spectator's), their hand, and the events so far.
+    """One player's record of a game, as `notebook.game` gives it.
 
-    `board` is whether it is played on a board, or None if the record does not say.
-    `origins` says where each event was read, as in `friday.clue, line 9`, for messages. `remarks` tell the author
-    of a file what they could add to it.
+    Attributes:
+        table: The set-up.
+        me: The player whose record this is, or None for a spectator.
+        hand: That player's cards.
+        events: The events so far.
+        title: The game's title.
+        board: Whether it is played on a board, or None if the record does not say.
+        origins: Where each event was read, as in `friday.clue, line 9`, for use in messages.
+        remarks: What the author of the file could add to it.
     """
 
     table: Table

@@ -20,12 +20,12 @@ class Start(NamedTuple):
 
 
 def players_gone(events: Iterable[Event]) -> frozenset[str]:
-    """Those who have left, or revealed their hand. They answer no more."""
+    """Return the players who answer no more, because they have left or revealed their hand."""
     return frozenset(event.player for event in events if isinstance(event, Departure))
 
 
 def players_out(events: Sequence[Event]) -> frozenset[str]:
-    """Those who take no more turns: they have gone, or have accused wrongly and still answer."""
+    """Return the players who take no more turns, because they have gone or have accused wrongly."""
     mistaken = (event.by for event in events if isinstance(event, Accusation) and not event.correct)
     return players_gone(events).union(mistaken)
 
@@ -36,7 +36,7 @@ def answering_order(table: Table, asker: str, gone: Collection[str]) -> tuple[st
 
 
 def next_player(table: Table, after: str, out: Collection[str]) -> str:
-    """The next player clockwise who is not out; the same one again if there is no other."""
+    """Return the next player clockwise who is not out, or the same player if there is no other."""
     for player in table.after(after):
         if player not in out:
             return player
@@ -44,18 +44,18 @@ def next_player(table: Table, after: str, out: Collection[str]) -> str:
 
 
 def whose_turn(table: Table, events: Sequence[Event]) -> str:
-    """The player after the last one who asked or accused, or else the first."""
+    """Return the player after the last one who asked or accused, or the first player if nobody has."""
     played = [event.by for event in events if isinstance(event, Suggestion | Accusation)]
     return next_player(table, played[-1] if played else table.players[-1], players_out(events))
 
 
 def turn_limit(table: Table, board: bool) -> int:
-    """A game that is still going after this many turns is unfinished. Built-in players never come near it."""
+    """Return the number of turns after which a game is given up. Built-in players never come near it."""
     return (12 if board else 4) * len(table.deck.cards) * len(table.players)
 
 
 def choices_before_roll(board: Board, at: Spot, tokens: Iterable[Spot], summoned: bool) -> tuple[str, ...]:
-    """The ways to start a turn that are worth a thought: a token that is shut in rolls only if it must."""
+    """Return the ways to start a turn. A token that is shut in may roll only if it has no other choice."""
     choices = []
     if at in board.passages:
         choices.append(PASSAGE)

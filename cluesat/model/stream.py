@@ -1,4 +1,4 @@
-"""Seeded chance whose results do not depend on the version of Python."""
+"""Seeded random numbers that do not depend on the version of Python."""
 
 from collections.abc import MutableSequence, Sequence
 from hashlib import sha512
@@ -9,7 +9,7 @@ T = TypeVar("T")
 
 
 def key_of(seed: str) -> bytes:
-    """The number that seeds the Mersenne Twister, with its highest byte first."""
+    """Return the number that seeds the Mersenne Twister, with its highest byte first."""
     raw = seed.encode(errors="surrogatepass")
     return raw + sha512(raw).digest()
 
@@ -25,7 +25,7 @@ class Stream(Random):
         super().__init__(int.from_bytes(key_of(seed), "big"))
 
     def below(self, bound: int) -> int:
-        """Draws as many bits as the bound has, until they make a smaller number."""
+        """Return a number below `bound`, by drawing as many bits as it has until they make a smaller number."""
         if bound < 1:
             raise ValueError("there is nothing to choose from")
         bits = bound.bit_length()
@@ -39,7 +39,7 @@ class Stream(Random):
         if not count:
             raise IndexError("there is nothing to choose from")
         bits = count.bit_length()
-        while (at := self.getrandbits(bits)) >= count:  # As `below` does, and a game is mostly choices.
+        while (at := self.getrandbits(bits)) >= count:  # This inlines `below`, since a game is mostly choices.
             pass
         return seq[at]
 
@@ -76,7 +76,7 @@ class Stream(Random):
 
 
 def _largest_pool(picks: int) -> int:
-    """From a larger population, it is cheaper to draw again after a repeat than to copy it."""
+    """Return the largest population to copy. From a larger one it is cheaper to draw again after a repeat."""
     if picks <= 5:
         return 21
     table = 1

@@ -1,4 +1,4 @@
-"""Names as they are compared, and the bits of English that every message needs."""
+"""How names are compared, and the pieces of English from which messages are made."""
 
 import re
 import unicodedata
@@ -9,7 +9,7 @@ from cluesat.model.limits import MAX_NAME_LENGTH
 
 MOST_DIGITS = 8
 MOST_COMPARED = 20 * MAX_NAME_LENGTH
-"""Longer than any spelling of a name. To normalize a run of accents takes time as the square of its length."""
+"""Only this much of a name is compared, since normalizing a run of accents takes quadratic time."""
 
 # Controls, line separators, direction overrides and lone surrogates: all that could rewrite a screen.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
@@ -17,11 +17,11 @@ _ACCENTS = re.compile("[\u0300-\u036f]")
 _PLAIN_LETTERS = str.maketrans(
     {"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "ŧ": "t", "æ": "ae", "œ": "oe", "þ": "th"}
 )
-"""Those that Unicode does not take apart into a letter and an accent."""
+"""Unicode does not take these letters apart into a plain letter and an accent."""
 
 
 def key(name: str) -> str:
-    """What two spellings of one name share: letter case, spacing and Unicode form do not count."""
+    """Return the form in which names are compared. It ignores letter case, spacing and Unicode form."""
     start = " ".join(name.split())[:MOST_COMPARED]
     if start.isascii():
         return start.lower().rstrip()
@@ -29,7 +29,7 @@ def key(name: str) -> str:
 
 
 def unaccented(name: str) -> str:
-    """Its key as a keyboard without accents would type it."""
+    """Return a name's key as it would be typed on a keyboard without accents."""
     spelling = key(name)
     if spelling.isascii():
         return spelling
@@ -38,17 +38,17 @@ def unaccented(name: str) -> str:
 
 
 def usual_spelling(typed: str) -> str:
-    """Of the name of a player or a rule, in which a hyphen may be typed as an underscore."""
+    """Normalize the name of a built-in player or a rule, in which a hyphen may be typed as an underscore."""
     return key(typed).replace("_", "-")
 
 
 def visible(text: str) -> str:
-    """The text with each control character spelled out as a JSON escape."""
+    """Return the text with each control character spelled out as a JSON escape."""
     return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
 def quoted(text: object) -> str:
-    """A user's words, made safe and short enough to stand in a message."""
+    """Quote a user's words, made safe and short enough to stand in a message."""
     try:
         words = str(text)
     except Exception:  # A number too long to write out, or an object whose own code fails.
@@ -57,18 +57,18 @@ def quoted(text: object) -> str:
 
 
 def listed(items: Iterable[object], last: str = "and") -> str:
-    """`a, b and c`."""
+    """Join items as in "a, b and c"."""
     *most, final = [str(item) for item in items] or [""]
     return f"{', '.join(most)} {last} {final}" if most else final
 
 
 def is_number(word: str) -> bool:
-    """Whether a typed word is a whole number, and short enough to mean something in a game."""
+    """Tell whether a typed word is a whole number that is short enough to mean something in a game."""
     return word.isdecimal() and len(word) <= MOST_DIGITS
 
 
 def counted(number: int, noun: str) -> str:
-    """`1 card`, `2 cards`."""
+    """Return a number with its noun, as in "1 card" or "2 cards"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
