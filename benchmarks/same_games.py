@@ -12,7 +12,7 @@ import loky
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from cluesat.display import documents
-from cluesat.experiments.match import Match
+from cluesat.experiments.worker import GameRunner
 from cluesat.kernels import switch
 from tests.kernels.runs import random_run, records_of
 
@@ -21,7 +21,7 @@ GAMES_A_RUN = 100
 
 def check_run(seed):
     tally = Counter()
-    play = Match.record_of
+    play = GameRunner.record_of
 
     def counted(match, game):
         tally["handed back to Python"] += 1
@@ -33,9 +33,9 @@ def check_run(seed):
     switch._State.loaded = False
     expected = records_of(run)
     switch._State.loaded = True
-    Match.record_of = counted
+    GameRunner.record_of = counted
     found = records_of(run)
-    Match.record_of = play
+    GameRunner.record_of = play
     assert found == expected, run
     tally["games"] += len(found)
     tally["unfinished"] += sum(not record["finished"] for record in found)

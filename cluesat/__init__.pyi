@@ -35,6 +35,7 @@ from .errors import RuleError as RuleError
 from .experiments.api import bench as bench
 from .experiments.api import league as league
 from .experiments.api import pettingzoo_env as pettingzoo_env
+from .experiments.api import simulate as simulate
 from .experiments.export import Games as Games
 from .experiments.inference import Inference as Inference
 from .experiments.inference import Lead as Lead
@@ -44,12 +45,11 @@ from .experiments.results import Difference as Difference
 from .experiments.results import Rating as Rating
 from .experiments.results import Results as Results
 from .experiments.results import Row as Row
+from .experiments.results import Simulation as Simulation
 from .experiments.rule_check import Counterexample as Counterexample
 from .experiments.rule_check import RuleCheck as RuleCheck
 from .experiments.rule_check import check_rule as check_rule
 from .experiments.run import load_results as load_results
-from .experiments.simulation import Simulation as Simulation
-from .experiments.simulation import simulate as simulate
 from .game.actions import Action as Action
 from .game.actions import Turn as Turn
 from .game.history import Deal as Deal

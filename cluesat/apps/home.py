@@ -20,7 +20,7 @@ from cluesat.apps.puzzles import Solving, puzzles
 from cluesat.apps.setup import OWN_DECK, PRIVATE_FOLDER, Shelf, Tapped, game_of, needs_of
 from cluesat.deduction.levels import Level
 from cluesat.errors import ClueError, InputError
-from cluesat.experiments.simulation import simulate
+from cluesat.experiments.api import simulate
 from cluesat.extras import installed
 from cluesat.model.cards import Deck
 from cluesat.model.words import counted, is_number, key, listed, quoted

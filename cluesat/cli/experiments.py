@@ -30,8 +30,7 @@ from cluesat.errors import InputError
 from cluesat.model.words import quoted, visible
 
 if TYPE_CHECKING:
-    from cluesat.experiments.pools import Progress
-    from cluesat.experiments.results import Results
+    from cluesat.experiments.results import Progress, Results
 
 
 # What the commands that play or report an experiment share.
@@ -95,7 +94,7 @@ def play_and_print(
 
 @contextmanager
 def _hints_as_notes() -> Iterator[None]:
-    from cluesat.experiments.match import Slower
+    from cluesat.experiments.worker import Slower
 
     show_others = warnings.showwarning
 

@@ -39,9 +39,9 @@ def deals_words(plan: Plan) -> str:
 
 
 def seats_words(plan: Plan, players: int) -> str:
-    if len(plan.rivals) > 1:
-        return f"one seat against {listed(plan.rivals)}"
-    return f"one seat against {players - 1} {plan.against}" if plan.against else "all seats alike"
+    if len(plan.against) > 1:
+        return f"one seat against {listed(plan.against)}"
+    return f"one seat against {players - 1} {plan.against[0]}" if plan.against else "all seats alike"
 
 
 def sized(title: str, plan: Plan, players: int) -> str:

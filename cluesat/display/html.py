@@ -337,8 +337,7 @@ def _content(value: object) -> Content:
     from cluesat.display.advice import advice_tables
     from cluesat.display.comparison import all_tables
     from cluesat.display.text import story_tables
-    from cluesat.experiments.results import Results
-    from cluesat.experiments.simulation import Simulation
+    from cluesat.experiments.results import Results, Simulation
     from cluesat.strategy.advice import Advice
 
     match value:

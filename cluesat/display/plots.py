@@ -351,7 +351,7 @@ def headline_chart(results: Results) -> Chart:
         measure = "change in points of wins" if plan.against else "more turns in a game"
         return _forest("is worth", measure, worths)
     title = "Games won" if plan.against else "Turns to solve the case"
-    measure = f"share of games against {label(', '.join(plan.rivals))}" if plan.against else "mean turns"
+    measure = f"share of games against {label(', '.join(plan.against))}" if plan.against else "mean turns"
     if plan.sweep or len(plan.sittings) > 1:
         along = label(plan.sweep[0]) if plan.sweep else "players at the table"
         measure = "share of games" if plan.against else measure

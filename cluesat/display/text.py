@@ -17,7 +17,7 @@ from cluesat.notation.lines import write_event
 if TYPE_CHECKING:
     from cluesat.apps.claims import Finding
     from cluesat.apps.puzzles import Puzzle
-    from cluesat.experiments.simulation import Simulation
+    from cluesat.experiments.results import Simulation
 
 
 # Sentences that every kind of screen shares.

@@ -8,20 +8,23 @@ from cluesat.deduction.rule_sets import RuleSet
 from cluesat.errors import InputError
 from cluesat.experiments.entries import read_sweep, reader_entries, rival_entries, row_entries, varied
 from cluesat.experiments.plan import MAX_GAMES, levels_to_read, new_plan, rounded_up
-from cluesat.experiments.pools import Progress
-from cluesat.experiments.results import Results
-from cluesat.experiments.simulation import USUAL_SEATS
+from cluesat.experiments.results import Progress, Results, Simulation
 from cluesat.extras import need
+from cluesat.game.history import Luck
+from cluesat.game.state import State
 from cluesat.model.arguments import AnyPath, Whole, flag, whole
 from cluesat.model.cards import Deck
+from cluesat.model.words import counted
 from cluesat.players.builtin import FIVE_LEVELS
-from cluesat.players.specs import Entrant
+from cluesat.players.loop import Loop
+from cluesat.players.specs import Entrant, find_player, listed_players
 
 if TYPE_CHECKING:
     from cluesat.experiments.environment import ClueEnv
 
 
-# Compare players on the same deals.
+USUAL_SEATS = 4
+MAX_ENTRANTS = 1000
 
 
 def bench(
@@ -82,9 +85,6 @@ def bench(
 # Rate many players by seating them together.
 
 
-MAX_ENTRANTS = 1000
-
-
 def league(
     entrants: str | Iterable[Entrant] | Mapping[str, Entrant],
     *,
@@ -123,7 +123,7 @@ def league(
         first=first,
     )
     deals = rounded_up(games, len(entries) * seats) // seats
-    return play_plan(replace(plan, league=True, deals=deals), entries, out, jobs, scheduler, progress)
+    return play_plan(replace(plan, league=True, deals=(deals,)), entries, out, jobs, scheduler, progress)
 
 
 # The one public call, which can be imported without PettingZoo.
@@ -147,3 +147,39 @@ def pettingzoo_env(
     from cluesat.experiments.environment import ClueEnv
 
     return ClueEnv(players, board, level, opponents, edition, render_mode)
+
+
+def simulate(
+    seed: Whole = 1,
+    levels: Entrant | Iterable[Entrant] = "perfect",
+    *,
+    players: Whole | None = None,
+    edition: str | Deck = "classic",
+    deal: Whole = 1,
+    board: bool = False,
+    suspects: Iterable[str] = (),
+    first: str = "scarlett",
+) -> Simulation:
+    """Play one game, with one player for all seats or one for each. It is the game that `bench` plays on that deal.
+
+    One player fills four seats, unless `players` says how many.
+    """
+    luck = Luck(whole(seed, "seed"), whole(deal, "deal"))
+    named = listed_players(levels, "levels")
+    seats = _seats(len(named), players)
+    state = State.new(seats, luck.seed, luck.deal, edition=edition, board=board, suspects=suspects, first=first)
+    specs = [find_player(player) for player in named]
+    seating = specs * seats if len(specs) == 1 else specs
+    names = [player.label for player in seating]
+    makers = [player.maker for player in seating]
+    return Simulation(Loop(state, makers, names, luck).play(), names, luck)
+
+
+def _seats(named: int, players: Whole | None) -> int:
+    if players is None:
+        return USUAL_SEATS if named == 1 else named
+    seats = whole(players, "players")
+    if named not in (1, seats):
+        found = f"levels names {counted(named, 'player')} for {counted(seats, 'seat')}"
+        raise InputError(f"{found}. Name one for each seat, or one for all", "levels")
+    return seats

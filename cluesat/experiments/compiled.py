@@ -9,16 +9,20 @@ import numpy as np
 
 from cluesat.deduction.levels import SEEN
 from cluesat.deduction.rule_sets import ignores_order
-from cluesat.experiments.match import Standard
+from cluesat.experiments.outcomes import FINISHED, OUTCOME, UNFINISHED, Played, RowKey
 from cluesat.experiments.plan import Fixture, Plan, Sitting
-from cluesat.experiments.records import Played, QuestionLog, Record, RowKey
+from cluesat.experiments.records import GameRecord, Transcript
+from cluesat.experiments.worker import KernelPlayer
 from cluesat.game.history import DEAL_PURPOSE, Luck, seat_purpose
 from cluesat.kernels import games as kernel
 from cluesat.kernels.compiling import Numbers, Words
 from cluesat.kernels.rules import LABELS, TOO_HARD
 from cluesat.kernels.switch import playing_time
 from cluesat.kernels.twister import seeded
+from cluesat.model.cards import Table
+from cluesat.model.events import Accusation, Answer, Suggestion
 from cluesat.model.stream import key_of
+from cluesat.notation.lines import write_event
 from cluesat.players.standard import Bluffer, MostCrosses
 
 DEALS_AT_ONCE = 100
@@ -34,7 +38,7 @@ class CompiledGames:
         self,
         plan: Plan,
         sitting: Sitting,
-        players: Mapping[str, Standard],
+        players: Mapping[str, KernelPlayer],
         played: Played,
         lines: dict[int, bytes] | None,
     ) -> None:
@@ -99,16 +103,14 @@ class CompiledGames:
     def _add(
         self, key: RowKey, games: Numbers, endings: kernel.Endings, seconds: float, fired: list[list[str]] | None
     ) -> None:
-        played = self._played
-        played.games.extend(games.tolist())
-        played.turns.extend(endings.turns.tolist())
-        played.winners.extend(endings.winners.tolist())
-        played.wrong.extend([0] * len(games))
-        played.finished.extend((endings.winners > 0).tolist())
-        played.seconds.extend([round(seconds, 6)] * len(games))
-        played.games_by_row[key] += len(games)
-        played.microseconds_by_row[key] += round(seconds * 1e6 * len(games))
-        played.fired[key].update(*fired or ())
+        outcomes = np.zeros(len(games), OUTCOME)
+        outcomes["game"] = games
+        outcomes["state"] = np.where(endings.winners > 0, FINISHED, UNFINISHED)
+        outcomes["winner"] = endings.winners
+        outcomes["turns"] = endings.turns
+        outcomes["seconds"] = round(seconds, 6)
+        self._played.add_array(key, outcomes, seconds * len(games))
+        self._played.fired[key].update(*fired or ())
 
     def _lines_of(
         self, row: dict[int, Fixture], endings: kernel.Endings, seconds: float, fired: list[list[str]] | None
@@ -117,14 +119,11 @@ class CompiledGames:
         players = self._sitting.players if len(self._plan.sittings) > 1 else msgspec.UNSET
         ends = zip(row.items(), endings.turns.tolist(), endings.winners.tolist(), transcripts, strict=True)
         for at, ((game, (deal, player, seat, _)), turns, winner, transcript) in enumerate(ends):
-            record = Record(game, deal, player, seat, turns, winner or None, [], winner > 0, seconds, transcript)
+            record = GameRecord(game, deal, player, seat, turns, winner or None, [], winner > 0, seconds, transcript)
             record.players = players
             if fired:
                 record.fired = fired[at]
             yield game, msgspec.json.encode(record)
-
-
-_log_for = lru_cache(maxsize=4)(QuestionLog)
 
 
 def _by_deals(fixtures: Mapping[int, Fixture]) -> Iterator[dict[int, Fixture]]:
@@ -150,7 +149,7 @@ def _generators(seed: int, deals: Sequence[int], seats: int) -> Words:
     return seeded(highest_first[:, ::-1].astype(np.uint32), lengths)
 
 
-def _described(player: Standard, notes_rules: bool) -> tuple[int, int, int]:
+def _described(player: KernelPlayer, notes_rules: bool) -> tuple[int, int, int]:
     """As the kernel's RULES, STYLE and IS_EAGER."""
     rules = sum(1 << LABELS.index(label) for label in player.rules.labels)
     return rules, _STYLES.get(player.class_, kernel.STANDARD), int(notes_rules or not ignores_order(player.rules))
@@ -167,3 +166,49 @@ def _rules_fired(row: dict[int, Fixture], endings: kernel.Endings) -> list[list[
 @lru_cache(maxsize=512)
 def _labels_of(fired: int) -> list[str]:
     return sorted(label for bit, label in enumerate(LABELS) if (fired >> bit) & 1 or label == SEEN.label)
+
+
+LINES_CACHED = 2**15
+
+
+class _QuestionLog:
+    """The same lines come again and again, so each is written once."""
+
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._turn = lru_cache(LINES_CACHED)(self._written_turn)
+        self._accusation = lru_cache(LINES_CACHED)(self._written_accusation)
+        self._cards = lru_cache(LINES_CACHED)(table.deck.names)
+
+    def transcripts(self, endings: kernel.Endings) -> Iterator[Transcript]:
+        deals = endings.hands.view("uint64").tolist()
+        counts = zip(endings.turns.tolist(), endings.questions.tolist(), endings.winners.tolist(), strict=True)
+        for log, (*hands, envelope), (turns, questions, winner) in zip(endings.log, deals, counts, strict=True):
+            told = list(map(self._turn, log[:questions].tolist()))
+            if winner:
+                last_question = told.pop() if questions == turns else []
+                told.append([*last_question, self._accusation(winner, envelope)])
+            suspect, weapon, room = self._cards(envelope)
+            yield Transcript((suspect, weapon, room), tuple(map(self._cards, hands)), told)
+
+    def _written_accusation(self, winner: int, envelope: int) -> str:
+        table = self._table
+        return write_event(Accusation(table.players[winner - 1], table.deck.trio(envelope), correct=True), table)
+
+    def _written_turn(self, entry: int) -> list[str]:
+        table = self._table
+        entry, seat = divmod(entry, 1 << kernel.ASKER_BITS)
+        entry, suspect = divmod(entry, 1 << kernel.CARD_BITS)
+        entry, weapon = divmod(entry, 1 << kernel.CARD_BITS)
+        entry, room = divmod(entry, 1 << kernel.CARD_BITS)
+        cards = table.deck.cards[suspect], table.deck.cards[weapon], table.deck.cards[room]
+        answers = []
+        for player in table.after(table.players[seat]):
+            entry, shown = divmod(entry, 1 << kernel.ANSWER_BITS)
+            answers.append(Answer(player, shown > 0, cards[shown - 1] if shown else None))
+            if shown and table.answering == "first":
+                break
+        return [write_event(Suggestion(table.players[seat], cards, tuple(answers)), table)]
+
+
+_log_for = lru_cache(maxsize=4)(_QuestionLog)

@@ -23,7 +23,7 @@ from cluesat.players.specs import BuiltInSpec, Entrant, PlayerSpec, find_player,
 # The players of an experiment, each with its label.
 
 
-class Entry(NamedTuple):
+class Competitor(NamedTuple):
     label: str
     given: Entrant
     spec: PlayerSpec
@@ -33,7 +33,7 @@ class Entry(NamedTuple):
     label_chosen: bool = False
     """Whether the label is the caller's own, and not made from the way that the player was named."""
 
-    def varied(self, spec: PlayerSpec, parameters: Mapping[str, str]) -> "Entry":
+    def varied(self, spec: PlayerSpec, parameters: Mapping[str, str]) -> "Competitor":
         """For the same player with these parameters changed."""
         label = str(Spec(self.label, parameters)) if self.label_chosen else spec.label
         return self._replace(label=_writable(label), spec=spec, maker=spec.maker)
@@ -43,7 +43,7 @@ class Entry(NamedTuple):
             return Survey(self.maker)
 
 
-def row_entries(levels: object, name: str = "levels") -> list[Entry]:
+def row_entries(levels: object, name: str = "levels") -> list[Competitor]:
     labelled = mapping(levels, name)
     if labelled is not None:
         entries = [_labelled_entry(label, player, name) for label, player in labelled.items()]
@@ -55,14 +55,14 @@ def row_entries(levels: object, name: str = "levels") -> list[Entry]:
     return entries
 
 
-def check_distinct(rows: Sequence[Entry], name: str = "levels") -> None:
+def check_distinct(rows: Sequence[Competitor], name: str = "levels") -> None:
     by_label(rows)
     for label, times in Counter(entry.label for entry in rows).items():
         if times > 1:
             raise InputError(f"{name} has {quoted(label)} twice. Name each player once", name)
 
 
-def rival_entries(against: object) -> list[Entry]:
+def rival_entries(against: object) -> list[Competitor]:
     if against is None:
         return []
     if callable(against) or isinstance(against, RuleSet) or (isinstance(against, str) and _is_one_file(against)):
@@ -73,7 +73,7 @@ def rival_entries(against: object) -> list[Entry]:
     return [_entry(rival, f"against[{at}]") for at, rival in enumerate(rivals)]
 
 
-def reader_entries(levels: Iterable[RuleSet]) -> list[Entry]:
+def reader_entries(levels: Iterable[RuleSet]) -> list[Competitor]:
     """For those of a study's levels that have a user's rule."""
     return [_entry(rules, "inference_levels", reader_label(str(rules))) for rules in levels if rules.own]
 
@@ -87,8 +87,8 @@ def _is_one_file(typed: str) -> bool:
     return "," in typed and os.path.isfile(typed.rpartition(":")[0].strip())  # noqa: PTH113 - it never raises.
 
 
-def by_label(entries: Iterable[Entry]) -> dict[str, Entry]:
-    found: dict[str, Entry] = {}
+def by_label(entries: Iterable[Competitor]) -> dict[str, Competitor]:
+    found: dict[str, Competitor] = {}
     for entry in entries:
         first = found.setdefault(entry.label, entry)
         if not _are_alike(first, entry):
@@ -97,7 +97,7 @@ def by_label(entries: Iterable[Entry]) -> dict[str, Entry]:
     return found
 
 
-def _are_alike(first: Entry, second: Entry) -> bool:
+def _are_alike(first: Competitor, second: Competitor) -> bool:
     named_alike = isinstance(first.given, str) and first.given == second.given and first.spec.label == second.spec.label
     if first.maker is second.maker or named_alike:
         return True
@@ -105,17 +105,17 @@ def _are_alike(first: Entry, second: Entry) -> bool:
     return not identity.unknown and identity == second.survey().identity()
 
 
-def _labelled_entry(label: object, given: object, name: str) -> Entry:
+def _labelled_entry(label: object, given: object, name: str) -> Competitor:
     if isinstance(label, int) and not isinstance(label, bool):
         whole(label, "a label")  # Python refuses to write out a huge one.
     return _entry(given, f"{name}[{label!r}]", str(label))
 
 
-def _entry(given: object, argument: str, label: str | None = None) -> Entry:
+def _entry(given: object, argument: str, label: str | None = None) -> Competitor:
     player = one_player(given)
     spec = find_player(player)
     name = spec.label if label is None else label
-    return Entry(_writable(name), player, spec, spec.maker, argument, label_chosen=label is not None)
+    return Competitor(_writable(name), player, spec, spec.maker, argument, label_chosen=label is not None)
 
 
 def _writable(label: str) -> str:
@@ -132,8 +132,8 @@ Sweep = dict[str, tuple[str, ...]]
 """Each parameter's values, as they would be typed."""
 
 
-class _Row(NamedTuple):
-    entry: Entry
+class _VariedRow(NamedTuple):
+    entry: Competitor
     variant: Variant
 
 
@@ -161,7 +161,7 @@ def _typed(value: object) -> str:
     return str(value) if isinstance(value, RuleSet) else write_literal(value)
 
 
-def varied(entries: Sequence[Entry], sweep: Sweep, ablate: bool) -> tuple[list[Entry], tuple[Variant, ...]]:
+def varied(entries: Sequence[Competitor], sweep: Sweep, ablate: bool) -> tuple[list[Competitor], tuple[Variant, ...]]:
     """The players of the rows and, if any has a parameter, the variant of each."""
     for parameter in sweep:
         _check_fits(parameter, entries)
@@ -179,11 +179,11 @@ def varied(entries: Sequence[Entry], sweep: Sweep, ablate: bool) -> tuple[list[E
     return players, tuple(variants) if columns else ()
 
 
-def _own_part(sweep: Sweep, entry: Entry) -> Sweep:
+def _own_part(sweep: Sweep, entry: Competitor) -> Sweep:
     return {name: values for name, values in sweep.items() if entry.spec.takes(name)}
 
 
-def _check_fits(parameter: str, entries: Sequence[Entry]) -> None:
+def _check_fits(parameter: str, entries: Sequence[Competitor]) -> None:
     if any(entry.spec.takes(parameter) for entry in entries):
         return
     known = list(dict.fromkeys(name for entry in entries for name in entry.spec.known_parameters))
@@ -200,24 +200,24 @@ def _check_fits(parameter: str, entries: Sequence[Entry]) -> None:
     raise InputError(f"the sweep of {quoted(parameter)} fits no player of {names}. {cause}", "sweep")
 
 
-def _swept(entry: Entry, sweep: Sweep) -> Iterator[_Row]:
+def _swept(entry: Competitor, sweep: Sweep) -> Iterator[_VariedRow]:
     if not sweep:
-        yield _Row(entry, Variant())
+        yield _VariedRow(entry, Variant())
         return
     for values in product(*sweep.values()):
         setting = dict(zip(sweep, values, strict=True))
         with located(f"in the sweep, {quoted(Spec(entry.label, setting))}"):
             spec = entry.spec.changed(setting)
-        yield _Row(entry.varied(spec, _as_spelled(setting, spec.parameters)), Variant(swept_from=entry.label))
+        yield _VariedRow(entry.varied(spec, _as_spelled(setting, spec.parameters)), Variant(swept_from=entry.label))
 
 
 def _as_spelled(setting: Mapping[str, str], usual: Mapping[str, str]) -> dict[str, str]:
     return {name: usual.get(name, typed) for name, typed in setting.items()}
 
 
-def _ablated(rows: Sequence[_Row]) -> list[_Row]:
+def _ablated(rows: Sequence[_VariedRow]) -> list[_VariedRow]:
     """Each row that has rules to lose is followed by one without each of them."""
-    found: list[_Row] = []
+    found: list[_VariedRow] = []
     for row in rows:
         whole = len(found)
         found.append(row)
@@ -225,7 +225,7 @@ def _ablated(rows: Sequence[_Row]) -> list[_Row]:
         if isinstance(spec, BuiltInSpec):
             for rule in spec.rules_to_lose:
                 entry = row.entry.varied(spec.without(rule), {"without": rule})
-                found.append(_Row(entry, Variant(whole=whole, rule=rule)))
+                found.append(_VariedRow(entry, Variant(whole=whole, rule=rule)))
     if len(found) == len(rows):
         able = [name for name, player in BUILT_IN.items() if "without" in player.parameters]
         raise InputError(f"ablate fits none of these players. It takes rules out of {listed(able)}", "ablate")

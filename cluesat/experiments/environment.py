@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import accumulate
 from math import prod
@@ -36,7 +37,7 @@ from cluesat.players.specs import PlayerSpec, find_player, listed_players, one_p
 Bits = NDArray[np.int8]
 
 
-class Numbering:
+class _ActionNumbers:
     """Questions, accusations, cards to show and `end`; then on the board the ways to start a turn, and the moves."""
 
     def __init__(self, deck: Deck, board: bool) -> None:
@@ -74,7 +75,7 @@ class Numbering:
 # What one seat knows, as a row of bits. It reads the seat's notebook and what is public, and never the deal.
 
 
-class Observer:
+class _Observer:
     def __init__(self, table: Table, board: bool) -> None:
         self._table = table
         self._layout = layout_of(table)
@@ -198,8 +199,8 @@ class ClueEnv(AECEnv):  # type: ignore[misc]
         self.agents: list[str] = []
         self.agent_selection = self.possible_agents[0]
 
-        self._numbering = Numbering(table.deck, self._board)
-        self._observer = Observer(table, self._board)
+        self._numbering = _ActionNumbers(table.deck, self._board)
+        self._observer = _Observer(table, self._board)
         self.actions: tuple[Action, ...] = self._numbering.actions
         """What each number means."""
         self.action_spaces = {agent: spaces.Discrete(len(self.actions)) for agent in self.possible_agents}
@@ -223,10 +224,15 @@ class ClueEnv(AECEnv):  # type: ignore[misc]
         given = options.get("state") if isinstance(options, Mapping) else None
         if given is None:
             state = self._new_game(luck.seed, luck.deal)
-        elif isinstance(given, State) and given.history.table == self._table and bool(given.tokens) == self._board:
+        elif isinstance(given, State) and self._fits(given):
             state = given.clone()
         else:
-            raise InputError("the option state is a State with this environment's players, deck and board")
+            raise InputError(
+                "the option state is a State with this environment's number of players, deck, rules and board"
+            )
+        if state.history.table != self._table:
+            self._table = state.history.table
+            self._observer = _Observer(self._table, self._board)
         self._luck = luck
         self._playing = Loop(state, self._makers, self._labels, luck)
         self._out: tuple[int, ...] | None = None
@@ -239,9 +245,16 @@ class ClueEnv(AECEnv):  # type: ignore[misc]
         self._cumulative_rewards = dict.fromkeys(self.agents, 0)
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
-        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        self._renew_infos()
         self._skip_agent_selection = None
         self._play_on()
+
+    def _fits(self, state: State) -> bool:
+        """Tell whether a game has this environment's set-up, whatever its players' names and hand sizes."""
+        table = state.history.table
+        if len(table.players) != len(self._table.players) or bool(state.tokens) != self._board:
+            return False
+        return replace(table, players=self._table.players, sizes=self._table.sizes) == self._table
 
     def step(self, action: Whole | None) -> None:
         """An action that is not in the mask is an InputError that names the rule, and changes nothing."""
@@ -251,11 +264,17 @@ class ClueEnv(AECEnv):  # type: ignore[misc]
         if loop.state.over:
             if action is not None:
                 raise InputError("the game is over, so the only action is None")
+            self._renew_infos()
             self._was_dead_step(None)
             return
         loop.apply(self.actions[whole(action, "the action", 0, len(self.actions) - 1)])
         self._cumulative_rewards[self.agent_selection] = 0
+        self._renew_infos()
         self._play_on()
+
+    def _renew_infos(self) -> None:
+        """Give each agent a new `info`, since a caller may have kept and filled the last one."""
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
 
     def _play_on(self) -> None:
         """Until an agent is to act."""

@@ -13,9 +13,8 @@ from cluesat.experiments.intervals import Interval
 from cluesat.experiments.outcomes import (
     FINISHED,
     UNPLAYED,
-    Outcomes,
-    Table,
-    WholeDeals,
+    OutcomeArray,
+    OutcomeStore,
     in_pieces,
     of_deals,
     whole_deals,
@@ -39,16 +38,16 @@ _RESULT = ("game", "deal", "player", "against", "seat", "turns", "winner", "won"
 _SETTING = ("players", "seed")
 
 
-class Columns:
+class _GameColumns:
     """`written` changes each text, if it is given."""
 
     def __init__(self, plan: Plan, with_seconds: bool, written: Callable[[str], str] = str) -> None:
         self._plan = plan
         self._with_seconds = with_seconds
-        is_mixed = plan.league or len(plan.rivals) > 1
+        is_mixed = plan.league or len(plan.against) > 1
         self._seats = [f"seat_{seat}" for seat in range(1, max(plan.sittings) + 1) if is_mixed]
         taken = {*_RESULT, "seconds", *_SETTING, *self._seats}
-        parameters = {label: parameter_cells(plan, label, taken) for label in plan.levels}
+        parameters = {label: _parameter_cells(plan, label, taken) for label in plan.levels}
         names = list(dict.fromkeys(name for cells in parameters.values() for name in cells))
         self.names = (*_RESULT, *(["seconds"] if with_seconds else []), *_SETTING, *names, *self._seats)
 
@@ -56,12 +55,14 @@ class Columns:
             return written(value) if isinstance(value, str) else value
 
         self._labels = {label: written(label) for label in plan.labels}
-        self._against = written(",".join(plan.rivals)) or None
+        self._against = written(",".join(plan.against)) or None
         self._parameters = {
             label: tuple(as_written(cells.get(name)) for name in names) for label, cells in parameters.items()
         }
 
-    def rows(self, games: Iterable[int], fixtures: Iterable[Fixture], outcomes: Table) -> Iterator[tuple[Cell, ...]]:
+    def rows(
+        self, games: Iterable[int], fixtures: Iterable[Fixture], outcomes: OutcomeArray
+    ) -> Iterator[tuple[Cell, ...]]:
         """A league's game is of no one row, so there the player and the seat are the winner's."""
         plan = self._plan
         labels = self._labels
@@ -84,7 +85,7 @@ class Columns:
         return [*(self._labels[label] for label in seating), *[None] * (len(self._seats) - len(seating))]
 
 
-def parameter_cells(plan: Plan, label: str, taken: set[str]) -> Cells:
+def _parameter_cells(plan: Plan, label: str, taken: set[str]) -> Cells:
     """A parameter that is called as another column is gets `parameter_` before its name."""
     parameters = plan.variant_of[label].parameters
     return {f"parameter_{name}" if name in taken else name: value for name, value in parameters.items()}
@@ -96,12 +97,12 @@ def parameter_cells(plan: Plan, label: str, taken: set[str]) -> Cells:
 class Games(Sequence[Cells]):
     """By table size, deal, row and seat. `pandas.DataFrame` takes it as it is."""
 
-    def __init__(self, schedule: Schedule, outcomes: Outcomes, deals: Mapping[int, Sequence[int]]) -> None:
+    def __init__(self, schedule: Schedule, outcomes: OutcomeStore, deals: Mapping[int, Sequence[int]]) -> None:
         """`deals` has, for each table size, those that every row has played."""
         self._schedule = schedule
         self._outcomes = outcomes
         self._deals = deals
-        self._columns = Columns(schedule.plan, with_seconds=False)
+        self._columns = _GameColumns(schedule.plan, with_seconds=False)
 
     def _games_a_deal(self, players: int) -> int:
         return len(self._schedule.rows) * self._schedule.plan.sittings[players].games_a_deal
@@ -129,12 +130,12 @@ class Games(Sequence[Cells]):
 
     def __iter__(self) -> Iterator[Cells]:
         for players in self._deals:
-            for some in whole_deals(self._schedule, self._outcomes, players):
+            for _, some in whole_deals(self._schedule, self._outcomes, players):
                 yield from self._records(some, slice(None))
 
-    def _records(self, some: WholeDeals, part: slice) -> Iterator[Cells]:
-        games = some.games.ravel()[part].tolist()
-        rows = self._columns.rows(games, map(self._schedule.fixture, games), some.outcomes.ravel()[part])
+    def _records(self, some: OutcomeArray, part: slice) -> Iterator[Cells]:
+        games = some["game"].ravel()[part].tolist()
+        rows = self._columns.rows(games, map(self._schedule.fixture, games), some.ravel()[part])
         return (dict(zip(self._columns.names, row, strict=True)) for row in rows)
 
     def __repr__(self) -> str:
@@ -168,7 +169,7 @@ def tidy_rows(results: Results) -> Iterator[Cells]:
             "players": row.players,
             "seed": plan.seed,
         }
-        yield cells | parameter_cells(plan, row.player, taken={"folder", *cells})
+        yield cells | _parameter_cells(plan, row.player, taken={"folder", *cells})
     for rating in results.ratings:
         yield {
             "player": rating.player,
@@ -225,9 +226,9 @@ def tidy_inference(results: Results) -> Iterator[Cells]:
 # Results as CSV, which pandas and spreadsheets read as it is.
 
 
-def save_games(path: Path, schedule: Schedule, outcomes: Outcomes) -> None:
+def save_games(path: Path, schedule: Schedule, outcomes: OutcomeStore) -> None:
     """A line for each game that was played, in the order of their numbers."""
-    columns = Columns(schedule.plan, with_seconds=True, written=_as_text)
+    columns = _GameColumns(schedule.plan, with_seconds=True, written=_as_text)
     with _csv_file(path, schedule.plan) as file:
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow(map(_as_text, columns.names))

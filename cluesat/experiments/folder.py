@@ -18,9 +18,9 @@ import msgspec
 
 import cluesat
 from cluesat.errors import InputError, located
-from cluesat.experiments.entries import Entry, check_distinct
-from cluesat.experiments.plan import Plan, Schedule, Sitting, numbered_after
-from cluesat.experiments.records import Record, Study
+from cluesat.experiments.entries import Competitor, check_distinct
+from cluesat.experiments.plan import Plan, Schedule, Sitting, numbered_after, with_lists
+from cluesat.experiments.records import GameRecord, Study
 from cluesat.model.cards import Deck
 from cluesat.model.words import counted, listed, quoted, visible
 from cluesat.notation.json_file import Strict, convert, parse
@@ -60,11 +60,15 @@ def new_manifest(plan: Plan, players: dict[str, Identity], home: Path, earlier: 
     return Manifest(RESULTS_VERSION, plan, software, players, str(home) if names_files else "")
 
 
-def read_manifest(path: Path) -> Manifest:
+def _read_manifest(path: Path) -> Manifest:
     source = source_of(path)
     data = parse(read_file(path), source, RESULTS_VERSION)
+    if isinstance(data, dict):
+        data = lift_results(data)
+        if isinstance(data.get("arguments"), dict):
+            data["arguments"] = with_lists(data["arguments"])
     try:
-        manifest = convert(lift_results(data) if isinstance(data, dict) else data, Manifest, source)
+        manifest = convert(data, Manifest, source)
     except InputError as error:
         if not error.field:
             raise
@@ -105,12 +109,13 @@ class Folder:
     def manifest(self) -> Manifest:
         if not self.has_manifest():
             raise InputError(f"{source_of(self.path)}: no manifest.json here. Make results with: cluesat bench --out")
-        return read_manifest(self.manifest_file)
+        return _read_manifest(self.manifest_file)
 
     def save_manifest(self, manifest: Manifest) -> None:
-        save_file(self.manifest_file, json.dumps(msgspec.to_builtins(manifest), indent=1) + "\n")
+        data = msgspec.to_builtins(manifest) | {"arguments": manifest.arguments.to_dict()}
+        save_file(self.manifest_file, json.dumps(data, indent=1) + "\n")
 
-    def records(self, plan: Plan) -> Iterator[Record]:
+    def records(self, plan: Plan) -> Iterator[GameRecord]:
         """Each whole record, checked. A last line that was cut short is passed over."""
         self._whole_bytes = 0
         schedule = Schedule(plan)
@@ -121,7 +126,7 @@ class Folder:
                 where = f"{source_of(self.games_file)}, line {number}"
                 if text := line.removeprefix(codecs.BOM_UTF8).strip():
                     try:
-                        record = msgspec.json.decode(text, type=Record)
+                        record = msgspec.json.decode(text, type=GameRecord)
                     except (ValueError, RecursionError, msgspec.MsgspecError) as error:
                         if not line.endswith(b"\n") and b"\r" not in line:
                             return
@@ -179,7 +184,7 @@ def _is_content(path: Path) -> bool:
     return not path.name.startswith(".") and (path.name != "games.jsonl" or path.stat().st_size > 0)
 
 
-def _belongs(record: Record, schedule: Schedule) -> bool:
+def _belongs(record: GameRecord, schedule: Schedule) -> bool:
     if not 1 <= record.game <= schedule.total:
         return False
     plan = schedule.plan
@@ -236,8 +241,8 @@ class Resumption:
         self._surveys = surveys
 
     def checked(
-        self, plan: Plan, entries: Sequence[Entry], readers: Sequence[Entry]
-    ) -> tuple[Plan, list[Entry], dict[str, Survey]]:
+        self, plan: Plan, entries: Sequence[Competitor], readers: Sequence[Competitor]
+    ) -> tuple[Plan, list[Competitor], dict[str, Survey]]:
         """Return the plan, its players and their surveys under the folder's labels, or raise `InputError`.
 
         The run may have more deals, rows and table sizes than the folder has.
@@ -267,7 +272,7 @@ class Resumption:
             remedy = advice.pop() if len(advice) == 1 else NEW_FOLDER
             raise InputError(f"{source_of(self._folder.path)}: holds a different experiment, with {told}. {remedy}")
 
-    def _places_of_rows(self, rows: Sequence[Entry]) -> list[int]:
+    def _places_of_rows(self, rows: Sequence[Competitor]) -> list[int]:
         """Find where each of the folder's rows is among these. They must keep their order."""
         old = self._known.arguments
         if len(rows) == len(old.levels):
@@ -287,7 +292,7 @@ class Resumption:
                 places.append(place)
         return places
 
-    def _player_change(self, label: str, entry: Entry) -> _Change | None:
+    def _player_change(self, label: str, entry: Competitor) -> _Change | None:
         """Say how `entry` differs from the player that the folder calls `label`, if it does."""
         if entry.label_chosen and entry.label != label:
             return _Change(f"a row called {label}, not {entry.label}")
@@ -338,7 +343,7 @@ def _plan_changes(known: Plan, plan: Plan) -> Iterator[str]:
     sizes = [players for players in known.sittings if players in plan.sittings]
     pairs = [(known.sittings[players], plan.sittings[players]) for players in sizes]
     alike = {
-        "against": len(known.rivals) == len(plan.rivals),
+        "against": len(known.against) == len(plan.against),
         "players": len(sizes) == len(known.sittings),
         "edition": known.deck.categories == plan.deck.categories
         and all(theirs.table.answering == ours.table.answering for theirs, ours in pairs),
@@ -368,4 +373,4 @@ def _told(value: object) -> str:
         return "of your own"
     if isinstance(value, bool):
         return "on" if value else "off"
-    return (",".join(map(str, value)) if isinstance(value, tuple) else "" if value is None else str(value)) or "none"
+    return (",".join(map(str, value)) if isinstance(value, tuple) else str(value)) or "none"

@@ -49,7 +49,7 @@ class _LaterDice(NamedTuple):
         return self.luck.roll(self.turns_before + turn)
 
 
-def played_on(ended: State, luck: Luck, with_accusations: bool) -> History:
+def extended_game(ended: State, luck: Luck, with_accusations: bool) -> History:
     """The game's questions and perhaps its wrong accusations, then BASIC's until it has the envelope in every seat.
 
     Everyone plays on, even those who were out. Without the board, each question is a turn.
@@ -218,10 +218,6 @@ class Inference:
     levels: tuple[LevelFigures, ...]
     leads: tuple[Lead, ...]
     """Empty unless both levels were read. If there is just one, the fields below repeat it."""
-    perfect_ahead: float | None = None
-    perfect_ahead_ci: Interval | None = None
-    perfect_sooner: float | None = None
-    perfect_sooner_ci: Interval | None = None
 
 
 class _ByDeal:
@@ -317,7 +313,4 @@ def inference_of(plan: Plan, tallies: Sequence[tuple[InferenceTally, Sequence[in
     levels = tuple(tally.figures(level, deals) for tally, deals in tallies for level in plan.levels_read)
     has_both = {Level.CLAUSES, Level.PERFECT} <= set(plan.levels_read)
     leads = tuple(tally.lead(deals) for tally, deals in tallies if has_both)
-    if len(leads) != 1:
-        return Inference(levels, leads)
-    (lead,) = leads
-    return Inference(levels, leads, lead.ahead, lead.ahead_ci, lead.sooner, lead.sooner_ci)
+    return Inference(levels, leads)

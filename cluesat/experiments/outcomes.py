@@ -1,58 +1,120 @@
 """How each game of an experiment ended, in six bytes a game."""
 
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cluesat.experiments.plan import Schedule
-from cluesat.experiments.records import Played
-
-# How each game of an experiment ended, in six bytes a game.
-
+from cluesat.experiments.records import GameRecord, Study
 
 UNPLAYED, FINISHED, UNFINISHED = range(3)
 
-_OUTCOME = [("state", "u1"), ("winner", "u1"), ("turns", "u2"), ("wrong", "u2")]
-_TIMED = [*_OUTCOME, ("seconds", "f4")]
+_ENDING = [("state", "u1"), ("winner", "u1"), ("turns", "u2"), ("wrong", "u2")]
+_TIMED = [*_ENDING, ("seconds", "f4")]
+OUTCOME = np.dtype([*_TIMED, ("game", "i8")])
+"""How one game ended. `winner` is 0 if nobody won, and bit `n` of `wrong` is set if seat `n` accused wrongly."""
+
+OutcomeArray = NDArray[Any]
+"""An array whose dtype is `OUTCOME`."""
+
+GAMES_AT_ONCE = 2**14
 _PAGE = 2**16
 
-Table = NDArray[Any]
-"""An entry for each game, with the fields above. As in `Played`, a winner may be 0, and `wrong` is a set of seats."""
+
+class RowKey(NamedTuple):
+    """Identifies a row of the results by its player and its table size."""
+
+    label: str
+    players: int
 
 
-class Outcomes:
-    """By the game's number. They may come in any order, and are kept in pages so that none is ever copied."""
+class Played:
+    """The games of one batch, as a worker sends them back."""
+
+    def __init__(self) -> None:
+        self._singles: list[tuple[int, int, int, int, float, int]] = []
+        self._arrays: list[OutcomeArray] = []
+        self.games_by_row = Counter[RowKey]()
+        self.microseconds_by_row = Counter[RowKey]()
+        self.fired = defaultdict[RowKey, set[str]](set)
+        self.studies: list[tuple[RowKey, int, Study]] = []
+        """The row, the deal and the study of each game, if the plan studies inference."""
+        self.lines = b""
+        """The games' records, ready to append to a folder's `games.jsonl`."""
+
+    def __len__(self) -> int:
+        return self.games_by_row.total()
+
+    @property
+    def outcomes(self) -> OutcomeArray:
+        return np.concatenate([*self._arrays, np.array(self._singles, OUTCOME)])
+
+    def add(self, record: GameRecord, players: int) -> None:
+        """Add one game that was played at a table of `players`."""
+        row = RowKey(record.player, players)
+        state = FINISHED if record.finished else UNFINISHED
+        wrong = sum(1 << seat for seat in set(record.wrong))
+        self._singles.append((state, record.winner or 0, record.turns, wrong, record.seconds, record.game))
+        self._count(row, 1, record.seconds)
+        if record.fired:
+            self.fired[row].update(record.fired)
+        if record.study:
+            self.studies.append((row, record.deal, record.study))
+
+    def add_array(self, row: RowKey, outcomes: OutcomeArray, seconds: float) -> None:
+        """Add many games of one row, which took `seconds` in all."""
+        self._arrays.append(outcomes)
+        self._count(row, len(outcomes), seconds)
+
+    def _count(self, row: RowKey, games: int, seconds: float) -> None:
+        self.games_by_row[row] += games
+        self.microseconds_by_row[row] += round(seconds * 1e6)
+
+
+def played_of(records: Iterable[GameRecord], schedule: Schedule) -> Played:
+    """Collect records from a folder into a batch."""
+    played = Played()
+    for record in records:
+        played.add(record, schedule.block_of(record.game).players)
+    return played
+
+
+class OutcomeStore:
+    """The outcomes of a whole experiment by game number, in six bytes a game, or ten `with_seconds`.
+
+    Games may arrive in any order. They are kept in pages, so that the store grows without copying.
+    """
 
     def __init__(self, with_seconds: bool = False) -> None:
-        self._fields = np.dtype(_TIMED if with_seconds else _OUTCOME)
-        self._pages: dict[int, Table] = {}
+        self._kept = _TIMED if with_seconds else _ENDING
+        self._pages: dict[int, NDArray[Any]] = {}
         self.last = 0
         """No game after this one has been played."""
 
-    def add(self, played: Played) -> None:
-        games = np.asarray(played.games)
-        table = np.zeros(len(games), self._fields)
-        table["state"] = np.where(played.finished, FINISHED, UNFINISHED)
-        table["winner"] = played.winners
-        table["turns"] = played.turns
-        table["wrong"] = played.wrong
-        if self._fields == _TIMED:
-            table["seconds"] = played.seconds
+    def add(self, outcomes: OutcomeArray) -> None:
+        games = outcomes["game"]
         for page, chosen in _by_page(games):
             if page not in self._pages:
-                self._pages[page] = np.zeros(_PAGE, self._fields)
-            self._pages[page][games[chosen] % _PAGE] = table[chosen]
+                self._pages[page] = np.zeros(_PAGE, self._kept)
+            places = games[chosen] % _PAGE
+            for field, _ in self._kept:
+                self._pages[page][field][places] = outcomes[field][chosen]
         self.last = int(games.max(initial=self.last))
 
-    def __getitem__(self, games: NDArray[np.int64] | range) -> Table:
+    def __getitem__(self, games: NDArray[np.int64] | range) -> OutcomeArray:
+        """Return the outcomes of these games, in the same shape. A game that is missing has the state `UNPLAYED`."""
         numbers = np.arange(games.start, games.stop, games.step) if isinstance(games, range) else games
-        table = np.zeros(numbers.shape, self._fields)
+        outcomes = np.zeros(numbers.shape, OUTCOME)
+        outcomes["game"] = numbers
         for page, chosen in _by_page(numbers):
             if page in self._pages:
-                table[chosen] = self._pages[page][numbers[chosen] % _PAGE]
-        return table
+                places = numbers[chosen] % _PAGE
+                for field, _ in self._kept:
+                    outcomes[field][chosen] = self._pages[page][field][places]
+        return outcomes
 
     def gaps(self, games: range) -> Iterator[range]:
         """The runs of these games that have not been played."""
@@ -65,7 +127,7 @@ class Outcomes:
             yield games[len(begun) :]
 
 
-def in_pieces(numbers: range, size: int = _PAGE // 4) -> Iterator[range]:
+def in_pieces(numbers: range, size: int = GAMES_AT_ONCE) -> Iterator[range]:
     """So that the arrays made for each stay small, however long the run."""
     return (numbers[start : start + size] for start in range(0, len(numbers), size))
 
@@ -77,36 +139,23 @@ def _by_page(games: NDArray[np.int64]) -> Iterator[tuple[int, NDArray[np.bool_]]
             yield page, chosen
 
 
-# The outcomes of an experiment deal by deal, since the deal is the unit of every interval.
-
-
-GAMES_AT_ONCE = 2**14
-
-
-class WholeDeals(NamedTuple):
-    """Some deals that every row has played. The other arrays are by deal, row and rotation."""
-
-    deals: NDArray[np.int64]
-    games: NDArray[np.int64]
-    outcomes: Table
-
-
-def whole_deals(schedule: Schedule, outcomes: Outcomes, players: int) -> Iterator[WholeDeals]:
+def whole_deals(schedule: Schedule, outcomes: OutcomeStore, players: int) -> Iterator[tuple[list[int], OutcomeArray]]:
     """Those of one table size, a few at a time."""
     sitting = schedule.plan.sittings[players]
     begun = range(1, min(sitting.deals, outcomes.last) + 1)
     for deals in in_pieces(begun, max(1, GAMES_AT_ONCE // (len(schedule.rows) * sitting.games_a_deal))):
-        found = of_deals(schedule, outcomes, players, np.arange(deals.start, deals.stop))
-        is_whole = (found.outcomes["state"] != UNPLAYED).all(axis=(1, 2))
+        numbers = np.arange(deals.start, deals.stop)
+        found = of_deals(schedule, outcomes, players, numbers)
+        is_whole = (found["state"] != UNPLAYED).all(axis=(1, 2))
         if is_whole.any():
-            yield WholeDeals(*(column[is_whole] for column in found))
+            yield numbers[is_whole].tolist(), found[is_whole]
 
 
-def of_deals(schedule: Schedule, outcomes: Outcomes, players: int, deals: NDArray[np.int64]) -> WholeDeals:
+def of_deals(schedule: Schedule, outcomes: OutcomeStore, players: int, deals: NDArray[np.int64]) -> OutcomeArray:
     firsts = np.zeros((len(deals), len(schedule.rows)), np.int64)
     for at, row in enumerate(schedule.rows):
         for its_deals, its_games in schedule.first_games(players, row):
             inside = (its_deals.start <= deals) & (deals < its_deals.stop)
             firsts[inside, at] = its_games.start + (deals[inside] - its_deals.start) * its_games.step
     games = firsts[:, :, None] + np.arange(schedule.plan.sittings[players].games_a_deal)
-    return WholeDeals(deals, games, outcomes[games])
+    return outcomes[games]

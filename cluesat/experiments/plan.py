@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import accumulate, islice, pairwise
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -25,6 +25,8 @@ from cluesat.notation.specs import Cell, spec_list
 
 
 MAX_GAMES = 100_000_000
+_ONE_OR_SEVERAL = ("against", "players", "deals")
+"""In JSON, each of these fields is a list only if it has several values."""
 
 
 @dataclass(frozen=True)
@@ -74,9 +76,9 @@ class Plan:
     """`against`, `players` and `deals` are tuples only where there are several."""
 
     levels: tuple[str, ...]
-    against: str | tuple[str, ...] | None
-    players: int | tuple[int, ...]
-    deals: int | tuple[int, ...]
+    against: tuple[str, ...]
+    players: tuple[int, ...]
+    deals: tuple[int, ...]
     seed: int
     edition: Deck | str
     """The name of a published deck, or one of your own."""
@@ -97,8 +99,8 @@ class Plan:
     def check(self) -> None:
         if not self.levels or len(set(self.levels)) < len(self.levels):
             raise InputError("name at least one player to compare, and each once")
-        sizes = _several(self.players)
-        if not sizes or not len(sizes) == len(set(sizes)) == len(_several(self.deals)):
+        sizes = self.players
+        if not sizes or not len(sizes) == len(set(sizes)) == len(self.deals):
             raise InputError("name at least one table size, each once and with its deals")
         if not all(1 <= sitting.deals <= MAX_GAMES for sitting in self.sittings.values()):
             raise InputError(f"games must be from 1 to {MAX_GAMES:,}")
@@ -122,7 +124,7 @@ class Plan:
     def sittings(self) -> dict[int, Sitting]:
         """By table size."""
         found = {}
-        for players, deals in zip(_several(self.players), _several(self.deals), strict=True):
+        for players, deals in zip(self.players, self.deals, strict=True):
             table = numbered_table(players, self.edition)
             start = read_start(table, self.board, self.suspects, self.first)
             games_a_deal = players if self.against or self.league else 1
@@ -134,13 +136,9 @@ class Plan:
         return next(iter(self.sittings.values())).table.deck
 
     @property
-    def rivals(self) -> tuple[str, ...]:
-        return (self.against,) if isinstance(self.against, str) else self.against or ()
-
-    @property
     def labels(self) -> tuple[str, ...]:
         """Those of the rows, and then the rivals'."""
-        return *self.levels, *self.rivals
+        return *self.levels, *self.against
 
     @property
     def levels_read(self) -> tuple[str, ...]:
@@ -163,17 +161,19 @@ class Plan:
 
     def to_dict(self) -> dict[str, Any]:
         values: dict[str, Any] = msgspec.to_builtins(self)
+        for name in _ONE_OR_SEVERAL:
+            if len(values[name]) <= 1:
+                values[name] = next(iter(values[name]), None)
         return values
 
 
-def _several(numbers: int | tuple[int, ...]) -> tuple[int, ...]:
-    return numbers if isinstance(numbers, tuple) else (numbers,)
+def with_lists(arguments: dict[str, Any]) -> dict[str, Any]:
+    """Undo the shorthand of `Plan.to_dict`, so that the arguments have the shape of a plan's fields."""
+    single = {name: arguments[name] for name in _ONE_OR_SEVERAL if not isinstance(arguments.get(name, []), list)}
+    return arguments | {name: [] if value is None else [value] for name, value in single.items()}
 
 
 # From what a caller gives to a checked plan, in the usual spelling.
-
-
-T = TypeVar("T")
 
 
 def new_plan(
@@ -201,9 +201,9 @@ def new_plan(
     deck = tables[0].deck
     return Plan(
         levels=tuple(levels),
-        against=_one_or_all(rivals) or None,
-        players=_one_or_all(sizes),
-        deals=_one_or_all([rounded_up(games, size) // size if rivals else games for size in sizes]),
+        against=tuple(rivals),
+        players=tuple(sizes),
+        deals=tuple(rounded_up(games, size) // size if rivals else games for size in sizes),
         seed=whole(seed, "seed"),
         edition=deck.edition or deck,
         board=flag(board, "board"),
@@ -243,20 +243,16 @@ def _sizes(players: Any) -> list[int]:
     return sizes
 
 
-def _one_or_all(values: Sequence[T]) -> T | tuple[T, ...]:
-    return values[0] if len(values) == 1 else tuple(values)
-
-
 # Who sits where at a table of different players. A deal is played once in each rotation of its table.
 
 
-def among_rivals(player: str, rivals: tuple[str, ...], seats: int, deal: int, rotation: int) -> tuple[str, ...]:
+def _among_rivals(player: str, rivals: tuple[str, ...], seats: int, deal: int, rotation: int) -> tuple[str, ...]:
     """The rivals follow the player in their order, and each deal starts from the next of them."""
     others = [rivals[(deal - 1 + after) % len(rivals)] for after in range(seats - 1)]
     return _rotated([player, *others], rotation)
 
 
-def league_table(entrants: tuple[str, ...], seats: int, seed: int, deal: int, rotation: int) -> tuple[str, ...]:
+def _league_table(entrants: tuple[str, ...], seats: int, seed: int, deal: int, rotation: int) -> tuple[str, ...]:
     """A round has a deal for each entrant, at which it sits with those who follow it in that round's ring.
 
     So in each round, every entrant has every seat equally often.
@@ -325,7 +321,7 @@ class Schedule:
     def fixtures(self, games: range) -> list[Fixture]:
         """For games of one block. Outside a league the seatings come round again, and need working out only once."""
         block = self.block_of(games[0])
-        deals_a_cycle = max(1, len(self.plan.rivals))
+        deals_a_cycle = max(1, len(self.plan.against))
         cycle = deals_a_cycle * len(block.levels) * self.plan.sittings[block.players].games_a_deal
         first = list(map(self.fixture, games if self.plan.league else games[:cycle]))
         shifts = range(0, len(games) // len(first) * deals_a_cycle + 1, deals_a_cycle)
@@ -342,11 +338,13 @@ class Schedule:
         deals_before, row = divmod(rows_before, self._rows_in(block))
         deal = block.first_deal + deals_before
         if plan.league:
-            seating = league_table(plan.levels, block.players, plan.seed, deal, rotation)
+            seating = _league_table(plan.levels, block.players, plan.seed, deal, rotation)
             return Fixture(deal, seating[0], None, seating)
         player = block.levels[row]
         if plan.against:
-            return Fixture(deal, player, rotation + 1, among_rivals(player, plan.rivals, block.players, deal, rotation))
+            return Fixture(
+                deal, player, rotation + 1, _among_rivals(player, plan.against, block.players, deal, rotation)
+            )
         return Fixture(deal, player, None, (player,) * block.players)
 
     def first_games(self, players: int, row: str) -> Iterator[tuple[range, range]]:

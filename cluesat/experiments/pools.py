@@ -1,7 +1,9 @@
 """Games on the workers of a Dask scheduler."""
 
+import hashlib
 import logging
 import os
+import pickle
 import signal
 import sys
 import threading
@@ -11,25 +13,24 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import contextmanager, suppress
 from enum import Enum, auto
+from importlib import import_module, metadata
 from multiprocessing import Pipe, resource_tracker
 from multiprocessing.connection import Connection
+from pathlib import Path
 from time import monotonic, perf_counter
 from typing import Any, NamedTuple
 
 import cloudpickle
 
 from cluesat.errors import ClueError, InputError, blame
-from cluesat.experiments.inspection import Versions, inspector
-from cluesat.experiments.records import Played
+from cluesat.experiments.folder import PACKAGES
+from cluesat.experiments.outcomes import Played
 from cluesat.extras import need
 from cluesat.model.arguments import Whole, text, whole
 from cluesat.model.words import quoted, visible
 
 # How long a run has left.
 
-
-Progress = Callable[[int, int], None]
-"""It is told how many games are done, and of how many. Those that a folder already holds are told at once."""
 
 MINUTE = 60
 FIRST_LOOK_SECONDS = 10
@@ -278,6 +279,8 @@ def _lost(error: Exception, games: range) -> ClueError:
 # Games on the workers of a Dask scheduler.
 
 
+Versions = dict[str, str]
+
 SECONDS_TO_HAND_OUT = 0.015
 """The scheduler's and the client's work for one batch, as `benchmarks/harness.py` measures it."""
 CONNECT_SECONDS = 10
@@ -336,7 +339,7 @@ class _Cluster:
         self._client = client
         self._address = address
         self._executor = client.get_executor(pure=False)
-        self._versions, self._run_if_alike = inspector()
+        self._versions, self._run_if_alike = _version_checks()
         self._ours = self._versions()
         self._threads = 0
         self._counted_at = -1e9
@@ -402,3 +405,34 @@ class _Cluster:
             yield
         except Exception:
             raise ClueError(f"the scheduler at {quoted(self._address)} was lost") from None
+
+
+def _version_checks() -> tuple[Callable[[], Versions], Callable[[Versions, bytes], tuple[str, Versions, bytes]]]:
+    """Inner functions travel with their code, so these run on a worker with any cluesat, or with none."""
+
+    def versions() -> Versions:
+        """Two checkouts may share a version's number, so cluesat's has a digest of its files beside it."""
+        found = {}
+        with suppress(ImportError):
+            package = import_module("cluesat")
+            folder = Path(package.__path__[0])
+            files = sorted(file.relative_to(folder).parts for kind in ("*.py", "*.toml") for file in folder.rglob(kind))
+            source = "".join(folder.joinpath(*parts).read_text(encoding="utf-8") for parts in files)
+            found["cluesat"] = f"{package.__version__} (code {hashlib.sha256(source.encode()).hexdigest()[:8]})"
+        for name in PACKAGES:
+            with suppress(metadata.PackageNotFoundError):
+                found[name] = metadata.version(name)
+        return found
+
+    def run_if_alike(ours: Versions, call: bytes) -> tuple[str, Versions, bytes]:
+        """The worker's address, its versions and, if those are ours, the result of the call."""
+        worker = import_module("distributed").get_worker()
+        if not hasattr(worker, "cluesat_versions"):
+            worker.cluesat_versions = versions()
+        theirs = worker.cluesat_versions
+        if not ours.items() <= theirs.items():
+            return worker.address, theirs, b""
+        function, arguments = pickle.loads(call)
+        return worker.address, theirs, pickle.dumps(function(*arguments))
+
+    return versions, run_if_alike

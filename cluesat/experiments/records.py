@@ -1,20 +1,13 @@
 """The raw record of one game. Every table and plot is computed from these alone."""
 
-from array import array
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 import msgspec
 
 from cluesat.errors import InputError
-from cluesat.experiments.plan import Schedule
 from cluesat.game.history import Deal, History, Walk
-from cluesat.kernels.games import ANSWER_BITS, ASKER_BITS, CARD_BITS, Endings
 from cluesat.model.board import DICE
 from cluesat.model.cards import Table, Trio
-from cluesat.model.events import Accusation, Answer, Suggestion
 from cluesat.notation.checks import Scene
 from cluesat.notation.lines import write_event
 from cluesat.notation.names import names_of
@@ -67,7 +60,7 @@ class Study(msgspec.Struct):
     """The seats for which PERFECT had the envelope before CLAUSES."""
 
 
-class Record(msgspec.Struct):
+class GameRecord(msgspec.Struct):
     """Seats are counted from 1."""
 
     game: Count
@@ -120,102 +113,3 @@ def _check_walks(transcript: Transcript, table: Table) -> None:
     for number, walk in enumerate(transcript.walks, 1):
         if walk.player not in table.players or (walk.dice and not _is_roll(walk.dice)):
             raise InputError(f"turn {number}: the walk needs a player of this table, and a roll of 2 to 12 or none")
-
-
-# Some games of a plan, as a worker sends them back: arrays, and the lines for a folder ready to write.
-
-
-class RowKey(NamedTuple):
-    label: str
-    players: int
-
-
-class Played:
-    """The arrays have an entry for each game, in the same order."""
-
-    def __init__(self) -> None:
-        self.games = array("q")
-        self.turns = array("H")
-        self.winners = array("B")
-        """0 for nobody."""
-        self.wrong = array("H")
-        """Bit `n` is set if seat `n` accused wrongly."""
-        self.finished = array("B")
-        self.seconds = array("f")
-        self.games_by_row = Counter[RowKey]()
-        self.microseconds_by_row = Counter[RowKey]()
-        self.fired = defaultdict[RowKey, set[str]](set)
-        self.studies: list[tuple[RowKey, int, Study]] = []
-        """Each with its deal."""
-        self.lines = b""
-
-    def __len__(self) -> int:
-        return len(self.games)
-
-    def add(self, record: Record, players: int) -> None:
-        row = RowKey(record.player, players)
-        self.games.append(record.game)
-        self.turns.append(record.turns)
-        self.winners.append(record.winner or 0)
-        self.wrong.append(sum(1 << seat for seat in set(record.wrong)))
-        self.finished.append(record.finished)
-        self.seconds.append(record.seconds)
-        self.games_by_row[row] += 1
-        self.microseconds_by_row[row] += round(record.seconds * 1e6)
-        if record.fired:
-            self.fired[row].update(record.fired)
-        if record.study:
-            self.studies.append((row, record.deal, record.study))
-
-
-def played_of(records: Iterable[Record], schedule: Schedule) -> Played:
-    played = Played()
-    for record in records:
-        played.add(record, schedule.block_of(record.game).players)
-    return played
-
-
-# From a kernel's log of numbers to the transcripts that the Python engine would have written.
-
-
-REMEMBERED = 2**15
-
-
-class QuestionLog:
-    """The same lines come again and again, so each is written once."""
-
-    def __init__(self, table: Table) -> None:
-        self._table = table
-        self._turn = lru_cache(REMEMBERED)(self._written_turn)
-        self._accusation = lru_cache(REMEMBERED)(self._written_accusation)
-        self._cards = lru_cache(REMEMBERED)(table.deck.names)
-
-    def transcripts(self, endings: Endings) -> Iterator[Transcript]:
-        deals = endings.hands.view("uint64").tolist()
-        counts = zip(endings.turns.tolist(), endings.questions.tolist(), endings.winners.tolist(), strict=True)
-        for log, (*hands, envelope), (turns, questions, winner) in zip(endings.log, deals, counts, strict=True):
-            told = list(map(self._turn, log[:questions].tolist()))
-            if winner:
-                last_question = told.pop() if questions == turns else []
-                told.append([*last_question, self._accusation(winner, envelope)])
-            suspect, weapon, room = self._cards(envelope)
-            yield Transcript((suspect, weapon, room), tuple(map(self._cards, hands)), told)
-
-    def _written_accusation(self, winner: int, envelope: int) -> str:
-        table = self._table
-        return write_event(Accusation(table.players[winner - 1], table.deck.trio(envelope), correct=True), table)
-
-    def _written_turn(self, entry: int) -> list[str]:
-        table = self._table
-        entry, seat = divmod(entry, 1 << ASKER_BITS)
-        entry, suspect = divmod(entry, 1 << CARD_BITS)
-        entry, weapon = divmod(entry, 1 << CARD_BITS)
-        entry, room = divmod(entry, 1 << CARD_BITS)
-        cards = table.deck.cards[suspect], table.deck.cards[weapon], table.deck.cards[room]
-        answers = []
-        for player in table.after(table.players[seat]):
-            entry, shown = divmod(entry, 1 << ANSWER_BITS)
-            answers.append(Answer(player, shown > 0, cards[shown - 1] if shown else None))
-            if shown and table.answering == "first":
-                break
-        return [write_event(Suggestion(table.players[seat], cards, tuple(answers)), table)]

@@ -1,16 +1,26 @@
 """The figures of a comparison."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
+from cluesat.deduction.notebook import Notebook
+from cluesat.deduction.rule_sets import RuleSet
 from cluesat.experiments.inference import Inference
 from cluesat.experiments.intervals import Interval
 from cluesat.experiments.plan import Plan
-from cluesat.model.arguments import AnyPath, file_path
+from cluesat.game.history import Luck
+from cluesat.game.state import State
+from cluesat.model.arguments import AnyPath, Whole, file_path
+from cluesat.model.words import counted
+from cluesat.notation.set_up import seated_at
 from cluesat.notation.storage import check_ending, save_file
 
 if TYPE_CHECKING:
     from cluesat.experiments.export import Games
+
+Progress = Callable[[int, int], None]
+"""A callback that takes the games done and the total. Games that a folder already holds are reported in one call."""
 
 
 @dataclass(frozen=True)
@@ -98,6 +108,34 @@ class Results:
         path = file_path(path, "path")
         check_ending(path, "html")
         save_file(path, report_page(self))
+
+    def _repr_html_(self) -> str:
+        from cluesat.display.html import shown
+
+        return shown(self)
+
+
+class Simulation:
+    """A game that was played. Seats are counted from 1."""
+
+    def __init__(self, state: State, levels: Sequence[str], luck: Luck) -> None:
+        self.history = state.history
+        """The whole truth."""
+        self.title = f"Seed {luck.seed}, deal {luck.deal}"
+        self.levels = tuple(levels)
+        """The player in each seat."""
+        self.envelope = state.envelope
+        self.hands = state.hands
+        self.turns = state.turns
+        self.winner = state.winner
+
+    def notebook(self, seat: Whole | None = 1, level: str | RuleSet = "perfect") -> Notebook:
+        """What one seat, or with None a spectator, wrote down, up to the last accusation."""
+        viewer = None if seat is None else seated_at(self.history.table, seat)
+        return Notebook(replace(self.history.seen_by(viewer), title=self.title), level)
+
+    def __repr__(self) -> str:
+        return f"<Simulation: {self.title}, {counted(self.turns, 'turn')}, winner {self.winner}>"
 
     def _repr_html_(self) -> str:
         from cluesat.display.html import shown

@@ -52,7 +52,7 @@ def history_of(table: Table, makers: Sequence[Maker], luck: Luck) -> History:
 TABLE_SIZES = (4, 3, 5, 6)
 STYLES = (Basic, Basic, Bluffer, MostCrosses, Rash)
 MAX_GAMES = 100_000
-LOOKED_FURTHER = 200
+EXTRA_RECORDS = 200
 """Records, for a wrong mark in a cell that is open. That teaches more than one which goes against another."""
 
 
@@ -128,12 +128,12 @@ def check_rule(
     """
     checked = _own_rule(rule)
     base = RuleSet(rule_set(level), without=[checked])
-    tally = _Tally()
+    tally = _Counts()
     records = _seats_games(whole(games, "games", 1, MAX_GAMES), whole(seed, "seed"), edition)
     counterexample = None
     for game in records:
-        if wrong := _Trial(checked, base).first_wrong(game, tally):
-            later = _wrong_in(checked, base, islice(records, LOOKED_FURTHER))
+        if wrong := _RuleTrial(checked, base).first_wrong(game, tally):
+            later = _wrong_in(checked, base, islice(records, EXTRA_RECORDS))
             clearest = next((one for one in chain([wrong], later) if one.is_open), wrong)
             counterexample = _counterexample(checked, base, clearest)
             break
@@ -158,14 +158,14 @@ def _seats_games(games: int, seed: int, edition: str | Deck) -> Iterator[Game]:
 
 
 @dataclass
-class _Tally:
+class _Counts:
     positions: int = 0
     gained: int = 0
     missed: int = 0
     made: int = 0
 
 
-class _Wrong(NamedTuple):
+class _WrongMark(NamedTuple):
     game: Game
     """Up to the event after which the claim was made."""
     claim: Has | Lacks
@@ -173,15 +173,15 @@ class _Wrong(NamedTuple):
     """Whether PERFECT has no mark in its cell."""
 
 
-class _Trial:
+class _RuleTrial:
     """One seat's game. The rule's marks pass through a filter, so that a wrong one cannot spoil the notebook."""
 
     def __init__(self, rule: Rule, base: RuleSet) -> None:
         self._rule = rule
         self._base = base
-        self._wrong: list[_Wrong] = []
+        self._wrong: list[_WrongMark] = []
 
-    def first_wrong(self, game: Game, tally: _Tally) -> _Wrong | None:
+    def first_wrong(self, game: Game, tally: _Counts) -> _WrongMark | None:
         start = replace(game, events=())
         self._perfect = perfect = Notebook(start)
         plain = Notebook(start, self._base)
@@ -204,10 +204,12 @@ class _Trial:
             if holds & proved.yes or lacks & proved.no:
                 yield claim
             else:
-                self._wrong.append(_Wrong(self._perfect.game, claim, is_open=bool((holds | lacks) & proved.unknown)))
+                self._wrong.append(
+                    _WrongMark(self._perfect.game, claim, is_open=bool((holds | lacks) & proved.unknown))
+                )
 
 
-def _counterexample(rule: Rule, base: RuleSet, wrong: _Wrong) -> Counterexample:
+def _counterexample(rule: Rule, base: RuleSet, wrong: _WrongMark) -> Counterexample:
     while smaller := next(_smaller(rule, base, wrong), None):
         wrong = smaller
     notebook = Notebook(wrong.game, base)
@@ -218,12 +220,12 @@ def _counterexample(rule: Rule, base: RuleSet, wrong: _Wrong) -> Counterexample:
     return Counterexample(notebook, wrong.claim, deal)
 
 
-def _smaller(rule: Rule, base: RuleSet, wrong: _Wrong) -> Iterator[_Wrong]:
+def _smaller(rule: Rule, base: RuleSet, wrong: _WrongMark) -> Iterator[_WrongMark]:
     """With one event fewer, and no less clear."""
     events = wrong.game.events
     games = (replace(wrong.game, events=events[:at] + events[at + 1 :]) for at in range(len(events)))
     return (one for one in _wrong_in(rule, base, games) if one.is_open or not wrong.is_open)
 
 
-def _wrong_in(rule: Rule, base: RuleSet, games: Iterable[Game]) -> Iterator[_Wrong]:
-    return filter(None, (_Trial(rule, base).first_wrong(game, _Tally()) for game in games))
+def _wrong_in(rule: Rule, base: RuleSet, games: Iterable[Game]) -> Iterator[_WrongMark]:
+    return filter(None, (_RuleTrial(rule, base).first_wrong(game, _Counts()) for game in games))

@@ -7,15 +7,14 @@ from itertools import chain, islice
 from typing import Literal
 
 from cluesat.errors import ClueError, InputError, located
-from cluesat.experiments.entries import Entry, by_label
+from cluesat.experiments.entries import Competitor, by_label
 from cluesat.experiments.export import save_games, save_rows
 from cluesat.experiments.folder import Folder, Manifest, Resumption, new_manifest
-from cluesat.experiments.match import Match, pays
+from cluesat.experiments.outcomes import played_of
 from cluesat.experiments.plan import Plan, Schedule
 from cluesat.experiments.pools import (
     Place,
     Pool,
-    Progress,
     TimeLeft,
     dask_pool,
     is_watched,
@@ -23,10 +22,10 @@ from cluesat.experiments.pools import (
     play_all,
     scheduler_address,
 )
-from cluesat.experiments.records import Record, history_of, played_of
-from cluesat.experiments.results import Results
-from cluesat.experiments.simulation import Simulation
+from cluesat.experiments.records import GameRecord, history_of
+from cluesat.experiments.results import Progress, Results, Simulation
 from cluesat.experiments.stats import Tally
+from cluesat.experiments.worker import GameRunner, kernels_pay_off
 from cluesat.game.history import Luck
 from cluesat.game.state import replayed
 from cluesat.model.arguments import AnyPath, Whole, file_path, function, whole
@@ -43,16 +42,16 @@ RECORDS_AT_ONCE = 1000
 def load_results(folder: AnyPath) -> Results:
     """The results in a folder that `bench` wrote, from its raw records. A run cut short gives its whole deals."""
     source = Folder(file_path(folder, "folder"))
-    return _tally(source).results(source.manifest().software)
+    return _tally_of_folder(source).results(source.manifest().software)
 
 
 def redraw(folder: FilePath) -> Results:
     """Write a folder's tables and report afresh."""
     source = Folder(file_path(folder, "folder"))
-    return write_tables(source, _tally(source))
+    return _write_tables(source, _tally_of_folder(source))
 
 
-def write_tables(folder: Folder, tally: Tally) -> Results:
+def _write_tables(folder: Folder, tally: Tally) -> Results:
     results = tally.results(folder.manifest().software)
     save_games(folder.path / "games.csv", tally.schedule, tally.outcomes)
     save_rows(folder.path / "rows.csv", results)
@@ -73,16 +72,16 @@ def recorded_game(folder: FilePath, game: int) -> Simulation:
     return Simulation(state, fixture.seating, Luck(plan.seed, record.deal))
 
 
-def tally_of(plan: Plan, records: Iterator[Record]) -> Tally:
+def _tally_of(plan: Plan, records: Iterator[GameRecord]) -> Tally:
     tally = Tally(plan, with_seconds=True)
     while played := played_of(islice(records, RECORDS_AT_ONCE), tally.schedule):
         tally.add(played)
     return tally
 
 
-def _tally(folder: Folder) -> Tally:
+def _tally_of_folder(folder: Folder) -> Tally:
     plan = folder.manifest().arguments
-    tally = tally_of(plan, folder.records(plan))
+    tally = _tally_of(plan, folder.records(plan))
     whole = tally.whole_deals()
     if not whole:
         raise InputError(f"{source_of(folder.path)}: no deal has been played by every row yet. Resume the run")
@@ -90,13 +89,13 @@ def _tally(folder: Folder) -> Tally:
         return tally
     counted = {players: set(deals) for players, deals in whole.items()}
 
-    def without_study_unless_whole(record: Record) -> Record:
-        """A study's sums cannot tell the deals apart, so they are made again."""
+    def without_study_unless_whole(record: GameRecord) -> GameRecord:
+        """A study's sums cannot report the deals apart, so they are made again."""
         if record.deal not in counted.get(tally.schedule.block_of(record.game).players, ()):
             record.study = None
         return record
 
-    return tally_of(plan, map(without_study_unless_whole, folder.records(plan)))
+    return _tally_of(plan, map(without_study_unless_whole, folder.records(plan)))
 
 
 # Play the games of a plan: on a pool of workers, and perhaps into a folder.
@@ -107,63 +106,63 @@ JOBS_UNUSED = "jobs counts local workers, so it is not used with a scheduler, wh
 
 def play_plan(
     plan: Plan,
-    entries: Sequence[Entry],
+    entries: Sequence[Competitor],
     out: AnyPath | None,
     jobs: Whole | None,
     scheduler: object,
     progress: Progress | Literal[False] | None,
-    readers: Sequence[Entry] = (),
+    readers: Sequence[Competitor] = (),
 ) -> Results:
     """`entries` are in the order of the plan's labels. `readers` carry any user's rules for a study of inference."""
     plan.check()
-    tell = _listener(progress)
+    report = _progress_callback(progress)
     folder = None if out is None else Folder(file_path(out, "out"))
     surveys = {label: entry.survey() for label, entry in by_label([*entries, *readers]).items()}
     sources = {file: source for survey in surveys.values() for file, source in survey.sources.items()}
     with pinned(sources), _pool(jobs, scheduler) as pool:
-        match = _match(plan, [*entries, *readers], surveys, pool, transcripts=folder is not None)
+        runner = _runner(plan, [*entries, *readers], surveys, pool, transcripts=folder is not None)
         if folder is None:
             tally = Tally(plan)
-            _play(match, entries, tally, pool, tell, save=lambda lines: None)
+            _play(runner, entries, tally, pool, report, save=lambda lines: None)
             return tally.results()
         with folder.held(plan):
             known = folder.manifest() if folder.has_manifest() else None
             if known:
                 plan, entries, surveys = Resumption(folder, known, surveys).checked(plan, entries, readers)
-                match = _match(plan, [*entries, *readers], surveys, pool, transcripts=True)
-            tally = tally_of(plan, folder.records(plan))
+                runner = _runner(plan, [*entries, *readers], surveys, pool, transcripts=True)
+            tally = _tally_of(plan, folder.records(plan))
             if known is None or tally.games < tally.schedule.total:
-                _sign(folder, plan, surveys, known if tally.games else None)
+                _record_players(folder, plan, surveys, known if tally.games else None)
             can_resume = not any(survey.identity().unknown for survey in surveys.values())
-            with folder.adding() as save, _told_what_is_kept(folder, tally, can_resume):
-                _play(match, entries, tally, pool, tell, save)
-            return write_tables(folder, tally)
+            with folder.adding() as save, _noting_kept_games(folder, tally, can_resume):
+                _play(runner, entries, tally, pool, report, save)
+            return _write_tables(folder, tally)
 
 
 def _play(
-    match: Match,
-    entries: Sequence[Entry],
+    runner: GameRunner,
+    entries: Sequence[Competitor],
     tally: Tally,
     pool: Pool,
-    tell: Progress | None,
+    report: Progress | None,
     save: Callable[[bytes], None],
 ) -> None:
     """The games that the tally lacks."""
     schedule = tally.schedule
     missing = [list(tally.outcomes.gaps(span)) for span in schedule.spans()]
-    match.wants_kernels = pays(schedule, by_label(entries), chain(*missing), workers=pool.batches() // 2)
-    if tell and tally.games:
-        tell(tally.games, schedule.total)
-    for played in play_all(match.play, missing, pool):
+    runner.wants_kernels = kernels_pay_off(schedule, by_label(entries), chain(*missing), workers=pool.batches() // 2)
+    if report and tally.games:
+        report(tally.games, schedule.total)
+    for played in play_all(runner.play, missing, pool):
         save(played.lines)
         tally.add(played)
-        if tell:
+        if report:
             for done in range(tally.games - len(played), tally.games):
-                tell(done + 1, schedule.total)
+                report(done + 1, schedule.total)
 
 
 @contextmanager
-def _told_what_is_kept(folder: Folder, tally: Tally, can_resume: bool) -> Iterator[None]:
+def _noting_kept_games(folder: Folder, tally: Tally, can_resume: bool) -> Iterator[None]:
     try:
         yield
     except ClueError as error:
@@ -173,7 +172,7 @@ def _told_what_is_kept(folder: Folder, tally: Tally, can_resume: bool) -> Iterat
         raise
 
 
-def _listener(progress: Progress | Literal[False] | None) -> Progress | None:
+def _progress_callback(progress: Progress | Literal[False] | None) -> Progress | None:
     if progress is None:
         return TimeLeft() if is_watched() else None
     return None if progress is False else function(progress, "progress", ("done", "total"))
@@ -188,12 +187,16 @@ def _pool(jobs: Whole | None, scheduler: object) -> AbstractContextManager[Pool]
     return dask_pool(scheduler_address(scheduler))
 
 
-def _match(plan: Plan, entries: Sequence[Entry], surveys: Mapping[str, Survey], pool: Pool, transcripts: bool) -> Match:
-    match = Match(plan, by_label(entries), transcripts)
-    return match if pool.place is Place.THIS_PROCESS else match.packed(surveys, with_source=pool.place is Place.CLUSTER)
+def _runner(
+    plan: Plan, entries: Sequence[Competitor], surveys: Mapping[str, Survey], pool: Pool, transcripts: bool
+) -> GameRunner:
+    runner = GameRunner(plan, by_label(entries), transcripts)
+    return (
+        runner if pool.place is Place.THIS_PROCESS else runner.packed(surveys, with_source=pool.place is Place.CLUSTER)
+    )
 
 
-def _sign(folder: Folder, plan: Plan, surveys: Mapping[str, Survey], known: Manifest | None) -> None:
+def _record_players(folder: Folder, plan: Plan, surveys: Mapping[str, Survey], known: Manifest | None) -> None:
     """Record who plays the games that are to come. `known` is the manifest of the games that the folder has."""
     players = {label: survey.identity(folder.home) for label, survey in surveys.items()}
     earlier = known.players if known else {}

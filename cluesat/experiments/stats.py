@@ -13,9 +13,8 @@ from numpy.typing import NDArray
 from cluesat.experiments.export import Games
 from cluesat.experiments.inference import Inference, InferenceTally, inference_of
 from cluesat.experiments.intervals import Interval, Sums, student
-from cluesat.experiments.outcomes import UNFINISHED, Outcomes, Table, whole_deals
+from cluesat.experiments.outcomes import UNFINISHED, OutcomeArray, OutcomeStore, Played, RowKey, whole_deals
 from cluesat.experiments.plan import Plan, Schedule
-from cluesat.experiments.records import Played, RowKey
 from cluesat.experiments.results import Difference, Rating, Results, Row
 
 # Strengths from who won at which table, by Luce's model: each player wins in proportion to its strength.
@@ -30,13 +29,13 @@ MOST_STEPS = 200
 CLOSE_ENOUGH = 1e-10
 
 
-class Fit(NamedTuple):
+class _Fit(NamedTuple):
     log_strengths: Floats
     """0 is the mean strength. Unlike the mean of the logarithms, that is not swayed by a player who never wins."""
     covariance: Floats
 
 
-def fit(tables: Tables, wins: Floats, entrants: int) -> Fit:
+def _fit(tables: Tables, wins: Floats, entrants: int) -> _Fit:
     """Both arrays have a row for each deal: who sat at its table, and how many of its games each of them won."""
     logs = np.zeros(entrants)
     for _ in range(MOST_STEPS):
@@ -50,7 +49,7 @@ def fit(tables: Tables, wins: Floats, entrants: int) -> Fit:
     strengths = np.exp(logs)
     centring = np.eye(entrants) - strengths / strengths.sum()
     covariance = centring @ _covariance(logs, tables, wins) @ centring.T
-    return Fit(logs - np.log(strengths.mean()), covariance)
+    return _Fit(logs - np.log(strengths.mean()), covariance)
 
 
 def _derivatives(logs: Floats, tables: Tables, wins: Floats) -> tuple[Floats, Floats]:
@@ -93,10 +92,10 @@ class _Measures:
         self.wins = Sums(games_a_deal)
 
 
-class RowSums:
+class _RowTally:
     """Each row of an ablation is compared with its whole level, and the other rows with one another."""
 
-    def __init__(self, schedule: Schedule, outcomes: Outcomes, players: int) -> None:
+    def __init__(self, schedule: Schedule, outcomes: OutcomeStore, players: int) -> None:
         self._plan = plan = schedule.plan
         self._sitting = sitting = plan.sittings[players]
         index = {label: at for at, label in enumerate(plan.levels)}
@@ -108,10 +107,10 @@ class RowSums:
         self._seat_wins = np.zeros((len(plan.levels), players + 1), np.int64)
         self._wrong = np.zeros(len(plan.levels), np.int64)
         self._unfinished = np.zeros(len(plan.levels), np.int64)
-        for some in whole_deals(schedule, outcomes, players):
-            self._add(some.outcomes)
+        for _, some in whole_deals(schedule, outcomes, players):
+            self._add(some)
 
-    def _add(self, outcomes: Table) -> None:
+    def _add(self, outcomes: OutcomeArray) -> None:
         winners = outcomes["winner"]
         wrong = outcomes["wrong"]
         if self._plan.against:  # Only the row's own seat counts.
@@ -136,7 +135,7 @@ class RowSums:
         for at, row in enumerate(self._rows):
             yield Row(
                 player=self._plan.levels[at],
-                against=",".join(self._plan.rivals) or None,
+                against=",".join(self._plan.against) or None,
                 games=row.turns.deals * row.turns.games,
                 mean_turns=row.turns.mean,
                 turns_ci=row.turns.interval(1, self._sitting.turn_limit),
@@ -176,7 +175,7 @@ POINTS = 400 / log(10)
 """For each unit of log strength: Elo's scale."""
 
 
-def standings(schedule: Schedule, outcomes: Outcomes) -> tuple[Rating, ...]:
+def _ratings(schedule: Schedule, outcomes: OutcomeStore) -> tuple[Rating, ...]:
     """Best first. A game that nobody won says nothing about strength."""
     labels = schedule.plan.levels
     (seats,) = schedule.plan.sittings
@@ -187,8 +186,8 @@ def standings(schedule: Schedule, outcomes: Outcomes) -> tuple[Rating, ...]:
     some_wins = []
     wrong = np.zeros(len(labels), np.int64)
     unfinished = np.zeros(len(labels), np.int64)
-    for _, games, ends in whole_deals(schedule, outcomes, seats):
-        seatings = (schedule.fixture(game).seating for game in games[:, 0, 0].tolist())
+    for _, ends in whole_deals(schedule, outcomes, seats):
+        seatings = (schedule.fixture(game).seating for game in ends["game"][:, 0, 0].tolist())
         table = np.array([[index[label] for label in seating] for seating in seatings], np.intp)
         some_tables.append(table)
         some_wins.append((ends["winner"] == seat_numbers).sum(axis=2, dtype=np.int8))
@@ -197,7 +196,7 @@ def standings(schedule: Schedule, outcomes: Outcomes) -> tuple[Rating, ...]:
     tables = np.concatenate(some_tables)
     wins = np.concatenate(some_wins).astype(float)
 
-    logs, covariance = fit(tables, wins, len(labels))
+    logs, covariance = _fit(tables, wins, len(labels))
     deals_played = np.bincount(tables.ravel(), minlength=len(labels)).tolist()
     won = np.bincount(tables.ravel(), wins.ravel(), len(labels)).tolist()
     points = (POINTS * logs).tolist()
@@ -237,7 +236,7 @@ class Tally:
     def __init__(self, plan: Plan, with_seconds: bool = False) -> None:
         self.plan = plan
         self.schedule = Schedule(plan)
-        self.outcomes = Outcomes(with_seconds)
+        self.outcomes = OutcomeStore(with_seconds)
         self.games = 0
         self._microseconds = Counter[RowKey]()
         self._timed_games = Counter[RowKey]()
@@ -245,7 +244,7 @@ class Tally:
         self._studies = {players: InferenceTally(plan, players) for players in plan.sittings if plan.inference}
 
     def add(self, played: Played) -> None:
-        self.outcomes.add(played)
+        self.outcomes.add(played.outcomes)
         self.games += len(played)
         self._microseconds.update(played.microseconds_by_row)
         self._timed_games.update(played.games_by_row)
@@ -261,8 +260,8 @@ class Tally:
         found: dict[int, Sequence[int]] = {}
         for players in self.plan.sittings:
             deals = array("I")
-            for some in whole_deals(self.schedule, self.outcomes, players):
-                deals.extend(some.deals.tolist())
+            for numbers, _ in whole_deals(self.schedule, self.outcomes, players):
+                deals.extend(numbers)
             if deals:
                 found[players] = deals
         return found
@@ -270,7 +269,7 @@ class Tally:
     def results(self, software: Sequence[dict[str, str]] = ()) -> Results:
         plan = self.plan
         deals = self.whole_deals()
-        sums = [] if plan.league else [RowSums(self.schedule, self.outcomes, players) for players in deals]
+        sums = [] if plan.league else [_RowTally(self.schedule, self.outcomes, players) for players in deals]
         rows = tuple(row for one_size in sums for row in one_size.rows())
         keys = {plan.key(row.player, row.players): RowKey(row.player, row.players) for row in rows}
         return Results(
@@ -284,7 +283,7 @@ class Tally:
             inference=self._inference(deals),
             software=list(software),
             never_fired=self._never_fired(deals),
-            ratings=standings(self.schedule, self.outcomes) if plan.league else (),
+            ratings=_ratings(self.schedule, self.outcomes) if plan.league else (),
             games=Games(self.schedule, self.outcomes, deals),
         )
 

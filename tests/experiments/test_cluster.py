@@ -65,7 +65,7 @@ def test_files_of_one_name_travel_apart_and_a_worker_with_other_code_is_refused(
         (home / folder / "helper.py").write_text(f"from cluesat.players.standard import {parent} as Parent")
         (home / folder / "p.py").write_text("import helper\nclass P(helper.Parent):\n    kin = helper")
     other = shutil.copytree(ROOT / "cluesat", home / "other/cluesat", ignore=shutil.ignore_patterns("__pycache__"))
-    (other / "experiments/match.py").write_text("")
+    (other / "experiments/worker.py").write_text("")
     start_worker()
     levels = "v1/p.py:P,v2/p.py:P"
     assert cluesat.bench(levels, games=4, scheduler=address).rows == cluesat.bench(levels, games=4, jobs=1).rows

@@ -1,6 +1,5 @@
+import re
 import shlex
-import subprocess
-import sys
 from functools import partial
 
 import pytest
@@ -70,41 +69,29 @@ def test_a_worker_that_dies_is_a_clear_error(cli, home):
     assert "a worker was killed or crashed" in ran.err
 
 
-SCRIPT = """
-import cluesat
-from functools import partial
-from cluesat.players.standard import Basic
+def test_a_player_that_no_command_can_name_gets_the_seed_the_deal_and_the_seating():
+    class Own(Basic):
+        def ask(self, seat):
+            if "Rope" in seat.hand and seat.name == "P2":
+                raise KeyError("found")
+            return super().ask(seat)
 
-class Own(Basic):
-    def __init__(self, card="Rope"):
-        self.card = card
-
-    def ask(self, seat):
-        assert self.card not in seat.hand or seat.name != "P2", "found"
-        return super().ask(seat)
-
-def fault(play):
-    try:
-        play()
-    except cluesat.PlayerError as error:
-        return str(error).splitlines()
-
-deck = cluesat.Deck(("Ann", "Bob"), ("Rope", "Axe", "Bow", "Club"), ("Hall", "Barn", "Attic"))
-for levels, more in [
-    (Own, {}),
-    ({"x": partial(Own, card="Hall")}, {"against": "basic", "board": True}),
-    ({"x": lambda: Own("Hall")}, {"edition": deck, "players": 2}),
-]:
-    first, advice = fault(lambda: cluesat.bench(levels, jobs=1, **more))
-    (again,) = fault(lambda: eval(advice.split(": ", 1)[1]))
-    print(first.partition(" (")[2] == again.partition(" (")[2])
-"""
+    with pytest.raises(cluesat.PlayerError) as first:
+        cluesat.bench({"own": Own}, against="basic", seed=5, jobs=1)
+    fault, advice = str(first.value).splitlines()
+    seed, deal, seating = re.search(r"seed=(\d+), deal=(\d+) and the players (.*)", advice).groups()
+    players = [Own if label == "own" else label for label in seating.split(", ")]
+    with pytest.raises(cluesat.PlayerError) as again:
+        cluesat.simulate(int(seed), players, deal=int(deal))
+    assert str(again.value).partition(" (")[2] == fault.partition(" (")[2]
 
 
-def test_a_scripts_own_player_gets_the_python_that_plays_its_game_again(home):
-    (home / "script.py").write_text(SCRIPT)
-    ran = subprocess.run([sys.executable, "script.py"], capture_output=True, text=True)
-    assert (ran.stdout.split(), ran.stderr) == (["True"] * 3, "")
+def test_on_windows_the_command_has_double_quotes(home, monkeypatch):
+    monkeypatch.setattr("cluesat.experiments.worker.ON_WINDOWS", True)
+    with pytest.raises(cluesat.PlayerError) as raised:
+        cluesat.bench("mine:Raises", against="basic(with=full-hand)", players=2, jobs=1)
+    command = str(raised.value).splitlines()[1].partition(": ")[2]
+    assert re.fullmatch(r'''cluesat simulate --seed 1 --deal \d+ --levels "[^"']*\(with=full-hand\)[^"']*"''', command)
 
 
 def test_the_command_names_the_player_and_not_its_label(cli, home):

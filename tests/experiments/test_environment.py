@@ -1,3 +1,4 @@
+from dataclasses import replace
 from importlib.util import find_spec
 from random import Random
 
@@ -7,6 +8,8 @@ from pettingzoo.test import api_test, seed_test
 
 import cluesat
 from cluesat import Action, InputError, State, extras
+from cluesat.game.history import Luck
+from cluesat.game.state import dealt
 
 SETTINGS = [
     {},
@@ -115,3 +118,29 @@ def test_without_pettingzoo_it_gives_the_line_that_installs_it(monkeypatch):
     monkeypatch.setattr(extras, "find_spec", lambda name: None if name == "pettingzoo" else find_spec(name))
     with pytest.raises(cluesat.ClueError, match=r'pip install ".\[pettingzoo\]"'):
         cluesat.pettingzoo_env()
+
+
+def test_a_state_is_taken_whatever_its_players_are_called():
+    history = State.new(3, seed=2).history
+    named = dealt(replace(history.table, players=("Ann", "Bob", "Cat")), Luck(2), None)
+    env, numbered = (cluesat.pettingzoo_env(3, render_mode="ansi") for _ in range(2))
+    env.reset(options={"state": named})
+    numbered.reset(seed=2)
+    for one in (env, numbered):
+        one.step(0)
+    assert (env.observe("seat_2")["observation"] == numbered.observe("seat_2")["observation"]).all()
+    assert env.game.history.table.players == ("Ann", "Bob", "Cat")
+    env.reset(seed=2)
+    assert env.game.history.table == history.table
+    with pytest.raises(InputError, match="number of players"):
+        env.reset(options={"state": State.new(4)})
+
+
+def test_each_step_returns_a_new_info():
+    env, random, infos = cluesat.pettingzoo_env(2, opponents="perfect"), Random(1), []
+    env.reset(seed=1)
+    for _ in env.agent_iter():
+        *_, terminated, truncated, info = env.last()
+        infos.append(info)
+        env.step(None if terminated or truncated else careful(env, random))
+    assert len(set(map(id, infos))) == len(infos) > 2

@@ -12,7 +12,7 @@ import pytest
 
 import cluesat
 from cluesat import extras
-from cluesat.experiments import match
+from cluesat.experiments import worker
 from tests.processes import running, wait_for
 
 RUN = "bench", "--levels", "basic,perfect", "--against", "counting", "--games", 8, "--jobs", 1, "--out", "run"
@@ -37,11 +37,11 @@ def test_a_killed_run_resumes_to_the_same_rows(cli, home):
 
 @pytest.mark.parametrize(("cut", "missing"), [(0, [3]), (1, [3]), (40, [3, 16])])
 def test_resuming_plays_only_the_missing_games(cli, home, rows, monkeypatch, cut, missing):
-    file, played, play = home / "run/games.jsonl", [], match.Match.record_of
+    file, played, play = home / "run/games.jsonl", [], worker.GameRunner.record_of
     lines = file.read_bytes().splitlines(keepends=True)
     text = b"".join(lines[:2] + lines[3:])
     file.write_bytes(text[: len(text) - cut])
-    monkeypatch.setattr(match.Match, "record_of", lambda self, game: played.append(game) or play(self, game))
+    monkeypatch.setattr(worker.GameRunner, "record_of", lambda self, game: played.append(game) or play(self, game))
     assert cli(*RUN, "--json").json["rows"] == rows
     assert played == missing
     assert sorted(json.loads(line)["game"] for line in file.read_text().splitlines()) == list(range(1, 17))

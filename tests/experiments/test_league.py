@@ -7,15 +7,16 @@ import pytest
 
 import cluesat
 from cluesat import InputError
+from cluesat.experiments.outcomes import played_of
 from cluesat.experiments.plan import Plan, Schedule
-from cluesat.experiments.records import Record, played_of
+from cluesat.experiments.records import GameRecord
 from cluesat.experiments.stats import Tally
 
 STRENGTHS = {"c": 2, "a": 8, "e": 0.5, "b": 4, "d": 1}
 
 
 def league_plan(entrants, seats, rounds, seed=1):
-    return Plan(tuple(entrants), None, seats, rounds * len(entrants), seed, "classic", league=True)
+    return Plan(tuple(entrants), (), (seats,), (rounds * len(entrants),), seed, "classic", league=True)
 
 
 def ratings_of(strengths, rounds, seed, alike):
@@ -26,7 +27,7 @@ def ratings_of(strengths, rounds, seed, alike):
         deal, player, _, seating = tally.schedule.fixture(game)
         if game % 4 == 1 or not alike:
             (winner,) = random.choices(seating, [strengths[name] for name in seating])
-        records.append(Record(game, deal, player, None, 10, seating.index(winner) + 1, [], True, 0.0))
+        records.append(GameRecord(game, deal, player, None, 10, seating.index(winner) + 1, [], True, 0.0))
     tally.add(played_of(records, tally.schedule))
     return tally.results().ratings
 

@@ -3,10 +3,11 @@ from random import Random
 import pytest
 
 import cluesat
-from cluesat.experiments.inference import played_on
+from cluesat.experiments.inference import extended_game
 from cluesat.experiments.intervals import Sums
+from cluesat.experiments.outcomes import played_of
 from cluesat.experiments.plan import Plan
-from cluesat.experiments.records import Record, played_of
+from cluesat.experiments.records import GameRecord
 from cluesat.experiments.stats import Tally
 from cluesat.game.history import Luck
 from cluesat.game.state import replayed
@@ -20,7 +21,7 @@ def test_a_player_against_itself_wins_its_fair_share():
 
 def test_intervals_cover_95_percent_when_the_games_of_a_deal_go_together():
     """Half the deals are easy from every seat, so an interval over games would be far too narrow."""
-    plan, random, covered = Plan(("a", "b"), "c", 4, 40, 1, "classic"), Random(1), []
+    plan, random, covered = Plan(("a", "b"), ("c",), (4,), (40,), 1, "classic"), Random(1), []
     for _ in range(500):
         tally = Tally(plan)
         records = []
@@ -31,7 +32,7 @@ def test_intervals_cover_95_percent_when_the_games_of_a_deal_go_together():
                 easy, length = random.random() < 0.5, random.randint(10, 30)
             winner = seat if random.random() < 0.05 + 0.7 * easy + 0.1 * row else None
             turns = length + random.randint(-3, 3) + 2 * row
-            records.append(Record(game, deal, plan.levels[row], seat, turns, winner, [], True, 0.0))
+            records.append(GameRecord(game, deal, plan.levels[row], seat, turns, winner, [], True, 0.0))
         tally.add(played_of(records, tally.schedule))
         results = tally.results()
         row, gap = results.rows[0], results.differences[0]
@@ -57,7 +58,7 @@ def test_the_interval_of_a_ratio_covers_95_percent():
 
 def test_the_inference_study_agrees_with_notebooks_read_one_by_one():
     found = cluesat.bench("perfect", games=1, seed=3, inference=True, jobs=1).inference
-    game, history = simulated(3), played_on(replayed(simulated(3)), Luck(3), with_accusations=False)
+    game, history = simulated(3), extended_game(replayed(simulated(3)), Luck(3), with_accusations=False)
     assert history.events[: len(game.events) - 1] == game.events[:-1]
     solved = {}
     for level, figures in zip(LEVELS, found.levels, strict=True):
@@ -72,7 +73,7 @@ def test_the_inference_study_agrees_with_notebooks_read_one_by_one():
         for view, last in zip(map(history.seen_by, history.table.players), solved["clauses"], strict=True)
         for turn in range(1, last + 1)
     ]
-    assert found.perfect_ahead == sum(ahead) / len(ahead) > 0
+    assert found.leads[0].ahead == sum(ahead) / len(ahead) > 0
 
 
 def test_a_few_deals_that_happen_to_agree_prove_nothing():

@@ -10,7 +10,7 @@ import pytest
 
 import cluesat
 from cluesat import InputError, RuleSet
-from cluesat.experiments import match, pools
+from cluesat.experiments import pools, worker
 from cluesat.players.standard import Basic
 from tests.processes import running, wait_for
 
@@ -24,14 +24,14 @@ def run(*levels, **options):
 @pytest.fixture
 def played(monkeypatch):
     """The rows and table sizes of the games that are played from now on."""
-    found, play = Counter(), match.Match.record_of
+    found, play = Counter(), worker.GameRunner.record_of
 
     def counting(self, game):
         record = play(self, game)
         found[record.player, len(record.transcript.hands)] += 1
         return record
 
-    monkeypatch.setattr(match.Match, "record_of", counting)
+    monkeypatch.setattr(worker.GameRunner, "record_of", counting)
     return found
 
 
@@ -97,7 +97,7 @@ def test_rule_sets_are_read_on_the_same_events(board):
     for ours, theirs in zip(chosen.levels, [usual.levels[at] for at in (3, 1, 0)], strict=True):
         assert (ours.envelope_ci, ours.marks_by_turn, ours.unfinished) == (theirs.envelope_ci, theirs.marks_by_turn, 0)
     assert chosen.levels[2].later == pytest.approx(usual.levels[0].envelope_turn - usual.levels[3].envelope_turn)
-    assert ("wrong-accusation" in chosen.levels[0].never_fired, chosen.perfect_ahead) == (True, None)
+    assert ("wrong-accusation" in chosen.levels[0].never_fired, chosen.leads) == (True, ())
 
 
 def test_on_the_board_a_turn_is_a_go_whether_or_not_it_asks():

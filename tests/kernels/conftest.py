@@ -1,6 +1,6 @@
 import pytest
 
-from cluesat.experiments.match import Match
+from cluesat.experiments.worker import GameRunner
 
 
 @pytest.fixture(autouse=True)
@@ -11,6 +11,6 @@ def no_plots(monkeypatch):
 @pytest.fixture
 def by_python(monkeypatch):
     """The numbers of the games that the Python engine plays from now on."""
-    games, play = [], Match.record_of
-    monkeypatch.setattr(Match, "record_of", lambda self, game: games.append(game) or play(self, game))
+    games, play = [], GameRunner.record_of
+    monkeypatch.setattr(GameRunner, "record_of", lambda self, game: games.append(game) or play(self, game))
     return games

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import cluesat
-from cluesat.experiments import match
+from cluesat.experiments import worker
 from cluesat.players.standard import Clauses
 from tests.kernels.runs import random_run, records_of
 
@@ -47,7 +47,7 @@ def test_a_subclass_or_a_rule_that_the_kernel_lacks_is_left_to_python(use_kernel
         pass
 
     use_kernels("always")
-    monkeypatch.setattr(match, "COMPILED_RULES", match.COMPILED_RULES - {"last-of-clue"})
+    monkeypatch.setattr(worker, "COMPILED_RULES", worker.COMPILED_RULES - {"last-of-clue"})
     cluesat.bench([Mine, "counting", "clauses"], games=1, jobs=1)
     assert by_python == [1, 3]
 
@@ -73,7 +73,7 @@ def test_a_game_that_the_kernel_gives_up_is_played_by_python(use_kernels, by_pyt
 def test_the_kernel_is_trusted_with_exactly_its_own_rules():
     from cluesat.kernels.rules import LABELS
 
-    assert set(LABELS) == match.COMPILED_RULES
+    assert set(LABELS) == worker.COMPILED_RULES
 
 
 def test_generators_are_seeded_as_pythons_are():

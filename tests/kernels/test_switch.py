@@ -12,7 +12,7 @@ import pytest
 
 import cluesat
 from cluesat import extras
-from cluesat.experiments.match import Slower
+from cluesat.experiments.worker import Slower
 from cluesat.kernels import switch
 from cluesat.kernels.switch import no_interrupt_lost
 from tests.games import ROOT

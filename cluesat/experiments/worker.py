@@ -1,7 +1,7 @@
 """A plan with its players: all that a worker needs to play any game of it."""
 
-import ast
 import copy
+import re
 import shlex
 import sys
 import warnings
@@ -18,25 +18,25 @@ import msgspec
 
 from cluesat.deduction.rule_sets import RuleSet, rule_set
 from cluesat.errors import PlayerError, blamed
-from cluesat.experiments.entries import Entry, reader_label
-from cluesat.experiments.inference import played_on, study
-from cluesat.experiments.plan import Plan, Schedule
+from cluesat.experiments.entries import Competitor, reader_label
+from cluesat.experiments.inference import extended_game, study
+from cluesat.experiments.outcomes import Played
+from cluesat.experiments.plan import Fixture, Plan, Schedule
 from cluesat.experiments.pools import duration
-from cluesat.experiments.records import Played, Record, transcript_of
+from cluesat.experiments.records import GameRecord, transcript_of
 from cluesat.extras import MissingExtra, need
 from cluesat.game.history import Luck
 from cluesat.game.state import dealt
 from cluesat.kernels import switch
 from cluesat.kernels.switch import playing_time
-from cluesat.model.cards import Deck
-from cluesat.model.words import listed
+from cluesat.model.words import listed, visible
 from cluesat.modules import PACKAGE_PREFIX, open_folders, own_file, pin, reopen_folders
 from cluesat.notation.specs import Spec, spec_list
 from cluesat.players import standard
 from cluesat.players.base import Maker
 from cluesat.players.identity import Survey, differing, is_reachable
 from cluesat.players.loop import Loop
-from cluesat.players.specs import BuiltInSpec, WithKeywords
+from cluesat.players.specs import BuiltInSpec
 
 # Which games the kernels can play, and whether a run gains enough to load them.
 
@@ -60,38 +60,40 @@ _STANDARD = (
 
 SECONDS_SAVED = {"games": 0.0004, "witnesses": 0.0005, "scores": 0.0015, "layers": 0.003}
 """About what each module of kernels saves in one seat of one game."""
-WORTH_TELLING = 6
+SECONDS_WORTH_A_HINT = 6
 """In seconds."""
-GAMES_LOOKED_AT = 100
+GAMES_SAMPLED = 100
 
 
 class Slower(UserWarning):
     """A long run would be quicker with the extra `fast`."""
 
 
-class Standard(NamedTuple):
+class KernelPlayer(NamedTuple):
     """A player that the kernel can stand in for."""
 
     class_: type
     rules: RuleSet
 
 
-def standard_players(plan: Plan, entries: Mapping[str, Entry]) -> dict[str, Standard]:
+def _kernel_players(plan: Plan, entries: Mapping[str, Competitor]) -> dict[str, KernelPlayer]:
     """By label. There are none on the board, or in a study of inference, which reads the engine's own work."""
-    found = {label: _as_standard(entry.maker) for label, entry in entries.items()}
+    found = {label: _as_kernel_player(entry.maker) for label, entry in entries.items()}
     return {label: player for label, player in found.items() if player and not plan.board and not plan.inference}
 
 
-def _as_standard(maker: Maker) -> Standard | None:
+def _as_kernel_player(maker: Maker) -> KernelPlayer | None:
     class_ = maker.func if type(maker) is partial else maker
     if not any(class_ is one for one in _STANDARD):  # A subclass may play otherwise.
         return None
     player = maker()
     rules = rule_set(player.level)
-    return Standard(type(player), rules) if COMPILED_RULES.issuperset(rules.labels) else None
+    return KernelPlayer(type(player), rules) if COMPILED_RULES.issuperset(rules.labels) else None
 
 
-def pays(schedule: Schedule, entries: Mapping[str, Entry], missing: Iterable[range], workers: int) -> bool:
+def kernels_pay_off(
+    schedule: Schedule, entries: Mapping[str, Competitor], missing: Iterable[range], workers: int
+) -> bool:
     """Whether each worker would save more than it takes to start. If numba is missing, a long run is told its loss."""
     if not switch.are_allowed():
         return False
@@ -102,19 +104,19 @@ def pays(schedule: Schedule, entries: Mapping[str, Entry], missing: Iterable[ran
     try:
         need("fast", f"This run could be about {duration(saved)} shorter, with the same games. That")
     except MissingExtra as hint:
-        if saved > WORTH_TELLING:
+        if saved > SECONDS_WORTH_A_HINT:
             warnings.warn(str(hint), Slower, stacklevel=5)
         return False
     return saved > switch.seconds_to_start(by_module)
 
 
-def _seconds_saved(schedule: Schedule, entries: Mapping[str, Entry], missing: Iterable[range]) -> dict[str, float]:
+def _seconds_saved(schedule: Schedule, entries: Mapping[str, Competitor], missing: Iterable[range]) -> dict[str, float]:
     """By module, from the first games of each gap."""
-    compiled = standard_players(schedule.plan, entries)
+    compiled = _kernel_players(schedule.plan, entries)
     helpers = {label: _modules_that_help(entry) for label, entry in entries.items()}
     saved = defaultdict[str, float](float)
     for games in missing:
-        some = games[:GAMES_LOOKED_AT]
+        some = games[:GAMES_SAMPLED]
         for seating, times in Counter(fixture.seating for fixture in schedule.fixtures(some)).items():
             in_kernel = compiled.keys() >= set(seating)
             for label in seating:
@@ -123,7 +125,7 @@ def _seconds_saved(schedule: Schedule, entries: Mapping[str, Entry], missing: It
     return saved
 
 
-def _modules_that_help(entry: Entry) -> list[str]:
+def _modules_that_help(entry: Competitor) -> list[str]:
     """In a game that the Python engine plays."""
     spec = entry.spec
     if not isinstance(spec, BuiltInSpec):
@@ -135,7 +137,7 @@ def _modules_that_help(entry: Entry) -> list[str]:
 # A player on its way to a worker.
 
 
-class Parcel(NamedTuple):
+class _PickledPlayer(NamedTuple):
     label: str
     pickled: bytes
     folders: list[Path]
@@ -147,9 +149,9 @@ class Parcel(NamedTuple):
 
     @property
     def is_unchecked(self) -> bool:
-        return bool(self.sources) and self.label not in _checked
+        return bool(self.sources) and self.label not in _checked_labels
 
-    def opened(self) -> Maker:
+    def load(self) -> Maker:
         is_new = self.is_unchecked
         if is_new:
             pin(self.sources)
@@ -161,15 +163,15 @@ class Parcel(NamedTuple):
                 f"player {self.label} is another player when a worker imports it, because of {listed(changed)}. "
                 "Reload a file that you have edited, give values as parameters or in a subclass, or use one job"
             )
-        _checked.add(self.label)
+        _checked_labels.add(self.label)
         return maker
 
 
-_checked = set[str]()
+_checked_labels = set[str]()
 """The players that this process has opened. A local worker serves a single run, so it checks each player once."""
 
 
-def parcel_of(entry: Entry, survey: Survey, with_source: bool) -> Parcel:
+def _pickled(entry: Competitor, survey: Survey, with_source: bool) -> _PickledPlayer:
     """`with_source` sends the player's own modules too, for machines that lack them."""
     with ExitStack() as undo:
         for module in _own_modules(survey) if with_source else ():
@@ -179,8 +181,8 @@ def parcel_of(entry: Entry, survey: Survey, with_source: bool) -> Parcel:
         with blamed(f"player {entry.label} cannot be sent to a worker", advice="Try one job"):
             pickled = cloudpickle.dumps(entry.maker)
     if with_source:
-        return Parcel(entry.label, pickled, [], {}, {})
-    return Parcel(entry.label, pickled, open_folders(), survey.sources, survey.stated)
+        return _PickledPlayer(entry.label, pickled, [], {}, {})
+    return _PickledPlayer(entry.label, pickled, open_folders(), survey.sources, survey.stated)
 
 
 def _own_modules(survey: Survey) -> list[ModuleType]:
@@ -192,27 +194,29 @@ def _own_modules(survey: Survey) -> list[ModuleType]:
 # How to play one game of an experiment again: a command where there is one, and otherwise a line of Python.
 
 
-class Mention(NamedTuple):
-    """How to name a player."""
-
-    in_command: str | None
-    in_python: str
-    by_argument: bool = False
-    """Whether the Python rests on what `bench` was given."""
+ON_WINDOWS = sys.platform == "win32"
 
 
-def mention_of(entry: Entry) -> Mention:
-    if name := _importable_name(entry):
-        spec = str(Spec(name, entry.spec.parameters))
-        return Mention(spec if spec_list(spec, "levels") == (spec,) else None, repr(spec))
-    if expression := _in_script(entry.maker):
-        return Mention(None, expression)
-    if isinstance(entry.maker, WithKeywords):
-        return Mention(None, f"lambda: {entry.argument}(**{entry.maker.keywords!r})", by_argument=True)
-    return Mention(None, entry.argument, by_argument=True)
+def _how_to_replay(plan: Plan, fixture: Fixture, specs: Mapping[str, str | None]) -> str:
+    """Give the command that plays a game again or, if there is none, the game's seed, deal and seating."""
+    names = [spec for label in fixture.seating if (spec := specs[label])]
+    if len(names) == fixture.players and isinstance(plan.edition, str):
+        return f"To play that game again: {_command(plan, plan.edition, fixture.deal, names)}"
+    seating = visible(", ".join(fixture.seating))
+    game = f"seed={plan.seed}, deal={fixture.deal} and the players {seating}"
+    return f"To play that game again, give cluesat.simulate {game}"
 
 
-def _importable_name(entry: Entry) -> str | None:
+def _typed_spec(entry: Competitor) -> str | None:
+    """Return the spec that names this player on a command line, if there is one."""
+    name = _importable_name(entry)
+    if not name:
+        return None
+    spec = str(Spec(name, entry.spec.parameters))
+    return spec if spec_list(spec, "levels") == (spec,) else None
+
+
+def _importable_name(entry: Competitor) -> str | None:
     """A script's own class has none, since to import the script is to run it."""
     if isinstance(entry.spec, BuiltInSpec):
         return entry.spec.name if entry.spec.can_be_typed else None
@@ -226,33 +230,6 @@ def _importable_name(entry: Entry) -> str | None:
     return f"{file or maker.__module__}:{maker.__qualname__}"
 
 
-def _in_script(maker: Any) -> str | None:
-    """An expression that gives this maker in the script or notebook that is running."""
-    if isinstance(maker, partial):
-        called = None if isinstance(maker.func, partial) else _in_script(maker.func)
-        if not called or not all(map(_is_literal, [*maker.args, *maker.keywords.values()])):
-            return None
-        arguments = [*map(repr, maker.args), *(f"{name}={value!r}" for name, value in maker.keywords.items())]
-        return f"lambda: {called}({', '.join(arguments)})"
-    name = getattr(maker, "__name__", "")
-    return name if getattr(sys.modules["__main__"], name, None) is maker else None
-
-
-def _is_literal(value: object) -> bool:
-    try:
-        return bool(ast.literal_eval(repr(value)) == value)
-    except Exception:
-        return False
-
-
-def how_to_rerun(plan: Plan, deal: int, seating: Sequence[Mention]) -> str:
-    names = [mention.in_command for mention in seating if mention.in_command]
-    if len(names) == len(seating) and isinstance(plan.edition, str):
-        return f"To play that game again: {_command(plan, plan.edition, deal, names)}"
-    needs = ", with the arguments of bench" if any(mention.by_argument for mention in seating) else ""
-    return f"To play that game again in Python{needs}: {_call(plan, deal, seating)}"
-
-
 def _command(plan: Plan, edition: str, deal: int, names: Sequence[str]) -> str:
     words = ["cluesat", "simulate", "--seed", str(plan.seed), "--deal", str(deal), "--levels", ",".join(names)]
     if edition != "classic":
@@ -261,67 +238,65 @@ def _command(plan: Plan, edition: str, deal: int, names: Sequence[str]) -> str:
         words += ["--board", "--first", plan.first]
     if plan.suspects:
         words += ["--suspects", ",".join(plan.suspects)]
-    return shlex.join(words)
+    return " ".join(map(_quoted_for_windows, words)) if ON_WINDOWS else shlex.join(words)
 
 
-def _call(plan: Plan, deal: int, seating: Sequence[Mention]) -> str:
-    players = ", ".join(mention.in_python for mention in seating)
-    arguments = [str(plan.seed), f"[{players}]", f"deal={deal}"]
-    if isinstance(plan.edition, Deck):
-        arguments.append(f"edition=cluesat.Deck{plan.edition.categories!r}")
-    elif plan.edition != "classic":
-        arguments.append(f"edition={plan.edition!r}")
-    if plan.board:
-        arguments += ["board=True", f"suspects={plan.suspects!r}", f"first={plan.first!r}"]
-    return f"cluesat.simulate({', '.join(arguments)})"
+def _quoted_for_windows(word: str) -> str:
+    """Put a word in double quotes if it needs any, since cmd.exe does not know single quotes."""
+    if re.fullmatch(r"[\w.:-]+", word):
+        return word
+    escaped = re.sub(r'\\+(?="|$)', lambda backslashes: backslashes[0] * 2, word).replace('"', '""')
+    return f'"{escaped}"'
 
 
 # A plan with its players: all that a worker needs to play any game of it.
 
 
-class Match:
+class GameRunner:
     """It plays a batch of games by their numbers."""
 
-    def __init__(self, plan: Plan, entries: Mapping[str, Entry], transcripts: bool) -> None:
+    def __init__(self, plan: Plan, entries: Mapping[str, Competitor], transcripts: bool) -> None:
         self.plan = plan
         self.transcripts = transcripts
         self.wants_kernels = False
         self._schedule = Schedule(plan)
         self._entries = entries
-        self._mentions = {label: mention_of(entry) for label, entry in entries.items()}
+        self._specs = {label: _typed_spec(entry) for label, entry in entries.items()}
         self._makers = {label: entry.maker for label, entry in entries.items()}
-        self._parcels: dict[str, Parcel] = {}
-        self._standard = standard_players(plan, entries)
+        self._pickled_players: dict[str, _PickledPlayer] = {}
+        self._kernel_players = _kernel_players(plan, entries)
 
-    def packed(self, surveys: Mapping[str, Survey], with_source: bool) -> "Match":
+    def packed(self, surveys: Mapping[str, Survey], with_source: bool) -> "GameRunner":
         """A copy for workers. `with_source` sends the players' own modules too, for machines that lack them."""
         twin = copy.copy(self)
-        twin._parcels = {label: parcel_of(entry, surveys[label], with_source) for label, entry in self._entries.items()}
+        twin._pickled_players = {
+            label: _pickled(entry, surveys[label], with_source) for label, entry in self._entries.items()
+        }
         twin._entries = {}
         twin._makers = {}
         return twin
 
     def _maker(self, label: str) -> Maker:
         if label not in self._makers:
-            self._makers[label] = self._parcels[label].opened()
+            self._makers[label] = self._pickled_players[label].load()
         return self._makers[label]
 
     def _rules(self, spec: str) -> RuleSet:
         """A level with a user's rule comes as the player that has it, since a spec alone would not reach a worker."""
         key = reader_label(spec)
-        return rule_set(self._maker(key)().level if key in self._mentions else spec)
+        return rule_set(self._maker(key)().level if key in self._specs else spec)
 
     def play(self, games: range, played: Played) -> None:
         """Games of one block. If this raises, `played` still has those that were finished."""
-        for label, parcel in self._parcels.items():
-            if parcel.is_unchecked:
+        for label, pickled in self._pickled_players.items():
+            if pickled.is_unchecked:
                 self._maker(label)  # It is checked before any game can have changed what its files hold.
         if self.wants_kernels:
             switch.turn_on()
         lines: dict[int, bytes] = {}
         players = self._schedule.block_of(games[0]).players
         try:
-            for game in self._after_kernel(games, played, lines) if self._standard and switch.are_on() else games:
+            for game in self._after_kernel(games, played, lines) if self._kernel_players and switch.are_on() else games:
                 record = self.record_of(game)
                 played.add(record, players)
                 if self.transcripts:
@@ -335,14 +310,14 @@ class Match:
 
         fixtures = self._schedule.fixtures(games)
         seatings = {fixture.seating for fixture in fixtures}
-        covered = {seating for seating in seatings if self._standard.keys() >= set(seating)}
+        covered = {seating for seating in seatings if self._kernel_players.keys() >= set(seating)}
         chosen = {game: fixture for game, fixture in zip(games, fixtures, strict=True) if fixture.seating in covered}
         sitting = self.plan.sittings[fixtures[0].players]
-        compiled = CompiledGames(self.plan, sitting, self._standard, played, lines if self.transcripts else None)
+        compiled = CompiledGames(self.plan, sitting, self._kernel_players, played, lines if self.transcripts else None)
         compiled.play(chosen)
         return [*compiled.handed_back, *(game for game in games if game not in chosen)]
 
-    def record_of(self, game: int) -> Record:
+    def record_of(self, game: int) -> GameRecord:
         """As the Python engine plays it."""
         plan = self.plan
         fixture = self._schedule.fixture(game)
@@ -354,10 +329,10 @@ class Match:
             loop = Loop(dealt(sitting.table, luck, sitting.start), makers, fixture.seating, luck)
             state = loop.play()
         except PlayerError as error:
-            advice = how_to_rerun(plan, fixture.deal, [self._mentions[label] for label in fixture.seating])
+            advice = _how_to_replay(plan, fixture, self._specs)
             raise PlayerError(f"{error}\n{advice}") from error.__cause__
         seconds = playing_time() - started
-        record = Record(
+        record = GameRecord(
             game=game,
             deal=fixture.deal,
             player=fixture.player,
@@ -376,7 +351,7 @@ class Match:
         if plan.inference:
             with_accusations = plan.board or bool(plan.inference_levels)
             record.study = study(
-                played_on(state, luck, with_accusations), {spec: self._rules(spec) for spec in plan.levels_read}
+                extended_game(state, luck, with_accusations), {spec: self._rules(spec) for spec in plan.levels_read}
             )
         return record
 
