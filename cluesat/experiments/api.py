@@ -1,4 +1,8 @@
-"""The one public call, which can be imported without PettingZoo."""
+"""The calls that play games between computer players: `bench`, `league`, `simulate` and `pettingzoo_env`.
+
+`bench` and `league` check their arguments, make a `Plan` of them, and pass it to `run.play_plan`. Modules that need
+numpy or PettingZoo are imported inside the calls, so this one loads neither.
+"""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -47,11 +51,45 @@ def bench(
     scheduler: object = None,
     progress: Progress | Literal[False] | None = None,
 ) -> Results:
-    """Play the same seeded deals for each player, and compare them. The arguments are those of `cluesat bench`.
+    """Play the same seeded deals for each player, and compare the players, as `cluesat bench` does.
 
-    A player is a spec or a subclass of `Player`; a mapping gives the rows names of your own. `progress` is told
-    how many games are done, and of how many. Unless it is given, or False, a run of over a minute prints the time
-    left in a terminal or in Jupyter.
+    Args:
+        levels: The players to compare, one for each row. A player is a spec such as "clauses", a `RuleSet`, or a
+            subclass of `Player`. A mapping gives the rows names of your own.
+        against: The rival or rivals in the other seats. Each deal is then played from every seat, and the main figure
+            is the win rate. Without rivals, the row's player has every seat, and the main figure is the length of a
+            game.
+        players: The table size, or several sizes.
+        games: The games for each row and table size. With rivals, this is rounded up to whole deals.
+        seed: The seed of the deals, the dice and the players' random choices.
+        edition: The name of a published deck, or a `Deck`.
+        board: Whether to play on the board.
+        suspects: On the board, each seat's suspect.
+        first: On the board, the rule for who starts.
+        sweep: Values to try for the players' parameters, such as `{"samples": [10, 30]}` or "samples=10,30". Each
+            combination gets a row.
+        ablate: Whether to add a row for each rule of a player, in which the player lacks that rule.
+        inference: Whether to read each game again at every level of deduction, from every seat.
+        inference_levels: The levels to read the games at. This turns `inference` on.
+        out: A folder to keep the games and the report in. If it holds part of this experiment, the run resumes.
+        jobs: The number of worker processes, by default one for each core.
+        scheduler: A Dask scheduler's address, or a Dask cluster or client, whose workers play the games.
+        progress: A function that is called with the games done and the total, or False for silence. By default, a run
+            of over a minute prints the time left in a terminal or in Jupyter.
+
+    Returns:
+        The `Results`, with a row for each player and table size. The rows do not depend on the workers.
+
+    Raises:
+        InputError: An argument is invalid, or `out` cannot be used or holds a different experiment.
+        PlayerError: A player cannot be loaded, raises an exception or makes an illegal move.
+        ClueError: A worker or the scheduler was lost.
+
+    >>> results = cluesat.bench(["basic", "clauses"], games=5, jobs=1)
+    >>> [(row.player, row.games) for row in results.rows]
+    [('basic', 5), ('clauses', 5)]
+    >>> results.differences[0].turns < 0
+    True
     """
     from cluesat.experiments.run import play_plan  # It loads numpy.
 
@@ -82,9 +120,6 @@ def bench(
     return play_plan(plan, rows + rivals, out, jobs, scheduler, progress, reader_entries(levels_read))
 
 
-# Rate many players by seating them together.
-
-
 def league(
     entrants: str | Iterable[Entrant] | Mapping[str, Entrant],
     *,
@@ -100,9 +135,26 @@ def league(
     scheduler: object = None,
     progress: Progress | Literal[False] | None = None,
 ) -> Results:
-    """Results with `ratings`. `games` is for the whole league, and is rounded up to whole rounds.
+    """Rate many players by seating them together, as `cluesat league` does.
 
-    A table has four seats, or as many as there are entrants if that is fewer. The other arguments are those of `bench`.
+    Args:
+        entrants: From 2 to 1,000 players, given as the `levels` of `bench` are.
+        players: The table size. By default it is four, or the number of entrants if that is less.
+        games: The games in the whole league. This is rounded up to whole rounds, in each of which every entrant has
+            every seat equally often.
+        seed, edition, board, suspects, first, out, jobs, scheduler, progress: As for `bench`.
+
+    Returns:
+        `Results` that have `ratings`, best first, in place of rows.
+
+    Raises:
+        InputError: An argument is invalid, or `out` cannot be used or holds a different experiment.
+        PlayerError: A player cannot be loaded, raises an exception or makes an illegal move.
+        ClueError: A worker or the scheduler was lost.
+
+    >>> results = cluesat.league(["basic", "counting", "clauses"], games=9, jobs=1)
+    >>> [rating.games for rating in results.ratings]
+    [9, 9, 9]
     """
     from cluesat.experiments.run import play_plan  # It loads numpy.
 
@@ -126,9 +178,6 @@ def league(
     return play_plan(replace(plan, league=True, deals=(deals,)), entries, out, jobs, scheduler, progress)
 
 
-# The one public call, which can be imported without PettingZoo.
-
-
 def pettingzoo_env(
     players: Whole = 4,
     board: bool = False,
@@ -138,10 +187,30 @@ def pettingzoo_env(
     edition: str | Deck = "classic",
     render_mode: str | None = None,
 ) -> "ClueEnv":
-    """A turn-based environment, whose agents see their notebooks at this level.
+    """Make a turn-based PettingZoo environment, in which each agent observes its own notebook.
 
-    `opponents` play by themselves: one player in every seat but the first, or a player or None for each seat, or a
-    mapping from seats. The other seats are the agents.
+    Args:
+        players: The number of seats.
+        board: Whether to play on the board.
+        level: The level of deduction of the agents' notebooks.
+        opponents: The computer players. Give one for every seat but the first, a list with a player or None for each
+            seat, or a mapping from seats to players. The other seats are the agents.
+        edition: The name of a published deck, or a `Deck`.
+        render_mode: "ansi" to have `render` return the events as text, "human" to print them, or None.
+
+    Returns:
+        An AEC environment. Call its `reset` before the first step.
+
+    Raises:
+        InputError: An argument is invalid, or no seat is left for an agent.
+        ClueError: The extra `pettingzoo` is not installed.
+
+    >>> env = cluesat.pettingzoo_env(players=3, opponents="clauses")
+    >>> env.reset(seed=1)
+    >>> env.agents
+    ['seat_1']
+    >>> sorted(env.observe("seat_1"))
+    ['action_mask', 'observation']
     """
     need("pettingzoo", "The environment")
     from cluesat.experiments.environment import ClueEnv
@@ -160,9 +229,30 @@ def simulate(
     suspects: Iterable[str] = (),
     first: str = "scarlett",
 ) -> Simulation:
-    """Play one game, with one player for all seats or one for each. It is the game that `bench` plays on that deal.
+    """Play one game between computer players. It is the game that `bench` plays with that seed and deal.
 
-    One player fills four seats, unless `players` says how many.
+    Args:
+        seed: The seed of the deals, the dice and the players' random choices.
+        levels: One player for all the seats, or one for each seat.
+        players: The table size. By default it is the number of players in `levels`, or four if there is only one.
+        edition: The name of a published deck, or a `Deck`.
+        deal: Which of the seed's deals to play, counting from 1.
+        board: Whether to play on the board.
+        suspects: On the board, each seat's suspect.
+        first: On the board, the rule for who starts.
+
+    Returns:
+        A `Simulation`, which has the true deal, the winner and each seat's notebook.
+
+    Raises:
+        InputError: An argument is invalid, or the players do not fit the seats.
+        PlayerError: A player cannot be loaded, raises an exception or makes an illegal move.
+
+    >>> game = cluesat.simulate(1, ["perfect", "basic", "basic"])
+    >>> game.levels
+    ('perfect', 'basic', 'basic')
+    >>> game.notebook(game.winner).solution == game.envelope
+    True
     """
     luck = Luck(whole(seed, "seed"), whole(deal, "deal"))
     named = listed_players(levels, "levels")
@@ -176,6 +266,7 @@ def simulate(
 
 
 def _seats(named: int, players: Whole | None) -> int:
+    """Work out the table size, given how many players were named."""
     if players is None:
         return USUAL_SEATS if named == 1 else named
     seats = whole(players, "players")

@@ -1,4 +1,8 @@
-"""The games of a batch that a kernel can play: from fixtures to its arrays, and from those to results."""
+"""Playing a batch's games in the compiled kernel.
+
+This module turns fixtures into the arrays that `kernels.games` takes, and turns the arrays that it fills into the
+outcomes and records that the Python engine would have produced.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -26,13 +30,16 @@ from cluesat.notation.lines import write_event
 from cluesat.players.standard import Bluffer, MostCrosses
 
 DEALS_AT_ONCE = 100
-"""So few that the state of their generators stays in the processor's cache."""
+"""This is small enough for the state of the deals' random generators to stay in the processor's cache."""
 
 _STYLES: dict[type, int] = {MostCrosses: kernel.MOST_CROSSES, Bluffer: kernel.BLUFFER}
 
 
 class CompiledGames:
-    """Plays at one table size, and adds to `played` and, if there are any, to `lines`."""
+    """Plays games at one table size in the kernel.
+
+    It adds their outcomes to `played`. Unless `lines` is None, it also puts each game's encoded record there.
+    """
 
     def __init__(
         self,
@@ -51,10 +58,10 @@ class CompiledGames:
         categories = np.array([deck.mask(cards) for cards in deck.categories], np.uint64).view(np.int64)
         self._table = kernel.Table(categories, sitting.table.answering == "everyone", sitting.turn_limit)
         self.handed_back: list[int] = []
-        """The games whose clues were too many or too tangled for the kernel."""
+        """The games whose clues were too many or too tangled for the kernel. The Python engine must play them."""
 
     def play(self, fixtures: Mapping[int, Fixture]) -> None:
-        """By the numbers of their games, in order."""
+        """Play these fixtures, which are keyed by game number and are in order."""
         for some in _by_deals(fixtures):
             started = playing_time()
             deals = list(dict.fromkeys(fixture.deal for fixture in some.values()))
@@ -71,6 +78,7 @@ class CompiledGames:
     def _play_row(
         self, label: str, row: dict[int, Fixture], state: Words, columns: Numbers, shared_seconds: float
     ) -> None:
+        """Play one row's games. `columns` says where each game's random generators start in `state`."""
         seats = self._sitting.players
         notes_rules = label in self._plan.whole_of.values()
         seatings: dict[tuple[str, ...], int] = {}
@@ -115,6 +123,7 @@ class CompiledGames:
     def _lines_of(
         self, row: dict[int, Fixture], endings: kernel.Endings, seconds: float, fired: list[list[str]] | None
     ) -> Iterator[tuple[int, bytes]]:
+        """Yield each game's number and its encoded record."""
         transcripts = _log_for(self._sitting.table).transcripts(endings)
         players = self._sitting.players if len(self._plan.sittings) > 1 else msgspec.UNSET
         ends = zip(row.items(), endings.turns.tolist(), endings.winners.tolist(), transcripts, strict=True)
@@ -127,6 +136,7 @@ class CompiledGames:
 
 
 def _by_deals(fixtures: Mapping[int, Fixture]) -> Iterator[dict[int, Fixture]]:
+    """Split the fixtures into groups of at most `DEALS_AT_ONCE` deals."""
     some: dict[int, Fixture] = {}
     last_deal = 0
     for game, fixture in fixtures.items():
@@ -141,6 +151,7 @@ def _by_deals(fixtures: Mapping[int, Fixture]) -> Iterator[dict[int, Fixture]]:
 
 
 def _generators(seed: int, deals: Sequence[int], seats: int) -> Words:
+    """Seed a random generator for each seat of each deal and one for its cards, as the Python engine does."""
     purposes = [*map(seat_purpose, range(1, seats + 1)), DEAL_PURPOSE]
     keys = [key_of(prefix + purpose) for prefix in [Luck(seed, deal).prefix for deal in deals] for purpose in purposes]
     lengths = (np.array(list(map(len, keys))) + 3) // 4
@@ -150,13 +161,13 @@ def _generators(seed: int, deals: Sequence[int], seats: int) -> Words:
 
 
 def _described(player: KernelPlayer, notes_rules: bool) -> tuple[int, int, int]:
-    """As the kernel's RULES, STYLE and IS_EAGER."""
+    """Describe a player by the kernel's fields RULES, STYLE and IS_EAGER."""
     rules = sum(1 << LABELS.index(label) for label in player.rules.labels)
     return rules, _STYLES.get(player.class_, kernel.STANDARD), int(notes_rules or not ignores_order(player.rules))
 
 
 def _rules_fired(row: dict[int, Fixture], endings: kernel.Endings) -> list[list[str]]:
-    """For each game, in the row's player's seat or else in any."""
+    """List for each game the rules that made a mark for the row's player, in whichever seats it had."""
     anywhere = np.bitwise_or.reduce(endings.fired, axis=1).tolist()
     by_seat = endings.fired.tolist()
     seats = (fixture.seat for fixture in row.values())
@@ -172,7 +183,10 @@ LINES_CACHED = 2**15
 
 
 class _QuestionLog:
-    """The same lines come again and again, so each is written once."""
+    """Turns the kernel's log of numbers into the transcripts that the Python engine would have written.
+
+    The same lines recur from game to game, so they are cached.
+    """
 
     def __init__(self, table: Table) -> None:
         self._table = table
@@ -196,6 +210,7 @@ class _QuestionLog:
         return write_event(Accusation(table.players[winner - 1], table.deck.trio(envelope), correct=True), table)
 
     def _written_turn(self, entry: int) -> list[str]:
+        """Unpack one entry of the log, which holds the asker, the three cards and the answers, and write its line."""
         table = self._table
         entry, seat = divmod(entry, 1 << kernel.ASKER_BITS)
         entry, suspect = divmod(entry, 1 << kernel.CARD_BITS)

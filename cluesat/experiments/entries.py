@@ -1,4 +1,8 @@
-"""The players of an experiment, each with its label."""
+"""The players of an experiment, each under the label that the results give it.
+
+A caller names players in many ways: by spec, by class, in a list or in a mapping. This module turns them all into
+`Competitor`s, checks that no label stands for two players, and adds the rows of a sweep or an ablation.
+"""
 
 import os
 from collections import Counter
@@ -20,21 +24,19 @@ from cluesat.players.builtin import BUILT_IN
 from cluesat.players.identity import Survey
 from cluesat.players.specs import BuiltInSpec, Entrant, PlayerSpec, find_player, listed_players, one_player
 
-# The players of an experiment, each with its label.
-
 
 class Competitor(NamedTuple):
+    """A player in an experiment: its label, what the caller gave, and how to make one for a seat."""
+
     label: str
     given: Entrant
     spec: PlayerSpec
     maker: Maker
-    argument: str
-    """Where the caller gave it, as Python: `levels[0]`, `levels['bold']` or `against`."""
     label_chosen: bool = False
-    """Whether the label is the caller's own, and not made from the way that the player was named."""
+    """Whether the caller chose the label. Otherwise it was made from the player's spec or class."""
 
     def varied(self, spec: PlayerSpec, parameters: Mapping[str, str]) -> "Competitor":
-        """For the same player with these parameters changed."""
+        """Return the same player under `spec`, with a label that shows the changed `parameters`."""
         label = str(Spec(self.label, parameters)) if self.label_chosen else spec.label
         return self._replace(label=_writable(label), spec=spec, maker=spec.maker)
 
@@ -44,18 +46,18 @@ class Competitor(NamedTuple):
 
 
 def row_entries(levels: object, name: str = "levels") -> list[Competitor]:
+    """Read the players to compare. `name` is the argument that errors blame."""
     labelled = mapping(levels, name)
     if labelled is not None:
-        entries = [_labelled_entry(label, player, name) for label, player in labelled.items()]
+        entries = [_labelled_entry(label, player) for label, player in labelled.items()]
     else:
-        players = listed_players(levels, name)
-        alone = callable(levels) or isinstance(levels, RuleSet)
-        entries = [_entry(player, name if alone else f"{name}[{at}]") for at, player in enumerate(players)]
+        entries = [_entry(player) for player in listed_players(levels, name)]
     check_distinct(entries, name)
     return entries
 
 
 def check_distinct(rows: Sequence[Competitor], name: str = "levels") -> None:
+    """Raise `InputError` if two rows have the same label."""
     by_label(rows)
     for label, times in Counter(entry.label for entry in rows).items():
         if times > 1:
@@ -63,31 +65,34 @@ def check_distinct(rows: Sequence[Competitor], name: str = "levels") -> None:
 
 
 def rival_entries(against: object) -> list[Competitor]:
+    """Read the argument `against`. A rival may be named more than once."""
     if against is None:
         return []
     if callable(against) or isinstance(against, RuleSet) or (isinstance(against, str) and _is_one_file(against)):
-        return [_entry(against, "against")]
+        return [_entry(against)]
     rivals = listed_players(against, "against")
     if not rivals:
         raise InputError("against names no player. For all seats alike, leave it out", "against")
-    return [_entry(rival, f"against[{at}]") for at, rival in enumerate(rivals)]
+    return [_entry(rival) for rival in rivals]
 
 
 def reader_entries(levels: Iterable[RuleSet]) -> list[Competitor]:
-    """For those of a study's levels that have a user's rule."""
-    return [_entry(rules, "inference_levels", reader_label(str(rules))) for rules in levels if rules.own]
+    """Wrap as players the levels of an inference study that have a user's rule, so that they can reach a worker."""
+    return [_entry(rules, reader_label(str(rules))) for rules in levels if rules.own]
 
 
 def reader_label(spec: str) -> str:
+    """Return the label under which a level of an inference study is sent to workers and recorded in a folder."""
     return f"the level {spec}"
 
 
 def _is_one_file(typed: str) -> bool:
-    """A path may have a comma in it."""
+    """Tell whether text with a comma in it is the path of one player's file, and not a list of players."""
     return "," in typed and os.path.isfile(typed.rpartition(":")[0].strip())  # noqa: PTH113 - it never raises.
 
 
 def by_label(entries: Iterable[Competitor]) -> dict[str, Competitor]:
+    """Index players by label, and raise `InputError` if two different players share one."""
     found: dict[str, Competitor] = {}
     for entry in entries:
         first = found.setdefault(entry.label, entry)
@@ -105,25 +110,25 @@ def _are_alike(first: Competitor, second: Competitor) -> bool:
     return not identity.unknown and identity == second.survey().identity()
 
 
-def _labelled_entry(label: object, given: object, name: str) -> Competitor:
+def _labelled_entry(label: object, given: object) -> Competitor:
     if isinstance(label, int) and not isinstance(label, bool):
         whole(label, "a label")  # Python refuses to write out a huge one.
-    return _entry(given, f"{name}[{label!r}]", str(label))
+    return _entry(given, str(label))
 
 
-def _entry(given: object, argument: str, label: str | None = None) -> Competitor:
+def _entry(given: object, label: str | None = None) -> Competitor:
     player = one_player(given)
     spec = find_player(player)
     name = spec.label if label is None else label
-    return Competitor(_writable(name), player, spec, spec.maker, argument, label_chosen=label is not None)
+    return Competitor(_writable(name), player, spec, spec.maker, label_chosen=label is not None)
 
 
 def _writable(label: str) -> str:
-    """No file can hold a lone surrogate."""
+    """Escape any lone surrogate in a label, since no file can hold one."""
     return label.encode(errors="backslashreplace").decode()
 
 
-# The rows that a sweep or an ablation makes of the players that were named.
+# Sweeps and ablations
 
 
 MAX_ROWS = 500
@@ -138,7 +143,7 @@ class _VariedRow(NamedTuple):
 
 
 def read_sweep(given: Any) -> Sweep:
-    """From a mapping, or from one or several texts like `samples=10,30,120`."""
+    """Read a sweep from a mapping, or from one or several texts such as `samples=10,30,120`."""
     if given is None:
         return {}
     pairs: list[tuple[Any, Any]]
@@ -162,12 +167,15 @@ def _typed(value: object) -> str:
 
 
 def varied(entries: Sequence[Competitor], sweep: Sweep, ablate: bool) -> tuple[list[Competitor], tuple[Variant, ...]]:
-    """The players of the rows and, if any has a parameter, the variant of each."""
+    """Apply a sweep and an ablation to the players, and return the rows' players and their variants.
+
+    There are no variants if no row has a parameter.
+    """
     for parameter in sweep:
-        _check_fits(parameter, entries)
-    if sweep and sum(prod(map(len, _own_part(sweep, entry).values())) for entry in entries) > MAX_ROWS:
+        _check_someone_takes(parameter, entries)
+    if sweep and sum(prod(map(len, _part_for(sweep, entry).values())) for entry in entries) > MAX_ROWS:
         raise InputError(f"the sweep is past the limit of {MAX_ROWS} rows", "sweep")
-    rows = [row for entry in entries for row in _swept(entry, _own_part(sweep, entry))]
+    rows = [row for entry in entries for row in _swept(entry, _part_for(sweep, entry))]
     if ablate:
         rows = _ablated(rows)
     players = [row.entry for row in rows]
@@ -179,11 +187,13 @@ def varied(entries: Sequence[Competitor], sweep: Sweep, ablate: bool) -> tuple[l
     return players, tuple(variants) if columns else ()
 
 
-def _own_part(sweep: Sweep, entry: Competitor) -> Sweep:
+def _part_for(sweep: Sweep, entry: Competitor) -> Sweep:
+    """Return the part of a sweep whose parameters this player takes."""
     return {name: values for name, values in sweep.items() if entry.spec.takes(name)}
 
 
-def _check_fits(parameter: str, entries: Sequence[Competitor]) -> None:
+def _check_someone_takes(parameter: str, entries: Sequence[Competitor]) -> None:
+    """Raise `InputError`, with a hint, if none of the players takes a swept parameter."""
     if any(entry.spec.takes(parameter) for entry in entries):
         return
     known = list(dict.fromkeys(name for entry in entries for name in entry.spec.known_parameters))
@@ -201,6 +211,7 @@ def _check_fits(parameter: str, entries: Sequence[Competitor]) -> None:
 
 
 def _swept(entry: Competitor, sweep: Sweep) -> Iterator[_VariedRow]:
+    """Yield a row for each combination of the sweep's values."""
     if not sweep:
         yield _VariedRow(entry, Variant())
         return
@@ -212,11 +223,12 @@ def _swept(entry: Competitor, sweep: Sweep) -> Iterator[_VariedRow]:
 
 
 def _as_spelled(setting: Mapping[str, str], usual: Mapping[str, str]) -> dict[str, str]:
+    """Give a setting's values their usual spelling, so that equal settings get equal labels."""
     return {name: usual.get(name, typed) for name, typed in setting.items()}
 
 
 def _ablated(rows: Sequence[_VariedRow]) -> list[_VariedRow]:
-    """Each row that has rules to lose is followed by one without each of them."""
+    """Follow each row that has rules to lose with one row for each rule, which lacks that rule."""
     found: list[_VariedRow] = []
     for row in rows:
         whole = len(found)

@@ -1,4 +1,8 @@
-"""Clue as a PettingZoo environment, in which agents act one at a time."""
+"""Clue as a PettingZoo environment, in which agents act one at a time.
+
+The environment steps the same `State` as every other game, and computer opponents play between the agents' actions. An
+action is a number, and an observation is a row of bits made from the agent's notebook.
+"""
 
 import secrets
 from collections.abc import Iterable, Mapping, Sequence
@@ -31,141 +35,16 @@ from cluesat.players.base import Levelled, Seat
 from cluesat.players.loop import Loop
 from cluesat.players.specs import PlayerSpec, find_player, listed_players, one_player
 
-# Every action of a game by number.
-
-
 Bits = NDArray[np.int8]
-
-
-class _ActionNumbers:
-    """Questions, accusations, cards to show and `end`; then on the board the ways to start a turn, and the moves."""
-
-    def __init__(self, deck: Deck, board: bool) -> None:
-        actions = [*naming_cards(ASK, deck), *naming_cards(ACCUSE, deck)]
-        self._trios = len(actions) // 2
-        self._rooms = deck.rooms
-        actions += [*(Action(SHOW, card=card) for card in deck.cards), Action(END)]
-        if board:
-            actions += [*map(Action, (ROLL, PASSAGE, STAY)), *(Action(MOVE, to=spot) for spot in the_board().spots)]
-        self.actions = tuple(actions)
-        self._number = {action.to or action.kind: at for at, action in enumerate(actions)}
-        self._first_show = 2 * self._trios
-        self._cards = deck.index
-
-    def mask(self, state: State) -> Bits:
-        """As `legal_actions`, which would take far longer for the hundreds that name three cards."""
-        turn = state.turn
-        mask = np.zeros(len(self.actions), np.int8)
-        for kind in turn.kinds:
-            if kind == ASK and turn.room:
-                mask[self._rooms.index(turn.room) : self._trios : len(self._rooms)] = 1
-            elif kind == ASK:
-                mask[: self._trios] = 1
-            elif kind == ACCUSE:
-                mask[self._trios : 2 * self._trios] = 1
-            elif kind == SHOW:
-                mask[[self._first_show + self._cards[str(action.card)] for action in state.legal_actions()]] = 1
-            elif kind == MOVE:
-                mask[[self._number[spot] for spot in turn.reach or ()]] = 1
-            else:
-                mask[self._number[kind]] = 1
-        return mask
-
-
-# What one seat knows, as a row of bits. It reads the seat's notebook and what is public, and never the deal.
-
-
-class _Observer:
-    def __init__(self, table: Table, board: bool) -> None:
-        self._table = table
-        self._layout = layout_of(table)
-        deck = table.deck
-        seats = len(table.players)
-        grid = (len(table.places), len(deck.cards))
-        self.shapes: dict[str, tuple[int, ...]] = {
-            "yes": grid,
-            "no": grid,
-            "clued": grid,
-            "clues": (seats, *(len(cards) + 1 for cards in deck.categories)),
-            "wrong": tuple(map(len, deck.categories)),
-            "seat": (seats,),
-            "turn": (seats,),
-            "out": (seats,),
-            "asked": (len(deck.cards),),
-        }
-        if board:
-            self.shapes["tokens"] = (len(deck.suspects), len(the_board().spots))
-        ends = list(accumulate(map(prod, self.shapes.values())))
-        self.size = ends[-1]
-        self._slices = {
-            name: slice(start, end) for name, start, end in zip(self.shapes, [0, *ends], ends, strict=False)
-        }
-        self._spots = {spot: at for at, spot in enumerate(the_board().spots)}
-        self._in_category = [
-            (category, at) for category, cards in enumerate(deck.categories) for at in range(len(cards))
-        ]
-
-    def parts(self, bits: Bits) -> dict[str, Bits]:
-        """Each in its own shape. They share the row's memory."""
-        return {name: bits[self._slices[name]].reshape(shape) for name, shape in self.shapes.items()}
-
-    def observation(self, state: State, seat: int, view: View, wrong: list[tuple[str, ...]]) -> Bits:
-        table = self._table
-        layout = self._layout
-        bits = np.zeros(self.size, np.int8)
-        parts = self.parts(bits)
-        clues = [need for need in view.needs if not need & layout.envelope and layout.in_one_column(need)]
-        clued = 0
-        for clue in clues:
-            clued |= clue
-            if place := self._place_of(clue):
-                parts["clues"][place] = 1
-        cells = view.yes | (view.no << layout.size) | (clued << (2 * layout.size))
-        raw = np.frombuffer(cells.to_bytes(3 * layout.size // 8 + 1, "little"), np.uint8)
-        bits[: 3 * layout.size] = np.unpackbits(raw, count=3 * layout.size, bitorder="little")
-        for cards in wrong:
-            parts["wrong"][tuple(self._in_category[table.deck.index[card]][1] for card in cards)] = 1
-        parts["seat"][seat - 1] = 1
-        parts["turn"][table.index[state.turn.player]] = 1
-        for out in state.out:
-            parts["out"][out - 1] = 1
-        for card in state.turn.asked.caught if state.turn.asked else ():
-            parts["asked"][table.deck.index[card]] = 1
-        for suspect, spot in state.tokens.items():
-            parts["tokens"][table.deck.index[suspect], self._spots[spot]] = 1
-        return bits
-
-    def _place_of(self, clue: int) -> tuple[int, ...] | None:
-        """The hand, and in each category the clue's open card, or the last place if it has none left there.
-
-        A clue with two open cards of one category has no place.
-        """
-        hand = 0
-        cards = [-1, -1, -1]
-        for cell in members(clue):
-            hand, card = divmod(cell, self._layout.width)
-            category, at = self._in_category[card]
-            if cards[category] != -1:
-                return None
-            cards[category] = at
-        return hand, *cards
-
-
-# Clue as a PettingZoo environment, in which agents act one at a time.
-
-
 Observation = dict[str, Bits]
 
 
-class _Agent(Levelled):
-    """It stands in an agent's seat, so that a notebook is kept there."""
-
-    def ask(self, seat: Seat) -> Sequence[str]:
-        raise InputError("an agent makes its own suggestions")
-
-
 class ClueEnv(AECEnv):  # type: ignore[misc]
-    """The winner gets 1. A wrong accuser gets -1 at once, but stays to show cards. Other losers get it at the end."""
+    """The environment that `pettingzoo_env` returns.
+
+    The winner's reward is 1. A wrong accuser gets -1 at once, but stays in the game to show cards. The other losers get
+    -1 when the game ends.
+    """
 
     metadata: ClassVar[dict[str, Any]] = {
         "name": "cluesat_v0",
@@ -202,7 +81,7 @@ class ClueEnv(AECEnv):  # type: ignore[misc]
         self._numbering = _ActionNumbers(table.deck, self._board)
         self._observer = _Observer(table, self._board)
         self.actions: tuple[Action, ...] = self._numbering.actions
-        """What each number means."""
+        """The action that each number stands for."""
         self.action_spaces = {agent: spaces.Discrete(len(self.actions)) for agent in self.possible_agents}
         self.observation_spaces = {agent: self._new_observation_space() for agent in self.possible_agents}
         self._luck = Luck(seed=secrets.randbelow(10**9), deal=0)
@@ -219,7 +98,15 @@ class ClueEnv(AECEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: Whole | None = None, options: Mapping[str, Any] | None = None) -> None:
-        """The first deal of a seed, or with none the next deal. The option `state` gives a game to go on from."""
+        """Start a game, and let the opponents play until an agent is to act.
+
+        Args:
+            seed: The seed whose first deal to play. Without one, the last seed's next deal is played.
+            options: Under "state", a `State` to go on from in place of a new deal. It is cloned.
+
+        Raises:
+            InputError: The state has another number of players, deck, rules or board.
+        """
         luck = Luck(self._luck.seed, self._luck.deal + 1) if seed is None else Luck(whole(seed, "seed"))
         given = options.get("state") if isinstance(options, Mapping) else None
         if given is None:
@@ -257,7 +144,14 @@ class ClueEnv(AECEnv):  # type: ignore[misc]
         return replace(table, players=self._table.players, sizes=self._table.sizes) == self._table
 
     def step(self, action: Whole | None) -> None:
-        """An action that is not in the mask is an InputError that names the rule, and changes nothing."""
+        """Take the selected agent's action, and let the opponents play until an agent is to act again.
+
+        Args:
+            action: An index into `actions`, or None once the game is over.
+
+        Raises:
+            InputError: The action is not in the mask. The error names the rule, and nothing is changed.
+        """
         loop = self._loop
         if not self.agents:
             raise InputError("the game is over. Call reset()")
@@ -277,7 +171,7 @@ class ClueEnv(AECEnv):  # type: ignore[misc]
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
 
     def _play_on(self) -> None:
-        """Until an agent is to act."""
+        """Play the opponents' actions until an agent is to act, and then update the rewards and the endings."""
         state = self._loop.state
         self._loop.play(until=lambda: state.to_move in self._agent_in)
         if state.out != self._out:
@@ -301,6 +195,7 @@ class ClueEnv(AECEnv):  # type: ignore[misc]
             self.render()
 
     def observe(self, agent: str) -> Observation:
+        """Return an agent's "observation" and "action_mask". The mask is all zeros unless the agent is to act."""
         seat = self._seat(agent)
         state = self._loop.state
         view = self._loop.chairs[seat - 1].notebook.view
@@ -308,11 +203,11 @@ class ClueEnv(AECEnv):  # type: ignore[misc]
         return {"observation": self._observer.observation(state, seat, view, self._wrong), "action_mask": mask}
 
     def parts(self, observation: Observation) -> dict[str, Bits]:
-        """The named parts of an observation, each in its own shape."""
+        """Split an observation into its named parts, each in its own shape."""
         return self._observer.parts(observation["observation"])
 
     def notebook(self, agent: str) -> Notebook:
-        """A copy of what an agent has written down."""
+        """Return a copy of an agent's notebook."""
         return self._loop.chairs[self._seat(agent) - 1].notebook.copy()
 
     @property
@@ -321,7 +216,7 @@ class ClueEnv(AECEnv):  # type: ignore[misc]
         return self._loop.state.clone()
 
     def render(self) -> str | None:
-        """The events as a spectator saw them."""
+        """Return the events as a spectator saw them or, in the mode "human", print those that are new."""
         events = self._loop.state.history.events
         text = "\n".join(write_event(seen_by(event, None), self._table) for event in events)
         if self.render_mode != "human":
@@ -331,7 +226,7 @@ class ClueEnv(AECEnv):  # type: ignore[misc]
         return None
 
     def close(self) -> None:
-        """It holds nothing that needs closing."""
+        """Do nothing, since the environment holds nothing that needs closing."""
 
     @property
     def _loop(self) -> Loop:
@@ -345,8 +240,15 @@ class ClueEnv(AECEnv):  # type: ignore[misc]
         return self._seat_of[agent]
 
 
+class _Agent(Levelled):
+    """Stands in an agent's seat, so that the game keeps a notebook for that seat."""
+
+    def ask(self, seat: Seat) -> Sequence[str]:
+        raise InputError("an agent makes its own suggestions")
+
+
 def _seated(opponents: Any, seats: int) -> list[PlayerSpec | None]:
-    """None for an agent."""
+    """Read the argument `opponents`, and return each seat's player, or None for an agent's seat."""
     if opponents is None:
         chosen: list[Any] = [None] * seats
     elif isinstance(opponents, Mapping):
@@ -364,3 +266,125 @@ def _seated(opponents: Any, seats: int) -> list[PlayerSpec | None]:
             f"opponents names a player or None for each of {counted(seats, 'seat')}, with at least one None"
         )
     return [None if player is None else find_player(one_player(player)) for player in chosen]
+
+
+# Actions as numbers, and observations as bits
+
+
+class _ActionNumbers:
+    """Numbers every action of a game.
+
+    The order is questions, accusations, cards to show and `end`. On the board, the ways to start a turn and the moves
+    come after those.
+    """
+
+    def __init__(self, deck: Deck, board: bool) -> None:
+        actions = [*naming_cards(ASK, deck), *naming_cards(ACCUSE, deck)]
+        self._trios = len(actions) // 2
+        self._rooms = deck.rooms
+        actions += [*(Action(SHOW, card=card) for card in deck.cards), Action(END)]
+        if board:
+            actions += [*map(Action, (ROLL, PASSAGE, STAY)), *(Action(MOVE, to=spot) for spot in the_board().spots)]
+        self.actions = tuple(actions)
+        self._number = {action.to or action.kind: at for at, action in enumerate(actions)}
+        self._first_show = 2 * self._trios
+        self._cards = deck.index
+
+    def mask(self, state: State) -> Bits:
+        """Return a 1 for each legal action. This is far quicker than listing the hundreds that name three cards."""
+        turn = state.turn
+        mask = np.zeros(len(self.actions), np.int8)
+        for kind in turn.kinds:
+            if kind == ASK and turn.room:
+                mask[self._rooms.index(turn.room) : self._trios : len(self._rooms)] = 1
+            elif kind == ASK:
+                mask[: self._trios] = 1
+            elif kind == ACCUSE:
+                mask[self._trios : 2 * self._trios] = 1
+            elif kind == SHOW:
+                mask[[self._first_show + self._cards[str(action.card)] for action in state.legal_actions()]] = 1
+            elif kind == MOVE:
+                mask[[self._number[spot] for spot in turn.reach or ()]] = 1
+            else:
+                mask[self._number[kind]] = 1
+        return mask
+
+
+class _Observer:
+    """Encodes what one seat knows as a row of bits. It reads the seat's notebook and what is public, never the deal."""
+
+    def __init__(self, table: Table, board: bool) -> None:
+        self._table = table
+        self._layout = layout_of(table)
+        deck = table.deck
+        seats = len(table.players)
+        grid = (len(table.places), len(deck.cards))
+        self.shapes: dict[str, tuple[int, ...]] = {
+            "yes": grid,
+            "no": grid,
+            "clued": grid,
+            "clues": (seats, *(len(cards) + 1 for cards in deck.categories)),
+            "wrong": tuple(map(len, deck.categories)),
+            "seat": (seats,),
+            "turn": (seats,),
+            "out": (seats,),
+            "asked": (len(deck.cards),),
+        }
+        if board:
+            self.shapes["tokens"] = (len(deck.suspects), len(the_board().spots))
+        ends = list(accumulate(map(prod, self.shapes.values())))
+        self.size = ends[-1]
+        self._slices = {
+            name: slice(start, end) for name, start, end in zip(self.shapes, [0, *ends], ends, strict=False)
+        }
+        self._spots = {spot: at for at, spot in enumerate(the_board().spots)}
+        self._in_category = [
+            (category, at) for category, cards in enumerate(deck.categories) for at in range(len(cards))
+        ]
+
+    def parts(self, bits: Bits) -> dict[str, Bits]:
+        """Split a row into its named parts, each in its own shape. They share the row's memory."""
+        return {name: bits[self._slices[name]].reshape(shape) for name, shape in self.shapes.items()}
+
+    def observation(self, state: State, seat: int, view: View, wrong: list[tuple[str, ...]]) -> Bits:
+        """Encode a seat's view of the grid, the wrong accusations and the public state of the turn."""
+        table = self._table
+        layout = self._layout
+        bits = np.zeros(self.size, np.int8)
+        parts = self.parts(bits)
+        clues = [need for need in view.needs if not need & layout.envelope and layout.in_one_column(need)]
+        clued = 0
+        for clue in clues:
+            clued |= clue
+            if place := self._place_of(clue):
+                parts["clues"][place] = 1
+        cells = view.yes | (view.no << layout.size) | (clued << (2 * layout.size))
+        raw = np.frombuffer(cells.to_bytes(3 * layout.size // 8 + 1, "little"), np.uint8)
+        bits[: 3 * layout.size] = np.unpackbits(raw, count=3 * layout.size, bitorder="little")
+        for cards in wrong:
+            parts["wrong"][tuple(self._in_category[table.deck.index[card]][1] for card in cards)] = 1
+        parts["seat"][seat - 1] = 1
+        parts["turn"][table.index[state.turn.player]] = 1
+        for out in state.out:
+            parts["out"][out - 1] = 1
+        for card in state.turn.asked.caught if state.turn.asked else ():
+            parts["asked"][table.deck.index[card]] = 1
+        for suspect, spot in state.tokens.items():
+            parts["tokens"][table.deck.index[suspect], self._spots[spot]] = 1
+        return bits
+
+    def _place_of(self, clue: int) -> tuple[int, ...] | None:
+        """Return a clue's index in the part "clues", or None if it has two open cards of one category.
+
+        The index is the hand and then, for each category, the clue's open card, or the last position if it has none
+        left in that category.
+        """
+        hand = 0
+        cards = [-1, -1, -1]
+        for cell in members(clue):
+            hand, card = divmod(cell, self._layout.width)
+            category, at = self._in_category[card]
+            if cards[category] != -1:
+                return None
+            cards[category] = at
+        return hand, *cards

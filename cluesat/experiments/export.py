@@ -1,4 +1,8 @@
-"""Results as CSV, which pandas and spreadsheets read as it is."""
+"""Results as flat tables, which pandas and spreadsheets read as they are.
+
+`Games` has a record for each game, and the `tidy_` functions give a record for each row of figures, with one number in
+each cell. A folder's `games.csv` and `rows.csv` are written from the same columns.
+"""
 
 import csv
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -29,76 +33,25 @@ if TYPE_CHECKING:
     from _typeshed import SupportsWrite
 
 
-# The columns of the table of games, which `results.games` and `games.csv` share.
-
-
 Cells = dict[str, Cell]
-
-_RESULT = ("game", "deal", "player", "against", "seat", "turns", "winner", "won", "wrong_accusations", "finished")
-_SETTING = ("players", "seed")
+"""One flat record, by column name."""
 
 
-class _GameColumns:
-    """`written` changes each text, if it is given."""
-
-    def __init__(self, plan: Plan, with_seconds: bool, written: Callable[[str], str] = str) -> None:
-        self._plan = plan
-        self._with_seconds = with_seconds
-        is_mixed = plan.league or len(plan.against) > 1
-        self._seats = [f"seat_{seat}" for seat in range(1, max(plan.sittings) + 1) if is_mixed]
-        taken = {*_RESULT, "seconds", *_SETTING, *self._seats}
-        parameters = {label: _parameter_cells(plan, label, taken) for label in plan.levels}
-        names = list(dict.fromkeys(name for cells in parameters.values() for name in cells))
-        self.names = (*_RESULT, *(["seconds"] if with_seconds else []), *_SETTING, *names, *self._seats)
-
-        def as_written(value: Cell) -> Cell:
-            return written(value) if isinstance(value, str) else value
-
-        self._labels = {label: written(label) for label in plan.labels}
-        self._against = written(",".join(plan.against)) or None
-        self._parameters = {
-            label: tuple(as_written(cells.get(name)) for name in names) for label, cells in parameters.items()
-        }
-
-    def rows(
-        self, games: Iterable[int], fixtures: Iterable[Fixture], outcomes: OutcomeArray
-    ) -> Iterator[tuple[Cell, ...]]:
-        """A league's game is of no one row, so there the player and the seat are the winner's."""
-        plan = self._plan
-        labels = self._labels
-        ends = zip(*(outcomes[field].tolist() for field in ("state", "winner", "turns", "wrong")), strict=True)
-        times = zip(outcomes["seconds"].astype(float).round(6).tolist()) if self._with_seconds else repeat(())
-        for game, fixture, (state, winner, turns, wrong), seconds in zip(games, fixtures, ends, times, strict=False):
-            deal, row, seat, seating = fixture
-            won = seat and int(seat == winner)
-            accusations = wrong.bit_count() if seat is None else (wrong >> seat) & 1
-            player: Cell = labels[row]
-            if plan.league:
-                seat = winner or None
-                player = labels[seating[winner - 1]] if winner else None
-            result = game, deal, player, self._against, seat, turns, winner or None, won, accusations, state == FINISHED
-            yield *result, *seconds, len(seating), plan.seed, *self._parameters[row], *self._seated(seating)
-
-    def _seated(self, seating: tuple[str, ...]) -> list[Cell]:
-        if not self._seats:
-            return []
-        return [*(self._labels[label] for label in seating), *[None] * (len(self._seats) - len(seating))]
-
-
-def _parameter_cells(plan: Plan, label: str, taken: set[str]) -> Cells:
-    """A parameter that is called as another column is gets `parameter_` before its name."""
-    parameters = plan.variant_of[label].parameters
-    return {f"parameter_{name}" if name in taken else name: value for name, value in parameters.items()}
-
-
-# An experiment's games as a tidy table: a flat record for each, made only when it is read.
+# The table of games
 
 
 class Games(Sequence[Cells]):
-    """By table size, deal, row and seat. `pandas.DataFrame` takes it as it is."""
+    """An experiment's games, as a sequence of flat records that `pandas.DataFrame` takes as it is.
+
+    The games are ordered by table size, deal, row and seat. Each record is made only when it is read.
+
+    >>> games = cluesat.bench("basic,clauses", games=2, jobs=1).games
+    >>> [(game["deal"], game["player"]) for game in games]
+    [(1, 'basic'), (1, 'clauses'), (2, 'basic'), (2, 'clauses')]
+    """
 
     def __init__(self, schedule: Schedule, outcomes: OutcomeStore, deals: Mapping[int, Sequence[int]]) -> None:
-        """`deals` has, for each table size, those that every row has played."""
+        """Make the table of `deals`, which lists for each table size the deals that every row has played."""
         self._schedule = schedule
         self._outcomes = outcomes
         self._deals = deals
@@ -142,16 +95,75 @@ class Games(Sequence[Cells]):
         return f"<{counted(len(self), 'game')}: give them to pandas.DataFrame>"
 
 
-# Results as flat records, a figure to a cell, for CSV.
+_RESULT = ("game", "deal", "player", "against", "seat", "turns", "winner", "won", "wrong_accusations", "finished")
+_SETTING = ("players", "seed")
+
+
+class _GameColumns:
+    """The columns that `results.games` and `games.csv` share. `escape` is applied to the text of every cell."""
+
+    def __init__(self, plan: Plan, with_seconds: bool, escape: Callable[[str], str] = str) -> None:
+        self._plan = plan
+        self._with_seconds = with_seconds
+        is_mixed = plan.league or len(plan.against) > 1
+        self._seats = [f"seat_{seat}" for seat in range(1, max(plan.sittings) + 1) if is_mixed]
+        taken = {*_RESULT, "seconds", *_SETTING, *self._seats}
+        parameters = {label: _parameter_cells(plan, label, taken) for label in plan.levels}
+        names = list(dict.fromkeys(name for cells in parameters.values() for name in cells))
+        self.names = (*_RESULT, *(["seconds"] if with_seconds else []), *_SETTING, *names, *self._seats)
+
+        def escaped(value: Cell) -> Cell:
+            return escape(value) if isinstance(value, str) else value
+
+        self._labels = {label: escape(label) for label in plan.labels}
+        self._against = escape(",".join(plan.against)) or None
+        self._parameters = {
+            label: tuple(escaped(cells.get(name)) for name in names) for label, cells in parameters.items()
+        }
+
+    def rows(
+        self, games: Iterable[int], fixtures: Iterable[Fixture], outcomes: OutcomeArray
+    ) -> Iterator[tuple[Cell, ...]]:
+        """Yield each game's cells. A league's game belongs to no one player, so it gives the winner and its seat."""
+        plan = self._plan
+        labels = self._labels
+        ends = zip(*(outcomes[field].tolist() for field in ("state", "winner", "turns", "wrong")), strict=True)
+        times = zip(outcomes["seconds"].astype(float).round(6).tolist()) if self._with_seconds else repeat(())
+        for game, fixture, (state, winner, turns, wrong), seconds in zip(games, fixtures, ends, times, strict=False):
+            deal, row, seat, seating = fixture
+            won = None if seat is None else int(seat == winner)
+            accusations = wrong.bit_count() if seat is None else (wrong >> seat) & 1
+            player: Cell = labels[row]
+            if plan.league:
+                seat = winner or None
+                player = labels[seating[winner - 1]] if winner else None
+            result = game, deal, player, self._against, seat, turns, winner or None, won, accusations, state == FINISHED
+            yield *result, *seconds, len(seating), plan.seed, *self._parameters[row], *self._seated(seating)
+
+    def _seated(self, seating: tuple[str, ...]) -> list[Cell]:
+        """Return the cells that name each seat's player, if the table has those columns."""
+        if not self._seats:
+            return []
+        return [*(self._labels[label] for label in seating), *[None] * (len(self._seats) - len(seating))]
+
+
+def _parameter_cells(plan: Plan, label: str, taken: set[str]) -> Cells:
+    """Return a row's parameters by column. A name that another column has `taken` gets the prefix `parameter_`."""
+    parameters = plan.variant_of[label].parameters
+    return {f"parameter_{name}" if name in taken else name: value for name, value in parameters.items()}
+
+
+# The tables of figures
 
 
 def _ends(name: str, interval: Interval | None) -> Cells:
+    """Split an interval into two cells."""
     low, high = interval or (None, None)
     return {f"{name}_low": low, f"{name}_high": high}
 
 
 def tidy_rows(results: Results) -> Iterator[Cells]:
-    """One for each row, or for each player of a league."""
+    """Yield a record for each row of the results, or for each player of a league."""
     plan = results.plan
     for row in results.rows:
         seat_wins = dict(enumerate(row.seat_wins, 1))
@@ -187,6 +199,7 @@ def tidy_rows(results: Results) -> Iterator[Cells]:
 
 
 def tidy_differences(results: Results) -> Iterator[Cells]:
+    """Yield a record for each pair of rows that was compared."""
     plan = results.plan
     rows = {plan.key(row.player, row.players): row for row in results.rows}
     for difference in results.differences:
@@ -207,6 +220,7 @@ def tidy_differences(results: Results) -> Iterator[Cells]:
 
 
 def tidy_inference(results: Results) -> Iterator[Cells]:
+    """Yield a record for each level and table size of an inference study."""
     for figures in results.inference.levels if results.inference else ():
         yield {
             "level": figures.level,
@@ -223,12 +237,12 @@ def tidy_inference(results: Results) -> Iterator[Cells]:
         }
 
 
-# Results as CSV, which pandas and spreadsheets read as it is.
+# CSV files
 
 
 def save_games(path: Path, schedule: Schedule, outcomes: OutcomeStore) -> None:
-    """A line for each game that was played, in the order of their numbers."""
-    columns = _GameColumns(schedule.plan, with_seconds=True, written=_as_text)
+    """Write a CSV file with a line for each game that was played, in the order of the games' numbers."""
+    columns = _GameColumns(schedule.plan, with_seconds=True, escape=_as_text)
     with _csv_file(path, schedule.plan) as file:
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow(map(_as_text, columns.names))
@@ -240,12 +254,13 @@ def save_games(path: Path, schedule: Schedule, outcomes: OutcomeStore) -> None:
 
 
 def save_rows(path: Path, results: Results) -> None:
+    """Write a CSV file with a line for each row of the results."""
     with _csv_file(path, results.plan) as file:
         write_csv(file, tidy_rows(results))
 
 
 def write_csv(file: "SupportsWrite[str]", rows: Iterable[Cells]) -> None:
-    """The rows have the same keys in the same order."""
+    """Write a heading and the rows, which must all have the same keys in the same order."""
     writer = csv.writer(file, lineterminator="\n")
     for number, row in enumerate(rows):
         if not number:
@@ -263,6 +278,6 @@ def _csv_file(path: Path, plan: Plan) -> "Iterator[SupportsWrite[str]]":
 
 
 def _as_text(name: str) -> str:
-    """A spreadsheet would run a name that starts like a formula."""
+    """Escape a name that a spreadsheet would otherwise run as a formula."""
     name = visible(name)
     return f"'{name}" if name.lstrip().startswith(("=", "+", "-", "@")) else name

@@ -1,4 +1,9 @@
-"""An experiment on disk: a manifest, and a line for each game, added as the game ends."""
+"""An experiment on disk, and the check that a run may resume in it.
+
+A folder has `manifest.json`, which holds the plan and says who played, and `games.jsonl`, which gets a line as each
+game ends. All its other files are made from those two. A run may resume in a folder only if it is the same experiment,
+with the same players and cards.
+"""
 
 import codecs
 import errno
@@ -28,9 +33,6 @@ from cluesat.notation.migrations import RESULTS_VERSION, lift_results
 from cluesat.notation.storage import FilePath, locked, read_file, save_file, source_of
 from cluesat.players.identity import Identity, Survey, differing
 
-# What a folder of results says about itself.
-
-
 PACKAGES = ("python-sat", "ortools", "numpy")
 
 Software = dict[str, str]
@@ -38,6 +40,8 @@ Software = dict[str, str]
 
 
 class Manifest(Strict, omit_defaults=True):
+    """The contents of `manifest.json`."""
+
     version: int
     arguments: Plan
     software: list[Software]
@@ -45,11 +49,11 @@ class Manifest(Strict, omit_defaults=True):
     players: dict[str, Identity] = {}  # noqa: RUF012 - msgspec copies it.
     """The identity of each row and rival, and of each level of a study that has a user's rule, by label."""
     home: str = ""
-    """Where the folder was, from which the players' files are named."""
+    """The folder's path when this was written. The paths of the players' files are relative to it."""
 
 
 def new_manifest(plan: Plan, players: dict[str, Identity], home: Path, earlier: list[Software]) -> Manifest:
-    """Make the manifest for the games that are to come. `earlier` played the games that the folder has."""
+    """Make the manifest for the games that are to come. `earlier` is the software that played the folder's games."""
     current = {"cluesat": cluesat.__version__, "python": platform.python_version()}
     for package in PACKAGES:
         with suppress(PackageNotFoundError):
@@ -61,6 +65,7 @@ def new_manifest(plan: Plan, players: dict[str, Identity], home: Path, earlier: 
 
 
 def _read_manifest(path: Path) -> Manifest:
+    """Read and check a manifest of any version."""
     source = source_of(path)
     data = parse(read_file(path), source, RESULTS_VERSION)
     if isinstance(data, dict):
@@ -79,9 +84,6 @@ def _read_manifest(path: Path) -> Manifest:
     return manifest
 
 
-# An experiment on disk: a manifest, and a line for each game, added as the game ends.
-
-
 class Folder:
     """The files of one experiment."""
 
@@ -93,17 +95,18 @@ class Folder:
 
     @property
     def home(self) -> Path:
+        """The folder's real path, to which the paths of the players' files are relative."""
         return Path(os.path.realpath(self.path))
 
     def has_manifest(self) -> bool:
-        with _disk(self.path, "read"):
+        with _disk_errors(self.path, "read"):
             try:
                 return stat.S_ISREG(self.manifest_file.stat().st_mode)
             except (FileNotFoundError, NotADirectoryError):
                 return False
 
     def is_unplayed(self) -> bool:
-        with _disk(self.games_file, "read"):
+        with _disk_errors(self.games_file, "read"):
             return not self.games_file.exists() or self.games_file.stat().st_size == 0
 
     def manifest(self) -> Manifest:
@@ -116,12 +119,12 @@ class Folder:
         save_file(self.manifest_file, json.dumps(data, indent=1) + "\n")
 
     def records(self, plan: Plan) -> Iterator[GameRecord]:
-        """Each whole record, checked. A last line that was cut short is passed over."""
+        """Yield each record, and raise `InputError` for a damaged one. A last line that was cut short is skipped."""
         self._whole_bytes = 0
         schedule = Schedule(plan)
         seen = set[int]()
         unseen_from = 1  # Games end nearly in order, so only those past the first gap need remembering.
-        with _disk(self.games_file, "read"), suppress(FileNotFoundError), self.games_file.open("rb") as file:
+        with _disk_errors(self.games_file, "read"), suppress(FileNotFoundError), self.games_file.open("rb") as file:
             for number, line in enumerate(file, 1):
                 where = f"{source_of(self.games_file)}, line {number}"
                 if text := line.removeprefix(codecs.BOM_UTF8).strip():
@@ -132,7 +135,7 @@ class Folder:
                             return
                         cause = visible(str(error))
                         raise InputError(f"{where}: not a record: {cause}. Delete the line to play it again") from None
-                    if not _belongs(record, schedule):
+                    if not _fits_schedule(record, schedule):
                         raise InputError(f"{where}: game {record.game} is not a game of this experiment")
                     if record.game < unseen_from or record.game in seen:
                         raise InputError(f"{where}: game {record.game} is recorded twice. Delete one of the lines")
@@ -145,11 +148,11 @@ class Folder:
 
     @contextmanager
     def held(self, plan: Plan) -> Iterator[None]:
-        """Make the folder if need be, and keep other runs out of it."""
+        """Make the folder if need be, and keep other runs out of it while the block runs."""
         for card in plan.deck.cards:
             if card.encode(errors="replace").decode() != card:
                 raise InputError(f"the card {quoted(card)} has a lone surrogate, which no file can hold", "edition")
-        with _disk(self.path, "used"):
+        with _disk_errors(self.path, "used"):
             self.path.mkdir(parents=True, exist_ok=True)
             if not self.manifest_file.exists() and any(_is_content(path) for path in self.path.iterdir()):
                 raise InputError(f"{source_of(self.path)}: holds other files and no manifest.json. Choose a new folder")
@@ -158,11 +161,11 @@ class Folder:
 
     @contextmanager
     def adding(self) -> Iterator[Callable[[bytes], None]]:
-        """Once `records` has been read to its end: a function that adds lines after the last whole one."""
-        with _disk(self.games_file, "saved"):
+        """Provide a function that appends lines after the last whole one. Read `records` to its end first."""
+        with _disk_errors(self.games_file, "saved"):
             file = self.games_file.open("a+b", buffering=0)
         with file:
-            with _disk(self.games_file, "saved"):
+            with _disk_errors(self.games_file, "saved"):
                 file.truncate(self._whole_bytes)
                 file.seek(max(0, self._whole_bytes - 1))
                 line_is_open = file.read(1) not in (b"", b"\n")
@@ -171,7 +174,7 @@ class Folder:
             yield lambda lines: self._append(file, lines)
 
     def _append(self, file: BinaryIO, data: bytes) -> None:
-        with _disk(self.games_file, "saved"):
+        with _disk_errors(self.games_file, "saved"):
             while data:
                 written = file.write(data)
                 if not written:
@@ -180,11 +183,12 @@ class Folder:
 
 
 def _is_content(path: Path) -> bool:
-    """Not hidden, and not what a run leaves if it is killed as it starts."""
+    """Tell whether a file counts as content. Hidden files do not, nor the empty `games.jsonl` of a killed run."""
     return not path.name.startswith(".") and (path.name != "games.jsonl" or path.stat().st_size > 0)
 
 
-def _belongs(record: GameRecord, schedule: Schedule) -> bool:
+def _fits_schedule(record: GameRecord, schedule: Schedule) -> bool:
+    """Tell whether a record could be that of the schedule's game with its number."""
     if not 1 <= record.game <= schedule.total:
         return False
     plan = schedule.plan
@@ -196,11 +200,12 @@ def _belongs(record: GameRecord, schedule: Schedule) -> bool:
         and all(1 <= seat <= fixture.players for seat in seats)
         and len(record.wrong) <= fixture.players
         and record.turns <= plan.sittings[fixture.players].turn_limit
-        and (_is_whole(record.study, plan, fixture.players) if plan.inference else record.study is None)
+        and (_study_fits(record.study, plan, fixture.players) if plan.inference else record.study is None)
     )
 
 
-def _is_whole(study: Study | None, plan: Plan, players: int) -> bool:
+def _study_fits(study: Study | None, plan: Plan, players: int) -> bool:
+    """Tell whether a study has a reading at each of the plan's levels, and figures that are possible."""
     if study is None or set(study.levels) != set(plan.levels_read):
         return False
     lengths = {len(reading.marks) for reading in study.levels.values()}
@@ -208,14 +213,15 @@ def _is_whole(study: Study | None, plan: Plan, players: int) -> bool:
 
 
 @contextmanager
-def _disk(path: Path, done: str) -> Iterator[None]:
+def _disk_errors(path: Path, done: str) -> Iterator[None]:
+    """Turn an `OSError` into an `InputError` which says that `path` cannot be read, saved or used."""
     try:
         yield
     except OSError as error:
         raise InputError(f"{source_of(path)}: cannot be {done}: {error.strerror}") from None
 
 
-# Whether a run may go on in a folder: it must be the same experiment, with the same players and cards.
+# Resuming
 
 
 MUST_AGREE = (
@@ -233,7 +239,7 @@ class _Change(NamedTuple):
 
 
 class Resumption:
-    """A comparison of a run with the folder that it is to go on in. `surveys` has the run's players, by label."""
+    """Compares a run with the experiment in the folder where it is to resume."""
 
     def __init__(self, folder: Folder, known: Manifest, surveys: Mapping[str, Survey]) -> None:
         self._folder = folder
@@ -266,11 +272,14 @@ class Resumption:
         return numbered_after(old, plan), renamed, surveys
 
     def _refuse(self, changes: Sequence[_Change]) -> None:
+        """Raise an `InputError` that lists the changes, if there are any."""
         if changes:
-            told = visible(listed(dict.fromkeys(change.what for change in changes)))
+            differences = visible(listed(dict.fromkeys(change.what for change in changes)))
             advice = {change.advice for change in changes}
             remedy = advice.pop() if len(advice) == 1 else NEW_FOLDER
-            raise InputError(f"{source_of(self._folder.path)}: holds a different experiment, with {told}. {remedy}")
+            raise InputError(
+                f"{source_of(self._folder.path)}: holds a different experiment, with {differences}. {remedy}"
+            )
 
     def _places_of_rows(self, rows: Sequence[Competitor]) -> list[int]:
         """Find where each of the folder's rows is among these. They must keep their order."""
@@ -284,7 +293,7 @@ class Resumption:
             same_player = (at for at in later if not self._player_change(label, rows[at]))
             place = next(chain(same_label, same_player), None)
             if place is None or old.league:
-                change = f"levels {_told(old.levels)}, not {_told(tuple(row.label for row in rows))}"
+                change = f"levels {_in_words(old.levels)}, not {_in_words(tuple(row.label for row in rows))}"
                 in_league = f"A league's seatings rest on who is in it. {NEW_FOLDER}"
                 adding = "To add a player, name these too, in their order. Or choose a new folder"
                 self._refuse([_Change(change, in_league if old.league else adding)])
@@ -308,6 +317,8 @@ class Resumption:
 
 
 def _change_of(label: str, theirs: Identity, ours: Identity, home: Path) -> _Change | None:
+    """Say how the identity of a run's player differs from the one that the folder recorded, if it does."""
+
     def unknown(reason: str) -> _Change:
         return _Change(f"a player as {label} that cannot be shown to be this one, because {reason}")
 
@@ -357,7 +368,7 @@ def _plan_changes(known: Plan, plan: Plan) -> Iterator[str]:
         if isinstance(theirs, Deck) and isinstance(ours, Deck):
             yield "a deck of other cards"
         else:
-            yield f"{name.replace('_', ' ')} {_told(theirs)}, not {_told(ours)}"
+            yield f"{name.replace('_', ' ')} {_in_words(theirs)}, not {_in_words(ours)}"
     for had, asked in pairs:
         if asked.deals < had.deals and asked.games_a_deal == had.games_a_deal:
             yield f"{counted(had.games, 'game')}{'' if known.league else ' a row'}, not {asked.games:,}"
@@ -368,7 +379,8 @@ def _suspects(sitting: Sitting) -> tuple[str, ...]:
     return sitting.start.suspects if sitting.start else ()
 
 
-def _told(value: object) -> str:
+def _in_words(value: object) -> str:
+    """Write the value of a plan's field as an error message shows it."""
     if isinstance(value, Deck):
         return "of your own"
     if isinstance(value, bool):

@@ -1,4 +1,9 @@
-"""The figures that compare levels of inference on the same events."""
+"""The inference study, which compares levels of deduction on the same events, apart from the choice of questions.
+
+A game ends when its quickest seat is done, and to stop reading there would flatter the weaker levels. So a worker first
+extends the game (`extended_game`), and then reads it at each level from every seat (`study`). An `InferenceTally` sums
+the games' studies, and `inference_of` gives the figures.
+"""
 
 from array import array
 from collections import Counter
@@ -28,9 +33,7 @@ from cluesat.players.base import Seat
 from cluesat.players.loop import Loop
 from cluesat.players.standard import Basic
 
-# The events that a study of inference reads: a game's own, and more after its end.
-#
-# A game ends when its quickest seat is done, so to stop there would flatter the weaker levels.
+# Extending a game
 
 
 Turns = tuple[tuple[Event, ...], ...]
@@ -42,6 +45,8 @@ class _NeverAccuses(Basic):
 
 
 class _LaterDice(NamedTuple):
+    """The dice of a game's seed, from a given turn on."""
+
     luck: Luck
     turns_before: int
 
@@ -50,9 +55,10 @@ class _LaterDice(NamedTuple):
 
 
 def extended_game(ended: State, luck: Luck, with_accusations: bool) -> History:
-    """The game's questions and perhaps its wrong accusations, then BASIC's until it has the envelope in every seat.
+    """Extend a game with BASIC's questions, until BASIC knows the envelope in every seat.
 
-    Everyone plays on, even those who were out. Without the board, each question is a turn.
+    The game keeps its own questions, and its wrong accusations if `with_accusations` is set. Everyone plays on, even
+    those who were out. Without the board, each question counts as a turn.
     """
     history = ended.history
     table = history.table
@@ -78,28 +84,30 @@ def extended_game(ended: State, luck: Luck, with_accusations: bool) -> History:
     return History(table, history.deal, (*turns, *(later if later[-1] else later[:-1])))
 
 
-def _without_accusations(turns: Turns, but_the_wrong: bool) -> Turns:
+def _without_accusations(turns: Turns, keep_wrong: bool) -> Turns:
     def is_kept(event: Event) -> bool:
-        return not isinstance(event, Accusation) or (but_the_wrong and not event.correct)
+        return not isinstance(event, Accusation) or (keep_wrong and not event.correct)
 
     return tuple(tuple(filter(is_kept, turn)) for turn in turns)
 
 
 def _one_a_question(events: Iterable[Event]) -> Turns:
-    """An accusation goes with the question before it, or if there is none with the first."""
+    """Group events into turns of one question each. An accusation joins the question before it, or else the first."""
     turns: list[tuple[Event, ...]] = []
     for event in events:
-        if not turns or (isinstance(event, Suggestion) and any(isinstance(told, Suggestion) for told in turns[-1])):
+        if not turns or (
+            isinstance(event, Suggestion) and any(isinstance(earlier, Suggestion) for earlier in turns[-1])
+        ):
             turns.append(())
         turns[-1] += (event,)
     return tuple(turns)
 
 
-# Inference apart from questioning: one game's events, read at each level from every seat.
+# Reading a game at each level
 
 
 def study(history: History, levels: Mapping[str, RuleSet]) -> Study:
-    """The levels are by their specs."""
+    """Read a game from every seat at each of the levels, which are keyed by their specs."""
     layout = layout_of(history.table)
     turn_ends = list(accumulate(map(len, history.turns), initial=0))
     readings = {
@@ -112,15 +120,15 @@ def study(history: History, levels: Mapping[str, RuleSet]) -> Study:
         facts = game_facts(game, layout)
         unknown = {}
         for level, rules in levels.items():
-            engine = _worked_out(game, facts, rules, history, readings[level])
-            unknown[level] = _read(engine, turn_ends, readings[level])
+            engine = _run_engine(game, facts, rules, history, readings[level])
+            unknown[level] = _add_seat(engine, turn_ends, readings[level])
         if Level.CLAUSES in unknown and Level.PERFECT in unknown:
             _compare(layout, unknown[Level.CLAUSES], unknown[Level.PERFECT], found)
     return found
 
 
-def _worked_out(game: Game, facts: list[Facts], rules: RuleSet, history: History, reading: Reading) -> Engine:
-    """The time is added to the reading's. A user's rule is held against the true deal."""
+def _run_engine(game: Game, facts: list[Facts], rules: RuleSet, history: History, reading: Reading) -> Engine:
+    """Deduce from one seat's facts, and add the time to `reading`. A user's rule is checked against the true deal."""
     layout = layout_of(game.table)
     started = thread_time()
     engine = Engine(layout, rules, reader_of(game, list(game.events)) if rules.own else None)
@@ -136,8 +144,8 @@ def _worked_out(game: Game, facts: list[Facts], rules: RuleSet, history: History
     return engine
 
 
-def _read(engine: Engine, turn_ends: list[int], reading: Reading) -> list[int]:
-    """Add one seat's figures at one level to those of the other seats, and give its open cells after each turn."""
+def _add_seat(engine: Engine, turn_ends: list[int], reading: Reading) -> list[int]:
+    """Add one seat's figures to `reading`, and return the seat's open cells after each turn."""
     layout = engine.layout
     unknown = [engine.unknown_after[event] for event in turn_ends]
     for turn, (before, after) in enumerate(pairwise([layout.cells, *unknown])):
@@ -154,70 +162,87 @@ def _read(engine: Engine, turn_ends: list[int], reading: Reading) -> list[int]:
 
 
 def _solved_at(answers: int, unknown: list[int]) -> int | None:
-    """The first turn after which the envelope has three ticks. `answers` are those that it has at the end."""
+    """Return the first turn after which the envelope is known, or None. `answers` are its ticks at the end."""
     if answers.bit_count() < 3:
         return None
     return next(turn for turn, cells in enumerate(unknown) if not cells & answers)
 
 
 def _compare(layout: Layout, clauses: list[int], perfect: list[int], found: Study) -> None:
+    """Add to `found` how far PERFECT was ahead of CLAUSES in one seat, given their open cells after each turn."""
+
     def open_turns(unknown: list[int]) -> int:
         return sum(1 for cells in unknown[:-1] if cells & layout.envelope)
 
-    racing = range(1, open_turns(clauses) + 1)
-    found.positions += len(racing)
-    found.ahead += sum(perfect[turn] != clauses[turn] for turn in racing)
+    unsolved_turns = range(1, open_turns(clauses) + 1)
+    found.positions += len(unsolved_turns)
+    found.ahead += sum(perfect[turn] != clauses[turn] for turn in unsolved_turns)
     found.sooner += open_turns(perfect) < open_turns(clauses)
 
 
-# The figures that compare levels of inference on the same events.
+# The figures
 
 
 @dataclass(frozen=True)
 class LevelFigures:
-    """Means for one seat of one game, at one table size."""
+    """One level's figures in an inference study, at one table size. Each mean is for one seat of one game.
+
+    >>> basic, clauses = cluesat.bench("basic", games=1, inference_levels="basic,clauses", jobs=1).inference.levels
+    >>> basic.later, clauses.later <= 0
+    (None, True)
+    """
 
     level: str
     envelope_turn: float
-    """A seat that never has the envelope counts at the last turn that was read."""
+    """The turn at which a seat knows the envelope. One that never does counts at the last turn that was read."""
     envelope_ci: Interval
     envelope_turn_by_player: dict[str, float]
-    """The same, in the games of each row."""
+    """The same mean, over the games of each row alone."""
     marks_by_turn: list[float]
-    """From the set-up on. A game that is over keeps its last count."""
+    """The marks that a seat has after the set-up and after each turn. A game that is over keeps its last count."""
     rules: dict[str, float]
     sat_calls_an_event: float
     microseconds_an_event: float
     players: int
     later: float | None
-    """How many turns after the first level it has the envelope, deal by deal. None for the first itself."""
+    """How many turns after the first level this one knows the envelope, deal by deal. It is None for the first."""
     later_ci: Interval | None
     seats: int
     unfinished: int
-    """Those of the seats that never had the envelope."""
+    """The number of seats that never knew the envelope."""
     never_fired: list[str]
 
 
 @dataclass(frozen=True)
 class Lead:
-    """That of PERFECT over CLAUSES, at one table size."""
+    """How far PERFECT is ahead of CLAUSES on the same events, at one table size.
+
+    >>> (lead,) = cluesat.bench("basic", games=1, inference=True, jobs=1).inference.leads
+    >>> 0 <= lead.ahead <= 1
+    True
+    """
 
     players: int
     ahead: float
-    """Until CLAUSES has the envelope, the share of turns in which PERFECT has a mark that it lacks."""
+    """The share of the turns before CLAUSES knows the envelope in which PERFECT has a mark that CLAUSES lacks."""
     ahead_ci: Interval
     sooner: float
-    """The share of seats for which PERFECT has the envelope sooner."""
+    """The share of seats for which PERFECT knows the envelope sooner."""
     sooner_ci: Interval
 
 
 @dataclass(frozen=True)
 class Inference:
-    """The same games, read at each level."""
+    """The figures of an inference study, in which the same games are read at each level of deduction.
+
+    >>> inference = cluesat.bench("basic", games=1, inference=True, jobs=1).inference
+    >>> [figures.level for figures in inference.levels]
+    ['basic', 'counting', 'clauses', 'perfect']
+    """
 
     levels: tuple[LevelFigures, ...]
     leads: tuple[Lead, ...]
-    """Empty unless both levels were read. If there is just one, the fields below repeat it."""
+    """The lead of PERFECT over CLAUSES at each table size. This is empty unless both levels were read."""
 
 
 class _ByDeal:
@@ -235,6 +260,8 @@ class _ByDeal:
 
 
 class _LevelTally:
+    """The sums of one level's readings."""
+
     def __init__(self) -> None:
         self.solved = _ByDeal()
         self.solved_by_row = Counter[str]()
@@ -252,7 +279,7 @@ class _LevelTally:
 
 
 class InferenceTally:
-    """For one table size. It must be given the games of whole deals, in any order, and no others."""
+    """Sums the studies of one table size. It must be given all the games of a deal or none, in any order."""
 
     def __init__(self, plan: Plan, players: int) -> None:
         self._plan = plan
@@ -309,7 +336,7 @@ class InferenceTally:
 
 
 def inference_of(plan: Plan, tallies: Sequence[tuple[InferenceTally, Sequence[int]]]) -> Inference:
-    """From each table size's tally and whole deals."""
+    """Compute a study's figures, given each table size's tally and the deals that every row has played."""
     levels = tuple(tally.figures(level, deals) for tally, deals in tallies for level in plan.levels_read)
     has_both = {Level.CLAUSES, Level.PERFECT} <= set(plan.levels_read)
     leads = tuple(tally.lead(deals) for tally, deals in tallies if has_both)

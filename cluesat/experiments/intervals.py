@@ -1,4 +1,8 @@
-"""95% intervals from running sums. The sums are integers, so the order of the games cannot matter."""
+"""95% confidence intervals from running sums.
+
+The games of one deal are correlated, so each deal is one observation. The sums are integers, so the order in which the
+games arrive cannot change a figure.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -16,7 +20,7 @@ _FEW_DEGREES = {1: 12.706205, 2: 4.302653, 3: 3.182446, 4: 2.776445}
 
 
 def student(degrees: int) -> float:
-    """The 97.5% point of Student's t, to three decimals, by its expansion in 1/degrees."""
+    """Return the 97.5% point of Student's t to three decimals, from its expansion in powers of 1/degrees."""
     terms = (
         Z,
         (Z**3 + Z) / 4,
@@ -29,7 +33,7 @@ def student(degrees: int) -> float:
 
 @dataclass
 class Sums:
-    """A quantity measured once a deal, as its total over that deal's `games`."""
+    """The running sums of a quantity that is observed once a deal, as its total over that deal's `games`."""
 
     games: int = 1
     deals: int = 0
@@ -55,17 +59,17 @@ class Sums:
 
     @property
     def mean(self) -> float:
-        """For one game."""
+        """The mean for one game."""
         return self.total / (self.deals * self.games)
 
     @property
     def variance(self) -> float:
-        """Of the mean."""
+        """The variance of the mean."""
         spread = self.deals * self.squares - self.total**2
         return spread / (self.deals**2 * (self.deals - 1) * self.games**2)
 
     def interval(self, low: float, high: float) -> Interval:
-        """Student's interval, kept within the possible values. One deal narrows nothing."""
+        """Return Student's interval for the mean, clipped to `low` and `high`. One deal gives that whole range."""
         if self.deals < 2:
             return float(low), float(high)
         least = 1 / (self.deals * self.games) ** 2  # Deals that all agree count as if one had differed by 1.
@@ -73,7 +77,7 @@ class Sums:
         return max(float(low), self.mean - margin), min(float(high), self.mean + margin)
 
     def share_interval(self) -> Interval:
-        """Wilson's interval, for as many independent games as would give the variance seen between deals."""
+        """Return a Wilson interval for a rate. A deal's games are correlated, so it uses the effective sample size."""
         if self.deals < 2:
             return 0.0, 1.0
         share, t = self.mean, student(self.deals - 1)
@@ -83,7 +87,10 @@ class Sums:
         return max(0.0, min(share, (centre - margin) / scale)), min(1.0, max(share, (centre + margin) / scale))
 
     def share_of(self, whole: "Sums", products: int) -> tuple[float, Interval]:
-        """This total as a share of another, with the delta method's interval. `products` sums the two's products."""
+        """Return this total as a share of `whole`, with an interval by the delta method.
+
+        `products` is the sum, over the deals, of this quantity times the other.
+        """
         share = self.total / max(1, whole.total)
         if self.deals < 2 or not whole.total:
             return share, (0.0, 1.0)

@@ -1,4 +1,8 @@
-"""How each game of an experiment ended, in six bytes a game."""
+"""How games ended, as numpy arrays of one structured type, `OUTCOME`.
+
+A worker collects a batch's outcomes in a `Played`, and the run keeps them all in an `OutcomeStore`. The statistics read
+them back through `whole_deals`, because the deal is the unit of every interval.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -117,7 +121,7 @@ class OutcomeStore:
         return outcomes
 
     def gaps(self, games: range) -> Iterator[range]:
-        """The runs of these games that have not been played."""
+        """Yield the runs of consecutive games, among `games`, that have not been played."""
         begun = games[: max(0, self.last + 1 - games.start)]
         for some in in_pieces(begun):
             unplayed = self[some]["state"] == UNPLAYED
@@ -128,11 +132,12 @@ class OutcomeStore:
 
 
 def in_pieces(numbers: range, size: int = GAMES_AT_ONCE) -> Iterator[range]:
-    """So that the arrays made for each stay small, however long the run."""
+    """Split a range into pieces, so that the array made for each stays small however long the run is."""
     return (numbers[start : start + size] for start in range(0, len(numbers), size))
 
 
 def _by_page(games: NDArray[np.int64]) -> Iterator[tuple[int, NDArray[np.bool_]]]:
+    """Yield each page that holds any of these games, with a mask of the games that it holds."""
     pages = games // _PAGE
     for page in range(pages.min(), pages.max() + 1) if games.size else ():
         if (chosen := pages == page).any():
@@ -140,7 +145,7 @@ def _by_page(games: NDArray[np.int64]) -> Iterator[tuple[int, NDArray[np.bool_]]
 
 
 def whole_deals(schedule: Schedule, outcomes: OutcomeStore, players: int) -> Iterator[tuple[list[int], OutcomeArray]]:
-    """Those of one table size, a few at a time."""
+    """Yield, a few at a time, the deals of one table size that every row has played, with their outcomes."""
     sitting = schedule.plan.sittings[players]
     begun = range(1, min(sitting.deals, outcomes.last) + 1)
     for deals in in_pieces(begun, max(1, GAMES_AT_ONCE // (len(schedule.rows) * sitting.games_a_deal))):
@@ -152,6 +157,7 @@ def whole_deals(schedule: Schedule, outcomes: OutcomeStore, players: int) -> Ite
 
 
 def of_deals(schedule: Schedule, outcomes: OutcomeStore, players: int, deals: NDArray[np.int64]) -> OutcomeArray:
+    """Return the outcomes of some deals at one table size, indexed by deal, row and rotation."""
     firsts = np.zeros((len(deals), len(schedule.rows)), np.int64)
     for at, row in enumerate(schedule.rows):
         for its_deals, its_games in schedule.first_games(players, row):

@@ -1,4 +1,8 @@
-"""What an experiment is: the arguments that decide its results. They are all that a folder needs to be read."""
+"""The plan of an experiment, and the schedule that numbers its games.
+
+A `Plan` holds the arguments that decide the results. It is plain data, so a folder can be read without its players. A
+`Schedule` works out a game's deal and seating from the game's number alone, so any worker can play any game.
+"""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
@@ -21,9 +25,6 @@ from cluesat.notation.board import read_start
 from cluesat.notation.set_up import numbered_table
 from cluesat.notation.specs import Cell, spec_list
 
-# What an experiment is: the arguments that decide its results. They are all that a folder needs to be read.
-
-
 MAX_GAMES = 100_000_000
 _ONE_OR_SEVERAL = ("against", "players", "deals")
 """In JSON, each of these fields is a list only if it has several values."""
@@ -31,20 +32,20 @@ _ONE_OR_SEVERAL = ("against", "players", "deals")
 
 @dataclass(frozen=True)
 class Variant:
-    """What a row's player was given, and how the row came about."""
+    """The parameters of a row's player, and the sweep or the ablation that made the row."""
 
     parameters: dict[str, Cell] = field(default_factory=dict, hash=False)
-    """Its value for each parameter that any row names."""
+    """The player's value for each parameter that any row names."""
     swept_from: str | None = None
-    """In a sweep, the player as it was named."""
+    """In a sweep, the label of the player before its parameters were set."""
     whole: int | None = None
-    """In an ablation, the index of the row that has `rule` too."""
+    """In an ablation, the index of the row that still has `rule`, which this row lacks."""
     rule: str | None = None
 
 
 @dataclass(frozen=True)
 class Block:
-    """Games with consecutive numbers: some rows at one table size, deal by deal."""
+    """A run of games with consecutive numbers, in which some rows play a range of deals at one table size."""
 
     players: int
     levels: tuple[str, ...]
@@ -58,7 +59,7 @@ class Sitting(NamedTuple):
     players: int
     deals: int
     games_a_deal: int
-    """In one row, or in all of a league."""
+    """The games that one row, or a whole league, plays on each deal."""
     table: Table
     start: Start | None
 
@@ -73,12 +74,21 @@ class Sitting(NamedTuple):
 
 @dataclass(frozen=True)
 class Plan:
-    """`against`, `players` and `deals` are tuples only where there are several."""
+    """The arguments that decide an experiment's results, as `results.plan` gives them.
+
+    >>> plan = cluesat.bench("clauses", against="basic", games=8, jobs=1).plan
+    >>> plan.levels, plan.against, plan.players, plan.deals
+    (('clauses',), ('basic',), (4,), (2,))
+    """
 
     levels: tuple[str, ...]
+    """The labels of the players that are compared."""
     against: tuple[str, ...]
+    """The labels of the rivals, if there are any."""
     players: tuple[int, ...]
+    """The table sizes."""
     deals: tuple[int, ...]
+    """The number of deals at each table size."""
     seed: int
     edition: Deck | str
     """The name of a published deck, or one of your own."""
@@ -88,15 +98,16 @@ class Plan:
     first: str = "scarlett"
     inference_levels: tuple[str, ...] = ()
     sweep: tuple[str, ...] = ()
-    """The names of the parameters."""
+    """The names of the parameters that are swept."""
     ablate: bool = False
     league: bool = False
     variants: tuple[Variant, ...] = ()
-    """One for each of `levels`, if any has a parameter."""
+    """A variant for each of `levels`, or none if no player has a parameter."""
     blocks: tuple[Block, ...] = ()
-    """The order of the games, if a folder took more after the first were numbered."""
+    """The order of the games, if a folder was extended. Otherwise there is one block for each table size."""
 
     def check(self) -> None:
+        """Raise `InputError` if the fields do not make an experiment, as may happen in a damaged manifest."""
         if not self.levels or len(set(self.levels)) < len(self.levels):
             raise InputError("name at least one player to compare, and each once")
         sizes = self.players
@@ -122,7 +133,7 @@ class Plan:
 
     @cached_property
     def sittings(self) -> dict[int, Sitting]:
-        """By table size."""
+        """The part of the plan that is played at each table size."""
         found = {}
         for players, deals in zip(self.players, self.deals, strict=True):
             table = numbered_table(players, self.edition)
@@ -137,12 +148,12 @@ class Plan:
 
     @property
     def labels(self) -> tuple[str, ...]:
-        """Those of the rows, and then the rivals'."""
+        """The labels of the rows, and then those of the rivals."""
         return *self.levels, *self.against
 
     @property
     def levels_read(self) -> tuple[str, ...]:
-        """The specs of those that a study of inference compares."""
+        """The specs of the levels that an inference study compares."""
         return self.inference_levels or tuple(map(str, Level))
 
     @cached_property
@@ -151,15 +162,16 @@ class Plan:
 
     @cached_property
     def whole_of(self) -> dict[str, str]:
-        """For each row that an ablation made, the row with all the rules."""
+        """For each row that an ablation made, the label of the row that has all the rules."""
         variants = self.variant_of.items()
         return {label: self.levels[variant.whole] for label, variant in variants if variant.whole is not None}
 
     def key(self, label: str, players: int) -> str:
-        """What names a row in the results."""
+        """Return the name of a row in the results. It includes the table size if there are several."""
         return label if len(self.sittings) == 1 else f"{label}@{players}"
 
     def to_dict(self) -> dict[str, Any]:
+        """Return the plan as in JSON, where `against`, `players` and `deals` are lists only if there are several."""
         values: dict[str, Any] = msgspec.to_builtins(self)
         for name in _ONE_OR_SEVERAL:
             if len(values[name]) <= 1:
@@ -173,7 +185,7 @@ def with_lists(arguments: dict[str, Any]) -> dict[str, Any]:
     return arguments | {name: [] if value is None else [value] for name, value in single.items()}
 
 
-# From what a caller gives to a checked plan, in the usual spelling.
+# From a caller's arguments to a plan
 
 
 def new_plan(
@@ -188,7 +200,7 @@ def new_plan(
     suspects: Iterable[str],
     first: str,
 ) -> Plan:
-    """At each table size, the games of a row are rounded up to whole deals."""
+    """Check a caller's arguments, and make a plan of them. A row's games are rounded up to whole deals."""
     games = whole(games, "games", 1, MAX_GAMES)
     tables = [numbered_table(size, edition) for size in _sizes(players)]
     sizes = [len(table.players) for table in tables]
@@ -217,7 +229,7 @@ def rounded_up(games: int, unit: int) -> int:
 
 
 def levels_to_read(levels: Any, ablate: bool) -> list[RuleSet]:
-    """With `ablate`, a single level is followed by itself without each rule."""
+    """Read the argument `inference_levels`. With `ablate`, a single level is also read without each of its rules."""
     if isinstance(levels, str):
         levels = spec_list(levels, "inference_levels")
     given = [levels] if isinstance(levels, RuleSet) else in_order(levels, "inference_levels")
@@ -234,7 +246,7 @@ def levels_to_read(levels: Any, ablate: bool) -> list[RuleSet]:
 
 
 def _sizes(players: Any) -> list[int]:
-    """Smallest first."""
+    """Read one table size or several, and return them smallest first."""
     is_text = isinstance(players, str | bytes)
     is_several = isinstance(players, Iterable) and not is_text and getattr(players, "ndim", None) != 0
     sizes = sorted(whole(size, "players") for size in (any_order(players, "players") if is_several else [players]))
@@ -243,38 +255,39 @@ def _sizes(players: Any) -> list[int]:
     return sizes
 
 
-# Who sits where at a table of different players. A deal is played once in each rotation of its table.
+# Seating. At a table of different players, a deal is played once in each rotation of the seats.
 
 
 def _among_rivals(player: str, rivals: tuple[str, ...], seats: int, deal: int, rotation: int) -> tuple[str, ...]:
-    """The rivals follow the player in their order, and each deal starts from the next of them."""
+    """Seat a player with its rivals after it, in their order. Each deal starts from the next rival."""
     others = [rivals[(deal - 1 + after) % len(rivals)] for after in range(seats - 1)]
     return _rotated([player, *others], rotation)
 
 
 def _league_table(entrants: tuple[str, ...], seats: int, seed: int, deal: int, rotation: int) -> tuple[str, ...]:
-    """A round has a deal for each entrant, at which it sits with those who follow it in that round's ring.
+    """Seat the entrants of a league for one game.
 
-    So in each round, every entrant has every seat equally often.
+    Each round shuffles the entrants into a ring. It has one deal for each entrant, who sits with those that follow it
+    in the ring. So within a round, every entrant has every seat equally often.
     """
     rounds_before, first = divmod(deal - 1, len(entrants))
-    ring = _ring(entrants, seed, rounds_before + 1)
-    return _rotated([ring[(first + after) % len(ring)] for after in range(seats)], rotation)
+    order = _round_order(entrants, seed, rounds_before + 1)
+    return _rotated([order[(first + after) % len(order)] for after in range(seats)], rotation)
 
 
 @lru_cache(maxsize=8)
-def _ring(entrants: tuple[str, ...], seed: int, round_: int) -> tuple[str, ...]:
-    ring = list(entrants)
-    Luck(seed, round_).generator("league").shuffle(ring)
-    return tuple(ring)
+def _round_order(entrants: tuple[str, ...], seed: int, round_: int) -> tuple[str, ...]:
+    order = list(entrants)
+    Luck(seed, round_).generator("league").shuffle(order)
+    return tuple(order)
 
 
 def _rotated(table: list[str], seats: int) -> tuple[str, ...]:
-    """Everyone moves on by so many seats."""
+    """Move everyone on by a number of seats."""
     return *table[len(table) - seats :], *table[: len(table) - seats]
 
 
-# Which games a plan plays. Every game follows from its number, so any worker can play any.
+# Numbering the games
 
 
 class Fixture(NamedTuple):
@@ -282,9 +295,9 @@ class Fixture(NamedTuple):
 
     deal: int
     player: str
-    """That of its row, or in a league that of the first seat."""
+    """The label of the row's player or, in a league, of the player in the first seat."""
     seat: int | None
-    """The row's player's, or None if it has them all or there is no row."""
+    """The seat of the row's player. It is None if that player has every seat, and in a league."""
     seating: tuple[str, ...]
 
     @property
@@ -293,14 +306,14 @@ class Fixture(NamedTuple):
 
 
 class Schedule:
-    """Games are numbered from 1, block by block, and in a block deal by deal and then row by row."""
+    """Numbers a plan's games from 1: block by block, and within a block by deal, then by row, then by rotation."""
 
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self.blocks = plan.blocks or _usual_blocks(plan)
         _check_blocks(self.blocks, plan)
         self.rows = plan.levels[:1] if plan.league else plan.levels
-        """A league's games are those of no one player, so it has just one."""
+        """The labels of the rows. A league's games belong to no one player, so they all count as one row."""
         self._firsts = list(accumulate(map(self._games_in, self.blocks), initial=1))
         self.total = self._firsts[-1] - 1
 
@@ -312,14 +325,17 @@ class Schedule:
         return deals * self._rows_in(block) * self.plan.sittings[block.players].games_a_deal
 
     def spans(self) -> list[range]:
-        """The numbers of each block's games."""
+        """Return the numbers of each block's games."""
         return [range(first, after) for first, after in pairwise(self._firsts)]
 
     def block_of(self, game: int) -> Block:
         return self.blocks[bisect_right(self._firsts, game) - 1]
 
     def fixtures(self, games: range) -> list[Fixture]:
-        """For games of one block. Outside a league the seatings come round again, and need working out only once."""
+        """Return the fixtures of some games of one block.
+
+        Outside a league the seatings repeat, so only the first cycle of them is worked out.
+        """
         block = self.block_of(games[0])
         deals_a_cycle = max(1, len(self.plan.against))
         cycle = deals_a_cycle * len(block.levels) * self.plan.sittings[block.players].games_a_deal
@@ -331,6 +347,7 @@ class Schedule:
         return list(islice(repeated, len(games)))
 
     def fixture(self, game: int) -> Fixture:
+        """Return the deal and the seating of a game."""
         plan = self.plan
         at = bisect_right(self._firsts, game) - 1
         block = self.blocks[at]
@@ -348,7 +365,7 @@ class Schedule:
         return Fixture(deal, player, None, (player,) * block.players)
 
     def first_games(self, players: int, row: str) -> Iterator[tuple[range, range]]:
-        """Block by block, some deals, and the number of the row's first game on each."""
+        """Yield, for each block that has this row, its deals and the number of the row's first game on each."""
         games = self.plan.sittings[players].games_a_deal
         for block, span in zip(self.blocks, self.spans(), strict=True):
             if block.players == players and row in block.levels:
@@ -357,17 +374,17 @@ class Schedule:
 
 
 def numbered_after(known: Plan, plan: Plan) -> Plan:
-    """A plan that has all the games of a known one, under their old numbers, and its other games after them."""
+    """Number a plan's games so that those of `known` keep their numbers, and the new ones come after them."""
     blocks = list(Schedule(known).blocks)
     new_rows = tuple(label for label in plan.levels if label not in known.levels)
     for players, sitting in plan.sittings.items():
-        dealt = known.sittings[players].deals if players in known.sittings else 0
-        if dealt and new_rows:
-            blocks.append(Block(players, new_rows, 1, dealt))
-        if sitting.deals > dealt:
+        deals_so_far = known.sittings[players].deals if players in known.sittings else 0
+        if deals_so_far and new_rows:
+            blocks.append(Block(players, new_rows, 1, deals_so_far))
+        if sitting.deals > deals_so_far:
             last = blocks[-1]
-            goes_on = (last.players, last.levels, last.last_deal) == (players, plan.levels, dealt)
-            first_deal = blocks.pop().first_deal if goes_on else dealt + 1
+            extends_last = (last.players, last.levels, last.last_deal) == (players, plan.levels, deals_so_far)
+            first_deal = blocks.pop().first_deal if extends_last else deals_so_far + 1
             blocks.append(Block(players, plan.levels, first_deal, sitting.deals))
     return replace(plan, blocks=() if tuple(blocks) == _usual_blocks(plan) else tuple(blocks))
 
@@ -377,16 +394,17 @@ def _usual_blocks(plan: Plan) -> tuple[Block, ...]:
 
 
 def _check_blocks(blocks: tuple[Block, ...], plan: Plan) -> None:
+    """Raise `InputError` unless the blocks hold each game of the plan exactly once."""
     refusal = InputError("the blocks do not hold each game of the plan once")
-    dealt: dict[tuple[int, str], int] = {}
+    deals_so_far: dict[tuple[int, str], int] = {}
     for block in blocks:
         if not block.levels or (plan.league and block.levels != plan.levels):
             raise refusal
         for label in block.levels:
-            if not dealt.get((block.players, label), 0) + 1 == block.first_deal <= block.last_deal:
+            if not deals_so_far.get((block.players, label), 0) + 1 == block.first_deal <= block.last_deal:
                 raise refusal
-            dealt[block.players, label] = block.last_deal
-    if dealt != {
+            deals_so_far[block.players, label] = block.last_deal
+    if deals_so_far != {
         (players, label): sitting.deals for players, sitting in plan.sittings.items() for label in plan.levels
     }:
         raise refusal

@@ -1,4 +1,8 @@
-"""Games on the workers of a Dask scheduler."""
+"""Where games are played: in this process, in local worker processes, or on a Dask cluster.
+
+Each of those is a `Pool`. `play_all` hands a pool the missing games in batches, whose size it adapts to their pace, and
+yields each batch's results once. `TimeLeft` tells whoever is waiting how long the run has to go.
+"""
 
 import hashlib
 import logging
@@ -29,7 +33,7 @@ from cluesat.extras import need
 from cluesat.model.arguments import Whole, text, whole
 from cluesat.model.words import quoted, visible
 
-# How long a run has left.
+# The time left
 
 
 MINUTE = 60
@@ -37,7 +41,10 @@ FIRST_LOOK_SECONDS = 10
 
 
 class TimeLeft:
-    """For a run of more than a minute, a line on standard error once the pace is known, and then each minute."""
+    """A progress callback that prints the time left on standard error, if a run will take over a minute.
+
+    It prints once the pace is known, and then once a minute.
+    """
 
     def __init__(self) -> None:
         self._started: float | None = None
@@ -58,18 +65,19 @@ class TimeLeft:
 
 
 def is_watched() -> bool:
-    """Whether a person is likely to be waiting at a terminal or in Jupyter. Otherwise the library prints nothing."""
+    """Tell whether a person is likely to be waiting, at a terminal or in Jupyter."""
     return "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
 
 
 def duration(seconds: float) -> str:
+    """Write a length of time roughly, as in "48 s" or "2 h 5 min"."""
     if seconds < 1.5 * MINUTE:
         return f"{max(1, round(seconds))} s"
     hours, minutes = divmod(round(seconds / MINUTE), 60)
     return f"{hours:,} h {minutes} min" if hours else f"{minutes} min"
 
 
-# Where games are played: in this process, or in local worker processes.
+# Local workers
 
 
 MAX_JOBS = 1024
@@ -83,23 +91,25 @@ class Place(Enum):
 
 
 class Pool(NamedTuple):
+    """Somewhere to run batches."""
+
     submit: Callable[..., Future[Any]]
     batches: Callable[[], int]
-    """How many batches to keep under way. It is asked at least once a second, and raises if all hope is gone."""
+    """Says how many batches to keep under way. It is called at least each second, and raises if the pool is lost."""
     place: Place
     result: Callable[[Future[Any]], Any] = Future.result
     seconds_to_hand_out: float = 0.0
-    """What a batch costs the one process that all must pass through."""
+    """The time that a scheduler takes to hand out one batch."""
 
 
-def _here(function: Callable[..., Any], *arguments: Any) -> Future[Any]:
+def _run_here(function: Callable[..., Any], *arguments: Any) -> Future[Any]:
     future = Future[Any]()
     future.set_result(function(*arguments))
     return future
 
 
 def _start_worker(lifeline: Connection) -> None:
-    """The parent answers Ctrl-C for everyone, and a worker that loses its parent ends."""
+    """Set a worker up to leave Ctrl-C to its parent, and to end if its parent dies."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     with suppress(OSError):
         os.dup2(2, 1)  # What a player prints must not land among the results.
@@ -114,11 +124,11 @@ def _start_worker(lifeline: Connection) -> None:
 
 @contextmanager
 def _interrupt_held() -> Iterator[None]:
-    """Hold Ctrl-C back. Workers started meanwhile inherit that, so none can die with a traceback as it starts."""
+    """Delay Ctrl-C until the block ends. Workers started in it inherit that, so none dies with a traceback."""
     if not hasattr(signal, "pthread_sigmask") or threading.current_thread() is not threading.main_thread():
         yield
         return
-    # Another thread may still take the signal, and raised in the midst of starting a process it would be lost.
+    # Another thread may still take the signal. An interrupt raised while a process starts would be lost, so it waits.
     pressed: list[int] = []
     handler = signal.signal(signal.SIGINT, lambda number, frame: pressed.append(number))
     before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
@@ -133,12 +143,12 @@ def _interrupt_held() -> Iterator[None]:
 
 @contextmanager
 def local_pool(jobs: Whole | None) -> Iterator[Pool]:
-    """`jobs` processes, by default one a core. However the block ends, none is left behind."""
+    """Provide a pool of `jobs` processes, by default one for each core. None outlives the block."""
     import loky
 
     jobs = loky.cpu_count() if jobs is None else whole(jobs, "jobs", 1, MAX_JOBS)
     if jobs == 1:
-        yield Pool(_here, lambda: 1, Place.THIS_PROCESS)
+        yield Pool(_run_here, lambda: 1, Place.THIS_PROCESS)
         return
     if os.name == "posix":
         with _interrupt_held():  # Starting this helper lets Ctrl-C through again, so it must not wait for the workers.
@@ -164,32 +174,32 @@ def local_pool(jobs: Whole | None) -> Iterator[Pool]:
 
 
 def _wait_for_feeders(threads: set[threading.Thread]) -> None:
-    """A queue's thread frees its semaphores as it ends. If the program ended first, they would count as leaked."""
+    """Wait for the queues' threads to free their semaphores, which would otherwise be reported as leaked at exit."""
     for thread in threads:
         if thread.name == "QueueFeederThread":
             thread.join(SECONDS_FOR_A_FEEDER)
 
 
-# Hands numbered games to a pool in batches, and gives back each batch's results once.
+# Batches
 
 
 Play = Callable[[range, Played], None]
 
 BATCH_SECONDS = 0.25
-"""Long enough to hide the cost of sending a batch, and short enough to lose little."""
-MOST_GAMES = 50_000
-"""In one batch, which bounds its memory."""
+"""A batch is long enough to hide the cost of sending it, and short enough that little is lost with it."""
+MAX_BATCH_GAMES = 50_000
+"""This bounds the memory that a batch takes."""
 
 
 class Batch(NamedTuple):
-    """What a worker sends back. An error does not cost the games before it."""
+    """What a worker sends back. If there was an error, `played` still has the games before it."""
 
     played: Played
     seconds: float
     error: ClueError | None
 
 
-def play_batch(play: Play, games: range) -> Batch:
+def _play_batch(play: Play, games: range) -> Batch:
     played = Played()
     start = perf_counter()
     try:
@@ -199,13 +209,13 @@ def play_batch(play: Play, games: range) -> Batch:
     return Batch(played, perf_counter() - start, None)
 
 
-def batch_seconds(pool: Pool, room: int) -> float:
-    """The more batches are under way, the longer each must be if whoever hands them out is to keep up."""
-    return max(BATCH_SECONDS, room * pool.seconds_to_hand_out)
+def _batch_seconds(pool: Pool, capacity: int) -> float:
+    """Return how long a batch should take. With more under way, each must be longer for the scheduler to keep up."""
+    return max(BATCH_SECONDS, capacity * pool.seconds_to_hand_out)
 
 
-class _Stretch:
-    """The missing games of one block, which are alike in cost, and the pace at which they go."""
+class _Backlog:
+    """The missing games of one block, which all cost about the same, and the pace at which they are played."""
 
     def __init__(self, gaps: Iterable[range]) -> None:
         self._gaps = deque(gaps)
@@ -214,10 +224,13 @@ class _Stretch:
         self._recent_games = 0.0
         self._recent_seconds = 0.0
 
-    def take(self, seconds: float, room: int) -> range:
-        """Batches grow as the pace is learnt, and shrink near the end so that the workers finish together."""
+    def take(self, seconds: float, capacity: int) -> range:
+        """Take the games of the next batch, which should last about `seconds`.
+
+        Batches grow as the pace is learnt, and shrink near the end so that the workers finish together.
+        """
         in_time = seconds * self._recent_games / self._recent_seconds if self._recent_seconds else 1
-        size = max(1, int(min(in_time, self._played, MOST_GAMES, 2 * self.left / room)))
+        size = max(1, int(min(in_time, self._played, MAX_BATCH_GAMES, 2 * self.left / capacity)))
         gap = self._gaps.popleft()
         if gap[size:]:
             self._gaps.appendleft(gap[size:])
@@ -225,42 +238,45 @@ class _Stretch:
         return gap[:size]
 
     def note(self, games: int, seconds: float) -> None:
-        """Earlier batches count ever less, since the first may have waited for imports or the compiler."""
+        """Update the pace. Earlier batches count ever less, since the first may have waited for imports or numba."""
         self._played += games
         self._recent_games = self._recent_games / 2 + games
         self._recent_seconds = self._recent_seconds / 2 + seconds
 
 
 def play_all(play: Play, missing: Iterable[Iterable[range]], pool: Pool) -> Iterator[Played]:
-    """`missing` has each block's gaps. Batches come as they end, and a failure after all that have come."""
-    waiting = deque(stretch for stretch in map(_Stretch, missing) if stretch.left)
-    running: dict[Future[Batch], tuple[_Stretch, range]] = {}
+    """Play the games in `missing`, which lists each block's gaps, and yield the batches as they end.
+
+    A failure is raised after the batches that had ended by then have been yielded.
+    """
+    waiting = deque(backlog for backlog in map(_Backlog, missing) if backlog.left)
+    running: dict[Future[Batch], tuple[_Backlog, range]] = {}
     while True:
-        room = pool.batches()
+        capacity = pool.batches()
         failure: ClueError | None = None
-        while len(running) < room and waiting:
-            stretch = waiting[0]
-            games = stretch.take(batch_seconds(pool, room), room)
-            if not stretch.left:
+        while len(running) < capacity and waiting:
+            backlog = waiting[0]
+            games = backlog.take(_batch_seconds(pool, capacity), capacity)
+            if not backlog.left:
                 waiting.popleft()
             try:
-                running[pool.submit(play_batch, play, games)] = stretch, games
+                running[pool.submit(_play_batch, play, games)] = backlog, games
             except BrokenExecutor as error:
                 failure = _lost(error, games)
                 break
         if not running and not failure:
             return
         for future in wait(running, timeout=1, return_when=FIRST_COMPLETED).done:
-            stretch, games = running.pop(future)
-            played, seconds, raised = _outcome(future, games, pool)
-            stretch.note(len(played), seconds)
+            backlog, games = running.pop(future)
+            played, seconds, raised = _batch_of(future, games, pool)
+            backlog.note(len(played), seconds)
             failure = failure or raised
             yield played
         if failure:
             raise failure
 
 
-def _outcome(future: Future[Batch], games: range, pool: Pool) -> Batch:
+def _batch_of(future: Future[Batch], games: range, pool: Pool) -> Batch:
     try:
         batch: Batch = pool.result(future)
     except ClueError as error:
@@ -271,12 +287,13 @@ def _outcome(future: Future[Batch], games: range, pool: Pool) -> Batch:
 
 
 def _lost(error: Exception, games: range) -> ClueError:
+    """Make the error for a batch whose worker crashed or failed."""
     died = isinstance(error, BrokenExecutor) or type(error).__name__ == "KilledWorker"
     cause = "a worker was killed or crashed" if died else f"a worker failed ({blame(error)})"
     return ClueError(f"{cause} near game {games[0]:,}")
 
 
-# Games on the workers of a Dask scheduler.
+# A Dask cluster
 
 
 Versions = dict[str, str]
@@ -285,11 +302,11 @@ SECONDS_TO_HAND_OUT = 0.015
 """The scheduler's and the client's work for one batch, as `benchmarks/harness.py` measures it."""
 CONNECT_SECONDS = 10
 PATIENCE_SECONDS = 30
-"""How long a scheduler may have no worker."""
+"""How long a scheduler may have no worker before the run stops."""
 
 
 def scheduler_address(scheduler: Any) -> str:
-    """Given as text, or as a Dask cluster or client."""
+    """Return the address of a scheduler that is given as text, or as a Dask cluster or client."""
     of_client = getattr(getattr(scheduler, "scheduler", None), "address", scheduler)
     address = text(getattr(scheduler, "scheduler_address", of_client), "scheduler")
     if not address.strip():
@@ -299,6 +316,7 @@ def scheduler_address(scheduler: Any) -> str:
 
 @contextmanager
 def dask_pool(address: str) -> Iterator[Pool]:
+    """Provide a pool of the workers of the Dask scheduler at `address`."""
     need("cluster", "A scheduler")
     from distributed import Client
 
@@ -320,20 +338,20 @@ def dask_pool(address: str) -> Iterator[Pool]:
 
 @contextmanager
 def _dask_quiet() -> Iterator[None]:
-    """Dask logs a traceback for each batch or connection that it loses, though what ends the run has its own error."""
+    """Silence the tracebacks that Dask logs for lost batches and connections. A failed run has its own error."""
     loggers = [logging.getLogger(name) for name in ("tornado.application", "distributed.client", "distributed.batched")]
-    talking = [logger for logger in loggers if not logger.disabled]
-    for logger in talking:
+    enabled = [logger for logger in loggers if not logger.disabled]
+    for logger in enabled:
         logger.disabled = True
     try:
         yield
     finally:
-        for logger in talking:
+        for logger in enabled:
             logger.disabled = False
 
 
 class _Cluster:
-    """Workers come and go, so each batch looks at its worker's software before it is played."""
+    """A connection to a Dask scheduler. Workers come and go, so each batch checks its worker's versions first."""
 
     def __init__(self, client: Any, address: str) -> None:
         self._client = client
@@ -343,7 +361,7 @@ class _Cluster:
         self._ours = self._versions()
         self._threads = 0
         self._counted_at = -1e9
-        self._staffed_at = time.monotonic()
+        self._had_workers_at = time.monotonic()
 
     def inspect_workers(self) -> None:
         with self._scheduler_needed():
@@ -352,7 +370,7 @@ class _Cluster:
             self._check(worker, theirs)
 
     def submit(self, function: Callable[..., Any], *arguments: Any) -> Future[Any]:
-        call = cloudpickle.dumps((function, arguments))  # Other software must not so much as unpack it.
+        call = cloudpickle.dumps((function, arguments))  # A worker with other versions must not even unpickle it.
         with self._scheduler_needed():
             future: Future[Any] = self._executor.submit(self._run_if_alike, self._ours, call)
         return future
@@ -367,13 +385,13 @@ class _Cluster:
         return cloudpickle.loads(result)
 
     def batches(self) -> int:
-        """Two for each thread that the cluster has now."""
+        """Return how many batches to keep under way, which is two for each thread that the cluster has now."""
         now = time.monotonic()
         if now - self._counted_at > 1:
             self._count_threads()
         if self._threads:
-            self._staffed_at = now
-        elif now - self._staffed_at > PATIENCE_SECONDS:
+            self._had_workers_at = now
+        elif now - self._had_workers_at > PATIENCE_SECONDS:
             raise ClueError(
                 f"the scheduler has had no worker for {PATIENCE_SECONDS} s. Start one: dask worker {self._address}"
             )
@@ -408,10 +426,14 @@ class _Cluster:
 
 
 def _version_checks() -> tuple[Callable[[], Versions], Callable[[Versions, bytes], tuple[str, Versions, bytes]]]:
-    """Inner functions travel with their code, so these run on a worker with any cluesat, or with none."""
+    """Return the two functions that check a worker's software.
+
+    They are inner functions so that they are pickled with their code. They then run on a worker that has any version of
+    cluesat, or none.
+    """
 
     def versions() -> Versions:
-        """Two checkouts may share a version's number, so cluesat's has a digest of its files beside it."""
+        """Return the packages' versions. That of cluesat includes a digest, as two checkouts may share a number."""
         found = {}
         with suppress(ImportError):
             package = import_module("cluesat")
@@ -425,7 +447,7 @@ def _version_checks() -> tuple[Callable[[], Versions], Callable[[Versions, bytes
         return found
 
     def run_if_alike(ours: Versions, call: bytes) -> tuple[str, Versions, bytes]:
-        """The worker's address, its versions and, if those are ours, the result of the call."""
+        """Return the worker's address, its versions and, if those match `ours`, the pickled result of `call`."""
         worker = import_module("distributed").get_worker()
         if not hasattr(worker, "cluesat_versions"):
             worker.cluesat_versions = versions()

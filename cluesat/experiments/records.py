@@ -1,4 +1,8 @@
-"""The raw record of one game. Every table and plot is computed from these alone."""
+"""The record of one game, as a line of a folder's `games.jsonl` stores it.
+
+Every table and plot can be computed from these records alone. A record's transcript lets its game be replayed without
+the players.
+"""
 
 from typing import Annotated
 
@@ -13,16 +17,13 @@ from cluesat.notation.lines import write_event
 from cluesat.notation.names import names_of
 from cluesat.notation.speech import read_line
 
-# The raw record of one game. Every table and plot is computed from these alone.
-
-
 Count = Annotated[int, msgspec.Meta(ge=0, le=10**12)]
 Seconds = Annotated[float, msgspec.Meta(ge=0, le=10**9)]
-"""Both go far past any real game, and stop short of what would overflow the statistics."""
+"""Both limits are far beyond any real game, and low enough that the statistics cannot overflow."""
 
 
 class Transcript(msgspec.Struct, omit_defaults=True):
-    """All that happened, so that a game can be told again without its players."""
+    """The deal and all that happened in a game."""
 
     envelope: Trio
     hands: tuple[tuple[str, ...], ...]
@@ -33,35 +34,35 @@ class Transcript(msgspec.Struct, omit_defaults=True):
 
 
 class Reading(msgspec.Struct, omit_defaults=True):
-    """What one level made of a game, summed over its seats."""
+    """What one level of deduction made of a game, summed over the seats."""
 
     solved: Count
-    """The turns at which the seats had the envelope."""
+    """The sum of the turns at which the seats knew the envelope."""
     marks: Annotated[list[Count], msgspec.Meta(min_length=1)]
-    """The new marks of the set-up and of each turn."""
+    """The number of new marks in the set-up and in each turn."""
     rules: dict[str, Count]
     """How often each rule added marks."""
     events: Count
     sat_calls: Count
     seconds: Seconds
     unfinished: Count = 0
-    """The seats that never had the envelope. In `solved` they count at the last turn."""
+    """The number of seats that never knew the envelope. In `solved` they count at the last turn."""
 
 
 class Study(msgspec.Struct):
-    """One game replayed through each level."""
+    """One game's readings, by level, and the counts that compare PERFECT with CLAUSES."""
 
     levels: dict[str, Reading]
     positions: Count
-    """The seats' turns until CLAUSES had the envelope. This and the next two are 0 unless both levels were read."""
+    """The seats' turns before CLAUSES knew the envelope. The three counts are 0 unless both levels were read."""
     ahead: Count
-    """Those in which PERFECT had a mark that CLAUSES lacked."""
+    """The number of those positions in which PERFECT had a mark that CLAUSES lacked."""
     sooner: Count
-    """The seats for which PERFECT had the envelope before CLAUSES."""
+    """The number of seats for which PERFECT knew the envelope before CLAUSES."""
 
 
 class GameRecord(msgspec.Struct):
-    """Seats are counted from 1."""
+    """One game of an experiment. Seats count from 1, and `seat` is None unless the row's player had just one."""
 
     game: Count
     deal: Count
@@ -78,16 +79,17 @@ class GameRecord(msgspec.Struct):
     players: Count | msgspec.UnsetType = msgspec.UNSET
     """The table's size, if the experiment has several."""
     fired: list[str] | msgspec.UnsetType = msgspec.UNSET
-    """For a whole level of an ablation, the rules that made marks for it."""
+    """If the row's player is being ablated, the rules that made marks for it."""
 
 
 def transcript_of(history: History) -> Transcript:
+    """Write a game's history as a transcript."""
     turns = [[write_event(event, history.table) for event in turn] for turn in history.turns]
     return Transcript(history.deal.envelope, history.deal.hands, turns, history.suspects, history.walks)
 
 
 def history_of(transcript: Transcript | None, table: Table) -> History:
-    """What the transcript says. Whether that keeps to the rules is for a replay to find."""
+    """Read a transcript back as a history. Only a replay can tell whether that history keeps to the rules."""
     if not transcript or tuple(map(len, transcript.hands)) != table.sizes:
         raise InputError("the record has no transcript of a game at this table")
     if sorted(sum(transcript.hands, transcript.envelope)) != sorted(table.deck.cards):

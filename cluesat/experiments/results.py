@@ -1,4 +1,7 @@
-"""The figures of a comparison."""
+"""What experiments return: the `Results` of `bench` and `league`, and the `Simulation` of one game.
+
+These are plain values. `stats` computes the figures, and the `display` package draws them.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field, replace
@@ -25,7 +28,15 @@ Progress = Callable[[int, int], None]
 
 @dataclass(frozen=True)
 class Row:
-    """One player's results at one table size. An unfinished game counts in `mean_turns` at the turn limit."""
+    """One player's results at one table size.
+
+    Every interval is a 95% interval. An unfinished game counts in `mean_turns` at the turn limit. `against`, `win_rate`
+    and `win_ci` are None unless the player had rivals.
+
+    >>> (row,) = cluesat.bench("basic", against="basic", games=8, jobs=1).rows
+    >>> row.games, row.win_rate
+    (8, 0.25)
+    """
 
     player: str
     against: str | None
@@ -35,7 +46,7 @@ class Row:
     win_rate: float | None
     win_ci: Interval | None
     seat_wins: tuple[float, ...]
-    """The share of games that each seat won; with `against`, the player's win rate from that seat."""
+    """The share of games that each seat won or, with rivals, the player's win rate from each seat."""
     wrong_accusations: int
     unfinished: int
     players: int
@@ -43,7 +54,12 @@ class Row:
 
 @dataclass(frozen=True)
 class Difference:
-    """`player` minus `baseline`, deal by deal, at one table size."""
+    """The figures of `player` minus those of `baseline` at one table size, paired deal by deal.
+
+    >>> (difference,) = cluesat.bench("basic,clauses", games=3, jobs=1).differences
+    >>> difference.player, difference.baseline
+    ('clauses', 'basic')
+    """
 
     player: str
     baseline: str
@@ -55,7 +71,12 @@ class Difference:
 
 @dataclass(frozen=True)
 class Rating:
-    """One player's place in a league. A lead of 400 points is ten times as many wins at the same table."""
+    """One player's place in a league. A lead of 400 points means ten times as many wins at the same table.
+
+    >>> best, last = cluesat.league("basic,clauses", games=4, jobs=1).ratings
+    >>> best.lead == best.rating - last.rating, last.lead
+    (True, None)
+    """
 
     player: str
     rating: float
@@ -63,7 +84,7 @@ class Rating:
     games: int
     win_rate: float
     lead: float | None
-    """Over the next player, if there is one."""
+    """The points by which it leads the next player, or None for the last."""
     lead_ci: Interval | None
     wrong_accusations: int
     unfinished: int
@@ -71,7 +92,14 @@ class Rating:
 
 @dataclass(frozen=True)
 class Results:
-    """A comparison of players on the same deals. With several table sizes, a key or a difference reads `label@N`."""
+    """A comparison of players on the same deals, as `bench`, `league` and `load_results` return it.
+
+    A dictionary's key, and each side of a difference, is a player's label. With several table sizes it is `label@N`.
+
+    >>> results = cluesat.bench("basic", players=[3, 4], games=2, jobs=1)
+    >>> list(results.lengths), len(results.games)
+    (['basic@3', 'basic@4'], 4)
+    """
 
     plan: Plan
     rows: tuple[Row, ...]
@@ -79,30 +107,54 @@ class Results:
     lengths: dict[str, dict[int, int]]
     """For each player, how many games took each number of turns."""
     games_a_second: dict[str, float]
-    """On one core. Like any timing, this differs from run to run."""
+    """Each row's speed on one core. Like any timing, this differs from run to run."""
     inference: Inference | None
     software: list[dict[str, str]]
     """For results kept in a folder, the versions that played them."""
     never_fired: dict[str, list[str]]
-    """For each whole level of an ablation, the rules that made no mark in any of its games."""
+    """For each level that was ablated, the rules that made no mark in any of its games."""
     ratings: tuple[Rating, ...]
     """A league has these, best first, in place of rows."""
     games: "Games" = field(compare=False)
 
     def to_dict(self) -> dict[str, Any]:
-        """What `cluesat bench --json` prints."""
+        """Return what `cluesat bench --json` prints, which is everything but the single games.
+
+        >>> cluesat.bench("basic", games=2, jobs=1).to_dict()["plan"]["players"]
+        4
+        """
         figures = asdict(replace(self, games=None))  # type: ignore[arg-type]
         del figures["games"]
         return figures | {"plan": self.plan.to_dict()}
 
     def table(self, format: str = "markdown", only: str | None = None) -> str:
-        """The tables as `markdown`, `latex` or `csv`. `only` is `rows`, `differences` or `inference`."""
+        """Return the tables as text.
+
+        Args:
+            format: "markdown", "latex" or "csv".
+            only: "rows", "differences" or "inference", to get only that table.
+
+        Raises:
+            InputError: There is no such format or table.
+
+        >>> cluesat.bench("basic", games=2, jobs=1).table("csv")
+        'player,against,games,mean_turns,...'
+        """
         from cluesat.display.documents import tables_text
 
         return tables_text({"": self}, format, only)
 
     def save_report(self, path: AnyPath) -> None:
-        """Write one HTML page with every table and, if matplotlib is installed, the plots."""
+        """Write one HTML page with every table and, if matplotlib is installed, the plots.
+
+        Args:
+            path: The file to write, whose name ends in `.html`.
+
+        Raises:
+            InputError: The name has another ending, or the file cannot be written.
+
+        >>> cluesat.bench("basic", games=2, jobs=1).save_report("report.html")
+        """
         from cluesat.display.documents import report_page
 
         path = file_path(path, "path")
@@ -116,11 +168,19 @@ class Results:
 
 
 class Simulation:
-    """A game that was played. Seats are counted from 1."""
+    """One game between computer players, with its true deal, as `simulate` returns it.
+
+    `envelope` and `hands` are the deal, and `turns` is the game's length. `winner` is a seat, counting from 1, or None
+    if nobody won.
+
+    >>> game = cluesat.simulate(1, "clauses", players=3)
+    >>> game.title, [len(hand) for hand in game.hands]
+    ('Seed 1, deal 1', [6, 6, 6])
+    """
 
     def __init__(self, state: State, levels: Sequence[str], luck: Luck) -> None:
         self.history = state.history
-        """The whole truth."""
+        """The deal and every event, with every card that was shown."""
         self.title = f"Seed {luck.seed}, deal {luck.deal}"
         self.levels = tuple(levels)
         """The player in each seat."""
@@ -130,7 +190,18 @@ class Simulation:
         self.winner = state.winner
 
     def notebook(self, seat: Whole | None = 1, level: str | RuleSet = "perfect") -> Notebook:
-        """What one seat, or with None a spectator, wrote down, up to the last accusation."""
+        """Return the notebook that one seat kept, up to the last accusation.
+
+        Args:
+            seat: The seat, counting from 1, or None for a spectator.
+            level: The notebook's level of deduction.
+
+        Raises:
+            InputError: There is no such seat or level.
+
+        >>> cluesat.simulate(1, "clauses").notebook(2).me
+        'P2'
+        """
         viewer = None if seat is None else seated_at(self.history.table, seat)
         return Notebook(replace(self.history.seen_by(viewer), title=self.title), level)
 

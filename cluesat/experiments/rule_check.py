@@ -1,4 +1,8 @@
-"""Hold a user's rule against PERFECT, in seeded games."""
+"""Checking a user's rule of deduction against PERFECT, in seeded games.
+
+PERFECT has every mark that follows from the events, so a mark that it lacks is wrong. When the rule makes one, events
+are removed one at a time for as long as the rule still goes wrong, which leaves a small counterexample.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -24,47 +28,24 @@ from cluesat.players.base import Maker, Seat
 from cluesat.players.loop import Loop
 from cluesat.players.standard import Basic, Bluffer, MostCrosses
 
-# Games for their events: long ones, among players with short names, and if wanted with wrong accusations.
-
-
-NAMES = ("Ann", "Bob", "Cat", "Dan", "Eve", "Fay", "Gus", "Hal", "Ivy", "Joe")
-
-
-class Rash(Basic):
-    """It guesses once a few envelopes are left."""
-
-    def accuse(self, seat: Seat) -> Sequence[str] | None:
-        candidates = seat.notebook.candidates
-        return [seat.random.choice(cards) for cards in candidates] if prod(map(len, candidates)) <= 6 else None
-
-
-def named_table(players: Whole, edition: str | Deck) -> Table:
-    return new_table(NAMES[: len(numbered_table(players, edition).players)], edition, IN_ORDER)
-
-
-def history_of(table: Table, makers: Sequence[Maker], luck: Luck) -> History:
-    return Loop(dealt(table, luck, None), makers, table.players, luck).play().history
-
-
-# Hold a user's rule against PERFECT, in seeded games.
-
-
 TABLE_SIZES = (4, 3, 5, 6)
-STYLES = (Basic, Basic, Bluffer, MostCrosses, Rash)
 MAX_GAMES = 100_000
 EXTRA_RECORDS = 200
-"""Records, for a wrong mark in a cell that is open. That teaches more than one which goes against another."""
+"""How many more records to search for a wrong mark in an open cell, which teaches more than one that clashes."""
 
 
 @dataclass(frozen=True)
 class Counterexample:
-    """A position in which a rule makes a mark that does not follow, with as few events as could be found."""
+    """A position in which a rule makes a mark that does not follow, with as few events as could be found.
+
+    `check_rule` gives it as `counterexample`. Print it to see the events, the wrong mark and a deal that refutes it.
+    """
 
     notebook: Notebook
-    """It has the rule, and so the mark, unless that clashes with its others."""
+    """The position. It has the rule and its wrong mark, unless that mark clashes with the others."""
     claim: Has | Lacks
     deal: dict[str, str]
-    """It fits every event, and the claim is false in it."""
+    """The place of each card, in a deal that fits every event and in which the claim is false."""
 
     @property
     def card(self) -> str:
@@ -86,22 +67,26 @@ class Counterexample:
 
 @dataclass(frozen=True)
 class RuleCheck:
-    """The counts are summed over positions: each seat's notebook after each event, up to any counterexample."""
+    """What `check_rule` found. Print it for a summary.
+
+    A position is one seat's notebook after one event. The counts are summed over the positions that were read, up to
+    any counterexample.
+    """
 
     rule: str
     level: str
     positions: int
     marks_gained: int
-    """Those that the level has with the rule, and not without."""
+    """The marks that the level has with the rule, and lacks without it."""
     marks_missed: int
-    """Those that PERFECT has, and the level lacks even with the rule."""
+    """The marks that PERFECT has, and that the level lacks even with the rule."""
     marks_made: int
     """How many marks bear the rule's own name, each counted once."""
     counterexample: Counterexample | None
 
     @property
     def sound(self) -> bool:
-        """Whether every mark that it made was proved. That is evidence, and no proof that it always will be."""
+        """Whether every mark that the rule made was right. That is evidence, and does not prove the rule."""
         return self.counterexample is None
 
     def __str__(self) -> str:
@@ -122,9 +107,27 @@ def check_rule(
     seed: Whole = 1,
     edition: str | Deck = "classic",
 ) -> RuleCheck:
-    """Add a rule to a level, and read games from every seat. A mark is wrong unless PERFECT has it too.
+    """Add a rule of your own to a level, and check each mark that it makes against PERFECT.
 
-    The games are at tables of three to six, with bluffs and wrong accusations.
+    Each game is read from every seat. The games are at tables of three to six, with bluffs and wrong accusations.
+
+    Args:
+        rule: The rule, or its spec, such as "my_rules.py:only_card_left".
+        level: The level to add the rule to.
+        games: How many games to read, at most 100,000.
+        seed: The seed of the games.
+        edition: The name of a published deck, or a `Deck`.
+
+    Returns:
+        A `RuleCheck`, which says what the rule gains, or has a counterexample if it made a wrong mark.
+
+    Raises:
+        InputError: An argument is invalid, or the rule is a built-in one.
+        RuleError: The rule raises an exception, or yields something that is not a mark.
+
+    >>> check = cluesat.check_rule("examples/my_rules.py:only_card_left", games=1)
+    >>> check.sound, check.counterexample
+    (True, None)
     """
     checked = _own_rule(rule)
     base = RuleSet(rule_set(level), without=[checked])
@@ -148,6 +151,7 @@ def _own_rule(rule: Rule | str) -> Rule:
 
 
 def _seats_games(games: int, seed: int, edition: str | Deck) -> Iterator[Game]:
+    """Play seeded games, and yield each as each of its seats saw it."""
     tables = [named_table(players, edition) for players in TABLE_SIZES]
     for deal in range(1, games + 1):
         table = tables[(deal - 1) % len(tables)]
@@ -167,14 +171,14 @@ class _Counts:
 
 class _WrongMark(NamedTuple):
     game: Game
-    """Up to the event after which the claim was made."""
+    """The game up to the event after which the rule made the claim."""
     claim: Has | Lacks
     is_open: bool
-    """Whether PERFECT has no mark in its cell."""
+    """Whether PERFECT leaves the claim's cell open."""
 
 
 class _RuleTrial:
-    """One seat's game. The rule's marks pass through a filter, so that a wrong one cannot spoil the notebook."""
+    """Tries a rule on one seat's game. Wrong marks are noted and held back, so that they cannot spoil the notebook."""
 
     def __init__(self, rule: Rule, base: RuleSet) -> None:
         self._rule = rule
@@ -182,6 +186,7 @@ class _RuleTrial:
         self._wrong: list[_WrongMark] = []
 
     def first_wrong(self, game: Game, tally: _Counts) -> _WrongMark | None:
+        """Read the game, adding to `tally`, until the rule makes a wrong mark. Return that mark, or None."""
         start = replace(game, events=())
         self._perfect = perfect = Notebook(start)
         plain = Notebook(start, self._base)
@@ -199,6 +204,7 @@ class _RuleTrial:
         return max(self._wrong, key=lambda wrong: wrong.is_open, default=None)
 
     def _proved_marks(self, notebook: Notebook) -> Iterator[Has | Lacks]:
+        """Yield those of the rule's marks that PERFECT has too, and note the others."""
         proved = self._perfect.view
         for claim, holds, lacks in marks_yielded(self._rule, notebook):
             if holds & proved.yes or lacks & proved.no:
@@ -210,6 +216,7 @@ class _RuleTrial:
 
 
 def _counterexample(rule: Rule, base: RuleSet, wrong: _WrongMark) -> Counterexample:
+    """Shrink the game of a wrong mark as far as it will go, and find a deal that refutes the mark."""
     while smaller := next(_smaller(rule, base, wrong), None):
         wrong = smaller
     notebook = Notebook(wrong.game, base)
@@ -221,11 +228,39 @@ def _counterexample(rule: Rule, base: RuleSet, wrong: _WrongMark) -> Counterexam
 
 
 def _smaller(rule: Rule, base: RuleSet, wrong: _WrongMark) -> Iterator[_WrongMark]:
-    """With one event fewer, and no less clear."""
+    """Yield the wrong marks of the game with one event removed. If `wrong` is in an open cell, so must they be."""
     events = wrong.game.events
     games = (replace(wrong.game, events=events[:at] + events[at + 1 :]) for at in range(len(events)))
     return (one for one in _wrong_in(rule, base, games) if one.is_open or not wrong.is_open)
 
 
 def _wrong_in(rule: Rule, base: RuleSet, games: Iterable[Game]) -> Iterator[_WrongMark]:
+    """Yield the first wrong mark of each game that has one."""
     return filter(None, (_RuleTrial(rule, base).first_wrong(game, _Counts()) for game in games))
+
+
+# The games that are read. They are long, their players have short names, and some accuse wrongly.
+
+
+NAMES = ("Ann", "Bob", "Cat", "Dan", "Eve", "Fay", "Gus", "Hal", "Ivy", "Joe")
+
+
+class Rash(Basic):
+    """A BASIC player that guesses once six envelopes or fewer are left."""
+
+    def accuse(self, seat: Seat) -> Sequence[str] | None:
+        candidates = seat.notebook.candidates
+        return [seat.random.choice(cards) for cards in candidates] if prod(map(len, candidates)) <= 6 else None
+
+
+STYLES = (Basic, Basic, Bluffer, MostCrosses, Rash)
+
+
+def named_table(players: Whole, edition: str | Deck) -> Table:
+    """Make a table whose players are Ann, Bob, Cat and so on."""
+    return new_table(NAMES[: len(numbered_table(players, edition).players)], edition, IN_ORDER)
+
+
+def history_of(table: Table, makers: Sequence[Maker], luck: Luck) -> History:
+    """Play one game between these players, and return its history."""
+    return Loop(dealt(table, luck, None), makers, table.players, luck).play().history

@@ -1,4 +1,8 @@
-"""Play the games of a plan: on a pool of workers, and perhaps into a folder."""
+"""Running an experiment, and reading one back from its folder.
+
+`play_plan` opens a pool of workers and, if there is one, the folder. It plays the games that are missing, and adds each
+batch to the folder and to a `Tally`, which gives the results. `load_results` fills a tally from the folder alone.
+"""
 
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -33,74 +37,6 @@ from cluesat.modules import pinned
 from cluesat.notation.storage import FilePath, source_of
 from cluesat.players.identity import Survey
 
-# An experiment read back from its folder, without playing.
-
-
-RECORDS_AT_ONCE = 1000
-
-
-def load_results(folder: AnyPath) -> Results:
-    """The results in a folder that `bench` wrote, from its raw records. A run cut short gives its whole deals."""
-    source = Folder(file_path(folder, "folder"))
-    return _tally_of_folder(source).results(source.manifest().software)
-
-
-def redraw(folder: FilePath) -> Results:
-    """Write a folder's tables and report afresh."""
-    source = Folder(file_path(folder, "folder"))
-    return _write_tables(source, _tally_of_folder(source))
-
-
-def _write_tables(folder: Folder, tally: Tally) -> Results:
-    results = tally.results(folder.manifest().software)
-    save_games(folder.path / "games.csv", tally.schedule, tally.outcomes)
-    save_rows(folder.path / "rows.csv", results)
-    results.save_report(folder.path / "report.html")
-    return results
-
-
-def recorded_game(folder: FilePath, game: int) -> Simulation:
-    source = Folder(file_path(folder, "folder"))
-    plan = source.manifest().arguments
-    schedule = Schedule(plan)
-    record = next((record for record in source.records(plan) if record.game == game), None)
-    if record is None:
-        raise InputError(f"{source_of(folder)}: no game {game} is recorded. The plan has games 1 to {schedule.total:,}")
-    fixture = schedule.fixture(game)
-    with located(f"{source_of(source.games_file)}, game {game}"):
-        state = replayed(history_of(record.transcript, plan.sittings[fixture.players].table))
-    return Simulation(state, fixture.seating, Luck(plan.seed, record.deal))
-
-
-def _tally_of(plan: Plan, records: Iterator[GameRecord]) -> Tally:
-    tally = Tally(plan, with_seconds=True)
-    while played := played_of(islice(records, RECORDS_AT_ONCE), tally.schedule):
-        tally.add(played)
-    return tally
-
-
-def _tally_of_folder(folder: Folder) -> Tally:
-    plan = folder.manifest().arguments
-    tally = _tally_of(plan, folder.records(plan))
-    whole = tally.whole_deals()
-    if not whole:
-        raise InputError(f"{source_of(folder.path)}: no deal has been played by every row yet. Resume the run")
-    if not plan.inference or tally.games == tally.schedule.total:
-        return tally
-    counted = {players: set(deals) for players, deals in whole.items()}
-
-    def without_study_unless_whole(record: GameRecord) -> GameRecord:
-        """A study's sums cannot report the deals apart, so they are made again."""
-        if record.deal not in counted.get(tally.schedule.block_of(record.game).players, ()):
-            record.study = None
-        return record
-
-    return _tally_of(plan, map(without_study_unless_whole, folder.records(plan)))
-
-
-# Play the games of a plan: on a pool of workers, and perhaps into a folder.
-
-
 JOBS_UNUSED = "jobs counts local workers, so it is not used with a scheduler, which has its own"
 
 
@@ -113,7 +49,11 @@ def play_plan(
     progress: Progress | Literal[False] | None,
     readers: Sequence[Competitor] = (),
 ) -> Results:
-    """`entries` are in the order of the plan's labels. `readers` carry any user's rules for a study of inference."""
+    """Play a plan's games, or those that the folder `out` lacks, and return the results.
+
+    `entries` are the players, in the order of the plan's labels. `readers` carry the user's own rules for an inference
+    study. The other arguments are those of `bench`.
+    """
     plan.check()
     report = _progress_callback(progress)
     folder = None if out is None else Folder(file_path(out, "out"))
@@ -147,7 +87,7 @@ def _play(
     report: Progress | None,
     save: Callable[[bytes], None],
 ) -> None:
-    """The games that the tally lacks."""
+    """Play the games that the tally lacks, and save and tally each batch as it ends."""
     schedule = tally.schedule
     missing = [list(tally.outcomes.gaps(span)) for span in schedule.spans()]
     runner.wants_kernels = kernels_pay_off(schedule, by_label(entries), chain(*missing), workers=pool.batches() // 2)
@@ -163,6 +103,7 @@ def _play(
 
 @contextmanager
 def _noting_kept_games(folder: Folder, tally: Tally, can_resume: bool) -> Iterator[None]:
+    """Add to any error in the block how many games the folder has kept, and whether the run can resume."""
     try:
         yield
     except ClueError as error:
@@ -173,6 +114,7 @@ def _noting_kept_games(folder: Folder, tally: Tally, can_resume: bool) -> Iterat
 
 
 def _progress_callback(progress: Progress | Literal[False] | None) -> Progress | None:
+    """Read the argument `progress`, and return the function to call, if any."""
     if progress is None:
         return TimeLeft() if is_watched() else None
     return None if progress is False else function(progress, "progress", ("done", "total"))
@@ -190,6 +132,7 @@ def _pool(jobs: Whole | None, scheduler: object) -> AbstractContextManager[Pool]
 def _runner(
     plan: Plan, entries: Sequence[Competitor], surveys: Mapping[str, Survey], pool: Pool, transcripts: bool
 ) -> GameRunner:
+    """Make the object that plays the batches, with its players pickled if it is to leave this process."""
     runner = GameRunner(plan, by_label(entries), transcripts)
     return (
         runner if pool.place is Place.THIS_PROCESS else runner.packed(surveys, with_source=pool.place is Place.CLUSTER)
@@ -205,3 +148,85 @@ def _record_players(folder: Folder, plan: Plan, surveys: Mapping[str, Survey], k
         data = players[label].data
         players[label].data = {name: digest for name, digest in data.items() if digest in earlier[label].data.values()}
     folder.save_manifest(new_manifest(plan, players, folder.home, known.software if known else []))
+
+
+# Reading a folder without playing
+
+
+RECORDS_AT_ONCE = 1000
+
+
+def load_results(folder: AnyPath) -> Results:
+    """Read the results in a folder that `bench` or `league` wrote. No player's code is run.
+
+    Args:
+        folder: The folder that was given as `out`.
+
+    Returns:
+        The `Results`, computed from the games' records. If the run was cut short, they cover the deals that every row
+            has played.
+
+    Raises:
+        InputError: The folder cannot be read, is damaged, or has no deal that every row has played.
+
+    >>> played = cluesat.bench("basic", games=2, jobs=1, out="results")
+    >>> cluesat.load_results("results").rows == played.rows
+    True
+    """
+    source = Folder(file_path(folder, "folder"))
+    return _tally_of_folder(source).results(source.manifest().software)
+
+
+def redraw(folder: FilePath) -> Results:
+    """Write a folder's tables and report afresh from its records, and return its results."""
+    source = Folder(file_path(folder, "folder"))
+    return _write_tables(source, _tally_of_folder(source))
+
+
+def _write_tables(folder: Folder, tally: Tally) -> Results:
+    results = tally.results(folder.manifest().software)
+    save_games(folder.path / "games.csv", tally.schedule, tally.outcomes)
+    save_rows(folder.path / "rows.csv", results)
+    results.save_report(folder.path / "report.html")
+    return results
+
+
+def recorded_game(folder: FilePath, game: int) -> Simulation:
+    """Replay one of a folder's games from its transcript."""
+    source = Folder(file_path(folder, "folder"))
+    plan = source.manifest().arguments
+    schedule = Schedule(plan)
+    record = next((record for record in source.records(plan) if record.game == game), None)
+    if record is None:
+        raise InputError(f"{source_of(folder)}: no game {game} is recorded. The plan has games 1 to {schedule.total:,}")
+    fixture = schedule.fixture(game)
+    with located(f"{source_of(source.games_file)}, game {game}"):
+        state = replayed(history_of(record.transcript, plan.sittings[fixture.players].table))
+    return Simulation(state, fixture.seating, Luck(plan.seed, record.deal))
+
+
+def _tally_of(plan: Plan, records: Iterator[GameRecord]) -> Tally:
+    tally = Tally(plan, with_seconds=True)
+    while played := played_of(islice(records, RECORDS_AT_ONCE), tally.schedule):
+        tally.add(played)
+    return tally
+
+
+def _tally_of_folder(folder: Folder) -> Tally:
+    """Tally a folder's games, and raise `InputError` if no deal has been played by every row."""
+    plan = folder.manifest().arguments
+    tally = _tally_of(plan, folder.records(plan))
+    whole = tally.whole_deals()
+    if not whole:
+        raise InputError(f"{source_of(folder.path)}: no deal has been played by every row yet. Resume the run")
+    if not plan.inference or tally.games == tally.schedule.total:
+        return tally
+    counted = {players: set(deals) for players, deals in whole.items()}
+
+    def without_study_unless_whole(record: GameRecord) -> GameRecord:
+        """Drop the study of a game whose deal is incomplete, since a tally cannot take it out again."""
+        if record.deal not in counted.get(tally.schedule.block_of(record.game).players, ()):
+            record.study = None
+        return record
+
+    return _tally_of(plan, map(without_study_unless_whole, folder.records(plan)))

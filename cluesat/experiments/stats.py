@@ -1,4 +1,8 @@
-"""From played games to results. What is kept of a game is a few bytes, and the order of the games cannot matter."""
+"""The statistics of an experiment: from its games' outcomes to its `Results`.
+
+A `Tally` takes batches of games in any order, and keeps a few bytes of each game. The rows and their differences are
+then summed deal by deal, and a league's ratings come from fitting Luce's model to who won at which table.
+"""
 
 from array import array
 from collections import Counter, defaultdict
@@ -17,75 +21,86 @@ from cluesat.experiments.outcomes import UNFINISHED, OutcomeArray, OutcomeStore,
 from cluesat.experiments.plan import Plan, Schedule
 from cluesat.experiments.results import Difference, Rating, Results, Row
 
-# Strengths from who won at which table, by Luce's model: each player wins in proportion to its strength.
+
+class Tally:
+    """Collects an experiment's games and computes its results. A deal counts once every row has played all of it."""
+
+    def __init__(self, plan: Plan, with_seconds: bool = False) -> None:
+        self.plan = plan
+        self.schedule = Schedule(plan)
+        self.outcomes = OutcomeStore(with_seconds)
+        self.games = 0
+        self._microseconds = Counter[RowKey]()
+        self._timed_games = Counter[RowKey]()
+        self._fired = defaultdict[RowKey, set[str]](set)
+        self._studies = {players: InferenceTally(plan, players) for players in plan.sittings if plan.inference}
+
+    def add(self, played: Played) -> None:
+        self.outcomes.add(played.outcomes)
+        self.games += len(played)
+        self._microseconds.update(played.microseconds_by_row)
+        self._timed_games.update(played.games_by_row)
+        for row, rules in played.fired.items():
+            self._fired[row] |= rules
+        for (label, players), deal, study in played.studies:
+            self._studies[players].add(deal, label, study)
+
+    def whole_deals(self) -> dict[int, Sequence[int]]:
+        """Return the deals that every row has played, for each table size that has any."""
+        if self.games == self.schedule.total:
+            return {players: range(1, sitting.deals + 1) for players, sitting in self.plan.sittings.items()}
+        found: dict[int, Sequence[int]] = {}
+        for players in self.plan.sittings:
+            deals = array("I")
+            for numbers, _ in whole_deals(self.schedule, self.outcomes, players):
+                deals.extend(numbers)
+            if deals:
+                found[players] = deals
+        return found
+
+    def results(self, software: Sequence[dict[str, str]] = ()) -> Results:
+        plan = self.plan
+        deals = self.whole_deals()
+        sums = [] if plan.league else [_RowTally(self.schedule, self.outcomes, players) for players in deals]
+        rows = tuple(row for one_size in sums for row in one_size.rows())
+        keys = {plan.key(row.player, row.players): RowKey(row.player, row.players) for row in rows}
+        return Results(
+            plan=plan,
+            rows=rows,
+            differences=tuple(difference for one_size in sums for difference in one_size.differences()),
+            lengths={key: lengths for one_size in sums for key, lengths in one_size.lengths().items()},
+            games_a_second={
+                key: self._timed_games[row] * 1e6 / max(1, self._microseconds[row]) for key, row in keys.items()
+            },
+            inference=self._inference(deals),
+            software=list(software),
+            never_fired=self._never_fired(deals),
+            ratings=_ratings(self.schedule, self.outcomes) if plan.league else (),
+            games=Games(self.schedule, self.outcomes, deals),
+        )
+
+    def _never_fired(self, deals: dict[int, Sequence[int]]) -> dict[str, list[str]]:
+        """List, for each level that was ablated, the rules that made no mark in any of its games."""
+        found: dict[str, list[str]] = {}
+        for players in deals:
+            for label, whole in self.plan.whole_of.items():
+                idle = found.setdefault(self.plan.key(whole, players), [])
+                rule = self.plan.variant_of[label].rule
+                if rule and rule not in self._fired[RowKey(whole, players)]:
+                    idle.append(rule)
+        return found
+
+    def _inference(self, deals: dict[int, Sequence[int]]) -> Inference | None:
+        if not self.plan.inference:
+            return None
+        return inference_of(self.plan, [(self._studies[players], whole) for players, whole in deals.items()])
 
 
-Floats = NDArray[np.float64]
-Tables = NDArray[np.intp]
-
-PRIOR = 0.1
-"""The precision of a weak prior on each log strength, so that a player who never wins still has one."""
-MOST_STEPS = 200
-CLOSE_ENOUGH = 1e-10
-
-
-class _Fit(NamedTuple):
-    log_strengths: Floats
-    """0 is the mean strength. Unlike the mean of the logarithms, that is not swayed by a player who never wins."""
-    covariance: Floats
-
-
-def _fit(tables: Tables, wins: Floats, entrants: int) -> _Fit:
-    """Both arrays have a row for each deal: who sat at its table, and how many of its games each of them won."""
-    logs = np.zeros(entrants)
-    for _ in range(MOST_STEPS):
-        surprises, information = _derivatives(logs, tables, wins)
-        gradient = np.bincount(tables.ravel(), surprises.ravel(), entrants) - PRIOR * logs
-        step = np.linalg.solve(information, gradient)
-        longest = np.abs(step).max()
-        logs += step / max(1, longest)  # Far from the top, a whole step of Newton's can overshoot.
-        if longest < CLOSE_ENOUGH:
-            break
-    strengths = np.exp(logs)
-    centring = np.eye(entrants) - strengths / strengths.sum()
-    covariance = centring @ _covariance(logs, tables, wins) @ centring.T
-    return _Fit(logs - np.log(strengths.mean()), covariance)
-
-
-def _derivatives(logs: Floats, tables: Tables, wins: Floats) -> tuple[Floats, Floats]:
-    """Each seat's wins beyond those expected, and the curvature of the log posterior."""
-    strengths = np.exp(logs)[tables]
-    chances = strengths / strengths.sum(axis=1, keepdims=True)
-    expected = chances * wins.sum(axis=1, keepdims=True)
-    expected_in_all = np.bincount(tables.ravel(), expected.ravel(), len(logs))
-    information = np.diag(expected_in_all + PRIOR) - _pair_sums(tables, expected, chances, len(logs))
-    return wins - expected, information
-
-
-def _covariance(logs: Floats, tables: Tables, wins: Floats) -> Floats:
-    """The sandwich estimate. It takes the spread between deals as it is, however the games of one deal go together."""
-    entrants = len(logs)
-    surprises, information = _derivatives(logs, tables, wins)
-    deals_to_spare = max(1, len(tables) - entrants + 1)
-    spread = _pair_sums(tables, surprises, surprises, entrants) * len(tables) / deals_to_spare
-    spread += np.eye(entrants)  # Deals that all agree count as if one game had gone otherwise.
-    inverse = np.linalg.inv(information)
-    return np.asarray(inverse @ spread @ inverse, float)
-
-
-def _pair_sums(tables: Tables, left: Floats, right: Floats, entrants: int) -> Floats:
-    """For each pair of entrants, the sum over their tables of the one's `left` times the other's `right`."""
-    sums = np.zeros((entrants, entrants))
-    for seat in range(tables.shape[1]):
-        np.add.at(sums, (tables[:, [seat]], tables), left[:, [seat]] * right)
-    return sums
-
-
-# The figures of the rows at one table size, and of the differences between them.
+# Rows and their differences
 
 
 class _Measures:
-    """Turns and wins, each as a total for each deal."""
+    """The running sums of turns and of wins, for a row or for the difference of two rows."""
 
     def __init__(self, games_a_deal: int) -> None:
         self.turns = Sums(games_a_deal)
@@ -93,7 +108,11 @@ class _Measures:
 
 
 class _RowTally:
-    """Each row of an ablation is compared with its whole level, and the other rows with one another."""
+    """Sums the rows of one table size, and their differences.
+
+    A row that an ablation made is compared with the row that has all the rules. The other rows are compared with one
+    another.
+    """
 
     def __init__(self, schedule: Schedule, outcomes: OutcomeStore, players: int) -> None:
         self._plan = plan = schedule.plan
@@ -111,6 +130,7 @@ class _RowTally:
             self._add(some)
 
     def _add(self, outcomes: OutcomeArray) -> None:
+        """Add some deals' outcomes, which are indexed by deal, row and rotation."""
         winners = outcomes["winner"]
         wrong = outcomes["wrong"]
         if self._plan.against:  # Only the row's own seat counts.
@@ -131,7 +151,7 @@ class _RowTally:
             pair.wins.add_all(wins[:, player] - wins[:, baseline])
 
     def rows(self) -> Iterator[Row]:
-        racing = bool(self._plan.against)
+        has_rivals = bool(self._plan.against)
         for at, row in enumerate(self._rows):
             yield Row(
                 player=self._plan.levels[at],
@@ -139,8 +159,8 @@ class _RowTally:
                 games=row.turns.deals * row.turns.games,
                 mean_turns=row.turns.mean,
                 turns_ci=row.turns.interval(1, self._sitting.turn_limit),
-                win_rate=row.wins.mean if racing else None,
-                win_ci=row.wins.share_interval() if racing else None,
+                win_rate=row.wins.mean if has_rivals else None,
+                win_ci=row.wins.share_interval() if has_rivals else None,
                 seat_wins=tuple(won / row.turns.deals for won in self._seat_wins[at, 1:].tolist()),
                 wrong_accusations=int(self._wrong[at]),
                 unfinished=int(self._unfinished[at]),
@@ -148,7 +168,7 @@ class _RowTally:
             )
 
     def differences(self) -> Iterator[Difference]:
-        racing = bool(self._plan.against)
+        has_rivals = bool(self._plan.against)
         limit = self._sitting.turn_limit
         for (baseline, player), pair in self._pairs.items():
             yield Difference(
@@ -156,8 +176,8 @@ class _RowTally:
                 baseline=self._key(baseline),
                 turns=pair.turns.mean,
                 turns_ci=pair.turns.interval(-limit, limit),
-                win_rate=pair.wins.mean if racing else None,
-                win_ci=pair.wins.interval(-1, 1) if racing else None,
+                win_rate=pair.wins.mean if has_rivals else None,
+                win_ci=pair.wins.interval(-1, 1) if has_rivals else None,
             )
 
     def lengths(self) -> dict[str, dict[int, int]]:
@@ -168,19 +188,19 @@ class _RowTally:
         return self._plan.key(self._plan.levels[row], self._sitting.players)
 
 
-# A league's ratings, from its games.
+# A league's ratings
 
 
 POINTS = 400 / log(10)
-"""For each unit of log strength: Elo's scale."""
+"""The rating points for one unit of log strength, on Elo's scale."""
 
 
 def _ratings(schedule: Schedule, outcomes: OutcomeStore) -> tuple[Rating, ...]:
-    """Best first. A game that nobody won says nothing about strength."""
+    """Rate a league's players, best first. A game that nobody won says nothing about strength."""
     labels = schedule.plan.levels
     (seats,) = schedule.plan.sittings
     index = {label: at for at, label in enumerate(labels)}
-    # By a player's place at the table, and by rotation.
+    # The seat that a player has, by its place in the first seating and by rotation.
     seat_numbers = (np.arange(seats)[:, None] + np.arange(seats)) % seats + 1
     some_tables = []
     some_wins = []
@@ -227,77 +247,69 @@ def _ratings(schedule: Schedule, outcomes: OutcomeStore) -> tuple[Rating, ...]:
     )
 
 
-# From played games to results. What is kept of a game is a few bytes, and the order of the games cannot matter.
+# Luce's model, in which each player at a table wins in proportion to its strength
 
 
-class Tally:
-    """A deal counts once every row has played all of it."""
+Floats = NDArray[np.float64]
+Tables = NDArray[np.intp]
 
-    def __init__(self, plan: Plan, with_seconds: bool = False) -> None:
-        self.plan = plan
-        self.schedule = Schedule(plan)
-        self.outcomes = OutcomeStore(with_seconds)
-        self.games = 0
-        self._microseconds = Counter[RowKey]()
-        self._timed_games = Counter[RowKey]()
-        self._fired = defaultdict[RowKey, set[str]](set)
-        self._studies = {players: InferenceTally(plan, players) for players in plan.sittings if plan.inference}
+PRIOR = 0.1
+"""The precision of a weak prior on each log strength, so that a player who never wins still has one."""
+MAX_STEPS = 200
+TOLERANCE = 1e-10
 
-    def add(self, played: Played) -> None:
-        self.outcomes.add(played.outcomes)
-        self.games += len(played)
-        self._microseconds.update(played.microseconds_by_row)
-        self._timed_games.update(played.games_by_row)
-        for row, rules in played.fired.items():
-            self._fired[row] |= rules
-        for (label, players), deal, study in played.studies:
-            self._studies[players].add(deal, label, study)
 
-    def whole_deals(self) -> dict[int, Sequence[int]]:
-        """By table size, for the sizes that have any."""
-        if self.games == self.schedule.total:
-            return {players: range(1, sitting.deals + 1) for players, sitting in self.plan.sittings.items()}
-        found: dict[int, Sequence[int]] = {}
-        for players in self.plan.sittings:
-            deals = array("I")
-            for numbers, _ in whole_deals(self.schedule, self.outcomes, players):
-                deals.extend(numbers)
-            if deals:
-                found[players] = deals
-        return found
+class _Fit(NamedTuple):
+    log_strengths: Floats
+    """The mean strength is at 0. Unlike the mean of the logarithms, it is not swayed by a player who never wins."""
+    covariance: Floats
 
-    def results(self, software: Sequence[dict[str, str]] = ()) -> Results:
-        plan = self.plan
-        deals = self.whole_deals()
-        sums = [] if plan.league else [_RowTally(self.schedule, self.outcomes, players) for players in deals]
-        rows = tuple(row for one_size in sums for row in one_size.rows())
-        keys = {plan.key(row.player, row.players): RowKey(row.player, row.players) for row in rows}
-        return Results(
-            plan=plan,
-            rows=rows,
-            differences=tuple(difference for one_size in sums for difference in one_size.differences()),
-            lengths={key: lengths for one_size in sums for key, lengths in one_size.lengths().items()},
-            games_a_second={
-                key: self._timed_games[row] * 1e6 / max(1, self._microseconds[row]) for key, row in keys.items()
-            },
-            inference=self._inference(deals),
-            software=list(software),
-            never_fired=self._never_fired(deals),
-            ratings=_ratings(self.schedule, self.outcomes) if plan.league else (),
-            games=Games(self.schedule, self.outcomes, deals),
-        )
 
-    def _never_fired(self, deals: dict[int, Sequence[int]]) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for players in deals:
-            for label, whole in self.plan.whole_of.items():
-                idle = found.setdefault(self.plan.key(whole, players), [])
-                rule = self.plan.variant_of[label].rule
-                if rule and rule not in self._fired[RowKey(whole, players)]:
-                    idle.append(rule)
-        return found
+def _fit(tables: Tables, wins: Floats, entrants: int) -> _Fit:
+    """Fit the entrants' strengths by Newton's method.
 
-    def _inference(self, deals: dict[int, Sequence[int]]) -> Inference | None:
-        if not self.plan.inference:
-            return None
-        return inference_of(self.plan, [(self._studies[players], whole) for players, whole in deals.items()])
+    Both arrays have a row for each deal. `tables` says who sat at its table, and `wins` how many of its games each of
+    them won.
+    """
+    logs = np.zeros(entrants)
+    for _ in range(MAX_STEPS):
+        residuals, information = _derivatives(logs, tables, wins)
+        gradient = np.bincount(tables.ravel(), residuals.ravel(), entrants) - PRIOR * logs
+        step = np.linalg.solve(information, gradient)
+        longest = np.abs(step).max()
+        logs += step / max(1, longest)  # Far from the maximum, a full Newton step can overshoot.
+        if longest < TOLERANCE:
+            break
+    strengths = np.exp(logs)
+    centring = np.eye(entrants) - strengths / strengths.sum()
+    covariance = centring @ _covariance(logs, tables, wins) @ centring.T
+    return _Fit(logs - np.log(strengths.mean()), covariance)
+
+
+def _derivatives(logs: Floats, tables: Tables, wins: Floats) -> tuple[Floats, Floats]:
+    """Return each seat's wins minus its expected wins, and the curvature of the log posterior."""
+    strengths = np.exp(logs)[tables]
+    chances = strengths / strengths.sum(axis=1, keepdims=True)
+    expected = chances * wins.sum(axis=1, keepdims=True)
+    expected_in_all = np.bincount(tables.ravel(), expected.ravel(), len(logs))
+    information = np.diag(expected_in_all + PRIOR) - _pair_sums(tables, expected, chances, len(logs))
+    return wins - expected, information
+
+
+def _covariance(logs: Floats, tables: Tables, wins: Floats) -> Floats:
+    """Return the sandwich estimate of the covariance, which holds however the games of one deal are correlated."""
+    entrants = len(logs)
+    residuals, information = _derivatives(logs, tables, wins)
+    degrees_of_freedom = max(1, len(tables) - entrants + 1)
+    spread = _pair_sums(tables, residuals, residuals, entrants) * len(tables) / degrees_of_freedom
+    spread += np.eye(entrants)  # Deals that all agree count as if one game had gone otherwise.
+    inverse = np.linalg.inv(information)
+    return np.asarray(inverse @ spread @ inverse, float)
+
+
+def _pair_sums(tables: Tables, left: Floats, right: Floats, entrants: int) -> Floats:
+    """Sum, for each pair of entrants and over the tables that they share, one's `left` times the other's `right`."""
+    sums = np.zeros((entrants, entrants))
+    for seat in range(tables.shape[1]):
+        np.add.at(sums, (tables[:, [seat]], tables), left[:, [seat]] * right)
+    return sums

@@ -1,4 +1,8 @@
-"""A plan with its players: all that a worker needs to play any game of it."""
+"""What a worker does: play the games of a plan, given their numbers.
+
+A `GameRunner` holds a plan and its players, and is sent to a worker with each batch. It gives the compiled kernel the
+games that it can play, and plays the rest with the Python engine. The games are the same either way.
+"""
 
 import copy
 import re
@@ -38,222 +42,9 @@ from cluesat.players.identity import Survey, differing, is_reachable
 from cluesat.players.loop import Loop
 from cluesat.players.specs import BuiltInSpec
 
-# Which games the kernels can play, and whether a run gains enough to load them.
-
-
-COMPILED_RULES = frozenset(
-    {
-        *("seen", "one-place", "last-place", "one-answer", "last-answer", "full-hand", "last-cards"),
-        *("last-of-clue", "wrong-accusation", "clues-fill-hand"),
-    }
-)
-"""Those of `kernels/rules.py`. A player with any other stays with the Python engine."""
-
-_STANDARD = (
-    standard.Basic,
-    standard.Counting,
-    standard.Clauses,
-    standard.Perfect,
-    standard.MostCrosses,
-    standard.Bluffer,
-)
-
-SECONDS_SAVED = {"games": 0.0004, "witnesses": 0.0005, "scores": 0.0015, "layers": 0.003}
-"""About what each module of kernels saves in one seat of one game."""
-SECONDS_WORTH_A_HINT = 6
-"""In seconds."""
-GAMES_SAMPLED = 100
-
-
-class Slower(UserWarning):
-    """A long run would be quicker with the extra `fast`."""
-
-
-class KernelPlayer(NamedTuple):
-    """A player that the kernel can stand in for."""
-
-    class_: type
-    rules: RuleSet
-
-
-def _kernel_players(plan: Plan, entries: Mapping[str, Competitor]) -> dict[str, KernelPlayer]:
-    """By label. There are none on the board, or in a study of inference, which reads the engine's own work."""
-    found = {label: _as_kernel_player(entry.maker) for label, entry in entries.items()}
-    return {label: player for label, player in found.items() if player and not plan.board and not plan.inference}
-
-
-def _as_kernel_player(maker: Maker) -> KernelPlayer | None:
-    class_ = maker.func if type(maker) is partial else maker
-    if not any(class_ is one for one in _STANDARD):  # A subclass may play otherwise.
-        return None
-    player = maker()
-    rules = rule_set(player.level)
-    return KernelPlayer(type(player), rules) if COMPILED_RULES.issuperset(rules.labels) else None
-
-
-def kernels_pay_off(
-    schedule: Schedule, entries: Mapping[str, Competitor], missing: Iterable[range], workers: int
-) -> bool:
-    """Whether each worker would save more than it takes to start. If numba is missing, a long run is told its loss."""
-    if not switch.are_allowed():
-        return False
-    by_module = _seconds_saved(schedule, entries, missing)
-    saved = sum(by_module.values()) / max(1, workers)
-    if saved < switch.SECONDS_TO_LOAD:
-        return False
-    try:
-        need("fast", f"This run could be about {duration(saved)} shorter, with the same games. That")
-    except MissingExtra as hint:
-        if saved > SECONDS_WORTH_A_HINT:
-            warnings.warn(str(hint), Slower, stacklevel=5)
-        return False
-    return saved > switch.seconds_to_start(by_module)
-
-
-def _seconds_saved(schedule: Schedule, entries: Mapping[str, Competitor], missing: Iterable[range]) -> dict[str, float]:
-    """By module, from the first games of each gap."""
-    compiled = _kernel_players(schedule.plan, entries)
-    helpers = {label: _modules_that_help(entry) for label, entry in entries.items()}
-    saved = defaultdict[str, float](float)
-    for games in missing:
-        some = games[:GAMES_SAMPLED]
-        for seating, times in Counter(fixture.seating for fixture in schedule.fixtures(some)).items():
-            in_kernel = compiled.keys() >= set(seating)
-            for label in seating:
-                for module in ["games"] if in_kernel else helpers[label]:
-                    saved[module] += SECONDS_SAVED[module] * times * len(games) / len(some)
-    return saved
-
-
-def _modules_that_help(entry: Competitor) -> list[str]:
-    """In a game that the Python engine plays."""
-    spec = entry.spec
-    if not isinstance(spec, BuiltInSpec):
-        return []
-    helps = {"witnesses": spec.takes("solver"), "scores": spec.takes("samples"), "layers": spec.name == "smart-exact"}
-    return [module for module, does in helps.items() if does]
-
-
-# A player on its way to a worker.
-
-
-class _PickledPlayer(NamedTuple):
-    label: str
-    pickled: bytes
-    folders: list[Path]
-    """Those in which a worker on this machine finds the player's modules."""
-    sources: dict[Path, bytes]
-    """The player's files as they were when the run began, which is how such a worker imports them."""
-    stated: dict[str, str]
-    """What the worker should find in those files. A program may have changed it here, which the worker would miss."""
-
-    @property
-    def is_unchecked(self) -> bool:
-        return bool(self.sources) and self.label not in _checked_labels
-
-    def load(self) -> Maker:
-        is_new = self.is_unchecked
-        if is_new:
-            pin(self.sources)
-        with blamed(f"player {self.label} cannot be loaded on a worker", advice="Install it there"):
-            reopen_folders(self.folders)
-            maker: Maker = cloudpickle.loads(self.pickled)
-        if is_new and (changed := differing(self.stated, Survey(maker).stated)):
-            raise PlayerError(
-                f"player {self.label} is another player when a worker imports it, because of {listed(changed)}. "
-                "Reload a file that you have edited, give values as parameters or in a subclass, or use one job"
-            )
-        _checked_labels.add(self.label)
-        return maker
-
-
-_checked_labels = set[str]()
-"""The players that this process has opened. A local worker serves a single run, so it checks each player once."""
-
-
-def _pickled(entry: Competitor, survey: Survey, with_source: bool) -> _PickledPlayer:
-    """`with_source` sends the player's own modules too, for machines that lack them."""
-    with ExitStack() as undo:
-        for module in _own_modules(survey) if with_source else ():
-            if module.__name__ not in cloudpickle.list_registry_pickle_by_value():
-                cloudpickle.register_pickle_by_value(module)
-                undo.callback(cloudpickle.unregister_pickle_by_value, module)
-        with blamed(f"player {entry.label} cannot be sent to a worker", advice="Try one job"):
-            pickled = cloudpickle.dumps(entry.maker)
-    if with_source:
-        return _PickledPlayer(entry.label, pickled, [], {}, {})
-    return _PickledPlayer(entry.label, pickled, open_folders(), survey.sources, survey.stated)
-
-
-def _own_modules(survey: Survey) -> list[ModuleType]:
-    """A folder's package stands for all the neighbours that were imported from it."""
-    folders = [module for name, module in sys.modules.items() if name.startswith(PACKAGE_PREFIX) and "." not in name]
-    return [*survey.modules, *folders]
-
-
-# How to play one game of an experiment again: a command where there is one, and otherwise a line of Python.
-
-
-ON_WINDOWS = sys.platform == "win32"
-
-
-def _how_to_replay(plan: Plan, fixture: Fixture, specs: Mapping[str, str | None]) -> str:
-    """Give the command that plays a game again or, if there is none, the game's seed, deal and seating."""
-    names = [spec for label in fixture.seating if (spec := specs[label])]
-    if len(names) == fixture.players and isinstance(plan.edition, str):
-        return f"To play that game again: {_command(plan, plan.edition, fixture.deal, names)}"
-    seating = visible(", ".join(fixture.seating))
-    game = f"seed={plan.seed}, deal={fixture.deal} and the players {seating}"
-    return f"To play that game again, give cluesat.simulate {game}"
-
-
-def _typed_spec(entry: Competitor) -> str | None:
-    """Return the spec that names this player on a command line, if there is one."""
-    name = _importable_name(entry)
-    if not name:
-        return None
-    spec = str(Spec(name, entry.spec.parameters))
-    return spec if spec_list(spec, "levels") == (spec,) else None
-
-
-def _importable_name(entry: Competitor) -> str | None:
-    """A script's own class has none, since to import the script is to run it."""
-    if isinstance(entry.spec, BuiltInSpec):
-        return entry.spec.name if entry.spec.can_be_typed else None
-    if isinstance(entry.given, str):
-        return entry.spec.name
-    maker: Any = entry.given
-    if not is_reachable(maker) or maker.__module__ == "__main__":
-        return None
-    in_package = "." in maker.__module__
-    file = None if in_package else own_file(sys.modules[maker.__module__])
-    return f"{file or maker.__module__}:{maker.__qualname__}"
-
-
-def _command(plan: Plan, edition: str, deal: int, names: Sequence[str]) -> str:
-    words = ["cluesat", "simulate", "--seed", str(plan.seed), "--deal", str(deal), "--levels", ",".join(names)]
-    if edition != "classic":
-        words += ["--edition", edition]
-    if plan.board:
-        words += ["--board", "--first", plan.first]
-    if plan.suspects:
-        words += ["--suspects", ",".join(plan.suspects)]
-    return " ".join(map(_quoted_for_windows, words)) if ON_WINDOWS else shlex.join(words)
-
-
-def _quoted_for_windows(word: str) -> str:
-    """Put a word in double quotes if it needs any, since cmd.exe does not know single quotes."""
-    if re.fullmatch(r"[\w.:-]+", word):
-        return word
-    escaped = re.sub(r'\\+(?="|$)', lambda backslashes: backslashes[0] * 2, word).replace('"', '""')
-    return f'"{escaped}"'
-
-
-# A plan with its players: all that a worker needs to play any game of it.
-
 
 class GameRunner:
-    """It plays a batch of games by their numbers."""
+    """Plays any game of a plan by its number. With `transcripts`, it also encodes each game's record for a folder."""
 
     def __init__(self, plan: Plan, entries: Mapping[str, Competitor], transcripts: bool) -> None:
         self.plan = plan
@@ -267,7 +58,7 @@ class GameRunner:
         self._kernel_players = _kernel_players(plan, entries)
 
     def packed(self, surveys: Mapping[str, Survey], with_source: bool) -> "GameRunner":
-        """A copy for workers. `with_source` sends the players' own modules too, for machines that lack them."""
+        """Return a copy to send to workers. `with_source` includes the players' own modules, for other machines."""
         twin = copy.copy(self)
         twin._pickled_players = {
             label: _pickled(entry, surveys[label], with_source) for label, entry in self._entries.items()
@@ -282,21 +73,26 @@ class GameRunner:
         return self._makers[label]
 
     def _rules(self, spec: str) -> RuleSet:
-        """A level with a user's rule comes as the player that has it, since a spec alone would not reach a worker."""
+        """Return the rules of a level in an inference study.
+
+        A level with a user's rule is taken from a pickled player, since a worker could not load it from its spec.
+        """
         key = reader_label(spec)
         return rule_set(self._maker(key)().level if key in self._specs else spec)
 
     def play(self, games: range, played: Played) -> None:
-        """Games of one block. If this raises, `played` still has those that were finished."""
+        """Play some games of one block, and add them to `played`. If this raises, `played` keeps those that ended."""
         for label, pickled in self._pickled_players.items():
             if pickled.is_unchecked:
-                self._maker(label)  # It is checked before any game can have changed what its files hold.
+                self._maker(label)  # Check it before any game can change the values in its modules.
         if self.wants_kernels:
             switch.turn_on()
         lines: dict[int, bytes] = {}
         players = self._schedule.block_of(games[0]).players
         try:
-            for game in self._after_kernel(games, played, lines) if self._kernel_players and switch.are_on() else games:
+            for game in (
+                self._play_in_kernel(games, played, lines) if self._kernel_players and switch.are_on() else games
+            ):
                 record = self.record_of(game)
                 played.add(record, players)
                 if self.transcripts:
@@ -304,8 +100,8 @@ class GameRunner:
         finally:
             played.lines = b"".join([lines[game] + b"\n" for game in sorted(lines)])
 
-    def _after_kernel(self, games: range, played: Played, lines: dict[int, bytes]) -> list[int]:
-        """Play the games that a kernel can, and give the others."""
+    def _play_in_kernel(self, games: range, played: Played, lines: dict[int, bytes]) -> list[int]:
+        """Play the games that the kernel can play, and return the numbers of the others."""
         from cluesat.experiments.compiled import CompiledGames
 
         fixtures = self._schedule.fixtures(games)
@@ -318,7 +114,7 @@ class GameRunner:
         return [*compiled.handed_back, *(game for game in games if game not in chosen)]
 
     def record_of(self, game: int) -> GameRecord:
-        """As the Python engine plays it."""
+        """Play one game with the Python engine, and return its record."""
         plan = self.plan
         fixture = self._schedule.fixture(game)
         sitting = plan.sittings[fixture.players]
@@ -357,6 +153,226 @@ class GameRunner:
 
 
 def _rules_fired(loop: Loop, seat: int | None) -> list[str]:
-    """In one seat, or with None in any."""
+    """List the rules that made a mark in one seat or, if `seat` is None, in any seat."""
     chairs = loop.chairs if seat is None else [loop.chairs[seat - 1]]
     return sorted({mark.rule for chair in chairs for mark in chair.seat.notebook.marks if mark.rule})
+
+
+# Choosing the kernels
+
+
+COMPILED_RULES = frozenset(
+    {
+        *("seen", "one-place", "last-place", "one-answer", "last-answer", "full-hand", "last-cards"),
+        *("last-of-clue", "wrong-accusation", "clues-fill-hand"),
+    }
+)
+"""The rules that `kernels/rules.py` implements. A player with any other rule stays with the Python engine."""
+
+_STANDARD = (
+    standard.Basic,
+    standard.Counting,
+    standard.Clauses,
+    standard.Perfect,
+    standard.MostCrosses,
+    standard.Bluffer,
+)
+
+SECONDS_SAVED = {"games": 0.0004, "witnesses": 0.0005, "scores": 0.0015, "layers": 0.003}
+"""Roughly the seconds that each module of kernels saves in one seat of one game."""
+SECONDS_WORTH_A_HINT = 6
+"""If numba is missing and would save more than this, the user is told."""
+GAMES_SAMPLED = 100
+
+
+class Slower(UserWarning):
+    """The warning that a long run would be quicker with the extra `fast`."""
+
+
+class KernelPlayer(NamedTuple):
+    """A built-in player whose games the kernel can play."""
+
+    class_: type
+    rules: RuleSet
+
+
+def _kernel_players(plan: Plan, entries: Mapping[str, Competitor]) -> dict[str, KernelPlayer]:
+    """Return the players whose games the kernel can play, by label.
+
+    There are none on the board, and none in an inference study, which reads the Python engine's own work.
+    """
+    found = {label: _as_kernel_player(entry.maker) for label, entry in entries.items()}
+    return {label: player for label, player in found.items() if player and not plan.board and not plan.inference}
+
+
+def _as_kernel_player(maker: Maker) -> KernelPlayer | None:
+    class_ = maker.func if type(maker) is partial else maker
+    if not any(class_ is one for one in _STANDARD):  # A subclass may play otherwise.
+        return None
+    player = maker()
+    rules = rule_set(player.level)
+    return KernelPlayer(type(player), rules) if COMPILED_RULES.issuperset(rules.labels) else None
+
+
+def kernels_pay_off(
+    schedule: Schedule, entries: Mapping[str, Competitor], missing: Iterable[range], workers: int
+) -> bool:
+    """Tell whether the kernels would save each worker more time than they take to load.
+
+    If they would save much but numba is not installed, warn with `Slower`.
+    """
+    if not switch.are_allowed():
+        return False
+    by_module = _seconds_saved(schedule, entries, missing)
+    saved = sum(by_module.values()) / max(1, workers)
+    if saved < switch.SECONDS_TO_LOAD:
+        return False
+    try:
+        need("fast", f"This run could be about {duration(saved)} shorter, with the same games. That")
+    except MissingExtra as hint:
+        if saved > SECONDS_WORTH_A_HINT:
+            warnings.warn(str(hint), Slower, stacklevel=5)
+        return False
+    return saved > switch.seconds_to_start(by_module)
+
+
+def _seconds_saved(schedule: Schedule, entries: Mapping[str, Competitor], missing: Iterable[range]) -> dict[str, float]:
+    """Estimate the seconds that each module of kernels would save, from the first games of each gap."""
+    compiled = _kernel_players(schedule.plan, entries)
+    helpers = {label: _modules_that_help(entry) for label, entry in entries.items()}
+    saved = defaultdict[str, float](float)
+    for games in missing:
+        some = games[:GAMES_SAMPLED]
+        for seating, times in Counter(fixture.seating for fixture in schedule.fixtures(some)).items():
+            in_kernel = compiled.keys() >= set(seating)
+            for label in seating:
+                for module in ["games"] if in_kernel else helpers[label]:
+                    saved[module] += SECONDS_SAVED[module] * times * len(games) / len(some)
+    return saved
+
+
+def _modules_that_help(entry: Competitor) -> list[str]:
+    """List the modules of kernels that speed this player up in a game that the Python engine plays."""
+    spec = entry.spec
+    if not isinstance(spec, BuiltInSpec):
+        return []
+    helps = {"witnesses": spec.takes("solver"), "scores": spec.takes("samples"), "layers": spec.name == "smart-exact"}
+    return [module for module, does in helps.items() if does]
+
+
+# Sending a player to a worker
+
+
+class _PickledPlayer(NamedTuple):
+    """A player on its way to a worker."""
+
+    label: str
+    pickled: bytes
+    folders: list[Path]
+    """The folders in which a worker on this machine finds the player's modules."""
+    sources: dict[Path, bytes]
+    """The player's files as they were when the run began. A worker on this machine imports these copies."""
+    stated: dict[str, str]
+    """What the worker should find in those files. A program may have changed it here, which the worker would miss."""
+
+    @property
+    def is_unchecked(self) -> bool:
+        return bool(self.sources) and self.label not in _checked_labels
+
+    def load(self) -> Maker:
+        """Unpickle the player and, the first time, check that it is the player that the run began with."""
+        is_new = self.is_unchecked
+        if is_new:
+            pin(self.sources)
+        with blamed(f"player {self.label} cannot be loaded on a worker", advice="Install it there"):
+            reopen_folders(self.folders)
+            maker: Maker = cloudpickle.loads(self.pickled)
+        if is_new and (changed := differing(self.stated, Survey(maker).stated)):
+            raise PlayerError(
+                f"player {self.label} is another player when a worker imports it, because of {listed(changed)}. "
+                "Reload a file that you have edited, give values as parameters or in a subclass, or use one job"
+            )
+        _checked_labels.add(self.label)
+        return maker
+
+
+_checked_labels = set[str]()
+"""The players that this process has opened. A local worker serves a single run, so it checks each player once."""
+
+
+def _pickled(entry: Competitor, survey: Survey, with_source: bool) -> _PickledPlayer:
+    """Pickle a player. `with_source` includes the player's own modules, for machines that lack them."""
+    with ExitStack() as undo:
+        for module in _own_modules(survey) if with_source else ():
+            if module.__name__ not in cloudpickle.list_registry_pickle_by_value():
+                cloudpickle.register_pickle_by_value(module)
+                undo.callback(cloudpickle.unregister_pickle_by_value, module)
+        with blamed(f"player {entry.label} cannot be sent to a worker", advice="Try one job"):
+            pickled = cloudpickle.dumps(entry.maker)
+    if with_source:
+        return _PickledPlayer(entry.label, pickled, [], {}, {})
+    return _PickledPlayer(entry.label, pickled, open_folders(), survey.sources, survey.stated)
+
+
+def _own_modules(survey: Survey) -> list[ModuleType]:
+    """A folder's package stands for all the neighbours that were imported from it."""
+    folders = [module for name, module in sys.modules.items() if name.startswith(PACKAGE_PREFIX) and "." not in name]
+    return [*survey.modules, *folders]
+
+
+# Telling the user how to play a failed game again
+
+
+ON_WINDOWS = sys.platform == "win32"
+
+
+def _how_to_replay(plan: Plan, fixture: Fixture, specs: Mapping[str, str | None]) -> str:
+    """Give the command that plays a game again or, if there is none, the game's seed, deal and seating."""
+    names = [spec for label in fixture.seating if (spec := specs[label])]
+    if len(names) == fixture.players and isinstance(plan.edition, str):
+        return f"To play that game again: {_command(plan, plan.edition, fixture.deal, names)}"
+    seating = visible(", ".join(fixture.seating))
+    game = f"seed={plan.seed}, deal={fixture.deal} and the players {seating}"
+    return f"To play that game again, give cluesat.simulate {game}"
+
+
+def _typed_spec(entry: Competitor) -> str | None:
+    """Return the spec that names this player on a command line, if there is one."""
+    name = _importable_name(entry)
+    if not name:
+        return None
+    spec = str(Spec(name, entry.spec.parameters))
+    return spec if spec_list(spec, "levels") == (spec,) else None
+
+
+def _importable_name(entry: Competitor) -> str | None:
+    """Return the name by which a command imports a player. A script's own class has none, as that would run it."""
+    if isinstance(entry.spec, BuiltInSpec):
+        return entry.spec.name if entry.spec.can_be_typed else None
+    if isinstance(entry.given, str):
+        return entry.spec.name
+    maker: Any = entry.given
+    if not is_reachable(maker) or maker.__module__ == "__main__":
+        return None
+    in_package = "." in maker.__module__
+    file = None if in_package else own_file(sys.modules[maker.__module__])
+    return f"{file or maker.__module__}:{maker.__qualname__}"
+
+
+def _command(plan: Plan, edition: str, deal: int, names: Sequence[str]) -> str:
+    words = ["cluesat", "simulate", "--seed", str(plan.seed), "--deal", str(deal), "--levels", ",".join(names)]
+    if edition != "classic":
+        words += ["--edition", edition]
+    if plan.board:
+        words += ["--board", "--first", plan.first]
+    if plan.suspects:
+        words += ["--suspects", ",".join(plan.suspects)]
+    return " ".join(map(_quoted_for_windows, words)) if ON_WINDOWS else shlex.join(words)
+
+
+def _quoted_for_windows(word: str) -> str:
+    """Put a word in double quotes if it needs any, since cmd.exe does not know single quotes."""
+    if re.fullmatch(r"[\w.:-]+", word):
+        return word
+    escaped = re.sub(r'\\+(?="|$)', lambda backslashes: backslashes[0] * 2, word).replace('"', '""')
+    return f'"{escaped}"'
