@@ -63,6 +63,7 @@ def test_a_report_is_saved_only_under_a_name_that_fits_a_page(home, name):
     assert [path.name for path in home.glob("x.*")] == ["x.HTML"]
 
 
+@pytest.mark.slow
 def test_jobs_beside_a_scheduler_is_not_dropped_without_a_word(cli, impatient):
     with pytest.warns(UserWarning, match="jobs counts local workers"), pytest.raises(cluesat.InputError):
         cluesat.bench("basic", jobs=2, scheduler="nonsense://")

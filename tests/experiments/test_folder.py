@@ -106,6 +106,7 @@ def test_a_recorded_game_is_told_as_it_was_played(cli, rows):
     assert "no game 17" in cli("simulate", "--replay", "run", "--game", 17).err
 
 
+@pytest.mark.slow
 def test_names_stay_text_in_the_csv_the_report_and_its_plots(home):
     name = "=1+1<script>$\\x$"
     cluesat.bench({name: "basic"}, games=2, jobs=1, inference=True, out="run")

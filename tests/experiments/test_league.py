@@ -1,5 +1,5 @@
 from collections import Counter
-from math import log10
+from math import log10, sqrt
 from random import Random
 
 import pandas as pd
@@ -11,6 +11,7 @@ from cluesat.experiments.outcomes import played_of
 from cluesat.experiments.plan import Plan, Schedule
 from cluesat.experiments.records import GameRecord
 from cluesat.experiments.stats import Tally
+from tests.scale import seeds
 
 STRENGTHS = {"c": 2, "a": 8, "e": 0.5, "b": 4, "d": 1}
 
@@ -36,17 +37,18 @@ def ratings_of(strengths, rounds, seed, alike):
 def test_intervals_cover_known_strengths_95_times_in_100_however_a_deals_games_go_together(alike):
     mean = sum(STRENGTHS.values()) / 5
     covered, leads = [], []
-    for seed in range(150):
+    for seed in seeds(150):
         ratings = ratings_of(STRENGTHS, 24, seed, alike)
         truth = [400 * log10(STRENGTHS[rating.player] / mean) for rating in ratings]
         covered += [rating.ci[0] <= true <= rating.ci[1] for rating, true in zip(ratings, truth, strict=True)]
         leads.append(ratings[0].lead_ci[0] <= truth[0] - truth[1] <= ratings[0].lead_ci[1])
-    assert sum(covered) / len(covered) == pytest.approx(0.95, abs=0.025)
-    assert sum(leads) / len(leads) == pytest.approx(0.95, abs=0.04)
+    widening = sqrt(150 / len(leads))
+    assert sum(covered) / len(covered) == pytest.approx(0.95, abs=0.025 * widening)
+    assert sum(leads) / len(leads) == pytest.approx(0.95, abs=0.04 * widening)
 
 
 def test_the_order_of_known_strengths_is_found():
-    for seed in range(5):
+    for seed in seeds(5):
         assert "".join(rating.player for rating in ratings_of(STRENGTHS, 100, seed, alike=False)) == "abcde"
 
 

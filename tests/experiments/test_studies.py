@@ -149,6 +149,7 @@ def test_the_games_go_into_pandas_as_they_go_into_the_csv(cli, home):
     assert [results.games[at] for at in range(-30, 0)] == results.games[:] == list(results.games)
 
 
+@pytest.mark.slow
 def test_a_killed_sweep_resumes_to_the_rows_of_one_worker_and_of_two(cli, home):
     command, games = [*SWEEP, "--games", 50], home / "run/games.jsonl"
     with running(sys.executable, "-m", "cluesat", *command, "--jobs", 2, "--out", "run"):

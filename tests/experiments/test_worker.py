@@ -9,7 +9,7 @@ from cluesat.players.standard import Basic
 from tests.games import ROOT
 
 
-@pytest.mark.parametrize("jobs", [1, 2])
+@pytest.mark.parametrize("jobs", [1, pytest.param(2, marks=pytest.mark.slow)])
 def test_a_custom_player_plays_like_its_parent_and_its_prints_stay_out_of_the_json(cli, home, jobs):
     basic, mine = cli("bench", "--levels", "basic,mine:Mine", "--games", 6, "--jobs", jobs, "--json").json["rows"]
     assert mine == basic | {"player": "mine:Mine"}
@@ -27,6 +27,7 @@ def test_the_library_takes_classes_that_no_worker_could_import():
         cluesat.bench({"basic": Local}, against="basic")
 
 
+@pytest.mark.slow
 def test_the_example_player_beats_perfect():
     name = f"{ROOT / 'examples/my_player.py'}:Gambler"
     assert cluesat.bench([name], against="perfect", games=24, jobs=1).rows[0].win_rate > 0.4
@@ -63,6 +64,7 @@ def test_a_player_that_never_accuses_is_unfinished(cli, home):
     assert (row["unfinished"], row["mean_turns"]) == (2, 4 * 21 * 4)
 
 
+@pytest.mark.slow
 def test_a_worker_that_dies_is_a_clear_error(cli, home):
     ran = cli("bench", "--levels", "mine:Dies", "--jobs", 2)
     assert (ran.status, ran.err.count("\n")) == (2, 1)

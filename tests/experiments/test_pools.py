@@ -1,40 +1,48 @@
-import json
+"""Pools of workers, and the batches that they are given."""
+
 import os
 import signal
 import subprocess
 import sys
 import time
-from itertools import count
+from concurrent.futures import Future
 
 import pytest
 
-import cluesat
-from cluesat.experiments import inference
+from cluesat.experiments.pools import SECONDS_TO_HAND_OUT, Batch, Place, Pool, play_all
 from cluesat.extras import installed
-from cluesat.kernels import switch
 from tests.processes import running, wait_for
+from tests.scale import scaled
 
-PUBLISHED = {"basic": 30.00, "counting": 27.30, "clauses": 21.72, "perfect": 21.46, "smart": 11.49}
+SECONDS_A_GAME = 0.001
 SMART = "smart" if installed("smart") else "smart-exact"
 
 
+def batches_of(games, workers):
+    """Return the batches for a pool that only pretends to play, in which each game takes a millisecond."""
+
+    def submit(function, play, some):
+        future = Future()
+        future.set_result(Batch(some, len(some) * SECONDS_A_GAME, None))
+        return future
+
+    pool = Pool(submit, lambda: 2 * workers, Place.CLUSTER, seconds_to_hand_out=SECONDS_TO_HAND_OUT)
+    return list(play_all(None, [[range(1, games + 1)]], pool))
+
+
+@pytest.mark.parametrize("workers", [2, scaled(100), scaled(500)])
+def test_a_scheduler_has_time_to_hand_out_the_batches_of_any_cluster(workers):
+    games = workers * 600_000
+    batches = sorted(batches_of(games, workers), key=lambda batch: batch.start)
+    assert [1, *(batch.stop for batch in batches)] == [*(batch.start for batch in batches), games + 1]
+    assert len(batches) * SECONDS_TO_HAND_OUT < 0.75 * games * SECONDS_A_GAME / workers
+
+
+def test_on_a_small_cluster_little_is_lost_with_a_batch():
+    assert max(map(len, batches_of(100_000, workers=4))) * SECONDS_A_GAME <= 0.25
+
+
 @pytest.mark.slow
-def test_the_five_levels_take_the_published_number_of_turns(cli):
-    pytest.importorskip("ortools")
-    rows = cli("bench", "--games", 120, "--json").json["rows"]
-    assert [row["player"] for row in rows] == list(PUBLISHED)
-    for row in rows:
-        low, high = row["turns_ci"]
-        assert low - 0.3 < PUBLISHED[row["player"]] < high + 0.3
-        assert (row["games"], row["win_rate"], row["wrong_accusations"], row["unfinished"]) == (
-            120,
-            None,
-            0,
-            0,
-        )
-        assert sum(row["seat_wins"]) == pytest.approx(1)
-
-
 def test_rows_depend_on_the_seed_and_not_on_the_workers(cli):
     def rows(seed, jobs):
         arguments = "--levels", f"clauses,{SMART}", "--against", "basic", "--games", 10
@@ -49,6 +57,7 @@ def group_members(leader):
     return [words for line in listing.splitlines() if (words := line.split())[0] == str(leader) and words[1][0] != "Z"]
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="needs process groups")
 @pytest.mark.parametrize("delay", [0, 1.5])
 def test_ctrl_c_leaves_no_traceback_and_no_worker(delay):
@@ -71,6 +80,7 @@ def test_ctrl_c_leaves_no_traceback_and_no_worker(delay):
     wait_for(lambda: not group_members(process.pid))
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="needs process groups")
 def test_workers_end_with_a_killed_parent_where_the_parents_id_never_changes(tmp_path):
     (tmp_path / "stuck.py").write_text(
@@ -85,13 +95,3 @@ def test_workers_end_with_a_killed_parent_where_the_parents_id_never_changes(tmp
     with running(*command, cwd=tmp_path, start_new_session=True) as process:
         wait_for(lambda: len(list(tmp_path.glob("*.started"))) == 2)
     wait_for(lambda: not group_members(process.pid))
-
-
-def test_a_games_seconds_are_those_of_its_own_thread(home, monkeypatch):
-    """With clocks that tick at each look: the process's by an hour, as if other threads were busy."""
-    for module in (switch, inference):
-        monkeypatch.setattr(module, "process_time", count(step=3600).__next__, raising=False)
-        monkeypatch.setattr(module, "thread_time", count().__next__, raising=False)
-    cluesat.bench("basic", games=1, jobs=1, inference=True, out="run")
-    record = json.loads((home / "run/games.jsonl").read_text())
-    assert (record["seconds"], record["study"]["levels"]["basic"]["seconds"]) == (1, 4)

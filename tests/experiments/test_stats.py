@@ -1,3 +1,4 @@
+from math import sqrt
 from random import Random
 
 import pytest
@@ -12,17 +13,18 @@ from cluesat.experiments.stats import Tally
 from cluesat.game.history import Luck
 from cluesat.game.state import replayed
 from tests.games import LEVELS, simulated
+from tests.scale import scaled, seeds
 
 
 def test_a_player_against_itself_wins_its_fair_share():
-    (row,) = cluesat.bench("clauses", against="clauses", games=80, jobs=1).rows
+    (row,) = cluesat.bench("clauses", against="clauses", games=scaled(80), jobs=1).rows
     assert row.win_rate == sum(row.seat_wins) / 4 == 0.25
 
 
 def test_intervals_cover_95_percent_when_the_games_of_a_deal_go_together():
     """Half the deals are easy from every seat, so an interval over games would be far too narrow."""
     plan, random, covered = Plan(("a", "b"), ("c",), (4,), (40,), 1, "classic"), Random(1), []
-    for _ in range(500):
+    for _ in seeds(500):
         tally = Tally(plan)
         records = []
         for game in range(1, tally.schedule.total + 1):
@@ -38,12 +40,13 @@ def test_intervals_cover_95_percent_when_the_games_of_a_deal_go_together():
         row, gap = results.rows[0], results.differences[0]
         truths = (row.turns_ci, 20), (row.win_ci, 0.4), (gap.turns_ci, 2), (gap.win_ci, 0.1)
         covered.append([low <= truth <= high for (low, high), truth in truths])
-    assert [sum(hits) / 500 for hits in zip(*covered, strict=True)] == pytest.approx([0.95] * 4, abs=0.025)
+    tolerance = 0.025 * sqrt(500 / len(covered))
+    assert [sum(hits) / len(hits) for hits in zip(*covered, strict=True)] == pytest.approx([0.95] * 4, abs=tolerance)
 
 
 def test_the_interval_of_a_ratio_covers_95_percent():
     random, hits = Random(2), 0
-    for _ in range(600):
+    for _ in seeds(600):
         part, whole, products = Sums(), Sums(), 0
         for _ in range(60):
             size = random.randint(5, 40)
@@ -53,7 +56,7 @@ def test_the_interval_of_a_ratio_covers_95_percent():
             products += some * size
         low, high = part.share_of(whole, products)[1]
         hits += low <= 0.5 <= high
-    assert hits / 600 == pytest.approx(0.95, abs=0.025)
+    assert hits / scaled(600) == pytest.approx(0.95, abs=0.025 * sqrt(600 / scaled(600)))
 
 
 def test_the_inference_study_agrees_with_notebooks_read_one_by_one():
