@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from cluesat.apps.editor import Notes, Offer, Record, carried_over, conflict_of, listed_offers, offers_for
+from cluesat.apps.editor import Editor, GameFile, Offer, carried_over, conflict_of, listed_offers, offers_for
 from cluesat.apps.protocol import (
     Command,
     Draft,
@@ -176,7 +176,7 @@ def read_back(game: Game) -> Help:
 # The step before the companion, for a file that no deal fits.
 
 
-class Mending:
+class CorrectionDialog:
     """The file is saved only once some deal fits it."""
 
     def __init__(self, journal: Journal) -> None:
@@ -184,13 +184,13 @@ class Mending:
         self._offers: dict[str, Offer] = {}
 
     def opening(self) -> Reply:
-        return self._trying(Record.read(self._journal, self._journal.text or ""))
+        return self._trying(GameFile.read(self._journal, self._journal.text or ""))
 
     def take(self, line: str) -> Reply:
         offer = self._offers.get(line.strip())
         return self._trying(offer.record, Remark(f"{offer.text}.")) if offer else Reply(())
 
-    def _trying(self, record: Record, *parts: object) -> Reply:
+    def _trying(self, record: GameFile, *parts: object) -> Reply:
         try:
             check_fits(replace(record.game, origins=()))
         except Contradiction as error:
@@ -219,7 +219,7 @@ class Companion:
 
     def __init__(self, journal: Journal, shelf: Shelf | None = None, overview: Overviewer = overview_of) -> None:
         self._overview = overview
-        self._notes = Notes(journal)
+        self._editor = Editor(journal)
         self._shelf = shelf
         self._room: str | None = None
         self._held = ""
@@ -230,7 +230,7 @@ class Companion:
         commands = [
             Command("hint", "or h: the advice, with its reasons", self._hint),
             Command("odds", "or o: the chance of every cell", self._looking(lambda: chances_of(self._odds))),
-            Command("notes", "or n: the open clues", self._looking(lambda: sheet_of(self._notes.notebook))),
+            Command("notes", "or n: the open clues", self._looking(lambda: sheet_of(self._editor.notebook))),
             Command("list", "or l: the events so far", self._looking(lambda: events_of(self._game))),
             Command("why CARD [PLACE]", "the reason for a mark", self._why),
             Command("room [NAME]", "advise only questions in this room, or any", self._choose_room),
@@ -249,7 +249,7 @@ class Companion:
 
     @property
     def notebook(self) -> Notebook:
-        return self._notes.notebook
+        return self._editor.notebook
 
     @property
     def to_play(self) -> str | None:
@@ -257,7 +257,7 @@ class Companion:
 
     @property
     def has_changes(self) -> bool:
-        return self._notes.has_changes
+        return self._editor.has_changes
 
     @property
     def is_correcting_set_up(self) -> bool:
@@ -265,17 +265,17 @@ class Companion:
 
     @property
     def _game(self) -> Game:
-        return self._notes.game
+        return self._editor.game
 
     @property
     def _odds(self) -> Odds:
-        return Odds(self._notes.notebook)
+        return Odds(self._editor.notebook)
 
     def opening(self) -> Reply:
-        if not self._notes.events:
+        if not self._editor.events:
             start = Remark("Type what happens. Enter shows your notebook, and ? gives help.")
             return self._reply(read_back(self._game), *map(Remark, self._game.remarks), start)
-        news = f"{source_of(self._notes.journal.path)} has {counted(self._notes.events, 'event')}."
+        news = f"{source_of(self._editor.journal.path)} has {counted(self._editor.events, 'event')}."
         return self._changed([News("File", news), *(News("Note", remark) for remark in self._game.remarks)])
 
     def take(self, line: str) -> Reply:
@@ -308,7 +308,7 @@ class Companion:
             return self._record(line)
         if not line:
             return self._changed(self._last_event())
-        self._notes.change(self._notes.record.edited(self._notes.events + 1, 0, (), line))
+        self._editor.change(self._editor.record.edited(self._editor.events + 1, 0, (), line))
         return self._reply()
 
     def _is_an_event(self, line: str) -> bool:
@@ -325,10 +325,10 @@ class Companion:
 
     def _caught_up(self) -> tuple[object, ...]:
         try:
-            self._notes.read_again()
+            self._editor.read_again()
         except ClueError as unreadable:
             return (Refusal(str(unreadable)),)
-        news = News("File", f"was read again, and now has {counted(self._notes.events, 'event')}.")
+        news = News("File", f"was read again, and now has {counted(self._editor.events, 'event')}.")
         return self._changed([news]).parts
 
     def _reply(self, *parts: object) -> Reply:
@@ -337,20 +337,20 @@ class Companion:
         words = (*names, *VERBS, *self._commands)
         player = self.to_play
         turn = f"{player}'s turn{' (you)' if player == game.me else ''}, " if player else ""
-        return Reply(parts, Prompt(f"{turn}{self._notes.events + 1}> ", words, keys=tuple(self._offers)))
+        return Reply(parts, Prompt(f"{turn}{self._editor.events + 1}> ", words, keys=tuple(self._offers)))
 
     def _changed(self, news: list[News], *more: object) -> Reply:
-        return self._reply(self._overview(self._notes.notebook, self._room, news), *more)
+        return self._reply(self._overview(self._editor.notebook, self._room, news), *more)
 
     # Lines that change the file.
 
     def _record(self, line: str) -> Reply:
         before = self._game
-        number = self._notes.events + 1
+        number = self._editor.events + 1
         events = read_line(line, scene_of(before))
-        record = self._notes.record.edited(number, 0, events, comment_of(line))
+        record = self._editor.record.edited(number, 0, events, comment_of(line))
         try:
-            self._notes.change(record)
+            self._editor.change(record)
         except Contradiction as error:
             edits = [f"edit {cure}" for cure in error.cures if cure < number]
             self._held = line if edits else ""
@@ -363,7 +363,7 @@ class Companion:
         return self._changed([self._written(number, events), *([News("Note", oddity)] if oddity else [])])
 
     def _take_offer(self, offer: Offer) -> Reply:
-        self._notes.change(offer.record)
+        self._editor.change(offer.record)
         self._held = ""
         return self._changed([*self._last_event(), News("Done", "The record is corrected. Undo takes that back.")])
 
@@ -377,15 +377,15 @@ class Companion:
         if set_up.game is None:
             return self._reply(*(part for part in reply.parts if not isinstance(part, Remark)))
         before = self._game
-        self._notes.change(self._notes.record.with_set_up(carried_over(before, set_up.game), set_up.comments))
+        self._editor.change(self._editor.record.with_set_up(carried_over(before, set_up.game), set_up.comments))
         self._room = None
-        kept = Remark(f"The set-up is corrected, with {counted(self._notes.events, 'event')} kept.")
+        kept = Remark(f"The set-up is corrected, with {counted(self._editor.events, 'event')} kept.")
         return self._reply(*reply.parts, read_back(self._game), kept)
 
     def _edit(self, text: str) -> Reply:
         number, line = self._numbered(text)
         if not line:
-            draft = f"edit {number} {self._notes.notebook.line(number)}"
+            draft = f"edit {number} {self._editor.notebook.line(number)}"
             return self._reply(Draft(draft, plain_note=f"Correct this and type it: {draft}"))
         return self._changed([self._put(number, 1, line)], *self._held_line())
 
@@ -395,23 +395,23 @@ class Companion:
 
     def _put(self, number: int, dropped: int, line: str) -> News:
         events = read_line(line, scene_of(self._game, before=number))
-        self._notes.change(self._notes.record.edited(number, dropped, events, comment_of(line)))
+        self._editor.change(self._editor.record.edited(number, dropped, events, comment_of(line)))
         return self._written(number, events)
 
     def _delete(self, text: str) -> Reply:
         number, rest = self._numbered(text)
         if rest:
             raise InputError("delete takes one event")
-        line = self._notes.notebook.line(number)
-        self._notes.change(self._notes.record.edited(number, 1, ()))
+        line = self._editor.notebook.line(number)
+        self._editor.change(self._editor.record.edited(number, 1, ()))
         return self._changed([News("Deleted", f"Event {number}: {line}")], *self._held_line())
 
     def _undo(self, text: str) -> Reply:
-        self._notes.undo()
+        self._editor.undo()
         return self._changed([News("Undone", self._where_it_stands())])
 
     def _redo(self, text: str) -> Reply:
-        self._notes.redo()
+        self._editor.redo()
         return self._changed([News("Redone", self._where_it_stands())])
 
     def _written(self, first: int, events: Sequence[Event]) -> News:
@@ -420,20 +420,20 @@ class Companion:
         return News(label, told_briefly(events, self._game.table))
 
     def _last_event(self) -> list[News]:
-        last = self._notes.events
-        return [News(f"Event {last}", self._notes.notebook.line(last))] if last else []
+        last = self._editor.events
+        return [News(f"Event {last}", self._editor.notebook.line(last))] if last else []
 
     def _where_it_stands(self) -> str:
-        last = self._notes.events
+        last = self._editor.events
         return (
-            f"The last event is now {last}: {self._notes.notebook.line(last)}" if last else "There are no events now."
+            f"The last event is now {last}: {self._editor.notebook.line(last)}" if last else "There are no events now."
         )
 
     def _numbered(self, text: str) -> tuple[int, str]:
         """The event's number that starts some text, and the rest."""
         number, _, rest = text.partition(" ")
-        if not (is_number(number) and 1 <= int(number) <= self._notes.events):
-            raise InputError(f"no event {quoted(number)}: the game has {counted(self._notes.events, 'event')}")
+        if not (is_number(number) and 1 <= int(number) <= self._editor.events):
+            raise InputError(f"no event {quoted(number)}: the game has {counted(self._editor.events, 'event')}")
         return int(number), rest.strip()
 
     def _held_line(self) -> list[Draft]:
@@ -450,7 +450,7 @@ class Companion:
 
     def _why(self, text: str) -> Reply:
         card, place = cell_in(text, scene_of(self._game))
-        return self._reply(reason_for(self._notes.notebook, card, place))
+        return self._reply(reason_for(self._editor.notebook, card, place))
 
     def _room_in(self, text: str) -> str | None:
         return card_lexicon(self._game.table.deck, category=ROOM).find_typed(text) if text else None

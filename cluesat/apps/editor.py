@@ -23,20 +23,20 @@ from cluesat.notation.text_file import Page, read_text
 # A game together with the text of its file. A change gives a new one.
 
 
-class Record(NamedTuple):
+class GameFile(NamedTuple):
     game: Game
     text: str
     comments: tuple[str, ...] | None
     """For a JSON file, the comment on the set-up and on each event. A text file holds its own, and so has None."""
 
     @classmethod
-    def read(cls, journal: Journal, text: str) -> "Record":
+    def read(cls, journal: Journal, text: str) -> "GameFile":
         game = journal.read(text)
         if journal.is_json(text):
             return cls(game, text, comments_in(text))
         return cls(game, Page.of(text, game).text, None)
 
-    def edited(self, number: int, dropped: int, events: Sequence[Event], comment: str = "") -> "Record":
+    def edited(self, number: int, dropped: int, events: Sequence[Event], comment: str = "") -> "GameFile":
         """Replace `dropped` events with `events`, starting at event `number`. No comment is lost."""
         old = self.game.events
         gone, later = old[number - 1 : number - 1 + dropped], old[number - 1 + dropped :]
@@ -52,27 +52,27 @@ class Record(NamedTuple):
             comments[number : number + dropped] = [""] * len(events)
             holder = number if events else number - 1
             comments[holder] = _joined([comments[holder], *kept])
-            return Record(game, write_json(game, comments), tuple(comments))
+            return GameFile(game, write_json(game, comments), tuple(comments))
         page = Page(self.text, len(old))
         page.splice(number, dropped, events, game.table, comment)
         if later and not _reads_as(page.text, game):
             page.respell(game)
-        return Record(game, page.text, None)
+        return GameFile(game, page.text, None)
 
-    def with_set_up(self, game: Game, comments: Sequence[str] = ()) -> "Record":
+    def with_set_up(self, game: Game, comments: Sequence[str] = ()) -> "GameFile":
         """Change to a game with another set-up and as many events. The comments go above its first event."""
         if self.comments is not None:
             all_comments = (_joined([self.comments[0], *comments]), *self.comments[1:])
-            return Record(game, write_json(game, all_comments), all_comments)
+            return GameFile(game, write_json(game, all_comments), all_comments)
         page = Page(self.text, len(game.events))
         page.set_header(self.game, game)
         page.respell(game)
         for comment in comments:
             page.splice(1, 0, (), game.table, comment)
-        return Record(game, page.text, None)
+        return GameFile(game, page.text, None)
 
     @classmethod
-    def new(cls, journal: Journal, game: Game, comments: Sequence[str]) -> "Record":
+    def new(cls, journal: Journal, game: Game, comments: Sequence[str]) -> "GameFile":
         return cls.read(journal, game_text(game, journal.path)).with_set_up(game, comments)
 
 
@@ -105,7 +105,7 @@ def _without_passes_of_the_gone(game: Game) -> Game:
 # A notebook that lives in a file: each change is saved before it counts, and can be taken back.
 
 
-class Notes:
+class Editor:
     """If a change raises, neither the notebook nor the file has changed."""
 
     def __init__(self, journal: Journal) -> None:
@@ -117,12 +117,12 @@ class Notes:
         self._open(self.journal.on_disk())
 
     def _open(self, text: str | None) -> None:
-        record = Record.read(self.journal, text or "")
+        record = GameFile.read(self.journal, text or "")
         self.notebook = _worked_out(record.game)
         self.record = record
         self.journal.text = text
-        self._to_undo: list[Record] = []
-        self._to_redo: list[Record] = []
+        self._to_undo: list[GameFile] = []
+        self._to_redo: list[GameFile] = []
 
     @property
     def game(self) -> Game:
@@ -137,7 +137,7 @@ class Notes:
         """In this sitting, to undo."""
         return bool(self._to_undo)
 
-    def change(self, record: Record) -> None:
+    def change(self, record: GameFile) -> None:
         self._to_undo.append(self._become(record))
         self._to_redo.clear()
 
@@ -157,7 +157,7 @@ class Notes:
         self._to_undo.append(self._become(self._to_redo[-1]))
         self._to_redo.pop()
 
-    def _become(self, record: Record) -> Record:
+    def _become(self, record: GameFile) -> GameFile:
         """If some deal fits it and it can be saved. This gives the record that it replaces."""
         notebook = self._notebook_of(record.game)
         self.journal.save(record.text)
@@ -251,10 +251,10 @@ class Offers:
 
 class Offer(NamedTuple):
     text: str
-    record: Record
+    record: GameFile
 
 
-def offers_for(record: Record, error: Contradiction) -> dict[str, Offer]:
+def offers_for(record: GameFile, error: Contradiction) -> dict[str, Offer]:
     found = [Offer(correction.text, _corrected(record, correction)) for correction in corrections(error)]
     if doubtful := error.cures or error.events:
         found.append(_setting_aside(record, doubtful))
@@ -273,13 +273,13 @@ def conflict_of(error: Contradiction) -> Refusal:
     return Refusal(message[0].upper() + message[1:])
 
 
-def _corrected(record: Record, correction: Correction) -> Record:
+def _corrected(record: GameFile, correction: Correction) -> GameFile:
     if correction.event is None:
         return record.with_set_up(correction.game)
     return _replaced(record, correction.event, (correction.game.events[correction.event - 1],), "corrected from")
 
 
-def _setting_aside(record: Record, numbers: list[int]) -> Offer:
+def _setting_aside(record: GameFile, numbers: list[int]) -> Offer:
     """Every event that could be the wrong one goes, as a mark from any that stayed might be false."""
     for number in reversed(numbers):
         record = _replaced(record, number, set_aside(record.game.events[number - 1]), "set aside")
@@ -287,7 +287,7 @@ def _setting_aside(record: Record, numbers: list[int]) -> Offer:
     return Offer(f"Set aside the answers of {which}, and play on", record)
 
 
-def _replaced(record: Record, number: int, events: tuple[Event, ...], why: str) -> Record:
+def _replaced(record: GameFile, number: int, events: tuple[Event, ...], why: str) -> GameFile:
     """The old line stays, as a comment."""
     old = write_event(record.game.events[number - 1], record.game.table)
     return record.edited(number, 1, events, f"# {why}: {old}")

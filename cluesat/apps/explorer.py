@@ -6,7 +6,16 @@ from dataclasses import dataclass
 
 from cluesat.apps.claims import finding_of
 from cluesat.apps.protocol import Refusal, Reply, first_word
-from cluesat.apps.sheet import Sheet, Summary, Verdict, clue_numbers, listing_of, sheet_of, summary_of, verdict_of
+from cluesat.apps.sheet import (
+    EnvelopeStatus,
+    Sheet,
+    Summary,
+    clue_numbers,
+    listing_of,
+    sheet_of,
+    summary_of,
+    verdict_of,
+)
 from cluesat.counting.counter import Counter
 from cluesat.counting.odds import Odds
 from cluesat.deduction.engine import Mark
@@ -44,7 +53,7 @@ class Course:
     """At the end, when each mark says which event made it."""
     clue_changes: tuple[tuple[ClueChange, ...], ...]
     """For each cell, row by row, until it is marked."""
-    verdicts: tuple[Verdict, ...]
+    verdicts: tuple[EnvelopeStatus, ...]
     """After the set-up and each event."""
 
 

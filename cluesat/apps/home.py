@@ -17,7 +17,7 @@ from cluesat.apps.explorer import Explorer
 from cluesat.apps.practice_game import PracticeGame, read_practice
 from cluesat.apps.protocol import Caution, Refusal, Remark, Reply
 from cluesat.apps.puzzles import Solving, puzzles
-from cluesat.apps.setup import OWN_DECK, PRIVATE_FOLDER, Shelf, Tapped, game_of, needs_of
+from cluesat.apps.setup import OWN_DECK, PRIVATE_FOLDER, SetUpForm, Shelf, game_of, needs_of
 from cluesat.deduction.levels import Level
 from cluesat.errors import ClueError, InputError
 from cluesat.experiments.api import simulate
@@ -280,9 +280,9 @@ class Home:
     def take(self, command: str, name: str, data: Any) -> Reply:
         match command:
             case "needs":
-                return Reply((needs_of(convert(data, Tapped, "the set-up"), self._shelf),))
+                return Reply((needs_of(convert(data, SetUpForm, "the set-up"), self._shelf),))
             case "table":
-                return self._new_table(convert(data, Tapped, "the set-up"))
+                return self._new_table(convert(data, SetUpForm, "the set-up"))
             case "practice":
                 return Reply((self._new_practice(convert(data, _NewPractice, "the set-up")),))
             case "import":
@@ -313,7 +313,7 @@ class Home:
             return Reply((*self.opening().parts, Refusal(str(error))))
         return self.opening()
 
-    def _new_table(self, tapped: Tapped) -> Reply:
+    def _new_table(self, tapped: SetUpForm) -> Reply:
         game = game_of(tapped, self._shelf)
         journal = self._games.journal_for_a_table()
         journal.save(game_text(game, journal.path))

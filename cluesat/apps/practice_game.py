@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from cluesat.apps.review import Choice, Review, review_of
+from cluesat.apps.review import MoveOptions, Review, review_of
 from cluesat.deduction.notebook import Notebook
 from cluesat.deduction.rule_sets import RuleSet, names_own_rule, rule_set
 from cluesat.errors import InputError, located
@@ -299,7 +299,7 @@ class PracticeGame:
         for number, (walk, told) in enumerate(zip(history.walks, history.turns, strict=True), 1):
             only_accused = walk.stayed and not any(isinstance(event, Suggestion) for event in told)
             if walk.player == self.me and not only_accused:
-                choices.append(Choice(events, walk, tuple(sorted(self._rooms_open.get(number, ())))))
+                choices.append(MoveOptions(events, walk, tuple(sorted(self._rooms_open.get(number, ())))))
             events += len(told)
         return review_of(history.seen_by(self.me), history, choices)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import NamedTuple
 
-from cluesat.apps.sheet import Verdict, verdict_of
+from cluesat.apps.sheet import EnvelopeStatus, verdict_of
 from cluesat.counting.odds import Odds
 from cluesat.deduction.explain import solution_lines
 from cluesat.deduction.narrate import Line, outline_of
@@ -23,23 +23,23 @@ MOST_TURNS = 40
 DEALS_TRIED = 40
 
 
-class Worth(NamedTuple):
+class QuestionValue(NamedTuple):
     """The share of the doubt about the envelope that a question could be expected to remove."""
 
     cards: Trio
     share: float
 
 
-class Asked(NamedTuple):
+class JudgedQuestion(NamedTuple):
     """One of the player's questions. After the proof, there is nothing to compare it with."""
 
     event: int
-    own: Worth
-    best_there: Worth | None = None
-    best_anywhere: Worth | None = None
+    own: QuestionValue
+    best_there: QuestionValue | None = None
+    best_anywhere: QuestionValue | None = None
 
 
-class Choice(NamedTuple):
+class MoveOptions(NamedTuple):
     """One of the player's moves, after so many events, and the rooms in which it could have ended."""
 
     events: int
@@ -47,16 +47,16 @@ class Choice(NamedTuple):
     rooms: tuple[str, ...]
 
 
-class Moved(NamedTuple):
+class JudgedMove(NamedTuple):
     """A move, with the best question where it ended and the best in any room that was in reach."""
 
     walk: Walk
-    there: Worth | None
-    in_reach: Worth | None
+    there: QuestionValue | None
+    in_reach: QuestionValue | None
     had_proof: bool
 
 
-class Accused(NamedTuple):
+class JudgedAccusation(NamedTuple):
     """The player's accusation, with its chance and the likeliest envelope's by the odds of that moment."""
 
     event: int
@@ -67,7 +67,7 @@ class Accused(NamedTuple):
     exact: bool
 
 
-class Known(NamedTuple):
+class KnownCard(NamedTuple):
     """In how many of the deals tried the winner could prove a card, and the event that most often settled it."""
 
     card: str
@@ -82,7 +82,7 @@ class Win(NamedTuple):
     player: str
     tried: int
     proved: int
-    cards: tuple[Known, ...]
+    cards: tuple[KnownCard, ...]
 
 
 @dataclass(frozen=True)
@@ -90,17 +90,17 @@ class Review:
     is_over: bool
     event: int
     """The first after which a perfect notebook had the envelope, or else the last before the game ended."""
-    verdict: Verdict
+    verdict: EnvelopeStatus
     """What that notebook then knew."""
     proof: tuple[Line, ...]
-    questions: tuple[Asked, ...]
-    moves: tuple[Moved, ...]
-    accused: Accused | None
+    questions: tuple[JudgedQuestion, ...]
+    moves: tuple[JudgedMove, ...]
+    accused: JudgedAccusation | None
     win: Win | None
     deal: dict[str, tuple[str, ...]] | None
 
 
-def review_of(game: Game, truth: History | None = None, choices: Sequence[Choice] = ()) -> Review:
+def review_of(game: Game, truth: History | None = None, choices: Sequence[MoveOptions] = ()) -> Review:
     """Only in practice are the `truth` and the player's `choices` on the board known."""
     accusations = [(number, event) for number, event in enumerate(game.events, 1) if isinstance(event, Accusation)]
     end, last = next(((number, event) for number, event in accusations if event.correct), (0, None))
@@ -137,38 +137,40 @@ class _Hindsight:
         self._notebook = notebook
         self._ranked = cache(self._every_question)
 
-    def _every_question(self, events: int) -> list[Worth]:
+    def _every_question(self, events: int) -> list[QuestionValue]:
         """Best first. There are none once the envelope is proved."""
         deck = self._notebook.deck
         count = len(deck.suspects) * len(deck.weapons) * len(deck.rooms)
         advice = advise(Odds(self._notebook.at(events)), top=count, judging=False)
-        return [Worth(question.cards, share_removed(advice, question)) for question in advice.suggestions]
+        return [QuestionValue(question.cards, share_removed(advice, question)) for question in advice.suggestions]
 
-    def _best_in(self, rooms: Sequence[str], events: int) -> Worth | None:
+    def _best_in(self, rooms: Sequence[str], events: int) -> QuestionValue | None:
         return next((worth for worth in self._ranked(events) if worth.cards[ROOM] in rooms), None)
 
-    def questions(self) -> tuple[Asked, ...]:
+    def questions(self) -> tuple[JudgedQuestion, ...]:
         """Judge each of the player's questions whose three cards were all caught."""
         numbered = enumerate(self._notebook.events, 1)
         own = [(at, event) for at, event in numbered if isinstance(event, Suggestion) and event.by == self._notebook.me]
         return tuple(self._asked(number, event.trio) for number, event in own[:MOST_TURNS] if event.trio)
 
-    def _asked(self, number: int, cards: Trio) -> Asked:
+    def _asked(self, number: int, cards: Trio) -> JudgedQuestion:
         ranked = self._ranked(number - 1)
         if not ranked:
-            return Asked(number, Worth(cards, 0.0))
+            return JudgedQuestion(number, QuestionValue(cards, 0.0))
         own = next(worth for worth in ranked if worth.cards == cards)
-        return Asked(number, own, self._best_in([cards[ROOM]], number - 1), ranked[0])
+        return JudgedQuestion(number, own, self._best_in([cards[ROOM]], number - 1), ranked[0])
 
-    def move(self, choice: Choice) -> Moved:
+    def move(self, choice: MoveOptions) -> JudgedMove:
         events = min(choice.events, self._notebook.turn)
         there, in_reach = self._best_in([choice.walk.end], events), self._best_in(choice.rooms, events)
-        return Moved(choice.walk, there, in_reach, had_proof=not self._ranked(events))
+        return JudgedMove(choice.walk, there, in_reach, had_proof=not self._ranked(events))
 
-    def accusation(self, number: int, accusation: Accusation) -> Accused:
+    def accusation(self, number: int, accusation: Accusation) -> JudgedAccusation:
         odds = Odds(self._notebook.at(number - 1))
         chance = dict(odds.envelopes).get(accusation.trio, 0.0) if accusation.trio else None
-        return Accused(number, accusation, chance, odds.envelopes[0].p, odds.exact and not odds.envelopes_error)
+        return JudgedAccusation(
+            number, accusation, chance, odds.envelopes[0].p, odds.exact and not odds.envelopes_error
+        )
 
 
 def _win(game: Game, accusation: Accusation, truth: History | None) -> Win:
@@ -186,7 +188,7 @@ def _win(game: Game, accusation: Accusation, truth: History | None) -> Win:
         settled = Counter(mark.turn for mark in marks if mark.value == "yes")
         event = settled.most_common(1)[0][0] if settled else None
         cards.append(
-            Known(card, settled.total(), event, write_event(told.events[event - 1], game.table) if event else "")
+            KnownCard(card, settled.total(), event, write_event(told.events[event - 1], game.table) if event else "")
         )
     return Win(winner, len(notebooks), sum(1 for notebook in notebooks if notebook.solution), tuple(cards))
 

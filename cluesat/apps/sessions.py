@@ -6,7 +6,7 @@ from hashlib import sha256
 from typing import Any, Literal, NamedTuple
 
 from cluesat.apps import home
-from cluesat.apps.companion import Companion, Mending, News, cards_seen, overview_of, winner_of
+from cluesat.apps.companion import Companion, CorrectionDialog, News, cards_seen, overview_of, winner_of
 from cluesat.apps.explorer import Explorer
 from cluesat.apps.home import Games, Home
 from cluesat.apps.practice import Practice
@@ -61,7 +61,7 @@ class TableSitting:
     def __init__(self, journal: Journal, shelf: Shelf) -> None:
         self.journal = journal
         self._shelf = shelf
-        self._mending = Mending(journal)
+        self._mending = CorrectionDialog(journal)
         self._companion = self._opened()
         self._question = ""
         self._keys: tuple[str, ...] = ()

@@ -156,7 +156,7 @@ LISTS = ("players", *DECK_LINES)
 """The answers that give new names, in which a "#" need not start a comment."""
 
 
-class Answers(NamedTuple):
+class Interview(NamedTuple):
     header: Header
     pending: frozenset[str]
     decks: Mapping[str, Deck]
@@ -169,16 +169,16 @@ class Answers(NamedTuple):
     def question(self) -> str | None:
         return next((question for question in QUESTIONS if question in self.pending), None)
 
-    def given(self, lines: Header, *answered: str) -> "Answers":
+    def given(self, lines: Header, *answered: str) -> "Interview":
         return self._replace(header=self.header | lines, pending=self.pending - {*lines, *answered})
 
-    def without(self, *names: str) -> "Answers":
+    def without(self, *names: str) -> "Interview":
         return self._replace(header={name: value for name, value in self.header.items() if name not in names})
 
-    def asking(self, *questions: str) -> "Answers":
+    def asking(self, *questions: str) -> "Interview":
         return self._replace(pending=self.pending | {*questions})
 
-    def after(self, question: str, value: str) -> "Answers":
+    def after(self, question: str, value: str) -> "Interview":
         if question in DECK_LINES:
             answers = _cards(self, question, value)
         elif question in _MEANINGS:
@@ -193,7 +193,7 @@ class Answers(NamedTuple):
         return _settled(answers, question)
 
 
-def _settled(answers: Answers, answered: str) -> Answers:
+def _settled(answers: Interview, answered: str) -> Interview:
     """With its table. An earlier answer that this one rules out is asked for again."""
     if "players" not in answers.header or answers.on_table or not answers.pending.isdisjoint(DECK_LINES):
         return answers
@@ -210,7 +210,7 @@ def _settled(answers: Answers, answered: str) -> Answers:
     return answers if len(table.players) == 2 else answers.given({}, "piles")
 
 
-def _table_so_far(answers: Answers) -> Table:
+def _table_so_far(answers: Interview) -> Table:
     """Until the leftover cards have been asked about, an edition with a Pool must not be refused for them."""
     header = answers.header
     if "hands" in answers.pending and "hands" not in header and "edition" in header:
@@ -220,7 +220,7 @@ def _table_so_far(answers: Answers) -> Table:
     return read_table(header)
 
 
-def _without_old_leftovers(answers: Answers, before: Answers) -> Answers:
+def _without_old_leftovers(answers: Interview, before: Interview) -> Interview:
     """Another deck or another number of players leaves other cards over, so a pile of them is asked about again."""
     old = before.table
     if old is None or not old.piles or "piles" not in answers.header or not answers.pending.isdisjoint(DECK_LINES):
@@ -231,7 +231,7 @@ def _without_old_leftovers(answers: Answers, before: Answers) -> Answers:
     return answers.without("piles", "hands").asking("piles", "hands")
 
 
-def _players(answers: Answers, value: str) -> Answers:
+def _players(answers: Interview, value: str) -> Interview:
     """Each keeps their hand size, wherever they now sit."""
     players = names_listed(value, "players")
     answers = answers.given({"players": written_list(players)})
@@ -248,7 +248,7 @@ def _players(answers: Answers, value: str) -> Answers:
     return answers.given({"hands": sizes_written(size_of[player] for player in players)})
 
 
-def _edition(answers: Answers, value: str) -> Answers:
+def _edition(answers: Interview, value: str) -> Interview:
     typed = phrase_in(value)
     if not typed:
         return answers.given({}, "edition")
@@ -262,7 +262,7 @@ def _edition(answers: Answers, value: str) -> Answers:
     return answers.given({"edition": name})
 
 
-def _cards(answers: Answers, category: str, value: str) -> Answers:
+def _cards(answers: Interview, category: str, value: str) -> Interview:
     cards = names_listed(value, category)
     if not cards:
         raise InputError(f"name the {category}: {ONLY_THREE_CATEGORIES}")
@@ -271,14 +271,14 @@ def _cards(answers: Answers, category: str, value: str) -> Answers:
     return answers.asking(*(line for line in DECK_LINES if line not in answers.header))
 
 
-def _piles(answers: Answers, value: str) -> Answers:
+def _piles(answers: Interview, value: str) -> Interview:
     answers = answers.given({}, "piles", "leftovers")._replace(on_table=0)
     if key(value) in ("", "none", "no", "0"):
         return answers.without("piles")
     return answers.given({"piles": f"{USUAL_PILE} {value}" if is_number(value) else value})
 
 
-def _hands(answers: Answers, value: str) -> Answers:
+def _hands(answers: Interview, value: str) -> Interview:
     answers = answers.given({}, "hands")
     table = answers.table
     if table is None:
@@ -302,7 +302,7 @@ def _hands(answers: Answers, value: str) -> Answers:
     return _with_the_rest_on_the_table(answers, table, in_hands=sum(map(int, sizes)))
 
 
-def _with_the_rest_on_the_table(answers: Answers, table: Table, in_hands: int) -> Answers:
+def _with_the_rest_on_the_table(answers: Interview, table: Table, in_hands: int) -> Interview:
     rest = len(table.deck.cards) - 3 - in_hands
     if in_hands == cards_to_deal(table) or rest < 0:
         return answers
@@ -310,7 +310,7 @@ def _with_the_rest_on_the_table(answers: Answers, table: Table, in_hands: int) -
     return answers._replace(on_table=rest).asking("leftovers") if rest else answers
 
 
-def _leftovers(answers: Answers, value: str) -> Answers:
+def _leftovers(answers: Interview, value: str) -> Interview:
     table = answers.table
     if key(value) not in WAYS or table is None:
         raise InputError("type up or down, or back to give other hand sizes")
@@ -320,7 +320,7 @@ def _leftovers(answers: Answers, value: str) -> Answers:
     return _piles(answers, face_down(table, answers.on_table))
 
 
-def _face_up(answers: Answers, value: str) -> Answers:
+def _face_up(answers: Interview, value: str) -> Interview:
     table = answers.table
     answers = answers.given({FACE_UP: value}, "leftovers")
     if table is None:
@@ -332,7 +332,7 @@ def _face_up(answers: Answers, value: str) -> Answers:
     return (answers.without("piles") if were_face_down else answers)._replace(on_table=0)
 
 
-def _me(answers: Answers, value: str) -> Answers:
+def _me(answers: Interview, value: str) -> Interview:
     if not value:
         return answers.without("me", "hand").given({}, "me", "hand")
     if answers.table:
@@ -341,7 +341,7 @@ def _me(answers: Answers, value: str) -> Answers:
     return answers if "hand" in answers.header else answers.asking("hand")
 
 
-_MEANINGS: dict[str, Callable[[Answers, str], Answers]] = {
+_MEANINGS: dict[str, Callable[[Interview, str], Interview]] = {
     "players": _players,
     "edition": _edition,
     "deck name": lambda answers, value: answers.given({}, "deck name"),
@@ -356,7 +356,7 @@ _MEANINGS: dict[str, Callable[[Answers, str], Answers]] = {
 # What the set-up says: each question, and the answer as it was understood.
 
 
-def asking(question: str, answers: Answers) -> tuple[str, Prompt]:
+def asking(question: str, answers: Interview) -> tuple[str, Prompt]:
     """What to know before answering, if anything, and the question."""
     table = answers.table
     if question in DECK_LINES:
@@ -404,7 +404,7 @@ def _about_hands(table: Table, is_first_time: bool) -> tuple[str, Prompt]:
     return "\n".join(lines), Prompt(f"The leftovers [{usual}]: ", (IN_ORDER, "up", "down"))
 
 
-def echo(question: str, answers: Answers) -> str:
+def echo(question: str, answers: Interview) -> str:
     table = answers.table
     if table is None or answers.on_table or answers.question is None:
         return ""
@@ -431,10 +431,10 @@ class TableSetUp:
         self._shelf = shelf
         self._notes: list[Caution | Remark] = []
         decks = self._remembered()
-        self._answers = Answers({}, FIRST_QUESTIONS, decks)
+        self._answers = Interview({}, FIRST_QUESTIONS, decks)
         if earlier:
-            self._answers = Answers(header_of(earlier), frozenset(), decks, earlier.table)
-        self._before: list[Answers] = []
+            self._answers = Interview(header_of(earlier), frozenset(), decks, earlier.table)
+        self._before: list[Interview] = []
 
     def _remembered(self) -> dict[str, Deck]:
         try:
@@ -507,7 +507,7 @@ SET_ASIDE_BY_TWO = 4
 """So many cards lie on the table in the usual game for two."""
 
 
-class Tapped(Strict):
+class SetUpForm(Strict):
     edition: str
     """The name of a published deck or of a remembered one, or else "own"."""
     own: tuple[str, str, str] = ("", "", "")
@@ -537,14 +537,12 @@ class Needs:
     """The fewest and the most cards that the owner holds."""
 
 
-def deck_of(tapped: Tapped, shelf: Shelf) -> Deck:
-    if tapped.edition != OWN_DECK:
-        return (tapped.edition not in editions() and shelf.decks().get(tapped.edition)) or find_edition(
-            tapped.edition
-        ).deck
-    if tapped.deck_name.strip():
-        check_names([tapped.deck_name.strip()], "deck name", {key(taken) for taken in (*editions(), OWN_DECK)})
-    suspects, weapons, rooms = map(_cards_typed, tapped.own, DECK_LINES)
+def deck_of(form: SetUpForm, shelf: Shelf) -> Deck:
+    if form.edition != OWN_DECK:
+        return (form.edition not in editions() and shelf.decks().get(form.edition)) or find_edition(form.edition).deck
+    if form.deck_name.strip():
+        check_names([form.deck_name.strip()], "deck name", {key(taken) for taken in (*editions(), OWN_DECK)})
+    suspects, weapons, rooms = map(_cards_typed, form.own, DECK_LINES)
     return Deck(suspects, weapons, rooms)
 
 
@@ -558,20 +556,20 @@ def _cards_typed(text: str, category: str) -> list[str]:
     return names_listed(", ".join(lines), category)
 
 
-def needs_of(tapped: Tapped, shelf: Shelf) -> Needs:
-    deck = deck_of(tapped, shelf)
-    if not tapped.players:
+def needs_of(form: SetUpForm, shelf: Shelf) -> Needs:
+    deck = deck_of(form, shelf)
+    if not form.players:
         return Needs(deck.categories)
-    dealt = _evenly_dealt(tapped.players, deck)
-    is_known = tapped.leftovers is not None and (tapped.leftovers != "up" or bool(tapped.face_up))
-    table = _table(tapped, dealt) if is_known else _all_in_hands(dealt, larger=())
-    hand = table.bounds[table.index[tapped.me]] if tapped.me in table.players else (0, 0)
+    dealt = _evenly_dealt(form.players, deck)
+    is_known = form.leftovers is not None and (form.leftovers != "up" or bool(form.face_up))
+    table = _table(form, dealt) if is_known else _all_in_hands(dealt, larger=())
+    hand = table.bounds[table.index[form.me]] if form.me in table.players else (0, 0)
     return Needs(deck.categories, left_over(dealt), _on_table(dealt), _own_pile(dealt), hand)
 
 
-def game_of(tapped: Tapped, shelf: Shelf) -> Game:
-    table = _table(tapped, _evenly_dealt(tapped.players, deck_of(tapped, shelf)))
-    game = new_game(table, tapped.me, tapped.hand)
+def game_of(form: SetUpForm, shelf: Shelf) -> Game:
+    table = _table(form, _evenly_dealt(form.players, deck_of(form, shelf)))
+    game = new_game(table, form.me, form.hand)
     check_fits(game)
     return game
 
@@ -590,20 +588,20 @@ def _on_table(dealt: Table) -> int:
     return left_over(dealt) or (SET_ASIDE_BY_TWO if is_for_two else 0)
 
 
-def _table(tapped: Tapped, dealt: Table) -> Table:
+def _table(form: SetUpForm, dealt: Table) -> Table:
     """Return the table that the person has described. A hand size that does not follow from it is unknown."""
     players, deck, on_table = dealt.players, dealt.deck, _on_table(dealt)
-    match tapped.leftovers:
+    match form.leftovers:
         case "up":
-            if len(tapped.face_up) != on_table:
+            if len(form.face_up) != on_table:
                 raise InputError(f"Choose the {counted(on_table, 'card')} that everyone can see.")
-            return new_table(players, deck, face_up=tapped.face_up)
+            return new_table(players, deck, face_up=form.face_up)
         case "down":
             piles = {face_down_pile(dealt): on_table}
             return new_table(players, deck, piles=piles)
         case "dealt":
-            return _all_in_hands(dealt, tapped.larger)
-    if tapped.leftovers is None and (pile := _own_pile(dealt)):
+            return _all_in_hands(dealt, form.larger)
+    if form.leftovers is None and (pile := _own_pile(dealt)):
         raise InputError(f"Say whether the leftover cards lie in the {pile} or were dealt to players.")
     return _all_in_hands(dealt, larger=())
 

@@ -34,7 +34,7 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class EnvelopeStatus:
     """What is known of the envelope."""
 
     candidates: tuple[tuple[str, ...], ...]
@@ -56,7 +56,7 @@ class Sheet:
     cells: dict[str, dict[str, Cell]]
     """By card, and then by place."""
     clues: tuple[Clue, ...]
-    verdict: Verdict
+    verdict: EnvelopeStatus
     face_up: tuple[str, ...]
 
     def is_new(self, cell: Cell) -> bool:
@@ -125,8 +125,8 @@ def sheet_of(notebook: Notebook) -> Sheet:
     )
 
 
-def verdict_of(notebook: Notebook) -> Verdict:
-    return Verdict(notebook.candidates, notebook.solution)
+def verdict_of(notebook: Notebook) -> EnvelopeStatus:
+    return EnvelopeStatus(notebook.candidates, notebook.solution)
 
 
 def clue_numbers(clues: Iterable[Clue]) -> dict[tuple[str, str], tuple[int, ...]]:

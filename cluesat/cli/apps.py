@@ -18,8 +18,8 @@ def play(file: Annotated[str, typer.Argument(metavar="FILE", help="The game to r
 
     Example: cluesat play tonight.clue
     """
-    from cluesat.apps.companion import Companion, Mending
-    from cluesat.apps.editor import Record
+    from cluesat.apps.companion import Companion, CorrectionDialog
+    from cluesat.apps.editor import GameFile
     from cluesat.apps.setup import TableSetUp
     from cluesat.cli.io import shelf, working
     from cluesat.cli.terminal import Terminal
@@ -40,15 +40,15 @@ def play(file: Annotated[str, typer.Argument(metavar="FILE", help="The game to r
             if terminal.at_keyboard:
                 return
             raise InputError(f"{source_of(file)}: not saved, as the input ended before the set-up was whole")
-        journal.save(Record.new(journal, set_up.game, set_up.comments).text)
+        journal.save(GameFile.new(journal, set_up.game, set_up.comments).text)
     try:
         with working("Reading the game"):
             companion = Companion(journal, shelf())
     except Contradiction:
-        unmended = journal.text
+        uncorrected = journal.text
         with suppress(EOFError):
-            terminal.converse(Mending(journal))
-        if journal.text == unmended:
+            terminal.converse(CorrectionDialog(journal))
+        if journal.text == uncorrected:
             raise Contradiction(f"{source_of(file)}: no deal fits, and nothing was changed") from None
         companion = Companion(journal, shelf())
     with suppress(EOFError):

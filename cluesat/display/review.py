@@ -1,6 +1,6 @@
 """The review of a game, in a player's words."""
 
-from cluesat.apps.review import Accused, Asked, Known, Moved, Review, Win, Worth
+from cluesat.apps.review import JudgedAccusation, JudgedMove, JudgedQuestion, KnownCard, QuestionValue, Review, Win
 from cluesat.display.text import Figures, Rows, deal_table, envelope_sentence, odds_kind, paragraph, percent
 from cluesat.model.cards import ROOM
 from cluesat.notation.board import the_board
@@ -38,7 +38,7 @@ def _when_known(review: Review) -> Figures:
     return paragraph(title, verdict)
 
 
-def _accusation(accused: Accused) -> Figures:
+def _accusation(accused: JudgedAccusation) -> Figures:
     event, accusation, chance, best_chance, exact = accused
     title = f"Your accusation in event {event} was {'right' if accusation.correct else 'wrong'}"
     if chance is None:
@@ -54,11 +54,11 @@ def _accusation(accused: Accused) -> Figures:
     return paragraph(title, f"{by_odds}, {cards} had a chance of {percent(chance)}{better}.")
 
 
-def _share(worth: Worth) -> str:
+def _share(worth: QuestionValue) -> str:
     return percent(worth.share) if worth.share else "0%"
 
 
-def _questions_table(questions: tuple[Asked, ...], with_rooms: bool) -> Figures:
+def _questions_table(questions: tuple[JudgedQuestion, ...], with_rooms: bool) -> Figures:
     rows: Rows = [
         [f"{asked.event}. {', '.join(asked.own.cards)}", _share(asked.own), _better_question(asked, with_rooms)]
         for asked in questions
@@ -67,7 +67,7 @@ def _questions_table(questions: tuple[Asked, ...], with_rooms: bool) -> Figures:
     return Figures("Your questions", ["you asked", "worth", "better"], rows, note, prose=True)
 
 
-def _better_question(asked: Asked, with_rooms: bool) -> str:
+def _better_question(asked: JudgedQuestion, with_rooms: bool) -> str:
     there, anywhere = asked.best_there, asked.best_anywhere
     if there is None or anywhere is None:
         return HAD_PROOF
@@ -79,20 +79,20 @@ def _better_question(asked: Asked, with_rooms: bool) -> str:
     return "; ".join(better) or "none"
 
 
-def _moves_table(moves: tuple[Moved, ...]) -> Figures:
+def _moves_table(moves: tuple[JudgedMove, ...]) -> Figures:
     rows: Rows = [[_move_told(move), _share(move.there) if move.there else "0%", _better_move(move)] for move in moves]
     note = "A move is worth the best question where it ends."
     return Figures("Your moves", ["you", "worth", "better"], rows, note, prose=True)
 
 
-def _move_told(move: Moved) -> str:
+def _move_told(move: JudgedMove) -> str:
     walk = move.walk
     if not walk.dice:
         return f"stayed in {walk.end}" if walk.stayed else f"took the passage to {walk.end}"
     return f"rolled {sum(walk.dice)}, {'into' if walk.end in the_board().rooms else 'to'} {walk.end}"
 
 
-def _better_move(move: Moved) -> str:
+def _better_move(move: JudgedMove) -> str:
     there, best = move.there, move.in_reach
     if best is None:
         return HAD_PROOF if move.had_proof else "none: no room was in reach"
@@ -110,7 +110,7 @@ def _win_table(win: Win) -> Figures:
     return Figures(title, ["card", "settled for them"], rows, note, prose=True) if rows else paragraph(title, note)
 
 
-def _how_known(known: Known, tried: int) -> str:
+def _how_known(known: KnownCard, tried: int) -> str:
     if known.event is None:
         return "never: it was a guess"
     by = f"by event {known.event}: {known.line}" if known.event else "by their own hand"

@@ -5,7 +5,7 @@ from itertools import count
 from math import ceil
 from typing import TYPE_CHECKING, NamedTuple
 
-from cluesat.apps.sheet import Sheet, Summary, Verdict
+from cluesat.apps.sheet import EnvelopeStatus, Sheet, Summary
 from cluesat.deduction.engine import Clue
 from cluesat.deduction.explain import Disproof, Explanation
 from cluesat.deduction.narrate import alternatives, capital, place_in_words
@@ -50,7 +50,7 @@ def clue_sentence(clue: Clue, sheet: Sheet) -> str:
     return f"{clue.place} holds {alternatives(cards, whole)}"
 
 
-def envelope_sentence(verdict: Verdict) -> str:
+def envelope_sentence(verdict: EnvelopeStatus) -> str:
     if verdict.solution:
         return f"Solved: {', '.join(verdict.solution)}."
     parts = [
