@@ -4,7 +4,8 @@ Run: python benchmarks/solvers.py    (about three minutes)
 """
 
 import cluesat
-from cluesat.deduction.cnf import NATIVE, WITH_NATIVE
+from cluesat.deduction.cnf import NATIVE
+from cluesat.deduction.solver import WITH_NATIVE
 
 SOLVERS = ("minicard", "gluecard4", "minisat22", "glucose4", "cadical195")
 ENCODINGS = (NATIVE, "seqcounter", "totalizer", "sortnetwrk")

@@ -7,7 +7,7 @@ from cluesat.apps.sheet import Reason, listing_of
 from cluesat.counting.odds import Odds
 from cluesat.deduction.explain import why_not
 from cluesat.deduction.facts import combined
-from cluesat.deduction.notebook import Notebook, condition_for, deal_meeting, supposition_for
+from cluesat.deduction.notebook import Notebook, supposition_for
 from cluesat.model.events import Event, Query
 from cluesat.model.limits import TooHard
 from cluesat.notation.checks import scene_of
@@ -46,9 +46,9 @@ def finding_of(notebook: Notebook, claim: str, given: str | None = None, with_re
     scene = scene_of(notebook.game)
     query = claim_from(claim, scene)
     supposed = supposition_for(notebook, given)
-    condition = condition_for(notebook, query)
-    possible = bool(deal_meeting(notebook, combined(True, [supposed, condition])))
-    proved = not deal_meeting(notebook, combined(True, [supposed, condition.denied()]))
+    condition = notebook.condition_for(query)
+    possible = bool(notebook.deal_meeting(combined(True, [supposed, condition])))
+    proved = not notebook.deal_meeting(combined(True, [supposed, condition.denied()]))
     try:
         chance = odds.chance(query, given)
     except TooHard:

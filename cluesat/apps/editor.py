@@ -7,7 +7,7 @@ from typing import NamedTuple
 from cluesat.apps.protocol import Refusal
 from cluesat.counting.corrections import Correction, corrections, set_aside
 from cluesat.deduction.narrate import numbers_told
-from cluesat.deduction.notebook import Notebook, add_events, last_line_of
+from cluesat.deduction.notebook import Notebook, last_line_of
 from cluesat.errors import Contradiction, InputError, located
 from cluesat.model.cards import Table
 from cluesat.model.events import Accusation, Departure, Event, Game, Suggestion
@@ -171,7 +171,7 @@ class Editor:
         if not only_adds:
             return _worked_out(game)
         notebook = self.notebook.copy()
-        add_events(notebook, game.events[self.events :])
+        notebook.add_events(game.events[self.events :])
         return notebook
 
 

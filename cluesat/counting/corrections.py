@@ -13,12 +13,12 @@ from cluesat.counting.deals import Deals, Fitting
 from cluesat.deduction.contradictions import diagnose, fitting_deal
 from cluesat.deduction.facts import Facts, condition_from, event_facts, game_facts
 from cluesat.deduction.layout import Layout, layout_of
-from cluesat.deduction.notebook import Notebook, deal_meeting
+from cluesat.deduction.notebook import Notebook
 from cluesat.errors import ClueError, Contradiction, InputError
 from cluesat.model.arguments import Whole, described, whole
 from cluesat.model.cards import Deck, Table
 from cluesat.model.events import Accusation, Answer, Event, Game, Has, Lacks, Leaves, OneOf, Reveals, Suggestion
-from cluesat.model.limits import Budget, OverBudget, TooHard, one_budget
+from cluesat.model.limits import STEPS_ON_COUNTS, Budget, OverBudget, TooHard, one_budget
 from cluesat.model.play import answering_order, players_gone
 from cluesat.model.stream import Stream
 from cluesat.model.words import visible
@@ -157,7 +157,6 @@ def swapped_sizes(game: Game) -> Iterator[tuple[str, Game]]:
 
 DEALS = 2_000
 MOST_SUSPECT_EVENTS = 40
-STEPS_ON_COUNTS = 20_000_000
 
 
 @dataclass(frozen=True)
@@ -240,7 +239,7 @@ def _of_event(game: Game, number: int, counter: Counter) -> Iterator[Correction]
     for text, commonness, meant in slips_in(game, number):
         facts = event_facts(meant, number, fitting.layout, gone)
         hits = _true_in(facts, deals, fitting.layout)
-        if hits or (len(deals) < fitting.count and deal_meeting(without, condition_from(facts))):
+        if hits or (len(deals) < fitting.count and without.deal_meeting(condition_from(facts))):
             weight = commonness * fitting.count * max(hits, 1 / 2) / len(deals)
             yield Correction(visible(text), number, weight, with_event(game, number, meant))
 

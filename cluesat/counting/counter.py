@@ -10,18 +10,9 @@ from cluesat.counting.estimate import Estimate
 from cluesat.counting.exact import Layers, Scheme, drawn_ranks, envelope_weights
 from cluesat.deduction.layout import View
 from cluesat.kernels import switch
-from cluesat.model.limits import Budget, OverBudget
+from cluesat.model.limits import ESTIMATE_STEPS, LAYER_STEPS, POSITION_STEPS, ROUGH_STEPS, Budget, OverBudget
 
 # Count the deals exactly if the budget allows, and otherwise estimate.
-
-
-POSITION_STEPS = 5_000_000
-"""For all that is counted exactly about one position."""
-LAYER_STEPS = 3_000_000
-"""The part of that which the layers may take. It also bounds their memory."""
-ESTIMATE_STEPS = 1_500_000
-ROUGH_STEPS = 150_000
-"""For an estimate that is only drawn from, or is one of many."""
 
 
 class Counter:

@@ -31,7 +31,7 @@ LEAST_WORK = 0.5
 WORK_A_DEAL = 0.002
 
 
-class Sample(NamedTuple):
+class Enumeration(NamedTuple):
     """Distinct fitting deals. If `complete` there are no others, and their number is the model count."""
 
     deals: Deals
@@ -135,11 +135,11 @@ def _model_of(view: View) -> tuple[_Model, _Reading]:
     return model, _Reading(rows)
 
 
-def enumerate_deals(view: View, limit: int, seed: int) -> Sample:
+def enumerate_deals(view: View, limit: int, seed: int) -> Enumeration:
     """Up to `limit` deals that fit the view of a perfect notebook."""
     layout = view.layout
     if not view.unknown:
-        return Sample(as_array([view.yes], layout), True)
+        return Enumeration(as_array([view.yes], layout), True)
     model, reading = _model_of(view)
     solver = cp_model.CpSolver()
     work = max(LEAST_WORK, WORK_A_DEAL * limit)
@@ -151,7 +151,7 @@ def enumerate_deals(view: View, limit: int, seed: int) -> Sample:
     collector = _Collector(reading.words, limit)
     status = solver.solve(model, collector)
     if not collector.values:  # Out of time on a pigeonhole, which the backbone can get through.
-        return Sample(as_array([Backbone(layout).find(Grid.from_view(view))], layout), False)
+        return Enumeration(as_array([Backbone(layout).find(Grid.from_view(view))], layout), False)
     deals = as_array([view.yes], layout).repeat(len(collector.values) // len(reading.words), axis=0)
     reading.fill(deals, collector.values)
-    return Sample(deals, status == cp_model.OPTIMAL and len(deals) < limit)
+    return Enumeration(deals, status == cp_model.OPTIMAL and len(deals) < limit)

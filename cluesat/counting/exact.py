@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from cluesat.counting.deals import Deals, Fitting, Floats, Indices, as_array
 from cluesat.deduction.layout import View
 from cluesat.model.cards import members
-from cluesat.model.limits import Budget, OverBudget
+from cluesat.model.limits import STEPS_A_LAYER, Budget, OverBudget
 
 # The state of a half-made deal as one integer, and what placing each card does to it.
 #
@@ -37,7 +37,7 @@ class Field(NamedTuple):
     mask: int
 
 
-class Move(NamedTuple):
+class Transition(NamedTuple):
     """Placing one card."""
 
     card: int
@@ -82,7 +82,7 @@ class Scheme:
         self.need_cards = [layout.cards_in(need) for need in self.needs]
         self.moves = self._moves(layout.cards_in(view.unknown), meets, layout.width)
 
-    def _moves(self, open_cards: int, meets: dict[int, int], width: int) -> list[Move]:
+    def _moves(self, open_cards: int, meets: dict[int, int], width: int) -> list[Transition]:
         """Made from the last card back, since each says what the later ones can still do."""
         moves = []
         later = 0
@@ -90,7 +90,7 @@ class Scheme:
         could_fill = [field.slack for field in self.fields]
         limits = sum(min(field.room, field.slack) << field.offset for field in self.fields)
         for card in reversed(card_order(open_cards, self.need_cards)):
-            move = Move(card, [], [], expiring, limits, later)
+            move = Transition(card, [], [], expiring, limits, later)
             moves.append(move)
             later |= 1 << card
             for number, field in enumerate(self.fields):
@@ -130,7 +130,6 @@ def card_order(cards: int, needs: list[int]) -> list[int]:
 MAX_STATES = 250_000
 """The most states in a layer. States of more than 63 bits are slower, and get a tenth of this."""
 
-STEPS_A_LAYER = 100
 
 Integers = NDArray[Any]
 """int64 while the values fit, and Python's own integers past that."""
@@ -139,7 +138,7 @@ Integers = NDArray[Any]
 class Layer(NamedTuple):
     """One card's choices. Row i of `child` is for `places[i]`, and column j for state j."""
 
-    move: Move
+    move: Transition
     places: list[int]
     child: Indices
     """The state of the next layer that each choice leads to; one past the last if it leads nowhere."""
@@ -280,7 +279,7 @@ def drawn_ranks(deals: int, count: int, random: Random) -> Integers:
     return np.array([random.randrange(deals) for _ in range(count)], object)
 
 
-def _advance(states: Integers, move: Move, scheme: Scheme) -> tuple[Integers, Indices]:
+def _advance(states: Integers, move: Transition, scheme: Scheme) -> tuple[Integers, Indices]:
     """The sorted states after one card, and which of them each choice leads to."""
     columns = [
         (1 << field.offset, ~met, field.mask, field.needs) for field, met in zip(move.fields, move.meets, strict=True)

@@ -9,18 +9,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cluesat.counting.counter import LAYER_STEPS, POSITION_STEPS, Counter
+from cluesat.counting.counter import Counter
 from cluesat.counting.deals import Deals, Fitting, Floats, Indices
 from cluesat.counting.estimate import SLIVER
 from cluesat.counting.exact import Layers
 from cluesat.deduction.engine import perfect_view
-from cluesat.deduction.facts import ALWAYS, NEVER, STEPS_A_PART, Condition, combined
+from cluesat.deduction.facts import ALWAYS, NEVER, Condition, combined
 from cluesat.deduction.grid import Clash
 from cluesat.deduction.layout import Layout, View
-from cluesat.deduction.notebook import Notebook, condition_for, deal_meeting, perfected, supposition_for
+from cluesat.deduction.notebook import Notebook, perfected, supposition_for
 from cluesat.model.arguments import Whole, seed_text
 from cluesat.model.cards import Envelope, members
-from cluesat.model.limits import Budget, OverBudget, TooHard
+from cluesat.model.limits import LAYER_STEPS, POSITION_STEPS, STEPS_A_PAIR, STEPS_A_PART, Budget, OverBudget, TooHard
 from cluesat.model.stream import Stream
 from cluesat.notation.names import names_of
 from cluesat.notation.query import Claim
@@ -33,7 +33,6 @@ FEW_CLUES = 3
 FEW_PARTS = 20
 MOST_LISTED = 200_000
 """Where a condition has more parts, and no more deals than these fit, it is tried on each."""
-STEPS_A_PAIR = 0.1
 DEALS_DRAWN = 50_000
 FEWEST_DEALS_GIVEN = 400
 
@@ -201,11 +200,11 @@ class Odds:
 
         It is exact if the odds are, and either way it is 0 or 1 only if that is proved.
         """
-        condition = condition_for(self.notebook, claim)
+        condition = self.notebook.condition_for(claim)
         supposed = supposition_for(self.notebook, given)
-        if not deal_meeting(self.notebook, combined(True, [supposed, condition])):
+        if not self.notebook.deal_meeting(combined(True, [supposed, condition])):
             return 0.0
-        if not deal_meeting(self.notebook, combined(True, [supposed, condition.denied()])):
+        if not self.notebook.deal_meeting(combined(True, [supposed, condition.denied()])):
             return 1.0
         return chance_of(condition, supposed, self.notebook.view, self.fitting)
 

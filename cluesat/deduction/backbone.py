@@ -1,16 +1,22 @@
 """`search` for a notebook that lacks a rule of BASIC, without which the backbone's witnesses would mislead it."""
 
 from collections.abc import Iterator
-from functools import reduce
+from functools import lru_cache, reduce
 from operator import or_
+from typing import TYPE_CHECKING
 
-from cluesat.deduction.cnf import USUAL_SAT, Sat, Solver, literals_of
+from cluesat.deduction.cnf import literals_of
 from cluesat.deduction.facts import NEVER, Condition, Facts
-from cluesat.deduction.grid import MANY_CLUES, STEPS_A_CLUE, Grid, Inference
+from cluesat.deduction.grid import MANY_CLUES, Derivation, Grid
 from cluesat.deduction.layout import Layout
 from cluesat.deduction.levels import SEARCH
 from cluesat.deduction.matching import search
 from cluesat.deduction.rules import one_answer_a_category, one_place_a_card
+from cluesat.deduction.solver import USUAL_SAT, Sat, Solver
+from cluesat.model.limits import STEPS_A_CLUE, STEPS_A_HOLDER_REACHED, STEPS_A_WITNESS
+
+if TYPE_CHECKING:
+    from cluesat.kernels.compiling import Numbers
 
 # A fitting deal, and the cells that it shows to be possible.
 
@@ -118,7 +124,7 @@ class Witness:
         return found
 
 
-def meeting(witnesses: list[Witness], need: int, is_shared: bool) -> list[Witness]:
+def _satisfying(witnesses: list[Witness], need: int, is_shared: bool) -> list[Witness]:
     """Those that meet one more need, which several holders may share. They pass no card that would break it."""
     kept = []
     for witness in witnesses:
@@ -139,7 +145,7 @@ def meeting(witnesses: list[Witness], need: int, is_shared: bool) -> list[Witnes
 MOST_SWAPS = 4
 
 
-def mended(deal: int, fixed: int, grid: Grid) -> int:
+def repaired(deal: int, fixed: int, grid: Grid) -> int:
     """A deal that fits a settled grid, or 0. The cards of `fixed` cells are not given in exchange."""
     possible = grid.yes | grid.unknown
     for _ in range(MOST_SWAPS):
@@ -190,10 +196,8 @@ CONFLICTS_A_BRANCH = 20  # About what one branch of the matching search costs.
 MOST_IDLE_VARIABLES = 200
 """Each makes a model longer, so past these the solver is started afresh."""
 WITNESSES_KEPT_UP = 2
-MOST_MENDED = 4
+MOST_REPAIRED = 4
 """When fewer survive a fact, so many of the latest are tried for mending."""
-STEPS_A_WITNESS = 0.6
-STEPS_A_HOLDER = 0.7
 
 
 class Backbone:
@@ -205,35 +209,35 @@ class Backbone:
         self.sat_calls = 0
         self._solver: Solver | None = None
         self._witnesses: list[Witness] = []
-        self._vouched = 0
+        self._covered = 0
         self._events: tuple[int, ...] = ()
 
-    def forget_vouching(self) -> None:
+    def forget_coverage(self) -> None:
         """Call after each new fact, which may rule out any witness."""
-        self._vouched = 0
+        self._covered = 0
 
-    def rule(self, grid: Grid) -> Iterator[Inference]:
+    def rule(self, grid: Grid) -> Iterator[Derivation]:
         """Cross out the first cell that no fitting deal holds, and leave the rest to the easier rules."""
-        doubtful = grid.unknown & ~self._vouched
-        if not doubtful:
+        candidates = grid.unknown & ~self._covered
+        if not candidates:
             return
-        if not self._vouched:
+        if not self._covered:
             self._witnesses = self._surviving(grid)
-            doubtful = self._unvouched(grid, doubtful)
-        while doubtful:
-            cell = doubtful & -doubtful
+            candidates = self._uncovered(grid, candidates)
+        while candidates:
+            cell = candidates & -candidates
             # A deal that meets a clue twice over has more cards to pass round.
-            deal = self.find(grid, cell, reduce(or_, grid.clues, doubtful) & grid.unknown)
+            deal = self.find(grid, cell, reduce(or_, grid.clues, candidates) & grid.unknown)
             if not deal:
-                self._vouched = grid.unknown & ~doubtful
-                yield Inference(SEARCH, 0, cell, grid.yes | grid.no, self._open_events(grid))
+                self._covered = grid.unknown & ~candidates
+                yield Derivation(SEARCH, 0, cell, grid.yes | grid.no, self._open_events(grid))
                 return
             witness = Witness(deal, grid)
             self._witnesses.append(witness)
-            doubtful &= ~deal
-            if doubtful:
-                doubtful &= ~witness.reach(grid, doubtful)
-        self._vouched = grid.unknown
+            candidates &= ~deal
+            if candidates:
+                candidates &= ~witness.reach(grid, candidates)
+        self._covered = grid.unknown
 
     def finds_two_envelopes(self, grid: Grid) -> bool:
         """True if one deal shows, at little cost, that the envelope is not settled. The easier rules have run."""
@@ -259,33 +263,35 @@ class Backbone:
             needs = [cells for cells in grid.fresh if cells in grid.clues or cells in grid.shows]
             needs += [envelope ^ cells for cells in grid.fresh if cells in grid.wrong]
             for need in needs:
-                witnesses = meeting(witnesses, need, is_shared=bool(need & envelope) or need in grid.shows)
+                witnesses = _satisfying(witnesses, need, is_shared=bool(need & envelope) or need in grid.shows)
         if len(witnesses) < WITNESSES_KEPT_UP and len(witnesses) < len(self._witnesses):
-            self._mend_into(witnesses, grid)
+            self._repair_into(witnesses, grid)
         return witnesses
 
-    def _mend_into(self, witnesses: list[Witness], grid: Grid) -> None:
+    def _repair_into(self, witnesses: list[Witness], grid: Grid) -> None:
         if len(grid.clues) + len(grid.shows) > MANY_CLUES:
             return
-        for lost in self._witnesses[: -MOST_MENDED - 1 : -1]:
-            if lost not in witnesses and (deal := mended(lost.deal, lost.fixed, grid)):
+        for lost in self._witnesses[: -MOST_REPAIRED - 1 : -1]:
+            if lost not in witnesses and (deal := repaired(lost.deal, lost.fixed, grid)):
                 witnesses.append(Witness(deal, grid))
                 if len(witnesses) == WITNESSES_KEPT_UP:
                     return
 
-    def _unvouched(self, grid: Grid, doubtful: int) -> int:
+    def _uncovered(self, grid: Grid, candidates: int) -> int:
         reached = 0
         for witness in self._witnesses:
             reached |= witness.reached
-        doubtful &= ~reached
+        candidates &= ~reached
         asked = 0
         for witness in reversed(self._witnesses):
-            if not doubtful:
+            if not candidates:
                 break
-            doubtful &= ~witness.reach(grid, doubtful)
+            candidates &= ~witness.reach(grid, candidates)
             asked += 1
-        grid.budget.spend(STEPS_A_WITNESS * len(self._witnesses) + STEPS_A_HOLDER * len(self.layout.holders) * asked)
-        return doubtful
+        grid.budget.spend(
+            STEPS_A_WITNESS * len(self._witnesses) + STEPS_A_HOLDER_REACHED * len(self.layout.holders) * asked
+        )
+        return candidates
 
     def _open_events(self, grid: Grid) -> tuple[int, ...]:
         """The events of the open clues. Crosses that rest on the same thousands of them share one tuple."""
@@ -296,7 +302,7 @@ class Backbone:
 
     def find(self, grid: Grid, cells: int = 0, wanted: int = 0) -> int:
         """A deal that fits a settled grid and holds all the `cells`, or 0. It leans toward the `wanted` cells."""
-        solver = self._told(grid)
+        solver = self._current_solver(grid)
         if wanted != cells:
             solver.lean_toward(wanted)
         condition = Condition(True, cells)
@@ -314,13 +320,13 @@ class Backbone:
                 return witness.deal
         if self._solver and self._solver.idle_variables > MOST_IDLE_VARIABLES:
             self._solver = None
-        solver = self._told(grid)
+        solver = self._current_solver(grid)
         if condition.needs_all and not condition.parts:
             return self._solve(grid, solver, literals_of(condition), condition)
         with solver.supposing(condition, grid.budget) as assumptions:
             return self._solve(grid, solver, assumptions, condition)
 
-    def _told(self, grid: Grid) -> Solver:
+    def _current_solver(self, grid: Grid) -> Solver:
         solver = self._solver = self._solver or Solver(self.layout, grid.budget, self._sat)
         solver.tell(grid)
         return solver
@@ -361,7 +367,7 @@ class ShadowBackbone(Backbone):
         """That would need the shadow to be settled first."""
         return False
 
-    def rule(self, grid: Grid) -> Iterator[Inference]:
+    def rule(self, grid: Grid) -> Iterator[Derivation]:
         shadow = self._shadow
         shadow.budget = grid.budget
         shadow.observe(Facts(0, grid.yes, grid.no, tuple(grid.clues), shows=tuple(grid.shows)))
@@ -369,4 +375,35 @@ class ShadowBackbone(Backbone):
             shadow.observe(Facts(0, wrong=cells))
         shadow.settle(self._functions)
         if crosses := shadow.no & grid.unknown:
-            yield Inference(SEARCH, 0, crosses & -crosses, grid.yes | grid.no, self._open_events(grid))
+            yield Derivation(SEARCH, 0, crosses & -crosses, grid.yes | grid.no, self._open_events(grid))
+
+
+class CompiledBackbone(Backbone):
+    """For a table at which every size is known. It keeps no witness from one event to the next."""
+
+    def finds_two_envelopes(self, grid: Grid) -> bool:
+        """To vouch for every cell costs it little more."""
+        return False
+
+    def _surviving(self, grid: Grid) -> list[Witness]:
+        return []
+
+    def _uncovered(self, grid: Grid, candidates: int) -> int:
+        import numpy as np
+
+        from cluesat.kernels.witnesses import vouched_cells
+
+        length = (self.layout.size + 7) // 8
+        sets = b"".join([cells.to_bytes(length, "little") for cells in (grid.yes, grid.unknown, *grid.needs())])
+        covered = np.zeros(length, np.uint8)
+        vouched_cells(_kernel_holders(self.layout), self.layout.width, np.frombuffer(sets, np.uint8), covered)
+        return candidates & ~int.from_bytes(covered.tobytes(), "little")
+
+
+@lru_cache(maxsize=64)
+def _kernel_holders(layout: Layout) -> "Numbers":
+    """As the kernel's COLUMN, CARDS and ROOM."""
+    import numpy as np
+
+    rows = [(holder.shift // layout.width, holder.cells >> holder.shift, holder.most) for holder in layout.holders]
+    return np.array(rows, np.uint64).view(np.int64)

@@ -1,109 +1,52 @@
-"""A SAT solver, kept up to date with a grid, and made to pay for its work."""
+"""A game of Clue as a CNF formula, whose models are the deals that fit the game.
+
+There is one variable for each cell, which is true if that place holds that card. Its number is the cell's bit
+position plus one. The formula has two parts:
+
+- Cardinality constraints give each card one place, each hand its size, and the envelope one card of each category.
+  Some solvers take these natively. For the others, PySAT encodes them as clauses over auxiliary variables.
+- Each event adds clauses: a unit clause for each cell that it settles, a positive clause for a card that was shown
+  unseen, and a negative clause for a wrong accusation.
+
+`solver.py` feeds these to an incremental solver. `Formula` gathers them for users, and `write_dimacs` prints that.
+"""
 
 import struct
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from functools import cache, lru_cache, partial
-from itertools import chain, compress
-from operator import attrgetter
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from itertools import chain, combinations, compress
+from math import comb
+from typing import Any, Literal, NamedTuple
 
-import pysat.solvers
 from pysat.card import CardEnc, EncType
-from pysat.formula import IDPool
-from pysat.solvers import Minicard, SolverNames, pysolvers
+from pysat.formula import CNF, IDPool
 
-from cluesat.deduction.facts import Condition, Facts
-from cluesat.deduction.grid import Grid
-from cluesat.deduction.layout import Layout
+from cluesat.deduction.facts import Condition, Facts, face_up_facts, game_facts, own_hand_facts
+from cluesat.deduction.layout import Layout, layout_of
 from cluesat.errors import InputError
-from cluesat.model.cards import members
-from cluesat.model.limits import MAX_CARDS, MAX_PILES, MAX_PLAYERS, Budget
-from cluesat.model.words import key, listed
-from cluesat.notation.names import Lexicon
-
-# The SAT solvers and the encodings of cardinality that `search` can use. Every pair gives the same marks.
-
+from cluesat.model.arguments import Whole, whole
+from cluesat.model.cards import CATEGORIES, members
+from cluesat.model.events import Game
+from cluesat.model.limits import MAX_CARDS, MAX_PILES, MAX_PLAYERS
+from cluesat.model.words import counted
+from cluesat.notation.lines import write_event
+from cluesat.notation.names import names_of, written
 
 NATIVE = "native"
 ENCODINGS = (NATIVE, "seqcounter", "sortnetwrk", "cardnetwrk", "totalizer", "mtotalizer", "kmtotalizer")
 
-WITH_NATIVE = ("minicard", "gluecard3", "gluecard4")
-SOLVERS = (
-    *WITH_NATIVE,
-    *("cadical153", "cadical195", "cadical300", "glucose3", "glucose4", "glucose42"),
-    *("maplechrono", "maplecm", "maplesat", "mergesat3", "minisat22"),
-)
+DIRECT = "direct"
+MAX_DIRECT_CLAUSES = 1_000_000
 
-_NO_BUDGET = "cannot be stopped after so many conflicts, as each proof must be, to keep to its budget"
-_UNFIT_SOLVERS = {
-    "kissat404": "is not incremental: it answers once, and a notebook asks again at each event",
-    "lingeling": _NO_BUDGET,
-    "cadical103": _NO_BUDGET,
-    "cryptosat": "is not part of python-sat, and does not count the work that it does",
-}
-_UNFIT_ENCODINGS = ("pairwise", "bitwise", "ladder")
+Clause = list[int]
 
 
-class Sat(NamedTuple):
-    solver: str
-    encoding: str
-
-
-USUAL_SAT = Sat("minicard", NATIVE)
-
-
-def sat_of(solver: str | None, encoding: str | None) -> Sat:
-    """From the usual names of those that were chosen."""
-    solver = solver or USUAL_SAT.solver
-    encoding = encoding or (NATIVE if solver in WITH_NATIVE else "seqcounter")
-    if encoding == NATIVE and solver not in WITH_NATIVE:
-        raise InputError(
-            f"only {listed(WITH_NATIVE)} count natively. For {solver}, choose {listed(ENCODINGS[1:], 'or')}"
-        )
-    return Sat(solver, encoding)
-
-
-def installed_solvers() -> tuple[str, ...]:
-    return tuple(name for name in SOLVERS if hasattr(SolverNames, name))
-
-
-def find_solver(typed: str) -> str:
-    """By any of python-sat's names for it."""
-    for name, reason in _UNFIT_SOLVERS.items():
-        if key(typed) in (name, *getattr(SolverNames, name, ())):
-            raise InputError(f"the solver {name} {reason}. Choose {listed(installed_solvers(), 'or')}")
-    return _solvers().find(typed)
-
-
-def find_encoding(typed: str) -> str:
-    if key(typed) in _UNFIT_ENCODINGS:
-        raise InputError(
-            f"the encoding {key(typed)} counts only to one, and hands hold more. Choose {listed(ENCODINGS, 'or')}"
-        )
-    return Lexicon("encoding", ENCODINGS).find(typed)
-
-
-@cache
-def _solvers() -> Lexicon:
-    names = installed_solvers()
-    return Lexicon("solver", names, {other: name for name in names for other in getattr(SolverNames, name)})
-
-
-# A game as CNF with cardinality constraints. The variable of a cell is its bit position plus one.
-
+# Cells and literals
 
 _DIGIT_VALUES = bytes.maketrans(b"01", bytes([0, 1]))
 _SIGN_DIGITS = b"1" * 128 + b"0" * 128
 _VARIABLES = list(range(1, MAX_CARDS * (MAX_PLAYERS + MAX_PILES + 1) + 1))
-
-
-class Cardinality(NamedTuple):
-    """Between `least` and `most` of these cells are held."""
-
-    cells: int
-    least: int
-    most: int
 
 
 def variables(cells: int) -> list[int]:
@@ -112,6 +55,12 @@ def variables(cells: int) -> list[int]:
 
 def negated(cells: int) -> list[int]:
     return [-variable for variable in variables(cells)]
+
+
+def literals_of(condition: Condition) -> list[int]:
+    """For its own cells, and not those of its parts."""
+    literals = [cell + 1 for cell in members(condition.holds)]
+    return literals + [-cell - 1 for cell in members(condition.lacks)] if condition.lacks else literals
 
 
 def true_cells(model: list[int]) -> int:
@@ -123,6 +72,17 @@ def true_cells(model: list[int]) -> int:
 @lru_cache(maxsize=64)
 def _short_numbers(count: int) -> struct.Struct:
     return struct.Struct(f"<{count}h")
+
+
+# Constraints and clauses
+
+
+class Cardinality(NamedTuple):
+    """Between `least` and `most` of these cells are held."""
+
+    cells: int
+    least: int
+    most: int
 
 
 def cardinalities(layout: Layout) -> list[Cardinality]:
@@ -170,151 +130,155 @@ def clauses(facts: Facts) -> Iterator[list[int]]:
         yield negated(facts.wrong)
 
 
-# A SAT solver, kept up to date with a grid, and made to pay for its work.
+# The whole formula
 
 
-STEPS_A_CELL_TO_START = 0.8
-STEPS_A_CELL_TO_ASK = 0.15
-STEPS_A_CLAUSE = 2
-STEPS_A_LITERAL = 0.4
-STEPS_A_PROPAGATION = 0.1
-STEPS_A_CONFLICT_A_CELL = 0.007
+@dataclass(frozen=True)
+class Origin:
+    """Where some clauses come from: a constraint of the game, a hand that is seen from the start, or an event."""
+
+    kind: Literal["card", "size", "envelope", "hand", "event"]
+    text: str
+    event: int | None = None
+    """The number of an event, or 0 for the owner's hand and the cards face up."""
+
+    def __str__(self) -> str:
+        return f"event {self.event}: {self.text}" if self.event else self.text
 
 
-class _Minicard(Minicard):  # type: ignore[misc]
-    """Freed without running a line of Python, where a Ctrl-C would be printed as a traceback and then lost."""
+class Formula(CNF):  # type: ignore[misc]
+    """Its models, read on the cells, are the deals that fit. The cells come first, and then any helper variables."""
 
-    _free: Callable[[], object] = tuple
-    __del__ = property(attrgetter("_free"))
+    clauses: list[Clause]
+    nv: int
 
-    def __init__(self) -> None:
+    def __init__(self, game: Game, encoding: str) -> None:
         super().__init__()
-        self._free = partial(pysolvers.minicard_del, self.minicard)
-        # Each of these methods only passes its arguments on, and to skip that saves a tenth of a call's cost.
-        self.add_atmost = partial(pysolvers.minicard_add_am, self.minicard)
-        self.add_clause = partial(pysolvers.minicard_add_cl, self.minicard)
-        self.set_phases = partial(pysolvers.minicard_setphases, self.minicard)
-        self.conf_budget = partial(pysolvers.minicard_cbudget, self.minicard)
-        self.accum_stats = partial(pysolvers.minicard_acc_stats, self.minicard)
-        self.get_model = partial(pysolvers.minicard_model, self.minicard)
+        self._game = game
+        self._layout = layout = layout_of(game.table)
+        self.encoding = encoding
+        self.origins: list[Origin] = []
+        """One for each clause that it was made with."""
+        self._counted_for: dict[int, Origin] = {}
+        for origin, group in zip(_constraints(layout), _groups(layout, encoding), strict=True):
+            self._extend(origin, group)
+            if encoding != DIRECT:
+                helpers = (abs(literal) for clause in group for literal in clause if abs(literal) > layout.size)
+                self._counted_for.update(dict.fromkeys(helpers, origin))
+        _, *events = game_facts(game, layout)
+        own_hand = Origin("hand", f"{game.me} holds {', '.join(game.hand) or 'no card'}", 0)
+        self._extend(own_hand, list(clauses(own_hand_facts(game, layout))))
+        face_up = Origin("hand", f"face up: {', '.join(game.table.face_up)}", 0)
+        self._extend(face_up, list(clauses(face_up_facts(layout))))
+        for facts, event in zip(events, game.events, strict=True):
+            self._extend(Origin("event", write_event(event, game.table), facts.event), list(clauses(facts)))
+        self.nv = max([layout.size, *self._counted_for])
 
-    def append_formula(self, clauses: Iterable[Sequence[int]]) -> None:
-        for clause in clauses:
-            self.add_clause(clause)
+    def _extend(self, origin: Origin, group: list[Clause]) -> None:
+        self.clauses += group
+        self.origins += [origin] * len(group)
 
-    def solve_limited(self, assumptions: list[int], expect_interrupt: bool) -> bool | None:
-        answer: bool | None = pysolvers.minicard_solve_lim(self.minicard, assumptions, False, expect_interrupt)
-        return answer
+    def variable(self, card: str, place: str) -> int:
+        """The one that is true if this place holds this card."""
+        card, place = names_of(self._game.table).cell((card, place))
+        return self._layout.at(place, [card]).bit_length()
+
+    def cell(self, variable: Whole) -> tuple[str, str] | None:
+        """The card and the place of a variable or of its negation. None for a helper."""
+        number = self._number(variable)
+        return self._layout.names(1 << (number - 1))[0] if number <= self._layout.size else None
+
+    def meaning(self, literal: Whole) -> str:
+        """`Bob has Rope` or `Bob lacks Rope`. A helper is told by the constraint that it counts for."""
+        is_true = whole(literal, "the literal") > 0
+        if cell := self.cell(literal):
+            card, place = cell
+            return f"{place} {'has' if is_true else 'lacks'} {card}"
+        number = self._number(literal)
+        origin = self._counted_for.get(number)
+        return f"{'' if is_true else 'not '}helper {number}{f' of “{origin}”' if origin else ''}"
+
+    def _number(self, literal: Whole) -> int:
+        number = abs(whole(literal, "the variable"))
+        if not 1 <= number <= self.nv:
+            raise InputError(f"no such variable: they go from 1 to {self.nv:,}")
+        return number
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Formula":
+        twin = object.__new__(Formula)
+        twin.__dict__ = dict(self.__dict__)
+        twin.clauses = [list(clause) for clause in self.clauses]
+        twin.origins = list(self.origins)
+        return twin
+
+    def copy(self) -> "Formula":
+        return self.__deepcopy__({})
+
+    def __repr__(self) -> str:
+        return (
+            f"<Formula of {counted(self.nv, 'variable')} and {counted(len(self.clauses), 'clause')}, {self.encoding}>"
+        )
+
+    __str__ = __repr__
+
+    def _repr_html_(self) -> str:
+        from cluesat.display.html import shown
+
+        return shown(self)
 
 
-def _started(layout: Layout, sat: Sat) -> Any:
-    """A solver that knows the cardinalities."""
-    solver = _Minicard() if sat.solver == "minicard" else pysat.solvers.Solver(sat.solver)
-    if sat.encoding == NATIVE:
-        for literals, most in at_most_constraints(layout):
-            solver.add_atmost(literals, most)
-    else:
-        solver.append_formula(counting_clauses(layout, sat.encoding))
-    return solver
+def _constraints(layout: Layout) -> Iterator[Origin]:
+    """In the order of `cardinalities`."""
+    table = layout.table
+    for card in table.deck.cards:
+        yield Origin("card", f"{card} is in exactly one place")
+    for place, (least, most) in zip(table.places, table.bounds, strict=False):
+        yield Origin("size", f"{place} holds {'exactly' if least == most else f'{least} or'} {counted(most, 'card')}")
+    for category in CATEGORIES:
+        yield Origin("envelope", f"the envelope holds exactly one {category}")
 
 
-def literals_of(condition: Condition) -> list[int]:
-    """For its own cells, and not those of its parts."""
-    literals = [cell + 1 for cell in members(condition.holds)]
-    return literals + [-cell - 1 for cell in members(condition.lacks)] if condition.lacks else literals
+def _groups(layout: Layout, encoding: str) -> list[list[Clause]]:
+    if encoding != DIRECT:
+        return [[list(clause) for clause in group] for group in counting_groups(layout, encoding)]
+    size = sum(comb(len(literals), most + 1) for literals, most in at_most_constraints(layout))
+    if size > MAX_DIRECT_CLAUSES:
+        raise InputError(
+            f"the direct encoding of this table has {size:,} clauses, but the limit is {MAX_DIRECT_CLAUSES:,}. "
+            "Choose seqcounter, or a smaller deck"
+        )
+    return [[*_direct(at_most_pair(cardinality))] for cardinality in cardinalities(layout)]
 
 
-class Solver:
-    """The formula of one grid, which may gain facts but never lose any."""
+def _direct(constraints: list[tuple[list[int], int]]) -> Iterator[Clause]:
+    """At most k of some literals: of any k + 1 of them, one is false."""
+    for literals, most in constraints:
+        yield from map(list, combinations([-literal for literal in literals], most + 1))
 
-    def __init__(self, layout: Layout, budget: Budget, sat: Sat) -> None:
-        budget.spend(STEPS_A_CELL_TO_START * layout.size)
-        self._size = layout.size
-        self._native = sat.encoding == NATIVE
-        self._solver = _started(layout, sat)
-        self._last_variable = layout.size if self._native else last_variable(layout, sat.encoding)
-        self.idle_variables = 0
-        """Those that queries have left behind."""
-        self._crosses = 0
-        self._clues: set[int] = set()
-        self._shows: set[int] = set()
-        self._wrong: set[int] = set()
-        self._steps_paid = 0.0
-        self._steps_a_conflict = STEPS_A_CONFLICT_A_CELL * layout.size
-        self._steps_to_ask = STEPS_A_CELL_TO_ASK * layout.size
 
-    def tell(self, grid: Grid) -> None:
-        """Add what is new. The crosses of a settled grid imply its ticks."""
-        if grid.no != self._crosses:
-            self._cross_out(grid.no ^ self._crosses)
-            self._crosses = grid.no
-        if grid.clues and next(reversed(grid.clues)) not in self._clues:
-            self._add(grid.clues, self._clues, +1, grid.budget)
-        if grid.shows:  # One that has become a clue may stand among the old clues, where it would be missed.
-            self._add(grid.shows, self._shows, +1, grid.budget)
-        if grid.wrong and next(reversed(grid.wrong)) not in self._wrong:
-            self._add(grid.wrong, self._wrong, -1, grid.budget)
+# DIMACS
 
-    def _cross_out(self, cells: int) -> None:
-        if self._native:
-            self._solver.add_atmost(variables(cells), 0)
+
+def write_dimacs(game: Game) -> str:
+    """Return a game's formula as DIMACS. Its models, projected on the named variables, are the deals that fit."""
+    formula = Formula(game, "seqcounter")
+    layout = layout_of(game.table)
+    set_up = "what is seen from the start" if game.table.face_up else "my hand"
+    sections: dict[str, list[Clause]] = {}
+    for origin, clause in zip(formula.origins, formula.clauses, strict=True):
+        if origin.event is None:
+            comment = "one place a card, one answer a category, and the hand sizes"
+        elif origin.event == 0:
+            comment = set_up
         else:
-            self._solver.append_formula([literal] for literal in negated(cells))
-
-    def _add(self, clauses: dict[int, int], told: set[int], sign: int, budget: Budget) -> None:
-        """Those not yet told are the last."""
-        newest_first = []
-        for cells in reversed(clauses):
-            if cells in told:
-                break
-            newest_first.append(cells)
-        for cells in reversed(newest_first):
-            literals = [sign * (cell + 1) for cell in members(cells)]
-            budget.spend(STEPS_A_CLAUSE + STEPS_A_LITERAL * len(literals))
-            told.add(cells)
-            self._solver.add_clause(literals)
-
-    def lean_toward(self, cells: int) -> None:
-        self._solver.set_phases(variables(cells))
-
-    def conflicts_within(self, budget: Budget) -> int:
-        """About how many the budget can pay for, since a call cannot be stopped when it runs out."""
-        conflicts = self._solver.accum_stats()["conflicts"]
-        return int(max(0, budget.left) * conflicts / (self._steps_paid + 1))
-
-    @contextmanager
-    def supposing(self, condition: Condition, budget: Budget) -> Iterator[list[int]]:
-        """The assumptions under which a deal meets a condition.
-
-        Each part gets a new variable, which implies it. All are made false afterwards, and their clauses so idle.
-        """
-        first = self._last_variable + 1
-        try:
-            yield self._literals(condition, budget) if condition.needs_all else [self._variable_for(condition, budget)]
-        finally:
-            for variable in range(first, self._last_variable + 1):
-                self._solver.add_clause([-variable])
-
-    def _literals(self, condition: Condition, budget: Budget) -> list[int]:
-        return literals_of(condition) + [self._variable_for(part, budget) for part in condition.parts]
-
-    def _variable_for(self, condition: Condition, budget: Budget) -> int:
-        literals = self._literals(condition, budget)
-        budget.spend(STEPS_A_CLAUSE * len(literals))
-        self._last_variable = variable = self._last_variable + 1
-        self.idle_variables += 1
-        for clause in [[literal] for literal in literals] if condition.needs_all else [literals]:
-            self._solver.add_clause([-variable, *clause])
-        return variable
-
-    def deal_with(self, assumptions: list[int], conflicts: int, budget: Budget) -> int | None:
-        """A fitting deal under the assumptions, 0 if there is none, or None if that many conflicts do not tell."""
-        self._solver.conf_budget(conflicts)
-        answer = self._solver.solve_limited(assumptions, expect_interrupt=True)
-        work = self._solver.accum_stats()
-        steps = STEPS_A_PROPAGATION * work["propagations"] + self._steps_a_conflict * work["conflicts"]
-        budget.spend(steps - self._steps_paid + self._steps_to_ask)
-        self._steps_paid = steps
-        if answer is True:
-            return true_cells(self._solver.get_model()[: self._size])
-        return 0 if answer is False else None
+            comment = str(origin)
+        sections.setdefault(comment, []).append(clause)
+    sections.get(set_up, []).sort(key=lambda unit: (unit[0] < 0, abs(unit[0])))  # Its ticks come first.
+    lines = ["c t pmc", f"c A game of Clue. Variables 1 to {layout.size} are cells; the rest count cards."]
+    for variable, (card, place) in enumerate(layout.names(layout.cells), 1):
+        lines.append(f"c var {variable} {written(place)} has {written(card)}")
+    lines.append(f"p cnf {formula.nv} {len(formula.clauses)}")
+    lines.append(f"c p show {' '.join(map(str, range(1, layout.size + 1)))} 0")
+    for comment, section in sections.items():
+        lines += [f"c {comment}", *(" ".join(map(str, [*clause, 0])) for clause in section)]
+    return "\n".join(lines) + "\n"

@@ -7,8 +7,8 @@ from typing import Literal, NoReturn
 
 from cluesat.deduction.backbone import Backbone, ShadowBackbone
 from cluesat.deduction.facts import Condition, Facts, position_facts
-from cluesat.deduction.grid import Grid, Inference, RuleFunction
-from cluesat.deduction.layout import Course, Layout, View
+from cluesat.deduction.grid import Derivation, Grid, RuleFunction
+from cluesat.deduction.layout import Layout, OpenCellHistory, View
 from cluesat.deduction.levels import SEEN, Level
 from cluesat.deduction.rule_sets import PERFECT, RuleSet, has_basic
 from cluesat.model.cards import singles
@@ -51,7 +51,7 @@ class Engine:
             if self._reads_clues:  # The other rules take so little that they spend nothing.
                 grid.budget = budget or allowance()
             if self.backbone:
-                self.backbone.forget_vouching()
+                self.backbone.forget_coverage()
             try:
                 grid.settle(self._functions)
             except OverBudget:
@@ -91,7 +91,7 @@ class Engine:
             twin.grid.observe(facts, self._reads_clues)
         return twin
 
-    def view(self, course: Course) -> View:
+    def view(self, course: OpenCellHistory) -> View:
         grid = self.grid
         needs = tuple(grid.needs()) if self._reads_clues else ()
         return View(self.layout, grid.yes, grid.no, grid.unknown, needs, course)
@@ -101,7 +101,7 @@ def perfect_view(layout: Layout, yes: int, no: int, needs: tuple[int, ...]) -> V
     """With every mark on which the deals that fit these agree, as the counters need. If none fits, it raises Clash."""
     engine = Engine(layout, PERFECT)
     engine.add(position_facts(layout, yes, no, needs))
-    return engine.view(Course(engine.unknown_after))
+    return engine.view(OpenCellHistory(engine.unknown_after))
 
 
 # Marks and clues as users read them.
@@ -157,7 +157,7 @@ class MarkBook:
             self._steps += 1
         return self._marks
 
-    def _add(self, step: Inference, event: int, layout: Layout) -> None:
+    def _add(self, step: Derivation, event: int, layout: Layout) -> None:
         made_at = self._made_at
         level = next(level for level, cells in made_at.items() if cells & step.because or level is step.rule.level)
         made_at[level] |= step.holds | step.lacks

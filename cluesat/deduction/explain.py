@@ -9,11 +9,11 @@ from cluesat.deduction.backbone import Backbone
 from cluesat.deduction.contradictions import Core, check_fits, core_of, fitting_deal
 from cluesat.deduction.engine import Mark, Value
 from cluesat.deduction.facts import NEVER, Condition, Facts, game_facts
-from cluesat.deduction.grid import Grid, Inference, settled
+from cluesat.deduction.grid import Derivation, Grid, settled
 from cluesat.deduction.layout import Layout, layout_of
 from cluesat.deduction.levels import SEARCH, Level
 from cluesat.deduction.narrate import MAY_BE_SPARE, TOO_MANY_CASES, Narrator, Step, Steps
-from cluesat.deduction.notebook import Notebook, condition_for, deal_meeting, perfected, snapshot
+from cluesat.deduction.notebook import Notebook, perfected, snapshot
 from cluesat.deduction.proofs import MOST_SPLITS, Prover, Refutation, trace
 from cluesat.deduction.rule_sets import CLAUSES, PERFECT, RuleSet, own_reason, rule_set, up_to
 from cluesat.model.cards import ENVELOPE, lowest, singles
@@ -87,7 +87,7 @@ def _why_marked(notebook: Notebook, mark: Mark, cell: int, budget: Budget) -> Ex
 
     top_up(budget)
     grid = settled(layout, [set_up, *core.events], rules.functions, budget)
-    proof = Prover().refute(grid, Inference(SEARCH, lacks, holds)) if cell & grid.unknown else None
+    proof = Prover().refute(grid, Derivation(SEARCH, lacks, holds)) if cell & grid.unknown else None
     chain, _ = trace(grid.steps, proof.because if proof else cell)
     if not core.minimal and not proof:
         used = {number for step in chain for number in step.events}
@@ -193,10 +193,10 @@ def why_not(notebook: Notebook, claim: Claim) -> Disproof:
     game = notebook.game
     query = claim_from(claim, scene_of(game))
     words = write_query(query, game.table)
-    condition = condition_for(notebook, query)
+    condition = notebook.condition_for(query)
     events: list[int] = []
     with one_budget() as budget:
-        if deal := deal_meeting(notebook, condition):
+        if deal := notebook.deal_meeting(condition):
             lines = [(0, "Nothing rules it out: it is true in this deal, which fits every event.")]
             lines += [(1, hand) for hand in Narrator(game).hands(deal)]
         else:
@@ -265,7 +265,7 @@ class _Cases:
                 yield depth, f"Case {label} has cases of its own."
             yield from self._split(case, unmet, label, depth + bool(holds | lacks or label))
         else:
-            proof = self._prover.refute(grid, Inference(SEARCH, holds & grid.unknown, lacks & grid.unknown))
+            proof = self._prover.refute(grid, Derivation(SEARCH, holds & grid.unknown, lacks & grid.unknown))
             self.marks_used |= proof.because
             yield from self._narrator.refutation(proof, label)
 
@@ -308,7 +308,7 @@ def solution_lines(notebook: Notebook) -> list[Step]:
     while answers & grid.unknown:
         answer, proof = _easiest_answer(grid, answers)
         proofs[answer] = proof
-        grid.mark(Inference(SEARCH, holds=answer, because=proof.because))
+        grid.mark(Derivation(SEARCH, holds=answer, because=proof.because))
         grid.settle(functions)
 
     narrator = Narrator(game)
@@ -321,7 +321,7 @@ def solution_lines(notebook: Notebook) -> list[Step]:
     return [*lines, (0, f"The envelope holds {listed(envelope)}.")]
 
 
-def _own_steps(notebook: Notebook) -> list[Inference]:
+def _own_steps(notebook: Notebook) -> list[Derivation]:
     layout = notebook.view.layout
     reasons = {rule.label: own_reason(rule.label, notebook.rules) for rule in notebook.rules.own}
     steps = []
@@ -329,13 +329,13 @@ def _own_steps(notebook: Notebook) -> list[Inference]:
         if mark.rule in reasons:
             cell = layout.at(mark.place, [mark.card])
             holds, lacks = (cell, 0) if mark.value == "yes" else (0, cell)
-            steps.append(Inference(reasons[mark.rule], holds, lacks))
+            steps.append(Derivation(reasons[mark.rule], holds, lacks))
     return steps
 
 
 def _easiest_answer(grid: Grid, answers: int) -> tuple[int, Refutation]:
     """Of those that the rules leave open, the one whose absence fails soonest."""
-    proofs = {cell: Prover().refute(grid, Inference(SEARCH, lacks=cell)) for cell in singles(answers & grid.unknown)}
+    proofs = {cell: Prover().refute(grid, Derivation(SEARCH, lacks=cell)) for cell in singles(answers & grid.unknown)}
     return min(proofs.items(), key=lambda found: _length(found[1]))
 
 

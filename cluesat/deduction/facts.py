@@ -171,10 +171,6 @@ def position_facts(layout: Layout, yes: int, no: int, needs: Sequence[int]) -> F
 # A query as a condition on cells. Its events get their meaning from their facts.
 
 
-STEPS_A_PART = 2
-"""To work out what is left of a condition."""
-
-
 class Condition(NamedTuple):
     """All of some things are so, or any of them is. Each of its parts is of the other kind."""
 

@@ -6,23 +6,17 @@ from typing import NamedTuple
 
 from cluesat.deduction.facts import Facts, position_facts, taken_alone
 from cluesat.deduction.layout import Layout, View
-from cluesat.deduction.levels import SEEN, Rule
-from cluesat.model.limits import Budget, allowance
+from cluesat.deduction.levels import SEEN, RuleInfo
+from cluesat.model.limits import STEPS_A_CLUE, STEPS_A_MARK, STEPS_A_SETTLING, STEPS_AN_EVENT, Budget, allowance
 
 MANY_CLUES = 40
 """With more than these, it pays to work out which of them need no second look."""
 
-STEPS_A_SETTLING = 30
-STEPS_AN_EVENT = 1
-STEPS_A_MARK = 6
-STEPS_A_CLUE = 0.1
-"""What it costs to hold one clue against some cells."""
 
-
-class Inference(NamedTuple):
+class Derivation(NamedTuple):
     """Some marks, the rule that gives them, and the marked cells and the clues that it used."""
 
-    rule: Rule
+    rule: RuleInfo
     holds: int = 0
     lacks: int = 0
     because: int = 0
@@ -40,11 +34,11 @@ class Piercing(NamedTuple):
 class Clash(Exception):
     """An inference goes against a mark, so no deal fits."""
 
-    def __init__(self, inference: Inference) -> None:
+    def __init__(self, inference: Derivation) -> None:
         self.inference = inference
 
 
-RuleFunction = Callable[["Grid"], Iterator[Inference]]
+RuleFunction = Callable[["Grid"], Iterator[Derivation]]
 
 
 class Grid:
@@ -70,7 +64,7 @@ class Grid:
         """The same for each show by an unnamed player. It joins the clues once a single player could have made it."""
         self.wrong: dict[int, int] = {}
         """The same for each wrong accusation that no cross explains yet."""
-        self.steps: list[Inference] = []
+        self.steps: list[Derivation] = []
         self.stirred = layout.cells
         """The cells marked since the grid was last settled."""
         self.fresh: list[int] = []
@@ -101,8 +95,8 @@ class Grid:
         """Write down what an event says. True if any of it is news."""
         event, holds, lacks, _, _, shows, _, _ = facts
         if 0 in shows:  # No player could have shown the card.
-            raise Clash(Inference(SEEN, events=(event,)))
-        news = bool((holds & ~self.yes) | (lacks & ~self.no)) and self.mark(Inference(SEEN, holds, lacks, 0, (event,)))
+            raise Clash(Derivation(SEEN, events=(event,)))
+        news = bool((holds & ~self.yes) | (lacks & ~self.no)) and self.mark(Derivation(SEEN, holds, lacks, 0, (event,)))
         return (with_clues and self.note_clues(facts)) or news
 
     def note_clues(self, facts: Facts) -> bool:
@@ -137,7 +131,7 @@ class Grid:
             self.clues = dict(sorted(clues.items(), key=itemgetter(1)))
             self.fresh += confined
 
-    def mark(self, inference: Inference) -> bool:
+    def mark(self, inference: Derivation) -> bool:
         """Make the marks. True if any is new."""
         rule, holds, lacks, because, events = inference
         if holds & self.no or lacks & self.yes:
@@ -146,7 +140,7 @@ class Grid:
         if not new:
             return False
         if new != holds | lacks:
-            inference = Inference(rule, holds & new, lacks & new, because, events)
+            inference = Derivation(rule, holds & new, lacks & new, because, events)
         self.steps.append(inference)
         return self.write(holds, lacks)
 

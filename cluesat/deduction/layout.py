@@ -116,7 +116,7 @@ def layout_of(table: Table) -> Layout:
 # A notebook as bitmasks, for players that must be quick.
 
 
-class Course:
+class OpenCellHistory:
     """How a notebook filled."""
 
     __slots__ = ("_unknown_after", "last_event")
@@ -149,7 +149,7 @@ class View:
 
     A show by an unnamed player has one too, and only that kind can span several columns.
     """
-    _course: Course = field(repr=False, compare=False)
+    _course: OpenCellHistory = field(repr=False, compare=False)
 
     @property
     def unknown_after(self) -> tuple[int, ...]:

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
-from cluesat.deduction.backbone import Backbone
-from cluesat.deduction.cnf import USUAL_SAT
+from cluesat.deduction.backbone import Backbone, CompiledBackbone
 from cluesat.deduction.engine import Engine
 from cluesat.deduction.facts import Facts, game_facts
 from cluesat.deduction.grid import Grid, RuleFunction
-from cluesat.deduction.layout import Course, Hand, Layout, View, layout_of
+from cluesat.deduction.layout import Hand, Layout, OpenCellHistory, View, layout_of
 from cluesat.deduction.notebook import Notebook
 from cluesat.deduction.rule_sets import BASIC, RuleSet, has_basic, ignores_order
 from cluesat.deduction.rules import hand_sizes
+from cluesat.deduction.solver import USUAL_SAT
 from cluesat.kernels import switch
 from cluesat.model.events import Event, Game
 from cluesat.model.limits import MOST_STEPS, OverBudget
@@ -20,7 +20,7 @@ from cluesat.model.limits import MOST_STEPS, OverBudget
 
 
 @lru_cache(maxsize=256)
-def shared_out(layout: Layout, rules: RuleSet) -> tuple[Sequence[Hand] | None, tuple[RuleFunction, ...]]:
+def _split_rules(layout: Layout, rules: RuleSet) -> tuple[Sequence[Hand] | None, tuple[RuleFunction, ...]]:
     """The holders to count in bulk, or None if these rules cannot go in bulk; and the functions that are left."""
     if not has_basic(rules):
         return None, rules.functions
@@ -67,7 +67,7 @@ def settle_in_bulk(grid: Grid, changed: int, holders: Sequence[Hand]) -> None:
 # An engine for events that are known to be true. It takes in all that have come since it was last read, at once.
 
 
-class Sketch(Engine):
+class LazyEngine(Engine):
     """Its marks are those of an engine that took each event in turn, but it cannot tell when or why they were made."""
 
     def __init__(self, layout: Layout, rules: RuleSet, waiting: list[Facts]) -> None:
@@ -75,18 +75,16 @@ class Sketch(Engine):
         self.waiting = waiting
         self.unknown_when_read: dict[int, int] = {}
         """By the number of the last event at the time."""
-        self.stirring_events: set[int] = set()
+        self.marking_events: set[int] = set()
         """Some events that are known to have led to a mark."""
         self.is_settled = False
-        self._holders, self._functions = shared_out(layout, rules)
+        self._holders, self._functions = _split_rules(layout, rules)
         self._seen_in_bulk = 0
         """The marks that the rules which go in bulk have already seen."""
 
     def _new_backbone(self) -> Backbone:
         """Whoever chooses another solver or encoding means to time it, so that is not spared its calls."""
         if switch.are_on() and has_basic(self.rules) and self.rules.sat == USUAL_SAT and not self.layout.unsized:
-            from cluesat.deduction.compiled_backbone import CompiledBackbone
-
             return CompiledBackbone(self.layout)
         return super()._new_backbone()
 
@@ -100,7 +98,7 @@ class Sketch(Engine):
             all_lacked |= facts.lacks
         has_new_marks = grid.write(all_held, all_lacked)
         if has_new_marks and len(self.waiting) == 1 and event - 1 in self.unknown_when_read:
-            self.stirring_events.add(event)
+            self.marking_events.add(event)
         if self._reads_clues:
             grid.budget.left = MOST_STEPS
             for facts in self.waiting:
@@ -109,7 +107,7 @@ class Sketch(Engine):
         self.waiting.clear()
         self.is_settled = False
         try:
-            self._settle_all(may_stop=only_solution and event in self.stirring_events)
+            self._settle_all(may_stop=only_solution and event in self.marking_events)
         except OverBudget:
             raise self._refusal(event) from None
         if self.is_settled:
@@ -121,7 +119,7 @@ class Sketch(Engine):
         if grid.stirred or grid.fresh:
             self._run_easier_rules()
             if backbone:
-                backbone.forget_vouching()
+                backbone.forget_coverage()
         if backbone:
             if may_stop and backbone.finds_two_envelopes(grid):
                 return
@@ -151,7 +149,7 @@ class Sketch(Engine):
 
 
 class SeatNotebook(Notebook):
-    """The solution, the candidates and the view come from a sketch.
+    """The solution, the candidates and the view come from a lazy_engine.
 
     Whatever else is asked of it, such as a mark with its reason, makes it work out the game event by event. From
     then on it is a notebook like any other.
@@ -160,70 +158,67 @@ class SeatNotebook(Notebook):
     def __init__(self, game: Game, rules: RuleSet) -> None:
         self._open(game, rules)
         layout = layout_of(game.table)
-        self._sketch = Sketch(layout, rules, game_facts(game, layout)) if ignores_order(rules) else None
+        self._lazy_engine = LazyEngine(layout, rules, game_facts(game, layout)) if ignores_order(rules) else None
 
     @cached_property
     def _engine(self) -> Engine:  # type: ignore[override]
         engine = self._worked_out(self.game)
-        self._sketch = None
+        self._lazy_engine = None
         return engine
 
     @classmethod
     def _type_of_copies(cls) -> type[Notebook]:
         return Notebook
 
-    def _tell(self, event: Event, facts: Facts) -> bool:
+    def record_lazily(self, event: Event, facts: Facts) -> bool:
+        """Queue a true event with its facts. Return False if the notebook is worked out, and so must `record` it."""
         with self._lock:
-            sketch = self._sketch
-            if sketch is None:
+            lazy_engine = self._lazy_engine
+            if lazy_engine is None:
                 return False
             self._events.append(event)
-            sketch.waiting.append(facts)
+            lazy_engine.waiting.append(facts)
             if facts.leaves:
                 self._scene = self._scene.after((event,))
             return True
 
     def _up_to_date(self, only_solution: bool = False) -> Engine:
-        sketch = self._sketch
-        if sketch is None:
+        lazy_engine = self._lazy_engine
+        if lazy_engine is None:
             return self._engine
-        if sketch.waiting or not sketch.is_settled:
-            sketch.catch_up(len(self._events), only_solution)
-        return sketch
+        if lazy_engine.waiting or not lazy_engine.is_settled:
+            lazy_engine.catch_up(len(self._events), only_solution)
+        return lazy_engine
 
     @property
     def view(self) -> View:
         with self._lock:
             engine = self._up_to_date()
-            if isinstance(engine, Sketch):
-                return engine.view(_LateCourse(self, engine, len(self._events)))
+            if isinstance(engine, LazyEngine):
+                return engine.view(_LazyHistory(self, engine, len(self._events)))
             return super().view
 
 
-tell_later = SeatNotebook._tell
-"""Take note of a true event with its facts. False if the notebook is worked out, and so must `record` it."""
+class _LazyHistory(OpenCellHistory):
+    """What the lazy_engine cannot tell is worked out when it is asked for."""
 
+    __slots__ = ("_lazy_engine", "_notebook")
 
-class _LateCourse(Course):
-    """What the sketch cannot tell is worked out when it is asked for."""
-
-    __slots__ = ("_notebook", "_sketch")
-
-    def __init__(self, notebook: Notebook, sketch: Sketch, last_event: int) -> None:
+    def __init__(self, notebook: Notebook, lazy_engine: LazyEngine, last_event: int) -> None:
         self._notebook = notebook
-        self._sketch = sketch
+        self._lazy_engine = lazy_engine
         self.last_event = last_event
 
     def unknown_after(self) -> tuple[int, ...]:
         return self._notebook.at(self.last_event).view.unknown_after
 
     def added_marks(self, event: int) -> bool:
-        read = self._sketch.unknown_when_read
-        if event in self._sketch.stirring_events:
+        read = self._lazy_engine.unknown_when_read
+        if event in self._lazy_engine.marking_events:
             return True
         if event in read and event - 1 in read:
             return read[event] != read[event - 1]
         return self._notebook.at(event).view.added_marks(event)
 
-    def __reduce__(self) -> tuple[type[Course], tuple[tuple[int, ...]]]:
-        return Course, (self.unknown_after(),)
+    def __reduce__(self) -> tuple[type[OpenCellHistory], tuple[tuple[int, ...]]]:
+        return OpenCellHistory, (self.unknown_after(),)

@@ -52,7 +52,7 @@ def find_level(name: object) -> Level:
 
 
 @dataclass(frozen=True)
-class Rule:
+class RuleInfo:
     """How a mark was earned, and the lowest level that may use it."""
 
     label: str
@@ -63,7 +63,7 @@ class Rule:
     """The first half of its sentence. `Narrator.step` fills in the fields."""
 
 
-SEEN = Rule("seen", Level.BASIC, "Your hand, a card shown to you, a pass, and whatever else you are told")
-SEARCH = Rule("search", Level.PERFECT, "A cell that no fitting deal holds is crossed out")
+SEEN = RuleInfo("seen", Level.BASIC, "Your hand, a card shown to you, a pass, and whatever else you are told")
+SEARCH = RuleInfo("search", Level.PERFECT, "A cell that no fitting deal holds is crossed out")
 OWN_REASON = "the rule {label} applies"
 """All that can be said for a mark of a user's rule."""

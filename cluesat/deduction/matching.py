@@ -3,15 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from cluesat.deduction.facts import ALWAYS, NEVER, STEPS_A_PART, Condition
-from cluesat.deduction.grid import STEPS_A_CLUE, Clash, Grid, Inference
+from cluesat.deduction.facts import ALWAYS, NEVER, Condition
+from cluesat.deduction.grid import Clash, Derivation, Grid
 from cluesat.deduction.layout import Hand
 from cluesat.deduction.levels import SEARCH
 from cluesat.deduction.rule_sets import CLAUSES
-
-STEPS_A_CARD = 1.2
-STEPS_A_HOLDER = 5
-"""For one matching, with the settling of the grid that comes before it."""
+from cluesat.model.limits import STEPS_A_CARD_MATCHED, STEPS_A_CLUE, STEPS_A_HOLDER_MATCHED, STEPS_A_PART
 
 
 class Shortage(NamedTuple):
@@ -29,7 +26,7 @@ class Shortage(NamedTuple):
 def match(grid: Grid) -> int | Shortage:
     """A deal that agrees with the marks of a settled grid, whatever its clues say, or why there is none."""
     holders = grid.layout.holders
-    grid.budget.spend(STEPS_A_CARD * grid.layout.width + STEPS_A_HOLDER * len(holders))
+    grid.budget.spend(STEPS_A_CARD_MATCHED * grid.layout.width + STEPS_A_HOLDER_MATCHED * len(holders))
     allowed = [(hand.cells & ~grid.no) >> hand.shift for hand in holders]
     held = [(hand.cells & grid.yes) >> hand.shift for hand in holders]
     loose = grid.layout.cards & ~sum(held)
@@ -76,7 +73,7 @@ def search(grid: Grid, condition: Condition) -> Iterator[int]:
         before, holds, lacks, condition = waiting.pop()
         grid = before.copy()
         try:
-            grid.mark(Inference(SEARCH, holds, lacks))
+            grid.mark(Derivation(SEARCH, holds, lacks))
             condition = _settle_under(grid, condition)
         except Clash:
             continue
@@ -103,5 +100,5 @@ def _settle_under(grid: Grid, condition: Condition) -> Condition:
         condition = condition.given(grid.yes, grid.no)
         if condition.needs_all and condition.holds & condition.lacks:
             return NEVER
-        if not (condition.needs_all and grid.mark(Inference(SEARCH, condition.holds, condition.lacks))):
+        if not (condition.needs_all and grid.mark(Derivation(SEARCH, condition.holds, condition.lacks))):
             return condition

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple, TypeVar
 
 from cluesat.deduction.engine import Mark
 from cluesat.deduction.facts import event_facts, showable_cards
-from cluesat.deduction.grid import Inference
+from cluesat.deduction.grid import Derivation
 from cluesat.deduction.layout import layout_of
-from cluesat.deduction.levels import OWN_REASON, SEARCH, Level, Rule
+from cluesat.deduction.levels import OWN_REASON, SEARCH, Level, RuleInfo
 from cluesat.deduction.matching import Shortage
 from cluesat.deduction.proofs import Refutation, Split
 from cluesat.deduction.user_rules import BUILT_IN_BY_LABEL
@@ -38,7 +38,7 @@ class Line(NamedTuple):
     """How many steps it stands in for, if it is not one itself."""
 
 
-class Outline(NamedTuple):
+class ReasonOutline(NamedTuple):
     lines: list[Line]
 
     @property
@@ -64,11 +64,11 @@ def numbers_told(numbers: Sequence[int], last: str = "and") -> str:
     return listed([*first, *between, *final], last)
 
 
-def whole_reason(depths: Sequence[int], steps: Sequence[str]) -> Outline:
-    return Outline([Line(depth, step) for depth, step in zip(depths, steps, strict=True)])
+def whole_reason(depths: Sequence[int], steps: Sequence[str]) -> ReasonOutline:
+    return ReasonOutline([Line(depth, step) for depth, step in zip(depths, steps, strict=True)])
 
 
-def outline_of(depths: Sequence[int], steps: Sequence[str]) -> Outline:
+def outline_of(depths: Sequence[int], steps: Sequence[str]) -> ReasonOutline:
     """All of a short reason. Of a long one, its outermost steps, and a count in place of each run of the others."""
     whole = whole_reason(depths, steps)
     if len(steps) <= MOST_WHOLE:
@@ -77,7 +77,7 @@ def outline_of(depths: Sequence[int], steps: Sequence[str]) -> Outline:
     lines = next((lines for lines in folds if len(lines) <= OUTLINE_LINES), None) or _folded(whole.lines, 1)
     if len(lines) > OUTLINE_LINES:
         lines = [*lines[:EACH_END], _gap(lines[EACH_END:-EACH_END]), *lines[-EACH_END:]]
-    return Outline(lines)
+    return ReasonOutline(lines)
 
 
 def _folded(lines: list[Line], depth: int) -> list[Line]:
@@ -162,7 +162,7 @@ class Narrator:
         held = {place: self.layout.card_names(deal & column) for place, column in self.layout.columns.items()}
         return [f"{place}: {', '.join(cards)}." for place, cards in held.items() if cards]
 
-    def step(self, step: Inference) -> str:
+    def step(self, step: Derivation) -> str:
         """One rule's work, without its full stop."""
         cells, claim = step.holds | step.lacks, self.claim(step.holds, step.lacks)
         if not step.rule.reason:
@@ -194,12 +194,12 @@ class Narrator:
     def last_step(self, mark: Mark) -> str:
         """The step that made one mark, without its full stop."""
         cell = self.layout.at(mark.place, [mark.card])
-        rule = BUILT_IN_BY_LABEL.get(str(mark.rule)) or Rule(str(mark.rule), Level.BASIC, "", OWN_REASON)
+        rule = BUILT_IN_BY_LABEL.get(str(mark.rule)) or RuleInfo(str(mark.rule), Level.BASIC, "", OWN_REASON)
         if rule is SEARCH:
             return f"Every other way breaks a clue or a hand size, so {self.claim(0, cell)}"
         holds, lacks = (cell, 0) if mark.value == "yes" else (0, cell)
         because = sum(self.layout.at(place, [card]) for card, place in mark.premises)
-        return self.step(Inference(rule, holds, lacks, because, mark.events))
+        return self.step(Derivation(rule, holds, lacks, because, mark.events))
 
     def refutation(self, proof: Refutation, label: str = "") -> Iterator[tuple[int, str]]:
         """Each sentence with its depth."""
@@ -209,7 +209,7 @@ class Narrator:
         for step in proof.chain:
             yield depth + 1, f"{self.step(step)}."
         match proof.end:
-            case Inference() as step:
+            case Derivation() as step:
                 yield depth + 1, f"{self.step(step)}."
                 yield depth + 1, f"But {self.claim(step.lacks, step.holds)}, so that cannot be."
             case Shortage() as shortage:
@@ -221,7 +221,7 @@ class Narrator:
             case None:
                 yield depth + 1, TOO_MANY_CASES
 
-    def _seen(self, step: Inference, claim: str) -> str:
+    def _seen(self, step: Derivation, claim: str) -> str:
         number = step.events[0]
         if not number:
             return f"From the set-up, {claim}"
@@ -234,7 +234,7 @@ class Narrator:
             return f"In event {number}, {event.player} revealed their whole hand, so {claim}"
         return f"Event {number} says that {claim}"
 
-    def _seen_in_answers(self, step: Inference, event: Suggestion, number: int) -> str:
+    def _seen_in_answers(self, step: Derivation, event: Suggestion, number: int) -> str:
         acts = [f"{self._place(cells)} showed {self._cards(cells)}" for cells in self.layout.by_column(step.holds)]
         if not step.lacks:
             return f"In event {number}, {listed(acts)}"
@@ -310,7 +310,7 @@ class Narrator:
     def _crossed(self, cells: int) -> str:
         return f"; {self._cards(cells)} {'are' if cells & (cells - 1) else 'is'} crossed out there" if cells else ""
 
-    def _filling(self, step: Inference, place: str, because: int, adding_up: str) -> str:
+    def _filling(self, step: Derivation, place: str, because: int, adding_up: str) -> str:
         marked = self.layout.card_names(because)
         clued = {card for number in step.events for card in self._clue_cards(number)}
         held = [card for card in marked if card not in clued]

@@ -6,11 +6,12 @@ from dataclasses import replace
 from threading import RLock
 from typing import Any, NamedTuple
 
+from cluesat.deduction.cnf import DIRECT, ENCODINGS, NATIVE, Formula
 from cluesat.deduction.contradictions import blame_for, catch_up, check_fits
 from cluesat.deduction.engine import Clue, Engine, Mark, MarkBook, Reader, clues_of
 from cluesat.deduction.facts import ALWAYS, Condition, condition_of, event_facts
 from cluesat.deduction.grid import Clash
-from cluesat.deduction.layout import Course, View, layout_of
+from cluesat.deduction.layout import OpenCellHistory, View, layout_of
 from cluesat.deduction.levels import Level
 from cluesat.deduction.rule_sets import PERFECT, RuleSet, rule_set
 from cluesat.errors import InputError, located
@@ -169,10 +170,15 @@ class Notebook:
         """
         with self._lock:
             events = events_from(event, self._scene)
-            self._add(events)
+            self._append(events)
         return events[-1]
 
-    def _add(self, events: tuple[Event, ...]) -> None:
+    def add_events(self, events: tuple[Event, ...]) -> None:
+        """Add the events of one line, which the notation has already read and checked. `record` takes any other."""
+        with self._lock:
+            self._append(events)
+
+    def _append(self, events: tuple[Event, ...]) -> None:
         engine = self._engine
         before = len(self._events)
         if before + len(events) > MAX_EVENTS:
@@ -266,23 +272,23 @@ class Notebook:
 
     def possible(self, claim: Claim) -> bool:
         """Whether some deal that fits the events makes the claim true. The notebook's level makes no difference."""
-        return self._deal_meeting(self._condition(claim)) != 0
+        return self.deal_meeting(self.condition_for(claim)) != 0
 
     def proves(self, claim: Claim) -> bool:
         """Whether every deal that fits the events makes the claim true."""
-        return self._deal_meeting(self._condition(claim).denied()) == 0
+        return self.deal_meeting(self.condition_for(claim).denied()) == 0
 
     def witness(self, claim: Claim) -> dict[str, str] | None:
         """A fitting deal that makes the claim true, as the place of each card; or None if there is none."""
-        deal = self._deal_meeting(self._condition(claim))
+        deal = self.deal_meeting(self.condition_for(claim))
         places = dict(layout_of(self._start.table).names(deal))
         return {card: places[card] for card in self.deck.cards} if deal else None
 
-    def _condition(self, claim: Claim) -> Condition:
+    def condition_for(self, claim: Claim) -> Condition:
         query = claim if isinstance(claim, Combinable) else claim_from(claim, self._scene)
         return condition_of(query, layout_of(self._start.table), self._scene)
 
-    def _deal_meeting(self, condition: Condition) -> int:
+    def deal_meeting(self, condition: Condition) -> int:
         with self._lock:
             if self._rules == PERFECT:
                 return self._engine.deal_meeting(condition)
@@ -339,7 +345,7 @@ class Notebook:
     def view(self) -> View:
         """The marks and the open clues as bitmasks."""
         with self._lock:
-            return self._engine.view(Course(self._engine.unknown_after))
+            return self._engine.view(OpenCellHistory(self._engine.unknown_after))
 
     @property
     def rules(self) -> RuleSet:
@@ -430,19 +436,13 @@ class Notebook:
         return shown(self)
 
 
-add_events = Notebook._add
-"""`record`, for the events of a line that has been read already."""
-condition_for = Notebook._condition
-deal_meeting = Notebook._deal_meeting
-
-
 def supposition_for(notebook: Notebook, given: Claim | None) -> Condition:
     """What a query takes as given, which must be possible."""
     if given is None:
         return ALWAYS
     with located("in what is given", then=", "):
-        condition = condition_for(notebook, given)
-    if not deal_meeting(notebook, condition):
+        condition = notebook.condition_for(given)
+    if not notebook.deal_meeting(condition):
         raise InputError("what is given is impossible: it is true in no deal that fits the events", "given")
     return condition
 
@@ -498,3 +498,10 @@ def dumps(notebook: Notebook, form: str = "text") -> str:
     content = write_json(notebook.game) if chosen == "json" else write_text(notebook.game)
     check_size(content, "the game")
     return content
+
+
+def cnf(notebook: Notebook, encoding: str = "seqcounter") -> Formula:
+    """The formula of a notebook's events. `direct` has no helper variables, and so far more clauses."""
+    check_notebook(notebook)
+    choices = [DIRECT, *(name for name in ENCODINGS if name != NATIVE)]
+    return Formula(notebook.game, Lexicon("encoding", choices).find(encoding))

@@ -3,15 +3,14 @@
 from functools import cache
 from typing import NamedTuple
 
-from cluesat.deduction.grid import STEPS_A_CLUE, STEPS_A_MARK, STEPS_A_SETTLING, Clash, Grid, Inference
+from cluesat.deduction.grid import Clash, Derivation, Grid
 from cluesat.deduction.levels import SEARCH
 from cluesat.deduction.matching import Shortage, match
 from cluesat.deduction.rule_sets import CLAUSES
 from cluesat.model.cards import singles
-from cluesat.model.limits import OverBudget
+from cluesat.model.limits import STEPS_A_CLUE, STEPS_A_MARK, STEPS_A_SETTLING, STEPS_A_SPLIT, OverBudget
 
 MOST_SPLITS = 200
-STEPS_A_SPLIT = 5
 
 
 class Split(NamedTuple):
@@ -19,7 +18,7 @@ class Split(NamedTuple):
 
     kind: str
     """"clue", "show", "accusation", "row" or "category"."""
-    cases: list[Inference]
+    cases: list[Derivation]
     because: int
     events: tuple[int, ...] = ()
 
@@ -27,16 +26,16 @@ class Split(NamedTuple):
 class Refutation(NamedTuple):
     """Why a supposition fails: what follows from it, and how that ends."""
 
-    supposed: Inference
-    chain: list[Inference]
-    end: Inference | Shortage | Split | None
+    supposed: Derivation
+    chain: list[Derivation]
+    end: Derivation | Shortage | Split | None
     """A step that goes against a mark, a count that fails, or cases. None if there were too many to list."""
     cases: list["Refutation"]
     because: int
     """The marks that it uses from before the supposition."""
 
 
-def trace(steps: list[Inference], cells: int) -> tuple[list[Inference], int]:
+def trace(steps: list[Derivation], cells: int) -> tuple[list[Derivation], int]:
     """The steps that lead to these marks, each cut to what is needed, and the marks from before the steps."""
     chain = []
     for step in reversed(steps):
@@ -52,7 +51,7 @@ class Prover:
     def __init__(self) -> None:
         self._splits = 0
 
-    def refute(self, grid: Grid, supposed: Inference) -> Refutation:
+    def refute(self, grid: Grid, supposed: Derivation) -> Refutation:
         """When the grid's budget is spent, the cases that are left go unlisted."""
         try:
             after, end, uses = _follow(grid, supposed)
@@ -78,7 +77,7 @@ class Prover:
             return None
 
 
-def _follow(grid: Grid, supposed: Inference) -> tuple[Grid, Inference | Shortage | None, int]:
+def _follow(grid: Grid, supposed: Derivation) -> tuple[Grid, Derivation | Shortage | None, int]:
     """The grid under a supposition, what breaks in it if anything does, and the marks which that uses."""
     layout = grid.layout
     grid.budget.spend(STEPS_A_SETTLING + STEPS_A_CLUE * (len(grid.clues) + len(grid.shows) + len(grid.wrong)))
@@ -99,14 +98,14 @@ def _follow(grid: Grid, supposed: Inference) -> tuple[Grid, Inference | Shortage
 
 def _splits(grid: Grid) -> list[Split]:
     def one_of(kind: str, cells: int, *events: int) -> Split:
-        cases = [Inference(SEARCH, holds=cell) for cell in singles(cells & grid.unknown)]
+        cases = [Derivation(SEARCH, holds=cell) for cell in singles(cells & grid.unknown)]
         return Split(kind, cases, cells & grid.no, events)
 
     layout = grid.layout
     splits = [one_of("clue", cells, event) for cells, event in grid.clues.items()]
     splits += [one_of("show", cells, event) for cells, event in grid.wide_shows().items()]
     for cells, event in grid.wrong.items():
-        cases = [Inference(SEARCH, lacks=cell) for cell in singles(cells & grid.unknown)]
+        cases = [Derivation(SEARCH, lacks=cell) for cell in singles(cells & grid.unknown)]
         splits.append(Split("accusation", cases, cells & grid.yes, (event,)))
     splits += [one_of("row", card * layout.spread) for card in singles(layout.cards_in(grid.unknown))]
     return splits + [one_of("category", slot.cells) for slot in layout.slots if slot.cells & grid.unknown]
@@ -126,7 +125,7 @@ def _easiest_split(grid: Grid) -> Split:
     @cache
     def outcome(holds: int, lacks: int) -> tuple[bool, int]:
         """Whether a case is left unfinished, and how many steps it takes."""
-        after, end, uses = _follow(grid, Inference(SEARCH, holds, lacks))
+        after, end, uses = _follow(grid, Derivation(SEARCH, holds, lacks))
         steps = after.steps[len(grid.steps) :]
         grid.budget.spend(STEPS_A_MARK * len(steps))
         return end is None, 1 + len(trace(steps, uses)[0])

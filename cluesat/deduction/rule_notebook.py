@@ -8,8 +8,8 @@ from typing import NamedTuple, NoReturn, cast
 
 from cluesat.deduction.engine import Engine, Mark, MarkBook, Reader
 from cluesat.deduction.facts import event_facts
-from cluesat.deduction.grid import Grid, Inference, RuleFunction
-from cluesat.deduction.levels import Rule as Reason
+from cluesat.deduction.grid import Derivation, Grid, RuleFunction
+from cluesat.deduction.levels import RuleInfo
 from cluesat.deduction.notebook import Notebook
 from cluesat.deduction.rule_sets import own_reason
 from cluesat.deduction.user_rules import Rule
@@ -35,10 +35,10 @@ class RuleNotebook(Notebook):
     def _marked(self) -> dict[tuple[str, str], Mark]:
         return self._book.up_to_date(self._engine)
 
-    def _add(self, event: object) -> NoReturn:
+    def _append(self, event: object) -> NoReturn:
         raise InputError("a rule cannot change its notebook. Yield Has and Lacks, or work on nb.copy()")
 
-    _make = _add  # type: ignore[assignment]
+    _make = _append  # type: ignore[assignment]
 
     def at(self, turn: Whole) -> Notebook:
         events = self.events[: self._number(turn, 0, self.turn)]
@@ -48,11 +48,11 @@ class RuleNotebook(Notebook):
     def _type_of_copies(cls) -> type[Notebook]:
         return Notebook
 
-    def inferences(self, rule: Rule, reason: Reason, grid: Grid) -> Iterator[Inference]:
+    def inferences(self, rule: Rule, reason: RuleInfo, grid: Grid) -> Iterator[Derivation]:
         self._events += self._all_events[len(self._events) : len(self._engine.facts) - 1]
         for _, holds, lacks in marks_yielded(rule, self):
             if holds & ~grid.yes or lacks & ~grid.no:
-                yield Inference(reason, holds, lacks)
+                yield Derivation(reason, holds, lacks)
 
 
 class Yielded(NamedTuple):

@@ -3,12 +3,11 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
 
-from cluesat.deduction.cnf import Sat, find_encoding, find_solver, sat_of
-from cluesat.deduction.grid import Grid, Inference, RuleFunction
-from cluesat.deduction.levels import OWN_REASON, SEARCH, SEEN, Level, Rule, find_level
+from cluesat.deduction.grid import Derivation, Grid, RuleFunction
+from cluesat.deduction.levels import OWN_REASON, SEARCH, SEEN, Level, RuleInfo, find_level
 from cluesat.deduction.rules import CLUES_FILL_HAND, FULL_HAND, LAST_OF_CLUE, YIELDS, clues_fill_a_hand
-from cluesat.deduction.user_rules import BUILT_IN_BY_LABEL, BUILT_IN_RULES, NO_RULES, imported_rule
-from cluesat.deduction.user_rules import Rule as OwnRule
+from cluesat.deduction.solver import Sat, find_encoding, find_solver, sat_of
+from cluesat.deduction.user_rules import BUILT_IN_BY_LABEL, BUILT_IN_RULES, NO_RULES, Rule, imported_rule
 from cluesat.errors import InputError
 from cluesat.model.arguments import any_order, described, name_list, text
 from cluesat.model.words import key, listed, quoted, usual_spelling
@@ -17,12 +16,12 @@ from cluesat.notation.specs import Spec, by_usual_name, is_source, read_spec
 
 RULE_PARAMETERS = ("with", "without", "solver", "encoding")
 
-Rules = str | OwnRule | Iterable[str | OwnRule]
+Rules = str | Rule | Iterable[str | Rule]
 
 _LABELS = Lexicon("rule", list(BUILT_IN_BY_LABEL), {label.replace("-", "_"): label for label in BUILT_IN_BY_LABEL})
 
 
-def find_rule(label: object) -> Rule:
+def find_rule(label: object) -> RuleInfo:
     return BUILT_IN_BY_LABEL[_LABELS.find(label)]
 
 
@@ -51,9 +50,9 @@ class RuleSet:
         added = [_rule_meant(rule, own) for rule in _listed(add, "add")]
         removed = [_rule_meant(rule, [*own, *added]) for rule in _listed(without, "without")]
         _check_changes(added, removed)
-        chosen = {rule for rule in (*had, *added) if isinstance(rule, Rule) and rule not in removed}
-        self._own: tuple[OwnRule, ...] = _own_rules(rule for rule in (*own, *added) if rule not in removed)
-        self._rules: tuple[Rule, ...] = tuple(rule for rule in BUILT_IN_RULES if rule in chosen)
+        chosen = {rule for rule in (*had, *added) if isinstance(rule, RuleInfo) and rule not in removed}
+        self._own: tuple[Rule, ...] = _own_rules(rule for rule in (*own, *added) if rule not in removed)
+        self._rules: tuple[RuleInfo, ...] = tuple(rule for rule in BUILT_IN_RULES if rule in chosen)
         easier = [rule.label for rule in self._rules if rule is not SEARCH]
         self._labels = (*easier, *(rule.label for rule in self._own), *([SEARCH.label] if SEARCH in chosen else []))
         self._functions = tuple(_functions_for(chosen))
@@ -72,7 +71,7 @@ class RuleSet:
         return self._labels
 
     @property
-    def own(self) -> tuple[OwnRule, ...]:
+    def own(self) -> tuple[Rule, ...]:
         """The user's rules."""
         return self._own
 
@@ -114,11 +113,11 @@ class RuleSet:
         return f"<RuleSet {self}>"
 
 
-def _rules_of(level: Level) -> set[Rule]:
+def _rules_of(level: Level) -> set[RuleInfo]:
     return {rule for rule in BUILT_IN_RULES if rule.level <= level}
 
 
-def _labels(rules: set[Rule]) -> list[str]:
+def _labels(rules: set[RuleInfo]) -> list[str]:
     return [rule.label for rule in BUILT_IN_RULES if rule in rules]
 
 
@@ -131,7 +130,7 @@ def _start_of(level: object) -> "Level | RuleSet":
     return with_parameters(find_level(name), parameters) if parameters else find_level(name)
 
 
-def with_parameters(level: str | RuleSet, parameters: Mapping[str, str], at_hand: Sequence[OwnRule] = ()) -> RuleSet:
+def with_parameters(level: str | RuleSet, parameters: Mapping[str, str], at_hand: Sequence[Rule] = ()) -> RuleSet:
     """A level's rules as the parameters of a spec change them. They may name the user's rules that are at hand."""
     given = by_usual_name(parameters, RULE_PARAMETERS)
     by_name = {str(rule): rule for rule in at_hand}
@@ -169,8 +168,8 @@ def _listed(rules: object, name: str) -> Sequence[object]:
     return [rules] if callable(rules) else any_order(rules, name)
 
 
-def _rule_meant(given: object, at_hand: Sequence[Rule | OwnRule]) -> Rule | OwnRule:
-    if isinstance(given, OwnRule):
+def _rule_meant(given: object, at_hand: Sequence[RuleInfo | Rule]) -> RuleInfo | Rule:
+    if isinstance(given, Rule):
         return given
     if not isinstance(given, str):
         advice = 'Put @cluesat.rule("a-label") above it' if callable(given) else "Give a rule's name, or your own rule"
@@ -181,31 +180,28 @@ def _rule_meant(given: object, at_hand: Sequence[Rule | OwnRule]) -> Rule | OwnR
     return imported_rule(given) if is_source(given) else find_rule(given)
 
 
-def _check_changes(added: list[Rule | OwnRule], removed: list[Rule | OwnRule]) -> None:
+def _check_changes(added: list[RuleInfo | Rule], removed: list[RuleInfo | Rule]) -> None:
     if both := list(dict.fromkeys(rule.label for rule in added if rule in removed)):
         raise InputError(f"{listed(both)} cannot be both added and taken out")
     if SEEN in removed:
         raise InputError("the rule seen cannot be taken out: every other mark rests on it")
 
 
-def _own_rules(rules: Iterable[Rule | OwnRule]) -> tuple[OwnRule, ...]:
-    found: dict[str, OwnRule] = {}
+def _own_rules(rules: Iterable[RuleInfo | Rule]) -> tuple[Rule, ...]:
+    found: dict[str, Rule] = {}
     for rule in rules:
-        if (
-            isinstance(rule, OwnRule)
-            and found.setdefault(usual_spelling(rule.label), rule).function is not rule.function
-        ):
+        if isinstance(rule, Rule) and found.setdefault(usual_spelling(rule.label), rule).function is not rule.function:
             raise InputError(f"two different rules are called {quoted(rule.label)}. Give each a label of its own")
     return tuple(found.values())
 
 
-def own_reason(label: str, rules: RuleSet) -> Rule:
+def own_reason(label: str, rules: RuleSet) -> RuleInfo:
     """What the marks of a user's rule bear. They count with the hardest of the rules that run before it."""
     level = max(rule.level for rule in BUILT_IN_RULES if rule.label in rules.labels and rule is not SEARCH)
-    return Rule(label, level, "A rule of the user's", OWN_REASON)
+    return RuleInfo(label, level, "A rule of the user's", OWN_REASON)
 
 
-def _functions_for(chosen: set[Rule]) -> Iterator[RuleFunction]:
+def _functions_for(chosen: set[RuleInfo]) -> Iterator[RuleFunction]:
     for function, rules in YIELDS.items():
         wanted = chosen.intersection(rules)
         if wanted and function is clues_fill_a_hand and LAST_OF_CLUE not in chosen:
@@ -216,7 +212,7 @@ def _functions_for(chosen: set[Rule]) -> Iterator[RuleFunction]:
             yield partial(_only, wanted, function)
 
 
-def _only(wanted: set[Rule], function: RuleFunction, grid: Grid) -> Iterator[Inference]:
+def _only(wanted: set[RuleInfo], function: RuleFunction, grid: Grid) -> Iterator[Derivation]:
     return (inference for inference in function(grid) if inference.rule in wanted)
 
 

@@ -8,17 +8,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 from types import MappingProxyType
 
-from cluesat.deduction.grid import MANY_CLUES, STEPS_A_CLUE, Grid, Inference, Piercing, RuleFunction
+from cluesat.deduction.grid import MANY_CLUES, Derivation, Grid, Piercing, RuleFunction
 from cluesat.deduction.layout import Hand
-from cluesat.deduction.levels import Level, Rule
+from cluesat.deduction.levels import Level, RuleInfo
 from cluesat.model.cards import lowest, singles
-from cluesat.model.limits import Budget, allowance
+from cluesat.model.limits import STEPS_A_BRANCH, STEPS_A_CELL_PACKED, STEPS_A_CLUE, Budget, allowance
 
 # The search behind "clues fill the hand": clues that share no card.
-
-
-STEPS_A_BRANCH = 2
-STEPS_A_CELL = 0.3
 
 
 def cells_to_search(grid: Grid, hands: Sequence[tuple[Hand, int]], shortest: int) -> int:
@@ -123,7 +119,7 @@ def disjoint_clues(clues: Sequence[int], count: int, cells: int, budget: Budget 
 def _piercing(clues: Sequence[int], most: int, budget: Budget) -> int:
     """At most this many cells that meet every clue, if a greedy choice finds them: no more clues are disjoint."""
     cells_of = {clue: tuple(singles(clue)) for clue in clues}
-    budget.spend(STEPS_A_CELL * sum(map(len, cells_of.values())))
+    budget.spend(STEPS_A_CELL_PACKED * sum(map(len, cells_of.values())))
     piercing = 0
     for _ in range(most):
         counts = Counter(chain.from_iterable(cells_of.values()))
@@ -141,13 +137,13 @@ def _piercing(clues: Sequence[int], most: int, budget: Budget) -> int:
 # A rule only yields what follows. When no deal fits, it yields a mark that goes against one already made.
 
 
-ONE_PLACE = Rule("one-place", Level.BASIC, "A tick crosses out the rest of its row", "{ticks}")
-LAST_PLACE = Rule(
+ONE_PLACE = RuleInfo("one-place", Level.BASIC, "A tick crosses out the rest of its row", "{ticks}")
+LAST_PLACE = RuleInfo(
     "last-place", Level.BASIC, "The last place left in a row is ticked", "{cards} is crossed out everywhere else"
 )
 
 
-def one_place_a_card(grid: Grid) -> Iterator[Inference]:
+def one_place_a_card(grid: Grid) -> Iterator[Derivation]:
     """A tick crosses out the rest of its row, and the last place left in a row is ticked."""
     if not grid.stirred:
         return
@@ -161,20 +157,20 @@ def one_place_a_card(grid: Grid) -> Iterator[Inference]:
     crowded = (twice & layout.cards) * layout.spread
     if ticks := grid.yes & crowded:
         for tick in singles(ticks):
-            yield Inference(ONE_PLACE, 0, layout.row(tick) ^ tick, tick)
+            yield Derivation(ONE_PLACE, 0, layout.row(tick) ^ tick, tick)
     nowhere = (layout.cards & ~once) << layout.envelope_shift
     if lasts := (possible & ~grid.yes & ~crowded) | nowhere:
         for last in singles(lasts):
-            yield Inference(LAST_PLACE, last, 0, layout.row(last) ^ last)
+            yield Derivation(LAST_PLACE, last, 0, layout.row(last) ^ last)
 
 
-ONE_ANSWER = Rule(
+ONE_ANSWER = RuleInfo(
     "one-answer",
     Level.BASIC,
     "A tick in the envelope crosses out the rest of its category there",
     "the envelope's {category} is {marked}",
 )
-LAST_ANSWER = Rule(
+LAST_ANSWER = RuleInfo(
     "last-answer",
     Level.BASIC,
     "The last card of a category left in the envelope is ticked",
@@ -182,7 +178,7 @@ LAST_ANSWER = Rule(
 )
 
 
-def one_answer_a_category(grid: Grid) -> Iterator[Inference]:
+def one_answer_a_category(grid: Grid) -> Iterator[Derivation]:
     """The envelope holds one card of each category: no more, and no fewer."""
     if not grid.stirred & grid.layout.envelope:
         return
@@ -191,19 +187,19 @@ def one_answer_a_category(grid: Grid) -> Iterator[Inference]:
         if possible & (possible - 1):
             if possible & grid.yes:
                 answer = lowest(possible & grid.yes, 1)
-                yield Inference(ONE_ANSWER, 0, slot.cells ^ answer, answer)
+                yield Derivation(ONE_ANSWER, 0, slot.cells ^ answer, answer)
         elif not possible & grid.yes:
             last = possible or lowest(slot.cells, 1)
-            yield Inference(LAST_ANSWER, last, 0, slot.cells ^ last)
+            yield Derivation(LAST_ANSWER, last, 0, slot.cells ^ last)
 
 
-FULL_HAND = Rule(
+FULL_HAND = RuleInfo(
     "full-hand",
     Level.COUNTING,
     "A hand with as many ticks as cards holds nothing else",
     "{place}'s hand is full{adding_up} with {marked}",
 )
-LAST_CARDS = Rule(
+LAST_CARDS = RuleInfo(
     "last-cards",
     Level.COUNTING,
     "A hand with only as many cells left as cards holds them all",
@@ -211,7 +207,7 @@ LAST_CARDS = Rule(
 )
 
 
-def hand_sizes(grid: Grid) -> Iterator[Inference]:
+def hand_sizes(grid: Grid) -> Iterator[Derivation]:
     """A full hand holds nothing else, and a hand with no card to spare holds all that it can."""
     stirred = grid.stirred
     if not stirred:
@@ -223,10 +219,10 @@ def hand_sizes(grid: Grid) -> Iterator[Inference]:
         ticks, room = held.bit_count(), possible.bit_count()
         if ticks >= most and room > most:
             full = lowest(held, most)
-            yield Inference(FULL_HAND, 0, cells ^ full, full | size_known_by)
+            yield Derivation(FULL_HAND, 0, cells ^ full, full | size_known_by)
         elif room <= least and ticks < least:
             last = possible | lowest(cells ^ possible, least - room)
-            yield Inference(LAST_CARDS, last, 0, (cells ^ last) | size_known_by)
+            yield Derivation(LAST_CARDS, last, 0, (cells ^ last) | size_known_by)
 
 
 def sized_hands(grid: Grid) -> Sequence[tuple[Hand, int]]:
@@ -254,10 +250,10 @@ def sized_hands(grid: Grid) -> Sequence[tuple[Hand, int]]:
     return found
 
 
-LAST_OF_CLUE = Rule("last-of-clue", Level.CLAUSES, "A clue with one card left is that card", "{clue}{crossed}")
+LAST_OF_CLUE = RuleInfo("last-of-clue", Level.CLAUSES, "A clue with one card left is that card", "{clue}{crossed}")
 
 
-def last_of_a_clue(grid: Grid) -> Iterator[Inference]:
+def last_of_a_clue(grid: Grid) -> Iterator[Derivation]:
     """A clue with one card left is that card."""
     clues = grid.clues
     if not clues:
@@ -267,10 +263,10 @@ def last_of_a_clue(grid: Grid) -> Iterator[Inference]:
         left = cells & possible
         if not left & (left - 1):
             last = left or lowest(cells, 1)
-            yield Inference(LAST_OF_CLUE, last, 0, cells ^ last, (clues[cells],))
+            yield Derivation(LAST_OF_CLUE, last, 0, cells ^ last, (clues[cells],))
 
 
-WRONG_ACCUSATION = Rule(
+WRONG_ACCUSATION = RuleInfo(
     "wrong-accusation",
     Level.CLAUSES,
     "If two cards of a wrong accusation are in the envelope, the third is not",
@@ -278,7 +274,7 @@ WRONG_ACCUSATION = Rule(
 )
 
 
-def wrong_accusation(grid: Grid) -> Iterator[Inference]:
+def wrong_accusation(grid: Grid) -> Iterator[Derivation]:
     """If two cards of a wrong accusation are in the envelope, the third is not."""
     wrong = grid.wrong
     if not wrong or (grid.yes & grid.layout.envelope).bit_count() < 2:
@@ -286,10 +282,10 @@ def wrong_accusation(grid: Grid) -> Iterator[Inference]:
     for cells in grid.unchecked(wrong):
         if (cells & grid.yes).bit_count() >= 2:
             two = lowest(cells & grid.yes, 2)
-            yield Inference(WRONG_ACCUSATION, 0, cells ^ two, two, (wrong[cells],))
+            yield Derivation(WRONG_ACCUSATION, 0, cells ^ two, two, (wrong[cells],))
 
 
-CLUES_FILL_HAND = Rule(
+CLUES_FILL_HAND = RuleInfo(
     "clues-fill-hand",
     Level.CLAUSES,
     "Clues that share no card, as many as a hand has free slots, cross out its other cards",
@@ -297,7 +293,7 @@ CLUES_FILL_HAND = Rule(
 )
 
 
-def clues_fill_a_hand(grid: Grid, shortest: int = 2) -> Iterator[Inference]:
+def clues_fill_a_hand(grid: Grid, shortest: int = 2) -> Iterator[Derivation]:
     """Clues that share no card, as many as a hand has free slots, leave no slot for anything else.
 
     No open clue has fewer than `shortest` cards, which is two if `last_of_a_clue` has run.
@@ -323,10 +319,10 @@ def clues_fill_a_hand(grid: Grid, shortest: int = 2) -> Iterator[Inference]:
             for left in chosen:
                 because |= clues[left] ^ left
             events = tuple(sorted(grid.clues[clues[left]] for left in chosen))
-            yield Inference(CLUES_FILL_HAND, 0, unknown ^ sum(chosen), because, events)
+            yield Derivation(CLUES_FILL_HAND, 0, unknown ^ sum(chosen), because, events)
 
 
-YIELDS: Mapping[RuleFunction, tuple[Rule, ...]] = MappingProxyType(
+YIELDS: Mapping[RuleFunction, tuple[RuleInfo, ...]] = MappingProxyType(
     {
         one_place_a_card: (ONE_PLACE, LAST_PLACE),
         one_answer_a_category: (ONE_ANSWER, LAST_ANSWER),

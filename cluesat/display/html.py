@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from cluesat.apps.puzzles import Puzzle
 from cluesat.apps.sheet import Cell, Chances, Sheet, chances_of, sheet_of
+from cluesat.deduction.cnf import Clause, Formula, Origin
 from cluesat.deduction.explain import Disproof, Explanation
-from cluesat.deduction.formula import Clause, Formula, Origin
 from cluesat.deduction.levels import Level
-from cluesat.deduction.narrate import Outline, ends_of, numbers_told, outline_of, whole_reason
+from cluesat.deduction.narrate import ReasonOutline, ends_of, numbers_told, outline_of, whole_reason
 from cluesat.deduction.notebook import Notebook
 from cluesat.display.text import (
     Figures,
@@ -192,7 +192,7 @@ def explanation_html(reason: Explanation | Disproof, headed: bool = True) -> Htm
     return joined(parts)
 
 
-def steps_html(outline: Outline) -> Html:
+def steps_html(outline: ReasonOutline) -> Html:
     steps = (
         tag("li", step, style=f"margin-left:{min(depth, 8) * 1.2:.1f}em" if depth else None)
         for depth, step, _ in outline.lines

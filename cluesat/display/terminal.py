@@ -13,7 +13,7 @@ from rich.text import Text
 from cluesat.apps.puzzles import Puzzle
 from cluesat.apps.sheet import Listing, Reason, listing_of
 from cluesat.deduction.levels import Level
-from cluesat.deduction.narrate import HOW_TO_SEE_ALL, Outline, ends_of, outline_of, whole_reason
+from cluesat.deduction.narrate import HOW_TO_SEE_ALL, ReasonOutline, ends_of, outline_of, whole_reason
 from cluesat.display.text import Figures, explanation_heading, finding_sentences, puzzle_heading, puzzle_setting
 from cluesat.model.words import counted, visible
 
@@ -176,7 +176,7 @@ def listing_screen(listing: Listing) -> Table:
     return table
 
 
-def step_lines(outline: Outline) -> list[Table]:
+def step_lines(outline: ReasonOutline) -> list[Table]:
     lines = []
     for depth, step, _ in outline.lines:
         line = Table.grid()

@@ -96,3 +96,54 @@ def one_budget() -> Iterator[Budget]:
         yield budget
     finally:
         _shared.reset(token)
+
+
+# The budgets of counting. LAYER_STEPS is a part of POSITION_STEPS.
+POSITION_STEPS = 5_000_000
+"""For all that is counted exactly about one position."""
+LAYER_STEPS = 3_000_000
+"""The part of that which the layers may take. It also bounds their memory."""
+ESTIMATE_STEPS = 1_500_000
+ROUGH_STEPS = 150_000
+"""For an estimate that is only drawn from, or is one of many."""
+
+# The budget for counting the deals of all the corrections of one game.
+STEPS_ON_COUNTS = 20_000_000
+
+# The prices of work, in steps. First, those of applying the rules to a grid.
+STEPS_A_SETTLING = 30
+STEPS_AN_EVENT = 1
+STEPS_A_MARK = 6
+STEPS_A_CLUE = 0.1
+
+# The search for clues that share no card.
+STEPS_A_BRANCH = 2
+STEPS_A_CELL_PACKED = 0.3
+
+# Simplifying one part of a condition.
+STEPS_A_PART = 2
+
+# Starting the SAT solver, adding clauses to it, and its own work.
+STEPS_A_CELL_TO_START = 0.8
+STEPS_A_CELL_TO_ASK = 0.15
+STEPS_A_CLAUSE = 2
+STEPS_A_LITERAL = 0.4
+STEPS_A_PROPAGATION = 0.1
+STEPS_A_CONFLICT_A_CELL = 0.007
+
+# Looking over the stored models of the backbone.
+STEPS_A_WITNESS = 0.6
+STEPS_A_HOLDER_REACHED = 0.7
+
+# One matching, with the settling of the grid that comes before it.
+STEPS_A_CARD_MATCHED = 1.2
+STEPS_A_HOLDER_MATCHED = 5
+
+# Weighing one way to split a proof into cases.
+STEPS_A_SPLIT = 5
+
+# One layer of an exact count, besides its states.
+STEPS_A_LAYER = 100
+
+# One pair of states in an exact count of a query.
+STEPS_A_PAIR = 0.1

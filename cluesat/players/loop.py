@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from cluesat.deduction.facts import askers_facts, event_facts
 from cluesat.deduction.layout import layout_of
-from cluesat.deduction.lazy_engine import SeatNotebook, tell_later
+from cluesat.deduction.lazy_engine import SeatNotebook
 from cluesat.deduction.rule_sets import rule_set
 from cluesat.errors import InputError, PlayerError, blame
 from cluesat.game.actions import ACCUSE, ASK, END, ENDING, GAME_OVER, MOVE, SHOW, Action
@@ -216,5 +216,5 @@ class Loop:
                     told[index[answer.player]] = event if self._one_shows else seen_by(event, answer.player), facts
         for at, chair in enumerate(self.chairs):
             seen, its_facts = told[at]
-            if chair.seat.notebook is not chair.notebook or not tell_later(chair.notebook, seen, its_facts):
+            if chair.seat.notebook is not chair.notebook or not chair.notebook.record_lazily(seen, its_facts):
                 chair.tell(seen)

@@ -13,9 +13,10 @@ from inspect import Parameter
 from pkgutil import resolve_name
 from typing import Any
 
-from cluesat.deduction.cnf import ENCODINGS, USUAL_SAT, WITH_NATIVE, installed_solvers
+from cluesat.deduction.cnf import ENCODINGS
 from cluesat.deduction.levels import SEEN, Level
 from cluesat.deduction.rule_sets import RULE_PARAMETERS, RuleSet, rule_set, with_parameters
+from cluesat.deduction.solver import USUAL_SAT, WITH_NATIVE, installed_solvers
 from cluesat.deduction.user_rules import BUILT_IN_RULES, NO_RULES, Rule
 from cluesat.errors import InputError, PlayerError, blamed, located
 from cluesat.extras import need

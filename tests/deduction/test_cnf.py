@@ -1,61 +1,88 @@
+import copy
+import pickle
+from collections import Counter
+
 import pytest
+from pysat.formula import CNF
+from pysat.solvers import Solver
 
-from cluesat import Contradiction, InputError, Notebook, RuleSet
-from cluesat.deduction.cnf import ENCODINGS, NATIVE, WITH_NATIVE, installed_solvers
+import cluesat
+from cluesat import InputError, Notebook
 from tests import twins
-from tests.games import large_deck, marks, simulated, small_game
+from tests.games import FRIDAY, notes, small_game
 
 
-@pytest.fixture(scope="module")
-def positions():
-    """Small games with the marks of brute force, and whole ones with those of the usual solver."""
-    small = [small_game(seed) for seed in range(10)]
-    whole = [simulated(6, players=6).seen_by("P1"), simulated(2).seen_by(None)]
-    known = [(game, twins.agreed_marks(game, twins.fitting_deals(game))) for game in small]
-    return known + [(game, marks(Notebook(game))) for game in whole]
+def deals_of(formula, clauses=None):
+    cells = [variable for variable in range(1, formula.nv + 1) if formula.cell(variable)]
+    found = []
+    with Solver(bootstrap_with=formula if clauses is None else clauses) as solver:
+        while solver.solve():
+            held = [variable for variable in solver.get_model()[: len(cells)] if variable > 0]
+            found.append(sorted(map(formula.cell, held)))
+            solver.add_clause([-variable for variable in held])
+    return sorted(found)
 
 
-@pytest.mark.parametrize("solver", installed_solvers())
-def test_every_solver_and_encoding_gives_the_same_marks(positions, solver):
-    for encoding in ENCODINGS if solver in WITH_NATIVE else set(ENCODINGS) - {NATIVE}:
-        notebooks = [Notebook(game, f"perfect(solver={solver},encoding={encoding})") for game, _ in positions]
-        assert [marks(notebook) for notebook in notebooks] == [known for _, known in positions], encoding
-        assert notebooks[0].rules.sat == (solver, encoding)
-        assert any(mark.rule == "search" for notebook in notebooks for mark in notebook.marks)
+@pytest.mark.parametrize("encoding", ["direct", "seqcounter", "totalizer"])
+def test_its_models_are_the_fitting_deals_and_each_clause_is_under_its_own_event(encoding):
+    for game in map(small_game, range(12)):
+        formula = cluesat.cnf(Notebook(game, "basic"), encoding)
+        half = len(game.events) // 2
+        early = [
+            clause
+            for clause, origin in zip(formula.clauses, formula.origins, strict=True)
+            if (origin.event or 0) <= half
+        ]
+        for clauses, events in ((None, len(game.events)), (early, half)):
+            deals = twins.fitting_deals(Notebook(game, "basic").at(events).game)
+            assert deals_of(formula, clauses) == sorted(sorted(deal.items()) for deal in deals)
 
 
-@pytest.mark.parametrize("solver", installed_solvers())
-def test_every_solver_gives_way_on_a_pigeonhole(solver):
-    """Ten cards can be only in three hands of three."""
-    sizes = {"A": 3, "B": 3, "C": 3, "D": 18}
-    notebook = Notebook.new(sizes, edition=large_deck((10, 10, 10)), level=RuleSet(solver=solver))
-    crowded = [*notebook.deck.suspects[:5], *notebook.deck.weapons[:5]]
-    for card in crowded[:9]:
-        notebook.record(f"D lacks {card}")
-        notebook.record(f"envelope lacks {card}")
-    assert notebook[crowded[9], "A"].value == "no"
-    notebook.record(f"D lacks {crowded[9]}")
-    with pytest.raises(Contradiction):
-        notebook.record(f"envelope lacks {crowded[9]}")
+def test_the_direct_encoding_has_a_cell_for_every_variable():
+    formula = cluesat.cnf(Notebook.new(["Ann", "Bob", "Cat"]), encoding="direct")
+    assert isinstance(formula, CNF)
+    assert formula.nv == 84
+    assert [formula.variable(*formula.cell(-variable)) for variable in range(1, 85)] == list(range(1, 85))
+    assert Counter(origin.kind for origin in formula.origins) == {
+        "card": 21 * 7,
+        "size": 3 * (116_280 + 20_349),
+        "envelope": 69,
+    }
 
 
-@pytest.mark.parametrize(
-    ("spec", "cause"),
-    [
-        ("perfect(solver=kissat404)", "is not incremental"),
-        ("perfect(solver=Kissat)", "is not incremental"),
-        ("perfect(solver=lingeling)", "cannot be stopped"),
-        ("perfect(solver=cadical159)", "Did you mean cadical1"),
-        ("perfect(encoding=totaliser)", "Did you mean totalizer"),
-        ("perfect(encoding=pairwise)", "counts only to one"),
-        ("perfect(solver=glucose4,encoding=native)", "count natively"),
-        ("clauses(solver=glucose4)", "for the rule search"),
-    ],
-)
-def test_a_solver_or_encoding_that_cannot_work_is_refused_with_the_reason(spec, cause):
-    with pytest.raises(InputError, match=cause):
-        RuleSet(spec)
+def test_a_constraints_clauses_are_about_its_own_cells_and_helpers():
+    formula = cluesat.cnf(cluesat.load(FRIDAY))
+    for clause, origin in zip(formula.clauses, formula.origins, strict=True):
+        for literal in clause if origin.event is None else ():
+            cell = formula.cell(literal)
+            if cell is None:
+                assert origin.text in formula.meaning(literal)
+            else:
+                assert (cell[0] if origin.kind == "card" else cell[1]) in origin.text
+    assert formula.meaning(-formula.variable("lead pipe", "bob")) == "Bob lacks Lead Pipe"
 
 
-def test_any_of_python_sats_names_gives_the_usual_one():
-    assert str(RuleSet("perfect(encoding=Totalizer,solver=cd19)")) == "perfect(solver=cadical195,encoding=totalizer)"
+def test_one_that_is_too_large_is_refused_with_its_size():
+    with pytest.raises(InputError, match="has 1,112,565 clauses, but the limit is 1,000,000"):
+        cluesat.cnf(Notebook.new(["Ann", "Bob"]), "direct")
+
+
+def test_it_can_be_changed_copied_and_written_as_python_sats_own(tmp_path):
+    formula = cluesat.cnf(notes())
+    before = copy.deepcopy(formula.clauses)
+    formula.to_file(tmp_path / "game.cnf")
+    assert CNF(from_file=str(tmp_path / "game.cnf")).clauses == before
+    for twin in (formula.copy(), copy.deepcopy(formula), pickle.loads(pickle.dumps(formula)), cluesat.cnf(notes())):
+        twin.clauses[0].append(7)
+        twin.append([1])
+        assert twin.cell(1) == ("Scarlett", "Ann")
+        assert "And 1 clause of your own" in twin._repr_html_()
+    assert formula.clauses == cluesat.cnf(notes()).clauses == before
+
+
+def test_it_draws_itself_in_the_cards_names_as_text():
+    notebook = Notebook.new(["<b>", "Bob", "Cat"])
+    notebook.record(cluesat.OneOf("<b>", ["Rope", "Hall"]))
+    html = cluesat.cnf(notebook)._repr_html_()
+    assert "&lt;b&gt; has Rope or &lt;b&gt; has Hall" in html
+    assert "<b>" not in html

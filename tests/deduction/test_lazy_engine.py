@@ -9,7 +9,7 @@ import pytest
 from cluesat import Notebook, RuleSet
 from cluesat.deduction.facts import game_facts
 from cluesat.deduction.layout import layout_of
-from cluesat.deduction.lazy_engine import SeatNotebook, tell_later
+from cluesat.deduction.lazy_engine import SeatNotebook
 from tests.games import simulated, small_game
 
 RULES = RuleSet().labels[1:]
@@ -49,7 +49,7 @@ def test_it_reads_as_one_that_took_each_event_in_turn(kernels, use_kernels):
         facts = game_facts(game, layout_of(game.table))
         for number, event in enumerate(game.events, 1):
             plain.record(event)
-            if not tell_later(lazy, event, facts[number]):
+            if not lazy.record_lazily(event, facts[number]):
                 lazy.record(event)
             readings = RARE_READINGS if random.random() < 0.03 else READINGS
             for name in random.sample(list(readings), random.choice([0, 1, 1, 2])):

@@ -17,12 +17,12 @@ BOTH_WAYS = pytest.mark.parametrize("kernels", ["never", "always"])
 
 def test_a_cell_is_vouched_for_only_if_a_deal_holds_it():
     pytest.importorskip("numba")
-    from cluesat.deduction.compiled_backbone import CompiledBackbone
+    from cluesat.deduction.backbone import CompiledBackbone
 
     impossible = missed = vouched = 0
     for game in [small_game(seed) for seed in range(150) if seed % 3]:
         view = Notebook(game, "counting(with=last-of-clue+wrong-accusation)").view
-        doubtful = CompiledBackbone(view.layout)._unvouched(Grid.from_view(view), view.unknown)
+        doubtful = CompiledBackbone(view.layout)._uncovered(Grid.from_view(view), view.unknown)
         found = set(view.names(view.unknown ^ doubtful))
         held = {cell for deal in twins.fitting_deals(game) for cell in deal.items()}
         assert found <= held, game

@@ -1,0 +1,242 @@
+"""One incremental SAT solver from PySAT, kept up to date with a grid.
+
+A grid only gains facts, so its clauses are added as they come and learned clauses stay valid. Each question is a call
+under assumptions, with a limit on conflicts. The solver's propagations and conflicts are charged to a `Budget`.
+Every choice of solver and of cardinality encoding gives the same marks.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache, partial
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+import pysat.solvers
+from pysat.solvers import Minicard, SolverNames, pysolvers
+
+from cluesat.deduction.cnf import (
+    ENCODINGS,
+    NATIVE,
+    at_most_constraints,
+    counting_clauses,
+    last_variable,
+    literals_of,
+    negated,
+    true_cells,
+    variables,
+)
+from cluesat.deduction.facts import Condition
+from cluesat.deduction.grid import Grid
+from cluesat.deduction.layout import Layout
+from cluesat.errors import InputError
+from cluesat.model.cards import members
+from cluesat.model.limits import (
+    STEPS_A_CELL_TO_ASK,
+    STEPS_A_CELL_TO_START,
+    STEPS_A_CLAUSE,
+    STEPS_A_CONFLICT_A_CELL,
+    STEPS_A_LITERAL,
+    STEPS_A_PROPAGATION,
+    Budget,
+)
+from cluesat.model.words import key, listed
+from cluesat.notation.names import Lexicon
+
+# Choosing a solver and an encoding
+
+WITH_NATIVE = ("minicard", "gluecard3", "gluecard4")
+SOLVERS = (
+    *WITH_NATIVE,
+    *("cadical153", "cadical195", "cadical300", "glucose3", "glucose4", "glucose42"),
+    *("maplechrono", "maplecm", "maplesat", "mergesat3", "minisat22"),
+)
+
+_NO_BUDGET = "cannot be stopped after so many conflicts, as each proof must be, to keep to its budget"
+_UNFIT_SOLVERS = {
+    "kissat404": "is not incremental: it answers once, and a notebook asks again at each event",
+    "lingeling": _NO_BUDGET,
+    "cadical103": _NO_BUDGET,
+    "cryptosat": "is not part of python-sat, and does not count the work that it does",
+}
+_UNFIT_ENCODINGS = ("pairwise", "bitwise", "ladder")
+
+
+class Sat(NamedTuple):
+    solver: str
+    encoding: str
+
+
+USUAL_SAT = Sat("minicard", NATIVE)
+
+
+def sat_of(solver: str | None, encoding: str | None) -> Sat:
+    """From the usual names of those that were chosen."""
+    solver = solver or USUAL_SAT.solver
+    encoding = encoding or (NATIVE if solver in WITH_NATIVE else "seqcounter")
+    if encoding == NATIVE and solver not in WITH_NATIVE:
+        raise InputError(
+            f"only {listed(WITH_NATIVE)} count natively. For {solver}, choose {listed(ENCODINGS[1:], 'or')}"
+        )
+    return Sat(solver, encoding)
+
+
+def installed_solvers() -> tuple[str, ...]:
+    return tuple(name for name in SOLVERS if hasattr(SolverNames, name))
+
+
+def find_solver(typed: str) -> str:
+    """By any of python-sat's names for it."""
+    for name, reason in _UNFIT_SOLVERS.items():
+        if key(typed) in (name, *getattr(SolverNames, name, ())):
+            raise InputError(f"the solver {name} {reason}. Choose {listed(installed_solvers(), 'or')}")
+    return _solvers().find(typed)
+
+
+def find_encoding(typed: str) -> str:
+    if key(typed) in _UNFIT_ENCODINGS:
+        raise InputError(
+            f"the encoding {key(typed)} counts only to one, and hands hold more. Choose {listed(ENCODINGS, 'or')}"
+        )
+    return Lexicon("encoding", ENCODINGS).find(typed)
+
+
+@cache
+def _solvers() -> Lexicon:
+    names = installed_solvers()
+    return Lexicon("solver", names, {other: name for name in names for other in getattr(SolverNames, name)})
+
+
+# Running the solver
+
+
+class _Minicard(Minicard):  # type: ignore[misc]
+    """Freed without running a line of Python, where a Ctrl-C would be printed as a traceback and then lost."""
+
+    _free: Callable[[], object] = tuple
+    __del__ = property(attrgetter("_free"))
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._free = partial(pysolvers.minicard_del, self.minicard)
+        # Each of these methods only passes its arguments on, and to skip that saves a tenth of a call's cost.
+        self.add_atmost = partial(pysolvers.minicard_add_am, self.minicard)
+        self.add_clause = partial(pysolvers.minicard_add_cl, self.minicard)
+        self.set_phases = partial(pysolvers.minicard_setphases, self.minicard)
+        self.conf_budget = partial(pysolvers.minicard_cbudget, self.minicard)
+        self.accum_stats = partial(pysolvers.minicard_acc_stats, self.minicard)
+        self.get_model = partial(pysolvers.minicard_model, self.minicard)
+
+    def append_formula(self, clauses: Iterable[Sequence[int]]) -> None:
+        for clause in clauses:
+            self.add_clause(clause)
+
+    def solve_limited(self, assumptions: list[int], expect_interrupt: bool) -> bool | None:
+        answer: bool | None = pysolvers.minicard_solve_lim(self.minicard, assumptions, False, expect_interrupt)
+        return answer
+
+
+def _started(layout: Layout, sat: Sat) -> Any:
+    """A solver that knows the cardinalities."""
+    solver = _Minicard() if sat.solver == "minicard" else pysat.solvers.Solver(sat.solver)
+    if sat.encoding == NATIVE:
+        for literals, most in at_most_constraints(layout):
+            solver.add_atmost(literals, most)
+    else:
+        solver.append_formula(counting_clauses(layout, sat.encoding))
+    return solver
+
+
+class Solver:
+    """The formula of one grid, which may gain facts but never lose any."""
+
+    def __init__(self, layout: Layout, budget: Budget, sat: Sat) -> None:
+        budget.spend(STEPS_A_CELL_TO_START * layout.size)
+        self._size = layout.size
+        self._native = sat.encoding == NATIVE
+        self._solver = _started(layout, sat)
+        self._last_variable = layout.size if self._native else last_variable(layout, sat.encoding)
+        self.idle_variables = 0
+        """Those that queries have left behind."""
+        self._crosses = 0
+        self._clues: set[int] = set()
+        self._shows: set[int] = set()
+        self._wrong: set[int] = set()
+        self._steps_paid = 0.0
+        self._steps_a_conflict = STEPS_A_CONFLICT_A_CELL * layout.size
+        self._steps_to_ask = STEPS_A_CELL_TO_ASK * layout.size
+
+    def tell(self, grid: Grid) -> None:
+        """Add what is new. The crosses of a settled grid imply its ticks."""
+        if grid.no != self._crosses:
+            self._cross_out(grid.no ^ self._crosses)
+            self._crosses = grid.no
+        if grid.clues and next(reversed(grid.clues)) not in self._clues:
+            self._add(grid.clues, self._clues, +1, grid.budget)
+        if grid.shows:  # One that has become a clue may stand among the old clues, where it would be missed.
+            self._add(grid.shows, self._shows, +1, grid.budget)
+        if grid.wrong and next(reversed(grid.wrong)) not in self._wrong:
+            self._add(grid.wrong, self._wrong, -1, grid.budget)
+
+    def _cross_out(self, cells: int) -> None:
+        if self._native:
+            self._solver.add_atmost(variables(cells), 0)
+        else:
+            self._solver.append_formula([literal] for literal in negated(cells))
+
+    def _add(self, clauses: dict[int, int], told: set[int], sign: int, budget: Budget) -> None:
+        """Those not yet told are the last."""
+        newest_first = []
+        for cells in reversed(clauses):
+            if cells in told:
+                break
+            newest_first.append(cells)
+        for cells in reversed(newest_first):
+            literals = [sign * (cell + 1) for cell in members(cells)]
+            budget.spend(STEPS_A_CLAUSE + STEPS_A_LITERAL * len(literals))
+            told.add(cells)
+            self._solver.add_clause(literals)
+
+    def lean_toward(self, cells: int) -> None:
+        self._solver.set_phases(variables(cells))
+
+    def conflicts_within(self, budget: Budget) -> int:
+        """About how many the budget can pay for, since a call cannot be stopped when it runs out."""
+        conflicts = self._solver.accum_stats()["conflicts"]
+        return int(max(0, budget.left) * conflicts / (self._steps_paid + 1))
+
+    @contextmanager
+    def supposing(self, condition: Condition, budget: Budget) -> Iterator[list[int]]:
+        """The assumptions under which a deal meets a condition.
+
+        Each part gets a new variable, which implies it. All are made false afterwards, and their clauses so idle.
+        """
+        first = self._last_variable + 1
+        try:
+            yield self._literals(condition, budget) if condition.needs_all else [self._variable_for(condition, budget)]
+        finally:
+            for variable in range(first, self._last_variable + 1):
+                self._solver.add_clause([-variable])
+
+    def _literals(self, condition: Condition, budget: Budget) -> list[int]:
+        return literals_of(condition) + [self._variable_for(part, budget) for part in condition.parts]
+
+    def _variable_for(self, condition: Condition, budget: Budget) -> int:
+        literals = self._literals(condition, budget)
+        budget.spend(STEPS_A_CLAUSE * len(literals))
+        self._last_variable = variable = self._last_variable + 1
+        self.idle_variables += 1
+        for clause in [[literal] for literal in literals] if condition.needs_all else [literals]:
+            self._solver.add_clause([-variable, *clause])
+        return variable
+
+    def deal_with(self, assumptions: list[int], conflicts: int, budget: Budget) -> int | None:
+        """A fitting deal under the assumptions, 0 if there is none, or None if that many conflicts do not tell."""
+        self._solver.conf_budget(conflicts)
+        answer = self._solver.solve_limited(assumptions, expect_interrupt=True)
+        work = self._solver.accum_stats()
+        steps = STEPS_A_PROPAGATION * work["propagations"] + self._steps_a_conflict * work["conflicts"]
+        budget.spend(steps - self._steps_paid + self._steps_to_ask)
+        self._steps_paid = steps
+        if answer is True:
+            return true_cells(self._solver.get_model()[: self._size])
+        return 0 if answer is False else None
