@@ -1,4 +1,8 @@
-"""All that can be said of one claim."""
+"""The answer to a query: whether a claim is possible, whether it is proved, how likely it is, and why.
+
+`cluesat query` and the explorer both show a `Finding`. The solver is asked for a deal in which the claim is true and
+for one in which it is false, and the chance comes from counting.
+"""
 
 from dataclasses import dataclass
 from typing import Any
@@ -16,30 +20,31 @@ from cluesat.notation.query import claim_from, write_query
 
 @dataclass(frozen=True)
 class Finding:
-    """Among the fitting deals in which anything `given` is true."""
+    """What holds of a claim, among the fitting deals in which `given` is true."""
 
     claim: str
     given: str | None
     possible: bool
     proved: bool
     chance: float | None
-    """None if it is too tangled to count."""
+    """This is None if the game is too hard to count."""
     exact: bool
     reason: Reason | None
-    """Why it is impossible, or why its denial is, or else a deal in which it is true."""
+    """Why the claim is impossible, or why its negation is, or else a deal in which the claim is true."""
 
     @property
     def reason_is_of_another(self) -> bool:
-        """Whether it is of the claim's denial, or of the claim together with what is given."""
+        """Whether the reason is about the claim's negation, or about the claim together with what is given."""
         return self.proved or self.given is not None
 
     def to_dict(self) -> dict[str, Any]:
-        """What `cluesat query --json` prints."""
+        """Return what `cluesat query --json` prints."""
         found = {name: value for name, value in vars(self).items() if name != "reason"}
         return found | {"why": self.reason.explanation.to_dict()} if self.reason else found
 
 
 def finding_of(notebook: Notebook, claim: str, given: str | None = None, with_reason: bool = False) -> Finding:
+    """Judge a claim in words, supposing `given`. The reason takes longer, and so is found only `with_reason`."""
     odds = Odds(notebook)
     notebook = odds.notebook
     table = notebook.game.table

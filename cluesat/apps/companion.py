@@ -1,4 +1,9 @@
-"""The companion: each line is something that happened, a command, or a correction of the set-up."""
+"""The companion, which keeps notes at a real table. It is the app behind `cluesat play` and the web's table page.
+
+Each line that `Companion` takes is an event, a command, or a header line that corrects the set-up. Changes go through
+the `Editor`, which saves them, and are answered with an `Overview` of the marks, the odds and the advice. A line that
+no deal fits is not recorded, and corrections are offered for it.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -41,7 +46,7 @@ from cluesat.notation.storage import ChangedOnDisk, Journal, source_of
 from cluesat.strategy.advice import Advice
 from cluesat.strategy.adviser import advise
 
-# Whose turn it is at a real table, where turns go unrecorded.
+# Whose turn it is. At a real table, some turns are never recorded
 
 
 def winner_of(events: Sequence[Event]) -> str | None:
@@ -52,7 +57,7 @@ def _last_to_play(events: Sequence[Event]) -> str | None:
     return next((event.by for event in reversed(events) if isinstance(event, Suggestion | Accusation)), None)
 
 
-def next_to_play(game: Game) -> str | None:
+def _next_to_play(game: Game) -> str | None:
     """Return the player whose turn it is, or None once the game is over."""
     out = players_out(game.events)
     if winner_of(game.events) or len(out) == len(game.table.players):
@@ -60,7 +65,7 @@ def next_to_play(game: Game) -> str | None:
     return next_player(game.table, _last_to_play(game.events) or game.table.players[-1], out)
 
 
-def out_of_turn(game: Game, events: Sequence[Event]) -> str:
+def _out_of_turn(game: Game, events: Sequence[Event]) -> str:
     """Say what is odd, if anything, about the turn in which these events would come next."""
     turn = next((event for event in events if isinstance(event, Suggestion | Accusation)), None)
     if turn is None:
@@ -79,15 +84,15 @@ def out_of_turn(game: Game, events: Sequence[Event]) -> str:
     return f"Skipped: {listed(skipped)}. If they asked, type insert {len(game.events) + 1} and the line."
 
 
-# What the companion needs for its commands that only look.
+# Helpers of the view commands
 
 
-def events_of(game: Game) -> Listing | Remark:
+def _events_of(game: Game) -> Listing | Remark:
     return listing_of(game, range(1, len(game.events) + 1)) if game.events else Remark("No events yet.")
 
 
-def examples_for(game: Game) -> list[tuple[str, str]]:
-    """With the shortest names, so that each fits its line."""
+def _examples_for(game: Game) -> list[tuple[str, str]]:
+    """Return the example lines for the help. They use the shortest names, so that each fits its row."""
     first, second, *_ = map(written, sorted(game.table.players, key=lambda player: (player == game.me, len(player))))
     suspect, weapon, room = (written(min(cards, key=len)) for cards in game.table.deck.categories)
     cards = f"{suspect} {weapon} {room}"
@@ -100,7 +105,8 @@ def examples_for(game: Game) -> list[tuple[str, str]]:
     ]
 
 
-def standing_in(text: str) -> Standing:
+def _standing_in(text: str) -> Standing:
+    """Read the argument of `at`: a spot, and then perhaps a roll, `summoned` and the blocked squares."""
     words = text.lower().replace(",", " ").split()
     summoned = "summoned" in words
     own, _, others = " ".join(word for word in words if word != "summoned").partition("blocked")
@@ -110,11 +116,11 @@ def standing_in(text: str) -> Standing:
         return read_standing(typed_spot(" ".join(spot)), roll, map(typed_spot, others.split()), summoned)
 
 
-# What the companion shows after each change.
+# What is shown after each change
 
 
 class News(NamedTuple):
-    """What has just changed."""
+    """One line about what has just changed."""
 
     label: str
     text: str
@@ -122,9 +128,11 @@ class News(NamedTuple):
 
 @dataclass(frozen=True)
 class Overview:
+    """The marks, the odds and the advice, as they stand after a change."""
+
     sheet: Sheet
     chances: Chances | None
-    """None for a game that is too tangled to count. The marks are still exact."""
+    """This is None if the game is too hard to count. The marks are still exact."""
     advice: Advice | None
     shown: dict[str, list[str]]
     """For each opponent who may still ask, the owner's cards that they have seen."""
@@ -133,6 +141,7 @@ class Overview:
 
 
 def cards_seen(notebook: Notebook) -> dict[str, list[str]]:
+    """Return, for each opponent who may still ask, the owner's cards that they have seen."""
     out = players_out(notebook.events)
     shown = cards_shown(notebook.events, notebook.me, notebook.hand)
     return {asker: cards for asker, cards in shown.items() if asker not in out}
@@ -150,7 +159,7 @@ def overview_of(notebook: Notebook, room: str | None, news: Sequence[News]) -> O
     return Overview(chances.sheet, chances, advice, shown, winner, tuple(news))
 
 
-def told_briefly(events: Sequence[Event], table: Table) -> str:
+def _told_briefly(events: Sequence[Event], table: Table) -> str:
     """Write the events of one line in the long form, but name together the players who lack the same cards."""
     lacked: dict[str, list[str]] = {}
     for event in events:
@@ -164,8 +173,8 @@ def told_briefly(events: Sequence[Event], table: Table) -> str:
     return " / ".join([*lacks, *others])
 
 
-def read_back(game: Game) -> Help:
-    """The set-up, in the lines that would correct it."""
+def _read_back(game: Game) -> Help:
+    """Show the set-up as the header lines that would correct it."""
     header = header_of(game)
     del header["version"]
     header["hands"] += f"  # {sizes_told(game.table)}"
@@ -173,11 +182,11 @@ def read_back(game: Game) -> Help:
     return Help(tuple((f"{name}:", value) for name, value in header.items()), note, "The set-up")
 
 
-# The step before the companion, for a file that no deal fits.
+# Opening a file that no deal fits
 
 
 class CorrectionDialog:
-    """The file is saved only once some deal fits it."""
+    """Offers corrections for a file that no deal fits, and saves the file only once some deal fits it."""
 
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
@@ -188,34 +197,34 @@ class CorrectionDialog:
 
     def take(self, line: str) -> Reply:
         offer = self._offers.get(line.strip())
-        return self._trying(offer.record, Remark(f"{offer.text}.")) if offer else Reply(())
+        return self._trying(offer.file, Remark(f"{offer.text}.")) if offer else Reply(())
 
-    def _trying(self, record: GameFile, *parts: object) -> Reply:
+    def _trying(self, file: GameFile, *parts: object) -> Reply:
         try:
-            check_fits(replace(record.game, origins=()))
+            check_fits(replace(file.game, origins=()))
         except Contradiction as error:
-            self._offers = offers_for(record, error)
+            self._offers = offers_for(file, error)
             if not self._offers:
                 return Reply(parts)
             told = Remark(conflict_of(error).message)
             offers = listed_offers(self._offers, "Anything else leaves the file as it is.")
             return Reply((*parts, told, offers), Prompt("Which: ", keys=tuple(self._offers)))
-        self._journal.save(record.text)
+        self._journal.save(file.text)
         return Reply(parts)
 
 
-# The companion: each line is something that happened, a command, or a correction of the set-up.
+# The app
 
 
 KEYS = {"h": "hint", "o": "odds", "n": "notes", "l": "list", "u": "undo", "r": "review"}
 QUESTIONS_LISTED = 5
 
 Overviewer = Callable[[Notebook, str | None, Sequence[News]], object]
-"""Makes what is shown after a change, from the notebook, the room to advise for, and the news."""
+"""A function that makes what is shown after a change, from the notebook, the room to advise for and the news."""
 
 
 class Companion:
-    """One sitting with one file."""
+    """The app for one game file. It raises Contradiction if no deal fits the file: see `CorrectionDialog`."""
 
     def __init__(self, journal: Journal, shelf: Shelf | None = None, overview: Overviewer = overview_of) -> None:
         self._overview = overview
@@ -223,15 +232,15 @@ class Companion:
         self._shelf = shelf
         self._room: str | None = None
         self._held = ""
-        """A line that went against an earlier event, to be offered again once that is corrected."""
+        """A line that contradicted an earlier event. It is offered again once that event is corrected."""
         self._offers: dict[str, Offer] = {}
         self._set_up: TableSetUp | None = None
-        """While a correction of the set-up needs more answers."""
+        """The set-up's dialog, for as long as a correction of the set-up needs more answers."""
         commands = [
             Command("hint", "or h: the advice, with its reasons", self._hint),
-            Command("odds", "or o: the chance of every cell", self._looking(lambda: chances_of(self._odds))),
-            Command("notes", "or n: the open clues", self._looking(lambda: sheet_of(self._editor.notebook))),
-            Command("list", "or l: the events so far", self._looking(lambda: events_of(self._game))),
+            Command("odds", "or o: the chance of every cell", self._showing(lambda: chances_of(self._odds))),
+            Command("notes", "or n: the open clues", self._showing(lambda: sheet_of(self._editor.notebook))),
+            Command("list", "or l: the events so far", self._showing(lambda: _events_of(self._game))),
             Command("why CARD [PLACE]", "the reason for a mark", self._why),
             Command("room [NAME]", "advise only questions in this room, or any", self._choose_room),
             Command("at SPOT [ROLL]", "where to go; add summoned, or blocked G17", self._at),
@@ -240,8 +249,8 @@ class Companion:
             Command("delete N", "remove an event", self._delete),
             Command("undo", "or u: take back the last change", self._undo),
             Command("redo", "put it back", self._redo),
-            Command("setup", "see or correct the set-up", self._looking(lambda: read_back(self._game))),
-            Command("review", "or r: look back on the game", self._looking(lambda: review_of(self._game))),
+            Command("setup", "see or correct the set-up", self._showing(lambda: _read_back(self._game))),
+            Command("review", "or r: look back on the game", self._showing(lambda: review_of(self._game))),
             Command("help", "or ?: this list", self._help),
             Command("quit", "stop; everything is already saved", lambda text: Reply(())),
         ]
@@ -253,7 +262,7 @@ class Companion:
 
     @property
     def to_play(self) -> str | None:
-        return next_to_play(self._game)
+        return _next_to_play(self._game)
 
     @property
     def has_changes(self) -> bool:
@@ -274,7 +283,7 @@ class Companion:
     def opening(self) -> Reply:
         if not self._editor.events:
             start = Remark("Type what happens. Enter shows your notebook, and ? gives help.")
-            return self._reply(read_back(self._game), *map(Remark, self._game.remarks), start)
+            return self._reply(_read_back(self._game), *map(Remark, self._game.remarks), start)
         news = f"{source_of(self._editor.journal.path)} has {counted(self._editor.events, 'event')}."
         return self._changed([News("File", news), *(News("Note", remark) for remark in self._game.remarks)])
 
@@ -308,11 +317,11 @@ class Companion:
             return self._record(line)
         if not line:
             return self._changed(self._last_event())
-        self._editor.change(self._editor.record.edited(self._editor.events + 1, 0, (), line))
+        self._editor.change(self._editor.file.edited(self._editor.events + 1, 0, (), line))
         return self._reply()
 
     def _is_an_event(self, line: str) -> bool:
-        """A player may have the name of a command, and `me:` may start a question."""
+        """Tell an event from a command. A player may have a command's name, and `me:` may start a question."""
         first, *_ = line.replace(":", " ").split()
         is_a_speaker = first.lower() == "me" or names_of(self._game.table).players.whole(first)
         if not is_a_speaker and first != line:
@@ -324,6 +333,7 @@ class Companion:
         return True
 
     def _caught_up(self) -> tuple[object, ...]:
+        """Read the file again after another program has changed it, and return what to show."""
         try:
             self._editor.read_again()
         except ClueError as unreadable:
@@ -348,22 +358,22 @@ class Companion:
         before = self._game
         number = self._editor.events + 1
         events = read_line(line, scene_of(before))
-        record = self._editor.record.edited(number, 0, events, comment_of(line))
+        file = self._editor.file.edited(number, 0, events, comment_of(line))
         try:
-            self._editor.change(record)
+            self._editor.change(file)
         except Contradiction as error:
             edits = [f"edit {cure}" for cure in error.cures if cure < number]
             self._held = line if edits else ""
-            self._offers = offers_for(record, error)
+            self._offers = offers_for(file, error)
             otherwise = "Until then nothing is recorded. You can also type the line again"
             otherwise += f", or type {listed(edits, 'or')}." if edits else "."
             return self._reply(conflict_of(error), listed_offers(self._offers, otherwise))
         self._held = ""
-        oddity = out_of_turn(before, events)
+        oddity = _out_of_turn(before, events)
         return self._changed([self._written(number, events), *([News("Note", oddity)] if oddity else [])])
 
     def _take_offer(self, offer: Offer) -> Reply:
-        self._editor.change(offer.record)
+        self._editor.change(offer.file)
         self._held = ""
         return self._changed([*self._last_event(), News("Done", "The record is corrected. Undo takes that back.")])
 
@@ -377,33 +387,30 @@ class Companion:
         if set_up.game is None:
             return self._reply(*(part for part in reply.parts if not isinstance(part, Remark)))
         before = self._game
-        self._editor.change(self._editor.record.with_set_up(carried_over(before, set_up.game), set_up.comments))
+        self._editor.change(self._editor.file.with_set_up(carried_over(before, set_up.game), set_up.comments))
         self._room = None
         kept = Remark(f"The set-up is corrected, with {counted(self._editor.events, 'event')} kept.")
-        return self._reply(*reply.parts, read_back(self._game), kept)
+        return self._reply(*reply.parts, _read_back(self._game), kept)
 
     def _edit(self, text: str) -> Reply:
         number, line = self._numbered(text)
         if not line:
             draft = f"edit {number} {self._editor.notebook.line(number)}"
             return self._reply(Draft(draft, plain_note=f"Correct this and type it: {draft}"))
-        return self._changed([self._put(number, 1, line)], *self._held_line())
+        events = self._editor.replace(number, line)
+        return self._changed([self._written(number, events)], *self._held_line())
 
     def _insert(self, text: str) -> Reply:
         number, line = self._numbered(text)
-        return self._changed([self._put(number, 0, line)])
-
-    def _put(self, number: int, dropped: int, line: str) -> News:
-        events = read_line(line, scene_of(self._game, before=number))
-        self._editor.change(self._editor.record.edited(number, dropped, events, comment_of(line)))
-        return self._written(number, events)
+        events = self._editor.insert(number, line)
+        return self._changed([self._written(number, events)])
 
     def _delete(self, text: str) -> Reply:
         number, rest = self._numbered(text)
         if rest:
             raise InputError("delete takes one event")
         line = self._editor.notebook.line(number)
-        self._editor.change(self._editor.record.edited(number, 1, ()))
+        self._editor.remove(number)
         return self._changed([News("Deleted", f"Event {number}: {line}")], *self._held_line())
 
     def _undo(self, text: str) -> Reply:
@@ -417,7 +424,7 @@ class Companion:
     def _written(self, first: int, events: Sequence[Event]) -> News:
         numbers = range(first, first + len(events))
         label = f"Events {first}-{numbers[-1]}" if numbers[1:] else f"Event {first}"
-        return News(label, told_briefly(events, self._game.table))
+        return News(label, _told_briefly(events, self._game.table))
 
     def _last_event(self) -> list[News]:
         last = self._editor.events
@@ -430,9 +437,9 @@ class Companion:
         )
 
     def _numbered(self, text: str) -> tuple[int, str]:
-        """The event's number that starts some text, and the rest."""
+        """Split a command's argument into an event's number and the rest. The notebook checks the range."""
         number, _, rest = text.partition(" ")
-        if not (is_number(number) and 1 <= int(number) <= self._editor.events):
+        if not is_number(number):
             raise InputError(f"no event {quoted(number)}: the game has {counted(self._editor.events, 'event')}")
         return int(number), rest.strip()
 
@@ -443,9 +450,10 @@ class Companion:
         which = f"the line that was refused: {line}"
         return [Draft(line, editable_note=f"Press Enter to record {which}", plain_note=f"Type again {which}")]
 
-    # Commands that only look.
+    # View commands, which change nothing in the file.
 
-    def _looking(self, part: Callable[[], object]) -> Callable[[str], Reply]:
+    def _showing(self, part: Callable[[], object]) -> Callable[[str], Reply]:
+        """Make a command that ignores its argument and shows what `part` returns."""
         return lambda text: self._reply(part())
 
     def _why(self, text: str) -> Reply:
@@ -463,7 +471,7 @@ class Companion:
         return self._reply(advise(self._odds, self._room_in(text) or self._room, top=QUESTIONS_LISTED))
 
     def _at(self, text: str) -> Reply:
-        return self._reply(advise(self._odds, top=3, standing=standing_in(text)))
+        return self._reply(advise(self._odds, top=3, standing=_standing_in(text)))
 
     def _help(self, text: str) -> Reply:
-        return self._reply(help_for(self._commands, examples_for(self._game)))
+        return self._reply(help_for(self._commands, _examples_for(self._game)))

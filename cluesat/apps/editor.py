@@ -1,4 +1,9 @@
-"""What can be done about a record that no deal fits, with a key for each."""
+"""The editor of a game file: it saves each change before the change counts, keeps the comments, and can undo.
+
+A `GameFile` is one version of a file, as a game and its text. An `Editor` holds the current version and its notebook.
+It has no rules of its own for an edit: it asks a copy of the `Notebook` to make the edit, and then changes the text
+to match. To undo, it goes back to a whole earlier version, since a change may also be a comment or a new set-up.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -11,23 +16,25 @@ from cluesat.deduction.notebook import Notebook, last_line_of
 from cluesat.errors import Contradiction, InputError, located
 from cluesat.model.cards import Table
 from cluesat.model.events import Accusation, Departure, Event, Game, Suggestion
-from cluesat.model.limits import MAX_EVENTS, TOO_MANY_EVENTS
-from cluesat.model.play import answering_order, players_gone
+from cluesat.model.play import answering_order
 from cluesat.model.words import visible
-from cluesat.notation.checks import Scene, asked_by_then, check_departures, scene_of, with_passes
+from cluesat.notation.checks import Scene, asked_by_then, scene_of, with_passes
 from cluesat.notation.json_file import comments_in, write_json
 from cluesat.notation.lines import write_event
+from cluesat.notation.names import comment_of
 from cluesat.notation.storage import Journal, game_text
 from cluesat.notation.text_file import Page, read_text
 
-# A game together with the text of its file. A change gives a new one.
+MOST_EVENTS_LISTED = 6
 
 
 class GameFile(NamedTuple):
+    """A game together with the text of its file. Each change returns a new one."""
+
     game: Game
     text: str
     comments: tuple[str, ...] | None
-    """For a JSON file, the comment on the set-up and on each event. A text file holds its own, and so has None."""
+    """The comments of a JSON file, on the set-up and then on each event. For a text file this is None."""
 
     @classmethod
     def read(cls, journal: Journal, text: str) -> "GameFile":
@@ -37,15 +44,13 @@ class GameFile(NamedTuple):
         return cls(game, Page.of(text, game).text, None)
 
     def edited(self, number: int, dropped: int, events: Sequence[Event], comment: str = "") -> "GameFile":
-        """Replace `dropped` events with `events`, starting at event `number`. No comment is lost."""
+        """Replace `dropped` events with `events`, starting at event `number`. No comment is lost.
+
+        Nothing is checked, so the result may be a game that no deal fits.
+        """
         old = self.game.events
-        gone, later = old[number - 1 : number - 1 + dropped], old[number - 1 + dropped :]
+        later = old[number - 1 + dropped :]
         game = replace(self.game, events=(*old[: number - 1], *events, *later), origins=self.game.origins[: number - 1])
-        if len(game.events) > MAX_EVENTS:
-            raise InputError(TOO_MANY_EVENTS)
-        if later and players_gone([*gone, *events]):
-            game = _without_passes_of_the_gone(game)
-            check_departures(game)
         if self.comments is not None:
             comments = list(self.comments)
             kept = [*comments[number : number + dropped], comment]
@@ -60,7 +65,7 @@ class GameFile(NamedTuple):
         return GameFile(game, page.text, None)
 
     def with_set_up(self, game: Game, comments: Sequence[str] = ()) -> "GameFile":
-        """Change to a game with another set-up and as many events. The comments go above its first event."""
+        """Change to `game`, which has another set-up and as many events. `comments` go above its first event."""
         if self.comments is not None:
             all_comments = (_joined([self.comments[0], *comments]), *self.comments[1:])
             return GameFile(game, write_json(game, all_comments), all_comments)
@@ -73,6 +78,7 @@ class GameFile(NamedTuple):
 
     @classmethod
     def new(cls, journal: Journal, game: Game, comments: Sequence[str]) -> "GameFile":
+        """Return the first version of a file, in the format that its name asks for."""
         return cls.read(journal, game_text(game, journal.path)).with_set_up(game, comments)
 
 
@@ -81,117 +87,132 @@ def _joined(comments: Iterable[str]) -> str:
 
 
 def _reads_as(text: str, game: Game) -> bool:
-    """A short or spoken line can change its meaning when an earlier line does."""
+    """Tell whether the text still means `game`. A short or spoken line can change meaning with an earlier one."""
     try:
         return read_text(text, "the game") == game
     except InputError:
         return False
 
 
-def _without_passes_of_the_gone(game: Game) -> Game:
-    """Drop the passes of players who had gone. They went without saying while that was not yet noted."""
-    scene = scene_of(game, before=1)
-    events: list[Event] = []
-    for event in game.events:
-        if isinstance(event, Suggestion):
-            answers = tuple(answer for answer in event.answers if answer.shows or answer.player not in scene.gone)
-            events.append(replace(event, answers=answers))
-        else:
-            events.append(event)
-        scene = scene.after((event,))
-    return replace(game, events=tuple(events))
-
-
-# A notebook that lives in a file: each change is saved before it counts, and can be taken back.
-
-
 class Editor:
-    """If a change raises, neither the notebook nor the file has changed."""
+    """A notebook that is kept in a file. If a change raises, neither the notebook nor the file has changed."""
 
     def __init__(self, journal: Journal) -> None:
         self.journal = journal
         self._open(journal.text)
 
     def read_again(self) -> None:
-        """Take up what another program has written. The changes before that can no longer be undone."""
+        """Read what another program has written to the file. Earlier changes can no longer be undone."""
         self._open(self.journal.on_disk())
 
     def _open(self, text: str | None) -> None:
-        record = GameFile.read(self.journal, text or "")
-        self.notebook = _worked_out(record.game)
-        self.record = record
+        file = GameFile.read(self.journal, text or "")
+        self.notebook = _notebook_of(file.game)
+        self.file = file
         self.journal.text = text
         self._to_undo: list[GameFile] = []
         self._to_redo: list[GameFile] = []
 
     @property
     def game(self) -> Game:
-        return self.record.game
+        return self.file.game
 
     @property
     def events(self) -> int:
+        """The number of events in the game."""
         return len(self.game.events)
 
     @property
     def has_changes(self) -> bool:
-        """In this sitting, to undo."""
+        """Whether a change that was made since the file was read can be undone."""
         return bool(self._to_undo)
 
-    def change(self, record: GameFile) -> None:
-        self._to_undo.append(self._become(record))
-        self._to_redo.clear()
+    def insert(self, number: int, line: str) -> tuple[Event, ...]:
+        """Insert a line as `Notebook.insert` does, and return the events that it means."""
+        notebook = self.notebook.copy()
+        notebook.insert(number, line)
+        return self._follow(notebook, number, dropped=0, comment=comment_of(line))
+
+    def replace(self, number: int, line: str) -> tuple[Event, ...]:
+        """Replace an event as `Notebook.replace` does, and return the events that the line means."""
+        notebook = self.notebook.copy()
+        notebook.replace(number, line)
+        return self._follow(notebook, number, dropped=1, comment=comment_of(line))
+
+    def remove(self, number: int) -> None:
+        """Remove an event as `Notebook.remove` does."""
+        notebook = self.notebook.copy()
+        notebook.remove(number)
+        self._follow(notebook, number, dropped=1)
+
+    def _follow(self, edited: Notebook, number: int, dropped: int, comment: str = "") -> tuple[Event, ...]:
+        """Make in the file the edit that a copy of the notebook has accepted, and return the events that it added."""
+        added = edited.turn - self.events + dropped
+        events = edited.events[number - 1 : number - 1 + added]
+        self._commit(self.file.edited(number, dropped, events, comment), edited)
+        return events
+
+    def change(self, file: GameFile) -> None:
+        """Change to another version of the file, such as one with more events or a corrected set-up."""
+        self._commit(file, self._notebook_for(file.game))
 
     def undo(self) -> None:
-        """With no change of this sitting left to take back, the file's last line goes."""
+        """Take back the last change. If none is left, remove the file's last line, as `Notebook.undo` does."""
         if self._to_undo:
             earlier = self._to_undo[-1]
         else:
             line = last_line_of(self.game)
-            earlier = self.record.edited(line.number, len(line.come), ())
-        self._to_redo.append(self._become(earlier))
+            earlier = self.file.edited(line.number, len(line.come), ())
+        self._to_redo.append(self._save(earlier, self._notebook_for(earlier.game)))
         del self._to_undo[-1:]
 
     def redo(self) -> None:
+        """Make again the change that was last taken back."""
         if not self._to_redo:
             raise InputError("there is nothing to redo")
-        self._to_undo.append(self._become(self._to_redo[-1]))
+        later = self._to_redo[-1]
+        self._to_undo.append(self._save(later, self._notebook_for(later.game)))
         self._to_redo.pop()
 
-    def _become(self, record: GameFile) -> GameFile:
-        """If some deal fits it and it can be saved. This gives the record that it replaces."""
-        notebook = self._notebook_of(record.game)
-        self.journal.save(record.text)
-        before = self.record
-        self.record = record
+    def _commit(self, file: GameFile, notebook: Notebook) -> None:
+        self._to_undo.append(self._save(file, notebook))
+        self._to_redo.clear()
+
+    def _save(self, file: GameFile, notebook: Notebook) -> GameFile:
+        """Save a version of the file and make it the current one. Return the version that it replaces."""
+        self.journal.save(file.text)
+        before = self.file
+        self.file = file
         self.notebook = notebook
         return before
 
-    def _notebook_of(self, game: Game) -> Notebook:
+    def _notebook_for(self, game: Game) -> Notebook:
+        """Return the notebook of a game. If the game only adds events, the current marks are reused."""
         only_adds = replace(game, events=game.events[: self.events]) == self.game
         if not only_adds:
-            return _worked_out(game)
+            return _notebook_of(game)
         notebook = self.notebook.copy()
         notebook.add_events(game.events[self.events :])
         return notebook
 
 
-def _worked_out(game: Game) -> Notebook:
-    """Messages name events by the numbers that the commands take, and not by lines, which move."""
+def _notebook_of(game: Game) -> Notebook:
+    """Return a notebook whose errors name events by their numbers, as commands do, and not by lines, which move."""
     return Notebook(replace(game, origins=()))
 
 
-# The events of a game, carried over to a corrected set-up.
+# Carrying the events over to a corrected set-up
 
 
 def new_names(old: tuple[str, ...], new: tuple[str, ...]) -> dict[str, str]:
-    """A new name in the seat of one that has gone is the same player."""
+    """Map old names to new ones. A new name in the seat of a name that is gone belongs to the same player."""
     if len(old) != len(new):
         return {}
     return {was: now for was, now in zip(old, new, strict=True) if was not in new and now not in old}
 
 
 def carried_over(game: Game, set_up: Game) -> Game:
-    """If the seating has changed, so have the passes that went without saying."""
+    """Return `set_up` with the events of `game`. If the seating has changed, implied passes change with it."""
     names = new_names(game.table.players, set_up.table.players)
     renamed = replace(game.table, players=tuple(names.get(player, player) for player in game.table.players))
     is_reseated = (renamed.players, renamed.answering) != (set_up.table.players, set_up.table.answering)
@@ -222,6 +243,7 @@ def _renamed(event: Event, names: Mapping[str, str]) -> Event:
 
 
 def _reseated(event: Suggestion, old: Table, scene: Scene) -> Suggestion:
+    """Work out again who passed on a question that was recorded at the table `old`."""
     players = scene.table.players
     shows = [answer for answer in event.answers if answer.shows]
     showers = [answer.player for answer in shows]
@@ -230,34 +252,37 @@ def _reseated(event: Suggestion, old: Table, scene: Scene) -> Suggestion:
             raise InputError(f"{visible(player)} plays in it. Correct or delete it first")
     answered = {answer.player for answer in event.answers}
     nobody = not shows and answered == set(answering_order(old, event.by, scene.gone))
-    if None in showers or not (shows or nobody):  # None of its passes went without saying.
+    if None in showers or not (shows or nobody):  # None of its passes was implied by the seating.
         return replace(event, answers=tuple(answer for answer in event.answers if answer.player in (*players, None)))
     skipping = [player for player in asked_by_then(event.by, showers, old) if player not in answered]
     return replace(event, answers=with_passes(event.by, shows, skipping, nobody, scene.table, scene.gone))
 
 
-# What can be done about a record that no deal fits, with a key for each.
-
-
-MOST_EVENTS_LISTED = 6
+# Corrections for a game that no deal fits
 
 
 @dataclass(frozen=True)
 class Offers:
+    """The corrections on offer, as a screen shows them."""
+
     rows: tuple[tuple[str, str], ...]
-    """Each key, and what it would do. The likeliest is first."""
+    """Each key with what it would do, likeliest first."""
     otherwise: str
+    """A sentence about what the person can do instead."""
 
 
 class Offer(NamedTuple):
+    """One correction in words, with the file as it would be afterwards."""
+
     text: str
-    record: GameFile
+    file: GameFile
 
 
-def offers_for(record: GameFile, error: Contradiction) -> dict[str, Offer]:
-    found = [Offer(correction.text, _corrected(record, correction)) for correction in corrections(error)]
+def offers_for(file: GameFile, error: Contradiction) -> dict[str, Offer]:
+    """Return the corrections for a file that no deal fits, by the key that takes each."""
+    found = [Offer(correction.text, _corrected(file, correction)) for correction in corrections(error)]
     if doubtful := error.cures or error.events:
-        found.append(_setting_aside(record, doubtful))
+        found.append(_setting_aside(file, doubtful))
     return {str(key): offer for key, offer in enumerate(found, 1)}
 
 
@@ -266,28 +291,28 @@ def listed_offers(offers: dict[str, Offer], otherwise: str) -> Offers:
 
 
 def conflict_of(error: Contradiction) -> Refusal:
-    """Short enough to leave room for the offers."""
+    """Describe a contradiction briefly enough to leave room on the screen for the offers."""
     if len(error.events) > MOST_EVENTS_LISTED:
         return Refusal(f"No deal fits: events {numbers_told(error.events)} cannot all be true.")
     message = str(error)
     return Refusal(message[0].upper() + message[1:])
 
 
-def _corrected(record: GameFile, correction: Correction) -> GameFile:
+def _corrected(file: GameFile, correction: Correction) -> GameFile:
     if correction.event is None:
-        return record.with_set_up(correction.game)
-    return _replaced(record, correction.event, (correction.game.events[correction.event - 1],), "corrected from")
+        return file.with_set_up(correction.game)
+    return _replaced(file, correction.event, (correction.game.events[correction.event - 1],), "corrected from")
 
 
-def _setting_aside(record: GameFile, numbers: list[int]) -> Offer:
-    """Every event that could be the wrong one goes, as a mark from any that stayed might be false."""
+def _setting_aside(file: GameFile, numbers: list[int]) -> Offer:
+    """Offer to drop the answers of every suspect event, since a mark from any that stayed might be false."""
     for number in reversed(numbers):
-        record = _replaced(record, number, set_aside(record.game.events[number - 1]), "set aside")
+        file = _replaced(file, number, set_aside(file.game.events[number - 1]), "set aside")
     which = f"events {numbers_told(numbers)}, as any may be wrong" if numbers[1:] else f"event {numbers[0]}"
-    return Offer(f"Set aside the answers of {which}, and play on", record)
+    return Offer(f"Set aside the answers of {which}, and play on", file)
 
 
-def _replaced(record: GameFile, number: int, events: tuple[Event, ...], why: str) -> GameFile:
-    """The old line stays, as a comment."""
-    old = write_event(record.game.events[number - 1], record.game.table)
-    return record.edited(number, 1, events, f"# {why}: {old}")
+def _replaced(file: GameFile, number: int, events: tuple[Event, ...], why: str) -> GameFile:
+    """Replace one event, and keep its old line as a comment."""
+    old = write_event(file.game.events[number - 1], file.game.table)
+    return file.edited(number, 1, events, f"# {why}: {old}")

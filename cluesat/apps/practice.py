@@ -1,4 +1,9 @@
-"""Which practice game to play: the newest that is saved, or a new one, set up by answering questions."""
+"""The practice app, in which a person plays the board game against the computer.
+
+Each line that `Practice` takes is an action or a view command. It turns an action into an `Action` for the
+`PracticeGame`, which holds the rules and saves the file, and replies with a `Screen`. While a computer is to act, the
+reply asks the host to send `wait`, so that each host can set its own pace.
+"""
 
 import os
 import re
@@ -30,7 +35,7 @@ from cluesat.players.builtin import BUILT_IN
 from cluesat.strategy.advice import Advice
 from cluesat.strategy.adviser import advise
 
-# The best that can be done with what the person has seen, whatever the level of their notebook.
+# Hints
 
 
 QUESTIONS_LISTED = 3
@@ -55,7 +60,7 @@ class Hint:
 
 
 def hint_for(game: PracticeGame) -> Hint | CardToShow:
-    """Only the part of the advice that bears on what the person may do now."""
+    """Advise on what the person may do now. This uses all that they have seen, whatever their notebook's level."""
     if game.state.over:
         raise InputError("the game is over")
     notebook = game.notebook
@@ -76,7 +81,7 @@ def hint_for(game: PracticeGame) -> Hint | CardToShow:
     return Hint(advice, ends_turn=True)
 
 
-# A practice game as the person may see it: nothing here depends on a card that is hidden from them.
+# The screen. Nothing on it depends on a card that is hidden from the person
 
 
 @dataclass(frozen=True)
@@ -86,27 +91,31 @@ class Told:
     number: int
     line: str
     puts_out: str | None
-    """The player, if it is a wrong accusation."""
+    """The player who is now out, if the event is a wrong accusation."""
     brief: str
-    """Without the passes."""
+    """The line without its passes."""
     event: Event
 
 
 @dataclass(frozen=True)
 class Log:
+    """The moves and events of the game so far, in order."""
+
     entries: tuple[Walk | Told, ...]
 
 
 @dataclass(frozen=True)
 class Screen:
+    """The board, the notebook and the log, with what the person may do next."""
+
     me: str
     players: dict[str, str]
-    """Each suspect that is played, and by whom."""
+    """Who plays each suspect that is in the game."""
     out: tuple[str, ...]
     tokens: dict[str, Spot]
     weapons: dict[str, str]
     turn: str
-    """Whose it is."""
+    """The player whose turn it is."""
     dice: tuple[int, ...]
     waiting: bool
     over: bool
@@ -117,7 +126,7 @@ class Screen:
     reach: tuple[Spot, ...]
     """After the person's roll, the rooms and then the squares that they may move to."""
     room: str | None
-    """Where the person may ask."""
+    """The room in which the person may ask now."""
     asked: Trio | None
     """A suggestion that the person must answer with one of `choices`."""
     choices: tuple[str, ...]
@@ -152,27 +161,27 @@ def screen_of(game: PracticeGame, news_from: int) -> Screen:
         over=state.over,
         winner=players[state.winner - 1] if state.winner else None,
         legal=tuple(game.legal),
-        usual=usual_action(game),
+        usual=_usual_action(game),
         reach=tuple(turn.reach) if turn.reach and not game.waiting else (),
         room=game.room,
         asked=turn.asked.trio if turn.asked and choices else None,
         choices=tuple(choices),
         sheet=sheet_of(game.notebook),
-        log=log_of(game),
+        log=_log_of(game),
         news_from=news_from,
     )
 
 
-def usual_action(game: PracticeGame) -> str | None:
-    """To roll or to end the turn, but never to pass up a suggestion."""
+def _usual_action(game: PracticeGame) -> str | None:
+    """Return the action that Enter takes: to roll or to end the turn, but never to give up a suggestion."""
     legal = game.legal
     return None if ASK in legal else next((kind for kind in (ROLL, END) if kind in legal), None)
 
 
-def log_of(game: PracticeGame) -> Log:
+def _log_of(game: PracticeGame) -> Log:
     history = game.state.history
     turns = list(zip(history.walks, history.turns, strict=True))
-    if game.state.turn.reach:  # A roll is told with its move.
+    if game.state.turn.reach:  # A roll enters the log only together with its move.
         turns.pop()
     entries: list[Walk | Told] = []
     number = 0
@@ -188,24 +197,24 @@ def log_of(game: PracticeGame) -> Log:
     return Log(tuple(entries))
 
 
-# Practice: each line is one action, or a look at the game. The rules are all the game's.
+# The app
 
 
 RECALLED_ENTRIES = 6
-"""How much of the log counts as news when a game is resumed."""
+"""The number of log entries that count as news when a game is resumed."""
 WAIT = "wait"
 
 
 class Practice:
-    """One sitting with one game. `take` raises ChangedOnDisk, since the sitting cannot then go on."""
+    """The app for one practice game. `take` raises ChangedOnDisk if another program has changed the file."""
 
     def __init__(self, game: PracticeGame, advising: bool = False) -> None:
-        """If `advising`, each screen comes with its hint."""
+        """Open the app on a game. If `advising` is true, each screen comes with its hint."""
         self._advising = advising
         self._game = game
         self._names = names_of(game.state.history.table)
         self._deck = self._names.table.deck
-        self._news_from = max(0, len(log_of(game).entries) - RECALLED_ENTRIES)
+        self._news_from = max(0, len(_log_of(game).entries) - RECALLED_ENTRIES)
         commands = [
             Command("roll", "throw the two dice", lambda text: self._act(Action(ROLL))),
             Command("go SPOT", "move to a room, or a square such as H18; go can be left out", self._go),
@@ -223,7 +232,7 @@ class Practice:
             Command("hint", "or h: what to do now, and why", lambda text: self._reply(hint_for(game))),
             Command("notes", "or n: your notebook, with its open clues", self._sheet),
             Command("why CARD [PLACE]", "the reason for a mark", self._why),
-            Command("list", "or l: the game so far", lambda text: self._reply(log_of(game))),
+            Command("list", "or l: the game so far", lambda text: self._reply(_log_of(game))),
             Command("help", "or ?: this list", self._help),
             Command("quit", "stop; the same file resumes with the same dice", lambda text: Reply(())),
         ]
@@ -239,7 +248,7 @@ class Practice:
         return self._screen()
 
     def take(self, line: str) -> Reply:
-        usual = WAIT if self._game.waiting else usual_action(self._game)
+        usual = WAIT if self._game.waiting else _usual_action(self._game)
         name, rest = first_word(line.strip() or usual or "", suggest="ask", move="go", h="hint", b="board")
         try:
             if not name:
@@ -268,7 +277,7 @@ class Practice:
         return self._reply(replace(screen, hint=hint_for(game)) if self._advising else screen)
 
     def _act(self, action: Action) -> Reply:
-        told = len(log_of(self._game).entries)
+        told = len(_log_of(self._game).entries)
         self._game.act(action)
         self._news_from = told
         return self._screen()
@@ -302,9 +311,8 @@ class Practice:
     def _show(self, text: str) -> Reply:
         self._game.check(SHOW)
         fitting = Lexicon("card", self._game.choices).fitting(text)
-        return self._act(
-            Action(SHOW, card=fitting[0] if len(fitting) == 1 else card_lexicon(self._deck).find_typed(text))
-        )
+        card = fitting[0] if len(fitting) == 1 else card_lexicon(self._deck).find_typed(text)
+        return self._act(Action(SHOW, card=card))
 
     def _accuse(self, text: str) -> Reply:
         self._game.check(ACCUSE)
@@ -350,7 +358,7 @@ def _is_a_spot(line: str) -> bool:
     return True
 
 
-# Which practice game to play: the newest that is saved, or a new one, set up by answering questions.
+# Choosing a saved game, or setting up a new one
 
 
 PROMPTS = {
@@ -361,19 +369,17 @@ PROMPTS = {
 
 
 def usual_file(choices: Mapping[str, object]) -> str:
-    """That of the newest game in this folder, or the next name if it is over or another set-up is asked for."""
+    """Return the file of the newest game in this folder if it can be resumed, and otherwise the next name."""
     names = [re.fullmatch(r"practice-(\d+)\.json", path.name) for path in Path().glob("practice-*.json")]
     newest = max((int(name[1]) for name in names if name), default=0)
     last = f"practice-{newest}.json"
-    if Path(last).is_file():
-        game = PracticeGame.open(last)
-        if not game.state.over and not game.set_up.differences(choices):
-            return last
+    if Path(last).is_file() and PracticeGame.can_resume(last, choices):
+        return last
     return f"practice-{newest + 1}.json"
 
 
 def chosen_file(file: str | None, choices: Mapping[str, object]) -> str:
-    """Return the file for a program's game. A game that could not be saved is not started."""
+    """Return the file for `cluesat.practice`, and refuse to start a game that could not be saved."""
     if file is None:
         if not os.access(".", os.W_OK):
             raise InputError("practice saves after every action, and this folder cannot be written. Give file= a path")
@@ -387,6 +393,8 @@ def chosen_file(file: str | None, choices: Mapping[str, object]) -> str:
 
 
 class PracticeSetUp:
+    """The dialog that asks for the choices of a new game."""
+
     def __init__(self) -> None:
         self.choices: dict[str, str | None] = {}
 

@@ -1,4 +1,8 @@
-"""A practice game: one person against the computer, saved after each action."""
+"""A practice game, in which one person plays against the computer, and the file that it is saved in.
+
+The file holds the `SetUp` and every action, and is saved after each. The deal and the dice follow from the seed, so
+`PracticeGame` resumes a game by replaying its actions on a fresh `State`. The commands are in `practice.py`.
+"""
 
 import json
 import secrets
@@ -30,13 +34,15 @@ from cluesat.players.builtin import BUILT_IN
 from cluesat.players.loop import Loop
 from cluesat.players.specs import find_player
 
-# A practice game on disk: its set-up and every action. The deal and the dice follow from the seed.
+# The file
 
 
 YOU = "you"
 
 
 class SetUp(Strict):
+    """The choices that a practice game starts from."""
+
     suspect: str
     against: tuple[str, ...]
     level: str
@@ -46,7 +52,7 @@ class SetUp(Strict):
 
     @classmethod
     def chosen(cls, **choices: Any) -> "SetUp":
-        """Checked and in the usual spelling, with a default for each choice that is missing or None."""
+        """Check the choices and spell them in the usual way. One that is missing or None takes its default."""
         given = _given(choices)
         deck = find_edition(text(given.get("edition", "classic"), "edition")).deck
         against = _opponents(given.get("against", ["clauses"] * 3), tokens=len(board_for(deck).starts))
@@ -62,14 +68,14 @@ class SetUp(Strict):
 
     @property
     def seating(self) -> dict[str, str]:
-        """Each suspect that is played, and by whom. The computers take the first that are free."""
+        """Who plays each suspect that is in the game. The computers take the first suspects that are free."""
         suspects = find_edition(self.edition).deck.suspects
         free = [suspect for suspect in suspects if suspect != self.suspect]
         played = {self.suspect: YOU, **dict(zip(free, self.against, strict=False))}
         return {suspect: played[suspect] for suspect in suspects if suspect in played}
 
     def differences(self, choices: Mapping[str, object]) -> list[str]:
-        """The choices that are given, and are not this game's."""
+        """List the names of the choices that are given and differ from this game's."""
         own = msgspec.structs.asdict(self)
         given = _given(choices)
         wanted = self.chosen(**given) if "edition" in given else self.chosen(**own | given)
@@ -99,36 +105,48 @@ class _Saved(Strict):
     actions: list[str]
 
 
-def write_practice(set_up: SetUp, actions: Sequence[str]) -> str:
+def _write_practice(set_up: SetUp, actions: Sequence[str]) -> str:
     return json.dumps(msgspec.to_builtins(_Saved(PRACTICE_VERSION, set_up, list(actions))), indent=1) + "\n"
 
 
 def read_practice(content: str, source: str, chosen: RuleSet | None = None) -> tuple[SetUp, list[str]]:
-    """A user's rule is not imported on a file's word, so a level with one must be `chosen` again."""
-    if '"practice"' not in content:
-        raise InputError(f"{source}: not a practice game. For a new game, name a new file")
-    data = parse(content, source, PRACTICE_VERSION)
-    saved = convert(lift_practice(data) if isinstance(data, dict) else data, _Saved, source)
+    """Return a file's set-up and actions. A level with a user's rule is refused unless it is `chosen` again."""
+    saved = _read_saved(content, source)
+    level = saved.practice.level
     choices = msgspec.structs.asdict(saved.practice)
     with located(f"{source}, $.practice"):
-        if chosen and str(chosen) == saved.practice.level:
+        if _would_run_unchosen_rule(level, chosen):
+            raise InputError(f"its level has a rule of yours. To run that, choose it again: {quoted(level)}")
+        if chosen and str(chosen) == level:
             choices["level"] = chosen
-        elif names_own_rule(saved.practice.level):
-            raise InputError(
-                f"its level has a rule of yours. To run that, choose it again: {quoted(saved.practice.level)}"
-            )
         return SetUp.chosen(**choices), saved.actions
 
 
-def write_action(action: Action, asked: Sequence[str]) -> str:
-    """A card that is shown goes by its number among those `asked`, so that a glance at the file does not reveal it."""
+def _read_saved(content: str, source: str) -> _Saved:
+    if '"practice"' not in content:
+        raise InputError(f"{source}: not a practice game. For a new game, name a new file")
+    data = parse(content, source, PRACTICE_VERSION)
+    return convert(lift_practice(data) if isinstance(data, dict) else data, _Saved, source)
+
+
+def _would_run_unchosen_rule(level: str, chosen: RuleSet | None) -> bool:
+    """Tell whether a saved level names a user's rule that was not chosen. A file alone must never run code."""
+    return names_own_rule(level) and (chosen is None or str(chosen) != level)
+
+
+def _rules_chosen(choices: Mapping[str, Any]) -> RuleSet | None:
+    return None if choices.get("level") is None else rule_set(choices["level"])
+
+
+def _write_action(action: Action, asked: Sequence[str]) -> str:
+    """Write an action. A shown card is written as its number in `asked`, so that the file does not reveal it."""
     if action.card:
         return f"{SHOW} {asked.index(action.card) + 1}"
     detail = action.to or ", ".join(action.cards or ())
     return f"{action.kind} {detail}".strip()
 
 
-def read_action(line: str, asked: Sequence[str]) -> Action:
+def _read_action(line: str, asked: Sequence[str]) -> Action:
     kind, _, rest = line.strip().partition(" ")
     details = name_list(rest, "an action")
     if kind == MOVE and not details:
@@ -143,13 +161,15 @@ def read_action(line: str, asked: Sequence[str]) -> Action:
     return Action(kind, details or None)
 
 
-# A practice game: one person against the computer, saved after each action.
+# The game
 
 
 _STAY = Action(STAY)
 
 
 class _Person(Player):
+    """Holds the person's seat and notebook. It never chooses an action."""
+
     def __init__(self, level: str | RuleSet) -> None:
         self.level = level
 
@@ -158,16 +178,16 @@ class _Person(Player):
 
 
 class PracticeGame:
-    """The players are called by their suspects, and sit in the deck's order.
+    """A game in progress. The players are called by their suspects, and sit in the deck's order.
 
-    Chance is keyed by the count of the file's actions, so that a resumed game goes on as it would have. In that
-    count, as for the person, to stay and to ask are one action.
+    Each random choice is keyed by the number of actions in the file, so a resumed game goes on as it would have.
+    Staying in a room and asking there count as one action, as they do for the person.
     """
 
     def __init__(
         self, set_up: SetUp, journal: Journal | None = None, actions: Sequence[str] = (), rules: RuleSet | None = None
     ) -> None:
-        """`rules` are those of the set-up's level, if its spec is not enough to find them."""
+        """Replay `actions`. Give `rules` if the set-up's level has a rule that its spec cannot import."""
         self._level = rules or set_up.level
         self.set_up = set_up
         self.journal = journal
@@ -181,7 +201,7 @@ class PracticeGame:
     def open(cls, path: FilePath | None, **choices: Any) -> "PracticeGame":
         """Resume a file, or start a game that is saved there. Choices that are None take their defaults."""
         journal = None if path is None else Journal(path)
-        rules = None if choices.get("level") is None else rule_set(choices["level"])
+        rules = _rules_chosen(choices)
         if journal is None or not (journal.text or "").strip():
             game = cls(SetUp.chosen(**choices), journal, rules=rules)
             game._save(before=[])
@@ -192,6 +212,19 @@ class PracticeGame:
             raise InputError(f"{source}: has another choice of {other}. For a new game, name a new file")
         with located(source, ", "):
             return cls(set_up, journal, actions, rules)
+
+    @classmethod
+    def can_resume(cls, path: FilePath, choices: Mapping[str, Any]) -> bool:
+        """Tell whether a file holds a game that is not over, and whose set-up agrees with the choices."""
+        journal = Journal(path)
+        content, source = journal.text or "", source_of(journal.path)
+        if not content.strip():
+            return True
+        rules = _rules_chosen(choices)
+        if _would_run_unchosen_rule(_read_saved(content, source).practice.level, rules):
+            return False
+        set_up, _ = read_practice(content, source, rules)
+        return not set_up.differences(choices) and not cls.open(path, **choices).state.over
 
     @property
     def state(self) -> State:
@@ -226,7 +259,7 @@ class PracticeGame:
         return self._loop.chairs[self.seat - 1].seat.notebook.copy()
 
     def check(self, kind: str) -> None:
-        """Refuse a kind of action with its rule, before anyone is asked for the details."""
+        """Raise InputError, naming the rule, if the person may not take this kind of action now."""
         if self.waiting and self.seat in self.state.out:
             raise InputError("you accused wrongly, so you only answer")
         if self.waiting:
@@ -235,7 +268,7 @@ class PracticeGame:
             raise InputError(refusal(self.state.turn, kind))
 
     def act(self, action: Action) -> None:
-        """The person's action. If it is illegal or cannot be saved, nothing changes."""
+        """Take the person's action. If it is illegal or cannot be saved, nothing changes."""
         self.check(action.kind)
         before = list(self._actions)
         self._take(action)
@@ -248,7 +281,7 @@ class PracticeGame:
             return
         before = list(self._actions)
         turn = self.state.turns
-        self._loop.deciding.renew_player()  # What it had worked out would be lost in a resumed game.
+        self._loop.deciding.renew_player()  # A resumed game has fresh players, and must go the same way.
         while self.waiting and self.state.turns == turn:
             self._computer_acts()
             self._answer()
@@ -263,10 +296,10 @@ class PracticeGame:
         self._loop = Loop(state, makers, labels, self._luck)
         self._actions: list[str] = []
         self._rooms_open: dict[int, set[str]] = {}
-        """By the number of each of the person's turns, the rooms in which they could have asked."""
+        """The rooms in which the person could have asked, by the number of the turn."""
         for number, line in enumerate(actions):
             with located(f"$.actions[{number}]"):
-                self._take(read_action(line, self._shuffled()))
+                self._take(_read_action(line, self._shuffled()))
         self._answer()
 
     def _take(self, action: Action) -> None:
@@ -278,7 +311,7 @@ class PracticeGame:
             trial.apply(action)
             self._loop.apply(_STAY)
         self._loop.apply(action)
-        self._actions.append(write_action(action, cards))
+        self._actions.append(_write_action(action, cards))
 
     def _note_rooms_open(self) -> None:
         turn = self.state.turn
@@ -293,6 +326,7 @@ class PracticeGame:
             rooms.add(turn.walk.start)
 
     def review(self) -> Review:
+        """Look back on the game from the person's seat, with the true deal and the moves that were open."""
         history = self.state.history
         choices = []
         events = 0
@@ -304,7 +338,7 @@ class PracticeGame:
         return review_of(history.seen_by(self.me), history, choices)
 
     def _shuffled(self) -> list[str]:
-        """The cards of a suggestion that awaits its answer, in an order that only the seed tells."""
+        """Return the cards of the suggestion that awaits an answer, in an order that only the seed tells."""
         asked = self.state.turn.asked
         return self._luck.generator(f"show {len(self._actions)}").sample(asked.caught, 3) if asked else []
 
@@ -317,7 +351,7 @@ class PracticeGame:
         self._take(action)
 
     def _answer(self) -> None:
-        """A computer shows its card at once, and so does the person if they have no choice."""
+        """Show a card at once, if a computer must show one or the person has only one to show."""
         shows = self._shows()
         if shows and (self.waiting or len(shows) == 1):
             self._computer_acts()
@@ -326,9 +360,10 @@ class PracticeGame:
         return self.state.legal_actions() if self.state.turn.asked else []
 
     def _save(self, before: list[str]) -> None:
+        """Save the game. If that fails, go back to the actions `before` and raise."""
         try:
             if self.journal:
-                self.journal.save(write_practice(self.set_up, self._actions))
+                self.journal.save(_write_practice(self.set_up, self._actions))
         except InputError:
             self._replay(before)
             raise

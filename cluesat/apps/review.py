@@ -1,4 +1,9 @@
-"""Looking back on a game from one seat, whether it was played at a table or in practice."""
+"""The review of a game from one seat, whether it was played at a table or in practice.
+
+`review_of` finds when the envelope could first have been proved. It judges each question, move and accusation by
+winding the notebook back to the moment of the choice, and it works out how the winner could have known. The result is
+plain data, which `display/` puts into words.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -19,19 +24,20 @@ from cluesat.strategy.advice import share_removed
 from cluesat.strategy.adviser import advise
 
 MOST_TURNS = 40
-"""Of the player's own, from the first."""
+"""Only this many of the player's questions and moves are judged, counting from the first."""
 DEALS_TRIED = 40
+"""The number of fitting deals that stand in for the true one, when that is not known."""
 
 
 class QuestionValue(NamedTuple):
-    """The share of the doubt about the envelope that a question could be expected to remove."""
+    """A question, with the share of the doubt about the envelope that it could be expected to remove."""
 
     cards: Trio
     share: float
 
 
 class JudgedQuestion(NamedTuple):
-    """One of the player's questions. After the proof, there is nothing to compare it with."""
+    """One of the player's questions, with the best in its room and in any room. After a proof there is no best."""
 
     event: int
     own: QuestionValue
@@ -40,7 +46,7 @@ class JudgedQuestion(NamedTuple):
 
 
 class MoveOptions(NamedTuple):
-    """One of the player's moves, after so many events, and the rooms in which it could have ended."""
+    """One of the player's moves, with the number of events before it and the rooms in which it could have ended."""
 
     events: int
     walk: Walk
@@ -62,13 +68,13 @@ class JudgedAccusation(NamedTuple):
     event: int
     accusation: Accusation
     chance: float | None
-    """None if one of its cards was not caught."""
+    """This is None if one of its cards was not caught."""
     best_chance: float
     exact: bool
 
 
 class KnownCard(NamedTuple):
-    """In how many of the deals tried the winner could prove a card, and the event that most often settled it."""
+    """A card of the envelope, in how many `deals` the winner could prove it, and the event that most often did."""
 
     card: str
     deals: int
@@ -77,7 +83,7 @@ class KnownCard(NamedTuple):
 
 
 class Win(NamedTuple):
-    """Of another player. At a real table their hand is not known, so deals that fit are `tried` in its place."""
+    """How another player won. At a real table their hand is not known, so several fitting deals are `tried`."""
 
     player: str
     tried: int
@@ -87,9 +93,11 @@ class Win(NamedTuple):
 
 @dataclass(frozen=True)
 class Review:
+    """All that the review found."""
+
     is_over: bool
     event: int
-    """The first after which a perfect notebook had the envelope, or else the last before the game ended."""
+    """The first event after which a perfect notebook had the envelope, or else the last before the game ended."""
     verdict: EnvelopeStatus
     """What that notebook then knew."""
     proof: tuple[Line, ...]
@@ -101,14 +109,15 @@ class Review:
 
 
 def review_of(game: Game, truth: History | None = None, choices: Sequence[MoveOptions] = ()) -> Review:
-    """Only in practice are the `truth` and the player's `choices` on the board known."""
+    """Review a game as its owner saw it. The `truth` and the `choices` on the board are known only in practice."""
     accusations = [(number, event) for number, event in enumerate(game.events, 1) if isinstance(event, Accusation)]
     end, last = next(((number, event) for number, event in accusations if event.correct), (0, None))
-    notebook = Notebook(replace(game, events=game.events[: end - 1]) if end else game)  # A win is no proof.
+    notebook = Notebook(replace(game, events=game.events[: end - 1]) if end else game)  # A win is not a proof.
     proved = max((notebook[card, ENVELOPE].turn or 0 for card in notebook.solution or ()), default=notebook.turn)
     when_proved = notebook.at(proved)
     hindsight = _Hindsight(notebook)
-    own = next((one for one in accusations if one[1].by == game.me and one[0] <= notebook.turn + 1), None)
+    until_the_end = [(number, event) for number, event in accusations if number <= notebook.turn + 1]
+    own = next(((number, event) for number, event in until_the_end if event.by == game.me), None)
     is_lost = last is not None and last.by != game.me
     return Review(
         is_over=bool(end or truth),
@@ -131,14 +140,14 @@ def _proof(notebook: Notebook) -> tuple[Line, ...]:
 
 
 class _Hindsight:
-    """Each choice is judged by what was known when it was made."""
+    """Judges each choice by what was known when it was made."""
 
     def __init__(self, notebook: Notebook) -> None:
         self._notebook = notebook
         self._ranked = cache(self._every_question)
 
     def _every_question(self, events: int) -> list[QuestionValue]:
-        """Best first. There are none once the envelope is proved."""
+        """Rank every question after that many events, best first. After a proof the list is empty."""
         deck = self._notebook.deck
         count = len(deck.suspects) * len(deck.weapons) * len(deck.rooms)
         advice = advise(Odds(self._notebook.at(events)), top=count, judging=False)
@@ -174,7 +183,7 @@ class _Hindsight:
 
 
 def _win(game: Game, accusation: Accusation, truth: History | None) -> Win:
-    """The game ends in that accusation."""
+    """Work out what the winner could prove before `accusation`, which is the game's last event."""
     winner = accusation.by
     if truth:
         seen = [truth.seen_by(winner)]
@@ -187,13 +196,15 @@ def _win(game: Game, accusation: Accusation, truth: History | None) -> Win:
         marks = [notebook[card, ENVELOPE] for notebook in notebooks]
         settled = Counter(mark.turn for mark in marks if mark.value == "yes")
         event = settled.most_common(1)[0][0] if settled else None
-        cards.append(
-            KnownCard(card, settled.total(), event, write_event(told.events[event - 1], game.table) if event else "")
-        )
+        line = write_event(told.events[event - 1], game.table) if event else ""
+        cards.append(KnownCard(card, settled.total(), event, line))
     return Win(winner, len(notebooks), sum(1 for notebook in notebooks if notebook.solution), tuple(cards))
 
 
 def _as_seen_by(player: str, game: Game, guess: Guess) -> Game:
-    """With every event under its own number. What the owner alone noted is taken to be known to all."""
+    """Return the game as `player` saw it in a guessed deal, with each event under its own number.
+
+    A fact that only the owner noted is taken to be known to everyone.
+    """
     history = History(game.table, guess.deal, earlier=guess.filled(game.events))
     return history.notes_of(player)

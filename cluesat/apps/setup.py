@@ -1,13 +1,21 @@
-"""A set-up that is tapped on a page. At each step it says what the next must ask."""
+"""Setting up a game at a real table, by answering questions in a terminal or by filling in the web's form.
+
+Both build the same thing, the header lines of a game file, and `notation/` reads and checks those as it would a
+file's. `TableSetUp` is the dialog, and its `Interview` holds the lines so far and the questions that are still open.
+The form arrives as a `SetUpForm`: `needs_of` tells the page what to ask next, and `game_of` gives the game.
+`EvenDeal` tells both what is left over, and `Shelf` remembers the decks of themed boxes.
+"""
 
 import os
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain, count
 from pathlib import Path
 from typing import Literal, NamedTuple
+
+import msgspec
 
 from cluesat.apps.editor import new_names
 from cluesat.apps.protocol import Caution, Draft, Prompt, Refusal, Remark, Reply
@@ -30,38 +38,67 @@ from cluesat.notation.header import (
 )
 from cluesat.notation.json_file import Strict, convert, json_of, parse
 from cluesat.notation.names import Lexicon, comment_of, names_of, without_comment, written, written_list
-from cluesat.notation.set_up import IN_ORDER, editions, find_edition, new_game, new_table
+from cluesat.notation.set_up import IN_ORDER, edition_of, editions, find_edition, new_game, new_table
 from cluesat.notation.storage import drafted, encoded, read_file, saving, source_of
 
-# The ways to deal the cards that an even deal leaves over.
+# What the questions and the form share
 
 
+OWN_DECK = "own"
 USUAL_PILE = "Table"
-UP = ("up", FACE_UP, "face-up")
-WAYS = (*UP, "down", "face down", "face-down")
+SET_ASIDE_BY_TWO = 4
+"""The number of cards that lie on the table in the usual game for two."""
 
 
-def cards_to_deal(table: Table) -> int:
-    return len(table.deck.cards) - 3 - sum(pile.cards for pile in table.stacks)
+class EvenDeal(NamedTuple):
+    """How the cards go round at a table. This decides what must be asked about the leftovers."""
+
+    players: tuple[str, ...]
+    each: int
+    extra: int
+    """The number of hands that get one card more, if every card that is not on the table is dealt."""
+    left_over: int
+    """The number of cards whose place must be asked. It is 0 if some cards already lie on the table."""
+    pile: str | None
+    """The pile in which the edition's rules put the leftovers, if there are any and it has one."""
+
+    @classmethod
+    def at(cls, table: Table) -> "EvenDeal":
+        each, extra = divmod(sum(deal_clockwise(table.deck, len(table.players), table.stacks)), len(table.players))
+        left_over = 0 if table.stacks else extra
+        pile = edition_of(table.deck).leftovers_in if left_over else None
+        return cls(table.players, each, extra, left_over, pile)
+
+    @property
+    def cards(self) -> int:
+        """The number of cards that go to the hands."""
+        return self.each * len(self.players) + self.extra
+
+    def hands(self, larger: Iterable[str]) -> str:
+        """Write the hand sizes, given some players who have a card more. A size that does not follow is unknown."""
+        named = set(larger) & set(self.players)
+        if len(named) > self.extra:
+            raise InputError(f"Only {counted(self.extra, 'player')} can have a card more.")
+        others = self.each if len(named) == self.extra else None
+        return sizes_written(self.each + 1 if player in named else others for player in self.players)
 
 
-def left_over(table: Table) -> int:
-    """After an even deal. Nothing is, if some cards lie on the table already."""
-    return 0 if table.stacks else cards_to_deal(table) % len(table.players)
+def _face_down(table: Table, cards: int) -> str:
+    """Write the `piles:` line for cards that lie face down. The pile has the edition's name for it, if it has one."""
+    return f"{edition_of(table.deck).leftovers_in or USUAL_PILE} {cards}"
 
 
-def own_pile(table: Table) -> str | None:
-    """The pile in which the edition's rules put them."""
-    edition = table.deck.edition
-    return find_edition(edition).leftovers_in if edition else None
+def _checked_game(header: Header) -> Game:
+    """Return the game that a whole set-up describes, or raise if it is not valid or no deal fits it."""
+    game = read_header(header)
+    check_fits(game)
+    return game
 
 
-def face_down_pile(table: Table) -> str:
-    return own_pile(table) or USUAL_PILE
-
-
-def face_down(table: Table, cards: int) -> str:
-    return f"{face_down_pile(table)} {cards}"
+def _check_deck_name(name: str) -> None:
+    """Refuse a name under which a deck could not be chosen. A blank name stands for any free one."""
+    if name.strip():
+        check_names([name.strip()], "deck name", {key(taken) for taken in (*editions(), OWN_DECK)})
 
 
 def sizes_told(table: Table) -> str:
@@ -73,7 +110,7 @@ def sizes_told(table: Table) -> str:
     return ", ".join(told)
 
 
-# The themed decks that a person has typed before.
+# Themed decks
 
 
 SHELF_VERSION = 1
@@ -94,7 +131,7 @@ class _Shelf(Strict):
 
 
 class Shelf:
-    """One JSON file. If it cannot be read, it is never written over."""
+    """The themed decks that a person has typed, in one JSON file. A file that cannot be read is never overwritten."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -144,41 +181,49 @@ def _name_for(deck: Deck, wanted: str, decks: dict[str, Deck]) -> str:
     return own.get(key(name), name)
 
 
-# The answers to the set-up's questions so far, and what each new one does to them.
+# The questions: what each answer does to the header
 
 
 QUESTIONS = ("players", "edition", *DECK_LINES, "deck name", "piles", "hands", "leftovers", FACE_UP, "me", "hand")
 FIRST_QUESTIONS = frozenset({"players", "edition", "piles", "hands", "me", "hand"})
 ASKED_AGAIN = ("hands", FACE_UP, "me", "hand")
-"""If another answer no longer agrees with one of these."""
-OWN_DECK = "own"
+"""Each of these is asked again if a later answer no longer agrees with it."""
+UP = ("up", FACE_UP, "face-up")
+UP_OR_DOWN = (*UP, "down", "face down", "face-down")
 LISTS = ("players", *DECK_LINES)
 """The answers that give new names, in which a "#" need not start a comment."""
 
 
 class Interview(NamedTuple):
+    """The header lines that have been given so far, and the questions that are still to be asked."""
+
     header: Header
     pending: frozenset[str]
     decks: Mapping[str, Deck]
-    """The themed ones that can be chosen by name."""
+    """The themed decks that can be chosen by name."""
     table: Table | None = None
     on_table: int = 0
     """How many cards are known to be in no hand, while it is not yet known where they lie."""
 
     @property
     def question(self) -> str | None:
+        """The next question, or None once the set-up is whole."""
         return next((question for question in QUESTIONS if question in self.pending), None)
 
     def given(self, lines: Header, *answered: str) -> "Interview":
+        """Add header lines, and close their questions and those in `answered`."""
         return self._replace(header=self.header | lines, pending=self.pending - {*lines, *answered})
 
     def without(self, *names: str) -> "Interview":
+        """Drop header lines."""
         return self._replace(header={name: value for name, value in self.header.items() if name not in names})
 
     def asking(self, *questions: str) -> "Interview":
+        """Open questions again."""
         return self._replace(pending=self.pending | {*questions})
 
     def after(self, question: str, value: str) -> "Interview":
+        """Return the interview after one answer, or raise InputError if the answer is refused."""
         if question in DECK_LINES:
             answers = _cards(self, question, value)
         elif question in _MEANINGS:
@@ -194,7 +239,7 @@ class Interview(NamedTuple):
 
 
 def _settled(answers: Interview, answered: str) -> Interview:
-    """With its table. An earlier answer that this one rules out is asked for again."""
+    """Work out the table. If the latest answer rules out an earlier one, ask for the earlier one again."""
     if "players" not in answers.header or answers.on_table or not answers.pending.isdisjoint(DECK_LINES):
         return answers
     try:
@@ -211,17 +256,17 @@ def _settled(answers: Interview, answered: str) -> Interview:
 
 
 def _table_so_far(answers: Interview) -> Table:
-    """Until the leftover cards have been asked about, an edition with a Pool must not be refused for them."""
+    """Read the table. An edition with a Pool is not refused for leftovers that have not yet been asked about."""
     header = answers.header
     if "hands" in answers.pending and "hands" not in header and "edition" in header:
         dealt = read_table(header | {"hands": IN_ORDER})
-        if left_over(dealt):
+        if EvenDeal.at(dealt).left_over:
             return replace(dealt, sizes=(None,) * len(dealt.players))
     return read_table(header)
 
 
 def _without_old_leftovers(answers: Interview, before: Interview) -> Interview:
-    """Another deck or another number of players leaves other cards over, so a pile of them is asked about again."""
+    """Ask again about a pile of leftovers, if the deck's size or the number of players has changed."""
     old = before.table
     if old is None or not old.piles or "piles" not in answers.header or not answers.pending.isdisjoint(DECK_LINES):
         return answers
@@ -232,7 +277,7 @@ def _without_old_leftovers(answers: Interview, before: Interview) -> Interview:
 
 
 def _players(answers: Interview, value: str) -> Interview:
-    """Each keeps their hand size, wherever they now sit."""
+    """Take the list of players. Each keeps their hand size, wherever they now sit."""
     players = names_listed(value, "players")
     answers = answers.given({"players": written_list(players)})
     old = answers.table
@@ -283,14 +328,14 @@ def _hands(answers: Interview, value: str) -> Interview:
     table = answers.table
     if table is None:
         return answers.given({"hands": value})
-    spare = left_over(table)
-    if spare and key(value) in WAYS:
-        return _leftovers(answers.without("hands")._replace(on_table=spare), value)
+    deal = EvenDeal.at(table)
+    if deal.left_over and key(value) in UP_OR_DOWN:
+        return _leftovers(answers.without("hands")._replace(on_table=deal.left_over), value)
     if key(value) == IN_ORDER:
-        return answers.given({"hands": sizes_written(deal_clockwise(table.deck, len(table.players), table.stacks))})
+        return answers.given({"hands": deal.hands(table.players[: deal.extra])})
     if not value:
-        is_pooled = spare and own_pile(table) and "hands" not in answers.header
-        return _piles(answers, face_down(table, spare)) if is_pooled else answers
+        is_pooled = deal.pile and "hands" not in answers.header
+        return _piles(answers, _face_down(table, deal.left_over)) if is_pooled else answers
     if not re.fullmatch(r"(?:[\d?\s,;]|and)+", value):
         raise InputError(f"{quoted(value)} is not understood. Type {IN_ORDER}, ?, up, down, or a size for each hand")
     sizes = re.split(r"(?:[\s,;]|and)+", value.strip(" ,;"))
@@ -303,8 +348,9 @@ def _hands(answers: Interview, value: str) -> Interview:
 
 
 def _with_the_rest_on_the_table(answers: Interview, table: Table, in_hands: int) -> Interview:
+    """Ask where the other cards lie, if the hands do not hold all that there are to deal."""
     rest = len(table.deck.cards) - 3 - in_hands
-    if in_hands == cards_to_deal(table) or rest < 0:
+    if in_hands == EvenDeal.at(table).cards or rest < 0:
         return answers
     answers = answers.without("piles", FACE_UP)
     return answers._replace(on_table=rest).asking("leftovers") if rest else answers
@@ -312,12 +358,12 @@ def _with_the_rest_on_the_table(answers: Interview, table: Table, in_hands: int)
 
 def _leftovers(answers: Interview, value: str) -> Interview:
     table = answers.table
-    if key(value) not in WAYS or table is None:
+    if key(value) not in UP_OR_DOWN or table is None:
         raise InputError("type up or down, or back to give other hand sizes")
     answers = answers.given({}, "leftovers")
     if key(value) in UP:
         return answers.asking(FACE_UP)
-    return _piles(answers, face_down(table, answers.on_table))
+    return _piles(answers, _face_down(table, answers.on_table))
 
 
 def _face_up(answers: Interview, value: str) -> Interview:
@@ -353,11 +399,11 @@ _MEANINGS: dict[str, Callable[[Interview, str], Interview]] = {
 }
 
 
-# What the set-up says: each question, and the answer as it was understood.
+# The questions: their words
 
 
-def asking(question: str, answers: Interview) -> tuple[str, Prompt]:
-    """What to know before answering, if anything, and the question."""
+def _prompt_for(question: str, answers: Interview) -> tuple[str, Prompt]:
+    """Return the text that goes before a question, which may be empty, and the question's prompt."""
     table = answers.table
     if question in DECK_LINES:
         return "", Prompt(f"The {question}, with commas: ")
@@ -365,9 +411,8 @@ def asking(question: str, answers: Interview) -> tuple[str, Prompt]:
         return "", Prompt("Players, clockwise: ")
     if question == "edition":
         names = (*editions(), *answers.decks)
-        return f"Editions: {', '.join(names)}.\nFor a themed box, type {OWN_DECK}.", Prompt(
-            "Edition [classic]: ", names
-        )
+        preface = f"Editions: {', '.join(names)}.\nFor a themed box, type {OWN_DECK}."
+        return preface, Prompt("Edition [classic]: ", names)
     if question == "hands":
         return _about_hands(table, is_first_time="hands" not in answers.header)
     cards = tuple(map(written, table.deck.cards))
@@ -383,11 +428,11 @@ def asking(question: str, answers: Interview) -> tuple[str, Prompt]:
 
 
 def _about_hands(table: Table, is_first_time: bool) -> tuple[str, Prompt]:
-    spare = left_over(table)
-    if not (spare and is_first_time):
+    deal = EvenDeal.at(table)
+    if not (deal.left_over and is_first_time):
         return "", Prompt(f"Their hand sizes, ? if not known [{sizes_written(table.sizes)}]: ")
-    each = counted(cards_to_deal(table) // len(table.players), "card")
-    pile = own_pile(table)
+    each = counted(deal.each, "card")
+    pile = deal.pile
     sizes = deal_clockwise(table.deck, len(table.players))
     ways = {
         IN_ORDER: f"to the first players: {sizes_written(sizes)}",
@@ -397,14 +442,15 @@ def _about_hands(table: Table, is_first_time: bool) -> tuple[str, Prompt]:
     }
     if pile:
         ways = {"Enter": f"face down in the {pile}, as this edition says"} | ways
-    lines = [f"With {each} each, {spare} would be left over. How were they dealt?"]
+    lines = [f"With {each} each, {deal.left_over} would be left over. How were they dealt?"]
     width = max(map(len, ways)) + 3
     lines += [f"  {typed:<{width}}{meaning}" for typed, meaning in ways.items()]
     usual = f"down, in the {pile}" if pile else "not known"
     return "\n".join(lines), Prompt(f"The leftovers [{usual}]: ", (IN_ORDER, "up", "down"))
 
 
-def echo(question: str, answers: Interview) -> str:
+def _echo(question: str, answers: Interview) -> str:
+    """Say how the answer to a question was understood, or return "" if there is no need."""
     table = answers.table
     if table is None or answers.on_table or answers.question is None:
         return ""
@@ -418,15 +464,18 @@ def echo(question: str, answers: Interview) -> str:
     return f"  Cards: {sizes_told(table)}."
 
 
-# The questions that start a game at a real table, and that follow a correction of its set-up.
+# The questions: the dialog
 
 
 class TableSetUp:
-    """Most answers are one line of the file's header. Header lines themselves, such as `piles: Table 4`, work too."""
+    """The dialog that sets up a new game, or corrects the set-up of an `earlier` one.
+
+    Most answers become one line of the file's header. A header line, such as `piles: Table 4`, is an answer too.
+    """
 
     def __init__(self, shelf: Shelf | None = None, earlier: Game | None = None) -> None:
         self.game: Game | None = None
-        """The set-up, once it is whole."""
+        """The game before its first event, once every question is answered."""
         self.comments: list[str] = []
         self._shelf = shelf
         self._notes: list[Caution | Remark] = []
@@ -465,21 +514,19 @@ class TableSetUp:
                 return self._reply(Refusal(str(error)), Remark("Correct the hand sizes, or press Enter to keep them."))
             return self._reply(Refusal(str(error)), Draft(answer))
         self.comments += filter(None, [comment_of(answer)])
-        return self._reply(*_remarks(echo(question, self._answers)))
+        return self._reply(*_remarks(_echo(question, self._answers)))
 
     def _accept(self, question: str, value: str) -> None:
         answers = self._answers.after(question, value)
         if question == "deck name" and answers.table:
             self._remember(value, answers.table.deck)
         if answers.question is None:
-            game = read_header(answers.header)
-            check_fits(game)
-            self.game = game
+            self.game = _checked_game(answers.header)
         self._before.append(self._answers)
         self._answers = answers
 
     def _remember(self, name: str, deck: Deck) -> None:
-        check_names(filter(None, [name]), "deck name", {key(taken) for taken in (*editions(), OWN_DECK)})
+        _check_deck_name(name)
         try:
             if self._shelf:
                 self._notes.append(Remark(f"  Next time, choose this deck as {visible(self._shelf.keep(name, deck))}."))
@@ -492,7 +539,7 @@ class TableSetUp:
         question = self._answers.question
         if question is None:
             return Reply(parts)
-        preface, prompt = asking(question, self._answers)
+        preface, prompt = _prompt_for(question, self._answers)
         return Reply((*parts, *_remarks(preface)), prompt)
 
 
@@ -500,14 +547,12 @@ def _remarks(text: str) -> list[Remark]:
     return [Remark(text)] if text else []
 
 
-# A set-up that is tapped on a page. At each step it says what the next must ask.
-
-
-SET_ASIDE_BY_TWO = 4
-"""So many cards lie on the table in the usual game for two."""
+# The web's form
 
 
 class SetUpForm(Strict):
+    """What the person has chosen so far on the web's set-up page."""
+
     edition: str
     """The name of a published deck or of a remembered one, or else "own"."""
     own: tuple[str, str, str] = ("", "", "")
@@ -525,7 +570,7 @@ class SetUpForm(Strict):
 
 @dataclass(frozen=True)
 class Needs:
-    """What the steps that follow have to offer."""
+    """What the later steps of the web's set-up must offer, given the earlier ones."""
 
     categories: tuple[tuple[str, ...], ...]
     left_over: int = 0
@@ -537,81 +582,72 @@ class Needs:
     """The fewest and the most cards that the owner holds."""
 
 
-def deck_of(form: SetUpForm, shelf: Shelf) -> Deck:
-    if form.edition != OWN_DECK:
-        return (form.edition not in editions() and shelf.decks().get(form.edition)) or find_edition(form.edition).deck
-    if form.deck_name.strip():
-        check_names([form.deck_name.strip()], "deck name", {key(taken) for taken in (*editions(), OWN_DECK)})
-    suspects, weapons, rooms = map(_cards_typed, form.own, DECK_LINES)
-    return Deck(suspects, weapons, rooms)
+def needs_of(form: SetUpForm, shelf: Shelf) -> Needs:
+    """Return what the next steps must offer, for a form that is filled in only in part."""
+    deck = _deck_of(form, shelf)
+    if not form.players:
+        return Needs(deck.categories)
+    seated = new_table(form.players, deck, hands=IN_ORDER)
+    deal = EvenDeal.at(seated)
+    is_answered = form.leftovers is not None and (form.leftovers != "up" or bool(form.face_up))
+    so_far = form if is_answered else msgspec.structs.replace(form, leftovers="unknown")
+    table = read_table(_table_lines(so_far, seated))
+    hand = table.bounds[table.index[form.me]] if form.me in table.players else (0, 0)
+    return Needs(deck.categories, deal.left_over, _cards_on_table(deal), deal.pile, hand)
+
+
+def game_of(form: SetUpForm, shelf: Shelf) -> Game:
+    """Return the game that a whole form describes. It passes the same checks as one that was typed."""
+    seated = new_table(form.players, _deck_of(form, shelf), hands=IN_ORDER)
+    header = _table_lines(form, seated)
+    if form.me is not None:
+        header["me"] = written(form.me)
+    if form.hand:
+        header["hand"] = ", ".join(map(written, form.hand))
+    return _checked_game(header)
+
+
+def _table_lines(form: SetUpForm, seated: Table) -> Header:
+    """Write the header lines of the form's table. `seated` gives its deck and players, but not its hand sizes."""
+    header = header_of(new_game(seated, me=None, hand=None))
+    del header["hands"]
+    deal = EvenDeal.at(seated)
+    on_table = _cards_on_table(deal)
+    match form.leftovers:
+        case "up":
+            if len(form.face_up) != on_table:
+                raise InputError(f"Choose the {counted(on_table, 'card')} that everyone can see.")
+            return header | {FACE_UP: ", ".join(map(written, form.face_up))}
+        case "down":
+            return header | {"piles": _face_down(seated, on_table)}
+        case "dealt":
+            return header | {"hands": deal.hands(form.larger)}
+        case None if deal.pile:
+            raise InputError(f"Say whether the leftover cards lie in the {deal.pile} or were dealt to players.")
+    return header | {"hands": deal.hands(larger=())}
+
+
+def _cards_on_table(deal: EvenDeal) -> int:
+    """Return how many cards lie on the table, if the person says that some do."""
+    is_for_two = len(deal.players) == 2 and deal.cards > SET_ASIDE_BY_TWO
+    return deal.left_over or (SET_ASIDE_BY_TWO if is_for_two else 0)
+
+
+def _deck_of(form: SetUpForm, shelf: Shelf) -> Deck:
+    if form.edition == OWN_DECK:
+        _check_deck_name(form.deck_name)
+        suspects, weapons, rooms = map(_cards_typed, form.own, DECK_LINES)
+        return Deck(suspects, weapons, rooms)
+    if form.edition not in editions() and (themed := shelf.decks().get(form.edition)):
+        return themed
+    return find_edition(form.edition).deck
 
 
 def _cards_typed(text: str, category: str) -> list[str]:
-    """A box has no comments, and several lines with no comma are a name each, whatever their words."""
+    """Read the names in a text box, which has no comments. Several lines with no comma are one name each."""
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     if len(lines) > 1 and "," not in text and '"' not in text:
         return lines
     if comment_of(text):
         raise InputError(f'Put a name with a "#" in double quotes, or give each of the {category} a line.')
     return names_listed(", ".join(lines), category)
-
-
-def needs_of(form: SetUpForm, shelf: Shelf) -> Needs:
-    deck = deck_of(form, shelf)
-    if not form.players:
-        return Needs(deck.categories)
-    dealt = _evenly_dealt(form.players, deck)
-    is_known = form.leftovers is not None and (form.leftovers != "up" or bool(form.face_up))
-    table = _table(form, dealt) if is_known else _all_in_hands(dealt, larger=())
-    hand = table.bounds[table.index[form.me]] if form.me in table.players else (0, 0)
-    return Needs(deck.categories, left_over(dealt), _on_table(dealt), _own_pile(dealt), hand)
-
-
-def game_of(form: SetUpForm, shelf: Shelf) -> Game:
-    table = _table(form, _evenly_dealt(form.players, deck_of(form, shelf)))
-    game = new_game(table, form.me, form.hand)
-    check_fits(game)
-    return game
-
-
-def _evenly_dealt(players: tuple[str, ...], deck: Deck) -> Table:
-    """Return a table that serves to check the names and count the leftovers. No game takes its hand sizes."""
-    return new_table(players, deck, hands=IN_ORDER)
-
-
-def _own_pile(dealt: Table) -> str | None:
-    return own_pile(dealt) if left_over(dealt) else None
-
-
-def _on_table(dealt: Table) -> int:
-    is_for_two = len(dealt.players) == 2 and cards_to_deal(dealt) > SET_ASIDE_BY_TWO
-    return left_over(dealt) or (SET_ASIDE_BY_TWO if is_for_two else 0)
-
-
-def _table(form: SetUpForm, dealt: Table) -> Table:
-    """Return the table that the person has described. A hand size that does not follow from it is unknown."""
-    players, deck, on_table = dealt.players, dealt.deck, _on_table(dealt)
-    match form.leftovers:
-        case "up":
-            if len(form.face_up) != on_table:
-                raise InputError(f"Choose the {counted(on_table, 'card')} that everyone can see.")
-            return new_table(players, deck, face_up=form.face_up)
-        case "down":
-            piles = {face_down_pile(dealt): on_table}
-            return new_table(players, deck, piles=piles)
-        case "dealt":
-            return _all_in_hands(dealt, form.larger)
-    if form.leftovers is None and (pile := _own_pile(dealt)):
-        raise InputError(f"Say whether the leftover cards lie in the {pile} or were dealt to players.")
-    return _all_in_hands(dealt, larger=())
-
-
-def _all_in_hands(dealt: Table, larger: tuple[str, ...]) -> Table:
-    """Return the table at which every card is dealt, and the players `larger` are among those with a card more."""
-    each, spare = divmod(cards_to_deal(dealt), len(dealt.players))
-    named = set(larger) & set(dealt.players)
-    if len(named) > spare:
-        raise InputError(f"Only {counted(spare, 'player')} can have a card more.")
-    others = each if len(named) == spare else None
-    hands = [each + 1 if player in named else others for player in dealt.players]
-    return new_table(dealt.players, dealt.deck, hands=hands)

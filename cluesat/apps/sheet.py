@@ -1,4 +1,8 @@
-"""A notebook, its odds and its reasons as plain data, for any screen to draw."""
+"""A notebook, its odds and its reasons as plain data, for any screen to draw.
+
+Each class is a frozen value that JSON can hold, and a function makes it: `sheet_of` makes a `Sheet`, `chances_of` makes
+`Chances`, and so on. The terminal, HTML and the web all draw from these, and so show the same thing.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -22,7 +26,7 @@ ENVELOPES_LISTED = 5
 
 @dataclass(frozen=True)
 class Cell:
-    """A mark with how it was made, or else an open cell with its clues."""
+    """One cell of the grid: a mark with how it was made, or an open cell with the numbers of its clues."""
 
     value: Value
     event: int | None = None
@@ -43,45 +47,49 @@ class EnvelopeStatus:
 
 @dataclass(frozen=True)
 class Sheet:
+    """The grid of a notebook, with its headings, its open clues and what is known of the envelope."""
+
     title: str
     owner: str | None
     rules: str
     level: Level
     events: int
-    """How many have been recorded."""
+    """The number of events that have been recorded."""
     last_line: str
     categories: tuple[tuple[str, ...], ...]
     sizes: dict[str, tuple[int, int]]
     """Each place, and the fewest and the most cards that it holds."""
     cells: dict[str, dict[str, Cell]]
-    """By card, and then by place."""
+    """The cells by card, and then by place."""
     clues: tuple[Clue, ...]
     verdict: EnvelopeStatus
     face_up: tuple[str, ...]
 
     def is_new(self, cell: Cell) -> bool:
-        """Whether the last event made this mark."""
+        """Tell whether the last event made this mark."""
         return self.events > 0 and cell.event == self.events
 
 
 @dataclass(frozen=True)
 class Summary:
-    """The odds of a position, but for those of its cells."""
+    """The odds of a position as a whole, without the chance of each cell."""
 
     exact: bool
     deals: int
     error: float
     deals_error: float
     envelopes: int
-    """How many are possible."""
+    """The number of envelopes that are still possible."""
     envelopes_error: float
     likeliest: tuple[tuple[Trio, float], ...]
 
 
 @dataclass(frozen=True)
 class Chances(Summary):
+    """The odds of a position, with the chance of each cell."""
+
     sheet: Sheet
-    """At level perfect."""
+    """The marks at level perfect, whatever the notebook's own level."""
     cells: dict[str, dict[str, float]]
 
 
@@ -94,6 +102,8 @@ class Listing:
 
 @dataclass(frozen=True)
 class Reason:
+    """An explanation, with the lines of the events that it rests on."""
+
     explanation: Explanation | Disproof
     rests_on: Listing
 
@@ -130,7 +140,7 @@ def verdict_of(notebook: Notebook) -> EnvelopeStatus:
 
 
 def clue_numbers(clues: Iterable[Clue]) -> dict[tuple[str, str], tuple[int, ...]]:
-    """The numbers of the open clues on each (card, place)."""
+    """Return the numbers of the open clues on each (card, place)."""
     numbers = defaultdict[tuple[str, str], list[int]](list)
     for clue in clues:
         for card in clue.cards:

@@ -1,3 +1,5 @@
+from contextlib import nullcontext
+
 import pytest
 
 import cluesat
@@ -60,3 +62,28 @@ def test_two_companions_do_not_overwrite_each_other(file):
     assert cluesat.load(file).events == notes("bob has green").events
     other.take(draft.line)
     assert cluesat.load(file).events == notes("bob has green", "cat has white").events
+
+
+@pytest.mark.parametrize(
+    ("command", "method", "arguments"),
+    [
+        ("insert", "insert", (1, "Cat leaves")),
+        ("insert", "insert", (2, "Cat leaves")),
+        ("insert", "insert", (3, "cat has white and mustard")),
+        ("insert", "insert", (4, "cat has white")),
+        ("edit", "replace", (1, "cat has white and mustard")),
+        ("edit", "replace", (2, "cat has green")),
+        ("delete", "remove", (1,)),
+        ("delete", "remove", (3,)),
+    ],
+)
+def test_an_edit_and_its_undoing_go_the_same_way_as_in_a_notebook(file, command, method, arguments):
+    file.write_text(HEADER + "bob green wrench lounge dan\nbob has pipe\n")
+    notebook = cluesat.load(file)
+    app = Companion(Journal(file), overview=lambda *_: None)
+    steps = [(" ".join(map(str, (command, *arguments))), method, arguments), ("undo", "undo", ()), ("redo", "redo", ())]
+    for line, name, given in steps:
+        is_refused = any(isinstance(part, Refusal) for part in app.take(line).parts)
+        with pytest.raises(cluesat.ClueError) if is_refused else nullcontext():
+            getattr(notebook, name)(*given)
+        assert cluesat.load(file).events == app.notebook.events == notebook.events

@@ -1,4 +1,6 @@
 import json
+import shutil
+import sys
 
 import numpy as np
 import pytest
@@ -11,12 +13,14 @@ from cluesat.apps.protocol import Refusal
 from cluesat.apps.review import Review
 from cluesat.errors import InputError
 from cluesat.game import state as state_module
-from tests.games import FRIDAY, assert_plain, hinted_actions, typed
+from tests.games import FRIDAY, ROOT, assert_plain, hinted_actions, typed
+from tests.scale import scaled, seeds
 
 CHOICES = {"seed": 5, "suspect": "Green"}
 WRONG = Action("accuse", ["Plum", "Rope", "Hall"])
 
 
+@pytest.mark.slow
 def test_a_game_resumes_after_any_action_and_goes_on_the_same(tmp_path):
     choices = CHOICES | {"against": "smart-exact,basic"}
     game, saved = PracticeGame.open(tmp_path / "a.json", **choices), []
@@ -30,6 +34,7 @@ def test_a_game_resumes_after_any_action_and_goes_on_the_same(tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a.json", "b.json"]
 
 
+@pytest.mark.slow
 def test_a_whole_game_in_the_terminal_ends_in_a_review(cli, tmp_path):
     game = PracticeGame.open(None, **CHOICES)
     lines = [line for action in hinted_actions(game) for line in typed(action)]
@@ -42,6 +47,7 @@ def test_a_whole_game_in_the_terminal_ends_in_a_review(cli, tmp_path):
     assert ", ".join(game.state.envelope) in ran.out.partition("The true deal")[2]
 
 
+@pytest.mark.slow
 def test_every_reply_is_plain_data_and_nothing_is_printed(capfd):
     actions = list(hinted_actions(PracticeGame.open(None, **CHOICES)))
     app = Practice(PracticeGame.open(None, **CHOICES))
@@ -150,6 +156,20 @@ def test_other_files_and_choices_are_refused(cli, tmp_path, monkeypatch):
     assert "practice-2.json" in cli("practice").out
 
 
+def test_a_game_with_a_users_rule_resumes_if_it_is_chosen_again_and_stops_no_new_game(cli, tmp_path, monkeypatch):
+    shutil.copy(ROOT / "examples/my_rules.py", tmp_path)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    level = "basic(with=my_rules.py:only_card_left)"
+    cli("practice", "--level", level, "--seed", 1, stdin="roll\n")
+    again = cli("practice", "--level", level)
+    assert (again.status, "practice-1.json" in again.out) == (0, True)
+    assert "move" in PracticeGame.open("practice-1.json", level=level).legal
+    (tmp_path / "my_rules.py").write_text("open('ran', 'w')")
+    assert "practice-2.json" in cli("practice").out
+    assert not (tmp_path / "ran").exists()
+
+
 def test_the_file_has_a_line_for_every_card_shown_whether_or_not_there_was_a_choice(tmp_path):
     game = PracticeGame.open(tmp_path / "g.json", seed=3)
     game.act(WRONG)
@@ -162,7 +182,7 @@ def test_the_file_has_a_line_for_every_card_shown_whether_or_not_there_was_a_cho
 
 def test_the_hint_is_to_show_a_card_that_the_asker_has_seen():
     hinted = 0
-    for seed in range(80):
+    for seed in seeds(80, at_least=24):
         game = PracticeGame.open(None, seed=seed, against="basic,basic")
         game.act(WRONG)
         for _ in hinted_actions(game):
@@ -172,7 +192,7 @@ def test_the_hint_is_to_show_a_card_that_the_asker_has_seen():
             if len(seen) == 1:
                 assert {hint_for(game).card} == seen
                 hinted += 1
-    assert hinted > 2
+    assert hinted > scaled(2, at_least=0)
 
 
 @pytest.mark.parametrize("line", ["move", "go", "toward"])

@@ -9,9 +9,11 @@ from cluesat.apps.practice_game import PracticeGame
 from cluesat.apps.review import review_of
 from cluesat.display.review import review_tables
 from tests.games import hinted_actions, named, notes
+from tests.scale import scaled, seeds
 from tests.twins import naive_bits_left
 
 
+@pytest.mark.slow
 def test_the_review_finds_the_first_event_with_a_proof_and_tells_every_question_and_move():
     proved = 0
     for seed in range(3):
@@ -31,7 +33,7 @@ def test_the_review_finds_the_first_event_with_a_proof_and_tells_every_question_
 
 def test_a_review_scores_questions_as_playing_each_out_on_every_deal_does():
     compared = 0
-    for seed in range(3):
+    for seed in seeds(3):
         notebook = cluesat.simulate(seed, "basic", players=3).notebook(1)
         table = notebook.game.table
         for event, own, best, _ in review_of(notebook.game).questions:
@@ -44,9 +46,10 @@ def test_a_review_scores_questions_as_playing_each_out_on_every_deal_does():
                 truth = {trio: 1 - naive_bits_left(deals, weights, table, "P1", trio) / doubt for trio in trios}
                 assert (own.share, best.share) == pytest.approx((truth[own.cards], max(truth.values())))
                 compared += 1
-    assert compared > 3
+    assert compared > scaled(3, at_least=0)
 
 
+@pytest.mark.slow
 def test_how_the_winner_knew_is_exact_in_practice_and_sampled_at_a_table():
     game = cluesat.simulate(2, "perfect", players=3)
     loser = game.winner % 3 + 1

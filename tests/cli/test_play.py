@@ -98,6 +98,7 @@ def test_a_full_disk_records_nothing(play, file, monkeypatch):
     assert "No events yet" in ran.out
 
 
+@pytest.mark.slow
 def test_a_kill_during_a_save_leaves_the_old_file(file):
     before = file.read_bytes()
     script = "import os; from cluesat.cli.app import main; os.fsync = lambda _: os._exit(9); main()"
@@ -182,6 +183,7 @@ def test_a_prompt_is_shown_before_its_answer_is_read(file, monkeypatch, capsys):
     assert shown == ["Ann's turn (you), 1> ", "Ann's turn (you), 2> "]
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
 def test_at_a_dumb_terminal_a_refused_line_is_gone_and_does_not_change_the_status(file):
     keyboard, terminal = os.openpty()

@@ -9,6 +9,7 @@ import cluesat
 from cluesat.apps.practice_game import PracticeGame
 from cluesat.notation.lines import write_event
 from tests.games import HEADER, SIZED, hinted_actions, notes, typed
+from tests.scale import scaled
 
 FOUR = "Ann, Bob, Cat and Dan"
 FOUR_CARDS = "ann", "plum, rope, knife and study"
@@ -151,8 +152,9 @@ def test_a_line_of_several_events_is_numbered_saved_in_full_and_undone_whole(pla
     assert file.read_text() == HEADER + "cat has lounge\n"
 
 
-def test_a_departure_that_is_noted_late_takes_back_the_passes_since(play, file):
-    play("insert 1 cat left", text="version: 1\n" + HEADER + "bob green wrench lounge dan\n")
+def test_a_departure_can_be_noted_late_once_the_passes_since_are_corrected(play, file):
+    text = "version: 1\n" + HEADER + "bob green wrench lounge dan\n"
+    play("edit 1 Bob asks Green, Wrench, Lounge; Cat skips; Dan shows", "insert 1 cat left", text=text)
     assert cluesat.load(file).game == notes("Cat leaves", "bob green wrench lounge dan").game
     assert file.read_text().startswith("version: 3\n")
     play("delete 1")
@@ -188,7 +190,7 @@ def test_one_who_is_out_is_not_listed_with_cards_to_show(play):
     assert out.count("Rope to Dan") == 1
 
 
-@pytest.mark.parametrize("edition", ["classic", "master-detective"])
+@pytest.mark.parametrize("edition", ["classic", pytest.param("master-detective", marks=pytest.mark.slow)])
 def test_every_screen_of_six_players_fits_80_by_24_in_a_players_words(play, cli, file, monkeypatch, edition):
     game = cluesat.simulate(3, players=6, edition=edition).notebook(1)
     names = dict(zip(game.players, ["Christopher", "Christine", "Grandmother", "Bob", "Anastasia", "Eve"], strict=True))
@@ -198,7 +200,7 @@ def test_every_screen_of_six_players_fits_80_by_24_in_a_players_words(play, cli,
 
     file.write_text(renamed(cluesat.dumps(game.at(0))))
     monkeypatch.setenv("LINES", "24")
-    lines = [renamed(write_event(event, game.game.table)) for event in game.events[:12]]
+    lines = [renamed(write_event(event, game.game.table)) for event in game.events[: scaled(12, at_least=3)]]
     out = play(*lines, "?", "h").out
     _, *screens, _ = re.split(r"^.*\d+> .*\n", out, flags=re.M)
     assert len(screens) == len(lines) + 2
@@ -210,6 +212,7 @@ def test_every_screen_of_six_players_fits_80_by_24_in_a_players_words(play, cli,
     assert not re.search(r"\b(bits?|perfect|clauses|expert)\b", out, re.I)
 
 
+@pytest.mark.slow
 def test_practice_fits_80_by_24_and_a_room_needs_no_go(cli, tmp_path, monkeypatch):
     monkeypatch.setenv("LINES", "24")
     against = ",".join(["basic"] * 5)
