@@ -15,8 +15,6 @@ from itertools import chain, count
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-import msgspec
-
 from cluesat.apps.editor import new_names
 from cluesat.apps.protocol import Caution, Draft, Prompt, Refusal, Remark, Reply
 from cluesat.deduction.contradictions import check_fits
@@ -86,6 +84,10 @@ class EvenDeal(NamedTuple):
 def _face_down(table: Table, cards: int) -> str:
     """Write the `piles:` line for cards that lie face down. The pile has the edition's name for it, if it has one."""
     return f"{edition_of(table.deck).leftovers_in or USUAL_PILE} {cards}"
+
+
+def _with_sizes_unknown(table: Table) -> Table:
+    return replace(table, sizes=(None,) * len(table.players))
 
 
 def _checked_game(header: Header) -> Game:
@@ -261,7 +263,7 @@ def _table_so_far(answers: Interview) -> Table:
     if "hands" in answers.pending and "hands" not in header and "edition" in header:
         dealt = read_table(header | {"hands": IN_ORDER})
         if EvenDeal.at(dealt).left_over:
-            return replace(dealt, sizes=(None,) * len(dealt.players))
+            return _with_sizes_unknown(dealt)
     return read_table(header)
 
 
@@ -590,8 +592,7 @@ def needs_of(form: SetUpForm, shelf: Shelf) -> Needs:
     seated = new_table(form.players, deck, hands=IN_ORDER)
     deal = EvenDeal.at(seated)
     is_answered = form.leftovers is not None and (form.leftovers != "up" or bool(form.face_up))
-    so_far = form if is_answered else msgspec.structs.replace(form, leftovers="unknown")
-    table = read_table(_table_lines(so_far, seated))
+    table = read_table(_table_lines(form, seated)) if is_answered else _with_sizes_unknown(seated)
     hand = table.bounds[table.index[form.me]] if form.me in table.players else (0, 0)
     return Needs(deck.categories, deal.left_over, _cards_on_table(deal), deal.pile, hand)
 
