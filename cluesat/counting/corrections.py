@@ -1,4 +1,8 @@
-"""The smallest corrections of a record that no deal fits, likeliest first."""
+"""The smallest corrections of a record that no deal fits, likeliest first.
+
+Each event whose removal would cure the contradiction is tried with the slips that people make at a table. By Bayes'
+rule, a correction is weighed by how common its kind of slip is, times the number of deals that would then fit.
+"""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -24,7 +28,7 @@ from cluesat.model.stream import Stream
 from cluesat.model.words import visible
 from cluesat.notation.checks import scene_of
 
-# The small mistakes that people make at a table, each with the record as it would be without it.
+# The slips that people make
 
 
 # How often each kind is made, beside the others. These are judged, and not measured on people. Where a kind can go
@@ -39,6 +43,8 @@ SWAPPED_SIZES = 1.0
 
 
 class Slip(NamedTuple):
+    """A possible mistake in one event, and the event as it would be without it."""
+
     text: str
     commonness: float
     meant: Event
@@ -109,7 +115,7 @@ def _wrong_cards_shown(event: Suggestion, where: str) -> Iterator[Slip]:
 
 
 def _wrong_showers(event: Suggestion, order: tuple[str, ...], one_shows: bool, where: str) -> Iterator[Slip]:
-    """Another player showed the card, or one did where the record has nobody."""
+    """Yield the slips in which another player showed the card, or one did where the record has nobody."""
     shows = [answer for answer in event.answers if answer.shows and answer.player]
     unnamed = [event.unnamed_show] if event.unnamed_show else []
     passers = {answer.player for answer in event.answers if not answer.shows}
@@ -140,7 +146,7 @@ def _wrong_facts(event: Has | Lacks | OneOf, table: Table, where: str) -> Iterat
 
 
 def swapped_sizes(game: Game) -> Iterator[tuple[str, Game]]:
-    """The owner can count their own hand, so theirs stays."""
+    """Yield the game with each pair of hand sizes swapped. The owner can count their own hand, so theirs stays."""
     table = game.table
     seats = [seat for seat, player in enumerate(table.players) if player != game.me and table.sizes[seat] is not None]
     for one, other in combinations(seats, 2):
@@ -152,7 +158,7 @@ def swapped_sizes(game: Game) -> Iterator[tuple[str, Game]]:
             yield text, replace(game, table=replace(table, sizes=tuple(sizes)))
 
 
-# The smallest corrections of a record that no deal fits, likeliest first.
+# Weighing the corrections
 
 
 DEALS = 2_000
@@ -161,20 +167,39 @@ MOST_SUSPECT_EVENTS = 40
 
 @dataclass(frozen=True)
 class Correction:
+    """One change that would let a deal fit the game."""
+
     text: str
     """The mistake, in plain words."""
     event: int | None
     """The number of the event that it changes, or None if it changes the set-up."""
     chance: float
-    """That this was the mistake, if just one was made and it is of a kind that is looked for."""
+    """The chance that this was the mistake, if just one was made and it is of a kind that is looked for."""
     game: Game = field(repr=False)
-    """With the correction made."""
+    """The game with the correction made."""
 
 
 def corrections(error: Contradiction, top: Whole = 3) -> list[Correction]:
-    """Each is weighed by how common its kind of mistake is, times the number of deals that would then fit.
+    """List the likeliest corrections of a game that no deal fits.
 
-    If no one correction would be enough, these are for the first point at which no deal fitted.
+    Each is weighed by how common its kind of mistake is, times the number of deals that would then fit. If no single
+    correction would be enough, these are for the first point at which no deal fitted.
+
+    Args:
+        error: The `Contradiction` that cluesat raised.
+        top: The most corrections to return.
+
+    Returns:
+        A list of `Correction`, likeliest first. It is empty if the error does not name all the events at odds.
+
+    Raises:
+        InputError: `error` is not such a contradiction, or `top` is less than 1.
+
+    >>> try:
+    ...     cluesat.load("examples/friday.clue").record("Bob has Wrench")
+    ... except cluesat.Contradiction as error:
+    ...     len(cluesat.corrections(error, top=2))
+    2
     """
     if not isinstance(error, Contradiction) or not isinstance(error.game, Game):
         raise InputError(f"corrections takes a Contradiction that cluesat raised, not {described(error)}")
@@ -199,7 +224,7 @@ def _up_to(number: int, game: Game) -> list[Correction]:
 
 
 def _weighed(game: Game, suspect_events: Sequence[int]) -> list[Correction]:
-    """In a tangled game, those that are found within the budget."""
+    """List the corrections with their weights. In a tangled game, list those that are found within the budget."""
     counter = Counter(Budget(STEPS_ON_COUNTS), rough=True)
     found: list[Correction] = []
     with suppress(TooHard, OverBudget), one_budget() as budget:
@@ -245,7 +270,7 @@ def _of_event(game: Game, number: int, counter: Counter) -> Iterator[Correction]
 
 
 def _true_in(facts: Facts, deals: Deals, layout: Layout) -> int:
-    """In how many of the deals."""
+    """Count the deals in which the facts are true."""
 
     def held(cells: int) -> np.ndarray:
         numbers = np.array(layout.numbers(cells), np.intp).reshape(-1, 2)
@@ -260,12 +285,12 @@ def _true_in(facts: Facts, deals: Deals, layout: Layout) -> int:
 
 
 def with_event(game: Game, number: int, *events: Event) -> Game:
-    """The game with these in place of the event of that number."""
+    """Return the game with these events in place of the event of that number."""
     return replace(game, events=(*game.events[: number - 1], *events, *game.events[number:]), origins=())
 
 
 def set_aside(event: Event) -> tuple[Event, ...]:
-    """What is left of an event without all that it says about the cards."""
+    """Return what is left of an event without all that it says about the cards."""
     if isinstance(event, Suggestion):
         return (Suggestion(event.by, event.cards),)
     return (Leaves(event.player),) if isinstance(event, Reveals) else ()

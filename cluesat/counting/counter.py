@@ -1,4 +1,8 @@
-"""A sample of the deals that fit a view, by a kernel where the count is small enough for one."""
+"""The choice between an exact count and an estimate.
+
+`Counter` counts exactly if its budget allows, and otherwise estimates. `sample_of_deals` draws deals for the players,
+with a compiled kernel where the count is small enough for one.
+"""
 
 from contextlib import suppress
 from random import Random
@@ -12,24 +16,22 @@ from cluesat.deduction.layout import View
 from cluesat.kernels import switch
 from cluesat.model.limits import ESTIMATE_STEPS, LAYER_STEPS, POSITION_STEPS, ROUGH_STEPS, Budget, OverBudget
 
-# Count the deals exactly if the budget allows, and otherwise estimate.
-
 
 class Counter:
-    """Counts within a budget of work. Several positions may share one."""
+    """A counter of deals, with a budget of work that several positions may share."""
 
     def __init__(self, budget: Budget | None = None, rough: bool = False) -> None:
         self.budget = budget or Budget(POSITION_STEPS)
         self._estimate_steps = ROUGH_STEPS if rough else ESTIMATE_STEPS
 
     def deals(self, view: View) -> Fitting:
-        """The view is that of a perfect notebook."""
+        """Count or estimate the deals that fit the view of a perfect notebook."""
         with suppress(OverBudget), self.budget.share(LAYER_STEPS) as budget:
             return Layers(view, budget)
         return self._estimate(view)
 
     def envelopes(self, view: View, fitting: Fitting) -> tuple[dict[int, float], float]:
-        """The share of each envelope, and their margin. To tell thousands apart can be too much where cells are not."""
+        """Return the share of each envelope, and their margin. They may be estimates even if the cells are exact."""
         if isinstance(fitting, Layers):
             with suppress(OverBudget):
                 return envelope_weights(fitting, self.budget), 0.0
@@ -46,21 +48,22 @@ def deals_to_draw(view: View) -> Fitting:
     return Counter(rough=True).deals(view)
 
 
-# A sample of the deals that fit a view, by a kernel where the count is small enough for one.
+# Samples for the players
 
 
 MOST_STATES = 200_000
 MOST_NEEDS = 60
-"""Within both, the Python engine's budget is ample, so it too would count exactly."""
+"""The kernel keeps within both limits. There the Python counter has ample budget, so it too would count exactly."""
 
 
 def sample_of_deals(view: View, limit: int, random: Random) -> Deals:
-    """Every deal once if there are at most `limit`, and otherwise that many drawn."""
+    """Return every deal once if there are at most `limit`, and otherwise draw that many."""
     deals = _by_kernel(view, limit, random) if switch.are_on() and view.unknown else None
     return deals_to_draw(view).sample(limit, random) if deals is None else deals
 
 
 def _by_kernel(view: View, limit: int, random: Random) -> Deals | None:
+    """Do the same with the compiled kernel, or return None if the position is too large for it."""
     from cluesat.kernels.layers import count_paths, walk
 
     scheme = Scheme(view) if len(view.needs) <= MOST_NEEDS else None

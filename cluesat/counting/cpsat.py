@@ -1,4 +1,9 @@
-"""Model counting with CP-SAT: all the deals that fit a notebook, or a well-spread sample of them."""
+"""The CP-SAT sampler: all the deals that fit a notebook, or a well-spread sample of them.
+
+The model has a Boolean variable for each open cell, and the same constraints as `deduction/cnf.py`. CP-SAT enumerates
+its solutions with random branching, until it has them all or has reached the limit. The sample is not exactly uniform.
+Start at `enumerate_deals`: the classes before it only make models quick to build and solutions quick to read.
+"""
 
 import threading
 from functools import lru_cache
@@ -39,12 +44,14 @@ class Enumeration(NamedTuple):
 
 
 class _Collector(cp_model.CpSolverSolutionCallback):
+    """A callback that keeps each solution's words, and stops the search at the limit."""
+
     def __init__(self, words: list[cp_model.FlatIntExpr], limit: int) -> None:
         super().__init__()
         self._words = words
         self._wanted = limit * len(words)
         self.values: list[int] = []
-        """Of each word, solution by solution."""
+        """The value of each word, solution after solution."""
 
     def OnSolutionCallback(self) -> None:  # The solver calls this name, and the usual one only by way of it.
         values = self.values
@@ -55,14 +62,14 @@ class _Collector(cp_model.CpSolverSolutionCallback):
 
 
 class _Model(cp_model.CpModel):
-    """So many Boolean variables. They take longer to make than their constraints, so a model is used again."""
+    """A model with some Boolean variables. They take longer to make than the constraints, so a model is reused."""
 
     def __init__(self, variables: int) -> None:
         super().__init__()
         self.booleans = [self.new_bool_var("") for _ in range(variables)]
 
     def _add_pre_pep8_methods(self) -> None:
-        """Making these old aliases, which nothing here calls, costs a tenth of a whole enumeration."""
+        """Skip making OR-Tools' old aliases, which nothing here calls and which cost a tenth of an enumeration."""
 
 
 class _Models(threading.local):
@@ -73,14 +80,14 @@ class _Models(threading.local):
 _models = _Models()
 
 
-class _Reading:
-    """Sums whose digits say which of its open places each open card has.
+class _Decoder:
+    """A packing of a solution into a few integers, or words, whose digits say which open place each open card has.
 
     Reading a solution costs more than finding it, so it is read in as few terms and calls as will do.
     """
 
     def __init__(self, rows: dict[int, dict[int, cp_model.IntVar]]) -> None:
-        """For each open card, the variable of each of its open places."""
+        """Build the words from `rows`, which has the variable of each open place of each open card."""
         self._cards = list(rows)
         self._places = [list(row) for row in rows.values()]
         self._word_of: list[int] = []
@@ -100,14 +107,15 @@ class _Reading:
         self.words = [cp_model.FlatIntExpr(cp_model.LinearExpr.weighted_sum(*terms)) for terms in sums]
 
     def fill(self, deals: Deals, values: list[int]) -> None:
+        """Unpack the words' values into the open cards of `deals`."""
         counts = np.array(list(map(len, self._places)))
         choices = np.array(values).reshape(len(deals), -1)[:, self._word_of] // self._units % counts
         places = np.array([place for some in self._places for place in some])
         deals[:, self._cards] = places[counts.cumsum() - counts + choices]
 
 
-def _model_of(view: View) -> tuple[_Model, _Reading]:
-    """A variable for each open cell. To change their order, or that of the constraints, is to change seeded games."""
+def _model_of(view: View) -> tuple[_Model, _Decoder]:
+    """Build the model of a view. Changing the order of its variables or constraints changes seeded games."""
     layout = view.layout
     cells = list(members(view.unknown))
     model = _models.of_size(len(cells))
@@ -132,15 +140,15 @@ def _model_of(view: View) -> tuple[_Model, _Reading]:
                 model.add_linear_constraint(cp_model.LinearExpr.sum(its_variables), least - held, most - held)
     for need in view.needs:
         model.add_bool_or([chosen[cell] for cell in members(need & view.unknown)])
-    return model, _Reading(rows)
+    return model, _Decoder(rows)
 
 
 def enumerate_deals(view: View, limit: int, seed: int) -> Enumeration:
-    """Up to `limit` deals that fit the view of a perfect notebook."""
+    """Return up to `limit` distinct deals that fit the view of a perfect notebook."""
     layout = view.layout
     if not view.unknown:
         return Enumeration(as_array([view.yes], layout), True)
-    model, reading = _model_of(view)
+    model, decoder = _model_of(view)
     solver = cp_model.CpSolver()
     work = max(LEAST_WORK, WORK_A_DEAL * limit)
     if not solver.parameters.merge_text_format(f"{PARAMETERS} max_deterministic_time: {work} random_seed: {seed}"):
@@ -148,10 +156,10 @@ def enumerate_deals(view: View, limit: int, seed: int) -> Enumeration:
         raise ClueError(
             f"OR-Tools {version('ortools')} lacks a setting that smart needs. Install 9.15, or use smart-exact"
         )
-    collector = _Collector(reading.words, limit)
+    collector = _Collector(decoder.words, limit)
     status = solver.solve(model, collector)
     if not collector.values:  # Out of time on a pigeonhole, which the backbone can get through.
         return Enumeration(as_array([Backbone(layout).find(Grid.from_view(view))], layout), False)
-    deals = as_array([view.yes], layout).repeat(len(collector.values) // len(reading.words), axis=0)
-    reading.fill(deals, collector.values)
+    deals = as_array([view.yes], layout).repeat(len(collector.values) // len(decoder.words), axis=0)
+    decoder.fill(deals, collector.values)
     return Enumeration(deals, status == cp_model.OPTIMAL and len(deals) < limit)

@@ -1,4 +1,7 @@
-"""Many deals as one array: a row a deal, a column a card, and in it the number of the card's place."""
+"""Arrays of deals, and what an exact count and an estimate both offer.
+
+An array has a row for each deal and a column for each card. Each entry is the number of the card's place.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -11,18 +14,15 @@ from cluesat.deduction.layout import Layout
 from cluesat.errors import InputError
 from cluesat.model.arguments import Whole, described, whole
 
-# Many deals as one array: a row a deal, a column a card, and in it the number of the card's place.
-
-
 Deals = NDArray[np.int8]
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 CardSets = NDArray[np.uint64]
-"""A bit a card."""
+"""Sets of cards, with one bit for each card."""
 
 
 def as_array(deals: Sequence[int], layout: Layout) -> Deals:
-    """From sets of cells."""
+    """Turn deals that are bitmasks of cells into an array."""
     length = -(-layout.size // 8)
     raw = np.frombuffer(b"".join(deal.to_bytes(length, "little") for deal in deals), np.uint8)
     cells = np.unpackbits(raw.reshape(len(deals), length), axis=1, count=layout.size, bitorder="little")
@@ -31,7 +31,7 @@ def as_array(deals: Sequence[int], layout: Layout) -> Deals:
 
 
 def envelope_cards(deals: Deals, layout: Layout) -> Indices:
-    """The three cards in each deal's envelope."""
+    """Return the three cards in each deal's envelope."""
     return np.nonzero(deals == len(layout.shifts) - 1)[1].reshape(-1, 3)
 
 
@@ -41,12 +41,12 @@ def envelope_sets(deals: Deals, layout: Layout) -> CardSets:
 
 
 def envelope_numbers(deals: Deals, layout: Layout) -> Indices:
-    """Each deal's envelope as a number from 0 up, with no gaps."""
+    """Number the distinct envelopes from 0 up, and return the number of each deal's."""
     codes = envelope_cards(deals, layout) @ np.array([layout.width**2, layout.width, 1])
     return np.unique(codes, return_inverse=True)[1]
 
 
-# What an exact count and an estimate both offer.
+# What an exact count and an estimate both offer
 
 
 MOST_DRAWN = 10_000_000
@@ -67,19 +67,19 @@ class Fitting(ABC):
     @property
     @abstractmethod
     def chances(self) -> Floats:
-        """By card and place."""
+        """The chance of each cell, indexed by card and place."""
 
     def draw(self, count: Whole, random: Random) -> Deals:
-        """Independent deals, which are exactly uniform if the count is exact."""
+        """Draw `count` independent deals, which are exactly uniform if the count is exact."""
         return self._drawn(whole(count, "count", 0, MOST_DRAWN), _generator(random))
 
     def sample(self, limit: Whole, random: Random) -> Deals:
-        """Every deal once if there are at most `limit`, and otherwise that many drawn."""
+        """Return every deal once if there are at most `limit`, and otherwise draw that many."""
         return self._sampled(whole(limit, "limit", 0, MOST_DRAWN), _generator(random))
 
     @abstractmethod
     def tilted(self, tilt: Floats) -> "Fitting":
-        """The same deals to draw from, each weighted by the product of `tilt[card, place]` over its open cards."""
+        """Return the same deals, each weighted by the product of `tilt[card, place]` over its open cards."""
 
     @abstractmethod
     def _drawn(self, count: int, random: Random) -> Deals: ...

@@ -1,4 +1,14 @@
-"""Several independent runs pooled into one estimate. Their spread gives its margins."""
+"""An estimate of the deals that fit, for positions that are too large to count exactly.
+
+It is sequential Monte Carlo, guided by belief propagation, and has four stages:
+
+1. Each place gets a ladder: a small automaton that takes or skips each open card, and accepts the ways to fill that
+place alone. That each card has one place, and that some hand meets each unnamed show, is enforced in stage 3.
+2. The `Guide` runs belief propagation between the ladders and the cards, to judge how promising a partial deal is. It
+only steers: however wrong it is, the estimate stays unbiased and its margin grows.
+3. A run builds many deals side by side, as particles, and resamples them when their weights grow uneven.
+4. `Estimate` pools several independent runs, whose spread gives its margins.
+"""
 
 import copy
 from collections import defaultdict
@@ -22,14 +32,14 @@ from cluesat.errors import ClueError
 from cluesat.model.cards import members, singles
 from cluesat.model.limits import Budget, OverBudget
 
-# The envelopes that a position allows.
+# The envelopes that a position allows
 
 
 MOST_SWAPPED = 20_000
 
 
 def allowed_envelopes(view: View) -> CardSets:
-    """In rising order, those that the envelope's own marks, clues and wrong accusations allow. The hands may not."""
+    """Return, sorted, the envelopes that the envelope's own marks and clauses allow. The hands may rule out more."""
     layout = view.layout
     categories = [list(singles((slot.cells & ~view.no) >> slot.shift)) for slot in layout.slots]
     envelopes = np.array(sorted(map(sum, product(*categories))), np.uint64)
@@ -40,7 +50,7 @@ def allowed_envelopes(view: View) -> CardSets:
 
 
 def possible_envelopes(view: View, allowed: CardSets, deals: Deals, budget: Budget) -> CardSets:
-    """Those of the allowed envelopes that some fitting deal has, starting from a few such deals.
+    """Return the allowed envelopes that some fitting deal has, starting from a few such deals.
 
     If the budget ends before each has been tried, the rest are kept, so that none that is possible is left out.
     """
@@ -59,7 +69,7 @@ def possible_envelopes(view: View, allowed: CardSets, deals: Deals, budget: Budg
 
 
 def _one_swap_away(view: View, deals: Deals) -> CardSets:
-    """The envelopes that a hand can make by trading a card which none of its clues needs for the envelope's own."""
+    """Return the envelopes that arise when a hand trades a card which none of its clues needs for the envelope's."""
     layout = view.layout
     bits = np.uint64(1) << np.arange(layout.width, dtype=np.uint64)
     held = [(deals == place) @ bits for place in range(len(layout.shifts))]
@@ -82,10 +92,7 @@ def _one_swap_away(view: View, deals: Deals) -> CardSets:
     return np.unique(np.concatenate(found))
 
 
-# The ways to fill one place, taken alone: as each of its open cards comes up, it takes the card or skips it.
-#
-# A ladder knows only the clues about its own place. That each card goes to just one place, and that some hand meets
-# each show by an unnamed player, is seen to as the deals are made.
+# Ladders
 
 
 MOST_CLUES = 56
@@ -113,7 +120,7 @@ class Ladder(NamedTuple):
 
 
 def envelope_ladder(view: View, envelopes: CardSets, order: list[int]) -> Ladder:
-    """A state is the cards taken so far, which are the first of some allowed envelope."""
+    """Build the envelope's ladder. A state is the cards taken so far, which begin some allowed envelope."""
     layout = view.layout
     open_cards = view.unknown >> layout.envelope_shift
     placed = 0
@@ -130,7 +137,7 @@ def envelope_ladder(view: View, envelopes: CardSets, order: list[int]) -> Ladder
 
 
 def hand_ladder(view: View, hand: Hand, order: list[int]) -> Ladder:
-    """With as many of the hand's clues as fit, those of fewest cards first."""
+    """Build a hand's ladder, with as many of its clues as the limit on states allows, shortest first."""
     open_cards = (view.unknown & hand.cells) >> hand.shift
     cards = [card for card in order if open_cards & (1 << card)]
     room = hand.most - (view.yes & hand.cells).bit_count()
@@ -143,7 +150,7 @@ def hand_ladder(view: View, hand: Hand, order: list[int]) -> Ladder:
 
 
 def _hand_rungs(cards: list[int], room: int, slack: int, clues: list[int]) -> list[Rung] | None:
-    """None if there are too many states. `slack` is the room that may be left, in a hand of unknown size."""
+    """Build the rungs, or return None if they have too many states. `slack` is the room that may be left over."""
     later = sum(1 << card for card in cards)
     states = np.array([(room << MOST_CLUES) | ((1 << len(clues)) - 1)], np.int64)
     rungs = []
@@ -160,7 +167,7 @@ def _hand_rungs(cards: list[int], room: int, slack: int, clues: list[int]) -> li
 
 
 def _hopeful(states: States, clues: list[int], most_room: int) -> States:
-    """Without the states that plainly cannot be finished. `clues` has the cards that each still has to come."""
+    """Drop the states that plainly cannot be finished. `clues` has each clue's cards that are still to come."""
     room = states >> MOST_CLUES
     expired = sum(1 << number for number, cards in enumerate(clues) if not cards)
     hopeful = (room >= 0) & (room <= most_room) & ((states & expired) == 0)
@@ -171,7 +178,7 @@ def _hopeful(states: States, clues: list[int], most_room: int) -> States:
 
 
 def _families(clues: list[int]) -> list[int]:
-    """Sets of clues that share no card, so that each needs a card of its own. Every clue is in one."""
+    """Group the clues into sets that share no card, so that each member needs its own. Every clue is in one."""
     families = []
     covered = 0
     for first, cards in enumerate(clues):
@@ -194,7 +201,7 @@ def _positions(states: States, among: States) -> Indices:
 
 
 def _trimmed(rungs: list[Rung]) -> list[Rung]:
-    """Without the states that lead nowhere."""
+    """Drop the states that lead nowhere."""
     trimmed: list[Rung] = []
     renumbered = None
     for card, take, skip in reversed(rungs):
@@ -206,9 +213,7 @@ def _trimmed(rungs: list[Rung]) -> list[Rung]:
     return trimmed[::-1]
 
 
-# How promising each half-made deal is, by belief propagation between the places and the cards.
-#
-# The guide only steers. However wrong it is, the estimate stays unbiased, and its margin grows.
+# The guide
 
 
 DEAD, FULL = 0, 1
@@ -219,8 +224,8 @@ MOST_LIKING = 1e4
 TINY = 1e-30
 
 
-class Step(NamedTuple):
-    """One card."""
+class Placement(NamedTuple):
+    """The placing of one card."""
 
     card: int
     places: Indices
@@ -243,7 +248,7 @@ class Guide:
         ladders = [*(hand_ladder(view, hand, order) for hand in layout.hands), envelope_ladder(view, envelopes, order)]
         self.start = np.full(len(ladders), FULL)
         """Each place's first node."""
-        self.steps: list[Step] = []
+        self.steps: list[Placement] = []
         self._join(ladders, order, _shows_by_last_card(view, order))
         self._likings = [np.ones(len(step.places)) for step in self.steps]
         steps_a_round = 50 * len(self.steps) + 0.04 * self.nodes
@@ -270,7 +275,7 @@ class Guide:
                 count += len(rungs[card, place].take)
             due = [_last_chances(ladders[place], card, later) for place in places]
             last_chances = [(at, clues) for at, clues in enumerate(due) if len(clues)]
-            self.steps.append(Step(card, np.array(places), slice(first, count), last_chances, shows[card]))
+            self.steps.append(Placement(card, np.array(places), slice(first, count), last_chances, shows[card]))
 
         self.take, self.skip, self._option = np.zeros((3, count), np.intp)
         for step in self.steps:
@@ -287,7 +292,7 @@ class Guide:
                 self.start[ladder.place] = following = first
 
     def _ways_on(self) -> Floats:
-        """From each node, the ways to fill its place, each weighted by the place's liking for the cards taken."""
+        """Count the ways to fill its place from each node, each weighted by the place's liking for the cards taken."""
         ways = np.zeros(self.nodes)
         ways[FULL] = 1
         for step, liking in zip(reversed(self.steps), reversed(self._likings), strict=True):
@@ -296,7 +301,10 @@ class Guide:
         return ways
 
     def _propagate(self) -> float:
-        """A place likes a card less, the more the other places need it. This gives the largest relative change."""
+        """Run one round of belief propagation, and return the largest relative change.
+
+        The more the other places need a card, the less a place likes it.
+        """
         before = np.concatenate(self._likings)
         onward = self._ways_on()
         arriving = np.zeros(self.nodes)
@@ -327,7 +335,7 @@ class Guide:
 
 
 def _nodes(states: Indices, first: int | None) -> Indices:
-    """The nodes of some states of the next rung, which starts at node `first` if there is one."""
+    """Return the nodes of some states of the next rung, which starts at node `first` if there is one."""
     return np.where(states == NOWHERE, DEAD, FULL if first is None else first + states)
 
 
@@ -347,7 +355,7 @@ def _last_chances(ladder: Ladder, card: int, later: int) -> CardSets:
     return np.array([clue for clue in ladder.left_out if clue & (1 << card) and not clue & later], np.uint64)
 
 
-# One run of sequential Monte Carlo: many deals are made side by side, and the hopeless give way to the promising.
+# One run of sequential Monte Carlo
 
 
 CLUES_AT_ONCE = 64
@@ -361,8 +369,8 @@ class Run(NamedTuple):
     """The part of all fitting deals that each of these stands for."""
 
 
-class _Crowd:
-    """Half-made deals, a column each."""
+class _Particles:
+    """Partial deals with their weights. Each deal is a column of the arrays."""
 
     def __init__(self, view: View, guide: Guide, size: int, generator: np.random.Generator) -> None:
         self.guide = guide
@@ -372,7 +380,7 @@ class _Crowd:
         self.held = np.zeros(self.nodes.shape, np.uint64)
         self.shares = np.full(size, 1 / size)
 
-    def deal(self, step: Step) -> float:
+    def deal(self, step: Placement) -> float:
         """Place one card in every deal, and return by how much their promise has grown."""
         guide = self.guide
         nodes = self.nodes[step.places]
@@ -404,14 +412,14 @@ class _Crowd:
         return growth
 
     def _unmet(self, place: int, clues: CardSets) -> Indices:
-        """The deals in which the place holds no card of one of the clues."""
+        """Return the deals in which the place holds no card of one of the clues."""
         unmet = np.zeros(len(self.shares), bool)
         for start in range(0, len(clues), CLUES_AT_ONCE):
             some = clues[start : start + CLUES_AT_ONCE, None]
             unmet |= ((self.held[place] & some) == 0).any(axis=0)
         return np.flatnonzero(unmet)
 
-    def even_out(self) -> None:
+    def resample(self) -> None:
         """Once a few deals have most of the weight, copy each in proportion to its own."""
         size = len(self.shares)
         if 1 / (self.shares @ self.shares) > size / 2:
@@ -426,32 +434,32 @@ class _Crowd:
 
 
 def one_run(view: View, guide: Guide, size: int, generator: np.random.Generator) -> Run:
-    crowd = _Crowd(view, guide, size, generator)
+    particles = _Particles(view, guide, size, generator)
     log_count = guide.promise
     for step in guide.steps:
-        crowd.even_out()
-        growth = crowd.deal(step)
+        particles.resample()
+        growth = particles.deal(step)
         if not growth:
-            return Run(0.0, crowd.places.T[:0], crowd.shares[:0])
+            return Run(0.0, particles.places.T[:0], particles.shares[:0])
         log_count += np.log(growth)
-    alive = crowd.shares > 0
-    return Run(float(np.exp(log_count)), crowd.places.T[alive], crowd.shares[alive])
+    alive = particles.shares > 0
+    return Run(float(np.exp(log_count)), particles.places.T[alive], particles.shares[alive])
 
 
 def steps_a_deal(guide: Guide) -> float:
-    """The work that one more deal adds to a run."""
+    """Return the work that one more deal adds to a run."""
     options = sum(len(step.places) for step in guide.steps)
     clues = sum(len(clues) for step in guide.steps for _, clues in step.last_chances)
     clues += sum(len(show) for step in guide.steps for show in step.last_shows)
     return 0.01 * options + 0.04 * len(guide.steps) + 0.002 * clues
 
 
-# Several independent runs pooled into one estimate. Their spread gives its margins.
+# Pooling the runs
 
 
 RUNS = 16
 FEWEST_DEALS, MOST_DEALS = 64, 16_000
-"""In one run."""
+"""The bounds on the number of particles in one run."""
 COUNT_ERRORS = 2.6
 """The margin of the count, in standard errors. Student's t would be 2.13, which leaves nothing for skewed runs."""
 CHANCE_ERRORS = 3.4
@@ -461,7 +469,7 @@ SLIVER = 1e-6
 
 
 class Estimate(Fitting):
-    """The runs are seeded by the position: it always gives the same estimate, and no two positions err alike."""
+    """Several runs, pooled. The position seeds them, so it always gives the same estimate, and no two err alike."""
 
     def __init__(self, view: View, steps: float) -> None:
         self.layout = view.layout
@@ -474,7 +482,7 @@ class Estimate(Fitting):
         generator = np.random.default_rng(_seed_of(view))
         self._runs = runs = [one_run(view, guide, size, generator) for _ in range(RUNS)]
         self.steps_taken = 2 * steps + 2 * guide.nodes + 1000 * len(guide.steps)
-        """Roughly, with the guide and the envelopes."""
+        """A rough count of the work, including the guide and the envelopes."""
         counts = np.array([run.total for run in runs])
         if not counts.any():
             raise ClueError("the clues of this game are too tangled to count or to sample. Its marks are still exact")
@@ -500,7 +508,7 @@ class Estimate(Fitting):
         return max(1, round(self._count))
 
     def _count_margin(self, counts: Floats) -> float:
-        """By Cox's interval for the mean of a log-normal law: where runs differ widely, most fall short."""
+        """Return Cox's margin for a log-normal mean, since most runs fall short where they differ widely."""
         logs = np.log(counts[counts > 0])
         spread = max(log(1 + float(self._weights.var(ddof=1))), float(logs.var()))
         standard_error = sqrt(spread / RUNS + spread**2 / (2 * (RUNS - 1)))
@@ -511,13 +519,13 @@ class Estimate(Fitting):
         return np.array([np.bincount(places, run.shares, len(self.layout.shifts)) for places in run.deals.T])
 
     def _pooled(self, by_run: Floats) -> tuple[Floats, Floats]:
-        """The mean of some shares, with each run weighted by its count, and their standard errors."""
+        """Return the mean of some shares, with each run weighted by its count, and their standard errors."""
         weights = self._weights.reshape(-1, *[1] * (by_run.ndim - 1))
         mean = (weights * by_run).mean(axis=0)
         return mean, (weights * (by_run - mean)).std(axis=0, ddof=1) / sqrt(RUNS)
 
     def _margin(self, errors: Floats) -> float:
-        """If a few runs have nearly all the weight, then their agreeing with the mean says little."""
+        """Return the margin of some chances. It is widened if a few runs have nearly all the weight."""
         runs_that_count = RUNS / float((self._weights**2).mean())
         widening = sqrt((RUNS - 1) / RUNS * runs_that_count / max(runs_that_count - 1, 1e-9))
         return 1.0 if runs_that_count < 1.01 else min(1.0, CHANCE_ERRORS * widening * float(errors.max()) + SLIVER)
@@ -564,7 +572,7 @@ def _seed_of(view: View) -> int:
 
 
 def _alike_cards(view: View) -> Floats:
-    """A matrix that averages over cards which nothing tells apart, since their true chances are equal."""
+    """Return a matrix that averages over cards which nothing tells apart, since their true chances are equal."""
     layout = view.layout
     deck = layout.table.deck
     mentions: list[list[int]] = [[] for _ in deck.cards]
@@ -582,7 +590,7 @@ def _alike_cards(view: View) -> Floats:
 
 
 def _implied(envelopes: CardSets, chances: Floats) -> Floats:
-    """The most even shares of some envelopes that give each card its chance, by iterative proportional fitting."""
+    """Return the most even shares that give each card its chance, by iterative proportional fitting."""
     cards = np.array([list(members(envelope)) for envelope in envelopes.tolist()])
     shares = np.ones(len(envelopes))
     for _ in range(20):

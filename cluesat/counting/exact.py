@@ -1,4 +1,12 @@
-"""How many deals have each envelope: a backward pass with a column for each choice of envelope cards."""
+"""An exact count of the deals that fit, by dynamic programming over the open cards.
+
+The cards are placed one at a time, and partial deals with the same future are merged into one state. That gives a
+layered graph, like a decision diagram, whose paths are the deals. Counting paths backward and forward gives each cell's
+chance, and walking a path by its rank draws a uniform deal.
+
+A state is one integer. It has a field for the room left in each hand and envelope slot, and a bit for each clue not yet
+met. Above each field stands a guard bit, which a subtraction clears if the field runs out.
+"""
 
 import copy
 from collections.abc import Iterable
@@ -16,14 +24,11 @@ from cluesat.deduction.layout import View
 from cluesat.model.cards import members
 from cluesat.model.limits import STEPS_A_LAYER, Budget, OverBudget
 
-# The state of a half-made deal as one integer, and what placing each card does to it.
-#
-# A state has a field for the room left in each hand and envelope slot, and a bit for each clue not yet met.
-# Above each field stands a guard bit, which a subtraction clears if the field runs out.
+# States and transitions
 
 
 class Field(NamedTuple):
-    """One holder that has open cells."""
+    """The part of a state that belongs to one holder with open cells."""
 
     place: int
     cards: int
@@ -38,7 +43,7 @@ class Field(NamedTuple):
 
 
 class Transition(NamedTuple):
-    """Placing one card."""
+    """What placing one card does to a state."""
 
     card: int
     fields: list[Field]
@@ -54,7 +59,7 @@ class Transition(NamedTuple):
 
 
 class Scheme:
-    """The fields and the order of moves for one notebook's view."""
+    """The fields of the state, and the order in which the cards are placed, for one view."""
 
     def __init__(self, view: View) -> None:
         layout = view.layout
@@ -83,7 +88,7 @@ class Scheme:
         self.moves = self._moves(layout.cards_in(view.unknown), meets, layout.width)
 
     def _moves(self, open_cards: int, meets: dict[int, int], width: int) -> list[Transition]:
-        """Made from the last card back, since each says what the later ones can still do."""
+        """Build the transitions from the last card back, since each says what the later ones can still do."""
         moves = []
         later = 0
         expiring = (1 << len(self.needs)) - 1
@@ -106,7 +111,7 @@ class Scheme:
 
 
 def _essential(needs: Iterable[int]) -> list[int]:
-    """Without any need that is met whenever a smaller one is."""
+    """Drop every need that is subsumed by a smaller one."""
     kept: list[int] = []
     for need in sorted(set(needs), key=lambda need: (need.bit_count(), need)):
         if all(smaller & ~need for smaller in kept):
@@ -115,7 +120,7 @@ def _essential(needs: Iterable[int]) -> list[int]:
 
 
 def card_order(cards: int, needs: list[int]) -> list[int]:
-    """Clue by clue, always finishing the one with the fewest cards left, since each half-done clue doubles states."""
+    """Order the cards clue by clue, always finishing the shortest, since each half-done clue doubles the states."""
     order: list[int] = []
     while needs := [need & cards for need in needs if need & cards]:
         nearest = min(needs, key=int.bit_count)
@@ -124,7 +129,7 @@ def card_order(cards: int, needs: list[int]) -> list[int]:
     return [*order, *members(cards)]
 
 
-# The layered count: open cards are placed one at a time, and half-made deals with the same future are merged.
+# The layers
 
 
 MAX_STATES = 250_000
@@ -172,12 +177,12 @@ class Layers(Fitting):
         self.weight = self._count_back()
 
     def _options(self, layer: Layer, ways: Floats) -> Floats:
-        """For each choice and state, the ways to finish."""
+        """Return the number of ways to finish, for each choice and state."""
         options = ways.take(layer.child)
         return options if self._tilt is None else options * self._tilt[layer.move.card, layer.places, None]
 
     def _count_back(self) -> float:
-        """The number of deals. It keeps the `ways`."""
+        """Fill in `ways` from the last layer back, and return the number of deals."""
         kept = []
         ways = np.ones(self.ends + 1)
         ways[-1] = 0
@@ -247,7 +252,7 @@ class Layers(Fitting):
         return self._walk(np.zeros(count), np.random.default_rng(random.getrandbits(64)))
 
     def _walk(self, ranks: Integers, generator: np.random.Generator | None) -> Deals:
-        """The deals with these ranks. Tilted ways are not whole, so then each choice is drawn afresh."""
+        """Return the deals with these ranks. Tilted counts are not whole, so then each choice is drawn afresh."""
         deals = as_array([self.ticks], self.layout).repeat(len(ranks), axis=0)
         state = np.zeros(len(ranks), np.intp)
         each = np.arange(len(ranks))
@@ -280,7 +285,7 @@ def drawn_ranks(deals: int, count: int, random: Random) -> Integers:
 
 
 def _advance(states: Integers, move: Transition, scheme: Scheme) -> tuple[Integers, Indices]:
-    """The sorted states after one card, and which of them each choice leads to."""
+    """Place one card. Return the sorted states after it, and which of them each choice leads to."""
     columns = [
         (1 << field.offset, ~met, field.mask, field.needs) for field, met in zip(move.fields, move.meets, strict=True)
     ]
@@ -307,14 +312,14 @@ def _advance(states: Integers, move: Transition, scheme: Scheme) -> tuple[Intege
     return distinct, child
 
 
-# How many deals have each envelope: a backward pass with a column for each choice of envelope cards.
+# The count of each envelope, by a backward pass with a column for each choice of envelope cards
 
 
 MOST_NUMBERS_AT_ONCE = 2**23
 
 
 def envelope_weights(counted: Layers, budget: Budget) -> dict[int, float]:
-    """The share of the deals that has each possible envelope, given as a set of cards; or else OverBudget."""
+    """Return the share of the deals that has each possible envelope, keyed by its set of cards."""
     layout = counted.layout
     envelope = len(layout.shifts) - 1
     slots = [slot.cells >> slot.shift for slot in layout.slots]
@@ -342,7 +347,7 @@ def envelope_weights(counted: Layers, budget: Budget) -> dict[int, float]:
 
 
 def _within_memory(by_slot: list[list[int]], states: int) -> list[list[list[int]]]:
-    """The cards to follow, halved until one pass fits."""
+    """Split the cards to follow into passes, halving them until each pass fits in memory."""
     longest = max(by_slot, key=len, default=[])
     if len(longest) < 2 or states * prod(len(cards) + 1 for cards in by_slot) <= MOST_NUMBERS_AT_ONCE:
         return [by_slot]
@@ -351,7 +356,7 @@ def _within_memory(by_slot: list[list[int]], states: int) -> list[list[list[int]
 
 
 def _count(counted: Layers, followed: int, slots: list[int], budget: Budget) -> dict[int, float]:
-    """The deals whose open envelope cards are all among `followed`, by those cards."""
+    """Count the deals whose open envelope cards are all among `followed`, keyed by those cards."""
     envelope = len(counted.layout.shifts) - 1
     columns = [0]
     ways = np.ones((counted.ends + 1, 1))

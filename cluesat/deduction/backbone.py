@@ -1,4 +1,16 @@
-"""`search` for a notebook that lacks a rule of BASIC, without which the backbone's witnesses would mislead it."""
+"""The backbone of the formula: the literals that are true in every model. Level PERFECT marks exactly these.
+
+Only negative literals need proving, since the rules tick the last place left in a row. So each open cell is a candidate
+to be crossed out, and the solver is asked for a model under the assumption that the cell is true. If there is none, the
+cell is crossed out. If there is one, it is kept as a witness.
+
+Three things save most of the solver's calls:
+
+- A witness clears every cell that it holds, and every cell that it could hold after passing cards round a cycle of
+  holders. This is a form of model rotation. Such cells are called covered.
+- Witnesses are kept from one event to the next, for as long as they satisfy the new clauses.
+- A witness that a new clause rules out can often be repaired by a swap or two.
+"""
 
 from collections.abc import Iterator
 from functools import lru_cache, reduce
@@ -18,16 +30,180 @@ from cluesat.model.limits import STEPS_A_CLUE, STEPS_A_HOLDER_REACHED, STEPS_A_W
 if TYPE_CHECKING:
     from cluesat.kernels.compiling import Numbers
 
-# A fitting deal, and the cells that it shows to be possible.
+FIRST_CONFLICT_BUDGET = 200
+CONFLICTS_A_BRANCH = 20  # About what one branch of the matching search costs.
+MOST_IDLE_VARIABLES = 200
+"""Each idle selector variable makes a model longer, so with more than this the solver is started afresh."""
+WITNESSES_KEPT_UP = 2
+MOST_REPAIRED = 4
+"""When fewer than WITNESSES_KEPT_UP survive an event, this many of the latest are tried for repair."""
+
+
+class Backbone:
+    """The solver and the witnesses of one grid, which may gain facts but never lose any."""
+
+    def __init__(self, layout: Layout, sat: Sat = USUAL_SAT) -> None:
+        self.layout = layout
+        self._sat = sat
+        self.sat_calls = 0
+        self._solver: Solver | None = None
+        self._witnesses: list[Witness] = []
+        self._covered = 0
+        self._events: tuple[int, ...] = ()
+
+    def forget_coverage(self) -> None:
+        """Forget which cells are covered. Call this after each new fact, which may rule out any witness."""
+        self._covered = 0
+
+    def rule(self, grid: Grid) -> Iterator[Derivation]:
+        """Cross out the first cell that is false in every model, and leave the rest to the easier rules."""
+        candidates = grid.unknown & ~self._covered
+        if not candidates:
+            return
+        if not self._covered:
+            self._witnesses = self._surviving(grid)
+            candidates = self._uncovered(grid, candidates)
+        while candidates:
+            cell = candidates & -candidates
+            # A deal that meets a clue twice over has more cards to pass round.
+            deal = self.find(grid, cell, reduce(or_, grid.clues, candidates) & grid.unknown)
+            if not deal:
+                self._covered = grid.unknown & ~candidates
+                yield Derivation(SEARCH, 0, cell, grid.yes | grid.no, self._open_events(grid))
+                return
+            witness = Witness(deal, grid)
+            self._witnesses.append(witness)
+            candidates &= ~deal
+            if candidates:
+                candidates &= ~witness.reach(grid, candidates)
+        self._covered = grid.unknown
+
+    def finds_two_envelopes(self, grid: Grid) -> bool:
+        """Return True if the witnesses cheaply show that two envelopes fit. The easier rules must have run."""
+        open_answers = grid.unknown & self.layout.envelope
+        if not open_answers:
+            return False
+        self._witnesses = self._surviving(grid)
+        if not self._witnesses:
+            self._witnesses.append(Witness(self.find(grid), grid))
+        first, *others = self._witnesses
+        alternatives = open_answers & ~first.deal
+        return any(other.deal & alternatives for other in others) or bool(first.reach(grid, alternatives))
+
+    def _surviving(self, grid: Grid) -> "list[Witness]":
+        """Return the witnesses that satisfy what is new since the grid was last settled."""
+        witnesses = self._witnesses
+        if grid.stirred:
+            witnesses = [witness for witness in witnesses if not witness.deal & grid.no]
+            for witness in witnesses:
+                witness.reached = witness.deal
+        if grid.fresh:
+            envelope = self.layout.envelope
+            needs = [cells for cells in grid.fresh if cells in grid.clues or cells in grid.shows]
+            needs += [envelope ^ cells for cells in grid.fresh if cells in grid.wrong]
+            for need in needs:
+                witnesses = _satisfying(witnesses, need, is_shared=bool(need & envelope) or need in grid.shows)
+        if len(witnesses) < WITNESSES_KEPT_UP and len(witnesses) < len(self._witnesses):
+            self._repair_into(witnesses, grid)
+        return witnesses
+
+    def _repair_into(self, witnesses: "list[Witness]", grid: Grid) -> None:
+        """Add repaired copies of the latest lost witnesses to the list, until it has enough."""
+        if len(grid.clues) + len(grid.shows) > MANY_CLUES:
+            return
+        for lost in self._witnesses[: -MOST_REPAIRED - 1 : -1]:
+            if lost not in witnesses and (deal := repaired(lost.deal, lost.fixed, grid)):
+                witnesses.append(Witness(deal, grid))
+                if len(witnesses) == WITNESSES_KEPT_UP:
+                    return
+
+    def _uncovered(self, grid: Grid, candidates: int) -> int:
+        """Return the candidates that no witness covers."""
+        reached = 0
+        for witness in self._witnesses:
+            reached |= witness.reached
+        candidates &= ~reached
+        asked = 0
+        for witness in reversed(self._witnesses):
+            if not candidates:
+                break
+            candidates &= ~witness.reach(grid, candidates)
+            asked += 1
+        grid.budget.spend(
+            STEPS_A_WITNESS * len(self._witnesses) + STEPS_A_HOLDER_REACHED * len(self.layout.holders) * asked
+        )
+        return candidates
+
+    def _open_events(self, grid: Grid) -> tuple[int, ...]:
+        """Return the events of the open clauses. Crosses that rest on the same events share one tuple."""
+        events = tuple(sorted([*grid.clues.values(), *grid.wide_shows().values(), *grid.wrong.values()]))
+        if events != self._events:
+            self._events = events
+        return self._events
+
+    def find(self, grid: Grid, cells: int = 0, wanted: int = 0) -> int:
+        """Return a deal that fits a settled grid and holds all the `cells`, or 0. It prefers the `wanted` cells."""
+        solver = self._current_solver(grid)
+        if wanted != cells:
+            solver.lean_toward(wanted)
+        condition = Condition(True, cells)
+        return self._solve(grid, solver, literals_of(condition), condition)
+
+    def deal_meeting(self, grid: Grid, condition: Condition) -> int:
+        """Return a deal that fits a settled grid and meets a condition, or 0. The formula keeps its models."""
+        condition = condition.given(grid.yes, grid.no)
+        if condition == NEVER:
+            return 0
+        if not grid.unknown:
+            return grid.yes
+        for witness in self._witnesses:
+            if condition.is_met_by(witness.deal):
+                return witness.deal
+        if self._solver and self._solver.idle_variables > MOST_IDLE_VARIABLES:
+            self._solver = None
+        solver = self._current_solver(grid)
+        if condition.needs_all and not condition.parts:
+            return self._solve(grid, solver, literals_of(condition), condition)
+        with solver.supposing(condition, grid.budget) as assumptions:
+            return self._solve(grid, solver, assumptions, condition)
+
+    def _current_solver(self, grid: Grid) -> Solver:
+        solver = self._solver = self._solver or Solver(self.layout, grid.budget, self._sat)
+        solver.tell(grid)
+        return solver
+
+    def _solve(self, grid: Grid, solver: Solver, assumptions: list[int], condition: Condition) -> int:
+        """Return a deal that meets the condition, or 0. The `assumptions` say the same as the condition.
+
+        Clause learning takes exponential time on pigeonholes, and the matching search does on tangles of clues. So they
+        take turns, each twice as long as the last, until one has the answer or the grid's budget is spent.
+        """
+        conflicts = FIRST_CONFLICT_BUDGET
+        branches = None
+        while True:
+            self.sat_calls += 1
+            deal = solver.deal_with(assumptions, conflicts, grid.budget)
+            if deal is not None:
+                return deal
+            branches = branches or search(grid, condition)
+            for _ in range(conflicts // CONFLICTS_A_BRANCH):
+                deal = next(branches, None)
+                if deal != 0:
+                    return deal or 0
+            conflicts = min(2 * conflicts, FIRST_CONFLICT_BUDGET + solver.conflicts_within(grid.budget))
+
+
+# Witnesses
 
 
 class Witness:
-    """It vouches for its own cells, and for all that it can reach by passing cards round a ring of holders.
+    """A model of the formula, which covers its own cells and all that it can reach by passing cards round a cycle.
 
-    Each holder in a ring gives one card and gets one, so sizes hold. No holder gives the only card that meets one
-    of its clues, so clues hold. The envelope's three slots may all change, so there each need keeps one card fixed.
-    So does each show by an unnamed player, since a ring may take a card from every hand that meets it.
-    A ring may end with a hand giving up the only card of a clue, if it gets another that meets the same clues.
+    Each holder in a cycle gives one card and gets one, so hand sizes still hold. No holder gives the only card that
+    satisfies one of its clauses, so clauses still hold. The envelope's three slots may all change at once, so each
+    clause about the envelope keeps one card fixed. So does each show by an unnamed player, since a cycle may take a
+    card from every hand that satisfies it. A cycle may end with a hand giving up the only card of a clause, if it gets
+    another that satisfies the same clauses.
     """
 
     __slots__ = ("deal", "fixed", "pinned", "reached")
@@ -35,7 +211,7 @@ class Witness:
     def __init__(self, deal: int, grid: Grid) -> None:
         self.deal = deal
         self.reached = deal
-        """The cells that it has been found to vouch for."""
+        """The cells that it has been found to cover."""
         envelope = grid.layout.envelope
         fixed = 0
         for clue in grid.clues:
@@ -57,14 +233,14 @@ class Witness:
         grid.budget.spend(STEPS_A_CLUE * (3 * len(grid.clues) + 3 * len(grid.shows) + len(grid.wrong)))
 
     def fix(self, met: int) -> None:
-        """Keep one of the cells by which it meets a need."""
+        """Fix one of the cells by which the witness satisfies a clause, so that its card is not passed."""
         first = met & -met
         if not first & self.fixed:
             self.fixed |= first
             self.reached = self.deal
 
     def reach(self, grid: Grid, wanted: int) -> int:
-        """Those of the wanted cells that it can fill."""
+        """Return those of the `wanted` cells that the witness can fill by passing cards round a cycle."""
         unknown = grid.unknown
         movable = self.deal & unknown & ~self.fixed
         holders = []
@@ -105,9 +281,9 @@ class Witness:
         return reached
 
     def _exchanges(self, grid: Grid) -> list[tuple[int, int]]:
-        """Each fixed card of a hand, and the cards that would meet its clues in its place.
+        """List each fixed card of a hand with the cards that would satisfy its clauses in its place.
 
-        A ring may also take one other card from that hand, so a clue that is met twice counts as well.
+        A cycle may also take one other card from that hand, so a clue that is met twice counts as well.
         """
         layout = grid.layout
         fixed = self.fixed & ~(layout.envelope | self.pinned)
@@ -125,7 +301,10 @@ class Witness:
 
 
 def _satisfying(witnesses: list[Witness], need: int, is_shared: bool) -> list[Witness]:
-    """Those that meet one more need, which several holders may share. They pass no card that would break it."""
+    """Return the witnesses that satisfy a new clause, and fix the cards that it depends on.
+
+    The clause `is_shared` if several holders could satisfy it.
+    """
     kept = []
     for witness in witnesses:
         if met := need & witness.deal:
@@ -139,14 +318,14 @@ def _satisfying(witnesses: list[Witness], need: int, is_shared: bool) -> list[Wi
     return kept
 
 
-# A deal that a new fact rules out can often be made to fit again by a swap or two, which costs less than a new one.
+# Repairing a witness
 
 
 MOST_SWAPS = 4
 
 
 def repaired(deal: int, fixed: int, grid: Grid) -> int:
-    """A deal that fits a settled grid, or 0. The cards of `fixed` cells are not given in exchange."""
+    """Swap cards until a deal fits a settled grid, and return it, or else 0. No `fixed` card is given in exchange."""
     possible = grid.yes | grid.unknown
     for _ in range(MOST_SWAPS):
         targets = _first_fault(deal, grid)
@@ -161,7 +340,7 @@ def repaired(deal: int, fixed: int, grid: Grid) -> int:
 
 
 def _first_fault(deal: int, grid: Grid) -> int:
-    """The row of a card that lies in a crossed cell, or else the cells of a clue or show that is not met, or 0."""
+    """Return the row of a card that lies in a crossed cell, or else the cells of an unsatisfied clause, or 0."""
     if crossed := deal & grid.no:
         return grid.layout.row(crossed & -crossed)
     for clue in grid.clues | grid.shows if grid.shows else grid.clues:
@@ -171,7 +350,7 @@ def _first_fault(deal: int, grid: Grid) -> int:
 
 
 def _swap_into(targets: int, deal: int, spare: int, possible: int, layout: Layout) -> int:
-    """The four cells that change when a card moves to one of the targets, and a spare card to where it was; or 0."""
+    """Return the four cells that change when a card moves to a target and a spare card takes its place, or 0."""
     while targets:
         target = targets & -targets
         targets ^= target
@@ -184,179 +363,14 @@ def _swap_into(targets: int, deal: int, spare: int, possible: int, layout: Layou
     return 0
 
 
-# PERFECT: the cells on which all fitting deals agree, from one long-lived SAT solver.
-#
-# Only crosses need proving, since the last place left in a row is ticked by the rules. An open cell stays
-# open as long as some fitting deal, a witness, holds it. Each witness vouches for its own cells and for all
-# that it can reach by passing cards round; the solver is asked, under an assumption, only about the rest.
-
-
-FIRST_CONFLICT_BUDGET = 200
-CONFLICTS_A_BRANCH = 20  # About what one branch of the matching search costs.
-MOST_IDLE_VARIABLES = 200
-"""Each makes a model longer, so past these the solver is started afresh."""
-WITNESSES_KEPT_UP = 2
-MOST_REPAIRED = 4
-"""When fewer survive a fact, so many of the latest are tried for mending."""
-
-
-class Backbone:
-    """The solver and the witnesses of one grid, which may gain facts but never lose any."""
-
-    def __init__(self, layout: Layout, sat: Sat = USUAL_SAT) -> None:
-        self.layout = layout
-        self._sat = sat
-        self.sat_calls = 0
-        self._solver: Solver | None = None
-        self._witnesses: list[Witness] = []
-        self._covered = 0
-        self._events: tuple[int, ...] = ()
-
-    def forget_coverage(self) -> None:
-        """Call after each new fact, which may rule out any witness."""
-        self._covered = 0
-
-    def rule(self, grid: Grid) -> Iterator[Derivation]:
-        """Cross out the first cell that no fitting deal holds, and leave the rest to the easier rules."""
-        candidates = grid.unknown & ~self._covered
-        if not candidates:
-            return
-        if not self._covered:
-            self._witnesses = self._surviving(grid)
-            candidates = self._uncovered(grid, candidates)
-        while candidates:
-            cell = candidates & -candidates
-            # A deal that meets a clue twice over has more cards to pass round.
-            deal = self.find(grid, cell, reduce(or_, grid.clues, candidates) & grid.unknown)
-            if not deal:
-                self._covered = grid.unknown & ~candidates
-                yield Derivation(SEARCH, 0, cell, grid.yes | grid.no, self._open_events(grid))
-                return
-            witness = Witness(deal, grid)
-            self._witnesses.append(witness)
-            candidates &= ~deal
-            if candidates:
-                candidates &= ~witness.reach(grid, candidates)
-        self._covered = grid.unknown
-
-    def finds_two_envelopes(self, grid: Grid) -> bool:
-        """True if one deal shows, at little cost, that the envelope is not settled. The easier rules have run."""
-        open_answers = grid.unknown & self.layout.envelope
-        if not open_answers:
-            return False
-        self._witnesses = self._surviving(grid)
-        if not self._witnesses:
-            self._witnesses.append(Witness(self.find(grid), grid))
-        first, *others = self._witnesses
-        alternatives = open_answers & ~first.deal
-        return any(other.deal & alternatives for other in others) or bool(first.reach(grid, alternatives))
-
-    def _surviving(self, grid: Grid) -> list[Witness]:
-        """The witnesses that fit what is new since the grid was last settled."""
-        witnesses = self._witnesses
-        if grid.stirred:
-            witnesses = [witness for witness in witnesses if not witness.deal & grid.no]
-            for witness in witnesses:
-                witness.reached = witness.deal
-        if grid.fresh:
-            envelope = self.layout.envelope
-            needs = [cells for cells in grid.fresh if cells in grid.clues or cells in grid.shows]
-            needs += [envelope ^ cells for cells in grid.fresh if cells in grid.wrong]
-            for need in needs:
-                witnesses = _satisfying(witnesses, need, is_shared=bool(need & envelope) or need in grid.shows)
-        if len(witnesses) < WITNESSES_KEPT_UP and len(witnesses) < len(self._witnesses):
-            self._repair_into(witnesses, grid)
-        return witnesses
-
-    def _repair_into(self, witnesses: list[Witness], grid: Grid) -> None:
-        if len(grid.clues) + len(grid.shows) > MANY_CLUES:
-            return
-        for lost in self._witnesses[: -MOST_REPAIRED - 1 : -1]:
-            if lost not in witnesses and (deal := repaired(lost.deal, lost.fixed, grid)):
-                witnesses.append(Witness(deal, grid))
-                if len(witnesses) == WITNESSES_KEPT_UP:
-                    return
-
-    def _uncovered(self, grid: Grid, candidates: int) -> int:
-        reached = 0
-        for witness in self._witnesses:
-            reached |= witness.reached
-        candidates &= ~reached
-        asked = 0
-        for witness in reversed(self._witnesses):
-            if not candidates:
-                break
-            candidates &= ~witness.reach(grid, candidates)
-            asked += 1
-        grid.budget.spend(
-            STEPS_A_WITNESS * len(self._witnesses) + STEPS_A_HOLDER_REACHED * len(self.layout.holders) * asked
-        )
-        return candidates
-
-    def _open_events(self, grid: Grid) -> tuple[int, ...]:
-        """The events of the open clues. Crosses that rest on the same thousands of them share one tuple."""
-        events = tuple(sorted([*grid.clues.values(), *grid.wide_shows().values(), *grid.wrong.values()]))
-        if events != self._events:
-            self._events = events
-        return self._events
-
-    def find(self, grid: Grid, cells: int = 0, wanted: int = 0) -> int:
-        """A deal that fits a settled grid and holds all the `cells`, or 0. It leans toward the `wanted` cells."""
-        solver = self._current_solver(grid)
-        if wanted != cells:
-            solver.lean_toward(wanted)
-        condition = Condition(True, cells)
-        return self._solve(grid, solver, literals_of(condition), condition)
-
-    def deal_meeting(self, grid: Grid, condition: Condition) -> int:
-        """A deal that fits a settled grid and meets a condition, or 0. The solver is left with the same deals."""
-        condition = condition.given(grid.yes, grid.no)
-        if condition == NEVER:
-            return 0
-        if not grid.unknown:
-            return grid.yes
-        for witness in self._witnesses:
-            if condition.is_met_by(witness.deal):
-                return witness.deal
-        if self._solver and self._solver.idle_variables > MOST_IDLE_VARIABLES:
-            self._solver = None
-        solver = self._current_solver(grid)
-        if condition.needs_all and not condition.parts:
-            return self._solve(grid, solver, literals_of(condition), condition)
-        with solver.supposing(condition, grid.budget) as assumptions:
-            return self._solve(grid, solver, assumptions, condition)
-
-    def _current_solver(self, grid: Grid) -> Solver:
-        solver = self._solver = self._solver or Solver(self.layout, grid.budget, self._sat)
-        solver.tell(grid)
-        return solver
-
-    def _solve(self, grid: Grid, solver: Solver, assumptions: list[int], condition: Condition) -> int:
-        """The assumptions are those of the condition.
-
-        Clause learning takes exponential time on pigeonholes, and matching does on tangles of clues, so
-        they take turns, each twice as long as the last, until one has the answer or the grid's budget is spent.
-        """
-        conflicts = FIRST_CONFLICT_BUDGET
-        branches = None
-        while True:
-            self.sat_calls += 1
-            deal = solver.deal_with(assumptions, conflicts, grid.budget)
-            if deal is not None:
-                return deal
-            branches = branches or search(grid, condition)
-            for _ in range(conflicts // CONFLICTS_A_BRANCH):
-                deal = next(branches, None)
-                if deal != 0:
-                    return deal or 0
-            conflicts = min(2 * conflicts, FIRST_CONFLICT_BUDGET + solver.conflicts_within(grid.budget))
-
-
-# `search` for a notebook that lacks a rule of BASIC, without which the backbone's witnesses would mislead it.
+# Two variants
 
 
 class ShadowBackbone(Backbone):
-    """It searches on a grid of its own, which has all those rules, and hands over only the crosses."""
+    """The backbone for a notebook that lacks a rule of BASIC, without which the witnesses would mislead it.
+
+    It searches on a shadow grid of its own, which has all those rules, and hands over only the crosses.
+    """
 
     def __init__(self, layout: Layout, sat: Sat) -> None:
         super().__init__(layout, sat)
@@ -364,7 +378,7 @@ class ShadowBackbone(Backbone):
         self._functions = (one_place_a_card, one_answer_a_category, super().rule)
 
     def finds_two_envelopes(self, grid: Grid) -> bool:
-        """That would need the shadow to be settled first."""
+        """Return False, since the shortcut would need the shadow grid to be settled first."""
         return False
 
     def rule(self, grid: Grid) -> Iterator[Derivation]:
@@ -379,10 +393,13 @@ class ShadowBackbone(Backbone):
 
 
 class CompiledBackbone(Backbone):
-    """For a table at which every size is known. It keeps no witness from one event to the next."""
+    """A backbone whose witnesses come from a compiled kernel. Each cross is still proved by the solver.
+
+    Every hand size must be known. It keeps no witness from one event to the next.
+    """
 
     def finds_two_envelopes(self, grid: Grid) -> bool:
-        """To vouch for every cell costs it little more."""
+        """Return False, since it costs the kernel little more to cover every cell."""
         return False
 
     def _surviving(self, grid: Grid) -> list[Witness]:
@@ -402,7 +419,7 @@ class CompiledBackbone(Backbone):
 
 @lru_cache(maxsize=64)
 def _kernel_holders(layout: Layout) -> "Numbers":
-    """As the kernel's COLUMN, CARDS and ROOM."""
+    """Return a row for each holder, with the kernel's fields COLUMN, CARDS and ROOM."""
     import numpy as np
 
     rows = [(holder.shift // layout.width, holder.cells >> holder.shift, holder.most) for holder in layout.holders]

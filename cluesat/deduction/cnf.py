@@ -50,21 +50,23 @@ _VARIABLES = list(range(1, MAX_CARDS * (MAX_PLAYERS + MAX_PILES + 1) + 1))
 
 
 def variables(cells: int) -> list[int]:
+    """Return the positive literal of each cell."""
     return list(compress(_VARIABLES, bin(cells).encode()[:1:-1].translate(_DIGIT_VALUES)))
 
 
 def negated(cells: int) -> list[int]:
+    """Return the negative literal of each cell."""
     return [-variable for variable in variables(cells)]
 
 
 def literals_of(condition: Condition) -> list[int]:
-    """For its own cells, and not those of its parts."""
+    """Return the literals of a condition's own cells, without those of its parts."""
     literals = [cell + 1 for cell in members(condition.holds)]
     return literals + [-cell - 1 for cell in members(condition.lacks)] if condition.lacks else literals
 
 
 def true_cells(model: list[int]) -> int:
-    """The cells that a model holds. Reading the sign bytes in bulk is several times as fast as a loop."""
+    """Return the cells that are true in a model. Reading the sign bytes in bulk is much faster than a loop."""
     signs = _short_numbers(len(model)).pack(*model)[::-2]
     return int(signs.translate(_SIGN_DIGITS), 2)
 
@@ -78,7 +80,7 @@ def _short_numbers(count: int) -> struct.Struct:
 
 
 class Cardinality(NamedTuple):
-    """Between `least` and `most` of these cells are held."""
+    """A constraint that between `least` and `most` of these cells are held."""
 
     cells: int
     least: int
@@ -86,13 +88,16 @@ class Cardinality(NamedTuple):
 
 
 def cardinalities(layout: Layout) -> list[Cardinality]:
-    """One place a card, the size of each hand, and one card of each category in the envelope."""
+    """List the constraints: one place a card, the size of each hand, and one envelope card a category."""
     rows = [Cardinality(layout.spread << card, 1, 1) for card in range(layout.width)]
     return rows + [Cardinality(hand.cells, hand.least, hand.most) for hand in layout.holders]
 
 
 def at_most_pair(cardinality: Cardinality) -> list[tuple[list[int], int]]:
-    """As (literals, most): at least k of n cells is at most n - k of their negations."""
+    """Write a cardinality as up to two at-most constraints, each as (literals, bound).
+
+    At least k of n literals are true exactly when at most n - k of their negations are.
+    """
     cells, least, most = cardinality
     both = [(variables(cells), most), (negated(cells), cells.bit_count() - least)]
     return [(literals, most) for literals, most in both if most < len(literals)]
@@ -100,12 +105,13 @@ def at_most_pair(cardinality: Cardinality) -> list[tuple[list[int], int]]:
 
 @lru_cache(maxsize=64)
 def at_most_constraints(layout: Layout) -> list[tuple[list[int], int]]:
+    """List all of a table's cardinalities as at-most constraints, for a solver that takes those natively."""
     return list(chain.from_iterable(map(at_most_pair, cardinalities(layout))))
 
 
 @lru_cache(maxsize=16)
 def counting_groups(layout: Layout, encoding: str) -> list[list[list[int]]]:
-    """Each of the cardinalities as plain clauses, with helper variables numbered after the cells."""
+    """Encode each cardinality as a list of clauses. Auxiliary variables are numbered after the cells."""
     encode = partial(CardEnc.atmost, vpool=IDPool(start_from=layout.size + 1), encoding=getattr(EncType, encoding))
     return [
         [clause for literals, most in at_most_pair(cardinality) for clause in encode(literals, most).clauses]
@@ -114,16 +120,18 @@ def counting_groups(layout: Layout, encoding: str) -> list[list[list[int]]]:
 
 
 def counting_clauses(layout: Layout, encoding: str) -> list[list[int]]:
+    """Encode all of a table's cardinalities as one list of clauses."""
     return list(chain.from_iterable(counting_groups(layout, encoding)))
 
 
 @lru_cache(maxsize=16)
 def last_variable(layout: Layout, encoding: str) -> int:
+    """Return the highest variable that the cells and an encoding use."""
     return max(layout.size, max(map(abs, chain.from_iterable(counting_clauses(layout, encoding))), default=0))
 
 
 def clauses(facts: Facts) -> Iterator[list[int]]:
-    """A unit clause for each fact, and one clause for each clue, show by an unnamed player or wrong accusation."""
+    """Yield a unit clause for each settled cell, and one clause for each clue, unnamed show or wrong accusation."""
     yield from ([literal] for literal in variables(facts.holds) + negated(facts.lacks))
     yield from map(variables, facts.clues + facts.shows)
     if facts.wrong:
@@ -135,7 +143,7 @@ def clauses(facts: Facts) -> Iterator[list[int]]:
 
 @dataclass(frozen=True)
 class Origin:
-    """Where some clauses come from: a constraint of the game, a hand that is seen from the start, or an event."""
+    """The source of some clauses: a constraint of the game, a hand that is seen from the start, or an event."""
 
     kind: Literal["card", "size", "envelope", "hand", "event"]
     text: str
@@ -147,7 +155,11 @@ class Origin:
 
 
 class Formula(CNF):  # type: ignore[misc]
-    """Its models, read on the cells, are the deals that fit. The cells come first, and then any helper variables."""
+    """A PySAT `CNF` that knows what its variables and clauses mean. `cluesat.cnf` makes one.
+
+    Its models, projected on the cells, are the deals that fit. The cells have the first variables, and any helper
+    variables of the encoding come after them.
+    """
 
     clauses: list[Clause]
     nv: int
@@ -158,7 +170,7 @@ class Formula(CNF):  # type: ignore[misc]
         self._layout = layout = layout_of(game.table)
         self.encoding = encoding
         self.origins: list[Origin] = []
-        """One for each clause that it was made with."""
+        """The origin of each clause that the formula was made with."""
         self._counted_for: dict[int, Origin] = {}
         for origin, group in zip(_constraints(layout), _groups(layout, encoding), strict=True):
             self._extend(origin, group)
@@ -179,17 +191,37 @@ class Formula(CNF):  # type: ignore[misc]
         self.origins += [origin] * len(group)
 
     def variable(self, card: str, place: str) -> int:
-        """The one that is true if this place holds this card."""
+        """Return the variable that is true if `place` holds `card`.
+
+        Raises:
+            InputError: The game has no such card or place.
+
+        >>> formula = cluesat.cnf(cluesat.load("examples/friday.clue"))
+        >>> formula.cell(formula.variable("Rope", "Bob"))
+        ('Rope', 'Bob')
+        """
         card, place = names_of(self._game.table).cell((card, place))
         return self._layout.at(place, [card]).bit_length()
 
     def cell(self, variable: Whole) -> tuple[str, str] | None:
-        """The card and the place of a variable or of its negation. None for a helper."""
+        """Return the card and the place of a variable or of its negation, or None for a helper variable.
+
+        Raises:
+            InputError: The formula has no such variable.
+        """
         number = self._number(variable)
         return self._layout.names(1 << (number - 1))[0] if number <= self._layout.size else None
 
     def meaning(self, literal: Whole) -> str:
-        """`Bob has Rope` or `Bob lacks Rope`. A helper is told by the constraint that it counts for."""
+        """Return a literal in words. A helper variable is described by the constraint that it encodes.
+
+        Raises:
+            InputError: The formula has no such variable.
+
+        >>> formula = cluesat.cnf(cluesat.load("examples/friday.clue"))
+        >>> formula.meaning(-formula.variable("Rope", "Bob"))
+        'Bob lacks Rope'
+        """
         is_true = whole(literal, "the literal") > 0
         if cell := self.cell(literal):
             card, place = cell
@@ -228,7 +260,7 @@ class Formula(CNF):  # type: ignore[misc]
 
 
 def _constraints(layout: Layout) -> Iterator[Origin]:
-    """In the order of `cardinalities`."""
+    """Yield the origin of each constraint, in the order of `cardinalities`."""
     table = layout.table
     for card in table.deck.cards:
         yield Origin("card", f"{card} is in exactly one place")
@@ -239,6 +271,7 @@ def _constraints(layout: Layout) -> Iterator[Origin]:
 
 
 def _groups(layout: Layout, encoding: str) -> list[list[Clause]]:
+    """Return fresh clauses for each cardinality, since users may change a formula."""
     if encoding != DIRECT:
         return [[list(clause) for clause in group] for group in counting_groups(layout, encoding)]
     size = sum(comb(len(literals), most + 1) for literals, most in at_most_constraints(layout))
@@ -251,7 +284,7 @@ def _groups(layout: Layout, encoding: str) -> list[list[Clause]]:
 
 
 def _direct(constraints: list[tuple[list[int], int]]) -> Iterator[Clause]:
-    """At most k of some literals: of any k + 1 of them, one is false."""
+    """Encode "at most k" with no helper variables: among any k + 1 of the literals, one is false."""
     for literals, most in constraints:
         yield from map(list, combinations([-literal for literal in literals], most + 1))
 

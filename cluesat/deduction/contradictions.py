@@ -1,4 +1,8 @@
-"""Give an engine a game's events, and find what is to blame if its marks clash."""
+"""Unsatisfiable cores: when no deal fits a game, which events are at odds, and which one to correct.
+
+A core here is a set of events and not of clauses. `core_of` shrinks one by bisection until it is minimal, and
+explanations use it too, to find the fewest events that force a mark. `diagnose` words a core as an error.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -17,7 +21,7 @@ from cluesat.model.limits import Budget, OverBudget, allowance, one_budget, top_
 from cluesat.model.words import counted, visible
 from cluesat.notation.lines import write_event
 
-# The fewest events that force something: a contradiction, or a mark.
+# Minimal cores
 
 
 # When a long run of events are all needed, so most likely are those before. No budget is enough to try a huge core.
@@ -26,14 +30,14 @@ HUGE_CORE = 2_000
 
 
 class Core(NamedTuple):
-    """Events that are enough. Unless it is `minimal`, the search was cut short and some of them may not be needed."""
+    """Events that together force something. Unless it is `minimal`, some of them may not be needed."""
 
     events: list[Facts]
     minimal: bool
 
 
 def fitting_deal(layout: Layout, facts: Sequence[Facts], budget: Budget, condition: Condition = ALWAYS) -> int:
-    """Some deal that fits the facts and meets the condition, or 0."""
+    """Return some deal that fits the facts and meets the condition, or 0."""
     try:
         grid = settled(layout, facts, CLAUSES.functions, budget)
     except Clash:
@@ -42,7 +46,7 @@ def fitting_deal(layout: Layout, facts: Sequence[Facts], budget: Budget, conditi
 
 
 def core_of(events: Sequence[Facts], enough: Callable[[list[Facts]], bool]) -> Core:
-    """Events that are `enough`, of which none can be left out, ending as early as possible.
+    """Return events that are `enough`, of which none can be left out, and which end as early as possible.
 
     All the events together must be enough, and adding an event must never spoil that. Each member costs
     one bisection, so a long game is no slower than its logarithm.
@@ -70,7 +74,7 @@ def core_of(events: Sequence[Facts], enough: Callable[[list[Facts]], bool]) -> C
 def _shorten(
     rest: list[Facts], needed: list[Facts], enough: Callable[[list[Facts]], bool], last_is_likely: bool
 ) -> None:
-    """Cut `rest` to its shortest start that is enough beside `needed`. It is enough at every moment."""
+    """Cut `rest` to its shortest prefix that is enough with `needed`. It stays enough even if the budget runs out."""
     least = 0
     length = len(rest) - 1 if last_is_likely else len(rest) // 2
     while least < len(rest):
@@ -81,11 +85,11 @@ def _shorten(
         length = (least + len(rest)) // 2
 
 
-# When no deal fits: which events are at odds, and which one to correct.
+# Diagnosing a game that no deal fits
 
 
 def check_fits(game: Game) -> bool:
-    """Raise Contradiction if no deal fits the game. False if it would take too long to tell."""
+    """Raise Contradiction if no deal fits the game. Return False if it would take too long to tell, and else True."""
     layout = layout_of(game.table)
     with one_budget() as budget:
         try:
@@ -98,7 +102,7 @@ def check_fits(game: Game) -> bool:
 
 
 def diagnose(game: Game) -> Contradiction:
-    """The error for a game that no deal fits."""
+    """Return the error for a game that no deal fits, with its core and the events whose correction would cure it."""
     layout = layout_of(game.table)
     set_up, *events = game_facts(game, layout)
     budget = allowance()
@@ -148,7 +152,7 @@ def _fault_of(game: Game, number: int) -> str:
 
 
 def _other_sizes_would_fit(game: Game) -> bool:
-    """If the larger hands of an even deal went to other players."""
+    """Return whether a deal would fit if the larger hands of an even deal had gone to other players."""
     table = game.table
     stated = [size for size in table.sizes if size is not None]
     if not stated or max(stated) - min(stated) != 1:
@@ -162,7 +166,7 @@ def _other_sizes_would_fit(game: Game) -> bool:
 
 
 def _conflict_told(game: Game, core: Sequence[int], cures: Sequence[int], complete: bool) -> str:
-    """The events that are at odds, a line each, and which one to correct."""
+    """Describe the events that are at odds, a line each, and say which one to correct."""
     last = core[-1]
     if not complete:
         lines = [f"there is a mistake by event {last}. These events cannot all be true, though some may play no part:"]
@@ -194,11 +198,11 @@ def _event_line(game: Game, number: int, last: int) -> str:
     return f"{line}  ({place_in_file})"
 
 
-# Give an engine a game's events, and find what is to blame if its marks clash.
+# Feeding an engine, and finding what is to blame if its marks clash
 
 
 def catch_up(engine: Engine, game: Game) -> None:
-    """With the events that it has not had yet, on one budget."""
+    """Give an engine the events of a game that it has not had yet, all on one budget."""
     layout = engine.layout
     with one_budget() as budget:
         try:
@@ -211,7 +215,7 @@ def catch_up(engine: Engine, game: Game) -> None:
 
 
 def blame_for(clash: Clash, engine: Engine, game: Game) -> ClueError:
-    """The events, unless some deal fits them. Then a user's rule has made a mark that does not follow."""
+    """Return the error for a clash. The events are to blame unless a deal fits them, and then a user's rule is."""
     if not engine.rules.own:
         return diagnose(game)
     perfect = Engine(engine.layout, PERFECT)

@@ -1,4 +1,8 @@
-"""A grid under one set of rules, fed an event at a time."""
+"""The engine: a grid under one set of rules, which takes a game's events one at a time.
+
+After each event the rules run until nothing more follows. The engine works on bitmasks, and `MarkBook` turns its steps
+into the `Mark` values that users read.
+"""
 
 from bisect import bisect_right
 from collections.abc import Callable
@@ -14,15 +18,12 @@ from cluesat.deduction.rule_sets import PERFECT, RuleSet, has_basic
 from cluesat.model.cards import singles
 from cluesat.model.limits import Budget, OverBudget, TooHard, allowance
 
-# A grid under one set of rules, fed an event at a time.
-
-
 Reader = Callable[["Engine"], list[RuleFunction]]
-"""What gives an engine the functions of a user's rules, which read it as a notebook."""
+"""A function that binds a user's rules to an engine, which they then read as a notebook."""
 
 
 class Engine:
-    """The grid, and three lists with an entry for the set-up and for each event."""
+    """A grid and its history, which is three lists with an entry for the set-up and for each event."""
 
     def __init__(self, layout: Layout, rules: RuleSet, reader: Reader | None = None) -> None:
         self.layout = layout
@@ -30,7 +31,7 @@ class Engine:
         self.grid = Grid(layout)
         self.facts: list[Facts] = []
         self.steps_after: list[int] = []
-        """How many of the grid's steps had been made."""
+        """How many of the grid's steps had been made after each event."""
         self.unknown_after: list[int] = []
         self.backbone = self._new_backbone() if rules.level is Level.PERFECT else None
         self._own_functions = reader(self) if reader else []
@@ -60,7 +61,7 @@ class Engine:
         self.unknown_after.append(grid.unknown)
 
     def deal_meeting(self, condition: Condition) -> int:
-        """For PERFECT's engine: a fitting deal that meets a condition, or 0."""
+        """Return a fitting deal that meets a condition, or 0. Only an engine with a backbone can answer."""
         assert self.backbone
         self.grid.budget = allowance()
         try:
@@ -80,7 +81,7 @@ class Engine:
         )
 
     def until(self, event: int, reader: Reader | None = None) -> "Engine":
-        """A new engine as this one stood after that event. It starts a solver of its own when it needs one."""
+        """Return a new engine as this one stood after that event. It starts a solver of its own when it needs one."""
         twin = Engine(self.layout, self.rules, reader)
         twin.facts = self.facts[: event + 1]
         twin.steps_after = self.steps_after[: event + 1]
@@ -91,20 +92,20 @@ class Engine:
             twin.grid.observe(facts, self._reads_clues)
         return twin
 
-    def view(self, course: OpenCellHistory) -> View:
+    def view(self, history: OpenCellHistory) -> View:
         grid = self.grid
         needs = tuple(grid.needs()) if self._reads_clues else ()
-        return View(self.layout, grid.yes, grid.no, grid.unknown, needs, course)
+        return View(self.layout, grid.yes, grid.no, grid.unknown, needs, history)
 
 
 def perfect_view(layout: Layout, yes: int, no: int, needs: tuple[int, ...]) -> View:
-    """With every mark on which the deals that fit these agree, as the counters need. If none fits, it raises Clash."""
+    """Return the view with every mark that these marks and needs imply. Raise Clash if no deal fits them."""
     engine = Engine(layout, PERFECT)
     engine.add(position_facts(layout, yes, no, needs))
     return engine.view(OpenCellHistory(engine.unknown_after))
 
 
-# Marks and clues as users read them.
+# Marks and clues as users read them
 
 
 Value = Literal["yes", "no", "unknown"]
@@ -143,7 +144,7 @@ class Clue:
 
 
 class MarkBook:
-    """Every cell of one engine that has a tick or a cross."""
+    """The marks of one engine, built from its steps."""
 
     def __init__(self) -> None:
         self._marks: dict[tuple[str, str], Mark] = {}
@@ -151,6 +152,7 @@ class MarkBook:
         self._steps = 0
 
     def up_to_date(self, engine: Engine) -> dict[tuple[str, str], Mark]:
+        """Read the steps that the engine has made since the last call, and return all the marks by (card, place)."""
         steps = engine.grid.steps
         while self._steps < len(steps):
             self._add(steps[self._steps], bisect_right(engine.steps_after, self._steps), engine.layout)
@@ -170,7 +172,7 @@ class MarkBook:
 
 
 def clues_of(engine: Engine) -> list[Clue]:
-    """The clues that no tick explains, without their crossed-out cards."""
+    """List the clues that no tick explains, without their crossed-out cards."""
     layout, grid = engine.layout, engine.grid
     return [
         Clue(facts.event, layout.place_name(cells & grid.unknown or cells), layout.card_names(cells & grid.unknown))

@@ -1,4 +1,8 @@
-"""The way from a game's events to all three cards of its envelope, with no step told twice."""
+"""The reasons for a mark, for an impossible claim, and for the solution.
+
+A reason is found afresh. `why` and `why_not` shrink the events to a minimal core, settle a grid on those alone, and
+trace the steps that lead to the mark. What the rules cannot reach is proved by refutation, in `proofs.py`.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -23,7 +27,7 @@ from cluesat.model.words import listed
 from cluesat.notation.checks import scene_of
 from cluesat.notation.query import Claim, claim_from, write_query
 
-# The reason for any cell.
+# The reason for a cell
 
 
 ANY_EVENT_MAY_COUNT = "A rule of your own had a part in this. It may have read any event so far."
@@ -41,7 +45,7 @@ class Explanation(Steps):
     turn: int | None
     """The first event after which the notebook has the mark."""
     events: list[int]
-    """Enough for that level to make the mark; the set-up is always assumed.
+    """The events that are enough for that level to make the mark. The set-up is always assumed.
 
     None can be left out, unless the first step says so.
     """
@@ -55,7 +59,24 @@ class Explanation(Steps):
 
 
 def why(notebook: Notebook, card: str, place: str) -> Explanation:
-    """Explain one cell, by the notebook's own rules."""
+    """Explain why one cell has its mark, or why it has none, by the notebook's own rules.
+
+    Args:
+        notebook: The notebook that has the cell.
+        card: The cell's card.
+        place: The cell's player or pile, or "envelope".
+
+    Returns:
+        An `Explanation`, which prints as sentences.
+
+    Raises:
+        InputError: The game has no such card or place.
+        Contradiction: No deal fits the game.
+        TooHard: The reason would take more work than is allowed.
+
+    >>> print(cluesat.why(cluesat.load("examples/friday.clue"), "Wrench", "Cat"))
+    In event 1, Cat showed Wrench.
+    """
     notebook = snapshot(notebook)
     mark = notebook[card, place]
     cell = layout_of(notebook.game.table).at(mark.place, [mark.card])
@@ -112,7 +133,7 @@ def _why_marked(notebook: Notebook, mark: Mark, cell: int, budget: Budget) -> Ex
 
 
 def _why_by_own_rule(notebook: Notebook, mark: Mark) -> Explanation:
-    """The way that the notebook went, as such a rule cannot say what it used."""
+    """Explain a mark by the steps that the notebook took, since a user's rule cannot say what it used."""
     needed = {(mark.card, mark.place)}
     chain: list[Mark] = []
     for earlier in reversed(notebook.marks):
@@ -169,7 +190,7 @@ def _why_unknown(notebook: Notebook, mark: Mark, cell: int, budget: Budget) -> E
     return unknown([step for _, step in told], [depth for depth, _ in told], [], deals)
 
 
-# The reason why no fitting deal makes a claim true.
+# The reason why a claim is impossible
 
 
 NEVER_TRUE = "It denies an event that says nothing about any card, or needs a show that no player could have made."
@@ -182,13 +203,28 @@ class Disproof(Steps):
     claim: str
     possible: bool
     events: list[int]
-    """Enough to rule it out. None can be left out, unless the first step says so."""
+    """The events that are enough to rule it out. None can be left out, unless the first step says so."""
     steps: list[str]
     depths: list[int] = field(repr=False)
 
 
 def why_not(notebook: Notebook, claim: Claim) -> Disproof:
-    """Explain why no fitting deal makes a claim true. For why it is proved, ask about `~claim`."""
+    """Explain why no fitting deal makes a claim true. To learn why a claim is proved, ask about `~claim`.
+
+    Args:
+        notebook: The notebook. Its level makes no difference.
+        claim: A line of text, an event, or events combined with `&`, `|` and `~`.
+
+    Returns:
+        A `Disproof`. If the claim is possible after all, its steps give a deal in which it is true.
+
+    Raises:
+        InputError: The claim cannot be read.
+        TooHard: The reason would take more work than is allowed.
+
+    >>> cluesat.why_not(cluesat.load("examples/friday.clue"), "Bob has Wrench").events
+    [1]
+    """
     notebook = perfected(notebook)
     game = notebook.game
     query = claim_from(claim, scene_of(game))
@@ -228,7 +264,7 @@ def _disproof(game: Game, condition: Condition, budget: Budget) -> tuple[list[in
 
 
 class _Cases:
-    """Splits a claim into cases, until each is a supposition about cells that fails by itself."""
+    """A splitter of a claim into cases, each of which is a supposition about cells that fails by itself."""
 
     def __init__(self, grid: Grid, narrator: Narrator) -> None:
         self._grid = grid
@@ -239,7 +275,7 @@ class _Cases:
         self.marks_used = 0
 
     def refuted(self, case: Condition, label: str) -> Iterator[Step]:
-        """The case needs all."""
+        """Refute `case`, which is a conjunction."""
         grid = self._grid
         claim = self._narrator.claim
         depth = label.count(".") + bool(label)
@@ -289,11 +325,11 @@ def _ways_to_meet(choice: Condition) -> int:
     return choice.holds.bit_count() + choice.lacks.bit_count() + len(choice.parts)
 
 
-# The way from a game's events to all three cards of its envelope, with no step told twice.
+# The reason for the solution
 
 
 def solution_lines(notebook: Notebook) -> list[Step]:
-    """The notebook has its solution."""
+    """List the steps from the events to all three cards of the envelope, each told once. It must be solved."""
     envelope = notebook.solution
     assert envelope
     game = notebook.game
@@ -334,7 +370,7 @@ def _own_steps(notebook: Notebook) -> list[Derivation]:
 
 
 def _easiest_answer(grid: Grid, answers: int) -> tuple[int, Refutation]:
-    """Of those that the rules leave open, the one whose absence fails soonest."""
+    """Return the open card of the solution whose absence has the shortest refutation, and that refutation."""
     proofs = {cell: Prover().refute(grid, Derivation(SEARCH, lacks=cell)) for cell in singles(answers & grid.unknown)}
     return min(proofs.items(), key=lambda found: _length(found[1]))
 

@@ -1,4 +1,8 @@
-"""The one place where events get their meaning. Every rule, solver and counter reads these facts."""
+"""The one place where events get their meaning. Every rule, solver and counter reads these facts.
+
+An event becomes `Facts`: cells that are held, cells that are not, and clauses over cells. A query becomes a
+`Condition`, which is a tree of conjunctions and disjunctions over the same cells.
+"""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -8,8 +12,6 @@ from cluesat.model.cards import FACE_UP, Deck, singles
 from cluesat.model.events import Accusation, Event, Game, Has, Lacks, Leaves, OneOf, Query, Reveals, Suggestion
 from cluesat.model.play import players_gone
 from cluesat.notation.checks import Scene, check_event
-
-# The one place where events get their meaning. Every rule, solver and counter reads these facts.
 
 
 class Facts(NamedTuple):
@@ -37,7 +39,7 @@ def _whole_hand(place: str, cards: Iterable[str], number: int, layout: Layout) -
 
 
 def face_up_facts(layout: Layout) -> Facts:
-    """What everyone sees before the first event."""
+    """Return what everyone sees before the first event."""
     face_up = layout.table.face_up
     return _whole_hand(FACE_UP, face_up, 0, layout) if face_up else Facts(0)
 
@@ -140,7 +142,7 @@ def facts_from(first: int, game: Game, layout: Layout) -> Iterator[Facts]:
 
 
 def game_facts(game: Game, layout: Layout) -> list[Facts]:
-    """The facts of the set-up and of each event, so that an index is an event's number."""
+    """List the facts of the set-up and of each event, so that an index is an event's number."""
     return [set_up_facts(game, layout), *facts_from(1, game, layout)]
 
 
@@ -168,11 +170,14 @@ def position_facts(layout: Layout, yes: int, no: int, needs: Sequence[int]) -> F
     return Facts(0, yes, no, clues, shows=shows)
 
 
-# A query as a condition on cells. Its events get their meaning from their facts.
+# Queries as conditions on cells
 
 
 class Condition(NamedTuple):
-    """All of some things are so, or any of them is. Each of its parts is of the other kind."""
+    """A conjunction if `needs_all`, and otherwise a disjunction, of some literals and some parts.
+
+    `holds` has the positive literals and `lacks` the negative ones. Each part is of the other kind.
+    """
 
     needs_all: bool
     holds: int = 0
@@ -187,10 +192,11 @@ class Condition(NamedTuple):
         return bool(self.holds & deal or self.lacks & ~deal) or any(part.is_met_by(deal) for part in self.parts)
 
     def denied(self) -> "Condition":
+        """Return the negation, by De Morgan's laws."""
         return Condition(not self.needs_all, self.lacks, self.holds, tuple([part.denied() for part in self.parts]))
 
     def given(self, yes: int, no: int) -> "Condition":
-        """What is left to be met once some cells are marked. That may be ALWAYS or NEVER."""
+        """Simplify the condition under some ticks and crosses. The result may be ALWAYS or NEVER."""
         needs_all, holds, lacks, parts = self
         if needs_all and (holds & no or lacks & yes):
             return NEVER
@@ -202,7 +208,7 @@ class Condition(NamedTuple):
         return combined(needs_all, [part.given(yes, no) for part in parts], holds & unknown, lacks & unknown)
 
     def ways(self) -> Iterator["Condition"]:
-        """Of one that needs any: each way to meet it, as one that needs all."""
+        """Split a disjunction into its conjunctions."""
         yield from (Condition(True, holds=cell) for cell in singles(self.holds))
         yield from (Condition(True, lacks=cell) for cell in singles(self.lacks))
         yield from self.parts
@@ -224,7 +230,7 @@ NEVER = Condition(needs_all=False)
 
 
 def combined(needs_all: bool, parts: list[Condition], holds: int = 0, lacks: int = 0) -> Condition:
-    """In the usual form, in which a single cell needs all."""
+    """Join conditions and literals into a flattened conjunction or disjunction. A lone literal is a conjunction."""
     others: dict[Condition, None] = {}
     for part in parts:
         its_kind, its_holds, its_lacks, its_parts = part
@@ -237,7 +243,7 @@ def combined(needs_all: bool, parts: list[Condition], holds: int = 0, lacks: int
         elif things:
             others[part] = None
         else:
-            return part  # NEVER among all, or ALWAYS among any.
+            return part  # This is NEVER in a conjunction, or ALWAYS in a disjunction.
     cells = holds.bit_count() + lacks.bit_count()
     if not cells and len(others) == 1:
         return next(iter(others))

@@ -1,4 +1,8 @@
-"""The ticks, crosses and open clues that the rules work on, and the steps that led to them."""
+"""The ticks, crosses and open clues that the rules work on, and the steps that led to them.
+
+In SAT terms a grid is a partial assignment with its trail, and the clauses that it does not yet satisfy. `Grid.settle`
+propagates: it runs the rules until nothing new follows, and raises `Clash` at a conflict.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from operator import itemgetter
@@ -10,7 +14,7 @@ from cluesat.deduction.levels import SEEN, RuleInfo
 from cluesat.model.limits import STEPS_A_CLUE, STEPS_A_MARK, STEPS_A_SETTLING, STEPS_AN_EVENT, Budget, allowance
 
 MANY_CLUES = 40
-"""With more than these, it pays to work out which of them need no second look."""
+"""With more clues than this, it pays to work out which of them need no second look."""
 
 
 class Derivation(NamedTuple):
@@ -24,7 +28,7 @@ class Derivation(NamedTuple):
 
 
 class Piercing(NamedTuple):
-    """A few cells that between them meet all of a hand's clues but the fresh ones, or 0 if none were found."""
+    """A hitting set: a few cells that between them meet all of a hand's clues but the fresh ones. 0 means none."""
 
     cells: int
     retry_at: int
@@ -32,7 +36,7 @@ class Piercing(NamedTuple):
 
 
 class Clash(Exception):
-    """An inference goes against a mark, so no deal fits."""
+    """A conflict: a derivation goes against a mark, so no deal fits."""
 
     def __init__(self, inference: Derivation) -> None:
         self.inference = inference
@@ -42,7 +46,7 @@ RuleFunction = Callable[["Grid"], Iterator[Derivation]]
 
 
 class Grid:
-    """What is known. `steps` holds each inference that added a mark, cut down to the marks that were new."""
+    """All that is known about the cells. `steps` has each derivation that added a mark, cut down to its new marks."""
 
     __slots__ = (
         "_settled_by", "budget", "clues", "fresh", "layout", "no", "piercings", "shows", "steps", "stirred",
@@ -68,14 +72,14 @@ class Grid:
         self.stirred = layout.cells
         """The cells marked since the grid was last settled."""
         self.fresh: list[int] = []
-        """The clues, shows and wrong accusations since then."""
+        """The clues, shows and wrong accusations that were added since then."""
         self.piercings: dict[int, Piercing] = {}
-        """By the cells of the hand. They are kept only where clues are many."""
+        """The hitting set of each hand, keyed by its cells. They are kept only where clues are many."""
         self._settled_by: Sequence[RuleFunction] = ()
 
     @classmethod
     def from_view(cls, view: View) -> "Grid":
-        """A grid that the same deals fit. It knows nothing of how its marks were made."""
+        """Return a grid that the same deals fit. It knows nothing of how its marks were made."""
         grid = cls(view.layout)
         grid.observe(position_facts(view.layout, view.yes, view.no, view.needs))
         return grid
@@ -92,7 +96,7 @@ class Grid:
         return twin
 
     def observe(self, facts: Facts, with_clues: bool = True) -> bool:
-        """Write down what an event says. True if any of it is news."""
+        """Write down what an event says, and return whether any of it is new."""
         event, holds, lacks, _, _, shows, _, _ = facts
         if 0 in shows:  # No player could have shown the card.
             raise Clash(Derivation(SEEN, events=(event,)))
@@ -100,7 +104,7 @@ class Grid:
         return (with_clues and self.note_clues(facts)) or news
 
     def note_clues(self, facts: Facts) -> bool:
-        """Write down an event's clues, shows and wrong accusation. True if any is news."""
+        """Write down an event's clues, shows and wrong accusation, and return whether any is new."""
         event, _, _, clues, wrong, shows, _, _ = facts
         news = False
         for cells in clues:
@@ -132,7 +136,7 @@ class Grid:
             self.fresh += confined
 
     def mark(self, inference: Derivation) -> bool:
-        """Make the marks. True if any is new."""
+        """Make a derivation's marks, and return whether any is new. Raise Clash if one goes against a mark."""
         rule, holds, lacks, because, events = inference
         if holds & self.no or lacks & self.yes:
             raise Clash(inference)
@@ -145,7 +149,7 @@ class Grid:
         return self.write(holds, lacks)
 
     def write(self, holds: int, lacks: int) -> bool:
-        """Make marks that are known to be true, and keep no reason. True if any is new."""
+        """Make marks that are known to be true, without keeping a reason. Return whether any is new."""
         new = (holds | lacks) & self.unknown
         if not new:
             return False
@@ -166,13 +170,15 @@ class Grid:
         return True
 
     def _without(self, told: dict[int, int], marked: int) -> dict[int, int]:
-        """Those that these marks do not explain. A rule may be going through `told`, so it is not changed."""
+        """Return the clauses that these marks do not satisfy. A rule may be iterating over `told`, so it is not
+        changed.
+        """
         if len(told) > MANY_CLUES:
             self.budget.left -= 2 * STEPS_A_CLUE * len(told)  # Not `spend`: a mark that is proved is always made.
         return {cells: event for cells, event in told.items() if not cells & marked}
 
     def unchecked(self, told: dict[int, int]) -> Iterable[int]:
-        """Those of `clues`, or of `wrong`, that may say more than they did when the grid was last settled."""
+        """Return those of `clues`, or of `wrong`, that may say more than they did when the grid was last settled."""
         if len(told) <= MANY_CLUES:
             return told
         if self.stirred:
@@ -202,7 +208,8 @@ class Grid:
         return {cells: event for cells, event in self.shows.items() if cells not in self.clues}
 
     def needs(self) -> list[int]:
-        """Sets of open cells that a deal must all meet. Each lies in one column, unless it is a wide show.
+        """List the open clauses as sets of cells, of each of which a deal must hold one. Only a wide show spans
+        columns.
 
         A wrong accusation is one too: the envelope holds some card other than its three.
         """
@@ -219,7 +226,7 @@ class Grid:
 def settled(
     layout: Layout, facts: Sequence[Facts], rules: Sequence[RuleFunction], budget: Budget | None = None
 ) -> Grid:
-    """The grid that some facts give, all at once."""
+    """Return the grid that some facts give when they are all taken at once."""
     grid = Grid(layout, budget)
     grid.budget.spend(STEPS_A_SETTLING + STEPS_AN_EVENT * len(facts))
     for one in taken_alone(facts):

@@ -13,11 +13,6 @@ from cluesat.model.arguments import Whole, whole
 from cluesat.model.cards import Table, members
 from cluesat.notation.names import names_of
 
-# Where each cell of a notebook lies in an integer.
-#
-# Cell (card, place) is bit `place * width + card`, so any set of cells is one integer: a row, a column,
-# the ticks, the crosses, a clue, or a whole deal.
-
 
 class Hand(NamedTuple):
     """The cells of a player, a pile or one slot of the envelope, and how many of them are held."""
@@ -39,7 +34,7 @@ class Layout:
         self.cards = (1 << width) - 1
         self.cells = (1 << self.size) - 1
         self.spread = sum(1 << shift for shift in self.shifts)
-        """A set of cards times this is their whole rows."""
+        """Multiplying a set of cards by this gives all the cells of their rows."""
         self.rows = {card: self.spread << number for card, number in table.deck.index.items()}
         self.columns = {place: self.cards << self.shifts[number] for place, number in table.index.items()}
         self.envelope_shift = last = self.shifts[-1]
@@ -54,7 +49,7 @@ class Layout:
         self._cell_names = [(card, place) for place in table.places for card in table.deck.cards]
         self.holders = self.hands + self.slots
         self.holder_of = {cell + 1: holder for holder in self.holders for cell in members(holder.cells)}
-        """By the bit length of a cell."""
+        """The holder of each cell, keyed by the cell's bit length."""
         self.sized = tuple((hand, 0) for hand in self.hands)
         self.unsized = tuple(hand for hand in self.hands if hand.least < hand.most)
         self.spare = width - 3 - sum(hand.least for hand in self.hands)
@@ -64,15 +59,15 @@ class Layout:
         return layout_of, (self.table,)
 
     def at(self, place: str, cards: Iterable[str]) -> int:
-        """The cells of some cards in one place."""
+        """Return the cells of some cards in one place."""
         return self.table.deck.mask(cards) << self.shifts[self.table.index[place]]
 
     def row(self, cell: int) -> int:
-        """The whole row of one cell."""
+        """Return the whole row of one cell."""
         return self.spread << (cell.bit_length() - 1) % self.width
 
     def cards_in(self, cells: int) -> int:
-        """The cards that some cells belong to."""
+        """Return the cards that some cells belong to."""
         cards = 0
         for shift in self.shifts:
             cards |= cells >> shift
@@ -82,16 +77,16 @@ class Layout:
         return self.table.deck.names(self.cards_in(cells))
 
     def by_category(self, cards: int) -> tuple[tuple[str, ...], ...]:
-        """The names of some cards: the suspects, the weapons and the rooms."""
+        """Return the names of some cards in three groups: the suspects, the weapons and the rooms."""
         suspects, weapons, rooms = self._categories
         return self._names(cards & suspects), self._names(cards & weapons), self._names(cards & rooms)
 
     def place_name(self, cells: int) -> str:
-        """The place of some cells of one column."""
+        """Return the name of the place of some cells, which lie in one column."""
         return self.table.places[(cells.bit_length() - 1) // self.width]
 
     def in_one_column(self, cells: int) -> bool:
-        """Whether no two of some cells belong to different places."""
+        """Return whether all the cells belong to the same place."""
         last_shift = max(0, cells.bit_length() - 1) // self.width * self.width
         return cells == (cells >> last_shift) << last_shift
 
@@ -100,11 +95,11 @@ class Layout:
         return [column for shift in self.shifts if (column := cells & (self.cards << shift))]
 
     def numbers(self, cells: int) -> list[tuple[int, int]]:
-        """Each cell as the numbers of its card and its place."""
+        """List each cell as the numbers of its card and its place."""
         return [(cell % self.width, cell // self.width) for cell in members(cells)]
 
     def names(self, cells: int) -> list[tuple[str, str]]:
-        """Each cell as (card, place)."""
+        """List each cell as (card, place)."""
         return [self._cell_names[cell] for cell in members(cells)]
 
 
@@ -113,16 +108,16 @@ def layout_of(table: Table) -> Layout:
     return Layout(table)
 
 
-# A notebook as bitmasks, for players that must be quick.
+# A notebook as bitmasks, for players that must be quick
 
 
 class OpenCellHistory:
-    """How a notebook filled."""
+    """The cells of a notebook that were open after each event."""
 
     __slots__ = ("_unknown_after", "last_event")
 
     def __init__(self, unknown_after: Sequence[int]) -> None:
-        """The list may grow, but what it holds must not change."""
+        """Keep the list without copying it. It may grow, but its entries must not change."""
         self._unknown_after = unknown_after
         self.last_event = len(unknown_after) - 1
 
@@ -149,31 +144,31 @@ class View:
 
     A show by an unnamed player has one too, and only that kind can span several columns.
     """
-    _course: OpenCellHistory = field(repr=False, compare=False)
+    _history: OpenCellHistory = field(repr=False, compare=False)
 
     @property
     def unknown_after(self) -> tuple[int, ...]:
         """The cells that were open after each event, from the set-up on."""
-        return self._course.unknown_after()
+        return self._history.unknown_after()
 
     def added_marks(self, event: Whole) -> bool:
-        """Whether an event, by its number, led to any mark."""
-        return self._course.added_marks(whole(event, "event", 1, self._course.last_event))
+        """Return whether the event of this number led to any mark."""
+        return self._history.added_marks(whole(event, "event", 1, self._history.last_event))
 
     def row(self, card: str) -> int:
-        """The cells of one card."""
+        """Return the cells of one card."""
         try:
             return self.layout.rows[card]
         except (KeyError, TypeError):
             return self.layout.rows[names_of(self.layout.table).cards.find(card)]
 
     def column(self, place: str) -> int:
-        """The cells of one place."""
+        """Return the cells of one place."""
         try:
             return self.layout.columns[place]
         except (KeyError, TypeError):
             return self.layout.columns[names_of(self.layout.table).places.find(place)]
 
     def names(self, cells: Whole) -> list[tuple[str, str]]:
-        """Each of these cells as (card, place)."""
+        """List each of these cells as (card, place)."""
         return self.layout.names(whole(cells, "cells") & self.layout.cells)

@@ -1,4 +1,9 @@
-"""The notebook of a seat in a game that the computer referees. It does no work until it is read."""
+"""The notebook of a seat in a game that the computer referees. It does no work until it is read.
+
+The referee's events are known to be true, and most players ask only for the marks and never for their reasons. So
+`SeatNotebook` queues the events, and `LazyEngine` takes in all that are waiting at once. It applies the rules of BASIC
+and COUNTING to every row together, and keeps no reasons.
+"""
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
@@ -16,12 +21,12 @@ from cluesat.kernels import switch
 from cluesat.model.events import Event, Game
 from cluesat.model.limits import MOST_STEPS, OverBudget
 
-# The rules of BASIC and COUNTING in bulk: on all rows at once, and with no reasons.
+# The easy rules in bulk
 
 
 @lru_cache(maxsize=256)
 def _split_rules(layout: Layout, rules: RuleSet) -> tuple[Sequence[Hand] | None, tuple[RuleFunction, ...]]:
-    """The holders to count in bulk, or None if these rules cannot go in bulk; and the functions that are left."""
+    """Return the holders to count in bulk, or None if these rules cannot run in bulk, and the other functions."""
     if not has_basic(rules):
         return None, rules.functions
     harder = rules.functions[len(BASIC.functions) :]
@@ -31,7 +36,7 @@ def _split_rules(layout: Layout, rules: RuleSet) -> tuple[Sequence[Hand] | None,
 
 
 def settle_in_bulk(grid: Grid, changed: int, holders: Sequence[Hand]) -> None:
-    """Until nothing more follows from the cells that have changed. Some deal must fit.
+    """Apply the easy rules until nothing more follows from the `changed` cells. Some deal must fit.
 
     The envelope's two rules are those of a hand, for a slot of one card.
     """
@@ -64,32 +69,35 @@ def settle_in_bulk(grid: Grid, changed: int, holders: Sequence[Hand]) -> None:
     grid.write(yes, layout.cells ^ possible)
 
 
-# An engine for events that are known to be true. It takes in all that have come since it was last read, at once.
+# The engine and the notebook
 
 
 class LazyEngine(Engine):
-    """Its marks are those of an engine that took each event in turn, but it cannot tell when or why they were made."""
+    """An engine for true events. It has the same marks as any other, but cannot tell when or why they were made."""
 
     def __init__(self, layout: Layout, rules: RuleSet, waiting: list[Facts]) -> None:
         super().__init__(layout, rules)
         self.waiting = waiting
         self.unknown_when_read: dict[int, int] = {}
-        """By the number of the last event at the time."""
+        """The open cells at each reading, by the number of the last event at the time."""
         self.marking_events: set[int] = set()
         """Some events that are known to have led to a mark."""
         self.is_settled = False
         self._holders, self._functions = _split_rules(layout, rules)
         self._seen_in_bulk = 0
-        """The marks that the rules which go in bulk have already seen."""
+        """The marks that `settle_in_bulk` has already seen."""
 
     def _new_backbone(self) -> Backbone:
-        """Whoever chooses another solver or encoding means to time it, so that is not spared its calls."""
+        """Use the compiled backbone where it applies, but not if a solver was chosen, perhaps to be timed."""
         if switch.are_on() and has_basic(self.rules) and self.rules.sat == USUAL_SAT and not self.layout.unsized:
             return CompiledBackbone(self.layout)
         return super()._new_backbone()
 
     def catch_up(self, event: int, only_solution: bool) -> None:
-        """`event` is the number of the last. For `only_solution`, the search may stop once two envelopes fit."""
+        """Take in the waiting events, the last of which is number `event`.
+
+        If `only_solution` is set, the search may stop once two envelopes are known to fit.
+        """
         grid = self.grid
         all_held = 0
         all_lacked = 0
@@ -145,11 +153,8 @@ class LazyEngine(Engine):
                     break
 
 
-# The notebook of a seat in a game that the computer referees. It does no work until it is read.
-
-
 class SeatNotebook(Notebook):
-    """The solution, the candidates and the view come from a lazy_engine.
+    """A notebook whose solution, candidates and view come from a lazy engine.
 
     Whatever else is asked of it, such as a mark with its reason, makes it work out the game event by event. From
     then on it is a notebook like any other.
@@ -200,7 +205,7 @@ class SeatNotebook(Notebook):
 
 
 class _LazyHistory(OpenCellHistory):
-    """What the lazy_engine cannot tell is worked out when it is asked for."""
+    """A history that works out what the lazy engine cannot tell, but only when it is asked."""
 
     __slots__ = ("_lazy_engine", "_notebook")
 

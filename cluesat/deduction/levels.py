@@ -1,4 +1,7 @@
-"""The names of the levels of inference, and what a rule is."""
+"""The four levels of inference, and the record that describes a rule.
+
+This module imports no solver, so anything that only names a level can import it cheaply.
+"""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -17,9 +20,10 @@ class Level(StrEnum):
 
     @property
     def rank(self) -> int:
+        """The position of the level, from 0 for BASIC."""
         return _RANKS[self]
 
-    # As text they would go by the alphabet, and `max` would take counting for harder than clauses.
+    # As strings the levels would sort alphabetically, and `max` would take counting for harder than clauses.
 
     def __lt__(self, other: str) -> bool:
         return self.rank < _RANKS[other] if _is_level(other) else super().__lt__(other)
@@ -42,7 +46,7 @@ def _is_level(other: object) -> bool:
 
 
 def find_level(name: object) -> Level:
-    """The level of this name. SMART is a way of asking, and its notebook is PERFECT."""
+    """Return the level of this name. SMART is a way of asking, and its notebook is PERFECT."""
     spelled = name.lower() if isinstance(name, str) else ""
     if spelled == "smart":
         return Level.PERFECT
@@ -53,17 +57,17 @@ def find_level(name: object) -> Level:
 
 @dataclass(frozen=True)
 class RuleInfo:
-    """How a mark was earned, and the lowest level that may use it."""
+    """The label of a rule, the lowest level that may use it, and the words that explain its marks."""
 
     label: str
     level: Level
     summary: str
-    """What it says, in general."""
+    """What the rule says in general."""
     reason: str = ""
-    """The first half of its sentence. `Narrator.step` fills in the fields."""
+    """The template of the first half of a step's sentence. `Narrator.step` fills in the fields."""
 
 
 SEEN = RuleInfo("seen", Level.BASIC, "Your hand, a card shown to you, a pass, and whatever else you are told")
 SEARCH = RuleInfo("search", Level.PERFECT, "A cell that no fitting deal holds is crossed out")
 OWN_REASON = "the rule {label} applies"
-"""All that can be said for a mark of a user's rule."""
+"""The reason for a mark of a user's rule, about which nothing more is known."""

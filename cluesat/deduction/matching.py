@@ -1,4 +1,8 @@
-"""Deals found by matching cards to free slots, which settles at once the counts that stall a SAT solver."""
+"""A search for deals by bipartite matching, which the backbone runs in turn with the SAT solver.
+
+Clause learning takes exponential time to see that ten cards cannot fit in nine slots. Matching cards to free slots by
+augmenting paths sees it at once. `match` ignores the clues, and `search` branches on those that it leaves unmet.
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -12,7 +16,7 @@ from cluesat.model.limits import STEPS_A_CARD_MATCHED, STEPS_A_CLUE, STEPS_A_HOL
 
 
 class Shortage(NamedTuple):
-    """A count that cannot work out.
+    """A violation of Hall's condition: a count that cannot work out.
 
     If `crowded`, the cards can go nowhere but to these holders, which have too little room. Otherwise the
     holders can hold nothing but these cards, and need more.
@@ -24,7 +28,7 @@ class Shortage(NamedTuple):
 
 
 def match(grid: Grid) -> int | Shortage:
-    """A deal that agrees with the marks of a settled grid, whatever its clues say, or why there is none."""
+    """Return a deal that agrees with a settled grid's marks, ignoring its clues, or else why there is none."""
     holders = grid.layout.holders
     grid.budget.spend(STEPS_A_CARD_MATCHED * grid.layout.width + STEPS_A_HOLDER_MATCHED * len(holders))
     allowed = [(hand.cells & ~grid.no) >> hand.shift for hand in holders]
@@ -91,7 +95,7 @@ def search(grid: Grid, condition: Condition) -> Iterator[int]:
 
 
 def _settle_under(grid: Grid, condition: Condition) -> Condition:
-    """Make the marks that the condition leaves no choice about, and give the rest of it."""
+    """Make the marks that the condition forces, and return what is left of it."""
     while True:
         grid.settle(CLAUSES.functions)
         if condition == ALWAYS:

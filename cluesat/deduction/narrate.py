@@ -1,4 +1,8 @@
-"""The steps of a proof as plain sentences."""
+"""The steps of a proof as plain sentences.
+
+`Narrator` fills in each rule's template with the names of one game. A reason that is too long to read is shown as an
+outline, which keeps its outermost steps and counts the rest.
+"""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -19,13 +23,13 @@ from cluesat.model.cards import CATEGORIES, ENVELOPE, FACE_UP
 from cluesat.model.events import Accusation, Departure, Game, OneOf, Reveals, Suggestion
 from cluesat.model.words import counted, listed, visible
 
-# What is shown of a reason, or of a list of events, that is too long to read.
+# Outlines of long reasons and lists
 
 
 T = TypeVar("T")
 
 MOST_WHOLE = 100
-"""So many steps or events are shown in full."""
+"""A list of up to this many steps or events is shown in full."""
 OUTLINE_LINES = 40
 EACH_END = 15
 HOW_TO_SEE_ALL = "`cluesat why --full` on the saved game prints them all, and in Python they are the reason's `steps`."
@@ -51,14 +55,14 @@ class ReasonOutline(NamedTuple):
 
 
 def ends_of(items: Sequence[T]) -> tuple[Sequence[T], int, Sequence[T]]:
-    """The first few, how many are left out, and the last few. A short list is all among the first."""
+    """Return the first few items, how many are left out, and the last few. A short list is all among the first."""
     if len(items) <= MOST_WHOLE:
         return items, 0, []
     return items[:EACH_END], len(items) - 2 * EACH_END, items[-EACH_END:]
 
 
 def numbers_told(numbers: Sequence[int], last: str = "and") -> str:
-    """`1, 2 and 3`, with the middle of a long list only counted."""
+    """Write numbers as `1, 2 and 3`. The middle of a long list is only counted."""
     first, left_out, final = ends_of(numbers)
     between = [f"... ({left_out:,} more) ..."] if left_out else []
     return listed([*first, *between, *final], last)
@@ -69,7 +73,7 @@ def whole_reason(depths: Sequence[int], steps: Sequence[str]) -> ReasonOutline:
 
 
 def outline_of(depths: Sequence[int], steps: Sequence[str]) -> ReasonOutline:
-    """All of a short reason. Of a long one, its outermost steps, and a count in place of each run of the others."""
+    """Return all of a short reason. Of a long one, keep the outermost steps and count each run of the others."""
     whole = whole_reason(depths, steps)
     if len(steps) <= MOST_WHOLE:
         return whole
@@ -93,7 +97,7 @@ def _gap(lines: list[Line]) -> Line:
     return Line(min(line.depth for line in lines), f"... {counted(steps, 'step')} left out ...", steps)
 
 
-# What every reason has: sentences, and the events that they rest on.
+# What every reason has
 
 
 Step = tuple[int, str]
@@ -103,12 +107,14 @@ MAY_BE_SPARE = "Some of the events that this rests on may not be needed: to find
 
 
 class Steps:
+    """The base of every reason: its sentences, their depths, and the events that they rest on."""
+
     events: list[int]
     steps: list[str]
     depths: list[int]
 
     def to_dict(self: Any) -> dict[str, Any]:
-        """As its command prints it with `--json`."""
+        """Return the reason as its command prints it with `--json`."""
         return asdict(self)
 
     def __str__(self) -> str:
@@ -124,7 +130,7 @@ class Steps:
         return shown(self)
 
 
-# The steps of a proof as plain sentences.
+# Sentences
 
 
 TOO_MANY_CASES = "The cases from here are too many to list; a complete search finds that all fail."
@@ -142,14 +148,14 @@ def alternatives(cards: Sequence[str], categories: Sequence[str]) -> str:
 
 
 class Narrator:
-    """Words the steps of proofs about one game."""
+    """A writer of the sentences of proofs about one game."""
 
     def __init__(self, game: Game) -> None:
         self.game = game
         self.layout = layout_of(game.table)
 
     def claim(self, holds: int, lacks: int) -> str:
-        """`Bob holds Rope, and Cat and Dan do not hold Hall`."""
+        """Word some marks, as in `Bob holds Rope, and Cat and Dan do not hold Hall`."""
         parts = [f"{self._place(cells)} holds {self._cards(cells)}" for cells in self.layout.by_column(holds)]
         alike: dict[str, list[str]] = {}
         for cells in self.layout.by_column(lacks):
@@ -158,12 +164,12 @@ class Narrator:
         return ", and ".join(parts)
 
     def hands(self, deal: int) -> list[str]:
-        """A sentence for each place that has a card."""
+        """Return a sentence for each place that has a card in the deal."""
         held = {place: self.layout.card_names(deal & column) for place, column in self.layout.columns.items()}
         return [f"{place}: {', '.join(cards)}." for place, cards in held.items() if cards]
 
     def step(self, step: Derivation) -> str:
-        """One rule's work, without its full stop."""
+        """Word one application of a rule, without a full stop."""
         cells, claim = step.holds | step.lacks, self.claim(step.holds, step.lacks)
         if not step.rule.reason:
             return self._seen(step, claim)
@@ -192,7 +198,7 @@ class Narrator:
         return capital(f"{reason}, so {claim}")
 
     def last_step(self, mark: Mark) -> str:
-        """The step that made one mark, without its full stop."""
+        """Word the step that made one mark, without a full stop."""
         cell = self.layout.at(mark.place, [mark.card])
         rule = BUILT_IN_BY_LABEL.get(str(mark.rule)) or RuleInfo(str(mark.rule), Level.BASIC, "", OWN_REASON)
         if rule is SEARCH:
@@ -202,7 +208,7 @@ class Narrator:
         return self.step(Derivation(rule, holds, lacks, because, mark.events))
 
     def refutation(self, proof: Refutation, label: str = "") -> Iterator[tuple[int, str]]:
-        """Each sentence with its depth."""
+        """Yield each sentence of a refutation, after its depth."""
         depth = label.count(".") + bool(label)
         supposed = self.claim(proof.supposed.holds, proof.supposed.lacks)
         yield depth, f"Case {label}: {supposed}." if label else f"Suppose that {supposed}."
@@ -360,6 +366,6 @@ class Narrator:
 
 
 def capital(sentence: str) -> str:
-    """Only our own opening words get a capital: a name stays as its owner spells it."""
+    """Capitalise a sentence unless it opens with a name, which stays as its owner spells it."""
     ours = sentence.startswith(("the ", "every ", "by clue ", "there ", "only "))
     return sentence[0].upper() + sentence[1:] if ours else sentence

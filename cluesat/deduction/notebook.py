@@ -1,4 +1,9 @@
-"""The notebook: a game, and all that one level of inference makes of it."""
+"""The notebook: a game, and all that one level of inference makes of it.
+
+`Notebook` reads each line into events and hands their facts to an `Engine`, which makes the marks. An edit winds the
+engine back to the event before it, and plays the rest again. A query goes to the SAT solver, whatever the level. The
+functions at the end load a notebook, and write it as text, JSON or CNF.
+"""
 
 import warnings
 from collections.abc import Callable, Iterable, Mapping
@@ -29,11 +34,11 @@ from cluesat.notation.set_up import Piles, Sizes, new_game, new_table
 from cluesat.notation.storage import GameData, check_size, parse_game, read_game, save_game
 from cluesat.notation.text_file import write_text
 
-# The changes that were made to a game's events, to take back and to make again.
+# Edits, undo and redo
 
 
 class Edit(NamedTuple):
-    """From one number on some events go, or some come, or both."""
+    """A change that replaces the events `gone` with the events `come`, starting at event `number`."""
 
     number: int
     gone: tuple[Event, ...]
@@ -43,13 +48,14 @@ class Edit(NamedTuple):
         return Edit(self.number, self.come, self.gone)
 
     def made_to(self, events: list[Event]) -> list[Event]:
+        """Return the events as they are after this edit."""
         before = events[: self.number - 1]
         after = events[self.number - 1 + len(self.gone) :]
         return [*before, *self.come, *after]
 
 
 def last_line_of(game: Game) -> Edit:
-    """The edit that added the game's last event, and any others that were read from the same line."""
+    """Return the edit that added the game's last event, and any others that were read from the same line."""
     if not game.events:
         raise InputError("there is nothing to undo")
     origins = game.origins[len(game.events) - 1 :]
@@ -58,7 +64,7 @@ def last_line_of(game: Game) -> Edit:
 
 
 class Changes:
-    """When none is left to take back, the game's last line is next."""
+    """The stacks of edits to undo and to redo. When no edit is left to undo, the game's last line is undone."""
 
     def __init__(self) -> None:
         self._done: list[Edit] = []
@@ -69,7 +75,7 @@ class Changes:
         self._undone.clear()
 
     def note_added(self, number: int, events: tuple[Event, ...]) -> None:
-        """At the end. A single event need not be kept, unless something else has changed."""
+        """Note events that were added at the end. A single one needs no entry, unless something else has changed."""
         if self._done or len(events) > 1:
             self._done.append(Edit(number, (), events))
         self._undone.clear()
@@ -93,7 +99,7 @@ class Changes:
         return twin
 
 
-# The notebook: a game, and all that one level of inference makes of it.
+# The notebook
 
 
 class Notebook:
@@ -103,6 +109,17 @@ class Notebook:
     another notebook's game at any level.
 
     Threads may share one: each call holds a lock, and so sees all of an event or none of it.
+
+    Args:
+        game: The set-up and the events, as another notebook's `game` gives them.
+        level: The name of a level, a spec such as `clauses(without=full-hand)`, or a `RuleSet`.
+
+    Raises:
+        Contradiction: The level's rules find that no deal fits the game.
+
+    >>> notebook = cluesat.load("examples/friday.clue")
+    >>> cluesat.Notebook(notebook.game, "basic")
+    <Notebook of 'Ann', level basic, 9 events>
     """
 
     def __init__(self, game: Game, level: str | RuleSet = "perfect") -> None:
@@ -120,7 +137,7 @@ class Notebook:
         self._marks: dict[tuple[str, str], Mark] | None = None
         self._changes = Changes()
         self._searcher: Engine | None = None
-        """For queries, if its own engine is not PERFECT's."""
+        """A second engine that answers queries, if the notebook's own is not at level PERFECT."""
 
     def _worked_out(self, game: Game) -> Engine:
         engine = Engine(layout_of(game.table), self._rules, self._reader_of(self._events))
@@ -135,7 +152,10 @@ class Notebook:
         return reader_of(self._start, events)
 
     def _up_to_date(self, only_solution: bool = False) -> Engine:
-        """An engine with every mark, if not with the way to it, or with any solution. The lock must be held."""
+        """Return an engine whose marks are current, though it may lack their reasons. The lock must be held.
+
+        If `only_solution` is set, marks that do not decide the solution may be missing.
+        """
         return self._engine
 
     @classmethod
@@ -158,7 +178,27 @@ class Notebook:
         board: bool | None = None,
         face_up: Iterable[str] = (),
     ) -> "Notebook":
-        """A notebook before the first event. The arguments mean what the header lines of a game file do."""
+        """Start a notebook before the first event. The arguments mean what the header lines of a game file do.
+
+        Args:
+            players: The names in order of play, or a mapping from each name to its hand size.
+            me: The owner of the notebook, or None for a spectator.
+            hand: The owner's cards.
+            level: The name of a level, a spec, or a `RuleSet`.
+            edition: The name of an edition, or a `Deck`.
+            hands: The hand sizes, or "in order" if the first players have the extra cards.
+            piles: The names and sizes of any piles that no player holds.
+            answering: "first" if only the first player who can shows a card, or "everyone".
+            title: A title for the game.
+            board: Whether the game is played on the board.
+            face_up: The cards that everyone sees from the start.
+
+        Raises:
+            InputError: The set-up is not a possible one.
+
+        >>> cluesat.Notebook.new(["Ann", "Bob", "Cat"])
+        <Notebook of 'a spectator', level perfect, 0 events>
+        """
         table = new_table(players, edition, hands, piles, answering, face_up)
         return cls(new_game(table, me, hand, title, board=board), level)
 
@@ -166,7 +206,17 @@ class Notebook:
         """Add an event, given as a line of text, an object or its JSON form, and return it as it was understood.
 
         A line may mean several events, and then the last is returned. If this raises, the notebook is as it was.
-        So it is with the other changes.
+        The same holds for `insert`, `replace`, `remove`, `undo` and `redo`.
+
+        Raises:
+            InputError: The event cannot be read, or names something that the game lacks.
+            Contradiction: The rules find that no deal fits the game with this event.
+            TooHard: The marks would take more work than is allowed.
+
+        >>> notebook = cluesat.Notebook.new(["Ann", "Bob", "Cat"])
+        >>> event = notebook.record("Bob has Rope")
+        >>> notebook["Rope", "envelope"].value
+        'no'
         """
         with self._lock:
             events = events_from(event, self._scene)
@@ -200,12 +250,12 @@ class Notebook:
         self._changes.note_added(before + 1, events)
 
     def insert(self, turn: Whole, event: EventData) -> Event:
-        """Put an event in, so that it has this number. It is returned as it was understood."""
+        """Insert an event as number `turn`, and return it as it was understood. It raises as `record` does."""
         with self._lock:
             return self._put(self._number(turn, 1, self.turn + 1), (), event)
 
     def replace(self, turn: Whole, event: EventData) -> Event:
-        """Correct the event of this number. The new one is returned as it was understood."""
+        """Replace event number `turn`, and return the new event as it was understood. It raises as `record` does."""
         with self._lock:
             number = self._number(turn, 1, self.turn)
             return self._put(number, (self._events[number - 1],), event)
@@ -216,7 +266,7 @@ class Notebook:
         return events[-1]
 
     def remove(self, turn: Whole) -> Event:
-        """Take out the event of this number, and return it."""
+        """Remove event number `turn` and return it. Raise InputError if there is no such event."""
         with self._lock:
             number = self._number(turn, 1, self.turn)
             event = self._events[number - 1]
@@ -224,7 +274,16 @@ class Notebook:
         return event
 
     def undo(self) -> None:
-        """Take back the last change. When none that was made to this notebook is left, its last line goes."""
+        """Take back the last change, or if no change is left, the game's last line.
+
+        Raises:
+            InputError: The game has no events.
+
+        >>> notebook = cluesat.load("examples/friday.clue")
+        >>> notebook.undo()
+        >>> notebook.turn
+        8
+        """
         with self._lock:
             self._changes.undo(self.game, self._make)
 
@@ -238,7 +297,7 @@ class Notebook:
         self._changes.note(edit)
 
     def _make(self, edit: Edit) -> None:
-        """The events from the edit on are worked out again."""
+        """Apply an edit, and work out again all the events from it on."""
         events = edit.made_to(self._events)
         if len(events) > MAX_EVENTS:
             raise InputError(TOO_MANY_EVENTS)
@@ -256,7 +315,7 @@ class Notebook:
         self._searcher = None
 
     def _engine_until(self, event: int, events: list[Event]) -> Engine:
-        """One that will go on with these events."""
+        """Return an engine that is wound back to `event`, and that will go on with `events`."""
         return self._engine.until(event, self._reader_of(events))
 
     def _number(self, turn: Whole, least: int, most: int) -> int:
@@ -266,41 +325,62 @@ class Notebook:
         return number
 
     def line(self, turn: Whole) -> str:
-        """The event of this number as a line of text, which `record` reads as just that event."""
+        """Return event number `turn` as a line of text, which `record` reads as just that event."""
         with self._lock:
             return write_event(self._events[self._number(turn, 1, self.turn) - 1], self._start.table)
 
     def possible(self, claim: Claim) -> bool:
-        """Whether some deal that fits the events makes the claim true. The notebook's level makes no difference."""
+        """Return whether some deal that fits the events makes the claim true, whatever the notebook's level.
+
+        Args:
+            claim: A line of text, an event, or events combined with `&`, `|` and `~`.
+
+        Raises:
+            InputError: The claim cannot be read.
+            TooHard: The answer would take more work than is allowed.
+
+        >>> cluesat.load("examples/friday.clue").possible("Bob has Rope")
+        False
+        """
         return self.deal_meeting(self.condition_for(claim)) != 0
 
     def proves(self, claim: Claim) -> bool:
-        """Whether every deal that fits the events makes the claim true."""
+        """Return whether every deal that fits the events makes the claim true. It takes a claim as `possible` does.
+
+        >>> cluesat.load("examples/friday.clue").proves("Cat has Scarlett or Cat has Conservatory")
+        True
+        """
         return self.deal_meeting(self.condition_for(claim).denied()) == 0
 
     def witness(self, claim: Claim) -> dict[str, str] | None:
-        """A fitting deal that makes the claim true, as the place of each card; or None if there is none."""
+        """Return a fitting deal that makes the claim true, as the place of each card, or None if there is none.
+
+        >>> cluesat.load("examples/friday.clue").witness("Cat has Scarlett")["Scarlett"]
+        'Cat'
+        """
         deal = self.deal_meeting(self.condition_for(claim))
         places = dict(layout_of(self._start.table).names(deal))
         return {card: places[card] for card in self.deck.cards} if deal else None
 
     def condition_for(self, claim: Claim) -> Condition:
+        """Return a claim as a condition on cells, for `deal_meeting`. Users call `possible` or `proves`."""
         query = claim if isinstance(claim, Combinable) else claim_from(claim, self._scene)
         return condition_of(query, layout_of(self._start.table), self._scene)
 
     def deal_meeting(self, condition: Condition) -> int:
+        """Return a fitting deal that meets a condition, as a bitmask of cells, or 0 if there is none."""
         with self._lock:
             if self._rules == PERFECT:
                 return self._engine.deal_meeting(condition)
             searcher = self._searcher or Engine(layout_of(self._start.table), PERFECT)
-            self._searcher = None  # In case it is left half way.
+            self._searcher = None  # An exception could leave it half-way through an event.
             if len(searcher.facts) <= len(self._events):
                 catch_up(searcher, self.game)
             self._searcher = searcher
             return searcher.deal_meeting(condition)
 
     def __getitem__(self, cell: tuple[str, str]) -> Mark:
-        """The mark at `[card, place]`."""
+        """Return the mark at `[card, place]`."""
         card, place = self._scene.names.cell(cell)
         return self._marked().get((card, place), Mark(card, place))
 
@@ -394,7 +474,14 @@ class Notebook:
         return replace(self._start, events=self.events)
 
     def at(self, turn: Whole) -> "Notebook":
-        """A new notebook, as this one stood after that event."""
+        """Return a new notebook as this one stood after event number `turn`. The set-up is 0.
+
+        Raises:
+            InputError: There is no such event.
+
+        >>> cluesat.load("examples/friday.clue").at(0)["Wrench", "Cat"].value
+        'unknown'
+        """
         twin = object.__new__(self._type_of_copies())
         with self._lock:
             turn = self._number(turn, 0, self.turn)
@@ -404,14 +491,14 @@ class Notebook:
         return twin
 
     def copy(self) -> "Notebook":
-        """An independent notebook with the same notes, and the same changes to undo."""
+        """Return an independent notebook with the same notes, and the same changes to undo."""
         with self._lock:
             twin = self.at(self.turn)
             twin._changes = self._changes.copy()
         return twin
 
     def to_dict(self) -> dict[str, Any]:
-        """The game as a JSON file has it. `cluesat.loads` takes it back."""
+        """Return the game as a JSON file has it. `cluesat.loads` takes it back."""
         return game_data(self.game)
 
     def save(self, path: AnyPath) -> None:
@@ -437,7 +524,7 @@ class Notebook:
 
 
 def supposition_for(notebook: Notebook, given: Claim | None) -> Condition:
-    """What a query takes as given, which must be possible."""
+    """Return the condition that a query takes as given. Raise InputError if no fitting deal meets it."""
     if given is None:
         return ALWAYS
     with located("in what is given", then=", "):
@@ -453,18 +540,18 @@ def check_notebook(notebook: object) -> None:
 
 
 def snapshot(notebook: Notebook) -> Notebook:
-    """A copy to work on, which no other thread can write in meanwhile."""
+    """Return a copy to work on, in which no other thread can write meanwhile."""
     check_notebook(notebook)
     return notebook.copy()
 
 
 def perfected(notebook: Notebook) -> Notebook:
-    """An independent notebook of the same game, at level perfect."""
+    """Return an independent notebook of the same game, at level perfect."""
     check_notebook(notebook)
     return notebook.copy() if notebook.rules == PERFECT else Notebook(notebook.game)
 
 
-# A notebook from a file, a text or a dict, and back to text.
+# Loading and writing
 
 
 UNCHECKED = "it would take too long to check that a deal fits these events. The marks hold if the events are true"
@@ -482,17 +569,54 @@ def checked_notebook(game: Game, level: str | RuleSet, warn: Callable[[str], Non
 
 
 def load(path: AnyPath, level: str | RuleSet = "perfect") -> Notebook:
-    """Open a game file, text or JSON. `-` is standard input. If no deal fits it, raise Contradiction."""
+    """Open a game file, text or JSON, and return its notebook.
+
+    Args:
+        path: The file, or `-` for standard input.
+        level: The name of a level, a spec, or a `RuleSet`.
+
+    Raises:
+        InputError: The file cannot be read as a game.
+        Contradiction: No deal fits the game. This is checked at every level.
+        TooHard: The marks would take more work than is allowed.
+
+    >>> cluesat.load("examples/friday.clue")["Wrench", "Cat"].value
+    'yes'
+    """
     return checked_notebook(read_game(file_path(path, "path")), level)
 
 
 def loads(text: GameData, level: str | RuleSet = "perfect") -> Notebook:
-    """Read a game from a string, text or JSON, or from the dict of its JSON. It is checked as by `load`."""
+    """Read a game from a string or a dict, and return its notebook.
+
+    Args:
+        text: The content of a game file, text or JSON, or the dict of its JSON.
+        level: The name of a level, a spec, or a `RuleSet`.
+
+    Raises:
+        InputError: The text cannot be read as a game.
+        Contradiction: No deal fits the game. This is checked at every level.
+
+    >>> cluesat.loads("players: Ann, Bob, Cat").players
+    ('Ann', 'Bob', 'Cat')
+    """
     return checked_notebook(parse_game(text, "text"), level)
 
 
 def dumps(notebook: Notebook, form: str = "text") -> str:
-    """The game as a file would hold it, as "text" or "json". The level is no part of it."""
+    """Return a notebook's game as a file would hold it. The level is no part of it.
+
+    Args:
+        notebook: The notebook to write.
+        form: "text" or "json".
+
+    Raises:
+        InputError: There is no such form, or the game is too large for a file.
+
+    >>> text = cluesat.dumps(cluesat.load("examples/friday.clue"))
+    >>> cluesat.loads(text).turn
+    9
+    """
     check_notebook(notebook)
     chosen = Lexicon("form", ["text", "json"], {"clue": "text"}).find(form)
     content = write_json(notebook.game) if chosen == "json" else write_text(notebook.game)
@@ -501,7 +625,21 @@ def dumps(notebook: Notebook, form: str = "text") -> str:
 
 
 def cnf(notebook: Notebook, encoding: str = "seqcounter") -> Formula:
-    """The formula of a notebook's events. `direct` has no helper variables, and so far more clauses."""
+    """Return the formula of a notebook's game, as a PySAT `CNF` whose models are the deals that fit.
+
+    Args:
+        notebook: The notebook. Its level makes no difference.
+        encoding: One of PySAT's cardinality encodings, or "direct", which has no helper variables and far more clauses.
+
+    Raises:
+        InputError: There is no such encoding, or the direct one would be too large.
+
+    >>> from pysat.solvers import Solver
+    >>> formula = cluesat.cnf(cluesat.load("examples/friday.clue"))
+    >>> with Solver(bootstrap_with=formula.clauses) as solver:
+    ...     solver.solve(assumptions=[formula.variable("Rope", "Bob")])
+    False
+    """
     check_notebook(notebook)
     choices = [DIRECT, *(name for name in ENCODINGS if name != NATIVE)]
     return Formula(notebook.game, Lexicon("encoding", choices).find(encoding))

@@ -1,4 +1,8 @@
-"""Proofs that a person can follow: chains of rules, counts, and cases."""
+"""Proofs that a person can follow: chains of rules, counts, and cases.
+
+The solver's own proofs are not readable, so a mark is proved again by refutation. `Prover` supposes the opposite and
+applies the rules. If neither they nor a count break, it splits into cases and refutes each.
+"""
 
 from functools import cache
 from typing import NamedTuple
@@ -36,7 +40,7 @@ class Refutation(NamedTuple):
 
 
 def trace(steps: list[Derivation], cells: int) -> tuple[list[Derivation], int]:
-    """The steps that lead to these marks, each cut to what is needed, and the marks from before the steps."""
+    """Return the steps that lead to these marks, each cut to what is needed, and the earlier marks that they use."""
     chain = []
     for step in reversed(steps):
         if (step.holds | step.lacks) & cells:
@@ -46,13 +50,13 @@ def trace(steps: list[Derivation], cells: int) -> tuple[list[Derivation], int]:
 
 
 class Prover:
-    """Refutes suppositions that no deal fits."""
+    """A prover that refutes suppositions which no deal fits, with at most MOST_SPLITS splits into cases."""
 
     def __init__(self) -> None:
         self._splits = 0
 
     def refute(self, grid: Grid, supposed: Derivation) -> Refutation:
-        """When the grid's budget is spent, the cases that are left go unlisted."""
+        """Refute a supposition. When the grid's budget is spent, the cases that are left go unlisted."""
         try:
             after, end, uses = _follow(grid, supposed)
         except OverBudget:
@@ -78,7 +82,7 @@ class Prover:
 
 
 def _follow(grid: Grid, supposed: Derivation) -> tuple[Grid, Derivation | Shortage | None, int]:
-    """The grid under a supposition, what breaks in it if anything does, and the marks which that uses."""
+    """Return the grid under a supposition, what breaks in it if anything does, and the marks which that uses."""
     layout = grid.layout
     grid.budget.spend(STEPS_A_SETTLING + STEPS_A_CLUE * (len(grid.clues) + len(grid.shows) + len(grid.wrong)))
     grid = grid.copy()
@@ -112,7 +116,9 @@ def _splits(grid: Grid) -> list[Split]:
 
 
 class _Effort(NamedTuple):
-    """Least is a split whose cases all break at once. Failing that, one on a clue, which always makes headway."""
+    """The cost of a split. The best has cases that all break at once. Next is one on a clue, which always makes
+    headway.
+    """
 
     no_headway: bool = False
     unfinished: int = 0
@@ -120,18 +126,18 @@ class _Effort(NamedTuple):
 
 
 def _easiest_split(grid: Grid) -> Split:
-    """The first of those that take the least effort."""
+    """Return the first of the splits that take the least effort."""
 
     @cache
     def outcome(holds: int, lacks: int) -> tuple[bool, int]:
-        """Whether a case is left unfinished, and how many steps it takes."""
+        """Return whether a case is left unfinished, and how many steps it takes."""
         after, end, uses = _follow(grid, Derivation(SEARCH, holds, lacks))
         steps = after.steps[len(grid.steps) :]
         grid.budget.spend(STEPS_A_MARK * len(steps))
         return end is None, 1 + len(trace(steps, uses)[0])
 
     def effort_of(split: Split, to_beat: _Effort | None) -> _Effort:
-        """Effort only grows with each case, so the count stops once it has lost."""
+        """Add up the effort of a split's cases, and stop once it reaches `to_beat`."""
         effort = _Effort()
         for case in split.cases:
             is_unfinished, steps = outcome(case.holds, case.lacks)

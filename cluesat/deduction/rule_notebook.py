@@ -1,4 +1,7 @@
-"""How a user's rule is run: on a notebook that it can only read, while the engine is still at work."""
+"""Running a user's rule while the engine is still at work.
+
+The rule gets a notebook that it can only read. What it yields is checked, and then becomes the engine's next steps.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -20,11 +23,14 @@ from cluesat.notation.checks import check_event
 from cluesat.notation.names import names_of
 
 MOST_YIELDS = 200_000
-"""In one call. A grid has at most 1,344 cells."""
+"""The most marks that a rule may yield in one call. A grid has at most 1,344 cells."""
 
 
 class RuleNotebook(Notebook):
-    """It follows an engine. A copy of it has the built-in rules alone, so a rule that tries things cannot recur."""
+    """A read-only notebook that follows an engine.
+
+    Its copies have only the built-in rules, so a rule that tries things on a copy cannot call itself.
+    """
 
     def __init__(self, start: Game, events: list[Event], engine: Engine) -> None:
         self._open(replace(start, events=()), engine.rules)
@@ -49,6 +55,7 @@ class RuleNotebook(Notebook):
         return Notebook
 
     def inferences(self, rule: Rule, reason: RuleInfo, grid: Grid) -> Iterator[Derivation]:
+        """Run a user's rule, and yield those of its marks that the grid does not have yet."""
         self._events += self._all_events[len(self._events) : len(self._engine.facts) - 1]
         for _, holds, lacks in marks_yielded(rule, self):
             if holds & ~grid.yes or lacks & ~grid.no:
@@ -62,7 +69,7 @@ class Yielded(NamedTuple):
 
 
 def marks_yielded(rule: Rule, notebook: Notebook) -> list[Yielded]:
-    """Whatever goes wrong is blamed on the rule by name."""
+    """Run a user's rule and return its marks. Whatever goes wrong raises a RuleError that names the rule."""
     blame = f"the rule {rule.label}, at {f'event {notebook.turn}' if notebook.turn else 'the set-up'},"
     with blamed(f"{blame} failed", kind=RuleError):
         given = rule(notebook)
@@ -88,7 +95,7 @@ def marks_yielded(rule: Rule, notebook: Notebook) -> list[Yielded]:
 
 
 def reader_of(start: Game, events: list[Event]) -> Reader:
-    """The list has each event by the time that the engine takes it."""
+    """Return the reader for a game. Each event must be in the list `events` by the time that the engine takes it."""
 
     def functions(engine: Engine) -> list[RuleFunction]:
         notebook = RuleNotebook(start, events, engine)

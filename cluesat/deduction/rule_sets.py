@@ -1,4 +1,8 @@
-"""A level as a value: the set of rules that a notebook is given."""
+"""A level as a value: the set of rules that a notebook is given.
+
+A `RuleSet` starts from a level, and adds or removes rules by name. It is written as a spec, such as
+`clauses(without=full-hand)`, and `rule_set` reads any `level` argument into one.
+"""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
@@ -28,8 +32,18 @@ def find_rule(label: object) -> RuleInfo:
 class RuleSet:
     """The rules of a level, with some added or taken out by name. Two sets with the same rules are equal.
 
-    `level` may be a spec itself, and a rule that is added may be a user's. `solver` and `encoding` are for
-    `search`, and change no mark.
+    Args:
+        level: The name of a level, a spec, or another set, to start from.
+        add: Rules to add: the labels of built-in ones, or your own from `cluesat.rule`.
+        without: Rules to take out.
+        solver: The PySAT solver that the rule `search` uses. It changes no mark.
+        encoding: The cardinality encoding that `search` uses. It changes no mark.
+
+    Raises:
+        InputError: A name is unknown, or the choices cannot work together.
+
+    >>> cluesat.RuleSet("clauses", without="full-hand")
+    <RuleSet clauses(without=full-hand)>
     """
 
     __slots__ = ("_base", "_encoding", "_functions", "_labels", "_own", "_rules", "_sat", "_solver")
@@ -77,7 +91,7 @@ class RuleSet:
 
     @property
     def built_in(self) -> "RuleSet":
-        """The same without them."""
+        """The same set without the user's rules."""
         return RuleSet(self, without=self._own) if self._own else self
 
     @property
@@ -92,7 +106,7 @@ class RuleSet:
 
     @property
     def functions(self) -> tuple[RuleFunction, ...]:
-        """What settles a grid by these rules. `search` is not among them, as each notebook needs its own solver."""
+        """The functions that settle a grid. `search` is not among them, as each notebook needs its own solver."""
         return self._functions
 
     def __eq__(self, other: object) -> bool:
@@ -102,7 +116,7 @@ class RuleSet:
         return hash(self._labels)
 
     def __str__(self) -> str:
-        """The usual spelling: `clauses`, or `counting(with=last-of-clue,without=full-hand+last-cards)`."""
+        """Return the usual spelling, such as `clauses` or `counting(with=last-of-clue,without=full-hand)`."""
         usual = _rules_of(self._base)
         added = "+".join([*_labels(set(self._rules) - usual), *map(str, self._own)])
         removed = "+".join(_labels(usual - set(self._rules)))
@@ -131,7 +145,7 @@ def _start_of(level: object) -> "Level | RuleSet":
 
 
 def with_parameters(level: str | RuleSet, parameters: Mapping[str, str], at_hand: Sequence[Rule] = ()) -> RuleSet:
-    """A level's rules as the parameters of a spec change them. They may name the user's rules that are at hand."""
+    """Return a level's rules as a spec's parameters change them. These may name the user's rules `at_hand`."""
     given = by_usual_name(parameters, RULE_PARAMETERS)
     by_name = {str(rule): rule for rule in at_hand}
     return RuleSet(
@@ -148,12 +162,12 @@ def _named_rules(typed: str) -> list[str]:
 
 
 def names_own_rule(spec: str) -> bool:
-    """Whether to read this spec, of a level or a built-in player, might run a user's code. This runs none."""
+    """Return whether reading this spec, of a level or a built-in player, might run a user's code. This runs none."""
     return is_source(spec) or ".py" in spec
 
 
 def built_in_part(spec: str) -> RuleSet:
-    """The rules of a stored spec, but for the user's own, which are not imported."""
+    """Return the built-in rules of a stored spec, without importing the user's own."""
     name, parameters = read_spec(spec)
     given = by_usual_name(parameters, RULE_PARAMETERS)
     added = [label for label in _named_rules(given.get("with", NO_RULES)) if label in BUILT_IN_BY_LABEL]
@@ -196,7 +210,7 @@ def _own_rules(rules: Iterable[RuleInfo | Rule]) -> tuple[Rule, ...]:
 
 
 def own_reason(label: str, rules: RuleSet) -> RuleInfo:
-    """What the marks of a user's rule bear. They count with the hardest of the rules that run before it."""
+    """Describe a user's rule. Its marks count at the level of the hardest rule that runs before it."""
     level = max(rule.level for rule in BUILT_IN_RULES if rule.label in rules.labels and rule is not SEARCH)
     return RuleInfo(label, level, "A rule of the user's", OWN_REASON)
 
@@ -223,7 +237,7 @@ PERFECT = RuleSet(Level.PERFECT)
 
 
 def rule_set(level: str | RuleSet) -> RuleSet:
-    """The rules that a `level` argument means."""
+    """Return the rules that a `level` argument means."""
     if isinstance(level, RuleSet):
         return level
     # A user's file is looked at each time, as it may have been edited.
@@ -235,14 +249,14 @@ def has_basic(rules: RuleSet) -> bool:
 
 
 def ignores_order(rules: RuleSet) -> bool:
-    """Whether the marks are the same if several events are taken at once.
+    """Return whether the marks are the same if several events are taken at once.
 
-    `clues-fill-hand` needs a free slot, so without `full-hand` it matters when the last slot was filled. Of a
-    user's rule nothing is known.
+    `clues-fill-hand` needs a free slot, so without `full-hand` it matters when the last slot was filled. A user's rule
+    may depend on the order in any way.
     """
     return not rules.own and (FULL_HAND.label in rules.labels or CLUES_FILL_HAND.label not in rules.labels)
 
 
 def up_to(rules: RuleSet, level: Level) -> RuleSet:
-    """Those of the built-in rules that are no harder than a level."""
+    """Return those of the built-in rules that are no harder than a level."""
     return RuleSet(level, without=set(BUILT_IN_BY_LABEL) - set(rules.labels))

@@ -62,6 +62,8 @@ _UNFIT_ENCODINGS = ("pairwise", "bitwise", "ladder")
 
 
 class Sat(NamedTuple):
+    """A choice of SAT solver and of cardinality encoding, by PySAT's names."""
+
     solver: str
     encoding: str
 
@@ -70,7 +72,7 @@ USUAL_SAT = Sat("minicard", NATIVE)
 
 
 def sat_of(solver: str | None, encoding: str | None) -> Sat:
-    """From the usual names of those that were chosen."""
+    """Complete a choice of solver and encoding with the defaults, and refuse a pair that cannot work."""
     solver = solver or USUAL_SAT.solver
     encoding = encoding or (NATIVE if solver in WITH_NATIVE else "seqcounter")
     if encoding == NATIVE and solver not in WITH_NATIVE:
@@ -85,7 +87,7 @@ def installed_solvers() -> tuple[str, ...]:
 
 
 def find_solver(typed: str) -> str:
-    """By any of python-sat's names for it."""
+    """Return the usual name of a solver, given any of PySAT's names for it."""
     for name, reason in _UNFIT_SOLVERS.items():
         if key(typed) in (name, *getattr(SolverNames, name, ())):
             raise InputError(f"the solver {name} {reason}. Choose {listed(installed_solvers(), 'or')}")
@@ -93,6 +95,7 @@ def find_solver(typed: str) -> str:
 
 
 def find_encoding(typed: str) -> str:
+    """Return the usual name of a cardinality encoding."""
     if key(typed) in _UNFIT_ENCODINGS:
         raise InputError(
             f"the encoding {key(typed)} counts only to one, and hands hold more. Choose {listed(ENCODINGS, 'or')}"
@@ -110,7 +113,7 @@ def _solvers() -> Lexicon:
 
 
 class _Minicard(Minicard):  # type: ignore[misc]
-    """Freed without running a line of Python, where a Ctrl-C would be printed as a traceback and then lost."""
+    """Minicard, freed without running any Python, where a Ctrl-C would be printed as a traceback and then lost."""
 
     _free: Callable[[], object] = tuple
     __del__ = property(attrgetter("_free"))
@@ -135,9 +138,25 @@ class _Minicard(Minicard):  # type: ignore[misc]
         return answer
 
 
-def _started(layout: Layout, sat: Sat) -> Any:
-    """A solver that knows the cardinalities."""
-    solver = _Minicard() if sat.solver == "minicard" else pysat.solvers.Solver(sat.solver)
+def _solve_cadical(solver: Any, name: str, assumptions: list[int], expect_interrupt: bool) -> bool | None:
+    """Call CaDiCaL as `solve_limited` does, but leave Ctrl-C to Python.
+
+    PySAT ignores `expect_interrupt` for CaDiCaL. Its own handler would raise `pysolvers.error` and leave SIGINT
+    blocked, so we say that this is not the main thread, and then it installs none.
+    """
+    if hasattr(solver, "sync_vars"):
+        solver.sync_vars()
+    status: int = getattr(pysolvers, f"{name}_solve_lim")(solver.cadical, assumptions, False)
+    answer = None if status == 0 else status > 0
+    solver.status = answer  # `get_model` reads it.
+    return answer
+
+
+def _new_solver(layout: Layout, sat: Sat) -> Any:
+    """Return a PySAT solver that has the table's cardinality constraints."""
+    solver: Any = _Minicard() if sat.solver == "minicard" else pysat.solvers.Solver(sat.solver)
+    if sat.solver.startswith("cadical"):
+        solver.solve_limited = partial(_solve_cadical, solver.solver, sat.solver)
     if sat.encoding == NATIVE:
         for literals, most in at_most_constraints(layout):
             solver.add_atmost(literals, most)
@@ -147,16 +166,16 @@ def _started(layout: Layout, sat: Sat) -> Any:
 
 
 class Solver:
-    """The formula of one grid, which may gain facts but never lose any."""
+    """A solver for the formula of one grid, which may gain facts but never lose any."""
 
     def __init__(self, layout: Layout, budget: Budget, sat: Sat) -> None:
         budget.spend(STEPS_A_CELL_TO_START * layout.size)
         self._size = layout.size
         self._native = sat.encoding == NATIVE
-        self._solver = _started(layout, sat)
+        self._solver = _new_solver(layout, sat)
         self._last_variable = layout.size if self._native else last_variable(layout, sat.encoding)
         self.idle_variables = 0
-        """Those that queries have left behind."""
+        """How many selector variables earlier queries have left behind."""
         self._crosses = 0
         self._clues: set[int] = set()
         self._shows: set[int] = set()
@@ -166,7 +185,7 @@ class Solver:
         self._steps_to_ask = STEPS_A_CELL_TO_ASK * layout.size
 
     def tell(self, grid: Grid) -> None:
-        """Add what is new. The crosses of a settled grid imply its ticks."""
+        """Add the clauses that the grid has gained. The crosses of a settled grid imply its ticks."""
         if grid.no != self._crosses:
             self._cross_out(grid.no ^ self._crosses)
             self._crosses = grid.no
@@ -184,7 +203,7 @@ class Solver:
             self._solver.append_formula([literal] for literal in negated(cells))
 
     def _add(self, clauses: dict[int, int], told: set[int], sign: int, budget: Budget) -> None:
-        """Those not yet told are the last."""
+        """Add the clauses that are not yet in `told`. They are always the last ones."""
         newest_first = []
         for cells in reversed(clauses):
             if cells in told:
@@ -197,18 +216,20 @@ class Solver:
             self._solver.add_clause(literals)
 
     def lean_toward(self, cells: int) -> None:
+        """Set the phases of these cells, so that the solver tries them true first."""
         self._solver.set_phases(variables(cells))
 
     def conflicts_within(self, budget: Budget) -> int:
-        """About how many the budget can pay for, since a call cannot be stopped when it runs out."""
+        """Estimate how many conflicts the budget can pay for, since a call cannot be stopped when it runs out."""
         conflicts = self._solver.accum_stats()["conflicts"]
         return int(max(0, budget.left) * conflicts / (self._steps_paid + 1))
 
     @contextmanager
     def supposing(self, condition: Condition, budget: Budget) -> Iterator[list[int]]:
-        """The assumptions under which a deal meets a condition.
+        """Yield the assumptions under which a model meets a condition.
 
-        Each part gets a new variable, which implies it. All are made false afterwards, and their clauses so idle.
+        Each part of the condition gets a selector variable that implies it. Afterwards every selector is made false,
+        which satisfies its clauses for good.
         """
         first = self._last_variable + 1
         try:
@@ -221,6 +242,7 @@ class Solver:
         return literals_of(condition) + [self._variable_for(part, budget) for part in condition.parts]
 
     def _variable_for(self, condition: Condition, budget: Budget) -> int:
+        """Return a new selector variable that implies the condition."""
         literals = self._literals(condition, budget)
         budget.spend(STEPS_A_CLAUSE * len(literals))
         self._last_variable = variable = self._last_variable + 1
@@ -230,7 +252,7 @@ class Solver:
         return variable
 
     def deal_with(self, assumptions: list[int], conflicts: int, budget: Budget) -> int | None:
-        """A fitting deal under the assumptions, 0 if there is none, or None if that many conflicts do not tell."""
+        """Return a model under the assumptions as a deal, 0 if there is none, or None at the limit on conflicts."""
         self._solver.conf_budget(conflicts)
         answer = self._solver.solve_limited(assumptions, expect_interrupt=True)
         work = self._solver.accum_stats()

@@ -1,4 +1,7 @@
-"""A rule that a user has written: a function that reads a notebook and yields marks."""
+"""A rule that a user has written: a function that reads a notebook and yields marks.
+
+`rule` wraps such a function, and `imported_rule` finds one that a spec names. `rule_notebook.py` runs it.
+"""
 
 import inspect
 import pickle
@@ -22,7 +25,7 @@ OwnFunction = Callable[["Notebook"], Iterable[Has | Lacks]]
 
 NO_RULES = "none"
 BUILT_IN_RULES = (SEEN, *(rule for rules in YIELDS.values() for rule in rules), SEARCH)
-"""Easiest first."""
+"""All the built-in rules, easiest first."""
 BUILT_IN_BY_LABEL = {rule.label: rule for rule in BUILT_IN_RULES}
 
 _LABEL = re.compile(r"\w[\w-]{0,39}")
@@ -47,14 +50,14 @@ class Rule:
         return hash(self.label)
 
     def __str__(self) -> str:
-        """As a spec names it."""
+        """Return the rule as a spec names it."""
         return self._source or self.label
 
     def __repr__(self) -> str:
         return f"<Rule {self.label}>"
 
     def __reduce__(self) -> tuple[Callable[..., "Rule"], tuple[str, bytes, str]]:
-        """Plain pickle would look for the function under its name, and find the rule there."""
+        """Pickle the function by value. Plain pickle would look for it under its name, and find the rule there."""
         import cloudpickle
 
         return _unpickled, (self.label, cloudpickle.dumps(self.function), self._source)
@@ -69,7 +72,22 @@ def _code(rule: Rule) -> object:
 
 
 def rule(label: str) -> Callable[[OwnFunction], Rule]:
-    """A decorator for a function that reads a `Notebook`, and yields `Has` and `Lacks`. Its marks bear this label."""
+    """Return a decorator that makes a `Rule` of a function which reads a `Notebook` and yields `Has` and `Lacks`.
+
+    Args:
+        label: The name that the rule's marks bear: up to 40 letters, digits and hyphens.
+
+    Raises:
+        InputError: The label is ill-formed or built in, or the function does not take a notebook.
+
+    >>> @cluesat.rule("one-card-left")
+    ... def one_card_left(notebook):
+    ...     for clue in notebook.clues:
+    ...         if len(clue.cards) == 1:
+    ...             yield cluesat.Has(clue.place, clue.cards[0])
+    >>> "one-card-left" in cluesat.RuleSet("counting", add=one_card_left).labels
+    True
+    """
     if not isinstance(label, str) or not _LABEL.fullmatch(label):
         form = 'up to 40 letters, digits and hyphens, as in @cluesat.rule("my-rule")'
         raise InputError(f"a rule's label is {form}, not {described(label)}")
@@ -85,7 +103,7 @@ def rule(label: str) -> Callable[[OwnFunction], Rule]:
 
 
 def imported_rule(source: str) -> Rule:
-    """From `rules.py:name`, `module:name`, or a file with one rule. The name is the function's, or the label."""
+    """Import a rule from `rules.py:name`, `module:name`, or a file with one rule. The name may be its label."""
     from cluesat.modules import load_module
 
     source = source.strip()

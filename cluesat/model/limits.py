@@ -1,4 +1,9 @@
-"""The largest input that cluesat takes."""
+"""The limits on input and on work.
+
+Work is counted in steps and not in seconds, so that an answer does not depend on the machine. A task gets a `Budget`
+and pays the prices at the end of this file. A proof that runs out of steps is refused with `TooHard`, and a count that
+runs out becomes an estimate.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,7 +11,7 @@ from contextvars import ContextVar
 
 from cluesat.errors import ClueError
 
-# The largest input that cluesat takes.
+# The largest input
 
 
 MAX_CARDS = 64
@@ -28,15 +33,15 @@ MAX_QUERY_EVENTS = 10_000
 MAX_QUERY_LENGTH = 500_000
 
 
-# A limit on work, counted in steps and not in seconds, so that an answer does not depend on the machine.
+# Budgets of work
 
 
 class OverBudget(Exception):
-    """Whoever made the budget catches this, and then estimates, cuts short or refuses."""
+    """A budget is spent. Whoever made it catches this, and then estimates, cuts the work short or refuses."""
 
 
 class Budget:
-    """By habit a step is about a microsecond's work on the machine that `docs/performance.md` describes."""
+    """The steps of work that are left. A step takes about a microsecond in `docs/performance.md`."""
 
     __slots__ = ("left",)
 
@@ -44,13 +49,14 @@ class Budget:
         self.left = steps
 
     def spend(self, steps: float) -> None:
+        """Take some steps off the budget, and raise OverBudget if it had fewer."""
         self.left -= steps
         if self.left < 0:
             raise OverBudget
 
     @contextmanager
     def share(self, most: float) -> Iterator["Budget"]:
-        """A smaller budget for one piece of work. What that uses comes off this one, however it ends."""
+        """Lend at most `most` steps to one piece of work. What it uses comes off this budget, however it ends."""
         given = min(most, self.left)
         part = Budget(given)
         try:
@@ -59,12 +65,12 @@ class Budget:
             self.left -= given - max(0, part.left)
 
 
-# How much work a proof may take, and the refusal of one that takes more.
+# The budget of a proof
 
 
 MOST_STEPS = 10_000_000
 LEAST_STEPS = 1_500_000
-"""What each task is sure of, however much those before it took of a budget that they share."""
+"""Each task gets at least this many steps, however much earlier tasks took of a shared budget."""
 
 _shared: ContextVar[Budget | None] = ContextVar("shared", default=None)
 
@@ -74,7 +80,7 @@ class TooHard(ClueError):
 
 
 def allowance() -> Budget:
-    """The budget of one task: to load a game, record an event, check that a deal fits, or give a reason."""
+    """Return the budget of one task, such as loading a game, recording an event or giving a reason."""
     budget = _shared.get()
     if budget is None:
         return Budget(MOST_STEPS)
@@ -83,13 +89,13 @@ def allowance() -> Budget:
 
 
 def top_up(budget: Budget) -> None:
-    """Make sure that the next task can start."""
+    """Raise a budget to LEAST_STEPS, so that the next task can start."""
     budget.left = max(budget.left, LEAST_STEPS)
 
 
 @contextmanager
 def one_budget() -> Iterator[Budget]:
-    """The tasks inside share a budget, so that a command of several takes little longer than one."""
+    """Make the tasks inside share a budget, so that a command of several takes little longer than one."""
     budget = allowance()
     token = _shared.set(budget)
     try:
@@ -98,14 +104,14 @@ def one_budget() -> Iterator[Budget]:
         _shared.reset(token)
 
 
-# The budgets of counting. LAYER_STEPS is a part of POSITION_STEPS.
+# The budgets of counting.
 POSITION_STEPS = 5_000_000
-"""For all that is counted exactly about one position."""
+"""All the exact counts of one position share this budget."""
 LAYER_STEPS = 3_000_000
-"""The part of that which the layers may take. It also bounds their memory."""
+"""The layers may take this much of it, which also bounds their memory."""
 ESTIMATE_STEPS = 1_500_000
 ROUGH_STEPS = 150_000
-"""For an estimate that is only drawn from, or is one of many."""
+"""An estimate gets this smaller budget if deals are only drawn from it, or if it is one of many."""
 
 # The budget for counting the deals of all the corrections of one game.
 STEPS_ON_COUNTS = 20_000_000

@@ -7,6 +7,7 @@ import cluesat
 from cluesat import Contradiction, Notebook, Suggestion
 from tests import twins
 from tests.games import SIZED, notes, simulated, small_game
+from tests.scale import scaled, seeds
 
 
 def refusal_of(make):
@@ -17,7 +18,7 @@ def refusal_of(make):
 
 def test_every_correction_fits_a_deal_and_changes_one_thing():
     checked = 0
-    for seed in range(150):
+    for seed in seeds(150):
         game = small_game(seed, lies=0.15)
         if twins.fitting_deals(game):
             continue
@@ -29,12 +30,12 @@ def test_every_correction_fits_a_deal_and_changes_one_thing():
             assert changed == ([correction.event] if correction.event else [])
             assert twins.fitting_deals(correction.game)
             checked += 1
-    assert checked > 50
+    assert checked >= scaled(51)
 
 
 def test_a_false_pass_is_nearly_always_among_the_first_three():
     offered = []
-    for seed in range(40):
+    for seed in seeds(40):
         game = simulated(seed, 3 + seed % 4).seen_by("P1")
         last_to_answer = [
             at
@@ -50,7 +51,7 @@ def test_a_false_pass_is_nearly_always_among_the_first_three():
         except Contradiction as error:
             truth = f"event {at + 1}, {shower.player} passed by mistake"
             offered.append(any(truth in correction.text for correction in cluesat.corrections(error)))
-    assert len(offered) > 20
+    assert len(offered) >= scaled(21)
     assert sum(offered) >= 0.9 * len(offered)
 
 

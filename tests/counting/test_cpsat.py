@@ -4,6 +4,7 @@ import pytest
 from cluesat import ClueError, Notebook
 from tests import twins
 from tests.games import POSITIONS, named, position, small_game
+from tests.scale import scaled, seeds
 
 enumeration = pytest.importorskip("cluesat.counting.cpsat")
 enumerate_deals = enumeration.enumerate_deals
@@ -11,14 +12,14 @@ enumerate_deals = enumeration.enumerate_deals
 
 def test_cp_sat_lists_exactly_the_fitting_deals_when_it_finishes():
     finished = 0
-    for seed in range(80):
+    for seed in seeds(80):
         game = small_game(seed)
         sample, truth = enumerate_deals(Notebook(game).view, 120, seed), twins.fitting_deals(game)
         assert len(np.unique(sample.deals, axis=0)) == len(sample.deals) == min(120, len(truth))
         assert all(where in truth for where in named(sample.deals, game.table))
         assert sample.complete == (len(truth) < 120)
         finished += sample.complete
-    assert 20 < finished < 80
+    assert scaled(20) < finished < scaled(80)
 
 
 @pytest.mark.parametrize("name", ["4-players-turn-4", "6-players-turn-8", "30-cards-pigeonhole"])

@@ -13,6 +13,7 @@ from cluesat.counting import estimate
 from cluesat.counting.estimate import Estimate
 from tests import twins
 from tests.games import FRIDAY, ROOT, large_deck, position, simulated, small_game
+from tests.scale import scaled, seeds
 
 FAULTS = ROOT / "tests/data/faults"
 FEW_STEPS = 6_000
@@ -54,7 +55,7 @@ def test_its_margins_cover_the_closed_form_and_it_errs_both_ways(estimating):
 
 def test_its_margins_cover_the_exact_odds_in_the_midst_of_games():
     tally = Counter()
-    for seed in range(50):
+    for seed in seeds(50):
         history = simulated(seed, 4 + seed % 3, "basic")
         notebook = Notebook(history.seen_by([None, "P1"][seed % 2])).at(min(3 + seed % 9, len(history.events) // 2))
         truth, guess = cluesat.odds(notebook), Estimate(notebook.view, FEW_STEPS)
@@ -65,14 +66,14 @@ def test_its_margins_cover_the_exact_odds_in_the_midst_of_games():
         tally["count"] += abs(truth.deals / guess.count - 1) <= guess.count_error
         tally["cells"] += np.abs(guess.chances - truth.fitting.chances).max() <= guess.error
         tally["envelopes"] += max(abs(shares[cards] - p) for cards, p in true_shares.items()) <= margin
-    assert min(tally.values()) >= 45
+    assert min(tally.values()) >= scaled(45)
 
 
 @pytest.mark.parametrize("most_states", [6_000, 5])
 def test_at_any_table_it_lists_the_possible_envelopes_and_draws_fitting_deals(estimating, monkeypatch, most_states):
     monkeypatch.setattr(estimate, "MOST_STATES", most_states)
     estimated = 0
-    for seed in range(70):
+    for seed in seeds(70):
         game = small_game(seed)
         odds, deals = cluesat.odds(Notebook(game)), twins.fitting_deals(game)
         envelopes = {tuple(card for card in game.table.deck.cards if where[card] == "envelope") for where in deals}
@@ -85,7 +86,7 @@ def test_at_any_table_it_lists_the_possible_envelopes_and_draws_fitting_deals(es
             assert odds[card, place] == (share if share in (0, 1) else pytest.approx(share, abs=0.08))
             assert (0 < odds[card, place] < 1) == (0 < share < 1)
         estimated += not odds.exact
-    assert estimated > 50
+    assert estimated >= scaled(51)
 
 
 def test_a_position_always_gives_the_same_estimate(estimating):
@@ -94,18 +95,21 @@ def test_a_position_always_gives_the_same_estimate(estimating):
     assert min(one["error"], one["deals_error"], one["envelopes_error"]) > 0
 
 
+@pytest.mark.slow
 def test_a_large_opening_is_within_its_margin():
     notebook = cluesat.load(FAULTS / "estimate-outside-margin.clue")
     odds = cluesat.odds(notebook)
     assert abs(deals_of_an_opening(notebook) / odds.deals - 1) <= odds.deals_error < 0.03
 
 
+@pytest.mark.slow
 def test_no_possible_envelope_is_left_out(cli):
     odds = cli("odds", FAULTS / "estimate-omits-envelopes.clue", "--json").json
     assert (odds["exact"], len(odds["envelopes"])) == (False, 743)
     assert 0 < odds["envelopes_error"] < 0.01
 
 
+@pytest.mark.slow
 def test_a_hundred_wrong_accusations_rule_out_their_envelopes_and_no_more():
     notebook = cluesat.load(FAULTS / "odds-no-finish-100-wrong.clue")
     odds = cluesat.odds(notebook)
@@ -114,6 +118,7 @@ def test_a_hundred_wrong_accusations_rule_out_their_envelopes_and_no_more():
     assert odds.deals == pytest.approx(deals_of_an_opening(notebook) * len(left) / 9702, rel=odds.deals_error)
 
 
+@pytest.mark.slow
 def test_ten_piles_and_unknown_hands_are_estimated():
     notebook = cluesat.load(FAULTS / "odds-no-finish-10-piles-40-turns.clue")
     odds = cluesat.odds(notebook)

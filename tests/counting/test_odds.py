@@ -13,6 +13,7 @@ from cluesat.counting import exact
 from cluesat.counting.counter import deals_to_draw
 from tests import twins
 from tests.games import FRIDAY, POSITIONS, large_deck, notes, simulated, small_game
+from tests.scale import seeds
 
 
 def envelope_of(where, deck):
@@ -22,7 +23,7 @@ def envelope_of(where, deck):
 @pytest.mark.parametrize("numbers_at_once", [1, 2**23])
 def test_counts_equal_brute_force(numbers_at_once, monkeypatch):
     monkeypatch.setattr(exact, "MOST_NUMBERS_AT_ONCE", numbers_at_once)
-    for seed in range(120):
+    for seed in seeds(120):
         game = small_game(seed + numbers_at_once)
         odds, deals, deck = cluesat.odds(Notebook(game, "basic")), twins.fitting_deals(game), game.table.deck
         assert (odds.exact, odds.deals) == (True, len(deals))

@@ -13,9 +13,10 @@ from cluesat.model.cards import Table
 from cluesat.model.events import Game
 from tests import twins
 from tests.games import LEVELS, marks, notes, random_deal, random_event, true_places
+from tests.scale import scaled, seeds
 
 DECK = Deck(["s0", "s1", "s2"], ["w0", "w1", "w2"], ["r0", "r1", "r2", "r3"])
-SEEDS = range(25)
+SEEDS = seeds(25)
 
 
 def open_game(seed):
@@ -71,7 +72,7 @@ def test_advice_expects_no_answer_from_one_who_has_gone():
             compared += 1
         if advice.belief:
             assert list(advice.belief.show) == list(advice.belief.threats) == ["B"]
-    assert compared > 300
+    assert compared > scaled(300)
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -18,6 +18,7 @@ from cluesat.model import limits
 from cluesat.model.limits import TooHard, one_budget
 from tests import twins
 from tests.games import FRIDAY, marks, notes, only, small_game
+from tests.scale import scaled, seeds
 
 LARGE = Deck(*(tuple(f"{kind}{n:02}" for n in range(size)) for kind, size in (("S", 21), ("W", 21), ("R", 22))))
 TEN = [f"P{letter}" for letter in "abcdefghij"]
@@ -52,6 +53,7 @@ def clued(seed):
     return replace(game, events=tuple(events))
 
 
+@pytest.mark.slow
 def test_every_wrong_accusation_but_one_names_the_envelope_on_a_fifth_of_the_budget(monkeypatch):
     allow(monkeypatch, limits.MOST_STEPS / 5)
     trios = list(product(*LARGE.categories))
@@ -63,6 +65,7 @@ def test_every_wrong_accusation_but_one_names_the_envelope_on_a_fifth_of_the_bud
         assert card in trios[0] or notebook[card, "envelope"].turn == last
 
 
+@pytest.mark.slow
 def test_each_recorded_event_has_a_budget_of_its_own(monkeypatch):
     game = accusing(Random(0).sample(list(product(*LARGE.categories)), 3000))
     allow(monkeypatch, 40_000)
@@ -76,7 +79,7 @@ def test_each_recorded_event_has_a_budget_of_its_own(monkeypatch):
 
 @pytest.mark.parametrize("many", [0, 10])
 def test_the_short_cuts_for_many_clues_change_no_step(monkeypatch, many):
-    games = [clued(seed) for seed in range(30)]
+    games = [clued(seed) for seed in seeds(30, 8)]
     for module in (grid, rules):
         monkeypatch.setattr(module, "MANY_CLUES", many)
     quick = [Notebook(game, "clauses").marks for game in games]
@@ -84,12 +87,12 @@ def test_the_short_cuts_for_many_clues_change_no_step(monkeypatch, many):
     monkeypatch.setattr(rules, "MANY_CLUES", 10_000)
     monkeypatch.setattr(Grid, "settle", lambda grid, rules: settle(grid, list(rules)))  # New rules check everything.
     assert quick == [Notebook(game, "clauses").marks for game in games]
-    assert sum(mark.rule == "clues-fill-hand" for found in quick for mark in found) > 20
+    assert sum(mark.rule == "clues-fill-hand" for found in quick for mark in found) > scaled(20)
 
 
 def test_out_of_budget_a_notebook_is_refused_or_perfect_and_stays_as_it_was(monkeypatch):
     refused = 0
-    for seed in range(150):
+    for seed in seeds(150):
         game = small_game(seed)
         notebook = Notebook(only(game, []))
         for event in game.events:
@@ -104,7 +107,7 @@ def test_out_of_budget_a_notebook_is_refused_or_perfect_and_stays_as_it_was(monk
             assert (notebook.game, notebook.marks) == before
             notebook.record(event)
         assert marks(notebook) == twins.agreed_marks(game, twins.fitting_deals(game))
-    assert refused > 50
+    assert refused > scaled(50, 3)
 
 
 def test_a_refusal_names_a_level_that_answers(monkeypatch, cli):
@@ -136,7 +139,7 @@ def test_the_tasks_of_one_command_share_a_budget(monkeypatch):
 
 def test_a_diagnosis_that_is_cut_short_claims_only_what_is_true(monkeypatch):
     cut = 0
-    for seed in range(100):
+    for seed in seeds(100, 20):
         game = small_game(seed, lies=0.5)
         if twins.fitting_deals(game):
             continue
@@ -153,7 +156,7 @@ def test_a_diagnosis_that_is_cut_short_claims_only_what_is_true(monkeypatch):
         if "would take too long" in str(error):
             cut += 1
             assert "No single event" not in str(error)
-    assert cut > 5
+    assert cut >= scaled(6)
 
 
 @pytest.mark.parametrize("huge", [100, 1000])

@@ -10,6 +10,7 @@ import cluesat
 from cluesat import InputError, Notebook
 from tests import twins
 from tests.games import FRIDAY, notes, small_game
+from tests.scale import seeds
 
 
 def deals_of(formula, clauses=None):
@@ -25,7 +26,7 @@ def deals_of(formula, clauses=None):
 
 @pytest.mark.parametrize("encoding", ["direct", "seqcounter", "totalizer"])
 def test_its_models_are_the_fitting_deals_and_each_clause_is_under_its_own_event(encoding):
-    for game in map(small_game, range(12)):
+    for game in map(small_game, seeds(12)):
         formula = cluesat.cnf(Notebook(game, "basic"), encoding)
         half = len(game.events) // 2
         early = [
@@ -38,6 +39,7 @@ def test_its_models_are_the_fitting_deals_and_each_clause_is_under_its_own_event
             assert deals_of(formula, clauses) == sorted(sorted(deal.items()) for deal in deals)
 
 
+@pytest.mark.slow
 def test_the_direct_encoding_has_a_cell_for_every_variable():
     formula = cluesat.cnf(Notebook.new(["Ann", "Bob", "Cat"]), encoding="direct")
     assert isinstance(formula, CNF)

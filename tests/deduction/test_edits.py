@@ -11,6 +11,7 @@ import cluesat
 from cluesat import Contradiction, InputError, Notebook
 from tests import twins
 from tests.games import FRIDAY, LEVELS, notes, random_event, small_game
+from tests.scale import scaled, seeds
 
 
 def state_of(notebook):
@@ -25,7 +26,7 @@ def edited(events, kind, number, event):
 @pytest.mark.parametrize("level", LEVELS)
 def test_any_run_of_edits_equals_the_edited_game_loaded_afresh(level):
     refused = 0
-    for seed in range(30):
+    for seed in seeds(30, 5):
         game, random = small_game(seed), Random(seed)
         deals = twins.fitting_deals(replace(game, events=game.events[:2]))
         notebook = Notebook(game, level)
@@ -57,7 +58,7 @@ def test_any_run_of_edits_equals_the_edited_game_loaded_afresh(level):
                     future.clear()
                     events = wanted
             assert state_of(notebook) == state_of(Notebook(replace(game, events=events), level))
-    assert refused > 3
+    assert refused >= scaled(4)
 
 
 def test_each_edit_returns_its_event_and_a_bad_one_changes_nothing():
@@ -87,7 +88,7 @@ def test_after_an_edit_no_message_gives_an_event_the_line_of_another():
 
 
 def test_every_form_comes_back_the_same():
-    for game in map(small_game, range(150)):
+    for game in map(small_game, seeds(150)):
         notebook = Notebook(replace(game, title='A "title" # with: signs'), "basic")
         as_dict = notebook.to_dict()
         assert as_dict == json.loads(cluesat.dumps(notebook, form="json"))

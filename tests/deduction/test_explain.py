@@ -8,6 +8,7 @@ from cluesat import Notebook
 from cluesat.deduction import proofs
 from tests import twins
 from tests.games import LEVELS, POSITIONS, ROOT, notes, only, position, small_game
+from tests.scale import seeds
 
 
 def has_mark(game, turns, level, mark):
@@ -32,12 +33,13 @@ def check_reason(notebook, mark):
 
 @pytest.mark.parametrize("level", LEVELS)
 def test_a_reasons_events_give_the_mark_and_no_fewer_do(level):
-    for seed in range(120):
+    for seed in seeds(120):
         notebook = Notebook(small_game(seed), level)
         for mark in notebook.marks[-4:]:
             check_reason(notebook, mark)
 
 
+@pytest.mark.slow
 def test_every_perfect_mark_of_the_known_positions_has_a_proof():
     found = [
         check_reason(notebook, mark)
@@ -77,7 +79,7 @@ def test_cases_are_listed_where_no_chain_breaks_and_a_cut_is_admitted(monkeypatc
 
 
 def test_an_unknown_cell_gets_two_fitting_deals_that_differ_there():
-    for seed in range(60):
+    for seed in seeds(60):
         game = small_game(seed)
         notebook, deals = Notebook(game), twins.fitting_deals(game)
         cells = [cell for cell in product(notebook.deck.cards, notebook.places) if notebook[cell].value == "unknown"]

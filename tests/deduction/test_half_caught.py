@@ -12,6 +12,7 @@ from cluesat.apps.review import review_of
 from cluesat.display.review import review_tables
 from cluesat.model.events import cards_shown, seen_by
 from tests.games import LEVELS, marks, simulated, true_places
+from tests.scale import seeds
 
 SOMEONE = Answer(None, True)
 CARDS = ("Green", "Wrench", "Kitchen")
@@ -149,7 +150,7 @@ def test_beliefs_read_the_cards_that_were_caught():
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", seeds(3))
 def test_whole_games_are_marked_truly_and_can_be_explored_and_reviewed(seed):
     history = simulated(seed, players=3 + seed)
     truth, game = true_places(history), half_caught(history.seen_by("P2"), Random(seed))

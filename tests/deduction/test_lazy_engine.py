@@ -11,6 +11,7 @@ from cluesat.deduction.facts import game_facts
 from cluesat.deduction.layout import layout_of
 from cluesat.deduction.lazy_engine import SeatNotebook
 from tests.games import simulated, small_game
+from tests.scale import seeds
 
 RULES = RuleSet().labels[1:]
 
@@ -34,11 +35,11 @@ RARE_READINGS = {
 }
 
 
-@pytest.mark.parametrize("kernels", ["never", "always"])
+@pytest.mark.parametrize("kernels", ["never", pytest.param("always", marks=pytest.mark.slow)])
 def test_it_reads_as_one_that_took_each_event_in_turn(kernels, use_kernels):
     use_kernels(kernels)
-    whole_games = [simulated(seed, players=3 + seed % 4).seen_by("P1") for seed in range(30)]
-    for seed, game in enumerate([*whole_games, *map(small_game, range(400))]):
+    whole_games = [simulated(seed, players=3 + seed % 4).seen_by("P1") for seed in seeds(30)]
+    for seed, game in enumerate([*whole_games, *map(small_game, seeds(400))]):
         random = Random(seed)
         rules = RuleSet(
             random.choice(["clauses", "perfect"]), without=random.sample(RULES, random.choice([0, 0, 1, 3]))

@@ -18,6 +18,7 @@ from cluesat.deduction.rules import disjoint_clues
 from cluesat.model.cards import singles
 from tests import twins
 from tests.games import LEVELS, POSITIONS, SIZED, marks, notes, only, position, simulated, small_game, true_places
+from tests.scale import scaled, seeds
 
 
 @pytest.mark.parametrize("case", POSITIONS, ids=lambda case: case["name"])
@@ -30,7 +31,7 @@ def test_known_positions(case):
 
 def test_perfect_equals_brute_force_on_small_decks():
     refused = beyond_rules = 0
-    for seed in range(400):
+    for seed in seeds(400):
         game = small_game(seed, lies=0.3 * (seed % 2))
         if deals := twins.fitting_deals(game):
             assert marks(Notebook(game)) == twins.agreed_marks(game, deals), seed
@@ -39,12 +40,12 @@ def test_perfect_equals_brute_force_on_small_decks():
             refused += 1
             with pytest.raises(cluesat.Contradiction):
                 Notebook(game)
-    assert refused > 20
-    assert beyond_rules > 20
+    assert refused >= scaled(21)
+    assert beyond_rules >= scaled(21)
 
 
 def test_matching_alone_decides_every_cell():
-    for seed in range(150):
+    for seed in seeds(150):
         game = small_game(seed)
         layout, deals = layout_of(game.table), twins.fitting_deals(game)
         grid = settled(layout, game_facts(game, layout), CLAUSES.functions)
@@ -56,7 +57,7 @@ def test_matching_alone_decides_every_cell():
 
 
 def test_a_solver_out_of_budget_never_makes_a_mark(monkeypatch):
-    games = [simulated(seed, 6).seen_by(None) for seed in range(6)]
+    games = [simulated(seed, 6).seen_by(None) for seed in seeds(6)]
     expected = [marks(Notebook(game)) for game in games]
     monkeypatch.setattr(backbone, "FIRST_CONFLICT_BUDGET", 1)
     monkeypatch.setattr(backbone, "CONFLICTS_A_BRANCH", 1)
@@ -65,8 +66,8 @@ def test_a_solver_out_of_budget_never_makes_a_mark(monkeypatch):
 
 @pytest.mark.parametrize("level", LEVELS[:3])
 def test_each_lower_level_knows_exactly_what_its_rules_give(level):
-    games = [small_game(seed) for seed in range(600)]
-    for seed in range(40):
+    games = [small_game(seed) for seed in seeds(600)]
+    for seed in seeds(40):
         game = simulated(seed, 3 + seed % 4, "basic").seen_by([None, "P2", "P3"][seed % 3])
         unsized = replace(game.table, sizes=(None,) * len(game.table.players))
         games.append(replace(only(game, range(1, len(game.events))), table=unsized if seed % 2 else game.table))
@@ -76,7 +77,7 @@ def test_each_lower_level_knows_exactly_what_its_rules_give(level):
 
 @pytest.mark.parametrize("players", [2, 3, 4, 6, 10])
 def test_marks_are_true_and_each_level_includes_the_one_below(players):
-    for seed in range(6):
+    for seed in seeds(6):
         history = simulated(seed, players, "basic", "master-detective" if seed == 0 else "classic")
         truth, game = true_places(history), history.seen_by([None, "P2"][seed % 2])
         notebooks = [Notebook(game, level) for level in LEVELS]
@@ -87,7 +88,7 @@ def test_marks_are_true_and_each_level_includes_the_one_below(players):
 
 
 def test_event_by_event_equals_all_at_once():
-    for seed in range(30):
+    for seed in seeds(30):
         game = simulated(seed, 3 + seed % 4).seen_by("P1")
         game = only(game, range(1, len(game.events)))
         layout = layout_of(game.table)
@@ -164,7 +165,7 @@ def test_a_pigeonhole_takes_few_solver_calls():
 
 
 def test_disjoint_clues_are_found_whenever_there_are_any():
-    for seed in range(400):
+    for seed in seeds(400):
         random = Random(seed)
         cells, count = random.randint(6, 12), random.randint(1, 5)
         clues = tuple({sum(1 << c for c in random.sample(range(cells), random.randint(2, 3))) for _ in range(9)})

@@ -9,6 +9,7 @@ from cluesat.deduction import narrate
 from cluesat.model import limits
 from cluesat.model.limits import TooHard
 from tests.games import FRIDAY, ROOT, only, small_game
+from tests.scale import scaled, seeds
 
 LONG = ROOT / "tests/data/faults/why-2228-lines.clue"
 
@@ -32,7 +33,7 @@ def test_a_long_reason_keeps_every_step_and_is_shown_in_outline():
 
 
 def test_an_outline_accounts_for_every_step_in_order():
-    for seed in range(100):
+    for seed in seeds(100):
         random = Random(seed)
         depths = [0]
         for _ in range(random.randint(1, 400)):
@@ -61,7 +62,7 @@ def test_the_command_prints_the_outline_unless_asked_for_all(cli, monkeypatch):
 
 def test_a_reason_that_is_cut_short_still_rests_on_enough(monkeypatch):
     cut = 0
-    for seed in range(150):
+    for seed in seeds(150, 50):
         game = small_game(seed)
         notebook = Notebook(game)
         for mark in notebook.marks[-2:]:
@@ -74,7 +75,7 @@ def test_a_reason_that_is_cut_short_still_rests_on_enough(monkeypatch):
                     continue
             cut += "may not be needed" in reason.steps[0]
             assert Notebook(only(game, reason.events), reason.level)[mark.card, mark.place].value == mark.value
-    assert cut > 20
+    assert cut >= scaled(21)
 
 
 def test_a_printed_reason_shows_control_characters():

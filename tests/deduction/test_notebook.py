@@ -13,6 +13,7 @@ from cluesat.deduction.cnf import write_dimacs
 from cluesat.deduction.contradictions import check_fits
 from tests import twins
 from tests.games import FRIDAY, LEVELS, notes, only, simulated, small_game
+from tests.scale import scaled, seeds
 
 
 def state(notebook):
@@ -107,7 +108,7 @@ def test_the_library_leaves_global_chance_alone_and_prints_nothing(capfd):
 
 def test_a_contradiction_names_a_minimal_set_and_every_cure():
     checked = 0
-    for seed in range(120):
+    for seed in seeds(120):
         game = small_game(seed, lies=0.5)
         if twins.fitting_deals(game):
             check_fits(game)
@@ -121,7 +122,7 @@ def test_a_contradiction_names_a_minimal_set_and_every_cure():
         assert all(twins.fitting_deals(only(game, [t for t in core if t != gone])) for gone in core)
         assert raised.value.cures == [g for g in core if twins.fitting_deals(only(game, [t for t in turns if t != g]))]
         checked += 1
-    assert checked > 20
+    assert checked >= scaled(21)
 
 
 @pytest.mark.parametrize("level", ["basic", "counting", "clauses", "perfect"])
@@ -151,7 +152,7 @@ def test_a_hand_that_leaves_the_envelope_short_is_a_contradiction():
 
 
 def test_the_models_of_the_dimacs_are_the_fitting_deals():
-    for seed in range(40):
+    for seed in seeds(40):
         game = small_game(seed)
         text = write_dimacs(game)
         cells = {int(w[2]): (w[5], w[3]) for line in text.splitlines() if (w := line.split())[:2] == ["c", "var"]}

@@ -26,11 +26,12 @@ from tests.games import (
     simulated,
     small_game,
 )
+from tests.scale import scaled, seeds
 
 
-def positions(seeds):
+def positions(some_seeds):
     """A game, its fitting deals, and some claims. Half are about deals that the events rule out."""
-    for seed in seeds:
+    for seed in some_seeds:
         game = small_game(seed)
         random = Random(seed)
         deals = twins.fitting_deals(game)
@@ -43,7 +44,7 @@ def positions(seeds):
 )
 def test_possible_proves_and_witness_are_those_of_brute_force(level):
     answers = set()
-    for game, deals, claims in positions(range(20)):
+    for game, deals, claims in positions(seeds(20, 4)):
         notebook = Notebook(game, level)
         before = notebook.marks
         for claim in claims:
@@ -70,7 +71,7 @@ def test_a_turn_is_true_so_that_it_can_be_told_from_none():
 def test_the_matching_search_alone_gives_the_same_answers(monkeypatch):
     monkeypatch.setattr(backbone.Solver, "deal_with", lambda *arguments: None)
     monkeypatch.setattr(backbone.Solver, "conflicts_within", lambda *arguments: 1000)
-    for game, deals, claims in positions(range(40, 80)):
+    for game, deals, claims in positions(range(40, 40 + scaled(40))):
         for claim in claims:
             meeting = [deal for deal in deals if twins.holds_in(claim, deal, game)]
             assert Notebook(game).at(len(game.events)).witness(claim) in (meeting or [None])
@@ -79,7 +80,7 @@ def test_the_matching_search_alone_gives_the_same_answers(monkeypatch):
 @pytest.mark.parametrize("few_parts", [0, 1000], ids=["listed", "layered"])
 def test_chances_are_those_of_brute_force(few_parts, monkeypatch):
     monkeypatch.setattr("cluesat.counting.odds.FEW_PARTS", few_parts)
-    for game, deals, claims in positions(range(80, 100)):
+    for game, deals, claims in positions(range(80, 80 + scaled(20))):
         odds = cluesat.odds(Notebook(game))
         for claim, given in zip(claims, [None, *claims], strict=False):
             among = [deal for deal in deals if given is None or twins.holds_in(given, deal, game)]
@@ -114,7 +115,7 @@ def test_where_the_odds_are_estimates_so_is_a_chance(monkeypatch):
 @pytest.mark.parametrize("level", ["basic", "perfect"])
 def test_queries_between_events_change_no_later_mark(level, monkeypatch):
     monkeypatch.setattr(backbone, "MOST_IDLE_VARIABLES", 30)
-    for seed in range(4):
+    for seed in seeds(4):
         game = simulated(seed, players=3 + seed).seen_by("P1")
         random = Random(seed)
         deals = cluesat.odds(Notebook(replace(game, events=()))).draw(20)
@@ -144,7 +145,7 @@ def test_a_game_that_no_deal_fits_is_told_as_that_at_any_level():
 
 def test_an_impossible_claim_has_a_reason_whose_events_are_enough_and_all_needed():
     told = 0
-    for game, deals, claims in positions(range(140, 180)):
+    for game, deals, claims in positions(range(140, 140 + scaled(40, 12))):
         for claim in claims:
             reason = cluesat.why_not(Notebook(game, "basic"), claim)
             assert reason.possible == any(twins.holds_in(claim, deal, game) for deal in deals)
@@ -155,7 +156,7 @@ def test_an_impossible_claim_has_a_reason_whose_events_are_enough_and_all_needed
                     rest = only(game, [number for number in reason.events if number != left_out])
                     left = twins.fitting_deals(rest)
                     assert any(twins.holds_in(claim, deal, game) for deal in left) == bool(left_out)
-    assert told > 5
+    assert told >= scaled(6)
 
 
 def test_a_reason_takes_the_claims_cases():
@@ -178,7 +179,7 @@ So this cannot be true: Cat has Green or (Dan lacks Green and Bob has Wrench).""
 
 
 def test_a_query_in_words_reads_back_as_itself():
-    for game, _, claims in positions(range(30)):
+    for game, _, claims in positions(seeds(30)):
         notebook = Notebook(game)
         names = names_of(game.table)
         for claim in claims:
@@ -212,7 +213,11 @@ def test_not_binds_most_tightly_and_or_least():
         ("", "column 1: the line is empty"),
         ("(" * 5000 + "Bob has Rope", "column 101: the query is nested more than 100 deep"),
         ("not " * 5000 + "Bob has Rope", "column 401: the query is nested more than 100 deep"),
-        (" or ".join(["Bob has Rope"] * 10_001), "column 1: the query has more than 10,000 events"),
+        pytest.param(
+            " or ".join(["Bob has Rope"] * 10_001),
+            "column 1: the query has more than 10,000 events",
+            marks=pytest.mark.slow,
+        ),
         ("Bob has Rope, Cat has Hall or Dan has Plum", 'column 15: write "and" or "or" here'),
         ("not Bob has Rope and Hall", 'column 1: "not" could deny all that follows, or its first part'),
         ("Bob has Rope then Cat has Hall", 'column 14: "then" needs an "if"'),

@@ -7,6 +7,7 @@ import cluesat
 from cluesat import InputError, Notebook, RuleSet
 from tests import twins
 from tests.games import FRIDAY, LEVELS, marks, small_game
+from tests.scale import seeds
 
 BASIC = RuleSet("basic").labels
 HARDER = RuleSet("clauses").labels[len(BASIC) :]
@@ -16,14 +17,14 @@ def test_a_level_is_its_rules_however_it_is_put_together():
     counting = RuleSet("basic", add=["last-cards", "full-hand"])
     assert counting == RuleSet("counting") == cluesat.load(FRIDAY, "counting").rules != RuleSet("basic")
     assert (str(counting), counting.level) == ("basic(with=full-hand+last-cards)", "counting")
-    for seed in range(100):
+    for seed in seeds(100):
         game = small_game(seed)
         assert marks(Notebook(game, counting)) == twins.marks_by_rules(game, "counting")
 
 
 def test_any_set_makes_true_marks_by_its_own_rules_alone_and_explains_them():
     used = set()
-    for seed in range(250):
+    for seed in seeds(250, 100):
         random, game = Random(seed), small_game(seed)
         rules = RuleSet("clauses", without=random.sample([*BASIC[1:], *HARDER], 3))
         notebook = Notebook(game, rules)
@@ -36,7 +37,7 @@ def test_any_set_makes_true_marks_by_its_own_rules_alone_and_explains_them():
 
 
 def test_any_set_knows_exactly_what_its_rules_give():
-    for seed in [110, *range(400)]:
+    for seed in [110, *seeds(400)]:
         random, game = Random(seed), small_game(seed)
         without = {*random.sample([*BASIC[1:], *HARDER], 1 + seed % 3), *(["search"] if seed % 4 else [])}
         if "full-hand" in without:  # Alone, clues-fill-hand would depend on when the hand's last tick came.
@@ -53,7 +54,7 @@ def test_a_clue_with_one_card_left_still_helps_to_fill_a_hand():
 
 
 def test_search_without_the_rules_of_basic_goes_on_from_a_copy_and_has_reasons():
-    for seed in range(60):
+    for seed in seeds(60):
         game = small_game(seed)
         notebook = Notebook(game, RuleSet(without=Random(seed).sample(BASIC[1:], 2)))
         twin = notebook.at(notebook.turn // 2)
@@ -78,7 +79,7 @@ def test_a_spec_names_a_level_wherever_one_is_taken(cli):
 
 
 def test_search_makes_up_for_any_harder_rule():
-    for seed in range(150):
+    for seed in seeds(150):
         game = small_game(seed)
         notebook = Notebook(game, RuleSet("perfect", without=Random(seed).sample(HARDER, 1 + seed % 5)))
         assert marks(notebook) == twins.agreed_marks(game, twins.fitting_deals(game))
@@ -121,7 +122,7 @@ def test_the_view_has_the_notebooks_marks_and_stays_as_it_was(level):
 
 
 def test_a_view_alone_tells_which_deals_fit():
-    for seed in range(60):
+    for seed in seeds(60):
         game = small_game(seed)
         view = Notebook(game, "clauses").view
         fitting = twins.fitting_deals(game)

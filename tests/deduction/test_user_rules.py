@@ -13,6 +13,7 @@ from cluesat.apps.practice_game import PracticeGame
 from examples.my_rules import only_card_left, third_card
 from tests import twins
 from tests.games import FRIDAY, HEADER, ROOT, marks, notes, small_game
+from tests.scale import scaled, seeds
 
 MINE = RuleSet("counting", add=[only_card_left])
 SPEC = "counting(with=rules.py:only_card_left)"
@@ -30,7 +31,7 @@ def home(tmp_path, monkeypatch):
 
 def test_its_marks_are_those_of_the_naive_twin_and_bear_its_name():
     named = 0
-    for game in map(small_game, range(150)):
+    for game in map(small_game, seeds(150)):
         notebook = Notebook(game, MINE)
         assert marks(notebook) == twins.marks_by_rules(game, twins.COUNTING | {"last-of-clue"})
         assert pickle.loads(pickle.dumps(notebook)).marks == notebook.marks
@@ -40,7 +41,7 @@ def test_its_marks_are_those_of_the_naive_twin_and_bear_its_name():
             if mark.rule == "only-card-left":
                 named += 1
                 assert reason.steps[-1].startswith("The rule only-card-left applies, so")
-    assert named > 20
+    assert named >= scaled(21)
 
 
 def test_it_sees_each_event_as_it_comes_and_after_an_edit():
@@ -88,7 +89,7 @@ def raises(notebook):
 @pytest.mark.parametrize(
     ("function", "cause"),
     [
-        (raises, "failed: KeyError at test_own_rules.py, line"),
+        (raises, "failed: KeyError at test_user_rules.py, line"),
         (lambda notebook: sys.exit(), "failed: SystemExit"),
         (lambda notebook: None, "gave None"),
         (lambda notebook: Has("Bob", "Green"), "gave the Has"),
@@ -142,6 +143,7 @@ def test_a_spec_names_it_by_its_file_and_sees_an_edit(home, cli):
 
 
 @pytest.mark.parametrize("mine", [SPEC, MINE], ids=["spec", "object"])
+@pytest.mark.slow
 def test_in_bench_it_plays_and_reads_as_its_built_in_twin_and_its_folder_opens_without_it(mine, home):
     results = cluesat.bench([mine, SAME], games=6, jobs=2, inference_levels=[mine, SAME], out="run")
     own, built_in = results.inference.levels
@@ -151,6 +153,7 @@ def test_in_bench_it_plays_and_reads_as_its_built_in_twin_and_its_folder_opens_w
     assert cluesat.load_results("run").table("markdown") == results.table("markdown")
 
 
+@pytest.mark.slow
 def test_an_ablation_takes_it_out_too(home):
     results = cluesat.bench(MINE, games=2, jobs=1, ablate=True, inference_levels=MINE)
     assert results.rows[-1].player == "counting"
@@ -195,6 +198,7 @@ def test_the_checker_refutes_the_guides_tip_in_a_small_position():
     assert "But this deal fits too" in str(check)
 
 
+@pytest.mark.slow
 def test_the_checker_counts_what_a_sound_rule_gains_and_what_is_still_missed():
     check = cluesat.check_rule(only_card_left, games=4)
     nothing = cluesat.check_rule(only_card_left, "clauses", games=4)
