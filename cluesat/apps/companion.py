@@ -46,76 +46,6 @@ from cluesat.notation.storage import ChangedOnDisk, Journal, source_of
 from cluesat.strategy.advice import Advice
 from cluesat.strategy.adviser import advise
 
-# Whose turn it is. At a real table, some turns are never recorded
-
-
-def winner_of(events: Sequence[Event]) -> str | None:
-    return next((event.by for event in events if isinstance(event, Accusation) and event.correct), None)
-
-
-def _last_to_play(events: Sequence[Event]) -> str | None:
-    return next((event.by for event in reversed(events) if isinstance(event, Suggestion | Accusation)), None)
-
-
-def _next_to_play(game: Game) -> str | None:
-    """Return the player whose turn it is, or None once the game is over."""
-    out = players_out(game.events)
-    if winner_of(game.events) or len(out) == len(game.table.players):
-        return None
-    return next_player(game.table, _last_to_play(game.events) or game.table.players[-1], out)
-
-
-def _out_of_turn(game: Game, events: Sequence[Event]) -> str:
-    """Say what is odd, if anything, about the turn in which these events would come next."""
-    turn = next((event for event in events if isinstance(event, Suggestion | Accusation)), None)
-    if turn is None:
-        return ""
-    player, last = turn.by, _last_to_play(game.events)
-    out = players_out(game.events)
-    if player in out:
-        return f"{player} was out of the game. If that is a slip, type undo."
-    if last is None or (player == last and isinstance(turn, Accusation)):
-        return ""
-    order = game.table.after(last)
-    between = order[: order.index(player)] if player in order else order
-    skipped = [other for other in between if other not in out]
-    if not skipped:
-        return ""
-    return f"Skipped: {listed(skipped)}. If they asked, type insert {len(game.events) + 1} and the line."
-
-
-# Helpers of the view commands
-
-
-def _events_of(game: Game) -> Listing | Remark:
-    return listing_of(game, range(1, len(game.events) + 1)) if game.events else Remark("No events yet.")
-
-
-def _examples_for(game: Game) -> list[tuple[str, str]]:
-    """Return the example lines for the help. They use the shortest names, so that each fits its row."""
-    first, second, *_ = map(written, sorted(game.table.players, key=lambda player: (player == game.me, len(player))))
-    suspect, weapon, room = (written(min(cards, key=len)) for cards in game.table.deck.categories)
-    cards = f"{suspect} {weapon} {room}"
-    return [
-        (f"{first} {cards} {second}", "who asked, the cards, who showed, or -"),
-        (f"I asked {cards},", "say it as you would aloud, with ? for a"),
-        (f"  {second} showed me {weapon}", "  card or a shower that you did not catch"),
-        (f"I accused {cards} wrong", "or right"),
-        (f"{second} has {suspect}", "or lacks it, leaves, or reveals their hand"),
-    ]
-
-
-def _standing_in(text: str) -> Standing:
-    """Read the argument of `at`: a spot, and then perhaps a roll, `summoned` and the blocked squares."""
-    words = text.lower().replace(",", " ").split()
-    summoned = "summoned" in words
-    own, _, others = " ".join(word for word in words if word != "summoned").partition("blocked")
-    spot = own.split()
-    roll = int(spot.pop()) if spot and is_number(spot[-1]) else None
-    with located("at SPOT [ROLL] [summoned] [blocked SQUARES]"):
-        return read_standing(typed_spot(" ".join(spot)), roll, map(typed_spot, others.split()), summoned)
-
-
 # What is shown after each change
 
 
@@ -180,37 +110,6 @@ def _read_back(game: Game) -> Help:
     header["hands"] += f"  # {sizes_told(game.table)}"
     note = "To correct it, now or later, type a line like these."
     return Help(tuple((f"{name}:", value) for name, value in header.items()), note, "The set-up")
-
-
-# Opening a file that no deal fits
-
-
-class CorrectionDialog:
-    """Offers corrections for a file that no deal fits, and saves the file only once some deal fits it."""
-
-    def __init__(self, journal: Journal) -> None:
-        self._journal = journal
-        self._offers: dict[str, Offer] = {}
-
-    def opening(self) -> Reply:
-        return self._trying(GameFile.read(self._journal, self._journal.text or ""))
-
-    def take(self, line: str) -> Reply:
-        offer = self._offers.get(line.strip())
-        return self._trying(offer.file, Remark(f"{offer.text}.")) if offer else Reply(())
-
-    def _trying(self, file: GameFile, *parts: object) -> Reply:
-        try:
-            check_fits(replace(file.game, origins=()))
-        except Contradiction as error:
-            self._offers = offers_for(file, error)
-            if not self._offers:
-                return Reply(parts)
-            told = Remark(conflict_of(error).message)
-            offers = listed_offers(self._offers, "Anything else leaves the file as it is.")
-            return Reply((*parts, told, offers), Prompt("Which: ", keys=tuple(self._offers)))
-        self._journal.save(file.text)
-        return Reply(parts)
 
 
 # The app
@@ -475,3 +374,104 @@ class Companion:
 
     def _help(self, text: str) -> Reply:
         return self._reply(help_for(self._commands, _examples_for(self._game)))
+
+
+# Opening a file that no deal fits
+
+
+class CorrectionDialog:
+    """Offers corrections for a file that no deal fits, and saves the file only once some deal fits it."""
+
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+        self._offers: dict[str, Offer] = {}
+
+    def opening(self) -> Reply:
+        return self._trying(GameFile.read(self._journal, self._journal.text or ""))
+
+    def take(self, line: str) -> Reply:
+        offer = self._offers.get(line.strip())
+        return self._trying(offer.file, Remark(f"{offer.text}.")) if offer else Reply(())
+
+    def _trying(self, file: GameFile, *parts: object) -> Reply:
+        try:
+            check_fits(replace(file.game, origins=()))
+        except Contradiction as error:
+            self._offers = offers_for(file, error)
+            if not self._offers:
+                return Reply(parts)
+            told = Remark(conflict_of(error).message)
+            offers = listed_offers(self._offers, "Anything else leaves the file as it is.")
+            return Reply((*parts, told, offers), Prompt("Which: ", keys=tuple(self._offers)))
+        self._journal.save(file.text)
+        return Reply(parts)
+
+
+# Whose turn it is. At a real table, some turns are never recorded
+
+
+def winner_of(events: Sequence[Event]) -> str | None:
+    return next((event.by for event in events if isinstance(event, Accusation) and event.correct), None)
+
+
+def _last_to_play(events: Sequence[Event]) -> str | None:
+    return next((event.by for event in reversed(events) if isinstance(event, Suggestion | Accusation)), None)
+
+
+def _next_to_play(game: Game) -> str | None:
+    """Return the player whose turn it is, or None once the game is over."""
+    out = players_out(game.events)
+    if winner_of(game.events) or len(out) == len(game.table.players):
+        return None
+    return next_player(game.table, _last_to_play(game.events) or game.table.players[-1], out)
+
+
+def _out_of_turn(game: Game, events: Sequence[Event]) -> str:
+    """Say what is odd, if anything, about the turn in which these events would come next."""
+    turn = next((event for event in events if isinstance(event, Suggestion | Accusation)), None)
+    if turn is None:
+        return ""
+    player, last = turn.by, _last_to_play(game.events)
+    out = players_out(game.events)
+    if player in out:
+        return f"{player} was out of the game. If that is a slip, type undo."
+    if last is None or (player == last and isinstance(turn, Accusation)):
+        return ""
+    order = game.table.after(last)
+    between = order[: order.index(player)] if player in order else order
+    skipped = [other for other in between if other not in out]
+    if not skipped:
+        return ""
+    return f"Skipped: {listed(skipped)}. If they asked, type insert {len(game.events) + 1} and the line."
+
+
+# Helpers of the view commands
+
+
+def _events_of(game: Game) -> Listing | Remark:
+    return listing_of(game, range(1, len(game.events) + 1)) if game.events else Remark("No events yet.")
+
+
+def _examples_for(game: Game) -> list[tuple[str, str]]:
+    """Return the example lines for the help. They use the shortest names, so that each fits its row."""
+    first, second, *_ = map(written, sorted(game.table.players, key=lambda player: (player == game.me, len(player))))
+    suspect, weapon, room = (written(min(cards, key=len)) for cards in game.table.deck.categories)
+    cards = f"{suspect} {weapon} {room}"
+    return [
+        (f"{first} {cards} {second}", "who asked, the cards, who showed, or -"),
+        (f"I asked {cards},", "say it as you would aloud, with ? for a"),
+        (f"  {second} showed me {weapon}", "  card or a shower that you did not catch"),
+        (f"I accused {cards} wrong", "or right"),
+        (f"{second} has {suspect}", "or lacks it, leaves, or reveals their hand"),
+    ]
+
+
+def _standing_in(text: str) -> Standing:
+    """Read the argument of `at`: a spot, and then perhaps a roll, `summoned` and the blocked squares."""
+    words = text.lower().replace(",", " ").split()
+    summoned = "summoned" in words
+    own, _, others = " ".join(word for word in words if word != "summoned").partition("blocked")
+    spot = own.split()
+    roll = int(spot.pop()) if spot and is_number(spot[-1]) else None
+    with located("at SPOT [ROLL] [summoned] [blocked SQUARES]"):
+        return read_standing(typed_spot(" ".join(spot)), roll, map(typed_spot, others.split()), summoned)
