@@ -1,11 +1,16 @@
-"""What every app has in common: it takes a command, which is a line of text, and returns a reply of plain data."""
+"""What every app has in common: it takes a command, which is a line of text, and returns a reply of plain data.
+
+The terminal, a widget, the local server and Python in a browser all send the same commands, and each draws the
+reply in its own way. To add a command to an app, write a method and mark it with `@command`.
+"""
 
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, TypeVar
 
-from cluesat.errors import InputError
+from cluesat.errors import ClueError, InputError
+from cluesat.notation.names import Lexicon
 
 
 @dataclass(frozen=True)
@@ -73,6 +78,79 @@ class Help:
     """What to type, and what it does."""
     note: str = ""
     title: str = ""
+
+
+# Declaring and dispatching commands.
+
+_Method = TypeVar("_Method", bound=Callable[..., Reply])
+
+
+class _Declaration(NamedTuple):
+    usage: str
+    meaning: str
+    also: tuple[str, ...]
+    hidden: bool
+
+
+def command(
+    usage: str, meaning: str = "", *, also: Iterable[str] = (), hidden: bool = False
+) -> Callable[[_Method], _Method]:
+    """Mark a method of an app as one of its commands. The method is given the rest of the line.
+
+    Args:
+        usage: The command's name and then its arguments, as the help shows them: "why CARD [PLACE]".
+        meaning: What the help says that it does.
+        also: Its other names, such as "h" for "hint".
+        hidden: Whether only a screen sends it. It is then left out of the help, and must be named in full.
+    """
+
+    def mark(method: _Method) -> _Method:
+        vars(method)["declaration"] = _Declaration(usage, meaning, tuple(also), hidden)
+        return method
+
+    return mark
+
+
+class Commands:
+    """The methods of an app that are marked with `@command`, in the order in which its class defines them."""
+
+    def __init__(self, app: object) -> None:
+        self._methods: dict[str, Callable[..., Reply]] = {}
+        self._listed: dict[str, _Declaration] = {}
+        for attribute, member in vars(type(app)).items():
+            if declaration := getattr(member, "declaration", None):
+                name = declaration.usage.split()[0]
+                self._methods |= dict.fromkeys((name, *declaration.also), getattr(app, attribute))
+                if not declaration.hidden:
+                    self._listed[name] = declaration
+        self.names = tuple(self._listed)
+        """The main name of each command that is not hidden."""
+        self.lexicon = Lexicon("command", list(self.names))
+        """It finds a name from its start, and words the refusal of one that is unknown."""
+
+    def __contains__(self, name: str) -> bool:
+        """Say whether this is a command's whole name, or one of its other names."""
+        return name in self._methods
+
+    def run(self, name: str, *arguments: Any) -> Reply:
+        """Carry out the command that has this name, or the only one whose name starts with it.
+
+        Raises:
+            InputError: If no command fits the name, or several do.
+        """
+        return self._methods[name if name in self else self.lexicon.find_typed(name)](*arguments)
+
+    def take(self, line: str) -> Reply:
+        """Carry out the command that a line starts with, and turn any `ClueError` into a `Refusal`."""
+        try:
+            return self.run(*first_word(line))
+        except ClueError as error:
+            return Reply((Refusal(str(error)),))
+
+    def help(self, examples: Iterable[tuple[str, str]] = ()) -> Help:
+        """List some examples of other lines, and then the commands."""
+        rows = (*examples, *((listed.usage, listed.meaning) for listed in self._listed.values()))
+        return Help(rows, "The start of a name is enough, and Tab completes it.")
 
 
 class Command(NamedTuple):
