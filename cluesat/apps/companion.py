@@ -11,17 +11,16 @@ from typing import NamedTuple
 
 from cluesat.apps.editor import Editor, GameFile, Offer, carried_over, conflict_of, listed_offers, offers_for
 from cluesat.apps.protocol import (
-    Command,
+    Commands,
     Draft,
     Help,
     Prompt,
     Refusal,
     Remark,
     Reply,
-    by_name,
     check_line,
+    command,
     first_word,
-    help_for,
 )
 from cluesat.apps.review import review_of
 from cluesat.apps.setup import Shelf, TableSetUp, sizes_told
@@ -40,7 +39,7 @@ from cluesat.notation.board import read_standing, typed_spot
 from cluesat.notation.checks import scene_of
 from cluesat.notation.header import HEADER_LINES, header_of, label_of
 from cluesat.notation.lines import VERBS, write_event
-from cluesat.notation.names import Lexicon, card_lexicon, comment_of, names_of, without_comment, written
+from cluesat.notation.names import card_lexicon, comment_of, names_of, without_comment, written
 from cluesat.notation.speech import cell_in, read_line
 from cluesat.notation.storage import ChangedOnDisk, Journal, source_of
 from cluesat.strategy.advice import Advice
@@ -116,6 +115,7 @@ def _read_back(game: Game) -> Help:
 
 
 KEYS = {"h": "hint", "o": "odds", "n": "notes", "l": "list", "u": "undo", "r": "review"}
+"""A key is a command only if it is the whole line, since a short event may start with a player's initial."""
 QUESTIONS_LISTED = 5
 
 Overviewer = Callable[[Notebook, str | None, Sequence[News]], object]
@@ -135,25 +135,7 @@ class Companion:
         self._offers: dict[str, Offer] = {}
         self._set_up: TableSetUp | None = None
         """The set-up's dialog, for as long as a correction of the set-up needs more answers."""
-        commands = [
-            Command("hint", "or h: the advice, with its reasons", self._hint),
-            Command("odds", "or o: the chance of every cell", self._showing(lambda: chances_of(self._odds))),
-            Command("notes", "or n: the open clues", self._showing(lambda: sheet_of(self._editor.notebook))),
-            Command("list", "or l: the events so far", self._showing(lambda: _events_of(self._game))),
-            Command("why CARD [PLACE]", "the reason for a mark", self._why),
-            Command("room [NAME]", "advise only questions in this room, or any", self._choose_room),
-            Command("at SPOT [ROLL]", "where to go; add summoned, or blocked G17", self._at),
-            Command("edit N [LINE]", "correct an event", self._edit),
-            Command("insert N LINE", "add an event before event N", self._insert),
-            Command("delete N", "remove an event", self._delete),
-            Command("undo", "or u: take back the last change", self._undo),
-            Command("redo", "put it back", self._redo),
-            Command("setup", "see or correct the set-up", self._showing(lambda: _read_back(self._game))),
-            Command("review", "or r: look back on the game", self._showing(lambda: review_of(self._game))),
-            Command("help", "or ?: this list", self._help),
-            Command("quit", "stop; everything is already saved", lambda text: Reply(())),
-        ]
-        self._commands = by_name(commands)
+        self._commands = Commands(self)
 
     @property
     def notebook(self) -> Notebook:
@@ -203,15 +185,15 @@ class Companion:
             return self._reply(Refusal(str(error)), Draft(line))
 
     def _carry_out(self, line: str) -> Reply:
-        name, rest = first_word(KEYS.get(line.lower(), line), suggest="hint", **{"set-up": "setup"})
+        name, rest = first_word(KEYS.get(line.lower(), line))
         is_a_header_line = bool(HEADER_LINES.whole(label_of(line) or ""))
         if (name in self._commands or is_a_header_line) and not self._is_an_event(line):
             if is_a_header_line:
                 return self._correct_set_up(TableSetUp(self._shelf, self._game), line)
-            return self._commands[name].run(rest)
+            return self._commands.run(name, rest)
         words = without_comment(line).split()
         if len(words) == 1 and not self._is_an_event(line):
-            raise Lexicon("command", list(self._commands)).refusal(words[0])
+            raise self._commands.lexicon.refusal(words[0])
         if words:
             return self._record(line)
         if not line:
@@ -243,7 +225,7 @@ class Companion:
     def _reply(self, *parts: object) -> Reply:
         game = self._game
         names = map(written, game.table.deck.cards + game.table.places)
-        words = (*names, *VERBS, *self._commands)
+        words = (*names, *VERBS, *self._commands.names)
         player = self.to_play
         turn = f"{player}'s turn{' (you)' if player == game.me else ''}, " if player else ""
         return Reply(parts, Prompt(f"{turn}{self._editor.events + 1}> ", words, keys=tuple(self._offers)))
@@ -251,7 +233,7 @@ class Companion:
     def _changed(self, news: list[News], *more: object) -> Reply:
         return self._reply(self._overview(self._editor.notebook, self._room, news), *more)
 
-    # Lines that change the file.
+    # Lines that are not commands.
 
     def _record(self, line: str) -> Reply:
         before = self._game
@@ -291,6 +273,39 @@ class Companion:
         kept = Remark(f"The set-up is corrected, with {counted(self._editor.events, 'event')} kept.")
         return self._reply(*reply.parts, _read_back(self._game), kept)
 
+    # The commands, in the order in which the help lists them.
+
+    @command("hint", "or h: the advice, with its reasons", also=["suggest"])
+    def _hint(self, text: str) -> Reply:
+        return self._reply(advise(self._odds, self._room_in(text) or self._room, top=QUESTIONS_LISTED))
+
+    @command("odds", "or o: the chance of every cell")
+    def _chances(self, text: str) -> Reply:
+        return self._reply(chances_of(self._odds))
+
+    @command("notes", "or n: the open clues")
+    def _sheet(self, text: str) -> Reply:
+        return self._reply(sheet_of(self.notebook))
+
+    @command("list", "or l: the events so far")
+    def _list(self, text: str) -> Reply:
+        return self._reply(_events_of(self._game))
+
+    @command("why CARD [PLACE]", "the reason for a mark")
+    def _why(self, text: str) -> Reply:
+        card, place = cell_in(text, scene_of(self._game))
+        return self._reply(reason_for(self._editor.notebook, card, place))
+
+    @command("room [NAME]", "advise only questions in this room, or any")
+    def _choose_room(self, text: str) -> Reply:
+        self._room = self._room_in(text)
+        return self._changed([News("Room", self._room or "any")])
+
+    @command("at SPOT [ROLL]", "where to go; add summoned, or blocked G17")
+    def _at(self, text: str) -> Reply:
+        return self._reply(advise(self._odds, top=3, standing=_standing_in(text)))
+
+    @command("edit N [LINE]", "correct an event")
     def _edit(self, text: str) -> Reply:
         number, line = self._numbered(text)
         if not line:
@@ -299,11 +314,13 @@ class Companion:
         events = self._editor.replace(number, line)
         return self._changed([self._written(number, events)], *self._held_line())
 
+    @command("insert N LINE", "add an event before event N")
     def _insert(self, text: str) -> Reply:
         number, line = self._numbered(text)
         events = self._editor.insert(number, line)
         return self._changed([self._written(number, events)])
 
+    @command("delete N", "remove an event")
     def _delete(self, text: str) -> Reply:
         number, rest = self._numbered(text)
         if rest:
@@ -312,13 +329,33 @@ class Companion:
         self._editor.remove(number)
         return self._changed([News("Deleted", f"Event {number}: {line}")], *self._held_line())
 
+    @command("undo", "or u: take back the last change")
     def _undo(self, text: str) -> Reply:
         self._editor.undo()
         return self._changed([News("Undone", self._where_it_stands())])
 
+    @command("redo", "put it back")
     def _redo(self, text: str) -> Reply:
         self._editor.redo()
         return self._changed([News("Redone", self._where_it_stands())])
+
+    @command("setup", "see or correct the set-up", also=["set-up"])
+    def _show_set_up(self, text: str) -> Reply:
+        return self._reply(_read_back(self._game))
+
+    @command("review", "or r: look back on the game")
+    def _review(self, text: str) -> Reply:
+        return self._reply(review_of(self._game))
+
+    @command("help", "or ?: this list")
+    def _help(self, text: str) -> Reply:
+        return self._reply(self._commands.help(_examples_for(self._game)))
+
+    @command("quit", "stop; everything is already saved")
+    def _quit(self, text: str) -> Reply:
+        return Reply(())
+
+    # Helpers of the commands.
 
     def _written(self, first: int, events: Sequence[Event]) -> News:
         numbers = range(first, first + len(events))
@@ -349,31 +386,8 @@ class Companion:
         which = f"the line that was refused: {line}"
         return [Draft(line, editable_note=f"Press Enter to record {which}", plain_note=f"Type again {which}")]
 
-    # View commands, which change nothing in the file.
-
-    def _showing(self, part: Callable[[], object]) -> Callable[[str], Reply]:
-        """Make a command that ignores its argument and shows what `part` returns."""
-        return lambda text: self._reply(part())
-
-    def _why(self, text: str) -> Reply:
-        card, place = cell_in(text, scene_of(self._game))
-        return self._reply(reason_for(self._editor.notebook, card, place))
-
     def _room_in(self, text: str) -> str | None:
         return card_lexicon(self._game.table.deck, category=ROOM).find_typed(text) if text else None
-
-    def _choose_room(self, text: str) -> Reply:
-        self._room = self._room_in(text)
-        return self._changed([News("Room", self._room or "any")])
-
-    def _hint(self, text: str) -> Reply:
-        return self._reply(advise(self._odds, self._room_in(text) or self._room, top=QUESTIONS_LISTED))
-
-    def _at(self, text: str) -> Reply:
-        return self._reply(advise(self._odds, top=3, standing=_standing_in(text)))
-
-    def _help(self, text: str) -> Reply:
-        return self._reply(help_for(self._commands, _examples_for(self._game)))
 
 
 # Opening a file that no deal fits

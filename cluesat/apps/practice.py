@@ -12,7 +12,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cluesat.apps.practice_game import PracticeGame, SetUp
-from cluesat.apps.protocol import Command, Prompt, Refusal, Remark, Reply, by_name, first_word, help_for
+from cluesat.apps.protocol import (
+    Commands,
+    Prompt,
+    Refusal,
+    Remark,
+    Reply,
+    command,
+    first_word,
+)
 from cluesat.apps.sheet import Sheet, reason_for, sheet_of
 from cluesat.counting.odds import Odds
 from cluesat.deduction.notebook import Notebook, perfected
@@ -215,30 +223,7 @@ class Practice:
         self._names = names_of(game.state.history.table)
         self._deck = self._names.table.deck
         self._news_from = max(0, len(_log_of(game).entries) - RECALLED_ENTRIES)
-        commands = [
-            Command("roll", "throw the two dice", lambda text: self._act(Action(ROLL))),
-            Command("go SPOT", "move to a room, or a square such as H18; go can be left out", self._go),
-            Command("toward ROOM", "move as near to a room as the roll allows", self._toward),
-            Command(
-                "passage",
-                "in place of a roll, from one corner room to the opposite",
-                lambda text: self._act(Action(PASSAGE)),
-            ),
-            Command("ask SUSPECT WEAPON", "make a suggestion in your room", self._ask),
-            Command("show CARD", "choose which card to show", self._show),
-            Command("accuse SUSPECT WEAPON ROOM", "once in a game, from anywhere", self._accuse),
-            Command("end", "end your turn", lambda text: self._act(Action(END))),
-            Command("board", "or b: the board; () marks the squares in reach", self._board),
-            Command("hint", "or h: what to do now, and why", lambda text: self._reply(hint_for(game))),
-            Command("notes", "or n: your notebook, with its open clues", self._sheet),
-            Command("why CARD [PLACE]", "the reason for a mark", self._why),
-            Command("list", "or l: the game so far", lambda text: self._reply(_log_of(game))),
-            Command("help", "or ?: this list", self._help),
-            Command("quit", "stop; the same file resumes with the same dice", lambda text: Reply(())),
-        ]
-        self._commands = by_name(commands)
-        self._follow_ups = {WAIT: self._wait, "propose": self._propose, "confirm": self._confirm}
-        """What a screen sends because a reply told it to. A person need not know them."""
+        self._commands = Commands(self)
 
     @property
     def notebook(self) -> Notebook:
@@ -249,23 +234,21 @@ class Practice:
 
     def take(self, line: str) -> Reply:
         usual = WAIT if self._game.waiting else _usual_action(self._game)
-        name, rest = first_word(line.strip() or usual or "", suggest="ask", move="go", h="hint", b="board")
+        name, rest = first_word(line.strip() or usual or "")
         try:
             if not name:
                 return self._screen()
-            if name in self._follow_ups:
-                return self._follow_ups[name](rest)
-            commands = Lexicon("command", list(self._commands))
-            if not commands.fitting(name) and _is_a_spot(line):
+            is_a_command = name in self._commands or self._commands.lexicon.fitting(name)
+            if not is_a_command and _is_a_spot(line):
                 return self._go(line)
-            return self._commands[commands.find_typed(name)].run(rest)
+            return self._commands.run(name, rest)
         except ChangedOnDisk:
             raise
         except ClueError as error:
             return self._reply(Refusal(str(error)))
 
     def _reply(self, *parts: object) -> Reply:
-        return Reply(parts, Prompt(f"{self._game.me}> ", (*self._deck.cards, *self._commands)))
+        return Reply(parts, Prompt(f"{self._game.me}> ", (*self._deck.cards, *self._commands.names)))
 
     def _screen(self) -> Reply:
         game = self._game
@@ -282,14 +265,18 @@ class Practice:
         self._news_from = told
         return self._screen()
 
-    def _wait(self, text: str) -> Reply:
-        self._game.advance()
-        return self._screen()
+    # The commands, in the order in which the help lists them. A screen sends a hidden one when a reply asks it to.
 
+    @command("roll", "throw the two dice")
+    def _roll(self, text: str) -> Reply:
+        return self._act(Action(ROLL))
+
+    @command("go SPOT", "move to a room, or a square such as H18; go can be left out", also=["move"])
     def _go(self, text: str) -> Reply:
         self._game.check(MOVE)
         return self._act(Action(MOVE, to=typed_spot(text)))
 
+    @command("toward ROOM", "move as near to a room as the roll allows")
     def _toward(self, text: str) -> Reply:
         self._game.check(MOVE)
         board = the_board()
@@ -301,6 +288,11 @@ class Practice:
 
         return self._act(Action(MOVE, to=min(self._game.state.turn.reach or (), key=remoteness)))
 
+    @command("passage", "in place of a roll, from one corner room to the opposite")
+    def _passage(self, text: str) -> Reply:
+        return self._act(Action(PASSAGE))
+
+    @command("ask SUSPECT WEAPON", "make a suggestion in your room", also=["suggest"])
     def _ask(self, text: str) -> Reply:
         self._game.check(ASK)
         cards = cards_in(text, self._deck, counts=[2])
@@ -308,22 +300,67 @@ class Practice:
             cards.append(self._game.state.tokens[self._game.me])
         return self._act(Action(ASK, as_trio(cards, self._deck)))
 
+    @command("show CARD", "choose which card to show")
     def _show(self, text: str) -> Reply:
         self._game.check(SHOW)
         fitting = Lexicon("card", self._game.choices).fitting(text)
         card = fitting[0] if len(fitting) == 1 else card_lexicon(self._deck).find_typed(text)
         return self._act(Action(SHOW, card=card))
 
+    @command("accuse SUSPECT WEAPON ROOM", "once in a game, from anywhere")
     def _accuse(self, text: str) -> Reply:
         self._game.check(ACCUSE)
         if text:
             return self._propose(text)
         return Reply((), Prompt("The suspect, weapon and room: ", self._deck.cards, start="propose "))
 
+    @command("end", "end your turn")
+    def _end(self, text: str) -> Reply:
+        return self._act(Action(END))
+
+    @command("board", "or b: the board; () marks the squares in reach", also=["b"])
+    def _board(self, text: str) -> Reply:
+        return self._reply(BoardView(screen_of(self._game, self._news_from)))
+
+    @command("hint", "or h: what to do now, and why", also=["h"])
+    def _hint(self, text: str) -> Reply:
+        return self._reply(hint_for(self._game))
+
+    @command("notes", "or n: your notebook, with its open clues")
+    def _sheet(self, text: str) -> Reply:
+        return self._reply(sheet_of(self.notebook))
+
+    @command("why CARD [PLACE]", "the reason for a mark")
+    def _why(self, text: str) -> Reply:
+        card, place = cell_in(text, Scene(self._names, self._game.me))
+        notebook = self.notebook
+        if notebook[card, place].value == "unknown":
+            notebook = perfected(notebook)
+        return self._reply(reason_for(notebook, card, place))
+
+    @command("list", "or l: the game so far")
+    def _list(self, text: str) -> Reply:
+        return self._reply(_log_of(self._game))
+
+    @command("help", "or ?: this list")
+    def _help(self, text: str) -> Reply:
+        return self._reply(self._commands.help([("Enter", "roll, or end your turn")]))
+
+    @command("quit", "stop; the same file resumes with the same dice")
+    def _quit(self, text: str) -> Reply:
+        return Reply(())
+
+    @command(WAIT, hidden=True)
+    def _wait(self, text: str) -> Reply:
+        self._game.advance()
+        return self._screen()
+
+    @command("propose CARDS", hidden=True)
     def _propose(self, text: str) -> Reply:
         cards = ", ".join(self._trio(text))
         return Reply((), Prompt(f"Accuse {cards}? If it is wrong you are out [yes/no]: ", start=f"confirm {cards}; "))
 
+    @command("confirm CARDS; ANSWER", hidden=True)
     def _confirm(self, text: str) -> Reply:
         cards, _, answer = text.partition(";")
         if answer.strip().lower() in ("y", "yes"):
@@ -332,22 +369,6 @@ class Practice:
 
     def _trio(self, text: str) -> Trio:
         return as_trio(cards_in(text, self._deck, counts=[3]), self._deck)
-
-    def _board(self, text: str) -> Reply:
-        return self._reply(BoardView(screen_of(self._game, self._news_from)))
-
-    def _sheet(self, text: str) -> Reply:
-        return self._reply(sheet_of(self.notebook))
-
-    def _why(self, text: str) -> Reply:
-        card, place = cell_in(text, Scene(self._names, self._game.me))
-        notebook = self.notebook
-        if notebook[card, place].value == "unknown":
-            notebook = perfected(notebook)
-        return self._reply(reason_for(notebook, card, place))
-
-    def _help(self, text: str) -> Reply:
-        return self._reply(help_for(self._commands, [("Enter", "roll, or end your turn")]))
 
 
 def _is_a_spot(line: str) -> bool:
