@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, TextIO
 
 import typer
 
-from cluesat.cli.io import note, note_saved, open_notebook, players_aside, print_json, show, show_tables, sign_aside
+from cluesat.cli.io import note, note_saved, open_notebook, players_aside, print_json, show, show_tables, spinner_hidden
 from cluesat.cli.options import PUZZLE_LEVEL, AsJson, Edition, File, LevelName, Seed, Turn
 from cluesat.errors import InputError
 
@@ -198,7 +198,7 @@ def export(
     if as_json and to is not Form.JSON:
         print_json({"to": to, "text": text})
     elif as_json or out == "-":
-        with sign_aside():
+        with spinner_hidden():
             sys.stdout.buffer.write(encoded(text))
             sys.stdout.buffer.flush()
 

@@ -1,13 +1,18 @@
-"""The input and output that commands share. Commands import the library late, to keep `--help` quick."""
+"""The input and output that the commands share.
 
+Results go to standard output, and everything else goes to standard error: notes, warnings, the spinner of a slow
+command, and whatever a user's player prints. A result that cannot be written raises `OutputFailed`, so it is never lost
+unnoticed. Functions import the library and rich when they are called, which keeps `--help` quick.
+"""
+
+import errno
 import io
 import json
 import os
 import sys
-import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, nullcontext, redirect_stdout, suppress
-from threading import Event, RLock, Thread
+from contextlib import contextmanager, nullcontext, redirect_stdout
+from threading import RLock, Timer
 from typing import TYPE_CHECKING, Any
 
 from cluesat.model.words import visible
@@ -16,6 +21,7 @@ if TYPE_CHECKING:
     from pathlib import Path
 
     from rich.console import Console, RenderableType
+    from rich.progress import Progress
 
     from cluesat.apps.setup import Shelf
     from cluesat.deduction.notebook import Notebook
@@ -23,81 +29,94 @@ if TYPE_CHECKING:
     from cluesat.display.text import Figures
 
 
-# The sign that a slow command is still at work.
+# The spinner of a slow command
 
 
 QUIET_SECONDS = 1.0
-REDRAW_SECONDS = 0.25
 
-
-class _Sign:
-    """The last line of the terminal, which is rubbed out before anything else is printed."""
-
-    def __init__(self) -> None:
-        self.lock = RLock()
-        self._width = 0
-
-    def draw(self, text: str) -> None:
-        with self.lock, suppress(OSError):
-            print(f"\r{text:{self._width}}", end="", file=sys.stderr, flush=True)
-            self._width = len(text)
-
-    def rub_out(self) -> None:
-        with self.lock, suppress(OSError):
-            if self._width:
-                print(f"\r{' ' * self._width}\r", end="", file=sys.stderr, flush=True)
-            self._width = 0
-
-
-_SIGN = _Sign()
+_spinners: "list[Progress]" = []
+"""The spinners that are on the screen."""
+_terminal_lock = RLock()
 
 
 @contextmanager
 def working(what: str) -> Iterator[None]:
-    """After a second, show this and the seconds so far on standard error, if that is a terminal."""
-    if not sys.stderr.isatty():
+    """Show a spinner with `what` and the time so far, once the work has taken a second.
+
+    The spinner is drawn on standard error, and only if that is a terminal.
+    """
+    spinner = _spinner(what)
+    if spinner is None:
         yield
         return
-    start = time.monotonic()
-    done = Event()
 
-    def keep_drawing() -> None:
-        pause = QUIET_SECONDS
-        while not done.wait(pause):
-            _SIGN.draw(f"{what}... {int(time.monotonic() - start)} s")
-            pause = REDRAW_SECONDS
+    def start() -> None:
+        with _terminal_lock:
+            spinner.start()
+            _spinners.append(spinner)
 
-    drawer = Thread(target=keep_drawing, daemon=True)
-    drawer.start()
+    timer = Timer(QUIET_SECONDS, start)
+    timer.daemon = True
+    timer.start()
     try:
         yield
     finally:
-        done.set()
-        drawer.join()
-        _SIGN.rub_out()
+        timer.cancel()
+        timer.join()
+        if spinner in _spinners:
+            _spinners.remove(spinner)
+            spinner.stop()
+
+
+def _spinner(what: str) -> "Progress | None":
+    """Make a spinner, or return None if standard error cannot redraw a line."""
+    if not sys.stderr.isatty() or not console(stderr=True).is_interactive:
+        return None
+    from rich.progress import Progress, SpinnerColumn, TimeElapsedColumn
+
+    # rich's Status cannot be told to leave standard output alone, and would send the results to standard error.
+    spinner = Progress(
+        SpinnerColumn("line"),
+        f"{what}...",
+        TimeElapsedColumn(),
+        console=console(stderr=True),
+        transient=True,
+        refresh_per_second=4,
+        redirect_stdout=False,
+        redirect_stderr=False,
+    )
+    spinner.add_task(what, total=None)
+    return spinner
 
 
 @contextmanager
-def sign_aside() -> Iterator[None]:
-    """Have the terminal free of the sign, to print on it or to be typed on."""
-    with _SIGN.lock:
-        _SIGN.rub_out()
+def spinner_hidden() -> Iterator[None]:
+    """Take the spinner off the terminal while something is printed or typed there."""
+    with _terminal_lock:
+        for spinner in _spinners:
+            spinner.stop()
         yield
+        for spinner in _spinners:
+            spinner.start()
 
 
-# The standard streams, set up so that no output is lost unnoticed.
+# The standard streams
 
 
 class OutputFailed(Exception):
-    """Standard output took no more. It is no OSError, which rich and typer would each end in their own way."""
+    """Standard output could not be written. `reader_left` tells whether the cause was a closed pipe.
+
+    This is not an OSError, because rich and typer would each catch that and exit in their own way.
+    """
 
     def __init__(self, cause: OSError) -> None:
         super().__init__(f"standard output: cannot be written: {cause.strerror}")
-        self.reader_left = isinstance(cause, BrokenPipeError)
+        closed_on_windows = sys.platform == "win32" and cause.errno == errno.EINVAL
+        self.reader_left = isinstance(cause, BrokenPipeError) or closed_on_windows
 
 
 class _Output(io.FileIO):
-    """It fails only once, so that Python has nothing to report as it exits."""
+    """Standard output, which raises only on its first failure so that Python has nothing to report at exit."""
 
     _failed = False
 
@@ -112,7 +131,11 @@ class _Output(io.FileIO):
 
 
 def prepare_streams() -> None:
-    """Python gives None for a stream that is closed. Its stand-in is empty, takes no result, or drops a remark."""
+    """Set up the standard streams so that every failed write of a result is noticed.
+
+    Python gives None for a closed stream. A closed input is replaced by an empty one, a closed output by one that
+    refuses every write, and a closed standard error by one that discards its text.
+    """
     sys.stdin = sys.stdin or _nowhere(os.O_RDONLY, "r")
     sys.stdout = sys.stdout or _nowhere(os.O_RDONLY, "w")
     sys.stderr = sys.stderr or _nowhere(os.O_WRONLY, "w")
@@ -129,7 +152,7 @@ def _nowhere(access: int, mode: str) -> Any:
     return open(os.open(os.devnull, access), mode, encoding="utf-8", closefd=False)
 
 
-# The input and output that commands share. Commands import the library late, to keep `--help` quick.
+# Printing results and reading games
 
 
 STDOUT = 1
@@ -143,11 +166,12 @@ def console(stderr: bool = False) -> "Console":
 
 
 def show(draw: "Callable[[Look], RenderableType]") -> None:
+    """Print the screen that `draw` makes for this terminal."""
     from cluesat.display.terminal import look_of
 
     out = console()
     screen = draw(look_of(out))
-    with sign_aside():
+    with spinner_hidden():
         out.print(screen)
 
 
@@ -159,13 +183,13 @@ def show_tables(tables: "Iterable[Figures]") -> None:
 
 def print_json(data: Any) -> None:
     text = json.dumps(data)
-    with sign_aside():
+    with spinner_hidden():
         print(text, flush=True)
 
 
 def note(message: str) -> None:
-    """A remark that is not part of the result."""
-    with sign_aside():
+    """Print a remark that is not part of the result, on standard error."""
+    with spinner_hidden():
         print(message, file=sys.stderr)
 
 
@@ -180,7 +204,7 @@ def note_saved(what: str, backup: "Path | None") -> None:
 
 @contextmanager
 def players_aside() -> Iterator[None]:
-    """What a user's player or rule prints must not land among the results, even if it writes to the descriptor."""
+    """Send what a user's player or rule prints to standard error, even if it writes to the file descriptor."""
     sys.stdout.flush()
     results = os.dup(STDOUT)
     os.dup2(STDERR, STDOUT)
@@ -195,7 +219,7 @@ def players_aside() -> Iterator[None]:
 
 
 def shelf() -> "Shelf":
-    """The person's themed decks."""
+    """Return the user's saved themed decks."""
     from pathlib import Path
 
     import typer
@@ -206,7 +230,7 @@ def shelf() -> "Shelf":
 
 
 def open_notebook(file: str, level: str = "perfect", turn: int | None = None) -> "Notebook":
-    """The notebook of a file. Whatever the level, a game that no deal fits is refused."""
+    """Read a game file into a notebook. A game that no deal fits is refused at every level."""
     from dataclasses import replace
 
     from cluesat.deduction.notebook import checked_notebook
@@ -217,7 +241,7 @@ def open_notebook(file: str, level: str = "perfect", turn: int | None = None) ->
     with rules_aside():
         rules = rule_set(level)
     being_typed = file == "-" and sys.stdin.isatty()
-    with sign_aside() if being_typed else nullcontext():
+    with spinner_hidden() if being_typed else nullcontext():
         game = read_game(file)
     if turn is not None and 0 <= turn < len(game.events):
         game = replace(game, events=game.events[:turn])  # A later mistake must not hide the events before it.

@@ -366,10 +366,12 @@ Folders = Mapping[str, Results]
 """By name."""
 
 
+def rating_tables(results: Results) -> list[Figures]:
+    return [ratings_table(results)] if results.ratings else []
+
+
 def row_tables(results: Results) -> list[Figures]:
-    return (
-        [ratings_table(results)] if results.ratings else [headline(results, rows) for rows in by_size(results).values()]
-    )
+    return rating_tables(results) or [headline(results, rows) for rows in by_size(results).values()]
 
 
 def difference_tables(results: Results, every_pair: bool = True) -> list[Figures]:

@@ -13,6 +13,7 @@ from cluesat.display.comparison import (
     difference_tables,
     inference_tables,
     of_folders,
+    rating_tables,
     row_tables,
     side_by_side,
 )
@@ -134,6 +135,8 @@ def chosen_tables(folders: Folders, only: str | None, whole: bool) -> list[Figur
     if only is None:
         return [*side_by_side(folders), *of_folders(folders, partial(all_tables, whole=whole))]
     part = find_part(only)
+    if part == "rows" and (combined := side_by_side(folders)):
+        return [*combined, *of_folders(folders, rating_tables)]
     return _some(list(of_folders(folders, _PARTS[part].tables)), part)
 
 

@@ -1,7 +1,13 @@
-"""The notebook as small as a paper pad: its cards in as many columns as it takes to fit the screen."""
+"""The notebook's grid in a terminal, with a row for each card and a column for each place.
 
-from collections.abc import Callable
-from itertools import zip_longest
+`_grid_lines` draws every grid. There are three layouts for it. The full sheet shows every name whole, for `solve` and
+`odds`. The pad sets its cards in up to three blocks side by side, so that a game fits 80 by 24. The narrow grid stands
+beside the board in practice.
+"""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from itertools import chain, zip_longest
 from math import ceil
 from typing import NamedTuple
 
@@ -23,67 +29,56 @@ from cluesat.display.text import (
 from cluesat.model.cards import ENVELOPE, FACE_UP
 from cluesat.model.words import visible
 
-# A sheet with a row a card and a column a place, fitted to the width of the console.
-
-
-NARROWEST, WIDEST, WIDEST_CARD = 6, 12, 24
-SIZES_LABEL = "cards"
-
 DrawCell = Callable[[str, str, int], Text]
-"""Draws (card, place) in at most so many columns."""
+"""A function that draws the cell of a card and a place, given the width of its column."""
 
 
-def sheet_lines(sheet: Sheet, cell: DrawCell, look: Look) -> list[Text]:
-    """Columns that do not fit go in a second block below."""
-    places = list(sheet.sizes)
-    margin = min(WIDEST_CARD, max(cell_len(label_of(card)) for card in (SIZES_LABEL, *sheet.cells))) + 1
-    room = max(NARROWEST + 3, look.width - margin)
-    blocks = ceil(len(places) / ((room - 3) // NARROWEST))
-    each = ceil(len(places) / blocks)
-    width = min(WIDEST, room // each if room // each > len(ENVELOPE) else (room - 3) // each)
-    found: list[Text] = []
-    for start in range(0, len(places), each):
-        columns = places[start : start + each]
-        widths = {place: max(width, len(ENVELOPE) + 1) if place == ENVELOPE else width for place in columns}
-        if start:
-            found.append(Text())
-        found += _heading(sheet, margin, widths)
-        for cards in sheet.categories:
-            found.append(Text(look.rule(margin + sum(widths.values())), "dim"))
-            for card in cards:
-                *above, name = chop_cells(label_of(card), margin - 1)
-                style = card_style(sheet, card)
-                found += [plain(part, style) for part in above]
-                found.append(
-                    row_of([(plain(name, style), margin), *((cell(card, p, w), w) for p, w in widths.items())])
-                )
-    return found
+class _Layout(NamedTuple):
+    """The columns of a grid, and how they are headed."""
+
+    heading: list[Text]
+    margin: int
+    """The width of the column of card names."""
+    widths: dict[str, int]
+    """The width of each place's column."""
+    fit_name: Callable[[str], list[str]]
+    """A function that wraps or shortens a card's name to fit the margin."""
+    rule_under_heading: bool = True
 
 
-def label_of(name: str) -> str:
-    """A name that would leave no trace on the screen is spelled out."""
+def _grid_lines(sheet: Sheet, cards: Iterable[str], layout: _Layout, draw_cell: DrawCell, look: Look) -> list[Text]:
+    """Draw a heading and a row for each of `cards`, with a rule between categories."""
+    rule = look.rule(layout.margin + sum(layout.widths.values()))
+    category_starts = {category[0] for category in sheet.categories}
+    drawn = list(layout.heading)
+    for number, card in enumerate(cards):
+        if card in category_starts and (number > 0 or layout.rule_under_heading):
+            drawn.append(Text(rule, "dim"))
+        style = "bold" if sheet.cells[card][ENVELOPE].value == "yes" else ""
+        *above, name = [Text(part, style) for part in layout.fit_name(_label(card))]
+        row = [(name, layout.margin)]
+        for place, width in layout.widths.items():
+            cell = draw_cell(card, place, width)
+            cell.truncate(width, overflow="crop")
+            row.append((cell, width))
+        drawn += [*above, _row(row)]
+    return drawn
+
+
+def _shortened(name: str, width: int, ellipsis: bool) -> list[str]:
+    text = Text(name)
+    text.truncate(width, overflow="ellipsis" if ellipsis else "crop")
+    return [text.plain]
+
+
+def _label(name: str) -> str:
+    """Return a name as it is printed. A name with no visible character is spelled out in escapes."""
     label = visible(name)
     return label if cell_len(label.replace(" ", "")) else label.encode("unicode_escape").decode()
 
 
-def card_style(sheet: Sheet, card: str) -> str:
-    return "bold" if sheet.cells[card][ENVELOPE].value == "yes" else ""
-
-
-def _heading(sheet: Sheet, margin: int, widths: dict[str, int]) -> list[Text]:
-    """Names wrap, since two that were cut short might look alike."""
-    names = {place: chop_cells(label_of(place), width - 1) for place, width in widths.items()}
-    height = max(map(len, names.values()))
-    found = []
-    for line in range(-height, 0):
-        parts = [names[place][line] if -line <= len(names[place]) else "" for place in widths]
-        cells = [(Text(f" {part}", "bold"), width) for part, width in zip(parts, widths.values(), strict=True)]
-        found.append(row_of([(Text(), margin), *cells]))
-    counts = [(Text(f" {size_words(sheet, place)}", "dim"), width) for place, width in widths.items()]
-    return [*found, row_of([(Text(SIZES_LABEL, "dim"), margin), *counts])]
-
-
-def row_of(cells: list[tuple[Text, int]]) -> Text:
+def _row(cells: list[tuple[Text, int]]) -> Text:
+    """Join texts into one line, padding each to its width."""
     row = Text()
     for text, width in cells:
         row.append_text(text).append(" " * (width - text.cell_len))
@@ -91,23 +86,60 @@ def row_of(cells: list[tuple[Text, int]]) -> Text:
     return row
 
 
-# The notebook: ticks, crosses and small clue numbers.
+# The full sheet, for `solve` and `odds`
 
 
+NARROWEST, WIDEST, WIDEST_CARD = 6, 12, 24
+SIZES_LABEL = "cards"
 MOST_CLUES_LISTED = 20
 
 
 def notebook_screen(sheet: Sheet, look: Look) -> Text:
+    """Draw the screen of `cluesat solve`: the marks, their legend, the open clues and the verdict."""
     top = [plain(sheet.title, "bold")] if sheet.title else []
     top.append(plain(notebook_heading(sheet), "" if sheet.title else "bold"))
     if sheet.events:
         top.append(plain(f"{sheet.events}. {sheet.last_line}", "dim"))
-    grid = sheet_lines(sheet, mark_cells(sheet, look), look)
+    grid = _sheet_lines(sheet, _mark_cells(sheet, look), look)
     verdict = plain(envelope_sentence(sheet.verdict), "bold" if sheet.verdict.solution else "")
-    return lines(*top, "", *grid, "", *legend(sheet, look), *clue_lines(sheet), "", verdict)
+    return lines(*top, "", *grid, "", *_legend(sheet, look), *clue_lines(sheet), "", verdict)
 
 
-def mark_cells(sheet: Sheet, look: Look) -> DrawCell:
+def _sheet_lines(sheet: Sheet, draw_cell: DrawCell, look: Look) -> list[Text]:
+    """Draw the grid with every name in full. Columns that do not fit go in another block below."""
+    places = list(sheet.sizes)
+    margin = min(WIDEST_CARD, max(cell_len(_label(card)) for card in (SIZES_LABEL, *sheet.cells))) + 1
+    room = max(NARROWEST + 3, look.width - margin)
+    blocks = ceil(len(places) / ((room - 3) // NARROWEST))
+    each = ceil(len(places) / blocks)
+    width = min(WIDEST, room // each if room // each > len(ENVELOPE) else (room - 3) // each)
+    drawn: list[Text] = []
+    for start in range(0, len(places), each):
+        columns = places[start : start + each]
+        widths = {place: max(width, len(ENVELOPE) + 1) if place == ENVELOPE else width for place in columns}
+        layout = _Layout(_heading(sheet, margin, widths), margin, widths, partial(chop_cells, width=margin - 1))
+        if start:
+            drawn.append(Text())
+        drawn += _grid_lines(sheet, chain(*sheet.categories), layout, draw_cell, look)
+    return drawn
+
+
+def _heading(sheet: Sheet, margin: int, widths: dict[str, int]) -> list[Text]:
+    """Draw the places' names and sizes. Names wrap, since two that were cut short might look alike."""
+    names = {place: chop_cells(_label(place), width - 1) for place, width in widths.items()}
+    height = max(map(len, names.values()))
+    found = []
+    for line in range(-height, 0):
+        parts = [names[place][line] if -line <= len(names[place]) else "" for place in widths]
+        cells = [(Text(f" {part}", "bold"), width) for part, width in zip(parts, widths.values(), strict=True)]
+        found.append(_row([(Text(), margin), *cells]))
+    counts = [(Text(f" {size_words(sheet, place)}", "dim"), width) for place, width in widths.items()]
+    return [*found, _row([(Text(SIZES_LABEL, "dim"), margin), *counts])]
+
+
+def _mark_cells(sheet: Sheet, look: Look) -> DrawCell:
+    """Return a function that draws a cell's mark, or else the numbers of its newest open clues."""
+
     def draw(card: str, place: str, width: int) -> Text:
         cell = sheet.cells[card][place]
         if cell.value != "unknown":
@@ -132,7 +164,7 @@ def _mark(mark: Cell, new: bool, look: Look) -> Text:
     return Text.assemble(("[", NEW_STYLE), sign, ("]", NEW_STYLE)) if new else Text.assemble(" ", sign)
 
 
-def legend(sheet: Sheet, look: Look) -> list[Text]:
+def _legend(sheet: Sheet, look: Look) -> list[Text]:
     items = [Text(f"{look.mark('yes')} holds"), Text(f"{look.mark('no')} does not")]
     if sheet.clues:
         items.append(Text.assemble((look.small("12"), CLUE_STYLE), " open clue"))
@@ -157,70 +189,77 @@ def clue_lines(sheet: Sheet) -> list[Text]:
     return [Text(), Text(title, "bold"), *found] if clues else []
 
 
-# The odds of every cell.
-
-
-def chance_cell(chance: float) -> Text:
+def _chance_cell(chance: float) -> Text:
     return Text(f" {percent(chance)}", "bold" if chance >= 0.5 else "dim" if chance < 0.1 else "")
 
 
 def odds_screen(odds: Chances, look: Look) -> Group:
+    """Draw the screen of `cluesat odds`: the chance of every cell, and the likeliest envelopes."""
+
     def cell(card: str, place: str, width: int) -> Text:
         value = odds.sheet.cells[card][place].value
         if value == "unknown":
-            return chance_cell(odds.cells[card][place])
+            return _chance_cell(odds.cells[card][place])
         return Text(f" {look.mark(value)}", "bold" if value == "yes" else "dim")
 
-    top = lines(plain(odds_heading(odds), "bold"), "", *sheet_lines(odds.sheet, cell, look), "")
+    top = lines(plain(odds_heading(odds), "bold"), "", *_sheet_lines(odds.sheet, cell, look), "")
     return Group(top, figures_screen([envelopes_table(odds)], look))
 
 
-# The notebook as small as a paper pad: its cards in as many columns as it takes to fit the screen.
+# The pad, for the companion and for practice on a small screen
 
 
 WIDEST_CELL, WIDEST_PAD_CARD, NARROWEST_CARD = 9, 24, 9
 ENVELOPE_WIDTH = 5
 GAP = 2
 
-Odds = dict[str, dict[str, float]]
-"""By card and place."""
+CellOdds = dict[str, dict[str, float]]
+"""The chance of each cell, by card and then by place."""
 
 
 class _Shape(NamedTuple):
+    """One way to lay out the pad, with its cards in `blocks` blocks side by side."""
+
     blocks: int
     card: int
+    """The width of a card's name."""
     cell: int
-    """The widths of a card's name and of a player's cell."""
+    """The width of a player's cell."""
 
 
 def pad_lines(
-    sheet: Sheet, look: Look, height: int, odds: Odds | None = None, in_every_cell: bool = False
+    sheet: Sheet, look: Look, height: int, odds: CellOdds | None = None, in_every_cell: bool = False
 ) -> list[Text]:
-    """The `odds` are shown for the envelope, or in every cell."""
+    """Draw the pad in the fewest blocks that fit in `height` lines, or else in as many as the width allows.
+
+    Any `odds` are shown in the envelope's column, or in every open cell if `in_every_cell` is true.
+    """
     places = [place for place in sheet.sizes if place != ENVELOPE and not (place == FACE_UP and sheet.face_up)]
 
     def cell(card: str, place: str, width: int) -> Text:
         if place == ENVELOPE and card in sheet.face_up:
             return Text(" up", "dim")
         if odds and (in_every_cell or place == ENVELOPE) and sheet.cells[card][place].value == "unknown":
-            text = chance_cell(odds[card][place])
+            text = _chance_cell(odds[card][place])
             return text[1:] if text.cell_len > width else text
         return _pad_mark(sheet, card, place, width, look)
 
     drawn: list[Text] = []
     for shape in _shapes(sheet, len(places), look.width, narrowest_cell=4 if in_every_cell else 3):
-        heading = _pad_heading(places, shape, look)
-        blocks = [[*heading, *_rows(sheet, cards, places, shape, cell, look)] for cards in _split(sheet, shape.blocks)]
+        widths = dict.fromkeys(places, shape.cell) | {ENVELOPE: ENVELOPE_WIDTH}
+        fit_name = partial(_shortened, width=shape.card - 1, ellipsis=look.unicode)
+        layout = _Layout(_pad_heading(places, shape), shape.card, widths, fit_name, rule_under_heading=False)
+        blocks = [_grid_lines(sheet, cards, layout, cell, look) for cards in _split(sheet, shape.blocks)]
         width = shape.card + shape.cell * len(places) + ENVELOPE_WIDTH + GAP
-        drawn = [row_of([(part or Text(), width) for part in parts]) for parts in zip_longest(*blocks)]
+        drawn = [_row([(part or Text(), width) for part in parts]) for parts in zip_longest(*blocks)]
         if len(drawn) <= height:
             break
     return drawn
 
 
 def _shapes(sheet: Sheet, places: int, width: int, narrowest_cell: int) -> list[_Shape]:
-    """From one block of cards to as many as the width holds."""
-    longest = min(WIDEST_PAD_CARD, max(cell_len(label_of(card)) for card in sheet.cells)) + 1
+    """List the layouts that fit `width`, starting with a single block of cards."""
+    longest = min(WIDEST_PAD_CARD, max(cell_len(_label(card)) for card in sheet.cells)) + 1
     shapes = []
     for blocks in (1, 2, 3):
         room = (width + GAP) // blocks - GAP - ENVELOPE_WIDTH
@@ -232,7 +271,7 @@ def _shapes(sheet: Sheet, places: int, width: int, narrowest_cell: int) -> list[
 
 
 def _split(sheet: Sheet, blocks: int) -> list[list[str]]:
-    """A category is kept whole, unless that would take far more lines."""
+    """Divide the cards into blocks. Categories are kept whole unless that costs more than one extra line."""
     suspects, weapons, rooms = map(list, sheet.categories)
     cards = suspects + weapons + rooms
     each = ceil(len(cards) / blocks)
@@ -240,37 +279,20 @@ def _split(sheet: Sheet, blocks: int) -> list[list[str]]:
     return whole if max(map(len, whole)) <= each + 1 else [cards[at : at + each] for at in range(0, len(cards), each)]
 
 
-def _pad_heading(places: list[str], shape: _Shape, look: Look) -> list[Text]:
-    """Names that are wider than their columns stand on two lines, by turns."""
-    names = [label_of(place) for place in places]
+def _pad_heading(places: list[str], shape: _Shape) -> list[Text]:
+    """Draw the places' names. If one is wider than its column, the names alternate between two lines."""
+    names = [_label(place) for place in places]
     lines = 1 if max(map(cell_len, names)) < shape.cell else 2
     short = [set_cell_size(name, lines * shape.cell - 1).rstrip() for name in names]
     for name in set(short):
-        if short.count(name) > 1:  # Then each ends in its seat's number.
+        if short.count(name) > 1:  # Names that look alike are told apart by seat number.
             short = [f"{other[:-1]}{at + 1}" if other == name else other for at, other in enumerate(short)]
     columns = [*short, "env"]
     heading = []
     for line in range(lines):
         mine = [(Text(name, "bold"), lines * shape.cell) for name in columns[line::lines]]
-        heading.append(row_of([(Text(), shape.card + 1 + line * shape.cell), *mine]))
+        heading.append(_row([(Text(), shape.card + 1 + line * shape.cell), *mine]))
     return heading
-
-
-def _rows(
-    sheet: Sheet, cards: list[str], places: list[str], shape: _Shape, cell: Callable[[str, str, int], Text], look: Look
-) -> list[Text]:
-    firsts = {category[0] for category in sheet.categories}
-    widths = dict.fromkeys(places, shape.cell) | {ENVELOPE: ENVELOPE_WIDTH}
-    rows: list[Text] = []
-    for card in cards:
-        if rows and card in firsts:
-            rows.append(Text(look.rule(shape.card + sum(widths.values())), "dim"))
-        name = plain(label_of(card), card_style(sheet, card))
-        name.truncate(shape.card - 1, overflow="ellipsis" if look.unicode else "crop")
-        rows.append(
-            row_of([(name, shape.card), *((cell(card, place, width), width) for place, width in widths.items())])
-        )
-    return rows
 
 
 def _pad_mark(sheet: Sheet, card: str, place: str, width: int, look: Look) -> Text:
@@ -294,3 +316,16 @@ def pad_legend(look: Look, kind_of_odds: str = "") -> Text:
         f"env envelope, {kind_of_odds}" if kind_of_odds else "env envelope",
     ]
     return Text("  ".join(signs), "dim")
+
+
+# The narrow grid, which stands beside the board
+
+
+def narrow_lines(sheet: Sheet, look: Look, width: int) -> list[Text]:
+    """Draw the grid in `width` columns, with each place headed by its first two letters."""
+    places = list(sheet.sizes)
+    each = 4 if width >= 13 + 4 * len(places) else 3
+    margin = min(14, width - each * len(places))
+    heading = _row([(Text(), margin), *((plain(f" {place[:2]}", "bold"), each) for place in places)])
+    layout = _Layout([heading], margin, dict.fromkeys(places, each), partial(_shortened, width=margin, ellipsis=False))
+    return _grid_lines(sheet, chain(*sheet.categories), layout, _mark_cells(sheet, look), look)

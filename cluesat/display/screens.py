@@ -16,12 +16,12 @@ from cluesat.apps.review import Review
 from cluesat.apps.sheet import Chances, Listing, Reason, Sheet
 from cluesat.display.advice import gamble_in_brief, recommendation
 from cluesat.display.board import DARK_INK, TOKEN_COLOURS, hint_line, hint_tables, log_line, status
-from cluesat.display.grid import card_style, clue_lines, mark_cells, pad_legend, pad_lines
+from cluesat.display.grid import clue_lines, narrow_lines, pad_legend, pad_lines
 from cluesat.display.review import review_tables
 from cluesat.display.terminal import (
     CLUE_STYLE,
+    FooterLine,
     Look,
-    Row,
     cropped,
     figures_screen,
     fitted,
@@ -48,14 +48,14 @@ ENVELOPES_LISTED = 3
 def companion_screen(overview: Overview, look: Look) -> Text:
     """The lines that matter most are the last, and so stay in view longest."""
     kind = odds_kind(overview.chances.exact) if overview.chances else ""
-    rows = [Row(cropped(pad_legend(look, kind), look), need=1), Row(Text(), need=5)]
+    rows = [FooterLine(cropped(pad_legend(look, kind), look), drop_order=1), FooterLine(Text(), drop_order=5)]
     if overview.shown:
-        rows.append(Row(labelled("Shown", _cards_shown(overview.shown), look), need=3))
-    rows.append(Row(_advice_line(overview, look)))
+        rows.append(FooterLine(labelled("Shown", _cards_shown(overview.shown), look), drop_order=3))
+    rows.append(FooterLine(_advice_line(overview, look)))
     if overview.advice and (gamble := gamble_in_brief(overview.advice)):
-        rows.append(Row(labelled("Gamble", gamble, look), need=2))
-    rows += [Row(labelled(label, text, look, "yellow")) for label, text in overview.news]
-    rows.append(Row(cropped(Text(KEYS, "dim"), look), need=4))
+        rows.append(FooterLine(labelled("Gamble", gamble, look), drop_order=2))
+    rows += [FooterLine(labelled(label, text, look, "yellow")) for label, text in overview.news]
+    rows.append(FooterLine(cropped(Text(KEYS, "dim"), look), drop_order=4))
     odds = overview.chances.cells if overview.chances else None
     return fitted(partial(pad_lines, overview.sheet, look, odds=odds), rows, look)
 
@@ -177,32 +177,14 @@ def _board_lines(screen: Screen, look: Look) -> list[Text]:
     return [letters, *(Text.assemble((f"{n:>2} ", "dim"), *row) for n, row in enumerate(canvas.rows, 1))]
 
 
-def _notebook_lines(sheet: Sheet, look: Look, width: int) -> list[Text]:
-    places = list(sheet.sizes)
-    marks = mark_cells(sheet, look)
-    each = 4 if width >= 13 + 4 * len(places) else 3
-    margin = min(14, width - each * len(places))
-    found = [Text(" " * margin + "".join(f" {place[:2]}".ljust(each) for place in places), "bold")]
-    for cards in sheet.categories:
-        found.append(Text(look.rule(margin + each * len(places)), "dim"))
-        for card in cards:
-            row = Text.assemble((card[:margin].ljust(margin), card_style(sheet, card)))
-            for place in places:
-                cell = marks(card, place, each)
-                cell.truncate(each, overflow="crop", pad=True)
-                row.append_text(cell)
-            found.append(row)
-    return found
-
-
 def _table_lines(screen: Screen, look: Look) -> Text:
     board = _board_lines(screen, look)
     if look.width >= 80:
         beside = look.width - (MARGIN + 2 * the_board().width + 1)
-        notes = _notebook_lines(screen.sheet, look, beside)
+        notes = narrow_lines(screen.sheet, look, beside)
         board = [Text.assemble(a, " ", b or "") for a, b in zip_longest(board, notes)]
     else:
-        board += _notebook_lines(screen.sheet, look, look.width)
+        board += narrow_lines(screen.sheet, look, look.width)
     players = ", ".join(f"{name} ({'out' if name in screen.out else who})" for name, who in screen.players.items())
     weapons = ", ".join(f"{weapon} in {room}" for weapon, room in screen.weapons.items())
     return lines("", *board, plain(players, "dim"), *([plain(weapons, "dim")] if weapons else []))
@@ -226,10 +208,15 @@ def practice_screen(screen: Screen, look: Look) -> RenderableType:
         return Group(_table_lines(screen, look), log_screen(news), *below, *_options(screen, "hint"))
     told = [entry for entry in screen.log.entries if isinstance(entry, Told)][-len(screen.players) :]
     rows = [
-        Row(Text.assemble((f"{one.number:>2} ", CLUE_STYLE), one.brief), need) for need, one in enumerate(told[::-1])
+        FooterLine(Text.assemble((f"{one.number:>2} ", CLUE_STYLE), one.brief), drop_order)
+        for drop_order, one in enumerate(told[::-1])
     ]
-    where = [] if screen.over or screen.me in screen.out else [Row(cropped(plain(_whereabouts(screen), "dim"), look))]
-    rows = [*rows[::-1], *where, *map(Row, [*below, *_options(screen, "board", "hint")])]
+    where = (
+        []
+        if screen.over or screen.me in screen.out
+        else [FooterLine(cropped(plain(_whereabouts(screen), "dim"), look))]
+    )
+    rows = [*rows[::-1], *where, *map(FooterLine, [*below, *_options(screen, "board", "hint")])]
     return fitted(partial(pad_lines, screen.sheet, look), rows, look)
 
 

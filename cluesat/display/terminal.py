@@ -237,10 +237,10 @@ def puzzles_screen(puzzles: Sequence[Puzzle], with_answers: bool) -> Group:
 LABEL_WIDTH = 8
 
 
-class Row(NamedTuple):
+class FooterLine(NamedTuple):
     text: Text
-    need: int = 0
-    """0 if it must be shown. Otherwise, the higher it is the sooner it is left out."""
+    drop_order: int = 0
+    """On a short screen the line with the highest number is dropped first. A line with 0 is always shown."""
 
 
 def labelled(label: str, text: str, look: Look, style: str = "") -> Text:
@@ -257,14 +257,14 @@ def cropped(text: Text, look: Look) -> Text:
     return text
 
 
-def fitted(pad: Callable[[int], list[Text]], rows: list[Row], look: Look) -> Text:
+def fitted(pad: Callable[[int], list[Text]], rows: list[FooterLine], look: Look) -> Text:
     """`pad` draws the notebook in at most so many lines, if it can."""
     console = Console(width=look.width)
     heights = [len(row.text.wrap(console, look.width)) for row in rows]
     room = look.height - 1
     grid = pad(room - sum(heights))
     kept = set(range(len(rows)))
-    for at in sorted(kept, key=lambda at: -rows[at].need):
-        if rows[at].need and len(grid) + sum(heights[at] for at in kept) > room:
+    for at in sorted(kept, key=lambda at: -rows[at].drop_order):
+        if rows[at].drop_order and len(grid) + sum(heights[at] for at in kept) > room:
             kept.remove(at)
     return lines(*grid, *(rows[at].text for at in sorted(kept)))

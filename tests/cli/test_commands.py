@@ -53,6 +53,7 @@ def test_solve_is_legible_without_unicode_and_imports_no_heavy_library():
     assert b"numpy" not in ran.stderr
 
 
+@pytest.mark.slow
 def test_colour_marks_what_was_deduced_unless_it_is_turned_off():
     assert "\x1b[34m✗" in program("solve", FRIDAY, FORCE_COLOR="1", TERM="xterm").stdout.decode()
     assert "\x1b[34m" not in program("solve", FRIDAY, FORCE_COLOR="1", TERM="xterm", NO_COLOR="1").stdout.decode()

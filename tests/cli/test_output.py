@@ -1,5 +1,6 @@
 """Where a command's result goes, and what it does when the result cannot get there."""
 
+import errno
 import io
 import json
 import os
@@ -11,11 +12,12 @@ from threading import Event
 import pytest
 
 import cluesat
-from cluesat.cli import io as progress
 from cluesat.cli.app import run
+from cluesat.cli.io import OutputFailed
 from tests.games import FRIDAY, HEADER, ROOT, SIZED
 
 BY_HAND = HEADER + "Bob has Green  # a peek\n"
+ERASE_LINE = "\x1b[2K"
 posix = pytest.mark.skipif(os.name != "posix", reason="needs links and limits")
 
 
@@ -67,6 +69,7 @@ def test_export_winds_back(cli):
 
 
 @posix
+@pytest.mark.slow
 def test_a_short_write_is_an_error(tmp_path):
     import resource
 
@@ -81,6 +84,7 @@ def test_a_short_write_is_an_error(tmp_path):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
 @pytest.mark.parametrize("arguments", [["solve", FRIDAY], ["solve", FRIDAY, "--json"], ["--help"]], ids=str)
+@pytest.mark.slow
 def test_a_full_disk_is_an_error_of_one_line(arguments):
     with Path("/dev/full").open("w") as full:
         ran = program(*arguments, stdout=full)
@@ -96,6 +100,21 @@ def test_a_closed_pipe_is_quiet():
     assert (ran.returncode, ran.stderr) == (1, "")
 
 
+@pytest.mark.parametrize(("platform", "status"), [("win32", 1), ("linux", 2)])
+def test_einval_means_a_closed_pipe_only_on_windows(cli, monkeypatch, platform, status):
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", platform)
+        failure = OutputFailed(OSError(errno.EINVAL, "Invalid argument"))
+
+    def fail(data):
+        raise failure
+
+    monkeypatch.setattr("cluesat.cli.games.print_json", fail)
+    ran = cli("solve", FRIDAY, "--json")
+    assert (ran.status, bool(ran.err)) == (status, status == 2)
+
+
+@pytest.mark.slow
 def test_a_player_that_writes_to_the_descriptor_does_not_spoil_json(tmp_path):
     (tmp_path / "loud.py").write_text(
         "import os, cluesat\n"
@@ -144,7 +163,7 @@ class Screen(io.StringIO):
 
 
 @pytest.mark.parametrize(("command", "sign"), [("solve", "Solving... "), ("play", "Reading the game... ")])
-def test_slow_work_shows_a_sign_on_a_terminal_and_rubs_it_out(file, monkeypatch, command, sign):
+def test_slow_work_shows_a_spinner_on_a_terminal_and_erases_it(file, monkeypatch, capsys, command, sign):
     file.write_text(SIZED)
     screen = Screen()
     start = cluesat.Notebook.__init__
@@ -153,10 +172,13 @@ def test_slow_work_shows_a_sign_on_a_terminal_and_rubs_it_out(file, monkeypatch,
         assert screen.drawn.wait(60)
         start(*arguments)
 
-    monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr("cluesat.cli.io.QUIET_SECONDS", 0)
     monkeypatch.setattr(cluesat.Notebook, "__init__", slowly)
     monkeypatch.setattr(sys, "stderr", screen)
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO()))
     assert run([command, str(file)]) == 0
-    assert f"\r{sign}" in screen.getvalue()
-    assert screen.getvalue().endswith(" \r")
+    assert sign in screen.getvalue()
+    assert screen.getvalue().endswith(ERASE_LINE)
+    assert "Ann" in capsys.readouterr().out
+    assert "Ann" not in screen.getvalue()

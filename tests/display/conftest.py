@@ -5,7 +5,6 @@ import sys
 import urllib.request
 from contextlib import suppress
 
-import nbformat
 import pytest
 
 from tests.processes import running, wait_for
@@ -41,7 +40,9 @@ def lab_server(browser, tmp_path_factory):
 
 @pytest.fixture
 def lab(lab_server, page):
-    """Opens some cells in a real JupyterLab, runs them, and gives the folder of their kernel."""
+    """Return a function that runs cells in a real JupyterLab, and returns the folder of their kernel."""
+    import nbformat  # The quick tests load this file too, and have no Jupyter.
+
     home, address, token = lab_server
 
     def run(*cells):

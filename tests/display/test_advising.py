@@ -133,6 +133,7 @@ def test_a_question_that_must_settle_the_envelope_removes_all_of_the_doubt():
     assert percent(share_removed(advice, advice.suggestions[0])) == "100%"
 
 
+@pytest.mark.slow
 def test_through_whole_games_the_advice_is_to_accuse_just_when_there_is_a_proof():
     gambles = proofs = 0
     for deal in range(1, 7):

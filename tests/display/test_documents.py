@@ -28,6 +28,7 @@ def test_names_stay_text_in_markdown(results):
     assert {*NAMES, f"{results.rows[0].mean_turns:.2f}"} <= {part.content for part in parts}
 
 
+@pytest.mark.slow
 def test_latex_compiles_and_names_stay_text(results, tmp_path):
     if not shutil.which("pdflatex") and not os.environ.get("CLUESAT_NEEDS_LATEX"):
         pytest.skip("needs pdflatex")
@@ -64,6 +65,10 @@ def test_a_report_puts_several_folders_side_by_side_and_printing_writes_nothing(
         f"| bluffer(level=basic) | two | 5 | 5 | {two.rows[0].mean_turns:.2f} |"
         in cli("report", "one", "two", "--format", "md").out
     )
+    latex = cli("report", "one", "two", "--format", "latex", "--table", "rows").out
+    assert latex.count(r"\begin{table}") == 1
+    assert "basic & one & " in latex
+    assert "bluffer(level=basic) & two & " in latex
     assert not (tmp_path / "one/report.html").exists()
     assert [row["folder"] for row in cli("report", "one", "two", "--json").json["rows"]] == ["one", "two"]
     assert "no table of inference" in cli("report", "one", "--table", "inference").err

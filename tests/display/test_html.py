@@ -2,15 +2,13 @@ import re
 import sys
 from html.parser import HTMLParser
 
-import nbclient
-import nbformat
 import pytest
 
 import cluesat
 from cluesat import extras
 from cluesat.apps.explorer import all_answers
 from cluesat.display.web import explorer_page
-from tests.games import FRIDAY, ROOT
+from tests.games import FRIDAY
 
 
 class Parsed(HTMLParser):
@@ -51,43 +49,23 @@ def test_a_notebook_tells_seen_deduced_and_new_apart_without_styles():
 
 def test_without_the_extra_explore_says_how_to_install_it(monkeypatch):
     monkeypatch.setattr(extras, "find_spec", lambda name: None)
-    for module in ("cluesat.display.widgets", "cluesat.display.widgets"):
-        monkeypatch.delitem(sys.modules, module, raising=False)
+    monkeypatch.delitem(sys.modules, "cluesat.display.widgets", raising=False)
     with pytest.raises(cluesat.ClueError, match=r'pip install "\.\[jupyter\]"'):
         cluesat.explore(FRIDAY)
     assert "<table" in cluesat.load(FRIDAY)._repr_html_()
 
 
 @pytest.mark.parametrize("arguments", [{"source": 3}, {"turn": 10}, {"seat": 2}, {"level": "psychic"}])
+@pytest.mark.slow
 def test_explore_refuses_what_is_not_there(arguments):
     with pytest.raises(cluesat.InputError):
         cluesat.explore(**{"source": FRIDAY} | arguments)
 
 
+@pytest.mark.slow
 def test_the_page_of_a_long_six_player_game_is_under_a_megabyte():
     game = cluesat.simulate(1, "basic", players=6).notebook(2).at(40).game
     assert len(explorer_page(all_answers(game)).encode()) < 1e6
-
-
-def test_the_plot_draws_the_odds_after_each_event():
-    notebook = cluesat.load(FRIDAY)
-    suspects, _, _, doubt = cluesat.plot(notebook).axes
-    odds = [cluesat.odds(notebook.at(turn)) for turn in range(10)]
-    green = next(line for line in suspects.lines if line.get_label() == "Green")
-    assert list(green.get_ydata()) == [then["Green", "envelope"] for then in odds]
-    assert list(doubt.lines[0].get_ydata()) == [then.bits for then in odds]
-
-
-@pytest.mark.parametrize("path", sorted((ROOT / "notebooks").glob("*.ipynb")), ids=lambda path: path.stem)
-@pytest.mark.slow
-def test_each_notebook_runs_from_a_clean_kernel_and_prints_what_is_saved(path, tmp_path):
-    def printed(notebook):
-        return [[output.get("text") for output in cell.get("outputs", [])] for cell in notebook.cells]
-
-    notebook = nbformat.read(path, 4)
-    saved = printed(notebook)
-    nbclient.NotebookClient(notebook, coalesce_streams=True, resources={"metadata": {"path": tmp_path}}).execute()
-    assert printed(notebook) == saved
 
 
 def test_a_page_holds_no_control_character_or_lone_surrogate_of_a_name():

@@ -56,3 +56,12 @@ def test_a_letter_that_the_usual_font_lacks_is_drawn_in_one_that_has_it():
     )  # matplotlib brings STIX too.
     with warnings.catch_warnings(action="error"):
         cluesat.plot(cluesat.Notebook.new(["Ann", "Bob"], edition=deck)).savefig(io.BytesIO())
+
+
+def test_the_plot_draws_the_odds_after_each_event():
+    notebook = cluesat.load(FRIDAY)
+    suspects, _, _, doubt = cluesat.plot(notebook).axes
+    odds = [cluesat.odds(notebook.at(turn)) for turn in range(10)]
+    green = next(line for line in suspects.lines if line.get_label() == "Green")
+    assert list(green.get_ydata()) == [then["Green", "envelope"] for then in odds]
+    assert list(doubt.lines[0].get_ydata()) == [then.bits for then in odds]
