@@ -1,4 +1,7 @@
-"""The `cluesat` program: its commands, and how each kind of failure ends."""
+"""The `cluesat` program, which registers the commands and turns each kind of failure into an exit status.
+
+The status is 1 if the reader of a pipe left, 2 for bad input, 3 if no deal fits the game, and 130 after Ctrl-C.
+"""
 
 import json
 import sys
@@ -22,7 +25,7 @@ INTERRUPTED = 130
 
 
 def _plain_flags(params: list[Any]) -> list[Any]:
-    """Without this, help would show `<bool>` beside each flag, as if it took a value."""
+    """Clear each flag's metavar, or help would show `<bool>` beside it as if it took a value."""
     for param in params:
         if getattr(param, "is_flag", False):
             param.metavar = ""
@@ -81,7 +84,7 @@ def root(
 def run(arguments: Sequence[str]) -> int:
     """Run one command line, and return its exit status."""
     try:
-        status = _carry_out(arguments)
+        status = _run_command(arguments)
         sys.stdout.flush()
     except OutputFailed as failure:
         if failure.reader_left:
@@ -91,7 +94,7 @@ def run(arguments: Sequence[str]) -> int:
     return status
 
 
-def _carry_out(arguments: Sequence[str]) -> int:
+def _run_command(arguments: Sequence[str]) -> int:
     try:
         status = app(args=list(arguments) or ["--help"], prog_name="cluesat", standalone_mode=False)
     except (KeyboardInterrupt, typer.Abort):
@@ -110,14 +113,14 @@ def _carry_out(arguments: Sequence[str]) -> int:
 
 def _fail(error: ClueError, arguments: Sequence[str]) -> int:
     message = "\n".join(map(visible, str(error).split("\n")))
-    _complain(message + _corrections_told(error))
+    _complain(message + _corrections_text(error))
     if "--json" in arguments:
         trace = {"events": error.events, "cures": error.cures} if isinstance(error, Contradiction) else {"events": []}
         print(json.dumps({"error": type(error).__name__, "message": message, **trace}))
     return NO_DEAL_FITS if isinstance(error, Contradiction) else BAD_INPUT
 
 
-def _corrections_told(error: ClueError) -> str:
+def _corrections_text(error: ClueError) -> str:
     if not isinstance(error, Contradiction) or error.game is None:
         return ""
     from cluesat.counting.corrections import corrections
@@ -130,7 +133,7 @@ def _corrections_told(error: ClueError) -> str:
 
 
 def _complain(message: str) -> None:
-    with suppress(OSError):  # If standard error is at fault too, the status must speak alone.
+    with suppress(OSError):  # If standard error fails too, only the exit status reports the error.
         print(f"cluesat: {message}", file=sys.stderr)
 
 

@@ -1,4 +1,8 @@
-"""`cluesat web`."""
+"""The commands that start an interactive app: `play`, `practice` and `web`.
+
+Each opens or sets up a game, and hands it to the terminal or to the local server. A command's docstring is its help.
+Commands import the library when they run, which keeps `--help` quick.
+"""
 
 import os
 from contextlib import suppress
@@ -10,8 +14,6 @@ import typer
 from cluesat.cli.io import console, note, shelf, working
 from cluesat.cli.options import EDITION, FIRST, LEVEL, players_option, whole_suspects
 
-# `cluesat play`.
-
 
 def play(file: Annotated[str, typer.Argument(metavar="FILE", help="The game to resume, or to start.")]) -> None:
     """Keep notes at a real table, one line an event.
@@ -21,7 +23,6 @@ def play(file: Annotated[str, typer.Argument(metavar="FILE", help="The game to r
     from cluesat.apps.companion import Companion, CorrectionDialog
     from cluesat.apps.editor import GameFile
     from cluesat.apps.setup import TableSetUp
-    from cluesat.cli.io import shelf, working
     from cluesat.cli.terminal import Terminal
     from cluesat.errors import Contradiction, InputError
     from cluesat.notation.storage import Journal, check_game_ending, check_writable, source_of
@@ -54,9 +55,6 @@ def play(file: Annotated[str, typer.Argument(metavar="FILE", help="The game to r
     with suppress(EOFError):
         terminal.converse(companion)
     terminal.check_all_taken()
-
-
-# `cluesat practice`.
 
 
 def practice(
@@ -104,9 +102,6 @@ def practice(
         console().print(plain(f"This game is saved in {source_of(file)} after every action. Type help for help."))
         terminal.converse(Practice(game, advising=True))
     terminal.check_all_taken()
-
-
-# `cluesat web`.
 
 
 USUAL_PORT = 8517
@@ -177,7 +172,7 @@ def _serve(file: str | None, port: int, folder: str, no_open: bool) -> None:
 
 
 def _route_to(file: str) -> str:
-    """A file that cannot be read is refused here, before any page is opened."""
+    """Return the route of the page for `file`. A file that cannot be read is refused before any page opens."""
     from urllib.parse import quote
 
     from cluesat.apps.home import name_of, page_and_summary

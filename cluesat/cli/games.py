@@ -1,4 +1,8 @@
-"""`cluesat puzzle`."""
+"""The commands about a single game: `solve`, `odds`, `why`, `suggest`, `query`, `export` and `puzzle`.
+
+Each calls the library once, and prints the answer as a screen or as JSON. A command's docstring is its help. Commands
+import the library when they run, which keeps `--help` quick.
+"""
 
 import os
 import stat
@@ -18,9 +22,6 @@ if TYPE_CHECKING:
     from cluesat.model.events import Game
 
 
-# `cluesat solve`.
-
-
 def solve(file: File, level: LevelName = "perfect", turn: Turn = None, as_json: AsJson = False) -> None:
     """Show the notebook of a game: all that is proved.
 
@@ -38,9 +39,6 @@ def solve(file: File, level: LevelName = "perfect", turn: Turn = None, as_json: 
         show(lambda look: notebook_screen(sheet_of(notebook), look))
 
 
-# `cluesat odds`.
-
-
 def odds(file: File, turn: Turn = None, as_json: AsJson = False) -> None:
     """Show the chance of every cell and every envelope.
 
@@ -55,9 +53,6 @@ def odds(file: File, turn: Turn = None, as_json: AsJson = False) -> None:
         print_json(found.to_dict())
     else:
         show(lambda look: odds_screen(chances_of(found), look))
-
-
-# `cluesat why`.
 
 
 def why(
@@ -86,9 +81,6 @@ def why(
         print_json(reason.explanation.to_dict())
     else:
         show(lambda look: reason_screen(reason, full))
-
-
-# `cluesat suggest`.
 
 
 def suggest(
@@ -129,9 +121,6 @@ def suggest(
         show_tables(advice_tables(advice))
 
 
-# `cluesat query`.
-
-
 def query(
     file: File,
     claim: Annotated[str, typer.Argument(metavar="CLAIM", help="Events joined by and, or and not, with brackets.")],
@@ -159,9 +148,6 @@ def query(
         print_json(finding.to_dict())
     else:
         show(lambda look: finding_screen(finding, full))
-
-
-# `cluesat export`.
 
 
 class Form(StrEnum):
@@ -204,7 +190,7 @@ def export(
 
 
 def _is_own_input(file: str, out: str) -> bool:
-    """By any path, link or redirection. A terminal may well be both."""
+    """Tell whether `out` is the regular file that is being read, by any path, link or redirection."""
     try:
         read = _identity(file, sys.stdin)
         written = _identity(out, sys.stdout)
@@ -228,9 +214,6 @@ def _written(game: "Game", form: Form) -> str:
     from cluesat.notation.text_file import write_text
 
     return {Form.JSON: write_json, Form.CLUE: write_text, Form.DIMACS: write_dimacs}[form](game)
-
-
-# `cluesat puzzle`.
 
 
 def puzzle(

@@ -24,7 +24,7 @@ def players_option(help: str, metavar: str = "NAMES", **more: Any) -> Any:
 
 
 def _one_of(flag: str, metavar: str, names: list[str], help: str) -> Any:
-    """The flag is spelled out, since typer 0.27 would otherwise take `--LEVEL` from the metavar."""
+    """Make an option that takes one of `names`. It needs `flag`, or typer 0.27 would name it after the metavar."""
     return typer.Option(flag, metavar=metavar, help=f"{help}: {listed(names, 'or')}.", autocompletion=lambda: names)
 
 

@@ -1,4 +1,8 @@
-"""Carries lines from a keyboard or a pipe to an app, and prints its replies."""
+"""The terminal as a host for an app.
+
+`Terminal` reads lines from a keyboard or a pipe, passes them to the app, and prints its replies. At a keyboard a long
+reply is shown a page at a time, so that none of it scrolls away unread.
+"""
 
 import sys
 from collections.abc import Callable
@@ -19,41 +23,11 @@ if TYPE_CHECKING:
     from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 
 
-# Prints a reply a screenful at a time, so that none of it scrolls away unread.
-
-
-class Pager:
-    """`more` waits at the end of a page, and gives whatever is typed there."""
-
-    def __init__(self, more: Callable[[], str]) -> None:
-        self._more = more
-        self._used = 0
-
-    def show(self, draw: Callable[[Look], RenderableType]) -> str:
-        """A part that does not fit on the page starts a new one. Anything typed stops it, and is returned."""
-        out = console()
-        page = max(1, out.height - 1)
-        with working("Drawing"):
-            lines = out.render_lines(draw(look_of(out)), pad=False)
-        while lines:
-            if self._used and self._used + len(lines) > page:
-                if typed := self._more():
-                    return typed
-                self._used = 0
-            out.print(SegmentLines(lines[:page], new_lines=True), end="")
-            self._used += len(lines[:page])
-            del lines[:page]
-        return ""
-
-
-# Carries lines from a keyboard or a pipe to an app, and prints its replies.
-
-
 MAX_LINE_BYTES = 2**16
 
 
 class Terminal:
-    """At a keyboard it has completion and history. At the end of the input it raises EOFError."""
+    """A conversation on the standard streams, with completion and history at a keyboard."""
 
     def __init__(self) -> None:
         self.at_keyboard = sys.stdin.isatty()
@@ -65,13 +39,13 @@ class Terminal:
             from prompt_toolkit import PromptSession
             from prompt_toolkit.utils import is_dumb_terminal
 
-            if not is_dumb_terminal():  # One of those would hold a draft without showing it.
+            if not is_dumb_terminal():  # A dumb terminal would hold a draft without showing it.
                 self._session = PromptSession[str](complete_while_typing=False, reserve_space_for_menu=0)
 
     def converse(self, app: App) -> None:
-        """Until the app wants no more."""
+        """Run `app` until it stops prompting. Raise EOFError if the input ends first."""
         with working("Working"):
-            reply = _settled(app, app.opening())
+            reply = _final_reply(app, app.opening())
         while True:
             typed_ahead = self._print_all(reply)
             prompt = reply.prompt
@@ -84,15 +58,15 @@ class Terminal:
                 reply = Reply((Refusal(str(error)),), prompt)
                 continue
             with working("Working on your line"):
-                reply = _settled(app, app.take(prompt.start + line))
+                reply = _final_reply(app, app.take(prompt.start + line))
 
     def check_all_taken(self) -> None:
-        """A person has seen each refusal and gone on. A script has only the exit status."""
+        """Raise InputError if a piped line was refused, since a script sees only the exit status."""
         if self._refused and not self.at_keyboard:
             raise InputError(f"not all was done: {counted(self._refused, 'line')} refused")
 
     def _print_all(self, reply: Reply) -> str:
-        """A line that is typed at the end of a page is the next command, and is returned."""
+        """Print a reply. Return any line typed at the end of a page, which is the next command."""
         if any(isinstance(part, Refusal) for part in reply.parts):
             self._refused += 1
         pager = Pager(self._more) if self._session else None
@@ -149,7 +123,32 @@ class Terminal:
         return line
 
 
+class Pager:
+    """A printer that pauses after each page by calling `more`, which returns whatever the user typed."""
+
+    def __init__(self, more: Callable[[], str]) -> None:
+        self._more = more
+        self._used = 0
+
+    def show(self, draw: Callable[[Look], RenderableType]) -> str:
+        """Print one part of a reply, on a new page if it does not fit. Stop and return any line that is typed."""
+        out = console()
+        page = max(1, out.height - 1)
+        with working("Drawing"):
+            lines = out.render_lines(draw(look_of(out)), pad=False)
+        while lines:
+            if self._used and self._used + len(lines) > page:
+                if typed := self._more():
+                    return typed
+                self._used = 0
+            out.print(SegmentLines(lines[:page], new_lines=True), end="")
+            self._used += len(lines[:page])
+            del lines[:page]
+        return ""
+
+
 def _answering_at_once(keys: tuple[str, ...]) -> "KeyBindings":
+    """Bind each of `keys` so that it answers an empty prompt without Enter."""
     from prompt_toolkit.application import get_app
     from prompt_toolkit.filters import Condition
     from prompt_toolkit.key_binding import KeyBindings
@@ -164,20 +163,20 @@ def _answering_at_once(keys: tuple[str, ...]) -> "KeyBindings":
     return bindings
 
 
-def _settled(app: App, reply: Reply) -> Reply:
-    """The reply that follows once the app has nothing more to do. Only the last screen would stay in view."""
+def _final_reply(app: App, reply: Reply) -> Reply:
+    """Run the app's follow-up commands and return the last reply, since only that would stay in view."""
     while reply.then:
         reply = app.take(reply.then)
     return reply
 
 
 def _read_line() -> str:
-    """Bytes that are not UTF-8 become lone surrogates, as they do from a keyboard."""
+    """Read a line from standard input. Bytes that are not UTF-8 become lone surrogates, as from a keyboard."""
     raw = sys.stdin.buffer.readline(MAX_LINE_BYTES + len(b"\r\n"))
     if not raw:
         raise EOFError
     if len(raw.removesuffix(b"\n").removesuffix(b"\r")) > MAX_LINE_BYTES:
-        while raw and not raw.endswith(b"\n"):  # Or its tail would be taken for the next line.
+        while raw and not raw.endswith(b"\n"):  # Skip the rest, or it would be read as the next line.
             raw = sys.stdin.buffer.readline(MAX_LINE_BYTES)
         raise InputError(f"the line is longer than {MAX_LINE_BYTES:,} bytes, which is the limit")
     return raw.decode("utf-8-sig", "surrogateescape").strip()

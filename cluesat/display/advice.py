@@ -1,6 +1,7 @@
-"""Advice in one voice: first the one thing to do, and then the tables behind it.
+"""The wording of advice, which every screen shares: first the one thing to do, and then the tables behind it.
 
-It tells a person to accuse only on proof. Where EXPERT would accuse without one, a second line offers that as a gamble.
+Advice tells a person to accuse only on proof. Where EXPERT would accuse without one, a second line offers that as a
+gamble.
 """
 
 from typing import NamedTuple
@@ -9,7 +10,7 @@ from cluesat.display.text import Figures, Rows, odds_kind, paragraph, percent
 from cluesat.strategy.advice import Advice, Belief, Move, Question, share_removed
 
 SUREST = 0.999
-"""What is not proved is never put at 100%."""
+"""The highest chance that is shown for something that is not proved."""
 WAYS = {"passage": "take the secret passage", "stay": "stay and ask where you were summoned"}
 NOT_YET = "Do not accuse yet."
 

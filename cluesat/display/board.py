@@ -1,4 +1,8 @@
-"""The board as SVG."""
+"""What practice shows: its status, news and hints in words, and the board as SVG.
+
+The terminal and the browser share the words. In the SVG one unit is one square, and each spot that the person can move
+to is a button.
+"""
 
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -14,17 +18,17 @@ from cluesat.model.words import listed
 from cluesat.notation.board import the_board
 from cluesat.strategy.advice import Advice
 
-# What both screens say.
+# The words of practice
 
 
 TOKEN_COLOURS = ("#d62839", "#e0a800", "#e8e4da", "#1f9d55", "#2b7de9", "#9450c8")
-"""In the order of the deck's suspects."""
+"""The tokens' colours, in the order of the deck's suspects."""
 DARK_INK = (1, 2)
 """The tokens that are too pale for white letters."""
 
 
 def status(screen: Screen) -> str:
-    """Whose turn it is, and what is wanted."""
+    """Say whose turn it is, and what the person has to do."""
     if screen.over:
         return "You win!" if screen.winner == screen.me else f"{screen.winner or 'Nobody'} wins."
     out = "You accused wrongly, and now only answer. " if screen.me in screen.out else ""
@@ -43,7 +47,7 @@ def status(screen: Screen) -> str:
 
 
 def log_line(entry: Walk | Told) -> tuple[str, str]:
-    """Its number, if the notebook has one for it, and its words."""
+    """Return an entry's event number, which is empty for a move, and its text."""
     if isinstance(entry, Walk):
         return "", walk_sentence(entry)
     out = f". {entry.puts_out} is out, but still answers" if entry.puts_out else ""
@@ -51,7 +55,7 @@ def log_line(entry: Walk | Told) -> tuple[str, str]:
 
 
 def latest_news(screen: Screen) -> list[str]:
-    """The last event, and before it the last of this round in which the person had a part."""
+    """Tell the last event, preceded by the latest one of this round in which the person took part."""
     events = [entry.event for entry in screen.log.entries if isinstance(entry, Told)][-len(screen.players) :]
     own = [event for event in events[:-1] if _has_a_part(screen.me, event)]
     return [_news(event, screen.me) for event in (*own[-1:], *events[-1:])]
@@ -80,7 +84,7 @@ def _news(event: Event, me: str) -> str:
 
 
 def hint_tables(hint: Advice | Hint | CardToShow) -> list[Figures]:
-    """Give a hint with its reasons. Bare advice is for a real table, and so never leads with a bet."""
+    """Give a hint with its reasons. Plain `Advice` is for a real table, so it never leads with a gamble."""
     if isinstance(hint, CardToShow):
         why = "They have seen it before." if hint.is_known else "Any of them would do."
         return [paragraph(f"Show {hint.card}.", why)]
@@ -109,7 +113,7 @@ def hint_line(hint: Hint | CardToShow) -> str:
     return f"{what} Then it may be time to accuse." if belief and belief.accuse else what
 
 
-# The board as SVG.
+# The board as SVG
 
 
 SIDES = {(-1, 0): "M{x} {y}h1", (1, 0): "M{x} {below}h1", (0, -1): "M{x} {y}v1", (0, 1): "M{right} {y}v1"}
@@ -121,7 +125,7 @@ def _floor(squares: Sequence[str]) -> str:
 
 @cache
 def _room(board: Board, room: str) -> tuple[str, str, float, float]:
-    """Its floor, its walls with a gap for each door, and its middle."""
+    """Return a room's floor and walls as SVG paths, with a gap for each door, and the x and y of its centre."""
     squares = board.floor(room)
     doors = {(door.inside, door.outside) for door in board.doors}
     walls = ""
@@ -140,7 +144,7 @@ def _choice(spot: str) -> dict[str, object]:
 
 
 def _square(square: str) -> Html:
-    """A dot marks it, as colour alone would not do."""
+    """Draw a square that is in reach, with a dot so that it does not depend on colour alone."""
     row, column = row_and_column(square)
     dot = tag("circle.cs-dot", cx=column + 0.5, cy=row + 0.5, r=0.18)
     return tag("g", tag("title", square), tag("path.cs-floor", d=_floor([square])), dot, **_choice(square))

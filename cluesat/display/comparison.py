@@ -1,4 +1,8 @@
-"""Which tables an experiment has, and in what order."""
+"""The tables that report an experiment.
+
+`all_tables` gives them in order: the rows or a league's ratings, the differences between rows, what each rule is worth,
+the details, and the levels of inference. Each is a `Figures`, which any kind of screen can draw.
+"""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import accumulate, combinations, pairwise
@@ -12,50 +16,118 @@ from cluesat.experiments.plan import Plan
 from cluesat.experiments.results import Difference, Rating, Results, Row
 from cluesat.model.words import counted, listed
 
-# How a figure, an interval and an experiment's setting are put into words.
+Folders = Mapping[str, Results]
+"""The results in each folder, by the folder's name."""
+
+
+def rating_tables(results: Results) -> list[Figures]:
+    return [_ratings_table(results)] if results.ratings else []
+
+
+def row_tables(results: Results) -> list[Figures]:
+    return rating_tables(results) or [headline(results, rows) for rows in by_size(results).values()]
+
+
+def difference_tables(results: Results, every_pair: bool = True) -> list[Figures]:
+    return [table for table in (differences(results, every_pair), *_ablation_tables(results)) if table.rows]
+
+
+def inference_tables(results: Results) -> list[Figures]:
+    return [_levels_table(results, levels) for levels in levels_by_size(results).values()]
+
+
+def all_tables(results: Results, whole: bool) -> list[Figures]:
+    """Return an experiment's tables in order.
+
+    Unless `whole` is true, only neighbouring rows are compared, and a large study leaves out its details.
+    """
+    has_details = whole or not (results.plan.ablate or len(results.plan.sittings) > 1)
+    tables = [*row_tables(results), *difference_tables(results, every_pair=whole)]
+    if has_details:
+        tables += [_lengths_table(results), *(_seats_table(results, rows) for rows in by_size(results).values())]
+    if whole or not worths_in_reading(results):
+        for levels in levels_by_size(results).values():
+            tables += [_levels_table(results, levels), *(_level_details(results, levels) if has_details else ())]
+    return [table for table in tables if table.rows]
+
+
+def of_folders(folders: Folders, tables_of: Callable[[Results], list[Figures]]) -> Iterator[Figures]:
+    """Yield each folder's tables. If there are several folders, each title names its own."""
+    for name, results in folders.items():
+        for table in tables_of(results):
+            yield table._replace(title=f"{name}: {table.title}") if len(folders) > 1 else table
+
+
+def side_by_side(folders: Folders) -> list[Figures]:
+    """Return one table with the rows of all the folders, or no table if there is only one folder."""
+    rows = [(name, row) for name, results in folders.items() for row in results.rows]
+    if len(folders) < 2 or not rows:
+        return []
+    columns = {
+        "player": [row.player for _, row in rows],
+        "folder": [name for name, _ in rows],
+        "players": [str(row.players) for _, row in rows],
+        "games": [f"{row.games:,}" for _, row in rows],
+        "mean turns": [f"{row.mean_turns:.2f}" for _, row in rows],
+        "95% interval": [span(row.turns_ci, ".2f") for _, row in rows],
+    }
+    if any(row.against for _, row in rows):
+        columns["against"] = [row.against or "" for _, row in rows]
+        columns["wins"] = ["" if row.win_rate is None else f"{row.win_rate:.1%}" for _, row in rows]
+        columns["95% of wins"] = [span(row.win_ci, ".1%") for _, row in rows]
+    settings = {
+        name: _deals_words(one.plan) + (", on the board" if one.plan.board else "") for name, one in folders.items()
+    }
+    alike = len(set(settings.values())) == 1
+    note = "" if alike else " ".join(f"{name}: {setting}." for name, setting in settings.items())
+    cells: Rows = [list(line) for line in zip(*columns.values(), strict=True)]
+    return [Figures("The rows of all the folders", list(columns), cells, note)]
+
+
+# Wording
 
 
 def span(interval: Interval | None, form: str) -> str:
     return " to ".join(format(end, form) for end in interval or ())
 
 
-def with_margin(mean: float, interval: Interval) -> str:
+def _with_margin(mean: float, interval: Interval) -> str:
     low, high = interval
     return f"{mean:+.2f} ± {max(high - mean, mean - low):.2f}"
 
 
-def clear_of_zero(interval: Interval) -> str:
+def _clear_of_zero(interval: Interval) -> str:
     low, high = interval
     return "no" if low <= 0 <= high else "yes"
 
 
-def table_words(plan: Plan, players: int) -> str:
+def _table_words(plan: Plan, players: int) -> str:
     return f"{players} players{' on the board' if plan.board else ''}"
 
 
-def deals_words(plan: Plan) -> str:
+def _deals_words(plan: Plan) -> str:
     deck = plan.edition if isinstance(plan.edition, str) else f"your own deck of {len(plan.edition.cards)} cards"
     return f"seed {plan.seed}" if deck == "classic" else f"{deck}, seed {plan.seed}"
 
 
-def seats_words(plan: Plan, players: int) -> str:
+def _seats_words(plan: Plan, players: int) -> str:
     if len(plan.against) > 1:
         return f"one seat against {listed(plan.against)}"
     return f"one seat against {players - 1} {plan.against[0]}" if plan.against else "all seats alike"
 
 
 def sized(title: str, plan: Plan, players: int) -> str:
-    """The table's size is worth a word only if there are several."""
+    """Add the number of players to a title, if the experiment has several table sizes."""
     return f"{title}, with {players} players" if len(plan.sittings) > 1 else title
 
 
-def software_remarks(results: Results) -> list[str]:
+def _software_remarks(results: Results) -> list[str]:
     if len(results.software) < 2:
         return []
     return ["These games were not all played by the same software. manifest.json lists what changed."]
 
 
-# The tables that compare the rows of an experiment.
+# Rows and their differences
 
 
 def by_size(results: Results) -> dict[int, list[Row]]:
@@ -66,7 +138,7 @@ def by_size(results: Results) -> dict[int, list[Row]]:
 
 
 def headline(results: Results, rows: Sequence[Row]) -> Figures:
-    """For the rows of one table size."""
+    """Return the main table for the rows of one table size."""
     plan = results.plan
     players = rows[0].players
     longest = max(1, *(row.mean_turns for row in rows))
@@ -78,7 +150,7 @@ def headline(results: Results, rows: Sequence[Row]) -> Figures:
     ]
     figures = ["wins", "95% interval", "", "mean turns"] if plan.against else ["mean turns", "95% interval", ""]
     games = f"{counted(rows[0].games, 'game')} a row"
-    title = f"{games}, {table_words(plan, players)}, {seats_words(plan, players)}, {deals_words(plan)}"
+    title = f"{games}, {_table_words(plan, players)}, {_seats_words(plan, players)}, {_deals_words(plan)}"
     return Figures(title, ["player", *figures], cells, " ".join(_remarks(results, rows)))
 
 
@@ -94,7 +166,7 @@ def _remarks(results: Results, rows: Sequence[Row]) -> list[str]:
     if rows[-1] is results.rows[-1]:
         if unplayed := [players for players in plan.sittings if players not in by_size(results)]:
             remarks.append(f"No deal with {listed(unplayed, 'or')} players is whole yet.")
-        remarks += software_remarks(results)
+        remarks += _software_remarks(results)
     return remarks
 
 
@@ -108,7 +180,7 @@ def mishaps(rows: Sequence[Row | Rating]) -> list[str]:
 
 
 def gap(pair: Difference) -> tuple[float, Interval]:
-    """In points of wins if there are rivals, and otherwise in turns."""
+    """Return a difference and its interval, in points of win rate if there are rivals and otherwise in turns."""
     if pair.win_rate is None or pair.win_ci is None:
         return pair.turns, pair.turns_ci
     low, high = pair.win_ci
@@ -116,7 +188,7 @@ def gap(pair: Difference) -> tuple[float, Interval]:
 
 
 def differences(results: Results, every_pair: bool) -> Figures:
-    """Those of an ablation have a table of their own."""
+    """Compare every pair of rows, or only neighbours. An ablation's rows have a table of their own."""
     plan = results.plan
     labels = [label for label in plan.levels if label not in plan.whole_of]
     pairs = list(combinations(labels, 2) if every_pair else pairwise(labels))
@@ -126,19 +198,19 @@ def differences(results: Results, every_pair: bool) -> Figures:
         if (pair.baseline, pair.player) in wanted:
             mean, interval = gap(pair)
             rows.append(
-                [f"{pair.player} - {pair.baseline}", f"{mean:+.2f}", span(interval, "+.2f"), clear_of_zero(interval)]
+                [f"{pair.player} - {pair.baseline}", f"{mean:+.2f}", span(interval, "+.2f"), _clear_of_zero(interval)]
             )
     headings = ["players", "points of wins" if plan.against else "turns", "95% interval", "clear of 0"]
     return Figures("Differences, deal by deal", headings, rows)
 
 
 def quantile(lengths: dict[int, int], share: float) -> int:
-    """The fewest turns within which that share of the games ended."""
+    """Return the fewest turns within which `share` of the games ended."""
     wanted = share * sum(lengths.values())
     return next(turns for turns, games in zip(lengths, accumulate(lengths.values()), strict=True) if games >= wanted)
 
 
-def lengths_table(results: Results) -> Figures:
+def _lengths_table(results: Results) -> Figures:
     shares = {"shortest": 0.0, "10%": 0.1, "median": 0.5, "90%": 0.9, "longest": 1.0}
     rows: Rows = [
         [player, *(str(quantile(lengths, share)) for share in shares.values()), f"{results.games_a_second[player]:.1f}"]
@@ -147,7 +219,7 @@ def lengths_table(results: Results) -> Figures:
     return Figures("Turns in a game, and speed on one core", ["player", *shares, "games a second"], rows)
 
 
-def seats_table(results: Results, rows: Sequence[Row]) -> Figures:
+def _seats_table(results: Results, rows: Sequence[Row]) -> Figures:
     plan = results.plan
     sitting = plan.sittings[rows[0].players]
     title = sized("The player's wins from each seat" if plan.against else "Wins by seat", plan, sitting.players)
@@ -157,41 +229,41 @@ def seats_table(results: Results, rows: Sequence[Row]) -> Figures:
     return Figures(title, ["player", *seats], cells)
 
 
-# What each rule is worth: the figures of an ablation, by rule and by table size.
+# Ablations
 
 
 MOST_UNFINISHED = 0.5
-"""Past this share, a figure says only how far off the last turn is."""
+"""If more than this share of games is unfinished, a mean reflects only the turn limit."""
 
 
 class Worth(NamedTuple):
-    """What comes of taking one rule out."""
+    """The effect of taking one rule out of a level."""
 
     change: float
     interval: Interval
     never_fired: bool
     unfinished: float
-    """The share that counts at the last turn."""
+    """The share of games or seats that did not finish, and were counted at the last turn."""
 
     @property
     def is_floor(self) -> bool:
-        """Whether the true change is larger."""
+        """Tell whether the change is only a lower bound, because some games are unfinished."""
         return 0 < self.unfinished <= MOST_UNFINISHED
 
     @property
     def remark(self) -> str:
-        """What stands in place of a change that says nothing."""
+        """Return the words that replace a meaningless change, or an empty string."""
         if self.never_fired:
             return "never fired"
         return f"{self.unfinished:.0%} unfinished" if self.unfinished > MOST_UNFINISHED else ""
 
 
 Worths = dict[str, dict[int, Worth]]
-"""By rule, and then by table size."""
+"""The worth of each rule, by rule and then by the number of players."""
 
 
 def worths_in_play(results: Results) -> dict[str, Worths]:
-    """For each whole level."""
+    """Return what each rule is worth in play, for each level that was ablated."""
     plan = results.plan
     differences = {pair.player: pair for pair in results.differences}
     found: dict[str, Worths] = {}
@@ -205,7 +277,7 @@ def worths_in_play(results: Results) -> dict[str, Worths]:
 
 
 def worths_in_reading(results: Results) -> Worths:
-    """Empty unless each level that a study read is the first without one rule."""
+    """Return each rule's worth on the same events, or nothing unless each later level lacks just one rule."""
     if not results.inference or not results.plan.ablate:
         return {}
     whole, *others = results.plan.levels_read
@@ -223,7 +295,7 @@ def worths_in_reading(results: Results) -> Worths:
     return found
 
 
-def ablation_tables(results: Results) -> Iterator[Figures]:
+def _ablation_tables(results: Results) -> Iterator[Figures]:
     measure = "The change in points of wins" if results.plan.against else "How many turns longer a game is"
     for whole, worths in worths_in_play(results).items():
         yield _table(f"What each rule of {whole} is worth", worths, f"{measure} without the rule")
@@ -242,10 +314,10 @@ def _table(title: str, worths: Worths, measure: str) -> Figures:
 
 
 def _cell(worth: Worth) -> str:
-    return worth.remark or f"{'>' if worth.is_floor else ''}{with_margin(worth.change, worth.interval)}"
+    return worth.remark or f"{'>' if worth.is_floor else ''}{_with_margin(worth.change, worth.interval)}"
 
 
-# The tables that compare levels of inference on the same events.
+# Levels of inference
 
 
 def levels_by_size(results: Results) -> dict[int, list[LevelFigures]]:
@@ -255,8 +327,8 @@ def levels_by_size(results: Results) -> dict[int, list[LevelFigures]]:
     return found
 
 
-def levels_table(results: Results, levels: Sequence[LevelFigures]) -> Figures:
-    """For the levels of one table size."""
+def _levels_table(results: Results, levels: Sequence[LevelFigures]) -> Figures:
+    """Compare the levels of inference at one table size."""
     players = levels[0].players
     columns = {
         "level": [figures.level for figures in levels],
@@ -281,7 +353,7 @@ def levels_table(results: Results, levels: Sequence[LevelFigures]) -> Figures:
 
 
 def _later(figures: LevelFigures) -> str:
-    return "" if figures.later is None or figures.later_ci is None else with_margin(figures.later, figures.later_ci)
+    return "" if figures.later is None or figures.later_ci is None else _with_margin(figures.later, figures.later_ci)
 
 
 def _lead_sentence(lead: Lead) -> str:
@@ -306,7 +378,7 @@ def _rules_in(levels: Sequence[LevelFigures]) -> list[str]:
     return [*built_in, *(rule for rule in found if rule not in built_in)]
 
 
-def level_details(results: Results, levels: Sequence[LevelFigures]) -> Iterator[Figures]:
+def _level_details(results: Results, levels: Sequence[LevelFigures]) -> Iterator[Figures]:
     def table(title: str, first_heading: str, rows: Rows) -> Figures:
         headings = [first_heading, *(figures.level for figures in levels)]
         return Figures(sized(title, results.plan, levels[0].players), headings, rows)
@@ -327,10 +399,10 @@ def _times(figures: LevelFigures, rule: str) -> str:
     return "never" if rule in figures.never_fired else f"{figures.rules[rule]:.2f}"
 
 
-# The table of a league.
+# Leagues
 
 
-def ratings_table(results: Results) -> Figures:
+def _ratings_table(results: Results) -> Figures:
     plan = results.plan
     (sitting,) = plan.sittings.values()
     rows: Rows = [
@@ -340,7 +412,7 @@ def ratings_table(results: Results) -> Figures:
             span(rating.ci, "+z.0f"),
             f"{rating.games:,}",
             f"{rating.win_rate:.1%}",
-            clear_of_zero(rating.lead_ci) if rating.lead_ci else "",
+            _clear_of_zero(rating.lead_ci) if rating.lead_ci else "",
         ]
         for rating in results.ratings
     ]
@@ -349,79 +421,10 @@ def ratings_table(results: Results) -> Figures:
         f"A fair share of wins is {1 / sitting.players:.1%}.",
         *mishaps(results.ratings),
         *([f"The run was cut short: it plans {sitting.games:,} games."] if len(results.games) < sitting.games else []),
-        *software_remarks(results),
+        *_software_remarks(results),
     ]
-    title = (
-        f"A league of {counted(len(results.games), 'game')}, {table_words(plan, sitting.players)}, {deals_words(plan)}"
-    )
+    games = counted(len(results.games), "game")
+    title = f"A league of {games}, {_table_words(plan, sitting.players)}, {_deals_words(plan)}"
     return Figures(
         title, ["player", "rating", "95% interval", "games", "wins", "clear of the next"], rows, " ".join(remarks)
     )
-
-
-# Which tables an experiment has, and in what order.
-
-
-Folders = Mapping[str, Results]
-"""By name."""
-
-
-def rating_tables(results: Results) -> list[Figures]:
-    return [ratings_table(results)] if results.ratings else []
-
-
-def row_tables(results: Results) -> list[Figures]:
-    return rating_tables(results) or [headline(results, rows) for rows in by_size(results).values()]
-
-
-def difference_tables(results: Results, every_pair: bool = True) -> list[Figures]:
-    return [table for table in (differences(results, every_pair), *ablation_tables(results)) if table.rows]
-
-
-def inference_tables(results: Results) -> list[Figures]:
-    return [levels_table(results, levels) for levels in levels_by_size(results).values()]
-
-
-def all_tables(results: Results, whole: bool) -> list[Figures]:
-    """For a screen, which is not `whole`, only neighbours are compared, and a large study has no details."""
-    has_details = whole or not (results.plan.ablate or len(results.plan.sittings) > 1)
-    tables = [*row_tables(results), *difference_tables(results, every_pair=whole)]
-    if has_details:
-        tables += [lengths_table(results), *(seats_table(results, rows) for rows in by_size(results).values())]
-    if whole or not worths_in_reading(results):
-        for levels in levels_by_size(results).values():
-            tables += [levels_table(results, levels), *(level_details(results, levels) if has_details else ())]
-    return [table for table in tables if table.rows]
-
-
-def of_folders(folders: Folders, tables_of: Callable[[Results], list[Figures]]) -> Iterator[Figures]:
-    """Where there are several, each title names its folder."""
-    for name, results in folders.items():
-        for table in tables_of(results):
-            yield table._replace(title=f"{name}: {table.title}") if len(folders) > 1 else table
-
-
-def side_by_side(folders: Folders) -> list[Figures]:
-    """One table with the rows of all the folders, if there are several."""
-    rows = [(name, row) for name, results in folders.items() for row in results.rows]
-    if len(folders) < 2 or not rows:
-        return []
-    columns = {
-        "player": [row.player for _, row in rows],
-        "folder": [name for name, _ in rows],
-        "players": [str(row.players) for _, row in rows],
-        "games": [f"{row.games:,}" for _, row in rows],
-        "mean turns": [f"{row.mean_turns:.2f}" for _, row in rows],
-        "95% interval": [span(row.turns_ci, ".2f") for _, row in rows],
-    }
-    if any(row.against for _, row in rows):
-        columns["against"] = [row.against or "" for _, row in rows]
-        columns["wins"] = ["" if row.win_rate is None else f"{row.win_rate:.1%}" for _, row in rows]
-        columns["95% of wins"] = [span(row.win_ci, ".1%") for _, row in rows]
-    settings = {
-        name: deals_words(one.plan) + (", on the board" if one.plan.board else "") for name, one in folders.items()
-    }
-    alike = len(set(settings.values())) == 1
-    note = "" if alike else " ".join(f"{name}: {setting}." for name, setting in settings.items())
-    cells: Rows = [list(line) for line in zip(*columns.values(), strict=True)]
-    return [Figures("The rows of all the folders", list(columns), cells, note)]

@@ -1,4 +1,8 @@
-"""An experiment's tables as text for other tools: Markdown, LaTeX or CSV."""
+"""An experiment's tables as documents: Markdown, LaTeX, CSV and the HTML report.
+
+The LaTeX needs no package, and the Markdown reads alike in GitHub, Jupyter and Pandoc. Both escape the players' names.
+The report is one page with its plots inside it.
+"""
 
 import base64
 import io
@@ -27,7 +31,71 @@ from cluesat.model.arguments import text
 from cluesat.model.words import visible
 from cluesat.notation.names import Lexicon
 
-# A table in LaTeX, which needs no package.
+# Choosing the tables
+
+
+T = TypeVar("T")
+
+
+class _Part(NamedTuple):
+    tables: Callable[[Results], list[Figures]]
+    records: Callable[[Results], Iterable[Cells]]
+
+
+_PARTS = {
+    "rows": _Part(row_tables, tidy_rows),
+    "differences": _Part(difference_tables, tidy_differences),
+    "inference": _Part(inference_tables, tidy_inference),
+}
+
+
+def find_format(typed: object) -> str:
+    formats = Lexicon("format", [*_WRITERS, "csv"], {"md": "markdown", "tex": "latex"})
+    return formats.find(text(typed, "format"))
+
+
+def find_part(typed: object) -> str:
+    return Lexicon("table", list(_PARTS), {"ratings": "rows"}).find(text(typed, "only"))
+
+
+def chosen_tables(folders: Folders, only: str | None, whole: bool) -> list[Figures]:
+    """Return all the tables, or those of the part `only`. The rows of several folders make one table."""
+    if only is None:
+        return [*side_by_side(folders), *of_folders(folders, partial(all_tables, whole=whole))]
+    part = find_part(only)
+    if part == "rows" and (combined := side_by_side(folders)):
+        return [*combined, *of_folders(folders, rating_tables)]
+    return _some(list(of_folders(folders, _PARTS[part].tables)), part)
+
+
+def tables_text(folders: Folders, format: str, only: str | None) -> str:
+    """Write the tables in `format`. CSV holds just one table, which is the rows unless `only` names another."""
+    format = find_format(format)
+    if format == "csv":
+        return _csv(folders, find_part("rows" if only is None else only))
+    return "\n".join(_WRITERS[format](table.without_bars()) for table in chosen_tables(folders, only, whole=True))
+
+
+def _csv(folders: Folders, part: str) -> str:
+    records = [
+        {"folder": name, **cells} if len(folders) > 1 else cells
+        for name, results in folders.items()
+        for cells in _PARTS[part].records(results)
+    ]
+    blank = dict.fromkeys(column for cells in _some(records, part) for column in cells)
+    file = io.StringIO()
+    write_csv(file, (blank | cells for cells in records))
+    return file.getvalue()
+
+
+def _some(found: list[T], part: str) -> list[T]:
+    if not found:
+        needs = "a study of inference" if part == "inference" else "two rows or more"
+        raise InputError(f"these results have no table of {part}, which needs {needs}")
+    return found
+
+
+# LaTeX
 
 
 _SIGNS = str.maketrans(
@@ -51,7 +119,7 @@ _MINUS = re.compile(r"(?<!\S)-(?=\d)")
 _LIGATURE = re.compile(r"(?<=-)(?=-)|(?<=,)(?=,)")
 
 
-def latex_table(figures: Figures) -> str:
+def _latex_table(figures: Figures) -> str:
     lines = [
         r"\begin{table}[htbp]",
         r"\centering\small",
@@ -79,14 +147,14 @@ def _latex_text(value: object) -> str:
     return _MINUS.sub("$-$", _LIGATURE.sub("{}", escaped))
 
 
-# A table in Markdown, as GitHub, Jupyter and Pandoc read it.
+# Markdown
 
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&~$^]|:(?=//|\w+:)|(?<=www)\.")
 """Each sign that could start emphasis, code, a link, HTML, mathematics or an emoji, or end a cell."""
 
 
-def markdown_table(figures: Figures) -> str:
+def _markdown_table(figures: Figures) -> str:
     alignment = ["---", *["--:"] * (len(figures.headings) - 1)]
     rows = [map(_markdown_text, cells) for cells in figures.rows]
     lines = [f"| {' | '.join(cells)} |" for cells in (map(_markdown_text, figures.headings), alignment, *rows)]
@@ -99,75 +167,14 @@ def _markdown_text(value: object) -> str:
 
 
 def _paragraph(note: str) -> str:
-    """At the start of a line, more signs have a meaning: a name there could make a heading or a list."""
+    """Escape a paragraph, including any first character that would start a heading or a list."""
     return re.sub(r"^(\d*)([#+.)=-])", r"\1\\\2", _markdown_text(note).lstrip())
 
 
-# An experiment's tables as text for other tools: Markdown, LaTeX or CSV.
+_WRITERS = {"markdown": _markdown_table, "latex": _latex_table}
 
 
-T = TypeVar("T")
-
-
-class _Part(NamedTuple):
-    tables: Callable[[Results], list[Figures]]
-    records: Callable[[Results], Iterable[Cells]]
-
-
-_PARTS = {
-    "rows": _Part(row_tables, tidy_rows),
-    "differences": _Part(difference_tables, tidy_differences),
-    "inference": _Part(inference_tables, tidy_inference),
-}
-_WRITERS = {"markdown": markdown_table, "latex": latex_table}
-
-
-def find_format(typed: object) -> str:
-    formats = Lexicon("format", [*_WRITERS, "csv"], {"md": "markdown", "tex": "latex"})
-    return formats.find(text(typed, "format"))
-
-
-def find_part(typed: object) -> str:
-    return Lexicon("table", list(_PARTS), {"ratings": "rows"}).find(text(typed, "only"))
-
-
-def chosen_tables(folders: Folders, only: str | None, whole: bool) -> list[Figures]:
-    if only is None:
-        return [*side_by_side(folders), *of_folders(folders, partial(all_tables, whole=whole))]
-    part = find_part(only)
-    if part == "rows" and (combined := side_by_side(folders)):
-        return [*combined, *of_folders(folders, rating_tables)]
-    return _some(list(of_folders(folders, _PARTS[part].tables)), part)
-
-
-def tables_text(folders: Folders, format: str, only: str | None) -> str:
-    """CSV can hold but one table, which is that of the rows unless another is chosen."""
-    format = find_format(format)
-    if format == "csv":
-        return _csv(folders, find_part("rows" if only is None else only))
-    return "\n".join(_WRITERS[format](table.without_bars()) for table in chosen_tables(folders, only, whole=True))
-
-
-def _csv(folders: Folders, part: str) -> str:
-    records = [
-        {"folder": name, **cells} if len(folders) > 1 else cells
-        for name, results in folders.items()
-        for cells in _PARTS[part].records(results)
-    ]
-    blank = dict.fromkeys(column for cells in _some(records, part) for column in cells)
-    file = io.StringIO()
-    write_csv(file, (blank | cells for cells in records))
-    return file.getvalue()
-
-
-def _some(found: list[T], part: str) -> list[T]:
-    if not found:
-        needs = "a study of inference" if part == "inference" else "two rows or more"
-        raise InputError(f"these results have no table of {part}, which needs {needs}")
-    return found
-
-
-# The report of an experiment: one page, with its plots inside it.
+# The HTML report
 
 
 METHOD = (

@@ -1,4 +1,9 @@
-"""What Jupyter shows for each kind of value: HTML with its own styles, and no script."""
+"""Notebooks, reasons, odds, formulas and puzzles as HTML.
+
+`shown` gives what Jupyter displays for a value, which has its own styles and no script. The widgets and the exported
+pages are built from the same pieces. All markup is made by `tag`, which escapes every string that is not already
+`Html`.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
@@ -7,7 +12,7 @@ from itertools import groupby, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from cluesat.apps.puzzles import Puzzle
+from cluesat.apps.puzzles import Puzzle, Puzzles
 from cluesat.apps.sheet import Cell, Chances, Sheet, chances_of, sheet_of
 from cluesat.deduction.cnf import Clause, Formula, Origin
 from cluesat.deduction.explain import Disproof, Explanation
@@ -25,11 +30,12 @@ from cluesat.display.text import (
     puzzle_heading,
     puzzle_setting,
     size_words,
+    story_tables,
 )
 from cluesat.model.cards import ENVELOPE
 from cluesat.model.words import counted, listed, visible
 
-# HTML in which every string is escaped unless it was itself made here.
+# Building markup
 
 
 ASSETS = Path(__file__).parent / "assets"
@@ -43,6 +49,7 @@ Content = str | Iterable["Content"] | None
 
 
 def joined(content: Content) -> Html:
+    """Join content into markup, escaping any plain text in it."""
     if isinstance(content, Html):
         return content
     if isinstance(content, str):
@@ -52,7 +59,7 @@ def joined(content: Content) -> Html:
 
 
 def tag(name: str, *content: Content, **attributes: object) -> Html:
-    """An element. `name` may carry classes, as in `td.yes`; `_` in an attribute's name is `-`."""
+    """Make an element. `name` may carry classes, as in `td.yes`, and `_` in an attribute's name becomes `-`."""
     name, *classes = name.split(".")
     pairs = {"class": " ".join(filter(None, classes)) or None, **attributes}
     written = "".join(
@@ -63,7 +70,7 @@ def tag(name: str, *content: Content, **attributes: object) -> Html:
 
 @cache
 def asset(name: str) -> str:
-    """A style sheet or a script of this package."""
+    """Return the text of one of this package's style sheets or scripts."""
     return (ASSETS / name).read_text(encoding="utf-8")
 
 
@@ -72,8 +79,10 @@ def style(*names: str) -> Html:
 
 
 def page(title: str, *body: Content, scripts: bool = False) -> str:
-    """A whole page, which its own policy keeps from fetching anything."""
-    policy = "default-src 'none'; style-src 'unsafe-inline'; img-src data:" + "; script-src 'unsafe-inline'" * scripts
+    """Return a whole page, with a content security policy that keeps it from fetching anything."""
+    policy = "default-src 'none'; style-src 'unsafe-inline'; img-src data:" + (
+        "; script-src 'unsafe-inline'" if scripts else ""
+    )
     return (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
         f'<meta http-equiv="Content-Security-Policy" content="{policy}">'
@@ -83,7 +92,7 @@ def page(title: str, *body: Content, scripts: bool = False) -> str:
     )
 
 
-# Tables of figures.
+# Tables
 
 
 def figures_html(figures: Figures) -> Html:
@@ -98,24 +107,24 @@ def figures_html(figures: Figures) -> Html:
     return joined([tag("p.cs-title", title), table if rows else None, tag("p.cs-note", note) if note else None])
 
 
-# The notebook as a table. A saved notebook, the widget and the exported page all get their cells from here.
+# The notebook
 
 
 SIGNS = {"yes": "✓", "no": "✗"}
 MOST_CLUES = 3
 SHORT_NAME = 6
-"""So many letters fit across a column on a phone. Longer names stand on end there."""
+"""This many letters fit across a column on a phone, where longer names are set vertically."""
 
 
 class Drawn(NamedTuple):
-    """The inside of a cell, and what hovering over it says."""
+    """The content of a cell, and its tooltip."""
 
     html: Html
     title: str
 
 
 def sheet_html(sheet: Sheet, draw: Callable[[str, str], Drawn]) -> Html:
-    """A row a card and a column a place."""
+    """Draw the grid, with a row for each card and a column for each place."""
 
     def row(card: str) -> Html:
         cells = [draw(card, place) for place in sheet.sizes]
@@ -132,7 +141,7 @@ def sheet_html(sheet: Sheet, draw: Callable[[str, str], Drawn]) -> Html:
 
 
 def draw_mark(cell: Cell, new: bool) -> Drawn:
-    """Tags carry the meaning too, for viewers that strip styles: `mark` is new, and `u` is deduced."""
+    """Draw a tick or a cross. For viewers that strip styles, `mark` means new and `u` means deduced."""
     element = "span" if cell.seen else f"u.cs-{cell.level}"
     sign = tag(f"{element}.cs-{cell.value}", SIGNS[cell.value])
     how = "seen" if cell.seen else cell.level
@@ -173,7 +182,7 @@ def notebook_html(sheet: Sheet) -> Html:
     return joined([heading, sheet_html(sheet, draw), legend(sheet.level), tag("p", envelope_sentence(sheet.verdict))])
 
 
-# The reason for a mark.
+# Reasons
 
 
 def explanation_html(reason: Explanation | Disproof, headed: bool = True) -> Html:
@@ -200,7 +209,7 @@ def steps_html(outline: ReasonOutline) -> Html:
     return tag("ul.cs-steps", steps)
 
 
-# Odds as a heat map.
+# Odds
 
 
 def odds_html(odds: Chances) -> Html:
@@ -215,7 +224,7 @@ def odds_html(odds: Chances) -> Html:
     return joined([heading, sheet_html(odds.sheet, draw), figures_html(envelopes_table(odds))])
 
 
-# A formula in the cards' names, with its clauses folded under where they come from.
+# Formulas
 
 
 MOST_CLAUSES = 8
@@ -230,6 +239,7 @@ HEADINGS = {
 
 
 def formula_html(formula: Formula) -> Html:
+    """Show a formula in the cards' names, with its clauses folded under their origins."""
     cells = sum(formula.cell(variable) is not None for variable in range(1, formula.nv + 1))
     helpers = counted(formula.nv - cells, "helper") if formula.nv > cells else "no helpers"
     title = f"{counted(len(formula.clauses), 'clause')} on {cells:,} cells and {helpers} ({formula.encoding})"
@@ -258,7 +268,7 @@ def _origin_html(formula: Formula, origin: Origin, clauses: list[Clause]) -> Htm
 
 
 def _literal(formula: Formula, literal: int) -> str:
-    """Under its origin, a helper need not name that again."""
+    """Word a literal. A helper variable gets only its number, since the heading names its origin."""
     return (
         formula.meaning(literal) if formula.cell(literal) else f"{'not ' if literal < 0 else ''}helper {abs(literal)}"
     )
@@ -268,7 +278,7 @@ def _more(count: int) -> Html | None:
     return tag("p.cs-note", f"... and {count:,} more") if count else None
 
 
-# Puzzles in Jupyter, and as a sheet to print.
+# Puzzles
 
 
 HOW_TO_READ = (
@@ -289,7 +299,7 @@ def puzzle_html(puzzle: Puzzle) -> Html:
 
 
 def puzzles_page(puzzles: Sequence[Puzzle]) -> str:
-    """The answers start on a page of their own."""
+    """Return a sheet of puzzles to print, with the answers starting on a new page."""
     questions = (tag("section.cs-puzzle", tag("div", task_html(puzzle)), _blank_grid(puzzle)) for puzzle in puzzles)
     answers = (
         tag(
@@ -317,10 +327,11 @@ def _blank_grid(puzzle: Puzzle) -> Html:
     return tag("table.cs-sheet", head, groups)
 
 
-# What Jupyter shows for each kind of value: HTML with its own styles, and no script.
+# Choosing the HTML for a value
 
 
 def shown(value: object) -> str:
+    """Return the HTML that Jupyter shows for `value`."""
     return str(tag("div.cluesat", style("base.css", "sheet.css"), _content(value)))
 
 
@@ -332,11 +343,9 @@ def _content(value: object) -> Content:
     if isinstance(value, Formula):
         return formula_html(value)
 
-    from cluesat.apps.puzzles import Puzzle, Puzzles
     from cluesat.counting.odds import Odds
     from cluesat.display.advice import advice_tables
     from cluesat.display.comparison import all_tables
-    from cluesat.display.text import story_tables
     from cluesat.experiments.results import Results, Simulation
     from cluesat.strategy.advice import Advice
 

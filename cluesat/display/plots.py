@@ -1,4 +1,8 @@
-"""The plots of an experiment."""
+"""Plots of an experiment and of a game's odds, drawn with matplotlib.
+
+`result_plots` chooses the plots that suit an experiment, and `odds_plot` follows one game event by event. Figures are
+made without pyplot, so they need no display. Importing this module needs the `plots` extra.
+"""
 
 import colorsys
 import io
@@ -34,11 +38,11 @@ if TYPE_CHECKING:
     from cluesat.counting.odds import Odds
 
 
-# Fonts for the letters that matplotlib's own lacks, such as those of a Japanese name.
+# Fallback fonts
 
 
-def add_fallbacks(figure: Figure) -> None:
-    """A letter that no installed font has stays a box."""
+def _add_fallbacks(figure: Figure) -> None:
+    """Add fonts for letters that the default font lacks. A letter that no installed font has stays a box."""
     for text in figure.findobj(Text):
         families = [family for letter in text.get_text() if not letter.isascii() and (family := _family_with(letter))]
         if families:
@@ -47,7 +51,7 @@ def add_fallbacks(figure: Figure) -> None:
 
 @cache
 def _family_with(letter: str) -> str | None:
-    """None too if the usual font has it."""
+    """Return a font family that has `letter`, or None if the default font has it or no font does."""
     if _has(font_manager.findfont(font_manager.FontProperties()), letter):
         return None
     fonts = (font for font in font_manager.fontManager.ttflist if "Last Resort" not in font.name)
@@ -61,7 +65,7 @@ def _has(font_file: str, letter: str) -> bool:
         return False
 
 
-# What all plots share: the figure, names as text, colours and lines.
+# What all plots share
 
 
 GREY = "#555555"
@@ -84,7 +88,7 @@ class Plot(Figure):
     """A figure that Jupyter can show without pyplot."""
 
     def draw(self, renderer: Any) -> None:
-        add_fallbacks(self)
+        _add_fallbacks(self)
         super().draw(renderer)
 
     def png(self, dpi: int) -> bytes:
@@ -97,14 +101,14 @@ class Plot(Figure):
 
 
 def figure_of(axes: object) -> Figure:
-    """The whole figure that a caller's axes are in."""
+    """Return the top-level figure that holds a caller's axes."""
     if not isinstance(axes, Axes):
         raise InputError(f"ax is one of matplotlib's Axes, not {described(axes)}", "ax")
     return axes.figure.figure
 
 
 def colour_of(player: str) -> str:
-    """It rests on the label alone, so that a player or a level has one colour in every plot of every run."""
+    """Return a player's colour. It depends only on the label, so it is the same in every plot of every run."""
     if player in _PLAYERS_COLOURS:
         return _PLAYERS_COLOURS[player]
     hue, lightness = (byte / 255 for byte in sha256(visible(player).encode()).digest()[:2])
@@ -113,13 +117,13 @@ def colour_of(player: str) -> str:
 
 
 def label(name: str) -> str:
-    """A name as text: not as mathematics, and not hidden from a legend by a leading underscore."""
+    """Escape a name, so that it is not read as mathematics or hidden from a legend by a leading underscore."""
     half = LONGEST_NAME // 2
     name = visible(name if len(name) <= LONGEST_NAME else f"{name[: half - 1]}…{name[-half:]}").replace("$", r"\$")
     return f" {name}" if name.startswith("_") else name
 
 
-def set_out(axes: Axes, title: str, x: str, y: str) -> Axes:
+def _style_axes(axes: Axes, title: str, x: str, y: str) -> Axes:
     axes.set_title(title, loc="left", fontsize=11, fontweight="bold")
     axes.set(xlabel=x, ylabel=y, axisbelow=True)
     axes.spines[["top", "right"]].set_visible(False)
@@ -127,38 +131,38 @@ def set_out(axes: Axes, title: str, x: str, y: str) -> Axes:
     return axes
 
 
-def name_the_rows(axes: Axes, names: Sequence[str]) -> None:
-    """From the top down."""
+def _name_the_rows(axes: Axes, names: Sequence[str]) -> None:
+    """Label the rows of a plot, from the top down."""
     axes.set_yticks(range(len(names)), [label(name) for name in names])
     axes.set_ylim(len(names) - 0.5, -0.5)
     axes.yaxis.grid(False)
 
 
-def error_bar(mean: float, interval: tuple[float, float]) -> list[list[float]]:
+def _error_bar(mean: float, interval: tuple[float, float]) -> list[list[float]]:
     low, high = interval
     return [[max(0, mean - low)], [max(0, high - mean)]]
 
 
-def add_legend(axes: Axes) -> None:
+def _add_legend(axes: Axes) -> None:
     axes.legend(frameon=False, fontsize=9, loc="upper left", bbox_to_anchor=(1, 1))
 
 
-def draw_lines(axes: Axes, lines: Mapping[str, tuple[Any, Any]], colours: Iterable[str], **style: Any) -> None:
+def _draw_lines(axes: Axes, lines: Mapping[str, tuple[Any, Any]], colours: Iterable[str], **style: Any) -> None:
     for (name, (x, y)), colour, dashes in zip(lines.items(), colours, cycle(DASHES), strict=False):
         axes.plot(x, y, color=colour, linestyle=dashes, label=label(name), **style)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    add_legend(axes)
+    _add_legend(axes)
 
 
-# Figures with their intervals, a line for each: what each rule is worth, and a league's ratings.
+# Forest plots of rules and ratings
 
 
 SPREAD = 0.7
 """How much of a line's height its table sizes share."""
 
 
-def draw_worths(axes: Axes, by_level: Mapping[str, Worths]) -> None:
-    """A line for each rule, in its level's colour, with a mark for each table size."""
+def _draw_worths(axes: Axes, by_level: Mapping[str, Worths]) -> None:
+    """Draw a line for each rule, in its level's colour, with a mark for each table size."""
     lines = [(level, rule, by_size) for level, worths in by_level.items() for rule, by_size in worths.items()]
     sizes = list(lines[0][2])
     offsets = {players: SPREAD * ((at + 0.5) / len(sizes) - 0.5) for at, players in enumerate(sizes)}
@@ -169,7 +173,7 @@ def draw_worths(axes: Axes, by_level: Mapping[str, Worths]) -> None:
             axes.axhspan(at - 0.5, at + 0.5, color="#f4f4f4", zorder=0)
         for players, worth in worths.items():
             if not worth.remark:
-                errors = error_bar(worth.change, worth.interval)
+                errors = _error_bar(worth.change, worth.interval)
                 y = at + offsets[players]
                 colour = colour_of(level)
                 face = "white" if worth.is_floor else colour
@@ -178,35 +182,35 @@ def draw_worths(axes: Axes, by_level: Mapping[str, Worths]) -> None:
         alike = len({worth.remark for worth in worths.values()}) == 1
         for players in sizes[:1] if alike else sizes:
             _write_remark(axes, at if alike else at + offsets[players], worths[players].remark)
-    name_the_rows(axes, [rule if len(by_level) == 1 else f"{level}: {rule}" for level, rule, _ in lines])
+    _name_the_rows(axes, [rule if len(by_level) == 1 else f"{level}: {rule}" for level, rule, _ in lines])
     for players, marker in markers.items() if sizes[1:] else ():
         axes.plot([], [], marker, color=GREY, markersize=4, label=f"{players} players")
     if any(worth.is_floor for _, _, worths in lines for worth in worths.values()):
         axes.plot([], [], "o", color=GREY, markersize=4, mfc="white", label="at least: some\nare unfinished")
     if axes.get_legend_handles_labels()[0]:
-        add_legend(axes)
+        _add_legend(axes)
 
 
 def _write_remark(axes: Axes, y: float, remark: str) -> None:
-    """Beside the line of zero, where there is more room."""
+    """Write a remark beside the zero line, on the side that has more room."""
     left, right = axes.get_xlim()
     shift, side = (-6, "right") if -left > right else (6, "left")
     axes.annotate(remark, (0, y), (shift, 0), textcoords="offset points", ha=side, va="center", color=GREY, fontsize=8)
 
 
-def draw_ratings(axes: Axes, ratings: Sequence[Rating]) -> None:
+def _draw_ratings(axes: Axes, ratings: Sequence[Rating]) -> None:
     axes.axvline(0, color=GREY, linewidth=1)
     for at, rating in enumerate(ratings):
-        errors = error_bar(rating.rating, rating.ci)
+        errors = _error_bar(rating.rating, rating.ci)
         axes.errorbar(rating.rating, at, xerr=errors, fmt="o", color=colour_of(rating.player), capsize=3)
-    name_the_rows(axes, [rating.player for rating in ratings])
+    _name_the_rows(axes, [rating.player for rating in ratings])
 
 
-# A figure against a parameter or the table's size: a line for each player, in a band of its 95% interval.
+# Sweeps
 
 
 WIDE_RANGE = 10
-"""Values that differ by this factor get a scale of logarithms."""
+"""Values that differ by this factor get a logarithmic scale."""
 CROWDED = 40
 """Names with more letters than this between them are slanted."""
 
@@ -214,15 +218,18 @@ CROWDED = 40
 class _Line(NamedTuple):
     player: str
     setting: str
-    """What tells it from the player's other lines."""
+    """The parameters that tell this line from the player's others."""
 
 
-def headline_figure(row: Row) -> tuple[float, Interval]:
+def _headline_figure(row: Row) -> tuple[float, Interval]:
     return (row.mean_turns, row.turns_ci) if row.win_rate is None or not row.win_ci else (row.win_rate, row.win_ci)
 
 
-def draw_sweep(axes: Axes, results: Results) -> None:
-    """Along the first parameter of the sweep. A player that does not have it is a level line."""
+def _draw_sweep(axes: Axes, results: Results) -> None:
+    """Plot each player against the first swept parameter, or the table size, in a band of its 95% interval.
+
+    A player that does not have the parameter is a horizontal line.
+    """
     plan = results.plan
     lines: dict[_Line, list[Row]] = {}
     for row in results.rows:
@@ -235,12 +242,12 @@ def draw_sweep(axes: Axes, results: Results) -> None:
         else:
             ends = min(places.values()), max(places.values())
             _draw_line(axes, line, dict.fromkeys(ends, rows[0]), dashes, marker="")
-    add_legend(axes)
+    _add_legend(axes)
 
 
 def _draw_line(axes: Axes, line: _Line, rows: dict[float, Row], dashes: str, marker: str) -> None:
     places = sorted(rows)
-    means, intervals = zip(*(headline_figure(rows[place]) for place in places), strict=True)
+    means, intervals = zip(*(_headline_figure(rows[place]) for place in places), strict=True)
     lows, highs = zip(*intervals, strict=True)
     colour = colour_of(line.player)
     name = ", ".join(label(part) for part in line if part)
@@ -270,7 +277,7 @@ def _line_of(plan: Plan, row: Row) -> _Line:
 
 
 def _set_scale(axes: Axes, values: Sequence[Cell]) -> dict[Cell, float]:
-    """Where each value stands. Any but numbers are set out evenly, in the order given."""
+    """Set up the x axis and return each value's position. Values that are not numbers are spaced evenly."""
     numbers = [value for value in values if isinstance(value, int | float) and not isinstance(value, bool)]
     are_numbers = len(numbers) == len(values)
     places: dict[Cell, float] = dict(zip(values, numbers if are_numbers else range(len(values)), strict=True))
@@ -285,38 +292,38 @@ def _set_scale(axes: Axes, values: Sequence[Cell]) -> dict[Cell, float]:
     return places
 
 
-# How the odds of a game change, event by event.
+# The odds of a game
 
 
 def odds_plot(odds: "Sequence[Odds]") -> Plot:
-    """From the odds after each event: each card's chance of being in the envelope, and the bits of doubt left."""
+    """Plot each card's chance of being in the envelope, and the bits of doubt left, after each event."""
     events = range(len(odds))
     kind = odds_kind(all(then.exact for then in odds))
     figure = Plot((10, 5.8), layout="constrained")
     *panels, last = figure.subplots(2, 2).flat
     for axes, category, cards in zip(panels, CATEGORIES, odds[0].notebook.candidates, strict=True):
-        set_out(axes, f"The {category}", "event", f"{kind} in the envelope").set_ylim(-0.03, 1.03)
+        _style_axes(axes, f"The {category}", "event", f"{kind} in the envelope").set_ylim(-0.03, 1.03)
         chances = {card: (events, [then[card, ENVELOPE] for then in odds]) for card in cards}
-        draw_lines(axes, chances, cycle(COLOURS), marker=".")
+        _draw_lines(axes, chances, cycle(COLOURS), marker=".")
         axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
     draw_doubt(last, odds)
     return figure
 
 
 def draw_doubt(axes: Axes, odds: "Sequence[Odds]") -> None:
-    set_out(axes, "Doubt about the envelope", "event", "bits left")
+    _style_axes(axes, "Doubt about the envelope", "event", "bits left")
     axes.plot(range(len(odds)), [then.bits for then in odds], color="#222222", marker=".")
     axes.set_ylim(bottom=0)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
 
 
-# The plots of an experiment.
+# Choosing the plots of an experiment
 
 
 MOST_LINES = 12
-"""A plot of the details is left out if it would have more."""
+"""A plot of the details is left out if it would have more lines than this."""
 TALLEST = 40
-"""In inches."""
+"""The greatest height of a figure, in inches."""
 
 
 class Chart(NamedTuple):
@@ -328,7 +335,7 @@ class Chart(NamedTuple):
     """How many lines of text it needs, one above another."""
 
     def draw_on(self, axes: Axes) -> None:
-        self.draw(set_out(axes, self.title, self.x, self.y))
+        self.draw(_style_axes(axes, self.title, self.x, self.y))
 
     def figure(self) -> Plot:
         height = min(TALLEST, max(3.4, 1 + 0.25 * self.lines))
@@ -338,14 +345,14 @@ class Chart(NamedTuple):
 
 
 def result_plots(results: Results) -> dict[str, Plot]:
-    """Each plot of a comparison, by its title."""
+    """Return each plot of an experiment, by its title."""
     return {chart.title: chart.figure() for chart in (headline_chart(results), *_details(results))}
 
 
 def headline_chart(results: Results) -> Chart:
     plan = results.plan
     if results.ratings:
-        draw = partial(draw_ratings, ratings=results.ratings)
+        draw = partial(_draw_ratings, ratings=results.ratings)
         return Chart("Ratings", "points, with 95% interval", "player", draw, len(results.ratings))
     if worths := worths_in_play(results):
         measure = "change in points of wins" if plan.against else "more turns in a game"
@@ -362,7 +369,7 @@ def headline_chart(results: Results) -> Chart:
 def _forest(claim: str, measure: str, by_level: dict[str, Worths]) -> Chart:
     whose = f" of {label(*by_level)}" if len(by_level) == 1 else ""
     lines = sum(max(1, 0.45 * len(sizes)) for worths in by_level.values() for sizes in worths.values())
-    draw = partial(draw_worths, by_level=by_level)
+    draw = partial(_draw_worths, by_level=by_level)
     return Chart(f"What each rule{whose} {claim}", f"{measure}, with 95% interval", "without", draw, lines)
 
 
@@ -384,7 +391,7 @@ def _details(results: Results) -> Iterator[Chart]:
 
 
 def _lines(axes: Axes, results: Results) -> None:
-    draw_sweep(axes, results)
+    _draw_sweep(axes, results)
     if results.plan.against:
         axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
 
@@ -392,8 +399,8 @@ def _lines(axes: Axes, results: Results) -> None:
 def _bars(axes: Axes, rows: Sequence[Row]) -> None:
     racing = rows[0].win_rate is not None
     for at, row in enumerate(rows):
-        mean, interval = headline_figure(row)
-        axes.barh(at, mean, xerr=error_bar(mean, interval), color=colour_of(row.player), capsize=3)
+        mean, interval = _headline_figure(row)
+        axes.barh(at, mean, xerr=_error_bar(mean, interval), color=colour_of(row.player), capsize=3)
         figure = format(mean, ".1%" if racing else ".1f")
         axes.annotate(figure, (interval[1], at), (4, 0), textcoords="offset points", va="center")
     if racing:
@@ -401,7 +408,7 @@ def _bars(axes: Axes, rows: Sequence[Row]) -> None:
         axes.axvline(1 / rows[0].players, color=GREY, linestyle="--", label="fair share")
         axes.legend(frameon=False, fontsize=9, loc="lower right", bbox_to_anchor=(1, 1), borderaxespad=0)
     axes.margins(x=0.12)
-    name_the_rows(axes, [row.player for row in rows])
+    _name_the_rows(axes, [row.player for row in rows])
 
 
 def _lengths(axes: Axes, results: Results, rows: Sequence[Row]) -> None:
@@ -410,17 +417,17 @@ def _lengths(axes: Axes, results: Results, rows: Sequence[Row]) -> None:
         lengths = results.lengths[results.plan.key(row.player, row.players)]
         shares = [games / row.games for games in accumulate(lengths.values())]
         ended[row.player] = [min(lengths) - 1, *lengths], [0, *shares]
-    draw_lines(axes, ended, map(colour_of, ended), drawstyle="steps-post")
+    _draw_lines(axes, ended, map(colour_of, ended), drawstyle="steps-post")
     axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
 
 
 def _seats(axes: Axes, rows: Sequence[Row]) -> None:
     wins = {row.player: (range(1, row.players + 1), row.seat_wins) for row in rows}
-    draw_lines(axes, wins, map(colour_of, wins), marker="o")
+    _draw_lines(axes, wins, map(colour_of, wins), marker="o")
     axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
     axes.set_ylim(bottom=0)
 
 
 def _marks(axes: Axes, levels: Sequence[LevelFigures]) -> None:
     marks = {figures.level: (range(len(figures.marks_by_turn)), figures.marks_by_turn) for figures in levels}
-    draw_lines(axes, marks, map(colour_of, marks))
+    _draw_lines(axes, marks, map(colour_of, marks))

@@ -1,4 +1,8 @@
-"""The review of a game, in a player's words."""
+"""The review of a game as tables, in a player's words.
+
+It says when the envelope could have been proved, compares each question and move with the best one, and tells how the
+winner could know.
+"""
 
 from cluesat.apps.review import JudgedAccusation, JudgedMove, JudgedQuestion, KnownCard, QuestionValue, Review, Win
 from cluesat.display.text import Figures, Rows, deal_table, envelope_sentence, odds_kind, paragraph, percent
@@ -7,7 +11,7 @@ from cluesat.notation.board import the_board
 
 HAD_PROOF = "to accuse: you had the proof"
 LEAST_LOSS = 0.015
-"""Of the doubt. A choice that lost less was as good as the best."""
+"""A choice counts as the best unless another would have removed this much more of the doubt."""
 
 
 def review_tables(review: Review) -> list[Figures]:
@@ -80,12 +84,12 @@ def _better_question(asked: JudgedQuestion, with_rooms: bool) -> str:
 
 
 def _moves_table(moves: tuple[JudgedMove, ...]) -> Figures:
-    rows: Rows = [[_move_told(move), _share(move.there) if move.there else "0%", _better_move(move)] for move in moves]
+    rows: Rows = [[_move_text(move), _share(move.there) if move.there else "0%", _better_move(move)] for move in moves]
     note = "A move is worth the best question where it ends."
     return Figures("Your moves", ["you", "worth", "better"], rows, note, prose=True)
 
 
-def _move_told(move: JudgedMove) -> str:
+def _move_text(move: JudgedMove) -> str:
     walk = move.walk
     if not walk.dice:
         return f"stayed in {walk.end}" if walk.stayed else f"took the passage to {walk.end}"

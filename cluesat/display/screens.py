@@ -1,4 +1,8 @@
-"""Each part of an app's reply, as a terminal shows it."""
+"""The screens of the companion and of practice in a terminal.
+
+`part_screen` draws any part of an app's reply. The screen after each line fits 80 by 24: it uses the pad from `grid`,
+and drops its least needed lines. Practice shows the board, at two columns a square, where there is room.
+"""
 
 from collections.abc import Iterable
 from functools import partial
@@ -38,7 +42,48 @@ from cluesat.model.words import counted, listed
 from cluesat.notation.board import the_board
 from cluesat.strategy.advice import Advice
 
-# What the companion shows after each line.
+
+def part_screen(part: object, look: Look) -> RenderableType:
+    """Draw one part of an app's reply."""
+    match part:
+        case Remark():
+            return lines(*part.text.split("\n"))
+        case Help():
+            return _help_screen(part)
+        case Sheet():
+            return notes_screen(part, look)
+        case Chances():
+            return chances_screen(part, look)
+        case Reason():
+            return reason_screen(part, with_level=False)
+        case Listing():
+            return listing_screen(part)
+        case Advice() | Hint() | CardToShow():
+            return figures_screen(hint_tables(part), look)
+        case Overview():
+            return companion_screen(part, look)
+        case Offers():
+            return offers_screen(part)
+        case BoardView():
+            return board_screen(part.screen, look)
+        case Screen():
+            return practice_screen(part, look)
+        case Log():
+            return log_screen(part.entries)
+        case Review():
+            return figures_screen(review_tables(part), look)
+    raise TypeError(f"a terminal does not draw {type(part).__name__}")
+
+
+def _help_screen(help: Help) -> Group:
+    table = Table.grid(padding=(0, 2))
+    for typed, meaning in help.rows:
+        table.add_row(plain(typed, "bold"), plain(meaning))
+    title = [plain(help.title, "bold underline")] if help.title else []
+    return Group(*title, table, plain(help.note))
+
+
+# The companion
 
 
 KEYS = "h hint   o odds   n notes   l list   u undo   r review   ? help"
@@ -46,7 +91,7 @@ ENVELOPES_LISTED = 3
 
 
 def companion_screen(overview: Overview, look: Look) -> Text:
-    """The lines that matter most are the last, and so stay in view longest."""
+    """Draw the screen that follows each line. What matters most comes last, so it stays in view longest."""
     kind = odds_kind(overview.chances.exact) if overview.chances else ""
     rows = [FooterLine(cropped(pad_legend(look, kind), look), drop_order=1), FooterLine(Text(), drop_order=5)]
     if overview.shown:
@@ -110,11 +155,11 @@ def offers_screen(offers: Offers) -> Group:
     )
 
 
-# The board in a terminal, two columns a square, with a narrow notebook beside it.
+# Practice
 
 
 TO_TYPE = {"move": "a room, a square, toward ROOM", "ask": "ask SUSPECT WEAPON", "show": "show CARD"}
-"""The kinds of action for which a person does not just type the kind."""
+"""What to type for each kind of action that needs more than its name."""
 
 MARGIN = 3
 LINES_AROUND_BOARD = 9
@@ -123,7 +168,7 @@ ROOM_STYLE, OPEN_ROOM_STYLE, REACH_STYLE = "grey85 on grey27", "bold grey100 on 
 
 
 class _Canvas:
-    """A sign and a style for each column of each row."""
+    """The board as a grid of characters, each with its style."""
 
     def __init__(self, board: Board) -> None:
         self.rows = [[(" ", "")] * (2 * board.width) for _ in range(board.height)]
@@ -199,7 +244,7 @@ def log_screen(entries: Iterable[Walk | Told]) -> Table:
 
 
 def practice_screen(screen: Screen, look: Look) -> RenderableType:
-    """With the board, if there is room for it."""
+    """Draw a practice game, with the board if there is room for it and otherwise with the pad."""
     news = screen.log.entries[screen.news_from :]
     below = [plain(status(screen), "bold yellow")]
     if screen.hint:
@@ -235,7 +280,7 @@ def _whereabouts(screen: Screen) -> str:
 
 
 def board_screen(screen: Screen, look: Look) -> Text:
-    """If the board is too tall, the rows that are furthest from the person's token are left out."""
+    """Draw the board alone. If it is too tall, leave out the rows furthest from the person's token."""
     board = the_board()
     letters, *rows = _board_lines(screen, look)
     spot = screen.tokens[screen.me]
@@ -243,45 +288,3 @@ def board_screen(screen: Screen, look: Look) -> Text:
     room = max(1, look.height - 2)
     top = max(0, min(own_row - room // 2, len(rows) - room))
     return lines(letters, *rows[top : top + room])
-
-
-# Each part of an app's reply, as a terminal shows it.
-
-
-def part_screen(part: object, look: Look) -> RenderableType:
-    match part:
-        case Remark():
-            return lines(*part.text.split("\n"))
-        case Help():
-            return _help_screen(part)
-        case Sheet():
-            return notes_screen(part, look)
-        case Chances():
-            return chances_screen(part, look)
-        case Reason():
-            return reason_screen(part, with_level=False)
-        case Listing():
-            return listing_screen(part)
-        case Advice() | Hint() | CardToShow():
-            return figures_screen(hint_tables(part), look)
-        case Overview():
-            return companion_screen(part, look)
-        case Offers():
-            return offers_screen(part)
-        case BoardView():
-            return board_screen(part.screen, look)
-        case Screen():
-            return practice_screen(part, look)
-        case Log():
-            return log_screen(part.entries)
-        case Review():
-            return figures_screen(review_tables(part), look)
-    raise TypeError(f"a terminal does not draw {type(part).__name__}")
-
-
-def _help_screen(help: Help) -> Group:
-    table = Table.grid(padding=(0, 2))
-    for typed, meaning in help.rows:
-        table.add_row(plain(typed, "bold"), plain(meaning))
-    title = [plain(help.title, "bold underline")] if help.title else []
-    return Group(*title, table, plain(help.note))

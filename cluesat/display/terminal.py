@@ -1,4 +1,8 @@
-"""A screen that leaves a line for the prompt: the notebook, and under it as many lines as there is room for."""
+"""Text, tables, reasons and puzzles for a terminal, drawn with rich.
+
+Functions return renderables and print nothing. A `Look` tells them the terminal's size, and whether it has colour and
+Unicode. Names from a game go through `plain`, so they are never read as markup or escape codes.
+"""
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -21,7 +25,7 @@ if TYPE_CHECKING:
     from cluesat.apps.claims import Finding
 
 
-# The signs and colours that a console can show.
+# Signs, colours and text
 
 
 LEVEL_STYLES = {Level.BASIC: "blue", Level.COUNTING: "green", Level.CLAUSES: "magenta", Level.PERFECT: "red"}
@@ -29,11 +33,13 @@ CLUE_STYLE = "cyan"
 NEW_STYLE = "bold yellow"
 BAR_STYLE = "cyan"
 ANY_HEIGHT = 10_000
-"""That of a pipe or a file."""
+"""The height that is assumed for a pipe or a file."""
 
 
 @dataclass(frozen=True)
 class Look:
+    """The size of a terminal, and whether it can show colour and Unicode."""
+
     width: int
     colour: bool
     unicode: bool
@@ -63,7 +69,7 @@ def look_of(console: Console) -> Look:
 
 
 def plain(text: object, style: str = "") -> Text:
-    """A user's words as text and nothing more."""
+    """Return text with its control characters spelled out, and with no markup read."""
     return Text(visible(str(text)), style)
 
 
@@ -72,7 +78,7 @@ def lines(*parts: Text | str) -> Text:
 
 
 def flowed(items: list[Text], width: int, gap: str = "   ") -> list[Text]:
-    """Items side by side, on as few lines as hold them whole."""
+    """Set items side by side, on as few lines as hold them whole."""
     rows: list[Text] = []
     for item in items:
         if rows and rows[-1].cell_len + len(gap) + item.cell_len <= width:
@@ -82,7 +88,7 @@ def flowed(items: list[Text], width: int, gap: str = "   ") -> list[Text]:
     return rows
 
 
-# Tables of figures.
+# Tables
 
 
 GAP = 3
@@ -106,7 +112,7 @@ def _words(text: str, look: Look, style: str = "") -> Text:
 
 
 def _widths(figures: Figures, look: Look, wrapped: bool = False) -> list[int]:
-    """Of each column with its gap, but for any bar. If `wrapped`, headings and names break between their words."""
+    """Return each column's width with its gap, ignoring bars. If `wrapped`, headings and names may wrap."""
     widths = []
     for at, (heading, *cells) in enumerate(zip(figures.headings, *figures.rows, strict=True)):
         texts = [cell for cell in cells if isinstance(cell, str)]
@@ -119,14 +125,17 @@ def _widths(figures: Figures, look: Look, wrapped: bool = False) -> list[int]:
 
 
 def _two_lines(heading: str) -> tuple[str, str]:
-    """As even as its words allow."""
+    """Split a heading between words into two lines that are as even as possible."""
     words = heading.split()
     halves = [(" ".join(words[:at]), " ".join(words[at:])) for at in range(len(words) + 1)]
     return min(halves, key=lambda lines: max(map(len, lines)))
 
 
 def _pieces(figures: Figures, look: Look) -> Iterator[Figures]:
-    """A figure is never cut. Bars go, and the columns that still do not fit make another table, with the same names."""
+    """Split a table to fit the width without cutting any figure.
+
+    Bars are dropped first. Columns that still do not fit make another table, which repeats the first column.
+    """
     has_room_for_bars = sum(_widths(figures, look)) - GAP + SHORTEST_BAR <= look.width
     if figures.prose or has_room_for_bars:
         yield figures
@@ -165,7 +174,7 @@ def _table(figures: Figures, look: Look) -> Table:
     return table
 
 
-# The reason for a mark.
+# Reasons
 
 
 def listing_screen(listing: Listing) -> Table:
@@ -176,7 +185,7 @@ def listing_screen(listing: Listing) -> Table:
     return table
 
 
-def step_lines(outline: ReasonOutline) -> list[Table]:
+def _step_lines(outline: ReasonOutline) -> list[Table]:
     lines = []
     for depth, step, _ in outline.lines:
         line = Table.grid()
@@ -201,7 +210,7 @@ def reason_screen(reason: Reason, full: bool = False, headed: bool = True, with_
             parts.append(listing_screen(Listing(tuple(final))))
         parts.append(Text())
     outline = (whole_reason if full else outline_of)(explanation.depths, explanation.steps)
-    parts += step_lines(outline)
+    parts += _step_lines(outline)
     if outline.left_out:
         parts += [Text(), Text(f"{outline.note} {HOW_TO_SEE_ALL}")]
     return Group(*parts)
@@ -215,7 +224,7 @@ def finding_screen(finding: "Finding", full: bool) -> Group:
     return Group(plain(asked, "bold"), plain(answer), *reason)
 
 
-# Puzzles, and after them all their answers.
+# Puzzles
 
 
 def puzzles_screen(puzzles: Sequence[Puzzle], with_answers: bool) -> Group:
@@ -227,24 +236,26 @@ def puzzles_screen(puzzles: Sequence[Puzzle], with_answers: bool) -> Group:
         return Group(*parts, Text("What is in each envelope? --answers tells, and --out DIR writes a sheet to print."))
     for puzzle in puzzles:
         parts.append(plain(f"The answer to {puzzle.notebook.game.title.lower()}", "bold"))
-        parts += [*step_lines(whole_reason(puzzle.depths, puzzle.steps)), Text()]
+        parts += [*_step_lines(whole_reason(puzzle.depths, puzzle.steps)), Text()]
     return Group(*parts[:-1])
 
 
-# A screen that leaves a line for the prompt: the notebook, and under it as many lines as there is room for.
+# Fitting a screen to the terminal's height
 
 
 LABEL_WIDTH = 8
 
 
 class FooterLine(NamedTuple):
+    """A line under the grid."""
+
     text: Text
     drop_order: int = 0
     """On a short screen the line with the highest number is dropped first. A line with 0 is always shown."""
 
 
 def labelled(label: str, text: str, look: Look, style: str = "") -> Text:
-    """What does not fit goes on under the text, and not under the label."""
+    """Put a label before `text`, and indent any further lines to where the text starts."""
     start = Text(f"{label} ".ljust(LABEL_WIDTH), "bold")
     wrapped = plain(text, style).wrap(Console(), max(LABEL_WIDTH, look.width - start.cell_len))
     for line in wrapped:
@@ -258,7 +269,10 @@ def cropped(text: Text, look: Look) -> Text:
 
 
 def fitted(pad: Callable[[int], list[Text]], rows: list[FooterLine], look: Look) -> Text:
-    """`pad` draws the notebook in at most so many lines, if it can."""
+    """Draw the grid and as many of `rows` as fit, leaving a line for the prompt.
+
+    `pad` is called with a height, and draws the grid within it if it can.
+    """
     console = Console(width=look.width)
     heights = [len(row.text.wrap(console, look.width)) for row in rows]
     room = look.height - 1

@@ -1,4 +1,8 @@
-"""Tables as plain words and figures, for the terminal and HTML to draw alike."""
+"""The sentences and tables that every kind of screen shares.
+
+Everything here is plain text. A table is a `Figures`, which the terminal, HTML, Markdown and LaTeX each draw in their
+own way.
+"""
 
 from collections.abc import Mapping, Sequence
 from itertools import count
@@ -20,7 +24,7 @@ if TYPE_CHECKING:
     from cluesat.experiments.results import Simulation
 
 
-# Sentences that every kind of screen shares.
+# Sentences
 
 
 def notebook_heading(sheet: Sheet) -> str:
@@ -33,13 +37,13 @@ def whose_notebook(sheet: Sheet) -> str:
 
 
 def size_words(sheet: Sheet, place: str) -> str:
-    """How many cards a place holds."""
+    """Say how many cards a place holds, as a number or a range."""
     least, most = sheet.sizes[place]
     return str(least) if least == most else f"{least}-{most}"
 
 
 def clue_sentence(clue: Clue, sheet: Sheet) -> str:
-    """Word a clue. Where it has three or more cards of a category, and the rest are crossed out, it names that."""
+    """Word a clue. If it lists all of a category's possible cards, and three or more, name the category."""
     cards = list(clue.cards)
     whole = []
     for category, its_cards in zip(CATEGORIES, sheet.categories, strict=True):
@@ -61,7 +65,7 @@ def envelope_sentence(verdict: EnvelopeStatus) -> str:
 
 
 def percent(chance: float, decimals: int = 0) -> str:
-    """What is merely near 0% or 100% is never rounded to it."""
+    """Format a chance as a percentage, without rounding it to 0% or up to 100%."""
     step = 10.0**-decimals
     if 100 * chance < step / 2 + 1e-12:
         return f"<{step:.{decimals}f}%"
@@ -88,12 +92,12 @@ def odds_heading(odds: Summary) -> str:
 
 
 def points(margin: float) -> str:
-    """A margin on a chance, rounded up so that it still holds."""
+    """Format a margin of error in percentage points, rounded up so that it still holds."""
     return f"{ceil(1000 * margin) / 10:.1f} points"
 
 
 def finding_sentences(finding: "Finding") -> tuple[str, str]:
-    """The claim as it was understood, and the answer."""
+    """Return the claim as it was understood, and the answer to it."""
     asked = f"{finding.claim}, given {finding.given}" if finding.given else finding.claim
     deals = "deal that fits" + (" and has what is given" if finding.given else "")
     if finding.proved:
@@ -137,7 +141,7 @@ def walk_sentence(walk: Walk) -> str:
     return f"{walk.player} rolls {sum(walk.dice)} and {going}"
 
 
-# Tables as plain words and figures, for the terminal and HTML to draw alike.
+# Tables
 
 
 Rows = list[list[str | float]]
@@ -158,7 +162,7 @@ class Figures(NamedTuple):
         return self._replace(headings=[self.headings[at] for at in columns], rows=rows)
 
     def without_bars(self) -> "Figures":
-        """A bar's column has no heading."""
+        """Return the table without its bars, which are the columns that have no heading."""
         return self.with_columns([at for at, heading in enumerate(self.headings) if heading])
 
 
@@ -170,6 +174,7 @@ def envelopes_table(odds: Summary) -> Figures:
 
 
 def paragraph(title: str, text: str = "") -> Figures:
+    """Return a title and some text, as a table with no rows."""
     return Figures(title, [], [], text)
 
 
@@ -178,7 +183,7 @@ def deal_table(title: str, held: Mapping[str, Sequence[str]]) -> Figures:
 
 
 def story_tables(game: "Simulation") -> list[Figures]:
-    """The true deal, and then each turn."""
+    """Tell a simulated game in two tables: the true deal, and then each turn."""
     history = game.history
     labels = [", ".join(parts) for parts in zip(history.suspects, game.levels, strict=False)] or game.levels
     names = [f"{name} ({label})" for name, label in zip(history.table.players, labels, strict=True)]
