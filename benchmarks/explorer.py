@@ -9,7 +9,7 @@ from statistics import median
 from common import best_time
 
 import cluesat
-from cluesat.apps.explorer import Position, all_answers
+from cluesat.apps.explorer import ExploredGame, all_answers
 from cluesat.display.web import drawn_reason, explorer_page
 
 
@@ -21,7 +21,7 @@ if __name__ == "__main__":
     game = cluesat.simulate(1, "basic", players=6).notebook(2).at(40).game
     seconds = best_time(partial(page_of, game), repeats=1)
     print(f"40 events, six players: {len(page_of(game).encode()) / 1e3:.0f} KB in {seconds:.1f} s")
-    position = Position(game)
+    position = ExploredGame(game)
     clicks = [
         best_time(
             lambda event=event, cell=cell: drawn_reason(position.reason(cluesat.Level.PERFECT, event, cell)), repeats=1

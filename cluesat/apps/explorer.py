@@ -2,10 +2,10 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cluesat.apps.claims import finding_of
-from cluesat.apps.protocol import Refusal, Reply, first_word
+from cluesat.apps.protocol import Commands, Refusal, Reply, command
 from cluesat.apps.sheet import (
     EnvelopeStatus,
     Sheet,
@@ -25,12 +25,11 @@ from cluesat.deduction.notebook import Notebook, perfected
 from cluesat.deduction.rule_sets import RuleSet, rule_set
 from cluesat.errors import ClueError, InputError
 from cluesat.experiments.results import Simulation
-from cluesat.model.arguments import AnyPath, Whole, file_path, whole
+from cluesat.model.arguments import AnyPath, Whole, file_path
 from cluesat.model.cards import ENVELOPE
 from cluesat.model.events import Game
 from cluesat.model.limits import Budget, TooHard, one_budget
 from cluesat.model.words import is_number, listed, quoted
-from cluesat.notation.names import Lexicon
 from cluesat.notation.storage import read_game
 from cluesat.strategy.advice import Advice
 from cluesat.strategy.adviser import advise
@@ -46,7 +45,7 @@ ClueChange = tuple[int, tuple[int, ...]]
 
 
 @dataclass(frozen=True)
-class Course:
+class LevelHistory:
     """How one level's notebook fills."""
 
     sheet: Sheet
@@ -60,7 +59,7 @@ class Course:
 @dataclass(frozen=True)
 class Timeline:
     lines: tuple[str, ...]
-    courses: dict[str, Course]
+    levels: dict[str, LevelHistory]
     """By the spec of each level."""
 
 
@@ -72,7 +71,7 @@ class CellReason:
 
 
 @dataclass(frozen=True)
-class Outlook:
+class EventOdds:
     """The odds after one event, or why there are none."""
 
     summary: Summary | Refusal
@@ -81,7 +80,7 @@ class Outlook:
     advice: Advice | None = None
 
 
-class Position:
+class ExploredGame:
     """Cells are numbered row by row, from 0."""
 
     def __init__(self, game: Game) -> None:
@@ -106,9 +105,9 @@ class Position:
     def timeline(self, levels: Iterable[str | RuleSet] = Level) -> Timeline:
         listing = listing_of(self.game, range(1, len(self.game.events) + 1))
         lines = tuple(line for _, line in listing.lines)
-        return Timeline(lines, {str(level): self._course(self.notebook(level)) for level in levels})
+        return Timeline(lines, {str(level): self._history(self.notebook(level)) for level in levels})
 
-    def _course(self, notebook: Notebook) -> Course:
+    def _history(self, notebook: Notebook) -> LevelHistory:
         earlier = [notebook.at(event) for event in range(notebook.turn + 1)]
         numbers = [clue_numbers(then.clues) for then in earlier]
 
@@ -118,23 +117,23 @@ class Position:
                 (event, now) for event, now in enumerate(while_open) if not event or now != while_open[event - 1]
             )
 
-        return Course(sheet_of(notebook), tuple(map(changes, self.cells)), tuple(map(verdict_of, earlier)))
+        return LevelHistory(sheet_of(notebook), tuple(map(changes, self.cells)), tuple(map(verdict_of, earlier)))
 
     def reason(self, level: str | RuleSet, event: int, cell: int) -> CellReason:
         explanation = why(self.notebook(level).at(event), *self.cells[cell])
         return CellReason(explanation, tuple(self._numbers[premise] for premise in explanation.premises))
 
-    def outlook(self, event: int, advice: bool, counter: Counter | None = None) -> Outlook:
+    def odds_at(self, event: int, advice: bool, counter: Counter | None = None) -> EventOdds:
         odds = Odds(self.notebooks[Level.PERFECT].at(event), counter)
         try:
             summary = summary_of(odds)
         except ClueError as error:
-            return Outlook(Refusal(str(error)))
+            return EventOdds(Refusal(str(error)))
         view = odds.notebook.view
         proved = dict.fromkeys(view.names(view.yes), 1.0) | dict.fromkeys(view.names(view.no), 0.0)
         by_cell = zip(self.cells, odds.fitting.chances.ravel().tolist(), strict=True)
         chances = tuple(proved.get(cell, min(max(chance, SLIGHTEST), 1 - SLIGHTEST)) for cell, chance in by_cell)
-        return Outlook(summary, chances, advise(odds, top=3) if advice and self.game.me else None)
+        return EventOdds(summary, chances, advise(odds, top=3) if advice and self.game.me else None)
 
 
 # Answers about every event of a game, worked out in advance and within one budget, for a page or a plot.
@@ -156,28 +155,28 @@ class AllAnswers:
     timeline: Timeline
     reasons: dict[str, CellReason]
     """By "cell/event", where the event is the one that made the mark."""
-    outlooks: tuple[Outlook, ...]
+    odds: tuple[EventOdds, ...]
 
 
 def all_answers(game: Game) -> AllAnswers:
-    position = Position(game)
+    position = ExploredGame(game)
     timeline = position.timeline()
-    return AllAnswers(game.title, timeline, _reasons(position, timeline), _outlooks(position))
+    return AllAnswers(game.title, timeline, _reasons(position, timeline), _all_odds(position))
 
 
-def _reasons(position: Position, timeline: Timeline) -> dict[str, CellReason]:
+def _reasons(position: ExploredGame, timeline: Timeline) -> dict[str, CellReason]:
     reasons: dict[str, CellReason] = {}
     page = Budget(REASON_STEPS)
     for level, number, mark in _marks_by_interest(position):
         # A reason is that of the lowest level with the mark, so levels that make it at one event share it.
         key = f"{number}/{mark.turn}"
         if key not in reasons:
-            sheet = timeline.courses[level].sheet
+            sheet = timeline.levels[level].sheet
             reasons[key] = _reason(position, level, number, mark, page) or _last_step(sheet, mark)
     return reasons
 
 
-def _marks_by_interest(position: Position) -> list[tuple[Level, int, Mark]]:
+def _marks_by_interest(position: ExploredGame) -> list[tuple[Level, int, Mark]]:
     """The envelope's first, then the ticks, then the crosses."""
     marks = [
         (level, number, notebook[cell])
@@ -188,7 +187,7 @@ def _marks_by_interest(position: Position) -> list[tuple[Level, int, Mark]]:
     return sorted(marks, key=lambda found: (found[2].place != ENVELOPE, found[2].value != "yes"))
 
 
-def _reason(position: Position, level: Level, number: int, mark: Mark, page: Budget) -> CellReason | None:
+def _reason(position: ExploredGame, level: Level, number: int, mark: Mark, page: Budget) -> CellReason | None:
     if page.left <= 0:
         return None
     with one_budget() as budget:
@@ -209,24 +208,24 @@ def _last_step(sheet: Sheet, mark: Mark) -> CellReason:
     return CellReason(Explanation(mark.card, mark.place, mark.value, mark.level, mark.turn, [], steps, [0, 0]), ())
 
 
-def _outlooks(position: Position) -> tuple[Outlook, ...]:
+def _all_odds(position: ExploredGame) -> tuple[EventOdds, ...]:
     """From the last event back, since the latest odds are the most wanted and the cheapest."""
     budget = Budget(ODDS_STEPS)
-    outlooks: list[Outlook] = []
+    found: list[EventOdds] = []
     later = None
     for event in reversed(range(len(position.game.events) + 1)):
         view = position.notebooks[Level.PERFECT].at(event).view if budget.left > 0 else None
         if view is None:
             refusal = f"These odds were too much work for one page. For them, run: cluesat odds FILE --turn {event}"
-            outlooks.append(Outlook(Refusal(refusal)))
+            found.append(EventOdds(Refusal(refusal)))
         elif later and (view.unknown, view.needs) == (later.unknown, later.needs):
-            outlooks.append(outlooks[-1])
+            found.append(found[-1])
         else:
             counter = Counter(Budget(ODDS_STEPS_AN_EVENT), rough=True)
-            outlooks.append(position.outlook(event, advice=False, counter=counter))
+            found.append(position.odds_at(event, advice=False, counter=counter))
             budget.left -= ODDS_STEPS_AN_EVENT - counter.budget.left + STEPS_A_CELL * len(position.cells)
         later = view
-    return tuple(reversed(outlooks))
+    return tuple(reversed(found))
 
 
 def odds_by_event(notebook: Notebook) -> list[Odds]:
@@ -240,6 +239,8 @@ def odds_by_event(notebook: Notebook) -> list[Odds]:
 
 
 Source = Notebook | Simulation | AnyPath
+MOST_WHAT_IFS = MOST_EVENTS
+CACHED_POSITIONS = 32
 
 
 @dataclass(frozen=True)
@@ -248,144 +249,173 @@ class Seating:
 
     players: dict[str, str]
     """The name in each seat, and who played it."""
-    seat: int
     truth: tuple[bool, ...]
     """Whether each cell is held."""
 
 
 @dataclass(frozen=True)
+class WhatIf:
+    """A line that was tried in one seat. It follows event `after`, in place of any later events."""
+
+    seat: int
+    after: int
+    line: str
+
+
+@dataclass(frozen=True)
+class Viewpoint:
+    """Which position of a game a command is about. The screen keeps this, and sends it with each command."""
+
+    seat: int = 1
+    what_ifs: tuple[WhatIf, ...] = ()
+    """The what-ifs of every seat, oldest first, so that a seat still has its own when the person comes back to it."""
+
+    @property
+    def in_force(self) -> tuple[WhatIf, ...]:
+        """The what-ifs of the seat that is on show."""
+        return tuple(what_if for what_if in self.what_ifs if what_if.seat == self.seat)
+
+
+START = Viewpoint()
+
+
+@dataclass(frozen=True)
 class Exploration:
+    """A position to show, with the viewpoint that names it."""
+
     timeline: Timeline
+    viewpoint: Viewpoint
     real_events: int
     """How many of the first events are the game's own, and were not tried."""
-    can_undo: bool
     seating: Seating | None
     event: int | None
     """The event to turn to, if the command has moved on or back."""
 
 
 class Explorer:
-    """Each seat keeps its own stack of what-ifs, and the source is never changed.
+    """The app that explores one game, which it never changes.
 
-    The commands are `why LEVEL EVENT CELL`, `odds EVENT`, `query EVENT CLAIM`, `try EVENT LINE`, `undo` and `sit SEAT`.
+    A reply depends only on the game, the command and its `Viewpoint`. So one explorer can serve several tabs, and a
+    new one can take its place at any time.
     """
 
-    def __init__(self, source: Source, seat: Whole = 1) -> None:
-        self._simulation = source if isinstance(source, Simulation) else None
-        self.levels = {str(level): rule_set(level) for level in Level}
-        """Those on offer, by their specs."""
-        self._stacks: dict[int, list[Position]] = {}
-        if isinstance(source, Notebook):
-            self._stacks[1] = [Position(source.game)]
+    def __init__(self, source: Source) -> None:
+        self._source: Simulation | Game
+        if isinstance(source, Simulation):
+            self._source = source
+        elif isinstance(source, Notebook):
+            self._source = source.game
         elif isinstance(source, str | bytes | os.PathLike):
-            self._stacks[1] = [Position(read_game(file_path(source, "source")))]
-        elif not self._simulation:
+            self._source = read_game(file_path(source, "source"))
+        else:
             raise InputError(f"explore takes a Notebook, a file or a simulated game, not {quoted(source)}")
-        self._take_seat(whole(seat, "the seat"))
-        self._commands = {
-            "why": self._why,
-            "odds": self._odds,
-            "query": self._query,
-            "try": self._try,
-            "undo": self._undo,
-            "sit": self._sit,
-        }
+        self.levels = {str(level): rule_set(level) for level in Level}
+        """The levels on offer, by their specs."""
+        self._cache: dict[tuple[int, tuple[WhatIf, ...]], ExploredGame] = {}
+        """The positions that were used last, by their seat and what-ifs."""
+        self._commands = Commands(self)
 
-    @property
-    def events(self) -> int:
-        return len(self._position.game.events)
+    def opening(self, viewpoint: Viewpoint = START) -> Reply:
+        return self._showing(viewpoint)
 
-    def notebook(self, level: str, event: Whole) -> Notebook:
-        """A new notebook of this seat, with any events tried."""
-        return self._position.notebook(self._offered(level)).at(event)
+    def take(self, line: str, viewpoint: Viewpoint = START) -> Reply:
+        return self._commands.take(line, viewpoint)
 
-    def offer(self, level: str | RuleSet) -> str:
-        """Put a set of rules beside the four levels, and give its spec."""
+    def position(self, viewpoint: Viewpoint) -> ExploredGame:
+        """Return the game as the viewpoint's seat saw it, with that seat's what-ifs."""
+        if len(viewpoint.what_ifs) > MOST_WHAT_IFS:
+            raise InputError(f"at most {MOST_WHAT_IFS} what-ifs can be tried at once. Undo some")
+        seat, what_ifs = viewpoint.seat, viewpoint.in_force
+        cached = next((count for count in range(len(what_ifs), 0, -1) if (seat, what_ifs[:count]) in self._cache), 0)
+        position = self._cache.get((seat, what_ifs[:cached])) or ExploredGame(self._record_of(seat))
+        for what_if in what_ifs[cached:]:
+            notebook = position.notebook(Level.PERFECT).at(what_if.after)
+            notebook.record(what_if.line)
+            position = ExploredGame(notebook.game)
+        self._cache.pop((seat, what_ifs), None)
+        self._cache[seat, what_ifs] = position
+        if len(self._cache) > CACHED_POSITIONS:
+            del self._cache[next(iter(self._cache))]
+        return position
+
+    def notebook(self, viewpoint: Viewpoint, level: str, event: Whole) -> Notebook:
+        """Return a new notebook of a position, at one level and after one event."""
+        return self.position(viewpoint).notebook(self._offered(level)).at(event)
+
+    def offer(self, level: str | RuleSet, viewpoint: Viewpoint) -> str:
+        """Offer a set of rules beside the four levels, if it works on this position, and return its spec."""
         rules = self.levels[level] if isinstance(level, str) and level in self.levels else rule_set(level)
-        self._position.notebook(rules)
+        self.position(viewpoint).notebook(rules)
         self.levels[str(rules)] = rules
         return str(rules)
 
+    @command("why LEVEL EVENT CELL")
+    def _why(self, text: str, viewpoint: Viewpoint) -> Reply:
+        position = self.position(viewpoint)
+        rest, _, cell = text.rpartition(" ")
+        level, _, event = rest.rpartition(" ")
+        if _number(cell) >= len(position.cells):
+            raise InputError(f"no cell {cell}: the last is {len(position.cells) - 1}")
+        return Reply((position.reason(self._offered(level), _number(event), _number(cell)),))
+
+    @command("odds EVENT")
+    def _odds(self, text: str, viewpoint: Viewpoint) -> Reply:
+        return Reply((self.position(viewpoint).odds_at(_number(text), advice=True),))
+
+    @command("query EVENT CLAIM")
+    def _query(self, text: str, viewpoint: Viewpoint) -> Reply:
+        event, _, claim = text.partition(" ")
+        notebook = self.notebook(viewpoint, Level.PERFECT, _number(event))
+        return Reply((finding_of(notebook, claim, with_reason=True),))
+
+    @command("try EVENT LINE")
+    def _try(self, text: str, viewpoint: Viewpoint) -> Reply:
+        event, _, line = text.partition(" ")
+        tried = replace(viewpoint, what_ifs=(*viewpoint.what_ifs, WhatIf(viewpoint.seat, _number(event), line)))
+        return self._showing(tried, event=len(self.position(tried).game.events))
+
+    @command("undo")
+    def _undo(self, text: str, viewpoint: Viewpoint) -> Reply:
+        if not viewpoint.in_force:
+            raise InputError("there is nothing to undo")
+        *kept, last = viewpoint.in_force
+        of_other_seats = [what_if for what_if in viewpoint.what_ifs if what_if.seat != viewpoint.seat]
+        return self._showing(replace(viewpoint, what_ifs=(*of_other_seats, *kept)), event=last.after)
+
+    @command("sit SEAT")
+    def _sit(self, text: str, viewpoint: Viewpoint) -> Reply:
+        return self._showing(replace(viewpoint, seat=_number(text)))
+
     def _offered(self, spec: str) -> RuleSet:
-        """A command may come from a page, and so must not be able to name a file to import."""
+        """Look a level up among those on offer. A command may come from a page, so it must not name a file."""
         if spec not in self.levels:
             raise InputError(f"no level {quoted(spec)} is on offer. Choose {listed(self.levels, 'or')}")
         return self.levels[spec]
 
-    def opening(self) -> Reply:
-        return Reply((self._exploration(),))
+    def _record_of(self, seat: int) -> Game:
+        if isinstance(self._source, Simulation):
+            return self._source.notebook(seat, "basic").game
+        if seat != 1:
+            raise InputError("only a simulated game has other seats")
+        return self._source
 
-    def take(self, line: str) -> Reply:
-        name, rest = first_word(line)
-        try:
-            command = self._commands[Lexicon("command", list(self._commands)).find_typed(name)]
-            return Reply((command(rest),))
-        except ClueError as error:
-            return Reply((Refusal(str(error)),))
-
-    def _why(self, text: str) -> object:
-        rest, _, cell = text.rpartition(" ")
-        level, _, event = rest.rpartition(" ")
-        if _number(cell) >= len(self._position.cells):
-            raise InputError(f"no cell {cell}: the last is {len(self._position.cells) - 1}")
-        return self._position.reason(self._offered(level), _number(event), _number(cell))
-
-    def _odds(self, text: str) -> object:
-        return self._position.outlook(_number(text), advice=True)
-
-    def _query(self, text: str) -> object:
-        event, _, claim = text.partition(" ")
-        return finding_of(self.notebook(Level.PERFECT, _number(event)), claim, with_reason=True)
-
-    def _try(self, text: str) -> object:
-        """The line follows that event, in place of any later ones."""
-        event, _, line = text.partition(" ")
-        notebook = self.notebook(Level.PERFECT, _number(event))
-        notebook.record(line)
-        self._stack.append(Position(notebook.game))
-        return self._exploration(event=notebook.turn)
-
-    def _undo(self, text: str) -> object:
-        if len(self._stack) == 1:
-            raise InputError("there is nothing to undo")
-        tried = self._stack.pop()
-        return self._exploration(event=len(tried.game.events) - 1)
-
-    def _sit(self, text: str) -> object:
-        self._take_seat(_number(text))
-        return self._exploration()
-
-    def _take_seat(self, seat: int) -> None:
-        if seat not in self._stacks:
-            if not self._simulation:
-                raise InputError("only a simulated game has other seats")
-            self._stacks[seat] = [Position(self._simulation.notebook(seat, "basic").game)]
-        self._seat = seat
-
-    @property
-    def _stack(self) -> list[Position]:
-        return self._stacks[self._seat]
-
-    @property
-    def _position(self) -> Position:
-        return self._stack[-1]
-
-    def _exploration(self, event: int | None = None) -> Exploration:
+    def _showing(self, viewpoint: Viewpoint, event: int | None = None) -> Reply:
+        position = self.position(viewpoint)
         real_events = 0
-        for own, shown in zip(self._stack[0].game.events, self._position.game.events, strict=False):
+        for own, shown in zip(self.position(Viewpoint(viewpoint.seat)).game.events, position.game.events, strict=False):
             if own != shown:
                 break
             real_events += 1
-        timeline = self._position.timeline(self.levels.values())
-        return Exploration(timeline, real_events, len(self._stack) > 1, self._seating(), event)
+        timeline = position.timeline(self.levels.values())
+        return Reply((Exploration(timeline, viewpoint, real_events, self._seating(position), event),))
 
-    def _seating(self) -> Seating | None:
-        if not self._simulation:
+    def _seating(self, position: ExploredGame) -> Seating | None:
+        if not isinstance(self._source, Simulation):
             return None
-        history = self._simulation.history
+        history = self._source.history
         held = history.deal.by_place(history.table)
-        players = dict(zip(history.table.players, self._simulation.levels, strict=True))
-        return Seating(players, self._seat, tuple(card in held[place] for card, place in self._position.cells))
+        players = dict(zip(history.table.players, self._source.levels, strict=True))
+        return Seating(players, tuple(card in held[place] for card, place in position.cells))
 
 
 def _number(word: str) -> int:

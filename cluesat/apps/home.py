@@ -13,17 +13,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cluesat.apps.companion import winner_of
-from cluesat.apps.explorer import Explorer
 from cluesat.apps.practice_game import PracticeGame, read_practice
-from cluesat.apps.protocol import Caution, Refusal, Remark, Reply
-from cluesat.apps.puzzles import Solving, puzzles
+from cluesat.apps.protocol import Caution, Commands, Refusal, Remark, Reply, command
 from cluesat.apps.setup import OWN_DECK, PRIVATE_FOLDER, SetUpForm, Shelf, game_of, needs_of
 from cluesat.deduction.levels import Level
 from cluesat.errors import ClueError, InputError
-from cluesat.experiments.api import simulate
 from cluesat.extras import installed
 from cluesat.model.cards import Deck
-from cluesat.model.words import counted, is_number, key, listed, quoted
+from cluesat.model.words import counted, key, listed, quoted
 from cluesat.notation.json_file import Strict, convert
 from cluesat.notation.set_up import editions, find_edition
 from cluesat.notation.storage import Journal, decode, game_text, is_json, parse_game, read_bytes, read_file, source_of
@@ -42,27 +39,27 @@ _UNPORTABLE = re.compile(r'[<>:"/\\|?*\x00-\x1f\ud800-\udfff]')
 
 
 @dataclass(frozen=True)
-class Entry:
+class ListedGame:
     name: str
     page: str
     """"table" or "practice"."""
     about: str
 
 
-class Catalogue(NamedTuple):
-    entries: tuple[Entry, ...]
+class GameList(NamedTuple):
+    entries: tuple[ListedGame, ...]
     """Every game, with the latest first."""
     left_out: tuple[str, ...]
     """Sentences that say what else is in the folder, and why it is not listed."""
 
 
-class Games:
+class GameFolder:
     """`file` is one more game, which the person named themselves and which may lie anywhere."""
 
     def __init__(self, folder: Path, file: Path | None = None) -> None:
         self.folder = folder
         self.file = file
-        self._entries: dict[tuple[str, bytes], Entry] = {}
+        self._entries: dict[tuple[str, bytes], ListedGame] = {}
         """By a game's name and the hash of its file, so that a long list is parsed only once."""
 
     def path(self, name: str) -> Path:
@@ -78,10 +75,10 @@ class Games:
             raise InputError(f"there is no game {quoted(name)}")
         return journal
 
-    def catalogue(self) -> Catalogue:
+    def listing(self) -> GameList:
         games = [(name, path) for name, path in self._paths().items() if path.is_file()]
         games.sort(key=lambda game: (_time_of(game[1]), game[0]), reverse=True)
-        return Catalogue(tuple(self._entry(name, path) for name, path in games), self._left_out())
+        return GameList(tuple(self._entry(name, path) for name, path in games), self._left_out())
 
     def _contents(self) -> list[Path]:
         if not self._can_be_read():
@@ -118,13 +115,13 @@ class Games:
                 by_reason.setdefault(reason, []).append(quoted(name_of(path)))
         return tuple(f"The list leaves out {_some_of(names)}, as {reason}." for reason, names in by_reason.items())
 
-    def _entry(self, name: str, path: Path) -> Entry:
+    def _entry(self, name: str, path: Path) -> ListedGame:
         try:
             version = (name, sha256(read_bytes(os.fspath(path))).digest())
         except InputError:
-            return entry_of(path, name)
+            return _entry_of(path, name)
         if version not in self._entries:
-            self._entries[version] = entry_of(path, name)
+            self._entries[version] = _entry_of(path, name)
         return self._entries[version]
 
     def new_journal(self, stem: str, ending: str) -> Journal:
@@ -144,13 +141,13 @@ class Games:
             return journal
         return self.new_journal(date.today().isoformat(), ".clue")
 
-    def take_in(self, name: str, content: bytes) -> Entry:
+    def import_file(self, name: str, content: bytes) -> ListedGame:
         """Under a free name, so that no game is written over."""
         text = decode(content, name)
         page_and_summary(text, name)
         journal = self.new_journal(Path(name).stem, ".json" if is_json(name, text) else ".clue")
         journal.save(text)
-        return entry_of(Path(journal.path))
+        return _entry_of(Path(journal.path))
 
     def remove(self, name: str) -> None:
         try:
@@ -183,12 +180,12 @@ def _some_of(names: list[str]) -> str:
     return listed([*names[:MOST_NAMED], f"{rest} more"] if rest > 0 else names)
 
 
-def entry_of(path: Path, name: str | None = None) -> Entry:
+def _entry_of(path: Path, name: str | None = None) -> ListedGame:
     name = name or name_of(path)
     try:
-        return Entry(name, *page_and_summary(read_file(path), name))
+        return ListedGame(name, *page_and_summary(read_file(path), name))
     except ClueError as error:
-        return Entry(name, "table", f"Cannot be read: {error}")
+        return ListedGame(name, "table", f"Cannot be read: {error}")
 
 
 def page_and_summary(text: str, name: str) -> tuple[str, str]:
@@ -221,33 +218,14 @@ def offered_level(name: str) -> Level:
     return Level(name)
 
 
-def _number(word: str, what: str) -> int:
-    if not is_number(word):
-        raise InputError(f"the {what} is a whole number of up to eight digits, not {quoted(word)}")
-    return int(word)
-
-
-def watching(name: str) -> Explorer:
-    """`perfect 4 7` is four such players, with seed 7."""
-    player, players, seed, *_ = *name.split(" ", 2), "", ""
-    return Explorer(simulate(_number(seed, "seed"), offered_player(player), players=_number(players, "table")))
-
-
-def solving(name: str) -> Solving:
-    """`clauses 7` is the first puzzle of that level with seed 7."""
-    level, _, seed = name.partition(" ")
-    (puzzle,) = puzzles(offered_level(level), 1, _number(seed, "seed"))
-    return Solving(puzzle)
-
-
 # The commands that are about no one game: the list, new games, and files in and out.
 
 
 @dataclass(frozen=True)
-class Overlook:
+class HomePage:
     """What there is to choose from."""
 
-    games: tuple[Entry, ...]
+    games: tuple[ListedGame, ...]
     left_out: tuple[str, ...]
     where: str
     decks: tuple[str, ...]
@@ -272,26 +250,15 @@ class _NewPractice(Strict):
 class Home:
     """`where` says where the games are kept, in words."""
 
-    def __init__(self, games: Games, shelf: Shelf, where: str) -> None:
+    def __init__(self, games: GameFolder, shelf: Shelf, where: str) -> None:
         self._games = games
         self._shelf = shelf
         self._where = where
+        self._commands = Commands(self)
 
-    def take(self, command: str, name: str, data: Any) -> Reply:
-        match command:
-            case "needs":
-                return Reply((needs_of(convert(data, SetUpForm, "the set-up"), self._shelf),))
-            case "table":
-                return self._new_table(convert(data, SetUpForm, "the set-up"))
-            case "practice":
-                return Reply((self._new_practice(convert(data, _NewPractice, "the set-up")),))
-            case "import":
-                return Reply((self._games.take_in(name, _decoded(data)),))
-            case "export":
-                return Reply((Download(name, self._games.journal(name).text or ""),))
-            case "delete":
-                return self._delete(name)
-        raise InputError(f"no command {quoted(command)}")
+    def take(self, command_name: str, game: str, data: Any) -> Reply:
+        """Carry out a command. Its method is given the name of a game and the request's data."""
+        return self._commands.run(command_name, game, data)
 
     def opening(self) -> Reply:
         cautions = []
@@ -301,11 +268,20 @@ class Home:
         except InputError as error:
             cautions.append(Caution(f"your decks are not on offer: {error}"))
         suspects = find_edition("classic").deck.suspects
-        games, left_out = self._games.catalogue()
-        overlook = Overlook(games, left_out, self._where, decks, suspects, players_on_offer(), tuple(Level))
-        return Reply((overlook, *cautions))
+        games, left_out = self._games.listing()
+        page = HomePage(games, left_out, self._where, decks, suspects, players_on_offer(), tuple(Level))
+        return Reply((page, *cautions))
 
-    def _delete(self, name: str) -> Reply:
+    @command("import")
+    def _import(self, name: str, data: Any) -> Reply:
+        return Reply((self._games.import_file(name, _decoded(data)),))
+
+    @command("export")
+    def _export(self, name: str, data: Any) -> Reply:
+        return Reply((Download(name, self._games.journal(name).text or ""),))
+
+    @command("delete")
+    def _delete(self, name: str, data: Any) -> Reply:
         """A refusal comes with the list too, since another tab may have deleted the game first."""
         try:
             self._games.remove(name)
@@ -313,11 +289,18 @@ class Home:
             return Reply((*self.opening().parts, Refusal(str(error))))
         return self.opening()
 
-    def _new_table(self, tapped: SetUpForm) -> Reply:
+    @command("needs")
+    def _needs(self, name: str, data: Any) -> Reply:
+        """Say what a set-up that is still being filled in has yet to ask."""
+        return Reply((needs_of(convert(data, SetUpForm, "the set-up"), self._shelf),))
+
+    @command("table")
+    def _new_table(self, name: str, data: Any) -> Reply:
+        tapped = convert(data, SetUpForm, "the set-up")
         game = game_of(tapped, self._shelf)
         journal = self._games.journal_for_a_table()
         journal.save(game_text(game, journal.path))
-        entry = entry_of(Path(journal.path))
+        entry = _entry_of(Path(journal.path))
         if tapped.edition != OWN_DECK:
             return Reply((entry,))
         return Reply((entry, self._keep_deck(tapped.deck_name, game.table.deck)))
@@ -331,12 +314,14 @@ class Home:
             return Remark(f"Your deck is saved as {quoted(name)}.")
         return Remark(f"Another deck is named {quoted(wanted.strip())}, so this one is saved as {quoted(name)}.")
 
-    def _new_practice(self, chosen: _NewPractice) -> Entry:
-        against = [offered_player(name) for name in chosen.against]
+    @command("practice")
+    def _new_practice(self, name: str, data: Any) -> Reply:
+        chosen = convert(data, _NewPractice, "the set-up")
+        against = [offered_player(player) for player in chosen.against]
         level = offered_level(chosen.level)
         journal = self._games.new_journal(f"practice {date.today().isoformat()}", ".json")
         PracticeGame.open(journal.path, suspect=chosen.suspect, against=against, level=level, seed=chosen.seed)
-        return entry_of(Path(journal.path))
+        return Reply((_entry_of(Path(journal.path)),))
 
 
 def _decoded(data: object) -> bytes:

@@ -140,10 +140,13 @@ class Commands:
         """
         return self._methods[name if name in self else self.lexicon.find_typed(name)](*arguments)
 
-    def take(self, line: str) -> Reply:
-        """Carry out the command that a line starts with, and turn any `ClueError` into a `Refusal`."""
+    def take(self, line: str, *more: Any) -> Reply:
+        """Carry out the command that a line starts with, and turn any `ClueError` into a `Refusal`.
+
+        The command's method is given the rest of the line, and then `more`.
+        """
         try:
-            return self.run(*first_word(line))
+            return self.run(*first_word(line), *more)
         except ClueError as error:
             return Reply((Refusal(str(error)),))
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from cluesat.apps.protocol import Refusal, Reply, first_word
+from cluesat.apps.protocol import Commands, Reply, command
 from cluesat.apps.sheet import Sheet, sheet_of
 from cluesat.deduction.contradictions import fitting_deal
 from cluesat.deduction.engine import Mark
@@ -60,7 +60,7 @@ class Puzzle:
         return shown(self)
 
 
-def worked(notebook: Notebook, rule: str | None) -> Puzzle:
+def _with_steps(notebook: Notebook, rule: str | None) -> Puzzle:
     assert notebook.solution
     lines = solution_lines(notebook)
     steps = [step for _, step in lines]
@@ -132,7 +132,7 @@ def puzzles(
             advice = "Try more players, another level or another seed"
             tried = f"{counted(finder.tried, 'record')} of games"
             raise ClueError(visible(f"no puzzle that needs {needs} was found{sooner} in {tried}. {advice}"))
-        found.append(worked(Notebook(replace(game, title=f"Puzzle {number}"), rules), label))
+        found.append(_with_steps(Notebook(replace(game, title=f"Puzzle {number}"), rules), label))
     return found
 
 
@@ -245,7 +245,8 @@ def _only(game: Game, numbers: list[int]) -> Game:
 TYPED_MARKS = {"y": "yes", "n": "no", ".": "unknown"}
 """A sheet is sent as one of these for each cell, row by row."""
 
-Cell = tuple[str, str]
+_Marks = dict[tuple[str, str], str]
+"""The value of each marked cell, by its card and place."""
 
 
 @dataclass(frozen=True)
@@ -264,11 +265,11 @@ class Nudge:
 
 
 @dataclass(frozen=True)
-class Worked:
+class WorkedAnswer:
     puzzle: Puzzle
 
 
-class Solving:
+class PuzzleApp:
     """The commands are `check MARKS`, `hint MARKS` and `answer`."""
 
     def __init__(self, puzzle: Puzzle) -> None:
@@ -276,37 +277,50 @@ class Solving:
         self._notebook = notebook = puzzle.notebook
         self._truth = perfected(notebook)
         self._cells = [(card, place) for card in notebook.deck.cards for place in notebook.places]
+        self._commands = Commands(self)
 
     def opening(self) -> Reply:
         return Reply((Task(self._puzzle, sheet_of(self._truth.at(0))),))
 
     def take(self, line: str) -> Reply:
-        name, signs = first_word(line)
-        if name == "answer":
-            return Reply((Worked(self._puzzle),))
-        if name not in ("check", "hint") or len(signs) != len(self._cells) or not set(signs) <= set(TYPED_MARKS):
-            return Reply((Refusal("give check or hint, and a sign for each cell"),))
-        marks = {cell: TYPED_MARKS[sign] for cell, sign in zip(self._cells, signs, strict=True) if sign != "."}
-        verdict = self._mistakes(marks) or self._solved(marks)
-        return Reply((verdict or (self._hint(marks) if name == "hint" else Nudge("Every mark so far is proved.")),))
+        return self._commands.take(line)
 
-    def _mistakes(self, marks: dict[Cell, str]) -> Nudge | None:
+    @command("check MARKS")
+    def _check(self, signs: str) -> Reply:
+        marks = self._marks_in(signs)
+        return Reply((self._mistakes(marks) or self._solved(marks) or Nudge("Every mark so far is proved."),))
+
+    @command("hint MARKS")
+    def _hint(self, signs: str) -> Reply:
+        marks = self._marks_in(signs)
+        return Reply((self._mistakes(marks) or self._solved(marks) or self._next_step(marks),))
+
+    @command("answer")
+    def _answer(self, text: str) -> Reply:
+        return Reply((WorkedAnswer(self._puzzle),))
+
+    def _marks_in(self, signs: str) -> _Marks:
+        if len(signs) != len(self._cells) or not set(signs) <= set(TYPED_MARKS):
+            raise InputError("give a sign for each cell")
+        return {cell: TYPED_MARKS[sign] for cell, sign in zip(self._cells, signs, strict=True) if sign != "."}
+
+    def _mistakes(self, marks: _Marks) -> Nudge | None:
         unproved = tuple(self._cells.index(cell) for cell, value in marks.items() if self._truth[cell].value != value)
         which = f"{len(unproved)} marks do" if unproved[1:] else "mark does"
         return Nudge(f"The framed {which} not follow from the events.", unproved) if unproved else None
 
-    def _solved(self, marks: dict[Cell, str]) -> Nudge | None:
+    def _solved(self, marks: _Marks) -> Nudge | None:
         envelope = self._puzzle.envelope
         is_solved = all((card, ENVELOPE) in marks for card in envelope)
         return Nudge(f"Solved: {', '.join(envelope)}.", is_solved=True) if is_solved else None
 
-    def _hint(self, marks: dict[Cell, str]) -> Nudge:
+    def _next_step(self, marks: _Marks) -> Nudge:
         mark = next(mark for mark in _way_to_the_answer(self._notebook, marks))
         step = Narrator(self._notebook.game).last_step(mark)
         return Nudge(f"{capital(step)}.", (self._cells.index((mark.card, mark.place)),))
 
 
-def _way_to_the_answer(notebook: Notebook, made: dict[Cell, str]) -> list[Mark]:
+def _way_to_the_answer(notebook: Notebook, made: _Marks) -> list[Mark]:
     """The marks that are still to be made on the way to the envelope, each after those that it rests on."""
     needed = {(card, ENVELOPE) for card in notebook.solution or ()}
     way: list[Mark] = []

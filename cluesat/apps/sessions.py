@@ -1,29 +1,30 @@
-"""Takes a page's request to the sitting that it is for."""
+"""Takes a page's request to the session that it is for."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 from typing import Any, Literal, NamedTuple
 
-from cluesat.apps import home
 from cluesat.apps.companion import Companion, CorrectionDialog, News, cards_seen, overview_of, winner_of
-from cluesat.apps.explorer import Explorer
-from cluesat.apps.home import Games, Home
+from cluesat.apps.explorer import START, Explorer, Viewpoint
+from cluesat.apps.home import GameFolder, Home, offered_level, offered_player
 from cluesat.apps.practice import Practice
 from cluesat.apps.practice_game import PracticeGame
-from cluesat.apps.protocol import App, Refusal, Reply
+from cluesat.apps.protocol import App, Commands, Refusal, Reply, command
+from cluesat.apps.puzzles import PuzzleApp, puzzles
 from cluesat.apps.setup import Shelf
 from cluesat.apps.sheet import Sheet, listing_of, reason_for, sheet_of
 from cluesat.deduction.notebook import Notebook
 from cluesat.errors import ClueError, Contradiction, InputError
+from cluesat.experiments.api import simulate
 from cluesat.model.play import answering_order, players_gone
-from cluesat.model.words import is_number
+from cluesat.model.words import is_number, quoted
 from cluesat.notation.checks import scene_of
-from cluesat.notation.json_file import Strict
+from cluesat.notation.json_file import Strict, convert
 from cluesat.notation.speech import read_line
 from cluesat.notation.storage import Journal, encoded
 
-# A sitting at a real table. Its replies have the marks alone, and the advice is asked for apart.
+# A session at a real table. Its replies have the marks alone, and the advice is asked for apart.
 
 
 NOT_ON_OFFER = "Those corrections are no longer on offer. Enter the turn again."
@@ -46,7 +47,7 @@ class TableView:
     shown: dict[str, list[str]]
     hand: tuple[str, ...]
     has_changes: bool
-    """Whether there is one of this sitting to undo. If not, undo takes the last event."""
+    """Whether there is one of this session to undo. If not, undo takes the last event."""
     question: str
     """What the next line must answer, while a correction of the set-up is not whole."""
 
@@ -55,7 +56,7 @@ def _headlines(notebook: Notebook, room: str | None, news: Sequence[News]) -> He
     return Headlines(tuple(news))
 
 
-class TableSitting:
+class TableApp:
     """Besides the companion's lines, it takes `/advice [ROOM]`, `/offer KEY`, and `/cell N` for a cell's reason."""
 
     def __init__(self, journal: Journal, shelf: Shelf) -> None:
@@ -65,7 +66,8 @@ class TableSitting:
         self._companion = self._opened()
         self._question = ""
         self._keys: tuple[str, ...] = ()
-        """Of the corrections that are on offer."""
+        """The keys of the corrections that are on offer."""
+        self._commands = Commands(self)
 
     def _opened(self) -> Companion | None:
         try:
@@ -77,22 +79,36 @@ class TableSitting:
         return self._with_view(self._companion, Reply(())) if self._companion else self._mending.opening()
 
     def take(self, line: str) -> Reply:
-        companion = self._companion
         name, _, rest = line.partition(" ")
-        if companion is None:
+        if self._companion is None:
             reply = self._mending.take(rest)
             self._companion = self._opened()
             return reply if reply.prompt else self.opening()
+        if name in self._commands:
+            return self._commands.run(name, rest, self._companion)
+        return self._pass_on(line, self._companion)
+
+    @command("/advice [ROOM]", hidden=True)
+    def _advice(self, room: str, companion: Companion) -> Reply:
+        return Reply((overview_of(companion.notebook, room or None, ()),))
+
+    @command("/cell N", hidden=True)
+    def _cell(self, number: str, companion: Companion) -> Reply:
+        """Give the reason for a cell. Cells are numbered row by row, from 0."""
         notebook = companion.notebook
-        if name == "/advice":
-            return Reply((overview_of(notebook, rest or None, ()),))
-        if name == "/cell" and is_number(rest):
-            cells = [(card, place) for card in notebook.deck.cards for place in notebook.places]
-            found = cells[int(rest) : int(rest) + 1]
-            return Reply((reason_for(notebook, *found[0]) if found else Refusal(f"no cell {rest}"),))
-        if name == "/offer" and rest not in self._keys:
+        cells = [(card, place) for card in notebook.deck.cards for place in notebook.places]
+        if not is_number(number) or int(number) >= len(cells):
+            return Reply((Refusal(f"no cell {number}"),))
+        return Reply((reason_for(notebook, *cells[int(number)]),))
+
+    @command("/offer KEY", hidden=True)
+    def _offer(self, key: str, companion: Companion) -> Reply:
+        if key not in self._keys:
             return self._with_view(companion, Reply((Refusal(NOT_ON_OFFER),)))
-        reply = companion.take(rest if name == "/offer" else line)
+        return self._pass_on(key, companion)
+
+    def _pass_on(self, line: str, companion: Companion) -> Reply:
+        reply = companion.take(line)
         self._keys = reply.prompt.keys if reply.prompt else ()
         self._question = reply.prompt.text if reply.prompt and companion.is_correcting_set_up else ""
         return self._with_view(companion, reply)
@@ -127,12 +143,13 @@ class TableSitting:
         return Reply((*reply.parts, view), reply.prompt)
 
 
-# Takes a page's request to the sitting that it is for.
+# Takes a page's request to the session that it is for.
 
 
 OPEN = "open"
-MOST_SITTINGS = 8
+MOST_SESSIONS = 8
 CHANGED = "Not done: the game was changed meanwhile, perhaps in another tab. This is how it stands now."
+EDITED = "The file was changed meanwhile. This is how it stands now, without any what-ifs."
 
 Page = Literal["home", "table", "practice", "explore", "watch", "puzzle"]
 
@@ -150,12 +167,7 @@ class Request(Strict):
     """Whether it only looks, and may take a while. Another desk takes those, so that they hold up no tap."""
 
 
-class Outcome(NamedTuple):
-    reply: Reply
-    revision: str = ""
-
-
-class _Sitting(NamedTuple):
+class _Session(NamedTuple):
     app: App
     journal: Journal | None = None
 
@@ -164,54 +176,79 @@ class _Sitting(NamedTuple):
         return sha256(encoded(self.journal.text or "")).hexdigest()[:16] if self.journal else ""
 
 
-class Desk:
-    """The files are the truth: a sitting whose file has changed is begun again."""
+class Router:
+    """The files are the truth: a session whose file has changed is begun again."""
 
-    def __init__(self, games: Games, shelf: Shelf, where: str) -> None:
+    def __init__(self, games: GameFolder, shelf: Shelf, where: str) -> None:
         self._games = games
         self._shelf = shelf
         self._home = Home(games, shelf, where)
-        self._sittings: dict[tuple[Page, str], _Sitting] = {}
+        self._sessions: dict[tuple[Page, str], _Session] = {}
 
-    def take(self, request: Request) -> Outcome:
+    def take(self, request: Request) -> tuple[Reply, str]:
         try:
             if request.page != "home":
-                sitting = self._sitting(request.page, request.game)
-                return Outcome(_reply(sitting, request), sitting.revision)
+                session = self._session(request.page, request.game)
+                return _reply(session, request), session.revision
             if request.command == OPEN:
-                return Outcome(self._home.opening())
-            return Outcome(self._home.take(request.command, request.game, request.data))
+                return self._home.opening(), ""
+            return self._home.take(request.command, request.game, request.data), ""
         except ClueError as error:
-            return Outcome(Reply((Refusal(str(error)),)))
+            return Reply((Refusal(str(error)),)), ""
 
-    def _sitting(self, page: Page, name: str) -> _Sitting:
-        sitting = self._sittings.pop((page, name), None)
-        if sitting is None or (sitting.journal and not sitting.journal.is_unchanged()):
-            sitting = self._begun(page, name)
-        self._sittings[page, name] = sitting
-        if len(self._sittings) > MOST_SITTINGS:
-            del self._sittings[next(iter(self._sittings))]
-        return sitting
+    def _session(self, page: Page, name: str) -> _Session:
+        session = self._sessions.pop((page, name), None)
+        if session is None or (session.journal and not session.journal.is_unchanged()):
+            session = self._new_session(page, name)
+        self._sessions[page, name] = session
+        if len(self._sessions) > MOST_SESSIONS:
+            del self._sessions[next(iter(self._sessions))]
+        return session
 
-    def _begun(self, page: Page, name: str) -> _Sitting:
+    def _new_session(self, page: Page, name: str) -> _Session:
         if page == "watch":
-            return _Sitting(home.watching(name))
+            return _Session(_simulated_game(name))
         if page == "puzzle":
-            return _Sitting(home.solving(name))
+            return _Session(_puzzle(name))
         journal = self._games.journal(name)
         if page == "practice":
             game = PracticeGame.open(journal.path)
-            return _Sitting(Practice(game), game.journal)
-        return _Sitting(TableSitting(journal, self._shelf) if page == "table" else Explorer(journal.path), journal)
+            return _Session(Practice(game), game.journal)
+        return _Session(TableApp(journal, self._shelf) if page == "table" else Explorer(journal.path), journal)
 
 
-def _reply(sitting: _Sitting, request: Request) -> Reply:
-    app = sitting.app
+def _reply(session: _Session, request: Request) -> Reply:
+    app = session.app
     if request.command == OPEN:
         return app.opening()
-    if request.seen in ("", sitting.revision):
+    is_current = request.seen in ("", session.revision)
+    if isinstance(app, Explorer):
+        if not is_current:
+            return Reply((*app.opening().parts, Refusal(EDITED)))
+        viewpoint = START if request.data is None else convert(request.data, Viewpoint, "the request")
+        return app.take(request.command, viewpoint)
+    if is_current:
         return app.take(request.command)
     reply = app.opening()
-    if isinstance(app, TableSitting) and app.has_recorded(request.command):  # Its answer was lost on the way.
+    if isinstance(app, TableApp) and app.has_recorded(request.command):  # Its answer was lost on the way.
         return reply
     return Reply((*reply.parts, Refusal(CHANGED)), reply.prompt, reply.then)
+
+
+def _number(word: str, what: str) -> int:
+    if not is_number(word):
+        raise InputError(f"the {what} is a whole number of up to eight digits, not {quoted(word)}")
+    return int(word)
+
+
+def _simulated_game(name: str) -> Explorer:
+    """`perfect 4 7` is four such players, with seed 7."""
+    player, players, seed, *_ = *name.split(" ", 2), "", ""
+    return Explorer(simulate(_number(seed, "seed"), offered_player(player), players=_number(players, "table")))
+
+
+def _puzzle(name: str) -> PuzzleApp:
+    """`clauses 7` is the first puzzle of that level with seed 7."""
+    level, _, seed = name.partition(" ")
+    (puzzle,) = puzzles(offered_level(level), 1, _number(seed, "seed"))
+    return PuzzleApp(puzzle)

@@ -151,12 +151,12 @@ def _serve(file: str | None, port: int, folder: str, no_open: bool) -> None:
     from cluesat.extras import need
 
     need("web", "cluesat web")
-    from cluesat.apps.home import Games
+    from cluesat.apps.home import GameFolder
     from cluesat.notation.storage import source_of
     from cluesat.web.bridge import Bridge
     from cluesat.web.server import HOST, listen, opened_in_a_browser, private_files, serve, token_for
 
-    games = Games(Path(folder).absolute(), Path(file).absolute() if file else None)
+    games = GameFolder(Path(folder).absolute(), Path(file).absolute() if file else None)
     decks = shelf()
     route = _route_to(file) if file else ""
     where = f"in {source_of(games.folder)}" + (f", and {source_of(games.file)}" if games.file else "")

@@ -25,7 +25,7 @@ def explore(
 
     if level is None:
         level = source.rules if isinstance(source, Notebook) else "perfect"
-    return ExplorerWidget(Explorer(source, seat), level, turn)
+    return ExplorerWidget(Explorer(source), level, turn, seat)
 
 
 def plot(source: Notebook | Results, *, ax: "Axes | None" = None) -> "Figure":

@@ -10,11 +10,11 @@ import msgspec
 from cluesat.apps.claims import Finding
 from cluesat.apps.companion import Overview
 from cluesat.apps.editor import Offers
-from cluesat.apps.explorer import AllAnswers, CellReason, Course, Exploration, Outlook, Timeline
-from cluesat.apps.home import Download, Entry, Overlook
+from cluesat.apps.explorer import AllAnswers, CellReason, EventOdds, Exploration, LevelHistory, Timeline
+from cluesat.apps.home import Download, HomePage, ListedGame
 from cluesat.apps.practice import CardToShow, Hint, Screen
 from cluesat.apps.protocol import Caution, Help, Refusal, Remark, Reply
-from cluesat.apps.puzzles import TYPED_MARKS, Nudge, Task, Worked
+from cluesat.apps.puzzles import TYPED_MARKS, Nudge, Task, WorkedAnswer
 from cluesat.apps.review import Review
 from cluesat.apps.sessions import Headlines, TableView
 from cluesat.apps.setup import Needs
@@ -86,9 +86,9 @@ Data = dict[str, Any]
 
 def drawn_timeline(timeline: Timeline) -> Data:
     """`drawings` holds each look of a cell once. A level gives each cell the events at which its look changes."""
-    sheet = timeline.courses[Level.PERFECT].sheet
+    sheet = timeline.levels[Level.PERFECT].sheet
     drawings: dict[Drawn, int] = {}
-    levels = {str(level): _drawn_course(course, drawings) for level, course in timeline.courses.items()}
+    levels = {str(level): _drawn_level(history, drawings) for level, history in timeline.levels.items()}
     return {
         "sheet": sheet_html(sheet, lambda card, place: draw_open(())),
         "whose": visible(whose_notebook(sheet)),
@@ -99,17 +99,23 @@ def drawn_timeline(timeline: Timeline) -> Data:
 
 
 def drawn_exploration(exploration: Exploration) -> Data:
-    data = drawn_timeline(exploration.timeline) | {"undo": exploration.can_undo, "real": exploration.real_events}
+    viewpoint = exploration.viewpoint
+    data = drawn_timeline(exploration.timeline)
+    data |= {
+        "viewpoint": msgspec.to_builtins(viewpoint),
+        "undo": bool(viewpoint.in_force),
+        "real": exploration.real_events,
+    }
     if seating := exploration.seating:
         seats = [f"{name} ({player})" for name, player in seating.players.items()]
-        data |= {"seats": seats, "seat": seating.seat, "truth": seating.truth}
+        data |= {"seats": seats, "seat": viewpoint.seat, "truth": seating.truth}
     return data
 
 
-def _drawn_course(course: Course, drawings: dict[Drawn, int]) -> Data:
-    cells = [cell for row in course.sheet.cells.values() for cell in row.values()]
+def _drawn_level(history: LevelHistory, drawings: dict[Drawn, int]) -> Data:
+    cells = [cell for row in history.sheet.cells.values() for cell in row.values()]
     changes = []
-    for cell, clue_changes in zip(cells, course.clue_changes, strict=True):
+    for cell, clue_changes in zip(cells, history.clue_changes, strict=True):
         looks = {event: draw_open(clues) for event, clues in clue_changes}
         if cell.event is not None:
             looks[cell.event] = draw_mark(cell, new=cell.event > 0)
@@ -118,8 +124,8 @@ def _drawn_course(course: Course, drawings: dict[Drawn, int]) -> Data:
     return {
         "changes": changes,
         "since": [cell.event for cell in cells],
-        "legend": legend(course.sheet.level),
-        "verdicts": [visible(envelope_sentence(verdict)) for verdict in course.verdicts],
+        "legend": legend(history.sheet.level),
+        "verdicts": [visible(envelope_sentence(verdict)) for verdict in history.verdicts],
     }
 
 
@@ -144,14 +150,14 @@ def drawn_finding(finding: Finding) -> Data:
     }
 
 
-def drawn_outlook(outlook: Outlook) -> Data:
+def drawn_odds(event_odds: EventOdds) -> Data:
     """A chance for each cell, and the tables to go beside them."""
-    odds = outlook.summary
+    odds = event_odds.summary
     if isinstance(odds, Refusal):
         return {"html": tag("p", odds.message), "chances": []}
-    advice = advice_tables(outlook.advice) if outlook.advice else []
+    advice = advice_tables(event_odds.advice) if event_odds.advice else []
     tables = [paragraph("The chances in the grid", f"{odds_heading(odds)}."), *advice, envelopes_table(odds)]
-    chances = list(map(draw_chance, outlook.chances))
+    chances = list(map(draw_chance, event_odds.chances))
     return {"html": joined(map(figures_html, tables)), "chances": chances}
 
 
@@ -159,7 +165,7 @@ def drawn_outlook(outlook: Outlook) -> Data:
 
 
 def explorer_page(answers: AllAnswers) -> str:
-    odds = [drawn_outlook(outlook) for outlook in answers.outlooks]
+    odds = [drawn_odds(event_odds) for event_odds in answers.odds]
     looks = {"": 0}
     for drawn in odds:
         drawn["chances"] = [looks.setdefault(chance, len(looks)) for chance in drawn["chances"]]
@@ -276,6 +282,8 @@ def drawn_advice(overview: Overview) -> dict[str, Any]:
 
 
 Answer = dict[str, Any]
+_SENT_AS_THEY_ARE = {HomePage: "home", ListedGame: "entry", Needs: "needs", Download: "download", Nudge: "nudge"}
+"""The parts that need no drawing, and the key of each in an answer."""
 
 
 def answer_to(reply: Reply) -> Answer:
@@ -313,12 +321,12 @@ def _drawn(part: object, reply: Reply) -> Answer:
             return {"reason": drawn_reason(part)}
         case Finding():
             return {"reason": drawn_finding(part)}
-        case Outlook():
-            return {"outlook": drawn_outlook(part)}
+        case EventOdds():
+            return {"eventOdds": drawn_odds(part)}
         case Task():
             return {"puzzle": _drawn_task(part)}
-        case Overlook() | Entry() | Needs() | Download() | Nudge():
-            return {type(part).__name__.lower(): msgspec.to_builtins(part)}
+    if key := _SENT_AS_THEY_ARE.get(type(part)):
+        return {key: msgspec.to_builtins(part)}
     found = _panel(part)
     return {"panel": {"title": visible(found[0]), "html": joined(found[1])}} if found else {}
 
@@ -343,7 +351,7 @@ def _panel(part: object) -> tuple[str, Content] | None:
         case Sheet():
             clues = Listing(tuple((clue.turn, clue_sentence(clue, part)) for clue in part.clues))
             return "Open clues", [_listing_html(clues), tag("p", envelope_sentence(part.verdict))]
-        case Worked():
+        case WorkedAnswer():
             return "The answer", answer_html(part.puzzle)
     return None
 

@@ -3,16 +3,16 @@
 from contextlib import suppress
 from typing import Any
 
-from cluesat.apps.explorer import Explorer
+from cluesat.apps.explorer import Exploration, Explorer, Viewpoint
 from cluesat.apps.practice import Practice
-from cluesat.apps.protocol import App, Refusal, Reply
+from cluesat.apps.protocol import Refusal, Reply
 from cluesat.deduction.notebook import Notebook
 from cluesat.deduction.rule_sets import RuleSet
 from cluesat.display.html import asset
 from cluesat.display.web import Answer, answer_to, script
 from cluesat.errors import ClueError
 from cluesat.extras import need
-from cluesat.model.arguments import Whole
+from cluesat.model.arguments import Whole, whole
 
 # What the Jupyter widgets share: a component that sends commands, and an app that takes them.
 
@@ -36,9 +36,8 @@ class AppWidget(anywidget.AnyWidget):  # type: ignore[misc]
 
     _is_wanted = False
 
-    def __init__(self, app: App, **traits: Any) -> None:
+    def __init__(self, **traits: Any) -> None:
         super().__init__(**traits)
-        self._take = app.take
         self.on_msg(self._on_message)
 
     def open(self) -> None:
@@ -50,6 +49,10 @@ class AppWidget(anywidget.AnyWidget):  # type: ignore[misc]
         self._is_wanted = True
         self.open()
         return str(self.comm.comm_id)
+
+    def _take(self, line: str) -> Reply:
+        """Have the app carry out a command."""
+        raise NotImplementedError
 
     def _share(self, answer: Answer) -> None:
         """Put in a trait whatever every view of the widget must show."""
@@ -88,32 +91,43 @@ class ExplorerWidget(AppWidget):
     turn = traitlets.CInt().tag(sync=True)
     level = traitlets.Unicode("perfect").tag(sync=True)
 
-    def __init__(self, app: Explorer, level: str | RuleSet, turn: Whole | None) -> None:
+    def __init__(self, app: Explorer, level: str | RuleSet, turn: Whole | None, seat: Whole) -> None:
         self._app = app
-        spec = app.offer(level)
-        shown = app.notebook(spec, app.events if turn is None else turn)
-        super().__init__(app, level=spec, turn=shown.turn)
-        self._share(answer_to(app.opening()))
+        self._viewpoint = Viewpoint(whole(seat, "the seat"))
+        spec = app.offer(level, self._viewpoint)
+        shown = app.notebook(self._viewpoint, spec, self._last_event() if turn is None else turn)
+        super().__init__(level=spec, turn=shown.turn)
+        self._share(answer_to(app.opening(self._viewpoint)))
 
     @traitlets.validate("level")
     def _known_level(self, proposal: dict[str, Any]) -> str:
         offered = len(self._app.levels)
-        spec = self._app.offer(proposal["value"])
+        spec = self._app.offer(proposal["value"], self._viewpoint)
         if len(self._app.levels) > offered:
-            self._share(answer_to(self._app.opening()))
+            self._share(answer_to(self._app.opening(self._viewpoint)))
         return spec
 
     @traitlets.validate("turn")
     def _known_event(self, proposal: dict[str, Any]) -> int:
-        return max(0, min(int(proposal["value"]), self._app.events))
+        return max(0, min(int(proposal["value"]), self._last_event()))
+
+    def _last_event(self) -> int:
+        return len(self._app.position(self._viewpoint).game.events)
 
     @property
     def notebook(self) -> Notebook:
         """A new notebook of what is on show: that seat, level and event, with any events tried."""
-        return self._app.notebook(self.level, self.turn)
+        return self._app.notebook(self._viewpoint, self.level, self.turn)
 
     def __repr__(self) -> str:
         return f"<Explorer of {self.notebook!r}. Run the cell to use it>"
+
+    def _take(self, line: str) -> Reply:
+        reply = self._app.take(line, self._viewpoint)
+        for part in reply.parts:
+            if isinstance(part, Exploration):
+                self._viewpoint = part.viewpoint
+        return reply
 
     def _share(self, answer: Answer) -> None:
         if "position" in answer:
@@ -137,7 +151,7 @@ class PracticeWidget(AppWidget):
 
     def __init__(self, app: Practice, saved: str) -> None:
         """`saved` says where."""
-        super().__init__(app, _saved=saved)
+        super().__init__(_saved=saved)
         self._app = app
         self._share(answer_to(app.opening()))
 
@@ -148,6 +162,9 @@ class PracticeWidget(AppWidget):
 
     def __repr__(self) -> str:
         return f"<A practice game as {self.notebook.me}. Run the cell to play>"
+
+    def _take(self, line: str) -> Reply:
+        return self._app.take(line)
 
     def _share(self, answer: Answer) -> None:
         if "practice" in answer:

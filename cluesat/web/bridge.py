@@ -5,8 +5,8 @@ import traceback
 from pathlib import Path
 from threading import Lock
 
-from cluesat.apps.home import DECKS_FILE, Games
-from cluesat.apps.sessions import Desk, Request
+from cluesat.apps.home import DECKS_FILE, GameFolder
+from cluesat.apps.sessions import Request, Router
 from cluesat.apps.setup import Shelf
 from cluesat.display.web import answer_to
 from cluesat.errors import ClueError
@@ -17,8 +17,8 @@ FAULT = "cluesat has met a fault of its own. Your game is as it was last saved."
 
 
 class Bridge:
-    def __init__(self, games: Games, shelf: Shelf, where: str) -> None:
-        self._desks = {aside: (Desk(games, shelf, where), Lock()) for aside in (False, True)}
+    def __init__(self, games: GameFolder, shelf: Shelf, where: str) -> None:
+        self._routers = {aside: (Router(games, shelf, where), Lock()) for aside in (False, True)}
         self._answered: dict[str, str] = {}
         """By the request's id, so that one which is sent again is not carried out again."""
 
@@ -27,12 +27,12 @@ class Bridge:
             request = convert(plain_values(text, "the request"), Request, "the request")
         except ClueError as error:
             return json.dumps({"error": str(error)})
-        desk, lock = self._desks[request.aside]
+        router, lock = self._routers[request.aside]
         with lock:
             if request.aside:
-                return _answer(desk, request)
+                return _answer(router, request)
             if request.id not in self._answered:
-                self._answered[request.id] = _answer(desk, request)
+                self._answered[request.id] = _answer(router, request)
             if len(self._answered) > MOST_REMEMBERED:
                 del self._answered[next(iter(self._answered))]
             return self._answered[request.id]
@@ -42,9 +42,9 @@ class Bridge:
         self._answered.clear()
 
 
-def _answer(desk: Desk, request: Request) -> str:
+def _answer(router: Router, request: Request) -> str:
     try:
-        reply, revision = desk.take(request)
+        reply, revision = router.take(request)
         return json.dumps(answer_to(reply) | {"revision": revision})
     except Exception:  # A page that got no answer would take the server to be gone, and ask for ever.
         traceback.print_exc()
@@ -54,4 +54,4 @@ def _answer(desk: Desk, request: Request) -> str:
 def in_a_browser(folder: str) -> Bridge:
     """The worker keeps that folder in the browser's store."""
     where = "in this browser alone. Export those that you want to keep"
-    return Bridge(Games(Path(folder)), Shelf(Path(folder, DECKS_FILE)), where)
+    return Bridge(GameFolder(Path(folder)), Shelf(Path(folder, DECKS_FILE)), where)

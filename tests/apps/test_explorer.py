@@ -2,21 +2,42 @@ import pytest
 
 import cluesat
 from cluesat.apps import explorer
-from cluesat.apps.explorer import Explorer
+from cluesat.apps.explorer import START, Explorer
 from cluesat.apps.protocol import Refusal
 from tests.games import FRIDAY, ROOT, assert_plain
 
 
+def shown_after(app, *commands):
+    """Send each command with the viewpoint that the one before it gave, as a screen does."""
+    (shown,) = app.opening().parts
+    for command in commands:
+        (shown,) = app.take(command, shown.viewpoint).parts
+    return shown
+
+
 def test_what_ifs_leave_the_source_alone_and_each_seat_keeps_its_own():
     game = cluesat.simulate(4)
-    app = Explorer(game)
-    app.take(f"try 2 envelope has {game.envelope[0]}")
-    app.take("sit 2")
-    assert app.notebook("basic", app.events).game == game.notebook(2).game
-    (shown,) = app.take("sit 1").parts
-    assert (shown.real_events, len(shown.timeline.lines), shown.can_undo) == (2, 3, True)
-    assert app.take("undo").parts[0].event == 2
-    assert app.notebook("basic", app.events).game == game.notebook(1).game
+    app, tried = Explorer(game), f"try 2 envelope has {game.envelope[0]}"
+    assert app.position(shown_after(app, tried, "sit 2").viewpoint).game == game.notebook(2).game
+    shown = shown_after(app, tried, "sit 2", tried, "undo", "sit 1")
+    assert (shown.real_events, len(shown.timeline.lines), len(shown.viewpoint.what_ifs)) == (2, 3, 1)
+    undone = shown_after(app, tried, "undo")
+    assert (undone.event, undone.viewpoint) == (2, START)
+    assert app.position(START).game == game.notebook(1).game
+
+
+def test_undo_goes_back_over_all_the_events_of_a_line():
+    app, line = Explorer(FRIDAY), "try 9 Bob lacks Mustard, Plum, Rope"
+    assert shown_after(app, line).event == 12
+    undone = shown_after(app, line, "undo")
+    assert (undone.event, len(undone.timeline.lines)) == (9, 9)
+
+
+def test_a_position_that_has_left_the_cache_is_worked_out_again(monkeypatch):
+    commands = ["try 3 Bob lacks Plum", "try 4 Cat lacks Plum", "try 5 Dan lacks Plum", "undo"]
+    expected = shown_after(Explorer(FRIDAY), *commands)
+    monkeypatch.setattr(explorer, "CACHED_POSITIONS", 0)
+    assert shown_after(Explorer(FRIDAY), *commands) == expected
 
 
 def test_every_reply_is_plain_data():
@@ -46,8 +67,8 @@ def test_past_its_budget_a_page_keeps_the_latest_odds_and_a_last_step_for_every_
     monkeypatch.setattr(explorer, "ODDS_STEPS", 6_000)
     monkeypatch.setattr(explorer, "REASON_STEPS", 5_000)
     short = explorer.all_answers(game)
-    assert short.outlooks[-1] == whole.outlooks[-1]
-    assert "cluesat odds FILE --turn 0" in short.outlooks[0].summary.message
+    assert short.odds[-1] == whole.odds[-1]
+    assert "cluesat odds FILE --turn 0" in short.odds[0].summary.message
     assert short.reasons.keys() == whole.reasons.keys()
     kept = [reason.explanation for key, reason in short.reasons.items() if reason == whole.reasons[key]]
     assert {reason.place for reason in kept} == {"envelope"}

@@ -7,7 +7,7 @@ import pytest
 
 import cluesat
 from cluesat import Accusation, Answer, Clue, Contradiction, Has, Lacks, Leaves, Notebook, Suggestion
-from cluesat.apps.explorer import Position
+from cluesat.apps.explorer import ExploredGame
 from cluesat.apps.review import review_of
 from cluesat.display.review import review_tables
 from cluesat.model.events import cards_shown, seen_by
@@ -154,11 +154,11 @@ def test_beliefs_read_the_cards_that_were_caught():
 def test_whole_games_are_marked_truly_and_can_be_explored_and_reviewed(seed):
     history = simulated(seed, players=3 + seed)
     truth, game = true_places(history), half_caught(history.seen_by("P2"), Random(seed))
-    position = Position(game)
+    position = ExploredGame(game)
     for notebook in position.notebooks.values():
         assert all((truth[card] == place) == (value == "yes") for (card, place), value in marks(notebook).items())
     assert len(position.timeline().lines) == len(game.events)
-    assert position.outlook(len(game.events) // 2, advice=True).advice
+    assert position.odds_at(len(game.events) // 2, advice=True).advice
     assert "None" not in str(review_tables(review_of(game))).replace("=None", "")
 
 

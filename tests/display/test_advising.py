@@ -7,12 +7,12 @@ import pytest
 
 import cluesat
 from cluesat.apps.companion import overview_of
-from cluesat.apps.explorer import Position
+from cluesat.apps.explorer import ExploredGame
 from cluesat.apps.practice import Hint
 from cluesat.display.advice import gamble_in_brief, recommendation
 from cluesat.display.board import hint_line, hint_tables
 from cluesat.display.text import percent
-from cluesat.display.web import drawn_advice, drawn_outlook
+from cluesat.display.web import drawn_advice, drawn_odds
 from cluesat.strategy.advice import share_removed
 from tests.games import ROOT
 
@@ -72,7 +72,7 @@ def test_suggest_offers_experts_gamble_second_and_does_not_accuse(cli, tempting,
 
 def test_jupyter_and_the_explorer_give_the_same_advice_and_name_the_grids_odds(tempting, advice, lead):
     assert words(advice._repr_html_()).startswith(lead)
-    said = words(drawn_outlook(Position(tempting.game).outlook(17, advice=True))["html"])
+    said = words(drawn_odds(ExploredGame(tempting.game).odds_at(17, advice=True))["html"])
     assert said.startswith("The chances in the grid Exact odds over 24 fitting deals")
     assert lead in said
 

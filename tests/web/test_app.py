@@ -3,6 +3,7 @@
 import shutil
 from contextlib import suppress
 from dataclasses import replace
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import Error, expect
@@ -280,6 +281,28 @@ def test_a_browser_that_stored_a_redirected_page_recovers_with_its_games(phone, 
             page.wait_for_timeout(3000)
         wait_for_python(page)
         assert marks_on(page, notes()) == marks(notes())
+
+
+def test_the_explorer_answers_about_the_position_on_its_screen(phone, tmp_path):
+    (file := tmp_path / "g.clue").write_text(HEADER)
+    with served(tmp_path, file) as address:
+        explorer = f"{address.partition('#')[0]}#/explore/g.clue"
+        page = phone(explorer)
+        page.get_by_label("An event to try").fill("bob has green")
+        button(page, "Try").click()
+        expect(page.locator(".cs-log li")).to_have_text(["Bob has Green"])
+        other = phone(explorer)
+        expect(other.locator("output")).to_have_text("The set-up")
+    deck, places = notes().deck, notes().places
+    cell = page.locator(".cs-sheet td").nth(deck.cards.index("Green") * len(places) + places.index("Bob"))
+    with served(tmp_path, file, port=urlsplit(address).port):
+        cell.click()
+        expect(page.locator(".cs-steps li")).to_have_text(cluesat.why(notes("bob has green"), "Green", "Bob").steps)
+        file.write_text(HEADER + "cat has green\n")
+        page.get_by_label("Odds").check()
+        expect(page.get_by_role("alert")).to_contain_text("file was changed")
+        expect(page.locator(".cs-log li")).to_have_text(["Cat has Green"])
+        expect(page.locator(".cs-steps li")).to_have_text(cluesat.why(notes("cat has green"), "Green", "Bob").steps)
 
 
 def test_a_killed_server_loses_no_turn(phone, tmp_path):

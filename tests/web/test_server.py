@@ -12,13 +12,13 @@ import pytest
 
 import cluesat
 from cluesat import extras
-from cluesat.apps.home import Games
+from cluesat.apps.home import GameFolder
 from cluesat.apps.practice_game import PracticeGame
 from cluesat.apps.setup import Shelf
 from cluesat.model.cards import Deck
 from cluesat.model.limits import MAX_NAME_LENGTH
 from cluesat.web import site
-from cluesat.web.bridge import Bridge
+from cluesat.web.bridge import FAULT, Bridge
 from cluesat.web.server import MAX_REQUEST_BYTES
 from tests.games import HEADER, notes
 from tests.tapping import served, token_in
@@ -55,7 +55,7 @@ def test_the_server_answers_only_its_own_page(server, path, headers, status):
 
 
 def bridge_to(folder):
-    bridge = Bridge(Games(folder / "games"), Shelf(folder / "decks.json"), "here")
+    bridge = Bridge(GameFolder(folder / "games"), Shelf(folder / "decks.json"), "here")
     return lambda page, command="open", game="", **more: json.loads(
         bridge.answer(json.dumps({"id": str(next(IDS)), "page": page, "command": command, "game": game} | more))
     )
@@ -115,6 +115,56 @@ def test_a_correction_from_before_a_restart_is_refused_in_plain_words(ask, tmp_p
     assert "no longer on offer" in bridge_to(tmp_path)("table", "/offer 1", "g.clue")["error"]
 
 
+def about(answer):
+    """Name the position of an answer, as the page that shows it does."""
+    return {"seen": answer["revision"], "data": answer["position"]["viewpoint"]}
+
+
+def test_a_seat_and_its_what_ifs_outlast_a_restart_and_a_second_tab(ask, tmp_path):
+    name, game = "basic 4 3", cluesat.simulate(3, "basic")
+    card = game.notebook(3).hand[0]
+    first_seat = ask("watch", game=name)
+    third_seat = ask("watch", "sit 3", name, **about(first_seat))
+    tried = ask("watch", f"try 0 envelope has {game.envelope[0]}", name, **about(third_seat))
+    claim = f"query 1 P3 has {card} and envelope has {game.envelope[0]}"
+    commands = (claim, "odds 1", "why perfect 1 2", "undo")
+    expected = [ask("watch", command, name, **about(tried)) for command in commands]
+    assert not any("error" in answer for answer in expected)
+    assert ask("watch", claim, name, **about(first_seat)) != expected[0]
+    ask("watch", "sit 2", name, **about(first_seat))
+    for asker in (ask, bridge_to(tmp_path)):
+        assert [asker("watch", command, name, **about(tried)) for command in commands] == expected
+
+
+def test_a_file_that_is_opened_again_has_no_what_if(ask):
+    opened = ask("explore", game="g.clue")
+    assert ask("explore", "try 0 bob has green", "g.clue", **about(opened))["position"]["events"] == ["Bob has Green"]
+    ask("home")
+    assert ask("explore", game="g.clue") == opened
+
+
+def test_a_question_about_a_file_that_was_edited_gets_the_new_position_and_no_answer(ask, tmp_path):
+    tried = ask("explore", "try 0 bob has green", "g.clue")
+    (tmp_path / "games/g.clue").write_text(HEADER + "cat has green\n")
+    answer = ask("explore", "query 1 bob has green", "g.clue", **about(tried))
+    assert ("reason" in answer, answer["position"]["events"]) == (False, ["Cat has Green"])
+    assert "file was changed" in answer["error"]
+    assert "reason" in ask("explore", "query 1 bob has green", "g.clue", **about(answer))
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        [],
+        {"seat": 2},
+        {"seat": "1"},
+        *({"what_ifs": [{"seat": 1, "after": n, "line": "bob has green"}]} for n in (-5, 1)),
+    ],
+)
+def test_a_position_that_cannot_be_is_refused(ask, data):
+    assert ask("explore", "odds 0", "g.clue", data=data)["error"] != FAULT
+
+
 def test_names_are_sent_so_that_no_tapped_line_is_a_command(ask, tmp_path):
     (tmp_path / "games/g.clue").write_text("players: Edit 1, Nobody, /advice\n")
     for asker in ask("table", game="g.clue")["table"]["places"][:3]:
@@ -149,7 +199,7 @@ def test_a_file_that_no_deal_fits_opens_on_its_corrections(ask, tmp_path):
 def test_a_tapped_set_up_means_what_its_header_does(ask, tmp_path, tapped, header):
     name = ask("home", "table", data=FOUR | tapped)["entry"]["name"]
     assert cluesat.load(tmp_path / "games" / name).game == notes(header=f"players: Ann, Bob, Cat, Dan\n{header}").game
-    assert ("mine" in ask("home")["overlook"]["decks"]) == ("own" in tapped)
+    assert ("mine" in ask("home")["home"]["decks"]) == ("own" in tapped)
 
 
 @pytest.mark.parametrize(
@@ -184,7 +234,7 @@ def test_a_new_shelf_is_private(tmp_path):
 
 
 def names_listed(ask):
-    return {entry["name"] for entry in ask("home")["overlook"]["games"]}
+    return {entry["name"] for entry in ask("home")["home"]["games"]}
 
 
 @pytest.mark.parametrize(
@@ -214,23 +264,23 @@ def test_every_game_is_listed_and_whatever_is_left_out_is_said(ask, tmp_path):
     (folder / "link.clue").symlink_to(folder / "g.clue")
     (folder / "old").mkdir()
     assert len(names_listed(ask)) == 151
-    assert ask("home")["overlook"]["left_out"] == [
+    assert ask("home")["home"]["left_out"] == [
         'The list leaves out "link.clue", as a link may lead out of the folder.',
         'The list leaves out "notes.txt", as a game\'s name ends in .clue or .json.',
         'The list leaves out "old", as only the files of the folder itself are games.',
     ]
     ask("table", "bob has green", "7.clue")
-    assert ask("home")["overlook"]["games"][0]["about"].endswith(": 1 event")
+    assert ask("home")["home"]["games"][0]["about"].endswith(": 1 event")
 
 
 def test_a_named_file_hides_no_game_of_the_same_name_and_is_listed_once(tmp_path):
     (folder := tmp_path / "games").mkdir()
     for file in (inside := folder / "g.clue", outside := tmp_path / "g.clue"):
         file.write_text(HEADER)
-    games = Games(folder, outside)
-    paths = {entry.name: games.path(entry.name) for entry in games.catalogue().entries}
+    games = GameFolder(folder, outside)
+    paths = {entry.name: games.path(entry.name) for entry in games.listing().entries}
     assert paths == {"g.clue": outside, "games/g.clue": inside}
-    assert len(Games(folder, inside).catalogue().entries) == 1
+    assert len(GameFolder(folder, inside).listing().entries) == 1
 
 
 def test_practice_sends_no_hidden_card(ask, tmp_path):
@@ -253,7 +303,7 @@ def test_practice_sends_no_hidden_card(ask, tmp_path):
 
 @pytest.mark.parametrize("text", ["", "[]", '{"id": 1}', '{"id": "1", "page": "elsewhere"}', "[" * 100_000])
 def test_a_request_that_cannot_be_read_is_refused(tmp_path, text):
-    assert "the request" in json.loads(Bridge(Games(tmp_path), Shelf(tmp_path / "d"), "").answer(text))["error"]
+    assert "the request" in json.loads(Bridge(GameFolder(tmp_path), Shelf(tmp_path / "d"), "").answer(text))["error"]
 
 
 def test_a_port_in_use_and_a_missing_extra_get_clear_messages(cli, monkeypatch):

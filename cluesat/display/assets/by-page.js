@@ -10,7 +10,7 @@ async function lookUp(command) {
   const [name, ...words] = command.split(" ");
   if (name === "odds") {
     const { html, chances } = inFile.odds[Number(words[0])];
-    return { outlook: { html, chances: chances.map((look) => inFile.chances[look]) } };
+    return { eventOdds: { html, chances: chances.map((look) => inFile.chances[look]) } };
   }
   const [level, event, cell] = words;
   const since = inFile.position.levels[level].since[Number(cell)] ?? Infinity;

@@ -58,8 +58,8 @@ export function mountExplorer(root, source) {
   let chosen = null;
   /** @type {Reason | undefined} */
   let reason;
-  /** @type {Map<number, Outlook | undefined>} */
-  let outlooks = new Map();
+  /** @type {Map<number, EventOdds | undefined>} */
+  let oddsByEvent = new Map();
   /** @type {Map<number, Reason | undefined>} */
   let findings = new Map();
   let claim = "";
@@ -92,7 +92,7 @@ export function mountExplorer(root, source) {
 
   function load() {
     position = source.position();
-    outlooks = new Map();
+    oddsByEvent = new Map();
     findings = new Map();
     sheet.load(position.sheet);
     events.replaceChildren(...position.events.map(eventItem));
@@ -112,7 +112,7 @@ export function mountExplorer(root, source) {
 
   function paintCells() {
     const turn = turnNow();
-    const chances = (showOdds.checked && outlooks.get(turn)?.chances) || [];
+    const chances = (showOdds.checked && oddsByEvent.get(turn)?.chances) || [];
     const looks = sheet.cells().map((_, cell) => {
       const [, drawing] = position.levels[levelFor(cell)].changes[cell].findLast(([from]) => from <= turn) ?? [0, 0];
       return position.drawings[drawing];
@@ -136,7 +136,7 @@ export function mountExplorer(root, source) {
 
   function paint() {
     const turn = turnNow();
-    const course = position.levels[source.level()];
+    const levelHistory = position.levels[source.level()];
     paintCells();
     [...events.children].forEach((item, at) => {
       item.ariaCurrent = String(at + 1 === turn);
@@ -149,11 +149,11 @@ export function mountExplorer(root, source) {
     when.textContent = turn ? `Event ${turn} of ${position.events.length}` : "The set-up";
     latest.textContent = position.events[turn - 1] ?? "Before the first event";
     line.placeholder = `What if, as event ${turn + 1}…`;
-    legend.innerHTML = course.legend;
-    verdict.textContent = course.verdicts[turn];
+    legend.innerHTML = levelHistory.legend;
+    verdict.textContent = levelHistory.verdicts[turn];
     const found = findings.get(turn)?.html ?? "";
     if (finding.dataset.drawn !== found) finding.innerHTML = finding.dataset.drawn = found;
-    oddsTables.innerHTML = (showOdds.checked && outlooks.get(turn)?.html) || "";
+    oddsTables.innerHTML = (showOdds.checked && oddsByEvent.get(turn)?.html) || "";
   }
 
   /** The events that it rests on are repeated here, as the list may have scrolled away from them. */
@@ -181,13 +181,13 @@ export function mountExplorer(root, source) {
     while (isStale) {
       isStale = false;
       const turn = turnNow();
-      const [known, answered] = [outlooks, findings];
+      const [known, answered] = [oddsByEvent, findings];
       const found = chosen === null ? undefined : (await ask(`why ${levelFor(chosen)} ${turn} ${chosen}`)).reason;
       if (isStale) continue;
       reason = found;
       showReason();
       paint();
-      if (showOdds.checked && !known.get(turn)) known.set(turn, (await ask(`odds ${turn}`)).outlook);
+      if (showOdds.checked && !known.get(turn)) known.set(turn, (await ask(`odds ${turn}`)).eventOdds);
       if (claim && !answered.get(turn)) answered.set(turn, (await ask(`query ${turn} ${claim}`)).reason);
       paint();
     }
@@ -236,8 +236,9 @@ export function mountExplorer(root, source) {
     const turn = turnNow();
     claim = error.textContent = "";
     findings = new Map();
+    const answered = findings; // If another position is loaded meanwhile, the answer must not be filed under it.
     const found = typed ? (await ask(`query ${turn} ${typed}`)).reason : undefined;
-    findings.set(turn, found);
+    answered.set(turn, found);
     claim = found ? typed : "";
     update();
   }
@@ -267,12 +268,13 @@ export function mountExplorer(root, source) {
 }
 
 /**
- * An explorer that keeps its own event and level, as it must outside Jupyter.
+ * Mount an explorer that keeps its own position, event and level, as it must outside Jupyter. Each command names the
+ * position on the screen: the revision of the file, the seat and the what-ifs.
  * @param {HTMLElement} root
- * @param {{position: Position, turn: number, live: boolean, ask: Ask}} start
+ * @param {{position: Position, revision?: string, turn: number, live: boolean, ask: Ask}} start
  */
-export function mountOwnExplorer(root, { position, turn, live, ask }) {
-  const shown = { position, turn, level: "perfect" };
+export function mountOwnExplorer(root, { position, revision, turn, live, ask }) {
+  const shown = { position, revision, turn, level: "perfect" };
   const explorer = mountExplorer(root, {
     live,
     position: () => shown.position,
@@ -283,9 +285,9 @@ export function mountOwnExplorer(root, { position, turn, live, ask }) {
       explorer.update();
     },
     async ask(command) {
-      const answer = await ask(command);
+      const answer = await ask(command, { seen: shown.revision, data: shown.position.viewpoint });
       if (answer.position) {
-        Object.assign(shown, { position: answer.position, turn: answer.event ?? shown.turn });
+        Object.assign(shown, { position: answer.position, revision: answer.revision, turn: answer.event ?? shown.turn });
         explorer.load();
       }
       return answer;

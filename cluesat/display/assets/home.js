@@ -32,7 +32,7 @@ export function mountHome(root, { ask, follow }) {
     make("div", { className: "cs-step" }, make("h2", {}, "Your games"), importButton("Import a file", ask, onImport)),
     error, games, leftOut, where);
 
-  /** @param {Entry} entry */
+  /** @param {ListedGame} entry */
   function row({ name, page, about }) {
     const link = make("a", { href: addressOf(page, name) }, make("b", {}, about), make("span", {}, name));
     const remove = async () => confirm(`Delete ${name}? This cannot be undone.`) && show(await ask("delete", { game: name }));
@@ -45,10 +45,10 @@ export function mountHome(root, { ask, follow }) {
   function show(answer) {
     error.textContent = answer.error ?? answer.notes?.join("\n") ?? "";
     if (answer.download) download(answer.download);
-    if (!answer.overlook) return;
-    refill(games, ...answer.overlook.games.map(row));
-    leftOut.replaceChildren(...(answer.overlook.left_out ?? []).map((text) => make("p", { className: "cs-note" }, text)));
-    where.textContent = `${answer.overlook.games.length ? "" : "None yet. "}Games are saved after every change, ${answer.overlook.where}.`;
+    if (!answer.home) return;
+    refill(games, ...answer.home.games.map(row));
+    leftOut.replaceChildren(...answer.home.left_out.map((text) => make("p", { className: "cs-note" }, text)));
+    where.textContent = `${answer.home.games.length ? "" : "None yet. "}Games are saved after every change, ${answer.home.where}.`;
   }
 
   follow(show);

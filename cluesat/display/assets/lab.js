@@ -23,7 +23,7 @@ function card(title, ...content) {
  * The forms are made once, from whichever answer comes first.
  * @param {HTMLElement} root
  * @param {Session} session
- * @param {(overlook: Overlook, open: (page?: string) => (answer: Answer) => void) => Node[]} forms
+ * @param {(home: HomePage, open: (page?: string) => (answer: Answer) => void) => Node[]} forms
  */
 function withChoices(root, session, forms) {
   const error = errorLine();
@@ -33,9 +33,9 @@ function withChoices(root, session, forms) {
     if (entry) location.hash = addressOf(entry.page === "table" ? page ?? "table" : entry.page, entry.name);
   };
   root.append(error, holder);
-  session.follow(({ overlook, error: refusal }) => {
+  session.follow(({ home, error: refusal }) => {
     error.textContent = refusal ?? "";
-    if (overlook && !holder.firstChild) holder.append(...forms(overlook, open));
+    if (home && !holder.firstChild) holder.append(...forms(home, open));
   });
 }
 
@@ -119,7 +119,7 @@ export function mountPractising(root, { ask, follow, signal }) {
  */
 export async function mountExploring(root, { ask }) {
   root.append(make("p", { className: "cs-note" }, "Working it out…"));
-  const { position, error } = await ask("open");
-  if (position) mountOwnExplorer(root, { position, turn: position.seats ? 0 : position.events.length, live: true, ask });
+  const { position, revision, error } = await ask("open");
+  if (position) mountOwnExplorer(root, { position, revision, turn: position.seats ? 0 : position.events.length, live: true, ask });
   else root.replaceChildren(Object.assign(errorLine(), { textContent: error }));
 }

@@ -8,8 +8,8 @@ const LOST = "The connection to cluesat is lost. Your turn is kept, and will be 
 export class Unsent extends Error {}
 
 /** @type {(answer: Answer) => Answer | null} */
-const screenIn = ({ table, practice, overlook, puzzle, revision }) =>
-  (table || practice || overlook || puzzle ? { table, practice, overlook, puzzle, revision } : null);
+const screenIn = ({ table, practice, home, puzzle, revision }) =>
+  (table || practice || home || puzzle ? { table, practice, home, puzzle, revision } : null);
 
 /**
  * @param {Carrier} carrier

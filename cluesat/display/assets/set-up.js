@@ -238,8 +238,8 @@ export function mountSetUp(root, { ask, follow }) {
   }
 
   ignoreDoubleTaps(root);
-  follow(({ overlook }) => {
-    decks = overlook?.decks ?? decks;
+  follow(({ home }) => {
+    decks = home?.decks ?? decks;
     if (step === box && !body.contains(document.activeElement)) draw();
   });
 }

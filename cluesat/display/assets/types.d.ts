@@ -14,11 +14,11 @@ interface Answer {
   position?: Position;
   event?: number | null;
   reason?: Reason;
-  outlook?: Outlook;
+  eventOdds?: EventOdds;
   puzzle?: { sheet: string; given: string; html: string };
   nudge?: { text: string; cells: number[]; is_solved: boolean };
-  overlook?: Overlook;
-  entry?: Entry;
+  home?: HomePage;
+  entry?: ListedGame;
   needs?: Needs;
   download?: { name: string; text: string };
 }
@@ -37,7 +37,7 @@ interface Order {
 type Carrier = (order: Order) => Promise<Answer>;
 
 /** `acts` if it changes the game, and `aside` if it may take a while. A refusal is an answer with an `error`. */
-type Ask = (command: string, how?: { acts?: boolean; aside?: boolean; data?: unknown; game?: string }) => Promise<Answer>;
+type Ask = (command: string, how?: { acts?: boolean; aside?: boolean; data?: unknown; game?: string; seen?: string }) => Promise<Answer>;
 
 interface Session {
   ask: Ask;
@@ -87,7 +87,7 @@ interface PracticeView {
   sheet: string;
 }
 
-interface Course {
+interface LevelHistory {
   changes: [event: number, drawing: number][][];
   since: (number | null)[];
   legend: string;
@@ -98,8 +98,10 @@ interface Position {
   sheet: string;
   whose: string;
   events: string[];
-  levels: Record<string, Course>;
+  levels: Record<string, LevelHistory>;
   drawings: [html: string, title: string][];
+  /** The seat and the what-ifs. Python keeps neither, so this goes back as the `data` of each command. */
+  viewpoint?: unknown;
   undo?: boolean;
   real?: number;
   seats?: string[];
@@ -108,7 +110,7 @@ interface Position {
 }
 
 interface Reason { html: string; events: number[]; cells: number[] }
-interface Outlook { html: string; chances: string[] }
+interface EventOdds { html: string; chances: string[] }
 
 /** `turn` is the number of the event on show, under the name that the widget has for it. */
 interface ExplorerSource {
@@ -120,12 +122,11 @@ interface ExplorerSource {
   ask: Ask;
 }
 
-interface Entry { name: string; page: string; about: string }
+interface ListedGame { name: string; page: string; about: string }
 
-interface Overlook {
-  games: Entry[];
-  /** A screen that the browser has kept may lack it. */
-  left_out?: string[];
+interface HomePage {
+  games: ListedGame[];
+  left_out: string[];
   where: string;
   decks: string[];
   suspects: string[];
