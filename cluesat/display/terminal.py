@@ -14,7 +14,6 @@ from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from cluesat.apps.puzzles import Puzzle
 from cluesat.apps.sheet import Listing, Reason, listing_of
 from cluesat.deduction.levels import Level
 from cluesat.deduction.narrate import HOW_TO_SEE_ALL, ReasonOutline, ends_of, outline_of, whole_reason
@@ -23,6 +22,7 @@ from cluesat.model.words import counted, visible
 
 if TYPE_CHECKING:
     from cluesat.apps.claims import Finding
+    from cluesat.apps.puzzles import Puzzle
 
 
 # Signs, colours and text
@@ -227,7 +227,7 @@ def finding_screen(finding: "Finding", full: bool) -> Group:
 # Puzzles
 
 
-def puzzles_screen(puzzles: Sequence[Puzzle], with_answers: bool) -> Group:
+def puzzles_screen(puzzles: "Sequence[Puzzle]", with_answers: bool) -> Group:
     parts: list[RenderableType] = []
     for puzzle in puzzles:
         events = listing_of(puzzle.notebook.game, range(1, puzzle.notebook.turn + 1))

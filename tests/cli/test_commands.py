@@ -51,6 +51,7 @@ def test_solve_is_legible_without_unicode_and_imports_no_heavy_library():
     assert b"pysat" in ran.stderr
     assert b"ortools" not in ran.stderr
     assert b"numpy" not in ran.stderr
+    assert b"cluesat.experiments" not in ran.stderr
 
 
 @pytest.mark.slow
