@@ -1,4 +1,9 @@
-"""The explorer: which seat someone looks from, the events that they try, and their questions about a position."""
+"""The explorer, which shows a game at any event and level, from any seat, and with events that did not happen.
+
+`ExploredGame` does all the deducing, so that the script which shows a game deduces nothing. `Explorer` is the app
+around it, and each of its commands comes with a `Viewpoint` that names the seat and the what-ifs. A saved page has
+no Python behind it, so `all_answers` works out beforehand whatever such a page could ask.
+"""
 
 import os
 from collections.abc import Iterable
@@ -34,7 +39,7 @@ from cluesat.notation.storage import read_game
 from cluesat.strategy.advice import Advice
 from cluesat.strategy.adviser import advise
 
-# One game at every event and level, worked out here so that the script which shows it deduces nothing.
+# One game at every event and level.
 
 
 MOST_EVENTS = 500
@@ -46,21 +51,23 @@ ClueChange = tuple[int, tuple[int, ...]]
 
 @dataclass(frozen=True)
 class LevelHistory:
-    """How one level's notebook fills."""
+    """How the notebook of one level fills, event by event."""
 
     sheet: Sheet
-    """At the end, when each mark says which event made it."""
+    """The notebook at the end of the game. Each mark says which event made it."""
     clue_changes: tuple[tuple[ClueChange, ...], ...]
-    """For each cell, row by row, until it is marked."""
+    """How the open clues of each cell change until it is marked, row by row."""
     verdicts: tuple[EnvelopeStatus, ...]
-    """After the set-up and each event."""
+    """What is known of the envelope after the set-up and after each event."""
 
 
 @dataclass(frozen=True)
 class Timeline:
+    """A game's events, and what each level makes of them."""
+
     lines: tuple[str, ...]
     levels: dict[str, LevelHistory]
-    """By the spec of each level."""
+    """The history of each level, by its spec."""
 
 
 @dataclass(frozen=True)
@@ -76,12 +83,12 @@ class EventOdds:
 
     summary: Summary | Refusal
     chances: tuple[float, ...] = ()
-    """For each cell. It is 0 or 1 only if that is proved."""
+    """The chance of each cell. It is 0 or 1 only if that is proved."""
     advice: Advice | None = None
 
 
 class ExploredGame:
-    """Cells are numbered row by row, from 0."""
+    """One game with a notebook at each level. Cells are numbered row by row, from 0."""
 
     def __init__(self, game: Game) -> None:
         if len(game.events) > MOST_EVENTS:
@@ -136,7 +143,7 @@ class ExploredGame:
         return EventOdds(summary, chances, advise(odds, top=3) if advice and self.game.me else None)
 
 
-# Answers about every event of a game, worked out in advance and within one budget, for a page or a plot.
+# Every answer about a game, worked out in advance and within one budget, for a saved page or a plot.
 
 
 ODDS_STEPS = 3_000_000
@@ -149,12 +156,12 @@ STEPS_A_CELL = 5
 
 @dataclass(frozen=True)
 class AllAnswers:
-    """For a page that has no Python behind it."""
+    """Everything that a page with no Python behind it may be asked."""
 
     title: str
     timeline: Timeline
     reasons: dict[str, CellReason]
-    """By "cell/event", where the event is the one that made the mark."""
+    """Each key is "cell/event", where the event is the one that made the mark."""
     odds: tuple[EventOdds, ...]
 
 
@@ -177,7 +184,7 @@ def _reasons(position: ExploredGame, timeline: Timeline) -> dict[str, CellReason
 
 
 def _marks_by_interest(position: ExploredGame) -> list[tuple[Level, int, Mark]]:
-    """The envelope's first, then the ticks, then the crosses."""
+    """List the envelope's marks first, and the ticks before the crosses, in case the budget runs out."""
     marks = [
         (level, number, notebook[cell])
         for level, notebook in position.notebooks.items()
@@ -201,6 +208,7 @@ def _reason(position: ExploredGame, level: Level, number: int, mark: Mark, page:
 
 
 def _last_step(sheet: Sheet, mark: Mark) -> CellReason:
+    """Give only the last step of a reason that was too much work to find in full."""
     steps = [
         f"{sheet.cells[mark.card][mark.place].reason}.",
         "The steps before that one were too much work for one page. For them, run: cluesat why FILE CARD PLACE",
@@ -209,7 +217,7 @@ def _last_step(sheet: Sheet, mark: Mark) -> CellReason:
 
 
 def _all_odds(position: ExploredGame) -> tuple[EventOdds, ...]:
-    """From the last event back, since the latest odds are the most wanted and the cheapest."""
+    """Count the odds from the last event back, since the latest are the most wanted and the cheapest."""
     budget = Budget(ODDS_STEPS)
     found: list[EventOdds] = []
     later = None
@@ -229,13 +237,13 @@ def _all_odds(position: ExploredGame) -> tuple[EventOdds, ...]:
 
 
 def odds_by_event(notebook: Notebook) -> list[Odds]:
-    """After the set-up and after each event. A plot needs no fine margins, so estimates are rough."""
+    """Return the odds after the set-up and after each event. Estimates are rough, which is enough for a plot."""
     perfect = perfected(notebook)
     events = range(perfect.turn + 1)
     return [Odds(perfect.at(event), Counter(Budget(ODDS_STEPS_AN_EVENT), rough=True)) for event in events]
 
 
-# The explorer: which seat someone looks from, the events that they try, and their questions about a position.
+# The app.
 
 
 Source = Notebook | Simulation | AnyPath
@@ -245,7 +253,7 @@ CACHED_POSITIONS = 32
 
 @dataclass(frozen=True)
 class Seating:
-    """What a simulated game adds."""
+    """What only a simulated game can show: who played, and the true deal."""
 
     players: dict[str, str]
     """The name in each seat, and who played it."""

@@ -1,4 +1,8 @@
-"""The commands that are about no one game: the list, new games, and files in and out."""
+"""The home page: the list of games, new games, and importing, exporting and deleting files.
+
+A page names a game and never a path. `GameFolder` looks each name up among the files that are there, so that no
+request can reach outside the folder. `Home` is the app that takes the page's commands.
+"""
 
 import binascii
 import os
@@ -26,7 +30,7 @@ from cluesat.notation.set_up import editions, find_edition
 from cluesat.notation.storage import Journal, decode, game_text, is_json, parse_game, read_bytes, read_file, source_of
 from cluesat.players.builtin import BUILT_IN
 
-# The games of one folder. A page names a game, and never a path.
+# The games of one folder.
 
 
 ENDINGS = (".clue", ".json")
@@ -40,9 +44,11 @@ _UNPORTABLE = re.compile(r'[<>:"/\\|?*\x00-\x1f\ud800-\udfff]')
 
 @dataclass(frozen=True)
 class ListedGame:
+    """One row of the list of games."""
+
     name: str
     page: str
-    """"table" or "practice"."""
+    """The page that opens it, which is `table` or `practice`."""
     about: str
 
 
@@ -54,13 +60,13 @@ class GameList(NamedTuple):
 
 
 class GameFolder:
-    """`file` is one more game, which the person named themselves and which may lie anywhere."""
+    """The games of one folder. `file` is one more game, which the person named and which may lie anywhere."""
 
     def __init__(self, folder: Path, file: Path | None = None) -> None:
         self.folder = folder
         self.file = file
         self._entries: dict[tuple[str, bytes], ListedGame] = {}
-        """By a game's name and the hash of its file, so that a long list is parsed only once."""
+        """The rows by each game's name and the hash of its file, so that a long list is parsed only once."""
 
     def path(self, name: str) -> Path:
         """Look a name up among the games that are there. No path is ever built from what a page sent."""
@@ -136,13 +142,13 @@ class GameFolder:
         return Journal(next(path for path in paths if path.name.lower() not in taken and not os.path.lexists(path)))
 
     def journal_for_a_table(self) -> Journal:
-        """The file that the person named, if it is still to be made."""
+        """Return the journal for a new game: the file that the person named if it is empty, or else a new one."""
         if self.file and not ((journal := Journal(self.file)).text or "").strip():
             return journal
         return self.new_journal(date.today().isoformat(), ".clue")
 
     def import_file(self, name: str, content: bytes) -> ListedGame:
-        """Under a free name, so that no game is written over."""
+        """Save a game under a free name, so that no other game is written over."""
         text = decode(content, name)
         page_and_summary(text, name)
         journal = self.new_journal(Path(name).stem, ".json" if is_json(name, text) else ".clue")
@@ -197,16 +203,16 @@ def page_and_summary(text: str, name: str) -> tuple[str, str]:
     return "table", f"{listed(game.table.players)}: {f'{winner} won' if winner else counted(len(game.events), 'event')}"
 
 
-# The lab's sittings. Each is wholly described by its name, so it can be made again after a restart.
+# The players and levels that a page may choose.
 
 
 def players_on_offer() -> dict[str, str]:
-    """With what each does. Where OR-Tools is missing, `smart-exact` stands in for `smart`."""
+    """Return each player's name and what it does. `smart` is left out if OR-Tools is missing."""
     return {name: player.summary for name, player in BUILT_IN.items() if name != "smart" or installed("smart")}
 
 
 def offered_player(name: str) -> str:
-    """A page may not name a file to import, or a spec."""
+    """Check that a name is a built-in player's. A page may not name a spec, or a file to import."""
     if name not in players_on_offer():
         raise InputError(f"no player {quoted(name)} is on offer. Choose {listed(players_on_offer(), 'or')}")
     return name
@@ -218,12 +224,12 @@ def offered_level(name: str) -> Level:
     return Level(name)
 
 
-# The commands that are about no one game: the list, new games, and files in and out.
+# The app.
 
 
 @dataclass(frozen=True)
 class HomePage:
-    """What there is to choose from."""
+    """The games, and the choices for a new one."""
 
     games: tuple[ListedGame, ...]
     left_out: tuple[str, ...]
@@ -248,7 +254,7 @@ class _NewPractice(Strict):
 
 
 class Home:
-    """`where` says where the games are kept, in words."""
+    """The app of the home page. `where` says in words where the games are kept."""
 
     def __init__(self, games: GameFolder, shelf: Shelf, where: str) -> None:
         self._games = games
@@ -282,7 +288,7 @@ class Home:
 
     @command("delete")
     def _delete(self, name: str, data: Any) -> Reply:
-        """A refusal comes with the list too, since another tab may have deleted the game first."""
+        """Delete a game. A refusal comes with the list too, since another tab may have deleted it first."""
         try:
             self._games.remove(name)
         except InputError as error:

@@ -19,33 +19,37 @@ class Prompt:
 
     text: str
     words: tuple[str, ...] = ()
-    """Those to offer for completion."""
+    """The words to offer for completion."""
     start: str = ""
     """The answer is sent with this in front of it."""
     keys: tuple[str, ...] = ()
-    """Each is a whole answer as soon as it is pressed."""
+    """Each of these keys is a whole answer as soon as it is pressed."""
 
 
 @dataclass(frozen=True)
 class Reply:
+    """What an app answers to one command."""
+
     parts: tuple[object, ...]
     """What to show, in order. Each is a frozen value that JSON can hold."""
     prompt: Prompt | None = None
-    """None if the app wants no line from a person."""
+    """What to ask next, or None if the app wants no line from a person."""
     then: str | None = None
     """A command to send next, at whatever pace suits the screen."""
 
 
 class App(Protocol):
     def opening(self) -> Reply:
-        """What to show before the first command."""
+        """Return what to show before the first command."""
 
     def take(self, line: str) -> Reply:
-        """Carry out one command. One that is refused changes nothing, and its reply has a `Refusal`."""
+        """Carry out one command. A command that is refused changes nothing, and its reply has a `Refusal`."""
 
 
 @dataclass(frozen=True)
 class Refusal:
+    """The command was not carried out, for this reason."""
+
     message: str
 
 
@@ -69,7 +73,7 @@ class Draft:
     editable_note: str = ""
     """What to say about it on a screen that can offer it."""
     plain_note: str = ""
-    """What to say on one that cannot."""
+    """What to say on a screen that cannot offer it."""
 
 
 @dataclass(frozen=True)
@@ -156,23 +160,6 @@ class Commands:
         return Help(rows, "The start of a name is enough, and Tab completes it.")
 
 
-class Command(NamedTuple):
-    """`run` is given the rest of the line."""
-
-    usage: str
-    meaning: str
-    run: Callable[[str], Reply]
-
-
-def by_name(commands: Iterable[Command]) -> dict[str, Command]:
-    return {command.usage.split()[0]: command for command in commands}
-
-
-def help_for(commands: dict[str, Command], examples: Iterable[tuple[str, str]]) -> Help:
-    rows = (*examples, *((command.usage, command.meaning) for command in commands.values()))
-    return Help(rows, "The start of a name is enough, and Tab completes it.")
-
-
 def check_line(line: str) -> None:
     """Refuse what a file could not hold as one line of text."""
     if len(line.strip().splitlines()) > 1:
@@ -181,8 +168,8 @@ def check_line(line: str) -> None:
         raise InputError("the line has bytes that are not UTF-8 text")
 
 
-def first_word(line: str, **other_names: str) -> tuple[str, str]:
-    """The name of the command that a line would be, and the rest of the line."""
+def first_word(line: str) -> tuple[str, str]:
+    """Split a line into the name of the command that it would be, and the rest."""
     first, _, rest = line.strip().partition(" ")
     name = first.lower()
-    return {"exit": "quit", "?": "help", **other_names}.get(name, name), rest.strip()
+    return {"exit": "quit", "?": "help"}.get(name, name), rest.strip()

@@ -1,4 +1,8 @@
-"""A puzzle that is solved by marking cells. The marks are the solver's to keep, and come with each command."""
+"""Puzzles: a few events from which the envelope follows at one level, and at no lower one.
+
+To find a puzzle, we play a game, take one seat's record of it, and leave out events for as long as it can still be
+solved. `PuzzleApp` lets a person solve one on a page, by marking cells.
+"""
 
 from dataclasses import dataclass, field, replace
 from itertools import count as count_from
@@ -32,18 +36,26 @@ from cluesat.notation.specs import is_source
 from cluesat.notation.storage import save_file, source_of
 from cluesat.players.standard import Basic
 
-# A puzzle with its worked answer, and a set of them on paper.
-
-
 SHEET = "puzzles.html"
 
 
 @dataclass(frozen=True)
 class Puzzle:
-    """Some events of a real game, from which the envelope follows. None can be left out."""
+    """Some events of a real game, from which the envelope follows. None of them can be left out.
+
+    Attributes:
+        notebook: The events, in a notebook of the level that solves them.
+        envelope: The answer.
+        level: The spec of that level.
+        rule: The rule that it was asked to need, if any.
+        steps: The worked answer, a sentence for each step.
+        depths: How far each step is indented.
+
+    >>> cluesat.puzzles("basic", count=1)[0].level
+    'basic'
+    """
 
     notebook: Notebook
-    """At the level that solves it."""
     envelope: Trio
     level: str
     rule: str | None
@@ -51,6 +63,7 @@ class Puzzle:
     depths: list[int] = field(repr=False)
 
     def to_dict(self) -> dict[str, Any]:
+        """Return the game and its answer as data that JSON can hold."""
         told = {"envelope": list(self.envelope), "level": self.level, "rule": self.rule, "steps": list(self.steps)}
         return {"game": self.notebook.to_dict(), **told}
 
@@ -71,11 +84,22 @@ class Puzzles(list[Puzzle]):
     """A list of puzzles."""
 
     def to_dict(self) -> dict[str, Any]:
-        """What `cluesat puzzle --json` prints."""
+        """Return what `cluesat puzzle --json` prints."""
         return {"puzzles": [puzzle.to_dict() for puzzle in self]}
 
     def save(self, folder: AnyPath) -> None:
-        """Write a game file for each, and `puzzles.html` to print. A game that is in the way is kept as a backup."""
+        """Write a game file for each puzzle, and `puzzles.html` to print. A game in the way is kept as a backup.
+
+        Args:
+            folder: Where to write them. It is made if it is missing.
+
+        Raises:
+            InputError: If the folder cannot be made or written.
+
+        >>> cluesat.puzzles("basic", count=1).save("homework")
+        >>> cluesat.load("homework/puzzle-1.clue").game.title
+        'Puzzle 1'
+        """
         from cluesat.display.html import puzzles_page
 
         home = Path(file_path(folder, "folder"))
@@ -93,12 +117,12 @@ class Puzzles(list[Puzzle]):
         return shown(self)
 
 
-# Look for puzzles: take a seat's record of a game, and leave out events for as long as it can still be solved.
+# Finding puzzles.
 
 
 MAX_PUZZLES = 100
 MOST_WORK = 15_000_000
-"""For one puzzle, in steps of about a microsecond."""
+"""The budget for one puzzle, in steps of about a microsecond."""
 STEPS_A_GAME = 1000
 STEPS_A_TURN = 100
 STEPS_A_TRY = 50
@@ -116,9 +140,28 @@ def puzzles(
     players: Whole = 4,
     edition: str | Deck = "classic",
 ) -> Puzzles:
-    """Puzzles that this level solves, and the level below does not; nor, with `rule`, this level without that rule.
+    """Find puzzles that a level solves and the level below it does not.
 
-    The level is that of the rule unless it is given, or else `clauses`.
+    Args:
+        level: The level or rules that solve them. By default it is the level of `rule`, or else `clauses`.
+        count: How many to find, up to 100.
+        seed: The same seed gives the same puzzles.
+        rule: A rule that each puzzle must need: a built-in rule's name, or a rule of your own.
+        players: How many players sit at the table.
+        edition: The name of an edition, or a `Deck`.
+
+    Returns:
+        A list of `Puzzle`, which can be saved.
+
+    Raises:
+        InputError: If an argument cannot be used, or the level lacks the rule.
+        ClueError: If no such puzzle is found within the budget.
+
+    >>> (puzzle,) = cluesat.puzzles("counting", count=1)
+    >>> puzzle.notebook.solution == puzzle.envelope
+    True
+    >>> cluesat.Notebook(puzzle.notebook.game, "basic").solution is None
+    True
     """
     rules, label = _grade(level, rule)
     wanted = whole(count, "count", 1, MAX_PUZZLES)
@@ -137,7 +180,7 @@ def puzzles(
 
 
 def _grade(level: str | RuleSet | None, rule: str | Rule | None) -> tuple[RuleSet, str | None]:
-    """The rules that solve a puzzle, and the label of any that it must need."""
+    """Return the rules that solve a puzzle, and the label of any rule that it must need."""
     if rule is None:
         return rule_set(Level.CLAUSES if level is None else level), None
     if isinstance(rule, Rule) or is_source(text(rule, "rule")):
@@ -157,7 +200,7 @@ def _grade(level: str | RuleSet | None, rule: str | Rule | None) -> tuple[RuleSe
 
 
 def _weaker(rules: RuleSet, label: str | None) -> list[RuleSet]:
-    """Those that must not solve a puzzle."""
+    """List the sets of rules that must fail to solve a puzzle."""
     found = [RuleSet(rules, without=[label])] if label else []
     if rules.own:
         return found or [rules.built_in]
@@ -177,7 +220,7 @@ class _Finder:
         self.tried = 0
 
     def next_game(self) -> Game | None:
-        """Each is from a deal of its own. None if the budget runs out."""
+        """Return a puzzle from a deal that has not been used yet, or None if the budget runs out."""
         table = self._layout.table
         self._work_left = MOST_WORK
         self.tried = 0
@@ -222,7 +265,7 @@ class _Finder:
         return _only(game, kept)
 
     def _follows(self, rules: RuleSet, facts: list[Facts], answers: int) -> bool:
-        """As a notebook would find, but with all the events at once."""
+        """Say whether the envelope follows. Taking all the events at once is quicker than a notebook."""
         try:
             if SEARCH.label in rules.labels:
                 return not fitting_deal(self._layout, [*facts, Facts(0, wrong=answers)], allowance())
@@ -239,7 +282,7 @@ def _only(game: Game, numbers: list[int]) -> Game:
     return replace(game, events=tuple(game.events[number - 1] for number in numbers))
 
 
-# A puzzle that is solved by marking cells. The marks are the solver's to keep, and come with each command.
+# Solving a puzzle on a page.
 
 
 TYPED_MARKS = {"y": "yes", "n": "no", ".": "unknown"}
@@ -253,14 +296,14 @@ _Marks = dict[tuple[str, str], str]
 class Task:
     puzzle: Puzzle
     start: Sheet
-    """With the marks of the set-up."""
+    """The sheet with only the marks of the set-up."""
 
 
 @dataclass(frozen=True)
 class Nudge:
     text: str
     cells: tuple[int, ...] = ()
-    """Those to look at."""
+    """The numbers of the cells to look at."""
     is_solved: bool = False
 
 
@@ -270,7 +313,7 @@ class WorkedAnswer:
 
 
 class PuzzleApp:
-    """The commands are `check MARKS`, `hint MARKS` and `answer`."""
+    """The app for solving one puzzle. The page keeps the person's marks, and sends them with each command."""
 
     def __init__(self, puzzle: Puzzle) -> None:
         self._puzzle = puzzle
@@ -321,7 +364,7 @@ class PuzzleApp:
 
 
 def _way_to_the_answer(notebook: Notebook, made: _Marks) -> list[Mark]:
-    """The marks that are still to be made on the way to the envelope, each after those that it rests on."""
+    """List the marks still to be made on the way to the envelope, each after those that it rests on."""
     needed = {(card, ENVELOPE) for card in notebook.solution or ()}
     way: list[Mark] = []
     for mark in reversed(notebook.marks):

@@ -1,4 +1,10 @@
-"""Takes a page's request to the session that it is for."""
+"""Take each request of a page to the app that it is for.
+
+The files are the truth. A request names its page, its game and the revision of the file that the person saw, and in
+the explorer also the seat and the what-ifs. `Router` keeps the last few apps open, and opens one again if its file
+has changed. Only what is unfinished at a real table is lost with an app: the changes that undo can take back, the
+corrections on offer, and a half-corrected set-up.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -24,7 +30,7 @@ from cluesat.notation.json_file import Strict, convert
 from cluesat.notation.speech import read_line
 from cluesat.notation.storage import Journal, encoded
 
-# A session at a real table. Its replies have the marks alone, and the advice is asked for apart.
+# The companion, as a page sees it.
 
 
 NOT_ON_OFFER = "Those corrections are no longer on offer. Enter the turn again."
@@ -37,6 +43,8 @@ class Headlines:
 
 @dataclass(frozen=True)
 class TableView:
+    """What the page shows of a game at a real table."""
+
     sheet: Sheet
     lines: tuple[str, ...]
     to_play: str | None
@@ -47,7 +55,7 @@ class TableView:
     shown: dict[str, list[str]]
     hand: tuple[str, ...]
     has_changes: bool
-    """Whether there is one of this session to undo. If not, undo takes the last event."""
+    """Whether there is a change to undo since the game was opened. If not, undo takes the last event."""
     question: str
     """What the next line must answer, while a correction of the set-up is not whole."""
 
@@ -57,7 +65,10 @@ def _headlines(notebook: Notebook, room: str | None, news: Sequence[News]) -> He
 
 
 class TableApp:
-    """Besides the companion's lines, it takes `/advice [ROOM]`, `/offer KEY`, and `/cell N` for a cell's reason."""
+    """The companion for a page. A line that is none of the commands below goes on to the companion.
+
+    Its replies have the marks alone. The advice is slower, so the page asks for it separately.
+    """
 
     def __init__(self, journal: Journal, shelf: Shelf) -> None:
         self.journal = journal
@@ -114,7 +125,7 @@ class TableApp:
         return self._with_view(companion, reply)
 
     def has_recorded(self, line: str) -> bool:
-        """Whether the game already ends in that line."""
+        """Say whether the game already ends in that line."""
         if self._companion is None:
             return False
         game = self._companion.notebook.game
@@ -143,7 +154,7 @@ class TableApp:
         return Reply((*reply.parts, view), reply.prompt)
 
 
-# Takes a page's request to the session that it is for.
+# Routing.
 
 
 OPEN = "open"
@@ -161,10 +172,11 @@ class Request(Strict):
     game: str = ""
     command: str = OPEN
     data: Any = None
+    """A form or a file for the home page, or the `Viewpoint` for the explorer."""
     seen: str = ""
-    """For a command that changes the game, the revision that the person was looking at."""
+    """The revision that the person was looking at. If the file has changed since, the command is refused."""
     aside: bool = False
-    """Whether it only looks, and may take a while. Another desk takes those, so that they hold up no tap."""
+    """Whether it only looks, and may take a while. A second router takes such requests, so that no tap waits."""
 
 
 class _Session(NamedTuple):
@@ -177,7 +189,7 @@ class _Session(NamedTuple):
 
 
 class Router:
-    """The files are the truth: a session whose file has changed is begun again."""
+    """Finds or opens the app for each request."""
 
     def __init__(self, games: GameFolder, shelf: Shelf, where: str) -> None:
         self._games = games
@@ -186,6 +198,7 @@ class Router:
         self._sessions: dict[tuple[Page, str], _Session] = {}
 
     def take(self, request: Request) -> tuple[Reply, str]:
+        """Return the reply to a request, and the revision of its game's file afterwards."""
         try:
             if request.page != "home":
                 session = self._session(request.page, request.game)
@@ -242,13 +255,13 @@ def _number(word: str, what: str) -> int:
 
 
 def _simulated_game(name: str) -> Explorer:
-    """`perfect 4 7` is four such players, with seed 7."""
+    """Play the game that a name describes: `perfect 4 7` is four perfect players, with seed 7."""
     player, players, seed, *_ = *name.split(" ", 2), "", ""
     return Explorer(simulate(_number(seed, "seed"), offered_player(player), players=_number(players, "table")))
 
 
 def _puzzle(name: str) -> PuzzleApp:
-    """`clauses 7` is the first puzzle of that level with seed 7."""
+    """Find the puzzle that a name describes: `clauses 7` is the first of that level with seed 7."""
     level, _, seed = name.partition(" ")
     (puzzle,) = puzzles(offered_level(level), 1, _number(seed, "seed"))
     return PuzzleApp(puzzle)

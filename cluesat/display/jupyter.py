@@ -19,7 +19,23 @@ if TYPE_CHECKING:
 def explore(
     source: "Source", *, level: str | RuleSet | None = None, turn: Whole | None = None, seat: Whole = 1
 ) -> "ExplorerWidget":
-    """A widget for a notebook, a game file or a simulated game. Its `.notebook` is whatever is on show."""
+    """Open a widget in which to wind a game back, compare levels, ask for reasons and try what-ifs.
+
+    Args:
+        source: A notebook, the path of a game file, or a simulated game. It is never changed.
+        level: The level to show first. By default it is a notebook's own, or else `perfect`.
+        turn: The event to show first. By default it is the last.
+        seat: For a simulated game, the seat to look from, counting from 1.
+
+    Returns:
+        The widget. Its `notebook` is whatever is on show, and its `turn` and `level` can be set.
+
+    Raises:
+        ClueError: If the `widgets` extra is missing, or the game or an argument cannot be used.
+
+    >>> cluesat.explore("examples/friday.clue", level="clauses", turn=5).notebook.turn
+    5
+    """
     from cluesat.apps.explorer import Explorer
     from cluesat.display.widgets import ExplorerWidget
 
@@ -29,9 +45,20 @@ def explore(
 
 
 def plot(source: Notebook | Results, *, ax: "Axes | None" = None) -> "Figure":
-    """For a notebook, the envelope's chances and the bits left, event by event. For results, their headline.
+    """Plot a notebook's envelope chances and bits left, event by event, or the headline figures of results.
 
-    With `ax` it draws there, for a notebook the bits left alone, and returns that figure.
+    Args:
+        source: A notebook, or the results of an experiment.
+        ax: Matplotlib axes to draw on. For a notebook, only the bits left are then drawn.
+
+    Returns:
+        A new matplotlib figure, or that of `ax`.
+
+    Raises:
+        ClueError: If matplotlib is missing, or an argument cannot be used.
+
+    >>> type(cluesat.plot(cluesat.load("examples/friday.clue"))).__name__.endswith("Figure")
+    True
     """
     from cluesat.apps.explorer import odds_by_event
     from cluesat.display.plots import draw_doubt, figure_of, headline_chart, odds_plot
@@ -56,9 +83,25 @@ def practice(
     edition: str | None = None,
     first: str | None = None,
 ) -> "PracticeWidget":
-    """A widget for a board game against the computer. It is saved in `file`, and resumed if that exists.
+    """Open a widget in which to play the board game against the computer.
 
-    By default that is the file that `cluesat practice` would choose.
+    Args:
+        file: Where the game is saved, and resumed from if it exists. By default it is that of `cluesat practice`.
+        suspect: The suspect that you play.
+        against: The specs of one to five opponents.
+        level: How much your notebook deduces.
+        seed: The seed of the deal and the dice.
+        edition: The name of an edition.
+        first: How the first player is chosen, as with `cluesat practice --first`.
+
+    Returns:
+        The widget. It has your `notebook`, and the `pause` in seconds before each computer's turn.
+
+    Raises:
+        ClueError: If the `widgets` extra is missing, or a choice cannot be used or differs from the saved game's.
+
+    >>> cluesat.practice("game.json", suspect="Green", against=["basic"], seed=5).notebook.me
+    'Green'
     """
     from cluesat.apps.practice import Practice, chosen_file
     from cluesat.apps.practice_game import PracticeGame

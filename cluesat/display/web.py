@@ -1,4 +1,9 @@
-"""An app's reply as a component's answer. `assets/types.d.ts` has its shape."""
+"""Draw an app's reply for a browser.
+
+`answer_to` turns a reply into JSON in which every cell, reason and table is already escaped markup, so that the
+scripts in `assets` only choose what to show. `assets/types.d.ts` gives the shape of that JSON. `explorer_page` puts
+the same drawings into one file that works offline.
+"""
 
 import json
 import re
@@ -61,7 +66,7 @@ from cluesat.notation.board import the_board
 from cluesat.notation.names import in_quotes
 from cluesat.strategy.advice import Advice
 
-# The modules in `assets` as one script, for Jupyter and for a saved page, where one module cannot fetch another.
+# Scripts.
 
 
 _IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w-]+\.js)";\n', re.MULTILINE)
@@ -70,7 +75,10 @@ _EXPORT = re.compile(r"^export (?!default)", re.MULTILINE)
 
 @cache
 def script(entry: str) -> str:
-    """Each module comes after those that it imports. They share one scope, so their own names must differ."""
+    """Join a module of `assets` and its imports into one script, for Jupyter or a saved page, which cannot fetch them.
+
+    Each module comes after those that it imports. They share one scope, so their top-level names must differ.
+    """
     return "\n".join(_EXPORT.sub("", _IMPORT.sub("", asset(name))) for name in dict.fromkeys(_in_order(entry)))
 
 
@@ -78,14 +86,14 @@ def _in_order(name: str) -> list[str]:
     return [*(module for imported in _IMPORT.findall(asset(name)) for module in _in_order(imported)), name]
 
 
-# The explorer's data as its script takes it: every cell, reason and table already drawn.
+# The explorer.
 
 
 Data = dict[str, Any]
 
 
 def drawn_timeline(timeline: Timeline) -> Data:
-    """`drawings` holds each look of a cell once. A level gives each cell the events at which its look changes."""
+    """Draw each look of a cell once, in `drawings`. Each level lists the events at which a cell's look changes."""
     sheet = timeline.levels[Level.PERFECT].sheet
     drawings: dict[Drawn, int] = {}
     levels = {str(level): _drawn_level(history, drawings) for level, history in timeline.levels.items()}
@@ -151,7 +159,7 @@ def drawn_finding(finding: Finding) -> Data:
 
 
 def drawn_odds(event_odds: EventOdds) -> Data:
-    """A chance for each cell, and the tables to go beside them."""
+    """Draw a chance for each cell, and the tables that go beside them."""
     odds = event_odds.summary
     if isinstance(odds, Refusal):
         return {"html": tag("p", odds.message), "chances": []}
@@ -161,7 +169,7 @@ def drawn_odds(event_odds: EventOdds) -> Data:
     return {"html": joined(map(figures_html, tables)), "chances": chances}
 
 
-# The explorer as one offline page, with every answer worked out beforehand.
+# The explorer as one offline page.
 
 
 def explorer_page(answers: AllAnswers) -> str:
@@ -205,7 +213,7 @@ def pad_html(sheet: Sheet) -> Html:
     return sheet_html(sheet, draw)
 
 
-# A practice game, as its component takes it. It is the person's view, and nothing more.
+# Practice. The page is sent the person's view and nothing more.
 
 
 def drawn_practice(screen: Screen, then: str | None) -> dict[str, Any]:
@@ -232,11 +240,11 @@ def drawn_practice(screen: Screen, then: str | None) -> dict[str, Any]:
     }
 
 
-# A real table, as its component takes it.
+# A real table.
 
 
 def drawn_table(view: TableView) -> dict[str, Any]:
-    """A name stands in quotes, so that in a line it is never taken for a command. `labels` has how each is shown."""
+    """Draw a real table. Names are quoted, so that none is taken for a command. `labels` says how to show each."""
     sheet = view.sheet
 
     def spelled(name: str | None) -> str | None:
@@ -261,7 +269,7 @@ def drawn_table(view: TableView) -> dict[str, Any]:
 
 
 def drawn_advice(overview: Overview) -> dict[str, Any]:
-    """One line, any gamble, the reasons for them, and the odds of each open cell."""
+    """Draw the advice in one line, any gamble, the reasons for them, and the odds of each open cell."""
     sheet, odds, advice = overview.sheet, overview.chances, overview.advice
     line = recommendation(advice).what if advice else envelope_sentence(sheet.verdict)
     drawn = {"line": visible(line), "html": joined(map(figures_html, advice_tables(advice) if advice else ()))}
@@ -278,7 +286,7 @@ def drawn_advice(overview: Overview) -> dict[str, Any]:
     return drawn | {"chances": chances, "odds": figures_html(envelopes_table(odds)._replace(note=odds_heading(odds)))}
 
 
-# An app's reply as a component's answer. `assets/types.d.ts` has its shape.
+# From a reply to an answer.
 
 
 Answer = dict[str, Any]
@@ -332,7 +340,7 @@ def _drawn(part: object, reply: Reply) -> Answer:
 
 
 def _panel(part: object) -> tuple[str, Content] | None:
-    """The title and the content of what is only to be read."""
+    """Return the title and the content of a part that is only to be read."""
     match part:
         case Reason():
             steps = explanation_html(part.explanation, headed=False)

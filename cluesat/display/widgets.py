@@ -1,4 +1,7 @@
-"""What the Jupyter widgets share: a component that sends commands, and an app that takes them."""
+"""The Jupyter widgets for the explorer and for practice.
+
+Each shows the same component as the web app does, and carries its commands to an app over the widget's channel.
+"""
 
 from contextlib import suppress
 from typing import Any
@@ -14,16 +17,13 @@ from cluesat.errors import ClueError
 from cluesat.extras import need
 from cluesat.model.arguments import Whole, whole
 
-# What the Jupyter widgets share: a component that sends commands, and an app that takes them.
-
-
 need("widgets", "A widget")
 
 import anywidget
 import traitlets
 
 
-def styles(own: str) -> str:
+def _styles(own: str) -> str:
     return "".join(map(asset, ("base.css", "sheet.css", "controls.css", own)))
 
 
@@ -79,14 +79,11 @@ class AppWidget(anywidget.AnyWidget):  # type: ignore[misc]
             self.send({"id": request["id"], "answer": answer})
 
 
-# The explorer in Jupyter.
-
-
 class ExplorerWidget(AppWidget):
-    """A position to click on. `level`, and `turn`, which is the event on show, may be set from Python too."""
+    """A game to click on. You can also set `level` and `turn`, the event on show, from Python."""
 
     _esm = script("explorer-widget.js")
-    _css = styles("explorer.css")
+    _css = _styles("explorer.css")
     _position = traitlets.Dict().tag(sync=True)
     turn = traitlets.CInt().tag(sync=True)
     level = traitlets.Unicode("perfect").tag(sync=True)
@@ -136,21 +133,18 @@ class ExplorerWidget(AppWidget):
                 self.turn = self.turn if answer["event"] is None else answer["event"]
 
 
-# A practice game in Jupyter.
-
-
 class PracticeWidget(AppWidget):
-    """The browser is sent the person's view and nothing more."""
+    """A practice game to click on. The browser is sent the person's view and nothing more."""
 
     _esm = script("practice-widget.js")
-    _css = styles("practice.css")
+    _css = _styles("practice.css")
     _latest = traitlets.Dict().tag(sync=True)
     _saved = traitlets.Unicode().tag(sync=True)
     pause = traitlets.Float(0.9, min=0).tag(sync=True)
     """The seconds before each computer's turn."""
 
     def __init__(self, app: Practice, saved: str) -> None:
-        """`saved` says where."""
+        """Show a game. `saved` is a sentence that says where it is saved."""
         super().__init__(_saved=saved)
         self._app = app
         self._share(answer_to(app.opening()))

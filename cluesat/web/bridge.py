@@ -1,4 +1,8 @@
-"""From a request as JSON to its answer as JSON. The server and the worker both call this."""
+"""Turn a request as JSON into its answer as JSON, for both the local server and Python in a browser.
+
+Slow requests that only look, such as for advice, go to a second router, so that they hold up no tap. The last few
+answers are remembered, so that a request which is sent again is not carried out twice.
+"""
 
 import json
 import traceback
@@ -20,7 +24,7 @@ class Bridge:
     def __init__(self, games: GameFolder, shelf: Shelf, where: str) -> None:
         self._routers = {aside: (Router(games, shelf, where), Lock()) for aside in (False, True)}
         self._answered: dict[str, str] = {}
-        """By the request's id, so that one which is sent again is not carried out again."""
+        """The last few answers, by the id of each request."""
 
     def answer(self, text: str) -> str:
         try:
@@ -38,7 +42,7 @@ class Bridge:
             return self._answered[request.id]
 
     def forget(self) -> None:
-        """For when what was saved could not be kept after all."""
+        """Forget the answers given. The worker calls this if the browser's store failed to keep a change."""
         self._answered.clear()
 
 
@@ -52,6 +56,6 @@ def _answer(router: Router, request: Request) -> str:
 
 
 def in_a_browser(folder: str) -> Bridge:
-    """The worker keeps that folder in the browser's store."""
+    """Return the bridge for the worker, which keeps that folder in the browser's store."""
     where = "in this browser alone. Export those that you want to keep"
     return Bridge(GameFolder(Path(folder)), Shelf(Path(folder, DECKS_FILE)), where)

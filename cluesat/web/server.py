@@ -1,4 +1,8 @@
-"""Serves the app on this machine, to whoever has the token."""
+"""Serve the app on this machine, to whoever has the token.
+
+The machine's other users can reach 127.0.0.1 too, so the page and every command need a token, which is made from a
+secret that only this user can read. A command that has it is handed to the `Bridge`.
+"""
 
 import errno
 import hmac
@@ -26,7 +30,7 @@ from cluesat.model.limits import MAX_FILE_BYTES
 from cluesat.web.bridge import Bridge
 from cluesat.web.site import LOCKED_PAGE, files, index_page
 
-# Keeps the machine's other users out. They can reach 127.0.0.1 too, so every request needs a token.
+# The token.
 
 
 SECRET_FILE = "web-secret"
@@ -120,7 +124,7 @@ def opened_in_a_browser(address: str) -> Iterator[None]:
         yield
 
 
-# Serves the app on this machine, to whoever has the token.
+# The server.
 
 
 HOST = "127.0.0.1"
@@ -160,7 +164,7 @@ def serve(bridge: Bridge, listener: socket.socket, token: str) -> None:
 
 
 def application(bridge: Bridge, port: int, token: str) -> Starlette:
-    """Scripts and styles are the same for everyone. The page and every command need the token."""
+    """Build the web application. The page and every command need the token, but scripts and styles do not."""
     hosts = {f"{name}:{port}".removesuffix(":80") for name in (HOST, "localhost")}
     assets = files()
     guard = Guard(token)
@@ -186,7 +190,7 @@ def application(bridge: Bridge, port: int, token: str) -> Starlette:
 
 
 def _offered_token(request: Request) -> str:
-    """It is never in a cookie, since a browser sends those to every port of the machine."""
+    """Return a request's token. It is never in a cookie, since a browser sends those to every port."""
     return request.query_params.get("token") or request.headers.get("authorization", "").removeprefix("Bearer ")
 
 

@@ -1,4 +1,8 @@
-"""Builds the app as a static site."""
+"""Build the app as a static site, which runs Python in the browser with Pyodide.
+
+Pyodide is fetched with npm and its wheels with pip, from whichever registries those are set to use. Each download
+must have the hash that `runtime.toml` pins. The local server uses the same page and files.
+"""
 
 import io
 import json
@@ -29,7 +33,7 @@ POLICY = (
     "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self' 'unsafe-inline'; "
     "img-src 'self' data:; base-uri 'none'; form-action 'none'"
 )
-"""It keeps the page from asking any other host for anything."""
+"""This policy keeps the page from asking any other host for anything."""
 TEMPLATE = "index.html"
 LOCKED_PAGE = """<!doctype html>
 <html lang="en">
@@ -53,7 +57,7 @@ the part after <code>?token=</code>. Your games are as you left them.</p>
 
 
 def index_page(entry: str) -> str:
-    """`entry` is the module that starts the app with its way of carrying commands."""
+    """Return the app's page. `entry` is the module that starts it, and that decides how commands reach Python."""
     return asset(TEMPLATE).replace("{policy}", POLICY).replace("{entry}", entry)
 
 
@@ -61,7 +65,7 @@ def files() -> dict[str, Path]:
     return {path.name: path for path in sorted(ASSETS.iterdir()) if path.name != TEMPLATE and path.suffix != ".ts"}
 
 
-# Fetches Pyodide with npm and its wheels with pip, from whichever registries those are set to use.
+# Fetching Pyodide and its wheels.
 
 
 LINES_QUOTED = 6
@@ -105,11 +109,11 @@ def _run(client: str, command: Sequence[str], folder: Path) -> None:
         raise ClueError("\n".join([f"{client} could not fetch what the site runs on, so nothing was built:", *said]))
 
 
-# Builds the app as a static site.
+# Building the site.
 
 
 PACKAGE = Path(__file__).parents[1]
-KEEPER = "service-worker.js"
+SERVICE_WORKER = "service-worker.js"
 UNNEEDED_FOLDERS = {"tests", "__pycache__", "assets", "f2py", "include", "examples"}
 UNNEEDED_ENDINGS = {".a", ".h", ".pxd", ".pyx"}
 NOTICE = """This site runs on Pyodide {version}, under the Mozilla Public License 2.0. Its source is at
@@ -118,7 +122,7 @@ https://github.com/pyodide/pyodide. The licences of the Python packages are with
 
 
 def build(folder: Path) -> int:
-    """Gives the site's size in bytes. Nothing is written until all of it is at hand."""
+    """Build the site in a folder, and return its size in bytes. Nothing is written until all of it is at hand."""
     _check_free(folder)
     site = {name: path.read_bytes() for name, path in files().items()}
     site["index.html"] = index_page("by-worker.js").encode()
@@ -126,7 +130,7 @@ def build(folder: Path) -> int:
     with TemporaryDirectory() as scratch:
         site |= {f"pyodide/{name}": content for name, content in pyodide_files(Path(scratch)).items()}
         site["python.zip"] = _python_packages(wheels(Path(scratch)))
-    site[KEEPER] = _with_list_of_files(site.pop(KEEPER), site)
+    site[SERVICE_WORKER] = _with_list_of_files(site.pop(SERVICE_WORKER), site)
     shutil.rmtree(folder / "pyodide", ignore_errors=True)
     for name, content in site.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -135,7 +139,7 @@ def build(folder: Path) -> int:
 
 
 def _check_free(folder: Path) -> None:
-    is_an_earlier_build = (folder / KEEPER).is_file() and (folder / "python.zip").is_file()
+    is_an_earlier_build = (folder / SERVICE_WORKER).is_file() and (folder / "python.zip").is_file()
     if folder.exists() and not is_an_earlier_build and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(
             f"{source_of(folder)}: something else is there. Name a new folder, or that of an earlier build"
@@ -162,8 +166,8 @@ def _is_needed(name: str) -> bool:
     return is_a_licence or not (is_a_stub or path.suffix in UNNEEDED_ENDINGS or UNNEEDED_FOLDERS & set(path.parts))
 
 
-def _with_list_of_files(keeper: bytes, site: dict[str, bytes]) -> bytes:
-    """Its bytes change with any file's, and that is how a browser learns of an update."""
+def _with_list_of_files(service_worker: bytes, site: dict[str, bytes]) -> bytes:
+    """Write the site's files and their hash into the service worker. A browser updates when that changes."""
     version = sha256(b"".join(sha256(content).digest() for content in site.values())).hexdigest()[:16]
     listing = json.dumps({"version": version, "files": sorted(site)})
-    return keeper.replace(b'{ version: "", files: [""] }', listing.encode())
+    return service_worker.replace(b'{ version: "", files: [""] }', listing.encode())

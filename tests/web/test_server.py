@@ -1,4 +1,4 @@
-"""The server's guards and the desk behind it, with no browser."""
+"""The server's guards and the router behind it, with no browser."""
 
 import json
 import os
