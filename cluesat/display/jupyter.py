@@ -57,8 +57,8 @@ def plot(source: Notebook | Results, *, ax: "Axes | None" = None) -> "Figure":
     Raises:
         ClueError: If matplotlib is missing, or an argument cannot be used.
 
-    >>> type(cluesat.plot(cluesat.load("examples/friday.clue"))).__name__.endswith("Figure")
-    True
+    >>> figure = cluesat.plot(cluesat.load("examples/friday.clue"))
+    >>> figure.savefig("friday.png")
     """
     from cluesat.apps.explorer import odds_by_event
     from cluesat.display.plots import draw_doubt, figure_of, headline_chart, odds_plot

@@ -1,0 +1,272 @@
+"""The requests of a page, from JSON to JSON, with no server and no browser."""
+
+import json
+import os
+from base64 import b64encode
+from itertools import count
+
+import pytest
+
+import cluesat
+from cluesat.apps.home import GameFolder
+from cluesat.apps.practice_game import PracticeGame
+from cluesat.apps.setup import Shelf
+from cluesat.model.cards import Deck
+from cluesat.model.limits import MAX_NAME_LENGTH
+from cluesat.web.bridge import FAULT, Bridge
+from tests.games import HEADER, notes
+
+FOUR = {"edition": "classic", "players": ["Ann", "Bob", "Cat", "Dan"]}
+IDS = count()
+
+
+def bridge_to(folder):
+    bridge = Bridge(GameFolder(folder / "games"), Shelf(folder / "decks.json"), "here")
+    return lambda page, command="open", game="", **more: json.loads(
+        bridge.answer(json.dumps({"id": str(next(IDS)), "page": page, "command": command, "game": game} | more))
+    )
+
+
+@pytest.fixture
+def ask(tmp_path):
+    (tmp_path / "games").mkdir()
+    (tmp_path / "games/g.clue").write_text(HEADER)
+    return bridge_to(tmp_path)
+
+
+def test_only_the_folders_own_games_are_read_or_written(ask, tmp_path):
+    (outside := tmp_path / "other.clue").write_text(HEADER)
+    (tmp_path / "games/link.clue").symlink_to(outside)
+    for name in ("../other.clue", str(outside), "link.clue", "..", "", "g.clue\n", "missing.clue"):
+        for page, command in (
+            ("table", "bob has green"),
+            ("home", "export"),
+            ("explore", "open"),
+            ("practice", "open"),
+        ):
+            assert "game" in ask(page, command, name)["error"]
+        ask("home", "delete", name)
+    content = b64encode(HEADER.encode()).decode()
+    assert [ask("home", "import", "../g.clue", data=content)["entry"]["name"] for _ in "12"] == [
+        "g (2).clue",
+        "g (3).clue",
+    ]
+    assert (outside.read_text(), sorted(path.name for path in tmp_path.iterdir())) == (HEADER, ["games", "other.clue"])
+
+
+def test_no_request_loads_a_players_code(ask, tmp_path):
+    (code := tmp_path / "mine.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
+    choices = {"suspect": "Plum", "against": ["basic"], "level": "basic"}
+    saved = {"version": 2, "practice": choices | {"seed": 1, "edition": "classic", "first": "roll"}, "actions": []}
+    answers = [ask("watch", game=f"{code} 4 1"), ask("puzzle", game=f"basic(with={code}:rule) 1")]
+    for change in ({"against": [str(code)]}, {"level": f"basic(with={code}:rule)"}):
+        answers.append(ask("home", "practice", data=choices | change))
+        (tmp_path / "games/p.json").write_text(json.dumps(saved | {"practice": saved["practice"] | change}))
+        answers.append(ask("practice", game="p.json"))
+    answers.append(ask("explore", f"why basic(with={code}:rule) 0 1", "g.clue"))
+    assert all(answer["error"] for answer in answers)
+    assert not (tmp_path / "ran").exists()
+
+
+def test_a_turn_that_is_sent_again_is_recorded_once_even_after_a_restart(ask, tmp_path):
+    again = {"id": "same", "seen": ask("table", game="g.clue")["revision"]}
+    for asker in (ask, ask, bridge_to(tmp_path)):
+        answer = asker("table", "bob green wrench lounge dan", "g.clue", **again)
+        assert ("error" in answer, len(answer["table"]["lines"])) == (False, 1)
+    assert "another tab" in bridge_to(tmp_path)("table", "undo", "g.clue", **again)["error"]
+
+
+def test_a_correction_from_before_a_restart_is_refused_in_plain_words(ask, tmp_path):
+    assert ask("table", "bob green wrench hall -", "g.clue")["offers"]
+    assert "no longer on offer" in bridge_to(tmp_path)("table", "/offer 1", "g.clue")["error"]
+
+
+def about(answer):
+    """Name the position of an answer, as the page that shows it does."""
+    return {"seen": answer["revision"], "data": answer["position"]["viewpoint"]}
+
+
+def test_a_seat_and_its_what_ifs_outlast_a_restart_and_a_second_tab(ask, tmp_path):
+    name, game = "basic 4 3", cluesat.simulate(3, "basic")
+    card = game.notebook(3).hand[0]
+    first_seat = ask("watch", game=name)
+    third_seat = ask("watch", "sit 3", name, **about(first_seat))
+    tried = ask("watch", f"try 0 envelope has {game.envelope[0]}", name, **about(third_seat))
+    claim = f"query 1 P3 has {card} and envelope has {game.envelope[0]}"
+    commands = (claim, "odds 1", "why perfect 1 2", "undo")
+    expected = [ask("watch", command, name, **about(tried)) for command in commands]
+    assert not any("error" in answer for answer in expected)
+    assert ask("watch", claim, name, **about(first_seat)) != expected[0]
+    ask("watch", "sit 2", name, **about(first_seat))
+    for asker in (ask, bridge_to(tmp_path)):
+        assert [asker("watch", command, name, **about(tried)) for command in commands] == expected
+
+
+def test_a_file_that_is_opened_again_has_no_what_if(ask):
+    opened = ask("explore", game="g.clue")
+    assert ask("explore", "try 0 bob has green", "g.clue", **about(opened))["position"]["events"] == ["Bob has Green"]
+    ask("home")
+    assert ask("explore", game="g.clue") == opened
+
+
+def test_a_question_about_a_file_that_was_edited_gets_the_new_position_and_no_answer(ask, tmp_path):
+    tried = ask("explore", "try 0 bob has green", "g.clue")
+    (tmp_path / "games/g.clue").write_text(HEADER + "cat has green\n")
+    answer = ask("explore", "query 1 bob has green", "g.clue", **about(tried))
+    assert ("reason" in answer, answer["position"]["events"]) == (False, ["Cat has Green"])
+    assert "file was changed" in answer["error"]
+    assert "reason" in ask("explore", "query 1 bob has green", "g.clue", **about(answer))
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        [],
+        {"seat": 2},
+        {"seat": "1"},
+        *({"what_ifs": [{"seat": 1, "after": n, "line": "bob has green"}]} for n in (-5, 1)),
+    ],
+)
+def test_a_position_that_cannot_be_is_refused(ask, data):
+    assert ask("explore", "odds 0", "g.clue", data=data)["error"] != FAULT
+
+
+def test_names_are_sent_so_that_no_tapped_line_is_a_command(ask, tmp_path):
+    (tmp_path / "games/g.clue").write_text("players: Edit 1, Nobody, /advice\n")
+    for asker in ask("table", game="g.clue")["table"]["places"][:3]:
+        for weapon in ('"Rope"', "?"):
+            assert "error" not in ask("table", f'{asker} asks "Plum", {weapon}, "Hall"; -', "g.clue")
+    assert cluesat.load(tmp_path / "games/g.clue").turn == 3 * 2
+
+
+def test_a_file_that_no_deal_fits_opens_on_its_corrections(ask, tmp_path):
+    (tmp_path / "games/g.clue").write_text(HEADER + "bob green wrench hall -\n")
+    assert "Ann passed by mistake" in ask("table", game="g.clue")["offers"][0][1]
+    assert ask("table", "/offer 1", "g.clue")["table"]["lines"] == [
+        "Bob asks Green, Wrench, Hall; Cat passes; Dan passes"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("tapped", "header"),
+    [
+        ({"leftovers": "dealt", "larger": ["Bob", "Dan"]}, "hands: 4, 5, 4, 5"),
+        ({"leftovers": "dealt", "larger": ["Dan"]}, "hands: ? ? ? 5"),
+        ({"leftovers": "dealt"}, "hands: ? ? ? ?"),
+        ({"leftovers": "unknown", "larger": ["Ann", "Bob"]}, "hands: ? ? ? ?"),
+        ({}, "hands: ? ? ? ?"),
+        ({"leftovers": "unknown", "edition": "discover-the-secrets"}, "edition: discover-the-secrets\nhands: ? ? ? ?"),
+        ({"leftovers": "up", "face_up": ["Hall", "Rope"]}, "face up: Hall, Rope"),
+        ({"leftovers": "down", "edition": "discover-the-secrets"}, "edition: discover-the-secrets\npiles: Pool 1"),
+        ({"leftovers": "down", "edition": "master-detective"}, "edition: master-detective\npiles: Table 3"),
+        ({"edition": "own", "own": ["a\nb", "c, d and e", "f, g"]}, "suspects: a, b\nweapons: c, d, e\nrooms: f, g"),
+    ],
+)
+def test_a_tapped_set_up_means_what_its_header_does(ask, tmp_path, tapped, header):
+    name = ask("home", "table", data=FOUR | tapped)["entry"]["name"]
+    assert cluesat.load(tmp_path / "games" / name).game == notes(header=f"players: Ann, Bob, Cat, Dan\n{header}").game
+    assert ("mine" in ask("home")["home"]["decks"]) == ("own" in tapped)
+
+
+@pytest.mark.parametrize(
+    ("tapped", "refusal"),
+    [
+        ({"edition": "discover-the-secrets"}, "lie in the Pool or were dealt"),
+        ({"leftovers": "dealt", "larger": ["Ann", "Bob", "Cat"]}, "Only 2 players"),
+    ],
+)
+def test_a_tapped_set_up_that_leaves_the_deal_in_doubt_is_refused(ask, tapped, refusal):
+    assert refusal in ask("home", "table", data=FOUR | tapped)["error"]
+    assert names_listed(ask) == {"g.clue"}
+
+
+def test_a_deck_never_replaces_another(tmp_path):
+    (file := tmp_path / "decks.json").write_text(
+        '{"version": 1, "decks": {"mine": {"suspects": ["a", "b"], "weapons": ["c", "d"], "rooms": ["e", "0"]}}}'
+    )
+    shelf = Shelf(file)
+    decks = [Deck(("a", "b"), ("c", "d"), ("e", str(number))) for number in range(6)]
+    long = "x" * MAX_NAME_LENGTH
+    wanted = [("", 1), (" ", 0), ("MINE", 2), ("Mine", 0), ("mine", 2), ("Ship", 0), (long, 3), (long, 4)]
+    used = [shelf.keep(name, decks[number]) for name, number in wanted]
+    assert used == ["mine 2", "mine", "MINE 3", "mine", "MINE 3", "Ship", long, f"{long[:-2]} 2"]
+    assert shelf.decks() == {name: decks[number] for name, (_, number) in zip(used, wanted, strict=True)}
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows has no file modes")
+def test_a_new_shelf_is_private(tmp_path):
+    Shelf(file := tmp_path / "settings/decks.json").keep("", notes().deck)
+    assert [path.stat().st_mode & 0o777 for path in (file.parent, file)] == [0o700, 0o600]
+
+
+def names_listed(ask):
+    return {entry["name"] for entry in ask("home")["home"]["games"]}
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("Ann's game.clue", "Mum & Dad.clue", "UP.CLUE", "#1 50%?.clue", ".hidden.clue", "-x.clue", " .clue"),
+        *("🎲 e\u0301.clue", "a\\b:c\n.clue", "x" * 250 + ".clue", "caf\udce9.clue"),
+    ],
+)
+def test_a_game_of_any_name_is_listed_opened_exported_and_deleted(ask, tmp_path, name):
+    try:
+        (file := tmp_path / "games" / name).write_text(HEADER)
+    except (OSError, UnicodeError):
+        pytest.skip("this file system does not allow the name")
+    (shown,) = names_listed(ask) - {"g.clue"}
+    assert shown == name.replace("\udce9", "\\xe9")
+    assert len(ask("table", "bob has green", shown)["table"]["lines"]) == 1
+    assert ask("home", "export", shown)["download"]["text"] == file.read_text() != HEADER
+    ask("home", "delete", shown)
+    assert not file.exists()
+
+
+def test_every_game_is_listed_and_whatever_is_left_out_is_said(ask, tmp_path):
+    folder = tmp_path / "games"
+    for name in (*(f"{number}.clue" for number in range(150)), "notes.txt", ".DS_Store"):
+        (folder / name).write_text(HEADER)
+    (folder / "link.clue").symlink_to(folder / "g.clue")
+    (folder / "old").mkdir()
+    assert len(names_listed(ask)) == 151
+    assert ask("home")["home"]["left_out"] == [
+        'The list leaves out "link.clue", as a link may lead out of the folder.',
+        'The list leaves out "notes.txt", as a game\'s name ends in .clue or .json.',
+        'The list leaves out "old", as only the files of the folder itself are games.',
+    ]
+    ask("table", "bob has green", "7.clue")
+    assert ask("home")["home"]["games"][0]["about"].endswith(": 1 event")
+
+
+def test_a_named_file_hides_no_game_of_the_same_name_and_is_listed_once(tmp_path):
+    (folder := tmp_path / "games").mkdir()
+    for file in (inside := folder / "g.clue", outside := tmp_path / "g.clue"):
+        file.write_text(HEADER)
+    games = GameFolder(folder, outside)
+    paths = {entry.name: games.path(entry.name) for entry in games.listing().entries}
+    assert paths == {"g.clue": outside, "games/g.clue": inside}
+    assert len(GameFolder(folder, inside).listing().entries) == 1
+
+
+def test_practice_sends_no_hidden_card(ask, tmp_path):
+    """Two deals that give the person the same hand give the same page."""
+    hands = {}
+    for seed in count():
+        game = PracticeGame.open(None, seed=seed, against=["basic"] * 5)
+        twin = hands.setdefault(game.notebook.hand, game)
+        if twin.state.envelope != game.state.envelope:
+            break
+    pages = []
+    for one in (twin, game):
+        choices = {"suspect": "Scarlett", "against": ["basic"] * 5, "level": "perfect", "seed": one.set_up.seed}
+        name = ask("home", "practice", data=choices)["entry"]["name"]
+        pages.append(
+            [ask("practice", command, name) | {"revision": ""} for command in ("open", "hint", "why hall", "list")]
+        )
+    assert pages[0] == pages[1]
+
+
+@pytest.mark.parametrize("text", ["", "[]", '{"id": 1}', '{"id": "1", "page": "elsewhere"}', "[" * 100_000])
+def test_a_request_that_cannot_be_read_is_refused(tmp_path, text):
+    assert "the request" in json.loads(Bridge(GameFolder(tmp_path), Shelf(tmp_path / "d"), "").answer(text))["error"]
