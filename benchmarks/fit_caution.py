@@ -10,10 +10,10 @@ from styles import FOR_CAUTION
 
 import cluesat
 from cluesat.strategy.adviser import beliefs_in
-from cluesat.strategy.styles import Caution
+from cluesat.strategy.styles import Trust
 
 STYLES = (*FOR_CAUTION, "smart-exact", "person")
-CAUTIONS = [Caution(*pair) for pair in product((0.6, 0.7, 0.8, 0.9, 1), (0.01, 0.03, 0.06, 0.1, 0.15, 0.25))]
+CAUTIONS = [Trust(*pair) for pair in product((0.6, 0.7, 0.8, 0.9, 1), (0.01, 0.03, 0.06, 0.1, 0.15, 0.25))]
 WEIGHT_OF_THE_WORST = 0.5
 """How much the worst style counts for, beside the mean of all."""
 

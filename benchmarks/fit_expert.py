@@ -12,7 +12,7 @@ from fit_caution import fit_caution, gains_in
 from fit_habits import fit_accusing, fit_asking, watch
 from fit_race import fit_prospects, fit_threat, looks_at, wait_and_see
 
-from cluesat.strategy.styles import FILE, Caution, Record
+from cluesat.strategy.styles import FILE, FittedNumbers, Trust
 
 WATCHED_GAMES = 9000
 CAUTION_GAMES = 2400
@@ -37,7 +37,7 @@ def save(record):
 
 def fit_reading(histories, players):
     habits, without_board, on_board = fit_asking(players)
-    record = Record(habits, fit_accusing(players), without_board, on_board, Caution(1, 0), {}, {}, FIRST_PROSPECTS)
+    record = FittedNumbers(habits, fit_accusing(players), without_board, on_board, Trust(1, 0), {}, {}, FIRST_PROSPECTS)
     save(record)
     looks = list(chain(*in_parallel(looks_at, histories)))
     record.next_turn = fit_threat(looks, 1)

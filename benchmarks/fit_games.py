@@ -9,7 +9,7 @@ from typing import NamedTuple
 import cluesat
 from cluesat.players.builtin import MANNERS
 from cluesat.players.person import Person
-from cluesat.strategy.advice import fruitless
+from cluesat.strategy.advice import wasted_questions
 
 SEED = 700
 TABLE_SIZES = (3, 4, 4, 4, 5, 6)
@@ -53,7 +53,7 @@ class Quirky(Person):
     def ask(self, seat):
         asked = [event for event in seat.notebook.events if isinstance(event, cluesat.Suggestion)]
         own_questions = [event.cards for event in asked if event.by == seat.name]
-        if len(own_questions) > 2 and fruitless(seat.notebook)[-2:] == own_questions[-2:]:
+        if len(own_questions) > 2 and wasted_questions(seat.notebook)[-2:] == own_questions[-2:]:
             return super().ask(seat)
         seen = {answer.card for event in asked if event.by == seat.name for answer in event.answers}
         mentions = Counter(card for event in asked for card in event.cards)

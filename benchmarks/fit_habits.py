@@ -13,7 +13,7 @@ from cluesat.strategy.minds import Minds
 from cluesat.strategy.styles import (
     MENTIONS,
     STANDINGS,
-    Choice,
+    CardChoice,
     HabitRecord,
     Habits,
     StyleRecord,
@@ -84,7 +84,7 @@ def watch(deal):
 def joined(acts):
     """For each category, all the choices as if they were one, with a deal for each."""
     by_category = zip(*acts, strict=True)
-    return [Choice(*(np.concatenate(part, axis=-1) for part in zip(*some, strict=True))) for some in by_category]
+    return [CardChoice(*(np.concatenate(part, axis=-1) for part in zip(*some, strict=True))) for some in by_category]
 
 
 def one_hot(numbers, count):

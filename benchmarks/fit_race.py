@@ -76,7 +76,7 @@ def fit_threat(looks, turn):
 class Wait(NamedTuple):
     """The end of a turn at which EXPERT had no proof."""
 
-    position: race.Position
+    position: race.RacePosition
     signs: dict
     guess_is_right: bool
 

@@ -18,7 +18,7 @@ from cluesat.strategy import race
 from cluesat.strategy.beliefs import Beliefs
 from cluesat.strategy.race import threats_of
 from cluesat.strategy.scores import all_suggestions, outcomes, trio_named
-from cluesat.strategy.styles import Caution, fitted
+from cluesat.strategy.styles import Trust, fitted
 
 PLAYOUTS = 16
 QUESTIONS_PLAYED_OUT = 3
@@ -32,7 +32,7 @@ class NoReading(Expert):
 
     def beliefs(self, seat):
         beliefs = super().beliefs(seat)
-        beliefs.weigh(Caution(power=0, exact_share=1))
+        beliefs.weigh(Trust(power=0, exact_share=1))
         return beliefs
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 import cluesat
-from cluesat.game.history import Deal, Guess, Luck
+from cluesat.game.history import Deal, GameSeed, Guess
 from cluesat.game.state import State
 from cluesat.model.play import next_player, players_out
 from cluesat.players.loop import Loop
@@ -18,7 +18,7 @@ class Believed(Guess):
         self._random = random
         held = [tuple(np.array(table.deck.cards)[places == place].tolist()) for place in range(len(table.places))]
         self.deal = Deal(held[-1], tuple(held[:-1]))
-        self.luck = Luck(random.getrandbits(64))
+        self.luck = GameSeed(random.getrandbits(64))
 
 
 def wins_in_playouts(beliefs, questions, count, random):

@@ -16,7 +16,7 @@ from cluesat.deduction.notebook import Notebook
 from cluesat.deduction.rule_sets import RuleSet, names_own_rule, rule_set
 from cluesat.errors import InputError, located
 from cluesat.game.actions import ACCUSE, ASK, KINDS, MOVE, SHOW, Action, refusal
-from cluesat.game.history import Luck
+from cluesat.game.history import GameSeed
 from cluesat.game.state import State, dealt
 from cluesat.model.arguments import name_list, text, whole
 from cluesat.model.events import Suggestion
@@ -194,7 +194,7 @@ class PracticeGame:
         self.me = set_up.suspect
         self.seating = set_up.seating
         self.seat = list(self.seating).index(self.me) + 1
-        self._luck = Luck(set_up.seed)
+        self._luck = GameSeed(set_up.seed)
         self._replay(actions)
 
     @classmethod
@@ -256,7 +256,7 @@ class PracticeGame:
     @property
     def notebook(self) -> Notebook:
         """A copy of the person's notes, at the level of help that they chose."""
-        return self._loop.chairs[self.seat - 1].seat.notebook.copy()
+        return self._loop.runners[self.seat - 1].seat.notebook.copy()
 
     def check(self, kind: str) -> None:
         """Raise InputError, naming the rule, if the person may not take this kind of action now."""

@@ -26,7 +26,7 @@ from cluesat.deduction.rules import ONE_ANSWER, WRONG_ACCUSATION
 from cluesat.deduction.user_rules import Rule
 from cluesat.errors import ClueError, InputError
 from cluesat.experiments.rule_check import Rash, history_of, named_table
-from cluesat.game.history import Luck
+from cluesat.game.history import GameSeed
 from cluesat.model.arguments import AnyPath, Whole, file_path, text, whole
 from cluesat.model.cards import ENVELOPE, Deck, Table, Trio
 from cluesat.model.events import Accusation, Game
@@ -225,7 +225,7 @@ class _Finder:
         self._work_left = MOST_WORK
         self.tried = 0
         while self._work_left > 0:
-            luck = Luck(self._seed, next(self._deals))
+            luck = GameSeed(self._seed, next(self._deals))
             makers = [Rash if self._with_accusations and seat else Basic for seat in range(len(table.players))]
             history = history_of(table, makers, luck)
             self._work_left -= STEPS_A_GAME + STEPS_A_TURN * len(history.turns)

@@ -14,7 +14,7 @@ from cluesat.experiments.entries import read_sweep, reader_entries, rival_entrie
 from cluesat.experiments.plan import MAX_GAMES, levels_to_read, new_plan, rounded_up
 from cluesat.experiments.results import Progress, Results, Simulation
 from cluesat.extras import need
-from cluesat.game.history import Luck
+from cluesat.game.history import GameSeed
 from cluesat.game.state import State
 from cluesat.model.arguments import AnyPath, Whole, flag, whole
 from cluesat.model.cards import Deck
@@ -254,7 +254,7 @@ def simulate(
     >>> game.notebook(game.winner).solution == game.envelope
     True
     """
-    luck = Luck(whole(seed, "seed"), whole(deal, "deal"))
+    luck = GameSeed(whole(seed, "seed"), whole(deal, "deal"))
     named = listed_players(levels, "levels")
     seats = _seats(len(named), players)
     state = State.new(seats, luck.seed, luck.deal, edition=edition, board=board, suspects=suspects, first=first)

@@ -17,7 +17,7 @@ from cluesat.experiments.outcomes import FINISHED, OUTCOME, UNFINISHED, Played, 
 from cluesat.experiments.plan import Fixture, Plan, Sitting
 from cluesat.experiments.records import GameRecord, Transcript
 from cluesat.experiments.worker import KernelPlayer
-from cluesat.game.history import DEAL_PURPOSE, Luck, seat_purpose
+from cluesat.game.history import DEAL_PURPOSE, GameSeed, seat_purpose
 from cluesat.kernels import games as kernel
 from cluesat.kernels.compiling import Numbers, Words
 from cluesat.kernels.rules import LABELS, TOO_HARD
@@ -56,7 +56,7 @@ class CompiledGames:
         self._lines = lines
         deck = sitting.table.deck
         categories = np.array([deck.mask(cards) for cards in deck.categories], np.uint64).view(np.int64)
-        self._table = kernel.Table(categories, sitting.table.answering == "everyone", sitting.turn_limit)
+        self._table = kernel.TableArrays(categories, sitting.table.answering == "everyone", sitting.turn_limit)
         self.handed_back: list[int] = []
         """The games whose clues were too many or too tangled for the kernel. The Python engine must play them."""
 
@@ -153,7 +153,9 @@ def _by_deals(fixtures: Mapping[int, Fixture]) -> Iterator[dict[int, Fixture]]:
 def _generators(seed: int, deals: Sequence[int], seats: int) -> Words:
     """Seed a random generator for each seat of each deal and one for its cards, as the Python engine does."""
     purposes = [*map(seat_purpose, range(1, seats + 1)), DEAL_PURPOSE]
-    keys = [key_of(prefix + purpose) for prefix in [Luck(seed, deal).prefix for deal in deals] for purpose in purposes]
+    keys = [
+        key_of(prefix + purpose) for prefix in [GameSeed(seed, deal).prefix for deal in deals] for purpose in purposes
+    ]
     lengths = (np.array(list(map(len, keys))) + 3) // 4
     width = 4 * int(lengths.max())
     highest_first = np.frombuffer(b"".join([key.rjust(width, b"\0") for key in keys]), ">u4").reshape(len(keys), -1)

@@ -21,7 +21,7 @@ from cluesat.notation.names import Lexicon
 from cluesat.notation.specs import Spec, read_parameter, split_values, write_literal
 from cluesat.players.base import Maker
 from cluesat.players.builtin import BUILT_IN
-from cluesat.players.identity import Survey
+from cluesat.players.identity import Fingerprint
 from cluesat.players.specs import BuiltInSpec, Entrant, PlayerSpec, find_player, listed_players, one_player
 
 
@@ -40,9 +40,9 @@ class Competitor(NamedTuple):
         label = str(Spec(self.label, parameters)) if self.label_chosen else spec.label
         return self._replace(label=_writable(label), spec=spec, maker=spec.maker)
 
-    def survey(self) -> Survey:
+    def survey(self) -> Fingerprint:
         with blamed(f"player {self.label} cannot be told from others"):
-            return Survey(self.maker)
+            return Fingerprint(self.maker)
 
 
 def row_entries(levels: object, name: str = "levels") -> list[Competitor]:

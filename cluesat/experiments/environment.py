@@ -22,7 +22,7 @@ from cluesat.deduction.notebook import Notebook
 from cluesat.deduction.rule_sets import RuleSet, rule_set
 from cluesat.errors import InputError
 from cluesat.game.actions import ACCUSE, ASK, END, MOVE, SHOW, Action, naming_cards
-from cluesat.game.history import Luck
+from cluesat.game.history import GameSeed
 from cluesat.game.state import State
 from cluesat.model.arguments import Whole, described, flag, in_order, whole
 from cluesat.model.cards import Deck, Table, members
@@ -84,7 +84,7 @@ class ClueEnv(AECEnv):  # type: ignore[misc]
         """The action that each number stands for."""
         self.action_spaces = {agent: spaces.Discrete(len(self.actions)) for agent in self.possible_agents}
         self.observation_spaces = {agent: self._new_observation_space() for agent in self.possible_agents}
-        self._luck = Luck(seed=secrets.randbelow(10**9), deal=0)
+        self._luck = GameSeed(seed=secrets.randbelow(10**9), deal=0)
         self._playing: Loop | None = None
 
     def _new_observation_space(self) -> spaces.Dict:
@@ -107,7 +107,7 @@ class ClueEnv(AECEnv):  # type: ignore[misc]
         Raises:
             InputError: The state has another number of players, deck, rules or board.
         """
-        luck = Luck(self._luck.seed, self._luck.deal + 1) if seed is None else Luck(whole(seed, "seed"))
+        luck = GameSeed(self._luck.seed, self._luck.deal + 1) if seed is None else GameSeed(whole(seed, "seed"))
         given = options.get("state") if isinstance(options, Mapping) else None
         if given is None:
             state = self._new_game(luck.seed, luck.deal)
@@ -198,7 +198,7 @@ class ClueEnv(AECEnv):  # type: ignore[misc]
         """Return an agent's "observation" and "action_mask". The mask is all zeros unless the agent is to act."""
         seat = self._seat(agent)
         state = self._loop.state
-        view = self._loop.chairs[seat - 1].notebook.view
+        view = self._loop.runners[seat - 1].notebook.view
         mask = self._numbering.mask(state) if state.to_move == seat else np.zeros(len(self.actions), np.int8)
         return {"observation": self._observer.observation(state, seat, view, self._wrong), "action_mask": mask}
 
@@ -208,7 +208,7 @@ class ClueEnv(AECEnv):  # type: ignore[misc]
 
     def notebook(self, agent: str) -> Notebook:
         """Return a copy of an agent's notebook."""
-        return self._loop.chairs[self._seat(agent) - 1].notebook.copy()
+        return self._loop.runners[self._seat(agent) - 1].notebook.copy()
 
     @property
     def game(self) -> State:

@@ -31,7 +31,7 @@ from cluesat.model.words import counted, listed, quoted, visible
 from cluesat.notation.json_file import Strict, convert, parse
 from cluesat.notation.migrations import RESULTS_VERSION, lift_results
 from cluesat.notation.storage import FilePath, locked, read_file, save_file, source_of
-from cluesat.players.identity import Identity, Survey, differing
+from cluesat.players.identity import Fingerprint, Identity, differing
 
 PACKAGES = ("python-sat", "ortools", "numpy")
 
@@ -241,14 +241,14 @@ class _Change(NamedTuple):
 class Resumption:
     """Compares a run with the experiment in the folder where it is to resume."""
 
-    def __init__(self, folder: Folder, known: Manifest, surveys: Mapping[str, Survey]) -> None:
+    def __init__(self, folder: Folder, known: Manifest, surveys: Mapping[str, Fingerprint]) -> None:
         self._folder = folder
         self._known = known
         self._surveys = surveys
 
     def checked(
         self, plan: Plan, entries: Sequence[Competitor], readers: Sequence[Competitor]
-    ) -> tuple[Plan, list[Competitor], dict[str, Survey]]:
+    ) -> tuple[Plan, list[Competitor], dict[str, Fingerprint]]:
         """Return the plan, its players and their surveys under the folder's labels, or raise `InputError`.
 
         The run may have more deals, rows and table sizes than the folder has.

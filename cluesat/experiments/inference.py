@@ -25,7 +25,7 @@ from cluesat.deduction.rule_sets import RuleSet, built_in_part
 from cluesat.experiments.intervals import Interval, Sums
 from cluesat.experiments.plan import Plan
 from cluesat.experiments.records import Reading, Study
-from cluesat.game.history import History, Luck
+from cluesat.game.history import GameSeed, History
 from cluesat.game.state import State, with_pieces_of
 from cluesat.model.events import Accusation, Event, Game, Suggestion
 from cluesat.model.play import whose_turn
@@ -47,14 +47,14 @@ class _NeverAccuses(Basic):
 class _LaterDice(NamedTuple):
     """The dice of a game's seed, from a given turn on."""
 
-    luck: Luck
+    luck: GameSeed
     turns_before: int
 
     def roll(self, turn: int) -> tuple[int, ...]:
         return self.luck.roll(self.turns_before + turn)
 
 
-def extended_game(ended: State, luck: Luck, with_accusations: bool) -> History:
+def extended_game(ended: State, luck: GameSeed, with_accusations: bool) -> History:
     """Extend a game with BASIC's questions, until BASIC knows the envelope in every seat.
 
     The game keeps its own questions, and its wrong accusations if `with_accusations` is set. Everyone plays on, even
@@ -80,7 +80,7 @@ def extended_game(ended: State, luck: Luck, with_accusations: bool) -> History:
         state = State(origin, luck, whose_turn(table, questions))
     seats = len(table.players)
     loop = Loop(state, [_NeverAccuses] * seats, ["basic"] * seats, luck)
-    later = loop.play(until=lambda: all(chair.seat.notebook.solution for chair in loop.chairs)).history.turns
+    later = loop.play(until=lambda: all(runner.seat.notebook.solution for runner in loop.runners)).history.turns
     return History(table, history.deal, (*turns, *(later if later[-1] else later[:-1])))
 
 

@@ -16,7 +16,7 @@ import msgspec
 from cluesat.deduction.levels import SEEN, Level
 from cluesat.deduction.rule_sets import RuleSet, built_in_part, rule_set
 from cluesat.errors import InputError
-from cluesat.game.history import Luck
+from cluesat.game.history import GameSeed
 from cluesat.model.arguments import Whole, any_order, flag, in_order, whole
 from cluesat.model.cards import Deck, Table
 from cluesat.model.play import Start, turn_limit
@@ -278,7 +278,7 @@ def _league_table(entrants: tuple[str, ...], seats: int, seed: int, deal: int, r
 @lru_cache(maxsize=8)
 def _round_order(entrants: tuple[str, ...], seed: int, round_: int) -> tuple[str, ...]:
     order = list(entrants)
-    Luck(seed, round_).generator("league").shuffle(order)
+    GameSeed(seed, round_).generator("league").shuffle(order)
     return tuple(order)
 
 

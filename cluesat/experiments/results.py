@@ -12,7 +12,7 @@ from cluesat.deduction.rule_sets import RuleSet
 from cluesat.experiments.inference import Inference
 from cluesat.experiments.intervals import Interval
 from cluesat.experiments.plan import Plan
-from cluesat.game.history import Luck
+from cluesat.game.history import GameSeed
 from cluesat.game.state import State
 from cluesat.model.arguments import AnyPath, Whole, file_path
 from cluesat.model.words import counted
@@ -178,7 +178,7 @@ class Simulation:
     ('Seed 1, deal 1', [6, 6, 6])
     """
 
-    def __init__(self, state: State, levels: Sequence[str], luck: Luck) -> None:
+    def __init__(self, state: State, levels: Sequence[str], luck: GameSeed) -> None:
         self.history = state.history
         """The deal and every event, with every card that was shown."""
         self.title = f"Seed {luck.seed}, deal {luck.deal}"

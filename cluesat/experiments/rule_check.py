@@ -16,7 +16,7 @@ from cluesat.deduction.rule_notebook import marks_yielded
 from cluesat.deduction.rule_sets import RuleSet, rule_set
 from cluesat.deduction.user_rules import Rule
 from cluesat.errors import InputError, RuleError
-from cluesat.game.history import History, Luck
+from cluesat.game.history import GameSeed, History
 from cluesat.game.state import dealt
 from cluesat.model.arguments import Whole, whole
 from cluesat.model.cards import Deck, Table
@@ -155,7 +155,7 @@ def _seats_games(games: int, seed: int, edition: str | Deck) -> Iterator[Game]:
     tables = [named_table(players, edition) for players in TABLE_SIZES]
     for deal in range(1, games + 1):
         table = tables[(deal - 1) % len(tables)]
-        luck = Luck(seed, deal)
+        luck = GameSeed(seed, deal)
         styles = luck.generator("styles")
         history = history_of(table, [styles.choice(STYLES) for _ in table.players], luck)
         yield from map(history.seen_by, table.players)
@@ -261,6 +261,6 @@ def named_table(players: Whole, edition: str | Deck) -> Table:
     return new_table(NAMES[: len(numbered_table(players, edition).players)], edition, IN_ORDER)
 
 
-def history_of(table: Table, makers: Sequence[Maker], luck: Luck) -> History:
+def history_of(table: Table, makers: Sequence[Maker], luck: GameSeed) -> History:
     """Play one game between these players, and return its history."""
     return Loop(dealt(table, luck, None), makers, table.players, luck).play().history

@@ -30,12 +30,12 @@ from cluesat.experiments.records import GameRecord, history_of
 from cluesat.experiments.results import Progress, Results, Simulation
 from cluesat.experiments.stats import Tally
 from cluesat.experiments.worker import GameRunner, kernels_pay_off
-from cluesat.game.history import Luck
+from cluesat.game.history import GameSeed
 from cluesat.game.state import replayed
 from cluesat.model.arguments import AnyPath, Whole, file_path, function, whole
 from cluesat.modules import pinned
 from cluesat.notation.storage import FilePath, source_of
-from cluesat.players.identity import Survey
+from cluesat.players.identity import Fingerprint
 
 JOBS_UNUSED = "jobs counts local workers, so it is not used with a scheduler, which has its own"
 
@@ -130,7 +130,7 @@ def _pool(jobs: Whole | None, scheduler: object) -> AbstractContextManager[Pool]
 
 
 def _runner(
-    plan: Plan, entries: Sequence[Competitor], surveys: Mapping[str, Survey], pool: Pool, transcripts: bool
+    plan: Plan, entries: Sequence[Competitor], surveys: Mapping[str, Fingerprint], pool: Pool, transcripts: bool
 ) -> GameRunner:
     """Make the object that plays the batches, with its players pickled if it is to leave this process."""
     runner = GameRunner(plan, by_label(entries), transcripts)
@@ -139,7 +139,7 @@ def _runner(
     )
 
 
-def _record_players(folder: Folder, plan: Plan, surveys: Mapping[str, Survey], known: Manifest | None) -> None:
+def _record_players(folder: Folder, plan: Plan, surveys: Mapping[str, Fingerprint], known: Manifest | None) -> None:
     """Record who plays the games that are to come. `known` is the manifest of the games that the folder has."""
     players = {label: survey.identity(folder.home) for label, survey in surveys.items()}
     earlier = known.players if known else {}
@@ -202,7 +202,7 @@ def recorded_game(folder: FilePath, game: int) -> Simulation:
     fixture = schedule.fixture(game)
     with located(f"{source_of(source.games_file)}, game {game}"):
         state = replayed(history_of(record.transcript, plan.sittings[fixture.players].table))
-    return Simulation(state, fixture.seating, Luck(plan.seed, record.deal))
+    return Simulation(state, fixture.seating, GameSeed(plan.seed, record.deal))
 
 
 def _tally_of(plan: Plan, records: Iterator[GameRecord]) -> Tally:

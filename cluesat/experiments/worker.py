@@ -29,7 +29,7 @@ from cluesat.experiments.plan import Fixture, Plan, Schedule
 from cluesat.experiments.pools import duration
 from cluesat.experiments.records import GameRecord, transcript_of
 from cluesat.extras import MissingExtra, need
-from cluesat.game.history import Luck
+from cluesat.game.history import GameSeed
 from cluesat.game.state import dealt
 from cluesat.kernels import switch
 from cluesat.kernels.switch import playing_time
@@ -38,7 +38,7 @@ from cluesat.modules import PACKAGE_PREFIX, open_folders, own_file, pin, reopen_
 from cluesat.notation.specs import Spec, spec_list
 from cluesat.players import standard
 from cluesat.players.base import Maker
-from cluesat.players.identity import Survey, differing, is_reachable
+from cluesat.players.identity import Fingerprint, differing, is_reachable
 from cluesat.players.loop import Loop
 from cluesat.players.specs import BuiltInSpec
 
@@ -57,7 +57,7 @@ class GameRunner:
         self._pickled_players: dict[str, _PickledPlayer] = {}
         self._kernel_players = _kernel_players(plan, entries)
 
-    def packed(self, surveys: Mapping[str, Survey], with_source: bool) -> "GameRunner":
+    def packed(self, surveys: Mapping[str, Fingerprint], with_source: bool) -> "GameRunner":
         """Return a copy to send to workers. `with_source` includes the players' own modules, for other machines."""
         twin = copy.copy(self)
         twin._pickled_players = {
@@ -119,7 +119,7 @@ class GameRunner:
         fixture = self._schedule.fixture(game)
         sitting = plan.sittings[fixture.players]
         makers = [self._maker(name) for name in fixture.seating]
-        luck = Luck(plan.seed, fixture.deal)
+        luck = GameSeed(plan.seed, fixture.deal)
         started = playing_time()
         try:
             loop = Loop(dealt(sitting.table, luck, sitting.start), makers, fixture.seating, luck)
@@ -154,8 +154,8 @@ class GameRunner:
 
 def _rules_fired(loop: Loop, seat: int | None) -> list[str]:
     """List the rules that made a mark in one seat or, if `seat` is None, in any seat."""
-    chairs = loop.chairs if seat is None else [loop.chairs[seat - 1]]
-    return sorted({mark.rule for chair in chairs for mark in chair.seat.notebook.marks if mark.rule})
+    runners = loop.runners if seat is None else [loop.runners[seat - 1]]
+    return sorted({mark.rule for runner in runners for mark in runner.seat.notebook.marks if mark.rule})
 
 
 # Choosing the kernels
@@ -287,7 +287,7 @@ class _PickledPlayer(NamedTuple):
         with blamed(f"player {self.label} cannot be loaded on a worker", advice="Install it there"):
             reopen_folders(self.folders)
             maker: Maker = cloudpickle.loads(self.pickled)
-        if is_new and (changed := differing(self.stated, Survey(maker).stated)):
+        if is_new and (changed := differing(self.stated, Fingerprint(maker).stated)):
             raise PlayerError(
                 f"player {self.label} is another player when a worker imports it, because of {listed(changed)}. "
                 "Reload a file that you have edited, give values as parameters or in a subclass, or use one job"
@@ -300,7 +300,7 @@ _checked_labels = set[str]()
 """The players that this process has opened. A local worker serves a single run, so it checks each player once."""
 
 
-def _pickled(entry: Competitor, survey: Survey, with_source: bool) -> _PickledPlayer:
+def _pickled(entry: Competitor, survey: Fingerprint, with_source: bool) -> _PickledPlayer:
     """Pickle a player. `with_source` includes the player's own modules, for machines that lack them."""
     with ExitStack() as undo:
         for module in _own_modules(survey) if with_source else ():
@@ -314,7 +314,7 @@ def _pickled(entry: Competitor, survey: Survey, with_source: bool) -> _PickledPl
     return _PickledPlayer(entry.label, pickled, open_folders(), survey.sources, survey.stated)
 
 
-def _own_modules(survey: Survey) -> list[ModuleType]:
+def _own_modules(survey: Fingerprint) -> list[ModuleType]:
     """A folder's package stands for all the neighbours that were imported from it."""
     folders = [module for name, module in sys.modules.items() if name.startswith(PACKAGE_PREFIX) and "." not in name]
     return [*survey.modules, *folders]

@@ -32,7 +32,7 @@ class Dice(Protocol):
         """The two dice of a turn, counted from 1."""
 
 
-class Luck(NamedTuple):
+class GameSeed(NamedTuple):
     """Deal number `deal` of seed `seed`. To change the name of a purpose is to change every seeded game."""
 
     seed: int
@@ -164,7 +164,7 @@ class Guess:
         *others, (suspect, weapon, room) = map(tuple, held)
         seats = len(table.players)
         self.deal = Deal((suspect, weapon, room), tuple(others[:seats]), tuple(others[seats:]))
-        self.luck = Luck(self._random.getrandbits(64))
+        self.luck = GameSeed(self._random.getrandbits(64))
 
     def history_until(self, notes: Game) -> History:
         """A game that is taken up where these notes end. Facts such as `Bob has Rope` stay their owner's."""

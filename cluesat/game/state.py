@@ -28,7 +28,7 @@ from cluesat.game.actions import (
     naming_cards,
     refusal,
 )
-from cluesat.game.history import DEAL_PURPOSE, Dice, Guess, History, Luck, Walk, highest_roller, shuffle_and_deal
+from cluesat.game.history import DEAL_PURPOSE, Dice, GameSeed, Guess, History, Walk, highest_roller, shuffle_and_deal
 from cluesat.model.arguments import Whole, whole
 from cluesat.model.board import Reach, Spot
 from cluesat.model.cards import Deck, Table, Trio
@@ -99,7 +99,9 @@ class State:
     ) -> "State":
         """The deal and the dice that `bench` and `simulate` would play."""
         table = numbered_table(players, edition)
-        return dealt(table, Luck(whole(seed, "seed"), whole(deal, "deal")), read_start(table, board, suspects, first))
+        return dealt(
+            table, GameSeed(whole(seed, "seed"), whole(deal, "deal")), read_start(table, board, suspects, first)
+        )
 
     @classmethod
     def from_notebook(cls, notebook: Notebook, seed: Whole = 1, to_move: Whole | None = None) -> "State":
@@ -124,7 +126,7 @@ class State:
         turn = self._turn
         if turn.kinds == GAME_OVER:
             return None
-        return self._table.index[self._answerer(turn.asked) if turn.asked else turn.player] + 1
+        return self._table.index[self.answerer(turn.asked) if turn.asked else turn.player] + 1
 
     @property
     def turns(self) -> int:
@@ -192,7 +194,7 @@ class State:
         viewer = self._viewer(seat)
         seen = self.history.seen_by(viewer)
         if asked := self._turn.asked:
-            due = Answer(self._answerer(asked), shows=True)
+            due = Answer(self.answerer(asked), shows=True)
             so_far = replace(asked, answers=(*asked.answers, due))
             seen = replace(seen, events=(*seen.events, seen_by(so_far, viewer)))
         guess = Guess(seen, whole(seed, "seed"))
@@ -257,9 +259,10 @@ class State:
             action = Action(action.kind, trio)
         elif action.kind == SHOW and (card := self._names.cards.find(action.card)) != action.card:
             action = Action(SHOW, card=card)
-        return self._apply_checked(action)
+        return self.apply_checked(action)
 
-    def _apply_checked(self, action: Any) -> Event | None:
+    def apply_checked(self, action: Any) -> Event | None:
+        """Take an action as `apply` does, trusting that its kind is open and its cards are as the deck spells them."""
         turn = self._turn
         kind = action.kind
         if kind == ASK:
@@ -319,7 +322,7 @@ class State:
         return self._go_round(cards, ())
 
     def _show(self, asked: Suggestion, card: str) -> Suggestion | None:
-        answerer = self._answerer(asked)
+        answerer = self.answerer(asked)
         if card not in asked.cards or card not in self._hands[answerer]:
             showable = listed(self._showable(asked), "or")
             raise InputError(visible(f"the card must be yours and in the suggestion: {showable}"))
@@ -346,11 +349,12 @@ class State:
         self._turn = Turn(turn.player, ENDING, turn.walk, (event,))
         return event
 
-    def _answerer(self, asked: Suggestion) -> str:
+    def answerer(self, asked: Suggestion) -> str:
+        """Return the player who must answer this suggestion next."""
         return answering_order(self._table, asked.by, self._gone)[len(asked.answers)]
 
     def _showable(self, asked: Suggestion) -> list[str]:
-        hand = self._hands[self._answerer(asked)]
+        hand = self._hands[self.answerer(asked)]
         return [card for card in asked.caught if card in hand]
 
     def _accuse(self, cards: Trio) -> Accusation:
@@ -375,12 +379,7 @@ class State:
         self._begin(next_player(self._table, turn.player, self._out))
 
 
-answerer_of = State._answerer
-apply_checked = State._apply_checked
-"""`State.apply` for an action of a kind that is open, whose cards are in the deck's own spelling and order."""
-
-
-def dealt(table: Table, luck: Luck, start: Start | None) -> State:
+def dealt(table: Table, luck: GameSeed, start: Start | None) -> State:
     """A new game, on the board if there is a start."""
     deal = shuffle_and_deal(table, luck.generator(DEAL_PURPOSE))
     if start is None:

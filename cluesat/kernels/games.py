@@ -20,7 +20,7 @@ ASKER_BITS = 4
 is 0 for a pass or else the shown card's place in the question, from 1."""
 
 
-class Table(NamedTuple):
+class TableArrays(NamedTuple):
     categories: Numbers
     everyone_answers: bool
     turn_limit: int
@@ -42,7 +42,7 @@ class Endings(NamedTuple):
     """Each question, if it has any columns."""
 
 
-class _Game(NamedTuple):
+class _GameArrays(NamedTuple):
     players: Numbers
     hands: Numbers
     fired: Numbers
@@ -51,7 +51,7 @@ class _Game(NamedTuple):
 
 
 @kernel
-def play_games(table: Table, seeded: Words, first_columns: Numbers, seatings: Numbers, endings: Endings) -> None:
+def play_games(table: TableArrays, seeded: Words, first_columns: Numbers, seatings: Numbers, endings: Endings) -> None:
     """A game's generators are consecutive columns of `seeded`: one for each seat, and then the deal's."""
     seats = seatings.shape[1]
     books = Notebooks(
@@ -69,7 +69,7 @@ def play_games(table: Table, seeded: Words, first_columns: Numbers, seatings: Nu
     pack = np.zeros(64, np.int64)
     for number in range(len(seatings)):
         streams = Streams(seeded, first_columns[number], drawn, latest)
-        game = _Game(seatings[number], endings.hands[number], endings.fired[number], shown)
+        game = _GameArrays(seatings[number], endings.hands[number], endings.fired[number], shown)
         for stream in range(seats + 1):
             drawn[stream] = 0
         _deal(table, streams, game.hands, pack)
@@ -78,7 +78,7 @@ def play_games(table: Table, seeded: Words, first_columns: Numbers, seatings: Nu
 
 
 @inner
-def _deal(table: Table, streams: Streams, hands: Numbers, pack: Numbers) -> None:
+def _deal(table: TableArrays, streams: Streams, hands: Numbers, pack: Numbers) -> None:
     seats = len(hands) - 1
     rest = 0
     for category in range(3):
@@ -97,7 +97,7 @@ def _deal(table: Table, streams: Streams, hands: Numbers, pack: Numbers) -> None
 
 
 @inner
-def _open_notebooks(books: Notebooks, game: _Game) -> None:
+def _open_notebooks(books: Notebooks, game: _GameArrays) -> None:
     seats = len(books.sizes)
     deck = books.categories[0] | books.categories[1] | books.categories[2]
     for seat in range(seats):
@@ -111,7 +111,9 @@ def _open_notebooks(books: Notebooks, game: _Game) -> None:
 
 
 @inner
-def _play(table: Table, streams: Streams, books: Notebooks, game: _Game, endings: Endings, number: int) -> None:
+def _play(
+    table: TableArrays, streams: Streams, books: Notebooks, game: _GameArrays, endings: Endings, number: int
+) -> None:
     seats = len(books.sizes)
     _settle_the_eager(books, game)
     for turn in range(table.turn_limit):
@@ -133,20 +135,20 @@ def _play(table: Table, streams: Streams, books: Notebooks, game: _Game, endings
 
 
 @inner
-def _settle_the_eager(books: Notebooks, game: _Game) -> None:
+def _settle_the_eager(books: Notebooks, game: _GameArrays) -> None:
     for seat in range(len(books.sizes)):
         if game.players[seat, IS_EAGER]:
             game.fired[seat] |= settle(books, seat, game.players[seat, RULES])
 
 
 @inner
-def _has_solution(books: Notebooks, game: _Game, seat: int) -> bool:
+def _has_solution(books: Notebooks, game: _GameArrays, seat: int) -> bool:
     game.fired[seat] |= settle(books, seat, game.players[seat, RULES])
     return size(books.yes[seat, len(books.sizes)]) == 3
 
 
 @inner
-def _ask(streams: Streams, books: Notebooks, game: _Game, seat: int) -> int:
+def _ask(streams: Streams, books: Notebooks, game: _GameArrays, seat: int) -> int:
     style = game.players[seat, STYLE]
     cards = 0
     unsolved = 0
@@ -187,7 +189,7 @@ def _most_telling(books: Notebooks, seat: int, candidates: int, style: int) -> i
 
 
 @inner
-def _go_round(table: Table, streams: Streams, books: Notebooks, game: _Game, asker: int, cards: int) -> int:
+def _go_round(table: TableArrays, streams: Streams, books: Notebooks, game: _GameArrays, asker: int, cards: int) -> int:
     """Each notebook takes down its part of the answers, which are returned as the log has them."""
     seats = len(books.sizes)
     answers = 0

@@ -13,7 +13,7 @@ from cluesat.model.board import Reach, Spot
 from cluesat.model.events import Suggestion, cards_shown
 from cluesat.notation.board import the_board
 from cluesat.notation.names import names_of
-from cluesat.strategy.advice import fruitless
+from cluesat.strategy.advice import wasted_questions
 
 # All that a player is given: never the deal.
 
@@ -83,7 +83,7 @@ def plain_worth(seat: Seat) -> dict[str, float]:
 
 
 def tired(seat: Seat, worth: dict[str, float]) -> dict[str, float]:
-    tries = Counter(room for _, _, room in fruitless(seat.notebook))
+    tries = Counter(room for _, _, room in wasted_questions(seat.notebook))
     if not tries:
         return worth
     fewest = min(tries[room] for room in seat.notebook.deck.rooms)
@@ -118,9 +118,9 @@ class Player(ABC):
 
     def move(self, seat: Seat, choices: Sequence[str]) -> str:
         """One of `choices`: before the dice "roll", "passage" or "stay", and after them a room or a square."""
-        from cluesat.strategy.routes import Outlook  # It loads numpy, which a game without a board may not need.
+        from cluesat.strategy.routes import RoutePlanner  # It loads numpy, which a game without a board may not need.
 
-        outlook = Outlook(the_board(), tired(seat, self.room_worth(seat)))
+        outlook = RoutePlanner(the_board(), tired(seat, self.room_worth(seat)))
         if isinstance(choices, Reach):
             return outlook.after_roll(choices)
         return outlook.before_roll(seat.tokens[seat.suspects[seat.name]], choices)

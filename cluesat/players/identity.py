@@ -41,7 +41,7 @@ _IMPORTERS = "import_module", "__import__", "run_module"
 _FILLERS = "add", "append", "clear", "extend", "pop", "setdefault", "update"
 
 
-class Outline(NamedTuple):
+class _SourceOutline(NamedTuple):
     """What a file, or the text of one function, refers to."""
 
     imports: set[str]
@@ -61,8 +61,8 @@ class Outline(NamedTuple):
 
 
 @lru_cache(maxsize=1024)
-def outline_of(source: str | bytes) -> Outline:
-    """Outline some source code. Code that does not parse can never run, so it refers to nothing."""
+def outline_of(source: str | bytes) -> _SourceOutline:
+    """_SourceOutline some source code. Code that does not parse can never run, so it refers to nothing."""
     try:
         tree = ast.parse(source)
     except (SyntaxError, ValueError):
@@ -71,7 +71,7 @@ def outline_of(source: str | bytes) -> Outline:
     in_functions = [inner for node in nodes if isinstance(node, _FUNCTIONS) for inner in ast.walk(node)]
     imports = {name for node in nodes for name in _imported(node)}
     changes_path = any(isinstance(node, ast.Attribute) and ast.unparse(node) == "sys.path" for node in in_functions)
-    return Outline(
+    return _SourceOutline(
         imports={name for name in imports if name},
         hides_imports=None in imports or changes_path,
         strings=_strings(tree),
@@ -244,7 +244,7 @@ class _Name(NamedTuple):
         return visible(f"{_relative(self.file, home)}:{self.name}" if self.file else self.name)
 
 
-class Survey:
+class Fingerprint:
     """A walk through all that a maker holds, reads and imports."""
 
     def __init__(self, maker: Maker) -> None:
@@ -255,7 +255,7 @@ class Survey:
         self.stated: dict[str, str] = {}
         """The values that a worker should find when it imports those files for itself."""
         self._namespaces: dict[Path, Namespace] = {}
-        self._outlines: list[Outline] = []
+        self._outlines: list[_SourceOutline] = []
         self._data: set[Path] = set()
         self._values = defaultdict[_Name, list[str]](list)
         self._versions: dict[str, str] = {}
@@ -417,7 +417,7 @@ class Survey:
             self._namespaces[file] = vars(module)
         self._note_outline(outline_of(self.sources[file]), importer, file)
 
-    def _note_outline(self, outline: Outline, importer: Namespace, file: Path | None) -> None:
+    def _note_outline(self, outline: _SourceOutline, importer: Namespace, file: Path | None) -> None:
         self._outlines.append(outline)
         self._note_package("cluesat")
         if outline.hides_imports:

@@ -12,8 +12,8 @@ from cluesat.deduction.lazy_engine import SeatNotebook
 from cluesat.deduction.rule_sets import rule_set
 from cluesat.errors import InputError, PlayerError, blame
 from cluesat.game.actions import ACCUSE, ASK, END, ENDING, GAME_OVER, MOVE, SHOW, Action
-from cluesat.game.history import History, Luck, Walk, seat_purpose
-from cluesat.game.state import State, answerer_of, apply_checked
+from cluesat.game.history import GameSeed, History, Walk, seat_purpose
+from cluesat.game.state import State
 from cluesat.model.arguments import text
 from cluesat.model.board import Reach
 from cluesat.model.cards import Trio
@@ -36,10 +36,10 @@ class _Illegal(Exception):
     """A move that the rules forbid, with the words that say so."""
 
 
-class Chair:
+class PlayerRunner:
     """Every call into the player's code goes through `_consult`, and so does every look at what it gives."""
 
-    def __init__(self, state: State, history: History, number: int, make: Maker, label: str, luck: Luck) -> None:
+    def __init__(self, state: State, history: History, number: int, make: Maker, label: str, luck: GameSeed) -> None:
         self._state = state
         self._number = number
         self._make = make
@@ -137,61 +137,61 @@ _shared_action = lru_cache(maxsize=4096)(Action)
 class Loop:
     """A state, and a player for each of its seats. `luck` seeds their generators."""
 
-    def __init__(self, state: State, makers: Sequence[Maker], labels: Sequence[str], luck: Luck) -> None:
+    def __init__(self, state: State, makers: Sequence[Maker], labels: Sequence[str], luck: GameSeed) -> None:
         self.state = state
         history = state.history
         seating = enumerate(zip(makers, labels, strict=True), 1)
-        self.chairs = [Chair(state, history, number, make, label, luck) for number, (make, label) in seating]
-        self._chair_of = dict(zip(history.table.players, self.chairs, strict=True))
+        self.runners = [PlayerRunner(state, history, number, make, label, luck) for number, (make, label) in seating]
+        self._runner_of = dict(zip(history.table.players, self.runners, strict=True))
         self._table = history.table
         self._layout = layout_of(history.table)
         self._one_shows = history.table.answering == "first"
         self._tokens = state.tokens
         if self._tokens:
             suspects = dict(zip(history.table.players, history.suspects, strict=True))
-            for chair in self.chairs:
-                chair.seat.tokens = MappingProxyType(self._tokens)
-                chair.seat.suspects = MappingProxyType(suspects)
+            for runner in self.runners:
+                runner.seat.tokens = MappingProxyType(self._tokens)
+                runner.seat.suspects = MappingProxyType(suspects)
 
     def play(self, until: Callable[[], bool] | None = None) -> State:
         """Let the players act until the game is over, or `until` says to stop."""
         state = self.state
         while state.turn.kinds != GAME_OVER and not (until and until()):
-            event = apply_checked(state, self.choose())
+            event = state.apply_checked(self.choose())
             if event is not None or self._tokens:
                 self._pass_on(event)
         return state
 
     @property
-    def deciding(self) -> Chair:
+    def deciding(self) -> PlayerRunner:
         seat = self.state.to_move
         assert seat, "nobody decides once the game is over"
-        return self.chairs[seat - 1]
+        return self.runners[seat - 1]
 
     def choose(self) -> Action:
         """What the deciding player does next. It is offered an accusation as its turn starts, and as it ends."""
         turn = self.state.turn
         if asked := turn.asked:
-            answerer = answerer_of(self.state, asked)
-            return _shared_action(SHOW, None, self._chair_of[answerer].card_shown(asked))
-        chair = self._chair_of[turn.player]
+            answerer = self.state.answerer(asked)
+            return _shared_action(SHOW, None, self._runner_of[answerer].card_shown(asked))
+        runner = self._runner_of[turn.player]
         if turn.walk:
             if turn.reach:
-                return Action(MOVE, to=chair.way(turn.reach))
+                return Action(MOVE, to=runner.way(turn.reach))
             if turn.room:
-                return _shared_action(ASK, chair.question(turn.room))
+                return _shared_action(ASK, runner.question(turn.room))
         ending = turn.kinds == ENDING
-        if cards := chair.accusation(ending):
+        if cards := runner.accusation(ending):
             return Action(ACCUSE, cards)
         if ending:
             return _END
         if turn.walk:
-            return Action(self._way_to_start(chair, turn.walk, summoned=STAY in turn.kinds))
-        return _shared_action(ASK, chair.question(None))
+            return Action(self._way_to_start(runner, turn.walk, summoned=STAY in turn.kinds))
+        return _shared_action(ASK, runner.question(None))
 
-    def _way_to_start(self, chair: Chair, walk: Walk, summoned: bool) -> str:
+    def _way_to_start(self, runner: PlayerRunner, walk: Walk, summoned: bool) -> str:
         choices = choices_before_roll(the_board(), walk.start, self._tokens.values(), summoned)
-        return choices[0] if len(choices) == 1 else chair.way(choices)
+        return choices[0] if len(choices) == 1 else runner.way(choices)
 
     def apply(self, action: Action) -> None:
         """Take an action, and tell each seat its part of what comes of it."""
@@ -207,14 +207,14 @@ class Loop:
         """Whoever shows a card learns no more than those who look on, though their record has the card."""
         onlooked = seen_by(event, None)
         facts = event_facts(onlooked, 0, self._layout)
-        told = [(onlooked, facts)] * len(self.chairs)
+        told = [(onlooked, facts)] * len(self.runners)
         if isinstance(event, Suggestion):
             index = self._table.index
             told[index[event.by]] = event, askers_facts(event, facts, self._layout)
             for answer in event.answers:
                 if answer.card and answer.player:
                     told[index[answer.player]] = event if self._one_shows else seen_by(event, answer.player), facts
-        for at, chair in enumerate(self.chairs):
+        for at, runner in enumerate(self.runners):
             seen, its_facts = told[at]
-            if chair.seat.notebook is not chair.notebook or not chair.notebook.record_lazily(seen, its_facts):
-                chair.tell(seen)
+            if runner.seat.notebook is not runner.notebook or not runner.notebook.record_lazily(seen, its_facts):
+                runner.tell(seen)

@@ -14,7 +14,7 @@ from cluesat.model.stream import Stream
 from cluesat.players.base import Levelled, Seat, plain_worth
 from cluesat.players.builtin import MANNERS
 from cluesat.players.standard import own_like
-from cluesat.strategy.advice import fruitless
+from cluesat.strategy.advice import wasted_questions
 
 PATIENCE = 2
 """After so many questions in a row that taught nothing, it drops its habits for a turn. So every game ends."""
@@ -177,4 +177,4 @@ def _most_crossed(notebook: Notebook, cards: Sequence[str]) -> list[str]:
 
 def _is_stuck(seat: Seat) -> bool:
     latest = _questions_by(seat.notebook, seat.name)[-PATIENCE:]
-    return len(latest) == PATIENCE and latest == fruitless(seat.notebook)[-PATIENCE:]
+    return len(latest) == PATIENCE and latest == wasted_questions(seat.notebook)[-PATIENCE:]

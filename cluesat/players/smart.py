@@ -14,7 +14,7 @@ from cluesat.deduction.rule_sets import PERFECT, RuleSet
 from cluesat.players.base import Levelled, Seat, plain_worth
 from cluesat.players.builtin import SAMPLES, WEIGHT
 from cluesat.strategy import race
-from cluesat.strategy.advice import fruitless
+from cluesat.strategy.advice import wasted_questions
 from cluesat.strategy.beliefs import Beliefs
 from cluesat.strategy.scores import (
     all_suggestions,
@@ -66,7 +66,7 @@ class Smart(Levelled):
             deck = seat.notebook.deck
             suggestions = all_suggestions(deck)
             scores = self.scores(seat)
-            scores[among(suggestions, fruitless(seat.notebook), deck)] = np.inf
+            scores[among(suggestions, wasted_questions(seat.notebook), deck)] = np.inf
             self._scored = seat.notebook, seat.notebook.turn, scores
         return self._scored[2]
 

@@ -327,7 +327,7 @@ class RuleEntry:
 
 
 @dataclass(frozen=True)
-class Catalogue:
+class SpecCatalogue:
     players: list[PlayerEntry]
     parameters: list[ParameterEntry]
     rules: list[RuleEntry]
@@ -335,9 +335,9 @@ class Catalogue:
     encodings: tuple[str, ...]
 
 
-def catalogue() -> Catalogue:
+def catalogue() -> SpecCatalogue:
     rules = [RuleEntry(rule.label, rule.level, rule.summary) for rule in BUILT_IN_RULES]
-    return Catalogue([_player(name) for name in BUILT_IN], _parameters(), rules, installed_solvers(), ENCODINGS)
+    return SpecCatalogue([_player(name) for name in BUILT_IN], _parameters(), rules, installed_solvers(), ENCODINGS)
 
 
 def _player(name: str) -> PlayerEntry:

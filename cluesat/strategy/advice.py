@@ -100,7 +100,7 @@ def share_removed(advice: Advice, question: Question) -> float:
 # The questions that have failed to add a mark.
 
 
-def fruitless(notebook: Notebook) -> list[Trio]:
+def wasted_questions(notebook: Notebook) -> list[Trio]:
     """The owner's questions that taught nothing. Players repeat a card, so they would teach nothing again."""
     view = notebook.view
     return [

@@ -18,13 +18,13 @@ from cluesat.model.play import players_gone, players_out
 from cluesat.strategy.minds import Masks, Minds, Truths
 from cluesat.strategy.scores import times_named
 from cluesat.strategy.styles import (
-    Caution,
-    Choice,
+    CardChoice,
     Figures,
     Mentions,
     Model,
     Play,
     Traits,
+    Trust,
     choices_in,
     fitted,
     traits_from,
@@ -89,7 +89,7 @@ TILTED_SHARE = 0.6
 MOST_COPIES = 8
 
 
-class Sample(NamedTuple):
+class WeightedDeals(NamedTuple):
     deals: Deals
     shares: Floats
     """What each counts for if every fitting deal is equally likely. They add up to 1."""
@@ -97,19 +97,19 @@ class Sample(NamedTuple):
     """Whether it has every fitting deal."""
 
 
-def sample_of(fitting: Fitting, is_named: Truths, size: int, random: Random) -> Sample:
+def sample_of(fitting: Fitting, is_named: Truths, size: int, random: Random) -> WeightedDeals:
     """`is_named` is by card and place: whether that opponent has named it."""
     if fitting.exact and fitting.count <= size:
         # The copies of a deal differ in the cards that were shown out of sight.
         copies = min(MOST_COPIES, max(1, size // 2 // fitting.count))
         deals = np.tile(fitting.sample(size, random), (copies, 1))
-        return Sample(deals, np.full(len(deals), 1 / len(deals)), complete=True)
+        return WeightedDeals(deals, np.full(len(deals), 1 / len(deals)), complete=True)
 
     tilt = np.where(is_named, TILT, 1)
     tilted = round(TILTED_SHARE * size)
     deals = np.concatenate([fitting.tilted(tilt).draw(tilted, random), fitting.draw(size - tilted, random)])
     own_cards_named = is_named[np.arange(deals.shape[1]), deals].sum(axis=1)
-    return Sample(deals, _shares(TILT ** (own_cards_named - own_cards_named.min())), complete=False)
+    return WeightedDeals(deals, _shares(TILT ** (own_cards_named - own_cards_named.min())), complete=False)
 
 
 def _shares(favour: Floats) -> Floats:
@@ -143,7 +143,7 @@ def possible_from(shares: Mapping[int, float]) -> Possible:
     return Possible(np.array(envelopes, np.uint64), np.array([shares[cards] for cards in envelopes]))
 
 
-def envelope_chances(possible: Possible, sample: Sample, envelopes: Indices, weights: Floats) -> Floats:
+def envelope_chances(possible: Possible, sample: WeightedDeals, envelopes: Indices, weights: Floats) -> Floats:
     """`envelopes` and `weights` are those of the sample's deals.
 
     The sample says only how many times likelier than its odds each envelope is. So play that tells nothing gives
@@ -190,7 +190,7 @@ class Act(NamedTuple):
 
     mind: int
     event: Suggestion | Accusation
-    choices: list[Choice]
+    choices: list[CardChoice]
     """One for each of its cards that was caught."""
 
 
@@ -266,7 +266,7 @@ def read_opponents(
     return traits._replace(log_chance=traits.log_chance + accusations)
 
 
-def _log_chance_of_accusing(choices: Sequence[Choice], categories: Sequence[int], model: Model) -> Figures:
+def _log_chance_of_accusing(choices: Sequence[CardChoice], categories: Sequence[int], model: Model) -> Figures:
     pairs = zip(choices, categories, strict=True)
     reasoned = np.prod([ways_to(choice, model.accusing[category]).chance[0] for choice, category in pairs], axis=0)
     wild = 1 / np.prod([choice.size for choice in choices])
@@ -291,7 +291,7 @@ class Beliefs:
         fitting: Fitting,
         odds: Mapping[int, float],
         board: bool | None,
-        caution: Caution,
+        caution: Trust,
         random: Random,
     ) -> None:
         events = notebook.events
@@ -318,7 +318,7 @@ class Beliefs:
         self._log_chance_of_shows = log_chance_of_cards_shown(events, self.me, self.minds)
         self.weigh(caution)
 
-    def weigh(self, caution: Caution) -> None:
+    def weigh(self, caution: Trust) -> None:
         """Set the `chances` of the envelopes, none of which is 0, and the `weights` of the deals to agree with them."""
         logs = caution.power * (self.traits.log_chance + self._log_chance_of_shows)
         weights = self._sample.shares * np.exp(np.maximum(logs - logs.max(), LEAST_LOG_WEIGHT))

@@ -29,7 +29,7 @@ MOST_REMEMBERED = 40
 """Of clues, and of wrong accusations."""
 
 
-class Clue(NamedTuple):
+class _HeldClue(NamedTuple):
     """A place holds one of some cards, or one of the players who could have shown a card does."""
 
     holders: Holders
@@ -81,7 +81,7 @@ class Minds:
         self.doubts[range(len(seats)), self.seats] = 0
         self.seen: Masks = np.zeros((len(seats), len(deals)), self.mask)
         """The cards that each has been shown."""
-        self._clues: list[Clue] = []
+        self._clues: list[_HeldClue] = []
         self._wrong_guesses: list[WrongGuess] = []
         self._gone: frozenset[str] = frozenset()
         self._learn(face_up_facts(layout))
@@ -122,8 +122,8 @@ class Minds:
             guess = WrongGuess(accused, _if_single(accused & ~union(self.held[SLOTS])))
             self._wrong_guesses = [*self._wrong_guesses, guess][-MOST_REMEMBERED:]
 
-    def _clue(self, holders: Holders, cards: Any) -> Clue:
-        return Clue(holders, cards, _if_single(union(self.held[holders]) & cards))
+    def _clue(self, holders: Holders, cards: Any) -> _HeldClue:
+        return _HeldClue(holders, cards, _if_single(union(self.held[holders]) & cards))
 
     def _holders_with(self, cells: int) -> Holders:
         places = [(column.bit_length() - 1) // self.layout.width for column in self.layout.by_column(cells)]
@@ -161,7 +161,7 @@ class Minds:
                 asked = passed
         return self.think(doubts, clues)
 
-    def think(self, doubts: Masks, more_clues: Sequence[Clue] = (), rounds: int = 2) -> Masks:
+    def think(self, doubts: Masks, more_clues: Sequence[_HeldClue] = (), rounds: int = 2) -> Masks:
         """Run the rules in place, on `doubts` of any leading axes. They are CLAUSES' rules but `clues-fill-hand`."""
         in_doubt = union(doubts.reshape(-1, doubts.shape[-1]))
         clues = [clue for clue in (*self._clues, *more_clues) if (clue.only_card & in_doubt).any()]
@@ -178,7 +178,7 @@ class Minds:
     def has_solved(self, mind: int) -> Truths:
         return solved(self.think(self.doubts[mind]))
 
-    def _newly_placed(self, doubts: Masks, clues: Sequence[Clue]) -> Masks:
+    def _newly_placed(self, doubts: Masks, clues: Sequence[_HeldClue]) -> Masks:
         """The last cards that a holder may have, and the last card of each clue."""
         placed = union(only_where(doubts == 0, self.held))
         for holders, cards, only_card in clues:

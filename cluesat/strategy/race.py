@@ -7,7 +7,7 @@ import numpy as np
 from cluesat.counting.deals import Floats, Indices
 from cluesat.deduction.notebook import Notebook
 from cluesat.model.cards import ROOM, Trio
-from cluesat.strategy.advice import fruitless
+from cluesat.strategy.advice import wasted_questions
 from cluesat.strategy.beliefs import Beliefs
 from cluesat.strategy.minds import HANDS, SLOTS, Masks, Minds, Truths, solved, union
 from cluesat.strategy.scores import all_suggestions, among, outcomes, promise, trio_named
@@ -95,7 +95,7 @@ WORTH_OF_A_BIT = 0.002
 """Among questions that are as likely to win, the one that leaves less doubt comes first."""
 
 
-class Position(NamedTuple):
+class RacePosition(NamedTuple):
     """How things stand as this seat's turn ends. Each may be an array, with an entry for each answer to a question."""
 
     chance: Figures
@@ -109,7 +109,7 @@ class Position(NamedTuple):
 
 class Stakes(NamedTuple):
     envelope: Trio
-    position: Position
+    position: RacePosition
     waiting: float
     """The chance of winning by waiting."""
 
@@ -130,11 +130,11 @@ def lasting(threats: Threats) -> list[Figures]:
 def stakes(beliefs: Beliefs) -> Stakes:
     ((envelope, chance),) = beliefs.envelopes(1)
     survival = [np.minimum(1, chances @ beliefs.weights) for chances in lasting(threats(beliefs))]
-    position = Position(np.asarray(chance), np.asarray(beliefs.bits), *survival)
+    position = RacePosition(np.asarray(chance), np.asarray(beliefs.bits), *survival)
     return Stakes(envelope, position, float(waiting(beliefs, position)))
 
 
-def prospects(beliefs: Beliefs, position: Position) -> Signs:
+def prospects(beliefs: Beliefs, position: RacePosition) -> Signs:
     """Signs that another turn would bring the win."""
     chance, bits, one_more_turn, and_another = position
     board = float(beliefs.traits.board @ beliefs.weights)
@@ -155,7 +155,7 @@ def prospects(beliefs: Beliefs, position: Position) -> Signs:
     }
 
 
-def waiting(beliefs: Beliefs, position: Position) -> Figures:
+def waiting(beliefs: Beliefs, position: RacePosition) -> Figures:
     """The chance of winning without an accusation now. Another turn is worth at least the guess that is on offer."""
     is_a_race = beliefs.playing.any()
     betters_it = chance_from(prospects(beliefs, position), beliefs.model.record.prospects) if is_a_race else 1
@@ -163,19 +163,19 @@ def waiting(beliefs: Beliefs, position: Position) -> Figures:
     return found
 
 
-class Answers(NamedTuple):
+class PossibleAnswers(NamedTuple):
     """An entry for each answer that some suggestion may get."""
 
     suggestion: Indices
     chance: Floats
-    position: Position
+    position: RacePosition
 
     def mean(self, values: Figures) -> Floats:
         """For each suggestion."""
         return np.asarray(np.bincount(self.suggestion, self.chance * values), float)
 
 
-def answers_to(beliefs: Beliefs, suggestions: Indices, weights: Floats, overheard: bool) -> Answers:
+def answers_to(beliefs: Beliefs, suggestions: Indices, weights: Floats, overheard: bool) -> PossibleAnswers:
     """If they are `overheard`, the opponents learn from them too. That is slow for many suggestions."""
     found = outcomes(beliefs.deals, weights, beliefs.layout, beliefs.me, suggestions, beliefs.gone)
     replies = found.replies
@@ -195,8 +195,8 @@ def answers_to(beliefs: Beliefs, suggestions: Indices, weights: Floats, overhear
     entries = replies.suggestion * len(weights) + replies.deal if overheard else replies.deal
     lasts = lasting(threats_of(minds, doubts, beliefs.traits, beliefs.playing))
     survival = [mean_given_answer(chances.take(entries)) for chances in lasts]
-    position = Position(of_likeliest[possible], mean_given_answer(-np.log2(of_envelope)), *survival)
-    return Answers(possible // replies.kinds, np.asarray(chances[possible], float), position)
+    position = RacePosition(of_likeliest[possible], mean_given_answer(-np.log2(of_envelope)), *survival)
+    return PossibleAnswers(possible // replies.kinds, np.asarray(chances[possible], float), position)
 
 
 def question_values(beliefs: Beliefs, suggestions: Indices, guessing: bool, overheard: bool = False) -> Floats:
@@ -231,7 +231,7 @@ def shortlist(beliefs: Beliefs, room: str | None, guessing: bool) -> Shortlist:
     suggestions = all_suggestions(notebook.deck, room)
     promises = promise(notebook.view, beliefs.me, suggestions, beliefs.gone)
     promises[np.isin(suggestions, _spare_cards(notebook, room)).any(axis=1)] = -2
-    promises[among(suggestions, fruitless(notebook), notebook.deck)] = -1
+    promises[among(suggestions, wasted_questions(notebook), notebook.deck)] = -1
     guessing = guessing and bool(beliefs.playing.any())
     is_worth_trying = promises >= min(1, promises.max())
     tried = suggestions[is_worth_trying]

@@ -45,7 +45,7 @@ class _Atlas:
 _atlas = cache(_Atlas)
 
 
-class Outlook:
+class RoutePlanner:
     """The value of each spot to one player: the next suggestion's worth, and the one's after it."""
 
     def __init__(self, board: Board, worth: Mapping[str, float]) -> None:
@@ -83,7 +83,7 @@ class Outlook:
 
 def best_move(board: Board, worth: Mapping[str, float], standing: Standing) -> Move:
     at, roll, tokens, summoned = standing
-    outlook = Outlook(board, worth)
+    outlook = RoutePlanner(board, worth)
     choices = choices_before_roll(board, at, tokens, summoned)
     without_dice = {how: board.passages[at] if how == PASSAGE else at for how in choices if how != ROLL}
     if roll is None:

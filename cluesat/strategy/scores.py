@@ -111,7 +111,7 @@ def replies(deals: Deals, table: Table, asker: str, suggestions: Indices, gone: 
     return Replies(suggestion, pair - suggestion * len(deals), seen.take(entries), 1 / ways, kinds)
 
 
-class Outcomes(NamedTuple):
+class WeightedReplies(NamedTuple):
     """Replies weighted by their deals."""
 
     replies: Replies
@@ -132,7 +132,7 @@ class Outcomes(NamedTuple):
 
 def outcomes(
     deals: Deals, weights: Floats, layout: Layout, asker: str, suggestions: Indices, gone: Collection[str] = ()
-) -> Outcomes:
+) -> WeightedReplies:
     """What each suggestion can lead to. The weights add up to 1."""
     found = replies(deals, layout.table, asker, suggestions, gone)
     envelopes = envelope_numbers(deals, layout)
@@ -142,7 +142,7 @@ def outcomes(
     pairs = answers * count + envelopes.take(found.deal)
     if len(suggestions) * found.kinds * count > LARGEST_DENSE_TALLY:
         pairs = np.unique(pairs, return_inverse=True)[1]
-    return Outcomes(found, chance, _totals(answers, chance), _totals(pairs, chance))
+    return WeightedReplies(found, chance, _totals(answers, chance), _totals(pairs, chance))
 
 
 def _totals(groups: Indices, chance: Floats) -> Floats:

@@ -55,7 +55,7 @@ MENTIONS = Mentions._fields
 NO_LAST_CARD = len(STANDINGS)
 
 
-class Choice(NamedTuple):
+class CardChoice(NamedTuple):
     """One card of one question, in each deal. A kind of card is a mention together with a standing."""
 
     offered: Figures
@@ -69,7 +69,7 @@ class Choice(NamedTuple):
     """How many cards the category has."""
 
 
-def choices_in(minds: Minds, mind: int, named: int, last_named: int, mentions: Mentions) -> list[Choice]:
+def choices_in(minds: Minds, mind: int, named: int, last_named: int, mentions: Mentions) -> list[CardChoice]:
     """Return a choice for each card in `named`, in the order of the categories. It and `last_named` are card sets."""
     standings = np.array(_standings(minds, mind, minds.mask(named)))
     mentioned = np.array(mentions, minds.mask)[:, None, None]
@@ -85,7 +85,7 @@ def choices_in(minds: Minds, mind: int, named: int, last_named: int, mentions: M
         kind = mention * len(STANDINGS) + _standing_of(card, cards)
         last = _standing_of(last_card, cards) if last_card else np.full(1, NO_LAST_CARD)
         is_repeat = np.full(1, card == last_card)
-        found.append(Choice(offered, kind, last, is_repeat, np.full(1, category.bit_count(), np.float32)))
+        found.append(CardChoice(offered, kind, last, is_repeat, np.full(1, category.bit_count(), np.float32)))
     return found
 
 
@@ -190,7 +190,7 @@ def liking_of_kinds(habits: Habits) -> Figures:
     return found
 
 
-def ways_to(choice: Choice, habits: Habits) -> Ways:
+def ways_to(choice: CardChoice, habits: Habits) -> Ways:
     """A repeat that a habit expects has about the same chance in every deal, and so is little evidence."""
     liking = liking_of_kinds(habits)
     again = habits.again.take(choice.last, axis=1)
@@ -236,7 +236,7 @@ class Play(NamedTuple):
     """By opponent and deal."""
 
 
-class Verdict(NamedTuple):
+class _StylePosterior(NamedTuple):
     log_chance: Figures
     """Of all the play, in each deal."""
     styles: Figures
@@ -273,7 +273,7 @@ def traits_from(play: Play, settings: Sequence[tuple[bool, Styles]]) -> Traits:
     return Traits(total + np.log(best).sum(axis=(0, 1, 2), dtype=float), pace, dawdling, board)
 
 
-def _verdict(by_habit: Figures, dawdled: Truths, styles: Styles) -> Verdict:
+def _verdict(by_habit: Figures, dawdled: Truths, styles: Styles) -> _StylePosterior:
     """The opponents have one style between them, or each their own."""
     by_style = (styles.habits @ by_habit).prod(axis=1)
     if dawdled.any():
@@ -285,7 +285,7 @@ def _verdict(by_habit: Figures, dawdled: Truths, styles: Styles) -> Verdict:
     alike = ALIKE * shares * by_style.prod(axis=0)
     total = (1 - ALIKE) + alike.sum(axis=0)
     chances = ((1 - ALIKE) * shares * by_style + alike) / total
-    return Verdict(np.log(total) + np.log(each_alone).sum(axis=(0, 1), dtype=float), chances)
+    return _StylePosterior(np.log(total) + np.log(each_alone).sum(axis=(0, 1), dtype=float), chances)
 
 
 # A chance as the logistic function of a weighted sum of named signs.
@@ -327,7 +327,7 @@ class StyleRecord(msgspec.Struct):
     """By category, and then by the habit's name."""
 
 
-class Caution(msgspec.Struct):
+class Trust(msgspec.Struct):
     """How far to trust the reading of the opponents."""
 
     power: float
@@ -338,18 +338,18 @@ class Caution(msgspec.Struct):
     """Above 0, the quicker a style is, the likelier it is taken to be before any evidence."""
 
 
-IN_PLAY = Caution(power=1, exact_share=0.005, wariness=4)
+IN_PLAY = Trust(power=1, exact_share=0.005, wariness=4)
 """EXPERT's own. It beats a slow player anyway, so to take a quick one for a slow one costs more than the reverse."""
 
 
-class Record(msgspec.Struct):
+class FittedNumbers(msgspec.Struct):
     habits: dict[str, dict[str, HabitRecord]]
     """By category and name."""
     accusing: dict[str, HabitRecord]
     """By category."""
     styles_without_board: dict[str, StyleRecord]
     styles_on_board: dict[str, StyleRecord]
-    caution: Caution
+    caution: Trust
     """For the beliefs that people are told. It is fitted on styles that the habits were not."""
     next_turn: Weights
     """Of the signs that an opponent will win on their next turn."""
@@ -361,7 +361,7 @@ class Record(msgspec.Struct):
 class Model(NamedTuple):
     """The record, with its tables as arrays."""
 
-    record: Record
+    record: FittedNumbers
     asking: list[Habits]
     """By category."""
     accusing: list[Habits]
@@ -371,10 +371,10 @@ class Model(NamedTuple):
 
 @cache
 def fitted() -> Model:
-    return model_of(msgspec.json.decode(FILE.read_bytes(), type=Record))
+    return model_of(msgspec.json.decode(FILE.read_bytes(), type=FittedNumbers))
 
 
-def model_of(record: Record) -> Model:
+def model_of(record: FittedNumbers) -> Model:
     names = list(record.habits[CATEGORIES[0]])
     return Model(
         record,

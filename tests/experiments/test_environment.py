@@ -8,7 +8,7 @@ from pettingzoo.test import api_test, seed_test
 
 import cluesat
 from cluesat import Action, InputError, State, extras
-from cluesat.game.history import Luck
+from cluesat.game.history import GameSeed
 from cluesat.game.state import dealt
 
 SETTINGS = [
@@ -122,7 +122,7 @@ def test_without_pettingzoo_it_gives_the_line_that_installs_it(monkeypatch):
 
 def test_a_state_is_taken_whatever_its_players_are_called():
     history = State.new(3, seed=2).history
-    named = dealt(replace(history.table, players=("Ann", "Bob", "Cat")), Luck(2), None)
+    named = dealt(replace(history.table, players=("Ann", "Bob", "Cat")), GameSeed(2), None)
     env, numbered = (cluesat.pettingzoo_env(3, render_mode="ansi") for _ in range(2))
     env.reset(options={"state": named})
     numbered.reset(seed=2)

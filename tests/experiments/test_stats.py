@@ -10,7 +10,7 @@ from cluesat.experiments.outcomes import played_of
 from cluesat.experiments.plan import Plan
 from cluesat.experiments.records import GameRecord
 from cluesat.experiments.stats import Tally
-from cluesat.game.history import Luck
+from cluesat.game.history import GameSeed
 from cluesat.game.state import replayed
 from tests.games import LEVELS, simulated
 from tests.scale import scaled, seeds
@@ -61,7 +61,7 @@ def test_the_interval_of_a_ratio_covers_95_percent():
 
 def test_the_inference_study_agrees_with_notebooks_read_one_by_one():
     found = cluesat.bench("perfect", games=1, seed=3, inference=True, jobs=1).inference
-    game, history = simulated(3), extended_game(replayed(simulated(3)), Luck(3), with_accusations=False)
+    game, history = simulated(3), extended_game(replayed(simulated(3)), GameSeed(3), with_accusations=False)
     assert history.events[: len(game.events) - 1] == game.events[:-1]
     solved = {}
     for level, figures in zip(LEVELS, found.levels, strict=True):

@@ -5,7 +5,7 @@ import pytest
 import cluesat
 from cluesat import Action, State
 from cluesat.errors import InputError, PlayerError
-from cluesat.game.history import Luck
+from cluesat.game.history import GameSeed
 from cluesat.notation.board import read_start, the_board
 from cluesat.notation.set_up import numbered_table
 from cluesat.players.builtin import BUILT_IN
@@ -25,7 +25,7 @@ def game(deal=1, first="scarlett", suspects=("Scarlett", "Mustard", "White"), **
 
 
 def played(state, players=(Perfect,) * 3):
-    return Loop(state, players, ["player"] * 3, Luck(1)).play()
+    return Loop(state, players, ["player"] * 3, GameSeed(1)).play()
 
 
 def do(state, *lines):

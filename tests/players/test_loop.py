@@ -3,7 +3,7 @@ import pytest
 import cluesat
 from cluesat import Accusation, State, Suggestion
 from cluesat.errors import PlayerError
-from cluesat.game.history import Luck
+from cluesat.game.history import GameSeed
 from cluesat.players.loop import Loop
 from cluesat.players.standard import Perfect
 from tests.games import simulated, true_places
@@ -11,7 +11,7 @@ from tests.twins import true_of
 
 
 def loop_of(*players):
-    return Loop(State.new(len(players)), players, [player.__name__ for player in players], Luck(1))
+    return Loop(State.new(len(players)), players, [player.__name__ for player in players], GameSeed(1))
 
 
 class Rash(Perfect):
@@ -43,8 +43,8 @@ def test_answers_are_true_and_come_in_order(edition):
 def test_onlookers_do_not_see_the_card():
     loop = loop_of(*[Perfect] * 4)
     state = loop.play()
-    for number, chair in enumerate(loop.chairs, 1):
-        seat = chair.seat
+    for number, runner in enumerate(loop.runners, 1):
+        seat = runner.seat
         assert seat.notebook.events == state.notebook(number).events[:-1]
         for event in seat.notebook.events:
             assert all((a.card is not None) == (a.shows and seat.name in (event.by, a.player)) for a in event.answers)

@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from cluesat import State
-from cluesat.game.history import History, Luck
+from cluesat.game.history import GameSeed, History
 from cluesat.players.base import Seat
 from cluesat.players.builtin import BUILT_IN
 from cluesat.players.loop import Loop
@@ -64,8 +64,8 @@ def test_swapping_hidden_cards_does_not_change_a_choice(name):
         swapped = (*hands[:2], (*hands[2][:-1], other), (*hands[3][:-1], one))
         views = []
         for deal in (dealt.deal, dealt.deal._replace(hands=swapped)):
-            state, names = State(History(dealt.table, deal), Luck(seed), "P1"), [name, "basic", "basic", "basic"]
-            Loop(state, [find_player(name).maker for name in names], names, Luck(seed)).play()
+            state, names = State(History(dealt.table, deal), GameSeed(seed), "P1"), [name, "basic", "basic", "basic"]
+            Loop(state, [find_player(name).maker for name in names], names, GameSeed(seed)).play()
             views.append(state.notebook(1, "basic").events)
         for first, second in zip(*views, strict=False):
             if first.by == second.by == "P1":

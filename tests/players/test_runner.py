@@ -30,8 +30,8 @@ def play(**members):
 @pytest.mark.parametrize(
     ("members", "words"),
     [
-        ({"ask": failing_generator}, "raised KeyError at test_chair.py, line"),
-        ({"accuse": failing_generator}, "raised KeyError at test_chair.py, line"),
+        ({"ask": failing_generator}, "raised KeyError at test_runner.py, line"),
+        ({"accuse": failing_generator}, "raised KeyError at test_runner.py, line"),
         ({"ask": lambda self, seat: repeat("Green", 10**6)}, r"ask\(\): it gave cards without end"),
         ({"level": property(raising(KeyError("level")))}, "raised KeyError"),
         ({"show": property(raising(KeyError("show")))}, "raised KeyError"),
