@@ -45,6 +45,12 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
 
 
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_source_files_that_a_page_names_exist(page):
+    for path in re.findall(r"`(\w+/[\w/]+\.(?:py|pyi|toml))`", page.read_text(encoding="utf-8")):
+        assert (ROOT / path).exists() or (ROOT / "cluesat" / path).exists(), path
+
+
 def test_the_reference_has_every_public_name():
     words = set(
         re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", (ROOT / "docs/library.md").read_text(encoding="utf-8"))))
