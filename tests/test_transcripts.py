@@ -10,7 +10,7 @@ from tests.transcripts import EXACT_PLAYERS, TABLES, bench_records, practice_pla
 STORED = ROOT / "tests/data/transcripts"
 
 
-@pytest.mark.parametrize("kernels", ["never", "always"])
+@pytest.mark.parametrize("kernels", ["never", pytest.param("always", marks=pytest.mark.slow)])
 @pytest.mark.parametrize("table", TABLES)
 def test_a_seed_gives_the_released_games(table, kernels, use_kernels, monkeypatch):
     use_kernels(kernels)

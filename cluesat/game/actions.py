@@ -16,9 +16,6 @@ from cluesat.model.play import PASSAGE, ROLL, STAY
 from cluesat.model.words import listed, quoted
 from cluesat.notation.board import board_for, the_board
 
-# The steps that a game is made of.
-
-
 MOVE, ASK, SHOW, ACCUSE, END = "move", "ask", "show", "accuse", "end"
 BOARD_KINDS = (ROLL, PASSAGE, STAY, MOVE)
 KINDS = (*BOARD_KINDS, ASK, SHOW, ACCUSE, END)

@@ -1,4 +1,7 @@
-"""The whole truth about a game, as far as it has gone."""
+"""The whole truth about a game: its seed, its deal and its events so far.
+
+`Guess` draws such a truth at random to fit what one seat has seen.
+"""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -82,9 +85,6 @@ def highest_roller(players: tuple[str, ...], random: Random) -> str:
 
 def _two_dice(random: Random) -> tuple[int, int]:
     return random.randint(1, 6), random.randint(1, 6)
-
-
-# The whole truth about a game, as far as it has gone.
 
 
 class Walk(NamedTuple):

@@ -51,9 +51,6 @@ from cluesat.notation.checks import check_trio
 from cluesat.notation.names import names_of
 from cluesat.notation.set_up import numbered_table, seated_at
 
-# A game of Clue, one action at a time.
-
-
 _NO_PIECES = Pieces({}, {}, frozenset())
 _shared_turn = lru_cache(maxsize=256)(Turn)
 

@@ -1,4 +1,4 @@
-"""The doubt that each suggestion leaves: the twin of `strategy/doubt.py`."""
+"""The doubt that each suggestion leaves: the compiled twin of `doubt_left` in `strategy/scores.py`."""
 
 from math import log2
 

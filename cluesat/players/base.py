@@ -1,4 +1,7 @@
-"""The decisions that a player makes."""
+"""What a player is: the seat that it is given, and the decisions that it makes.
+
+A seat holds a notebook and a seeded generator, and never the deal. Every decision but `ask` has a default.
+"""
 
 from abc import ABC, abstractmethod
 from collections import Counter
@@ -88,9 +91,6 @@ def tired(seat: Seat, worth: dict[str, float]) -> dict[str, float]:
         return worth
     fewest = min(tries[room] for room in seat.notebook.deck.rooms)
     return {room: value * IN_VAIN ** (tries[room] - fewest) for room, value in worth.items()}
-
-
-# The decisions that a player makes.
 
 
 class Player(ABC):

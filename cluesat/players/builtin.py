@@ -71,9 +71,6 @@ MANNERS = (
 """How a `person` plays."""
 
 
-# The built-in players and what each may be given. A player's module is imported only when it is to play.
-
-
 FIVE_LEVELS = ("basic", "counting", "clauses", "perfect", "smart")
 
 _SAT = ("solver", "encoding")

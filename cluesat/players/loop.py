@@ -127,9 +127,6 @@ class PlayerRunner:
         return PlayerError(f"player {visible(self._label)} ({where}) {lines}")
 
 
-# The one loop in which players drive a game.
-
-
 _END = Action(END)
 _shared_action = lru_cache(maxsize=4096)(Action)
 

@@ -23,7 +23,7 @@ PULL_OF_A_ROOM = 4
 
 
 class Manners(NamedTuple):
-    """`parameters.MANNERS` says what each means."""
+    """`builtin.MANNERS` says what each means."""
 
     notes: float
     own: float

@@ -1,4 +1,8 @@
-"""SMART: the question that leaves the least doubt about the envelope."""
+"""The players that weigh every question against deals that fit their notebook.
+
+SMART asks the question that leaves the least doubt about the envelope. EXPERT also reads the other players, and plays
+to be first.
+"""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -27,9 +31,6 @@ from cluesat.strategy.scores import (
     trio_named,
 )
 from cluesat.strategy.styles import IN_PLAY
-
-# SMART: the question that leaves the least doubt about the envelope.
-
 
 LEVEL_SCORES = 1e-9
 

@@ -1,4 +1,7 @@
-"""All that a spec can name: the built-in players, their parameters, the rules, the solvers and the encodings."""
+"""Turn the name of a player, such as `smart(samples=30)` or `bots.py:Gambler`, into something that makes one.
+
+`find_player` checks the name and its parameters. `catalogue` lists all that a spec can name.
+"""
 
 import inspect
 import os
@@ -299,9 +302,6 @@ def _only_player(file: str) -> Maker:
     if len(players) > 1:
         raise PlayerError(f"{file} defines {listed(players)}. Name one, as in {file}:{next(iter(players))}")
     return next(iter(players.values()))
-
-
-# All that a spec can name: the built-in players, their parameters, the rules, the solvers and the encodings.
 
 
 @dataclass(frozen=True)

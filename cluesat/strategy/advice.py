@@ -8,8 +8,6 @@ from cluesat.model.board import Spot
 from cluesat.model.cards import Envelope, Trio
 from cluesat.model.events import Suggestion
 
-# Advice as plain values, which a screen can draw without the code that works them out.
-
 
 @dataclass(frozen=True)
 class Move:

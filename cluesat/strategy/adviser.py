@@ -58,9 +58,6 @@ def judge(odds: Odds, room: str | None, seed: str) -> Belief:
     )
 
 
-# Works out what to ask next, and where to go.
-
-
 # Every suggestion is tried on a few deals. Those to be listed, and some spare ones, are tried again on many.
 FEW_DEALS = 1_500
 MANY_DEALS = 8_000

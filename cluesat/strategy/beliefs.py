@@ -274,9 +274,6 @@ def _log_chance_of_accusing(choices: Sequence[CardChoice], categories: Sequence[
     return found
 
 
-# Fitting deals, each weighted by how well it explains what the opponents did.
-
-
 DEALS = 1500
 LEAST_LOG_WEIGHT = -50
 """Beside 0 for the likeliest deal."""

@@ -81,9 +81,6 @@ def _count(numbers: Figures) -> Figures:
     return found
 
 
-# The game as a race: each choice is scored by the chance of being first.
-
-
 # Every question is tried on a few deals, and the best of them again on all.
 FEW_DEALS = 300
 SHORTLIST = 10

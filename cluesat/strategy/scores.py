@@ -16,9 +16,6 @@ from cluesat.model.cards import Deck, Table, Trio
 from cluesat.model.events import Event, Suggestion
 from cluesat.model.play import answering_order
 
-# Every suggestion played against every deal at once.
-
-
 LARGEST_DENSE_TALLY = 2**21
 
 

@@ -1,4 +1,8 @@
-"""The numbers that `benchmarks/fit_expert.py` fits, and the file that keeps them."""
+"""A model of how opponents choose the cards of their questions.
+
+A habit is one way to choose a card, and a style is a mixture of habits. Nobody's style is known, so each is weighed by
+how well it explains their play. `benchmarks/fit_expert.py` fits the numbers, and `fitted.json` keeps them.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
@@ -303,9 +307,6 @@ def logistic(score: Figures) -> Figures:
     """By the hyperbolic tangent, which cannot overflow."""
     found: Figures = 0.5 + 0.5 * np.tanh(0.5 * score)
     return found
-
-
-# The numbers that `benchmarks/fit_expert.py` fits, and the file that keeps them.
 
 
 FILE = Path(__file__).with_name("fitted.json")
