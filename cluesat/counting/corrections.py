@@ -25,7 +25,7 @@ from cluesat.model.events import Accusation, Answer, Event, Game, Has, Lacks, Le
 from cluesat.model.limits import STEPS_ON_COUNTS, Budget, OverBudget, TooHard, one_budget
 from cluesat.model.play import answering_order, players_gone
 from cluesat.model.stream import Stream
-from cluesat.model.words import visible
+from cluesat.model.words import listed, visible
 from cluesat.notation.checks import scene_of
 
 # The slips that people make
@@ -74,8 +74,8 @@ def slips_in(game: Game, number: int) -> Iterator[Slip]:
 def _false_passes(event: Suggestion, where: str) -> Iterator[Slip]:
     for answer in event.answers:
         if not answer.shows:
-            cards = ", ".join(card or "?" for card in event.cards)
-            text = f'{where}, {answer.player} passed by mistake on {cards}: note "{answer.player} skips"'
+            cards = listed(card or "?" for card in event.cards)
+            text = f"{where}, {answer.player} passed by mistake when {event.by} asked about {cards}"
             others = [other for other in event.answers if other is not answer]
             yield Slip(text, OVERLOOKED_CARD, Suggestion(event.by, event.cards, tuple(others)))
 
