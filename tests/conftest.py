@@ -17,15 +17,15 @@ from tests.processes import need_for_browsing
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Each core has a worker already.
 
 NEEDING_EXTRAS = (
-    "tests/web/*",
-    "tests/kernels/*",
+    "tests/web",
+    "tests/kernels",
     "tests/display/test_browser.py",
     "tests/display/test_notebooks.py",
     "tests/display/test_plots.py",
     "tests/experiments/test_cluster.py",
     "tests/experiments/test_environment.py",
 )
-"""Only --all collects these files, which import Playwright, Jupyter, matplotlib, Dask, numba or PettingZoo."""
+"""Only --all collects these, which import Playwright, Jupyter, matplotlib, Dask, numba or PettingZoo."""
 
 
 def pytest_addoption(parser):

@@ -115,7 +115,7 @@ def _read_back(game: Game) -> Help:
 
 
 KEYS = {"h": "hint", "o": "odds", "n": "notes", "l": "list", "u": "undo", "r": "review"}
-"""A key is a command only if it is the whole line, since a short event may start with a player's initial."""
+"""These letters are commands only when typed alone, since a short event may start with a player's initial."""
 QUESTIONS_LISTED = 5
 
 Overviewer = Callable[[Notebook, str | None, Sequence[News]], object]

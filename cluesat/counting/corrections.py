@@ -75,7 +75,8 @@ def _false_passes(event: Suggestion, where: str) -> Iterator[Slip]:
     for answer in event.answers:
         if not answer.shows:
             cards = listed(card or "?" for card in event.cards)
-            text = f"{where}, {answer.player} passed by mistake when {event.by} asked about {cards}"
+            mistake = f"{answer.player} passed by mistake when {event.by} asked about {cards}"
+            text = f'{where}, {mistake}. Note it as "{answer.player} skips"'
             others = [other for other in event.answers if other is not answer]
             yield Slip(text, OVERLOOKED_CARD, Suggestion(event.by, event.cards, tuple(others)))
 

@@ -18,7 +18,15 @@ MANY_CLUES = 40
 
 
 class Derivation(NamedTuple):
-    """Some marks, the rule that gives them, and the marked cells and the clues that it used."""
+    """Some marks that one rule gives. Each set of cells is an integer, as `layout.py` lays them out.
+
+    Attributes:
+        rule: The rule that gives them.
+        holds: The cells to tick.
+        lacks: The cells to cross out.
+        because: The marked cells that the rule used.
+        events: The numbers of the events whose clues it used.
+    """
 
     rule: RuleInfo
     holds: int = 0

@@ -64,7 +64,7 @@ class RuleInfo:
     summary: str
     """What the rule says in general."""
     reason: str = ""
-    """The template of the first half of a step's sentence. `Narrator.step` fills in the fields."""
+    """The reason that `why` gives for a mark, as a template. `Narrator.step` in `narrate.py` lists its fields."""
 
 
 SEEN = RuleInfo("seen", Level.BASIC, "Your hand, a card shown to you, a pass, and whatever else you are told")

@@ -210,7 +210,7 @@ YIELDS: Mapping[RuleFunction, tuple[RuleInfo, ...]] = MappingProxyType(
         clues_fill_a_hand: (CLUES_FILL_HAND,),
     }
 )
-"""Each function above, easiest first, and the rules whose marks it yields."""
+"""This maps each function above to the rules whose marks it yields. They run in this order, so keep easiest first."""
 
 
 # The search behind `clues_fill_a_hand`, for clues that share no card

@@ -332,8 +332,9 @@ def _how_to_replay(plan: Plan, fixture: Fixture, specs: Mapping[str, str | None]
     if len(names) == fixture.players and isinstance(plan.edition, str):
         return f"To play that game again: {_command(plan, plan.edition, fixture.deal, names)}"
     seating = visible(", ".join(fixture.seating))
+    table = "this run's deck, board=True and its other options," if plan.board else "this run's deck,"
     game = f"seed={plan.seed}, deal={fixture.deal} and the players {seating}"
-    return f"To play that game again, give cluesat.simulate {game}"
+    return f"To play that game again, give cluesat.simulate {table} {game}"
 
 
 def _typed_spec(entry: Competitor) -> str | None:

@@ -2,7 +2,7 @@
 
 An event is a frozen value that says what happened, such as a `Suggestion` with its answers. `notation/checks.py` checks
 it against the rules, and `deduction/facts.py` says what follows from it. An event may be made with any iterable of
-cards, as its `__init__` tells mypy, and a notebook gives it back with tuples.
+cards, and a notebook gives it back with tuples. The `__init__` stubs below only declare that to type checkers.
 """
 
 from collections.abc import Iterable, Sequence

@@ -29,7 +29,7 @@ ONE_OF_EACH = "name one suspect, one weapon and one room"
 
 
 class Scene(NamedTuple):
-    """All that the meaning of a line depends on."""
+    """The context in which a line is read, such as the names at the table and the events so far."""
 
     names: Names
     me: str | None = None

@@ -77,9 +77,27 @@ def suggest(
     blocked: Iterable[str] = (),
     summoned: bool = False,
 ) -> Advice:
-    """The `top` questions that teach the most about the envelope, among those that name `room` if it is given.
+    """Advise the notebook's owner on what to ask, and on where to go if they say where they stand.
 
-    Given the room or square that you are `at`, it first chooses where to go: before the dice, or with their `roll`.
+    Args:
+        notebook: The position. It is read at level PERFECT.
+        room: A room that every question must name.
+        seed: The seed of the sample, where there are too many deals to score them all.
+        top: How many questions to list.
+        at: The room or square where you stand on the board. The advice then first chooses where to go.
+        roll: Your roll, if you have made it.
+        blocked: The squares on which other tokens stand.
+        summoned: Whether a suggestion brought your token to this room.
+
+    Returns:
+        The `Advice`. Its `suggestions` are the questions that teach the most about the envelope, best first.
+
+    Raises:
+        InputError: A name is unknown, or `roll`, `blocked` or `summoned` is given without `at`.
+
+    >>> advice = cluesat.suggest(cluesat.load("examples/friday.clue").at(3), room="Hall", top=2)
+    >>> [question.cards[2] for question in advice.suggestions]
+    ['Hall', 'Hall']
     """
     notebook = perfected(notebook)
     standing = None

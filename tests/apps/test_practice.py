@@ -220,6 +220,7 @@ def test_a_choice_with_no_one_meaning_is_refused_by_name(choice):
         PracticeGame.open(None, **choice)
 
 
+@pytest.mark.slow
 def test_a_practice_game_that_could_not_be_saved_is_not_started(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("os.access", lambda path, mode: False)

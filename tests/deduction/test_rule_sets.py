@@ -65,6 +65,7 @@ def test_search_without_the_rules_of_basic_goes_on_from_a_copy_and_has_reasons()
             assert mark.card in cluesat.why(notebook, mark.card, mark.place).steps[-1]
 
 
+@pytest.mark.slow
 def test_a_spec_names_a_level_wherever_one_is_taken(cli):
     spec = "counting(with=last-of-clue,without=full-hand)"
     typed = " Counting( WITHOUT = full_hand , with='last-of-clue' ) "

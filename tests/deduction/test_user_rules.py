@@ -165,6 +165,7 @@ def test_an_unsound_rule_stops_a_study(home):
         cluesat.bench("basic", games=20, jobs=1, inference_levels="counting(with=rules.py:third_card)")
 
 
+@pytest.mark.slow
 def test_the_explorer_offers_it_and_imports_nothing_on_a_commands_word(home):
     explorer = cluesat.explore(cluesat.load(FRIDAY, MINE))
     assert explorer.notebook.rules == MINE

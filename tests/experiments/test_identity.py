@@ -465,6 +465,7 @@ def test_a_deck_is_its_cards(cli, home):
 
 
 @pytest.mark.parametrize(("published", "answering"), [(True, "everyone"), (False, "first")])
+@pytest.mark.slow
 def test_a_deck_has_one_rule_for_answering_wherever_it_is_given(home, published, answering):
     names = ["Ann", "Bob", "Cat"]
     deck = cluesat.Notebook.new(names, edition="master-detective", hands=[9, 9, 9]).deck

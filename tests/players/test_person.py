@@ -70,6 +70,7 @@ def cards_shown_again(game):
         ({"sure": 0.2}, {}, lambda game: len(game.history.accusers(correct=False))),
     ],
 )
+@pytest.mark.slow
 def test_a_manner_raises_what_it_is_about(manner, others, figure):
     with_it = mean(map(figure, games_of(**others | manner)))
     without = mean(map(figure, games_of(**others)))
@@ -78,6 +79,7 @@ def test_a_manner_raises_what_it_is_about(manner, others, figure):
 
 @pytest.mark.parametrize("board", [False, True])
 @pytest.mark.parametrize("value", [0, 1])
+@pytest.mark.slow
 def test_games_end_even_with_every_manner_at_an_extreme(board, value):
     manners = {manner.name: value for manner in MANNERS} | {"sure": 1}
     assert all(game.winner for game in games_of(board, **manners))

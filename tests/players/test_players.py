@@ -54,6 +54,7 @@ def test_smart_asks_what_must_teach_it_something_when_its_sample_has_one_envelop
 
 
 @pytest.mark.parametrize("name", BUILT_IN)
+@pytest.mark.slow
 def test_swapping_hidden_cards_does_not_change_a_choice(name):
     """Until a seat's view of two deals differs, its questions in them are the same."""
     compared = 0

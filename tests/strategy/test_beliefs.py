@@ -82,6 +82,7 @@ def test_tilted_deals_come_with_the_chances_that_the_tilt_gives():
 @pytest.mark.parametrize(
     ("player", "least"), [("most-crosses", 0.5), ("person(own=1,loyal=1)", 0.1), ("person(careless=1)", -0.1)]
 )
+@pytest.mark.slow
 def test_beliefs_give_the_truth_more_than_the_exact_odds_do_or_else_hardly_less(player, least):
     games = [cluesat.simulate(seed, player) for seed in range(60)]
     assert np.mean([gain(game.notebook(1).at(min(10, game.turns - 1)), game.envelope) for game in games]) > least
@@ -141,6 +142,7 @@ def decision(player, notebook, ending=True):
     return player.accuse(cluesat.Seat("Ann", notebook, Random(1), ending=ending))
 
 
+@pytest.mark.slow
 def test_it_guesses_only_at_the_end_of_its_turn_and_only_while_a_rival_is_near():
     guessed = 0
     for seed in range(40):
