@@ -1,4 +1,4 @@
-"""The steps that a game is made of."""
+"""The actions that a game is made of, the turn that says which are open, and the pieces on the board."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -49,7 +49,10 @@ class Action:
 
 
 def _plain(name: object) -> object:
-    """What is not a name stays as it is, for `State.apply` to refuse with the rule."""
+    """Return a name as plain text.
+
+    Anything else is left as it is, so that `State.apply` can refuse it with the rule.
+    """
     return text(name, "a name") if type(name) is not str and isinstance(name, str) else name
 
 
@@ -68,12 +71,12 @@ def check_details(action: Action) -> None:
 
 @lru_cache(maxsize=64)
 def naming_cards(kind: str, deck: Deck, room: str | None = None) -> tuple[Action, ...]:
-    """Every `ask` or every `accuse`, or those that name one room. They take longer to make than a turn to play."""
+    """Return every `ask` or every `accuse`, or those that name one room. They are slow to make, so they are cached."""
     trios = product(deck.suspects, deck.weapons, [room] if room else deck.rooms)
     return tuple(Action(kind, trio) for trio in trios)
 
 
-# One player's go: how far it has come, and the rule against each thing that may not come next.
+# A turn
 
 
 # The kinds of action that are open at each point of a turn. On the board, it starts with a choice of ways to move.
@@ -106,7 +109,7 @@ class Turn(NamedTuple):
 
 
 def refusal(turn: Turn, kind: object) -> str:
-    """The rule that forbids a kind of action which is not open."""
+    """Return the rule that forbids a kind of action which is not open, in words."""
     fresh = ROLL in turn.kinds
     if turn.kinds == GAME_OVER:
         return "the game is over"
@@ -136,7 +139,7 @@ def refusal(turn: Turn, kind: object) -> str:
     return f"a player may not pass: {wanted}"
 
 
-# The suspects and the weapons on the board.
+# The pieces
 
 
 class Pieces(NamedTuple):
@@ -157,7 +160,7 @@ class Pieces(NamedTuple):
         return Pieces(self.tokens | {suspect: to}, self.weapons, self.summoned)
 
     def gathered(self, cards: Trio) -> "Pieces":
-        """A suggestion brings its suspect and its weapon to its room."""
+        """Return the pieces after a suggestion has brought its suspect and its weapon to its room."""
         suspect, weapon, room = cards
         summoned = self.summoned if self.tokens[suspect] == room else self.summoned | {suspect}
         return Pieces(self.tokens | {suspect: room}, self.weapons | {weapon: room}, summoned)
@@ -166,7 +169,7 @@ class Pieces(NamedTuple):
         return Pieces(self.tokens, self.weapons, self.summoned - {suspect})
 
     def door_cleared(self, suspect: str) -> "Pieces":
-        """A token that will move no more goes into the room whose door it would block."""
+        """Return the pieces after a token that will move no more has gone into the room whose door it blocks."""
         for door in the_board().doors:
             if door.outside == self.tokens[suspect]:
                 return self.moved(suspect, door.room)

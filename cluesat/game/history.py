@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from cluesat.counting.deals import Fitting
 
 
-# All chance in a game: one generator for each purpose, so that no use of one disturbs another.
+# Chance
 
 
 DEAL_PURPOSE = "deal"
@@ -32,18 +32,22 @@ def seat_purpose(seat: int) -> str:
 
 class Dice(Protocol):
     def roll(self, turn: int) -> tuple[int, ...]:
-        """The two dice of a turn, counted from 1."""
+        """Return the two dice of a turn. Turns count from 1."""
 
 
 class GameSeed(NamedTuple):
-    """Deal number `deal` of seed `seed`. To change the name of a purpose is to change every seeded game."""
+    """The source of all chance in deal number `deal` of seed `seed`.
+
+    Each purpose has a generator of its own, so that no use of one disturbs another. Renaming a purpose would change
+    every seeded game.
+    """
 
     seed: int
     deal: int = 1
 
     @property
     def prefix(self) -> str:
-        """With a purpose after it, it is the seed of a generator."""
+        """The text that, followed by a purpose, seeds that purpose's generator."""
         return f"{self.seed}/{self.deal}/"
 
     def generator(self, purpose: str) -> Random:
@@ -75,7 +79,7 @@ def shuffle_and_deal(table: Table, random: Random) -> Deal:
 
 
 def highest_roller(players: tuple[str, ...], random: Random) -> str:
-    """Those who tie roll again."""
+    """Roll for who goes first. Players who tie roll again."""
     left = list(players)
     while len(left) > 1:
         rolls = {player: sum(_two_dice(random)) for player in left}
@@ -132,7 +136,7 @@ class History:
         return next(iter(self.accusers(correct=True)), None)
 
     def seen_by(self, player: str | None) -> Game:
-        """The record that one player, or a spectator, would have kept."""
+        """Return the record that one player, or a spectator, would have kept."""
         before = self.notes_of(player)
         if not any(self.turns):
             return before
@@ -140,7 +144,7 @@ class History:
         return replace(before, events=(*before.events, *since))
 
     def notes_of(self, player: str | None) -> Game:
-        """The same, as it stood before the first of `turns`."""
+        """Return that player's record as it stood before the first of `turns`."""
         if self.notes and self.notes.me == player:
             return self.notes
         hand = () if player is None else self.deal.hands[self.table.index[player]]
@@ -148,11 +152,14 @@ class History:
         return Game(self.table, player, hand, events, board=True if self.suspects else None)
 
 
-# A whole truth for one seat's partial view: a deal that fits it, and the cards that were shown out of its sight.
+# Guessing the truth
 
 
 class Guess:
-    """Drawn from the seed and from what was seen, and from nothing else, so that it can give no secret away."""
+    """A whole truth that fits one seat's view: a deal, and the cards that were shown out of its sight.
+
+    It is drawn from the seed and from what the seat saw, and from nothing else, so it can give no secret away.
+    """
 
     def __init__(self, seen: Game, seed: int) -> None:
         self._random = Stream(f"guess/{seed}")
@@ -167,7 +174,7 @@ class Guess:
         self.luck = GameSeed(self._random.getrandbits(64))
 
     def history_until(self, notes: Game) -> History:
-        """A game that is taken up where these notes end. Facts such as `Bob has Rope` stay their owner's."""
+        """Return a history that starts where these notes end. Only their owner knows facts such as `Bob has Rope`."""
         told = (event for event in notes.events if isinstance(event, Suggestion | Accusation | Departure))
         return History(self._table, self.deal, earlier=self.filled(told), notes=notes)
 
@@ -192,7 +199,7 @@ class Guess:
 
 @lru_cache(maxsize=1)
 def _fitting(seen: Game) -> "Fitting":
-    """A search draws many deals for one position, so the last count is kept."""
+    """Count the fitting deals. A search draws many deals for one position, so the last count is cached."""
     from cluesat.counting.counter import deals_to_draw
 
     return deals_to_draw(Notebook(seen).view)

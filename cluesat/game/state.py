@@ -63,7 +63,7 @@ class State:
     """
 
     def __init__(self, origin: History, dice: Dice, first: str) -> None:
-        """A game that goes on from a history with no turns yet."""
+        """Start a game from a history that has no turns yet."""
         if not isinstance(origin, History):
             raise InputError("to start a game, call State.new or State.from_notebook")
         self._origin = origin
@@ -94,7 +94,23 @@ class State:
         suspects: Iterable[str] = (),
         first: str = "scarlett",
     ) -> "State":
-        """The deal and the dice that `bench` and `simulate` would play."""
+        """Deal a new game, with the deal and the dice that `bench` and `simulate` would play.
+
+        Args:
+            players: The number of players.
+            seed, deal: The seed, and the number of one of its deals.
+            edition: The name of an edition, or a `Deck`.
+            board: Whether the game is played on the board.
+            suspects: On the board, each seat's suspect.
+            first: On the board, who goes first: "scarlett", or "roll" for the highest roll.
+
+        Raises:
+            InputError: The arguments describe no table, or the deck cannot be played on the board.
+
+        >>> state = cluesat.State.new(players=3)
+        >>> state.to_move, state.over
+        (1, False)
+        """
         table = numbered_table(players, edition)
         return dealt(
             table, GameSeed(whole(seed, "seed"), whole(deal, "deal")), read_start(table, board, suspects, first)
@@ -102,9 +118,16 @@ class State:
 
     @classmethod
     def from_notebook(cls, notebook: Notebook, seed: Whole = 1, to_move: Whole | None = None) -> "State":
-        """A game with no board that fits a notebook, its hidden cards drawn uniformly.
+        """Make a game without a board that fits a notebook. Its hidden cards are drawn uniformly.
 
-        The turn is that of seat `to_move`, or else of the player after the last one who asked or accused.
+        Args:
+            notebook: The position.
+            seed: The seed from which the hidden cards are drawn.
+            to_move: The seat whose turn it is. By default it is the one after the last who asked or accused.
+
+        >>> notebook = cluesat.load("examples/friday.clue")
+        >>> cluesat.State.from_notebook(notebook).notebook(1).hand == notebook.hand
+        True
         """
         check_notebook(notebook)
         notes = notebook.game
@@ -127,7 +150,7 @@ class State:
 
     @property
     def turns(self) -> int:
-        """How many have begun."""
+        """The number of turns that have begun."""
         return len(self._played) + 1
 
     @property
@@ -183,11 +206,11 @@ class State:
         return replace(self._origin, turns=tuple(turn.events for turn in turns), walks=walks)
 
     def notebook(self, seat: Whole | None, level: str | RuleSet = "perfect") -> Notebook:
-        """A new notebook of what one seat, or with None a spectator, has seen. A suggestion counts once answered."""
+        """Return a new notebook of what one seat has seen. None is a spectator. A suggestion counts once answered."""
         return Notebook(self.history.seen_by(self._viewer(seat)), level)
 
     def resample(self, seat: Whole | None, seed: Whole = 1) -> "State":
-        """A new state that this seat cannot tell from this one, with new dice and hidden cards drawn uniformly."""
+        """Return a state that this seat cannot tell from this one, with new dice and uniformly drawn hidden cards."""
         viewer = self._viewer(seat)
         seen = self.history.seen_by(viewer)
         if asked := self._turn.asked:
@@ -213,7 +236,7 @@ class State:
         return None if seat is None else seated_at(self._table, seat)
 
     def clone(self) -> "State":
-        """An independent state. It has the same dice to come; `resample` draws new ones."""
+        """Return an independent state. It has the same dice to come, whereas `resample` draws new ones."""
         twin = object.__new__(type(self))
         twin.__dict__.update(self.__dict__)
         return twin
@@ -231,7 +254,7 @@ class State:
     # The rules.
 
     def legal_actions(self) -> list[Action]:
-        """All that the seat `to_move` may do, in a new list."""
+        """Return a new list of all that the seat `to_move` may do."""
         turn = self._turn
         found: list[Action] = []
         for kind in turn.kinds:
@@ -246,9 +269,17 @@ class State:
         return found
 
     def apply(self, action: Action) -> Event | None:
-        """Take an action of the seat `to_move`, and return the event that it completes, if any, with every card.
+        """Take an action of the seat `to_move`.
 
-        If the action is illegal, InputError names the rule and nothing changes.
+        Returns:
+            The event that the action completes, with every shown card, or None if it completes none.
+
+        Raises:
+            InputError: The action is illegal. The message names the rule, and nothing changes.
+
+        >>> state = cluesat.State.new()
+        >>> state.apply(cluesat.Action("accuse", cards=state.envelope)).correct, state.winner
+        (True, 1)
         """
         _check_open(action, self._turn)
         cards: Any = action.cards
@@ -329,7 +360,7 @@ class State:
         return self._go_round(asked.cards, answers)
 
     def _go_round(self, cards: Named, answers: tuple[Answer, ...]) -> Suggestion | None:
-        """Those still to answer pass, as far as the next who holds one of the cards."""
+        """Let the players who are still to answer pass, up to the next one who holds one of the cards."""
         turn = self._turn
         suspect, weapon, room = cards
         for player in answering_order(self._table, turn.player, self._gone)[len(answers) :]:
@@ -377,7 +408,7 @@ class State:
 
 
 def dealt(table: Table, luck: GameSeed, start: Start | None) -> State:
-    """A new game, on the board if there is a start."""
+    """Deal a new game. It is on the board if a `Start` is given."""
     deal = shuffle_and_deal(table, luck.generator(DEAL_PURPOSE))
     if start is None:
         return State(History(table, deal), luck, table.players[0])
@@ -390,7 +421,7 @@ def dealt(table: Table, luck: GameSeed, start: Start | None) -> State:
 
 
 def with_pieces_of(ended: State, origin: History, dice: Dice, first: str) -> State:
-    """A game that starts with the tokens and the weapons where another left them."""
+    """Return a game that starts with the tokens and the weapons where another game left them."""
     state = State(origin, dice, first)
     state._pieces = ended._pieces
     state._begin(first)
@@ -405,7 +436,7 @@ def _check_open(action: object, turn: Turn) -> None:
     check_details(action)
 
 
-# A recorded game, stepped through again: so a record that breaks a rule is found out.
+# Replaying a record
 
 
 class _RecordedDice(NamedTuple):
@@ -416,7 +447,7 @@ class _RecordedDice(NamedTuple):
 
 
 def replayed(record: History) -> State:
-    """The state at the end of a whole game."""
+    """Step through a recorded game and return its last state. A record that breaks a rule is refused."""
     first = record.walks[0].player if record.walks else record.table.players[0]
     state = State(replace(record, turns=(), walks=()), _RecordedDice(record.walks), first)
     for number, (events, walk) in enumerate(zip_longest(record.turns, record.walks), 1):

@@ -18,8 +18,6 @@ from cluesat.notation.board import the_board
 from cluesat.notation.names import names_of
 from cluesat.strategy.advice import wasted_questions
 
-# All that a player is given: never the deal.
-
 
 @dataclass
 class Seat:
@@ -43,7 +41,7 @@ class Seat:
         return self.notebook.hand
 
     def shown_to(self, player: str) -> list[str]:
-        """The cards that this seat has already shown to that player."""
+        """Return the cards that this seat has already shown to that player."""
         asker = text(player, "player")
         if asker not in self.notebook.players:
             asker = names_of(self.notebook.game.table).players.find(asker)
@@ -65,7 +63,10 @@ IN_VAIN = 0.25
 
 
 def plain_worth(seat: Seat) -> dict[str, float]:
-    """A room that is ruled out still serves to ask about other cards, as far round the table as its holder."""
+    """Rate each room by the notebook alone.
+
+    A room that is ruled out still serves to ask about other cards, as far round the table as its holder sits.
+    """
     notebook = seat.notebook
     view = notebook.view
     suspects, weapons, rooms = notebook.candidates
@@ -94,30 +95,39 @@ def tired(seat: Seat, worth: dict[str, float]) -> dict[str, float]:
 
 
 class Player(ABC):
-    """A strategy. A new one is made for each seat of each game. Only `ask` is needed."""
+    """A strategy. Subclass it and define `ask`; every other decision has a default.
+
+    A new player is made for each seat of each game. Each method is given the player's `Seat`.
+
+    >>> class Hopeful(cluesat.Player):
+    ...     def ask(self, seat):
+    ...         return [seat.random.choice(cards) for cards in seat.notebook.candidates]
+    >>> cluesat.simulate(1, Hopeful).winner in (1, 2, 3, 4)
+    True
+    """
 
     level: str | RuleSet = "perfect"
     """The level of the notebook that is kept for this player."""
 
     @abstractmethod
     def ask(self, seat: Seat) -> Sequence[str]:
-        """The suspect, weapon and room to suggest. On the board, `seat.room` takes the place of the room."""
+        """Return the suspect, weapon and room to suggest. On the board, `seat.room` takes the place of the room."""
 
     def show(self, seat: Seat, asker: str, cards: Sequence[str]) -> str:
-        """Which of several matching cards to show: one that the asker has seen before, if there is one."""
+        """Choose which of several matching cards to show. By default it is one that the asker has already seen."""
         seen = seat.shown_to(asker)
         return seat.random.choice([card for card in cards if card in seen] or cards)
 
     def accuse(self, seat: Seat) -> Sequence[str] | None:
-        """Three cards to accuse, or None. Called as a turn starts, and again as it ends."""
+        """Return three cards to accuse, or None. This is called as a turn starts, and again as it ends."""
         return seat.notebook.solution
 
     def room_worth(self, seat: Seat) -> dict[str, float]:
-        """On the board, what a suggestion in each room would teach, on any scale from 0 up."""
+        """Rate what a suggestion in each room of the board would teach, on any scale from 0 up."""
         return plain_worth(seat)
 
     def move(self, seat: Seat, choices: Sequence[str]) -> str:
-        """One of `choices`: before the dice "roll", "passage" or "stay", and after them a room or a square."""
+        """Return one of `choices`: "roll", "passage" or "stay" before the dice, and a room or a square after them."""
         from cluesat.strategy.routes import RoutePlanner  # It loads numpy, which a game without a board may not need.
 
         outlook = RoutePlanner(the_board(), tired(seat, self.room_worth(seat)))

@@ -91,7 +91,7 @@ class BuiltIn(NamedTuple):
 
     @property
     def parameters(self) -> tuple[str, ...]:
-        """In the order of the usual spelling."""
+        """The player's parameters, in the order in which a spec spells them."""
         return (*(number.name for number in self.numbers), *self.notebook)
 
 

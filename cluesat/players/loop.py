@@ -1,4 +1,8 @@
-"""The one loop in which players drive a game."""
+"""The one loop in which players drive a game.
+
+A `Loop` holds a `State` and a `PlayerRunner` for each seat. It asks the deciding player for an action, applies it, and
+tells each seat's notebook what that seat saw. `bench`, `simulate` and practice all run it.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
@@ -26,9 +30,6 @@ from cluesat.notation.checks import check_trio
 from cluesat.notation.names import names_of
 from cluesat.players.base import Maker, Player, Seat
 
-# One seat with its player, who is blamed by name for an exception or an illegal move.
-
-
 T = TypeVar("T")
 
 
@@ -37,7 +38,10 @@ class _Illegal(Exception):
 
 
 class PlayerRunner:
-    """Every call into the player's code goes through `_consult`, and so does every look at what it gives."""
+    """One seat with its player, who is blamed by name for an exception or an illegal move.
+
+    Every call into the player's code goes through `_consult`, and so does every look at what it returns.
+    """
 
     def __init__(self, state: State, history: History, number: int, make: Maker, label: str, luck: GameSeed) -> None:
         self._state = state
@@ -76,7 +80,7 @@ class PlayerRunner:
         return self._consult(self._way, choices)
 
     def tell(self, event: Event) -> None:
-        """The player may have written in its notebook what this contradicts."""
+        """Add an event to the seat's notebook. It can contradict only what the player itself has written there."""
         self._consult(self.seat.notebook.record, event)
 
     def _consult(self, decision: Callable[..., T], *arguments: Any) -> T:
@@ -166,7 +170,7 @@ class Loop:
         return self.runners[seat - 1]
 
     def choose(self) -> Action:
-        """What the deciding player does next. It is offered an accusation as its turn starts, and as it ends."""
+        """Return the deciding player's next action. It is offered an accusation as its turn starts, and as it ends."""
         turn = self.state.turn
         if asked := turn.asked:
             answerer = self.state.answerer(asked)
@@ -201,7 +205,7 @@ class Loop:
             self._tell(event)
 
     def _tell(self, event: Event) -> None:
-        """Whoever shows a card learns no more than those who look on, though their record has the card."""
+        """Tell the seats of an event. A player who shows a card records it, but learns no more than an onlooker."""
         onlooked = seen_by(event, None)
         facts = event_facts(onlooked, 0, self._layout)
         told = [(onlooked, facts)] * len(self.runners)

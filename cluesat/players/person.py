@@ -23,7 +23,7 @@ PULL_OF_A_ROOM = 4
 
 
 class Manners(NamedTuple):
-    """`builtin.MANNERS` says what each means."""
+    """The habits of one person, as numbers. `builtin.MANNERS` says what each means."""
 
     notes: float
     own: float
@@ -40,7 +40,7 @@ class Manners(NamedTuple):
 
 
 class Person(Levelled):
-    """It remembers nothing but what is in its notebook, so one that is made anew in mid-game plays on alike."""
+    """A player with human habits. It keeps nothing but its notebook, so one made anew in mid-game plays the same."""
 
     level = "clauses"
     _noted: tuple[Notebook, int, Notebook] | None = None
@@ -87,7 +87,7 @@ class Person(Levelled):
         return worth
 
     def _with_own_notes(self, seat: Seat) -> Seat:
-        """The seat, with a notebook that lacks the turns which it did not write down."""
+        """Return the seat with a notebook that lacks the turns which this person did not write down."""
         whole = seat.notebook
         if self._noted is None or self._noted[:2] != (whole, whole.turn):
             game = whole.game
@@ -101,7 +101,7 @@ class Person(Levelled):
         return replace(seat, notebook=self._noted[2])
 
     def _open_card(self, seat: Seat, category: int) -> str:
-        """A card that may be in the envelope. Once that is known, one that nobody else can show."""
+        """Choose a card that may be in the envelope or, once that card is known, one that nobody else can show."""
         candidates = seat.notebook.candidates[category]
         if len(candidates) == 1:
             return seat.random.choice([*own_like(seat, candidates[0]), *candidates])
@@ -128,7 +128,7 @@ class Person(Levelled):
         return None
 
     def _own_categories(self, seat: Seat) -> list[int]:
-        """Those in which it will name a card of its own. One that is still open is left to ask about."""
+        """Choose the categories in which to name a card from its hand. One open category is left to ask about."""
         if not _by_chance(seat, self.manners.own):
             return []
         notebook = seat.notebook
@@ -154,12 +154,12 @@ def _by_chance(seat: Seat, chance: float) -> bool:
 
 
 def _lot(seat: Seat, purpose: str) -> float:
-    """A number from 0 to 1 that is the same whenever it is drawn in this game for this purpose."""
+    """Return a number from 0 to 1 that is the same whenever it is drawn in this game for this purpose."""
     return Stream(f"{seat.name}/{seat.hand}/{purpose}").random()
 
 
 def _questions_by(notebook: Notebook, player: str | None) -> list[Named]:
-    """With None, everybody's."""
+    """Return one player's questions, or everybody's if the player is None."""
     suggestions = (event for event in notebook.events if isinstance(event, Suggestion))
     return [event.cards for event in suggestions if player in (None, event.by)]
 

@@ -36,7 +36,7 @@ LEVEL_SCORES = 1e-9
 
 
 class Smart(Levelled):
-    """Plays every suggestion against a sample of fitting deals from CP-SAT."""
+    """A player that tries every suggestion against a sample of fitting deals from CP-SAT."""
 
     _scored: tuple[Notebook, int, Floats] | None = None
 
@@ -53,7 +53,7 @@ class Smart(Levelled):
         return enumerate_deals(_settled_view(seat.notebook), self.samples, seat.random.getrandbits(31)).deals
 
     def scores(self, seat: Seat) -> Floats:
-        """The bits of doubt that each suggestion is expected to leave."""
+        """Return the bits of doubt that each suggestion is expected to leave."""
         layout = layout_of(seat.notebook.game.table)
         deals = self.deals(seat)
         weights = asking_weights(deals, layout.table, seat.name, seat.notebook.events, self.weight)
@@ -62,7 +62,7 @@ class Smart(Levelled):
         return doubt_left(deals, weights, layout, seat.name)
 
     def _scores_now(self, seat: Seat) -> Floats:
-        """For every suggestion. On the board, the walk and the question are chosen from the same deals."""
+        """Score every suggestion. On the board the scores are kept, so that the move and the question share them."""
         if self._scored is None or self._scored[:2] != (seat.notebook, seat.notebook.turn) or not seat.tokens:
             deck = seat.notebook.deck
             suggestions = all_suggestions(deck)
@@ -86,7 +86,7 @@ class Smart(Levelled):
 
 
 class SmartExact(Smart):
-    """The same scoring, on exactly uniform deals from the layered count."""
+    """A player that scores as `Smart` does, on exactly uniform deals from the exact count."""
 
     def deals(self, seat: Seat) -> Deals:
         return sample_of_deals(_settled_view(seat.notebook), self.samples, seat.random)
@@ -98,14 +98,14 @@ def _settled_view(notebook: Notebook) -> View:
 
 
 def scored_worth(seat: Seat, bits_left: Floats) -> dict[str, float]:
-    """From every suggestion's score: what the best in each room teaches beyond the worst. Plain worth breaks ties."""
+    """Rate each room by how much more its best suggestion teaches than the worst of all. `plain_worth` breaks ties."""
     worst = bits_left.max(initial=0, where=np.isfinite(bits_left))
     gains = best_by_room(worst - bits_left, seat.notebook.deck)
     plain = plain_worth(seat)
     return {room: max(0, gain) + 1e-3 * plain[room] for room, gain in gains.items()}
 
 
-# EXPERT: it reads the other players, and plays to be first.
+# EXPERT
 
 
 LONGEST_ODDS = 0.06
@@ -113,7 +113,7 @@ LONGEST_ODDS = 0.06
 
 
 class _Thoughts:
-    """About one position."""
+    """The odds and the beliefs that an expert has worked out for one position."""
 
     def __init__(self, seat: Seat) -> None:
         self.seat = seat
@@ -130,13 +130,13 @@ class _Thoughts:
 
 
 class Expert(Levelled):
-    """Accuses before the proof when waiting is the worse bet."""
+    """A player that reads its opponents, and accuses before the proof when waiting is the worse bet."""
 
     guessing = True
     _thoughts: _Thoughts | None = None
 
     def _thinking(self, seat: Seat) -> _Thoughts:
-        """Kept until the next event."""
+        """Return the odds and the beliefs for this position. They are cached until the next event."""
         if self._thoughts is None or self._thoughts.position != (seat.notebook, seat.notebook.turn):
             self._thoughts = _Thoughts(seat)
         self._thoughts.seat = seat
@@ -163,6 +163,6 @@ class Expert(Levelled):
 
 
 class ExpertSafe(Expert):
-    """The same player, but it accuses only on proof."""
+    """An `Expert` that accuses only on proof."""
 
     guessing = False

@@ -57,30 +57,33 @@ class PlayerSpec(ABC):
     @property
     @abstractmethod
     def maker(self) -> Maker:
-        """What makes one for each seat of each game."""
+        """Return the callable that makes this player for each seat of each game."""
 
     @property
     @abstractmethod
     def known_parameters(self) -> Sequence[str]:
-        """The names of those that it could be given."""
+        """Return the names of the parameters that this player accepts."""
 
     def takes(self, parameter: str) -> bool:
         return parameter in self.known_parameters
 
     @abstractmethod
     def value_of(self, parameter: str) -> Cell:
-        """As it was given or else by default, for a column of a table. None if it has no such parameter."""
+        """Return a parameter's given or default value for a table, or None if the player has no such parameter."""
 
     @abstractmethod
     def changed(self, parameters: Mapping[str, str]) -> "PlayerSpec":
-        """The same player, with these parameters in place of any that it has of those names."""
+        """Return the same player, with these parameters in place of any of the same names."""
 
 
 # A built-in player with parameters: `clauses(without=full-hand)`, `smart(samples=30,level=clauses)`.
 
 
 class BuiltInSpec(PlayerSpec):
-    """A value that was given stays in the label even if it is the default, so that a sweep's rows read alike."""
+    """A built-in player with its parameters.
+
+    A value that was given stays in the label even if it is the default, so that the rows of a sweep read alike.
+    """
 
     def __init__(self, name: str, parameters: Mapping[str, str], at_hand: Sequence[Rule] = ()) -> None:
         """The parameters may name the user's rules that are at hand."""
@@ -101,7 +104,7 @@ class BuiltInSpec(PlayerSpec):
 
     @property
     def maker(self) -> Maker:
-        """With no parameter but the defaults it is the plain class, and so the same player."""
+        """Return the callable that makes the player. If every parameter has its default, that is the plain class."""
         if self.name == "smart":
             need("smart", "The player smart counts with OR-Tools, and")
         class_: Maker = resolve_name(self._player.source)
@@ -113,7 +116,7 @@ class BuiltInSpec(PlayerSpec):
 
     @property
     def can_be_typed(self) -> bool:
-        """False if it has a user's rule that was given as an object."""
+        """Tell whether a command line can name it, which it cannot if a user's rule was given as an object."""
         return all(is_source(str(rule)) for rule in self._rules.own)
 
     @property
@@ -142,7 +145,7 @@ class BuiltInSpec(PlayerSpec):
 
 
 def _check_owners(name: str, parameters: Mapping[str, str]) -> None:
-    """A parameter of other players is better told as that than as a misspelling."""
+    """Refuse a parameter that belongs to other players by saying so, instead of calling it a misspelling."""
     for parameter in map(key, parameters):
         owners = [other for other, player in BUILT_IN.items() if parameter in player.parameters]
         if owners and name not in owners:
@@ -154,7 +157,7 @@ def _check_owners(name: str, parameters: Mapping[str, str]) -> None:
 
 
 class WithKeywords(partial[Player]):
-    """Each player gets values of its own, or one that changed a list would change the games after it."""
+    """A maker of players with keyword arguments. Each player gets a copy, so that it cannot change later games."""
 
     def __call__(self) -> Player:
         return self.func(**deepcopy(self.keywords))
@@ -214,7 +217,7 @@ Entrant = str | os.PathLike[str] | RuleSet | Maker
 
 
 def listed_players(players: Any, name: str) -> list[Entrant]:
-    """One player, several, or their names with commas between."""
+    """Return the players that were given alone, as a list, or as names with commas between them."""
     if isinstance(players, str):
         return [*spec_list(players, name)]
     several = isinstance(players, Iterable) and not callable(players)
@@ -237,7 +240,7 @@ def one_player(player: Any) -> Entrant:
 
 
 def find_player(player: Entrant) -> PlayerSpec:
-    """A user's file is imported here, and every name and value is checked."""
+    """Return the spec of a player. A user's file is imported here, and every name and value is checked."""
     if isinstance(player, RuleSet):
         return BuiltInSpec(*read_spec(str(player)), at_hand=player.own)
     if callable(player):

@@ -10,14 +10,14 @@ FAVOURITE = 1.25
 
 
 class Perfect(Levelled):
-    """Standard questions: in each category, the envelope candidate that the notebook knows least about."""
+    """A player of standard questions. In each category it names the candidate that its notebook knows least about."""
 
     def telling_cells(self, view: View) -> int:
-        """The candidate with the most of these cells in its row is the one to name."""
+        """Return the cells to count. The candidate with the most of them in its row is the one to name."""
         return view.unknown
 
     def favourites(self, seat: Seat, view: View, cards: Sequence[str]) -> list[str]:
-        """Of one category's candidates for the envelope, those that it would name."""
+        """Return those of one category's candidates for the envelope that this player would name."""
         if len(cards) == 1:
             # Nobody else can show one of these, so any answer is about the other categories.
             return own_like(seat, cards[0]) or [*cards]
@@ -62,14 +62,14 @@ class Clauses(Perfect):
 
 
 class MostCrosses(Perfect):
-    """Standard questions, but about the candidate that is nearest to being settled."""
+    """A player that names, in each category, the candidate that is nearest to being settled."""
 
     def telling_cells(self, view: View) -> int:
         return view.no
 
 
 class Bluffer(Perfect):
-    """On one turn in three, it names a card of its own in one unsolved category, if it has one there."""
+    """A player that, on one turn in three, names a card of its own in an unsolved category, if it has one there."""
 
     def ask(self, seat: Seat) -> Sequence[str]:
         question = list(super().ask(seat))
@@ -83,7 +83,7 @@ class Bluffer(Perfect):
 
 
 def own_like(seat: Seat, card: str) -> list[str]:
-    """The seat's own cards of the same category."""
+    """Return the seat's own cards of the same category."""
     category = seat.notebook.deck.category
     kind = category[card]
     return [own for own in seat.hand if category[own] == kind]

@@ -11,7 +11,7 @@ from cluesat.model.events import Suggestion
 
 @dataclass(frozen=True)
 class Move:
-    """Where to go."""
+    """Advice on where to go on the board."""
 
     how: str
     """Before the dice "roll", "passage" or "stay"; after them "walk"."""
@@ -78,7 +78,7 @@ class Advice:
     """Whether that chance was counted, and not estimated."""
 
     def to_dict(self) -> dict[str, Any]:
-        """What `cluesat suggest --json` prints."""
+        """Return what `cluesat suggest --json` prints."""
         data = asdict(self)
         if self.belief:
             data["belief"]["envelopes"] = [envelope._asdict() for envelope in self.belief.envelopes]
@@ -99,7 +99,7 @@ def share_removed(advice: Advice, question: Question) -> float:
 
 
 def wasted_questions(notebook: Notebook) -> list[Trio]:
-    """The owner's questions that taught nothing. Players repeat a card, so they would teach nothing again."""
+    """Return the owner's questions that taught nothing. Players show the same card again, so they would again."""
     view = notebook.view
     return [
         trio

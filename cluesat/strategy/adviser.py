@@ -1,4 +1,8 @@
-"""Works out what to ask next, and where to go."""
+"""Advice for a person on what to ask next, and where to go.
+
+`suggest` scores every suggestion on a few fitting deals, and then the best of them on many. EXPERT's judgement of the
+position is worked out separately, since it is a belief and not a count.
+"""
 
 from collections.abc import Iterable
 from math import log
@@ -29,7 +33,7 @@ from cluesat.strategy.styles import fitted
 
 
 def beliefs_in(odds: Odds, seed: str = "1") -> Beliefs:
-    """They rest on the game and the seed, and on nothing else that was asked for."""
+    """Return the beliefs in a position. They depend only on the game and the seed."""
     notebook = odds.notebook
     shares = {notebook.deck.mask(cards): share for cards, share in odds.envelopes}
     return Beliefs(
@@ -38,7 +42,7 @@ def beliefs_in(odds: Odds, seed: str = "1") -> Beliefs:
 
 
 def judge(odds: Odds, room: str | None, seed: str) -> Belief:
-    """Only the question depends on the room."""
+    """Return EXPERT's judgement of a position. Only its question depends on the room."""
     notebook = odds.notebook
     beliefs = beliefs_in(odds, seed)
     stakes = race.stakes(beliefs)
@@ -171,7 +175,7 @@ class _Trial:
         return _Trial(self.odds, self.asker, self.deals[kept], complete=False)
 
     def bits_gained(self, suggestions: Indices) -> Floats:
-        """What each suggestion is expected to teach. A sample flatters it, so Miller and Madow's term comes off."""
+        """Return what each suggestion should teach, less the Miller-Madow correction for the bias of a sample."""
         deals, layout = self.deals, self.view.layout
         weights = np.full(len(deals), 1 / len(deals))
         shares = np.bincount(envelope_numbers(deals, layout), weights)
@@ -186,7 +190,7 @@ class _Trial:
         return np.concatenate(gains)
 
     def best(self, suggestions: Indices, count: int) -> tuple[Indices, Floats]:
-        """So many of the suggestions, best first, and what each gains."""
+        """Return the best few suggestions, best first, and what each gains."""
         gains = self.bits_gained(suggestions)
         tie_breaks = promise(self.view, self.asker, suggestions, self.gone)
         order = np.lexsort((-tie_breaks, -gains.round(9)))[:count]
@@ -198,7 +202,7 @@ class _Trial:
         return best_by_room(self.bits_gained(suggestions).clip(0) + tie_breaks, self.table.deck)
 
     def questions(self, suggestions: Indices, count: int) -> tuple[Question, ...]:
-        """The best of the suggestions, with what to expect of each."""
+        """Return the best of the suggestions, with what to expect of each."""
         suggestions, gains = self.best(suggestions, count)
         bits = self.odds.bits
         order = self.table.after(self.asker)

@@ -1,4 +1,9 @@
-"""Fitting deals, each weighted by how well it explains what the opponents did."""
+"""Beliefs: the fitting deals, each weighted by how well it explains what the opponents did.
+
+A sample of deals is drawn, and the game is replayed in all of them at once. `minds.py` says what each opponent would
+have known, and `styles.py` how likely their questions then were. The weights of the deals become a chance for each
+envelope.
+"""
 
 import copy
 from collections import Counter, defaultdict
@@ -43,7 +48,7 @@ OUT_OF_ORDER = 0.1
 
 
 def log_chance_of_cards_shown(events: Sequence[Event], me: str, minds: Minds) -> Figures:
-    """In each deal, of those that were shown to this seat."""
+    """Return, for each deal, the log of the chance that this seat was shown the very cards that it was."""
     at_random: dict[int, Figures] = defaultdict(lambda: np.ones(1))
     in_order: dict[int, Figures] = defaultdict(lambda: np.ones(1))
     for holder, card, asked in _first_shows(events, me, minds):
@@ -60,7 +65,7 @@ def log_chance_of_cards_shown(events: Sequence[Event], me: str, minds: Minds) ->
 
 
 def _first_shows(events: Sequence[Event], me: str, minds: Minds) -> Iterator[tuple[int, int, int]]:
-    """The holder, the card and the set of those asked about. A card that is shown again tells nothing."""
+    """Find the holder, the card and the cards asked about for each first show. A repeated show tells nothing."""
     layout = minds.layout
     seen = 0
     for event in events:
@@ -73,7 +78,7 @@ def _first_shows(events: Sequence[Event], me: str, minds: Minds) -> Iterator[tup
 
 
 def _cards_before(card: int, minds: Minds) -> Iterator[Masks]:
-    """For each order, those that a player would sooner show."""
+    """Return, for each order of preference, the cards that a player would sooner show."""
     categories = minds.categories[:, 0].tolist()
     own = next(number for number, cards in enumerate(categories) if cards >> card & 1)
     for order in ORDERS:
@@ -98,7 +103,7 @@ class WeightedDeals(NamedTuple):
 
 
 def sample_of(fitting: Fitting, is_named: Truths, size: int, random: Random) -> WeightedDeals:
-    """`is_named` is by card and place: whether that opponent has named it."""
+    """Draw the deals for a belief. `is_named` says, by card and place, whether that opponent has named the card."""
     if fitting.exact and fitting.count <= size:
         # The copies of a deal differ in the cards that were shown out of sight.
         copies = min(MOST_COPIES, max(1, size // 2 // fitting.count))
@@ -113,7 +118,7 @@ def sample_of(fitting: Fitting, is_named: Truths, size: int, random: Random) -> 
 
 
 def _shares(favour: Floats) -> Floats:
-    """They undo the tilt. That needs its mean over all deals, which is found from the shares, round by round."""
+    """Return the weights that undo the sample's tilt. They depend on its mean over all deals, so they are iterated."""
     shares = np.full(len(favour), 1 / len(favour))
     for _ in range(20):
         mean_favour = shares @ favour
@@ -166,7 +171,7 @@ def envelope_chances(possible: Possible, sample: WeightedDeals, envelopes: Indic
 
 
 def _gain_of_cards(envelopes: CardSets, before: Floats, after: Floats, noise: float) -> Floats:
-    """For each envelope, the product of how many times likelier each of its cards has become."""
+    """Return, for each envelope, the product of how many times likelier each of its cards has become."""
     bits = np.uint64(1) << np.arange(int(envelopes.max()).bit_length(), dtype=np.uint64)
     has_card = (envelopes[:, None] & bits) != 0
     gains = (after @ has_card + noise) / (before @ has_card + noise)
@@ -195,7 +200,7 @@ class Act(NamedTuple):
 
 
 def acts_in(events: Sequence[Event], minds: Minds) -> Iterator[Act]:
-    """As each is yielded, the minds have heard it and nothing later."""
+    """Yield the opponents' questions and accusations. At each, the minds have heard it and nothing later."""
     table = minds.layout.table
     mind_of = {table.players[seat]: mind for mind, seat in enumerate(minds.seats)}
     named_by = dict.fromkeys(table.players, 0)
@@ -238,7 +243,10 @@ def _mentions(named_by: dict[str, int], asker: str, just_named: int, all_cards: 
 def read_opponents(
     events: Sequence[Event], minds: Minds, board: bool | None, model: Model, wariness: float = 0
 ) -> Traits:
-    """If it is not known whether there is a board, both are weighed. The minds are left as after the last event."""
+    """Weigh the opponents' play in each deal, and leave the minds as they are after the last event.
+
+    If it is not known whether there is a board, both cases are weighed.
+    """
     opponents, deals = minds.seen.shape
     habits = len(model.asking[0].likes)
     play = Play(np.ones((opponents, 3, habits, deals), np.float32), np.zeros((opponents, deals), bool))
@@ -280,7 +288,7 @@ LEAST_LOG_WEIGHT = -50
 
 
 class Beliefs:
-    """One seat's, after its last event. `odds` has the share of the fitting deals of each possible envelope."""
+    """One seat's beliefs after its last event. `odds` maps each possible envelope to its share of the fitting deals."""
 
     def __init__(
         self,
@@ -328,7 +336,7 @@ class Beliefs:
         self.weights: Floats = weights / weights.sum()
 
     def envelopes(self, most: int | None = None) -> list[Envelope]:
-        """Likeliest first."""
+        """Return envelopes with their chances, likeliest first."""
         order = np.argsort(-self.chances, kind="stable")[:most]
         pairs = zip(self._possible.cards[order].tolist(), self.chances[order].clip(max=1).tolist(), strict=True)
         return [Envelope(self.notebook.deck.trio(cards), chance) for cards, chance in pairs]
@@ -339,7 +347,7 @@ class Beliefs:
         return max(0.0, float(-self.chances @ np.log2(self.chances)))
 
     def thinned(self, most: int) -> "Beliefs":
-        """About the same beliefs, on at most so many of the deals."""
+        """Return nearly the same beliefs on at most this many of the deals."""
         if len(self.deals) <= most:
             return self
         chance_kept = np.minimum(1, self.weights * most)

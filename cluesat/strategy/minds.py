@@ -45,13 +45,13 @@ class WrongGuess(NamedTuple):
 
 
 def union(masks: Masks) -> Masks:
-    """Over the holders."""
+    """Return the union of the card sets of all the holders."""
     found: Masks = np.bitwise_or.reduce(masks, axis=-2)
     return found
 
 
 def only_where(condition: Truths, cards: Any) -> Masks:
-    """The cards, or else none. `np.where` would take four times as long."""
+    """Return the cards where the condition holds, and none elsewhere. `np.where` would take four times as long."""
     found: Masks = cards & -condition.astype(cards.dtype)
     return found
 
@@ -87,7 +87,7 @@ class Minds:
         self._learn(face_up_facts(layout))
 
     def only(self, deals: Indices) -> "Minds":
-        """The same minds in some of the deals."""
+        """Return the same minds in some of the deals."""
         twin = copy.copy(self)
         twin.held = self.held.take(deals, axis=-1)
         twin.doubts = self.doubts.take(deals, axis=-1)
@@ -97,7 +97,7 @@ class Minds:
         return twin
 
     def hear(self, event: Event) -> None:
-        """Everyone learns what an onlooker does. The asker also sees each card that is shown."""
+        """Take in an event. Everyone learns what an onlooker does, and the asker also sees each card that is shown."""
         public = event_facts(seen_by(event, None), 0, self.layout, self._gone)
         self._learn(public)
         if isinstance(event, Departure):
@@ -134,7 +134,10 @@ class Minds:
         return SLOTS if is_envelope else slice(place, place + 1)
 
     def _see(self, mind: int, cells: int, known_cards: Any) -> None:
-        """Unless the card is known, one is drawn in each deal. Players show the same card again if they can."""
+        """Show the asker a card.
+
+        If it is not known, one is drawn in each deal, and a card shown before is preferred.
+        """
         showable = self.layout.cards_in(cells)
         matching = union(self.held[self._holders_with(cells)]) & self.mask(showable)
         for preferred in (known_cards, self.seen[mind]):
@@ -147,7 +150,7 @@ class Minds:
         self.doubts[mind] &= ~card
 
     def looking_on(self, questions: Indices, gone: Collection[str] = ()) -> Masks:
-        """For each question, the doubts that would be left once this seat had asked it. Its rows are card numbers."""
+        """Return the doubts that would be left after this seat asked each question, given as a row of card numbers."""
         doubts = np.repeat(self.doubts[None], len(questions), axis=0)
         named = np.bitwise_or.reduce(self.mask(1) << questions.astype(self.mask), axis=1)
         asked = named[:, None, None]
@@ -179,7 +182,7 @@ class Minds:
         return solved(self.think(self.doubts[mind]))
 
     def _newly_placed(self, doubts: Masks, clues: Sequence[_HeldClue]) -> Masks:
-        """The last cards that a holder may have, and the last card of each clue."""
+        """Return the cards that must be a holder's: the last that it may have, and the last of each clue."""
         placed = union(only_where(doubts == 0, self.held))
         for holders, cards, only_card in clues:
             others_ruled_out = (union(doubts[..., holders, :]) & cards) == 0
@@ -188,6 +191,6 @@ class Minds:
 
 
 def solved(doubts: Masks) -> Truths:
-    """Whether a mind has the envelope."""
+    """Tell whether each mind knows the envelope."""
     found: Truths = union(doubts[..., SLOTS, :]) == 0
     return found

@@ -1,4 +1,8 @@
-"""The game as a race: each choice is scored by the chance of being first."""
+"""The game as a race, in which each choice is scored by the chance of winning first.
+
+Two fitted logistic models do the estimating. One gives each opponent's chance of winning on their next two turns, and
+the other gives this seat's chance of winning if it waits. EXPERT accuses when its likeliest envelope is the better bet.
+"""
 
 from typing import NamedTuple
 
@@ -17,19 +21,19 @@ from cluesat.strategy.styles import Figures, Signs, Traits, chance_from, fitted
 
 
 _BITS = np.log2(np.arange(1, 66, dtype=np.float32))
-"""By the number of a category's wrong candidates."""
+"""The bits of doubt in a category, indexed by its number of wrong candidates."""
 
 
 class Threats(NamedTuple):
-    """By opponent and deal."""
+    """Each opponent's chance of winning on their next turn and on the one after, indexed by opponent and deal."""
 
     next_turn: Figures
-    """The chance of winning on it, if it comes."""
+    """The chance of winning on the next turn, if it comes."""
     turn_after: Figures
 
 
 def threats_of(minds: Minds, doubts: Masks, traits: Traits, playing: Truths) -> Threats:
-    """As this seat's turn ends."""
+    """Return the opponents' chances of winning soon, as they stand at the end of this seat's turn."""
     signs = nearness(minds, doubts, traits, playing)
     record = fitted().record
     chances = (chance_from(signs, weights) for weights in (record.next_turn, record.turn_after))
@@ -37,7 +41,7 @@ def threats_of(minds: Minds, doubts: Masks, traits: Traits, playing: Truths) -> 
 
 
 def nearness(minds: Minds, doubts: Masks, traits: Traits, playing: Truths) -> Signs:
-    """Signs that a mind will soon finish."""
+    """Return the features from which the model estimates how soon each opponent will finish."""
     rivals = doubts[..., SLOTS, :]
     hands = doubts[..., HANDS, :]
     other_hands = max(1, hands.shape[-2] - 1)
@@ -76,7 +80,7 @@ def nearness(minds: Minds, doubts: Masks, traits: Traits, playing: Truths) -> Si
 
 
 def _count(numbers: Figures) -> Figures:
-    """Over the last axis but one. In bytes it is quicker."""
+    """Sum over the last axis but one, in the smallest type that holds the result, which is quicker."""
     found: Figures = numbers.sum(axis=-2, dtype=np.uint16 if numbers.shape[-2] > 3 else np.uint8)
     return found
 
@@ -85,7 +89,7 @@ def _count(numbers: Figures) -> Figures:
 FEW_DEALS = 300
 SHORTLIST = 10
 FINALISTS = 5
-"""For so many, it is also worked out what the opponents would learn from the answer."""
+"""For this many questions, it is also worked out what the opponents would learn from the answer."""
 WITHOUT_GUESSING = 0.8
 """What is left of the prospects of a player who must wait for proof."""
 WORTH_OF_A_BIT = 0.002
@@ -96,7 +100,7 @@ class RacePosition(NamedTuple):
     """How things stand as this seat's turn ends. Each may be an array, with an entry for each answer to a question."""
 
     chance: Figures
-    """That the likeliest envelope is the true one."""
+    """The chance that the likeliest envelope is the true one."""
     bits: Figures
     one_more_turn: Figures
     """The chance that no opponent wins before this seat's next turn."""
@@ -120,7 +124,7 @@ def threats(beliefs: Beliefs) -> Threats:
 
 
 def lasting(threats: Threats) -> list[Figures]:
-    """In each deal, the chance that nobody wins in the next round, and then that nobody does in the one after."""
+    """Return, for each deal, the chance that nobody wins in the next round, and that nobody does in the one after."""
     return [(1 - chances).prod(axis=-2) for chances in threats]
 
 
@@ -132,7 +136,7 @@ def stakes(beliefs: Beliefs) -> Stakes:
 
 
 def prospects(beliefs: Beliefs, position: RacePosition) -> Signs:
-    """Signs that another turn would bring the win."""
+    """Return the features from which the model estimates whether waiting would bring the win."""
     chance, bits, one_more_turn, and_another = position
     board = float(beliefs.traits.board @ beliefs.weights)
     pace = float(beliefs.traits.pace.mean(axis=0) @ beliefs.weights)
@@ -153,7 +157,7 @@ def prospects(beliefs: Beliefs, position: RacePosition) -> Signs:
 
 
 def waiting(beliefs: Beliefs, position: RacePosition) -> Figures:
-    """The chance of winning without an accusation now. Another turn is worth at least the guess that is on offer."""
+    """Return the chance of winning without accusing now. Another turn is worth at least the present guess."""
     is_a_race = beliefs.playing.any()
     betters_it = chance_from(prospects(beliefs, position), beliefs.model.record.prospects) if is_a_race else 1
     found: Figures = position.one_more_turn * (position.chance + (1 - position.chance) * betters_it)
@@ -168,12 +172,15 @@ class PossibleAnswers(NamedTuple):
     position: RacePosition
 
     def mean(self, values: Figures) -> Floats:
-        """For each suggestion."""
+        """Return the mean of a figure over the answers to each suggestion."""
         return np.asarray(np.bincount(self.suggestion, self.chance * values), float)
 
 
 def answers_to(beliefs: Beliefs, suggestions: Indices, weights: Floats, overheard: bool) -> PossibleAnswers:
-    """If they are `overheard`, the opponents learn from them too. That is slow for many suggestions."""
+    """List the answers that the suggestions may get.
+
+    If they are `overheard`, the opponents learn too, which is slow.
+    """
     found = outcomes(beliefs.deals, weights, beliefs.layout, beliefs.me, suggestions, beliefs.gone)
     replies = found.replies
     answer = replies.suggestion * replies.kinds + replies.seen
@@ -197,7 +204,7 @@ def answers_to(beliefs: Beliefs, suggestions: Indices, weights: Floats, overhear
 
 
 def question_values(beliefs: Beliefs, suggestions: Indices, guessing: bool, overheard: bool = False) -> Floats:
-    """For each suggestion, about the chance of winning after it, by accusing or by waiting."""
+    """Estimate the chance of winning after each suggestion, by accusing or by waiting."""
     # A proof must rule out the unlikely deals too, so without guessing they count for more.
     weights = beliefs.weights if guessing else np.sqrt(beliefs.weights) / np.sqrt(beliefs.weights).sum()
     answers = answers_to(beliefs, suggestions, weights, overheard)
@@ -223,7 +230,7 @@ class Shortlist(NamedTuple):
 
 
 def shortlist(beliefs: Beliefs, room: str | None, guessing: bool) -> Shortlist:
-    """Only those that must teach something are tried, if there are any, so that every game ends."""
+    """Find the best few questions. If some must teach something, only those are tried, so that every game ends."""
     notebook = beliefs.notebook
     suggestions = all_suggestions(notebook.deck, room)
     promises = promise(notebook.view, beliefs.me, suggestions, beliefs.gone)
@@ -249,7 +256,7 @@ def _highest(values: Floats, count: int) -> Indices:
 
 
 def _spare_cards(notebook: Notebook, room: str | None) -> list[int]:
-    """In a question, one card of the asker's does as well as another of its category."""
+    """Return the asker's cards that need not be tried, since any of their cards in one category does as well."""
     deck = notebook.deck
     free_choices = deck.categories[: ROOM if room else None]
     own_by_category = ([card for card in cards if card in notebook.hand] for cards in free_choices)

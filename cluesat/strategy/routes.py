@@ -20,7 +20,7 @@ SECOND_VISIT = 0.5
 
 @cache
 def _share_left(steps: int) -> float:
-    """The mean share of a room's worth that is left on entering it from so many steps away."""
+    """Return the mean share of a room's worth that is left on entering it from this many steps away."""
     return 1.0 if steps <= 0 else PATIENCE * sum(p * _share_left(steps - roll) for roll, p in DICE.items())
 
 
@@ -46,7 +46,7 @@ _atlas = cache(_Atlas)
 
 
 class RoutePlanner:
-    """The value of each spot to one player: the next suggestion's worth, and the one's after it."""
+    """The value of each spot to one player, which is the worth of the next suggestion and of the one after it."""
 
     def __init__(self, board: Board, worth: Mapping[str, float]) -> None:
         self.board, self._atlas = board, _atlas(board)
@@ -59,11 +59,11 @@ class RoutePlanner:
         self._values[: len(now)] = self._entering
 
     def value(self, spot: Spot) -> float:
-        """Of ending a move there."""
+        """Return the value of ending a move on this spot."""
         return float(self._values[self._atlas.index[spot]])
 
     def heading(self, spot: Spot) -> str:
-        """The room to walk to from there."""
+        """Return the room to walk to from this spot."""
         return self.board.rooms[int(self._prospects[self._atlas.index[spot]].argmax())]
 
     def after_roll(self, reach: Reach) -> Spot:
@@ -71,7 +71,7 @@ class RoutePlanner:
         return next(spots[n] for n in order if spots[n] in reach)
 
     def before_roll(self, room: str, choices: Collection[str]) -> str:
-        """The best of rolling, the passage and staying, for a token in a room."""
+        """Choose the best of rolling, taking the passage and staying, for a token in a room."""
         steps = self._atlas.steps[:, self._atlas.index[room]]
         values = {
             PASSAGE: self.value(self.board.passages.get(room, room)),

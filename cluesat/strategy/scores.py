@@ -1,4 +1,7 @@
-"""Every suggestion played against every deal at once."""
+"""Scores for suggestions, from playing every suggestion against every deal of a sample at once.
+
+A suggestion's score is the entropy of the envelope that is expected to be left after its answer, so lower is better.
+"""
 
 from collections.abc import Collection, Iterable
 from functools import lru_cache
@@ -35,13 +38,13 @@ class Replies(NamedTuple):
 
 @lru_cache(maxsize=64)
 def all_suggestions(deck: Deck, room: str | None = None) -> Indices:
-    """A row of three card numbers for each suggestion, or for each that names this room."""
+    """Return a row of three card numbers for each suggestion, or for each that names this room."""
     trios = product(deck.suspects, deck.weapons, [room] if room else deck.rooms)
     return np.array([[deck.index[card] for card in trio] for trio in trios])
 
 
 def among(suggestions: Indices, trios: Iterable[Trio], deck: Deck) -> NDArray[np.bool_]:
-    """Which of the suggestions are one of these."""
+    """Tell which of the suggestions are among these trios."""
     found = np.zeros(len(suggestions), bool)
     for trio in set(trios):
         found |= (suggestions == [deck.index[card] for card in trio]).all(axis=1)
@@ -49,19 +52,19 @@ def among(suggestions: Indices, trios: Iterable[Trio], deck: Deck) -> NDArray[np
 
 
 def trio_named(numbers: Iterable[int], deck: Deck) -> Trio:
-    """The cards of one row of suggestions."""
+    """Return the names of the cards in one row of suggestions."""
     suspect, weapon, room = (deck.cards[number] for number in numbers)
     return suspect, weapon, room
 
 
 def best_by_room(gains: Floats, deck: Deck) -> dict[str, float]:
-    """From a gain for each of `all_suggestions(deck)`, the highest in each room."""
+    """Return the highest gain in each room, given a gain for each of `all_suggestions(deck)`."""
     best = gains.reshape(-1, len(deck.rooms)).max(axis=0)
     return dict(zip(deck.rooms, best.tolist(), strict=True))
 
 
 def times_named(table: Table, me: str | None, events: Iterable[Event]) -> Floats:
-    """For each place and card, how often that opponent has named it."""
+    """Count, for each place and card, how often that opponent has named the card."""
     width = len(table.deck.cards)
     questions = [event for event in events if isinstance(event, Suggestion) and event.by != me]
     cells = [table.index[event.by] * width + table.deck.index[card] for event in questions for card in event.caught]
@@ -70,7 +73,7 @@ def times_named(table: Table, me: str | None, events: Iterable[Event]) -> Floats
 
 
 def asking_weights(deals: Deals, table: Table, me: str | None, events: Iterable[Event], weight: float) -> Floats:
-    """How likely each deal is: `weight` times as likely for each time that an opponent named a card of their own."""
+    """Weigh the deals. Each time that an opponent named a card of their own makes a deal `weight` times as likely."""
     times = times_named(table, me, events)[deals, np.arange(deals.shape[1])].sum(axis=1)
     weights: Floats = weight ** (times - times.min())
     weights /= weights.sum()
@@ -78,7 +81,10 @@ def asking_weights(deals: Deals, table: Table, me: str | None, events: Iterable[
 
 
 def answering_ranks(deals: Deals, table: Table, asker: str, gone: Collection[str] = ()) -> Deals:
-    """For each card and deal, how many sit between the asker and its holder; all opponents if nobody could show it."""
+    """Count, for each card and deal, the players between the asker and its holder.
+
+    A card that nobody could show gets the number of opponents.
+    """
     order = table.after(asker)
     rank_of = {player: rank for rank, player in enumerate(order) if player not in gone}
     ranks = np.array([rank_of.get(place, len(order)) for place in table.places], np.int8)
@@ -119,18 +125,18 @@ class WeightedReplies(NamedTuple):
     """The chance of that answer together with the entry's envelope."""
 
     def mean(self, values: Floats) -> Floats:
-        """For each suggestion, the mean of a figure that is given for each entry."""
+        """Return, for each suggestion, the mean of a figure that is given for each entry."""
         return np.asarray(np.bincount(self.replies.suggestion, self.chance * values), float)
 
     def bits_left(self) -> Floats:
-        """For each suggestion, the mean entropy of the envelope after its answer."""
+        """Return, for each suggestion, the mean entropy of the envelope after its answer."""
         return np.maximum(self.mean(np.log2(self.answer_chance / self.joint_chance)), 0.0)
 
 
 def outcomes(
     deals: Deals, weights: Floats, layout: Layout, asker: str, suggestions: Indices, gone: Collection[str] = ()
 ) -> WeightedReplies:
-    """What each suggestion can lead to. The weights add up to 1."""
+    """Return what each suggestion can lead to. The weights must add up to 1."""
     found = replies(deals, layout.table, asker, suggestions, gone)
     envelopes = envelope_numbers(deals, layout)
     count = int(envelopes.max()) + 1
@@ -143,7 +149,7 @@ def outcomes(
 
 
 def _totals(groups: Indices, chance: Floats) -> Floats:
-    """For each entry, the sum over its group."""
+    """Return, for each entry, the sum over its group."""
     return np.asarray(np.bincount(groups, chance), float).take(groups)
 
 
@@ -173,7 +179,7 @@ class _Unlike(NamedTuple):
 
 
 def doubt_left(deals: Deals, weights: Floats, layout: Layout, asker: str) -> Floats:
-    """For each of `all_suggestions`, the mean entropy of the envelope after its answer."""
+    """Return, for each of `all_suggestions`, the mean entropy of the envelope after its answer."""
     table = layout.table
     seats = len(table.players)
     answers = _answers(table)
@@ -214,14 +220,14 @@ def _unlike_cards(ranks: Deals, deck: Deck) -> _Unlike:
 
 @lru_cache(maxsize=512)
 def _trios(counts: tuple[int, ...]) -> Indices:
-    """Every suggestion in a deck that has so many cards of each category."""
+    """Return every suggestion in a deck that has this many cards of each category."""
     suspects, weapons, _ = counts
     firsts = [0, suspects, suspects + weapons]
     return np.ascontiguousarray(np.indices(counts).reshape(3, -1).T + firsts)
 
 
 def _patterns(ranks: Deals, counts: tuple[int, ...], seats: int) -> Indices:
-    """By suggestion and deal."""
+    """Return the pattern of the holders' ranks, indexed by suggestion and deal."""
     first_weapon = counts[0]
     first_room = first_weapon + counts[1]
     digits = ranks.astype(np.intp)
@@ -255,7 +261,7 @@ def _by_tallies(patterns: Indices, weights: Floats, envelopes: Indices, answers:
 
 
 def _tallies(patterns: Indices, weights: Floats, groups: Indices, answers: _Answers) -> Floats:
-    """By suggestion, group and answer. A deal's weight is shared among the answers that it allows."""
+    """Sum the weights by suggestion, group and answer. A deal's weight is shared among the answers that it allows."""
     suggestions = len(patterns)
     width = (int(groups.max()) + 1) * answers.kinds
     size = suggestions * width
@@ -276,14 +282,14 @@ def _tallies(patterns: Indices, weights: Floats, groups: Indices, answers: _Answ
 
 @lru_cache(maxsize=16)
 def _digit_values(table: Table) -> Indices:
-    """For each card, a number. Those of an envelope's three add up to a small one that no other envelope has."""
+    """Return a number for each card, such that the three cards of each envelope have a different, small sum."""
     suspects, weapons, rooms = map(len, table.deck.categories)
     return np.concatenate([np.arange(suspects) * weapons * rooms, np.arange(weapons) * rooms, np.arange(rooms)])
 
 
 @lru_cache(maxsize=16)
 def _answers(table: Table) -> _Answers:
-    """From the replies in deals of three cards, one for each pattern."""
+    """Work out the answers that each pattern allows, from one deal of three cards for each pattern."""
     asker = table.players[-1]  # So that a rank is a seat's number, and the last is that of a card which nobody shows.
     deals = np.array(list(product(range(len(table.players)), repeat=3)), np.int8)
     found = replies(deals, table, asker, np.array([[0, 1, 2]]))

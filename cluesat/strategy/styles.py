@@ -23,7 +23,10 @@ Figures = np.typing.NDArray[Any]
 
 
 class Standings(NamedTuple):
-    """Every card is in just one of these sets. A category is solved once the player knows its card in the envelope."""
+    """The cards, sorted by how they stand in a player's notebook. Every card is in just one of these sets.
+
+    A category is solved once the player knows its card in the envelope.
+    """
 
     own: Masks
     """In an open category, when the question has no card of their own so far."""
@@ -101,7 +104,7 @@ def _standing_of(card: int, standings: Masks) -> Indices:
 
 
 def _standings(minds: Minds, mind: int, named: Any) -> Standings:
-    """By category and deal."""
+    """Return how the cards stand, indexed by category and deal."""
     doubts = minds.doubts[mind]
     seat = minds.seats[mind]
     in_open = only_where(doubts[SLOTS] != 0, minds.categories)
@@ -137,7 +140,7 @@ def _standings(minds: Minds, mind: int, named: Any) -> Standings:
 
 
 def _extremes(candidates: Masks, may_hold: Masks) -> tuple[Masks, Masks]:
-    """The candidates that the most hands may hold, and those that the fewest may."""
+    """Return the candidates that the most hands may hold, and those that the fewest may."""
     digits = [np.zeros_like(may_hold[0]) for _ in range(len(may_hold).bit_length())]
     """Each card's count of hands, in binary: a set of cards for each digit, lowest first."""
     for carried in may_hold:
@@ -152,7 +155,7 @@ def _extremes(candidates: Masks, may_hold: Masks) -> tuple[Masks, Masks]:
 
 
 def _preferring(preferred: Masks, cards: Masks) -> Masks:
-    """Those of the cards that are preferred, or all of them if none is."""
+    """Return those of the cards that are preferred, or all of them if none is."""
     some = cards & preferred
     found: Masks = some | only_where(some == 0, cards)
     return found
@@ -166,7 +169,7 @@ SLIP = 0.01
 
 
 class Habits(NamedTuple):
-    """A row for each habit."""
+    """The fitted habits, with one row for each."""
 
     likes: Figures
     """How much it likes a card, by its standing."""
@@ -195,7 +198,10 @@ def liking_of_kinds(habits: Habits) -> Figures:
 
 
 def ways_to(choice: CardChoice, habits: Habits) -> Ways:
-    """A repeat that a habit expects has about the same chance in every deal, and so is little evidence."""
+    """Return the chances of a choice by each way to make it.
+
+    A repeat that a habit expects has about the same chance in every deal, and so is little evidence.
+    """
     liking = liking_of_kinds(habits)
     again = habits.again.take(choice.last, axis=1)
     picked = liking.take(choice.named, axis=1)
@@ -215,7 +221,7 @@ LEAST_FIT = 1e-9
 
 
 class Styles(NamedTuple):
-    """Those of games with a board, or those of games without."""
+    """The fitted styles of play, either for games with a board or for games without one."""
 
     shares: Figures
     """The chance of each, before any evidence."""
@@ -259,7 +265,10 @@ class Traits(NamedTuple):
 
 
 def traits_from(play: Play, settings: Sequence[tuple[bool, Styles]]) -> Traits:
-    """Each setting is whether there is a board, and the styles of such games. They start equally likely."""
+    """Infer the opponents' traits from their play.
+
+    Each setting says whether there is a board, and gives the styles of such games. The settings start equally likely.
+    """
     best = play.questions.max(axis=2, keepdims=True)
     by_habit = np.maximum(play.questions / best, LEAST_FIT)
     verdicts = [_verdict(by_habit, play.dawdled, styles) for _, styles in settings]
@@ -278,7 +287,7 @@ def traits_from(play: Play, settings: Sequence[tuple[bool, Styles]]) -> Traits:
 
 
 def _verdict(by_habit: Figures, dawdled: Truths, styles: Styles) -> _StylePosterior:
-    """The opponents have one style between them, or each their own."""
+    """Weigh the styles, allowing that the opponents share one style or that each has their own."""
     by_style = (styles.habits @ by_habit).prod(axis=1)
     if dawdled.any():
         by_style *= np.where(dawdled[:, None], styles.dawdling[:, None], 1)
@@ -304,7 +313,7 @@ def chance_from(signs: Signs, weights: Mapping[str, float]) -> Figures:
 
 
 def logistic(score: Figures) -> Figures:
-    """By the hyperbolic tangent, which cannot overflow."""
+    """Return the logistic function, computed from the hyperbolic tangent, which cannot overflow."""
     found: Figures = 0.5 + 0.5 * np.tanh(0.5 * score)
     return found
 
@@ -360,7 +369,7 @@ class FittedNumbers(msgspec.Struct):
 
 
 class Model(NamedTuple):
-    """The record, with its tables as arrays."""
+    """The fitted numbers, with their tables as arrays."""
 
     record: FittedNumbers
     asking: list[Habits]
@@ -407,5 +416,5 @@ def _styles(records: Sequence[StyleRecord], habit_names: Sequence[str]) -> Style
 
 
 def _table(rows: Iterable[Mapping[str, float]], columns: Sequence[str]) -> Figures:
-    """What a row leaves out is 0."""
+    """Return rows of named values as an array, with 0 for whatever a row leaves out."""
     return np.array([[row.get(column, 0) for column in columns] for row in rows], np.float32)
