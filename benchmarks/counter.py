@@ -13,7 +13,7 @@ from pyganak import Counter
 from pysat.formula import CNF
 
 import cluesat
-from cluesat.deduction.cnf import write_dimacs
+from cluesat.deduction.dimacs import write_dimacs
 
 
 def plain_odds(notebook):

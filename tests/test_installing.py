@@ -1,3 +1,4 @@
+import subprocess
 import sys
 import tomllib
 from importlib.util import find_spec
@@ -39,3 +40,8 @@ def test_without_or_tools_only_smart_is_missing_and_it_says_so_before_any_game(c
     assert (ran.status, "pip install ortools" in ran.err, (tmp_path / "run").exists()) == (2, True, False)
     ran = cli("bench", "--games", 1, "--jobs", 1, "--json")
     assert (ran.json["rows"][-1]["player"], "smart-exact plays in its place" in ran.err) == ("smart-exact", True)
+
+
+def test_the_app_imports_where_python_has_no_thread_clock_as_in_a_browser():
+    script = "import time; del time.thread_time; import cluesat.web.bridge"
+    assert subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True).stderr == b""

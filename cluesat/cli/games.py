@@ -209,7 +209,7 @@ def _written(game: "Game", form: Form) -> str:
         from cluesat.display.web import explorer_page
 
         return explorer_page(all_answers(game))
-    from cluesat.deduction.cnf import write_dimacs
+    from cluesat.deduction.dimacs import write_dimacs
     from cluesat.notation.json_file import write_json
     from cluesat.notation.text_file import write_text
 

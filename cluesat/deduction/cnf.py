@@ -8,7 +8,7 @@ position plus one. The formula has two parts:
 - Each event adds clauses: a unit clause for each cell that it settles, a positive clause for a card that was shown
   unseen, and a negative clause for a wrong accusation.
 
-`solver.py` feeds these to an incremental solver. `Formula` gathers them for users, and `write_dimacs` prints that.
+`solver.py` feeds these to an incremental solver. `Formula` gathers them for users, and `dimacs.py` prints that.
 """
 
 import struct
@@ -31,7 +31,7 @@ from cluesat.model.events import Game
 from cluesat.model.limits import MAX_CARDS, MAX_PILES, MAX_PLAYERS
 from cluesat.model.words import counted
 from cluesat.notation.lines import write_event
-from cluesat.notation.names import names_of, written
+from cluesat.notation.names import names_of
 
 NATIVE = "native"
 ENCODINGS = (NATIVE, "seqcounter", "sortnetwrk", "cardnetwrk", "totalizer", "mtotalizer", "kmtotalizer")
@@ -287,31 +287,3 @@ def _direct(constraints: list[tuple[list[int], int]]) -> Iterator[Clause]:
     """Encode "at most k" with no helper variables: among any k + 1 of the literals, one is false."""
     for literals, most in constraints:
         yield from map(list, combinations([-literal for literal in literals], most + 1))
-
-
-# DIMACS
-
-
-def write_dimacs(game: Game) -> str:
-    """Return a game's formula as DIMACS. Its models, projected on the named variables, are the deals that fit."""
-    formula = Formula(game, "seqcounter")
-    layout = layout_of(game.table)
-    set_up = "what is seen from the start" if game.table.face_up else "my hand"
-    sections: dict[str, list[Clause]] = {}
-    for origin, clause in zip(formula.origins, formula.clauses, strict=True):
-        if origin.event is None:
-            comment = "one place a card, one answer a category, and the hand sizes"
-        elif origin.event == 0:
-            comment = set_up
-        else:
-            comment = str(origin)
-        sections.setdefault(comment, []).append(clause)
-    sections.get(set_up, []).sort(key=lambda unit: (unit[0] < 0, abs(unit[0])))  # Its ticks come first.
-    lines = ["c t pmc", f"c A game of Clue. Variables 1 to {layout.size} are cells; the rest count cards."]
-    for variable, (card, place) in enumerate(layout.names(layout.cells), 1):
-        lines.append(f"c var {variable} {written(place)} has {written(card)}")
-    lines.append(f"p cnf {formula.nv} {len(formula.clauses)}")
-    lines.append(f"c p show {' '.join(map(str, range(1, layout.size + 1)))} 0")
-    for comment, section in sections.items():
-        lines += [f"c {comment}", *(" ".join(map(str, [*clause, 0])) for clause in section)]
-    return "\n".join(lines) + "\n"

@@ -5,13 +5,13 @@ extends the game (`extended_game`), and then reads it at each level from every s
 the games' studies, and `inference_of` gives the figures.
 """
 
+import time  # Python in a browser has no `thread_time`, so that is looked up only when it is used.
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from operator import mul, sub
-from time import thread_time
 from typing import NamedTuple
 
 from cluesat.deduction.contradictions import blame_for
@@ -130,12 +130,12 @@ def study(history: History, levels: Mapping[str, RuleSet]) -> Study:
 def _run_engine(game: Game, facts: list[Facts], rules: RuleSet, history: History, reading: Reading) -> Engine:
     """Deduce from one seat's facts, and add the time to `reading`. A user's rule is checked against the true deal."""
     layout = layout_of(game.table)
-    started = thread_time()
+    started = time.thread_time()
     engine = Engine(layout, rules, reader_of(game, list(game.events)) if rules.own else None)
     try:
         for one in facts:
             engine.add(one)
-        reading.seconds = round(reading.seconds + thread_time() - started, 6)
+        reading.seconds = round(reading.seconds + time.thread_time() - started, 6)
         if rules.own:
             deal = sum(layout.at(place, cards) for place, cards in history.deal.by_place(game.table).items())
             engine.grid.copy().observe(Facts(0, deal, layout.cells ^ deal))

@@ -3,6 +3,7 @@
 import os
 import signal
 import threading
+import time  # Python in a browser has no `thread_time`, so that is looked up only when it is used.
 from _thread import interrupt_main
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -10,7 +11,6 @@ from functools import cache
 from hashlib import sha256
 from importlib import import_module
 from pathlib import Path
-from time import thread_time
 from traceback import walk_stack
 from types import FrameType
 
@@ -30,16 +30,16 @@ _stopped = _Stopped()
 
 def playing_time() -> float:
     """This thread's processor time, in seconds."""
-    return thread_time() - _stopped.seconds
+    return time.thread_time() - _stopped.seconds
 
 
 @contextmanager
 def clock_stopped() -> Iterator[None]:
-    start = thread_time()
+    start = time.thread_time()
     try:
         yield
     finally:
-        _stopped.seconds += thread_time() - start
+        _stopped.seconds += time.thread_time() - start
 
 
 # Ctrl-C while the compiler is at work.

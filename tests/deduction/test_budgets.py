@@ -10,8 +10,8 @@ import pytest
 import cluesat
 from cluesat import Accusation, Deck, Notebook, OneOf
 from cluesat.deduction import contradictions, grid, rules
-from cluesat.deduction.cnf import write_dimacs
 from cluesat.deduction.contradictions import check_fits
+from cluesat.deduction.dimacs import write_dimacs
 from cluesat.deduction.grid import Grid
 from cluesat.deduction.solver import USUAL_SAT, Solver
 from cluesat.model import limits

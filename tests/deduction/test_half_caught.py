@@ -163,8 +163,8 @@ def test_whole_games_are_marked_truly_and_can_be_explored_and_reviewed(seed):
 
 
 @pytest.mark.parametrize("player", ["clauses", "smart", "smart-exact", "person", "expert"])
+@pytest.mark.slow
 def test_the_environment_and_its_players_go_on_from_half_caught_notes(player):
-    pytest.importorskip("pettingzoo")
     game = half_caught(simulated(1).seen_by("P2"), Random(1))
     env = cluesat.pettingzoo_env(players=4, opponents=player)
     env.reset(1, {"state": cluesat.State.from_notebook(Notebook(game).at(8), to_move=2)})

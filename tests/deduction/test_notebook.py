@@ -9,8 +9,8 @@ from pysat.solvers import Glucose4
 import cluesat
 from cluesat import Answer, Clue, Notebook, Suggestion
 from cluesat.deduction.backbone import Backbone
-from cluesat.deduction.cnf import write_dimacs
 from cluesat.deduction.contradictions import check_fits
+from cluesat.deduction.dimacs import write_dimacs
 from tests import twins
 from tests.games import FRIDAY, LEVELS, notes, only, simulated, small_game
 from tests.scale import scaled, seeds

@@ -1,6 +1,7 @@
 import json
 from itertools import count
 from math import sqrt
+from types import SimpleNamespace
 
 import pytest
 
@@ -36,8 +37,8 @@ def test_the_published_levels_are_compared_by_default(cli):
 def test_a_games_seconds_are_those_of_its_own_thread(home, monkeypatch):
     """With clocks that tick at each look: the process's by an hour, as if other threads were busy."""
     for module in (switch, inference):
-        monkeypatch.setattr(module, "process_time", count(step=3600).__next__, raising=False)
-        monkeypatch.setattr(module, "thread_time", count().__next__, raising=False)
+        clocks = SimpleNamespace(process_time=count(step=3600).__next__, thread_time=count().__next__)
+        monkeypatch.setattr(module, "time", clocks)
     cluesat.bench("basic", games=1, jobs=1, inference=True, out="run")
     record = json.loads((home / "run/games.jsonl").read_text())
     assert (record["seconds"], record["study"]["levels"]["basic"]["seconds"]) == (1, 4)

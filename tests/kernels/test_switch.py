@@ -59,7 +59,7 @@ def test_a_games_seconds_leave_out_the_wait_for_the_compiler(monkeypatch):
 
     ticks = iter([1.0, 8.0, 10.0])
     monkeypatch.setattr(switch, "_stopped", switch._Stopped())
-    monkeypatch.setattr(switch, "thread_time", lambda: next(ticks))
+    monkeypatch.setattr("time.thread_time", lambda: next(ticks))
     double = compiling.kernel(eval("lambda number: 2 * number"))
     assert (double(1), double(2), switch.playing_time()) == (2, 4, 3.0)
 
