@@ -102,7 +102,7 @@ class RuleSet:
     @property
     def level(self) -> Level:
         """The level of the hardest built-in rule."""
-        return max(rule.level for rule in self._rules)
+        return self._rules[-1].level
 
     @property
     def functions(self) -> tuple[RuleFunction, ...]:

@@ -24,7 +24,9 @@ if TYPE_CHECKING:
 OwnFunction = Callable[["Notebook"], Iterable[Has | Lacks]]
 
 NO_RULES = "none"
-BUILT_IN_RULES = (SEEN, *(rule for rules in YIELDS.values() for rule in rules), SEARCH)
+BUILT_IN_RULES = tuple(
+    sorted((SEEN, *(rule for rules in YIELDS.values() for rule in rules), SEARCH), key=lambda rule: rule.level)
+)
 """All the built-in rules, easiest first."""
 BUILT_IN_BY_LABEL = {rule.label: rule for rule in BUILT_IN_RULES}
 
