@@ -6,7 +6,6 @@ import cluesat
 from cluesat import Answer, Has, InputError, Lacks, Suggestion
 from cluesat.notation import text_file
 from tests.games import FRIDAY, HEADER, ROOT, marks, notes
-from tests.scale import is_whole, seeds
 from tests.speech import FAMILY, FIRST_NAMES, evening
 
 LINES = [line.split("\t") for line in (ROOT / "tests/data/lines.tsv").read_text(encoding="utf-8").splitlines()[1:]]
@@ -179,12 +178,12 @@ def test_a_deck_of_other_than_three_categories_is_said_not_to_be_covered(text):
 def test_lines_at_tables_of_colliding_names_are_read_rightly_or_refused_and_make_no_false_mark():
     assert len(set(FIRST_NAMES)) > 300
     colliding, plain = Counter(), Counter()
-    for seed in seeds(150):
+    for seed in range(150):
         for kind, line, is_sure in evening(seed):
             assert kind in ("read", "refused"), (seed, line)
             (colliding if seed % 10 else plain)[kind] += is_sure
-    assert colliding["read"] > (6 if is_whole() else 3) * colliding["refused"]
-    assert plain["read"] > (30 if is_whole() else 10) * plain["refused"]
+    assert colliding["read"] > 6 * colliding["refused"]
+    assert plain["read"] > 30 * plain["refused"]
 
 
 def test_a_spectator_has_no_i():
