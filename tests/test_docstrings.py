@@ -10,7 +10,7 @@ import cluesat
 from tests.games import ROOT
 
 NEEDING_EXTRAS = {"explore", "pettingzoo_env", "plot", "practice"}
-NAMES = [pytest.param(name, marks=[pytest.mark.slow] * (name in NEEDING_EXTRAS)) for name in cluesat.__all__]
+NAMES = [pytest.param(name, marks=pytest.mark.slow) if name in NEEDING_EXTRAS else name for name in cluesat.__all__]
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -18,7 +18,7 @@ from cluesat.errors import InputError
 from cluesat.extras import need
 from cluesat.model.words import quoted
 
-# The clock by which games are timed. It stands still while a kernel is compiled or loaded.
+# The clock that times games stands still while a kernel is compiled or loaded.
 
 
 class _Stopped(threading.local):
@@ -42,7 +42,7 @@ def clock_stopped() -> Iterator[None]:
         _stopped.seconds += time.thread_time() - start
 
 
-# Ctrl-C while the compiler is at work.
+# Ctrl-C during compilation
 
 
 _SWALLOWERS = ("_raw_object_cache", "__del__")
@@ -71,7 +71,7 @@ def no_interrupt_lost() -> Iterator[None]:
         signal.signal(signal.SIGINT, usual)
 
 
-# Whether the kernels are in use. They are loaded when a run would gain by it, and from then on always used.
+# The kernels are loaded when a run would gain by it, and from then on they are always used.
 
 
 SETTING = "CLUESAT_KERNELS"

@@ -49,7 +49,7 @@ class Seat:
         return cards_shown(asked, self.name, self.hand).get(asker, [])
 
 
-# What each room is worth to a player on the board.
+# The worth of a room
 
 
 OTHER_CARDS = 0.7

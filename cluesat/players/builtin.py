@@ -8,7 +8,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from cluesat.errors import InputError
 from cluesat.model.words import quoted
 
-# The parameters of the built-in players.
+# Parameters
 
 
 T = TypeVar("T", int, float)

@@ -42,7 +42,7 @@ from cluesat.players.base import Maker, Player
 from cluesat.players.builtin import BUILT_IN, MANNERS, NAME_OF_SOURCE, SAMPLES, WEIGHT
 from cluesat.players.identity import is_reachable
 
-# A player with its parameters, checked and in the usual spelling.
+# Specs
 
 
 class PlayerSpec(ABC):
@@ -76,7 +76,7 @@ class PlayerSpec(ABC):
         """Return the same player, with these parameters in place of any of the same names."""
 
 
-# A built-in player with parameters: `clauses(without=full-hand)`, `smart(samples=30,level=clauses)`.
+# Specs of built-in players, such as `clauses(without=full-hand)`
 
 
 class BuiltInSpec(PlayerSpec):
@@ -153,7 +153,7 @@ def _check_owners(name: str, parameters: Mapping[str, str]) -> None:
             raise InputError(f"{parameter} is a parameter of {listed(owners)}. Those of {name} are {own}")
 
 
-# A user's player with keyword arguments: `bots.py:Gambler(threshold=0.7)`.
+# Specs of users' players, such as `bots.py:Gambler(threshold=0.7)`
 
 
 class WithKeywords(partial[Player]):
@@ -210,7 +210,7 @@ def _parameters_of(maker: Maker) -> list[Parameter]:
         return []
 
 
-# From the way that a player is named to its spec: a built-in name, `module:Class`, `file.py`, or the class itself.
+# Finding a player by a built-in name, `module:Class`, `file.py` or its class
 
 
 Entrant = str | os.PathLike[str] | RuleSet | Maker

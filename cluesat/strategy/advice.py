@@ -95,7 +95,7 @@ def share_removed(advice: Advice, question: Question) -> float:
     return round(1 - question.bits_left / advice.bits_now, 9) if advice.bits_now else 0.0
 
 
-# The questions that have failed to add a mark.
+# Wasted questions
 
 
 def wasted_questions(notebook: Notebook) -> list[Trio]:

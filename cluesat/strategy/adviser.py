@@ -29,7 +29,7 @@ from cluesat.strategy.routes import best_move
 from cluesat.strategy.scores import all_suggestions, answering_ranks, best_by_room, outcomes, promise, trio_named
 from cluesat.strategy.styles import fitted
 
-# EXPERT's judgement of a position, for people.
+# EXPERT's judgement
 
 
 def beliefs_in(odds: Odds, seed: str = "1") -> Beliefs:

@@ -36,7 +36,7 @@ from cluesat.strategy.styles import (
     ways_to,
 )
 
-# What it says about a hand that its holder showed one card, and not another.
+# The evidence from which card a player chose to show
 
 
 ORDERS = list(permutations(range(3)))
@@ -85,7 +85,7 @@ def _cards_before(card: int, minds: Minds) -> Iterator[Masks]:
         yield minds.mask(sum(categories[number] for number in order[: order.index(own)]))
 
 
-# The deals that a belief is worked out on.
+# The sample of deals
 
 
 TILT = 0.15
@@ -128,7 +128,7 @@ def _shares(favour: Floats) -> Floats:
     return shares
 
 
-# From weighted deals to a weight for every possible envelope, even one that no deal of the sample has.
+# Every possible envelope gets a chance, even one that no deal of the sample has.
 
 
 ENOUGH_DEALS = 4
@@ -179,7 +179,7 @@ def _gain_of_cards(envelopes: CardSets, before: Floats, after: Floats, noise: fl
     return found
 
 
-# One pass through a game, in many deals at once: what each opponent knew, and how likely their play was.
+# Reading the opponents
 
 
 MOST_READ = 12

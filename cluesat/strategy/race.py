@@ -17,7 +17,7 @@ from cluesat.strategy.minds import HANDS, SLOTS, Masks, Minds, Truths, solved, u
 from cluesat.strategy.scores import all_suggestions, among, outcomes, promise, trio_named
 from cluesat.strategy.styles import Figures, Signs, Traits, chance_from, fitted
 
-# How soon each opponent may win.
+# Threats
 
 
 _BITS = np.log2(np.arange(1, 66, dtype=np.float32))

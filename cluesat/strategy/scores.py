@@ -153,7 +153,7 @@ def _totals(groups: Indices, chance: Floats) -> Floats:
     return np.asarray(np.bincount(groups, chance), float).take(groups)
 
 
-# The doubt that each suggestion leaves, and nothing else about it. That takes less work than its `outcomes`.
+# `doubt_left` gives only the doubt that each suggestion leaves, which takes less work than its `outcomes`.
 #
 # The two sum in different orders, and so differ by about 1e-14. Where that could break a tie, use `outcomes`.
 
@@ -302,7 +302,7 @@ def _answers(table: Table) -> _Answers:
     return _Answers(ways, numbers, len(kinds))
 
 
-# Which suggestions are sure to add a mark.
+# Suggestions that are sure to add a mark
 
 
 TEACHES_NOTHING = -99

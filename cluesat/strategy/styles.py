@@ -16,7 +16,7 @@ from cluesat.counting.deals import Indices
 from cluesat.model.cards import CATEGORIES
 from cluesat.strategy.minds import HANDS, SLOTS, Masks, Minds, Truths, only_where
 
-# Each card of a question as a choice: what its asker could have named, and how each card stood in their mind.
+# Each card of a question is a choice among the cards that its asker could have named.
 
 
 Figures = np.typing.NDArray[Any]
@@ -301,7 +301,7 @@ def _verdict(by_habit: Figures, dawdled: Truths, styles: Styles) -> _StylePoster
     return _StylePosterior(np.log(total) + np.log(each_alone).sum(axis=(0, 1), dtype=float), chances)
 
 
-# A chance as the logistic function of a weighted sum of named signs.
+# Logistic models
 
 
 Signs = Mapping[str, Figures | float]
