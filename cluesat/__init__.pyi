@@ -35,7 +35,6 @@ from .errors import RuleError as RuleError
 from .experiments.api import bench as bench
 from .experiments.api import league as league
 from .experiments.api import pettingzoo_env as pettingzoo_env
-from .experiments.api import simulate as simulate
 from .experiments.export import Games as Games
 from .experiments.inference import Inference as Inference
 from .experiments.inference import Lead as Lead
@@ -45,7 +44,6 @@ from .experiments.results import Difference as Difference
 from .experiments.results import Rating as Rating
 from .experiments.results import Results as Results
 from .experiments.results import Row as Row
-from .experiments.results import Simulation as Simulation
 from .experiments.rule_check import Counterexample as Counterexample
 from .experiments.rule_check import RuleCheck as RuleCheck
 from .experiments.rule_check import check_rule as check_rule
@@ -55,6 +53,7 @@ from .game.actions import Turn as Turn
 from .game.history import Deal as Deal
 from .game.history import History as History
 from .game.history import Walk as Walk
+from .game.simulation import Simulation as Simulation
 from .game.state import State as State
 from .model.board import Reach as Reach
 from .model.cards import Deck as Deck
@@ -75,6 +74,7 @@ from .model.events import Suggestion as Suggestion
 from .notation.query import Claim as Claim
 from .players.base import Player as Player
 from .players.base import Seat as Seat
+from .players.simulate import simulate as simulate
 from .strategy.advice import Advice as Advice
 from .strategy.advice import Belief as Belief
 from .strategy.advice import Move as Move

@@ -29,7 +29,7 @@ from cluesat.deduction.levels import Level
 from cluesat.deduction.notebook import Notebook, perfected
 from cluesat.deduction.rule_sets import RuleSet, rule_set
 from cluesat.errors import ClueError, InputError
-from cluesat.experiments.results import Simulation
+from cluesat.game.simulation import Simulation
 from cluesat.model.arguments import AnyPath, Whole, file_path
 from cluesat.model.cards import ENVELOPE
 from cluesat.model.events import Game

@@ -25,7 +25,6 @@ from cluesat.deduction.rule_sets import PERFECT, RuleSet, find_rule, has_basic, 
 from cluesat.deduction.rules import ONE_ANSWER, WRONG_ACCUSATION
 from cluesat.deduction.user_rules import Rule
 from cluesat.errors import ClueError, InputError
-from cluesat.experiments.rule_check import Rash, history_of, named_table
 from cluesat.game.history import GameSeed
 from cluesat.model.arguments import AnyPath, Whole, file_path, text, whole
 from cluesat.model.cards import ENVELOPE, Deck, Table, Trio
@@ -34,6 +33,7 @@ from cluesat.model.limits import OverBudget, allowance
 from cluesat.model.words import counted, usual_spelling, visible
 from cluesat.notation.specs import is_source
 from cluesat.notation.storage import save_file, source_of
+from cluesat.players.simulate import Rash, history_of, named_table
 from cluesat.players.standard import Basic
 
 SHEET = "puzzles.html"

@@ -22,13 +22,13 @@ from cluesat.apps.setup import Shelf
 from cluesat.apps.sheet import Sheet, listing_of, reason_for, sheet_of
 from cluesat.deduction.notebook import Notebook
 from cluesat.errors import ClueError, Contradiction, InputError
-from cluesat.experiments.api import simulate
 from cluesat.model.play import answering_order, players_gone
 from cluesat.model.words import is_number, quoted
 from cluesat.notation.checks import scene_of
 from cluesat.notation.json_file import Strict, convert
 from cluesat.notation.speech import read_line
 from cluesat.notation.storage import Journal, encoded
+from cluesat.players.simulate import simulate
 
 # The companion, as a page sees it.
 

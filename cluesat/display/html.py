@@ -346,7 +346,8 @@ def _content(value: object) -> Content:
     from cluesat.counting.odds import Odds
     from cluesat.display.advice import advice_tables
     from cluesat.display.comparison import all_tables
-    from cluesat.experiments.results import Results, Simulation
+    from cluesat.experiments.results import Results
+    from cluesat.game.simulation import Simulation
     from cluesat.strategy.advice import Advice
 
     match value:

@@ -21,7 +21,7 @@ from cluesat.notation.lines import write_event
 if TYPE_CHECKING:
     from cluesat.apps.claims import Finding
     from cluesat.apps.puzzles import Puzzle
-    from cluesat.experiments.results import Simulation
+    from cluesat.game.simulation import Simulation
 
 
 # Sentences

@@ -1,4 +1,4 @@
-"""The calls that play games between computer players: `bench`, `league`, `simulate` and `pettingzoo_env`.
+"""The public calls `bench`, `league` and `pettingzoo_env` are the ways into this package.
 
 `bench` and `league` check their arguments, make a `Plan` of them, and pass it to `run.play_plan`. Modules that need
 numpy or PettingZoo are imported inside the calls, so this one loads neither.
@@ -12,22 +12,18 @@ from cluesat.deduction.rule_sets import RuleSet
 from cluesat.errors import InputError
 from cluesat.experiments.entries import read_sweep, reader_entries, rival_entries, row_entries, varied
 from cluesat.experiments.plan import MAX_GAMES, levels_to_read, new_plan, rounded_up
-from cluesat.experiments.results import Progress, Results, Simulation
+from cluesat.experiments.results import Progress, Results
 from cluesat.extras import need
-from cluesat.game.history import GameSeed
-from cluesat.game.state import State
 from cluesat.model.arguments import AnyPath, Whole, flag, whole
 from cluesat.model.cards import Deck
-from cluesat.model.words import counted
 from cluesat.players.builtin import FIVE_LEVELS
-from cluesat.players.loop import Loop
-from cluesat.players.specs import Entrant, find_player, listed_players
+from cluesat.players.simulate import USUAL_SEATS
+from cluesat.players.specs import Entrant
 
 if TYPE_CHECKING:
     from cluesat.experiments.environment import ClueEnv
 
 
-USUAL_SEATS = 4
 MAX_ENTRANTS = 1000
 
 
@@ -216,61 +212,3 @@ def pettingzoo_env(
     from cluesat.experiments.environment import ClueEnv
 
     return ClueEnv(players, board, level, opponents, edition, render_mode)
-
-
-def simulate(
-    seed: Whole = 1,
-    levels: Entrant | Iterable[Entrant] = "perfect",
-    *,
-    players: Whole | None = None,
-    edition: str | Deck = "classic",
-    deal: Whole = 1,
-    board: bool = False,
-    suspects: Iterable[str] = (),
-    first: str = "scarlett",
-) -> Simulation:
-    """Play one game between computer players. It is the game that `bench` plays with that seed and deal.
-
-    Args:
-        seed: The seed of the deals, the dice and the players' random choices.
-        levels: One player for all the seats, or one for each seat.
-        players: The table size. By default it is the number of players in `levels`, or four if there is only one.
-        edition: The name of a published deck, or a `Deck`.
-        deal: Which of the seed's deals to play, counting from 1.
-        board: Whether to play on the board.
-        suspects: On the board, each seat's suspect.
-        first: On the board, the rule for who starts.
-
-    Returns:
-        A `Simulation`, which has the true deal, the winner and each seat's notebook.
-
-    Raises:
-        InputError: An argument is invalid, or the players do not fit the seats.
-        PlayerError: A player cannot be loaded, raises an exception or makes an illegal move.
-
-    >>> game = cluesat.simulate(1, ["perfect", "basic", "basic"])
-    >>> game.levels
-    ('perfect', 'basic', 'basic')
-    >>> game.notebook(game.winner).solution == game.envelope
-    True
-    """
-    luck = GameSeed(whole(seed, "seed"), whole(deal, "deal"))
-    named = listed_players(levels, "levels")
-    seats = _seats(len(named), players)
-    state = State.new(seats, luck.seed, luck.deal, edition=edition, board=board, suspects=suspects, first=first)
-    specs = [find_player(player) for player in named]
-    seating = specs * seats if len(specs) == 1 else specs
-    names = [player.label for player in seating]
-    makers = [player.maker for player in seating]
-    return Simulation(Loop(state, makers, names, luck).play(), names, luck)
-
-
-def _seats(named: int, players: Whole | None) -> int:
-    """Work out the table size, given how many players were named."""
-    if players is None:
-        return USUAL_SEATS if named == 1 else named
-    seats = whole(players, "players")
-    if named not in (1, seats):
-        found = f"levels names {counted(named, 'player')} for {counted(seats, 'seat')}"
-        raise InputError(f"{found}. Name one for each seat, or one for all", "levels")
-    return seats

@@ -4,11 +4,10 @@ PERFECT has every mark that follows from the events, so a mark that it lacks is 
 are removed one at a time for as long as the rule still goes wrong, which leaves a small counterexample.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain, islice
-from math import prod
 from typing import NamedTuple
 
 from cluesat.deduction.notebook import Notebook
@@ -16,19 +15,18 @@ from cluesat.deduction.rule_notebook import marks_yielded
 from cluesat.deduction.rule_sets import RuleSet, rule_set
 from cluesat.deduction.user_rules import Rule
 from cluesat.errors import InputError, RuleError
-from cluesat.game.history import GameSeed, History
-from cluesat.game.state import dealt
+from cluesat.game.history import GameSeed
 from cluesat.model.arguments import Whole, whole
-from cluesat.model.cards import Deck, Table
+from cluesat.model.cards import Deck
 from cluesat.model.events import Game, Has, Lacks
 from cluesat.model.words import counted, visible
 from cluesat.notation.lines import write_event
-from cluesat.notation.set_up import IN_ORDER, new_table, numbered_table
-from cluesat.players.base import Maker, Seat
-from cluesat.players.loop import Loop
+from cluesat.players.simulate import Rash, history_of, named_table
 from cluesat.players.standard import Basic, Bluffer, MostCrosses
 
 TABLE_SIZES = (4, 3, 5, 6)
+STYLES = (Basic, Basic, Bluffer, MostCrosses, Rash)
+"""The players of the games that are read. Their games are long, and some of them accuse wrongly."""
 MAX_GAMES = 100_000
 EXTRA_RECORDS = 200
 """How many more records to search for a wrong mark in an open cell, which teaches more than one that clashes."""
@@ -237,30 +235,3 @@ def _smaller(rule: Rule, base: RuleSet, wrong: _WrongMark) -> Iterator[_WrongMar
 def _wrong_in(rule: Rule, base: RuleSet, games: Iterable[Game]) -> Iterator[_WrongMark]:
     """Yield the first wrong mark of each game that has one."""
     return filter(None, (_RuleTrial(rule, base).first_wrong(game, _Counts()) for game in games))
-
-
-# The games that are read. They are long, their players have short names, and some accuse wrongly.
-
-
-NAMES = ("Ann", "Bob", "Cat", "Dan", "Eve", "Fay", "Gus", "Hal", "Ivy", "Joe")
-
-
-class Rash(Basic):
-    """A BASIC player that guesses once six envelopes or fewer are left."""
-
-    def accuse(self, seat: Seat) -> Sequence[str] | None:
-        candidates = seat.notebook.candidates
-        return [seat.random.choice(cards) for cards in candidates] if prod(map(len, candidates)) <= 6 else None
-
-
-STYLES = (Basic, Basic, Bluffer, MostCrosses, Rash)
-
-
-def named_table(players: Whole, edition: str | Deck) -> Table:
-    """Make a table whose players are Ann, Bob, Cat and so on."""
-    return new_table(NAMES[: len(numbered_table(players, edition).players)], edition, IN_ORDER)
-
-
-def history_of(table: Table, makers: Sequence[Maker], luck: GameSeed) -> History:
-    """Play one game between these players, and return its history."""
-    return Loop(dealt(table, luck, None), makers, table.players, luck).play().history

@@ -27,10 +27,11 @@ from cluesat.experiments.pools import (
     scheduler_address,
 )
 from cluesat.experiments.records import GameRecord, history_of
-from cluesat.experiments.results import Progress, Results, Simulation
+from cluesat.experiments.results import Progress, Results
 from cluesat.experiments.stats import Tally
 from cluesat.experiments.worker import GameRunner, kernels_pay_off
 from cluesat.game.history import GameSeed
+from cluesat.game.simulation import Simulation
 from cluesat.game.state import replayed
 from cluesat.model.arguments import AnyPath, Whole, file_path, function, whole
 from cluesat.modules import pinned

@@ -1,14 +1,20 @@
 """The two decorators that compile a function, and sets of cards as 64 bits."""
 
-from collections.abc import Callable
+import signal
+import threading
+from _thread import interrupt_main
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
+from traceback import walk_stack
+from types import FrameType
 from typing import Any, TypeVar, cast
 
 import numpy as np
 from numba import njit, typeof
 from numpy.typing import NDArray
 
-from cluesat.kernels.switch import clock_stopped, no_interrupt_lost, source_stamp
+from cluesat.kernels.switch import clock_stopped, source_stamp
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -35,6 +41,32 @@ def kernel(function: F) -> F:
         return compiled(*arguments)
 
     return cast(F, call)
+
+
+_SWALLOWERS = ("_raw_object_cache", "__del__")
+"""How the names of LLVM's callbacks and of destructors start. An exception in one is printed, and then lost."""
+SECONDS_LATER = 0.01
+
+
+@contextmanager
+def no_interrupt_lost() -> Iterator[None]:
+    """A Ctrl-C that would be lost is pressed again a moment later."""
+    usual = signal.getsignal(signal.SIGINT)
+    if not callable(usual) or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+
+    def answer(number: int, frame: FrameType | None) -> None:
+        if any(caller.f_code.co_name.startswith(_SWALLOWERS) for caller, _ in walk_stack(frame)):
+            threading.Timer(SECONDS_LATER, interrupt_main).start()
+        else:
+            usual(number, frame)
+
+    signal.signal(signal.SIGINT, answer)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
 
 
 def inner(function: F) -> F:

@@ -1,78 +1,18 @@
 """Whether the kernels are in use. They are loaded when a run would gain by it, and from then on always used."""
 
 import os
-import signal
 import threading
 import time  # Python in a browser has no `thread_time`, so that is looked up only when it is used.
-from _thread import interrupt_main
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from hashlib import sha256
 from importlib import import_module
 from pathlib import Path
-from traceback import walk_stack
-from types import FrameType
 
 from cluesat.errors import InputError
 from cluesat.extras import need
 from cluesat.model.words import quoted
-
-# The clock that times games stands still while a kernel is compiled or loaded.
-
-
-class _Stopped(threading.local):
-    seconds = 0.0
-
-
-_stopped = _Stopped()
-
-
-def playing_time() -> float:
-    """This thread's processor time, in seconds."""
-    return time.thread_time() - _stopped.seconds
-
-
-@contextmanager
-def clock_stopped() -> Iterator[None]:
-    start = time.thread_time()
-    try:
-        yield
-    finally:
-        _stopped.seconds += time.thread_time() - start
-
-
-# Ctrl-C during compilation
-
-
-_SWALLOWERS = ("_raw_object_cache", "__del__")
-"""How the names of LLVM's callbacks and of destructors start. An exception in one is printed, and then lost."""
-SECONDS_LATER = 0.01
-
-
-@contextmanager
-def no_interrupt_lost() -> Iterator[None]:
-    """A Ctrl-C that would be lost is pressed again a moment later."""
-    usual = signal.getsignal(signal.SIGINT)
-    if not callable(usual) or threading.current_thread() is not threading.main_thread():
-        yield
-        return
-
-    def answer(number: int, frame: FrameType | None) -> None:
-        if any(caller.f_code.co_name.startswith(_SWALLOWERS) for caller, _ in walk_stack(frame)):
-            threading.Timer(SECONDS_LATER, interrupt_main).start()
-        else:
-            usual(number, frame)
-
-    signal.signal(signal.SIGINT, answer)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, usual)
-
-
-# The kernels are loaded when a run would gain by it, and from then on they are always used.
-
 
 SETTING = "CLUESAT_KERNELS"
 SECONDS_TO_LOAD = 1.0
@@ -130,3 +70,27 @@ def _read_setting() -> None:
     _State.setting = setting
     if setting == "always":
         turn_on()
+
+
+# The clock that times games stands still while a kernel is compiled or loaded.
+
+
+class _Stopped(threading.local):
+    seconds = 0.0
+
+
+_stopped = _Stopped()
+
+
+def playing_time() -> float:
+    """This thread's processor time, in seconds."""
+    return time.thread_time() - _stopped.seconds
+
+
+@contextmanager
+def clock_stopped() -> Iterator[None]:
+    start = time.thread_time()
+    try:
+        yield
+    finally:
+        _stopped.seconds += time.thread_time() - start

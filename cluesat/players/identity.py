@@ -4,24 +4,21 @@ A class from a Jupyter cell or a script has no file to itself, so it goes by the
 that they read. A lambda or a closure has no identity.
 """
 
-import ast
 import copyreg
 import dataclasses
 import inspect
 import os
 import re
-import symtable
 import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from hashlib import file_digest, sha256
 from importlib import metadata
-from importlib.machinery import SourceFileLoader
 from numbers import Integral, Real
 from pathlib import Path, PurePath
-from types import CodeType, FunctionType, MappingProxyType, MethodType, ModuleType, SimpleNamespace
+from types import FunctionType, MappingProxyType, MethodType, ModuleType, SimpleNamespace
 from typing import Any, NamedTuple
 
 from cluesat.deduction.rule_sets import RuleSet
@@ -32,172 +29,7 @@ from cluesat.notation.json_file import Strict
 from cluesat.players import standard
 from cluesat.players.base import Maker, Player
 from cluesat.players.builtin import BUILT_IN, NAME_OF_SOURCE
-
-# What a user's source code depends on, found by reading it. Nothing here runs that code.
-
-
-_FUNCTIONS = ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda
-_IMPORTERS = "import_module", "__import__", "run_module"
-_FILLERS = "add", "append", "clear", "extend", "pop", "setdefault", "update"
-
-
-class _SourceOutline(NamedTuple):
-    """What a file, or the text of one function, refers to."""
-
-    imports: set[str]
-    """Every module that it may import, even inside a method. A relative name keeps its dots."""
-    hides_imports: bool
-    """Whether it works out what to import as it runs."""
-    strings: set[str]
-    """Its strings, any of which may name a file that it reads."""
-    outputs: set[str]
-    """The strings that name a file which it writes, such as a log. Such a file is no part of a player."""
-    read: set[str]
-    """The variables and attributes that its functions read."""
-    scratch: set[str]
-    """The variables and attributes that start empty and that its functions count up or fill, such as a cache."""
-    literals: dict[str, object]
-    """The global variables that it assigns once, to a literal."""
-
-
-@lru_cache(maxsize=1024)
-def outline_of(source: str | bytes) -> _SourceOutline:
-    """_SourceOutline some source code. Code that does not parse can never run, so it refers to nothing."""
-    try:
-        tree = ast.parse(source)
-    except (SyntaxError, ValueError):
-        tree = ast.parse("")
-    nodes = list(ast.walk(tree))
-    in_functions = [inner for node in nodes if isinstance(node, _FUNCTIONS) for inner in ast.walk(node)]
-    imports = {name for node in nodes for name in _imported(node)}
-    changes_path = any(isinstance(node, ast.Attribute) and ast.unparse(node) == "sys.path" for node in in_functions)
-    return _SourceOutline(
-        imports={name for name in imports if name},
-        hides_imports=None in imports or changes_path,
-        strings=_strings(tree),
-        outputs=_output_files(nodes),
-        read=set(map(_dotted_name, in_functions)),
-        scratch=set(map(_filled, in_functions)) - _given_values(tree),
-        literals=_literals(tree),
-    )
-
-
-def globals_read(source: str) -> set[str]:
-    """List the global variables that the text of a function reads."""
-    tables = [symtable.symtable(source, "<function>", "exec")]
-    for table in tables:
-        tables += table.get_children()
-    symbols = (symbol for table in tables for symbol in table.get_symbols())
-    return {symbol.get_name() for symbol in symbols if symbol.is_global() and symbol.is_referenced()}
-
-
-def is_stale(function: FunctionType) -> bool:
-    """Tell whether a function's file has been edited since Python loaded the function."""
-    file = function.__code__.co_filename
-    loader = function.__globals__.get("__loader__")
-    compiled_as_usual = loader is None or isinstance(loader, SourceFileLoader)
-    if file != function.__globals__.get("__file__") or not compiled_as_usual:
-        return False
-    try:
-        return function.__code__ not in _compiled(read_source(Path(file)))
-    except (OSError, SyntaxError, ValueError):
-        return True
-
-
-@lru_cache(maxsize=256)
-def _compiled(source: bytes) -> list[CodeType]:
-    codes = [compile(source, "<file>", "exec", dont_inherit=True)]
-    for code in codes:
-        codes += [constant for constant in code.co_consts if isinstance(constant, CodeType)]
-    return codes
-
-
-def _imported(node: ast.AST) -> Iterator[str | None]:
-    """Yield the modules that a statement or a call imports. None stands for a name that is computed."""
-    match node:
-        case ast.Import(names=aliases):
-            yield from (alias.name for alias in aliases)
-        case ast.ImportFrom(module=module, names=aliases, level=level):
-            package = "." * level + (f"{module}." if module else "")
-            yield from (package + alias.name for alias in aliases)
-        case ast.Call(func=called, args=[ast.Constant(value=str(name))]) if _dotted_name(called) in _IMPORTERS:
-            yield name
-        case ast.Call(func=called) if _dotted_name(called) in _IMPORTERS:
-            yield None
-
-
-def _dotted_name(node: ast.AST) -> str:
-    """Return the last name in `a`, `a.b` or `a.b[c]`, and an empty string for any other node."""
-    match node:
-        case ast.Name(id=name) | ast.Attribute(attr=name):
-            return name
-        case ast.Subscript(value=container):
-            return _dotted_name(container)
-    return ""
-
-
-def _filled(node: ast.AST) -> str:
-    """Return the name that a node counts up or adds to, if it does either."""
-    match node:
-        case ast.AugAssign(target=ast.Attribute(value=ast.Name(id="self"))):
-            return ""  # This changes one player, and leaves its class as it was.
-        case ast.AugAssign(target=target) | ast.Subscript(value=target, ctx=ast.Store()):
-            return _dotted_name(target)
-        case ast.Call(func=ast.Attribute(value=target, attr=method)) if method in _FILLERS:
-            return _dotted_name(target)
-        case ast.If(test=test, body=[*_, ast.Assign(targets=[target])]):  # A value that is worked out on first use.
-            is_tested = any(ast.unparse(part) == ast.unparse(target) for part in ast.walk(test))
-            return _dotted_name(target) if is_tested else ""
-    return ""
-
-
-def _given_values(tree: ast.Module) -> set[str]:
-    """Find the variables of a module and of its classes that start with a literal that is not empty."""
-    in_classes = [inner for node in tree.body if isinstance(node, ast.ClassDef) for inner in node.body]
-    return {name for name, value in _assigned_literals([*tree.body, *in_classes]) if value}
-
-
-def _strings(tree: ast.AST) -> set[str]:
-    return {node.value for node in ast.walk(tree) if isinstance(node, ast.Constant) and isinstance(node.value, str)}
-
-
-def _output_files(nodes: list[ast.AST]) -> set[str]:
-    paths: list[ast.AST] = []
-    for call in (node for node in nodes if isinstance(node, ast.Call)):
-        called = _dotted_name(call.func)
-        opens_to_write = called == "open" and not _strings(call).isdisjoint({"a", "ab", "w", "wb"})
-        if opens_to_write or called in ("write_text", "basicConfig", "FileHandler"):
-            paths += [call.func] if called == "write_text" else [call]
-    variables = {_dotted_name(node) for path in paths for node in ast.walk(path)} - {""}
-    paths += [
-        node.value for node in nodes if isinstance(node, ast.Assign) and _dotted_name(node.targets[0]) in variables
-    ]
-    return {string for path in paths for string in _strings(path)}
-
-
-def _literals(tree: ast.Module) -> dict[str, object]:
-    assigned = [node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)]
-    changed = {_filled(node) for node in ast.walk(tree)}
-    return {
-        name: value
-        for name, value in _assigned_literals(tree.body)
-        if assigned.count(name) == 1 and name not in changed
-    }
-
-
-def _assigned_literals(statements: list[ast.stmt]) -> Iterator[tuple[str, object]]:
-    for statement in statements:
-        match statement:
-            case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, ast.expr() as value):
-                with suppress(ValueError, TypeError):
-                    yield name, ast.literal_eval(value)
-
-
-# What tells one player from another: its source files, by digest, and its parameters.
-#
-# A class from a Jupyter cell or a script has no file to itself, so it goes by the text of its functions and by the
-# values that they read. A lambda or a closure has no identity.
-
+from cluesat.source_code import SourceOutline, globals_read, is_stale, outline_of, source_of
 
 Namespace = Mapping[str, Any]
 
@@ -255,7 +87,7 @@ class Fingerprint:
         self.stated: dict[str, str] = {}
         """The values that a worker should find when it imports those files for itself."""
         self._namespaces: dict[Path, Namespace] = {}
-        self._outlines: list[_SourceOutline] = []
+        self._outlines: list[SourceOutline] = []
         self._data: set[Path] = set()
         self._values = defaultdict[_Name, list[str]](list)
         self._versions: dict[str, str] = {}
@@ -345,7 +177,7 @@ class Fingerprint:
                 self._tell(class_.__bases__)
         else:
             members = _members(class_)
-            texts = [_text_of(member) for member in members.values() if isinstance(member, FunctionType)]
+            texts = [source_of(member) for member in members.values() if isinstance(member, FunctionType)]
             scratch = {name for text in texts for name in outline_of(text).scratch}
             settings = {key: member for key, member in members.items() if key not in scratch}
             self._values[name].append(self._tell([class_.__bases__, settings]))
@@ -356,7 +188,7 @@ class Fingerprint:
         if _is_importable(function):
             self._note_module(sys.modules[function.__module__], defines_player=name == self._source)
             return _short_name(function)
-        text = _text_of(function)
+        text = source_of(function)
         if function.__name__ == "<lambda>" or set(function.__code__.co_freevars) - {"__class__"}:
             self._give_up("it rests on a lambda or a closure, where a class or a functools.partial is needed")
         elif is_stale(function):
@@ -417,7 +249,7 @@ class Fingerprint:
             self._namespaces[file] = vars(module)
         self._note_outline(outline_of(self.sources[file]), importer, file)
 
-    def _note_outline(self, outline: _SourceOutline, importer: Namespace, file: Path | None) -> None:
+    def _note_outline(self, outline: SourceOutline, importer: Namespace, file: Path | None) -> None:
         self._outlines.append(outline)
         self._note_package("cluesat")
         if outline.hides_imports:
@@ -525,15 +357,6 @@ def _relative(file: Path, home: Path | None) -> str:
 
 def _edited_since_loaded(function: FunctionType) -> str:
     return f"{Path(function.__code__.co_filename).name} was edited after Python had loaded it"
-
-
-def _text_of(function: FunctionType) -> str:
-    """Return a function's source in a form that parses by itself, or an empty string if there is none."""
-    try:
-        text = inspect.getsource(function)
-    except (OSError, SyntaxError):
-        return ""
-    return f"if True:\n{text}" if text[:1].isspace() else text
 
 
 def _members(class_: type) -> dict[str, Any]:

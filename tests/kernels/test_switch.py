@@ -14,7 +14,6 @@ import cluesat
 from cluesat import extras
 from cluesat.experiments.worker import Slower
 from cluesat.kernels import switch
-from cluesat.kernels.switch import no_interrupt_lost
 from tests.games import ROOT
 
 
@@ -125,6 +124,9 @@ print(len(stats.cache_hits), stats.cache_path is not None)
 
 
 def test_ctrl_c_in_a_destructor_is_not_lost_while_compiling():
+    pytest.importorskip("numba")
+    from cluesat.kernels.compiling import no_interrupt_lost
+
     class Doomed:
         def __del__(self):
             signal.raise_signal(signal.SIGINT)
