@@ -1,6 +1,6 @@
 """A query against a copy and a record, the seconds that a puzzle takes, and steps in the environment.
 
-Run: pip install ".[pettingzoo]" && python benchmarks/library.py
+Run: pip install ".[pettingzoo]" && python -m benchmarks.library
 """
 
 from contextlib import suppress
@@ -10,9 +10,9 @@ from statistics import median
 from time import perf_counter
 
 import numpy as np
-from common import best_time, played
 
 import cluesat
+from benchmarks.common import best_time, played
 from cluesat import Has, Lacks, OneOf
 
 GAMES = 20

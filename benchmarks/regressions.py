@@ -1,6 +1,6 @@
 """Each player, `record` and a tap in the app, beside an earlier commit. The two versions take turns.
 
-Run: pip install ".[test-all]" && python benchmarks/regressions.py [REV]    (about five minutes; it needs chromium)
+Run: pip install ".[test-all]" && python -m benchmarks.regressions [REV]    (about five minutes; it needs chromium)
 """
 
 import json
@@ -9,7 +9,7 @@ import subprocess
 import sys
 from statistics import median
 
-from versions import three_versions
+from benchmarks.versions import three_versions
 
 ROUNDS = 5
 GAMES = {
@@ -32,7 +32,11 @@ LINES = {
     "spoken": "Mum suggested Plum in the Hall with the Rope. Dad passed. Sarah showed a card.",
 }
 TAPPING = """
-import json, shutil, tempfile, web
+import json, shutil, tempfile
+try:
+    from benchmarks.web import taps as web
+except ImportError:  # An earlier commit has it in a file, and not in a folder.
+    from benchmarks import web
 web.expect.set_options(timeout=60_000)
 with tempfile.TemporaryDirectory() as folder, web.sync_playwright() as playwright, web.served(folder) as address:
     chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
@@ -50,10 +54,9 @@ def in_turns(versions, expression):
 
 
 def tap_times(version):
-    """Tap one game of six players into that version's served app, with that version's own `web.py`."""
+    """Tap one game of six players into that version's served app, with that version's own benchmark."""
     environment = os.environ | {"PYTHONPATH": str(version.source)}
-    folder = version.source / "benchmarks"
-    return json.loads(subprocess.check_output([sys.executable, "-c", TAPPING], cwd=folder, env=environment))
+    return json.loads(subprocess.check_output([sys.executable, "-c", TAPPING], cwd=version.source, env=environment))
 
 
 def report(name, earlier_ms, now_ms):

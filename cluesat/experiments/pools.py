@@ -299,7 +299,7 @@ def _lost(error: Exception, games: range) -> ClueError:
 Versions = dict[str, str]
 
 SECONDS_TO_HAND_OUT = 0.015
-"""The scheduler's and the client's work for one batch, as `benchmarks/harness.py` measures it."""
+"""The scheduler's and the client's work for one batch, as `benchmarks/experiments/pools.py` measures it."""
 CONNECT_SECONDS = 10
 PATIENCE_SECONDS = 30
 """How long a scheduler may have no worker before the run stops."""

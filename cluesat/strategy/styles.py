@@ -1,7 +1,7 @@
 """A model of how opponents choose the cards of their questions.
 
 A habit is one way to choose a card, and a style is a mixture of habits. Nobody's style is known, so each is weighed by
-how well it explains their play. `benchmarks/fit_expert.py` fits the numbers, and `fitted.json` keeps them.
+how well it explains their play. `benchmarks/strategy/fit_expert.py` fits the numbers, and `fitted.json` keeps them.
 """
 
 from collections.abc import Iterable, Mapping, Sequence

@@ -1,4 +1,4 @@
-"""Seeded runs of the players that the kernels can stand in for. `benchmarks/same_games.py` plays many more."""
+"""Seeded runs of the players that the kernels can stand in for. `benchmarks/kernels/same_games.py` plays many more."""
 
 import json
 import tempfile

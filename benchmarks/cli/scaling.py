@@ -1,6 +1,6 @@
 """The worst time and memory of each command at the stated limits and at a tenth of them, and the memory of a long run.
 
-Linux only. Run: python benchmarks/scaling.py [commands] [run]    (both by default: about a quarter of an hour)
+Linux only. Run: python -m benchmarks.cli.scaling [commands] [run]    (both by default: about a quarter of an hour)
 """
 
 import os
@@ -12,7 +12,7 @@ from pathlib import Path
 from time import perf_counter
 from typing import NamedTuple
 
-from limits import Maker, games
+from benchmarks.cli.limits import Maker, games
 
 MEMORY_CAP = 2 * 2**30
 REFUSALS = {2: "refused", 3: "no deal fits"}

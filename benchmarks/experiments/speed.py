@@ -1,12 +1,12 @@
 """Games a second on one core, by the clock around `cluesat.bench`, beside an earlier commit.
 
-Run: pip install ".[fast]" && python benchmarks/speed.py [PLAYER ...] [--out | --board] [--commit REV]
+Run: pip install ".[fast]" && python -m benchmarks.experiments.speed [PLAYER ...] [--out | --board] [--commit REV]
 """
 
 import argparse
 from statistics import median, quantiles
 
-from versions import FIRST_RELEASE, three_versions
+from benchmarks.versions import FIRST_RELEASE, three_versions
 
 PLAYERS = ("basic", "counting", "clauses", "perfect", "smart", "smart-exact")
 SECONDS_A_RUN = 0.4

@@ -4,13 +4,12 @@ Small decks are held against brute force, with every odd set-up: a category of o
 sizes that are uneven or not known, and up to ten players. Decks of the published sizes are held against the naive
 rules and the true deal.
 
-Run: python benchmarks/oracle.py [POSITIONS]    (100,000 by default: about ten minutes on two cores)
+Run: python -m benchmarks.deduction.oracle [POSITIONS]    (100,000 by default: about ten minutes on two cores)
 """
 
 import sys
 from collections import Counter
 from math import factorial, isclose, prod
-from pathlib import Path
 from random import Random
 
 import loky
@@ -18,9 +17,6 @@ import loky
 import cluesat
 from cluesat.model.cards import Pile, Table, deal_clockwise
 from cluesat.model.events import Game
-
-sys.path.insert(0, str(Path(__file__).parents[1]))
-
 from tests import twins
 from tests.games import LEVELS, large_deck, marks, random_deal, random_event
 

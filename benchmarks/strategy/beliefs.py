@@ -1,7 +1,7 @@
 """Whether a belief means what it says, against styles that no fit saw. It draws docs/pictures/calibration.png.
 
-Run: python benchmarks/beliefs.py    (about five minutes on two cores)
- or: python benchmarks/beliefs.py FILE SUSPECT WEAPON ROOM    (a real game and its envelope; ? is a card not known)
+Run: python -m benchmarks.strategy.beliefs    (about five minutes on two cores)
+ or: python -m benchmarks.strategy.beliefs FILE SUSPECT WEAPON ROOM    (a real game and its envelope; ? is a card not known)
 """
 
 import sys
@@ -12,11 +12,11 @@ from random import Random
 from typing import NamedTuple
 
 import numpy as np
-from common import in_parallel
-from fit_games import TABLE_SIZES
-from styles import HELD_OUT
 
 import cluesat
+from benchmarks.common import in_parallel
+from benchmarks.strategy.fit_games import TABLE_SIZES
+from benchmarks.strategy.styles import HELD_OUT
 from cluesat.display.plots import GREY, Plot, colour_of, set_out
 from cluesat.strategy.adviser import beliefs_in
 
@@ -26,7 +26,7 @@ LOOKS = 3
 """At how many points of a game a belief is asked for."""
 BOLD = 0.6
 BANDS = np.linspace(0, 1, 11)
-PICTURE = Path(__file__).parents[1] / "docs/pictures/calibration.png"
+PICTURE = Path(__file__).parents[2] / "docs/pictures/calibration.png"
 
 
 class Look(NamedTuple):

@@ -1,15 +1,12 @@
 """The kernels against the Python engine, question by question, over random rule sets, editions and tables.
 
-Run: pip install ".[fast]" && python benchmarks/same_games.py [GAMES]    (100,000 by default)
+Run: pip install ".[fast]" && python -m benchmarks.kernels.same_games [GAMES]    (100,000 by default)
 """
 
 import sys
 from collections import Counter
-from pathlib import Path
 
 import loky
-
-sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from cluesat.display import documents
 from cluesat.experiments.worker import GameRunner

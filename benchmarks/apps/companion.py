@@ -1,6 +1,6 @@
 """From a typed line to the redrawn screen, with the save, the odds and the advice; and the advice's error.
 
-Run: python benchmarks/companion.py
+Run: python -m benchmarks.apps.companion
 """
 
 import io
@@ -10,9 +10,8 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from common import best_time, played, start_of
-
 import cluesat
+from benchmarks.common import best_time, played, start_of
 from cluesat.apps.companion import Companion
 from cluesat.cli.io import show
 from cluesat.display.screens import part_screen

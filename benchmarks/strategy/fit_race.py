@@ -4,10 +4,10 @@ from random import Random
 from typing import NamedTuple
 
 import numpy as np
-from fit_games import SEED, Table, table_of
-from fit_habits import true_minds
 
 import cluesat
+from benchmarks.strategy.fit_games import SEED, Table, table_of
+from benchmarks.strategy.fit_habits import true_minds
 from cluesat.model.events import seen_by
 from cluesat.model.play import players_out
 from cluesat.players.smart import Expert

@@ -1,6 +1,6 @@
 """What a turn on the board costs beside one without it, and a thousand games at each table size.
 
-Run: python benchmarks/board.py
+Run: python -m benchmarks.game.board
 """
 
 import cluesat

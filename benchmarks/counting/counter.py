@@ -1,6 +1,6 @@
 """Exact odds for every cell against a plain Python layered count, and one count against Ganak.
 
-Run: pip install pyganak && python benchmarks/counter.py
+Run: pip install pyganak && python -m benchmarks.counting.counter
 """
 
 import tracemalloc
@@ -8,11 +8,11 @@ from collections import defaultdict
 from functools import partial
 from statistics import median
 
-from common import best_time, played
 from pyganak import Counter
 from pysat.formula import CNF
 
 import cluesat
+from benchmarks.common import best_time, played
 from cluesat.deduction.dimacs import write_dimacs
 
 

@@ -1,6 +1,6 @@
 """How often the true correction is offered, in simulated games in which one player passes who could have shown.
 
-Run: python benchmarks/corrections.py [GAMES]    (about half a minute on two cores)
+Run: python -m benchmarks.counting.corrections [GAMES]    (about half a minute on two cores)
 """
 
 import sys
@@ -11,9 +11,8 @@ from math import sqrt
 from random import Random
 from statistics import median
 
-from common import in_parallel
-
 import cluesat
+from benchmarks.common import in_parallel
 from cluesat import Answer, Suggestion
 from cluesat.model.events import seen_by
 

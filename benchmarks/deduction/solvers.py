@@ -1,6 +1,6 @@
 """The time and SAT calls of PERFECT under each solver and encoding, on the same events in one run.
 
-Run: python benchmarks/solvers.py    (about three minutes)
+Run: python -m benchmarks.deduction.solvers    (about three minutes)
 """
 
 import cluesat

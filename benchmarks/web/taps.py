@@ -1,11 +1,10 @@
 """The app in Chromium, served and built: from a tap to the new marks and to the advice, its start, and the site's size.
 
-Run: pip install ".[test-all]" && python benchmarks/web.py    (about two minutes; it needs chromium and npm)
+Run: pip install ".[test-all]" && python -m benchmarks.web.taps    (about two minutes; it needs chromium and npm)
 """
 
 import gzip
 import shutil
-import sys
 import tempfile
 import time
 from pathlib import Path
@@ -14,8 +13,6 @@ from statistics import median, quantiles
 from playwright.sync_api import expect, sync_playwright
 
 from cluesat.web.site import build
-
-sys.path.insert(0, str(Path(__file__).parents[1]))
 from tests.tapping import PHONE, expect_event, hosted, served, set_up, six_players, tap_turn, wait_for_python
 
 SEEDS = (1, 2, 3)

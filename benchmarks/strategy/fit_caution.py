@@ -5,10 +5,10 @@ from math import log2
 from random import Random
 
 import numpy as np
-from fit_games import SEED, TABLE_SIZES
-from styles import FOR_CAUTION
 
 import cluesat
+from benchmarks.strategy.fit_games import SEED, TABLE_SIZES
+from benchmarks.strategy.styles import FOR_CAUTION
 from cluesat.strategy.adviser import beliefs_in
 from cluesat.strategy.styles import Trust
 

@@ -1,6 +1,6 @@
 """What each idea is worth to EXPERT, on the same deals with it and without: those that it has, and those dropped.
 
-Run: python benchmarks/ideas.py [kept] [dropped] [playouts] [self-play]    (all: about forty minutes on two cores)
+Run: python -m benchmarks.strategy.ideas [kept] [dropped] [playouts] [self-play]    (all: about forty minutes on two cores)
 """
 
 import sys
@@ -8,11 +8,11 @@ from functools import partial
 
 import msgspec
 import numpy as np
-from common import in_parallel
-from fit_race import fit_prospects, wait_and_see
-from playouts import wins_in_playouts
-from tips import compare
 
+from benchmarks.common import in_parallel
+from benchmarks.strategy.fit_race import fit_prospects, wait_and_see
+from benchmarks.strategy.playouts import wins_in_playouts
+from benchmarks.strategy.tips import compare
 from cluesat.players.smart import Expert
 from cluesat.strategy import race
 from cluesat.strategy.beliefs import Beliefs

@@ -1,14 +1,14 @@
 """PERFECT after each recorded line, against a fresh Minicard backbone for each event.
 
-Run: python benchmarks/backbone.py
+Run: python -m benchmarks.deduction.backbone
 """
 
 from functools import partial
 
-from common import best_time, played, start_of
 from pysat.solvers import Minicard
 
 import cluesat
+from benchmarks.common import best_time, played, start_of
 from cluesat.deduction.cnf import at_most_constraints, clauses
 from cluesat.deduction.engine import Engine
 from cluesat.deduction.facts import game_facts

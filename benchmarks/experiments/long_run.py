@@ -1,6 +1,6 @@
 """A million games on two cores, the wait for the first result, and how soon Ctrl-C ends a run.
 
-Run: pip install ".[fast]" psutil && python benchmarks/long_run.py
+Run: pip install ".[fast]" psutil && python -m benchmarks.experiments.long_run
 """
 
 import os
@@ -14,7 +14,8 @@ from pathlib import Path
 from time import perf_counter, sleep
 
 import psutil
-from versions import ROOT
+
+from benchmarks.versions import ROOT
 
 FIRST_RESULT = """
 import os, sys, cluesat

@@ -1,14 +1,13 @@
 """The size of an exported page and the time to make it, and Python's part of a click in the widget.
 
-Run: python benchmarks/explorer.py
+Run: python -m benchmarks.apps.explorer
 """
 
 from functools import partial
 from statistics import median
 
-from common import best_time
-
 import cluesat
+from benchmarks.common import best_time
 from cluesat.apps.explorer import ExploredGame, all_answers
 from cluesat.display.web import drawn_reason, explorer_page
 

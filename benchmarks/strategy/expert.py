@@ -1,15 +1,15 @@
 """How often EXPERT wins against styles that no fit saw, and what its decisions cost beside the first release's.
 
-Run: pip install ".[fast]" && python benchmarks/expert.py [wins] [cost]    (both: about ten minutes on two cores)
+Run: pip install ".[fast]" && python -m benchmarks.strategy.expert [wins] [cost]    (both: about ten minutes on two cores)
 """
 
 import sys
 
 import numpy as np
-from styles import HELD_OUT
-from versions import FIRST_RELEASE, three_versions
 
 import cluesat
+from benchmarks.strategy.styles import HELD_OUT
+from benchmarks.versions import FIRST_RELEASE, three_versions
 
 SEED = 2028
 GAMES = 120

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from fit_games import history_of, table_of
 
 import cluesat
+from benchmarks.strategy.fit_games import history_of, table_of
 from cluesat.deduction.layout import layout_of
 from cluesat.model.cards import CATEGORIES
 from cluesat.strategy.beliefs import acts_in

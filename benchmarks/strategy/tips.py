@@ -1,6 +1,6 @@
 """The usual tips for the board game, each switched on and off in one seat, on the same deals.
 
-Run: python benchmarks/tips.py
+Run: python -m benchmarks.strategy.tips
 """
 
 from collections import Counter

@@ -1,6 +1,6 @@
 """What a second worker gains, and what a batch costs a Dask scheduler.
 
-Run: pip install ".[cluster]" && python benchmarks/harness.py
+Run: pip install ".[cluster]" && python -m benchmarks.experiments.pools
 """
 
 import os
@@ -8,10 +8,10 @@ from functools import partial
 from time import perf_counter
 
 import psutil
-from common import best_time
 from distributed import Client, LocalCluster
 
 import cluesat
+from benchmarks.common import best_time
 
 
 def two_workers():

@@ -1,15 +1,14 @@
 """Steps, clones and resamplings a second for `State`, each also as a ratio to a clone.
 
-Run: python benchmarks/state.py
+Run: python -m benchmarks.game.state
 """
 
 import pickle
 from random import Random
 from timeit import timeit
 
-from common import best_time
-
 import cluesat
+from benchmarks.common import best_time
 
 STEPS = 80
 

@@ -1,17 +1,17 @@
 """Fits every number in cluesat/strategy/fitted.json, from games on seeds that nothing else uses.
 
-Run: python benchmarks/fit_expert.py    (about twenty minutes on two cores)
+Run: python -m benchmarks.strategy.fit_expert    (about twenty minutes on two cores)
 """
 
 import json
 from itertools import chain
 
 import msgspec
-from common import in_parallel
-from fit_caution import fit_caution, gains_in
-from fit_habits import fit_accusing, fit_asking, watch
-from fit_race import fit_prospects, fit_threat, looks_at, wait_and_see
 
+from benchmarks.common import in_parallel
+from benchmarks.strategy.fit_caution import fit_caution, gains_in
+from benchmarks.strategy.fit_habits import fit_accusing, fit_asking, watch
+from benchmarks.strategy.fit_race import fit_prospects, fit_threat, looks_at, wait_and_see
 from cluesat.strategy.styles import FILE, FittedNumbers, Trust
 
 WATCHED_GAMES = 9000
