@@ -17,10 +17,10 @@ from tests.processes import need_for_browsing
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Each core has a worker already.
 
 NEEDING_EXTRAS = (
+    "tests/test_notebooks.py",
     "tests/web",
     "tests/kernels",
     "tests/display/test_browser.py",
-    "tests/display/test_notebooks.py",
     "tests/display/test_plots.py",
     "tests/experiments/test_cluster.py",
     "tests/experiments/test_environment.py",
@@ -72,6 +72,55 @@ def cli(capsys, monkeypatch, tmp_path):
         return Ran(run([str(argument) for argument in arguments]), *capsys.readouterr())
 
     return call
+
+
+USERS_PLAYERS = """
+import os
+import cluesat
+from cluesat.players.standard import Basic
+
+class Mine(Basic):
+    def ask(self, seat):
+        print("thinking")
+        return super().ask(seat)
+
+class Raises(Basic):
+    def ask(self, seat):
+        if {"Rope", "Hall"} <= set(seat.hand):
+            raise KeyError("oops")
+        return super().ask(seat)
+
+class Dies(Basic):
+    def ask(self, seat):
+        os._exit(1)
+
+class Shy(Basic):
+    def accuse(self, seat):
+        return None
+
+class Mute(cluesat.Player):
+    pass
+
+class Stranger:
+    def ask(self, seat):
+        return []
+"""
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    """A user's folder, with `mine.py` in it."""
+    (tmp_path / "mine.py").write_text(USERS_PLAYERS)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    yield tmp_path
+    sys.modules.pop("mine", None)
+
+
+@pytest.fixture
+def no_plots(monkeypatch):
+    """Leave the plots out of reports, since drawing them is slow."""
+    monkeypatch.setattr("cluesat.display.documents._plots", lambda results: [])
 
 
 @pytest.hookimpl(wrapper=True)

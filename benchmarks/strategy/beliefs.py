@@ -1,7 +1,8 @@
 """Whether a belief means what it says, against styles that no fit saw. It draws docs/pictures/calibration.png.
 
 Run: python -m benchmarks.strategy.beliefs    (about five minutes on two cores)
- or: python -m benchmarks.strategy.beliefs FILE SUSPECT WEAPON ROOM    (a real game and its envelope; ? is a card not known)
+ or: python -m benchmarks.strategy.beliefs FILE SUSPECT WEAPON ROOM
+(a real game and its envelope; ? is a card not known)
 """
 
 import sys

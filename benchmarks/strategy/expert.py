@@ -1,6 +1,7 @@
 """How often EXPERT wins against styles that no fit saw, and what its decisions cost beside the first release's.
 
-Run: pip install ".[fast]" && python -m benchmarks.strategy.expert [wins] [cost]    (both: about ten minutes on two cores)
+Run: pip install ".[fast]" && python -m benchmarks.strategy.expert [wins] [cost]
+(both: about ten minutes on two cores)
 """
 
 import sys

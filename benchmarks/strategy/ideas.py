@@ -1,6 +1,7 @@
 """What each idea is worth to EXPERT, on the same deals with it and without: those that it has, and those dropped.
 
-Run: python -m benchmarks.strategy.ideas [kept] [dropped] [playouts] [self-play]    (all: about forty minutes on two cores)
+Run: python -m benchmarks.strategy.ideas [kept] [dropped] [playouts] [self-play]
+(all: about forty minutes on two cores)
 """
 
 import sys

@@ -1,48 +1,4 @@
-import sys
-
 import pytest
-
-PLAYERS = """
-import os
-import cluesat
-from cluesat.players.standard import Basic
-
-class Mine(Basic):
-    def ask(self, seat):
-        print("thinking")
-        return super().ask(seat)
-
-class Raises(Basic):
-    def ask(self, seat):
-        if {"Rope", "Hall"} <= set(seat.hand):
-            raise KeyError("oops")
-        return super().ask(seat)
-
-class Dies(Basic):
-    def ask(self, seat):
-        os._exit(1)
-
-class Shy(Basic):
-    def accuse(self, seat):
-        return None
-
-class Mute(cluesat.Player):
-    pass
-
-class Stranger:
-    def ask(self, seat):
-        return []
-"""
-
-
-@pytest.fixture
-def home(tmp_path, monkeypatch):
-    """A user's folder, with `mine.py` in it."""
-    (tmp_path / "mine.py").write_text(PLAYERS)
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "path", list(sys.path))
-    yield tmp_path
-    sys.modules.pop("mine", None)
 
 
 @pytest.fixture
@@ -52,7 +8,7 @@ def impatient(monkeypatch):
 
 
 @pytest.fixture(autouse=True)
-def no_plots(request, monkeypatch):
-    """Drawing is slow, and few tests look at it."""
+def plots_only_where_named(request):
+    """Draw plots only in the tests that have "plots" in their names."""
     if "plots" not in request.node.name:
-        monkeypatch.setattr("cluesat.display.documents._plots", lambda results: [])
+        request.getfixturevalue("no_plots")

@@ -18,6 +18,8 @@ from cluesat.notation.migrations import RESULTS_VERSION
 from cluesat.players.standard import Basic, MostCrosses
 from tests.games import ROOT
 
+pytestmark = pytest.mark.usefixtures("no_plots")
+
 STORED = ROOT / "tests/data/formats"
 MINE = "from cluesat.players.standard import Basic\n\n\nclass Mine(Basic):\n    pass\n"
 WITH_NEIGHBOURS = """
