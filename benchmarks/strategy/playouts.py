@@ -3,14 +3,14 @@
 import numpy as np
 
 import cluesat
-from cluesat.game.history import Deal, GameSeed, Guess
+from cluesat.game.history import Deal, Determinization, GameSeed
 from cluesat.game.state import State
 from cluesat.model.play import next_player, players_out
 from cluesat.players.loop import Loop
 from cluesat.players.standard import MostCrosses
 
 
-class Believed(Guess):
+class Believed(Determinization):
     """A guess whose deal is given."""
 
     def __init__(self, table, places, random):
@@ -18,7 +18,7 @@ class Believed(Guess):
         self._random = random
         held = [tuple(np.array(table.deck.cards)[places == place].tolist()) for place in range(len(table.places))]
         self.deal = Deal(held[-1], tuple(held[:-1]))
-        self.luck = GameSeed(random.getrandbits(64))
+        self.seed = GameSeed(random.getrandbits(64))
 
 
 def wins_in_playouts(beliefs, questions, count, random):
@@ -32,8 +32,8 @@ def wins_in_playouts(beliefs, questions, count, random):
         guess = Believed(table, places, random)
         history = guess.history_until(notes)
         for at, question in enumerate(questions):
-            state = State(history, guess.luck, beliefs.me if question else after_me)
-            loop = Loop(state, [MostCrosses] * seats, ["playout"] * seats, guess.luck)
+            state = State(history, guess.seed, beliefs.me if question else after_me)
+            loop = Loop(state, [MostCrosses] * seats, ["playout"] * seats, guess.seed)
             if question:
                 loop.apply(cluesat.Action("ask", question))
             wins[at] += loop.play().winner == table.index[beliefs.me] + 1

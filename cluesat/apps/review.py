@@ -16,7 +16,7 @@ from cluesat.counting.odds import Odds
 from cluesat.deduction.explain import solution_lines
 from cluesat.deduction.narrate import Line, outline_of
 from cluesat.deduction.notebook import Notebook
-from cluesat.game.history import Guess, History, Walk
+from cluesat.game.history import Determinization, History, Walk
 from cluesat.model.cards import ENVELOPE, ROOM, Trio
 from cluesat.model.events import Accusation, Game, Suggestion
 from cluesat.notation.lines import write_event
@@ -188,7 +188,7 @@ def _win(game: Game, accusation: Accusation, truth: History | None) -> Win:
     if truth:
         seen = [truth.seen_by(winner)]
     else:
-        seen = [_as_seen_by(winner, game, Guess(game, seed)) for seed in range(DEALS_TRIED)]
+        seen = [_as_seen_by(winner, game, Determinization(game, seed)) for seed in range(DEALS_TRIED)]
     notebooks = [Notebook(replace(one, events=one.events[:-1])) for one in seen]
     told = seen[0] if truth else game
     cards = []
@@ -201,7 +201,7 @@ def _win(game: Game, accusation: Accusation, truth: History | None) -> Win:
     return Win(winner, len(notebooks), sum(1 for notebook in notebooks if notebook.solution), tuple(cards))
 
 
-def _as_seen_by(player: str, game: Game, guess: Guess) -> Game:
+def _as_seen_by(player: str, game: Game, guess: Determinization) -> Game:
     """Return the game as `player` saw it in a guessed deal, with each event under its own number.
 
     A fact that only the owner noted is taken to be known to everyone.

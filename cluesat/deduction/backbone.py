@@ -93,7 +93,7 @@ class Backbone:
     def _surviving(self, grid: Grid) -> "list[Witness]":
         """Return the witnesses that satisfy what is new since the grid was last settled."""
         witnesses = self._witnesses
-        if grid.stirred:
+        if grid.newly_marked:
             witnesses = [witness for witness in witnesses if not witness.deal & grid.no]
             for witness in witnesses:
                 witness.reached = witness.deal
@@ -408,12 +408,12 @@ class CompiledBackbone(Backbone):
     def _uncovered(self, grid: Grid, candidates: int) -> int:
         import numpy as np
 
-        from cluesat.kernels.witnesses import vouched_cells
+        from cluesat.kernels.witnesses import covered_cells
 
         length = (self.layout.size + 7) // 8
         sets = b"".join([cells.to_bytes(length, "little") for cells in (grid.yes, grid.unknown, *grid.needs())])
         covered = np.zeros(length, np.uint8)
-        vouched_cells(_kernel_holders(self.layout), self.layout.width, np.frombuffer(sets, np.uint8), covered)
+        covered_cells(_kernel_holders(self.layout), self.layout.width, np.frombuffer(sets, np.uint8), covered)
         return candidates & ~int.from_bytes(covered.tobytes(), "little")
 
 

@@ -35,8 +35,8 @@ class Derivation(NamedTuple):
     events: tuple[int, ...] = ()
 
 
-class Piercing(NamedTuple):
-    """A hitting set: a few cells that between them meet all of a hand's clues but the fresh ones. 0 means none."""
+class HittingSet(NamedTuple):
+    """A few cells that between them meet all of a hand's clues but the fresh ones, or 0 if none were found."""
 
     cells: int
     retry_at: int
@@ -57,8 +57,19 @@ class Grid:
     """All that is known about the cells. `steps` has each derivation that added a mark, cut down to its new marks."""
 
     __slots__ = (
-        "_settled_by", "budget", "clues", "fresh", "layout", "no", "piercings", "shows", "steps", "stirred",
-        "unknown", "wrong", "yes",
+        "_settled_by",
+        "budget",
+        "clues",
+        "fresh",
+        "hitting_sets",
+        "layout",
+        "newly_marked",
+        "no",
+        "shows",
+        "steps",
+        "unknown",
+        "wrong",
+        "yes",
     )  # fmt: skip
 
     def __init__(self, layout: Layout, budget: Budget | None = None) -> None:
@@ -77,11 +88,11 @@ class Grid:
         self.wrong: dict[int, int] = {}
         """The same for each wrong accusation that no cross explains yet."""
         self.steps: list[Derivation] = []
-        self.stirred = layout.cells
+        self.newly_marked = layout.cells
         """The cells marked since the grid was last settled."""
         self.fresh: list[int] = []
         """The clues, shows and wrong accusations that were added since then."""
-        self.piercings: dict[int, Piercing] = {}
+        self.hitting_sets: dict[int, HittingSet] = {}
         """The hitting set of each hand, keyed by its cells. They are kept only where clues are many."""
         self._settled_by: Sequence[RuleFunction] = ()
 
@@ -97,9 +108,9 @@ class Grid:
         twin.yes, twin.no, twin.unknown = self.yes, self.no, self.unknown
         twin.clues, twin.wrong, twin.steps = dict(self.clues), dict(self.wrong), list(self.steps)
         twin.shows = dict(self.shows)
-        twin.stirred = self.stirred
+        twin.newly_marked = self.newly_marked
         twin.fresh = list(self.fresh)
-        twin.piercings = dict(self.piercings)
+        twin.hitting_sets = dict(self.hitting_sets)
         twin._settled_by = self._settled_by
         return twin
 
@@ -164,7 +175,7 @@ class Grid:
         self.yes |= holds
         self.no |= lacks
         self.unknown ^= new
-        self.stirred |= new
+        self.newly_marked |= new
         if holds & new and self.clues:
             self.clues = self._without(self.clues, holds)
         if self.wrong and lacks & new & self.layout.envelope:
@@ -178,9 +189,7 @@ class Grid:
         return True
 
     def _without(self, told: dict[int, int], marked: int) -> dict[int, int]:
-        """Return the clauses that these marks do not satisfy. A rule may be iterating over `told`, so it is not
-        changed.
-        """
+        """Return the clauses that these marks do not satisfy. The dict is new, as a rule may be reading the old."""
         if len(told) > MANY_CLUES:
             self.budget.left -= 2 * STEPS_A_CLUE * len(told)  # Not `spend`: a mark that is proved is always made.
         return {cells: event for cells, event in told.items() if not cells & marked}
@@ -189,7 +198,7 @@ class Grid:
         """Return those of `clues`, or of `wrong`, that may say more than they did when the grid was last settled."""
         if len(told) <= MANY_CLUES:
             return told
-        if self.stirred:
+        if self.newly_marked:
             self.budget.spend(2 * STEPS_A_CLUE * len(told))
             return told
         return [cells for cells in dict.fromkeys(self.fresh) if cells in told]
@@ -198,7 +207,7 @@ class Grid:
         """Run the rules until nothing new follows, going back to the easiest after any progress."""
         if rules is not self._settled_by:
             self._settled_by = rules
-            self.stirred = self.layout.cells
+            self.newly_marked = self.layout.cells
         progress = True
         while progress:
             progress = False
@@ -207,7 +216,7 @@ class Grid:
                     progress |= self.mark(inference)
                 if progress:
                     break
-        self.stirred = 0
+        self.newly_marked = 0
         self.fresh.clear()
 
     def wide_shows(self) -> dict[int, int]:
@@ -216,10 +225,10 @@ class Grid:
         return {cells: event for cells, event in self.shows.items() if cells not in self.clues}
 
     def needs(self) -> list[int]:
-        """List the open clauses as sets of cells, of each of which a deal must hold one. Only a wide show spans
-        columns.
+        """List the open clauses, each as a set of cells of which a deal must hold one.
 
-        A wrong accusation is one too: the envelope holds some card other than its three.
+        A wrong accusation is one too: the envelope holds some card other than the accused ones. Only a show by an
+        unnamed player can span several columns.
         """
         possible = self.yes | self.unknown
         needs = [cells & possible for cells in self.clues]

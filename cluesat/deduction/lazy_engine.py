@@ -124,7 +124,7 @@ class LazyEngine(Engine):
     def _settle_all(self, may_stop: bool) -> None:
         grid = self.grid
         backbone = self.backbone
-        if grid.stirred or grid.fresh:
+        if grid.newly_marked or grid.fresh:
             self._run_easier_rules()
             if backbone:
                 backbone.forget_coverage()
@@ -134,7 +134,7 @@ class LazyEngine(Engine):
             while cross := next(backbone.rule(grid), None):
                 grid.write(0, cross.lacks)
                 self._run_easier_rules()
-        grid.stirred = 0
+        grid.newly_marked = 0
         grid.fresh.clear()
         self.is_settled = True
 
@@ -143,7 +143,7 @@ class LazyEngine(Engine):
         progress = True
         while progress:
             progress = False
-            if self._holders is not None and (changed := grid.stirred & ~self._seen_in_bulk):
+            if self._holders is not None and (changed := grid.newly_marked & ~self._seen_in_bulk):
                 settle_in_bulk(grid, changed, self._holders)
                 self._seen_in_bulk = grid.yes | grid.no
             for rule in self._functions:

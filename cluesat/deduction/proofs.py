@@ -116,8 +116,9 @@ def _splits(grid: Grid) -> list[Split]:
 
 
 class _Effort(NamedTuple):
-    """The cost of a split. The best has cases that all break at once. Next is one on a clue, which always makes
-    headway.
+    """The cost of a split, such that a smaller one is better.
+
+    The best split has cases that all fail at once. The next best is one on a clue, which always makes headway.
     """
 
     no_headway: bool = False

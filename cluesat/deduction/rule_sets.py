@@ -9,7 +9,7 @@ from functools import lru_cache, partial
 
 from cluesat.deduction.grid import Derivation, Grid, RuleFunction
 from cluesat.deduction.levels import OWN_REASON, SEARCH, SEEN, Level, RuleInfo, find_level
-from cluesat.deduction.rules import CLUES_FILL_HAND, FULL_HAND, LAST_OF_CLUE, YIELDS, clues_fill_a_hand
+from cluesat.deduction.rules import CLUES_FILL_HAND, FULL_HAND, LAST_OF_CLUE, RULES_OF_FUNCTION, clues_fill_a_hand
 from cluesat.deduction.solver import Sat, find_encoding, find_solver, sat_of
 from cluesat.deduction.user_rules import BUILT_IN_BY_LABEL, BUILT_IN_RULES, NO_RULES, Rule, imported_rule
 from cluesat.errors import InputError
@@ -216,7 +216,7 @@ def own_reason(label: str, rules: RuleSet) -> RuleInfo:
 
 
 def _functions_for(chosen: set[RuleInfo]) -> Iterator[RuleFunction]:
-    for function, rules in YIELDS.items():
+    for function, rules in RULES_OF_FUNCTION.items():
         wanted = chosen.intersection(rules)
         if wanted and function is clues_fill_a_hand and LAST_OF_CLUE not in chosen:
             yield partial(clues_fill_a_hand, shortest=1)

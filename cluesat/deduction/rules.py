@@ -1,7 +1,7 @@
 """The rules of BASIC, COUNTING and CLAUSES, easiest first.
 
 A rule reads a grid and yields what follows. When no deal fits, it yields a mark that goes against one already made. To
-add a rule, write its `RuleInfo` and its function, and list both in `YIELDS`.
+add a rule, write its `RuleInfo` and its function, and list both in `RULES_OF_FUNCTION`.
 """
 
 from collections import Counter
@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 from types import MappingProxyType
 
-from cluesat.deduction.grid import MANY_CLUES, Derivation, Grid, Piercing, RuleFunction
+from cluesat.deduction.grid import MANY_CLUES, Derivation, Grid, HittingSet, RuleFunction
 from cluesat.deduction.layout import Hand
 from cluesat.deduction.levels import Level, RuleInfo
 from cluesat.model.cards import lowest, singles
@@ -23,7 +23,7 @@ LAST_PLACE = RuleInfo(
 
 def one_place_a_card(grid: Grid) -> Iterator[Derivation]:
     """A tick crosses out the rest of its row, and the last place left in a row is ticked."""
-    if not grid.stirred:
+    if not grid.newly_marked:
         return
     layout = grid.layout
     possible = grid.yes | grid.unknown
@@ -58,7 +58,7 @@ LAST_ANSWER = RuleInfo(
 
 def one_answer_a_category(grid: Grid) -> Iterator[Derivation]:
     """The envelope holds one card of each category: no more, and no fewer."""
-    if not grid.stirred & grid.layout.envelope:
+    if not grid.newly_marked & grid.layout.envelope:
         return
     for slot in grid.layout.slots:
         possible = slot.cells & ~grid.no
@@ -87,11 +87,11 @@ LAST_CARDS = RuleInfo(
 
 def hand_sizes(grid: Grid) -> Iterator[Derivation]:
     """A full hand holds nothing else, and a hand with no card to spare holds all that it can."""
-    stirred = grid.stirred
-    if not stirred:
+    newly_marked = grid.newly_marked
+    if not newly_marked:
         return
     for (cells, least, most, _), size_known_by in sized_hands(grid):
-        if not cells & stirred and not size_known_by:
+        if not cells & newly_marked and not size_known_by:
             continue
         held, possible = cells & grid.yes, cells & ~grid.no
         ticks, room = held.bit_count(), possible.bit_count()
@@ -180,7 +180,7 @@ def clues_fill_a_hand(grid: Grid, shortest: int = 2) -> Iterator[Derivation]:
         return
     hands = sized_hands(grid)
     clued = _cells_to_search(grid, hands, shortest) & grid.unknown
-    changed = grid.stirred
+    changed = grid.newly_marked
     for clue in grid.fresh:
         changed |= clue
     for (cells, _, most, _), size_known_by in hands:
@@ -200,7 +200,7 @@ def clues_fill_a_hand(grid: Grid, shortest: int = 2) -> Iterator[Derivation]:
             yield Derivation(CLUES_FILL_HAND, 0, unknown ^ sum(chosen), because, events)
 
 
-YIELDS: Mapping[RuleFunction, tuple[RuleInfo, ...]] = MappingProxyType(
+RULES_OF_FUNCTION: Mapping[RuleFunction, tuple[RuleInfo, ...]] = MappingProxyType(
     {
         one_place_a_card: (ONE_PLACE, LAST_PLACE),
         one_answer_a_category: (ONE_ANSWER, LAST_ANSWER),
@@ -220,8 +220,8 @@ def _cells_to_search(grid: Grid, hands: Sequence[tuple[Hand, int]], shortest: in
     """Return the cells of the clues. Where clues are many, keep only the hands that they may have come to fill."""
     clued = 0
     if len(grid.clues) <= MANY_CLUES:
-        if grid.piercings:
-            grid.piercings.clear()
+        if grid.hitting_sets:
+            grid.hitting_sets.clear()
         for clue in grid.clues:
             clued |= clue
         return clued
@@ -235,14 +235,14 @@ def _cells_to_search(grid: Grid, hands: Sequence[tuple[Hand, int]], shortest: in
 
 def _may_be_filled(grid: Grid, hand: Hand, size_known_by: int, shortest: int) -> bool:
     """Return whether what is new may let clues fill a hand. None did when the grid was last settled."""
-    stirred = (hand.cells | size_known_by) & grid.stirred
-    if not stirred and not any(clue & hand.cells for clue in grid.fresh):
+    newly_marked = (hand.cells | size_known_by) & grid.newly_marked
+    if not newly_marked and not any(clue & hand.cells for clue in grid.fresh):
         return False
     unknown = hand.cells & grid.unknown
     free = hand.most - (hand.cells & grid.yes).bit_count()
-    if not unknown or free <= 0 or _is_pierced(grid, hand.cells, free):
+    if not unknown or free <= 0 or _has_small_hitting_set(grid, hand.cells, free):
         return False
-    return shortest * free <= unknown.bit_count() and bool(stirred or _fresh_clue_fills(grid, unknown, free))
+    return shortest * free <= unknown.bit_count() and bool(newly_marked or _fresh_clue_fills(grid, unknown, free))
 
 
 def _open_cells_of_clues(grid: Grid, unknown: int) -> list[int]:
@@ -251,9 +251,9 @@ def _open_cells_of_clues(grid: Grid, unknown: int) -> list[int]:
     return [clue & unknown for clue in grid.clues if clue & unknown]
 
 
-def _is_pierced(grid: Grid, hand: int, free: int) -> bool:
+def _has_small_hitting_set(grid: Grid, hand: int, free: int) -> bool:
     """Return whether fewer than `free` cells are known to meet all the hand's clues. Then too few are disjoint."""
-    cells, retry_at = grid.piercings.get(hand, (0, MANY_CLUES))
+    cells, retry_at = grid.hitting_sets.get(hand, (0, MANY_CLUES))
     if cells:
         still_open = not cells & ~grid.unknown
         if still_open and cells.bit_count() < free and all(clue & cells for clue in grid.fresh if clue & hand):
@@ -261,8 +261,8 @@ def _is_pierced(grid: Grid, hand: int, free: int) -> bool:
     elif len(grid.clues) < retry_at:
         return False
     clues = _open_cells_of_clues(grid, hand & grid.unknown)
-    cells = _piercing(clues, free - 1, grid.budget) if len(clues) >= free else 0
-    grid.piercings[hand] = Piercing(cells, retry_at=2 * len(grid.clues))
+    cells = _hitting_set(clues, free - 1, grid.budget) if len(clues) >= free else 0
+    grid.hitting_sets[hand] = HittingSet(cells, retry_at=2 * len(grid.clues))
     return bool(cells)
 
 
@@ -298,7 +298,7 @@ def disjoint_clues(clues: Sequence[int], count: int, cells: int, budget: Budget 
         if needed == 1:
             return next(((clue,) for clue in usable if clue != free), None)
         smallest = sum(sorted(map(int.bit_count, usable))[:needed])
-        if smallest + must_spare > reach.bit_count() or (needed > 3 and _piercing(usable, needed - 1, work)):
+        if smallest + must_spare > reach.bit_count() or (needed > 3 and _hitting_set(usable, needed - 1, work)):
             return None
         cell = reach & -reach
         through = [clue for clue in usable if clue & cell]
@@ -315,20 +315,20 @@ def disjoint_clues(clues: Sequence[int], count: int, cells: int, budget: Budget 
     return extend(list(clues), count, cells) or ()
 
 
-def _piercing(clues: Sequence[int], most: int, budget: Budget) -> int:
+def _hitting_set(clues: Sequence[int], most: int, budget: Budget) -> int:
     """Greedily look for at most `most` cells that meet every clue, and return them or 0.
 
     If there are such cells, then no more than `most` of the clues can be disjoint.
     """
     cells_of = {clue: tuple(singles(clue)) for clue in clues}
     budget.spend(STEPS_A_CELL_PACKED * sum(map(len, cells_of.values())))
-    piercing = 0
+    hitting = 0
     for _ in range(most):
         counts = Counter(chain.from_iterable(cells_of.values()))
         budget.spend(2 * STEPS_A_BRANCH + STEPS_A_CLUE * (counts.total() + len(cells_of)))
         busiest = max(counts, key=counts.__getitem__)
-        piercing |= busiest
+        hitting |= busiest
         cells_of = {clue: cells for clue, cells in cells_of.items() if not clue & busiest}
         if not cells_of:
-            return piercing
+            return hitting
     return 0

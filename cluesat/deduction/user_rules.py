@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from cluesat.deduction.levels import SEARCH, SEEN
-from cluesat.deduction.rules import YIELDS
+from cluesat.deduction.rules import RULES_OF_FUNCTION
 from cluesat.errors import InputError, RuleError, blamed
 from cluesat.model.arguments import described, function
 from cluesat.model.events import Has, Lacks
@@ -25,7 +25,9 @@ OwnFunction = Callable[["Notebook"], Iterable[Has | Lacks]]
 
 NO_RULES = "none"
 BUILT_IN_RULES = tuple(
-    sorted((SEEN, *(rule for rules in YIELDS.values() for rule in rules), SEARCH), key=lambda rule: rule.level)
+    sorted(
+        (SEEN, *(rule for rules in RULES_OF_FUNCTION.values() for rule in rules), SEARCH), key=lambda rule: rule.level
+    )
 )
 """All the built-in rules, easiest first."""
 BUILT_IN_BY_LABEL = {rule.label: rule for rule in BUILT_IN_RULES}

@@ -49,10 +49,7 @@ class Action:
 
 
 def _plain(name: object) -> object:
-    """Return a name as plain text.
-
-    Anything else is left as it is, so that `State.apply` can refuse it with the rule.
-    """
+    """Return a name as plain text. Anything else is left as it is, so that `State.apply` can refuse it."""
     return text(name, "a name") if type(name) is not str and isinstance(name, str) else name
 
 

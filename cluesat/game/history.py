@@ -1,6 +1,7 @@
-"""The whole truth about a game: its seed, its deal and its events so far.
+"""The whole truth about a game, which is its seed, its deal and its events so far.
 
-`Guess` draws such a truth at random to fit what one seat has seen.
+`History` records that truth, and gives each seat's view of it. `Determinization` goes the other way: it draws at
+random a truth that fits what one seat has seen.
 """
 
 from collections.abc import Iterable, Iterator
@@ -155,7 +156,7 @@ class History:
 # Guessing the truth
 
 
-class Guess:
+class Determinization:
     """A whole truth that fits one seat's view: a deal, and the cards that were shown out of its sight.
 
     It is drawn from the seed and from what the seat saw, and from nothing else, so it can give no secret away.
@@ -171,7 +172,7 @@ class Guess:
         *others, (suspect, weapon, room) = map(tuple, held)
         seats = len(table.players)
         self.deal = Deal((suspect, weapon, room), tuple(others[:seats]), tuple(others[seats:]))
-        self.luck = GameSeed(self._random.getrandbits(64))
+        self.seed = GameSeed(self._random.getrandbits(64))
 
     def history_until(self, notes: Game) -> History:
         """Return a history that starts where these notes end. Only their owner knows facts such as `Bob has Rope`."""

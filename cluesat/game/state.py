@@ -1,4 +1,8 @@
-"""A game of Clue, one action at a time."""
+"""A game of Clue, played one action at a time.
+
+A `State` holds the true deal and the turn that is being played. It lists the legal actions and applies them, and
+knows nothing of who chooses them. Benchmarks, practice, replays and the environment all step this one class.
+"""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -28,7 +32,16 @@ from cluesat.game.actions import (
     naming_cards,
     refusal,
 )
-from cluesat.game.history import DEAL_PURPOSE, Dice, GameSeed, Guess, History, Walk, highest_roller, shuffle_and_deal
+from cluesat.game.history import (
+    DEAL_PURPOSE,
+    Determinization,
+    Dice,
+    GameSeed,
+    History,
+    Walk,
+    highest_roller,
+    shuffle_and_deal,
+)
 from cluesat.model.arguments import Whole, whole
 from cluesat.model.board import Reach, Spot
 from cluesat.model.cards import Deck, Table, Trio
@@ -132,8 +145,8 @@ class State:
         check_notebook(notebook)
         notes = notebook.game
         first = whose_turn(notes.table, notes.events) if to_move is None else seated_at(notes.table, to_move)
-        guess = Guess(notes, whole(seed, "seed"))
-        state = cls(guess.history_until(notes), guess.luck, first)
+        guess = Determinization(notes, whole(seed, "seed"))
+        state = cls(guess.history_until(notes), guess.seed, first)
         if first in state._out and not state.over:
             raise InputError(f"{visible(first)} accused wrongly or has gone, and so takes no more turns")
         return state
@@ -217,14 +230,14 @@ class State:
             due = Answer(self.answerer(asked), shows=True)
             so_far = replace(asked, answers=(*asked.answers, due))
             seen = replace(seen, events=(*seen.events, seen_by(so_far, viewer)))
-        guess = Guess(seen, whole(seed, "seed"))
+        guess = Determinization(seen, whole(seed, "seed"))
 
         def guessed(turn: Turn) -> Turn:
             events = guess.filled(seen_by(event, viewer) for event in turn.events)
             return turn._replace(events=events, asked=turn.asked and guess.with_cards(seen_by(turn.asked, viewer)))
 
         origin = replace(guess.history_until(self._origin.notes_of(viewer)), suspects=self._origin.suspects)
-        twin = type(self)(origin, guess.luck, self._turn.player)
+        twin = type(self)(origin, guess.seed, self._turn.player)
         twin._played = tuple(map(guessed, self._played))
         twin._turn = guessed(self._turn)
         twin._pieces = self._pieces
@@ -407,17 +420,17 @@ class State:
         self._begin(next_player(self._table, turn.player, self._out))
 
 
-def dealt(table: Table, luck: GameSeed, start: Start | None) -> State:
+def dealt(table: Table, seed: GameSeed, start: Start | None) -> State:
     """Deal a new game. It is on the board if a `Start` is given."""
-    deal = shuffle_and_deal(table, luck.generator(DEAL_PURPOSE))
+    deal = shuffle_and_deal(table, seed.generator(DEAL_PURPOSE))
     if start is None:
-        return State(History(table, deal), luck, table.players[0])
+        return State(History(table, deal), seed, table.players[0])
     if start.first == ROLL:
-        first = highest_roller(table.players, luck.generator("first"))
+        first = highest_roller(table.players, seed.generator("first"))
     else:
         earliest = min(start.suspects, key=table.deck.suspects.index)
         first = table.players[start.suspects.index(earliest)]
-    return State(History(table, deal, suspects=start.suspects), luck, first)
+    return State(History(table, deal, suspects=start.suspects), seed, first)
 
 
 def with_pieces_of(ended: State, origin: History, dice: Dice, first: str) -> State:

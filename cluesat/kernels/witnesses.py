@@ -30,7 +30,7 @@ class _Search(NamedTuple):
 
 
 @kernel
-def vouched_cells(holders: Numbers, width: int, sets: NDArray[np.uint8], vouched: NDArray[np.uint8]) -> None:
+def covered_cells(holders: Numbers, width: int, sets: NDArray[np.uint8], vouched: NDArray[np.uint8]) -> None:
     """Set the bit in `vouched` of each open cell that some fitting deal is found to hold.
 
     `sets` has sets of cells as long as `vouched`, lowest byte first: the ticks, the open cells, and then each need.

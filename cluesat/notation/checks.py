@@ -1,4 +1,8 @@
-"""The checks that every event passes, whether it came from text, JSON or a program."""
+"""The checks that every event passes, whether it came from text, JSON or a program.
+
+They put its names in the table's own spelling and its answers in clockwise order, and refuse what the rules of the
+game forbid. Whether some deal fits it is for `deduction` to say.
+"""
 
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, TypeGuard
@@ -187,7 +191,7 @@ def as_trio(cards: Sequence[str], deck: Deck) -> Trio:
 
 
 def as_named(cards: Sequence[str | None], deck: Deck) -> Named:
-    """Do as `as_trio` does, where a card that was not caught is None."""
+    """Sort the cards of a question by category, or raise InputError. A card that was not caught is None."""
     named: list[str | None] = [None, None, None]
     if len(cards) != 3:
         distinct(filter(None, cards))

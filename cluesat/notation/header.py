@@ -1,4 +1,8 @@
-"""The lines of a game file that describe its set-up, such as `players: Ann, Bob and Tom`."""
+"""The lines of a game file that describe its set-up, such as `players: Ann, Bob and Tom`.
+
+`read_header` turns them into a game with no events, and `header_of` writes them. A list of new names may have several
+readings, and is refused unless the hand sizes or its punctuation leave only one.
+"""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence

@@ -1,4 +1,7 @@
-"""JSON files, read into checked structures with errors that name a path, and a whole game in that form."""
+"""Games as JSON, and the reader that every JSON file shares.
+
+A file is converted to a structure that refuses unknown keys, and an error names the path of the value at fault.
+"""
 
 import dataclasses
 import json

@@ -1,4 +1,8 @@
-"""The versions of the file formats, and how the data of an old version is lifted to the newest."""
+"""The versions of the file formats.
+
+Every file is written in the newest version. The functions here lift the data of an older one, so that no other module
+need know of it.
+"""
 
 import re
 from typing import Any

@@ -308,7 +308,11 @@ class Lexicon:
         return dict(index)
 
     def _match(self, typed: str) -> Match:
-        """The closest way to spell a name wins: whole, whole but for accents, its start, then another name's start."""
+        """Find the names that some text could mean.
+
+        The closest kind of match wins: a whole name, a whole name but for accents, the start of a name, and last the
+        start of one of its other spellings.
+        """
         words = _plain_words(typed)
         tails = self._tails.get(words[0][:2], []) if words else []
         begun = [
@@ -407,7 +411,11 @@ class Names:
         self.places = self._lexicon("place", table.places, {"the envelope": ENVELOPE})
 
     def _lexicon(self, kind: str, names: Sequence[str], others: Mapping[str, str]) -> Lexicon:
-        """A player who is named after a suspect has that suspect's titles. "Hall" never abbreviates Hallie."""
+        """Return the lexicon of the players or of the places.
+
+        A player who is named after a suspect has that suspect's titles. A card's name, such as "Hall", never
+        abbreviates Hallie.
+        """
         deck = self.table.deck
         players = {key(player): player for player in self.table.players}
         spellings = _other_spellings(deck)

@@ -1,4 +1,8 @@
-"""The editions, and the checks that every set-up passes, whether it came from text, JSON or a program."""
+"""The editions, and the checks that every set-up passes.
+
+Text, JSON and programs all make their `Table` with `new_table` and their `Game` with `new_game`, so that a set-up has
+the same defaults and the same errors wherever it is given.
+"""
 
 import tomllib
 from collections.abc import Iterable, Mapping

@@ -146,7 +146,10 @@ def _lexicons(names: Names) -> dict[str, Lexicon]:
 def _sentence(
     text: str, lexicons: Mapping[str, Lexicon], deck: Deck, me: str | None = None, shared: Budget | None = None
 ) -> Iterator[Sentence]:
-    """If the `shared` budget runs out, OverBudget is left to its owner."""
+    """Yield the sentence of some text, with a budget for reading it.
+
+    If the `shared` one runs out, its owner is told.
+    """
     allowance = min(MOST_STEPS, STEPS_A_LINE + STEPS_A_CHARACTER * len(text))
     budget = Budget(allowance)
     try:
@@ -163,6 +166,10 @@ def _only_reading(
     check: Callable[[Any], tuple[T, ...]],
     best: Callable[[list[tuple[T, ...]]], list[tuple[T, ...]]],
 ) -> tuple[T, ...]:
+    """Return the one reading of a whole sentence by a rule.
+
+    `check` may refuse a reading, and `best` narrows the rest.
+    """
     sentence.try_every_rule()
     doubts: dict[tuple[T, ...], str] = {}
     errors = []
@@ -203,7 +210,7 @@ class _Path(NamedTuple):
 
 
 class _LineReader:
-    """Follows all the readings of a line from left to right.
+    """A reader that follows all the readings of a line from left to right.
 
     Readings that meet at one word have the same future, so they go on as one, which is in doubt if they differed.
     That keeps the time linear even for a claim of thousands of statements.
@@ -358,7 +365,7 @@ def _events(said: object, scene: Scene, question: Suggestion | None) -> Iterable
 
 
 def _check_is_no_reply(events: Iterable[Event], question: Suggestion | None) -> None:
-    """After a question with no answer, "and dan has the rope" could mean that Dan showed it."""
+    """Refuse "and dan has the rope" after a question with no answer, since it could mean that Dan showed it."""
     if question and not any(answer.shows for answer in question.answers):
         for event in events:
             if isinstance(event, Has) and event.card in question.cards and event.place not in (question.by, ENVELOPE):
@@ -366,7 +373,7 @@ def _check_is_no_reply(events: Iterable[Event], question: Suggestion | None) -> 
 
 
 def _check_is_no_single_card(events: Sequence[Event], text: str, deck: Deck) -> None:
-    """A header that ends in "Bed and Breakfast" has two rooms, but whoever says those words again may mean one."""
+    """Refuse words such as "Bed and Breakfast" if the header read them as two rooms, since they may now mean one."""
     if deck.edition is None and len(events) > 1:
         for pair in (cards[-2:] for cards in deck.categories if len(cards) > 1):
             if key(name := " and ".join(pair)) in key(text):
@@ -393,7 +400,10 @@ def _holding_events(places: Sequence[str], holding: Holding, deck: Deck) -> list
 
 
 def _held_by_nobody(card: str, scene: Scene) -> list[Event]:
-    """People say "nobody" and leave out themselves, the asker, or a player who has gone."""
+    """Return the events of "nobody has ...".
+
+    Refuse it where it may leave out the speaker, an asker or one who has gone.
+    """
     others = [player for player in scene.table.players if player != scene.me]
     category = scene.table.deck.category[card]
     questions = [event for event in scene.events if isinstance(event, Suggestion)]
@@ -523,7 +533,7 @@ def _refusal(sentence: Sentence) -> Unreadable:
 
 
 def _is_a_hedge(starts: Mapping[str, Sequence[Found]]) -> bool:
-    """A player may be called Will or May."""
+    """Tell whether a word casts doubt on its line, and is not the name of a player such as Will or May."""
     return any(found.end not in [name.end for name in starts.get("player", ())] for found in starts.get("hedge", ()))
 
 

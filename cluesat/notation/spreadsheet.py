@@ -1,4 +1,7 @@
-"""A spreadsheet's table of turns, as it stands below a game's header: a heading, and then a row for each question."""
+"""A spreadsheet's table of turns, as it stands below a game's header.
+
+Its heading says what each column means, and each later row is read as one question.
+"""
 
 import csv
 import re
@@ -90,7 +93,7 @@ class Columns(NamedTuple):
         return suggestion_of(grammar.Asked(by, tuple(cards), (reply,)), scene)
 
     def _cells(self, line: str) -> list[str]:
-        """A cell may hold a "#", so a comment after a row has a space on each side of its own."""
+        """Split a row into cells. A cell may hold a "#", so only one with a space on each side starts a comment."""
         return _cells(without_comment(line) if " # " in line else line, self.delimiter)
 
 

@@ -1,4 +1,8 @@
-"""A whole game as text: a title, a header, and then the events. A `Page` changes such a text in place."""
+"""A whole game as text, which has a title, a header and then the events.
+
+`read_text` sorts the lines into those three parts, and refuses a title that could have been meant as anything else.
+A `Page` changes such a text in place, and keeps its comments.
+"""
 
 import re
 from collections import defaultdict

@@ -100,7 +100,7 @@ def _standard(class_name: str, summary: str) -> BuiltIn:
 
 
 def _smart(class_name: str, summary: str) -> BuiltIn:
-    return BuiltIn(f"cluesat.players.smart:{class_name}", summary, _ANY_LEVEL, numbers=(SAMPLES, WEIGHT))
+    return BuiltIn(f"cluesat.players.smart:{class_name}", summary, _ANY_LEVEL, numbers=(SAMPLES, WEIGHT), version=2)
 
 
 BUILT_IN = MappingProxyType(
@@ -114,10 +114,10 @@ BUILT_IN = MappingProxyType(
             "cluesat.players.standard:Bluffer", "Standard questions, and one in three a bluff", _ANY_LEVEL
         ),
         "expert": BuiltIn(
-            "cluesat.players.smart:Expert", "Reads the others, and may accuse before the proof", _SAT, version=2
+            "cluesat.players.smart:Expert", "Reads the others, and may accuse before the proof", _SAT, version=3
         ),
         "expert-safe": BuiltIn(
-            "cluesat.players.smart:ExpertSafe", "Reads the others, and accuses only on proof", _SAT, version=2
+            "cluesat.players.smart:ExpertSafe", "Reads the others, and accuses only on proof", _SAT, version=3
         ),
         "most-crosses": BuiltIn(
             "cluesat.players.standard:MostCrosses", "Asks about the cards nearest to being settled", _ANY_LEVEL

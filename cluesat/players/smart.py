@@ -26,13 +26,15 @@ from cluesat.strategy.scores import (
     asking_weights,
     best_by_room,
     doubt_left,
-    outcomes,
     promise,
     trio_named,
 )
 from cluesat.strategy.styles import IN_PLAY
 
-LEVEL_SCORES = 1e-9
+TIE_MARGIN = 1e-9
+"""Suggestions whose scores differ by less than this are tied."""
+WORTH_DECIMALS = 6
+"""A room's worth is rounded, so that the order in which floats were summed never decides between two routes."""
 
 
 class Smart(Levelled):
@@ -57,8 +59,6 @@ class Smart(Levelled):
         layout = layout_of(seat.notebook.game.table)
         deals = self.deals(seat)
         weights = asking_weights(deals, layout.table, seat.name, seat.notebook.events, self.weight)
-        if seat.tokens:  # The last bit of a score can decide between two routes.
-            return outcomes(deals, weights, layout, seat.name, all_suggestions(layout.table.deck)).bits_left()
         return doubt_left(deals, weights, layout, seat.name)
 
     def _scores_now(self, seat: Seat) -> Floats:
@@ -75,7 +75,7 @@ class Smart(Levelled):
         deck, scores = seat.notebook.deck, self._scores_now(seat)
         if seat.room:
             scores = scores[deck.rooms.index(seat.room) :: len(deck.rooms)]
-        best = all_suggestions(deck, seat.room)[scores <= scores.min() + LEVEL_SCORES]
+        best = all_suggestions(deck, seat.room)[scores <= scores.min() + TIE_MARGIN]
         if len(best) > 1:
             ranks = promise(seat.notebook.view, seat.name, best)
             best = best[ranks == ranks.max()]
@@ -100,7 +100,7 @@ def _settled_view(notebook: Notebook) -> View:
 def scored_worth(seat: Seat, bits_left: Floats) -> dict[str, float]:
     """Rate each room by how much more its best suggestion teaches than the worst of all. `plain_worth` breaks ties."""
     worst = bits_left.max(initial=0, where=np.isfinite(bits_left))
-    gains = best_by_room(worst - bits_left, seat.notebook.deck)
+    gains = best_by_room((worst - bits_left).round(WORTH_DECIMALS), seat.notebook.deck)
     plain = plain_worth(seat)
     return {room: max(0, gain) + 1e-3 * plain[room] for room, gain in gains.items()}
 
@@ -108,8 +108,8 @@ def scored_worth(seat: Seat, bits_left: Floats) -> dict[str, float]:
 # EXPERT
 
 
-LONGEST_ODDS = 0.06
-"""While no envelope has such exact odds, a guess is so seldom better than waiting that it is not weighed."""
+LEAST_ODDS_TO_GUESS = 0.06
+"""While every envelope's exact odds are below this, a guess so seldom beats waiting that it is not weighed."""
 
 
 class _Thoughts:
@@ -151,15 +151,14 @@ class Expert(Levelled):
     def accuse(self, seat: Seat) -> Sequence[str] | None:
         if seat.notebook.solution or not (self.guessing and seat.ending):
             return seat.notebook.solution
-        if max(self._thinking(seat).odds.values()) < LONGEST_ODDS:
+        if max(self._thinking(seat).odds.values()) < LEAST_ODDS_TO_GUESS:
             return None
         stakes = race.stakes(self.beliefs(seat))
         return stakes.envelope if stakes.accuse else None
 
     def room_worth(self, seat: Seat) -> dict[str, float]:
         some = self.beliefs(seat).thinned(race.FEW_DEALS)
-        found = outcomes(some.deals, some.weights, some.layout, seat.name, all_suggestions(seat.notebook.deck))
-        return scored_worth(seat, found.bits_left())
+        return scored_worth(seat, doubt_left(some.deals, some.weights, some.layout, seat.name))
 
 
 class ExpertSafe(Expert):

@@ -92,6 +92,7 @@ def answering_ranks(deals: Deals, table: Table, asker: str, gone: Collection[str
 
 
 def replies(deals: Deals, table: Table, asker: str, suggestions: Indices, gone: Collection[str] = ()) -> Replies:
+    """List every answer that each suggestion could get in each deal."""
     nobody = len(table.players) - 1
     ranks = answering_ranks(deals, table, asker, gone)[suggestions.T]
     slots = np.arange(3, dtype=np.int8)[:, None, None]
@@ -153,9 +154,7 @@ def _totals(groups: Indices, chance: Floats) -> Floats:
     return np.asarray(np.bincount(groups, chance), float).take(groups)
 
 
-# `doubt_left` gives only the doubt that each suggestion leaves, which takes less work than its `outcomes`.
-#
-# The two sum in different orders, and so differ by about 1e-14. Where that could break a tie, use `outcomes`.
+# The doubt that each suggestion leaves. It takes less work to find than all of its `outcomes`
 
 
 class _Answers(NamedTuple):
@@ -204,6 +203,7 @@ def doubt_left(deals: Deals, weights: Floats, layout: Layout, asker: str) -> Flo
 
 
 def _unlike_cards(ranks: Deals, deck: Deck) -> _Unlike:
+    """Choose one card to stand for each group that has the same holders."""
     cards: list[int] = []
     counts = []
     stand_ins = []
@@ -237,7 +237,7 @@ def _patterns(ranks: Deals, counts: tuple[int, ...], seats: int) -> Indices:
 
 
 def _by_tallies(patterns: Indices, weights: Floats, envelopes: Indices, answers: _Answers) -> Floats:
-    """The entropy of the answer and the envelope together, less that of the answer.
+    """Return each suggestion's score, as the entropy of the answer and the envelope together less that of the answer.
 
     A deal that is alone with its envelope adds a term that is known at once, so all such are tallied as one group.
     """
@@ -310,9 +310,9 @@ OPEN_CARD, CANDIDATE = 1, 4
 
 
 def promise(view: View, asker: str, suggestions: Indices, gone: Collection[str] = ()) -> Indices:
-    """A rank for each suggestion, to choose among those that a sample of deals leaves level.
+    """Rank suggestions by what they are sure to teach, to choose among those that a sample of deals leaves tied.
 
-    It is 0 if an answer could teach nothing: a player is known to hold one of the cards, or none could hold
+    The rank is 0 if an answer could teach nothing: a player is known to hold one of the cards, or none could hold
     any. Otherwise it is higher for each card that may still be the envelope's, and then for any open card.
     """
     table = view.layout.table
