@@ -1,6 +1,6 @@
 """What can be said about a game, in a short line, in a sentence or in a claim.
 
-The rules here only find what was said, and `speech.py` turns that into events. The words are in `words.toml`.
+The rules here only find what was said, and `meaning.py` turns that into events. The words are in `words.toml`.
 Punctuation is free unless a `gap` says otherwise. A way of speaking is left out if people could mean two things by it.
 Some of those are listed at the end all the same, so that they can be refused with a reason.
 """

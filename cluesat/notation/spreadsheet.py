@@ -16,9 +16,10 @@ from cluesat.model.words import key, listed, quoted
 from cluesat.notation import grammar
 from cluesat.notation.checks import Scene
 from cluesat.notation.lines import read_long_form
+from cluesat.notation.meaning import suggestion_of
 from cluesat.notation.names import in_quotes, means, without_comment
 from cluesat.notation.parser import Pattern
-from cluesat.notation.speech import read_names, suggestion_of
+from cluesat.notation.speech import read_names
 
 ASKER, SHOWN_BY, CARD_SHOWN, NOTES, PASSED_OVER = "asker", "shown by", "card", "notes", ""
 _HEADINGS = {
