@@ -9,7 +9,7 @@ import pytest
 import cluesat
 from cluesat import Notebook
 from cluesat.counting import counter as count
-from cluesat.counting import estimate
+from cluesat.counting import guide
 from cluesat.counting.estimate import Estimate
 from tests import twins
 from tests.games import FRIDAY, ROOT, large_deck, position, simulated, small_game
@@ -71,7 +71,7 @@ def test_its_margins_cover_the_exact_odds_in_the_midst_of_games():
 
 @pytest.mark.parametrize("most_states", [6_000, 5])
 def test_at_any_table_it_lists_the_possible_envelopes_and_draws_fitting_deals(estimating, monkeypatch, most_states):
-    monkeypatch.setattr(estimate, "MOST_STATES", most_states)
+    monkeypatch.setattr(guide, "MOST_STATES", most_states)
     estimated = 0
     for seed in seeds(70):
         game = small_game(seed)
