@@ -1,11 +1,11 @@
-"""The kernels of vouching, drawing and scoring, and their twins in Python, against brute force."""
+"""The kernels that cover cells, draw deals and score questions are checked, with their twins, by brute force."""
 
 from random import Random
 
 import numpy as np
 import pytest
 
-from cluesat import Notebook
+from cluesat import Notebook, simulate
 from cluesat.counting.counter import sample_of_deals
 from cluesat.deduction.grid import Grid
 from cluesat.strategy.scores import all_suggestions, doubt_left, trio_named
@@ -15,22 +15,22 @@ from tests.games import named, simulated, small_game
 BOTH_WAYS = pytest.mark.parametrize("kernels", ["never", "always"])
 
 
-def test_a_cell_is_vouched_for_only_if_a_deal_holds_it():
+def test_a_cell_is_covered_only_if_a_deal_holds_it():
     pytest.importorskip("numba")
     from cluesat.deduction.backbone import CompiledBackbone
 
-    impossible = missed = vouched = 0
+    impossible = missed = covered = 0
     for game in [small_game(seed) for seed in range(150) if seed % 3]:
         view = Notebook(game, "counting(with=last-of-clue+wrong-accusation)").view
         doubtful = CompiledBackbone(view.layout)._uncovered(Grid.from_view(view), view.unknown)
         found = set(view.names(view.unknown ^ doubtful))
         held = {cell for deal in twins.fitting_deals(game) for cell in deal.items()}
         assert found <= held, game
-        vouched += len(found)
+        covered += len(found)
         missed += len(held.intersection(view.names(doubtful)))
         impossible += len(set(view.names(doubtful)) - held)
     assert impossible > 20
-    assert missed < vouched / 50
+    assert missed < covered / 50
 
 
 @BOTH_WAYS
@@ -65,3 +65,14 @@ def test_the_doubt_left_is_that_of_playing_each_question_against_each_deal(kerne
         trios = [trio_named(trio, table.deck) for trio in all_suggestions(table.deck)]
         expected = [twins.naive_bits_left(named(deals, table), weights, table, "B", trio) for trio in trios]
         assert doubt_left(deals, weights, view.layout, "B") == pytest.approx(expected, abs=1e-11)
+
+
+@pytest.mark.parametrize("player", ["smart", "smart-exact"])
+def test_a_game_on_the_board_is_the_same_with_either_scorer(player, use_kernels):
+    pytest.importorskip("numba")
+
+    def played(setting):
+        use_kernels(setting)
+        return [simulate(seed, player, players=3 + seed % 4, board=True).history for seed in range(6)]
+
+    assert played("always") == played("never")
