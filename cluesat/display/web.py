@@ -191,7 +191,7 @@ def explorer_page(answers: AllAnswers) -> str:
         style("sheet.css", "controls.css", "explorer.css"),
         tag("div", tag("noscript", "This page needs JavaScript."), id="explorer"),
         tag("script", Html(text), type="application/json", id="answers"),
-        tag("script", Html(script("by-page.js")), type="module"),
+        tag("script", Html(script("exported-page.js")), type="module"),
         scripts=True,
     )
 

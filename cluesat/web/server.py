@@ -84,7 +84,7 @@ class Guard:
 
     While the server is stopped anyone may take its port, and an open page goes on calling there. So a page does not
     send the token with its commands. It has the server prove that it knows the token, and then sends a ticket that
-    is made from the token and is good for this run alone. `assets/by-server.js` is the page's half of this.
+    is made from the token and is good for this run alone. `assets/served-app.js` is the page's half of this.
     """
 
     def __init__(self, token: str) -> None:
@@ -180,7 +180,7 @@ def application(bridge: Bridge, port: int, token: str) -> Starlette:
         if name == "proof":
             return JSONResponse(guard.proof(request.query_params.get("challenge", "")), headers=HEADERS)
         if name in ("", "index.html"):
-            page, status = (index_page("by-server.js"), 200) if has_token else (LOCKED_PAGE, 403)
+            page, status = (index_page("served-app.js"), 200) if has_token else (LOCKED_PAGE, 403)
             return HTMLResponse(page, status, HEADERS)
         if name not in assets:
             return PlainTextResponse("There is no such file.", 404)

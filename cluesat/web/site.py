@@ -125,7 +125,7 @@ def build(folder: Path) -> int:
     """Build the site in a folder, and return its size in bytes. Nothing is written until all of it is at hand."""
     _check_free(folder)
     site = {name: path.read_bytes() for name, path in files().items()}
-    site["index.html"] = index_page("by-worker.js").encode()
+    site["index.html"] = index_page("static-app.js").encode()
     site["NOTICE.txt"] = NOTICE.format(version=pins()["pyodide"]["version"]).encode()
     with TemporaryDirectory() as scratch:
         site |= {f"pyodide/{name}": content for name, content in pyodide_files(Path(scratch)).items()}

@@ -52,7 +52,7 @@ def test_without_the_token_nothing_is_listed_read_changed_or_deleted(tmp_path):
             for request in requests:
                 status, text = post(address, headers, **request)
                 assert (status, "lacks the token" in text) == (403, True)
-        for path in ("/", "/index.html", "/proof", "/by-server.js", "/command?token=%ff"):
+        for path in ("/", "/index.html", "/proof", "/served-app.js", "/command?token=%ff"):
             assert token not in post(address, {}, path)[1]
         assert "Plum, Rope" in post(address, {"Authorization": f"Bearer {token}"}, **requests[1])[1]
     assert file.read_text() == HEADER

@@ -1,6 +1,6 @@
 // The app: a bar, and under it the page that the address names, such as #/table/tonight.clue.
 import { make } from "./dom.js";
-import { drawing } from "./drawings.js";
+import { icon } from "./icons.js";
 import { mountHome } from "./home.js";
 import { keep } from "./kept.js";
 import { mountExploring, mountLab, mountNewPractice, mountPractising } from "./lab.js";
@@ -43,7 +43,7 @@ export function startApp(carrier) {
   const heading = make("h1", { tabIndex: -1 });
   const file = make("span", { className: "cs-file" });
   const main = make("main");
-  const home = make("a", { href: "#/", ariaLabel: "Home", className: "cs-logo" }, drawing("logo"));
+  const home = make("a", { href: "#/", ariaLabel: "Home", className: "cs-logo" }, icon("logo"));
   document.body.replaceChildren(make("header", {}, home, heading, file, banner), main);
   let leaving = new AbortController();
 

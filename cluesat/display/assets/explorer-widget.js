@@ -1,5 +1,5 @@
 // The explorer in Jupyter, where the event and the level on show are traits that Python can read and set.
-import { askJupyter, viewIn } from "./by-jupyter.js";
+import { askJupyter, viewIn } from "./jupyter.js";
 import { mountExplorer } from "./explorer.js";
 
 export default {

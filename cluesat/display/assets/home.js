@@ -1,6 +1,6 @@
 // The first page: three things to do, and the games that are kept.
 import { button, errorLine, make, refill } from "./dom.js";
-import { drawing } from "./drawings.js";
+import { icon } from "./icons.js";
 import { addressOf, download, importButton } from "./files.js";
 
 /**
@@ -10,7 +10,7 @@ import { addressOf, download, importButton } from "./files.js";
  * @param {string} text
  */
 function door(picture, href, title, text) {
-  return make("a", { className: "cs-door", href }, drawing(picture), make("b", {}, title), make("span", {}, text));
+  return make("a", { className: "cs-door", href }, icon(picture), make("b", {}, title), make("span", {}, text));
 }
 
 /**

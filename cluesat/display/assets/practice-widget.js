@@ -1,5 +1,5 @@
 // A practice game in Jupyter.
-import { askJupyter, viewIn } from "./by-jupyter.js";
+import { askJupyter, viewIn } from "./jupyter.js";
 import { make } from "./dom.js";
 import { mountPractice } from "./practice.js";
 

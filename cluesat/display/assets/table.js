@@ -2,7 +2,7 @@
 import { choiceGrid } from "./choices.js";
 import { blankDraft, createComposer } from "./composer.js";
 import { button, errorLine, form, ignoreDoubleTaps, make, markup, textBox } from "./dom.js";
-import { drawing } from "./drawings.js";
+import { icon } from "./icons.js";
 import { addressOf } from "./files.js";
 import { keep, recall } from "./kept.js";
 import { createPanel } from "./panel.js";
@@ -16,7 +16,7 @@ import { advicePanel, aside, factButtons, leaversPanel, offersPanel, turnsPanel 
  */
 function tool(picture, label, action) {
   const element = button(label, action);
-  element.prepend(drawing(picture));
+  element.prepend(icon(picture));
   return element;
 }
 
@@ -29,7 +29,7 @@ export function mountTable(root, { ask, follow, unanswered, key, game, signal })
   const panel = createPanel(() => sheet.select(null));
   const composer = createComposer((draft) => enter({ draft }), record);
   const cover = button("Hidden. Tap to show your notes.", toggleHidden, { className: "cs-cover" });
-  cover.prepend(drawing("logo"));
+  cover.prepend(icon("logo"));
   const advice = button("", showAdvice, { className: "cs-advice" });
   const news = make("p", { className: "cs-latest", role: "status" });
   const sending = make("p", { className: "cs-sending" });

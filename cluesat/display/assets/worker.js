@@ -1,5 +1,5 @@
 // Python, in a worker. It reads and saves ordinary files, and those are kept in the browser's store.
-import { loadGames, saveGames } from "./store.js";
+import { loadGames, saveGames } from "./game-store.js";
 
 const FOLDER = "/games";
 const NOT_KEPT = "Not saved: the browser's store is full, or is not allowed. Export a game and delete it, and try again.";

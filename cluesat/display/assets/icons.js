@@ -1,7 +1,7 @@
 // The app's own line drawings, in the colour of the text, with one accent.
 import { make } from "./dom.js";
 
-const DRAWINGS = {
+const ICONS = {
   logo: `<rect x="4" y="12" width="34" height="24" rx="3"/><path d="m5 14 16 13 16-13"/>
     <circle class="cs-wash" cx="33" cy="31" r="8"/><path d="m39 37 6 6"/>`,
   table: `<rect x="9" y="6" width="28" height="37" rx="3"/><path d="M16 3v6M23 3v6M30 3v6M15 19h7M15 27h7M15 35h7"/>
@@ -18,7 +18,7 @@ const DRAWINGS = {
   more: `<path d="M10 24h.1M24 24h.1M38 24h.1" stroke-width="7"/>`,
 };
 
-/** @param {keyof typeof DRAWINGS} name */
-export function drawing(name) {
-  return make("span", { className: "cs-drawing", ariaHidden: "true", innerHTML: `<svg viewBox="0 0 48 48">${DRAWINGS[name]}</svg>` });
+/** @param {keyof typeof ICONS} name */
+export function icon(name) {
+  return make("span", { className: "cs-icon", ariaHidden: "true", innerHTML: `<svg viewBox="0 0 48 48">${ICONS[name]}</svg>` });
 }
