@@ -1,9 +1,10 @@
-// The app: a bar, and under it the page that the address names, such as #/table/tonight.clue.
+// This module draws the app's title bar, and routes between its pages. The hash of the address names the page and the
+// game, as in #/table/tonight.clue.
 import { make } from "./dom.js";
 import { icon } from "./icons.js";
 import { mountHome } from "./home.js";
 import { keep } from "./kept.js";
-import { mountExploring, mountLab, mountNewPractice, mountPractising } from "./lab.js";
+import { mountExplorerPage, mountLab, mountNewPractice, mountPracticePage } from "./lab.js";
 import { mountPuzzle } from "./puzzle.js";
 import { createSession } from "./session.js";
 import { mountSetUp } from "./set-up.js";
@@ -15,21 +16,27 @@ const ROUTES = {
   new: { page: "home", title: "A new game", mount: mountSetUp },
   table: { page: "table", title: "At the table", mount: mountTable },
   "new-practice": { page: "home", title: "Practice", mount: mountNewPractice },
-  practice: { page: "practice", title: "Practice", mount: mountPractising },
+  practice: { page: "practice", title: "Practice", mount: mountPracticePage },
   lab: { page: "home", title: "The lab", mount: mountLab },
-  watch: { page: "watch", title: "A simulated game", mount: mountExploring },
-  explore: { page: "explore", title: "The explorer", mount: mountExploring },
+  watch: { page: "watch", title: "A simulated game", mount: mountExplorerPage },
+  explore: { page: "explore", title: "The explorer", mount: mountExplorerPage },
   puzzle: { page: "puzzle", title: "A puzzle", mount: mountPuzzle },
 };
 
 const banner = make("p", { className: "cs-banner", role: "status" });
 
-/** @param {...(Node | string)} message Nothing takes it down. */
+/**
+ * Show a message in the title bar. An empty message clears it.
+ * @param {...(Node | string)} message
+ */
 export function announce(...message) {
   banner.replaceChildren(...message.filter(Boolean));
 }
 
-/** @param {string} text */
+/**
+ * Decode part of an address, or return it as it is if it is malformed.
+ * @param {string} text
+ */
 function decoded(text) {
   try {
     return decodeURIComponent(text);
@@ -38,7 +45,10 @@ function decoded(text) {
   }
 }
 
-/** @param {Carrier} carrier */
+/**
+ * Start the app, given the function that sends a request to Python.
+ * @param {Carrier} carrier
+ */
 export function startApp(carrier) {
   const heading = make("h1", { tabIndex: -1 });
   const file = make("span", { className: "cs-file" });

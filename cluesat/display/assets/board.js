@@ -1,4 +1,5 @@
-// The board that Python has drawn. A square is smaller than a finger, so a tap near one in reach counts.
+// This module turns taps and keys on the board, which Python draws, into moves. A square is smaller than a finger, so a
+// tap that lands near a reachable square counts as a tap on it.
 import { make } from "./dom.js";
 
 const NEAR_PX = 26;

@@ -1,4 +1,4 @@
-// A few large buttons, of which one is tapped.
+// This module draws a question's possible answers as a grid of large buttons.
 import { button, make } from "./dom.js";
 
 /** @typedef {{label: string, pick: () => unknown, pressed?: boolean, quiet?: boolean}} Choice */
@@ -10,7 +10,7 @@ const TOKENS = {
 };
 
 /**
- * A suspect's name gets the colour of their token.
+ * Give an element the colour of a suspect's token, if `name` is a suspect.
  * @template {HTMLElement} Named
  * @param {Named} element
  * @param {string} name

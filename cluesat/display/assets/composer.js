@@ -1,4 +1,5 @@
-// Puts a turn together from taps: three cards, who showed one, and which if it was seen. Python reads the line.
+// The composer builds a turn at a real table from taps: the three cards, who showed one, and which card if it was seen.
+// The result is a line of text, which Python reads as if it had been typed.
 import { choiceGrid } from "./choices.js";
 import { button, make, refill } from "./dom.js";
 
@@ -7,11 +8,11 @@ const KINDS = ["suspect", "weapon", "room"];
 
 /**
  * @typedef {object} Draft
- * @property {string | null} asker Unless it is the player whose turn it is.
+ * @property {string | null} asker The player who asks, or null for the one whose turn it is.
  * @property {boolean} accuses
  * @property {(string | null)[]} cards
- * @property {string[]} shows The clauses so far, where everyone answers.
- * @property {string | null} shower One whose card is still to be named.
+ * @property {string[]} shows The answers so far, such as "Bob shows", in a game where everyone answers.
+ * @property {string | null} shower A player who showed a card that has not yet been named.
  * @property {boolean} choosingAsker
  */
 
@@ -47,8 +48,11 @@ export function createComposer(onChange, onLine) {
     else finish([clause]);
   }
 
-  /** @returns {[question: string, choices: import("./choices.js").Choice[]]} */
-  function step() {
+  /**
+   * Return the next question about the draft, and its possible answers.
+   * @returns {[question: string, choices: import("./choices.js").Choice[]]}
+   */
+  function nextQuestion() {
     if (draft.choosingAsker) {
       return ["Whose turn?", view.answerers.map(([asker]) => named(asker, () => change({ asker, choosingAsker: false, shows: [] })))];
     }
@@ -66,7 +70,7 @@ export function createComposer(onChange, onLine) {
 
   /**
    * @param {string} shower
-   * @returns {ReturnType<typeof step>}
+   * @returns {ReturnType<typeof nextQuestion>}
    */
   function whichCard(shower) {
     const asked = draft.cards.flatMap((card, at) => (card === NOT_CAUGHT ? view.categories[at] : [card ?? ""]));
@@ -75,7 +79,7 @@ export function createComposer(onChange, onLine) {
     return ["Which card?", [...cards.map((card) => named(card, () => shown(`${shower} shows ${card}`))), unseen]];
   }
 
-  /** @returns {ReturnType<typeof step>} */
+  /** @returns {ReturnType<typeof nextQuestion>} */
   function whoShowed() {
     const asker = askerNow();
     const [, order] = view.answerers.find(([player]) => player === asker) ?? [asker, []];
@@ -88,7 +92,7 @@ export function createComposer(onChange, onLine) {
     return ["Who showed a card?", [...choices, { label: "Nobody", pick: () => finish(["-"]) }]];
   }
 
-  /** What has been tapped so far. Each part can be tapped to choose it again. */
+  /** Draw what has been chosen so far. Tapping a part lets the person choose it again. */
   function crumbs() {
     const asker = labelOf(askerNow());
     const cards = draft.cards.flatMap((card, at) => {
@@ -111,7 +115,7 @@ export function createComposer(onChange, onLine) {
     isHidden = hides;
     view = table;
     draft = soFar;
-    const [question, choices] = step();
+    const [question, choices] = nextQuestion();
     const asked = make("p", { className: "cs-asked", ariaLive: "polite" }, [...draft.shows, question].join("; ").replaceAll('"', ""));
     refill(element, crumbs(), asked, choiceGrid(question, choices));
   }

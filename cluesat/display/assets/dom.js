@@ -1,10 +1,10 @@
-// The few ways in which elements are made.
+// These helpers create and update the elements from which every page is built.
 
 const DOUBLE_TAP_MS = 450;
 const SAME_PLACE_PX = 14;
 
 /**
- * Children that are strings go in as text.
+ * Create an element. A child that is a string is inserted as text, never as HTML.
  * @template {keyof HTMLElementTagNameMap} Name
  * @param {Name} name
  * @param {Partial<Omit<HTMLElementTagNameMap[Name], "style">>} [properties]
@@ -17,7 +17,10 @@ export function make(name, properties = {}, ...children) {
   return element;
 }
 
-/** @param {string} html Escaped by Python. */
+/**
+ * Wrap HTML in an element. It must be HTML that Python has escaped.
+ * @param {string} html
+ */
 export function markup(html) {
   return make("div", { innerHTML: html });
 }
@@ -45,6 +48,7 @@ export function textBox(properties = {}) {
 }
 
 /**
+ * Replace the options of a menu, and return the menu.
  * @param {HTMLSelectElement} select
  * @param {(string | [value: string, name: string])[]} choices
  * @param {string} [chosen]
@@ -68,13 +72,13 @@ export function form(action, ...children) {
   return element;
 }
 
-/** A place for a refusal. It takes no room while it is empty. */
+/** Create a line for error messages. It takes no room while it is empty. */
 export function errorLine() {
   return make("p", { className: "cs-error", role: "alert" });
 }
 
 /**
- * The second tap of a double tap would land on whatever the first has put there.
+ * Ignore the second tap of a double tap, which would land on whatever button the first one put there.
  * @param {HTMLElement} root
  */
 export function ignoreDoubleTaps(root) {
@@ -89,7 +93,7 @@ export function ignoreDoubleTaps(root) {
 }
 
 /**
- * If the focus is on something that is replaced, it goes to the first of what replaces it.
+ * Replace an element's children. If one of them had the focus, move it to the first of the new controls.
  * @param {HTMLElement} holder
  * @param {...Node} children
  */

@@ -1,11 +1,12 @@
-// The explorer in Jupyter, where the event and the level on show are traits that Python can read and set.
-import { askJupyter, viewIn } from "./jupyter.js";
+// This is the entry point of the explorer in Jupyter. The event and the level on show are traits of the widget, so
+// Python can read and set them.
+import { askJupyter, createView } from "./jupyter.js";
 import { mountExplorer } from "./explorer.js";
 
 export default {
   /** @param {{model: WidgetModel, el: HTMLElement}} widget */
   render({ model, el }) {
-    const { root, end } = viewIn(el, model);
+    const { root, end } = createView(el, model);
     const explorer = mountExplorer(root, {
       live: true,
       position: () => model.get("_position"),

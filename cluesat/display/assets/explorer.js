@@ -1,4 +1,5 @@
-// The explorer's controls. Python has drawn every cell, reason and table; this only chooses which to show.
+// This module holds the explorer's controls. Python has already drawn every cell, reason and table, so the code here
+// only chooses which of them to show.
 import { button, errorLine, field, form, make, markup, offer, textBox } from "./dom.js";
 import { createPanel } from "./panel.js";
 import { createSheet } from "./sheet.js";
@@ -67,8 +68,8 @@ export function mountExplorer(root, source) {
   let requests = 0;
   let isFetching = false;
   let isStale = false;
-  let acts = Promise.resolve();
-  let player = 0;
+  let commandQueue = Promise.resolve();
+  let playTimer = 0;
 
   function turnNow() {
     return Math.min(source.turn(), position.events.length);
@@ -83,7 +84,7 @@ export function mountExplorer(root, source) {
   const knows = (spec, cell) => (position.levels[spec].since[cell] ?? Infinity) <= turnNow();
 
   /**
-   * In a comparison, a cell is drawn, and explained, by whichever of the two levels has its mark.
+   * Return the level that draws and explains a cell. When two are compared, it is the one that has marked the cell.
    * @param {number} cell
    */
   function levelFor(cell) {
@@ -156,7 +157,7 @@ export function mountExplorer(root, source) {
     oddsTables.innerHTML = (showOdds.checked && oddsByEvent.get(turn)?.html) || "";
   }
 
-  /** The events that it rests on are repeated here, as the list may have scrolled away from them. */
+  /** Show the chosen cell's reason. Its events are repeated under it, since the list may have scrolled past them. */
   function showReason() {
     if (!reason) return;
     const restsOn = reason.events.slice(0, 20).map((number) => make("li", { value: number }, position.events[number - 1]));
@@ -166,14 +167,19 @@ export function mountExplorer(root, source) {
 
   /** @param {string} command */
   async function ask(command) {
-    waiting.hidden = !++requests;
+    requests += 1;
+    waiting.hidden = false;
     const answer = await source.ask(command);
-    waiting.hidden = !--requests;
+    requests -= 1;
+    waiting.hidden = requests === 0;
     if (answer.error) error.textContent = answer.error;
     return answer;
   }
 
-  /** One request at a time, so that dragging the slider does not queue up answers that nobody will see. */
+  /**
+   * Fetch the reason, the odds and the claim's answer for the event on show. Only one request runs at a time, so
+   * that dragging the slider does not queue up answers that nobody will see.
+   */
   async function fetchDetails() {
     isStale = true;
     if (isFetching) return;
@@ -212,12 +218,13 @@ export function mountExplorer(root, source) {
   }
 
   /**
-   * Each waits for the last, and only then says which event it follows.
+   * Queue a command that changes the position. `command` is called only after the earlier ones have been answered,
+   * so that it can name the event that is on show by then.
    * @param {() => string} command
    * @param {() => void} [onRefusal]
    */
   function act(command, onRefusal) {
-    acts = acts.then(async () => {
+    commandQueue = commandQueue.then(async () => {
       const answer = await ask(command());
       if (answer.error) onRefusal?.();
       else error.textContent = "";
@@ -230,7 +237,7 @@ export function mountExplorer(root, source) {
     if (typed) act(() => `try ${turnNow()} ${typed}`, () => (line.value ||= typed));
   }
 
-  /** A claim stays, and is answered again at each event, until the box is emptied. */
+  /** Ask about the typed claim. It is asked again at each event, until an empty claim is submitted. */
   async function askClaim() {
     const typed = claimBox.value.trim();
     const turn = turnNow();
@@ -244,13 +251,13 @@ export function mountExplorer(root, source) {
   }
 
   function togglePlaying() {
-    clearInterval(player);
-    player = player ? 0 : setInterval(playOn, PLAYING_MS);
-    play.textContent = player ? "Pause" : "Play";
-    if (player) move(turnNow() < position.events.length ? turnNow() + 1 : 0);
+    clearInterval(playTimer);
+    playTimer = playTimer ? 0 : setInterval(playNextEvent, PLAYING_MS);
+    play.textContent = playTimer ? "Pause" : "Play";
+    if (playTimer) move(turnNow() < position.events.length ? turnNow() + 1 : 0);
   }
 
-  function playOn() {
+  function playNextEvent() {
     if (turnNow() < position.events.length && root.isConnected) move(turnNow() + 1);
     else togglePlaying();
   }
@@ -273,7 +280,7 @@ export function mountExplorer(root, source) {
  * @param {HTMLElement} root
  * @param {{position: Position, revision?: string, turn: number, live: boolean, ask: Ask}} start
  */
-export function mountOwnExplorer(root, { position, revision, turn, live, ask }) {
+export function mountStandaloneExplorer(root, { position, revision, turn, live, ask }) {
   const shown = { position, revision, turn, level: "perfect" };
   const explorer = mountExplorer(root, {
     live,

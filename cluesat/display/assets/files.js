@@ -1,7 +1,7 @@
-// Game files, in and out.
+// This module imports and downloads game files, and gives the address at which a game opens.
 import { make } from "./dom.js";
 
-const MOST_BYTES = 4 * 1024 * 1024;
+const MAX_BYTES = 4 * 1024 * 1024;
 
 /**
  * @param {File} file
@@ -16,7 +16,7 @@ function base64Of(file) {
 }
 
 /**
- * A button that copies a file of the person's choice in among their games.
+ * Create a button that lets the person choose a file and adds it to their games. `then` gets Python's answer.
  * @param {string} label
  * @param {Ask} ask
  * @param {(answer: Answer) => void} then
@@ -26,7 +26,7 @@ export function importButton(label, ask, then) {
   input.onchange = async () => {
     const [file] = input.files ?? [];
     if (!file) return;
-    if (file.size > MOST_BYTES) then({ error: `${file.name}: larger than 4 MB, which is the limit` });
+    if (file.size > MAX_BYTES) then({ error: `${file.name}: larger than 4 MB, which is the limit` });
     else then(await ask("import", { game: file.name, data: await base64Of(file) }));
     input.value = "";
   };

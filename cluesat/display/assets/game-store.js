@@ -1,4 +1,5 @@
-// The games of a built site, in IndexedDB. Each folder of a host has its own.
+// This module stores the games of a static site in IndexedDB. Sites in different folders of one host each have their
+// own database.
 
 /** @typedef {{name: string, text: string, time: number}} Stored */
 
@@ -18,7 +19,7 @@ function result(request) {
 let database = null;
 
 /** @param {IDBTransactionMode} mode */
-async function gamesFor(mode) {
+async function openGames(mode) {
   if (!database) {
     const opening = indexedDB.open(`cluesat ${new URL(".", import.meta.url).pathname}`, 1);
     opening.onupgradeneeded = () => opening.result.createObjectStore("games", { keyPath: "name" });
@@ -36,9 +37,12 @@ function ended(transaction) {
   });
 }
 
-/** It waits for its transaction to end, which would otherwise hold up every save while Python thinks. */
+/**
+ * Return the stored games by name. This waits for its transaction to end, because an open one would block every
+ * save for as long as Python runs.
+ */
 export async function loadGames() {
-  const games = await gamesFor("readonly");
+  const games = await openGames("readonly");
   /** @type {IDBRequest<Stored[]>} */
   const all = games.getAll();
   await ended(games.transaction);
@@ -46,12 +50,12 @@ export async function loadGames() {
 }
 
 /**
- * All of it, or none.
+ * Store the changed games and delete those that are gone, in one transaction.
  * @param {Stored[]} changed
  * @param {string[]} gone
  */
 export async function saveGames(changed, gone) {
-  const games = await gamesFor("readwrite");
+  const games = await openGames("readwrite");
   for (const game of changed) games.put(game);
   for (const name of gone) games.delete(name);
   await ended(games.transaction);

@@ -1,9 +1,10 @@
-// The first page: three things to do, and the games that are kept.
+// The home page links to the three parts of the app, and lists the saved games.
 import { button, errorLine, make, refill } from "./dom.js";
-import { icon } from "./icons.js";
 import { addressOf, download, importButton } from "./files.js";
+import { icon } from "./icons.js";
 
 /**
+ * Create a large link to one part of the app.
  * @param {"table" | "practice" | "lab"} picture
  * @param {string} href
  * @param {string} title

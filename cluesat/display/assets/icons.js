@@ -1,4 +1,4 @@
-// The app's own line drawings, in the colour of the text, with one accent.
+// These are the app's icons. Each is an SVG line drawing in the colour of the text, with one accent colour.
 import { make } from "./dom.js";
 
 const ICONS = {

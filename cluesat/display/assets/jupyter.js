@@ -1,23 +1,25 @@
-// In Jupyter, commands go over the widget's own channel.
+// This module connects a widget to Jupyter. It gives each view an element that receives its own keys, and sends
+// commands to Python over the widget's message channel.
 import { make } from "./dom.js";
 
 const RESTARTED = "Python has restarted, and this widget went with it. Run the cell again.";
-const UNSEEN_MS = 5000;
+const REOPEN_WAIT_MS = 5000;
 let viewsOpen = 0;
 
 /**
- * An element for one view. JupyterLab would take its keys for shortcuts, so it gets only those with Ctrl or Cmd.
+ * Create the element for one view of a widget, and return it with the function that closes the view. JupyterLab
+ * would treat keys as its own shortcuts, so only those pressed with Ctrl or Cmd are passed on to it.
  * @param {HTMLElement} el
  * @param {WidgetModel} model
  */
-export function viewIn(el, model) {
+export function createView(el, model) {
   const root = el.appendChild(make("div"));
   const ended = new AbortController();
-  const sortKey = (/** @type {KeyboardEvent} */ event) => {
+  const routeKey = (/** @type {KeyboardEvent} */ event) => {
     const isForJupyter = (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "s";
     root.toggleAttribute("data-lm-suppress-shortcuts", !isForJupyter);
   };
-  window.addEventListener("keydown", sortKey, { capture: true, signal: ended.signal });
+  window.addEventListener("keydown", routeKey, { capture: true, signal: ended.signal });
   root.addEventListener("keydown", (event) => {
     if (!event.ctrlKey && !event.metaKey) event.stopPropagation();
     if (event.key !== "Enter" || event.isComposing) return;
@@ -28,21 +30,22 @@ export function viewIn(el, model) {
   });
   viewsOpen += 1;
 
-  /** A view that is only being moved comes back at once. */
+  /** Close the view, and tell Python if none is open a little later. A view that is only moved reopens at once. */
   function end() {
     ended.abort();
     viewsOpen -= 1;
-    setTimeout(() => viewsOpen || sent(model, { unseen: true }), UNSEEN_MS);
+    setTimeout(() => viewsOpen || trySend(model, { unseen: true }), REOPEN_WAIT_MS);
   }
 
   return { root, end };
 }
 
 /**
+ * Send a message to Python, and return false if the kernel has gone.
  * @param {WidgetModel} model
  * @param {object} message
  */
-function sent(model, message) {
+function trySend(model, message) {
   try {
     model.send(message);
     return true;
@@ -52,6 +55,7 @@ function sent(model, message) {
 }
 
 /**
+ * Return a function that sends a command to Python and resolves to its answer.
  * @param {WidgetModel} model
  * @returns {Ask}
  */
@@ -66,6 +70,6 @@ export function askJupyter(model) {
   return (command) => new Promise((resolve) => {
     const id = String(Math.random());
     awaited.set(id, resolve);
-    if (!sent(model, { command, id })) resolve({ error: RESTARTED });
+    if (!trySend(model, { command, id })) resolve({ error: RESTARTED });
   });
 }

@@ -1,10 +1,11 @@
-// The small forms that start a practice game, a simulated game or a puzzle, and the pages that those open.
+// This module holds the forms that start a practice game, a simulated game or a puzzle. It also mounts practice and the
+// explorer as pages of the app.
 import { errorLine, field, form, make, offer, textBox } from "./dom.js";
-import { mountOwnExplorer } from "./explorer.js";
+import { mountStandaloneExplorer } from "./explorer.js";
 import { addressOf, importButton } from "./files.js";
 import { mountPractice } from "./practice.js";
 
-const COMPUTERS_PAUSE = 0.9;
+const PAUSE_SECONDS = 0.9;
 
 /** @type {(choices: Parameters<typeof offer>[1], chosen: string) => HTMLSelectElement} */
 const menu = (choices, chosen) => offer(make("select"), choices, chosen);
@@ -20,12 +21,12 @@ function card(title, ...content) {
 }
 
 /**
- * The forms are made once, from whichever answer comes first.
+ * Mount a page of forms. They are built once, from the first answer that lists the players and levels to offer.
  * @param {HTMLElement} root
  * @param {Session} session
  * @param {(home: HomePage, open: (page?: string) => (answer: Answer) => void) => Node[]} forms
  */
-function withChoices(root, session, forms) {
+function mountForms(root, session, forms) {
   const error = errorLine();
   const holder = make("div", { className: "cs-cards" });
   const open = (/** @type {string | undefined} */ page) => (/** @type {Answer} */ { entry, error: refusal }) => {
@@ -52,7 +53,7 @@ function playerMenu(players) {
  * @param {Session} session
  */
 export function mountNewPractice(root, session) {
-  withChoices(root, session, ({ suspects, players, levels }, open) => {
+  mountForms(root, session, ({ suspects, players, levels }, open) => {
     const suspect = menu(suspects, suspects[0]);
     const count = menu(["1", "2", "3", "4", "5"], "3");
     const { select: player, about } = playerMenu(players);
@@ -81,7 +82,7 @@ export function mountNewPractice(root, session) {
  * @param {Session} session
  */
 export function mountLab(root, session) {
-  withChoices(root, session, ({ games, players, levels }, open) => {
+  mountForms(root, session, ({ games, players, levels }, open) => {
     const { select: player, about } = playerMenu(players);
     const seats = menu(["2", "3", "4", "5", "6"], "4");
     const level = menu(levels, "clauses");
@@ -106,20 +107,20 @@ export function mountLab(root, session) {
  * @param {HTMLElement} root
  * @param {Session} session
  */
-export function mountPractising(root, { ask, follow, signal }) {
-  const practice = mountPractice(root, ask, () => COMPUTERS_PAUSE);
+export function mountPracticePage(root, { ask, follow, signal }) {
+  const practice = mountPractice(root, ask, () => PAUSE_SECONDS);
   signal.addEventListener("abort", practice.stop);
   follow(practice.show);
 }
 
 /**
- * A simulated game starts at its set-up, and a file at its end.
+ * Mount the explorer. A simulated game opens at its set-up, and a file at its last event.
  * @param {HTMLElement} root
  * @param {Session} session
  */
-export async function mountExploring(root, { ask }) {
+export async function mountExplorerPage(root, { ask }) {
   root.append(make("p", { className: "cs-note" }, "Working it out…"));
   const { position, revision, error } = await ask("open");
-  if (position) mountOwnExplorer(root, { position, revision, turn: position.seats ? 0 : position.events.length, live: true, ask });
+  if (position) mountStandaloneExplorer(root, { position, revision, turn: position.seats ? 0 : position.events.length, live: true, ask });
   else root.replaceChildren(Object.assign(errorLine(), { textContent: error }));
 }

@@ -1,4 +1,5 @@
-// Something to read, beside the notebook on a wide screen and over its foot on a narrow one.
+// A panel shows text to read, such as the reason for a mark. It stands beside the notebook on a wide screen, and covers
+// the bottom of it on a narrow one.
 import { button, make } from "./dom.js";
 
 /** @param {() => void} [onClose] */
@@ -18,7 +19,8 @@ export function createPanel(onClose = () => {}) {
   }
 
   /**
-   * The focus stays in the notebook, so that the arrows go on to the next cell.
+   * Open the panel. If the focus is in the notebook it stays there, so that the arrow keys still move between
+   * cells.
    * @param {string} title
    * @param {...Node} content
    */
@@ -33,7 +35,10 @@ export function createPanel(onClose = () => {}) {
     if (isWithin || active instanceof HTMLButtonElement) heading.focus({ preventScroll: true });
   }
 
-  /** @param {HTMLElement} root Escape closes the panel from anywhere in it. */
+  /**
+   * Let Escape close the panel from anywhere in `root`.
+   * @param {HTMLElement} root
+   */
   function closeOnEscape(root) {
     root.addEventListener("keydown", (event) => event.key === "Escape" && close());
   }

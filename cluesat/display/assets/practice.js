@@ -1,4 +1,4 @@
-// A practice game. Python holds the rules; this shows the game, and sends back what is tapped.
+// This module shows a practice game, and sends each tap to Python as a command. The rules are all in Python.
 import { createBoard } from "./board.js";
 import { choiceGrid, withToken } from "./choices.js";
 import { button, errorLine, ignoreDoubleTaps, make, markup, refill } from "./dom.js";
@@ -28,7 +28,7 @@ export function mountPractice(root, ask, pause) {
   const panel = createPanel(() => sheet.select(null));
   const board = createBoard(act);
   const players = make("div", { className: "cs-players" });
-  const tabs = TABS.map((name) => button(name, () => turnTo(name)));
+  const tabs = TABS.map((name) => button(name, () => showTab(name)));
   const log = make("ol", { className: "cs-log", tabIndex: 0, ariaLabel: "The game so far" });
   const news = make("div", { className: "cs-news", ariaLive: "polite" });
   const dice = make("span", { className: "cs-dice" });
@@ -55,7 +55,7 @@ export function mountPractice(root, ask, pause) {
   let timer = 0;
 
   /** @param {string} tab */
-  function turnTo(tab) {
+  function showTab(tab) {
     root.dataset.tab = tab;
     for (const one of tabs) one.ariaPressed = String(one.textContent === tab);
     log.scrollTop = log.scrollHeight;
@@ -68,7 +68,7 @@ export function mountPractice(root, ask, pause) {
     if (JSON.stringify(view) !== JSON.stringify(answer.practice)) draft = null;
     view = answer.practice;
     review = answer.panel;
-    if (view.rooms.length) turnTo("Board");
+    if (view.rooms.length) showTab("Board");
     paint();
     if (review) panel.show(review.title, markup(review.html));
     clearTimeout(timer);
@@ -95,7 +95,7 @@ export function mountPractice(root, ask, pause) {
   }
 
   function paintControls() {
-    refill(controls, ...(draft ? drafting(draft) : actions()));
+    refill(controls, ...(draft ? draftControls(draft) : actions()));
   }
 
   function actions() {
@@ -121,7 +121,7 @@ export function mountPractice(root, ask, pause) {
   function begin(kind) {
     draft = { kind, cards: [] };
     panel.close();
-    turnTo("Notebook");
+    showTab("Notebook");
     paintControls();
   }
 
@@ -130,8 +130,11 @@ export function mountPractice(root, ask, pause) {
     paintControls();
   }
 
-  /** @param {{kind: string, cards: string[]}} begun */
-  function drafting({ kind, cards }) {
+  /**
+   * Draw the next step of the suggestion or accusation that is being put together.
+   * @param {{kind: string, cards: string[]}} begun
+   */
+  function draftControls({ kind, cards }) {
     const heading = (/** @type {string} */ text) => make("div", { className: "cs-step" }, make("b", {}, text), button("Cancel", cancel));
     if (cards.length === 3) {
       const confirm = { label: "Confirm", pick: () => act(`confirm ${cards.join(", ")}; yes`) };
@@ -159,7 +162,10 @@ export function mountPractice(root, ask, pause) {
     if (answer.error) paintControls();
   }
 
-  /** @param {string} command */
+  /**
+   * Send a command that changes nothing, and show its answer in the panel.
+   * @param {string} command
+   */
   async function read(command) {
     panel.show("One moment", make("p", { className: "cs-note" }, "Working it out…"));
     const answer = await ask(command, { aside: command === "hint" });
@@ -183,6 +189,6 @@ export function mountPractice(root, ask, pause) {
   root.addEventListener("keydown", (event) => event.key === "Escape" && draft && cancel());
   panel.closeOnEscape(root);
   ignoreDoubleTaps(root);
-  turnTo("Board");
+  showTab("Board");
   return { show, stop };
 }

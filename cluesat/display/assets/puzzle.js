@@ -1,4 +1,5 @@
-// A puzzle. A tap on a cell turns it from blank to a cross to a tick, and Python judges the marks.
+// This is the page on which a puzzle is solved. Each tap takes a cell from blank to a cross, to a tick and back to
+// blank, and Python checks the marks.
 import { button, make, markup } from "./dom.js";
 import { keep, recall } from "./kept.js";
 import { createPanel } from "./panel.js";
@@ -16,7 +17,7 @@ const MARKS = {
  * @param {Session} session
  */
 export function mountPuzzle(root, { ask, follow, key }) {
-  const sheet = createSheet(turn);
+  const sheet = createSheet(cycleMark);
   const panel = createPanel();
   const story = make("div", { className: "cs-story", tabIndex: 0, role: "group", ariaLabel: "The puzzle" }, "Finding a puzzle…");
   const verdict = make("p", { className: "cs-status", role: "status" }, "Tap a cell: once for ✗, twice for ✓.");
@@ -37,7 +38,7 @@ export function mountPuzzle(root, { ask, follow, key }) {
   }
 
   /** @param {number} cell */
-  function turn(cell) {
+  function cycleMark(cell) {
     if (given[cell] !== ".") return;
     marks[cell] = MARKS[marks[cell]].next;
     sheet.cells()[cell].classList.remove("cs-pointed");

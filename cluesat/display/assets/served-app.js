@@ -1,4 +1,5 @@
-// Served by `cluesat web`, commands go to the server. The page's address carries the token that lets them in.
+// This is the entry point of the app under `cluesat web`. It posts each command to the server, and authenticates with
+// the token in the page's address.
 import { startApp } from "./app.js";
 import { Unsent } from "./session.js";
 
@@ -8,15 +9,18 @@ const token = new URLSearchParams(location.search).get("token") ?? "";
 const bytesOf = (/** @type {string} */ text) => new TextEncoder().encode(text);
 const hexOf = (/** @type {Uint8Array} */ bytes) => Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 
-/** @param {string} text */
+/**
+ * Return the HMAC of a text under the token, in hex.
+ * @param {string} text
+ */
 async function signed(text) {
   const key = await crypto.subtle.importKey("raw", bytesOf(token), { name: "HMAC", hash: "SHA-256" }, false, ["sign"]);
   return hexOf(new Uint8Array(await crypto.subtle.sign("HMAC", key, bytesOf(text))));
 }
 
 /**
- * While the server is stopped anyone may take its port. So whoever answers must prove that they know the token, and
- * then gets only a ticket that is good for this run of the server.
+ * Return a ticket that is valid only for this run of the server. Another program could take the port while the
+ * server is stopped, so the server must first prove that it knows the token, and the token itself is not sent.
  */
 async function ticket() {
   const challenge = hexOf(crypto.getRandomValues(new Uint8Array(16)));

@@ -1,4 +1,5 @@
-// A new game at a real table, a step at a time. Python checks each step, and says what the next must ask.
+// This page sets up a game at a real table, one step at a time. Python checks the form after each step, and says what
+// the next step must offer.
 import { choiceGrid } from "./choices.js";
 import { button, errorLine, field, form, ignoreDoubleTaps, make, refill, textBox } from "./dom.js";
 import { addressOf } from "./files.js";
@@ -17,14 +18,14 @@ const spaced = (name) => name[0].toUpperCase() + name.slice(1).replaceAll("-", "
 /** @param {string} text */
 const remark = (text) => make("p", { className: "cs-note" }, text);
 
-/** What was said of the leftovers holds for one deal. It is asked again whenever the deck or the players change. */
-const dealUnsaid = () => ({ leftovers: /** @type {string | null} */ (null), larger: /** @type {string[]} */ ([]) });
+/** Return blank answers about the leftovers, which are asked again whenever the deck or the players change. */
+const blankLeftovers = () => ({ leftovers: /** @type {string | null} */ (null), larger: /** @type {string[]} */ ([]) });
 
 function blank() {
   return {
     edition: "classic", own: ["", "", ""], deck_name: "",
     players: /** @type {string[]} */ ([]), me: /** @type {string | null | undefined} */ (undefined),
-    ...dealUnsaid(),
+    ...blankLeftovers(),
     face_up: /** @type {string[]} */ ([]), hand: /** @type {string[]} */ ([]),
   };
 }
@@ -37,20 +38,20 @@ export function mountSetUp(root, { ask, follow }) {
   const heading = make("h2", { tabIndex: -1 });
   const body = make("div", { className: "cs-question" });
   const error = errorLine();
-  const back = button("Back", () => goTo(trail.pop() ?? box));
+  const back = button("Back", () => goTo(earlierSteps.pop() ?? edition));
   const next = button("Next", goOn, { className: "cs-primary" });
   root.classList.add("cs-set-up");
   root.append(heading, body, make("div", { className: "cs-dock" }, error, make("div", { className: "cs-step" }, back, next)));
 
   /** @type {ReturnType<typeof blank>} */
-  const chosen = { ...blank(), ...recall("set-up"), ...dealUnsaid() };
+  const chosen = { ...blank(), ...recall("set-up"), ...blankLeftovers() };
   /** @type {string[]} */
   let decks = [];
   /** @type {Needs} */
   let needs;
   /** @typedef {{title: () => string, draw: () => Node[], then: () => Step | null}} Step */
   /** @type {Step[]} */
-  const trail = [];
+  const earlierSteps = [];
 
   /** @param {Partial<typeof chosen>} change */
   function choose(change) {
@@ -65,21 +66,21 @@ export function mountSetUp(root, { ask, follow }) {
 
   /**
    * @param {"face_up" | "hand"} list
-   * @param {string[]} [but]
+   * @param {string[]} [except]
    */
-  function cardGrids(list, but = []) {
-    return needs.categories.map((cards, at) => choiceGrid(LISTS[at], cards.filter((card) => !but.includes(card)).map((card) => (
+  function cardGrids(list, except = []) {
+    return needs.categories.map((cards, at) => choiceGrid(LISTS[at], cards.filter((card) => !except.includes(card)).map((card) => (
       { label: card, pressed: chosen[list].includes(card), pick: () => choose({ [list]: toggled(chosen[list], card) }) }))));
   }
 
   /** @type {Step} */
-  const box = {
+  const edition = {
     title: () => "Which box do you have?",
     draw: () => [
       choiceGrid("The box", [...decks, THEMED].map((name) => ({
         label: name === THEMED ? "A themed deck" : spaced(name),
         pressed: chosen.edition === name,
-        pick: () => choose({ edition: name, face_up: [], hand: [], ...dealUnsaid() }),
+        pick: () => choose({ edition: name, face_up: [], hand: [], ...blankLeftovers() }),
       }))),
       ...(chosen.edition === THEMED ? themedDeck() : []),
     ],
@@ -89,7 +90,7 @@ export function mountSetUp(root, { ask, follow }) {
   function themedDeck() {
     const lists = LISTS.map((name, at) => {
       const area = make("textarea", { rows: 3, value: chosen.own[at], placeholder: "With commas, or one a line" });
-      area.oninput = () => keep("set-up", Object.assign(chosen, { own: chosen.own.with(at, area.value), hand: [], face_up: [] }, dealUnsaid()));
+      area.oninput = () => keep("set-up", Object.assign(chosen, { own: chosen.own.with(at, area.value), hand: [], face_up: [] }, blankLeftovers()));
       return field(name, area);
     });
     const name = textBox({ value: chosen.deck_name, placeholder: "You may leave this blank", oninput: () => (chosen.deck_name = name.value) });
@@ -100,7 +101,7 @@ export function mountSetUp(root, { ask, follow }) {
   const players = {
     title: () => "Who plays, clockwise?",
     draw() {
-      const seat = (/** @type {string[]} */ names) => choose({ players: names, me: undefined, ...dealUnsaid() });
+      const seat = (/** @type {string[]} */ names) => choose({ players: names, me: undefined, ...blankLeftovers() });
       const name = textBox({ ariaLabel: "A player's name", placeholder: "A name", autocapitalize: "words" });
       const add = () => {
         if (name.value.trim()) seat([...chosen.players, name.value.trim()]);
@@ -182,12 +183,12 @@ export function mountSetUp(root, { ask, follow }) {
     return chosen.me ? hand : null;
   }
 
-  let step = box;
+  let step = edition;
 
   function draw() {
     heading.textContent = step.title();
     refill(body, ...step.draw());
-    back.disabled = !trail.length;
+    back.disabled = !earlierSteps.length;
     next.textContent = step === hand ? "Start" : "Next";
   }
 
@@ -200,9 +201,9 @@ export function mountSetUp(root, { ask, follow }) {
     heading.focus();
   }
 
-  /** What is chosen in later steps is left out, as it may no longer agree. */
-  function soFar() {
-    if (step === box) return { ...chosen, players: [] };
+  /** Return the form up to this step. Answers to later steps are left out, since they may no longer agree with it. */
+  function formSoFar() {
+    if (step === edition) return { ...chosen, players: [] };
     if (step === players || step === owner) return { ...chosen, leftovers: null };
     return step === leftovers ? { ...chosen, face_up: [] } : chosen;
   }
@@ -211,14 +212,14 @@ export function mountSetUp(root, { ask, follow }) {
     if (next.ariaDisabled === "true") return;
     next.ariaDisabled = "true";
     const typed = step === players && body.querySelector("input")?.value.trim();
-    if (typed) choose({ players: [...chosen.players, typed], me: undefined, ...dealUnsaid() });
+    if (typed) choose({ players: [...chosen.players, typed], me: undefined, ...blankLeftovers() });
     const isUnanswered = (step === players && !chosen.players.length) || (step === owner && chosen.me === undefined)
       || (step === leftovers && !chosen.leftovers);
-    const answer = isUnanswered ? { error: "Choose an answer first." } : await ask("needs", { data: soFar() });
+    const answer = isUnanswered ? { error: "Choose an answer first." } : await ask("needs", { data: formSoFar() });
     needs = answer.needs ?? needs;
     const following = answer.needs && step.then();
     if (following) {
-      trail.push(step);
+      earlierSteps.push(step);
       goTo(following);
     } else {
       finish(answer.needs ? await ask("table", { data: chosen }) : answer);
@@ -240,6 +241,6 @@ export function mountSetUp(root, { ask, follow }) {
   ignoreDoubleTaps(root);
   follow(({ home }) => {
     decks = home?.decks ?? decks;
-    if (step === box && !body.contains(document.activeElement)) draw();
+    if (step === edition && !body.contains(document.activeElement)) draw();
   });
 }

@@ -1,4 +1,5 @@
-// The notebook that Python has drawn, with cells that can be chosen by a tap or by keys. They count from 0, row by row.
+// This module shows the notebook that Python has drawn, and lets the person choose a cell by tap or by keyboard. Cells
+// are numbered from 0, row by row.
 import { make } from "./dom.js";
 
 /** @param {(cell: number) => void} onChoose */
@@ -40,7 +41,10 @@ export function createSheet(onChoose) {
     cells.forEach((cell, at) => (cell.ariaSelected = String(at === number)));
   }
 
-  /** @param {(cell: number) => string | undefined} inside Nothing gives a cell back what Python drew in it. */
+  /**
+   * Fill each cell with the HTML that `inside` returns for it, or else with what Python drew there.
+   * @param {(cell: number) => string | undefined} inside
+   */
   function paint(inside) {
     cells.forEach((cell, number) => {
       const html = inside(number) || drawn[number];
@@ -62,7 +66,7 @@ export function createSheet(onChoose) {
     onChoose(number);
   }
 
-  /** Clear of a panel that has opened over the foot of the screen. */
+  /** Scroll the current cell into view, since a panel may have opened over the bottom of the screen. */
   function keepInView() {
     cells[current]?.scrollIntoView({ block: "nearest" });
   }

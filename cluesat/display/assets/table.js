@@ -2,8 +2,8 @@
 import { choiceGrid } from "./choices.js";
 import { blankDraft, createComposer } from "./composer.js";
 import { button, errorLine, form, ignoreDoubleTaps, make, markup, textBox } from "./dom.js";
-import { icon } from "./icons.js";
 import { addressOf } from "./files.js";
+import { icon } from "./icons.js";
 import { keep, recall } from "./kept.js";
 import { createPanel } from "./panel.js";
 import { createSheet } from "./sheet.js";

@@ -1,8 +1,9 @@
-// Python, in a worker. It reads and saves ordinary files, and those are kept in the browser's store.
+// This web worker runs Python with Pyodide. Python reads and writes ordinary files in memory, which are copied from
+// IndexedDB before each request and back to it afterwards.
 import { loadGames, saveGames } from "./game-store.js";
 
 const FOLDER = "/games";
-const NOT_KEPT = "Not saved: the browser's store is full, or is not allowed. Export a game and delete it, and try again.";
+const NOT_SAVED = "Not saved: the browser's store is full, or is not allowed. Export a game and delete it, and try again.";
 
 async function start() {
   const runtime = new URL("pyodide/", import.meta.url);
@@ -22,7 +23,8 @@ const namesOn = (disk) => disk.readdir(FOLDER).filter((/** @type {string} */ nam
 const textOf = (disk, name) => disk.readFile(`${FOLDER}/${name}`, { encoding: "utf8" });
 
 /**
- * The store is the truth, as another tab may have written to it. An answer is given only once its change is kept.
+ * Answer one request. The files are first loaded again, since another tab may have changed them. The answer is
+ * returned only once its changes are stored.
  * @param {string} order
  */
 async function answer(order) {
@@ -41,20 +43,23 @@ async function answer(order) {
   return reply;
 }
 
-/** @param {string} order */
-async function answerAlone(order) {
+/**
+ * Answer one request. If it may change a game, hold a lock so that no other tab writes meanwhile.
+ * @param {string} order
+ */
+async function answerUnderLock(order) {
   const { bridge } = await python;
   try {
     const mayChange = !JSON.parse(order).aside && navigator.locks;
     return await (mayChange ? navigator.locks.request(`cluesat ${import.meta.url}`, () => answer(order)) : answer(order));
   } catch {
     bridge.forget();
-    return JSON.stringify({ error: NOT_KEPT });
+    return JSON.stringify({ error: NOT_SAVED });
   }
 }
 
 /** @type {Promise<unknown>} */
 let earlier = Promise.resolve();
 self.onmessage = ({ data, ports: [port] }) => {
-  earlier = earlier.then(() => answerAlone(data)).catch(console.error).then((reply) => port.postMessage(reply));
+  earlier = earlier.then(() => answerUnderLock(data)).catch(console.error).then((reply) => port.postMessage(reply));
 };
