@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 
 import cluesat
 from cluesat.apps.practice import screen_of
-from cluesat.display.board import log_line, status
+from cluesat.display.practice import log_line, status
 from tests.games import hinted_actions
 
 PHONE = {"viewport": {"width": 390, "height": 760}, "has_touch": True}

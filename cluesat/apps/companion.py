@@ -23,8 +23,10 @@ from cluesat.apps.protocol import (
     first_word,
 )
 from cluesat.apps.review import review_of
-from cluesat.apps.setup import Shelf, TableSetUp, sizes_told
+from cluesat.apps.setup import sizes_told
+from cluesat.apps.setup_dialog import TableSetUp
 from cluesat.apps.sheet import Chances, Listing, Sheet, chances_of, listing_of, reason_for, sheet_of
+from cluesat.apps.shelf import Shelf
 from cluesat.counting.odds import Odds
 from cluesat.counting.odds import odds as odds_of
 from cluesat.deduction.contradictions import check_fits

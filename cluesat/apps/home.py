@@ -19,7 +19,8 @@ from typing import Any, NamedTuple
 from cluesat.apps.companion import winner_of
 from cluesat.apps.practice_game import PracticeGame, read_practice
 from cluesat.apps.protocol import Caution, Commands, Refusal, Remark, Reply, command
-from cluesat.apps.setup import OWN_DECK, PRIVATE_FOLDER, SetUpForm, Shelf, game_of, needs_of
+from cluesat.apps.setup import SetUpForm, game_of, needs_of
+from cluesat.apps.shelf import OWN_DECK, PRIVATE_FOLDER, Shelf
 from cluesat.deduction.levels import Level
 from cluesat.errors import ClueError, InputError
 from cluesat.extras import installed

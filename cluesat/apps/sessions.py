@@ -18,8 +18,8 @@ from cluesat.apps.practice import Practice
 from cluesat.apps.practice_game import PracticeGame
 from cluesat.apps.protocol import App, Commands, Refusal, Reply, command
 from cluesat.apps.puzzles import PuzzleApp, puzzles
-from cluesat.apps.setup import Shelf
 from cluesat.apps.sheet import Sheet, listing_of, reason_for, sheet_of
+from cluesat.apps.shelf import Shelf
 from cluesat.deduction.notebook import Notebook
 from cluesat.errors import ClueError, Contradiction, InputError
 from cluesat.model.play import answering_order, players_gone

@@ -22,7 +22,7 @@ def play(file: Annotated[str, typer.Argument(metavar="FILE", help="The game to r
     """
     from cluesat.apps.companion import Companion, CorrectionDialog
     from cluesat.apps.editor import GameFile
-    from cluesat.apps.setup import TableSetUp
+    from cluesat.apps.setup_dialog import TableSetUp
     from cluesat.cli.terminal import Terminal
     from cluesat.errors import Contradiction, InputError
     from cluesat.notation.storage import Journal, check_game_ending, check_writable, source_of

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from rich.console import Console, RenderableType
     from rich.progress import Progress
 
-    from cluesat.apps.setup import Shelf
+    from cluesat.apps.shelf import Shelf
     from cluesat.deduction.notebook import Notebook
     from cluesat.display.terminal import Look
     from cluesat.display.text import Figures
@@ -224,7 +224,7 @@ def shelf() -> "Shelf":
 
     import typer
 
-    from cluesat.apps.setup import Shelf
+    from cluesat.apps.shelf import Shelf
 
     return Shelf(Path(typer.get_app_dir("cluesat")) / "decks.json")
 

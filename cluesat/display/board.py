@@ -1,121 +1,21 @@
-"""What practice shows: its status, news and hints in words, and the board as SVG.
+"""This module draws the board of a practice game as SVG.
 
-The terminal and the browser share the words. In the SVG one unit is one square, and each spot that the person can move
-to is a button.
+One unit is one square. Each spot that the person can move to is a button, and `assets/board.js` turns a tap on it into
+a move. The terminal draws its own board in `screens.py`, with the same colours for the tokens.
 """
 
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from cluesat.apps.practice import CardToShow, Hint, Screen, Told
-from cluesat.display.advice import NOT_YET, advice_tables, best_guess, move_sentence, opponents_table, recommendation
+from cluesat.apps.practice import Screen
 from cluesat.display.html import Html, tag
-from cluesat.display.text import Figures, paragraph, walk_sentence
-from cluesat.game.history import Walk
 from cluesat.model.board import Board, row_and_column, square_name
-from cluesat.model.events import Accusation, Event, Suggestion
-from cluesat.model.words import listed
 from cluesat.notation.board import the_board
-from cluesat.strategy.advice import Advice
-
-# The words of practice
-
 
 TOKEN_COLOURS = ("#d62839", "#e0a800", "#e8e4da", "#1f9d55", "#2b7de9", "#9450c8")
 """The tokens' colours, in the order of the deck's suspects."""
 DARK_INK = (1, 2)
 """The tokens that are too pale for white letters."""
-
-
-def status(screen: Screen) -> str:
-    """Say whose turn it is, and what the person has to do."""
-    if screen.over:
-        return "You win!" if screen.winner == screen.me else f"{screen.winner or 'Nobody'} wins."
-    out = "You accused wrongly, and now only answer. " if screen.me in screen.out else ""
-    if screen.asked:
-        return f"{out}{screen.turn} asks {', '.join(screen.asked)}. Show {listed(screen.choices, 'or')}."
-    if screen.waiting:
-        return f"{out}{screen.turn}'s turn."
-    if screen.reach:
-        rooms = [spot for spot in screen.reach if spot in the_board().rooms]
-        in_reach = f"Rooms in reach: {listed(rooms)}." if rooms else "No room is in reach."
-        return f"You rolled {' + '.join(map(str, screen.dice))} = {sum(screen.dice)}. {in_reach}"
-    if "roll" in screen.legal:
-        summoned = f"You were summoned to {screen.room}, and may ask there without moving." if screen.room else ""
-        return f"Your turn, {screen.me}. {summoned}".strip()
-    return f"You are in {screen.room}, and may ask there." if screen.room else "End your turn, or accuse."
-
-
-def log_line(entry: Walk | Told) -> tuple[str, str]:
-    """Return an entry's event number, which is empty for a move, and its text."""
-    if isinstance(entry, Walk):
-        return "", walk_sentence(entry)
-    out = f". {entry.puts_out} is out, but still answers" if entry.puts_out else ""
-    return str(entry.number), entry.line + out
-
-
-def latest_news(screen: Screen) -> list[str]:
-    """Tell the last event, preceded by the latest one of this round in which the person took part."""
-    events = [entry.event for entry in screen.log.entries if isinstance(entry, Told)][-len(screen.players) :]
-    own = [event for event in events[:-1] if _has_a_part(screen.me, event)]
-    return [_news(event, screen.me) for event in (*own[-1:], *events[-1:])]
-
-
-def _has_a_part(me: str, event: Event) -> bool:
-    if isinstance(event, Suggestion):
-        return event.by == me or any(answer.shows and answer.player == me for answer in event.answers)
-    return isinstance(event, Accusation) and event.by == me
-
-
-def _news(event: Event, me: str) -> str:
-    assert isinstance(event, Suggestion | Accusation)
-    asker = "You" if event.by == me else event.by
-    cards = ", ".join(event.caught)
-    if isinstance(event, Accusation):
-        outcome = "Right!" if event.correct else f"Wrong: {'you are' if event.by == me else f'{asker} is'} out."
-        return f"{asker} accused {cards}. {outcome}"
-    to = "you" if event.by == me else event.by
-    shows = [
-        f"{'You' if answer.player == me else answer.player} showed {to} {answer.card or 'a card'}."
-        for answer in event.answers
-        if answer.shows
-    ]
-    return f"{asker} asked {cards}. {' '.join(shows) or 'Nobody could show a card.'}"
-
-
-def hint_tables(hint: Advice | Hint | CardToShow) -> list[Figures]:
-    """Give a hint with its reasons. Plain `Advice` is for a real table, so it never leads with a gamble."""
-    if isinstance(hint, CardToShow):
-        why = "They have seen it before." if hint.is_known else "Any of them would do."
-        return [paragraph(f"Show {hint.card}.", why)]
-    if isinstance(hint, Advice):
-        return advice_tables(hint)
-    belief = hint.advice.belief
-    if belief is None or not hint.ends_turn:
-        return advice_tables(hint.advice)
-    guess = best_guess(hint.advice)
-    if belief.accuse:
-        lead = paragraph(f"Accuse now: {guess.cards}.", f"This is a gamble. {guess.stakes()}")
-    else:
-        lead = paragraph(NOT_YET, guess.in_full())
-    return [lead, opponents_table(belief)]
-
-
-def hint_line(hint: Hint | CardToShow) -> str:
-    if isinstance(hint, CardToShow):
-        return f"Show {hint.card}."
-    advice, belief = hint.advice, hint.advice.belief
-    if advice.move and advice.move.how != "stay":
-        return move_sentence(advice.move)
-    if belief and hint.ends_turn:
-        return f"Gamble: accuse {best_guess(advice).in_brief()}." if belief.accuse else NOT_YET
-    what = recommendation(advice).what
-    return f"{what} Then it may be time to accuse." if belief and belief.accuse else what
-
-
-# The board as SVG
-
-
 SIDES = {(-1, 0): "M{x} {y}h1", (1, 0): "M{x} {below}h1", (0, -1): "M{x} {y}v1", (0, 1): "M{right} {y}v1"}
 
 

@@ -19,8 +19,9 @@ from cluesat.apps.protocol import Help, Remark
 from cluesat.apps.review import Review
 from cluesat.apps.sheet import Chances, Listing, Reason, Sheet
 from cluesat.display.advice import gamble_in_brief, recommendation
-from cluesat.display.board import DARK_INK, TOKEN_COLOURS, hint_line, hint_tables, log_line, status
+from cluesat.display.board import DARK_INK, TOKEN_COLOURS
 from cluesat.display.grid import clue_lines, narrow_lines, pad_legend, pad_lines
+from cluesat.display.practice import hint_line, hint_tables, log_line, status
 from cluesat.display.review import review_tables
 from cluesat.display.terminal import (
     CLUE_STYLE,

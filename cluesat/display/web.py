@@ -26,7 +26,7 @@ from cluesat.apps.setup import Needs
 from cluesat.apps.sheet import Chances, Listing, Reason, Sheet
 from cluesat.deduction.levels import Level
 from cluesat.display.advice import advice_tables, gamble_in_brief, recommendation
-from cluesat.display.board import board_picture, hint_tables, latest_news, log_line, status
+from cluesat.display.board import board_picture
 from cluesat.display.html import (
     HOW_TO_READ,
     SIGNS,
@@ -49,6 +49,7 @@ from cluesat.display.html import (
     tag,
     task_html,
 )
+from cluesat.display.practice import hint_tables, latest_news, log_line, status
 from cluesat.display.review import review_tables
 from cluesat.display.text import (
     clue_sentence,

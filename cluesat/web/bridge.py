@@ -11,7 +11,7 @@ from threading import Lock
 
 from cluesat.apps.home import DECKS_FILE, GameFolder
 from cluesat.apps.sessions import Request, Router
-from cluesat.apps.setup import Shelf
+from cluesat.apps.shelf import Shelf
 from cluesat.display.web import answer_to
 from cluesat.errors import ClueError
 from cluesat.notation.json_file import convert, plain_values

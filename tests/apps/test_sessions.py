@@ -10,7 +10,7 @@ import pytest
 import cluesat
 from cluesat.apps.home import GameFolder
 from cluesat.apps.practice_game import PracticeGame
-from cluesat.apps.setup import Shelf
+from cluesat.apps.shelf import Shelf
 from cluesat.model.cards import Deck
 from cluesat.model.limits import MAX_NAME_LENGTH
 from cluesat.web.bridge import FAULT, Bridge

@@ -10,7 +10,7 @@ from cluesat.apps.companion import overview_of
 from cluesat.apps.explorer import ExploredGame
 from cluesat.apps.practice import Hint
 from cluesat.display.advice import gamble_in_brief, recommendation
-from cluesat.display.board import hint_line, hint_tables
+from cluesat.display.practice import hint_line, hint_tables
 from cluesat.display.text import percent
 from cluesat.display.web import drawn_advice, drawn_odds
 from cluesat.strategy.advice import share_removed
