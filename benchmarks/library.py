@@ -1,4 +1,6 @@
-"""A query against a copy and a record, the seconds that a puzzle takes, and steps in the environment.
+"""This script times three parts of the library: queries, puzzles and the PettingZoo environment.
+
+A query is compared with copying the notebook and recording the claim in the copy.
 
 Run: pip install ".[pettingzoo]" && python -m benchmarks.library
 """
@@ -22,7 +24,7 @@ STEPS = 5000
 
 
 def claims_about(notebook, random):
-    """Of each kind, as the events that would record it. All are about open cells, so no mark settles one at once."""
+    """Return a claim of each kind, as a list of events. All are about open cells, so no mark settles one at once."""
     view = notebook.view
     card, place = random.choice(view.names(view.unknown))
     others = random.choices(view.names(view.unknown), k=2)
@@ -56,7 +58,10 @@ def timed(ask, notebook, events):
 
 
 def queries(players):
-    """Each claim is asked once. A refusal is far dearer than a record, so the claims that are possible stand apart."""
+    """Time each claim once, both ways.
+
+    Impossible claims get a row of their own, since refusing an event takes far longer than recording one.
+    """
     random = Random(players)
     times = {}
     for deal in range(1, GAMES + 1):
@@ -82,7 +87,7 @@ def puzzles():
 
 
 def steps(**settings):
-    """Random legal actions, but for accusations, with an observation before each."""
+    """Time random legal actions other than accusations, with an observation before each."""
     env = cluesat.pettingzoo_env(**settings)
     generator = np.random.default_rng(1)
     is_careful = np.array([action.kind != "accuse" for action in env.actions])

@@ -1,4 +1,4 @@
-"""Each player, `record` and a tap in the app, beside an earlier commit. The two versions take turns.
+"""This script times each player, `record` and a tap in the app, here and at an earlier commit, in turns.
 
 Run: pip install ".[test-all]" && python -m benchmarks.regressions [REV]    (about five minutes; it needs chromium)
 """

@@ -1,4 +1,7 @@
-"""Two versions of cluesat side by side, each in a process of its own."""
+"""This module runs versions of cluesat side by side, so that a benchmark can time them in turns.
+
+Each version has a process of its own, which evaluates the expressions that it is sent and answers in JSON.
+"""
 
 import json
 import os
@@ -14,7 +17,6 @@ FIRST_RELEASE = "84580c1"
 SERVER = '''
 import json, sys, tempfile, time
 import cluesat
-from transcripts import TABLES, bench_records, practice_played_on
 
 def games_a_second(player, games, out=False, **options):
     with tempfile.TemporaryDirectory() as folder:
@@ -23,7 +25,7 @@ def games_a_second(player, games, out=False, **options):
         return games / (time.perf_counter() - start)
 
 def expert_costs(deals, players, board):
-    """The seconds of all EXPERT's decisions at a table of most-crosses, and the number of its questions."""
+    """Return the seconds that EXPERT's decisions take against most-crosses, and the number of its questions."""
     try:
         from cluesat.players.smart import Expert
     except ImportError:  # An earlier commit has it in a file of its own.
@@ -58,24 +60,24 @@ for line in sys.stdin:
 
 
 class Version:
-    """`kernels` is "always" or "never"."""
+    """A process that has imported cluesat from the folder `source`. `kernels` is "always" or "never"."""
 
     def __init__(self, source, kernels="never"):
         self.source = source
-        path = os.pathsep.join([str(source), str(ROOT / "tests")])
-        environment = os.environ | {"PYTHONPATH": path, "OPENBLAS_NUM_THREADS": "1", "CLUESAT_KERNELS": kernels}
+        environment = os.environ | {"PYTHONPATH": str(source), "OPENBLAS_NUM_THREADS": "1", "CLUESAT_KERNELS": kernels}
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
         self._process = subprocess.Popen([sys.executable, "-P", "-c", SERVER], env=environment, **pipes)
         assert Path(self.value_of("cluesat.__file__")).is_relative_to(source)
 
     def value_of(self, expression):
+        """Evaluate an expression in that process, where the functions of `SERVER` are defined."""
         print(expression, file=self._process.stdin, flush=True)
         return json.loads(self._process.stdout.readline())
 
 
 @contextmanager
 def three_versions(commit):
-    """That commit, and this checkout without and with its kernels."""
+    """Yield three versions: the given commit, this checkout without its kernels, and this checkout with them."""
     with tempfile.TemporaryDirectory() as folder:
         archive = subprocess.run(["git", "archive", commit], cwd=ROOT, capture_output=True, check=True)
         subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)

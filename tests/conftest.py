@@ -1,3 +1,5 @@
+"""This file sets up the quick run and the whole run, and holds the fixtures that several packages' tests share."""
+
 import io
 import json
 import os
@@ -60,7 +62,7 @@ class Ran(NamedTuple):
 
 @pytest.fixture
 def cli(capsys, monkeypatch, tmp_path):
-    """Runs a command line in this process, on a console of 80 columns."""
+    """Return a function that runs a command line in this process, on a console of 80 columns."""
     monkeypatch.setenv("COLUMNS", "80")
     monkeypatch.delenv("LINES", raising=False)
     monkeypatch.setattr("typer.get_app_dir", lambda name: tmp_path / "settings")
@@ -109,7 +111,7 @@ class Stranger:
 
 @pytest.fixture
 def home(tmp_path, monkeypatch):
-    """A user's folder, with `mine.py` in it."""
+    """Work in a user's folder, which has some players in `mine.py`."""
     (tmp_path / "mine.py").write_text(USERS_PLAYERS)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", list(sys.path))
@@ -125,7 +127,7 @@ def no_plots(monkeypatch):
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_call():
-    """Where OR-Tools has no wheel, a test that comes to need it is skipped."""
+    """Skip a test that turns out to need OR-Tools, where that is not installed."""
     try:
         return (yield)
     except Exception as error:
@@ -136,14 +138,17 @@ def pytest_runtest_call():
 
 @pytest.fixture(autouse=True)
 def kernels_as_at_the_start(monkeypatch):
-    """Once loaded they stay in use, which would reach from one test into the next."""
+    """Reset the kernel switch. Loaded kernels stay in use, so one test would otherwise affect the next."""
     monkeypatch.setattr(switch._State, "loaded", False)
     monkeypatch.setattr(switch._State, "setting", None)
 
 
 @pytest.fixture
 def use_kernels(monkeypatch):
-    """Takes "always", "never" or "auto". Without numba, a test that wants the kernels is skipped."""
+    """Return a function that sets the kernels to "always", "never" or "auto".
+
+    Without numba, it skips a test that wants the kernels.
+    """
 
     def use(setting):
         if setting != "never":

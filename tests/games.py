@@ -1,4 +1,4 @@
-"""Seeded games for the tests."""
+"""These helpers make seeded games, deals, events and claims for the tests."""
 
 import json
 from dataclasses import replace
@@ -53,9 +53,10 @@ def named(deals, table):
 
 
 def small_game(seed, lies=0.0, half_caught=None):
-    """A game small enough for brute force, with every kind of table and event. Some events may be untrue.
+    """Return a game small enough for brute force, with any kind of table and event.
 
-    By default two seeds in five give a game of half-caught turns, in which players may also leave.
+    `lies` is the chance that an event is drawn from another deal, and so may be untrue. By default two seeds in five
+    give a game of half-caught turns, in which players may also leave.
     """
     if half_caught is None:
         half_caught = seed % 5 >= 3
@@ -83,7 +84,7 @@ def small_game(seed, lies=0.0, half_caught=None):
 
 
 def random_deal(table, sizes, random):
-    """Card -> place, for these sizes of the hands and piles."""
+    """Return a random deal as card -> place, for these sizes of the hands and piles."""
     envelope = [random.choice(cards) for cards in table.deck.categories]
     slots = [place for place, size in zip(table.places, sizes, strict=False) for _ in range(size)]
     random.shuffle(slots)
@@ -92,7 +93,7 @@ def random_deal(table, sizes, random):
 
 
 def random_event(table, where, random, gone=()):
-    """Of any kind, and true of that deal."""
+    """Return a random event of any kind that is true of the deal `where`."""
     deck = table.deck
     by, trio = random.choice(table.players), tuple(random.choice(cards) for cards in deck.categories)
     card, kind = random.choice(deck.cards), random.random()
@@ -114,7 +115,10 @@ def random_event(table, where, random, gone=()):
 
 
 def half_caught_event(table, where, random, gone=()):
-    """A turn that is true of that deal, of which cards or the shower may have been missed; or else a departure."""
+    """Return a turn of which some cards or the shower may have been missed, or else a departure.
+
+    The event is true of the deal `where`.
+    """
     by = random.choice(table.players)
     trio = tuple(random.choice(cards) for cards in table.deck.categories)
     cards = [card if random.random() < 0.8 else None for card in trio]
@@ -147,7 +151,7 @@ def large_deck(sizes):
 
 
 def hinted_actions(game):
-    """Plays a practice game by its hints. Each of the person's actions is given just before it is taken."""
+    """Play a practice game by its hints, and yield each of the person's actions just before it is taken."""
     while not game.state.over:
         if game.waiting:
             game.advance()
@@ -170,7 +174,7 @@ def _following(hint, legal):
 
 
 def typed(action):
-    """The lines that take an action."""
+    """Return the lines that a person types to take an action."""
     if action.kind == "accuse":
         return [f"accuse {' '.join(action.cards)}", "yes"]
     detail = action.to or action.card or " ".join((action.cards or ())[:2])
@@ -178,13 +182,13 @@ def typed(action):
 
 
 def assert_plain(reply):
-    """Nothing in it is a live object, or markup."""
+    """Check that a reply holds no live object and no markup."""
     text = json.dumps(msgspec.to_builtins(reply))
     assert "</" not in text
 
 
 def random_claim(table, deals, random, depth=3):
-    """Each of its events is true of one of these deals."""
+    """Return a random nested claim, each of whose events is true of one of these deals."""
     if not depth or random.random() < 0.25:
         make = half_caught_event if random.random() < 0.25 else random_event
         return make(table, random.choice(deals), random)

@@ -1,4 +1,4 @@
-"""Real processes for the tests."""
+"""These helpers serve the tests that start real processes."""
 
 import os
 import subprocess
@@ -27,6 +27,6 @@ def running(*command, **options):
 
 
 def need_for_browsing(found, reason):
-    """CI sets the variable, and so never skips."""
+    """Skip the test unless `found`. Where CLUESAT_NEEDS_BROWSER is set, as in CI, fail it instead."""
     if not found:
         (pytest.fail if os.environ.get("CLUESAT_NEEDS_BROWSER") else pytest.skip)(reason)

@@ -1,4 +1,4 @@
-"""The one scale of the seeded loops. `pytest` runs a part of each loop, and `pytest --all` runs the whole."""
+"""This module scales the seeded loops: `pytest` runs a part of each, and `pytest --all` runs the whole."""
 
 import os
 

@@ -1,4 +1,7 @@
-"""Random events that are true of a deal, said in many ways. It has its own words, and shares none with the grammar."""
+"""This module says random true events in many ways, as people would.
+
+It has its own lists of words, and shares none with the grammar that it tests.
+"""
 
 import unicodedata
 from random import Random
@@ -42,7 +45,7 @@ class Sitting(NamedTuple):
 
 
 def sitting(seed):
-    """Every tenth has names that collide with nothing. The others seek out collisions."""
+    """Return a random table and deal. For every tenth seed no names collide, and the others seek out collisions."""
     random = Random(f"sitting {seed}")
     edition = random.choice(["classic"] * 4 + ["master-detective", "own"])
     players = ["Zelda", "Victor", "Jasmine", "Quentin", "Frank"]

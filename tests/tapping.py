@@ -1,4 +1,4 @@
-"""The app as a person uses it, by taps in a real browser. The benchmarks use this too."""
+"""These helpers use the app as a person does, by taps in a real browser. The benchmarks use them too."""
 
 import os
 import re
@@ -25,7 +25,7 @@ ACTIONS = {"roll": "Roll Dice", "passage": "Secret Passage", "end": "End Turn"}
 
 @contextmanager
 def served(folder, *arguments, port=0):
-    """Gives the address that `cluesat web` prints. At the end the server is killed."""
+    """Start `cluesat web`, yield the address that it prints, and kill it at the end."""
     command = [sys.executable, "-m", "cluesat", "web", "--no-open", "--port", str(port), *map(str, arguments)]
     settings = dict.fromkeys(["XDG_CONFIG_HOME", "APPDATA", "HOME"], str(folder))
     with subprocess.Popen(command, cwd=folder, env=os.environ | settings, stdout=subprocess.PIPE, text=True) as server:
@@ -45,7 +45,7 @@ class _Quiet(SimpleHTTPRequestHandler):
 
 
 class _Redirecting(_Quiet):
-    """Sends a request for index.html to its folder, as `npx serve` and Cloudflare Pages do."""
+    """A host that redirects a request for index.html to its folder, as `npx serve` and Cloudflare Pages do."""
 
     def do_GET(self):
         if not self.path.endswith("/index.html"):
@@ -57,7 +57,7 @@ class _Redirecting(_Quiet):
 
 @contextmanager
 def listening(handler, port=0):
-    """Serves requests with a handler of `http.server`, and gives the port."""
+    """Serve requests with a handler of `http.server`, and yield the port."""
     with ThreadingHTTPServer(("127.0.0.1", port), handler) as host:
         threading.Thread(target=host.serve_forever, daemon=True).start()
         try:
@@ -68,13 +68,13 @@ def listening(handler, port=0):
 
 @contextmanager
 def hosted(site, redirects=False):
-    """Serves a built site from a static host, and not at its root."""
+    """Serve a built site from a subfolder of a static host, and yield its address."""
     with listening(partial(_Redirecting if redirects else _Quiet, directory=site.parent)) as port:
         yield f"http://127.0.0.1:{port}/{site.name}/"
 
 
 def six_players(seed):
-    """Alice's record of a whole game."""
+    """Return Alice's record of a whole game of six players."""
     text = cluesat.dumps(cluesat.simulate(seed, players=6).notebook(1))
     return cluesat.loads(re.sub(r"\bP(\d)\b", lambda seat: NAMES[int(seat[1]) - 1], text))
 
@@ -98,7 +98,7 @@ def choose_box(page, box):
 
 
 def seat(page, players, me):
-    """Goes on from the choice of the box, and taps the players and the owner."""
+    """Go on from the choice of the box, enter the players, and tap the notebook's owner."""
     go_on(page, "Who plays")
     for player in players:
         page.get_by_label("A player's name").fill(player)
@@ -118,7 +118,7 @@ def set_up(page, notebook):
 
 
 def taps_for(event, me):
-    """With the asker filled in."""
+    """Return the buttons to tap for a suggestion, once the app has filled in the asker."""
     shown = [answer for answer in event.answers if answer.shows]
     if not shown:
         return [*event.cards, "Nobody"]
@@ -153,7 +153,7 @@ def marks_on(page, notebook):
 
 
 def play_practice(view, twin):
-    """By the hints of a twin game, whose every screen it must show."""
+    """Play a practice game by the hints of a twin game, and check that each screen matches the twin's."""
     for action in hinted_actions(twin):
         screen = screen_of(twin, 0)
         expect(view.locator(".cs-log li")).to_have_text(["".join(log_line(entry)) for entry in screen.log.entries])

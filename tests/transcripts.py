@@ -1,6 +1,6 @@
-"""Seeded games, written out through the released interface alone, so that any release can play them.
+"""This module writes out seeded games through the released interface alone, so that any release can play them.
 
-`tests/data/transcripts` has those of the first release.
+`tests/data/transcripts` holds the games of the first release.
 """
 
 import json
@@ -12,7 +12,7 @@ from pathlib import Path
 import cluesat
 
 EXACT_PLAYERS = ("basic", "counting", "clauses", "perfect", "most-crosses", "bluffer")
-"""They choose by whole numbers, and walk by sums and products alone, so no machine or library changes their games."""
+"""These players use only whole numbers, sums and products, so no machine or library changes their games."""
 
 TABLES = {
     "3-players": {"players": 3},
@@ -36,7 +36,7 @@ SAVED_ACTIONS = 30
 
 
 class Erratic(cluesat.Player):
-    """Draws on its generator in every decision, so a hook that is called once more, or less, changes its games."""
+    """A player that draws on its generator in every decision, so one call more or less to a hook changes its games."""
 
     level = "basic"
 
@@ -56,7 +56,7 @@ class Erratic(cluesat.Player):
 
 
 def bench_records(table, players, games):
-    """The raw records of one run, without the figures that depend on the machine or on the SAT solver's search."""
+    """Return the records of one run, without the figures that depend on the machine or on the solver's search."""
     rows = {name: name for name in players} | {"erratic": Erratic}
     with tempfile.TemporaryDirectory() as folder:
         cluesat.bench(rows, games=games, jobs=1, out=folder, **TABLES[table])
@@ -69,7 +69,7 @@ def bench_records(table, players, games):
 
 
 def _typed_lines():
-    """Each round tries all that a turn may need. What the rules forbid at that point is refused, and does no harm."""
+    """Yield every line that a turn may need, round after round. Those that the rules forbid are simply refused."""
     deck = cluesat.Notebook.new(["A", "B"]).deck
     for number in range(40):
         yield from (f"show {card}" for card in deck.cards)
@@ -81,7 +81,7 @@ def _typed_lines():
 
 
 def practice_played_on(against=None):
-    """The actions of a saved practice game, cut short and then played on at the keyboard, with these opponents."""
+    """Cut a saved practice game short, play on by typed lines against these opponents, and return its actions."""
     saved = json.loads(SAVED_PRACTICE.read_text())
     del saved["actions"][SAVED_ACTIONS:]
     if against:

@@ -1,4 +1,4 @@
-"""Slow, obvious versions of the clever code. They share nothing with it but the model's values."""
+"""These are slow, obvious versions of the clever code. They share nothing with it but the model's values."""
 
 from collections import defaultdict
 from functools import lru_cache
@@ -22,19 +22,19 @@ def still_there(table, events):
 
 
 def showers(event, answer, present):
-    """The players who may have given an answer."""
+    """Return the players who may have given an answer."""
     spoken_for = [event.by, *(other.player for other in event.answers)]
     return [answer.player] if answer.player else [player for player in present if player not in spoken_for]
 
 
 def showable(event, answer, deck):
-    """The cards that may have been shown in an answer."""
+    """Return the cards that may have been shown in an answer."""
     choices = [[card] if card else deck.categories[category] for category, card in enumerate(event.cards)]
     return [answer.card] if answer.card else [card for cards in choices for card in cards]
 
 
 def true_of(event, where, deck=None, present=()):
-    """Whether an event is true of a deal, given as card -> place, when the players `present` still answer.
+    """Tell whether an event is true of a deal, given as card -> place, when the players `present` still answer.
 
     Only a half-caught turn needs the deck and the players.
     """
@@ -68,7 +68,7 @@ def fitting_deals(game):
 
 @lru_cache(maxsize=256)
 def _fitting_deals(game):
-    """Many tests ask about the same seeded games."""
+    """List the deals that fit a game. The list is cached, since many tests ask about the same seeded games."""
     deals = _all_deals(game.table, game.me, game.hand)
     for at, event in enumerate(game.events):
         present = still_there(game.table, game.events[:at])
@@ -112,7 +112,7 @@ CLAUSES = COUNTING | {"last-of-clue", "wrong-accusation", "clues-fill-hand"}
 
 
 def marks_by_rules(game, level):
-    """The rules as the docs word them, for a game that some deal fits. `level` is a name, or a set of rules."""
+    """Apply the rules as the docs word them, to a game that some deal fits. `level` is a name or a set of rules."""
     rules = {"basic": BASIC, "counting": COUNTING, "clauses": CLAUSES}[level] if isinstance(level, str) else level
     table, cards = game.table, game.table.deck.cards
     marks, shows, wrong = {}, [], []
@@ -205,7 +205,7 @@ def naive_bits_left(deals, weights, table, asker, trio):
 
 
 def naive_reach(board, start, roll, tokens):
-    """Every path, a step at a time, on rows and columns."""
+    """Return the rooms and squares that a roll reaches, by walking every path a step at a time."""
 
     def beside(square):
         row, column = row_and_column(square)
@@ -228,7 +228,7 @@ def naive_reach(board, start, roll, tokens):
 
 
 def holds_in(claim, where, game):
-    """Whether an event or a query is true of a deal, if it is claimed at the end of a game."""
+    """Tell whether an event or a query is true of a deal, if it is claimed at the end of a game."""
     if not isinstance(claim, Query):
         return true_of(claim, where, game.table.deck, still_there(game.table, game.events))
     values = [holds_in(part, where, game) for part in claim.parts]

@@ -1,4 +1,4 @@
-"""Calls that run, as people write them. `.ci/run` has mypy check this file, and a test runs it."""
+"""This file calls the library as people do. `.ci/run` has mypy check it, and a test runs it."""
 
 from pathlib import Path
 

@@ -1,4 +1,6 @@
-"""From a typed line to the redrawn screen, with the save, the odds and the advice; and the advice's error.
+"""This script times the companion from a typed line to the redrawn screen, and measures the error of its advice.
+
+The time includes saving the file and working out the odds and the advice.
 
 Run: python -m benchmarks.apps.companion
 """
@@ -37,7 +39,10 @@ def line_times(players, folder):
 
 
 def advice_errors():
-    """Against the same scoring on 100,000 deals, or on all of them."""
+    """Yield the error in the best question's `bits_left`, and how far that question trails the true best.
+
+    The truth is the same scoring on 100,000 deals, or on all of them if there are fewer.
+    """
     for players in (3, 4, 5, 6):
         for turn in (0, 4, 8, 12):
             notebook = cluesat.Notebook(played(players, 1)).at(turn)

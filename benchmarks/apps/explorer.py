@@ -1,4 +1,4 @@
-"""The size of an exported page and the time to make it, and Python's part of a click in the widget.
+"""This script measures the size of an exported page, the time to make it, and Python's part of a click.
 
 Run: python -m benchmarks.apps.explorer
 """

@@ -1,4 +1,4 @@
-"""Games at the stated limits, each of a kind that is hard in its own way. `scale` shrinks their events and lines."""
+"""This module writes games at the stated limits, for `scaling.py`. Each kind is hard in its own way."""
 
 from random import Random
 
@@ -8,8 +8,8 @@ SUSPECTS, WEAPONS, ROOMS = ([f"{kind}{n:02}" for n in range(size)] for kind, siz
 CARDS = SUSPECTS + WEAPONS + ROOMS
 
 
-class Maker:
-    """64 cards, dealt to some players and piles. Each kind of line is true of that deal."""
+class GameWriter:
+    """A deal of 64 cards to some players and piles, with methods that write random lines which are true of it."""
 
     def __init__(self, players=10, piles=10, sizes_known=False):
         self.random = Random(1)
@@ -54,24 +54,26 @@ class Maker:
         return f"{self.random.choice(self.players[1:])} accuses {', '.join(trio)}; wrong"
 
     def game(self, line, events, *last):
+        """Return the text of a game of `events` events. The method `line` writes all but the `last` ones."""
         return "\n".join([*self.header, *(line(self) for _ in range(events - len(last))), *last, ""])
 
 
 def games(scale):
+    """Return the text of each kind of game. `scale` shrinks the number of events and the length of lines."""
     most, longest = int(MAX_EVENTS * scale), int(MAX_FILE_BYTES * scale) - 2000
-    falsehood = f"Pb has {Maker().envelope[0]}"
+    culprit = GameWriter().envelope[0]
     return {
-        "suggestions": Maker().game(Maker.suggestion, most),
-        "clues": Maker().game(Maker.clue, most),
-        "wide clues": Maker().game(Maker.wide_clue, most),
-        "wrong accusations": Maker().game(Maker.wrong_accusation, most),
-        "a false last event": Maker().game(Maker.clue, most, falsehood),
-        "a long comment": Maker().game(Maker.suggestion, 1, f"Pb lacks {Maker().envelope[0]} #{'x' * longest}"),
-        "a long line of quotes": Maker().game(Maker.suggestion, 1, "Pb has " + '\\"' * (longest // 2)),
+        "suggestions": GameWriter().game(GameWriter.suggestion, most),
+        "clues": GameWriter().game(GameWriter.clue, most),
+        "wide clues": GameWriter().game(GameWriter.wide_clue, most),
+        "wrong accusations": GameWriter().game(GameWriter.wrong_accusation, most),
+        "a false last event": GameWriter().game(GameWriter.clue, most, f"Pb has {culprit}"),
+        "a long comment": GameWriter().game(GameWriter.suggestion, 1, f"Pb lacks {culprit} #{'x' * longest}"),
+        "a long line of quotes": GameWriter().game(GameWriter.suggestion, 1, "Pb has " + '\\"' * (longest // 2)),
         # The hardest games are not the longest, in which all is settled, but those that are half-way there.
-        "early suggestions": Maker().game(Maker.suggestion, int(40 * scale)),
-        "tangled clues": Maker(piles=0, sizes_known=True).game(Maker.clue, int(150 * scale)),
-        "tangled clues, three players": Maker(3, piles=0).game(Maker.clue, int(100 * scale)),
-        "a page of suggestions": Maker().game(Maker.suggestion, int(500 * scale)),
-        "a page of wrong accusations": Maker().game(Maker.wrong_accusation, int(500 * scale)),
+        "early suggestions": GameWriter().game(GameWriter.suggestion, int(40 * scale)),
+        "tangled clues": GameWriter(piles=0, sizes_known=True).game(GameWriter.clue, int(150 * scale)),
+        "tangled clues, three players": GameWriter(3, piles=0).game(GameWriter.clue, int(100 * scale)),
+        "a page of suggestions": GameWriter().game(GameWriter.suggestion, int(500 * scale)),
+        "a page of wrong accusations": GameWriter().game(GameWriter.wrong_accusation, int(500 * scale)),
     }

@@ -1,4 +1,6 @@
-"""The worst time and memory of each command at the stated limits and at a tenth of them, and the memory of a long run.
+"""This script finds the worst time and memory of each command, at the stated limits and at a tenth of them.
+
+It also checks that the memory of a run does not grow with the number of its games.
 
 Linux only. Run: python -m benchmarks.cli.scaling [commands] [run]    (both by default: about a quarter of an hour)
 """
@@ -12,7 +14,7 @@ from pathlib import Path
 from time import perf_counter
 from typing import NamedTuple
 
-from benchmarks.cli.limits import Maker, games
+from benchmarks.cli.limits import GameWriter, games
 
 MEMORY_CAP = 2 * 2**30
 REFUSALS = {2: "refused", 3: "no deal fits"}
@@ -36,6 +38,8 @@ class Cost(NamedTuple):
 
 
 def cost(*arguments, typed=""):
+    """Run a command in a process of its own, with its memory capped, and return what it took."""
+
     def cap():
         resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_CAP, MEMORY_CAP))
 
@@ -49,13 +53,13 @@ def cost(*arguments, typed=""):
 
 
 def commands(file):
-    """`why` is asked about a card of the envelope, and about a card of a hand."""
-    maker = Maker()
+    """List the commands to run. `why` is asked about a card of the envelope, and about a card of a hand."""
+    writer = GameWriter()
     return [
         ("solve", ["solve", file]),
         ("odds", ["odds", file]),
-        ("why", ["why", file, maker.envelope[0], "envelope"]),
-        ("why", ["why", file, maker.hands["Pb"][0], "envelope"]),
+        ("why", ["why", file, writer.envelope[0], "envelope"]),
+        ("why", ["why", file, writer.hands["Pb"][0], "envelope"]),
         ("suggest", ["suggest", file]),
         ("play, to its first screen", ["play", file]),
         ("export to json", ["export", file, "--to", "json"]),
@@ -80,7 +84,7 @@ def worst_costs(scale, folder):
 
 
 def long_run(folder):
-    """A sweep of four rows."""
+    """Compare the peak memory of a sweep of four rows with that of one ten times as long."""
     run = "bench", "--levels", "most-crosses", "--sweep", "level=basic,counting", "--players", "2,3", "--jobs", 1
     few, many = (cost(*run, "--games", games, "--out", f"{folder}/{games}").megabytes for games in (2_500, 25_000))
     print(f"\npeak memory: 10,000 games {few:.1f} MB, 100,000 games {many:.1f} MB, ratio {many / few:.2f}")

@@ -1,4 +1,6 @@
-"""How often the true correction is offered, in simulated games in which one player passes who could have shown.
+"""This script measures how often the true correction is offered after a false pass.
+
+In each simulated game, one opponent passes once although they could have shown a card.
 
 Run: python -m benchmarks.counting.corrections [GAMES]    (about half a minute on two cores)
 """
@@ -21,7 +23,7 @@ PLAYERS = ("perfect", "person")
 
 
 def passed_over(event, history):
-    """The question goes on round the table, as it would if its shower had overlooked their card."""
+    """Return the suggestion as it would have gone if the player who showed had overlooked their card."""
     hands = dict(zip(history.table.players, history.deal.hands, strict=True))
     *passes, shower = event.answers
     answers = [*passes, Answer(shower.player, False)]
@@ -34,7 +36,10 @@ def passed_over(event, history):
 
 
 def one_false_pass(seed, player):
-    """An opponent's. Gives the record, the number of that event, and the event as it is best corrected."""
+    """Put one false pass by an opponent into a game.
+
+    Return the record, the number of that event and its best correction, or None if no opponent showed a card.
+    """
     random = Random(seed)
     history = cluesat.simulate(seed, player, players=3 + seed % 4).history
     me = random.choice(history.table.players)
@@ -47,28 +52,34 @@ def one_false_pass(seed, player):
     culprit = events[at].answers[-1].player
     events[at] = passed_over(events[at], history)
     seen = tuple(seen_by(event, me) for event in events)
-    mended = replace(seen[at], answers=tuple(answer for answer in seen[at].answers if answer.player != culprit))
-    return replace(game, events=seen), at + 1, mended
+    corrected = replace(seen[at], answers=tuple(answer for answer in seen[at].answers if answer.player != culprit))
+    return replace(game, events=seen), at + 1, corrected
 
 
 def ranks(seed, player):
-    """Where the truth stands among the offers, as soon as no deal fits and at the end, and the seconds."""
-    game, number, mended = one_false_pass(seed, player) or (None, 0, None)
+    """Return the rank of the true correction when no deal first fits, its rank at the end, and the seconds taken.
+
+    Return None if the false pass is never noticed.
+    """
+    mistake = one_false_pass(seed, player)
+    if mistake is None:
+        return None
+    game, number, corrected = mistake
     try:
-        game and cluesat.Notebook(game)
+        cluesat.Notebook(game)
     except cluesat.Contradiction as at_the_end:
         try:
             cluesat.Notebook(replace(game, events=game.events[: at_the_end.events[-1]]))
         except cluesat.Contradiction as at_once:
             start = time.perf_counter()
-            first = rank_among(cluesat.corrections(at_once), number, mended)
+            first = rank_among(cluesat.corrections(at_once), number, corrected)
             seconds = time.perf_counter() - start
-            return first, rank_among(cluesat.corrections(at_the_end), number, mended), seconds
+            return first, rank_among(cluesat.corrections(at_the_end), number, corrected), seconds
     return None
 
 
-def rank_among(offers, number, mended):
-    return next((rank for rank, offer in enumerate(offers, 1) if offer.game.events[number - 1] == mended), None)
+def rank_among(offers, number, corrected):
+    return next((rank for rank, offer in enumerate(offers, 1) if offer.game.events[number - 1] == corrected), None)
 
 
 def share(hits):

@@ -1,4 +1,4 @@
-"""Exact odds for every cell against a plain Python layered count, and one count against Ganak.
+"""This script times exact odds against the same count in plain Python, and against the model counter Ganak.
 
 Run: pip install pyganak && python -m benchmarks.counting.counter
 """
@@ -17,7 +17,10 @@ from cluesat.deduction.dimacs import write_dimacs
 
 
 def plain_odds(notebook):
-    """The same method in dictionaries: open cards in deck order; a state is the rooms and the unmet clues."""
+    """Count the fitting deals, in all and for each cell, by the same method in plain dictionaries.
+
+    The open cards are placed in deck order. A state is the space left in each holder, and the clues not yet met.
+    """
     view = notebook.view
     layout, needs = view.layout, view.needs
     start = tuple(hand.most - (hand.cells & view.yes).bit_count() for hand in layout.holders), frozenset(needs)
@@ -68,7 +71,7 @@ def positions(players, games, turns, edition="classic"):
 
 
 def compare(title, notebooks, rival):
-    """`rival` gives its count and its time."""
+    """Print our times beside those of `rival`, which takes a notebook and returns its count and its seconds."""
     ours, theirs = [], []
     for notebook in notebooks:
         count, seconds = rival(notebook)
@@ -115,5 +118,5 @@ if __name__ == "__main__":
         compare(f"plain Python, {players} players", notebooks, plain)
     compare("plain Python, all", [notebook for notebooks in mix.values() for notebook in notebooks], plain)
     thirty_cards()
-    # Only mid-game positions: on earlier ones Ganak takes minutes.
+    # Ganak gets only mid-game positions, since it takes minutes on earlier ones.
     compare("Ganak", [nb for players in mix for nb in positions(players, 2, (3 * players - 2, 3 * players + 1))], ganak)

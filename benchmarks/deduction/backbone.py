@@ -1,4 +1,4 @@
-"""PERFECT after each recorded line, against a fresh Minicard backbone for each event.
+"""This script times PERFECT after each recorded line, against a fresh Minicard backbone for each event.
 
 Run: python -m benchmarks.deduction.backbone
 """
@@ -20,7 +20,10 @@ GAMES = 40
 
 
 def fresh_backbones(game):
-    """The textbook way, at its best: native cardinality, clauses made once, each model pruning the queries."""
+    """Compute each event's backbone the textbook way, and return the last with the number of SAT calls.
+
+    To be fair to that way, it has native cardinality, makes each clause once, and lets each model prune the queries.
+    """
     layout, formula, calls = layout_of(game.table), [], 0
     for facts in game_facts(game, layout):
         formula += clauses(facts)
@@ -81,7 +84,7 @@ def whole_games():
 
 
 def pigeonhole():
-    """Two hands of 7, among 30 cards, confined to the same 14."""
+    """Confine two hands of 7 to the same 14 of 30 cards, and check that a third hand then lacks those 14."""
     notebook = cluesat.Notebook.new(["A", "B", "C", "D"], edition="master-detective", hands="in order")
     cards = notebook.deck.cards
     for card in [*cards[::2], cards[1]]:

@@ -1,7 +1,7 @@
-"""Marks and odds against the naive twins and the true deal, on far more positions than the tests have time for.
+"""This script checks marks and odds on far more positions than the tests have time for.
 
-Small decks are held against brute force, with every odd set-up: a category of one card, empty hands, piles, hand
-sizes that are uneven or not known, and up to ten players. Decks of the published sizes are held against the naive
+Small decks are checked against brute force, with every odd set-up: a category of one card, empty hands, piles, hand
+sizes that are uneven or not known, and up to ten players. Decks of the published sizes are checked against the naive
 rules and the true deal.
 
 Run: python -m benchmarks.deduction.oracle [POSITIONS]    (100,000 by default: about ten minutes on two cores)
@@ -12,9 +12,8 @@ from collections import Counter
 from math import factorial, isclose, prod
 from random import Random
 
-import loky
-
 import cluesat
+from benchmarks.common import in_parallel
 from cluesat.model.cards import Pile, Table, deal_clockwise
 from cluesat.model.events import Game
 from tests import twins
@@ -26,7 +25,7 @@ PUBLISHED_SIZES = ((6, 6, 9), (6, 6, 9), (6, 9, 9), (10, 8, 12))
 
 
 def odd_table(random, small):
-    """A table, and the true size of each hand and pile."""
+    """Return a random table, and the true size of each hand and pile."""
     deck = large_deck([random.randint(1, 4) for _ in range(3)] if small else random.choice(PUBLISHED_SIZES))
     players = tuple(f"P{seat}" for seat in range(random.choice([2, 2, 3, 3, 4, 4, 5, 6, 7, 10])))
     left, piles = len(deck.cards) - 3, []
@@ -59,7 +58,7 @@ def check_marks(notebooks, truth):
 
 
 def check_odds(notebook, truth, deals):
-    """`deals` is every fitting one, or None where they are too many to list."""
+    """Check the odds against the true deal, and against all the fitting `deals` unless that is None."""
     odds, deck = cluesat.odds(notebook), notebook.deck
     envelopes = dict(odds.envelopes)
     assert envelopes[envelope_of(truth, deck)] > 0
@@ -84,7 +83,7 @@ def envelope_of(where, deck):
 
 
 def check_game(seed):
-    """Give the kinds of position that were checked. An AssertionError names the seed."""
+    """Check one game, and return how many positions of each kind it had. An AssertionError names the seed."""
     random, small = Random(seed), seed % 10 != 0
     table, sizes = odd_table(random, small)
     while small and not can_be_listed(table, sizes):
@@ -121,6 +120,5 @@ def check_game(seed):
 
 if __name__ == "__main__":
     games = int(sys.argv[1] if sys.argv[1:] else 100_000) // POSITIONS_A_GAME
-    with loky.ProcessPoolExecutor(env={"OPENBLAS_NUM_THREADS": "1"}) as pool:
-        tally = sum(pool.map(check_game, range(games), chunksize=20), Counter())
+    tally = sum(in_parallel(check_game, range(games)), Counter())
     print("No disagreement in", ", ".join(f"{count:,} {kind}" for kind, count in tally.items()))

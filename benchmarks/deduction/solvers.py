@@ -1,4 +1,4 @@
-"""The time and SAT calls of PERFECT under each solver and encoding, on the same events in one run.
+"""This script measures the time and SAT calls of PERFECT under each solver and encoding, on the same events.
 
 Run: python -m benchmarks.deduction.solvers    (about three minutes)
 """

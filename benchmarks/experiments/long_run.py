@@ -1,4 +1,4 @@
-"""A million games on two cores, the wait for the first result, and how soon Ctrl-C ends a run.
+"""This script times a million games, the wait for the first result, and how soon Ctrl-C ends a run.
 
 Run: pip install ".[fast]" psutil && python -m benchmarks.experiments.long_run
 """
@@ -25,7 +25,7 @@ cluesat.bench(sys.argv[1], games=1_000_000, jobs=1, progress=lambda done, total:
 
 @contextmanager
 def never_compiled():
-    """A folder with a copy of the package, whose bytecode is ready but whose kernels are not."""
+    """Yield a folder with a copy of the package, whose bytecode is ready but whose kernels are not."""
     with tempfile.TemporaryDirectory() as folder:
         shutil.copytree(ROOT / "cluesat", Path(folder, "cluesat"), ignore=shutil.ignore_patterns("*.nbi", "*.nbc"))
         yield folder

@@ -1,4 +1,4 @@
-"""What a second worker gains, and what a batch costs a Dask scheduler.
+"""This script measures what a second worker gains, and what a batch costs a Dask scheduler.
 
 Run: pip install ".[cluster]" && python -m benchmarks.experiments.pools
 """
@@ -20,7 +20,7 @@ def two_workers():
 
 
 def batch_cost(player, games):
-    """The scheduler and the client share this process, so its own time is all that a batch costs them."""
+    """Print the CPU time that a batch costs the scheduler and the client, which both run in this process."""
     cluster = LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None)
     with cluster, Client(cluster) as client:
         run = partial(cluesat.bench, player, scheduler=cluster.scheduler_address)

@@ -1,4 +1,4 @@
-"""Games a second on one core, by the clock around `cluesat.bench`, beside an earlier commit.
+"""This script measures the games a second of `cluesat.bench` on one core, here and at an earlier commit.
 
 Run: pip install ".[fast]" && python -m benchmarks.experiments.speed [PLAYER ...] [--out | --board] [--commit REV]
 """
@@ -13,7 +13,7 @@ SECONDS_A_RUN = 0.4
 ROUNDS = 25
 SECONDS_WITH_OUT = 5
 ROUNDS_WITH_OUT = 3
-"""Longer runs, as the report at the end of each takes the same time however many games it has."""
+"""Runs with `--out` are longer, since the report at the end takes the same time however many games there are."""
 FAR_QUICKER = 10
 
 
@@ -28,7 +28,10 @@ def warm_speed(version, player, board):
 
 
 def compare(versions, player, out, board):
-    """They take turns on the same games. One that is far quicker plays on, for about as long as the first."""
+    """Time the versions in turns on the same games.
+
+    A version that is far quicker than the first plays more games, so that it runs for about as long.
+    """
     seconds, rounds = (SECONDS_WITH_OUT, ROUNDS_WITH_OUT) if out else (SECONDS_A_RUN, ROUNDS)
     warm = [warm_speed(version, player, board) for version in versions]
     games = [max(1, round(seconds * (one if one > FAR_QUICKER * warm[0] else warm[0]))) for one in warm]

@@ -1,4 +1,6 @@
-"""What a turn on the board costs beside one without it, and a thousand games at each table size.
+"""This script compares the time of a turn on the board with that of one without it.
+
+It then counts the unfinished games and wrong accusations in a thousand games at each table size.
 
 Run: python -m benchmarks.game.board
 """

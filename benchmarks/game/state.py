@@ -1,4 +1,4 @@
-"""Steps, clones and resamplings a second for `State`, each also as a ratio to a clone.
+"""This script times the steps, clones and resamplings of a `State`, and gives each as a ratio to a clone.
 
 Run: python -m benchmarks.game.state
 """
@@ -14,7 +14,7 @@ STEPS = 80
 
 
 def random_actions(board, deal):
-    """The start of a game in which nobody accuses."""
+    """Return the first actions of a random game in which nobody accuses."""
     state, random, actions = cluesat.State.new(deal=deal, board=board), Random(deal), []
     for _ in range(STEPS):
         actions.append(random.choice([action for action in state.legal_actions() if action.kind != "accuse"]))

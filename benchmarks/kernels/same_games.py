@@ -1,4 +1,6 @@
-"""The kernels against the Python engine, question by question, over random rule sets, editions and tables.
+"""This script checks that the kernels play the same games as the Python engine, question by question.
+
+The rule sets, editions and tables are random.
 
 Run: pip install ".[fast]" && python -m benchmarks.kernels.same_games [GAMES]    (100,000 by default)
 """
@@ -17,12 +19,13 @@ GAMES_A_RUN = 100
 
 
 def check_run(seed):
+    """Play one random run both ways, check that the records are equal, and return counts of its games."""
     tally = Counter()
     play = GameRunner.record_of
 
-    def counted(match, game):
+    def counted(runner, game):
         tally["handed back to Python"] += 1
-        return play(match, game)
+        return play(runner, game)
 
     documents._plots = lambda results: []
     run = random_run(seed, GAMES_A_RUN)

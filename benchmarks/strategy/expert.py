@@ -1,7 +1,7 @@
-"""How often EXPERT wins against styles that no fit saw, and what its decisions cost beside the first release's.
+"""This script measures how often EXPERT wins against styles that no fit saw, and what its decisions cost.
 
 Run: pip install ".[fast]" && python -m benchmarks.strategy.expert [wins] [cost]
-(both: about ten minutes on two cores)
+Both parts together take about ten minutes on two cores.
 """
 
 import sys
@@ -29,7 +29,10 @@ def wins():
 
 
 def cost():
-    """All of its decisions, for each of its questions. The versions take turns, a deal at a time."""
+    """Print the time of all EXPERT's decisions for each question, as a ratio to the first release's.
+
+    The versions take turns, a deal at a time.
+    """
     with three_versions(FIRST_RELEASE) as versions:
         for players, board in TIMED_TABLES:
             for version in versions:
@@ -37,7 +40,7 @@ def cost():
             calls = (f"expert_costs([{deal}], {players}, {board})" for deal in TIMED_DEALS)
             seconds, questions = np.sum([[version.value_of(call) for version in versions] for call in calls], axis=0).T
             before, plain, fast = 1e3 * seconds / questions
-            table = f"{players} players{' on the board' * board}"
+            table = f"{players} players{' on the board' if board else ''}"
             print(f"{table}: {before:.0f} ms before; now {plain / before:.2f} of it, {fast / before:.2f} with `fast`")
 
 

@@ -1,4 +1,4 @@
-"""Fits how far a belief is trusted, on styles that its habits were not fitted on."""
+"""This module fits how far a belief is trusted, on styles of play that the habits were not fitted on."""
 
 from itertools import product
 from math import log2
@@ -19,7 +19,7 @@ WEIGHT_OF_THE_WORST = 0.5
 
 
 def gains_in(deal):
-    """For each caution, the mean of the bits that it gives the truth beyond the exact odds, at two points of a game."""
+    """Return the bits that each caution gives the truth beyond the exact odds, averaged over two points of a game."""
     draw = Random(deal)
     style = STYLES[deal % len(STYLES)]
     players = draw.choice(TABLE_SIZES)
@@ -36,7 +36,7 @@ def gains_in(deal):
 
 
 def fit_caution(gains):
-    """`gains` is by deal, from 0."""
+    """Return the caution that does best over all the styles. `gains` has `gains_in` of each deal, from 0."""
     by_style = np.array([np.mean(gains[style :: len(STYLES)], axis=0) for style in range(len(STYLES))])
     best = (by_style.mean(axis=0) + WEIGHT_OF_THE_WORST * by_style.min(axis=0)).argmax()
     for style, gain in zip(STYLES, by_style[:, best], strict=True):

@@ -1,4 +1,7 @@
-"""Fits every number in cluesat/strategy/fitted.json, from games on seeds that nothing else uses.
+"""This script fits every number in cluesat/strategy/fitted.json, and overwrites that file.
+
+It fits the habits and styles first, then the opponents' threats and the caution, and last the worth of waiting. Its
+games use seeds that nothing else uses.
 
 Run: python -m benchmarks.strategy.fit_expert    (about twenty minutes on two cores)
 """
@@ -11,7 +14,7 @@ import msgspec
 from benchmarks.common import in_parallel
 from benchmarks.strategy.fit_caution import fit_caution, gains_in
 from benchmarks.strategy.fit_habits import fit_accusing, fit_asking, watch
-from benchmarks.strategy.fit_race import fit_prospects, fit_threat, looks_at, wait_and_see
+from benchmarks.strategy.fit_race import fit_prospects, fit_threat, sample_opponents, wait_and_see
 from cluesat.strategy.styles import FILE, FittedNumbers, Trust
 
 WATCHED_GAMES = 9000
@@ -21,7 +24,7 @@ FIRST_PROSPECTS = {"bits": -0.5, "and_another": 2.5}
 
 
 def written(value, indent=""):
-    """JSON to three figures, with a line for each record of numbers."""
+    """Return JSON with three significant figures, and a line for each record of numbers."""
     if not isinstance(value, dict):
         return f"{value:.3g}"
     items = [f"{json.dumps(name)}: {written(inner, indent + ' ')}" for name, inner in value.items()]
@@ -31,17 +34,18 @@ def written(value, indent=""):
 
 
 def save(record):
-    """Each step's workers are new, and so read what the steps before it have saved."""
+    """Write the numbers so far. Each step starts new workers, which read what the earlier steps saved."""
     FILE.write_text(written(msgspec.to_builtins(record, enc_hook=float)) + "\n")
 
 
 def fit_reading(histories, players):
+    """Fit all that EXPERT needs to read its opponents, and return the numbers."""
     habits, without_board, on_board = fit_asking(players)
     record = FittedNumbers(habits, fit_accusing(players), without_board, on_board, Trust(1, 0), {}, {}, FIRST_PROSPECTS)
     save(record)
-    looks = list(chain(*in_parallel(looks_at, histories)))
-    record.next_turn = fit_threat(looks, 1)
-    record.turn_after = fit_threat(looks, 2)
+    samples = list(chain(*in_parallel(sample_opponents, histories)))
+    record.next_turn = fit_threat(samples, 1)
+    record.turn_after = fit_threat(samples, 2)
     record.caution = fit_caution(in_parallel(gains_in, range(CAUTION_GAMES)))
     save(record)
     return record

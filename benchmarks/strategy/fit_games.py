@@ -1,4 +1,7 @@
-"""The games that EXPERT is fitted on: built-in players, people of every manner, and players with random tastes."""
+"""This module plays the games that EXPERT is fitted on.
+
+Their seats go to built-in players, to `person` with all its manners, and to players with random tastes.
+"""
 
 from collections import Counter
 from functools import partial
@@ -14,7 +17,7 @@ from cluesat.strategy.advice import wasted_questions
 SEED = 700
 TABLE_SIZES = (3, 4, 4, 4, 5, 6)
 ALIKE = 0.55
-"""The share of the tables at which all have one player."""
+"""The share of the tables at which every seat has the same player."""
 SHARES = {
     "smart-exact": 14,
     "smart": 8,
@@ -29,14 +32,14 @@ USUAL_TASTES = {"own": 0, "seen": -1.5, "ruled out": -1, "open": 1.5, "answer": 
 """The mean log of how much a quirky player likes each kind of card."""
 
 
-class Table(NamedTuple):
+class Lineup(NamedTuple):
     players: list
     board: bool
     alike: bool
 
 
 class Quirky(Person):
-    """Scores each card by tastes that are drawn at random, with no thought of what is good play."""
+    """A player who scores each card by random tastes, with no thought of what is good play."""
 
     def __init__(self, key):
         draw = Random(key)
@@ -86,7 +89,7 @@ def kind_of(card, seat, category, seen):
 
 
 def mixed_manners(draw):
-    """Each habit is absent in half of them, and otherwise often near an extreme."""
+    """Draw manners in which each habit is absent half of the time, and otherwise often near an extreme."""
     manners = {manner.name: draw.choice([0, draw.betavariate(0.8, 0.6)]) for manner in MANNERS}
     manners["notes"] = min(1, 1.4 * draw.random())
     manners["careless"] *= draw.random()
@@ -94,7 +97,7 @@ def mixed_manners(draw):
 
 
 def fixed_manners(draw):
-    """Full notes, and a few habits that are almost never broken."""
+    """Draw the manners of a person who keeps full notes, and has a few habits that they almost never break."""
     manners = {manner.name: draw.uniform(0.9, 1) if draw.random() < 0.3 else 0 for manner in MANNERS}
     manners["notes"] = 1
     manners["own"] = draw.choice([0, manners["own"], 1, draw.random()])
@@ -118,14 +121,14 @@ def any_player(draw):
     return partial(Quirky, draw.random()) if name == "quirky" else name
 
 
-def table_of(deal, seed=SEED):
+def lineup_of(deal, seed=SEED):
     draw = Random(f"{seed}/{deal}")
     seats = draw.choice(TABLE_SIZES)
     alike = draw.random() < ALIKE
     players = [any_player(draw)] * seats if alike else [any_player(draw) for _ in range(seats)]
-    return Table(players, board=draw.random() < 0.4, alike=alike)
+    return Lineup(players, board=draw.random() < 0.4, alike=alike)
 
 
 def history_of(deal):
-    table = table_of(deal)
+    table = lineup_of(deal)
     return cluesat.simulate(SEED, table.players, deal=deal, board=table.board).history

@@ -1,11 +1,11 @@
-"""Fits the habits and the styles to games with all cards face up, by expectation and maximisation."""
+"""This module fits the habits and the styles by expectation-maximisation, to games whose deals are known."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 import cluesat
-from benchmarks.strategy.fit_games import history_of, table_of
+from benchmarks.strategy.fit_games import history_of, lineup_of
 from cluesat.deduction.layout import layout_of
 from cluesat.model.cards import CATEGORIES
 from cluesat.strategy.beliefs import acts_in
@@ -22,34 +22,35 @@ from cluesat.strategy.styles import (
 )
 
 BLIND_AGAIN = (0, 0.05, 0.5, 0.9)
-"""The first habits pay no heed to what the player knows. This is how often each starts by repeating a card."""
+"""The first habits are blind: they ignore what the player knows. These are their initial chances of repeating a card."""
 BLIND = len(BLIND_AGAIN)
 HABITS = 20
 STYLES = 16
 ROUNDS = 150
 PRETENDED_CHOICES = 3
-"""So many of no preference are added to each count, so that what is seldom seen is taken to be ordinary."""
+"""Each count gains this many neutral choices, so that a kind that is seldom seen is taken to be ordinary."""
 STRANGE_HABIT = 0.03
-"""In any style, the chance of a habit that is not its own."""
+"""The chance that a player of any style has a habit from outside that style."""
 STRANGER = 0.08
 """The chance of a style that has only blind habits, and so leaves the exact odds as they are."""
 HABIT_NAMES = [f"blind {n + 1}" for n in range(BLIND)] + [f"habit {n + 1}" for n in range(HABITS - BLIND)]
 
 
 class Watched(NamedTuple):
-    """One player in one game."""
+    """What one player did in one game."""
 
     group: tuple
-    """The same for those who are known to share a style."""
+    """Players who are known to share a style have the same group."""
     board: bool
     questions: list
     accusations: list
     dawdled: bool | None
-    """None if the rules here never had the envelope."""
+    """Whether they played on after they could have solved the envelope, or None if they never could have."""
     won: bool
 
 
 def true_minds(history, seats):
+    """Return a model of what these seats know, in the true deal."""
     table = history.table
     places = {card: place for place, held in enumerate([*history.deal.hands, history.deal.envelope]) for card in held}
     truth = np.array([[places[card] for card in table.deck.cards]], np.int8)
@@ -57,8 +58,9 @@ def true_minds(history, seats):
 
 
 def watch(deal):
+    """Play one game, and return its history and what each player did."""
     history = history_of(deal)
-    table = table_of(deal)
+    table = lineup_of(deal)
     seats = range(len(table.players))
     events = history.events[:-1] if history.winner else history.events
     minds = true_minds(history, seats)
@@ -82,7 +84,7 @@ def watch(deal):
 
 
 def joined(acts):
-    """For each category, all the choices as if they were one, with a deal for each."""
+    """Join the choices of many acts into one `CardChoice` for each category, with a column for each act."""
     by_category = zip(*acts, strict=True)
     return [CardChoice(*(np.concatenate(part, axis=-1) for part in zip(*some, strict=True))) for some in by_category]
 
@@ -92,7 +94,7 @@ def one_hot(numbers, count):
 
 
 class HabitFit:
-    """The habits of one category. The first `blind` of them like all standings alike."""
+    """A fit of the habits of one category. The first `blind` habits like all standings equally."""
 
     def __init__(self, choice, habits, blind):
         self.choice = choice
@@ -103,7 +105,10 @@ class HabitFit:
         self.ways = ways_to(choice, habits)
 
     def improve(self, shares):
-        """`shares` is how much of each choice each habit answers for. Likes move by Hunter's iteration."""
+        """Take one step of the fit, in which the likes move by Hunter's iteration.
+
+        `shares` gives each habit's responsibility for each choice.
+        """
         chance = self.ways.chance
         picked = shares * self.ways.picked / chance
         repeated = shares * self.ways.repeated / chance
@@ -139,7 +144,7 @@ class HabitFit:
 
 
 def smoothed(named, offered):
-    """How many times as often as by chance."""
+    """Return how many times more often each kind was named than chance would have it, pulled towards 1."""
     expected = offered * named.sum(axis=1, keepdims=True) / (1e-9 + offered.sum(axis=1, keepdims=True))
     return (named + PRETENDED_CHOICES) / (expected + PRETENDED_CHOICES)
 
@@ -154,7 +159,7 @@ def first_habits(generator):
 
 
 class StyleFit:
-    """The styles of the players of one setting."""
+    """A fit of the styles of the players in one setting: on the board, or without it."""
 
     def __init__(self, players, generator):
         starts = [at for at, player in enumerate(players) if not at or player.group != players[at - 1].group]
@@ -170,7 +175,10 @@ class StyleFit:
         self.pace = np.zeros(STYLES)
 
     def improve(self, by_habit):
-        """From the chance of each player's choices, by category and habit, to the chance that each has the habit."""
+        """Take one step of the fit, and return the chance that each player has each habit.
+
+        `by_habit` gives the likelihood of each player's choices, by category and habit.
+        """
         by_category = self.habits @ by_habit
         logs = np.log(by_category).sum(axis=0)
         logs += np.outer(np.log(self.dawdling), self._dawdled) + np.outer(np.log(1 - self.dawdling), self._accused)
@@ -206,7 +214,7 @@ class StyleFit:
 
 
 def fit_asking(players):
-    """The habits by category, and the styles without a board and with one."""
+    """Return the habits by category, the styles without a board, and the styles on the board."""
     generator = np.random.default_rng(1)
     players = sorted(players, key=lambda player: player.board)
     first_on_board = sum(not player.board for player in players)
@@ -229,7 +237,7 @@ def fit_asking(players):
 
 
 def fit_accusing(players):
-    """One habit a category, of those who accused wrongly."""
+    """Return one habit for each category, fitted to the wrong accusations."""
     found = {}
     choices = joined(accusation for player in players for accusation in player.accusations)
     for category, choice in zip(CATEGORIES, choices, strict=True):

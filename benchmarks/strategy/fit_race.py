@@ -1,4 +1,4 @@
-"""Fits how soon opponents win, and what another turn is worth to EXPERT."""
+"""This module fits how soon opponents win, and what another turn is worth to EXPERT."""
 
 from random import Random
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 import cluesat
-from benchmarks.strategy.fit_games import SEED, Table, table_of
+from benchmarks.strategy.fit_games import SEED, Lineup, lineup_of
 from benchmarks.strategy.fit_habits import true_minds
 from cluesat.model.events import seen_by
 from cluesat.model.play import players_out
@@ -16,12 +16,11 @@ from cluesat.strategy.beliefs import read_opponents
 from cluesat.strategy.race import nearness
 from cluesat.strategy.styles import chance_from, fitted, logistic
 
-LOOKS = 3
-"""At how many of a game's turns the opponents are looked at."""
+TURNS_SAMPLED = 3
 
 
 def regress(signs, outcomes, floor=0.0):
-    """Weights by which floor + (1 - floor) * chance_from(signs, weights) best predicts the outcomes."""
+    """Return the weights by which `floor + (1 - floor) * chance_from(signs, weights)` best predicts the outcomes."""
     names = list(signs[0])
     table = np.array([[float(row[name]) for name in names] for row in signs])
     weights = np.zeros(len(names))
@@ -38,21 +37,22 @@ def regress(signs, outcomes, floor=0.0):
     return dict(zip(names, weights.tolist(), strict=True))
 
 
-class Look(NamedTuple):
-    """At one opponent, as another's turn ends."""
+class OpponentSample(NamedTuple):
+    """One opponent's position at the end of another player's turn, and how their game went on."""
 
     signs: dict
     turns_left: int
-    """That they went on to take."""
+    """The number of turns that they went on to take."""
     won: bool
 
 
-def looks_at(history):
+def sample_opponents(history):
+    """Sample the opponents' positions at a few random turns of a game."""
     table = history.table
     whose = [walk.player for walk in history.walks] or [turn[0].by for turn in history.turns]
     turns = range(len(history.turns) - 1)
     found = []
-    for turn in Random(str(history.deal)).sample(turns, min(LOOKS, len(turns))):
+    for turn in Random(str(history.deal)).sample(turns, min(TURNS_SAMPLED, len(turns))):
         events = [seen_by(event, whose[turn]) for events in history.turns[: turn + 1] for event in events]
         opponents = table.after(whose[turn])
         minds = true_minds(history, [table.index[name] for name in opponents])
@@ -63,14 +63,16 @@ def looks_at(history):
         for mind in np.flatnonzero(playing):
             own_signs = {name: float(values[mind]) for name, values in by_opponent.items()}
             won = history.winner == table.index[opponents[mind]] + 1
-            found.append(Look(own_signs, whose[turn + 1 :].count(opponents[mind]), won))
+            found.append(OpponentSample(own_signs, whose[turn + 1 :].count(opponents[mind]), won))
     return found
 
 
-def fit_threat(looks, turn):
-    """The chance of winning on their first turn from now, or their second, if it comes."""
-    reached = [look for look in looks if look.turns_left >= turn]
-    return regress([look.signs for look in reached], [look.won and look.turns_left == turn for look in reached])
+def fit_threat(samples, turn):
+    """Fit the chance that an opponent wins on their next turn (1) or the one after (2), given that it comes."""
+    reached = [sample for sample in samples if sample.turns_left >= turn]
+    return regress(
+        [sample.signs for sample in reached], [sample.won and sample.turns_left == turn for sample in reached]
+    )
 
 
 class Wait(NamedTuple):
@@ -82,7 +84,10 @@ class Wait(NamedTuple):
 
 
 def wait_and_see(deal, against=None):
-    """A game in which EXPERT never guesses, so that the worth of waiting shows at the end of each of its turns."""
+    """Play a game in which EXPERT never guesses, so that each of its turns shows what waiting was worth.
+
+    Return its waits, and whether it won.
+    """
     turns = []
 
     class Watcher(Expert):
@@ -92,7 +97,7 @@ def wait_and_see(deal, against=None):
                 turns.append((stakes, race.prospects(beliefs, stakes.position)))
             return seat.notebook.solution
 
-    table = Table([against] * 4, board=False, alike=True) if against else table_of(deal, SEED + 1)
+    table = Lineup([against] * 4, board=False, alike=True) if against else lineup_of(deal, SEED + 1)
     seat = deal % len(table.players)
     table.players[seat] = Watcher
     game = cluesat.simulate(SEED + 1, table.players, deal=deal, board=table.board)
@@ -101,7 +106,10 @@ def wait_and_see(deal, against=None):
 
 
 def fit_prospects(games, weights):
-    """Longstaff and Schwartz's method: regress what each wait brought, given the later choices that the fit makes."""
+    """Fit the worth of waiting by Longstaff and Schwartz's method.
+
+    Each round regresses what each wait brought, given the later choices that the current weights would make.
+    """
     for _ in range(6):
         repaid = []
         wins = 0

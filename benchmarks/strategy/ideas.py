@@ -1,7 +1,9 @@
-"""What each idea is worth to EXPERT, on the same deals with it and without: those that it has, and those dropped.
+"""This script measures what each idea is worth to EXPERT, by playing the same deals with it and without it.
+
+It covers the ideas that EXPERT has, and those that were dropped.
 
 Run: python -m benchmarks.strategy.ideas [kept] [dropped] [playouts] [self-play]
-(all: about forty minutes on two cores)
+All the parts together take about forty minutes on two cores.
 """
 
 import sys
@@ -25,11 +27,11 @@ PLAYOUTS = 16
 QUESTIONS_PLAYED_OUT = 3
 ENDGAME_BITS = 3
 WORTH_OF_A_SECRET = 0.01
-"""In the chance of winning: what a question that names one of the asker's cards is allowed to cost."""
+"""The chance of winning that `Secretive` will give up to name one of its own cards."""
 
 
 class NoReading(Expert):
-    """Every fitting deal is about as likely as any other."""
+    """An EXPERT that takes every fitting deal to be about as likely as any other."""
 
     def beliefs(self, seat):
         beliefs = super().beliefs(seat)
@@ -38,7 +40,7 @@ class NoReading(Expert):
 
 
 class Cautious(Expert):
-    """Trusts its reading only as far as the advice to people does."""
+    """An EXPERT that trusts its reading only as far as the advice to people does."""
 
     def beliefs(self, seat):
         thoughts = self._thinking(seat)
@@ -47,7 +49,7 @@ class Cautious(Expert):
 
 
 class LeastDoubt(Expert):
-    """SMART's score, on EXPERT's beliefs."""
+    """An EXPERT that scores questions as SMART does, but on its own beliefs."""
 
     def ask(self, seat):
         beliefs = self.beliefs(seat)
@@ -60,7 +62,7 @@ class LeastDoubt(Expert):
 
 
 class IgnoresLeaks(Expert):
-    """Takes no account of what the onlookers would learn from an answer."""
+    """An EXPERT that ignores what the onlookers would learn from an answer."""
 
     def ask(self, seat):
         best = race.shortlist(self.beliefs(seat), seat.room, self.guessing)
@@ -68,7 +70,7 @@ class IgnoresLeaks(Expert):
 
 
 class ShowsLeast(Expert):
-    """Of the cards that the asker has not seen, it shows the one that brings them least near to a win."""
+    """An EXPERT that, if it must show a new card, shows the one that helps the asker least."""
 
     def show(self, seat, asker, cards):
         usual = super().show(seat, asker, cards)
@@ -84,7 +86,7 @@ class ShowsLeast(Expert):
 
 
 class Secretive(Expert):
-    """Gives up a little to name a card of its own, as a reader takes the cards that it avoids for its hand."""
+    """An EXPERT that gives up a little to name its own cards, since a reader takes those it avoids for its hand."""
 
     def ask(self, seat):
         beliefs = self.beliefs(seat)
@@ -96,6 +98,8 @@ class Secretive(Expert):
 
 
 class PlaysOutQuestions(Expert):
+    """An EXPERT that, in the endgame, chooses among its best questions by playouts."""
+
     def ask(self, seat):
         beliefs = self.beliefs(seat)
         if beliefs.bits > ENDGAME_BITS:
@@ -108,6 +112,8 @@ class PlaysOutQuestions(Expert):
 
 
 class PlaysOutWaiting(Expert):
+    """An EXPERT that, in the endgame, chooses between accusing and waiting by playouts."""
+
     def accuse(self, seat):
         if seat.notebook.solution or not seat.ending or self.beliefs(seat).bits > ENDGAME_BITS:
             return super().accuse(seat)

@@ -1,4 +1,4 @@
-"""A position played to its end by quick players, in deals that are drawn from EXPERT's beliefs."""
+"""This module plays a position to its end with quick players, in deals that are drawn from EXPERT's beliefs."""
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from cluesat.players.standard import MostCrosses
 
 
 class Believed(Determinization):
-    """A guess whose deal is given."""
+    """A guess at the hidden part of a game, whose deal is given and not drawn."""
 
     def __init__(self, table, places, random):
         self._table = table
@@ -22,7 +22,10 @@ class Believed(Determinization):
 
 
 def wins_in_playouts(beliefs, questions, count, random):
-    """For each question, the share of the same deals and dice that are won after it. None is to end the turn."""
+    """Return the share of playouts that are won after each question. A question of None ends the turn.
+
+    Every question is tried on the same deals and dice.
+    """
     notes = beliefs.notebook.game
     table = notes.table
     seats = len(table.players)

@@ -1,6 +1,7 @@
-"""Simple ways of asking, written on the public interface, that EXPERT's habits and styles are not fitted on.
+"""These players have simple ways of asking, which EXPERT's habits and styles are not fitted on.
 
-FOR_CAUTION only sets how far a belief is trusted. HELD_OUT is for judging, and no fitted number rests on it.
+They use only the public interface. Those in FOR_CAUTION set how far a belief is trusted. Those in HELD_OUT are for
+judging, and no fitted number rests on them.
 """
 
 from collections import Counter
@@ -28,7 +29,10 @@ def is_open(seat, category):
 
 
 class Style(cluesat.Player):
-    """`change` bends a plain question. After two that taught nothing it asks plainly, so that games end."""
+    """A player whose `change` alters a plain question, which names three random candidates.
+
+    After two questions that taught it nothing it asks the plain one, so that games end.
+    """
 
     def ask(self, seat):
         plain = [seat.random.choice(cards) for cards in seat.notebook.candidates]
@@ -42,14 +46,14 @@ class Style(cluesat.Player):
 
 
 class AnyCards(Style):
-    """Names cards at random."""
+    """It names cards at random."""
 
     def change(self, seat, plain):
         return [seat.random.choice(cards_of(seat, category)) for category in CATEGORIES]
 
 
 class Anchor(Style):
-    """Keeps naming one card of its own. It shows the last card that fits."""
+    """It keeps naming one card of its own. It shows the last card that fits."""
 
     anchor = None
 
@@ -66,7 +70,7 @@ class Anchor(Style):
 
 
 class Isolator(Style):
-    """Tests one open card at a time, with two of its own."""
+    """It tests one open card at a time, with two of its own."""
 
     def change(self, seat, plain):
         tested = seat.random.choice([category for category in CATEGORIES if is_open(seat, category)])
@@ -77,7 +81,7 @@ class Isolator(Style):
 
 
 class OneRoom(Style):
-    """Picks any room, and names it until it has the suspect and the weapon. It shows the first card that fits."""
+    """It picks any room, and names it until it has the suspect and the weapon. It shows the first card that fits."""
 
     room = None
 
@@ -90,7 +94,7 @@ class OneRoom(Style):
 
 
 class OneChange(Style):
-    """Asks its last question again, but for the cards that are now ruled out."""
+    """It asks its last question again, but for the cards that are now ruled out."""
 
     def change(self, seat, plain):
         for event in questions(seat, seat.name)[-1:]:
@@ -100,7 +104,7 @@ class OneChange(Style):
 
 
 class Decoy(Style):
-    """Puts in one card that it knows another player to hold."""
+    """It puts in one card that it knows another player to hold."""
 
     def change(self, seat, plain):
         category = seat.random.choice(CATEGORIES)
@@ -113,14 +117,14 @@ FOR_CAUTION = (AnyCards, Anchor, Isolator, OneRoom, OneChange, Decoy)
 
 
 class ListOrder(Style):
-    """Names the first open card in each list."""
+    """It names the first open card in each list."""
 
     def change(self, seat, plain):
         return [cards[0] for cards in seat.notebook.candidates]
 
 
 class Copycat(Style):
-    """Takes the question just before, whoever holds its cards, and changes one of them."""
+    """It takes the question just before, whoever holds its cards, and changes one of them."""
 
     def change(self, seat, plain):
         changed = seat.random.choice(CATEGORIES)
@@ -130,7 +134,7 @@ class Copycat(Style):
 
 
 class Forgetful(Style):
-    """Avoids only its own cards and the last three that it was shown."""
+    """It avoids only its own cards and the last three that it was shown."""
 
     level = "counting"
 
@@ -142,7 +146,7 @@ class Forgetful(Style):
 
 
 class Hunch(Style):
-    """Takes against one suspect, whoever holds the card, and names them three times in four."""
+    """It fixes on one suspect, whoever holds the card, and names them three times in four."""
 
     suspect = None
 
@@ -152,7 +156,7 @@ class Hunch(Style):
 
 
 class Tourist(Style):
-    """Goes through the rooms in order, with two questions in each."""
+    """It goes through the rooms in order, with two questions in each."""
 
     start = None
 
@@ -172,7 +176,7 @@ class Tourist(Style):
 
 
 class Homebody(Style):
-    """Asks from a room of its own until it has the suspect and the weapon."""
+    """It asks from a room of its own until it has the suspect and the weapon."""
 
     def homes(self, seat):
         return own(seat, ROOM) if is_open(seat, SUSPECT) or is_open(seat, WEAPON) else []
@@ -186,7 +190,7 @@ class Homebody(Style):
 
 
 class Methodical(Style):
-    """Solves the suspect, then the weapon, then the room, padding with its first own cards. It guesses between two."""
+    """It solves one category at a time, padding with its own cards. It guesses once two envelopes are left."""
 
     def change(self, seat, plain):
         tested = next(category for category in CATEGORIES if is_open(seat, category))
@@ -201,7 +205,7 @@ class Methodical(Style):
 
 
 class Trickster(Style):
-    """On one turn in three, names nothing but its own cards, as far as it can."""
+    """On one turn in three, it names nothing but its own cards, as far as it can."""
 
     def change(self, seat, plain):
         if seat.random.randrange(3):
@@ -210,7 +214,7 @@ class Trickster(Style):
 
 
 class OwnWeapon(Style):
-    """Always names the same weapon of its own, or else suspect, until only that category is left."""
+    """It always names the same weapon of its own, or else suspect, until only that category is left."""
 
     def change(self, seat, plain):
         category = WEAPON if own(seat, WEAPON) else SUSPECT
@@ -220,7 +224,7 @@ class OwnWeapon(Style):
 
 
 class Novelty(Style):
-    """Names the cards that the table has named least, its own too."""
+    """It names the cards that the table has named least, its own too."""
 
     def change(self, seat, plain):
         times = Counter(card for event in questions(seat) for card in event.cards)
@@ -229,7 +233,7 @@ class Novelty(Style):
 
 
 class Follower(Style):
-    """Names the open cards that the table has named most."""
+    """It names the open cards that the table has named most."""
 
     def change(self, seat, plain):
         times = Counter(card for event in questions(seat) for card in event.cards)
@@ -237,7 +241,7 @@ class Follower(Style):
 
 
 class Child(Style):
-    """Names a favourite suspect and weapon half of the time each, and any room. It shows the first card that fits."""
+    """It names its favourite suspect and weapon half of the time, and any room. It shows the first card that fits."""
 
     level = "basic"
     favourites = None

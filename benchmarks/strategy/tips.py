@@ -1,4 +1,4 @@
-"""The usual tips for the board game, each switched on and off in one seat, on the same deals.
+"""This script measures the usual tips for the board game. One seat plays the same deals with each and without it.
 
 Run: python -m benchmarks.strategy.tips
 """
@@ -15,18 +15,18 @@ SEED = 2027
 
 
 def questions(seat):
-    """Each opponent's suggestions so far."""
+    """Return each opponent's suggestions so far."""
     asked = [event for event in seat.notebook.events if isinstance(event, cluesat.Suggestion)]
     return {name: [e.cards for e in asked if e.by == name] for name in seat.notebook.players if name != seat.name}
 
 
-class AnyCards(Perfect):
+class RandomCards(Perfect):
     def ask(self, seat):
         return [seat.random.choice(cards) for cards in seat.notebook.deck.categories]
 
 
 class AnyRoom(Perfect):
-    """Enters a room whenever one is in reach."""
+    """It enters a room whenever one is in reach."""
 
     def move(self, seat, choices):
         best = super().move(seat, choices)
@@ -36,7 +36,7 @@ class AnyRoom(Perfect):
 
 
 class Beeline(Perfect):
-    """Walks to the room that it most wants to ask about, past any other."""
+    """It walks to the room that it most wants to ask about, past any other."""
 
     def room_worth(self, seat):
         wanted = self.favourites(seat, seat.notebook.view, seat.notebook.candidates[2])
@@ -51,7 +51,7 @@ class Beeline(Perfect):
 
 
 def rival_to_summon(seat, rooms):
-    """The suspect of an opponent who is in a corridor, within an average roll of one of these rooms."""
+    """Return the suspect of an opponent who is in a corridor, within an average roll of one of these rooms."""
     board = the_board()
     for name, suspect in seat.suspects.items():
         at = seat.tokens[suspect]
@@ -61,7 +61,7 @@ def rival_to_summon(seat, rooms):
 
 
 class Summoner(Perfect):
-    """Drags a rival away from a key room: one of the last three that may be in the envelope."""
+    """It drags a rival away from a key room: one of the last three that may be in the envelope."""
 
     def ask(self, seat):
         suspect, weapon, room = super().ask(seat)
@@ -75,7 +75,7 @@ class NoPassages(Perfect):
 
 
 class Repeats(Perfect):
-    """Asks first about candidates that one opponent has named more than once."""
+    """It asks first about candidates that one opponent has named more than once."""
 
     def suspicion(self, seat, card):
         return sum(max(0, Counter(sum(asked, ()))[card] - 1) for asked in questions(seat).values())
@@ -87,7 +87,7 @@ class Repeats(Perfect):
 
 
 class Avoids(Repeats):
-    """Asks last about candidates that an opponent who may hold them has left out of three or more questions."""
+    """It asks last about candidates that an opponent who may hold them has left out of three or more questions."""
 
     def suspicion(self, seat, card):
         return -sum(
@@ -97,7 +97,7 @@ class Avoids(Repeats):
 
 
 class Guesser(Perfect):
-    """Accuses at the end of a turn once at most so many envelopes are left."""
+    """It accuses at the end of a turn once no more than `most` envelopes are left."""
 
     most = 2
 
@@ -114,7 +114,7 @@ class BoldGuesser(Guesser):
 
 TIPS = {  # The player with the tip, and the one without.
     "track who showed to whom": ("clauses", "counting"),
-    "ask about unknown cards": ("perfect", AnyCards),
+    "ask about unknown cards": ("perfect", RandomCards),
     "bluff": ("bluffer", "perfect"),
     "rooms first": (AnyRoom, Beeline),
     "summon a rival": (Summoner, "perfect"),
@@ -127,6 +127,7 @@ TIPS = {  # The player with the tip, and the one without.
 
 
 def compare(tips, against, games=4000, board=True):
+    """Print each tip's gain in wins. `tips` maps a name to the player with the tip and the one without."""
     players = {getattr(player, "__name__", player): player for pair in tips.values() for player in pair}
     results = cluesat.bench(players, against=against, games=games, seed=SEED, board=board)
     rates = {row.player: row.win_rate for row in results.rows}

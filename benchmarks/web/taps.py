@@ -1,4 +1,6 @@
-"""The app in Chromium, served and built: from a tap to the new marks and to the advice, its start, and the site's size.
+"""This script times the app in Chromium, both served and built as a static site.
+
+It measures the start, the time from a tap to the new marks and to the advice, and the size of the site.
 
 Run: pip install ".[test-all]" && python -m benchmarks.web.taps    (about two minutes; it needs chromium and npm)
 """
@@ -31,7 +33,10 @@ WATCH = """() => {
 
 
 def play(page, seed, waits_for_advice):
-    """If it does not wait, the next turn is tapped at once, while the advice is being worked out."""
+    """Tap in one game, and return the milliseconds from each turn to its marks and to its advice.
+
+    Unless `waits_for_advice`, the next turn is tapped at once, while the advice is being worked out.
+    """
     game = six_players(seed)
     page.get_by_role("link", name="Home").click()
     set_up(page, game)
@@ -46,7 +51,7 @@ def play(page, seed, waits_for_advice):
     return page.evaluate("times")
 
 
-def told(times):
+def summary(times):
     return f"median {median(times):.0f} ms, 9 in 10 within {quantiles(times, n=10)[-1]:.0f}, worst {max(times):.0f}"
 
 
@@ -65,9 +70,9 @@ def measure(browser, name, address):
         again = screen + seconds(lambda: wait_for_python(page))
     marks = [[ms for times in run for ms in times["marks"]] for run in (patient, hasty)]
     print(f"{name}: ready in {first:.1f} s, and again in {again:.1f} s, with the last screen in {screen:.2f} s")
-    print(f"  {len(marks[0])} taps to the marks: {told(marks[0])}")
-    print(f"  the same, while the advice is worked out: {told(marks[1])}")
-    print(f"  to the advice: {told([ms for times in patient for ms in times['advice']])}")
+    print(f"  {len(marks[0])} taps to the marks: {summary(marks[0])}")
+    print(f"  the same, while the advice is worked out: {summary(marks[1])}")
+    print(f"  to the advice: {summary([ms for times in patient for ms in times['advice']])}")
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@ import pytest
 
 @pytest.fixture
 def impatient(monkeypatch):
-    """For an address at which no scheduler will answer."""
+    """Shorten the wait for a scheduler, for an address at which none will answer."""
     monkeypatch.setattr("cluesat.experiments.pools.CONNECT_SECONDS", 0.2)
 
 

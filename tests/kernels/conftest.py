@@ -10,7 +10,7 @@ def no_plots(monkeypatch):
 
 @pytest.fixture
 def by_python(monkeypatch):
-    """The numbers of the games that the Python engine plays from now on."""
+    """Return a list that collects the numbers of the games that the Python engine plays from now on."""
     games, play = [], GameRunner.record_of
     monkeypatch.setattr(GameRunner, "record_of", lambda self, game: games.append(game) or play(self, game))
     return games

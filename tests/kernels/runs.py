@@ -1,4 +1,7 @@
-"""Seeded runs of the players that the kernels can stand in for. `benchmarks/kernels/same_games.py` plays many more."""
+"""These helpers make seeded runs of the players that the kernels can stand in for.
+
+The tests play a few, and `benchmarks/kernels/same_games.py` plays many more.
+"""
 
 import json
 import tempfile
@@ -13,7 +16,7 @@ EDITIONS = ("classic", "orchid", "master-detective", large_deck((1, 3, 9)), larg
 
 
 def random_player(random):
-    """Most have most rules, as games between those who have few do not end."""
+    """Return the spec of a player with random rules. Most get most rules, since games with few do not end."""
     level = random.choice(["basic", "counting", "clauses", "clauses"])
     changed = random.sample(RULES, random.choice([0, 1, 1, 2, 3, 6]))
     own = cluesat.RuleSet(level).labels
@@ -25,7 +28,7 @@ def random_player(random):
 
 
 def random_run(seed, games):
-    """The arguments of `bench`, for about so many games."""
+    """Return random arguments for `bench`, for a run of about `games` games."""
     random = Random(seed)
     edition = EDITIONS[seed % len(EDITIONS)]
     players = random.randint(2, 10 if edition in EDITIONS[2::2] else 6)
@@ -44,7 +47,7 @@ def random_run(seed, games):
 
 
 def records_of(run, play=cluesat.bench):
-    """Every question and answer of every game, without the time that it took."""
+    """Play a run, and return the record of each game without its timing."""
     with tempfile.TemporaryDirectory() as folder:
         play(**run, jobs=1, out=folder, progress=False)
         records = [json.loads(line) for line in Path(folder, "games.jsonl").read_text().splitlines()]

@@ -42,7 +42,7 @@ def address(request, browser, tmp_path):
 
 @pytest.fixture
 def phone(browser):
-    """Opens a tab. No tab may meet an error, or ask anything of another host."""
+    """Give a function that opens a tab. The test fails if a tab meets an error or calls another host."""
     faults = []
     with browser.new_context(**PHONE) as context:
         context.add_init_script(NO_PAUSES)
