@@ -37,14 +37,14 @@ WORDS = {
 }  # fmt: skip
 
 
-class Sitting(NamedTuple):
+class DealtTable(NamedTuple):
     """A table with its true deal, as card -> place, and the owner's notebook before the first event."""
 
     where: dict
     notebook: cluesat.Notebook
 
 
-def sitting(seed):
+def dealt_table(seed):
     """Return a random table and deal. For every tenth seed no names collide, and the others seek out collisions."""
     random = Random(f"sitting {seed}")
     edition = random.choice(["classic"] * 4 + ["master-detective", "own"])
@@ -67,7 +67,7 @@ def sitting(seed):
     where = random_deal(table, sizes, random)
     me = random.choice(players)
     hand = [card for card in where if where[card] == me]
-    return Sitting(where, cluesat.Notebook.new(players, edition=edition, me=me, hand=hand))
+    return DealtTable(where, cluesat.Notebook.new(players, edition=edition, me=me, hand=hand))
 
 
 class Speaker:
@@ -241,7 +241,7 @@ class Outcome(NamedTuple):
 
 def evening(seed, lines=12):
     """Say some lines to one notebook, and yield what became of each."""
-    where, notebook = sitting(seed)
+    where, notebook = dealt_table(seed)
     for number in range(lines):
         line, meant = Speaker(notebook.game, where, f"{seed}/{number}").line()
         before = notebook.turn

@@ -1,5 +1,6 @@
-"""The example programs run, and what runs passes a type checker."""
+"""The example programs run, the benchmarks import, and what runs passes a type checker."""
 
+import importlib
 import re
 import subprocess
 import sys
@@ -8,6 +9,8 @@ import pytest
 
 from tests.games import ROOT
 from tests.typed_calls import calls
+
+BENCHMARKS = sorted(path.relative_to(ROOT) for path in (ROOT / "benchmarks").rglob("*.py"))
 
 
 def printed_by(name):
@@ -31,3 +34,9 @@ def test_the_learner_beats_random_play():
 
 def test_the_calls_that_mypy_checks_also_run(tmp_path):
     assert len(calls(tmp_path)) == 4
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("path", BENCHMARKS, ids=str)
+def test_a_benchmark_finds_all_that_it_imports(path):
+    importlib.import_module(".".join(path.with_suffix("").parts))

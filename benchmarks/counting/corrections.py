@@ -18,7 +18,7 @@ from benchmarks.common import in_parallel
 from cluesat import Answer, Suggestion
 from cluesat.model.events import seen_by
 
-GAMES = int(sys.argv[1]) if sys.argv[1:] else 600
+GAMES = 600
 PLAYERS = ("perfect", "person")
 
 
@@ -88,10 +88,11 @@ def share(hits):
 
 
 if __name__ == "__main__":
+    games = int(sys.argv[1]) if sys.argv[1:] else GAMES
     for player in PLAYERS:
-        noticed = [found for found in in_parallel(partial(ranks, player=player), range(1, GAMES + 1)) if found]
+        noticed = [found for found in in_parallel(partial(ranks, player=player), range(1, games + 1)) if found]
         *moments, seconds = zip(*noticed, strict=True)
-        print(f"{player}: no deal fitted in {len(noticed)} of {GAMES} games")
+        print(f"{player}: no deal fitted in {len(noticed)} of {games} games")
         print(f"  median {median(seconds):.2f} s, worst {max(seconds):.2f} s")
         for moment, found in zip(("at once", "at the end"), moments, strict=True):
             first, offered = share([rank == 1 for rank in found]), share([rank is not None for rank in found])

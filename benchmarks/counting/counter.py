@@ -8,7 +8,6 @@ from collections import defaultdict
 from functools import partial
 from statistics import median
 
-from pyganak import Counter
 from pysat.formula import CNF
 
 import cluesat
@@ -58,6 +57,8 @@ def plain_odds(notebook):
 
 
 def ganak_count(notebook, clauses):
+    from pyganak import Counter  # No extra installs it, and the other comparisons run without it.
+
     counter = Counter()
     counter.add_clauses(clauses)
     counter.set_sampling_set(list(range(1, notebook.view.layout.size + 1)))

@@ -62,9 +62,8 @@ def scores_in(case):
     whole = game.notebook(draw.randint(1, players))
     points = [whole.at(turn) for turn in range(1, whole.turn + 1)]
     unproved = [notebook for notebook in points if not notebook.solution]
-    return [
-        score_belief(notebook, game.envelope) for notebook in draw.sample(unproved, min(POINTS_A_GAME, len(unproved)))
-    ]
+    chosen = draw.sample(unproved, min(POINTS_A_GAME, len(unproved)))
+    return [score_belief(notebook, game.envelope) for notebook in chosen]
 
 
 def mean_and_margin(games, value, counts=lambda score: True):

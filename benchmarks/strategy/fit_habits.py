@@ -22,7 +22,7 @@ from cluesat.strategy.styles import (
 )
 
 BLIND_AGAIN = (0, 0.05, 0.5, 0.9)
-"""The first habits are blind: they ignore what the player knows. These are their initial chances of repeating a card."""
+"""The first habits are blind: they ignore what the player knows. These are their first chances of a repeat."""
 BLIND = len(BLIND_AGAIN)
 HABITS = 20
 STYLES = 16

@@ -70,9 +70,8 @@ def sample_opponents(history):
 def fit_threat(samples, turn):
     """Fit the chance that an opponent wins on their next turn (1) or the one after (2), given that it comes."""
     reached = [sample for sample in samples if sample.turns_left >= turn]
-    return regress(
-        [sample.signs for sample in reached], [sample.won and sample.turns_left == turn for sample in reached]
-    )
+    won_then = [sample.won and sample.turns_left == turn for sample in reached]
+    return regress([sample.signs for sample in reached], won_then)
 
 
 class Wait(NamedTuple):
