@@ -3,25 +3,18 @@
 Each line that `Companion` takes is an event, a command, or a header line that corrects the set-up. Changes go through
 the `Editor`, which saves them, and are answered with an `Overview` of the marks, the odds and the advice. A line that
 no deal fits is not recorded, and corrections are offered for it.
+
+Apart from the file, a reply depends only on the companion's `Memory`, which is plain data. A terminal leaves the memory
+in the companion. A page keeps it, and any companion of the same file can `restore` it and go on.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from cluesat.apps.editor import Editor, GameFile, Offer, carried_over, conflict_of, listed_offers, offers_for
-from cluesat.apps.protocol import (
-    Commands,
-    Draft,
-    Help,
-    Prompt,
-    Refusal,
-    Remark,
-    Reply,
-    check_line,
-    command,
-    first_word,
-)
+from cluesat.apps.editor import Editor, GameFile, History, Offer, carried_over, conflict_of, listed_offers, offers_for
+from cluesat.apps.protocol import Commands, Draft, Help, Prompt, Refusal, Remark, Reply, check_line, command
 from cluesat.apps.review import review_of
 from cluesat.apps.setup import sizes_told
 from cluesat.apps.setup_dialog import TableSetUp
@@ -90,7 +83,7 @@ def overview_of(notebook: Notebook, room: str | None, news: Sequence[News]) -> O
     return Overview(chances.sheet, chances, advice, shown, winner, tuple(news))
 
 
-def _told_briefly(events: Sequence[Event], table: Table) -> str:
+def _brief_text(events: Sequence[Event], table: Table) -> str:
     """Write the events of one line in the long form, but name together the players who lack the same cards."""
     lacked: dict[str, list[str]] = {}
     for event in events:
@@ -104,7 +97,7 @@ def _told_briefly(events: Sequence[Event], table: Table) -> str:
     return " / ".join([*lacks, *others])
 
 
-def _read_back(game: Game) -> Help:
+def _set_up_help(game: Game) -> Help:
     """Show the set-up as the header lines that would correct it."""
     header = header_of(game)
     del header["version"]
@@ -116,28 +109,90 @@ def _read_back(game: Game) -> Help:
 # The app
 
 
-KEYS = {"h": "hint", "o": "odds", "n": "notes", "l": "list", "u": "undo", "r": "review"}
-"""These letters are commands only when typed alone, since a short event may start with a player's initial."""
 QUESTIONS_LISTED = 5
 
-Overviewer = Callable[[Notebook, str | None, Sequence[News]], object]
+MakeOverview = Callable[[Notebook, str | None, Sequence[News]], object]
 """A function that makes what is shown after a change, from the notebook, the room to advise for and the news."""
+
+
+@dataclass(frozen=True)
+class Memory:
+    """All that the companion remembers between two lines and does not save in the file."""
+
+    history: History = field(default_factory=History)
+    room: str | None = None
+    """The room to advise for, or None for any."""
+    held: str = ""
+    """A line that contradicted an earlier event. It is offered again once that event is corrected."""
+    refused: str = ""
+    """The line for which corrections are on offer."""
+    set_up_lines: tuple[str, ...] = ()
+    """The lines so far of a correction of the set-up that needs more answers."""
 
 
 class Companion:
     """The app for one game file. It raises Contradiction if no deal fits the file: see `CorrectionDialog`."""
 
-    def __init__(self, journal: Journal, shelf: Shelf | None = None, overview: Overviewer = overview_of) -> None:
+    def __init__(self, journal: Journal, shelf: Shelf | None = None, overview: MakeOverview = overview_of) -> None:
         self._overview = overview
         self._editor = Editor(journal)
         self._shelf = shelf
-        self._room: str | None = None
-        self._held = ""
-        """A line that contradicted an earlier event. It is offered again once that event is corrected."""
-        self._offers: dict[str, Offer] = {}
-        self._set_up: TableSetUp | None = None
-        """The set-up's dialog, for as long as a correction of the set-up needs more answers."""
         self._commands = Commands(self)
+        self._chosen_room: str | None = None
+        self._held = ""
+        self._close_offers()
+        self._close_set_up()
+
+    def _close_offers(self) -> None:
+        self._refused = ""
+        self.offers: dict[str, Offer] = {}
+        """The corrections on offer, by the key that takes each."""
+
+    def _close_set_up(self) -> None:
+        self._set_up: TableSetUp | None = None
+        self._set_up_lines: tuple[str, ...] = ()
+        self.set_up_question = ""
+        """What the next line must answer, while a correction of the set-up needs more answers."""
+
+    @property
+    def memory(self) -> Memory:
+        return Memory(self._editor.history, self._chosen_room, self._held, self._refused, self._set_up_lines)
+
+    def restore(self, memory: Memory) -> None:
+        """Go on from the memory of a companion whose file had the same text. This never changes the game's file.
+
+        The offers and the set-up's dialog are rebuilt from their lines, and dropped if those lines lead to neither.
+        """
+        if memory == self.memory:
+            return
+        self._editor.history = memory.history
+        self._chosen_room = memory.room
+        self._held = memory.held
+        self._close_offers()
+        self._close_set_up()
+        with suppress(ClueError):
+            for line in (memory.refused, *memory.set_up_lines):
+                check_line(line)
+            if memory.set_up_lines:
+                self._replay_set_up(memory.set_up_lines)
+            elif memory.refused:
+                self._replay_refused(memory.refused)
+
+    def _replay_set_up(self, lines: tuple[str, ...]) -> None:
+        set_up = TableSetUp(self._shelf, self._game)
+        for line in lines:
+            prompt = set_up.take(line).prompt
+            if prompt is None:
+                self._close_set_up()
+                return
+            self._keep_set_up_open(set_up, line, prompt)
+
+    def _replay_refused(self, line: str) -> None:
+        file, _ = self._file_with(line)
+        try:
+            self._editor.notebook_for(file.game)
+        except Contradiction as error:
+            self._offer_corrections(line, file, error)
 
     @property
     def notebook(self) -> Notebook:
@@ -148,12 +203,9 @@ class Companion:
         return _next_to_play(self._game)
 
     @property
-    def has_changes(self) -> bool:
-        return self._editor.has_changes
-
-    @property
-    def is_correcting_set_up(self) -> bool:
-        return self._set_up is not None
+    def _room(self) -> str | None:
+        """The room to advise for. The chosen one may be gone, if undo has brought back another deck."""
+        return self._chosen_room if self._chosen_room in self._game.table.deck.rooms else None
 
     @property
     def _game(self) -> Game:
@@ -166,40 +218,40 @@ class Companion:
     def opening(self) -> Reply:
         if not self._editor.events:
             start = Remark("Type what happens. Enter shows your notebook, and ? gives help.")
-            return self._reply(_read_back(self._game), *map(Remark, self._game.remarks), start)
+            return self._reply(_set_up_help(self._game), *map(Remark, self._game.remarks), start)
         news = f"{source_of(self._editor.journal.path)} has {counted(self._editor.events, 'event')}."
-        return self._changed([News("File", news), *(News("Note", remark) for remark in self._game.remarks)])
+        return self._reply_with_overview([News("File", news), *(News("Note", remark) for remark in self._game.remarks)])
 
     def take(self, line: str) -> Reply:
         line = line.strip()
-        offer = self._offers.get(line)
-        self._offers = {}
+        offer = self.offers.get(line)
+        self._close_offers()
         try:
             check_line(line)
             if self._set_up:
                 return self._correct_set_up(self._set_up, line)
             return self._take_offer(offer) if offer else self._carry_out(line)
         except ChangedOnDisk as error:
-            return self._reply(*self._caught_up(), Refusal(str(error)), Draft(line))
+            return self._reply(*self._read_again(), Refusal(str(error)), Draft(line))
         except Contradiction as error:
             return self._reply(conflict_of(error))
         except ClueError as error:
             return self._reply(Refusal(str(error)), Draft(line))
 
     def _carry_out(self, line: str) -> Reply:
-        name, rest = first_word(KEYS.get(line.lower(), line))
+        name, _ = self._commands.split(line)
         is_a_header_line = bool(HEADER_LINES.whole(label_of(line) or ""))
         if (name in self._commands or is_a_header_line) and not self._is_an_event(line):
             if is_a_header_line:
                 return self._correct_set_up(TableSetUp(self._shelf, self._game), line)
-            return self._commands.run(name, rest)
+            return self._commands.carry_out(line)
         words = without_comment(line).split()
         if len(words) == 1 and not self._is_an_event(line):
             raise self._commands.lexicon.refusal(words[0])
         if words:
             return self._record(line)
         if not line:
-            return self._changed(self._last_event())
+            return self._reply_with_overview(self._last_event())
         self._editor.change(self._editor.file.edited(self._editor.events + 1, 0, (), line))
         return self._reply()
 
@@ -215,14 +267,14 @@ class Companion:
             return False
         return True
 
-    def _caught_up(self) -> tuple[object, ...]:
+    def _read_again(self) -> tuple[object, ...]:
         """Read the file again after another program has changed it, and return what to show."""
         try:
             self._editor.read_again()
         except ClueError as unreadable:
             return (Refusal(str(unreadable)),)
         news = News("File", f"was read again, and now has {counted(self._editor.events, 'event')}.")
-        return self._changed([news]).parts
+        return self._reply_with_overview([news]).parts
 
     def _reply(self, *parts: object) -> Reply:
         game = self._game
@@ -230,9 +282,9 @@ class Companion:
         words = (*names, *VERBS, *self._commands.names)
         player = self.to_play
         turn = f"{player}'s turn{' (you)' if player == game.me else ''}, " if player else ""
-        return Reply(parts, Prompt(f"{turn}{self._editor.events + 1}> ", words, keys=tuple(self._offers)))
+        return Reply(parts, Prompt(f"{turn}{self._editor.events + 1}> ", words, keys=tuple(self.offers)))
 
-    def _changed(self, news: list[News], *more: object) -> Reply:
+    def _reply_with_overview(self, news: list[News], *more: object) -> Reply:
         return self._reply(self._overview(self._editor.notebook, self._room, news), *more)
 
     # Lines that are not commands.
@@ -240,56 +292,72 @@ class Companion:
     def _record(self, line: str) -> Reply:
         before = self._game
         number = self._editor.events + 1
-        events = read_line(line, scene_of(before))
-        file = self._editor.file.edited(number, 0, events, comment_of(line))
+        file, events = self._file_with(line)
         try:
             self._editor.change(file)
         except Contradiction as error:
             edits = [f"edit {cure}" for cure in error.cures if cure < number]
             self._held = line if edits else ""
-            self._offers = offers_for(file, error)
+            self._offer_corrections(line, file, error)
             otherwise = "Until then nothing is recorded. You can also type the line again"
             otherwise += f", or type {listed(edits, 'or')}." if edits else "."
-            return self._reply(conflict_of(error), listed_offers(self._offers, otherwise))
+            return self._reply(conflict_of(error), listed_offers(self.offers, otherwise))
         self._held = ""
         oddity = _out_of_turn(before, events)
-        return self._changed([self._written(number, events), *([News("Note", oddity)] if oddity else [])])
+        return self._reply_with_overview([self._news_of(number, events), *([News("Note", oddity)] if oddity else [])])
+
+    def _file_with(self, line: str) -> tuple[GameFile, Sequence[Event]]:
+        """Return the file as it would be with one more line, and the events that the line means."""
+        events = read_line(line, scene_of(self._game))
+        return self._editor.file.edited(self._editor.events + 1, 0, events, comment_of(line)), events
+
+    def _offer_corrections(self, line: str, file: GameFile, error: Contradiction) -> None:
+        self.offers = offers_for(file, error)
+        self._refused = line
+
+    def _keep_set_up_open(self, set_up: TableSetUp, line: str, prompt: Prompt) -> None:
+        self._set_up = set_up
+        self._set_up_lines += (line,)
+        self.set_up_question = prompt.text
 
     def _take_offer(self, offer: Offer) -> Reply:
         self._editor.change(offer.file)
         self._held = ""
-        return self._changed([*self._last_event(), News("Done", "The record is corrected. Undo takes that back.")])
+        return self._reply_with_overview(
+            [*self._last_event(), News("Done", "The record is corrected. Undo takes that back.")]
+        )
 
     def _correct_set_up(self, set_up: TableSetUp, line: str) -> Reply:
         is_first_line = self._set_up is None
         reply = set_up.take(line)
         is_refused = any(isinstance(part, Refusal) for part in reply.parts)
-        self._set_up = set_up if reply.prompt and not (is_first_line and is_refused) else None
-        if self._set_up:
+        if reply.prompt and not (is_first_line and is_refused):
+            self._keep_set_up_open(set_up, line, reply.prompt)
             return reply
+        self._close_set_up()
         if set_up.game is None:
             return self._reply(*(part for part in reply.parts if not isinstance(part, Remark)))
         before = self._game
         self._editor.change(self._editor.file.with_set_up(carried_over(before, set_up.game), set_up.comments))
-        self._room = None
+        self._chosen_room = None
         kept = Remark(f"The set-up is corrected, with {counted(self._editor.events, 'event')} kept.")
-        return self._reply(*reply.parts, _read_back(self._game), kept)
+        return self._reply(*reply.parts, _set_up_help(self._game), kept)
 
     # The commands, in the order in which the help lists them.
 
-    @command("hint", "or h: the advice, with its reasons", also=["suggest"])
+    @command("hint [ROOM]", "the advice, with its reasons", shortcut="h", also=["suggest"])
     def _hint(self, text: str) -> Reply:
         return self._reply(advise(self._odds, self._room_in(text) or self._room, top=QUESTIONS_LISTED))
 
-    @command("odds", "or o: the chance of every cell")
-    def _chances(self, text: str) -> Reply:
+    @command("odds", "the chance of every cell", shortcut="o")
+    def _show_odds(self, text: str) -> Reply:
         return self._reply(chances_of(self._odds))
 
-    @command("notes", "or n: the open clues")
-    def _sheet(self, text: str) -> Reply:
+    @command("notes", "the open clues", shortcut="n")
+    def _notes(self, text: str) -> Reply:
         return self._reply(sheet_of(self.notebook))
 
-    @command("list", "or l: the events so far")
+    @command("list", "the events so far", shortcut="l")
     def _list(self, text: str) -> Reply:
         return self._reply(_events_of(self._game))
 
@@ -300,8 +368,8 @@ class Companion:
 
     @command("room [NAME]", "advise only questions in this room, or any")
     def _choose_room(self, text: str) -> Reply:
-        self._room = self._room_in(text)
-        return self._changed([News("Room", self._room or "any")])
+        self._chosen_room = self._room_in(text)
+        return self._reply_with_overview([News("Room", self._room or "any")])
 
     @command("at SPOT [ROLL]", "where to go; add summoned, or blocked G17")
     def _at(self, text: str) -> Reply:
@@ -309,72 +377,72 @@ class Companion:
 
     @command("edit N [LINE]", "correct an event")
     def _edit(self, text: str) -> Reply:
-        number, line = self._numbered(text)
+        number, line = self._split_number(text)
         if not line:
             draft = f"edit {number} {self._editor.notebook.line(number)}"
             return self._reply(Draft(draft, plain_note=f"Correct this and type it: {draft}"))
         events = self._editor.replace(number, line)
-        return self._changed([self._written(number, events)], *self._held_line())
+        return self._reply_with_overview([self._news_of(number, events)], *self._held_line())
 
     @command("insert N LINE", "add an event before event N")
     def _insert(self, text: str) -> Reply:
-        number, line = self._numbered(text)
+        number, line = self._split_number(text)
         events = self._editor.insert(number, line)
-        return self._changed([self._written(number, events)])
+        return self._reply_with_overview([self._news_of(number, events)])
 
     @command("delete N", "remove an event")
     def _delete(self, text: str) -> Reply:
-        number, rest = self._numbered(text)
+        number, rest = self._split_number(text)
         if rest:
             raise InputError("delete takes one event")
         line = self._editor.notebook.line(number)
         self._editor.remove(number)
-        return self._changed([News("Deleted", f"Event {number}: {line}")], *self._held_line())
+        return self._reply_with_overview([News("Deleted", f"Event {number}: {line}")], *self._held_line())
 
-    @command("undo", "or u: take back the last change")
+    @command("undo", "take back the last change", shortcut="u")
     def _undo(self, text: str) -> Reply:
         self._editor.undo()
-        return self._changed([News("Undone", self._where_it_stands())])
+        return self._reply_with_overview([News("Undone", self._last_event_sentence())])
 
     @command("redo", "put it back")
     def _redo(self, text: str) -> Reply:
         self._editor.redo()
-        return self._changed([News("Redone", self._where_it_stands())])
+        return self._reply_with_overview([News("Redone", self._last_event_sentence())])
 
     @command("setup", "see or correct the set-up", also=["set-up"])
     def _show_set_up(self, text: str) -> Reply:
-        return self._reply(_read_back(self._game))
+        return self._reply(_set_up_help(self._game))
 
-    @command("review", "or r: look back on the game")
+    @command("review", "look back on the game", shortcut="r")
     def _review(self, text: str) -> Reply:
         return self._reply(review_of(self._game))
 
-    @command("help", "or ?: this list")
+    @command("help", "this list", shortcut="?")
     def _help(self, text: str) -> Reply:
         return self._reply(self._commands.help(_examples_for(self._game)))
 
-    @command("quit", "stop; everything is already saved")
+    @command("quit", "stop; everything is already saved", also=["exit"])
     def _quit(self, text: str) -> Reply:
         return Reply(())
 
     # Helpers of the commands.
 
-    def _written(self, first: int, events: Sequence[Event]) -> News:
+    def _news_of(self, first: int, events: Sequence[Event]) -> News:
         numbers = range(first, first + len(events))
         label = f"Events {first}-{numbers[-1]}" if numbers[1:] else f"Event {first}"
-        return News(label, _told_briefly(events, self._game.table))
+        return News(label, _brief_text(events, self._game.table))
 
     def _last_event(self) -> list[News]:
         last = self._editor.events
         return [News(f"Event {last}", self._editor.notebook.line(last))] if last else []
 
-    def _where_it_stands(self) -> str:
+    def _last_event_sentence(self) -> str:
         last = self._editor.events
         return (
             f"The last event is now {last}: {self._editor.notebook.line(last)}" if last else "There are no events now."
         )
 
-    def _numbered(self, text: str) -> tuple[int, str]:
+    def _split_number(self, text: str) -> tuple[int, str]:
         """Split a command's argument into an event's number and the rest. The notebook checks the range."""
         number, _, rest = text.partition(" ")
         if not is_number(number):
@@ -401,26 +469,53 @@ class CorrectionDialog:
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
         self._offers: dict[str, Offer] = {}
+        self.keys_taken: tuple[str, ...] = ()
+        """The corrections that were taken and did not yet make a deal fit. They are all that the dialog remembers."""
 
     def opening(self) -> Reply:
-        return self._trying(GameFile.read(self._journal, self._journal.text or ""))
+        self.keys_taken = ()
+        return self._save_or_offer(GameFile.read(self._journal, self._journal.text or ""))
 
     def take(self, line: str) -> Reply:
         offer = self._offers.get(line.strip())
-        return self._trying(offer.file, Remark(f"{offer.text}.")) if offer else Reply(())
+        if offer is None:
+            return Reply(())
+        reply = self._save_or_offer(offer.file, Remark(f"{offer.text}."))
+        self.keys_taken += (line.strip(),)
+        return reply
 
-    def _trying(self, file: GameFile, *parts: object) -> Reply:
-        try:
-            check_fits(replace(file.game, origins=()))
-        except Contradiction as error:
-            self._offers = offers_for(file, error)
-            if not self._offers:
-                return Reply(parts)
-            told = Remark(conflict_of(error).message)
-            offers = listed_offers(self._offers, "Anything else leaves the file as it is.")
-            return Reply((*parts, told, offers), Prompt("Which: ", keys=tuple(self._offers)))
-        self._journal.save(file.text)
-        return Reply(parts)
+    def restore(self, keys: tuple[str, ...]) -> None:
+        """Take the same corrections as an earlier dialog, but save nothing. If one fails, nothing is on offer."""
+        if self._offers and keys == self.keys_taken:
+            return
+        self.opening()
+        for key in keys:
+            offer = self._offers.get(key)
+            self._offers = {}
+            if offer and (error := _contradiction_in(offer.file)):
+                self._offers = offers_for(offer.file, error)
+        self.keys_taken = keys
+
+    def _save_or_offer(self, file: GameFile, *parts: object) -> Reply:
+        """Save the file if some deal fits it, and otherwise offer corrections for it."""
+        error = _contradiction_in(file)
+        if error is None:
+            self._journal.save(file.text)
+            return Reply(parts)
+        self._offers = offers_for(file, error)
+        if not self._offers:
+            return Reply(parts)
+        conflict = Remark(conflict_of(error).message)
+        offers = listed_offers(self._offers, "Anything else leaves the file as it is.")
+        return Reply((*parts, conflict, offers), Prompt("Which: ", keys=tuple(self._offers)))
+
+
+def _contradiction_in(file: GameFile) -> Contradiction | None:
+    try:
+        check_fits(replace(file.game, origins=()))
+    except Contradiction as error:
+        return error
+    return None
 
 
 # Whose turn it is. At a real table, some turns are never recorded

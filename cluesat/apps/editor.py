@@ -2,11 +2,14 @@
 
 A `GameFile` is one version of a file, as a game and its text. An `Editor` holds the current version and its notebook.
 It has no rules of its own for an edit: it asks a copy of the `Notebook` to make the edit, and then changes the text
-to match. To undo, it goes back to a whole earlier version, since a change may also be a comment or a new set-up.
+to match. To undo, it applies a `Patch` to the text, since a change may also be a comment or a new set-up. Its `History`
+is only those patches, so a page can keep it and hand it to another editor of the same file.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from hashlib import sha256
+from itertools import takewhile
 from typing import NamedTuple
 
 from cluesat.apps.protocol import Refusal
@@ -22,10 +25,11 @@ from cluesat.notation.checks import Scene, asked_by_then, scene_of, with_passes
 from cluesat.notation.json_file import comments_in, write_json
 from cluesat.notation.lines import write_event
 from cluesat.notation.names import comment_of
-from cluesat.notation.storage import Journal, game_text
+from cluesat.notation.storage import Journal, encoded, game_text
 from cluesat.notation.text_file import Page, read_text
 
 MOST_EVENTS_LISTED = 6
+CACHED_VERSIONS = 200
 
 
 class GameFile(NamedTuple):
@@ -94,6 +98,47 @@ def _reads_as(text: str, game: Game) -> bool:
         return False
 
 
+def revision_of(text: str) -> str:
+    """Return a short hash that tells one version of a file from another."""
+    return sha256(encoded(text)).hexdigest()[:16]
+
+
+@dataclass(frozen=True)
+class Patch:
+    """A change to a file's text: `text` replaces the lines from `start` up to `end`, which are numbered from 0."""
+
+    start: int
+    end: int
+    text: str
+    revision: str
+    """The revision of the result. It exposes a patch that is damaged, or was made for another text."""
+
+    @classmethod
+    def between(cls, old: str, new: str) -> "Patch":
+        """Return the patch that turns `old` into `new`. It leaves out the lines that they share at either end."""
+        old_lines, new_lines = old.splitlines(keepends=True), new.splitlines(keepends=True)
+        start = _shared_at_start(old_lines, new_lines)
+        at_end = _shared_at_start(reversed(old_lines[start:]), reversed(new_lines[start:]))
+        text = "".join(new_lines[start : len(new_lines) - at_end])
+        return cls(start, len(old_lines) - at_end, text, revision_of(new))
+
+    def applied_to(self, old: str) -> str:
+        lines = old.splitlines(keepends=True)
+        return "".join((*lines[: self.start], self.text, *lines[self.end :]))
+
+
+def _shared_at_start(some: Iterable[str], others: Iterable[str]) -> int:
+    return sum(takewhile(bool, map(str.__eq__, some, others)))
+
+
+@dataclass(frozen=True)
+class History:
+    """The patches that undo and redo would apply. The last of each list is applied first."""
+
+    undo: tuple[Patch, ...] = ()
+    redo: tuple[Patch, ...] = ()
+
+
 class Editor:
     """A notebook that is kept in a file. If a change raises, neither the notebook nor the file has changed."""
 
@@ -110,8 +155,9 @@ class Editor:
         self.notebook = _notebook_of(file.game)
         self.file = file
         self.journal.text = text
-        self._to_undo: list[GameFile] = []
-        self._to_redo: list[GameFile] = []
+        self.history = History()
+        self._cache: dict[str, GameFile] = {}
+        """Recent versions of the file by their text, so that undo and redo need not parse them again."""
 
     @property
     def game(self) -> Game:
@@ -122,30 +168,25 @@ class Editor:
         """The number of events in the game."""
         return len(self.game.events)
 
-    @property
-    def has_changes(self) -> bool:
-        """Whether a change that was made since the file was read can be undone."""
-        return bool(self._to_undo)
-
     def insert(self, number: int, line: str) -> tuple[Event, ...]:
         """Insert a line as `Notebook.insert` does, and return the events that it means."""
         notebook = self.notebook.copy()
         notebook.insert(number, line)
-        return self._follow(notebook, number, dropped=0, comment=comment_of(line))
+        return self._save_edit(notebook, number, dropped=0, comment=comment_of(line))
 
     def replace(self, number: int, line: str) -> tuple[Event, ...]:
         """Replace an event as `Notebook.replace` does, and return the events that the line means."""
         notebook = self.notebook.copy()
         notebook.replace(number, line)
-        return self._follow(notebook, number, dropped=1, comment=comment_of(line))
+        return self._save_edit(notebook, number, dropped=1, comment=comment_of(line))
 
     def remove(self, number: int) -> None:
         """Remove an event as `Notebook.remove` does."""
         notebook = self.notebook.copy()
         notebook.remove(number)
-        self._follow(notebook, number, dropped=1)
+        self._save_edit(notebook, number, dropped=1)
 
-    def _follow(self, edited: Notebook, number: int, dropped: int, comment: str = "") -> tuple[Event, ...]:
+    def _save_edit(self, edited: Notebook, number: int, dropped: int, comment: str = "") -> tuple[Event, ...]:
         """Make in the file the edit that a copy of the notebook has accepted, and return the events that it added."""
         added = edited.turn - self.events + dropped
         events = edited.events[number - 1 : number - 1 + added]
@@ -154,40 +195,59 @@ class Editor:
 
     def change(self, file: GameFile) -> None:
         """Change to another version of the file, such as one with more events or a corrected set-up."""
-        self._commit(file, self._notebook_for(file.game))
+        self._commit(file, self.notebook_for(file.game))
 
     def undo(self) -> None:
         """Take back the last change. If none is left, remove the file's last line, as `Notebook.undo` does."""
-        if self._to_undo:
-            earlier = self._to_undo[-1]
-        else:
-            line = last_line_of(self.game)
-            earlier = self.file.edited(line.number, len(line.come), ())
-        self._to_redo.append(self._save(earlier, self._notebook_for(earlier.game)))
-        del self._to_undo[-1:]
+        undo, redo = self.history.undo, self.history.redo
+        earlier = self._patched(undo[-1]) if undo else self._without_last_line()
+        forward = self._save(earlier, self.notebook_for(earlier.game))
+        self.history = History(undo[:-1], (*redo, forward))
 
     def redo(self) -> None:
         """Make again the change that was last taken back."""
-        if not self._to_redo:
+        undo, redo = self.history.undo, self.history.redo
+        if not redo:
             raise InputError("there is nothing to redo")
-        later = self._to_redo[-1]
-        self._to_undo.append(self._save(later, self._notebook_for(later.game)))
-        self._to_redo.pop()
+        later = self._patched(redo[-1])
+        back = self._save(later, self.notebook_for(later.game))
+        self.history = History((*undo, back), redo[:-1])
+
+    def _without_last_line(self) -> GameFile:
+        # After an edit, only the text still says which events share a line.
+        knows_its_lines = len(self.game.origins) == self.events
+        line = last_line_of(self.game if knows_its_lines else self.journal.read(self.file.text))
+        return self.file.edited(line.number, len(line.come), ())
+
+    def _patched(self, patch: Patch) -> GameFile:
+        """Return the version that a patch leads to. If the patch does not fit, forget the history and raise."""
+        text = patch.applied_to(self.file.text)
+        if revision_of(text) != patch.revision:
+            self.history = History()
+            raise InputError("the list of changes does not fit this file, so it is forgotten. The game is as it was")
+        return self._cache.get(text) or GameFile.read(self.journal, text)
 
     def _commit(self, file: GameFile, notebook: Notebook) -> None:
-        self._to_undo.append(self._save(file, notebook))
-        self._to_redo.clear()
+        back = self._save(file, notebook)
+        self.history = History((*self.history.undo, back))
 
-    def _save(self, file: GameFile, notebook: Notebook) -> GameFile:
-        """Save a version of the file and make it the current one. Return the version that it replaces."""
+    def _save(self, file: GameFile, notebook: Notebook) -> Patch:
+        """Save a version of the file and make it the current one. Return the patch that would take that back."""
         self.journal.save(file.text)
         before = self.file
         self.file = file
         self.notebook = notebook
-        return before
+        self._cache[before.text] = before
+        if len(self._cache) > CACHED_VERSIONS:
+            del self._cache[next(iter(self._cache))]
+        return Patch.between(file.text, before.text)
 
-    def _notebook_for(self, game: Game) -> Notebook:
-        """Return the notebook of a game. If the game only adds events, the current marks are reused."""
+    def notebook_for(self, game: Game) -> Notebook:
+        """Return the notebook of a game. If the game only adds events, the current marks are reused.
+
+        Raises:
+            Contradiction: If no deal fits the game.
+        """
         only_adds = replace(game, events=game.events[: self.events]) == self.game
         if not only_adds:
             return _notebook_of(game)

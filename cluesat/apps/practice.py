@@ -12,15 +12,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cluesat.apps.practice_game import PracticeGame, SetUp
-from cluesat.apps.protocol import (
-    Commands,
-    Prompt,
-    Refusal,
-    Remark,
-    Reply,
-    command,
-    first_word,
-)
+from cluesat.apps.protocol import Commands, Prompt, Refusal, Remark, Reply, command
 from cluesat.apps.sheet import Sheet, reason_for, sheet_of
 from cluesat.counting.odds import Odds
 from cluesat.deduction.notebook import Notebook, perfected
@@ -234,14 +226,15 @@ class Practice:
 
     def take(self, line: str) -> Reply:
         usual = WAIT if self._game.waiting else _usual_action(self._game)
-        name, rest = first_word(line.strip() or usual or "")
+        line = line.strip() or usual or ""
+        name, _ = self._commands.split(line)
         try:
             if not name:
                 return self._screen()
             is_a_command = name in self._commands or self._commands.lexicon.fitting(name)
             if not is_a_command and _is_a_spot(line):
                 return self._go(line)
-            return self._commands.run(name, rest)
+            return self._commands.carry_out(line)
         except ChangedOnDisk:
             raise
         except ClueError as error:
@@ -318,16 +311,16 @@ class Practice:
     def _end(self, text: str) -> Reply:
         return self._act(Action(END))
 
-    @command("board", "or b: the board; () marks the squares in reach", also=["b"])
+    @command("board", "the board; () marks the squares in reach", shortcut="b")
     def _board(self, text: str) -> Reply:
         return self._reply(BoardView(screen_of(self._game, self._news_from)))
 
-    @command("hint", "or h: what to do now, and why", also=["h"])
+    @command("hint", "what to do now, and why", shortcut="h")
     def _hint(self, text: str) -> Reply:
         return self._reply(hint_for(self._game))
 
-    @command("notes", "or n: your notebook, with its open clues")
-    def _sheet(self, text: str) -> Reply:
+    @command("notes", "your notebook, with its open clues", shortcut="n")
+    def _notes(self, text: str) -> Reply:
         return self._reply(sheet_of(self.notebook))
 
     @command("why CARD [PLACE]", "the reason for a mark")
@@ -338,15 +331,15 @@ class Practice:
             notebook = perfected(notebook)
         return self._reply(reason_for(notebook, card, place))
 
-    @command("list", "or l: the game so far")
+    @command("list", "the game so far", shortcut="l")
     def _list(self, text: str) -> Reply:
         return self._reply(_log_of(self._game))
 
-    @command("help", "or ?: this list")
+    @command("help", "this list", shortcut="?")
     def _help(self, text: str) -> Reply:
         return self._reply(self._commands.help([("Enter", "roll, or end your turn")]))
 
-    @command("quit", "stop; the same file resumes with the same dice")
+    @command("quit", "stop; the same file resumes with the same dice", also=["exit"])
     def _quit(self, text: str) -> Reply:
         return Reply(())
 

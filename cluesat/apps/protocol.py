@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from cluesat.errors import ClueError, InputError
-from cluesat.notation.names import Lexicon
+from cluesat.model.words import quoted
+from cluesat.notation.names import Lexicon, without_comment
 
 
 @dataclass(frozen=True)
@@ -92,24 +93,36 @@ _Method = TypeVar("_Method", bound=Callable[..., Reply])
 class _Declaration(NamedTuple):
     usage: str
     meaning: str
+    shortcut: str
     also: tuple[str, ...]
     hidden: bool
 
+    @property
+    def name(self) -> str:
+        return self.usage.split()[0]
+
+    @property
+    def help_row(self) -> tuple[str, str]:
+        return self.usage, f"or {self.shortcut}: {self.meaning}" if self.shortcut else self.meaning
+
 
 def command(
-    usage: str, meaning: str = "", *, also: Iterable[str] = (), hidden: bool = False
+    usage: str, meaning: str = "", *, shortcut: str = "", also: Iterable[str] = (), hidden: bool = False
 ) -> Callable[[_Method], _Method]:
     """Mark a method of an app as one of its commands. The method is given the rest of the line.
 
     Args:
-        usage: The command's name and then its arguments, as the help shows them: "why CARD [PLACE]".
+        usage: The command's name and then its arguments, as the help shows them: "why CARD [PLACE]". If it shows
+            no arguments, a line with more words is refused.
         meaning: What the help says that it does.
-        also: Its other names, such as "h" for "hint".
+        shortcut: One character that means the command, such as "h" for "hint". It must be typed alone, since an event
+            may start with a player's initial. The help mentions it.
+        also: Its other names, such as "exit" for "quit".
         hidden: Whether only a screen sends it. It is then left out of the help, and must be named in full.
     """
 
     def mark(method: _Method) -> _Method:
-        vars(method)["declaration"] = _Declaration(usage, meaning, tuple(also), hidden)
+        vars(method)["declaration"] = _Declaration(usage, meaning, shortcut, tuple(also), hidden)
         return method
 
     return mark
@@ -119,45 +132,64 @@ class Commands:
     """The methods of an app that are marked with `@command`, in the order in which its class defines them."""
 
     def __init__(self, app: object) -> None:
-        self._methods: dict[str, Callable[..., Reply]] = {}
-        self._listed: dict[str, _Declaration] = {}
+        self._by_name: dict[str, tuple[_Declaration, Callable[..., Reply]]] = {}
+        self._shortcuts: dict[str, str] = {}
+        self._listed: list[_Declaration] = []
         for attribute, member in vars(type(app)).items():
             if declaration := getattr(member, "declaration", None):
-                name = declaration.usage.split()[0]
-                self._methods |= dict.fromkeys((name, *declaration.also), getattr(app, attribute))
+                for name in (declaration.name, *declaration.also):
+                    self._by_name[name] = declaration, getattr(app, attribute)
+                if declaration.shortcut:
+                    self._shortcuts[declaration.shortcut] = declaration.name
                 if not declaration.hidden:
-                    self._listed[name] = declaration
-        self.names = tuple(self._listed)
+                    self._listed.append(declaration)
+        self.names = tuple(declaration.name for declaration in self._listed)
         """The main name of each command that is not hidden."""
         self.lexicon = Lexicon("command", list(self.names))
-        """It finds a name from its start, and words the refusal of one that is unknown."""
+        """This finds a command from the start of its name, and suggests one for a name that is unknown."""
 
     def __contains__(self, name: str) -> bool:
         """Say whether this is a command's whole name, or one of its other names."""
-        return name in self._methods
+        return name in self._by_name
+
+    def split(self, line: str) -> tuple[str, str]:
+        """Split a line into the name of the command that it would be, and the rest. A shortcut gives the full name."""
+        first, _, rest = line.strip().partition(" ")
+        name = first.lower()
+        return (name, rest.strip()) if rest else (self._shortcuts.get(name, name), "")
 
     def run(self, name: str, *arguments: Any) -> Reply:
-        """Carry out the command that has this name, or the only one whose name starts with it.
+        """Call a command's method with arguments that do not come from a line, such as the fields of a form."""
+        _, method = self._find(name)
+        return method(*arguments)
+
+    def carry_out(self, line: str, *more: Any) -> Reply:
+        """Carry out the command that a line starts with. Its method is given the rest of the line, and then `more`.
 
         Raises:
-            InputError: If no command fits the name, or several do.
+            InputError: If no command fits the first word, if several do, or if words follow a command that takes none.
         """
-        return self._methods[name if name in self else self.lexicon.find_typed(name)](*arguments)
+        name, rest = self.split(line)
+        declaration, method = self._find(name)
+        if declaration.usage == declaration.name and without_comment(rest):
+            raise InputError(f"{declaration.name} takes nothing after it. Leave out {quoted(rest)}")
+        return method(rest, *more)
 
     def take(self, line: str, *more: Any) -> Reply:
-        """Carry out the command that a line starts with, and turn any `ClueError` into a `Refusal`.
-
-        The command's method is given the rest of the line, and then `more`.
-        """
+        """Carry out a line as `carry_out` does, but turn any `ClueError` into a `Refusal`."""
         try:
-            return self.run(*first_word(line), *more)
+            return self.carry_out(line, *more)
         except ClueError as error:
             return Reply((Refusal(str(error)),))
 
     def help(self, examples: Iterable[tuple[str, str]] = ()) -> Help:
         """List some examples of other lines, and then the commands."""
-        rows = (*examples, *((listed.usage, listed.meaning) for listed in self._listed.values()))
+        rows = (*examples, *(declaration.help_row for declaration in self._listed))
         return Help(rows, "The start of a name is enough, and Tab completes it.")
+
+    def _find(self, name: str) -> tuple[_Declaration, Callable[..., Reply]]:
+        """Find the command that has this name, or the only one whose name starts with it."""
+        return self._by_name[name if name in self else self.lexicon.find_typed(name)]
 
 
 def check_line(line: str) -> None:
@@ -166,10 +198,3 @@ def check_line(line: str) -> None:
         raise InputError("the line has a line break inside it. Give one line at a time")
     if re.search("[\x00\ud800-\udfff]", line):
         raise InputError("the line has bytes that are not UTF-8 text")
-
-
-def first_word(line: str) -> tuple[str, str]:
-    """Split a line into the name of the command that it would be, and the rest."""
-    first, _, rest = line.strip().partition(" ")
-    name = first.lower()
-    return {"exit": "quit", "?": "help"}.get(name, name), rest.strip()

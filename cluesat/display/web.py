@@ -21,7 +21,7 @@ from cluesat.apps.practice import CardToShow, Hint, Screen
 from cluesat.apps.protocol import Caution, Help, Refusal, Remark, Reply
 from cluesat.apps.puzzles import TYPED_MARKS, Nudge, Task, WorkedAnswer
 from cluesat.apps.review import Review
-from cluesat.apps.sessions import Headlines, TableView
+from cluesat.apps.sessions import Headlines, TableState, TableView
 from cluesat.apps.setup import Needs
 from cluesat.apps.sheet import Chances, Listing, Reason, Sheet
 from cluesat.deduction.levels import Level
@@ -291,7 +291,14 @@ def drawn_advice(overview: Overview) -> dict[str, Any]:
 
 
 Answer = dict[str, Any]
-_SENT_AS_THEY_ARE = {HomePage: "home", ListedGame: "entry", Needs: "needs", Download: "download", Nudge: "nudge"}
+_SENT_AS_THEY_ARE = {
+    HomePage: "home",
+    ListedGame: "entry",
+    Needs: "needs",
+    Download: "download",
+    Nudge: "nudge",
+    TableState: "state",
+}
 """The parts that need no drawing, and the key of each in an answer."""
 
 

@@ -87,3 +87,12 @@ def test_an_edit_and_its_undoing_go_the_same_way_as_in_a_notebook(file, command,
         with pytest.raises(cluesat.ClueError) if is_refused else nullcontext():
             getattr(notebook, name)(*given)
         assert cluesat.load(file).events == app.notebook.events == notebook.events
+
+
+def test_words_after_a_command_that_takes_none_are_refused(file):
+    app = Companion(Journal(file))
+    app.take("bob has green")
+    assert app.take("undo 3").parts[0] == Refusal('undo takes nothing after it. Leave out "3"')
+    assert app.notebook.turn == 1
+    app.take("undo  # a slip")
+    assert app.notebook.turn == 0

@@ -4,15 +4,18 @@ import json
 import os
 from base64 import b64encode
 from itertools import count
+from random import Random
 
 import pytest
 
 import cluesat
+from cluesat.apps.editor import revision_of
 from cluesat.apps.home import GameFolder
 from cluesat.apps.practice_game import PracticeGame
 from cluesat.apps.shelf import Shelf
 from cluesat.model.cards import Deck
 from cluesat.model.limits import MAX_NAME_LENGTH
+from cluesat.notation.storage import game_text
 from cluesat.web.bridge import FAULT, Bridge
 from tests.games import HEADER, notes
 
@@ -270,3 +273,113 @@ def test_practice_sends_no_hidden_card(ask, tmp_path):
 @pytest.mark.parametrize("text", ["", "[]", '{"id": 1}', '{"id": "1", "page": "elsewhere"}', "[" * 100_000])
 def test_a_request_that_cannot_be_read_is_refused(tmp_path, text):
     assert "the request" in json.loads(Bridge(GameFolder(tmp_path), Shelf(tmp_path / "d"), "").answer(text))["error"]
+
+
+class Tab:
+    """A page that keeps the revision and the state of its last answer, as session.js does."""
+
+    def __init__(self, folder, name, text, *, restarts, page="table"):
+        self.folder, self.name, self.page, self.restarts = folder, name, page, restarts
+        self.file = folder / "games" / name
+        self.file.parent.mkdir(parents=True)
+        self.file.write_text(text)
+        self.ask = bridge_to(folder)
+        self.position = {}
+
+    def tap(self, command):
+        ask = bridge_to(self.folder) if self.restarts else self.ask
+        answer = ask(self.page, command, self.name, **self.position)
+        self.position = {"seen": answer["revision"], "data": answer.get("state", self.position.get("data"))}
+        assert answer.get("error") != FAULT
+        return answer
+
+
+def both_tabs(tmp_path, name, text, page="table"):
+    """Return a function that taps in two copies of a game, of which one gets a new server for every request."""
+    steady, restarted = (Tab(tmp_path / str(flag), name, text, restarts=flag, page=page) for flag in (False, True))
+
+    def tap(command):
+        answer = steady.tap(command)
+        assert restarted.tap(command) == answer, command
+        assert restarted.file.read_text() == steady.file.read_text()
+        return answer
+
+    return tap
+
+
+TAPS = (
+    *(["undo"], ["undo", "undo", "redo"], ["redo"], ["open"], ["/cell 7"], ["# tea"], ["delete 1"], ["room hall"]),
+    *(["bob wh rev lou dan"], ["cat has white"], ["dan lacks green, kitchen"], ["insert 1 bob has green"]),
+    ["bob green wrench hall -", "open", "/offer 1"],
+    ["cat has lounge", "dan has lounge", "edit 1 cat lacks study"],
+    ["hands: 4, 5, 5, 4", "nonsense", "open", "quit"],
+    ["hands: 4, 5, 5, 4", "# recounted", ", ".join(notes().hand[:4]), "undo"],
+)
+
+
+@pytest.mark.parametrize("name", ["g.clue", "g.json"])
+def test_a_new_server_answers_every_tap_at_a_table_as_the_old_one_would(tmp_path, name):
+    tap = both_tabs(tmp_path, name, game_text(notes().game, tmp_path / name))
+    random = Random(name)
+    answers = [tap(command) for _ in range(2) for taps in random.sample(TAPS, len(TAPS)) for command in taps]
+    labels = {label for answer in answers for label, _ in answer.get("news", ())}
+    assert labels >= {"Undone", "Redone", "Done", "Room"}
+    assert any("set-up is corrected" in note for answer in answers for note in answer.get("notes", ()))
+
+
+def test_a_new_server_goes_on_with_the_corrections_of_a_file_that_needs_two(tmp_path):
+    tap = both_tabs(tmp_path, "g.clue", HEADER + "bob green wrench hall -\ncat has white\ndan has white\n")
+    tap("open")
+    assert "table" not in tap("/offer 1")
+    assert "table" in tap("/offer 1")
+
+
+def test_a_new_server_answers_every_tap_in_practice_as_the_old_one_would(tmp_path):
+    PracticeGame.open(file := tmp_path / "p.json", seed=1, against=["basic", "basic"])
+    tap = both_tabs(tmp_path, "p.json", file.read_text(), page="practice")
+    view = tap("open")["practice"]
+    for _ in range(25):
+        tap("list")
+        commands = {"show": f"show {''.join(view['choices'][:1])}", "move": "toward hall", "ask": "ask plum rope"}
+        action = next((commands[kind] for kind in commands if kind in view["legal"]), "")
+        view = tap(view["next"] or action)["practice"]
+    assert any(number for number, _ in view["log"])
+
+
+@pytest.mark.parametrize(
+    ("memory", "command"),
+    [
+        ([], "redo"),
+        ({"history": {"undo": [{"start": 0, "end": 1, "text": "", "revision": "wrong"}]}}, "undo"),
+        ({"history": {"redo": [{"start": -(10**30), "end": 10**30, "text": "", "revision": ""}]}}, "redo"),
+        ({"history": {"redo": [{"start": 0, "end": 99, "text": "x", "revision": revision_of("x")}]}}, "redo"),
+        ({"refused": "cat has white"}, "/offer 1"),
+        ({"refused": "nonsense"}, "/offer 1"),
+        ({"refused": "# a comment"}, "/offer 1"),
+        ({"set_up_lines": ["board: yes", "board: no"]}, "nonsense"),
+        ({"set_up_lines": ["hands: 4, 5, 5, 4", "# a\ncat has white"]}, ", ".join(notes().hand[:4])),
+        ({"room": "Attic", "held": "\x00"}, "redo"),
+    ],
+)
+def test_a_malformed_state_leaves_the_game_as_it_was(ask, tmp_path, memory, command):
+    revision = ask("table", "bob has green", "g.clue")["revision"]
+    before = (tmp_path / "games/g.clue").read_text()
+    assert ask("table", command, "g.clue", data={"revision": revision, "memory": memory})["error"] != FAULT
+    assert (tmp_path / "games/g.clue").read_text() == before
+
+
+def test_the_state_of_another_revision_is_dropped(ask, tmp_path):
+    state = ask("table", "bob has green", "g.clue")["state"]
+    assert ask("table", game="g.clue", data=state)["table"]["hasChanges"]
+    assert not ask("table", game="g.clue")["table"]["hasChanges"]
+    (tmp_path / "games/g.clue").write_text(HEADER + "cat has green\n")
+    assert not ask("table", game="g.clue", data=state)["table"]["hasChanges"]
+
+
+def test_a_state_that_grows_too_large_forgets_its_oldest_changes(tmp_path, monkeypatch):
+    monkeypatch.setattr("cluesat.apps.sessions.MOST_STATE_CHARACTERS", 1000)
+    tab = Tab(tmp_path, "g.clue", HEADER, restarts=False)
+    sizes = [len(json.dumps(tab.tap(f"# note {number}")["state"])) for number in range(30)]
+    tab.tap("undo")
+    assert max(sizes) < 1100
+    assert tab.file.read_text().endswith("# note 28\n")

@@ -166,3 +166,19 @@ def test_an_open_page_goes_on_after_a_restart(phone, tmp_path):
     with served(tmp_path, file, port=urlsplit(address).port):
         expect_event(page, 1)
         expect(page.locator(".cs-banner")).to_be_hidden()
+
+
+def test_undo_and_a_half_corrected_set_up_outlast_a_restart_and_a_reload(phone, tmp_path):
+    (file := tmp_path / "g.clue").write_text(HEADER + "bob has green\n")
+    with served(tmp_path, file) as address:
+        page = phone(address)
+        type_line(page, "edit 1 cat has white")
+        expect(page.locator(".cs-latest")).to_have_text("Event 1: Cat has White")
+        type_line(page, "hands: 4, 5, 5, 4")
+        expect(page.locator(".cs-editing")).to_contain_text("Your cards")
+    with served(tmp_path, file, port=urlsplit(address).port):
+        page.reload()
+        page.get_by_role("button", name="Cancel").click()
+        expect(page.locator(".cs-editing")).to_be_hidden()
+        page.get_by_role("button", name="Undo").click()
+        expect(page.locator(".cs-latest")).to_have_text("Undone: The last event is now 1: Bob has Green")

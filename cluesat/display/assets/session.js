@@ -1,4 +1,5 @@
-// One page's talk with Python. A command that changes a game is kept until it is answered, and sent until it is.
+// A session sends one page's commands to Python, one at a time. A command that changes a game is stored, and sent again
+// until it is answered. Python keeps nothing but files, so the session also stores a table's state and sends it back.
 import { keep, recall } from "./kept.js";
 
 const RETRY_MS = 1000;
@@ -25,6 +26,8 @@ export function createSession(carrier, { page, game, signal }, announce) {
   /** @type {Order | null} */
   const unanswered = recall(`outbox ${key}`);
   let revision = remembered?.revision ?? "";
+  /** @type {TableState | null} */
+  let state = null;
   /** @type {Promise<unknown>} */
   let earlier = Promise.resolve();
 
@@ -42,20 +45,36 @@ export function createSession(carrier, { page, game, signal }, announce) {
     }
   }
 
+  /** Return this tab's own state, unless the stored one is of another revision, as after a reload or another tab's turn. */
+  function latestState() {
+    const stored = recall(`state ${key}`);
+    return stored && stored.revision !== state?.revision ? stored : state;
+  }
+
+  /** @param {Answer} answer */
+  function keepState(answer) {
+    if (answer.entry) keep(`state table/${answer.entry.name}`, null); // A new game may have a deleted one's name.
+    if (!answer.state) return;
+    state = answer.state;
+    keep(`state ${key}`, state);
+  }
+
   /**
+   * Send an order once all earlier ones are answered.
    * @param {Order} order
-   * @param {boolean} acts
+   * @param {boolean} acts Whether it changes the game.
    */
-  function inTurn(order, acts) {
+  function enqueue(order, acts) {
     const outbox = `outbox ${key}`;
     if (acts && !recall(outbox)) keep(outbox, { seen: revision, ...order });
     const answered = earlier.then(async () => {
       const sent = acts ? { seen: revision, ...order } : order;
       if (acts) keep(outbox, sent);
-      const answer = await deliver(sent);
+      const answer = await deliver({ data: latestState(), ...sent });
+      keepState(answer);
       if (acts) keep(outbox, null);
       const screen = screenIn(answer);
-      if (screen) revision = answer.revision ?? "";
+      if (screen || answer.state) revision = answer.revision ?? "";
       if (screen && !signal.aborted) keep("last screen", { key, answer: screen });
       return answer;
     });
@@ -66,14 +85,14 @@ export function createSession(carrier, { page, game, signal }, announce) {
   /** @type {Ask} */
   function ask(command, { acts = false, ...rest } = {}) {
     const order = { id: `${Date.now()}/${Math.random()}`, page, game, command, ...rest };
-    return rest.aside ? deliver(order) : inTurn(order, acts);
+    return rest.aside ? deliver(order) : enqueue(order, acts);
   }
 
   /** @type {Session["follow"]} */
   function follow(show) {
     const showIfHere = (/** @type {Answer} */ answer) => signal.aborted || show(answer);
     if (remembered) show(remembered);
-    const opened = unanswered ? inTurn(unanswered, true) : ask("open");
+    const opened = unanswered ? enqueue(unanswered, true) : ask("open");
     opened.then((answer) => signal.aborted || show(answer, unanswered?.command));
     const lookAgain = () => {
       const before = revision;

@@ -178,7 +178,7 @@ export function mountTable(root, { ask, follow, unanswered, key, game, signal })
     const last = view?.lines.at(-1);
     if (!view || view.hasChanges || !last) return void act("undo");
     const confirm = { label: `Take back event ${view.lines.length}`, pick: () => act("undo") };
-    const why = "Changes from before a restart cannot be undone, but the last event can be taken back.";
+    const why = "This browser remembers no change to undo, but the last event can be taken back.";
     panel.show("Undo", aside(why), make("p", {}, entered.isHidden ? "" : last), choiceGrid("Undo", [confirm]));
   }
 

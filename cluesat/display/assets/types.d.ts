@@ -7,6 +7,7 @@ interface Answer {
   revision?: string;
   panel?: { title: string; html: string };
   table?: TableView;
+  state?: TableState;
   news?: [label: string, text: string][];
   offers?: [key: string, text: string][];
   advice?: Advice;
@@ -50,6 +51,9 @@ interface Session {
   /** Aborted when the person goes to another page. */
   signal: AbortSignal;
 }
+
+/** What is unfinished at a table, such as the changes to undo. It goes back as the `data` of the next command. */
+interface TableState { revision: string }
 
 interface TableView {
   sheet: string;
