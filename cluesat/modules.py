@@ -1,7 +1,7 @@
-"""Importing the modules of users' players and rules.
+"""This module imports the files that hold users' players and rules.
 
 Each folder is imported as a package of its own, so that two files of one name never mix. A run pins the text of the
-files that it started with, so that an edit cannot reach its workers.
+files that it started with, so that an edit cannot reach its workers. Both are done by finders on `sys.meta_path`.
 """
 
 import builtins
@@ -27,8 +27,8 @@ def load_module(where: str) -> ModuleType:
     invalidate_caches()
     if where.endswith(".py"):
         file = Path(where).resolve()
-        return _opened(file.parent).module_of(file)
-    folder = _opened(Path.cwd())
+        return _open_folder(file.parent).module_of(file)
+    folder = _open_folder(Path.cwd())
     return import_module(f"{folder.package}.{where}" if folder.holds(where) else where)
 
 
@@ -42,6 +42,7 @@ def own_file(module: ModuleType | None) -> Path | None:
 
 @lru_cache(maxsize=4096)
 def _own_path(file: str) -> Path | None:
+    """Resolve a path, or return None if it is in the standard library or an installed package."""
     path = Path(file).resolve()
     libraries = (Path(sysconfig.get_path(kind)).resolve() for kind in ("stdlib", "purelib", "platlib"))
     is_installed = any(map(path.is_relative_to, libraries)) or {"site-packages", "dist-packages"} & set(path.parts)
@@ -101,12 +102,13 @@ def loaded_module(file: Path, importer: Mapping[str, Any]) -> ModuleType | None:
 
 
 def _folder_of(importer: Mapping[str, Any]) -> "_Folder | None":
+    """Return the folder whose package holds the module with the globals `importer`, if there is one."""
     package = str(importer.get("__name__")).partition(".")[0]
     return next((one for one in sys.meta_path if isinstance(one, _Folder) and one.package == package), None)
 
 
 def read_source(file: Path) -> bytes:
-    """Read a source file, as it was when it was pinned if it is pinned."""
+    """Read a source file. If the file is pinned, return the text that it had then."""
     resolved = file.resolve()
     for finder in sys.meta_path:
         if isinstance(finder, _Pins) and resolved in finder.sources:
@@ -146,16 +148,18 @@ class _Pins:
 
 
 def open_folders() -> list[Path]:
+    """List the folders that modules have been loaded from."""
     return [finder.path for finder in sys.meta_path if isinstance(finder, _Folder)]
 
 
 def reopen_folders(paths: Sequence[Path]) -> None:
-    """Let a worker import what its parent has loaded, under the same names."""
+    """Open the folders of a parent process in a worker, so that its modules have the same names there."""
     for path in set(paths) - set(open_folders()):
-        _opened(path)
+        _open_folder(path)
 
 
-def _opened(path: Path) -> "_Folder":
+def _open_folder(path: Path) -> "_Folder":
+    """Return the finder for a folder, and install one if the folder is new."""
     for finder in sys.meta_path:
         if isinstance(finder, _Folder) and finder.path == path:
             finder.forget_if_edited()
@@ -163,7 +167,7 @@ def _opened(path: Path) -> "_Folder":
     folder = _Folder(path)
     sys.meta_path.insert(0, folder)
     if str(path) not in sys.path:
-        sys.path.append(str(path))  # For those that import by name, such as pickle. Last, so that it hides nothing.
+        sys.path.append(str(path))  # pickle imports by plain name. The folder goes last, so it hides no library.
     return folder
 
 
@@ -176,10 +180,11 @@ class _Folder:
         self.sources: dict[Path, bytes] = {}
 
     def module_of(self, file: Path) -> ModuleType:
-        file.stat()  # A missing file is better told by its path than by its module's name.
+        file.stat()  # If the file is missing, the error should give its path and not the module's name.
         return import_module(f"{self.package}.{file.stem.replace('.', '/')}")
 
     def forget_if_edited(self) -> None:
+        """Unload all of the folder's modules if any of their files has changed, so that they are imported again."""
         if all(file.is_file() and read_source(file) == source for file, source in self.sources.items()):
             return
         self.sources.clear()
@@ -206,12 +211,12 @@ class _Folder:
             root = ModuleSpec(name, None)
             root.submodule_search_locations = [str(self.path)]
             return root
-        if "/" in inner:  # It stands for a dot in a file's name.
+        if "/" in inner:  # A slash stands for a dot in the file's name.
             spec = spec_from_file_location(name, self.path / f"{inner.replace('/', '.')}.py")
         else:
             spec = PathFinder.find_spec(name, path)
         if spec and isinstance(spec.loader, SourceFileLoader):
-            spec.loader = _Loader(name, spec.loader.path, self)
+            spec.loader = _FolderLoader(name, spec.loader.path, self)
         return spec
 
     def import_(
@@ -233,6 +238,8 @@ class _Folder:
 
 
 class _SourceLoader(SourceFileLoader):
+    """A loader that respects pinned files, and never uses cached bytecode."""
+
     def get_code(self, fullname: str) -> CodeType:
         """Compile the source, since cached bytecode misses an edit made within the second."""
         return self.source_to_code(self._source(), self.path)
@@ -241,7 +248,9 @@ class _SourceLoader(SourceFileLoader):
         return read_source(Path(self.path))
 
 
-class _Loader(_SourceLoader):
+class _FolderLoader(_SourceLoader):
+    """The loader of a folder's modules. It remembers their text, and gives them the folder's `__import__`."""
+
     def __init__(self, name: str, path: str, folder: _Folder) -> None:
         super().__init__(name, path)
         self._folder = folder

@@ -40,7 +40,7 @@ class Competitor(NamedTuple):
         label = str(Spec(self.label, parameters)) if self.label_chosen else spec.label
         return self._replace(label=_writable(label), spec=spec, maker=spec.maker)
 
-    def survey(self) -> Fingerprint:
+    def fingerprint(self) -> Fingerprint:
         with blamed(f"player {self.label} cannot be told from others"):
             return Fingerprint(self.maker)
 
@@ -106,8 +106,8 @@ def _are_alike(first: Competitor, second: Competitor) -> bool:
     named_alike = isinstance(first.given, str) and first.given == second.given and first.spec.label == second.spec.label
     if first.maker is second.maker or named_alike:
         return True
-    identity = first.survey().identity()
-    return not identity.unknown and identity == second.survey().identity()
+    identity = first.fingerprint().identity()
+    return not identity.unknown and identity == second.fingerprint().identity()
 
 
 def _labelled_entry(label: object, given: object) -> Competitor:

@@ -241,10 +241,10 @@ class _Change(NamedTuple):
 class Resumption:
     """Compares a run with the experiment in the folder where it is to resume."""
 
-    def __init__(self, folder: Folder, known: Manifest, surveys: Mapping[str, Fingerprint]) -> None:
+    def __init__(self, folder: Folder, known: Manifest, fingerprints: Mapping[str, Fingerprint]) -> None:
         self._folder = folder
         self._known = known
-        self._surveys = surveys
+        self._surveys = fingerprints
 
     def checked(
         self, plan: Plan, entries: Sequence[Competitor], readers: Sequence[Competitor]
@@ -263,13 +263,13 @@ class Resumption:
 
         renamed = [entry._replace(label=labels.get(at, entry.label)) for at, entry in enumerate(entries)]
         check_distinct(renamed[: len(rows)])
-        surveys = {
+        fingerprints = {
             new.label: self._surveys[entry.label]
             for new, entry in zip([*renamed, *readers], [*entries, *readers], strict=True)
         }
         levels = tuple(entry.label for entry in renamed[: len(rows)])
         plan = replace(plan, levels=levels, against=old.against, edition=old.edition)
-        return numbered_after(old, plan), renamed, surveys
+        return numbered_after(old, plan), renamed, fingerprints
 
     def _refuse(self, changes: Sequence[_Change]) -> None:
         """Raise an `InputError` that lists the changes, if there are any."""
@@ -308,11 +308,11 @@ class Resumption:
         if entry.label == label and self._folder.is_unplayed():
             return None
         theirs = self._known.players.get(label) or Identity(label, unknown="the folder does not record its code")
-        survey = self._surveys[entry.label]
+        fingerprint = self._surveys[entry.label]
         # A folder may have moved alone, and then its players' files are named from where it was.
         homes = [self._folder.home, *([Path(self._known.home)] if self._known.home else [])]
-        homes.sort(key=lambda home: survey.identity(home).source != theirs.source)
-        changes = [_change_of(label, theirs, survey.identity(home), home) for home in homes]
+        homes.sort(key=lambda home: fingerprint.identity(home).source != theirs.source)
+        changes = [_change_of(label, theirs, fingerprint.identity(home), home) for home in homes]
         return changes[0] if all(changes) else None
 
 

@@ -58,10 +58,10 @@ def play_plan(
     plan.check()
     report = _progress_callback(progress)
     folder = None if out is None else Folder(file_path(out, "out"))
-    surveys = {label: entry.survey() for label, entry in by_label([*entries, *readers]).items()}
-    sources = {file: source for survey in surveys.values() for file, source in survey.sources.items()}
+    fingerprints = {label: entry.fingerprint() for label, entry in by_label([*entries, *readers]).items()}
+    sources = {file: source for fingerprint in fingerprints.values() for file, source in fingerprint.sources.items()}
     with pinned(sources), _pool(jobs, scheduler) as pool:
-        runner = _runner(plan, [*entries, *readers], surveys, pool, transcripts=folder is not None)
+        runner = _runner(plan, [*entries, *readers], fingerprints, pool, transcripts=folder is not None)
         if folder is None:
             tally = Tally(plan)
             _play(runner, entries, tally, pool, report, save=lambda lines: None)
@@ -69,12 +69,12 @@ def play_plan(
         with folder.held(plan):
             known = folder.manifest() if folder.has_manifest() else None
             if known:
-                plan, entries, surveys = Resumption(folder, known, surveys).checked(plan, entries, readers)
-                runner = _runner(plan, [*entries, *readers], surveys, pool, transcripts=True)
+                plan, entries, fingerprints = Resumption(folder, known, fingerprints).checked(plan, entries, readers)
+                runner = _runner(plan, [*entries, *readers], fingerprints, pool, transcripts=True)
             tally = _tally_of(plan, folder.records(plan))
             if known is None or tally.games < tally.schedule.total:
-                _record_players(folder, plan, surveys, known if tally.games else None)
-            can_resume = not any(survey.identity().unknown for survey in surveys.values())
+                _record_players(folder, plan, fingerprints, known if tally.games else None)
+            can_resume = not any(fingerprint.identity().unknown for fingerprint in fingerprints.values())
             with folder.adding() as save, _noting_kept_games(folder, tally, can_resume):
                 _play(runner, entries, tally, pool, report, save)
             return _write_tables(folder, tally)
@@ -131,18 +131,22 @@ def _pool(jobs: Whole | None, scheduler: object) -> AbstractContextManager[Pool]
 
 
 def _runner(
-    plan: Plan, entries: Sequence[Competitor], surveys: Mapping[str, Fingerprint], pool: Pool, transcripts: bool
+    plan: Plan, entries: Sequence[Competitor], fingerprints: Mapping[str, Fingerprint], pool: Pool, transcripts: bool
 ) -> GameRunner:
     """Make the object that plays the batches, with its players pickled if it is to leave this process."""
     runner = GameRunner(plan, by_label(entries), transcripts)
     return (
-        runner if pool.place is Place.THIS_PROCESS else runner.packed(surveys, with_source=pool.place is Place.CLUSTER)
+        runner
+        if pool.place is Place.THIS_PROCESS
+        else runner.packed(fingerprints, with_source=pool.place is Place.CLUSTER)
     )
 
 
-def _record_players(folder: Folder, plan: Plan, surveys: Mapping[str, Fingerprint], known: Manifest | None) -> None:
+def _record_players(
+    folder: Folder, plan: Plan, fingerprints: Mapping[str, Fingerprint], known: Manifest | None
+) -> None:
     """Record who plays the games that are to come. `known` is the manifest of the games that the folder has."""
-    players = {label: survey.identity(folder.home) for label, survey in surveys.items()}
+    players = {label: fingerprint.identity(folder.home) for label, fingerprint in fingerprints.items()}
     earlier = known.players if known else {}
     for label in players.keys() & earlier.keys():
         # A file that has appeared since the first games is something that the player writes, such as a log.

@@ -57,11 +57,11 @@ class GameRunner:
         self._pickled_players: dict[str, _PickledPlayer] = {}
         self._kernel_players = _kernel_players(plan, entries)
 
-    def packed(self, surveys: Mapping[str, Fingerprint], with_source: bool) -> "GameRunner":
+    def packed(self, fingerprints: Mapping[str, Fingerprint], with_source: bool) -> "GameRunner":
         """Return a copy to send to workers. `with_source` includes the players' own modules, for other machines."""
         twin = copy.copy(self)
         twin._pickled_players = {
-            label: _pickled(entry, surveys[label], with_source) for label, entry in self._entries.items()
+            label: _pickled(entry, fingerprints[label], with_source) for label, entry in self._entries.items()
         }
         twin._entries = {}
         twin._makers = {}
@@ -272,7 +272,7 @@ class _PickledPlayer(NamedTuple):
     """The folders in which a worker on this machine finds the player's modules."""
     sources: dict[Path, bytes]
     """The player's files as they were when the run began. A worker on this machine imports these copies."""
-    stated: dict[str, str]
+    expected: dict[str, str]
     """What the worker should find in those files. A program may have changed it here, which the worker would miss."""
 
     @property
@@ -287,7 +287,7 @@ class _PickledPlayer(NamedTuple):
         with blamed(f"player {self.label} cannot be loaded on a worker", advice="Install it there"):
             reopen_folders(self.folders)
             maker: Maker = cloudpickle.loads(self.pickled)
-        if is_new and (changed := differing(self.stated, Fingerprint(maker).stated)):
+        if is_new and (changed := differing(self.expected, Fingerprint(maker).expected)):
             raise PlayerError(
                 f"player {self.label} is another player when a worker imports it, because of {listed(changed)}. "
                 "Reload a file that you have edited, give values as parameters or in a subclass, or use one job"
@@ -300,10 +300,10 @@ _checked_labels = set[str]()
 """The players that this process has opened. A local worker serves a single run, so it checks each player once."""
 
 
-def _pickled(entry: Competitor, survey: Fingerprint, with_source: bool) -> _PickledPlayer:
+def _pickled(entry: Competitor, fingerprint: Fingerprint, with_source: bool) -> _PickledPlayer:
     """Pickle a player. `with_source` includes the player's own modules, for machines that lack them."""
     with ExitStack() as undo:
-        for module in _own_modules(survey) if with_source else ():
+        for module in _own_modules(fingerprint) if with_source else ():
             if module.__name__ not in cloudpickle.list_registry_pickle_by_value():
                 cloudpickle.register_pickle_by_value(module)
                 undo.callback(cloudpickle.unregister_pickle_by_value, module)
@@ -311,13 +311,13 @@ def _pickled(entry: Competitor, survey: Fingerprint, with_source: bool) -> _Pick
             pickled = cloudpickle.dumps(entry.maker)
     if with_source:
         return _PickledPlayer(entry.label, pickled, [], {}, {})
-    return _PickledPlayer(entry.label, pickled, open_folders(), survey.sources, survey.stated)
+    return _PickledPlayer(entry.label, pickled, open_folders(), fingerprint.sources, fingerprint.expected)
 
 
-def _own_modules(survey: Fingerprint) -> list[ModuleType]:
+def _own_modules(fingerprint: Fingerprint) -> list[ModuleType]:
     """A folder's package stands for all the neighbours that were imported from it."""
     folders = [module for name, module in sys.modules.items() if name.startswith(PACKAGE_PREFIX) and "." not in name]
-    return [*survey.modules, *folders]
+    return [*fingerprint.modules, *folders]
 
 
 # Telling the user how to play a failed game again

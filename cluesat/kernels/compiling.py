@@ -44,13 +44,13 @@ def kernel(function: F) -> F:
 
 
 _SWALLOWERS = ("_raw_object_cache", "__del__")
-"""How the names of LLVM's callbacks and of destructors start. An exception in one is printed, and then lost."""
+"""The prefixes of the names of LLVM's callbacks and of destructors. Python prints and drops an exception in one."""
 SECONDS_LATER = 0.01
 
 
 @contextmanager
 def no_interrupt_lost() -> Iterator[None]:
-    """A Ctrl-C that would be lost is pressed again a moment later."""
+    """Make sure that a Ctrl-C in this block is raised. One that would be swallowed is sent again a moment later."""
     usual = signal.getsignal(signal.SIGINT)
     if not callable(usual) or threading.current_thread() is not threading.main_thread():
         yield

@@ -1,4 +1,9 @@
-"""Whether the kernels are in use. They are loaded when a run would gain by it, and from then on always used."""
+"""This module decides whether the kernels are in use, and accounts for the time that they take to start.
+
+Loading numba takes about a second, and compiling takes several. So the kernels are turned on only when a run would gain
+by it, and they then stay on. `CLUESAT_KERNELS` may be set to `always` or `never` instead. Games are timed by
+`playing_time`, which leaves the compiler's time out. This module does not import numba.
+"""
 
 import os
 import threading
@@ -17,7 +22,7 @@ from cluesat.model.words import quoted
 SETTING = "CLUESAT_KERNELS"
 SECONDS_TO_LOAD = 1.0
 SECONDS_TO_COMPILE = {"games": 7.0, "witnesses": 3.0, "scores": 1.5, "layers": 2.0}
-"""By module."""
+"""Roughly how long each module of kernels takes to compile."""
 
 _FOLDER = Path(__file__).parent
 
@@ -28,18 +33,23 @@ class _State:
 
 
 def are_on() -> bool:
+    """Tell whether the kernels are in use."""
     if _State.setting is None:
         _read_setting()
     return _State.loaded
 
 
 def are_allowed() -> bool:
+    """Tell whether `CLUESAT_KERNELS` lets the kernels be turned on."""
     are_on()
     return _State.setting != "never"
 
 
 def turn_on() -> bool:
-    """False if numba is missing or will not load, as beside a numpy that is newer than it knows."""
+    """Turn the kernels on if they are allowed, and tell whether they are on.
+
+    They stay off if numba is missing or fails to load, as it does beside a numpy that is too new for it.
+    """
     if are_allowed() and not _State.loaded:
         try:
             import_module("numba")
@@ -50,13 +60,14 @@ def turn_on() -> bool:
 
 
 def seconds_to_start(modules: Iterable[str]) -> float:
-    """About how long a process waits for these modules' kernels. A cache anywhere but beside them is not seen."""
+    """Estimate how long a process waits for these modules' kernels. Only a cache in `__pycache__` is noticed."""
     uncached = [name for name in modules if not any(_FOLDER.glob(f"__pycache__/{name}.*{source_stamp()}*.nbi"))]
     return SECONDS_TO_LOAD + sum(SECONDS_TO_COMPILE[name] for name in uncached)
 
 
 @cache
 def source_stamp() -> str:
+    """Return a digest of all the kernels' source, which changes whenever their cache must be rebuilt."""
     source = b"".join(file.read_bytes() for file in sorted(_FOLDER.glob("*.py")))
     return sha256(source).hexdigest()[:12]
 
@@ -72,9 +83,6 @@ def _read_setting() -> None:
         turn_on()
 
 
-# The clock that times games stands still while a kernel is compiled or loaded.
-
-
 class _Stopped(threading.local):
     seconds = 0.0
 
@@ -83,12 +91,13 @@ _stopped = _Stopped()
 
 
 def playing_time() -> float:
-    """This thread's processor time, in seconds."""
+    """Return this thread's processor time in seconds, less the time spent compiling or loading kernels."""
     return time.thread_time() - _stopped.seconds
 
 
 @contextmanager
 def clock_stopped() -> Iterator[None]:
+    """Leave the time that a block takes out of `playing_time`."""
     start = time.thread_time()
     try:
         yield

@@ -1,7 +1,12 @@
-"""What tells one player from another: its source files, by digest, and its parameters.
+"""A player's identity lets a folder of results recognise the player again, and refuse one that has changed.
 
-A class from a Jupyter cell or a script has no file to itself, so it goes by the text of its functions and by the values
-that they read. A lambda or a closure has no identity.
+A `Fingerprint` starts from the player's class or function, and follows everything that it holds, reads and imports. It
+turns each value into a description, which is a text that is the same in every run. The `Identity` keeps digests of the
+descriptions and of the files that were reached, and the versions of the packages. Folders store these digests, so a
+change to how a value is described would stop them from resuming.
+
+A class from a Jupyter cell or a script has no file to itself, so it is known by the text of its functions and by the
+values that they read. A lambda or a closure cannot be recognised at all.
 """
 
 import copyreg
@@ -35,7 +40,7 @@ Namespace = Mapping[str, Any]
 
 
 class Identity(Strict, omit_defaults=True):
-    """What a folder of results records of a player."""
+    """The record of a player that a folder of results keeps."""
 
     source: str
     """A built-in name, `file.py:Class`, or `module:Class` for one that is installed or was typed into a cell."""
@@ -48,12 +53,15 @@ class Identity(Strict, omit_defaults=True):
     values: dict[str, str] = {}  # noqa: RUF012
     """The digest of each class, function and variable that it reads, since a program can change those in memory."""
     versions: dict[str, str] = {}  # noqa: RUF012
-    """The version of each built-in player and each package that its games rest on."""
+    """The version of each built-in player and each package that its games depend on."""
     unknown: str = ""
-    """Why it cannot be recognised again, if it cannot."""
+    """The reason why the player cannot be recognised again, or an empty string if it can."""
 
     def edits_since(self, earlier: "Identity") -> list[str]:
-        """List the files that have changed or, if none has, the values. One change often brings others with it."""
+        """List the files that have changed since `earlier` or, if none has, the values that have.
+
+        An edit to a file often changes its values too, and it would not help to list both.
+        """
         edited = differing(earlier.files, self.files)
         edited += [name for name, digest in earlier.data.items() if self.data.get(name) != digest]
         gone = [name for name in earlier.files if name not in self.files]
@@ -67,25 +75,30 @@ def differing(first: Mapping[str, str], second: Mapping[str, str]) -> list[str]:
 
 
 class _Name(NamedTuple):
-    """A name in one of the user's files, or with no file, a name that is complete as it stands."""
+    """The name of a class, function or variable. `file` is None unless it is in one of the user's files."""
 
     file: Path | None
     name: str
 
-    def seen_from(self, home: Path | None) -> str:
+    def relative_to(self, home: Path | None) -> str:
+        """Write the name as `file.py:name`, with the path of the file relative to `home`."""
         return visible(f"{_relative(self.file, home)}:{self.name}" if self.file else self.name)
 
 
 class Fingerprint:
-    """A walk through all that a maker holds, reads and imports."""
+    """Everything that a player depends on, found by following its `maker`.
+
+    The `_describe` methods turn values into text. On the way, they call the `_add` methods, which collect the files and
+    packages that the values come from.
+    """
 
     def __init__(self, maker: Maker) -> None:
         self.modules: set[ModuleType] = set()
         """The user's modules that the player needs and that have been loaded."""
         self.sources: dict[Path, bytes] = {}
         """The user's source files that the player may import."""
-        self.stated: dict[str, str] = {}
-        """The values that a worker should find when it imports those files for itself."""
+        self.expected: dict[str, str] = {}
+        """What a worker should find when it imports those files itself: their classes and constants, by digest."""
         self._namespaces: dict[Path, Namespace] = {}
         self._outlines: list[SourceOutline] = []
         self._data: set[Path] = set()
@@ -93,30 +106,31 @@ class Fingerprint:
         self._versions: dict[str, str] = {}
         self._unknown = ""
         self._strings_seen: set[str | PurePath] = set()
-        self._told: dict[int, tuple[object, str]] = {}
+        self._descriptions: dict[int, tuple[object, str]] = {}
 
-        core = _core(maker)
-        self._source = _name_of(core)
-        whole = self._tell(maker)
-        self._parameters = "" if whole == _short_name(core) else _digest([whole])
-        self._note_namespaces()
-        if self._source.file and core.__module__ != "__main__":
-            self.stated["its file"] = str(self._source.file)
+        called = _innermost(maker)
+        self._source = _name_of(called)
+        description = self._describe(maker)
+        self._parameters = "" if description == _short_name(called) else _digest([description])
+        self._add_loaded_values()
+        if self._source.file and called.__module__ != "__main__":
+            self.expected["its file"] = str(self._source.file)
 
     def identity(self, home: Path | None = None) -> Identity:
-        """Return the identity. Files are named from `home`, so that a project may move."""
+        """Return the identity. Paths are relative to `home`, so that a project may be moved."""
         return Identity(
-            source=self._source.seen_from(home),
+            source=self._source.relative_to(home),
             parameters=self._parameters,
             files={_relative(file, home): _digest([self.sources[file]]) for file in sorted(self.sources)},
             data={_relative(file, home): digest for file, digest in self._data_digests.items()},
-            values={name.seen_from(home): _digest(told) for name, told in self._values.items()},
+            values={name.relative_to(home): _digest(parts) for name, parts in self._values.items()},
             versions=self._versions,
             unknown=visible(self._unknown),
         )
 
     @cached_property
     def _data_digests(self) -> dict[Path, str]:
+        """The digests of the data files, leaving out logs and other files that the player writes."""
         digests = {}
         outputs = {PurePath(string).name for outline in self._outlines for string in outline.outputs}
         for path in sorted(self._data):
@@ -126,115 +140,124 @@ class Fingerprint:
                 digests[path] = _digest([file_digest(file, "sha256").digest()])
         return digests
 
-    def _give_up(self, reason: str) -> None:
+    def _mark_unknown(self, reason: str) -> None:
+        """Record why the player cannot be recognised again. Only the first reason is kept."""
         self._unknown = self._unknown or reason
 
-    def _tell(self, value: object) -> str:
+    def _describe(self, value: object) -> str:
         """Return a text that is the same in every run for equal values, and differs for others."""
         if isinstance(value, str | PurePath) and value not in self._strings_seen:
             self._strings_seen.add(value)
-            self._note_files_named(str(value), Path.cwd())
+            self._add_files_named(str(value), Path.cwd())
         if value is None or type(value) in (bool, str, bytes, float, complex):
             return repr(value)
         if isinstance(value, Integral):
             return hex(int(value))
         if isinstance(value, Real):
             return repr(float(value))
-        if id(value) not in self._told:
-            self._told[id(value)] = value, "itself"  # The value is kept, so that no other takes its id.
-            self._told[id(value)] = value, self._tell_compound(value)
-        return self._told[id(value)][1]
+        if id(value) not in self._descriptions:
+            # The first entry ends any cycle. It also keeps the value alive, so that no other object takes its id.
+            self._descriptions[id(value)] = value, "itself"
+            self._descriptions[id(value)] = value, self._describe_compound(value)
+        return self._descriptions[id(value)][1]
 
-    def _tell_compound(self, value: Any) -> str:
+    def _describe_compound(self, value: Any) -> str:
+        """Describe a value that is not a plain number or string."""
         if isinstance(value, type):
-            return self._tell_class(value)
+            return self._describe_class(value)
         if isinstance(value, ModuleType):
-            self._note_module(value)
+            self._add_module(value)
             return value.__name__.rpartition(".")[2]
         if inspect.isroutine(value) and hasattr(value, "__wrapped__") and not isinstance(value, MethodType):
-            return self._tell(value.__wrapped__)
+            return self._describe(value.__wrapped__)
         if isinstance(value, FunctionType):
-            return self._tell_function(value)
+            return self._describe_function(value)
         if type(value) is partial and not value.args and not value.keywords:
-            return self._tell(value.func)
+            return self._describe(value.func)
         if type(value) in (set, frozenset):
-            return _digest(["set", *sorted(map(self._tell, value))])
+            return _digest(["set", *sorted(map(self._describe, value))])
         try:
             parts = _parts(value)
         except Exception:
-            self._give_up(f"it holds a {type(value).__name__}, which has no value to compare")
+            self._mark_unknown(f"it holds a {type(value).__name__}, which has no value to compare")
             parts = []
-        return _digest([type(value).__name__, *map(self._tell, parts)])
+        return _digest([type(value).__name__, *map(self._describe, parts)])
 
-    def _tell_class(self, class_: type) -> str:
+    def _describe_class(self, class_: type) -> str:
+        """Return a class's name, and add its module or, if it cannot be imported, its members."""
         name = _name_of(class_)
         module = sys.modules.get(class_.__module__)
         if name.name in BUILT_IN and not name.file:
-            self._note_built_in(name.name)
+            self._add_built_in(name.name)
         elif module and (_is_importable(class_) or class_.__module__ == "builtins"):
-            self._note_module(module, defines_player=issubclass(class_, Player))
+            self._add_module(module, defines_player=issubclass(class_, Player))
             if name.file:
-                self._tell(class_.__bases__)
+                self._describe(class_.__bases__)
         else:
             members = _members(class_)
             texts = [source_of(member) for member in members.values() if isinstance(member, FunctionType)]
-            scratch = {name for text in texts for name in outline_of(text).scratch}
-            settings = {key: member for key, member in members.items() if key not in scratch}
-            self._values[name].append(self._tell([class_.__bases__, settings]))
+            caches = {cache for text in texts for cache in outline_of(text).caches}
+            settings = {key: member for key, member in members.items() if key not in caches}
+            self._values[name].append(self._describe([class_.__bases__, settings]))
         return _short_name(class_)
 
-    def _tell_function(self, function: FunctionType) -> str:
+    def _describe_function(self, function: FunctionType) -> str:
+        """Return a function's name, and add its module or, if it cannot be imported, its text and its globals."""
         name = _name_of(function)
         if _is_importable(function):
-            self._note_module(sys.modules[function.__module__], defines_player=name == self._source)
+            self._add_module(sys.modules[function.__module__], defines_player=name == self._source)
             return _short_name(function)
         text = source_of(function)
         if function.__name__ == "<lambda>" or set(function.__code__.co_freevars) - {"__class__"}:
-            self._give_up("it rests on a lambda or a closure, where a class or a functools.partial is needed")
+            self._mark_unknown("it rests on a lambda or a closure, where a class or a functools.partial is needed")
         elif is_stale(function):
-            self._give_up(_edited_since_loaded(function))
+            self._mark_unknown(_edited_since_loaded(function))
         elif not text:
-            self._give_up(f"Python has not kept the source of {function.__qualname__}")
+            self._mark_unknown(f"Python has not kept the source of {function.__qualname__}")
         else:
-            self._note_outline(outline_of(text), function.__globals__, name.file)
-            self._values[name].append(self._tell([text, function.__defaults__, function.__kwdefaults__]))
-            for variable in sorted((function.__globals__.keys() & globals_read(text)) - outline_of(text).scratch):
-                told = self._tell(function.__globals__[variable])
-                self._values[_Name(name.file, variable)].append(told)
+            outline = outline_of(text)
+            self._add_references(outline, function.__globals__, name.file)
+            self._values[name].append(self._describe([text, function.__defaults__, function.__kwdefaults__]))
+            for variable in sorted((function.__globals__.keys() & globals_read(text)) - outline.caches):
+                description = self._describe(function.__globals__[variable])
+                self._values[_Name(name.file, variable)].append(description)
         if (module := sys.modules.get(function.__module__)) and name.file and module.__name__ != "__main__":
             self.modules.add(module)
         return _short_name(function)
 
-    def _note_built_in(self, name: str) -> None:
-        """The players that ask standard questions keep their games whatever the versions of the packages are."""
+    def _add_built_in(self, name: str) -> None:
+        """Add a built-in player's version, and those of the packages that could change its games."""
         player = BUILT_IN[name]
         self._versions[name] = str(player.version)
         if not player.source.startswith(standard.__name__):
-            self._note_package("numpy")
+            self._add_package("numpy")
         if name == "smart":
-            self._note_package("ortools")
+            self._add_package("ortools")
 
-    def _note_package(self, name: str) -> None:
+    def _add_package(self, name: str) -> None:
+        """Add the version of an installed package."""
         if name not in sys.stdlib_module_names and name not in self._versions:
             with suppress(metadata.PackageNotFoundError, ValueError):
                 self._versions[name] = metadata.version(name)
 
-    def _note_module(self, module: ModuleType, defines_player: bool = False) -> None:
+    def _add_module(self, module: ModuleType, defines_player: bool = False) -> None:
+        """Add a module of the user's by its file, and an installed module by its package."""
         package = module.__name__.partition(".")[0]
         if file := own_file(module):
-            self._note_source(file, vars(module))
+            self._add_file(file, vars(module))
         elif package == "cluesat" or package in sys.stdlib_module_names:
             return
         elif defines_player:  # An installed player can be edited or installed again under the same version.
             self._values[_Name(None, f"the package {package}")] = [_digest(_installed_sources(package))]
         elif hasattr(module, "__path__") and not getattr(module, "__file__", None):
             for submodule in [one for one in vars(module).values() if isinstance(one, ModuleType)]:
-                self._tell(submodule)
+                self._describe(submodule)
         else:
-            self._note_package(package)
+            self._add_package(package)
 
-    def _note_source(self, file: Path, importer: Namespace) -> None:
-        if file in self.sources or file in self._data:
+    def _add_file(self, file: Path, importer: Namespace) -> None:
+        """Add a data file, or a source file and all that it refers to. `importer` has the globals that led here."""
+        if file in self.sources:
             return
         if file.suffix != ".py":
             self._data.add(file)
@@ -242,75 +265,83 @@ class Fingerprint:
         try:
             self.sources[file] = read_source(file)
         except OSError:
-            self._give_up(f"{file.name} cannot be read")
+            self._mark_unknown(f"{file.name} cannot be read")
             return
         if module := loaded_module(file, importer):
             self.modules.add(module)
             self._namespaces[file] = vars(module)
-        self._note_outline(outline_of(self.sources[file]), importer, file)
+        self._add_references(outline_of(self.sources[file]), importer, file)
 
-    def _note_outline(self, outline: SourceOutline, importer: Namespace, file: Path | None) -> None:
+    def _add_references(self, outline: SourceOutline, importer: Namespace, file: Path | None) -> None:
+        """Add the modules that some code imports, and the files that its strings name."""
         self._outlines.append(outline)
-        self._note_package("cluesat")
-        if outline.hides_imports:
-            self._give_up(f"{file.name if file else 'it'} works out what to import as it runs")
+        self._add_package("cluesat")
+        if outline.has_dynamic_imports:
+            self._mark_unknown(f"{file.name if file else 'it'} works out what to import as it runs")
         for name in sorted(outline.imports):
             files = files_imported(name, file, importer)
             for imported in files:
-                self._note_source(imported, importer)
+                self._add_file(imported, importer)
             if not files:
-                self._note_package(name.partition(".")[0])
+                self._add_package(name.partition(".")[0])
         folders = [Path.cwd(), *([file.parent] if file else [])]
         # A path is often put together from the name of a folder and the name of a file.
         inner = [folder / string for folder in folders for string in outline.strings if string.isidentifier()]
         for folder in {*folders, *filter(os.path.isdir, inner)}:
             for string in sorted(outline.strings):
-                self._note_files_named(string, folder, importer)
+                self._add_files_named(string, folder, importer)
 
-    def _note_files_named(self, string: str, folder: Path, importer: Namespace = MappingProxyType({})) -> None:
-        """A string may be the path of a file, or a spec such as `basic(with=rules.py:mine)`."""
+    def _add_files_named(self, string: str, folder: Path, importer: Namespace = MappingProxyType({})) -> None:
+        """Add the files that a string names, as a path or in a spec such as `basic(with=rules.py:mine)`."""
         if "\n" in string:
             return
         for name in [string, *re.findall(r"[^(=+,]+\.py\b", string)]:
             if os.path.isfile(folder / name):  # noqa: PTH113 - it never raises.
-                self._note_source((folder / name).resolve(), importer)
+                self._add_file((folder / name).resolve(), importer)
         for module in re.findall(r"[=+]\s*([\w.]+):\w", string):
             for file in files_imported(module, None, importer):
-                self._note_source(file, importer)
+                self._add_file(file, importer)
 
-    def _note_namespaces(self) -> None:
-        """Note what the files' classes and variables hold now, which is what the games will be played with."""
+    def _add_loaded_values(self) -> None:
+        """Add the present values of the files' classes and variables, which a program may have changed in memory."""
         files = list(self.sources)
         for file in files:
-            read = {name for outline in self._outlines for name in outline.read}
-            scratch = {name for outline in self._outlines for name in outline.scratch}
+            names_read = {name for outline in self._outlines for name in outline.names_read}
+            caches = {name for outline in self._outlines for name in outline.caches}
             literals = outline_of(self.sources[file]).literals
             namespace = self._namespaces.get(file, literals)
             for function in filter(is_stale, _functions_in(namespace)):
-                self._give_up(_edited_since_loaded(function))
+                self._mark_unknown(_edited_since_loaded(function))
             for variable, value in list(namespace.items()):
                 is_own_class = isinstance(value, type) and _name_of(value).file == file
                 if is_own_class:
-                    members = {key: member for key, member in _members(value).items() if key not in scratch}
-                    parts = [*map(_short_name, value.__bases__), *members, *map(self._tell_held, members.values())]
-                elif variable in read and variable not in scratch and not variable.startswith("__"):
-                    parts = [self._tell_held(value)]
+                    members = {key: member for key, member in _members(value).items() if key not in caches}
+                    parts = [
+                        *map(_short_name, value.__bases__),
+                        *members,
+                        *map(self._describe_member, members.values()),
+                    ]
+                elif variable in names_read and variable not in caches and not variable.startswith("__"):
+                    parts = [self._describe_member(value)]
                 else:
                     continue
                 self._values[_Name(file, variable)] = parts
                 if is_own_class or variable in literals:
-                    self.stated[_Name(file, variable).seen_from(None)] = _digest(parts)
+                    self.expected[_Name(file, variable).relative_to(None)] = _digest(parts)
             files += [new for new in self.sources if new not in files]
 
-    def _tell_held(self, value: Any) -> str:
-        """Tell a value that a file holds. The file's digest already stands for its code and its other objects."""
+    def _describe_member(self, value: Any) -> str:
+        """Describe a value in a user's module or class.
+
+        Data is described in full. Other objects need only a name, since the file's digest covers the code that makes them.
+        """
         if isinstance(value, str | PurePath) and os.path.isabs(value):  # noqa: PTH117 - it may be any string.
-            self._note_files_named(str(value), Path.cwd())
+            self._add_files_named(str(value), Path.cwd())
             return PurePath(value).name if PurePath(value).suffix else "a folder"  # The project may move.
         if isinstance(value, type | FunctionType):
             is_self_contained = value.__module__ == "__main__" or _is_importable(value)
-            return self._tell(value) if is_self_contained else value.__qualname__
-        return self._tell(value) if _is_data(value) else type(value).__name__
+            return self._describe(value) if is_self_contained else value.__qualname__
+        return self._describe(value) if _is_data(value) else type(value).__name__
 
 
 def is_reachable(defined: Any) -> bool:
@@ -328,14 +359,15 @@ def _is_importable(defined: Any) -> bool:
     return defined.__module__ != "__main__" and (found is defined or inspect.unwrap(found) is defined)
 
 
-def _core(maker: Any) -> Any:
-    """Return the class or function that is called in the end."""
+def _innermost(maker: Any) -> Any:
+    """Return the class or function that a maker calls, looking through any `partial`."""
     if isinstance(maker, partial):
-        return _core(maker.func)
+        return _innermost(maker.func)
     return maker if hasattr(maker, "__qualname__") else type(maker)
 
 
 def _name_of(defined: Any) -> _Name:
+    """Name a class or a function. A built-in player gets the name that users know it by."""
     module = getattr(defined, "__module__", None) or ""
     if file := own_file(sys.modules.get(module)):
         return _Name(file, defined.__qualname__)
@@ -360,7 +392,7 @@ def _edited_since_loaded(function: FunctionType) -> str:
 
 
 def _members(class_: type) -> dict[str, Any]:
-    """Return the members that a class has from its author, and not from Python or a decorator."""
+    """Return the members that a class's author wrote, leaving out those that Python or a decorator added."""
 
     def is_written(name: str, member: object) -> bool:
         if not name.startswith("_") or not (name.endswith("_") or name.startswith("_abc_")):
@@ -372,7 +404,7 @@ def _members(class_: type) -> dict[str, Any]:
 
 
 def _functions_in(namespace: Namespace, with_classes: bool = True) -> Iterator[FunctionType]:
-    """Yield the functions of the user's that a module or a class holds."""
+    """Yield the user's functions in the namespace of a module or a class."""
     for value in list(namespace.values()):
         if isinstance(value, type):
             if with_classes and _name_of(value).file:
@@ -385,12 +417,14 @@ def _functions_in(namespace: Namespace, with_classes: bool = True) -> Iterator[F
 
 
 def _installed_sources(package: str) -> list[bytes]:
+    """Read every source file of an installed package."""
     module = sys.modules[package]
     files = [file for folder in getattr(module, "__path__", ()) for file in sorted(Path(folder).rglob("*.py"))]
     return [file.read_bytes() for file in files or [Path(inspect.getfile(module))]]
 
 
 def _is_data(value: Any, depth: int = 10) -> bool:
+    """Tell whether a value is made only of numbers, strings, paths, rule sets, arrays and containers of them."""
     if value is None or isinstance(value, str | bytes | Real | PurePath | RuleSet):
         return True
     if type(value).__module__ == "numpy":
@@ -435,6 +469,7 @@ def _parts(value: Any) -> list[Any]:
 
 
 def _digest(parts: Iterable[str | bytes]) -> str:
+    """Return a short SHA-256 digest of some texts, in the form that a folder stores."""
     raw = [part if isinstance(part, bytes) else part.encode(errors="backslashreplace") for part in parts]
     joined = b"\0".join(raw)
     return f"sha256 {sha256(joined).hexdigest()[:12]}"
