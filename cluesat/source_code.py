@@ -44,7 +44,7 @@ class SourceOutline(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def outline_of(source: str | bytes) -> SourceOutline:
-    """Parse source code, and outline what it refers to. Code that does not parse cannot run, so it refers to nothing."""
+    """Outline what some source code refers to. Code that does not parse cannot run, so it refers to nothing."""
     try:
         tree = ast.parse(source)
     except (SyntaxError, ValueError):

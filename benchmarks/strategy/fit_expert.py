@@ -12,13 +12,13 @@ from itertools import chain
 import msgspec
 
 from benchmarks.common import in_parallel
-from benchmarks.strategy.fit_caution import fit_caution, gains_in
+from benchmarks.strategy.fit_calibration import fit_calibration, gains_in
 from benchmarks.strategy.fit_habits import fit_accusing, fit_asking, watch
 from benchmarks.strategy.fit_race import fit_prospects, fit_threat, sample_opponents, wait_and_see
-from cluesat.strategy.styles import FILE, FittedNumbers, Trust
+from cluesat.strategy.styles import FILE, Calibration, FittedNumbers
 
 WATCHED_GAMES = 9000
-CAUTION_GAMES = 2400
+CALIBRATION_GAMES = 2400
 RACES = (range(1, 601), range(601, 3601))
 FIRST_PROSPECTS = {"bits": -0.5, "and_another": 2.5}
 
@@ -41,12 +41,14 @@ def save(record):
 def fit_reading(histories, players):
     """Fit all that EXPERT needs to read its opponents, and return the numbers."""
     habits, without_board, on_board = fit_asking(players)
-    record = FittedNumbers(habits, fit_accusing(players), without_board, on_board, Trust(1, 0), {}, {}, FIRST_PROSPECTS)
+    record = FittedNumbers(
+        habits, fit_accusing(players), without_board, on_board, Calibration(1, 0), {}, {}, FIRST_PROSPECTS
+    )
     save(record)
     samples = list(chain(*in_parallel(sample_opponents, histories)))
     record.next_turn = fit_threat(samples, 1)
     record.turn_after = fit_threat(samples, 2)
-    record.caution = fit_caution(in_parallel(gains_in, range(CAUTION_GAMES)))
+    record.calibration = fit_calibration(in_parallel(gains_in, range(CALIBRATION_GAMES)))
     save(record)
     return record
 

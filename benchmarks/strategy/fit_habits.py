@@ -17,8 +17,8 @@ from cluesat.strategy.styles import (
     HabitRecord,
     Habits,
     StyleRecord,
-    liking_of_kinds,
-    ways_to,
+    chances_of_choice,
+    weights_of_kinds,
 )
 
 BLIND_AGAIN = (0, 0.05, 0.5, 0.9)
@@ -44,7 +44,7 @@ class Watched(NamedTuple):
     board: bool
     questions: list
     accusations: list
-    dawdled: bool | None
+    delayed: bool | None
     """Whether they played on after they could have solved the envelope, or None if they never could have."""
     won: bool
 
@@ -76,10 +76,10 @@ def watch(deal):
         questions = [act for act in own if isinstance(act.event, cluesat.Suggestion)]
         accusations = [act.choices for act in own if isinstance(act.event, cluesat.Accusation)]
         won = history.winner == seat + 1
-        dawdled = not (won and first_solved[seat] is events[-1]) if seat in first_solved else None
+        delayed = not (won and first_solved[seat] is events[-1]) if seat in first_solved else None
         group = (deal, 0 if table.alike else seat)
         if questions:
-            players.append(Watched(group, table.board, [act.choices for act in questions], accusations, dawdled, won))
+            players.append(Watched(group, table.board, [act.choices for act in questions], accusations, delayed, won))
     return history, players
 
 
@@ -102,7 +102,7 @@ class HabitFit:
         self.blind = blind
         self._named = one_hot(choice.named, len(MENTIONS) * len(STANDINGS))
         self._last = one_hot(choice.last, len(STANDINGS) + 1)[:, :-1]
-        self.ways = ways_to(choice, habits)
+        self.ways = chances_of_choice(choice, habits)
 
     def improve(self, shares):
         """Take one step of the fit, in which the likes move by Hunter's iteration.
@@ -114,23 +114,23 @@ class HabitFit:
         repeated = shares * self.ways.repeated / chance
         shape = -1, len(MENTIONS), len(STANDINGS)
         named = (picked @ self._named).reshape(shape)
-        offered = ((picked / (liking_of_kinds(self.habits) @ self.choice.offered)) @ self.choice.offered.T).reshape(
+        offered = ((picked / (weights_of_kinds(self.habits) @ self.choice.offered)) @ self.choice.offered.T).reshape(
             shape
         )
 
-        likes = smoothed(named.sum(axis=1), (offered * self.habits.echoes[:, :, None]).sum(axis=1))
-        likes[: self.blind] = 1
-        echoes = smoothed(named.sum(axis=2), (offered * likes[:, None, :]).sum(axis=2))
+        preferences = smoothed(named.sum(axis=1), (offered * self.habits.mention_factors[:, :, None]).sum(axis=1))
+        preferences[: self.blind] = 1
+        mention_factors = smoothed(named.sum(axis=2), (offered * preferences[:, None, :]).sum(axis=2))
 
         repeats = repeated @ self._last
         chances_to = (repeated + picked) @ self._last
         usual = repeats.sum(axis=1, keepdims=True) / (1 + chances_to.sum(axis=1, keepdims=True))
-        again = (repeats + PRETENDED_CHOICES * usual) / (chances_to + PRETENDED_CHOICES)
-        again[: self.blind] = usual[: self.blind]
+        repeat_rates = (repeats + PRETENDED_CHOICES * usual) / (chances_to + PRETENDED_CHOICES)
+        repeat_rates[: self.blind] = usual[: self.blind]
         if self.blind:
-            echoes[0] = 1  # One habit stays at pure chance.
-        self.habits = Habits(likes, echoes, np.pad(again, [(0, 0), (0, 1)]))
-        self.ways = ways_to(self.choice, self.habits)
+            mention_factors[0] = 1  # One habit stays at pure chance.
+        self.habits = Habits(preferences, mention_factors, np.pad(repeat_rates, [(0, 0), (0, 1)]))
+        self.ways = chances_of_choice(self.choice, self.habits)
 
     def records(self):
         def named(names, row):
@@ -138,8 +138,8 @@ class HabitFit:
 
         rows = zip(*self.habits, strict=True)
         return [
-            HabitRecord(named(STANDINGS, likes), named(MENTIONS, echoes), named(STANDINGS, again))
-            for likes, echoes, again in rows
+            HabitRecord(named(STANDINGS, preferences), named(MENTIONS, mention_factors), named(STANDINGS, repeat_rates))
+            for preferences, mention_factors, repeat_rates in rows
         ]
 
 
@@ -150,12 +150,14 @@ def smoothed(named, offered):
 
 
 def first_habits(generator):
-    likes = np.exp(generator.normal(0, 1, (HABITS, len(STANDINGS))))
-    likes[:, STANDINGS.index("answer") :] *= 4
-    likes[:BLIND] = 1
-    again = np.concatenate([BLIND_AGAIN, generator.uniform(0.02, 0.6, HABITS - BLIND)])
-    again = np.pad(np.repeat(again[:, None], len(STANDINGS), axis=1), [(0, 0), (0, 1)])
-    return Habits(*(table.astype(np.float32) for table in (likes, np.ones((HABITS, len(MENTIONS))), again)))
+    preferences = np.exp(generator.normal(0, 1, (HABITS, len(STANDINGS))))
+    preferences[:, STANDINGS.index("answer") :] *= 4
+    preferences[:BLIND] = 1
+    repeat_rates = np.concatenate([BLIND_AGAIN, generator.uniform(0.02, 0.6, HABITS - BLIND)])
+    repeat_rates = np.pad(np.repeat(repeat_rates[:, None], len(STANDINGS), axis=1), [(0, 0), (0, 1)])
+    return Habits(
+        *(table.astype(np.float32) for table in (preferences, np.ones((HABITS, len(MENTIONS))), repeat_rates))
+    )
 
 
 class StyleFit:
@@ -165,13 +167,13 @@ class StyleFit:
         starts = [at for at, player in enumerate(players) if not at or player.group != players[at - 1].group]
         self._starts = np.array(starts)
         self._sizes = np.diff([*starts, len(players)])
-        self._dawdled = np.array([player.dawdled is True for player in players])
-        self._accused = np.array([player.dawdled is False for player in players])
+        self._delayed = np.array([player.delayed is True for player in players])
+        self._accused = np.array([player.delayed is False for player in players])
         self._wins = np.array([player.won for player in players])
         self._turns = np.array([len(player.questions) for player in players])
         self.shares = np.full(STYLES, 1 / STYLES)
         self.habits = np.repeat(generator.dirichlet(np.ones(HABITS), (1, STYLES)), 3, axis=0)
-        self.dawdling = np.full(STYLES, 0.3)
+        self.delay_rate = np.full(STYLES, 0.3)
         self.pace = np.zeros(STYLES)
 
     def improve(self, by_habit):
@@ -181,7 +183,7 @@ class StyleFit:
         """
         by_category = self.habits @ by_habit
         logs = np.log(by_category).sum(axis=0)
-        logs += np.outer(np.log(self.dawdling), self._dawdled) + np.outer(np.log(1 - self.dawdling), self._accused)
+        logs += np.outer(np.log(self.delay_rate), self._delayed) + np.outer(np.log(1 - self.delay_rate), self._accused)
         by_group = np.add.reduceat(logs, self._starts, axis=1) + np.log(self.shares)[:, None]
         of_groups = np.exp(by_group - np.logaddexp.reduce(by_group))
         of_players = np.repeat(of_groups, self._sizes, axis=1)
@@ -191,7 +193,7 @@ class StyleFit:
         counts = self.habits * (scaled @ by_habit.swapaxes(1, 2)) + 0.1
         self.habits = counts / counts.sum(axis=2, keepdims=True)
         self.shares = (of_groups.sum(axis=1) + 1) / (len(self._starts) + STYLES)
-        self.dawdling = (of_players @ self._dawdled + 3) / (of_players @ (self._dawdled | self._accused) + 6)
+        self.delay_rate = (of_players @ self._delayed + 3) / (of_players @ (self._delayed | self._accused) + 6)
         usual_rate = self._wins.sum() / self._turns.sum()
         self.pace = np.log((of_players @ self._wins + 5) / (usual_rate * of_players @ self._turns + 5))
         return has_habit
@@ -204,12 +206,12 @@ class StyleFit:
             by_category = [dict(zip(HABIT_NAMES, row, strict=True)) for row in habits[:, style].tolist()]
             found[f"style {rank}"] = StyleRecord(
                 share=(1 - STRANGER) * self.shares[style],
-                dawdling=self.dawdling[style],
+                delay_rate=self.delay_rate[style],
                 pace=self.pace[style],
                 habits=dict(zip(CATEGORIES, by_category, strict=True)),
             )
         blind = dict.fromkeys(HABIT_NAMES[:BLIND], 1 / BLIND)
-        stranger = StyleRecord(STRANGER, dawdling=1, pace=self.pace.min(), habits=dict.fromkeys(CATEGORIES, blind))
+        stranger = StyleRecord(STRANGER, delay_rate=1, pace=self.pace.min(), habits=dict.fromkeys(CATEGORIES, blind))
         return found | {"stranger": stranger}
 
 

@@ -13,16 +13,16 @@ from cluesat.model.play import players_out
 from cluesat.players.smart import Expert
 from cluesat.strategy import race
 from cluesat.strategy.beliefs import read_opponents
-from cluesat.strategy.race import nearness
+from cluesat.strategy.race import threat_features
 from cluesat.strategy.styles import chance_from, fitted, logistic
 
 TURNS_SAMPLED = 3
 
 
-def regress(signs, outcomes, floor=0.0):
-    """Return the weights by which `floor + (1 - floor) * chance_from(signs, weights)` best predicts the outcomes."""
-    names = list(signs[0])
-    table = np.array([[float(row[name]) for name in names] for row in signs])
+def regress(features, outcomes, floor=0.0):
+    """Return the weights by which `floor + (1 - floor) * chance_from(features, weights)` best predicts the outcomes."""
+    names = list(features[0])
+    table = np.array([[float(row[name]) for name in names] for row in features])
     weights = np.zeros(len(names))
     ridge = 0.3 * np.eye(len(names))
     for _ in range(60):
@@ -40,7 +40,7 @@ def regress(signs, outcomes, floor=0.0):
 class OpponentSample(NamedTuple):
     """One opponent's position at the end of another player's turn, and how their game went on."""
 
-    signs: dict
+    features: dict
     turns_left: int
     """The number of turns that they went on to take."""
     won: bool
@@ -58,12 +58,12 @@ def sample_opponents(history):
         minds = true_minds(history, [table.index[name] for name in opponents])
         traits = read_opponents(events, minds, bool(history.walks), fitted())
         playing = np.array([name not in players_out(events) for name in opponents])
-        signs = nearness(minds, minds.doubts, traits, playing)
-        by_opponent = {name: np.broadcast_to(sign, (len(opponents), 1))[:, 0] for name, sign in signs.items()}
+        features = threat_features(minds, minds.doubts, traits, playing)
+        by_opponent = {name: np.broadcast_to(feature, (len(opponents), 1))[:, 0] for name, feature in features.items()}
         for mind in np.flatnonzero(playing):
-            own_signs = {name: float(values[mind]) for name, values in by_opponent.items()}
+            own_features = {name: float(values[mind]) for name, values in by_opponent.items()}
             won = history.winner == table.index[opponents[mind]] + 1
-            found.append(OpponentSample(own_signs, whose[turn + 1 :].count(opponents[mind]), won))
+            found.append(OpponentSample(own_features, whose[turn + 1 :].count(opponents[mind]), won))
     return found
 
 
@@ -71,14 +71,14 @@ def fit_threat(samples, turn):
     """Fit the chance that an opponent wins on their next turn (1) or the one after (2), given that it comes."""
     reached = [sample for sample in samples if sample.turns_left >= turn]
     won_then = [sample.won and sample.turns_left == turn for sample in reached]
-    return regress([sample.signs for sample in reached], won_then)
+    return regress([sample.features for sample in reached], won_then)
 
 
 class Wait(NamedTuple):
     """The end of a turn at which EXPERT had no proof."""
 
     position: race.RacePosition
-    signs: dict
+    features: dict
     guess_is_right: bool
 
 
@@ -93,14 +93,14 @@ def wait_and_see(deal, against=None):
         def accuse(self, seat):
             if seat.ending and not seat.notebook.solution and (beliefs := self.beliefs(seat)).playing.any():
                 stakes = race.stakes(beliefs)
-                turns.append((stakes, race.prospects(beliefs, stakes.position)))
+                turns.append((stakes, race.waiting_features(beliefs, stakes.position)))
             return seat.notebook.solution
 
     table = Lineup([against] * 4, board=False, alike=True) if against else lineup_of(deal, SEED + 1)
     seat = deal % len(table.players)
     table.players[seat] = Watcher
     game = cluesat.simulate(SEED + 1, table.players, deal=deal, board=table.board)
-    waits = [Wait(stakes.position, signs, stakes.envelope == game.envelope) for stakes, signs in turns]
+    waits = [Wait(stakes.position, features, stakes.envelope == game.envelope) for stakes, features in turns]
     return waits, game.winner == seat + 1
 
 
@@ -119,11 +119,11 @@ def fit_prospects(games, weights):
                 if had_another_turn:
                     repaid.append((wait, won))
                 chance, _, one_more_turn, _ = wait.position
-                if chance > one_more_turn * (chance + (1 - chance) * chance_from(wait.signs, weights)):
+                if chance > one_more_turn * (chance + (1 - chance) * chance_from(wait.features, weights)):
                     won = wait.guess_is_right
                 had_another_turn = True
             wins += won
         guesses = np.array([wait.position.chance for wait, _ in repaid])
-        weights = regress([wait.signs for wait, _ in repaid], [won for _, won in repaid], floor=guesses)
+        weights = regress([wait.features for wait, _ in repaid], [won for _, won in repaid], floor=guesses)
     print(f"{len(games):,} games, of which it would have won {wins / len(games):.1%}", flush=True)
     return weights

@@ -21,7 +21,7 @@ from cluesat.strategy import race
 from cluesat.strategy.beliefs import Beliefs
 from cluesat.strategy.race import threats_of
 from cluesat.strategy.scores import all_suggestions, outcomes, trio_named
-from cluesat.strategy.styles import Trust, fitted
+from cluesat.strategy.styles import Calibration, fitted
 
 PLAYOUTS = 16
 QUESTIONS_PLAYED_OUT = 3
@@ -35,7 +35,7 @@ class NoReading(Expert):
 
     def beliefs(self, seat):
         beliefs = super().beliefs(seat)
-        beliefs.weigh(Trust(power=0, exact_share=1))
+        beliefs.weigh(Calibration(power=0, exact_share=1))
         return beliefs
 
 
@@ -44,8 +44,8 @@ class Cautious(Expert):
 
     def beliefs(self, seat):
         thoughts = self._thinking(seat)
-        caution = fitted().record.caution
-        return Beliefs(seat.notebook, thoughts.fitting, thoughts.odds, bool(seat.tokens), caution, seat.random)
+        calibration = fitted().record.calibration
+        return Beliefs(seat.notebook, thoughts.fitting, thoughts.odds, bool(seat.tokens), calibration, seat.random)
 
 
 class LeastDoubt(Expert):
@@ -80,7 +80,7 @@ class ShowsLeast(Expert):
 
     def danger(self, beliefs, asker, card):
         minds = beliefs.minds
-        doubts = minds.think(minds.doubts & ~minds.mask(beliefs.notebook.deck.mask([card])))
+        doubts = minds.propagate(minds.doubts & ~minds.mask(beliefs.notebook.deck.mask([card])))
         threats = threats_of(minds, doubts, beliefs.traits, beliefs.playing)
         return sum(chances[beliefs.opponents.index(asker)] @ beliefs.weights for chances in threats)
 

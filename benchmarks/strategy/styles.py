@@ -1,6 +1,6 @@
 """These players have simple ways of asking, which EXPERT's habits and styles are not fitted on.
 
-They use only the public interface. Those in FOR_CAUTION set how far a belief is trusted. Those in HELD_OUT are for
+They use only the public interface. Those in FOR_CALIBRATION set how far a belief is trusted. Those in HELD_OUT are for
 judging, and no fitted number rests on them.
 """
 
@@ -113,7 +113,7 @@ class Decoy(Style):
         return plain
 
 
-FOR_CAUTION = (AnyCards, Anchor, Isolator, OneRoom, OneChange, Decoy)
+FOR_CALIBRATION = (AnyCards, Anchor, Isolator, OneRoom, OneChange, Decoy)
 
 
 class ListOrder(Style):

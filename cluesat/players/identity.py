@@ -333,7 +333,7 @@ class Fingerprint:
     def _describe_member(self, value: Any) -> str:
         """Describe a value in a user's module or class.
 
-        Data is described in full. Other objects need only a name, since the file's digest covers the code that makes them.
+        Data is described in full. Other objects need only a name, since the file's digest covers their code.
         """
         if isinstance(value, str | PurePath) and os.path.isabs(value):  # noqa: PTH117 - it may be any string.
             self._add_files_named(str(value), Path.cwd())
@@ -392,7 +392,7 @@ def _edited_since_loaded(function: FunctionType) -> str:
 
 
 def _members(class_: type) -> dict[str, Any]:
-    """Return the members that a class's author wrote, leaving out those that Python or a decorator added."""
+    """Return the members that a class's author wrote, and not those that Python or a decorator added."""
 
     def is_written(name: str, member: object) -> bool:
         if not name.startswith("_") or not (name.endswith("_") or name.startswith("_abc_")):

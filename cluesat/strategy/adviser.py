@@ -37,7 +37,7 @@ def beliefs_in(odds: Odds, seed: str = "1") -> Beliefs:
     notebook = odds.notebook
     shares = {notebook.deck.mask(cards): share for cards, share in odds.envelopes}
     return Beliefs(
-        notebook, odds.fitting, shares, notebook.game.board, fitted().record.caution, Stream(f"{seed}/beliefs")
+        notebook, odds.fitting, shares, notebook.game.board, fitted().record.calibration, Stream(f"{seed}/beliefs")
     )
 
 

@@ -1,7 +1,7 @@
-"""Beliefs: the fitting deals, each weighted by how well it explains what the opponents did.
+"""A belief weights each fitting deal by how well it explains what the opponents did.
 
 A sample of deals is drawn, and the game is replayed in all of them at once. `minds.py` says what each opponent would
-have known, and `styles.py` how likely their questions then were. The weights of the deals become a chance for each
+have known, and `styles.py` says how likely their questions then were. The weights of the deals become a chance for each
 envelope.
 """
 
@@ -23,40 +23,40 @@ from cluesat.model.play import players_gone, players_out
 from cluesat.strategy.minds import Masks, Minds, Truths
 from cluesat.strategy.scores import times_named
 from cluesat.strategy.styles import (
+    Calibration,
     CardChoice,
-    Figures,
+    Evidence,
     Mentions,
     Model,
-    Play,
+    Numbers,
     Traits,
-    Trust,
+    chances_of_choice,
     choices_in,
     fitted,
     traits_from,
-    ways_to,
 )
 
 # The evidence from which card a player chose to show
 
 
 ORDERS = list(permutations(range(3)))
-"""A player may show at random, or part with the categories in one of these orders."""
+"""A player shows a card at random, or prefers the three categories in one of these orders."""
 AT_RANDOM = 0.5
-"""The share of the players who do the first."""
+"""The share of players who show at random."""
 OUT_OF_ORDER = 0.1
-"""How often the others show at random too."""
+"""The chance that a player with an order of preference shows at random all the same."""
 
 
-def log_chance_of_cards_shown(events: Sequence[Event], me: str, minds: Minds) -> Figures:
+def log_chance_of_cards_shown(events: Sequence[Event], me: str, minds: Minds) -> Numbers:
     """Return, for each deal, the log of the chance that this seat was shown the very cards that it was."""
-    at_random: dict[int, Figures] = defaultdict(lambda: np.ones(1))
-    in_order: dict[int, Figures] = defaultdict(lambda: np.ones(1))
+    at_random: dict[int, Numbers] = defaultdict(lambda: np.ones(1))
+    in_order: dict[int, Numbers] = defaultdict(lambda: np.ones(1))
     for holder, card, asked in _first_shows(events, me, minds):
         matching = minds.held[holder] & minds.mask(asked)
-        by_lot = 1 / np.bitwise_count(matching).astype(float)
+        uniform = 1 / np.bitwise_count(matching).astype(float)
         comes_first = np.array([matching & earlier == 0 for earlier in _cards_before(card, minds)])
-        at_random[holder] = at_random[holder] * by_lot
-        in_order[holder] = in_order[holder] * ((1 - OUT_OF_ORDER) * comes_first + OUT_OF_ORDER * by_lot)
+        at_random[holder] = at_random[holder] * uniform
+        in_order[holder] = in_order[holder] * ((1 - OUT_OF_ORDER) * comes_first + OUT_OF_ORDER * uniform)
 
     found = np.zeros(minds.seen.shape[-1])
     for holder in at_random:
@@ -65,7 +65,7 @@ def log_chance_of_cards_shown(events: Sequence[Event], me: str, minds: Minds) ->
 
 
 def _first_shows(events: Sequence[Event], me: str, minds: Minds) -> Iterator[tuple[int, int, int]]:
-    """Find the holder, the card and the cards asked about for each first show. A repeated show tells nothing."""
+    """Yield the holder, the card and the cards asked about, for each card that this seat saw for the first time."""
     layout = minds.layout
     seen = 0
     for event in events:
@@ -78,7 +78,7 @@ def _first_shows(events: Sequence[Event], me: str, minds: Minds) -> Iterator[tup
 
 
 def _cards_before(card: int, minds: Minds) -> Iterator[Masks]:
-    """Return, for each order of preference, the cards that a player would sooner show."""
+    """Yield, for each order of preference, the cards that a player would show sooner than `card`."""
     categories = minds.categories[:, 0].tolist()
     own = next(number for number, cards in enumerate(categories) if cards >> card & 1)
     for order in ORDERS:
@@ -89,15 +89,18 @@ def _cards_before(card: int, minds: Minds) -> Iterator[Masks]:
 
 
 TILT = 0.15
-"""Good players seldom name their own cards, so some deals are drawn with each such card made this much less likely."""
+"""Good players seldom name their own cards, so a tilted draw multiplies the chance of a deal by this for each one."""
 TILTED_SHARE = 0.6
-MOST_COPIES = 8
+"""The share of the sample that is drawn with the tilt."""
+MAX_COPIES = 8
 
 
 class WeightedDeals(NamedTuple):
+    """An importance sample of the fitting deals."""
+
     deals: Deals
     shares: Floats
-    """What each counts for if every fitting deal is equally likely. They add up to 1."""
+    """The weight of each deal if all fitting deals are equally likely. The weights add up to 1."""
     complete: bool
     """Whether it has every fitting deal."""
 
@@ -106,7 +109,7 @@ def sample_of(fitting: Fitting, is_named: Truths, size: int, random: Random) -> 
     """Draw the deals for a belief. `is_named` says, by card and place, whether that opponent has named the card."""
     if fitting.exact and fitting.count <= size:
         # The copies of a deal differ in the cards that were shown out of sight.
-        copies = min(MOST_COPIES, max(1, size // 2 // fitting.count))
+        copies = min(MAX_COPIES, max(1, size // 2 // fitting.count))
         deals = np.tile(fitting.sample(size, random), (copies, 1))
         return WeightedDeals(deals, np.full(len(deals), 1 / len(deals)), complete=True)
 
@@ -117,55 +120,58 @@ def sample_of(fitting: Fitting, is_named: Truths, size: int, random: Random) -> 
     return WeightedDeals(deals, _shares(TILT ** (own_cards_named - own_cards_named.min())), complete=False)
 
 
-def _shares(favour: Floats) -> Floats:
-    """Return the weights that undo the sample's tilt. They depend on its mean over all deals, so they are iterated."""
-    shares = np.full(len(favour), 1 / len(favour))
+def _shares(tilts: Floats) -> Floats:
+    """Return the importance weights that undo the sample's tilt.
+
+    They depend on the mean tilt of all the fitting deals, which is estimated from them in turn, so they are iterated.
+    """
+    shares = np.full(len(tilts), 1 / len(tilts))
     for _ in range(20):
-        mean_favour = shares @ favour
-        times_as_often = (1 - TILTED_SHARE) + TILTED_SHARE * favour / mean_favour
+        mean_tilt = shares @ tilts
+        times_as_often = (1 - TILTED_SHARE) + TILTED_SHARE * tilts / mean_tilt
         shares = 1 / times_as_often
         shares /= shares.sum()
     return shares
 
 
-# Every possible envelope gets a chance, even one that no deal of the sample has.
+# From deals to envelopes
 
 
 ENOUGH_DEALS = 4
-"""An envelope that is worth so many deals is judged half by them, and half by its three cards."""
+"""An envelope with this many effective deals is judged half by those deals, and half by its three cards."""
 
 
-class Possible(NamedTuple):
+class PossibleEnvelopes(NamedTuple):
     """The envelopes that are possible, in order."""
 
     cards: CardSets
     odds: Floats
-    """If every fitting deal is equally likely."""
+    """The exact odds of each."""
 
 
-def possible_from(shares: Mapping[int, float]) -> Possible:
+def possible_from(shares: Mapping[int, float]) -> PossibleEnvelopes:
     envelopes = sorted(shares)
-    return Possible(np.array(envelopes, np.uint64), np.array([shares[cards] for cards in envelopes]))
+    return PossibleEnvelopes(np.array(envelopes, np.uint64), np.array([shares[cards] for cards in envelopes]))
 
 
-def envelope_chances(possible: Possible, sample: WeightedDeals, envelopes: Indices, weights: Floats) -> Floats:
-    """`envelopes` and `weights` are those of the sample's deals.
+def envelope_chances(possible: PossibleEnvelopes, sample: WeightedDeals, envelopes: Indices, weights: Floats) -> Floats:
+    """Return the chance of each possible envelope, given the envelope and the weight of each deal in the sample.
 
-    The sample says only how many times likelier than its odds each envelope is. So play that tells nothing gives
-    the exact odds, with no noise.
+    The sample only estimates the factor by which an envelope's exact odds have changed. So play that tells nothing
+    gives the exact odds, with no noise. An envelope with few deals in the sample is judged by its three cards.
     """
     before = np.asarray(np.bincount(envelopes, sample.shares, len(possible.cards)), float)
     after = np.asarray(np.bincount(envelopes, weights, len(possible.cards)), float)
     if sample.complete:
         return after
-    worth = 1 / float(weights @ weights)  # As many equal deals would be as noisy.
+    effective_size = 1 / float(weights @ weights)
     by_deals = possible.odds * after / np.maximum(before, 1e-300)
-    by_cards = possible.odds * _gain_of_cards(possible.cards, before, after, noise=1 / worth)
+    by_cards = possible.odds * _gain_of_cards(possible.cards, before, after, noise=1 / effective_size)
     by_cards /= by_cards.sum()
 
-    deals_met = np.where(before > 0, worth * np.maximum(after, by_cards), 0)
-    trust = deals_met / (deals_met + ENOUGH_DEALS)
-    chances: Floats = trust * by_deals + (1 - trust) * by_cards
+    deals_met = np.where(before > 0, effective_size * np.maximum(after, by_cards), 0)
+    share_by_deals = deals_met / (deals_met + ENOUGH_DEALS)
+    chances: Floats = share_by_deals * by_deals + (1 - share_by_deals) * by_cards
     chances /= chances.sum()
     return chances
 
@@ -182,10 +188,10 @@ def _gain_of_cards(envelopes: CardSets, before: Floats, after: Floats, noise: fl
 # Reading the opponents
 
 
-MOST_READ = 12
-"""Of each opponent, only so many of the newest acts are read for habits. The older still tell what they know."""
-WORTH_OF_A_REPEAT = 0.5
-"""As evidence, beside the last time that the player named that card. So no card ever counts more than twice."""
+MAX_ACTS = 12
+"""Only this many of an opponent's newest acts are evidence of their habits. Older acts still add to what they know."""
+REPEAT_DISCOUNT = 0.5
+"""Each time a player names a card again, its weight as evidence is multiplied by this. So it counts at most twice."""
 WILD_ACCUSATION = 0.2
 """The chance that a wrong accusation had nothing to do with what the accuser knew."""
 
@@ -196,11 +202,14 @@ class Act(NamedTuple):
     mind: int
     event: Suggestion | Accusation
     choices: list[CardChoice]
-    """One for each of its cards that was caught."""
+    """A choice for each of its cards that this seat heard."""
 
 
 def acts_in(events: Sequence[Event], minds: Minds) -> Iterator[Act]:
-    """Yield the opponents' questions and accusations. At each, the minds have heard it and nothing later."""
+    """Replay the events in `minds`, and yield the opponents' newest questions and accusations.
+
+    When an act is yielded, the minds have heard it and nothing later.
+    """
     table = minds.layout.table
     mind_of = {table.players[seat]: mind for mind, seat in enumerate(minds.seats)}
     named_by = dict.fromkeys(table.players, 0)
@@ -213,9 +222,9 @@ def acts_in(events: Sequence[Event], minds: Minds) -> Iterator[Act]:
             continue
         acts_left[event.by] -= 1
         named = table.deck.mask(event.caught)
-        if event.by in mind_of and acts_left[event.by] < MOST_READ:
+        if event.by in mind_of and acts_left[event.by] < MAX_ACTS:
             mind = mind_of[event.by]
-            minds.think(minds.doubts[mind])
+            minds.propagate(minds.doubts[mind])
             mentions = _mentions(named_by, event.by, just_named, minds.layout.cards)
             choices = choices_in(minds, mind, named, last_named_by[event.by], mentions)
             minds.hear(event)
@@ -228,6 +237,7 @@ def acts_in(events: Sequence[Event], minds: Minds) -> Iterator[Act]:
 
 
 def _mentions(named_by: dict[str, int], asker: str, just_named: int, all_cards: int) -> Mentions:
+    """Sort the cards by who has named them, as the asker sees it."""
     by_anybody = 0
     for cards in named_by.values():
         by_anybody |= cards
@@ -241,15 +251,15 @@ def _mentions(named_by: dict[str, int], asker: str, just_named: int, all_cards: 
 
 
 def read_opponents(
-    events: Sequence[Event], minds: Minds, board: bool | None, model: Model, wariness: float = 0
+    events: Sequence[Event], minds: Minds, board: bool | None, model: Model, pace_bias: float = 0
 ) -> Traits:
     """Weigh the opponents' play in each deal, and leave the minds as they are after the last event.
 
     If it is not known whether there is a board, both cases are weighed.
     """
     opponents, deals = minds.seen.shape
-    habits = len(model.asking[0].likes)
-    play = Play(np.ones((opponents, 3, habits, deals), np.float32), np.zeros((opponents, deals), bool))
+    habits = len(model.asking[0].preferences)
+    evidence = Evidence(np.ones((opponents, 3, habits, deals), np.float32), np.zeros((opponents, deals), bool))
     accusations = np.zeros(deals)
     last_questions = {event.by: event for event in events if isinstance(event, Suggestion)}
     times_named: Counter[tuple[int, str]] = Counter()
@@ -260,35 +270,43 @@ def read_opponents(
             accusations += _log_chance_of_accusing(act.choices, categories, model)
             continue
         for category, card, choice in zip(categories, act.event.caught, act.choices, strict=True):
-            evidence = ways_to(choice, model.asking[category]).chance * choice.size
-            worth = WORTH_OF_A_REPEAT ** times_named[act.mind, card]
-            play.questions[act.mind, category] *= evidence if worth == 1 else evidence**worth
+            ratio = chances_of_choice(choice, model.asking[category]).chance * choice.size
+            power = REPEAT_DISCOUNT ** times_named[act.mind, card]
+            evidence.questions[act.mind, category] *= ratio if power == 1 else ratio**power
             times_named[act.mind, card] += 1
         if act.event is last_questions[act.event.by]:
-            play.dawdled[act.mind] = minds.has_solved(act.mind)
-    minds.think(minds.doubts)
+            evidence.delayed[act.mind] = minds.has_solved(act.mind)
+    minds.propagate(minds.doubts)
 
     possible = (False, True) if board is None else (board,)
-    settings = [(has_board, model.styles[has_board].wary(wariness)) for has_board in possible]
-    traits = traits_from(play, settings)
+    settings = [(has_board, model.styles[has_board].biased(pace_bias)) for has_board in possible]
+    traits = traits_from(evidence, settings)
     return traits._replace(log_chance=traits.log_chance + accusations)
 
 
-def _log_chance_of_accusing(choices: Sequence[CardChoice], categories: Sequence[int], model: Model) -> Figures:
+def _log_chance_of_accusing(choices: Sequence[CardChoice], categories: Sequence[int], model: Model) -> Numbers:
+    """Return, for each deal, the log of the chance that an accuser chose these cards."""
     pairs = zip(choices, categories, strict=True)
-    reasoned = np.prod([ways_to(choice, model.accusing[category]).chance[0] for choice, category in pairs], axis=0)
+    reasoned = np.prod(
+        [chances_of_choice(choice, model.accusing[category]).chance[0] for choice, category in pairs], axis=0
+    )
     wild = 1 / np.prod([choice.size for choice in choices])
-    found: Figures = np.log((1 - WILD_ACCUSATION) * reasoned + WILD_ACCUSATION * wild)
+    found: Numbers = np.log((1 - WILD_ACCUSATION) * reasoned + WILD_ACCUSATION * wild)
     return found
 
 
 DEALS = 1500
-LEAST_LOG_WEIGHT = -50
-"""Beside 0 for the likeliest deal."""
+"""The size of the sample."""
+MIN_LOG_WEIGHT = -50
+"""A floor on the log weight of a deal, where the likeliest deal has 0."""
 
 
 class Beliefs:
-    """One seat's beliefs after its last event. `odds` maps each possible envelope to its share of the fitting deals."""
+    """One seat's beliefs after its last event.
+
+    `odds` maps each possible envelope to its share of the fitting deals. `board` is None if it is not known whether the
+    game has a board.
+    """
 
     def __init__(
         self,
@@ -296,7 +314,7 @@ class Beliefs:
         fitting: Fitting,
         odds: Mapping[int, float],
         board: bool | None,
-        caution: Trust,
+        calibration: Calibration,
         random: Random,
     ) -> None:
         events = notebook.events
@@ -319,17 +337,17 @@ class Beliefs:
         seats = [table.index[name] for name in self.opponents]
         self.minds = Minds(self.layout, self.deals, seats, self._generator)
         self.model = fitted()
-        self.traits = read_opponents(events, self.minds, board, self.model, caution.wariness)
+        self.traits = read_opponents(events, self.minds, board, self.model, calibration.pace_bias)
         self._log_chance_of_shows = log_chance_of_cards_shown(events, self.me, self.minds)
-        self.weigh(caution)
+        self.weigh(calibration)
 
-    def weigh(self, caution: Trust) -> None:
+    def weigh(self, calibration: Calibration) -> None:
         """Set the `chances` of the envelopes, none of which is 0, and the `weights` of the deals to agree with them."""
-        logs = caution.power * (self.traits.log_chance + self._log_chance_of_shows)
-        weights = self._sample.shares * np.exp(np.maximum(logs - logs.max(), LEAST_LOG_WEIGHT))
+        logs = calibration.power * (self.traits.log_chance + self._log_chance_of_shows)
+        weights = self._sample.shares * np.exp(np.maximum(logs - logs.max(), MIN_LOG_WEIGHT))
         weights /= weights.sum()
         read = envelope_chances(self._possible, self._sample, self._envelopes, weights)
-        self.chances: Floats = (1 - caution.exact_share) * read + caution.exact_share * self._possible.odds
+        self.chances: Floats = (1 - calibration.exact_share) * read + calibration.exact_share * self._possible.odds
 
         in_sample = np.bincount(self._envelopes, weights, len(self.chances))
         weights *= self.chances[self._envelopes] / in_sample[self._envelopes]
@@ -347,7 +365,7 @@ class Beliefs:
         return max(0.0, float(-self.chances @ np.log2(self.chances)))
 
     def thinned(self, most: int) -> "Beliefs":
-        """Return nearly the same beliefs on at most this many of the deals."""
+        """Resample the deals down to about `most`, which gives nearly the same beliefs for less work."""
         if len(self.deals) <= most:
             return self
         chance_kept = np.minimum(1, self.weights * most)

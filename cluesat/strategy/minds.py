@@ -1,7 +1,8 @@
-"""What each opponent would know if a deal were the true one, for many deals at once.
+"""This module works out what each opponent would know if a deal were the true one, for many deals at once.
 
-A holder is a hand, a pile or one slot of the envelope. As the deal is given, an opponent's notebook is just the
-cards that they still wrongly allow each holder, and every rule of inference is a few operations on those sets.
+A holder is a hand, a pile or one slot of the envelope. An opponent's doubts about a holder are the cards that it lacks,
+but that the opponent has not yet ruled out for it. Once the deal is given, the doubts are the opponent's whole
+notebook. They are kept as bit sets in numpy arrays, so a rule of inference is a few operations on all the deals.
 """
 
 import copy
@@ -17,31 +18,33 @@ from cluesat.deduction.layout import Layout
 from cluesat.model.events import Departure, Event, Suggestion, seen_by
 
 Masks = NDArray[Any]
-"""Sets of cards. The last axis is the deal."""
+"""An array of card sets, with a bit for each card. The last axis is the deal."""
 Truths = NDArray[np.bool_]
 Holders = slice | list[int]
 
 SLOTS = slice(-3, None)
 """The holders that make up the envelope."""
 HANDS = slice(None, -3)
-"""The others."""
-MOST_REMEMBERED = 40
-"""Of clues, and of wrong accusations."""
+"""The holders that are hands or piles."""
+MAX_CLUES = 40
+"""Only this many of the newest clues are kept, and as many wrong accusations."""
 
 
 class _HeldClue(NamedTuple):
-    """A place holds one of some cards, or one of the players who could have shown a card does."""
+    """A clue that one of `holders` has one of `cards`. There are several holders if it is not known who showed."""
 
     holders: Holders
     cards: Any
     only_card: Masks
-    """In the deals where the place holds just one of them."""
+    """In each deal, the one card that satisfies the clue, or no card if several do."""
 
 
 class WrongGuess(NamedTuple):
+    """The cards of a wrong accusation."""
+
     cards: Any
     only_mistake: Masks
-    """In the deals where just one of the three is wrong."""
+    """In each deal, the one card that is not in the envelope, or no card if several are not."""
 
 
 def union(masks: Masks) -> Masks:
@@ -57,17 +60,22 @@ def only_where(condition: Truths, cards: Any) -> Masks:
 
 
 def _if_single(cards: Masks) -> Masks:
+    """Keep each set that has exactly one card, and empty the others."""
     return only_where(np.bitwise_count(cards) == 1, cards)
 
 
 class Minds:
-    """`doubts[mind, holder, deal]` is the cards that the holder lacks, but may hold for all that the opponent knows."""
+    """The opponents' notebooks in each of many deals. A mind is one opponent, numbered by their place in `seats`.
+
+    `held[holder, deal]` is the cards that a holder has. `doubts[mind, holder, deal]` is the cards that it lacks, but
+    that the opponent thinks it may have.
+    """
 
     def __init__(self, layout: Layout, deals: Deals, seats: Sequence[int], generator: np.random.Generator) -> None:
         self.layout = layout
         self.seats = list(seats)
         self.mask: Any = np.uint32 if layout.width <= 32 else np.uint64
-        """Makes a set of cards from a Python integer."""
+        """The numpy type of a card set. Call it to convert a Python integer."""
         self._generator = generator
 
         bits = np.array([1 << card for card in range(layout.width)], self.mask)
@@ -80,7 +88,7 @@ class Minds:
         self.doubts: Masks = lacked & ~self.held[self.seats, None]
         self.doubts[range(len(seats)), self.seats] = 0
         self.seen: Masks = np.zeros((len(seats), len(deals)), self.mask)
-        """The cards that each has been shown."""
+        """The cards that each opponent has been shown, in each deal."""
         self._clues: list[_HeldClue] = []
         self._wrong_guesses: list[WrongGuess] = []
         self._gone: frozenset[str] = frozenset()
@@ -108,6 +116,7 @@ class Minds:
                 self._see(self.seats.index(asker), cells, self.mask(known_cards))
 
     def _learn(self, facts: Facts) -> None:
+        """Give every opponent some facts that are public."""
         layout = self.layout
         if facts.holds:
             self.doubts &= ~self.mask(layout.cards_in(facts.holds))
@@ -116,16 +125,17 @@ class Minds:
                 self.doubts[:, self._holders_of(place)] &= ~self.mask(lacked)
         for cells in facts.clues + facts.shows:
             clue = self._clue(self._holders_with(cells), self.mask(layout.cards_in(cells)))
-            self._clues = [*self._clues, clue][-MOST_REMEMBERED:]
+            self._clues = [*self._clues, clue][-MAX_CLUES:]
         if facts.wrong:
             accused = self.mask(layout.cards_in(facts.wrong))
             guess = WrongGuess(accused, _if_single(accused & ~union(self.held[SLOTS])))
-            self._wrong_guesses = [*self._wrong_guesses, guess][-MOST_REMEMBERED:]
+            self._wrong_guesses = [*self._wrong_guesses, guess][-MAX_CLUES:]
 
     def _clue(self, holders: Holders, cards: Any) -> _HeldClue:
         return _HeldClue(holders, cards, _if_single(union(self.held[holders]) & cards))
 
     def _holders_with(self, cells: int) -> Holders:
+        """Return the holders that some cells of the grid belong to."""
         places = [(column.bit_length() - 1) // self.layout.width for column in self.layout.by_column(cells)]
         return self._holders_of(places[0]) if len(places) == 1 else places
 
@@ -134,9 +144,9 @@ class Minds:
         return SLOTS if is_envelope else slice(place, place + 1)
 
     def _see(self, mind: int, cells: int, known_cards: Any) -> None:
-        """Show the asker a card.
+        """Show the asker a card from `cells`.
 
-        If it is not known, one is drawn in each deal, and a card shown before is preferred.
+        If the card is not among `known_cards`, one is drawn in each deal, preferring a card that they have seen before.
         """
         showable = self.layout.cards_in(cells)
         matching = union(self.held[self._holders_with(cells)]) & self.mask(showable)
@@ -149,8 +159,8 @@ class Minds:
         self.seen[mind] |= card
         self.doubts[mind] &= ~card
 
-    def looking_on(self, questions: Indices, gone: Collection[str] = ()) -> Masks:
-        """Return the doubts that would be left after this seat asked each question, given as a row of card numbers."""
+    def doubts_after(self, questions: Indices, gone: Collection[str] = ()) -> Masks:
+        """Return the opponents' doubts after each question that this seat might ask, given as a row of card numbers."""
         doubts = np.repeat(self.doubts[None], len(questions), axis=0)
         named = np.bitwise_or.reduce(self.mask(1) << questions.astype(self.mask), axis=1)
         asked = named[:, None, None]
@@ -162,10 +172,10 @@ class Minds:
             doubts[:, :, seat] &= ~passed
             if self.layout.table.answering == "first":
                 asked = passed
-        return self.think(doubts, clues)
+        return self.propagate(doubts, clues)
 
-    def think(self, doubts: Masks, more_clues: Sequence[_HeldClue] = (), rounds: int = 2) -> Masks:
-        """Run the rules in place, on `doubts` of any leading axes. They are CLAUSES' rules but `clues-fill-hand`."""
+    def propagate(self, doubts: Masks, more_clues: Sequence[_HeldClue] = (), rounds: int = 2) -> Masks:
+        """Apply the rules of CLAUSES, except `clues-fill-hand`, to `doubts` in place. It may have any leading axes."""
         in_doubt = union(doubts.reshape(-1, doubts.shape[-1]))
         clues = [clue for clue in (*self._clues, *more_clues) if (clue.only_card & in_doubt).any()]
         for _ in range(rounds):
@@ -179,10 +189,11 @@ class Minds:
         return doubts
 
     def has_solved(self, mind: int) -> Truths:
-        return solved(self.think(self.doubts[mind]))
+        """Tell, for each deal, whether an opponent can deduce the envelope."""
+        return solved(self.propagate(self.doubts[mind]))
 
     def _newly_placed(self, doubts: Masks, clues: Sequence[_HeldClue]) -> Masks:
-        """Return the cards that must be a holder's: the last that it may have, and the last of each clue."""
+        """Return the cards that can be placed, because their holder has no doubts left or a clue has no other card."""
         placed = union(only_where(doubts == 0, self.held))
         for holders, cards, only_card in clues:
             others_ruled_out = (union(doubts[..., holders, :]) & cards) == 0

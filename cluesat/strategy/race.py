@@ -1,7 +1,10 @@
-"""The game as a race, in which each choice is scored by the chance of winning first.
+"""This module treats the game as a race, and scores each choice by the chance of winning first.
 
 Two fitted logistic models do the estimating. One gives each opponent's chance of winning on their next two turns, and
 the other gives this seat's chance of winning if it waits. EXPERT accuses when its likeliest envelope is the better bet.
+
+To choose a question, it scores every question on a few deals, and the best of them again on all the deals. For the
+finalists, it also allows for what the opponents would learn from the answer.
 """
 
 from typing import NamedTuple
@@ -15,7 +18,7 @@ from cluesat.strategy.advice import wasted_questions
 from cluesat.strategy.beliefs import Beliefs
 from cluesat.strategy.minds import HANDS, SLOTS, Masks, Minds, Truths, solved, union
 from cluesat.strategy.scores import all_suggestions, among, outcomes, promise, trio_named
-from cluesat.strategy.styles import Figures, Signs, Traits, chance_from, fitted
+from cluesat.strategy.styles import Features, Numbers, Traits, chance_from, fitted
 
 # Threats
 
@@ -27,41 +30,41 @@ _BITS = np.log2(np.arange(1, 66, dtype=np.float32))
 class Threats(NamedTuple):
     """Each opponent's chance of winning on their next turn and on the one after, indexed by opponent and deal."""
 
-    next_turn: Figures
-    """The chance of winning on the next turn, if it comes."""
-    turn_after: Figures
+    next_turn: Numbers
+    """The chance of winning on the next turn, if the game lasts until then."""
+    turn_after: Numbers
 
 
 def threats_of(minds: Minds, doubts: Masks, traits: Traits, playing: Truths) -> Threats:
     """Return the opponents' chances of winning soon, as they stand at the end of this seat's turn."""
-    signs = nearness(minds, doubts, traits, playing)
+    features = threat_features(minds, doubts, traits, playing)
     record = fitted().record
-    chances = (chance_from(signs, weights) for weights in (record.next_turn, record.turn_after))
+    chances = (chance_from(features, weights) for weights in (record.next_turn, record.turn_after))
     return Threats(*(np.where(playing[:, None], chance, 0) for chance in chances))
 
 
-def nearness(minds: Minds, doubts: Masks, traits: Traits, playing: Truths) -> Signs:
+def threat_features(minds: Minds, doubts: Masks, traits: Traits, playing: Truths) -> Features:
     """Return the features from which the model estimates how soon each opponent will finish."""
-    rivals = doubts[..., SLOTS, :]
+    wrong_candidates = doubts[..., SLOTS, :]
     hands = doubts[..., HANDS, :]
     other_hands = max(1, hands.shape[-2] - 1)
-    rival_counts = np.bitwise_count(rivals)
-    bits = _BITS.take(rival_counts).sum(axis=-2)
+    wrong_counts = np.bitwise_count(wrong_candidates)
+    bits = _BITS.take(wrong_counts).sum(axis=-2)
 
-    # By category: in how many hands the true card may still be, for all that they know.
+    # For each category, count the hands that the opponent thinks may hold the envelope's card.
     hiding_places = _count(np.bitwise_count(hands[..., None, :, :] & minds.held[SLOTS, None]))
     hidden = _count(hiding_places) / np.float32(other_hands)
-    rivals_places = _count(np.bitwise_count(hands & union(rivals)[..., None, :]))
-    vagueness = rivals_places / (np.float32(other_hands) * (1 + _count(rival_counts)))
+    wrong_places = _count(np.bitwise_count(hands & union(wrong_candidates)[..., None, :]))
+    vagueness = wrong_places / (np.float32(other_hands) * (1 + _count(wrong_counts)))
 
     turns_before = (playing.cumsum() - 1).astype(np.float32)[:, None]
     is_solved = solved(doubts).astype(np.float32)
-    is_room_open = (rival_counts[..., ROOM, :] > 0).astype(np.float32)
+    is_room_open = (wrong_counts[..., ROOM, :] > 0).astype(np.float32)
     return {
         "always": 1,
         "bits": bits,
         "bits_squared": bits * bits / 8,
-        "open_categories": _count(rival_counts > 0).astype(np.float32),
+        "open_categories": _count(wrong_counts > 0).astype(np.float32),
         "room_open": is_room_open,
         "hidden": hidden,
         "wholly_hidden": _count(hiding_places == other_hands).astype(np.float32),
@@ -70,7 +73,7 @@ def nearness(minds: Minds, doubts: Masks, traits: Traits, playing: Truths) -> Si
         "turns_before_if_hidden": turns_before * hidden / 3,
         "crowd": other_hands - 3,
         "solved": is_solved,
-        "solved_but_dawdling": is_solved * traits.dawdling,
+        "solved_but_delaying": is_solved * traits.delay_rate,
         "pace": traits.pace,
         "pace_by_bits": traits.pace * bits / 3,
         "pace_if_hidden": traits.pace * hidden,
@@ -79,36 +82,43 @@ def nearness(minds: Minds, doubts: Masks, traits: Traits, playing: Truths) -> Si
     }
 
 
-def _count(numbers: Figures) -> Figures:
+def _count(numbers: Numbers) -> Numbers:
     """Sum over the last axis but one, in the smallest type that holds the result, which is quicker."""
-    found: Figures = numbers.sum(axis=-2, dtype=np.uint16 if numbers.shape[-2] > 3 else np.uint8)
+    found: Numbers = numbers.sum(axis=-2, dtype=np.uint16 if numbers.shape[-2] > 3 else np.uint8)
     return found
 
 
-# Every question is tried on a few deals, and the best of them again on all.
+# Accusing and asking
+
+
 FEW_DEALS = 300
+"""The number of deals on which every question is scored."""
 SHORTLIST = 10
+"""The number of questions that are scored again on all the deals."""
 FINALISTS = 5
 """For this many questions, it is also worked out what the opponents would learn from the answer."""
 WITHOUT_GUESSING = 0.8
-"""What is left of the prospects of a player who must wait for proof."""
+"""A factor on the chance of winning by waiting, for a player who accuses only with proof."""
 WORTH_OF_A_BIT = 0.002
-"""Among questions that are as likely to win, the one that leaves less doubt comes first."""
+"""A small penalty for each bit of doubt that is left, which breaks ties between questions."""
 
 
 class RacePosition(NamedTuple):
-    """How things stand as this seat's turn ends. Each may be an array, with an entry for each answer to a question."""
+    """The state of the race as this seat's turn ends. A field may have an entry for each answer to a question."""
 
-    chance: Figures
+    chance: Numbers
     """The chance that the likeliest envelope is the true one."""
-    bits: Figures
-    one_more_turn: Figures
+    bits: Numbers
+    """The entropy of the envelope."""
+    one_more_turn: Numbers
     """The chance that no opponent wins before this seat's next turn."""
-    and_another: Figures
-    """The same for the round after."""
+    and_another: Numbers
+    """The chance that no opponent wins in the round after that."""
 
 
 class Stakes(NamedTuple):
+    """The choice between accusing the likeliest `envelope` now and waiting."""
+
     envelope: Trio
     position: RacePosition
     waiting: float
@@ -116,26 +126,29 @@ class Stakes(NamedTuple):
 
     @property
     def accuse(self) -> bool:
+        """Whether accusing is the better bet."""
         return bool(self.position.chance > self.waiting)
 
 
 def threats(beliefs: Beliefs) -> Threats:
+    """Return the opponents' chances of winning soon, given what they know now."""
     return threats_of(beliefs.minds, beliefs.minds.doubts, beliefs.traits, beliefs.playing)
 
 
-def lasting(threats: Threats) -> list[Figures]:
+def survival_chances(threats: Threats) -> list[Numbers]:
     """Return, for each deal, the chance that nobody wins in the next round, and that nobody does in the one after."""
     return [(1 - chances).prod(axis=-2) for chances in threats]
 
 
 def stakes(beliefs: Beliefs) -> Stakes:
+    """Compare accusing now with waiting."""
     ((envelope, chance),) = beliefs.envelopes(1)
-    survival = [np.minimum(1, chances @ beliefs.weights) for chances in lasting(threats(beliefs))]
+    survival = [np.minimum(1, chances @ beliefs.weights) for chances in survival_chances(threats(beliefs))]
     position = RacePosition(np.asarray(chance), np.asarray(beliefs.bits), *survival)
     return Stakes(envelope, position, float(waiting(beliefs, position)))
 
 
-def prospects(beliefs: Beliefs, position: RacePosition) -> Signs:
+def waiting_features(beliefs: Beliefs, position: RacePosition) -> Features:
     """Return the features from which the model estimates whether waiting would bring the win."""
     chance, bits, one_more_turn, and_another = position
     board = float(beliefs.traits.board @ beliefs.weights)
@@ -156,22 +169,22 @@ def prospects(beliefs: Beliefs, position: RacePosition) -> Signs:
     }
 
 
-def waiting(beliefs: Beliefs, position: RacePosition) -> Figures:
+def waiting(beliefs: Beliefs, position: RacePosition) -> Numbers:
     """Return the chance of winning without accusing now. Another turn is worth at least the present guess."""
     is_a_race = beliefs.playing.any()
-    betters_it = chance_from(prospects(beliefs, position), beliefs.model.record.prospects) if is_a_race else 1
-    found: Figures = position.one_more_turn * (position.chance + (1 - position.chance) * betters_it)
+    wins_later = chance_from(waiting_features(beliefs, position), beliefs.model.record.prospects) if is_a_race else 1
+    found: Numbers = position.one_more_turn * (position.chance + (1 - position.chance) * wins_later)
     return found
 
 
 class PossibleAnswers(NamedTuple):
-    """An entry for each answer that some suggestion may get."""
+    """Every answer that any of some suggestions may get, with its chance and the position that it leads to."""
 
     suggestion: Indices
     chance: Floats
     position: RacePosition
 
-    def mean(self, values: Figures) -> Floats:
+    def mean(self, values: Numbers) -> Floats:
         """Return the mean of a figure over the answers to each suggestion."""
         return np.asarray(np.bincount(self.suggestion, self.chance * values), float)
 
@@ -179,7 +192,7 @@ class PossibleAnswers(NamedTuple):
 def answers_to(beliefs: Beliefs, suggestions: Indices, weights: Floats, overheard: bool) -> PossibleAnswers:
     """List the answers that the suggestions may get.
 
-    If they are `overheard`, the opponents learn too, which is slow.
+    With `overheard`, the positions allow for what the opponents learn from each answer, which is slow.
     """
     found = outcomes(beliefs.deals, weights, beliefs.layout, beliefs.me, suggestions, beliefs.gone)
     replies = found.replies
@@ -187,17 +200,17 @@ def answers_to(beliefs: Beliefs, suggestions: Indices, weights: Floats, overhear
     chances = np.bincount(answer, found.chance)
     possible = np.flatnonzero(chances)
 
-    def mean_given_answer(values: Figures) -> Figures:
-        means: Figures = np.bincount(answer, found.chance * values)[possible] / chances[possible]
+    def mean_given_answer(values: Numbers) -> Numbers:
+        means: Numbers = np.bincount(answer, found.chance * values)[possible] / chances[possible]
         return means
 
     of_envelope = found.joint_chance / found.answer_chance
     of_likeliest = np.zeros(len(chances))
     np.maximum.at(of_likeliest, answer, of_envelope)
     minds = beliefs.minds
-    doubts = minds.looking_on(suggestions, beliefs.gone) if overheard else minds.doubts
+    doubts = minds.doubts_after(suggestions, beliefs.gone) if overheard else minds.doubts
     entries = replies.suggestion * len(weights) + replies.deal if overheard else replies.deal
-    lasts = lasting(threats_of(minds, doubts, beliefs.traits, beliefs.playing))
+    lasts = survival_chances(threats_of(minds, doubts, beliefs.traits, beliefs.playing))
     survival = [mean_given_answer(chances.take(entries)) for chances in lasts]
     position = RacePosition(of_likeliest[possible], mean_given_answer(-np.log2(of_envelope)), *survival)
     return PossibleAnswers(possible // replies.kinds, np.asarray(chances[possible], float), position)
@@ -216,13 +229,13 @@ def question_values(beliefs: Beliefs, suggestions: Indices, guessing: bool, over
 
 
 class Shortlist(NamedTuple):
-    """A few questions, with an entry for each."""
+    """The best few questions, with their scores."""
 
     questions: Indices
     worth: Floats
-    """About the chance of winning after it, if the opponents learned nothing from the answer."""
+    """The estimated chance of winning after each question, if the opponents learned nothing from the answer."""
     leak: Floats
-    """How much of that is lost to what they do learn."""
+    """The part of that chance which is lost to what they do learn."""
 
     @property
     def values(self) -> Floats:
@@ -230,7 +243,10 @@ class Shortlist(NamedTuple):
 
 
 def shortlist(beliefs: Beliefs, room: str | None, guessing: bool) -> Shortlist:
-    """Find the best few questions. If some must teach something, only those are tried, so that every game ends."""
+    """Find the best few questions.
+
+    If any questions are sure to teach something, only those are tried, so that every game ends.
+    """
     notebook = beliefs.notebook
     suggestions = all_suggestions(notebook.deck, room)
     promises = promise(notebook.view, beliefs.me, suggestions, beliefs.gone)
@@ -252,11 +268,12 @@ def shortlist(beliefs: Beliefs, room: str | None, guessing: bool) -> Shortlist:
 
 
 def _highest(values: Floats, count: int) -> Indices:
+    """Return the indices of the highest values, best first."""
     return np.argsort(-values, kind="stable")[:count]
 
 
 def _spare_cards(notebook: Notebook, room: str | None) -> list[int]:
-    """Return the asker's cards that need not be tried, since any of their cards in one category does as well."""
+    """Return the asker's own cards that need not be tried, since one card of theirs in a category stands for all."""
     deck = notebook.deck
     free_choices = deck.categories[: ROOM if room else None]
     own_by_category = ([card for card in cards if card in notebook.hand] for cards in free_choices)
@@ -264,5 +281,6 @@ def _spare_cards(notebook: Notebook, room: str | None) -> list[int]:
 
 
 def best_question(beliefs: Beliefs, room: str | None, guessing: bool) -> Trio:
+    """Return the question that gives the best chance of winning. On the board, it must name `room`."""
     best = shortlist(beliefs, room, guessing)
     return trio_named(best.questions[best.values.argmax()], beliefs.notebook.deck)

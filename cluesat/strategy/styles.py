@@ -1,7 +1,9 @@
-"""A model of how opponents choose the cards of their questions.
+"""This module models how opponents choose the cards of their questions.
 
-A habit is one way to choose a card, and a style is a mixture of habits. Nobody's style is known, so each is weighed by
-how well it explains their play. `benchmarks/strategy/fit_expert.py` fits the numbers, and `fitted.json` keeps them.
+Each card of a question is a choice among the cards of its category. A habit is one way to make that choice: it names
+the same card as last time, or else picks a card by its standing in the asker's notebook and by who has named it. A
+style is a mixture of habits. Nobody's style is known, so Bayes' rule weighs each by how well it explains their play.
+`benchmarks/fit_expert.py` fits the numbers, and `fitted.json` keeps them.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -16,35 +18,36 @@ from cluesat.counting.deals import Indices
 from cluesat.model.cards import CATEGORIES
 from cluesat.strategy.minds import HANDS, SLOTS, Masks, Minds, Truths, only_where
 
-# Each card of a question is a choice among the cards that its asker could have named.
-
-
-Figures = np.typing.NDArray[Any]
+Numbers = np.typing.NDArray[Any]
 
 
 class Standings(NamedTuple):
     """The cards, sorted by how they stand in a player's notebook. Every card is in just one of these sets.
 
-    A category is solved once the player knows its card in the envelope.
+    A category is solved once the player knows its card in the envelope, and is open until then. A candidate is a card
+    of an open category that may be in the envelope.
     """
 
     own: Masks
-    """In an open category, when the question has no card of their own so far."""
+    """The player's own cards in an open category, if the question has named none of their own so far."""
     second_own: Masks
+    """The same cards, if it has named one. `third_own` is for when it has named two."""
     third_own: Masks
     own_in_solved: Masks
     seen: Masks
+    """The cards that they have been shown, in an open category."""
     seen_in_solved: Masks
     deduced: Masks
-    """To be out of the envelope, though never seen."""
+    """The cards of an open category that they know to be out of the envelope, but have never seen."""
     deduced_in_solved: Masks
     answer: Masks
+    """The envelope's card in a solved category."""
     level: Masks
-    """Candidates for the envelope, when as many hands may hold each."""
+    """All the candidates, if each could be in the same number of hands. Otherwise they are in the next three sets."""
     vaguest: Masks
-    """Otherwise, the candidates that the most hands may hold."""
+    """The candidates that could be in the most hands."""
     sharpest: Masks
-    """And the fewest."""
+    """The candidates that could be in the fewest hands."""
     middling: Masks
 
 
@@ -65,19 +68,23 @@ NO_LAST_CARD = len(STANDINGS)
 class CardChoice(NamedTuple):
     """One card of one question, in each deal. A kind of card is a mention together with a standing."""
 
-    offered: Figures
+    offered: Numbers
     """How many cards there are of each kind."""
     named: Indices
     """The kind of the card that was named."""
     last: Indices
     """The standing of the card that this player named last time, or NO_LAST_CARD."""
     is_repeat: Truths
-    size: Figures
+    """Whether the player named this card last time too."""
+    size: Numbers
     """How many cards the category has."""
 
 
 def choices_in(minds: Minds, mind: int, named: int, last_named: int, mentions: Mentions) -> list[CardChoice]:
-    """Return a choice for each card in `named`, in the order of the categories. It and `last_named` are card sets."""
+    """Describe the choice of each card of a question, in the order of the categories.
+
+    `named` is the set of its cards, and `last_named` is the set that the same player named last time.
+    """
     standings = np.array(_standings(minds, mind, minds.mask(named)))
     mentioned = np.array(mentions, minds.mask)[:, None, None]
     found = []
@@ -97,6 +104,7 @@ def choices_in(minds: Minds, mind: int, named: int, last_named: int, mentions: M
 
 
 def _standing_of(card: int, standings: Masks) -> Indices:
+    """Return, for each deal, the index of the standing that has this card."""
     has_it = ((standings & standings.dtype.type(card)) != 0).view(np.uint8)
     numbers = np.arange(len(standings), dtype=np.uint8)[:, None]
     found: Indices = (numbers * has_it).max(axis=0).astype(np.intp)
@@ -141,8 +149,8 @@ def _standings(minds: Minds, mind: int, named: Any) -> Standings:
 
 def _extremes(candidates: Masks, may_hold: Masks) -> tuple[Masks, Masks]:
     """Return the candidates that the most hands may hold, and those that the fewest may."""
+    # Count the hands for every card at once, in binary. Each digit is a set of cards, and the lowest comes first.
     digits = [np.zeros_like(may_hold[0]) for _ in range(len(may_hold).bit_length())]
-    """Each card's count of hands, in binary: a set of cards for each digit, lowest first."""
     for carried in may_hold:
         for place, digit in enumerate(digits):
             digits[place] = digit ^ carried
@@ -161,161 +169,173 @@ def _preferring(preferred: Masks, cards: Masks) -> Masks:
     return found
 
 
-# A habit is one way to choose a card of a category: name the last one again, or else pick by liking.
+# Habits
 
 
 SLIP = 0.01
-"""Anyone may name any card. This keeps every deal's weight above 0, whatever the opponents do."""
+"""The chance that a player names a card at random. It keeps every deal's weight above 0, whatever they do."""
 
 
 class Habits(NamedTuple):
     """The fitted habits, with one row for each."""
 
-    likes: Figures
-    """How much it likes a card, by its standing."""
-    echoes: Figures
-    """What that is multiplied by, by who has named the card."""
-    again: Figures
-    """The chance of naming the last card again without a thought, by its standing. The last column is 0."""
+    preferences: Numbers
+    """The weight of a card, by its standing."""
+    mention_factors: Numbers
+    """A factor on that weight, by who has named the card."""
+    repeat_rates: Numbers
+    """The chance of simply naming the last card again, by its standing. The column for NO_LAST_CARD is 0."""
 
 
-class Ways(NamedTuple):
-    """The chance of a choice by each of the ways to make it, for each habit and deal."""
+class ChoiceChances(NamedTuple):
+    """The chance that a card is named as a repeat, as a pick and as a slip, for each habit and deal."""
 
-    repeated: Figures
-    picked: Figures
-    slipped: Figures
+    repeated: Numbers
+    picked: Numbers
+    slipped: Numbers
 
     @property
-    def chance(self) -> Figures:
-        found: Figures = self.picked + (self.repeated + self.slipped)
+    def chance(self) -> Numbers:
+        """The chance that the card is named for any of these reasons."""
+        found: Numbers = self.picked + (self.repeated + self.slipped)
         return found
 
 
-def liking_of_kinds(habits: Habits) -> Figures:
-    found: Figures = (habits.echoes[:, :, None] * habits.likes[:, None, :]).reshape(len(habits.likes), -1)
+def weights_of_kinds(habits: Habits) -> Numbers:
+    """Return the weight that each habit gives to each kind of card."""
+    found: Numbers = (habits.mention_factors[:, :, None] * habits.preferences[:, None, :]).reshape(
+        len(habits.preferences), -1
+    )
     return found
 
 
-def ways_to(choice: CardChoice, habits: Habits) -> Ways:
-    """Return the chances of a choice by each way to make it.
+def chances_of_choice(choice: CardChoice, habits: Habits) -> ChoiceChances:
+    """Return the chance that each habit makes this choice.
 
     A repeat that a habit expects has about the same chance in every deal, and so is little evidence.
     """
-    liking = liking_of_kinds(habits)
-    again = habits.again.take(choice.last, axis=1)
-    picked = liking.take(choice.named, axis=1)
-    picked /= liking @ choice.offered
-    picked *= 1 - again
-    repeated = np.where(choice.is_repeat, again, 0) if choice.is_repeat.any() else np.zeros((1, 1), np.float32)
-    return Ways(repeated, picked, SLIP / choice.size)
+    weights = weights_of_kinds(habits)
+    repeat_rates = habits.repeat_rates.take(choice.last, axis=1)
+    picked = weights.take(choice.named, axis=1)
+    picked /= weights @ choice.offered
+    picked *= 1 - repeat_rates
+    repeated = np.where(choice.is_repeat, repeat_rates, 0) if choice.is_repeat.any() else np.zeros((1, 1), np.float32)
+    return ChoiceChances(repeated, picked, SLIP / choice.size)
 
 
-# A style is a kind of player: for each category, how likely each habit is. Nobody's is given, so all are weighed.
+# Styles
 
 
-ALIKE = 0.5
-"""The chance, before any evidence, that all the opponents have one style."""
-LEAST_FIT = 1e-9
-"""Of a habit, beside the one that fits best. Less would underflow."""
+SAME_STYLE = 0.5
+"""The prior chance that all the opponents share one style."""
+MIN_LIKELIHOOD = 1e-9
+"""A floor on a habit's likelihood, as a fraction of the best habit's, so that products do not underflow."""
 
 
 class Styles(NamedTuple):
     """The fitted styles of play, either for games with a board or for games without one."""
 
-    shares: Figures
-    """The chance of each, before any evidence."""
-    habits: Figures
-    """By category, style and habit."""
-    dawdling: Figures
-    """The chance that it does not accuse when the rules here first have the envelope."""
-    pace: Figures
-    """The log of its wins a turn, beside the usual."""
+    shares: Numbers
+    """The prior chance of each style."""
+    habits: Numbers
+    """The chance that a style has a habit, indexed by category, style and habit."""
+    delay_rate: Numbers
+    """The chance that a player does not accuse as soon as `Minds` finds that they could know the envelope."""
+    pace: Numbers
+    """The log of the style's wins per turn, relative to the average. A quick style is above 0."""
 
-    def wary(self, wariness: float) -> "Styles":
-        shares = self.shares * np.exp(wariness * self.pace)
+    def biased(self, pace_bias: float) -> "Styles":
+        """Return the same styles, with the prior shifted towards the quick ones."""
+        shares = self.shares * np.exp(pace_bias * self.pace)
         return self._replace(shares=shares / shares.sum())
 
 
-class Play(NamedTuple):
-    """The evidence about each opponent, in each deal."""
+class Evidence(NamedTuple):
+    """What each opponent's play says about their style, in each deal."""
 
-    questions: Figures
-    """How many times likelier their choices were than at random, by opponent, category, habit and deal."""
-    dawdled: Truths
-    """By opponent and deal."""
+    questions: Numbers
+    """How many times likelier their choices were than random ones, indexed by opponent, category, habit and deal."""
+    delayed: Truths
+    """Whether they could have known the envelope and did not accuse, indexed by opponent and deal."""
 
 
 class _StylePosterior(NamedTuple):
-    log_chance: Figures
-    """Of all the play, in each deal."""
-    styles: Figures
+    """The result of weighing one set of styles against the opponents' play."""
+
+    log_chance: Numbers
+    """The log likelihood of all the opponents' play, in each deal."""
+    styles: Numbers
     """The chance of each style, by opponent, style and deal."""
 
 
 class Traits(NamedTuple):
     """What to expect of the opponents, in each deal."""
 
-    log_chance: Figures
-    pace: Figures
-    """By opponent and deal."""
-    dawdling: Figures
-    board: Figures
-    """The chance that the game has one."""
+    log_chance: Numbers
+    """The log likelihood of all the opponents' play."""
+    pace: Numbers
+    """The expected pace, indexed by opponent and deal, as `delay_rate` is too."""
+    delay_rate: Numbers
+    board: Numbers
+    """The chance that the game has a board."""
 
 
-def traits_from(play: Play, settings: Sequence[tuple[bool, Styles]]) -> Traits:
+def traits_from(evidence: Evidence, settings: Sequence[tuple[bool, Styles]]) -> Traits:
     """Infer the opponents' traits from their play.
 
     Each setting says whether there is a board, and gives the styles of such games. The settings start equally likely.
     """
-    best = play.questions.max(axis=2, keepdims=True)
-    by_habit = np.maximum(play.questions / best, LEAST_FIT)
-    verdicts = [_verdict(by_habit, play.dawdled, styles) for _, styles in settings]
-    log_chances = np.array([verdict.log_chance for verdict in verdicts])
+    best = evidence.questions.max(axis=2, keepdims=True)
+    by_habit = np.maximum(evidence.questions / best, MIN_LIKELIHOOD)
+    posteriors = [_style_posterior(by_habit, evidence.delayed, styles) for _, styles in settings]
+    log_chances = np.array([posterior.log_chance for posterior in posteriors])
     total = np.logaddexp.reduce(log_chances)
 
-    pace = np.zeros(play.dawdled.shape, np.float32)
-    dawdling = np.zeros_like(pace)
+    pace = np.zeros(evidence.delayed.shape, np.float32)
+    delay_rate = np.zeros_like(pace)
     board = np.zeros_like(pace[0])
-    for (has_board, styles), verdict in zip(settings, verdicts, strict=True):
-        share = np.exp(verdict.log_chance - total).astype(np.float32)
-        pace += share * (styles.pace @ verdict.styles)
-        dawdling += share * (styles.dawdling @ verdict.styles)
+    for (has_board, styles), posterior in zip(settings, posteriors, strict=True):
+        share = np.exp(posterior.log_chance - total).astype(np.float32)
+        pace += share * (styles.pace @ posterior.styles)
+        delay_rate += share * (styles.delay_rate @ posterior.styles)
         board += share if has_board else 0
-    return Traits(total + np.log(best).sum(axis=(0, 1, 2), dtype=float), pace, dawdling, board)
+    return Traits(total + np.log(best).sum(axis=(0, 1, 2), dtype=float), pace, delay_rate, board)
 
 
-def _verdict(by_habit: Figures, dawdled: Truths, styles: Styles) -> _StylePosterior:
+def _style_posterior(by_habit: Numbers, delayed: Truths, styles: Styles) -> _StylePosterior:
     """Weigh the styles, allowing that the opponents share one style or that each has their own."""
     by_style = (styles.habits @ by_habit).prod(axis=1)
-    if dawdled.any():
-        by_style *= np.where(dawdled[:, None], styles.dawdling[:, None], 1)
+    if delayed.any():
+        by_style *= np.where(delayed[:, None], styles.delay_rate[:, None], 1)
     shares = styles.shares[:, None]
     each_alone = (styles.shares @ by_style)[:, None]
-    by_style /= each_alone  # So that, had each their own style, the play's chance would now be 1.
+    by_style /= each_alone  # The likelihood is now 1 for opponents whose styles are independent.
 
-    alike = ALIKE * shares * by_style.prod(axis=0)
-    total = (1 - ALIKE) + alike.sum(axis=0)
-    chances = ((1 - ALIKE) * shares * by_style + alike) / total
+    alike = SAME_STYLE * shares * by_style.prod(axis=0)
+    total = (1 - SAME_STYLE) + alike.sum(axis=0)
+    chances = ((1 - SAME_STYLE) * shares * by_style + alike) / total
     return _StylePosterior(np.log(total) + np.log(each_alone).sum(axis=(0, 1), dtype=float), chances)
 
 
 # Logistic models
 
 
-Signs = Mapping[str, Figures | float]
+Features = Mapping[str, Numbers | float]
 
 
-def chance_from(signs: Signs, weights: Mapping[str, float]) -> Figures:
-    score = sum(weight * signs[name] for name, weight in weights.items())
+def chance_from(features: Features, weights: Mapping[str, float]) -> Numbers:
+    """Evaluate a logistic model, given its features and its weights by name."""
+    score = sum(weight * features[name] for name, weight in weights.items())
     return logistic(np.asarray(score))
 
 
-def logistic(score: Figures) -> Figures:
+def logistic(score: Numbers) -> Numbers:
     """Return the logistic function, computed from the hyperbolic tangent, which cannot overflow."""
-    found: Figures = 0.5 + 0.5 * np.tanh(0.5 * score)
+    found: Numbers = 0.5 + 0.5 * np.tanh(0.5 * score)
     return found
+
+
+# The fitted numbers
 
 
 FILE = Path(__file__).with_name("fitted.json")
@@ -324,48 +344,54 @@ Weights = dict[str, float]
 
 
 class HabitRecord(msgspec.Struct):
-    likes: Weights
-    echoes: Weights
-    again: Weights
+    """One row of `Habits`, as `fitted.json` stores it."""
+
+    preferences: Weights
+    mention_factors: Weights
+    repeat_rates: Weights
 
 
 class StyleRecord(msgspec.Struct):
+    """One of the `Styles`, as `fitted.json` stores it."""
+
     share: float
-    dawdling: float
+    delay_rate: float
     pace: float
     habits: dict[str, Weights]
-    """By category, and then by the habit's name."""
+    """The chance of each habit, by category and then by the habit's name."""
 
 
-class Trust(msgspec.Struct):
-    """How far to trust the reading of the opponents."""
+class Calibration(msgspec.Struct):
+    """The settings that decide how strongly the opponents' play moves a belief away from the exact odds."""
 
     power: float
-    """That the chance of the play is raised to. Below 1, it takes two choices to say what one would."""
+    """The likelihood of the play is raised to this power. A power below 1 weakens the evidence."""
     exact_share: float
-    """The part of a belief that is just the exact odds."""
-    wariness: float = 0
-    """Above 0, the quicker a style is, the likelier it is taken to be before any evidence."""
+    """The share of the exact odds that is mixed into every belief."""
+    pace_bias: float = 0
+    """Above 0, this shifts the prior towards the quick styles."""
 
 
-IN_PLAY = Trust(power=1, exact_share=0.005, wariness=4)
-"""EXPERT's own. It beats a slow player anyway, so to take a quick one for a slow one costs more than the reverse."""
+IN_PLAY = Calibration(power=1, exact_share=0.005, pace_bias=4)
+"""EXPERT's calibration. It beats slow players anyway, so the costly mistake is to take a quick one for slow."""
 
 
 class FittedNumbers(msgspec.Struct):
+    """The contents of `fitted.json`."""
+
     habits: dict[str, dict[str, HabitRecord]]
-    """By category and name."""
+    """The habits of asking, by category and name."""
     accusing: dict[str, HabitRecord]
-    """By category."""
+    """The one habit of accusing, by category."""
     styles_without_board: dict[str, StyleRecord]
     styles_on_board: dict[str, StyleRecord]
-    caution: Trust
-    """For the beliefs that people are told. It is fitted on styles that the habits were not."""
+    calibration: Calibration
+    """The calibration of the beliefs in advice. It is fitted on other styles than the habits were."""
     next_turn: Weights
-    """Of the signs that an opponent will win on their next turn."""
+    """The weights of `race.threat_features` for a win on the next turn. `turn_after` is for the turn after that."""
     turn_after: Weights
     prospects: Weights
-    """Of the signs that another turn would bring the win."""
+    """The weights of `race.waiting_features`."""
 
 
 class Model(NamedTuple):
@@ -373,18 +399,20 @@ class Model(NamedTuple):
 
     record: FittedNumbers
     asking: list[Habits]
-    """By category."""
+    """The habits for each category."""
     accusing: list[Habits]
     styles: dict[bool, Styles]
-    """By whether there is a board."""
+    """The styles, by whether there is a board."""
 
 
 @cache
 def fitted() -> Model:
+    """Load the model from `fitted.json`."""
     return model_of(msgspec.json.decode(FILE.read_bytes(), type=FittedNumbers))
 
 
 def model_of(record: FittedNumbers) -> Model:
+    """Turn the stored numbers into arrays."""
     names = list(record.habits[CATEGORIES[0]])
     return Model(
         record,
@@ -399,9 +427,9 @@ def model_of(record: FittedNumbers) -> Model:
 
 def _habits(records: Sequence[HabitRecord]) -> Habits:
     return Habits(
-        likes=_table((habit.likes for habit in records), STANDINGS),
-        echoes=_table((habit.echoes for habit in records), MENTIONS),
-        again=_table((habit.again for habit in records), (*STANDINGS, "no last card")),
+        preferences=_table((habit.preferences for habit in records), STANDINGS),
+        mention_factors=_table((habit.mention_factors for habit in records), MENTIONS),
+        repeat_rates=_table((habit.repeat_rates for habit in records), (*STANDINGS, "no last card")),
     )
 
 
@@ -410,11 +438,11 @@ def _styles(records: Sequence[StyleRecord], habit_names: Sequence[str]) -> Style
     return Styles(
         shares=np.array([style.share for style in records], np.float32),
         habits=np.array(habits),
-        dawdling=np.array([style.dawdling for style in records], np.float32),
+        delay_rate=np.array([style.delay_rate for style in records], np.float32),
         pace=np.array([style.pace for style in records], np.float32),
     )
 
 
-def _table(rows: Iterable[Mapping[str, float]], columns: Sequence[str]) -> Figures:
+def _table(rows: Iterable[Mapping[str, float]], columns: Sequence[str]) -> Numbers:
     """Return rows of named values as an array, with 0 for whatever a row leaves out."""
     return np.array([[row.get(column, 0) for column in columns] for row in rows], np.float32)

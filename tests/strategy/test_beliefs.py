@@ -35,7 +35,7 @@ def test_minds_know_no_more_than_a_perfect_notebook_and_no_less_than_a_counting_
             if isinstance(event, cluesat.Suggestion):
                 minds.hear(event)
                 turn = history.events.index(event) + 1
-        for seat, possible in enumerate((minds.think(minds.doubts, rounds=9) | minds.held)[..., 0].tolist()):
+        for seat, possible in enumerate((minds.propagate(minds.doubts, rounds=9) | minds.held)[..., 0].tolist()):
             columns = zip(table.places, [*possible[:-3], sum(possible[-3:])], strict=True)
             crosses = {(card, place) for place, cards in columns for card in table.deck.names(layout.cards & ~cards)}
             least, most = (
@@ -60,7 +60,7 @@ def test_minds_that_look_on_at_a_question_learn_what_they_would_on_hearing_it(ed
         def fresh(table=table, truth=truth):
             return Minds(layout_of(table), truth, [1, 2, 3], np.random.default_rng(0))
 
-        foreseen = fresh().looking_on(np.array([[table.deck.index[card] for card in ask.cards] for ask in asks]))
+        foreseen = fresh().doubts_after(np.array([[table.deck.index[card] for card in ask.cards] for ask in asks]))
         for ask, doubts in zip(asks, foreseen, strict=True):
             played = state.clone()
             event = played.apply(ask)
@@ -68,7 +68,7 @@ def test_minds_that_look_on_at_a_question_learn_what_they_would_on_hearing_it(ed
                 event = played.apply(played.legal_actions()[0])
             minds = fresh()
             minds.hear(event)
-            assert (minds.think(minds.doubts) == doubts).all()
+            assert (minds.propagate(minds.doubts) == doubts).all()
 
 
 def test_tilted_deals_come_with_the_chances_that_the_tilt_gives():

@@ -8,18 +8,18 @@ import numpy as np
 
 import cluesat
 from benchmarks.strategy.fit_games import SEED, TABLE_SIZES
-from benchmarks.strategy.styles import FOR_CAUTION
+from benchmarks.strategy.styles import FOR_CALIBRATION
 from cluesat.strategy.adviser import beliefs_in
-from cluesat.strategy.styles import Trust
+from cluesat.strategy.styles import Calibration
 
-STYLES = (*FOR_CAUTION, "smart-exact", "person")
-CAUTIONS = [Trust(*pair) for pair in product((0.6, 0.7, 0.8, 0.9, 1), (0.01, 0.03, 0.06, 0.1, 0.15, 0.25))]
+STYLES = (*FOR_CALIBRATION, "smart-exact", "person")
+CALIBRATIONS = [Calibration(*pair) for pair in product((0.6, 0.7, 0.8, 0.9, 1), (0.01, 0.03, 0.06, 0.1, 0.15, 0.25))]
 WEIGHT_OF_THE_WORST = 0.5
 """How much the worst style counts for, beside the mean of all."""
 
 
 def gains_in(deal):
-    """Return the bits that each caution gives the truth beyond the exact odds, averaged over two points of a game."""
+    """Return the bits that each calibration gives the truth beyond the exact odds, averaged over two points of a game."""
     draw = Random(deal)
     style = STYLES[deal % len(STYLES)]
     players = draw.choice(TABLE_SIZES)
@@ -29,16 +29,16 @@ def gains_in(deal):
     for _ in range(2):
         odds = cluesat.odds(notebook.at(draw.randrange(notebook.turn)))
         beliefs = beliefs_in(odds)
-        for caution in CAUTIONS:
-            beliefs.weigh(caution)
+        for calibration in CALIBRATIONS:
+            beliefs.weigh(calibration)
             gains.append(log2(dict(beliefs.envelopes())[game.envelope] / dict(odds.envelopes)[game.envelope]))
     return np.reshape(gains, (2, -1)).mean(axis=0)
 
 
-def fit_caution(gains):
+def fit_calibration(gains):
     """Return the caution that does best over all the styles. `gains` has `gains_in` of each deal, from 0."""
     by_style = np.array([np.mean(gains[style :: len(STYLES)], axis=0) for style in range(len(STYLES))])
     best = (by_style.mean(axis=0) + WEIGHT_OF_THE_WORST * by_style.min(axis=0)).argmax()
     for style, gain in zip(STYLES, by_style[:, best], strict=True):
         print(f"{getattr(style, '__name__', style)}: {gain:+.2f} bits", flush=True)
-    return CAUTIONS[best]
+    return CALIBRATIONS[best]
