@@ -33,7 +33,7 @@ from cluesat.model.limits import OverBudget, allowance
 from cluesat.model.words import counted, usual_spelling, visible
 from cluesat.notation.specs import is_source
 from cluesat.notation.storage import save_file, source_of
-from cluesat.players.simulate import Rash, history_of, named_table
+from cluesat.players.simulate import Rash, named_table, play_game
 from cluesat.players.standard import Basic
 
 SHEET = "puzzles.html"
@@ -227,7 +227,7 @@ class _Finder:
         while self._work_left > 0:
             luck = GameSeed(self._seed, next(self._deals))
             makers = [Rash if self._with_accusations and seat else Basic for seat in range(len(table.players))]
-            history = history_of(table, makers, luck)
+            history = play_game(table, makers, luck)
             self._work_left -= STEPS_A_GAME + STEPS_A_TURN * len(history.turns)
             random = luck.generator("puzzle")
             for player in random.sample(table.players, len(table.players)):

@@ -41,7 +41,7 @@ def all_tables(results: Results, whole: bool) -> list[Figures]:
 
     Unless `whole` is true, only neighbouring rows are compared, and a large study leaves out its details.
     """
-    has_details = whole or not (results.plan.ablate or len(results.plan.sittings) > 1)
+    has_details = whole or not (results.plan.ablate or len(results.plan.by_size) > 1)
     tables = [*row_tables(results), *difference_tables(results, every_pair=whole)]
     if has_details:
         tables += [_lengths_table(results), *(_seats_table(results, rows) for rows in by_size(results).values())]
@@ -118,7 +118,7 @@ def _seats_words(plan: Plan, players: int) -> str:
 
 def sized(title: str, plan: Plan, players: int) -> str:
     """Add the number of players to a title, if the experiment has several table sizes."""
-    return f"{title}, with {players} players" if len(plan.sittings) > 1 else title
+    return f"{title}, with {players} players" if len(plan.by_size) > 1 else title
 
 
 def _software_remarks(results: Results) -> list[str]:
@@ -156,15 +156,15 @@ def headline(results: Results, rows: Sequence[Row]) -> Figures:
 
 def _remarks(results: Results, rows: Sequence[Row]) -> list[str]:
     plan = results.plan
-    sitting = plan.sittings[rows[0].players]
-    remarks = [f"A fair share of wins is {1 / sitting.players:.1%}." if plan.against else "Fewer turns are better."]
+    table_plan = plan.by_size[rows[0].players]
+    remarks = [f"A fair share of wins is {1 / table_plan.players:.1%}." if plan.against else "Fewer turns are better."]
     remarks += mishaps(rows)
     if any(row.unfinished for row in rows):
-        remarks.append(f"An unfinished game counts as {sitting.turn_limit:,} turns.")
-    if rows[0].games < sitting.games:
-        remarks.append(f"The run was cut short: it plans {sitting.games:,} games a row.")
+        remarks.append(f"An unfinished game counts as {table_plan.turn_limit:,} turns.")
+    if rows[0].games < table_plan.games:
+        remarks.append(f"The run was cut short: it plans {table_plan.games:,} games a row.")
     if rows[-1] is results.rows[-1]:
-        if unplayed := [players for players in plan.sittings if players not in by_size(results)]:
+        if unplayed := [players for players in plan.by_size if players not in by_size(results)]:
             remarks.append(f"No deal with {listed(unplayed, 'or')} players is whole yet.")
         remarks += _software_remarks(results)
     return remarks
@@ -190,9 +190,9 @@ def gap(pair: Difference) -> tuple[float, Interval]:
 def differences(results: Results, every_pair: bool) -> Figures:
     """Compare every pair of rows, or only neighbours. An ablation's rows have a table of their own."""
     plan = results.plan
-    labels = [label for label in plan.levels if label not in plan.whole_of]
+    labels = [label for label in plan.levels if label not in plan.full_row_of]
     pairs = list(combinations(labels, 2) if every_pair else pairwise(labels))
-    wanted = {(plan.key(one, players), plan.key(other, players)) for players in plan.sittings for one, other in pairs}
+    wanted = {(plan.key(one, players), plan.key(other, players)) for players in plan.by_size for one, other in pairs}
     rows = Rows()
     for pair in results.differences:
         if (pair.baseline, pair.player) in wanted:
@@ -221,10 +221,10 @@ def _lengths_table(results: Results) -> Figures:
 
 def _seats_table(results: Results, rows: Sequence[Row]) -> Figures:
     plan = results.plan
-    sitting = plan.sittings[rows[0].players]
-    title = sized("The player's wins from each seat" if plan.against else "Wins by seat", plan, sitting.players)
-    form = ".1%" if sitting.players <= 6 else ".0%"
-    seats = sitting.start.suspects if sitting.start else map(str, range(1, sitting.players + 1))
+    table_plan = plan.by_size[rows[0].players]
+    title = sized("The player's wins from each seat" if plan.against else "Wins by seat", plan, table_plan.players)
+    form = ".1%" if table_plan.players <= 6 else ".0%"
+    seats = table_plan.start.suspects if table_plan.start else map(str, range(1, table_plan.players + 1))
     cells: Rows = [[row.player, *(format(share, form) for share in row.seat_wins)] for row in rows]
     return Figures(title, ["player", *seats], cells)
 
@@ -272,7 +272,7 @@ def worths_in_play(results: Results) -> dict[str, Worths]:
             pair = differences[plan.key(row.player, row.players)]
             unfinished = 0 if plan.against else row.unfinished / row.games
             worth = Worth(*gap(pair), rule in results.never_fired[pair.baseline], unfinished)
-            found.setdefault(plan.whole_of[row.player], {}).setdefault(rule, {})[row.players] = worth
+            found.setdefault(plan.full_row_of[row.player], {}).setdefault(rule, {})[row.players] = worth
     return found
 
 
@@ -404,7 +404,7 @@ def _times(figures: LevelFigures, rule: str) -> str:
 
 def _ratings_table(results: Results) -> Figures:
     plan = results.plan
-    (sitting,) = plan.sittings.values()
+    (table_plan,) = plan.by_size.values()
     rows: Rows = [
         [
             rating.player,
@@ -418,13 +418,17 @@ def _ratings_table(results: Results) -> Figures:
     ]
     remarks = [
         "A lead of 400 points is ten times as many wins at the same table, and 0 is the mean strength.",
-        f"A fair share of wins is {1 / sitting.players:.1%}.",
+        f"A fair share of wins is {1 / table_plan.players:.1%}.",
         *mishaps(results.ratings),
-        *([f"The run was cut short: it plans {sitting.games:,} games."] if len(results.games) < sitting.games else []),
+        *(
+            [f"The run was cut short: it plans {table_plan.games:,} games."]
+            if len(results.games) < table_plan.games
+            else []
+        ),
         *_software_remarks(results),
     ]
     games = counted(len(results.games), "game")
-    title = f"A league of {games}, {_table_words(plan, sitting.players)}, {_deals_words(plan)}"
+    title = f"A league of {games}, {_table_words(plan, table_plan.players)}, {_deals_words(plan)}"
     return Figures(
         title, ["player", "rating", "95% interval", "games", "wins", "clear of the next"], rows, " ".join(remarks)
     )

@@ -271,7 +271,7 @@ def _line_of(plan: Plan, row: Row) -> _Line:
     variant = plan.variant_of[row.player]
     others = {name: variant.parameters.get(name) for name in plan.sweep[1:] if variant.swept_from}
     setting = [f"{name}={value}" for name, value in others.items() if value is not None]
-    if plan.sweep and len(plan.sittings) > 1:
+    if plan.sweep and len(plan.by_size) > 1:
         setting.append(f"{row.players} players")
     return _Line(variant.swept_from or row.player, ", ".join(setting))
 
@@ -359,7 +359,7 @@ def headline_chart(results: Results) -> Chart:
         return _forest("is worth", measure, worths)
     title = "Games won" if plan.against else "Turns to solve the case"
     measure = f"share of games against {label(', '.join(plan.against))}" if plan.against else "mean turns"
-    if plan.sweep or len(plan.sittings) > 1:
+    if plan.sweep or len(plan.by_size) > 1:
         along = label(plan.sweep[0]) if plan.sweep else "players at the table"
         measure = "share of games" if plan.against else measure
         return Chart(title, along, f"{measure}, with 95% band", partial(_lines, results=results))

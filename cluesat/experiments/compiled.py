@@ -14,7 +14,7 @@ import numpy as np
 from cluesat.deduction.levels import SEEN
 from cluesat.deduction.rule_sets import ignores_order
 from cluesat.experiments.outcomes import FINISHED, OUTCOME, UNFINISHED, Played, RowKey
-from cluesat.experiments.plan import Fixture, Plan, Sitting
+from cluesat.experiments.plan import Fixture, Plan, TablePlan
 from cluesat.experiments.records import GameRecord, Transcript
 from cluesat.experiments.worker import KernelPlayer
 from cluesat.game.history import DEAL_PURPOSE, GameSeed, seat_purpose
@@ -44,19 +44,19 @@ class CompiledGames:
     def __init__(
         self,
         plan: Plan,
-        sitting: Sitting,
+        table_plan: TablePlan,
         players: Mapping[str, KernelPlayer],
         played: Played,
         lines: dict[int, bytes] | None,
     ) -> None:
         self._plan = plan
-        self._sitting = sitting
+        self._table_plan = table_plan
         self._players = players
         self._played = played
         self._lines = lines
-        deck = sitting.table.deck
+        deck = table_plan.table.deck
         categories = np.array([deck.mask(cards) for cards in deck.categories], np.uint64).view(np.int64)
-        self._table = kernel.TableArrays(categories, sitting.table.answering == "everyone", sitting.turn_limit)
+        self._table = kernel.TableArrays(categories, table_plan.table.answering == "everyone", table_plan.turn_limit)
         self.handed_back: list[int] = []
         """The games whose clues were too many or too tangled for the kernel. The Python engine must play them."""
 
@@ -65,8 +65,8 @@ class CompiledGames:
         for some in _by_deals(fixtures):
             started = playing_time()
             deals = list(dict.fromkeys(fixture.deal for fixture in some.values()))
-            state = _generators(self._plan.seed, deals, self._sitting.players)
-            first_columns = {deal: at * (self._sitting.players + 1) for at, deal in enumerate(deals)}
+            state = _generators(self._plan.seed, deals, self._table_plan.players)
+            first_columns = {deal: at * (self._table_plan.players + 1) for at, deal in enumerate(deals)}
             by_row = defaultdict[str, dict[int, Fixture]](dict)
             for game, fixture in some.items():
                 by_row[fixture.player][game] = fixture
@@ -79,8 +79,8 @@ class CompiledGames:
         self, label: str, row: dict[int, Fixture], state: Words, columns: Numbers, shared_seconds: float
     ) -> None:
         """Play one row's games. `columns` says where each game's random generators start in `state`."""
-        seats = self._sitting.players
-        notes_rules = label in self._plan.whole_of.values()
+        seats = self._table_plan.players
+        notes_rules = label in self._plan.full_row_of.values()
         seatings: dict[tuple[str, ...], int] = {}
         choices = [seatings.setdefault(fixture.seating, len(seatings)) for fixture in row.values()]
         described = np.array([[_described(self._players[name], notes_rules) for name in one] for one in seatings])
@@ -90,7 +90,7 @@ class CompiledGames:
             questions=np.zeros(len(row), np.int64),
             fired=np.zeros((len(row), seats), np.int64),
             hands=np.zeros((len(row), seats + 1), np.int64),
-            log=np.empty((len(row), 0 if self._lines is None else self._sitting.turn_limit), np.int64),
+            log=np.empty((len(row), 0 if self._lines is None else self._table_plan.turn_limit), np.int64),
         )
         started = playing_time()
         kernel.play_games(self._table, state, columns, described[choices], endings)
@@ -124,8 +124,8 @@ class CompiledGames:
         self, row: dict[int, Fixture], endings: kernel.Endings, seconds: float, fired: list[list[str]] | None
     ) -> Iterator[tuple[int, bytes]]:
         """Yield each game's number and its encoded record."""
-        transcripts = _log_for(self._sitting.table).transcripts(endings)
-        players = self._sitting.players if len(self._plan.sittings) > 1 else msgspec.UNSET
+        transcripts = _log_for(self._table_plan.table).transcripts(endings)
+        players = self._table_plan.players if len(self._plan.by_size) > 1 else msgspec.UNSET
         ends = zip(row.items(), endings.turns.tolist(), endings.winners.tolist(), transcripts, strict=True)
         for at, ((game, (deal, player, seat, _)), turns, winner, transcript) in enumerate(ends):
             record = GameRecord(game, deal, player, seat, turns, winner or None, [], winner > 0, seconds, transcript)

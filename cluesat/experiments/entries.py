@@ -41,6 +41,7 @@ class Competitor(NamedTuple):
         return self._replace(label=_writable(label), spec=spec, maker=spec.maker)
 
     def fingerprint(self) -> Fingerprint:
+        """Find everything that the player depends on. Raise `PlayerError` if its own code gets in the way."""
         with blamed(f"player {self.label} cannot be told from others"):
             return Fingerprint(self.maker)
 
@@ -103,6 +104,7 @@ def by_label(entries: Iterable[Competitor]) -> dict[str, Competitor]:
 
 
 def _are_alike(first: Competitor, second: Competitor) -> bool:
+    """Tell whether two entries are the same player."""
     named_alike = isinstance(first.given, str) and first.given == second.given and first.spec.label == second.spec.label
     if first.maker is second.maker or named_alike:
         return True
@@ -163,6 +165,7 @@ def read_sweep(given: Any) -> Sweep:
 
 
 def _typed(value: object) -> str:
+    """Write a value as it would be typed in a spec."""
     return str(value) if isinstance(value, RuleSet) else write_literal(value)
 
 

@@ -31,7 +31,7 @@ from cluesat.model.play import PASSAGE, ROLL, STAY
 from cluesat.model.words import counted, listed, quoted
 from cluesat.notation.board import the_board
 from cluesat.notation.lines import write_event
-from cluesat.players.base import Levelled, Seat
+from cluesat.players.base import PlayerWithLevel, Seat
 from cluesat.players.loop import Loop
 from cluesat.players.specs import PlayerSpec, find_player, listed_players, one_player
 
@@ -84,7 +84,7 @@ class ClueEnv(AECEnv):  # type: ignore[misc]
         """The action that each number stands for."""
         self.action_spaces = {agent: spaces.Discrete(len(self.actions)) for agent in self.possible_agents}
         self.observation_spaces = {agent: self._new_observation_space() for agent in self.possible_agents}
-        self._luck = GameSeed(seed=secrets.randbelow(10**9), deal=0)
+        self._game_seed = GameSeed(seed=secrets.randbelow(10**9), deal=0)
         self._playing: Loop | None = None
 
     def _new_observation_space(self) -> spaces.Dict:
@@ -107,10 +107,12 @@ class ClueEnv(AECEnv):  # type: ignore[misc]
         Raises:
             InputError: The state has another number of players, deck, rules or board.
         """
-        luck = GameSeed(self._luck.seed, self._luck.deal + 1) if seed is None else GameSeed(whole(seed, "seed"))
+        game_seed = (
+            GameSeed(self._game_seed.seed, self._game_seed.deal + 1) if seed is None else GameSeed(whole(seed, "seed"))
+        )
         given = options.get("state") if isinstance(options, Mapping) else None
         if given is None:
-            state = self._new_game(luck.seed, luck.deal)
+            state = self._new_game(game_seed.seed, game_seed.deal)
         elif isinstance(given, State) and self._fits(given):
             state = given.clone()
         else:
@@ -120,8 +122,8 @@ class ClueEnv(AECEnv):  # type: ignore[misc]
         if state.history.table != self._table:
             self._table = state.history.table
             self._observer = _Observer(self._table, self._board)
-        self._luck = luck
-        self._playing = Loop(state, self._makers, self._labels, luck)
+        self._game_seed = game_seed
+        self._playing = Loop(state, self._makers, self._labels, game_seed)
         self._out: tuple[int, ...] | None = None
         self._wrong: list[tuple[str, ...]] = []
         self._lost = set(state.out)
@@ -240,7 +242,7 @@ class ClueEnv(AECEnv):  # type: ignore[misc]
         return self._seat_of[agent]
 
 
-class _Agent(Levelled):
+class _Agent(PlayerWithLevel):
     """Stands in an agent's seat, so that the game keeps a notebook for that seat."""
 
     def ask(self, seat: Seat) -> Sequence[str]:

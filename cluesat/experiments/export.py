@@ -58,7 +58,7 @@ class Games(Sequence[Cells]):
         self._columns = _GameColumns(schedule.plan, with_seconds=False)
 
     def _games_a_deal(self, players: int) -> int:
-        return len(self._schedule.rows) * self._schedule.plan.sittings[players].games_a_deal
+        return len(self._schedule.rows) * self._schedule.plan.by_size[players].games_a_deal
 
     def __len__(self) -> int:
         return sum(len(deals) * self._games_a_deal(players) for players, deals in self._deals.items())
@@ -106,7 +106,7 @@ class _GameColumns:
         self._plan = plan
         self._with_seconds = with_seconds
         is_mixed = plan.league or len(plan.against) > 1
-        self._seats = [f"seat_{seat}" for seat in range(1, max(plan.sittings) + 1) if is_mixed]
+        self._seats = [f"seat_{seat}" for seat in range(1, max(plan.by_size) + 1) if is_mixed]
         taken = {*_RESULT, "seconds", *_SETTING, *self._seats}
         parameters = {label: _parameter_cells(plan, label, taken) for label in plan.levels}
         names = list(dict.fromkeys(name for cells in parameters.values() for name in cells))
@@ -175,7 +175,7 @@ def tidy_rows(results: Results) -> Iterator[Cells]:
             **_ends("turns", row.turns_ci),
             "win_rate": row.win_rate,
             **_ends("win", row.win_ci),
-            **{f"seat_{seat}_wins": seat_wins.get(seat) for seat in range(1, max(plan.sittings) + 1)},
+            **{f"seat_{seat}_wins": seat_wins.get(seat) for seat in range(1, max(plan.by_size) + 1)},
             "wrong_accusations": row.wrong_accusations,
             "unfinished": row.unfinished,
             "players": row.players,
@@ -193,7 +193,7 @@ def tidy_rows(results: Results) -> Iterator[Cells]:
             **_ends("lead", rating.lead_ci),
             "wrong_accusations": rating.wrong_accusations,
             "unfinished": rating.unfinished,
-            "players": max(plan.sittings),
+            "players": max(plan.by_size),
             "seed": plan.seed,
         }
 

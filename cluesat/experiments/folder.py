@@ -24,7 +24,7 @@ import msgspec
 import cluesat
 from cluesat.errors import InputError, located
 from cluesat.experiments.entries import Competitor, check_distinct
-from cluesat.experiments.plan import Plan, Schedule, Sitting, numbered_after, with_lists
+from cluesat.experiments.plan import Plan, Schedule, TablePlan, check_plan, numbered_after, with_lists
 from cluesat.experiments.records import GameRecord, Study
 from cluesat.model.cards import Deck
 from cluesat.model.words import counted, listed, quoted, visible
@@ -77,9 +77,9 @@ def _read_manifest(path: Path) -> Manifest:
     except InputError as error:
         if not error.field:
             raise
-        raise InputError(f"{source}, $.arguments.edition.{error.field}: {error}") from None  # The deck's own check.
+        raise InputError(f"{source}, $.arguments.edition.{error.field}: {error}") from None
     with located(f"{source}, $.arguments"):
-        manifest.arguments.check()
+        check_plan(manifest.arguments)
         Schedule(manifest.arguments)
     return manifest
 
@@ -199,7 +199,7 @@ def _fits_schedule(record: GameRecord, schedule: Schedule) -> bool:
         and record.players in (msgspec.UNSET, fixture.players)
         and all(1 <= seat <= fixture.players for seat in seats)
         and len(record.wrong) <= fixture.players
-        and record.turns <= plan.sittings[fixture.players].turn_limit
+        and record.turns <= plan.by_size[fixture.players].turn_limit
         and (_study_fits(record.study, plan, fixture.players) if plan.inference else record.study is None)
     )
 
@@ -244,12 +244,12 @@ class Resumption:
     def __init__(self, folder: Folder, known: Manifest, fingerprints: Mapping[str, Fingerprint]) -> None:
         self._folder = folder
         self._known = known
-        self._surveys = fingerprints
+        self._fingerprints = fingerprints
 
     def checked(
         self, plan: Plan, entries: Sequence[Competitor], readers: Sequence[Competitor]
     ) -> tuple[Plan, list[Competitor], dict[str, Fingerprint]]:
-        """Return the plan, its players and their surveys under the folder's labels, or raise `InputError`.
+        """Return the plan, its players and their fingerprints under the folder's labels, or raise `InputError`.
 
         The run may have more deals, rows and table sizes than the folder has.
         """
@@ -264,7 +264,7 @@ class Resumption:
         renamed = [entry._replace(label=labels.get(at, entry.label)) for at, entry in enumerate(entries)]
         check_distinct(renamed[: len(rows)])
         fingerprints = {
-            new.label: self._surveys[entry.label]
+            new.label: self._fingerprints[entry.label]
             for new, entry in zip([*renamed, *readers], [*entries, *readers], strict=True)
         }
         levels = tuple(entry.label for entry in renamed[: len(rows)])
@@ -308,7 +308,7 @@ class Resumption:
         if entry.label == label and self._folder.is_unplayed():
             return None
         theirs = self._known.players.get(label) or Identity(label, unknown="the folder does not record its code")
-        fingerprint = self._surveys[entry.label]
+        fingerprint = self._fingerprints[entry.label]
         # A folder may have moved alone, and then its players' files are named from where it was.
         homes = [self._folder.home, *([Path(self._known.home)] if self._known.home else [])]
         homes.sort(key=lambda home: fingerprint.identity(home).source != theirs.source)
@@ -351,11 +351,11 @@ def _from_here(name: str, home: Path) -> str:
 
 def _plan_changes(known: Plan, plan: Plan) -> Iterator[str]:
     """List how two plans differ, ignoring their players."""
-    sizes = [players for players in known.sittings if players in plan.sittings]
-    pairs = [(known.sittings[players], plan.sittings[players]) for players in sizes]
+    sizes = [players for players in known.by_size if players in plan.by_size]
+    pairs = [(known.by_size[players], plan.by_size[players]) for players in sizes]
     alike = {
         "against": len(known.against) == len(plan.against),
-        "players": len(sizes) == len(known.sittings),
+        "players": len(sizes) == len(known.by_size),
         "edition": known.deck.categories == plan.deck.categories
         and all(theirs.table.answering == ours.table.answering for theirs, ours in pairs),
         "suspects": all(_suspects(theirs) == _suspects(ours) for theirs, ours in pairs),
@@ -375,8 +375,8 @@ def _plan_changes(known: Plan, plan: Plan) -> Iterator[str]:
             return
 
 
-def _suspects(sitting: Sitting) -> tuple[str, ...]:
-    return sitting.start.suspects if sitting.start else ()
+def _suspects(table_plan: TablePlan) -> tuple[str, ...]:
+    return table_plan.start.suspects if table_plan.start else ()
 
 
 def _in_words(value: object) -> str:

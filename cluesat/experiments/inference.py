@@ -47,14 +47,14 @@ class _NeverAccuses(Basic):
 class _LaterDice(NamedTuple):
     """The dice of a game's seed, from a given turn on."""
 
-    luck: GameSeed
+    game_seed: GameSeed
     turns_before: int
 
     def roll(self, turn: int) -> tuple[int, ...]:
-        return self.luck.roll(self.turns_before + turn)
+        return self.game_seed.roll(self.turns_before + turn)
 
 
-def extended_game(ended: State, luck: GameSeed, with_accusations: bool) -> History:
+def extended_game(ended: State, game_seed: GameSeed, with_accusations: bool) -> History:
     """Extend a game with BASIC's questions, until BASIC knows the envelope in every seat.
 
     The game keeps its own questions, and its wrong accusations if `with_accusations` is set. Everyone plays on, even
@@ -67,19 +67,19 @@ def extended_game(ended: State, luck: GameSeed, with_accusations: bool) -> Histo
     if history.suspects:
         turns = _without_accusations(history.turns, with_accusations)
         last = history.walks[-1]
-        if last.stayed and not turns[-1]:  # It only accused, so it takes that turn again.
+        if last.stayed and not turns[-1]:  # The player only accused, so they take that turn again.
             turns = turns[:-1]
             first = last.player
         else:
             first = table.after(last.player)[0]
-        state = with_pieces_of(ended, origin, _LaterDice(luck, len(turns)), first)
+        state = with_pieces_of(ended, origin, _LaterDice(game_seed, len(turns)), first)
     else:
         turns = _one_a_question(
             event for turn in _without_accusations(history.turns, with_accusations) for event in turn
         )
-        state = State(origin, luck, whose_turn(table, questions))
+        state = State(origin, game_seed, whose_turn(table, questions))
     seats = len(table.players)
-    loop = Loop(state, [_NeverAccuses] * seats, ["basic"] * seats, luck)
+    loop = Loop(state, [_NeverAccuses] * seats, ["basic"] * seats, game_seed)
     later = loop.play(until=lambda: all(runner.seat.notebook.solution for runner in loop.runners)).history.turns
     return History(table, history.deal, (*turns, *(later if later[-1] else later[:-1])))
 
@@ -151,7 +151,7 @@ def _add_seat(engine: Engine, turn_ends: list[int], reading: Reading) -> list[in
     for turn, (before, after) in enumerate(pairwise([layout.cells, *unknown])):
         reading.marks[turn] += (before ^ after).bit_count()
     fired = Counter(reading.rules) + Counter(step.rule.label for step in engine.grid.steps)
-    own = {rule.label: 0 for rule in engine.rules.own}  # A spec does not say what a user's are called.
+    own = {rule.label: 0 for rule in engine.rules.own}  # A spec does not give the labels of a user's rules.
     reading.rules = own | fired
     solved = _solved_at(engine.grid.yes & layout.envelope, unknown)
     reading.solved += len(unknown) - 1 if solved is None else solved
@@ -284,7 +284,7 @@ class InferenceTally:
     def __init__(self, plan: Plan, players: int) -> None:
         self._plan = plan
         self._players = players
-        self._seats_a_deal = len(plan.levels) * plan.sittings[players].games_a_deal * players
+        self._seats_a_deal = len(plan.levels) * plan.by_size[players].games_a_deal * players
         self._levels = {level: _LevelTally() for level in plan.levels_read}
         self._positions = _ByDeal()
         self._ahead = _ByDeal()

@@ -146,9 +146,9 @@ def _by_page(games: NDArray[np.int64]) -> Iterator[tuple[int, NDArray[np.bool_]]
 
 def whole_deals(schedule: Schedule, outcomes: OutcomeStore, players: int) -> Iterator[tuple[list[int], OutcomeArray]]:
     """Yield, a few at a time, the deals of one table size that every row has played, with their outcomes."""
-    sitting = schedule.plan.sittings[players]
-    begun = range(1, min(sitting.deals, outcomes.last) + 1)
-    for deals in in_pieces(begun, max(1, GAMES_AT_ONCE // (len(schedule.rows) * sitting.games_a_deal))):
+    table_plan = schedule.plan.by_size[players]
+    begun = range(1, min(table_plan.deals, outcomes.last) + 1)
+    for deals in in_pieces(begun, max(1, GAMES_AT_ONCE // (len(schedule.rows) * table_plan.games_a_deal))):
         numbers = np.arange(deals.start, deals.stop)
         found = of_deals(schedule, outcomes, players, numbers)
         is_whole = (found["state"] != UNPLAYED).all(axis=(1, 2))
@@ -163,5 +163,5 @@ def of_deals(schedule: Schedule, outcomes: OutcomeStore, players: int, deals: ND
         for its_deals, its_games in schedule.first_games(players, row):
             inside = (its_deals.start <= deals) & (deals < its_deals.stop)
             firsts[inside, at] = its_games.start + (deals[inside] - its_deals.start) * its_games.step
-    games = firsts[:, :, None] + np.arange(schedule.plan.sittings[players].games_a_deal)
+    games = firsts[:, :, None] + np.arange(schedule.plan.by_size[players].games_a_deal)
     return outcomes[games]

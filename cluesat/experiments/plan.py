@@ -53,7 +53,7 @@ class Block:
     last_deal: int
 
 
-class Sitting(NamedTuple):
+class TablePlan(NamedTuple):
     """The part of a plan that is played at one table size."""
 
     players: int
@@ -76,9 +76,13 @@ class Sitting(NamedTuple):
 class Plan:
     """The arguments that decide an experiment's results, as `results.plan` gives them.
 
+    Its fields and `to_dict` are public. Its other members are for cluesat's own use, and may change.
+
     >>> plan = cluesat.bench("clauses", against="basic", games=8, jobs=1).plan
     >>> plan.levels, plan.against, plan.players, plan.deals
     (('clauses',), ('basic',), (4,), (2,))
+    >>> plan.to_dict()["against"]
+    'basic'
     """
 
     levels: tuple[str, ...]
@@ -106,45 +110,20 @@ class Plan:
     blocks: tuple[Block, ...] = ()
     """The order of the games, if a folder was extended. Otherwise there is one block for each table size."""
 
-    def check(self) -> None:
-        """Raise `InputError` if the fields do not make an experiment, as may happen in a damaged manifest."""
-        if not self.levels or len(set(self.levels)) < len(self.levels):
-            raise InputError("name at least one player to compare, and each once")
-        sizes = self.players
-        if not sizes or not len(sizes) == len(set(sizes)) == len(self.deals):
-            raise InputError("name at least one table size, each once and with its deals")
-        if not all(1 <= sitting.deals <= MAX_GAMES for sitting in self.sittings.values()):
-            raise InputError(f"games must be from 1 to {MAX_GAMES:,}")
-        if self.league and (self.against or self.inference or len(sizes) > 1 or len(self.levels) < 2):
-            raise InputError("a league has two players or more, one table size, no rivals and no study of inference")
-        self._check_variants()
-        for level in self.inference_levels:
-            built_in_part(level)
-
-    def _check_variants(self) -> None:
-        refusal = InputError("the variants are not those of the levels and the sweep")
-        if len(self.variants) not in (0, len(self.levels)):
-            raise refusal
-        for at, variant in enumerate(self.variants):
-            if variant.whole not in (range(at) if variant.rule else [None]):
-                raise refusal
-        if self.sweep and not any(variant.swept_from is not None for variant in self.variants):
-            raise refusal
-
     @cached_property
-    def sittings(self) -> dict[int, Sitting]:
+    def by_size(self) -> dict[int, TablePlan]:
         """The part of the plan that is played at each table size."""
         found = {}
         for players, deals in zip(self.players, self.deals, strict=True):
             table = numbered_table(players, self.edition)
             start = read_start(table, self.board, self.suspects, self.first)
             games_a_deal = players if self.against or self.league else 1
-            found[players] = Sitting(players, deals, games_a_deal, table, start)
+            found[players] = TablePlan(players, deals, games_a_deal, table, start)
         return found
 
     @property
     def deck(self) -> Deck:
-        return next(iter(self.sittings.values())).table.deck
+        return next(iter(self.by_size.values())).table.deck
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -161,14 +140,14 @@ class Plan:
         return dict(zip(self.levels, self.variants or [Variant()] * len(self.levels), strict=True))
 
     @cached_property
-    def whole_of(self) -> dict[str, str]:
+    def full_row_of(self) -> dict[str, str]:
         """For each row that an ablation made, the label of the row that has all the rules."""
         variants = self.variant_of.items()
         return {label: self.levels[variant.whole] for label, variant in variants if variant.whole is not None}
 
     def key(self, label: str, players: int) -> str:
         """Return the name of a row in the results. It includes the table size if there are several."""
-        return label if len(self.sittings) == 1 else f"{label}@{players}"
+        return label if len(self.by_size) == 1 else f"{label}@{players}"
 
     def to_dict(self) -> dict[str, Any]:
         """Return the plan as in JSON, where `against`, `players` and `deals` are lists only if there are several."""
@@ -177,6 +156,33 @@ class Plan:
             if len(values[name]) <= 1:
                 values[name] = next(iter(values[name]), None)
         return values
+
+
+def check_plan(plan: Plan) -> None:
+    """Raise `InputError` if a plan's fields do not make an experiment, as may happen in a damaged manifest."""
+    if not plan.levels or len(set(plan.levels)) < len(plan.levels):
+        raise InputError("name at least one player to compare, and each once")
+    sizes = plan.players
+    if not sizes or not len(sizes) == len(set(sizes)) == len(plan.deals):
+        raise InputError("name at least one table size, each once and with its deals")
+    if not all(1 <= table_plan.deals <= MAX_GAMES for table_plan in plan.by_size.values()):
+        raise InputError(f"games must be from 1 to {MAX_GAMES:,}")
+    if plan.league and (plan.against or plan.inference or len(sizes) > 1 or len(plan.levels) < 2):
+        raise InputError("a league has two players or more, one table size, no rivals and no study of inference")
+    _check_variants(plan)
+    for level in plan.inference_levels:
+        built_in_part(level)
+
+
+def _check_variants(plan: Plan) -> None:
+    refusal = InputError("the variants are not those of the levels and the sweep")
+    if len(plan.variants) not in (0, len(plan.levels)):
+        raise refusal
+    for at, variant in enumerate(plan.variants):
+        if variant.whole not in (range(at) if variant.rule else [None]):
+            raise refusal
+    if plan.sweep and not any(variant.swept_from is not None for variant in plan.variants):
+        raise refusal
 
 
 def with_lists(arguments: dict[str, Any]) -> dict[str, Any]:
@@ -225,6 +231,7 @@ def new_plan(
 
 
 def rounded_up(games: int, unit: int) -> int:
+    """Round a number of games up to a multiple of `unit`."""
     return (games + unit - 1) // unit * unit
 
 
@@ -322,7 +329,7 @@ class Schedule:
 
     def _games_in(self, block: Block) -> int:
         deals = block.last_deal - block.first_deal + 1
-        return deals * self._rows_in(block) * self.plan.sittings[block.players].games_a_deal
+        return deals * self._rows_in(block) * self.plan.by_size[block.players].games_a_deal
 
     def spans(self) -> list[range]:
         """Return the numbers of each block's games."""
@@ -338,7 +345,7 @@ class Schedule:
         """
         block = self.block_of(games[0])
         deals_a_cycle = max(1, len(self.plan.against))
-        cycle = deals_a_cycle * len(block.levels) * self.plan.sittings[block.players].games_a_deal
+        cycle = deals_a_cycle * len(block.levels) * self.plan.by_size[block.players].games_a_deal
         first = list(map(self.fixture, games if self.plan.league else games[:cycle]))
         shifts = range(0, len(games) // len(first) * deals_a_cycle + 1, deals_a_cycle)
         repeated = (
@@ -351,7 +358,7 @@ class Schedule:
         plan = self.plan
         at = bisect_right(self._firsts, game) - 1
         block = self.blocks[at]
-        rows_before, rotation = divmod(game - self._firsts[at], plan.sittings[block.players].games_a_deal)
+        rows_before, rotation = divmod(game - self._firsts[at], plan.by_size[block.players].games_a_deal)
         deals_before, row = divmod(rows_before, self._rows_in(block))
         deal = block.first_deal + deals_before
         if plan.league:
@@ -366,7 +373,7 @@ class Schedule:
 
     def first_games(self, players: int, row: str) -> Iterator[tuple[range, range]]:
         """Yield, for each block that has this row, its deals and the number of the row's first game on each."""
-        games = self.plan.sittings[players].games_a_deal
+        games = self.plan.by_size[players].games_a_deal
         for block, span in zip(self.blocks, self.spans(), strict=True):
             if block.players == players and row in block.levels:
                 firsts = span[block.levels.index(row) * games :: self._rows_in(block) * games]
@@ -377,20 +384,21 @@ def numbered_after(known: Plan, plan: Plan) -> Plan:
     """Number a plan's games so that those of `known` keep their numbers, and the new ones come after them."""
     blocks = list(Schedule(known).blocks)
     new_rows = tuple(label for label in plan.levels if label not in known.levels)
-    for players, sitting in plan.sittings.items():
-        deals_so_far = known.sittings[players].deals if players in known.sittings else 0
+    for players, table_plan in plan.by_size.items():
+        deals_so_far = known.by_size[players].deals if players in known.by_size else 0
         if deals_so_far and new_rows:
             blocks.append(Block(players, new_rows, 1, deals_so_far))
-        if sitting.deals > deals_so_far:
+        if table_plan.deals > deals_so_far:
             last = blocks[-1]
             extends_last = (last.players, last.levels, last.last_deal) == (players, plan.levels, deals_so_far)
             first_deal = blocks.pop().first_deal if extends_last else deals_so_far + 1
-            blocks.append(Block(players, plan.levels, first_deal, sitting.deals))
+            blocks.append(Block(players, plan.levels, first_deal, table_plan.deals))
     return replace(plan, blocks=() if tuple(blocks) == _usual_blocks(plan) else tuple(blocks))
 
 
 def _usual_blocks(plan: Plan) -> tuple[Block, ...]:
-    return tuple(Block(players, plan.levels, 1, sitting.deals) for players, sitting in plan.sittings.items())
+    """Return the blocks of a plan that was never extended, one for each table size."""
+    return tuple(Block(players, plan.levels, 1, table_plan.deals) for players, table_plan in plan.by_size.items())
 
 
 def _check_blocks(blocks: tuple[Block, ...], plan: Plan) -> None:
@@ -405,6 +413,6 @@ def _check_blocks(blocks: tuple[Block, ...], plan: Plan) -> None:
                 raise refusal
             deals_so_far[block.players, label] = block.last_deal
     if deals_so_far != {
-        (players, label): sitting.deals for players, sitting in plan.sittings.items() for label in plan.levels
+        (players, label): table_plan.deals for players, table_plan in plan.by_size.items() for label in plan.levels
     }:
         raise refusal

@@ -151,7 +151,7 @@ def local_pool(jobs: Whole | None) -> Iterator[Pool]:
         yield Pool(_run_here, lambda: 1, Place.THIS_PROCESS)
         return
     if os.name == "posix":
-        with _interrupt_held():  # Starting this helper lets Ctrl-C through again, so it must not wait for the workers.
+        with _interrupt_held():  # Starting the resource tracker unblocks Ctrl-C, so it is started before the workers.
             resource_tracker.ensure_running()
     one_thread = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
     earlier_threads = set(threading.enumerate())

@@ -54,7 +54,7 @@ class Study(msgspec.Struct):
 
     levels: dict[str, Reading]
     positions: Count
-    """The seats' turns before CLAUSES knew the envelope. The three counts are 0 unless both levels were read."""
+    """The number of turns, over all seats, before CLAUSES knew the envelope. It is 0 unless both levels were read."""
     ahead: Count
     """The number of those positions in which PERFECT had a mark that CLAUSES lacked."""
     sooner: Count

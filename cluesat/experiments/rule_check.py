@@ -21,7 +21,7 @@ from cluesat.model.cards import Deck
 from cluesat.model.events import Game, Has, Lacks
 from cluesat.model.words import counted, visible
 from cluesat.notation.lines import write_event
-from cluesat.players.simulate import Rash, history_of, named_table
+from cluesat.players.simulate import Rash, named_table, play_game
 from cluesat.players.standard import Basic, Bluffer, MostCrosses
 
 TABLE_SIZES = (4, 3, 5, 6)
@@ -37,6 +37,14 @@ class Counterexample:
     """A position in which a rule makes a mark that does not follow, with as few events as could be found.
 
     `check_rule` gives it as `counterexample`. Print it to see the events, the wrong mark and a deal that refutes it.
+    `card` and `place` are the cell of that mark.
+
+    >>> @cluesat.rule("never-plum")
+    ... def never_plum(notebook):
+    ...     yield cluesat.Lacks("envelope", "Plum")
+    >>> wrong = cluesat.check_rule(never_plum, games=1).counterexample
+    >>> wrong.card, wrong.place, wrong.deal["Plum"]
+    ('Plum', 'envelope', 'envelope')
     """
 
     notebook: Notebook
@@ -69,6 +77,9 @@ class RuleCheck:
 
     A position is one seat's notebook after one event. The counts are summed over the positions that were read, up to
     any counterexample.
+
+    >>> print(cluesat.check_rule("examples/my_rules.py:only_card_left", games=1))
+    only-card-left made no ...
     """
 
     rule: str
@@ -153,9 +164,9 @@ def _seats_games(games: int, seed: int, edition: str | Deck) -> Iterator[Game]:
     tables = [named_table(players, edition) for players in TABLE_SIZES]
     for deal in range(1, games + 1):
         table = tables[(deal - 1) % len(tables)]
-        luck = GameSeed(seed, deal)
-        styles = luck.generator("styles")
-        history = history_of(table, [styles.choice(STYLES) for _ in table.players], luck)
+        game_seed = GameSeed(seed, deal)
+        styles = game_seed.generator("styles")
+        history = play_game(table, [styles.choice(STYLES) for _ in table.players], game_seed)
         yield from map(history.seen_by, table.players)
 
 

@@ -15,7 +15,7 @@ from cluesat.experiments.entries import Competitor, by_label
 from cluesat.experiments.export import save_games, save_rows
 from cluesat.experiments.folder import Folder, Manifest, Resumption, new_manifest
 from cluesat.experiments.outcomes import played_of
-from cluesat.experiments.plan import Plan, Schedule
+from cluesat.experiments.plan import Plan, Schedule, check_plan
 from cluesat.experiments.pools import (
     Place,
     Pool,
@@ -55,7 +55,7 @@ def play_plan(
     `entries` are the players, in the order of the plan's labels. `readers` carry the user's own rules for an inference
     study. The other arguments are those of `bench`.
     """
-    plan.check()
+    check_plan(plan)
     report = _progress_callback(progress)
     folder = None if out is None else Folder(file_path(out, "out"))
     fingerprints = {label: entry.fingerprint() for label, entry in by_label([*entries, *readers]).items()}
@@ -206,7 +206,7 @@ def recorded_game(folder: FilePath, game: int) -> Simulation:
         raise InputError(f"{source_of(folder)}: no game {game} is recorded. The plan has games 1 to {schedule.total:,}")
     fixture = schedule.fixture(game)
     with located(f"{source_of(source.games_file)}, game {game}"):
-        state = replayed(history_of(record.transcript, plan.sittings[fixture.players].table))
+        state = replayed(history_of(record.transcript, plan.by_size[fixture.players].table))
     return Simulation(state, fixture.seating, GameSeed(plan.seed, record.deal))
 
 

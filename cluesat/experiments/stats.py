@@ -33,7 +33,7 @@ class Tally:
         self._microseconds = Counter[RowKey]()
         self._timed_games = Counter[RowKey]()
         self._fired = defaultdict[RowKey, set[str]](set)
-        self._studies = {players: InferenceTally(plan, players) for players in plan.sittings if plan.inference}
+        self._studies = {players: InferenceTally(plan, players) for players in plan.by_size if plan.inference}
 
     def add(self, played: Played) -> None:
         self.outcomes.add(played.outcomes)
@@ -48,9 +48,9 @@ class Tally:
     def whole_deals(self) -> dict[int, Sequence[int]]:
         """Return the deals that every row has played, for each table size that has any."""
         if self.games == self.schedule.total:
-            return {players: range(1, sitting.deals + 1) for players, sitting in self.plan.sittings.items()}
+            return {players: range(1, table_plan.deals + 1) for players, table_plan in self.plan.by_size.items()}
         found: dict[int, Sequence[int]] = {}
-        for players in self.plan.sittings:
+        for players in self.plan.by_size:
             deals = array("I")
             for numbers, _ in whole_deals(self.schedule, self.outcomes, players):
                 deals.extend(numbers)
@@ -83,7 +83,7 @@ class Tally:
         """List, for each level that was ablated, the rules that made no mark in any of its games."""
         found: dict[str, list[str]] = {}
         for players in deals:
-            for label, whole in self.plan.whole_of.items():
+            for label, whole in self.plan.full_row_of.items():
                 idle = found.setdefault(self.plan.key(whole, players), [])
                 rule = self.plan.variant_of[label].rule
                 if rule and rule not in self._fired[RowKey(whole, players)]:
@@ -116,13 +116,13 @@ class _RowTally:
 
     def __init__(self, schedule: Schedule, outcomes: OutcomeStore, players: int) -> None:
         self._plan = plan = schedule.plan
-        self._sitting = sitting = plan.sittings[players]
+        self._table_plan = table_plan = plan.by_size[players]
         index = {label: at for at, label in enumerate(plan.levels)}
-        others = [index[label] for label in plan.levels if label not in plan.whole_of]
-        pairs = [*((index[whole], index[label]) for label, whole in plan.whole_of.items()), *combinations(others, 2)]
-        self._rows = [_Measures(sitting.games_a_deal) for _ in plan.levels]
-        self._pairs = {pair: _Measures(sitting.games_a_deal) for pair in pairs}
-        self._lengths = np.zeros((len(plan.levels), sitting.turn_limit + 1), np.int64)
+        others = [index[label] for label in plan.levels if label not in plan.full_row_of]
+        pairs = [*((index[whole], index[label]) for label, whole in plan.full_row_of.items()), *combinations(others, 2)]
+        self._rows = [_Measures(table_plan.games_a_deal) for _ in plan.levels]
+        self._pairs = {pair: _Measures(table_plan.games_a_deal) for pair in pairs}
+        self._lengths = np.zeros((len(plan.levels), table_plan.turn_limit + 1), np.int64)
         self._seat_wins = np.zeros((len(plan.levels), players + 1), np.int64)
         self._wrong = np.zeros(len(plan.levels), np.int64)
         self._unfinished = np.zeros(len(plan.levels), np.int64)
@@ -134,7 +134,7 @@ class _RowTally:
         winners = outcomes["winner"]
         wrong = outcomes["wrong"]
         if self._plan.against:  # Only the row's own seat counts.
-            seats = np.arange(1, self._sitting.players + 1)
+            seats = np.arange(1, self._table_plan.players + 1)
             winners = np.where(winners == seats, winners, 0)
             wrong = wrong & (1 << seats)
         self._wrong += np.bitwise_count(wrong).sum(axis=(0, 2), dtype=np.int64)
@@ -158,18 +158,18 @@ class _RowTally:
                 against=",".join(self._plan.against) or None,
                 games=row.turns.deals * row.turns.games,
                 mean_turns=row.turns.mean,
-                turns_ci=row.turns.interval(1, self._sitting.turn_limit),
+                turns_ci=row.turns.interval(1, self._table_plan.turn_limit),
                 win_rate=row.wins.mean if has_rivals else None,
                 win_ci=row.wins.share_interval() if has_rivals else None,
                 seat_wins=tuple(won / row.turns.deals for won in self._seat_wins[at, 1:].tolist()),
                 wrong_accusations=int(self._wrong[at]),
                 unfinished=int(self._unfinished[at]),
-                players=self._sitting.players,
+                players=self._table_plan.players,
             )
 
     def differences(self) -> Iterator[Difference]:
         has_rivals = bool(self._plan.against)
-        limit = self._sitting.turn_limit
+        limit = self._table_plan.turn_limit
         for (baseline, player), pair in self._pairs.items():
             yield Difference(
                 player=self._key(player),
@@ -185,7 +185,7 @@ class _RowTally:
         return {self._key(at): {turns: games for turns, games in enumerate(counts) if games} for at, counts in by_row}
 
     def _key(self, row: int) -> str:
-        return self._plan.key(self._plan.levels[row], self._sitting.players)
+        return self._plan.key(self._plan.levels[row], self._table_plan.players)
 
 
 # A league's ratings
@@ -198,7 +198,7 @@ POINTS = 400 / log(10)
 def _ratings(schedule: Schedule, outcomes: OutcomeStore) -> tuple[Rating, ...]:
     """Rate a league's players, best first. A game that nobody won says nothing about strength."""
     labels = schedule.plan.levels
-    (seats,) = schedule.plan.sittings
+    (seats,) = schedule.plan.by_size
     index = {label: at for at, label in enumerate(labels)}
     # The seat that a player has, by its place in the first seating and by rotation.
     seat_numbers = (np.arange(seats)[:, None] + np.arange(seats)) % seats + 1

@@ -108,8 +108,10 @@ class GameRunner:
         seatings = {fixture.seating for fixture in fixtures}
         covered = {seating for seating in seatings if self._kernel_players.keys() >= set(seating)}
         chosen = {game: fixture for game, fixture in zip(games, fixtures, strict=True) if fixture.seating in covered}
-        sitting = self.plan.sittings[fixtures[0].players]
-        compiled = CompiledGames(self.plan, sitting, self._kernel_players, played, lines if self.transcripts else None)
+        table_plan = self.plan.by_size[fixtures[0].players]
+        compiled = CompiledGames(
+            self.plan, table_plan, self._kernel_players, played, lines if self.transcripts else None
+        )
         compiled.play(chosen)
         return [*compiled.handed_back, *(game for game in games if game not in chosen)]
 
@@ -117,12 +119,12 @@ class GameRunner:
         """Play one game with the Python engine, and return its record."""
         plan = self.plan
         fixture = self._schedule.fixture(game)
-        sitting = plan.sittings[fixture.players]
+        table_plan = plan.by_size[fixture.players]
         makers = [self._maker(name) for name in fixture.seating]
-        luck = GameSeed(plan.seed, fixture.deal)
+        game_seed = GameSeed(plan.seed, fixture.deal)
         started = playing_time()
         try:
-            loop = Loop(dealt(sitting.table, luck, sitting.start), makers, fixture.seating, luck)
+            loop = Loop(dealt(table_plan.table, game_seed, table_plan.start), makers, fixture.seating, game_seed)
             state = loop.play()
         except PlayerError as error:
             advice = _how_to_replay(plan, fixture, self._specs)
@@ -140,14 +142,15 @@ class GameRunner:
             seconds=round(seconds, 6),
             transcript=transcript_of(state.history) if self.transcripts else None,
         )
-        if len(plan.sittings) > 1:
+        if len(plan.by_size) > 1:
             record.players = fixture.players
-        if fixture.player in plan.whole_of.values():
+        if fixture.player in plan.full_row_of.values():
             record.fired = _rules_fired(loop, fixture.seat)
         if plan.inference:
             with_accusations = plan.board or bool(plan.inference_levels)
             record.study = study(
-                extended_game(state, luck, with_accusations), {spec: self._rules(spec) for spec in plan.levels_read}
+                extended_game(state, game_seed, with_accusations),
+                {spec: self._rules(spec) for spec in plan.levels_read},
             )
         return record
 
@@ -206,6 +209,7 @@ def _kernel_players(plan: Plan, entries: Mapping[str, Competitor]) -> dict[str, 
 
 
 def _as_kernel_player(maker: Maker) -> KernelPlayer | None:
+    """Describe a player for the kernel, or return None if the kernel cannot play it."""
     class_ = maker.func if type(maker) is partial else maker
     if not any(class_ is one for one in _STANDARD):  # A subclass may play otherwise.
         return None
@@ -273,7 +277,7 @@ class _PickledPlayer(NamedTuple):
     sources: dict[Path, bytes]
     """The player's files as they were when the run began. A worker on this machine imports these copies."""
     expected: dict[str, str]
-    """What the worker should find in those files. A program may have changed it here, which the worker would miss."""
+    """The classes and constants that the worker should find in those files, unless a program changed them here."""
 
     @property
     def is_unchecked(self) -> bool:
@@ -315,7 +319,7 @@ def _pickled(entry: Competitor, fingerprint: Fingerprint, with_source: bool) -> 
 
 
 def _own_modules(fingerprint: Fingerprint) -> list[ModuleType]:
-    """A folder's package stands for all the neighbours that were imported from it."""
+    """List the modules to pickle by value. A folder's package brings with it every module imported from there."""
     folders = [module for name, module in sys.modules.items() if name.startswith(PACKAGE_PREFIX) and "." not in name]
     return [*fingerprint.modules, *folders]
 

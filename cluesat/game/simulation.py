@@ -26,10 +26,10 @@ class Simulation:
     ('Seed 1, deal 1', [6, 6, 6])
     """
 
-    def __init__(self, state: State, levels: Sequence[str], luck: GameSeed) -> None:
+    def __init__(self, state: State, levels: Sequence[str], game_seed: GameSeed) -> None:
         self.history = state.history
         """The deal and every event, with every card that was shown."""
-        self.title = f"Seed {luck.seed}, deal {luck.deal}"
+        self.title = f"Seed {game_seed.seed}, deal {game_seed.deal}"
         self.levels = tuple(levels)
         """The player in each seat."""
         self.envelope = state.envelope

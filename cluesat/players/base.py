@@ -1,6 +1,7 @@
-"""What a player is: the seat that it is given, and the decisions that it makes.
+"""A `Player` makes the decisions of one seat, and a `Seat` is all that it may look at.
 
-A seat holds a notebook and a seeded generator, and never the deal. Every decision but `ask` has a default.
+A seat holds a notebook and a seeded generator, and never the deal. Every decision but `ask` has a default. On the
+board, the default is to rate each room, and to let `strategy/routes.py` choose the way.
 """
 
 from abc import ABC, abstractmethod
@@ -21,7 +22,14 @@ from cluesat.strategy.advice import wasted_questions
 
 @dataclass
 class Seat:
-    """One player's view of a game. Its notebook is kept up to date for it."""
+    """One player's view of a game, which each method of a `Player` is given. Its notebook is kept up to date for it.
+
+    >>> import random
+    >>> notebook = cluesat.simulate(1, "clauses").notebook(1).at(0)
+    >>> seat = cluesat.Seat("P1", notebook, random.Random(1))
+    >>> len(seat.hand), seat.shown_to("P2")
+    (5, [])
+    """
 
     name: str
     notebook: Notebook
@@ -38,10 +46,18 @@ class Seat:
 
     @property
     def hand(self) -> tuple[str, ...]:
+        """The cards that this seat holds."""
         return self.notebook.hand
 
     def shown_to(self, player: str) -> list[str]:
-        """Return the cards that this seat has already shown to that player."""
+        """Return the cards that this seat has already shown to a player.
+
+        Args:
+            player: The name of the player who asked.
+
+        Raises:
+            InputError: There is no such player.
+        """
         asker = text(player, "player")
         if asker not in self.notebook.players:
             asker = names_of(self.notebook.game.table).players.find(asker)
@@ -53,19 +69,20 @@ class Seat:
 
 
 OTHER_CARDS = 0.7
-"""The worth of a free question about a suspect and a weapon, beside 1 for a room that may be in the envelope."""
+"""The worth of asking about a suspect and a weapon alone, where a room that may be in the envelope is worth 1."""
 NO_OTHER_CARDS = 0.01
 """The same, once the suspect and the weapon are known."""
 HOLDERS_ANSWER = 0.3
-"""What the answer of the room's holder is worth, beside 1 for that of each player before them."""
-IN_VAIN = 0.25
-"""What is left of a room's worth for each question there that taught nothing. So nobody walks in a circle for ever."""
+"""The worth of the answer of the room's holder, where that of each player before them is worth 1."""
+WASTED_DISCOUNT = 0.25
+"""A factor on a room's worth for each question there that taught nothing. It stops a player from walking in circles."""
 
 
 def plain_worth(seat: Seat) -> dict[str, float]:
     """Rate each room by the notebook alone.
 
-    A room that is ruled out still serves to ask about other cards, as far round the table as its holder sits.
+    A room that is ruled out still serves to ask about the other two cards. Such a question stops at the holder of the
+    room, so it is worth more the more players answer before them.
     """
     notebook = seat.notebook
     view = notebook.view
@@ -86,12 +103,13 @@ def plain_worth(seat: Seat) -> dict[str, float]:
     return {room: 1.0 if room in open_rooms else free_question * share_of_table(room) for room in notebook.deck.rooms}
 
 
-def tired(seat: Seat, worth: dict[str, float]) -> dict[str, float]:
+def discount_wasted(seat: Seat, worth: dict[str, float]) -> dict[str, float]:
+    """Lower the worth of each room by the questions that this seat has wasted there."""
     tries = Counter(room for _, _, room in wasted_questions(seat.notebook))
     if not tries:
         return worth
     fewest = min(tries[room] for room in seat.notebook.deck.rooms)
-    return {room: value * IN_VAIN ** (tries[room] - fewest) for room, value in worth.items()}
+    return {room: value * WASTED_DISCOUNT ** (tries[room] - fewest) for room, value in worth.items()}
 
 
 class Player(ABC):
@@ -111,33 +129,71 @@ class Player(ABC):
 
     @abstractmethod
     def ask(self, seat: Seat) -> Sequence[str]:
-        """Return the suspect, weapon and room to suggest. On the board, `seat.room` takes the place of the room."""
+        """Choose a suggestion.
+
+        Args:
+            seat: The player's view of the game.
+
+        Returns:
+            A suspect, a weapon and a room. On the board, `seat.room` takes the place of the room.
+        """
 
     def show(self, seat: Seat, asker: str, cards: Sequence[str]) -> str:
-        """Choose which of several matching cards to show. By default it is one that the asker has already seen."""
+        """Choose a card to show. By default it is one that the asker has already seen, if there is one.
+
+        Args:
+            seat: The player's view of the game.
+            asker: The name of the player who asked.
+            cards: The two or three cards that match. If only one matches, it is shown without a call.
+
+        Returns:
+            One of `cards`.
+        """
         seen = seat.shown_to(asker)
         return seat.random.choice([card for card in cards if card in seen] or cards)
 
     def accuse(self, seat: Seat) -> Sequence[str] | None:
-        """Return three cards to accuse, or None. This is called as a turn starts, and again as it ends."""
+        """Decide whether to accuse. This is called as a turn starts, and again as it ends, when `seat.ending` is true.
+
+        Args:
+            seat: The player's view of the game.
+
+        Returns:
+            A suspect, a weapon and a room, or None to go on. By default it is the envelope, once that is proved.
+        """
         return seat.notebook.solution
 
     def room_worth(self, seat: Seat) -> dict[str, float]:
-        """Rate what a suggestion in each room of the board would teach, on any scale from 0 up."""
+        """Rate what a suggestion in each room of the board would teach. The default `move` heads for the best rooms.
+
+        Args:
+            seat: The player's view of the game.
+
+        Returns:
+            A number for every room, on any scale from 0 up.
+        """
         return plain_worth(seat)
 
     def move(self, seat: Seat, choices: Sequence[str]) -> str:
-        """Return one of `choices`: "roll", "passage" or "stay" before the dice, and a room or a square after them."""
+        """Choose how to move on the board.
+
+        Args:
+            seat: The player's view of the game.
+            choices: Before the dice, some of "roll", "passage" and "stay". After them, the rooms and squares in reach.
+
+        Returns:
+            One of `choices`.
+        """
         from cluesat.strategy.routes import RoutePlanner  # It loads numpy, which a game without a board may not need.
 
-        outlook = RoutePlanner(the_board(), tired(seat, self.room_worth(seat)))
+        planner = RoutePlanner(the_board(), discount_wasted(seat, self.room_worth(seat)))
         if isinstance(choices, Reach):
-            return outlook.after_roll(choices)
-        return outlook.before_roll(seat.tokens[seat.suspects[seat.name]], choices)
+            return planner.after_roll(choices)
+        return planner.before_roll(seat.tokens[seat.suspects[seat.name]], choices)
 
 
-class Levelled(Player):
-    """A player that can be given a notebook other than its class's."""
+class PlayerWithLevel(Player):
+    """A player that can be given a level when it is made, in place of its class's level."""
 
     def __init__(self, level: RuleSet | None = None) -> None:
         if level:

@@ -1,4 +1,4 @@
-"""The one loop in which players drive a game.
+"""Every game between computer players runs through the loop in this module.
 
 A `Loop` holds a `State` and a `PlayerRunner` for each seat. It asks the deciding player for an action, applies it, and
 tells each seat's notebook what that seat saw. `bench`, `simulate` and practice all run it.
@@ -34,7 +34,7 @@ T = TypeVar("T")
 
 
 class _Illegal(Exception):
-    """A move that the rules forbid, with the words that say so."""
+    """An illegal move. Its message says what was wrong."""
 
 
 class PlayerRunner:
@@ -43,20 +43,23 @@ class PlayerRunner:
     Every call into the player's code goes through `_consult`, and so does every look at what it returns.
     """
 
-    def __init__(self, state: State, history: History, number: int, make: Maker, label: str, luck: GameSeed) -> None:
+    def __init__(
+        self, state: State, history: History, number: int, make: Maker, label: str, game_seed: GameSeed
+    ) -> None:
         self._state = state
         self._number = number
         self._make = make
         self._label = label
-        self._luck = luck
+        self._game_seed = game_seed
         self.renew_player()
         name = history.table.players[number - 1]
         self.notebook = SeatNotebook(history.seen_by(name), self._consult(lambda: rule_set(self.player.level)))
-        self.seat = Seat(name, self.notebook, luck.generator(seat_purpose(number)))
+        self.seat = Seat(name, self.notebook, game_seed.generator(seat_purpose(number)))
         self._holds = frozenset(self.notebook.hand).__contains__
         self._names = names_of(history.table)
 
     def renew_player(self) -> None:
+        """Replace the player with a new one, which remembers nothing."""
         self.player = self._consult(self._new_player)
 
     def question(self, room: str | None) -> Trio:
@@ -76,14 +79,15 @@ class PlayerRunner:
             return matching[0]
         return self._consult(self._card_shown, asked.by, matching)
 
-    def way(self, choices: Reach | tuple[str, ...]) -> str:
-        return self._consult(self._way, choices)
+    def move(self, choices: Reach | tuple[str, ...]) -> str:
+        return self._consult(self._move, choices)
 
     def tell(self, event: Event) -> None:
         """Add an event to the seat's notebook. It can contradict only what the player itself has written there."""
         self._consult(self.seat.notebook.record, event)
 
     def _consult(self, decision: Callable[..., T], *arguments: Any) -> T:
+        """Call the player's code, and turn any failure into a `PlayerError` that names the player."""
         try:
             return decision(*arguments)
         except _Illegal as illegal:
@@ -108,7 +112,7 @@ class PlayerRunner:
             raise _Illegal(f"made an illegal move: show() gave {quoted(card)}, not {listed(matching, 'or')}")
         return matching[matching.index(card)]
 
-    def _way(self, choices: Reach | tuple[str, ...]) -> str:
+    def _move(self, choices: Reach | tuple[str, ...]) -> str:
         choice = self.player.move(self.seat, choices)
         if not isinstance(choice, str) or choice not in choices:
             rule = choices.refusal(str(choice)) if isinstance(choices, Reach) else f"choose {listed(choices, 'or')}"
@@ -116,6 +120,7 @@ class PlayerRunner:
         return text(choice, "a move")
 
     def _trio(self, decision: str, cards: object) -> Trio:
+        """Check that a player gave a suspect, a weapon and a room, and return them."""
         if type(cards) not in (tuple, list) and isinstance(cards, Iterator):
             cards = list(islice(cards, MAX_CARDS + 1))
             if len(cards) > MAX_CARDS:
@@ -126,7 +131,9 @@ class PlayerRunner:
             raise _Illegal(f"made an illegal move in {decision}(): {error}") from None
 
     def _fault(self, what: str) -> PlayerError:
-        where = f"seed {self._luck.seed}, deal {self._luck.deal}, seat {self._number}, turn {self._state.turns}"
+        where = (
+            f"seed {self._game_seed.seed}, deal {self._game_seed.deal}, seat {self._number}, turn {self._state.turns}"
+        )
         lines = "\n".join(map(visible, what.split("\n")))
         return PlayerError(f"player {visible(self._label)} ({where}) {lines}")
 
@@ -136,13 +143,15 @@ _shared_action = lru_cache(maxsize=4096)(Action)
 
 
 class Loop:
-    """A state, and a player for each of its seats. `luck` seeds their generators."""
+    """A game's state and a player for each of its seats. `game_seed` seeds the players' generators."""
 
-    def __init__(self, state: State, makers: Sequence[Maker], labels: Sequence[str], luck: GameSeed) -> None:
+    def __init__(self, state: State, makers: Sequence[Maker], labels: Sequence[str], game_seed: GameSeed) -> None:
         self.state = state
         history = state.history
         seating = enumerate(zip(makers, labels, strict=True), 1)
-        self.runners = [PlayerRunner(state, history, number, make, label, luck) for number, (make, label) in seating]
+        self.runners = [
+            PlayerRunner(state, history, number, make, label, game_seed) for number, (make, label) in seating
+        ]
         self._runner_of = dict(zip(history.table.players, self.runners, strict=True))
         self._table = history.table
         self._layout = layout_of(history.table)
@@ -160,7 +169,7 @@ class Loop:
         while state.turn.kinds != GAME_OVER and not (until and until()):
             event = state.apply_checked(self.choose())
             if event is not None or self._tokens:
-                self._pass_on(event)
+                self._broadcast(event)
         return state
 
     @property
@@ -178,7 +187,7 @@ class Loop:
         runner = self._runner_of[turn.player]
         if turn.walk:
             if turn.reach:
-                return Action(MOVE, to=runner.way(turn.reach))
+                return Action(MOVE, to=runner.move(turn.reach))
             if turn.room:
                 return _shared_action(ASK, runner.question(turn.room))
         ending = turn.kinds == ENDING
@@ -187,18 +196,20 @@ class Loop:
         if ending:
             return _END
         if turn.walk:
-            return Action(self._way_to_start(runner, turn.walk, summoned=STAY in turn.kinds))
+            return Action(self._start_of_move(runner, turn.walk, summoned=STAY in turn.kinds))
         return _shared_action(ASK, runner.question(None))
 
-    def _way_to_start(self, runner: PlayerRunner, walk: Walk, summoned: bool) -> str:
+    def _start_of_move(self, runner: PlayerRunner, walk: Walk, summoned: bool) -> str:
+        """Choose between rolling, the passage and staying. The player is asked only if there is a choice."""
         choices = choices_before_roll(the_board(), walk.start, self._tokens.values(), summoned)
-        return choices[0] if len(choices) == 1 else runner.way(choices)
+        return choices[0] if len(choices) == 1 else runner.move(choices)
 
     def apply(self, action: Action) -> None:
-        """Take an action, and tell each seat its part of what comes of it."""
-        self._pass_on(self.state.apply(action))
+        """Take an action, and tell each seat what it sees of the result."""
+        self._broadcast(self.state.apply(action))
 
-    def _pass_on(self, event: Event | None) -> None:
+    def _broadcast(self, event: Event | None) -> None:
+        """Update the seats' view of the tokens, and tell them of the event if there was one."""
         if self._tokens:
             self._tokens.update(self.state.tokens)
         if event is not None and self.state.turn.kinds != GAME_OVER:

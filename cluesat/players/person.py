@@ -1,4 +1,8 @@
-"""PERSON: a wide family of players who ask as people do."""
+"""The player `person` asks as people do, with habits that its parameters set.
+
+It starts from a plain question about open cards. Each of its manners, such as repeating a card or naming one of its
+own, then changes that question by chance. It may also fail to write down other players' turns.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,15 +15,15 @@ from cluesat.deduction.rule_sets import RuleSet
 from cluesat.model.cards import ROOM
 from cluesat.model.events import Named, Suggestion
 from cluesat.model.stream import Stream
-from cluesat.players.base import Levelled, Seat, plain_worth
+from cluesat.players.base import PlayerWithLevel, Seat, plain_worth
 from cluesat.players.builtin import MANNERS
-from cluesat.players.standard import own_like
+from cluesat.players.standard import own_in_category
 from cluesat.strategy.advice import wasted_questions
 
 PATIENCE = 2
-"""After so many questions in a row that taught nothing, it drops its habits for a turn. So every game ends."""
+"""After this many questions in a row that taught nothing, a person drops its habits for a turn, so that games end."""
 PULL_OF_A_ROOM = 4
-"""On the board, how much more a room is worth when it wants to stay there or go back."""
+"""On the board, a room that a person wants to stay in is worth this many times the best room."""
 
 
 class Manners(NamedTuple):
@@ -39,11 +43,11 @@ class Manners(NamedTuple):
     sure: float
 
 
-class Person(Levelled):
+class Person(PlayerWithLevel):
     """A player with human habits. It keeps nothing but its notebook, so one made anew in mid-game plays the same."""
 
     level = "clauses"
-    _noted: tuple[Notebook, int, Notebook] | None = None
+    _cached_notes: tuple[Notebook, int, Notebook] | None = None
 
     def __init__(self, level: RuleSet | None = None, **manners: float) -> None:
         super().__init__(level)
@@ -57,7 +61,7 @@ class Person(Levelled):
             return plain
         question = [self._habitual_card(seat, category) or card for category, card in enumerate(plain)]
         for category in self._own_categories(seat):
-            question[category] = self._own_card(seat, own_like(seat, question[category]))
+            question[category] = self._own_card(seat, own_in_category(seat, question[category]))
         return question
 
     def show(self, seat: Seat, asker: str, cards: Sequence[str]) -> str:
@@ -82,34 +86,35 @@ class Person(Levelled):
         worth = plain_worth(seat)
         asked = _questions_by(seat.notebook, seat.name)
         last_room = asked[-1][ROOM] if asked else None
-        if last_room and not _is_stuck(seat) and _lot(seat, f"stay {len(asked)}") < self.manners.stay:
+        if last_room and not _is_stuck(seat) and _fixed_draw(seat, f"stay {len(asked)}") < self.manners.stay:
             worth[last_room] = PULL_OF_A_ROOM * max(worth.values())
         return worth
 
     def _with_own_notes(self, seat: Seat) -> Seat:
         """Return the seat with a notebook that lacks the turns which this person did not write down."""
         whole = seat.notebook
-        if self._noted is None or self._noted[:2] != (whole, whole.turn):
+        if self._cached_notes is None or self._cached_notes[:2] != (whole, whole.turn):
             game = whole.game
-            lots = Stream(f"{seat.name}/{seat.hand}/notes")
+            draws = Stream(f"{seat.name}/{seat.hand}/notes")
             events = tuple(
                 event
                 for event in game.events
-                if lots.random() < self.manners.notes or not isinstance(event, Suggestion) or event.by == seat.name
+                if draws.random() < self.manners.notes or not isinstance(event, Suggestion) or event.by == seat.name
             )
-            self._noted = whole, whole.turn, SeatNotebook(replace(game, events=events), whole.rules)
-        return replace(seat, notebook=self._noted[2])
+            self._cached_notes = whole, whole.turn, SeatNotebook(replace(game, events=events), whole.rules)
+        return replace(seat, notebook=self._cached_notes[2])
 
     def _open_card(self, seat: Seat, category: int) -> str:
         """Choose a card that may be in the envelope or, once that card is known, one that nobody else can show."""
         candidates = seat.notebook.candidates[category]
         if len(candidates) == 1:
-            return seat.random.choice([*own_like(seat, candidates[0]), *candidates])
+            return seat.random.choice([*own_in_category(seat, candidates[0]), *candidates])
         if _by_chance(seat, self.manners.focus):
             return seat.random.choice(_most_crossed(seat.notebook, candidates))
         return seat.random.choice(candidates)
 
     def _habitual_card(self, seat: Seat, category: int) -> str | None:
+        """Return the card that a habit makes it name in a category, or None if no habit applies."""
         notebook = seat.notebook
         manners = self.manners
         candidates = notebook.candidates[category]
@@ -145,6 +150,7 @@ class Person(Levelled):
         return chosen
 
     def _own_card(self, seat: Seat, cards: Sequence[str]) -> str:
+        """Choose one of these cards from its hand. A loyal person prefers the one that it named last."""
         favourite = _last_own_card(seat, cards)
         return favourite if favourite and _by_chance(seat, self.manners.loyal) else seat.random.choice(cards)
 
@@ -153,7 +159,7 @@ def _by_chance(seat: Seat, chance: float) -> bool:
     return seat.random.random() < chance
 
 
-def _lot(seat: Seat, purpose: str) -> float:
+def _fixed_draw(seat: Seat, purpose: str) -> float:
     """Return a number from 0 to 1 that is the same whenever it is drawn in this game for this purpose."""
     return Stream(f"{seat.name}/{seat.hand}/{purpose}").random()
 
@@ -165,16 +171,19 @@ def _questions_by(notebook: Notebook, player: str | None) -> list[Named]:
 
 
 def _last_own_card(seat: Seat, among: Sequence[str]) -> str | None:
+    """Return the card of `among` that this seat named most recently, if it has named any."""
     named = [card for question in _questions_by(seat.notebook, seat.name) for card in question if card in among]
     return named[-1] if named else None
 
 
 def _most_crossed(notebook: Notebook, cards: Sequence[str]) -> list[str]:
+    """Return those of the cards that have the most crosses in their rows."""
     view = notebook.view
     crosses = {card: (view.no & view.row(card)).bit_count() for card in cards}
     return [card for card in cards if crosses[card] == max(crosses.values())]
 
 
 def _is_stuck(seat: Seat) -> bool:
+    """Tell whether the seat's last few questions all taught nothing."""
     latest = _questions_by(seat.notebook, seat.name)[-PATIENCE:]
     return len(latest) == PATIENCE and latest == wasted_questions(seat.notebook)[-PATIENCE:]

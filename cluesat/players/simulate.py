@@ -1,6 +1,6 @@
 """This module plays single games between computer players, in this process.
 
-`simulate` is the public call. Puzzles and `check_rule` take their positions from games that `history_of` plays at a
+`simulate` is the public call. Puzzles and `check_rule` take their positions from games that `play_game` plays at a
 `named_table`. To play many games and compare the players, see `experiments`.
 """
 
@@ -60,15 +60,17 @@ def simulate(
     >>> game.notebook(game.winner).solution == game.envelope
     True
     """
-    luck = GameSeed(whole(seed, "seed"), whole(deal, "deal"))
+    game_seed = GameSeed(whole(seed, "seed"), whole(deal, "deal"))
     named = listed_players(levels, "levels")
     seats = _seats(len(named), players)
-    state = State.new(seats, luck.seed, luck.deal, edition=edition, board=board, suspects=suspects, first=first)
+    state = State.new(
+        seats, game_seed.seed, game_seed.deal, edition=edition, board=board, suspects=suspects, first=first
+    )
     specs = [find_player(player) for player in named]
     seating = specs * seats if len(specs) == 1 else specs
     names = [player.label for player in seating]
     makers = [player.maker for player in seating]
-    return Simulation(Loop(state, makers, names, luck).play(), names, luck)
+    return Simulation(Loop(state, makers, names, game_seed).play(), names, game_seed)
 
 
 def _seats(named: int, players: Whole | None) -> int:
@@ -87,9 +89,9 @@ def named_table(players: Whole, edition: str | Deck) -> Table:
     return new_table(NAMES[: len(numbered_table(players, edition).players)], edition, IN_ORDER)
 
 
-def history_of(table: Table, makers: Sequence[Maker], luck: GameSeed) -> History:
+def play_game(table: Table, makers: Sequence[Maker], game_seed: GameSeed) -> History:
     """Play one game between these players, and return its history."""
-    return Loop(dealt(table, luck, None), makers, table.players, luck).play().history
+    return Loop(dealt(table, game_seed, None), makers, table.players, game_seed).play().history
 
 
 class Rash(Basic):

@@ -15,7 +15,7 @@ from cluesat.deduction.engine import perfect_view
 from cluesat.deduction.layout import View, layout_of
 from cluesat.deduction.notebook import Notebook
 from cluesat.deduction.rule_sets import PERFECT, RuleSet
-from cluesat.players.base import Levelled, Seat, plain_worth
+from cluesat.players.base import PlayerWithLevel, Seat, plain_worth
 from cluesat.players.builtin import SAMPLES, WEIGHT
 from cluesat.strategy import race
 from cluesat.strategy.advice import wasted_questions
@@ -37,7 +37,7 @@ WORTH_DECIMALS = 6
 """A room's worth is rounded, so that the order in which floats were summed never decides between two routes."""
 
 
-class Smart(Levelled):
+class Smart(PlayerWithLevel):
     """A player that tries every suggestion against a sample of fitting deals from CP-SAT."""
 
     _scored: tuple[Notebook, int, Floats] | None = None
@@ -129,7 +129,7 @@ class _Thoughts:
         return Beliefs(seat.notebook, self.fitting, self.odds, bool(seat.tokens), IN_PLAY, seat.random)
 
 
-class Expert(Levelled):
+class Expert(PlayerWithLevel):
     """A player that reads its opponents, and accuses before the proof when waiting is the worse bet."""
 
     guessing = True

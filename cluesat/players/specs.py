@@ -1,6 +1,7 @@
-"""Turn the name of a player, such as `smart(samples=30)` or `bots.py:Gambler`, into something that makes one.
+"""A spec, such as `smart(samples=30)` or `bots.py:Gambler`, names a player and its parameters.
 
-`find_player` checks the name and its parameters. `catalogue` lists all that a spec can name.
+`find_player` checks a spec, a class or a rule set, and returns a `PlayerSpec`, which has the player's label and a
+callable that makes the player. `catalogue` lists all that a spec can name, for `cluesat players`.
 """
 
 import inspect
@@ -42,13 +43,13 @@ from cluesat.players.base import Maker, Player
 from cluesat.players.builtin import BUILT_IN, MANNERS, NAME_OF_SOURCE, SAMPLES, WEIGHT
 from cluesat.players.identity import is_reachable
 
-# Specs
-
 
 class PlayerSpec(ABC):
+    """A player with its parameters, which have been checked."""
+
     name: str
     parameters: Mapping[str, str]
-    """Those that were given, in the usual order and spelling."""
+    """The parameters that were given, in the usual order and spelling."""
 
     @property
     def label(self) -> str:
@@ -85,15 +86,15 @@ class BuiltInSpec(PlayerSpec):
     A value that was given stays in the label even if it is the default, so that the rows of a sweep read alike.
     """
 
-    def __init__(self, name: str, parameters: Mapping[str, str], at_hand: Sequence[Rule] = ()) -> None:
-        """The parameters may name the user's rules that are at hand."""
+    def __init__(self, name: str, parameters: Mapping[str, str], own_rules: Sequence[Rule] = ()) -> None:
+        """Check the parameters. Besides the built-in rules, they may name those in `own_rules`."""
         self.name = name
         self._player = player = BUILT_IN[name]
         _check_owners(name, parameters)
         given = by_usual_name(parameters, player.parameters)
         self._numbers = {number: number.read(given[number.name]) for number in player.numbers if number.name in given}
         changes = {parameter: given[parameter] for parameter in RULE_PARAMETERS if parameter in given}
-        self._rules = with_parameters(given.get("level", player.level), changes, at_hand)
+        self._rules = with_parameters(given.get("level", player.level), changes, own_rules)
 
         self._base, changes_made = read_spec(str(self._rules))
         self.parameters = {
@@ -136,9 +137,11 @@ class BuiltInSpec(PlayerSpec):
 
     @property
     def rules_to_lose(self) -> list[str]:
+        """The rules that an ablation can take out of this player."""
         return [rule for rule in self._rules.labels if rule != SEEN.label and self.takes("without")]
 
     def without(self, rule: str) -> "BuiltInSpec":
+        """Return the same player without one rule."""
         others = {name: value for name, value in self.parameters.items() if name not in RULE_PARAMETERS}
         fewer = read_spec(str(RuleSet(self._rules, without=[rule])))
         return BuiltInSpec(self.name, {**others, **fewer.parameters}, self._rules.own)
@@ -164,6 +167,8 @@ class WithKeywords(partial[Player]):
 
 
 class OwnSpec(PlayerSpec):
+    """A user's player with its parameters, which are passed to `plain` as keyword arguments."""
+
     def __init__(self, name: str, plain: Maker, parameters: Mapping[str, str]) -> None:
         self.name = name
         self._plain = plain
@@ -225,6 +230,7 @@ def listed_players(players: Any, name: str) -> list[Entrant]:
 
 
 def one_player(player: Any) -> Entrant:
+    """Check that an argument could be one player, and return it."""
     if isinstance(player, os.PathLike):
         return file_path(player, "a player")
     if isinstance(player, str):
@@ -242,7 +248,7 @@ def one_player(player: Any) -> Entrant:
 def find_player(player: Entrant) -> PlayerSpec:
     """Return the spec of a player. A user's file is imported here, and every name and value is checked."""
     if isinstance(player, RuleSet):
-        return BuiltInSpec(*read_spec(str(player)), at_hand=player.own)
+        return BuiltInSpec(*read_spec(str(player)), own_rules=player.own)
     if callable(player):
         return _spec_of_maker(player)
     name, parameters = read_spec(os.fspath(player))
@@ -256,6 +262,7 @@ def find_player(player: Entrant) -> PlayerSpec:
 
 
 def built_in_name(typed: str) -> str:
+    """Return the usual spelling of a built-in player's name, or raise `InputError` with a hint."""
     name = usual_spelling(typed)
     if name in BUILT_IN:
         return name
@@ -296,6 +303,7 @@ def _imported(name: str) -> Maker:
 
 
 def _only_player(file: str) -> Maker:
+    """Import a file, and return the one subclass of `Player` that it defines."""
     with blamed(f"player {file} cannot be imported"):
         module = load_module(file)
     classes = [one for one in vars(module).values() if isinstance(one, type) and one.__module__ == module.__name__]
@@ -307,12 +315,15 @@ def _only_player(file: str) -> Maker:
     return next(iter(players.values()))
 
 
+# The catalogue
+
+
 @dataclass(frozen=True)
 class PlayerEntry:
     name: str
     summary: str
     parameters: dict[str, Cell]
-    """With their defaults."""
+    """The default of each parameter that it takes."""
 
 
 @dataclass(frozen=True)
@@ -339,6 +350,7 @@ class SpecCatalogue:
 
 
 def catalogue() -> SpecCatalogue:
+    """List the built-in players, parameters, rules, solvers and encodings."""
     rules = [RuleEntry(rule.label, rule.level, rule.summary) for rule in BUILT_IN_RULES]
     return SpecCatalogue([_player(name) for name in BUILT_IN], _parameters(), rules, installed_solvers(), ENCODINGS)
 

@@ -1,15 +1,19 @@
-"""Players that choose each card of a question by looking along its row."""
+"""These are the players of standard questions, who choose each card of a question by looking along its row.
+
+`Perfect` holds the strategy. `Basic`, `Counting` and `Clauses` differ from it only in the level of their notebooks, and
+`MostCrosses` and `Bluffer` vary the question. `kernels/games.py` plays the same games, and must change with this file.
+"""
 
 from collections.abc import Sequence
 
 from cluesat.deduction.layout import View
-from cluesat.players.base import Levelled, Seat
+from cluesat.players.base import PlayerWithLevel, Seat
 
 FAVOURITE = 1.25
 """On the board, how much more a room is worth if it is one that the player would choose to name."""
 
 
-class Perfect(Levelled):
+class Perfect(PlayerWithLevel):
     """A player of standard questions. In each category it names the candidate that its notebook knows least about."""
 
     def telling_cells(self, view: View) -> int:
@@ -20,7 +24,7 @@ class Perfect(Levelled):
         """Return those of one category's candidates for the envelope that this player would name."""
         if len(cards) == 1:
             # Nobody else can show one of these, so any answer is about the other categories.
-            return own_like(seat, cards[0]) or [*cards]
+            return own_in_category(seat, cards[0]) or [*cards]
         telling = self.telling_cells(view)
         rows = view.layout.rows
         best: list[str] = []
@@ -77,13 +81,13 @@ class Bluffer(Perfect):
         unsolved = [category for category, candidates in enumerate(free_to_choose) if len(candidates) > 1]
         if unsolved and seat.random.randrange(3) == 0:
             category = seat.random.choice(unsolved)
-            if own := own_like(seat, question[category]):
+            if own := own_in_category(seat, question[category]):
                 question[category] = seat.random.choice(own)
         return question
 
 
-def own_like(seat: Seat, card: str) -> list[str]:
-    """Return the seat's own cards of the same category."""
+def own_in_category(seat: Seat, card: str) -> list[str]:
+    """Return the seat's own cards in the category of `card`."""
     category = seat.notebook.deck.category
     kind = category[card]
     return [own for own in seat.hand if category[own] == kind]

@@ -1,4 +1,4 @@
-"""Advice as plain values, which a screen can draw without the code that works them out."""
+"""These are the values that `suggest` returns. They are plain data, so a screen can draw them without `adviser.py`."""
 
 from dataclasses import asdict, dataclass, field
 from typing import Any
@@ -11,7 +11,13 @@ from cluesat.model.events import Suggestion
 
 @dataclass(frozen=True)
 class Move:
-    """Advice on where to go on the board."""
+    """Advice on where to go on the board, as `advice.move` gives it.
+
+    >>> notebook = cluesat.load("examples/friday.clue").at(3)
+    >>> move = cluesat.suggest(notebook, at="Hall").move
+    >>> move.how, move.to
+    ('roll', None)
+    """
 
     how: str
     """Before the dice "roll", "passage" or "stay"; after them "walk"."""
@@ -25,7 +31,16 @@ class Move:
 
 @dataclass(frozen=True)
 class Belief:
-    """What follows if the opponents play as others do. Unlike a mark or the exact odds, it can be wrong."""
+    """EXPERT's judgement, which assumes that the opponents play as other players do.
+
+    Unlike a mark or the exact odds, it can be wrong. `envelope` is the likeliest envelope, `chance` is the chance that
+    it is right, and `ask` is the question that EXPERT would ask.
+
+    >>> notebook = cluesat.load("examples/friday.clue").at(3)
+    >>> belief = cluesat.suggest(notebook).belief
+    >>> belief.envelopes[0] == (belief.envelope, belief.chance)
+    True
+    """
 
     envelope: Trio
     chance: float
@@ -39,12 +54,18 @@ class Belief:
     show: dict[str, list[str]]
     """For each of those opponents, your cards, with those that they have seen first."""
     envelopes: tuple[Envelope, ...] = field(default=(), repr=False)
-    """Every one that is still possible, likeliest first."""
+    """Every envelope that is still possible, with its chance, likeliest first."""
 
 
 @dataclass(frozen=True)
 class Question:
-    """A suggestion, and what to expect of it."""
+    """A suggestion, and what to expect of it. `unanswered` is the chance that nobody shows a card.
+
+    >>> notebook = cluesat.load("examples/friday.clue").at(3)
+    >>> advice = cluesat.suggest(notebook, top=1)
+    >>> advice.suggestions[0].bits_left < advice.bits_now
+    True
+    """
 
     cards: Trio
     bits_left: float
@@ -56,7 +77,15 @@ class Question:
 
 @dataclass(frozen=True)
 class Advice:
-    """The best questions, best first. With the envelope proved there are none, and `accuse` names it."""
+    """The best questions, best first, as `suggest` returns them.
+
+    `bits_now` is the entropy of the envelope. Once it is proved there are no questions, and `accuse` is set.
+
+    >>> notebook = cluesat.load("examples/friday.clue").at(3)
+    >>> advice = cluesat.suggest(notebook, top=2)
+    >>> len(advice.suggestions), advice.to_dict()["accuse"]
+    (2, None)
+    """
 
     bits_now: float
     suggestions: tuple[Question, ...]
@@ -95,11 +124,11 @@ def share_removed(advice: Advice, question: Question) -> float:
     return round(1 - question.bits_left / advice.bits_now, 9) if advice.bits_now else 0.0
 
 
-# Wasted questions
-
-
 def wasted_questions(notebook: Notebook) -> list[Trio]:
-    """Return the owner's questions that taught nothing. Players show the same card again, so they would again."""
+    """Return the owner's questions that taught nothing.
+
+    Players tend to show the same card again, so to repeat one of these would probably teach nothing either.
+    """
     view = notebook.view
     return [
         trio

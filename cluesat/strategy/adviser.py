@@ -67,7 +67,7 @@ FEW_DEALS = 1_500
 MANY_DEALS = 8_000
 SPARE_QUESTIONS = 32
 MOST_TRIALS = 25_000_000
-"""Questions times deals. Only a list of thousands of questions gets fewer deals for it."""
+"""A limit on questions times deals. It cuts the number of deals only for a list of thousands of questions."""
 
 
 def suggest(
@@ -180,7 +180,9 @@ class _Trial:
         weights = np.full(len(deals), 1 / len(deals))
         shares = np.bincount(envelope_numbers(deals, layout), weights)
         gains = []
-        for some in np.array_split(suggestions, 1 + len(suggestions) * len(deals) // 2**16):  # To stay in the cache.
+        for some in np.array_split(
+            suggestions, 1 + len(suggestions) * len(deals) // 2**16
+        ):  # Small pieces stay in the processor's cache.
             found = outcomes(deals, weights, layout, self.asker, some, self.gone)
             pairs = found.mean(1 / found.joint_chance)
             answers = found.mean(1 / found.answer_chance)

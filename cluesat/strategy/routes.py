@@ -1,4 +1,8 @@
-"""Where to walk: what each room would teach, against the turns that it takes to get there."""
+"""This module chooses where to walk, by weighing what each room would teach against the turns needed to get there.
+
+A room's worth is discounted for each turn of the trip, averaged over the dice. The value of a spot looks two
+suggestions ahead, so a player prefers a room that is near another good one.
+"""
 
 from collections.abc import Collection, Mapping
 from functools import cache
@@ -12,8 +16,8 @@ from cluesat.strategy.advice import Move
 
 WALK = "walk"
 
-PATIENCE = 0.7
-"""What a suggestion is worth for each turn that it is put off."""
+TURN_DISCOUNT = 0.7
+"""A factor on a suggestion's worth for each turn that it is put off."""
 SECOND_VISIT = 0.5
 """What is left of a room's worth after one suggestion there."""
 
@@ -21,7 +25,7 @@ SECOND_VISIT = 0.5
 @cache
 def _share_left(steps: int) -> float:
     """Return the mean share of a room's worth that is left on entering it from this many steps away."""
-    return 1.0 if steps <= 0 else PATIENCE * sum(p * _share_left(steps - roll) for roll, p in DICE.items())
+    return 1.0 if steps <= 0 else TURN_DISCOUNT * sum(p * _share_left(steps - roll) for roll, p in DICE.items())
 
 
 class _Atlas:
@@ -35,10 +39,10 @@ class _Atlas:
         np.fill_diagonal(self.walking, 0)
         between = self.walking[:rooms].copy()
         for one, other in board.passages.items():
-            between[self.index[one], self.index[other]] = PATIENCE
+            between[self.index[one], self.index[other]] = TURN_DISCOUNT
         for via in range(rooms):
             between = np.maximum(between, np.outer(between[:, via], between[via]))
-        np.fill_diagonal(between, SECOND_VISIT * PATIENCE**2)
+        np.fill_diagonal(between, SECOND_VISIT * TURN_DISCOUNT**2)
         self.between = between
 
 
@@ -67,6 +71,7 @@ class RoutePlanner:
         return self.board.rooms[int(self._prospects[self._atlas.index[spot]].argmax())]
 
     def after_roll(self, reach: Reach) -> Spot:
+        """Return the best spot that a roll can reach."""
         spots, order = self.board.spots, list[int](np.argsort(-self._values, kind="stable").tolist())
         return next(spots[n] for n in order if spots[n] in reach)
 
@@ -82,18 +87,19 @@ class RoutePlanner:
 
 
 def best_move(board: Board, worth: Mapping[str, float], standing: Standing) -> Move:
+    """Advise a player where to go, before or after the roll, given the worth of each room."""
     at, roll, tokens, summoned = standing
-    outlook = RoutePlanner(board, worth)
+    planner = RoutePlanner(board, worth)
     choices = choices_before_roll(board, at, tokens, summoned)
     without_dice = {how: board.passages[at] if how == PASSAGE else at for how in choices if how != ROLL}
     if roll is None:
-        how = outlook.before_roll(at, choices) if without_dice else ROLL
+        how = planner.before_roll(at, choices) if without_dice else ROLL
         end = without_dice.get(how)
-        return Move(how, end, end or outlook.heading(at))
+        return Move(how, end, end or planner.heading(at))
     reach = Reach(board, at, roll, tokens)
-    to = outlook.after_roll(reach) if reach else None
-    better = [how for how, end in without_dice.items() if to is None or outlook.value(end) > outlook.value(to)]
-    instead = max(better, key=lambda how: outlook.value(without_dice[how]), default=None)
+    to = planner.after_roll(reach) if reach else None
+    better = [how for how, end in without_dice.items() if to is None or planner.value(end) > planner.value(to)]
+    instead = max(better, key=lambda how: planner.value(without_dice[how]), default=None)
     if to is None and instead:
         return Move(WALK, None, without_dice[instead], instead)
-    return Move(WALK, to, to if to in board.rooms else outlook.heading(to or at), instead)
+    return Move(WALK, to, to if to in board.rooms else planner.heading(to or at), instead)
