@@ -19,7 +19,7 @@ WEIGHT_OF_THE_WORST = 0.5
 
 
 def gains_in(deal):
-    """Return the bits that each calibration gives the truth beyond the exact odds, averaged over two points of a game."""
+    """Return the bits that each calibration gives the truth beyond the exact odds, averaged over two positions."""
     draw = Random(deal)
     style = STYLES[deal % len(STYLES)]
     players = draw.choice(TABLE_SIZES)
@@ -36,7 +36,7 @@ def gains_in(deal):
 
 
 def fit_calibration(gains):
-    """Return the caution that does best over all the styles. `gains` has `gains_in` of each deal, from 0."""
+    """Return the best calibration over all the styles. `gains` has `gains_in` of each deal, from 0."""
     by_style = np.array([np.mean(gains[style :: len(STYLES)], axis=0) for style in range(len(STYLES))])
     best = (by_style.mean(axis=0) + WEIGHT_OF_THE_WORST * by_style.min(axis=0)).argmax()
     for style, gain in zip(STYLES, by_style[:, best], strict=True):

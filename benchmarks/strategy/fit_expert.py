@@ -1,7 +1,7 @@
 """This script fits every number in cluesat/strategy/fitted.json, and overwrites that file.
 
-It fits the habits and styles first, then the opponents' threats and the caution, and last the worth of waiting. Its
-games use seeds that nothing else uses.
+It fits the habits and styles first, then the opponents' threats and the calibration, and last the worth of waiting.
+Its games use seeds that nothing else uses.
 
 Run: python -m benchmarks.strategy.fit_expert    (about twenty minutes on two cores)
 """

@@ -105,7 +105,7 @@ class HabitFit:
         self.ways = chances_of_choice(choice, habits)
 
     def improve(self, shares):
-        """Take one step of the fit, in which the likes move by Hunter's iteration.
+        """Take one step of the fit, in which the preferences move by Hunter's iteration.
 
         `shares` gives each habit's responsibility for each choice.
         """

@@ -75,7 +75,7 @@ def _read_manifest(path: Path) -> Manifest:
     try:
         manifest = convert(data, Manifest, source)
     except InputError as error:
-        if not error.field:
+        if not error.field:  # Only the check of a deck names a field.
             raise
         raise InputError(f"{source}, $.arguments.edition.{error.field}: {error}") from None
     with located(f"{source}, $.arguments"):
