@@ -31,12 +31,11 @@ LINES = {
     "short": "mum plum rope hall sarah",
     "spoken": "Mum suggested Plum in the Hall with the Rope. Dad passed. Sarah showed a card.",
 }
+TAPPING_SCRIPTS = ("benchmarks/web/taps.py", "benchmarks/web.py")
+"""Where a version keeps its benchmark of taps. An earlier commit may have it in the second place."""
 TAPPING = """
-import json, shutil, tempfile
-try:
-    from benchmarks.web import taps as web
-except ImportError:  # An earlier commit has it in a file, and not in a folder.
-    from benchmarks import web
+import json, runpy, shutil, sys, tempfile, types
+web = types.SimpleNamespace(**runpy.run_path(sys.argv[1]))
 web.expect.set_options(timeout=60_000)
 with tempfile.TemporaryDirectory() as folder, web.sync_playwright() as playwright, web.served(folder) as address:
     chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
@@ -56,7 +55,9 @@ def in_turns(versions, expression):
 def tap_times(version):
     """Tap one game of six players into that version's served app, with that version's own benchmark."""
     environment = os.environ | {"PYTHONPATH": str(version.source)}
-    return json.loads(subprocess.check_output([sys.executable, "-c", TAPPING], cwd=version.source, env=environment))
+    script = next(path for path in TAPPING_SCRIPTS if (version.source / path).exists())
+    command = [sys.executable, "-c", TAPPING, script]
+    return json.loads(subprocess.check_output(command, cwd=version.source, env=environment))
 
 
 def report(name, earlier_ms, now_ms):

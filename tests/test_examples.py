@@ -10,7 +10,7 @@ import pytest
 from tests.games import ROOT
 from tests.typed_calls import calls
 
-BENCHMARKS = sorted(path.relative_to(ROOT) for path in (ROOT / "benchmarks").rglob("*.py"))
+BENCHMARKS = sorted(path.relative_to(ROOT) for path in (ROOT / "benchmarks").rglob("[!_]*.py"))
 
 
 def printed_by(name):
