@@ -1,4 +1,4 @@
-"""The companion, which keeps notes at a real table. It is the app behind `cluesat play` and the web's table page.
+"""The companion keeps notes at a real table. It is the app behind `cluesat play` and the web's table page.
 
 Each line that `Companion` takes is an event, a command, or a header line that corrects the set-up. Changes go through
 the `Editor`, which saves them, and are answered with an `Overview` of the marks, the odds and the advice. A line that
@@ -72,6 +72,7 @@ def cards_seen(notebook: Notebook) -> dict[str, list[str]]:
 
 
 def overview_of(notebook: Notebook, room: str | None, news: Sequence[News]) -> Overview:
+    """Work out the odds and the advice. If `room` is given, only questions in that room are advised."""
     shown = cards_seen(notebook)
     winner = winner_of(notebook.events)
     try:
@@ -239,11 +240,11 @@ class Companion:
             return self._reply(Refusal(str(error)), Draft(line))
 
     def _carry_out(self, line: str) -> Reply:
+        """Take a line as a header line, a command, an event, a bare Enter or a comment."""
         name, _ = self._commands.split(line)
-        is_a_header_line = bool(HEADER_LINES.whole(label_of(line) or ""))
-        if (name in self._commands or is_a_header_line) and not self._is_an_event(line):
-            if is_a_header_line:
-                return self._correct_set_up(TableSetUp(self._shelf, self._game), line)
+        if HEADER_LINES.whole(label_of(line) or "") and not self._is_an_event(line):
+            return self._correct_set_up(TableSetUp(self._shelf, self._game), line)
+        if name in self._commands and not self._is_an_event(line):
             return self._commands.carry_out(line)
         words = without_comment(line).split()
         if len(words) == 1 and not self._is_an_event(line):
@@ -251,7 +252,7 @@ class Companion:
         if words:
             return self._record(line)
         if not line:
-            return self._reply_with_overview(self._last_event())
+            return self._reply_with_overview(self._last_event_news())
         self._editor.change(self._editor.file.edited(self._editor.events + 1, 0, (), line))
         return self._reply()
 
@@ -290,6 +291,7 @@ class Companion:
     # Lines that are not commands.
 
     def _record(self, line: str) -> Reply:
+        """Add a line's events to the game, or offer corrections if no deal would fit."""
         before = self._game
         number = self._editor.events + 1
         file, events = self._file_with(line)
@@ -303,8 +305,8 @@ class Companion:
             otherwise += f", or type {listed(edits, 'or')}." if edits else "."
             return self._reply(conflict_of(error), listed_offers(self.offers, otherwise))
         self._held = ""
-        oddity = _out_of_turn(before, events)
-        return self._reply_with_overview([self._news_of(number, events), *([News("Note", oddity)] if oddity else [])])
+        warning = _out_of_turn_warning(before, events)
+        return self._reply_with_overview([self._news_of(number, events), *([News("Note", warning)] if warning else [])])
 
     def _file_with(self, line: str) -> tuple[GameFile, Sequence[Event]]:
         """Return the file as it would be with one more line, and the events that the line means."""
@@ -324,10 +326,11 @@ class Companion:
         self._editor.change(offer.file)
         self._held = ""
         return self._reply_with_overview(
-            [*self._last_event(), News("Done", "The record is corrected. Undo takes that back.")]
+            [*self._last_event_news(), News("Done", "The record is corrected. Undo takes that back.")]
         )
 
     def _correct_set_up(self, set_up: TableSetUp, line: str) -> Reply:
+        """Give a line to the set-up's dialog, and change the file once the dialog has all its answers."""
         is_first_line = self._set_up is None
         reply = set_up.take(line)
         is_refused = any(isinstance(part, Refusal) for part in reply.parts)
@@ -350,7 +353,7 @@ class Companion:
         return self._reply(advise(self._odds, self._room_in(text) or self._room, top=QUESTIONS_LISTED))
 
     @command("odds", "the chance of every cell", shortcut="o")
-    def _show_odds(self, text: str) -> Reply:
+    def _list_odds(self, text: str) -> Reply:
         return self._reply(chances_of(self._odds))
 
     @command("notes", "the open clues", shortcut="n")
@@ -359,7 +362,7 @@ class Companion:
 
     @command("list", "the events so far", shortcut="l")
     def _list(self, text: str) -> Reply:
-        return self._reply(_events_of(self._game))
+        return self._reply(_event_listing(self._game))
 
     @command("why CARD [PLACE]", "the reason for a mark")
     def _why(self, text: str) -> Reply:
@@ -382,7 +385,7 @@ class Companion:
             draft = f"edit {number} {self._editor.notebook.line(number)}"
             return self._reply(Draft(draft, plain_note=f"Correct this and type it: {draft}"))
         events = self._editor.replace(number, line)
-        return self._reply_with_overview([self._news_of(number, events)], *self._held_line())
+        return self._reply_with_overview([self._news_of(number, events)], *self._release_held_line())
 
     @command("insert N LINE", "add an event before event N")
     def _insert(self, text: str) -> Reply:
@@ -397,7 +400,7 @@ class Companion:
             raise InputError("delete takes one event")
         line = self._editor.notebook.line(number)
         self._editor.remove(number)
-        return self._reply_with_overview([News("Deleted", f"Event {number}: {line}")], *self._held_line())
+        return self._reply_with_overview([News("Deleted", f"Event {number}: {line}")], *self._release_held_line())
 
     @command("undo", "take back the last change", shortcut="u")
     def _undo(self, text: str) -> Reply:
@@ -432,7 +435,7 @@ class Companion:
         label = f"Events {first}-{numbers[-1]}" if numbers[1:] else f"Event {first}"
         return News(label, _brief_text(events, self._game.table))
 
-    def _last_event(self) -> list[News]:
+    def _last_event_news(self) -> list[News]:
         last = self._editor.events
         return [News(f"Event {last}", self._editor.notebook.line(last))] if last else []
 
@@ -449,7 +452,7 @@ class Companion:
             raise InputError(f"no event {quoted(number)}: the game has {counted(self._editor.events, 'event')}")
         return int(number), rest.strip()
 
-    def _held_line(self) -> list[Draft]:
+    def _release_held_line(self) -> list[Draft]:
         if not self._held:
             return []
         line, self._held = self._held, ""
@@ -464,7 +467,7 @@ class Companion:
 
 
 class CorrectionDialog:
-    """Offers corrections for a file that no deal fits, and saves the file only once some deal fits it."""
+    """The dialog that offers corrections for a file that no deal fits. It saves the file only once some deal fits."""
 
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
@@ -518,7 +521,7 @@ def _contradiction_in(file: GameFile) -> Contradiction | None:
     return None
 
 
-# Whose turn it is. At a real table, some turns are never recorded
+# Working out whose turn it is, although some turns are never recorded
 
 
 def winner_of(events: Sequence[Event]) -> str | None:
@@ -537,8 +540,8 @@ def _next_to_play(game: Game) -> str | None:
     return next_player(game.table, _last_to_play(game.events) or game.table.players[-1], out)
 
 
-def _out_of_turn(game: Game, events: Sequence[Event]) -> str:
-    """Say what is odd, if anything, about the turn in which these events would come next."""
+def _out_of_turn_warning(game: Game, events: Sequence[Event]) -> str:
+    """Return a warning if these events are a turn of a player who is not next, and otherwise an empty string."""
     turn = next((event for event in events if isinstance(event, Suggestion | Accusation)), None)
     if turn is None:
         return ""
@@ -559,7 +562,7 @@ def _out_of_turn(game: Game, events: Sequence[Event]) -> str:
 # Helpers of the view commands
 
 
-def _events_of(game: Game) -> Listing | Remark:
+def _event_listing(game: Game) -> Listing | Remark:
     return listing_of(game, range(1, len(game.events) + 1)) if game.events else Remark("No events yet.")
 
 

@@ -1,4 +1,4 @@
-"""The editor of a game file: it saves each change before the change counts, keeps the comments, and can undo.
+"""The editor changes a game file. It saves each change at once, keeps the file's comments, and can undo.
 
 A `GameFile` is one version of a file, as a game and its text. An `Editor` holds the current version and its notebook.
 It has no rules of its own for an edit: it asks a copy of the `Notebook` to make the edit, and then changes the text
@@ -42,6 +42,7 @@ class GameFile(NamedTuple):
 
     @classmethod
     def read(cls, journal: Journal, text: str) -> "GameFile":
+        """Parse `text` in the format of the journal's file."""
         game = journal.read(text)
         if journal.is_json(text):
             return cls(game, text, comments_in(text))
@@ -87,6 +88,7 @@ class GameFile(NamedTuple):
 
 
 def _joined(comments: Iterable[str]) -> str:
+    """Join comments into the one string that a JSON file has for each event."""
     return "  ".join(comment.removeprefix("#").strip() for comment in comments if comment)
 
 
@@ -257,7 +259,7 @@ class Editor:
 
 
 def _notebook_of(game: Game) -> Notebook:
-    """Return a notebook whose errors name events by their numbers, as commands do, and not by lines, which move."""
+    """Return a notebook whose errors give event numbers, as commands do. Line numbers would change with each edit."""
     return Notebook(replace(game, origins=()))
 
 
@@ -289,6 +291,7 @@ def carried_over(game: Game, set_up: Game) -> Game:
 
 
 def _renamed(event: Event, names: Mapping[str, str]) -> Event:
+    """Give the players of an event their new names."""
     if isinstance(event, Suggestion):
         answers = (
             replace(answer, player=answer.player and names.get(answer.player, answer.player))
@@ -311,11 +314,11 @@ def _reseated(event: Suggestion, old: Table, scene: Scene) -> Suggestion:
         if player is not None and player not in players:
             raise InputError(f"{visible(player)} plays in it. Correct or delete it first")
     answered = {answer.player for answer in event.answers}
-    nobody = not shows and answered == set(answering_order(old, event.by, scene.gone))
-    if None in showers or not (shows or nobody):  # None of its passes was implied by the seating.
+    all_passed = not shows and answered == set(answering_order(old, event.by, scene.gone))
+    if None in showers or not (shows or all_passed):  # None of its passes was implied by the seating.
         return replace(event, answers=tuple(answer for answer in event.answers if answer.player in (*players, None)))
     skipping = [player for player in asked_by_then(event.by, showers, old) if player not in answered]
-    return replace(event, answers=with_passes(event.by, shows, skipping, nobody, scene.table, scene.gone))
+    return replace(event, answers=with_passes(event.by, shows, skipping, all_passed, scene.table, scene.gone))
 
 
 # Corrections for a game that no deal fits
@@ -342,11 +345,12 @@ def offers_for(file: GameFile, error: Contradiction) -> dict[str, Offer]:
     """Return the corrections for a file that no deal fits, by the key that takes each."""
     found = [Offer(correction.text, _corrected(file, correction)) for correction in corrections(error)]
     if doubtful := error.cures or error.events:
-        found.append(_setting_aside(file, doubtful))
+        found.append(_offer_to_set_aside(file, doubtful))
     return {str(key): offer for key, offer in enumerate(found, 1)}
 
 
 def listed_offers(offers: dict[str, Offer], otherwise: str) -> Offers:
+    """Return the offers for a screen, without their files."""
     return Offers(tuple((key, offer.text) for key, offer in offers.items()), otherwise)
 
 
@@ -364,8 +368,8 @@ def _corrected(file: GameFile, correction: Correction) -> GameFile:
     return _replaced(file, correction.event, (correction.game.events[correction.event - 1],), "corrected from")
 
 
-def _setting_aside(file: GameFile, numbers: list[int]) -> Offer:
-    """Offer to drop the answers of every suspect event, since a mark from any that stayed might be false."""
+def _offer_to_set_aside(file: GameFile, numbers: list[int]) -> Offer:
+    """Offer to drop the answers of every doubtful event, since a mark from any that stayed might be false."""
     for number in reversed(numbers):
         file = _replaced(file, number, set_aside(file.game.events[number - 1]), "set aside")
     which = f"events {numbers_told(numbers)}, as any may be wrong" if numbers[1:] else f"event {numbers[0]}"

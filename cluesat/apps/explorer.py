@@ -1,4 +1,4 @@
-"""The explorer, which shows a game at any event and level, from any seat, and with events that did not happen.
+"""The explorer shows a game at any event and level, from any seat, and with events that did not happen.
 
 `ExploredGame` does all the deducing, so that the script which shows a game deduces nothing. `Explorer` is the app
 around it, and each of its commands comes with a `Viewpoint` that names the seat and the what-ifs. A saved page has
@@ -43,7 +43,8 @@ from cluesat.strategy.adviser import advise
 
 
 MOST_EVENTS = 500
-SLIGHTEST = 1e-9
+LEAST_CHANCE = 1e-9
+"""A chance that is not proved stays this far from 0 and 1, so that it is never drawn as certain."""
 
 ClueChange = tuple[int, tuple[int, ...]]
 """An event, and the numbers of a cell's open clues from then on."""
@@ -72,6 +73,8 @@ class Timeline:
 
 @dataclass(frozen=True)
 class CellReason:
+    """Why a cell has its mark."""
+
     explanation: Explanation
     premises: tuple[int, ...]
     """The numbers of the cells that it rests on."""
@@ -110,6 +113,7 @@ class ExploredGame:
         return self._by_rules[str(rules), rules]
 
     def timeline(self, levels: Iterable[str | RuleSet] = Level) -> Timeline:
+        """Return the events, and how the notebook of each level fills."""
         listing = listing_of(self.game, range(1, len(self.game.events) + 1))
         lines = tuple(line for _, line in listing.lines)
         return Timeline(lines, {str(level): self._history(self.notebook(level)) for level in levels})
@@ -131,6 +135,7 @@ class ExploredGame:
         return CellReason(explanation, tuple(self._numbers[premise] for premise in explanation.premises))
 
     def odds_at(self, event: int, advice: bool, counter: Counter | None = None) -> EventOdds:
+        """Count the odds after an event. Add the advice if `advice` is true and the notes have an owner."""
         odds = Odds(self.notebooks[Level.PERFECT].at(event), counter)
         try:
             summary = summary_of(odds)
@@ -139,7 +144,7 @@ class ExploredGame:
         view = odds.notebook.view
         proved = dict.fromkeys(view.names(view.yes), 1.0) | dict.fromkeys(view.names(view.no), 0.0)
         by_cell = zip(self.cells, odds.fitting.chances.ravel().tolist(), strict=True)
-        chances = tuple(proved.get(cell, min(max(chance, SLIGHTEST), 1 - SLIGHTEST)) for cell, chance in by_cell)
+        chances = tuple(proved.get(cell, min(max(chance, LEAST_CHANCE), 1 - LEAST_CHANCE)) for cell, chance in by_cell)
         return EventOdds(summary, chances, advise(odds, top=3) if advice and self.game.me else None)
 
 
@@ -151,7 +156,7 @@ ODDS_STEPS_AN_EVENT = 300_000
 REASON_STEPS = 4_000_000
 STEPS_A_REASON = 2_000_000
 STEPS_A_CELL = 5
-"""What a reason or the odds cost besides the search or the count."""
+"""The steps charged for each cell of the notebook, on top of the search for a reason or the count for the odds."""
 
 
 @dataclass(frozen=True)
@@ -166,6 +171,7 @@ class AllAnswers:
 
 
 def all_answers(game: Game) -> AllAnswers:
+    """Work out every reason and the odds after every event, as far as the budgets allow."""
     position = ExploredGame(game)
     timeline = position.timeline()
     return AllAnswers(game.title, timeline, _reasons(position, timeline), _all_odds(position))
@@ -174,8 +180,8 @@ def all_answers(game: Game) -> AllAnswers:
 def _reasons(position: ExploredGame, timeline: Timeline) -> dict[str, CellReason]:
     reasons: dict[str, CellReason] = {}
     page = Budget(REASON_STEPS)
-    for level, number, mark in _marks_by_interest(position):
-        # A reason is that of the lowest level with the mark, so levels that make it at one event share it.
+    for level, number, mark in _marks_by_priority(position):
+        # A reason comes from the lowest level that has the mark, so levels that mark at the same event share it.
         key = f"{number}/{mark.turn}"
         if key not in reasons:
             sheet = timeline.levels[level].sheet
@@ -183,7 +189,7 @@ def _reasons(position: ExploredGame, timeline: Timeline) -> dict[str, CellReason
     return reasons
 
 
-def _marks_by_interest(position: ExploredGame) -> list[tuple[Level, int, Mark]]:
+def _marks_by_priority(position: ExploredGame) -> list[tuple[Level, int, Mark]]:
     """List the envelope's marks first, and the ticks before the crosses, in case the budget runs out."""
     marks = [
         (level, number, notebook[cell])
@@ -195,6 +201,7 @@ def _marks_by_interest(position: ExploredGame) -> list[tuple[Level, int, Mark]]:
 
 
 def _reason(position: ExploredGame, level: Level, number: int, mark: Mark, page: Budget) -> CellReason | None:
+    """Find the reason for the mark of cell `number` and charge it to the page's budget. Return None if too costly."""
     if page.left <= 0:
         return None
     with one_budget() as budget:
@@ -276,7 +283,7 @@ class Viewpoint:
 
     seat: int = 1
     what_ifs: tuple[WhatIf, ...] = ()
-    """The what-ifs of every seat, oldest first, so that a seat still has its own when the person comes back to it."""
+    """The what-ifs of all seats, oldest first. A seat keeps its what-ifs while the person looks at another."""
 
     @property
     def in_force(self) -> tuple[WhatIf, ...]:
@@ -294,10 +301,10 @@ class Exploration:
     timeline: Timeline
     viewpoint: Viewpoint
     real_events: int
-    """How many of the first events are the game's own, and were not tried."""
+    """The number of events before the first one that a what-if has changed."""
     seating: Seating | None
     event: int | None
-    """The event to turn to, if the command has moved on or back."""
+    """The event that the screen should go to, or None if it should stay."""
 
 
 class Explorer:
@@ -324,7 +331,7 @@ class Explorer:
         self._commands = Commands(self)
 
     def opening(self, viewpoint: Viewpoint = START) -> Reply:
-        return self._showing(viewpoint)
+        return self._show(viewpoint)
 
     def take(self, line: str, viewpoint: Viewpoint = START) -> Reply:
         return self._commands.take(line, viewpoint)
@@ -335,7 +342,7 @@ class Explorer:
             raise InputError(f"at most {MOST_WHAT_IFS} what-ifs can be tried at once. Undo some")
         seat, what_ifs = viewpoint.seat, viewpoint.in_force
         cached = next((count for count in range(len(what_ifs), 0, -1) if (seat, what_ifs[:count]) in self._cache), 0)
-        position = self._cache.get((seat, what_ifs[:cached])) or ExploredGame(self._record_of(seat))
+        position = self._cache.get((seat, what_ifs[:cached])) or ExploredGame(self._game_seen_from(seat))
         for what_if in what_ifs[cached:]:
             notebook = position.notebook(Level.PERFECT).at(what_if.after)
             notebook.record(what_if.line)
@@ -348,7 +355,7 @@ class Explorer:
 
     def notebook(self, viewpoint: Viewpoint, level: str, event: Whole) -> Notebook:
         """Return a new notebook of a position, at one level and after one event."""
-        return self.position(viewpoint).notebook(self._offered(level)).at(event)
+        return self.position(viewpoint).notebook(self._level_named(level)).at(event)
 
     def offer(self, level: str | RuleSet, viewpoint: Viewpoint) -> str:
         """Offer a set of rules beside the four levels, if it works on this position, and return its spec."""
@@ -364,7 +371,7 @@ class Explorer:
         level, _, event = rest.rpartition(" ")
         if _number(cell) >= len(position.cells):
             raise InputError(f"no cell {cell}: the last is {len(position.cells) - 1}")
-        return Reply((position.reason(self._offered(level), _number(event), _number(cell)),))
+        return Reply((position.reason(self._level_named(level), _number(event), _number(cell)),))
 
     @command("odds EVENT")
     def _odds(self, text: str, viewpoint: Viewpoint) -> Reply:
@@ -380,7 +387,7 @@ class Explorer:
     def _try(self, text: str, viewpoint: Viewpoint) -> Reply:
         event, _, line = text.partition(" ")
         tried = replace(viewpoint, what_ifs=(*viewpoint.what_ifs, WhatIf(viewpoint.seat, _number(event), line)))
-        return self._showing(tried, event=len(self.position(tried).game.events))
+        return self._show(tried, event=len(self.position(tried).game.events))
 
     @command("undo")
     def _undo(self, text: str, viewpoint: Viewpoint) -> Reply:
@@ -388,26 +395,26 @@ class Explorer:
             raise InputError("there is nothing to undo")
         *kept, last = viewpoint.in_force
         of_other_seats = [what_if for what_if in viewpoint.what_ifs if what_if.seat != viewpoint.seat]
-        return self._showing(replace(viewpoint, what_ifs=(*of_other_seats, *kept)), event=last.after)
+        return self._show(replace(viewpoint, what_ifs=(*of_other_seats, *kept)), event=last.after)
 
     @command("sit SEAT")
     def _sit(self, text: str, viewpoint: Viewpoint) -> Reply:
-        return self._showing(replace(viewpoint, seat=_number(text)))
+        return self._show(replace(viewpoint, seat=_number(text)))
 
-    def _offered(self, spec: str) -> RuleSet:
+    def _level_named(self, spec: str) -> RuleSet:
         """Look a level up among those on offer. A command may come from a page, so it must not name a file."""
         if spec not in self.levels:
             raise InputError(f"no level {quoted(spec)} is on offer. Choose {listed(self.levels, 'or')}")
         return self.levels[spec]
 
-    def _record_of(self, seat: int) -> Game:
+    def _game_seen_from(self, seat: int) -> Game:
         if isinstance(self._source, Simulation):
             return self._source.notebook(seat, "basic").game
         if seat != 1:
             raise InputError("only a simulated game has other seats")
         return self._source
 
-    def _showing(self, viewpoint: Viewpoint, event: int | None = None) -> Reply:
+    def _show(self, viewpoint: Viewpoint, event: int | None = None) -> Reply:
         position = self.position(viewpoint)
         real_events = 0
         for own, shown in zip(self.position(Viewpoint(viewpoint.seat)).game.events, position.game.events, strict=False):

@@ -1,8 +1,9 @@
-"""The practice app, in which a person plays the board game against the computer.
+"""In the practice app a person plays the board game against the computer.
 
 Each line that `Practice` takes is an action or a view command. It turns an action into an `Action` for the
 `PracticeGame`, which holds the rules and saves the file, and replies with a `Screen`. While a computer is to act, the
-reply asks the host to send `wait`, so that each host can set its own pace.
+reply asks the host to send `wait`, so that each host can set its own pace. The file holds all that a page
+shows. Only the terminal uses the one thing that the app remembers besides, which is how much of the log it has printed.
 """
 
 import os
@@ -43,7 +44,7 @@ QUESTIONS_LISTED = 3
 
 @dataclass(frozen=True)
 class CardToShow:
-    """One of the cards that the person must choose among."""
+    """The hint for a person who must show a card: which one to show."""
 
     card: str
     is_known: bool
@@ -52,7 +53,7 @@ class CardToShow:
 
 @dataclass(frozen=True)
 class Hint:
-    """Advice for a game whose opponents are known to be computers. Unlike at a real table, it may lead with a bet."""
+    """The hint on the person's own turn. The opponents are known to be computers, so it may put a gamble first."""
 
     advice: Advice
     ends_turn: bool = False
@@ -145,6 +146,7 @@ class BoardView:
 
 
 def screen_of(game: PracticeGame, news_from: int) -> Screen:
+    """Return what the person sees now. The entries of the log from `news_from` on are shown as new."""
     state = game.state
     turn = state.turn
     players = list(game.seating)
@@ -200,7 +202,7 @@ def _log_of(game: PracticeGame) -> Log:
 # The app
 
 
-RECALLED_ENTRIES = 6
+ENTRIES_ON_RESUMING = 6
 """The number of log entries that count as news when a game is resumed."""
 WAIT = "wait"
 
@@ -214,7 +216,7 @@ class Practice:
         self._game = game
         self._names = names_of(game.state.history.table)
         self._deck = self._names.table.deck
-        self._news_from = max(0, len(_log_of(game).entries) - RECALLED_ENTRIES)
+        self._news_from = max(0, len(_log_of(game).entries) - ENTRIES_ON_RESUMING)
         self._commands = Commands(self)
 
     @property
@@ -253,9 +255,9 @@ class Practice:
         return self._reply(replace(screen, hint=hint_for(game)) if self._advising else screen)
 
     def _act(self, action: Action) -> Reply:
-        told = len(_log_of(self._game).entries)
+        entries_before = len(_log_of(self._game).entries)
         self._game.act(action)
-        self._news_from = told
+        self._news_from = entries_before
         return self._screen()
 
     # The commands, in the order in which the help lists them. A screen sends a hidden one when a reply asks it to.
@@ -276,6 +278,7 @@ class Practice:
         target = typed_spot(text)
 
         def remoteness(spot: Spot) -> tuple[bool, int]:
+            """Rank a spot by its distance from the target, but put every other room last."""
             another_room = spot != target and spot in board.rooms
             return another_room, board.distances(target)[spot]
 
@@ -414,20 +417,22 @@ class PracticeSetUp:
 
     def opening(self) -> Reply:
         opponents = listed(BUILT_IN, "or")
-        return self._asking(Remark(f"A new game. Enter takes the answer in brackets. Opponents are {opponents}."))
+        return self._next_question(
+            Remark(f"A new game. Enter takes the answer in brackets. Opponents are {opponents}.")
+        )
 
     def take(self, line: str) -> Reply:
-        answer = {self._pending[0]: line.strip() or None}
+        answer = {self._unanswered[0]: line.strip() or None}
         try:
             SetUp.chosen(**answer)
         except InputError as error:
-            return self._asking(Refusal(str(error)))
+            return self._next_question(Refusal(str(error)))
         self.choices |= answer
-        return self._asking()
+        return self._next_question()
 
     @property
-    def _pending(self) -> list[str]:
+    def _unanswered(self) -> list[str]:
         return [name for name in PROMPTS if name not in self.choices]
 
-    def _asking(self, *parts: object) -> Reply:
-        return Reply(parts, PROMPTS[self._pending[0]] if self._pending else None)
+    def _next_question(self, *parts: object) -> Reply:
+        return Reply(parts, PROMPTS[self._unanswered[0]] if self._unanswered else None)

@@ -1,4 +1,4 @@
-"""What every app has in common: it takes a command, which is a line of text, and returns a reply of plain data.
+"""Every app takes a command, which is a line of text, and returns a reply of plain data.
 
 The terminal, a widget, the local server and Python in a browser all send the same commands, and each draws the
 reply in its own way. To add a command to an app, write a method and mark it with `@command`.
@@ -40,6 +40,8 @@ class Reply:
 
 
 class App(Protocol):
+    """What a terminal, a widget or a page needs of an app."""
+
     def opening(self) -> Reply:
         """Return what to show before the first command."""
 
@@ -63,6 +65,8 @@ class Caution:
 
 @dataclass(frozen=True)
 class Remark:
+    """A sentence to show as it is."""
+
     text: str
 
 
@@ -72,13 +76,15 @@ class Draft:
 
     line: str
     editable_note: str = ""
-    """What to say about it on a screen that can offer it."""
+    """What to say if the screen can put the line into the prompt."""
     plain_note: str = ""
-    """What to say on a screen that cannot offer it."""
+    """What to say if it cannot."""
 
 
 @dataclass(frozen=True)
 class Help:
+    """A table of things to type, with a note below it."""
+
     rows: tuple[tuple[str, str], ...]
     """What to type, and what it does."""
     note: str = ""

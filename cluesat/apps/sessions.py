@@ -30,7 +30,7 @@ from cluesat.notation.speech import read_line
 from cluesat.notation.storage import Journal
 from cluesat.players.simulate import simulate
 
-# The companion, as a page sees it.
+# The companion for a page.
 
 
 NOT_ON_OFFER = "Those corrections are no longer on offer. Enter the turn again."
@@ -177,7 +177,7 @@ class TableApp:
         return self._with_view(companion, reply)
 
     def has_recorded(self, line: str) -> bool:
-        """Say whether the game already ends in that line."""
+        """Say whether the game's last events are those that the line means."""
         if self._companion is None:
             return False
         game = self._companion.notebook.game

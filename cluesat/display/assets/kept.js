@@ -1,28 +1,31 @@
-// Small things that outlast a reload. No game depends on them, so a store that is full or forbidden is no fault.
+// These functions store small values in the browser, so that they outlast a reload. No game file depends on them, so
+// a store that is full or forbidden is ignored.
 
-const HOME = `cluesat ${location.pathname.replace(/index\.html$/, "")}`;
+const PREFIX = `cluesat ${location.pathname.replace(/index\.html$/, "")}`;
 
 /**
+ * Return the value that is stored under a key, or null.
  * @param {string} key
  * @returns {any}
  */
 export function recall(key) {
   try {
-    return JSON.parse(localStorage.getItem(`${HOME} ${key}`) ?? "null");
+    return JSON.parse(localStorage.getItem(`${PREFIX} ${key}`) ?? "null");
   } catch {
     return null;
   }
 }
 
 /**
+ * Store a value under a key. Null removes the key.
  * @param {string} key
- * @param {unknown} value Null forgets it.
+ * @param {unknown} value
  */
 export function keep(key, value) {
   try {
-    localStorage.removeItem(`${HOME} ${key}`);
-    if (value !== null) localStorage.setItem(`${HOME} ${key}`, JSON.stringify(value));
+    localStorage.removeItem(`${PREFIX} ${key}`);
+    if (value !== null) localStorage.setItem(`${PREFIX} ${key}`, JSON.stringify(value));
   } catch {
-    // It will only be missed after a reload.
+    // The page still has the value until it is reloaded.
   }
 }

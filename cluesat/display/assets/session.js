@@ -8,14 +8,17 @@ const LOST = "The connection to cluesat is lost. Your turn is kept, and will be 
 /** A carrier throws this when it will not send a command for now. The message tells the person what to do. */
 export class Unsent extends Error {}
 
-/** @type {(answer: Answer) => Answer | null} */
+/**
+ * Return the parts of an answer that can draw a whole page, or null if it has none.
+ * @type {(answer: Answer) => Answer | null}
+ */
 const screenIn = ({ table, practice, home, puzzle, revision }) =>
   (table || practice || home || puzzle ? { table, practice, home, puzzle, revision } : null);
 
 /**
  * @param {Carrier} carrier
  * @param {{page: string, game: string, signal: AbortSignal}} where
- * @param {(message: string) => void} announce Shows a lasting message, or with none takes it down.
+ * @param {(message: string) => void} announce Shows a message until further notice. An empty one clears it.
  * @returns {Session}
  */
 export function createSession(carrier, { page, game, signal }, announce) {
@@ -31,7 +34,10 @@ export function createSession(carrier, { page, game, signal }, announce) {
   /** @type {Promise<unknown>} */
   let earlier = Promise.resolve();
 
-  /** @param {Order} order */
+  /**
+   * Send an order, and try again until it is answered.
+   * @param {Order} order
+   */
   async function deliver(order) {
     for (let tries = 0; ; tries += 1) {
       try {

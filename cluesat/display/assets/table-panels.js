@@ -1,4 +1,4 @@
-// What opens over the foot of the table: the advice, the turns, corrections and the rest.
+// These functions build the panels that open at the bottom of the table page, such as the advice and the corrections.
 import { choiceGrid } from "./choices.js";
 import { button, field, make, markup, offer } from "./dom.js";
 
@@ -31,7 +31,7 @@ export function offersPanel(offers, conflict, onOffer) {
 }
 
 /**
- * The latest first.
+ * List the events, latest first, each with buttons to change it.
  * @param {string[]} lines
  * @param {(verb: string, number: number) => void} onChange
  */
@@ -56,7 +56,7 @@ export function leaversPanel({ answerers, labels }, onLine) {
 }
 
 /**
- * For a cell with no mark.
+ * Return the buttons that note a fact about a cell with no mark.
  * @param {TableView} view
  * @param {number} cell
  * @param {(line: string) => void} onLine

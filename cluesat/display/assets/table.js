@@ -1,4 +1,5 @@
-// At a real table: the notebook above, and all that is tapped below, where a thumb can reach.
+// This is the page for a game at a real table. The notebook is at the top, and the buttons are at the bottom, where a
+// thumb can reach them. Taps are turned into the same lines that a person would type in the terminal.
 import { choiceGrid } from "./choices.js";
 import { blankDraft, createComposer } from "./composer.js";
 import { button, errorLine, form, ignoreDoubleTaps, make, markup, textBox } from "./dom.js";
@@ -35,7 +36,7 @@ export function mountTable(root, { ask, follow, unanswered, key, game, signal })
   const sending = make("p", { className: "cs-sending" });
   const error = errorLine();
   const asking = make("b");
-  const detour = make("div", { className: "cs-step cs-editing" }, asking, button("Cancel", cancel));
+  const editingBar = make("div", { className: "cs-step cs-editing" }, asking, button("Cancel", cancel));
   const typed = textBox({ ariaLabel: "What happened", enterKeyHint: "send", oninput: () => enter({ text: typed.value }) });
   const typing = form(() => typed.value.trim() && record(typed.value), typed, make("button", { className: "cs-primary" }, "Record"));
   const undo = tool("undo", "Undo", takeBack);
@@ -48,7 +49,7 @@ export function mountTable(root, { ask, follow, unanswered, key, game, signal })
 
   root.classList.add("cs-at-table", "cs-empty");
   root.append(sheet.element, cover,
-    make("div", { className: "cs-dock" }, advice, news, sending, error, detour, composer.element, typing, tools),
+    make("div", { className: "cs-dock" }, advice, news, sending, error, editingBar, composer.element, typing, tools),
     panel.element);
 
   /** @typedef {{verb: string, number: number, line: string}} Earlier An event to edit, or to insert before. */
@@ -58,7 +59,7 @@ export function mountTable(root, { ask, follow, unanswered, key, game, signal })
   let view;
   /** @type {Advice | undefined} */
   let advised;
-  /** @type {string[]} What the set-up had to say. It is shown until the first event. */
+  /** @type {string[]} The set-up's remarks, which are shown until the first event. */
   const setUpNotes = recall(`notes ${key}`) ?? [];
   keep(`notes ${key}`, null);
   let room = "";
@@ -66,7 +67,7 @@ export function mountTable(root, { ask, follow, unanswered, key, game, signal })
   let isAdvising = false;
 
   /**
-   * All that has been entered and not yet recorded outlasts a reload.
+   * Change what has been entered and not yet recorded, store it in case of a reload, and redraw the controls.
    * @param {Partial<typeof entered>} change
    */
   function enter(change) {
@@ -83,7 +84,7 @@ export function mountTable(root, { ask, follow, unanswered, key, game, signal })
     turns.disabled = more.disabled = isHidden;
     const editing = earlier ? `${earlier.verb === "edit" ? "In place of" : "Before"} event ${earlier.number}` : "";
     asking.textContent = view?.question || editing;
-    detour.hidden = !asking.textContent;
+    editingBar.hidden = !asking.textContent;
     if (view) composer.show(view, entered.draft, isHidden);
   }
 
@@ -98,7 +99,7 @@ export function mountTable(root, { ask, follow, unanswered, key, game, signal })
   }
 
   /**
-   * It stays if it is refused. Meanwhile the session keeps it.
+   * Send a line, and clear the entry unless it is refused. The session stores the line until it is answered.
    * @param {string} line
    */
   async function record(line) {
@@ -110,7 +111,10 @@ export function mountTable(root, { ask, follow, unanswered, key, game, signal })
     else enter({ draft: blankDraft(), earlier: null, text: entered.text.replace(was.text, "") });
   }
 
-  /** @param {string} [command] While there is one, no other is taken. */
+  /**
+   * Show which command is on its way, or that none is. No other command is taken meanwhile.
+   * @param {string} [command]
+   */
   function markSending(command = "") {
     sending.textContent = command && `Sending: ${command.replaceAll('"', "")}`;
     root.ariaBusy = String(Boolean(command));
@@ -142,7 +146,7 @@ export function mountTable(root, { ask, follow, unanswered, key, game, signal })
     const hasChanged = view?.sheet !== answer.table.sheet || view.lines.length !== answer.table.lines.length;
     view = answer.table;
     root.classList.remove("cs-empty");
-    root.querySelector(".cs-mending")?.remove();
+    root.querySelector(".cs-corrections")?.remove();
     sheet.load(view.sheet);
     const told = answer.news?.map(([label, text]) => (label === "Note" ? text.replace(/ If .*/, "") : `${label}: ${text}`));
     const last = view.lines.length ? `Event ${view.lines.length}: ${view.lines.at(-1)}` : [...setUpNotes, "Tap the cards of the first question."].join(" ");
@@ -152,7 +156,7 @@ export function mountTable(root, { ask, follow, unanswered, key, game, signal })
   }
 
   /**
-   * An event that is being edited may have moved, or gone.
+   * Keep track of the event that is being edited, since another change may have moved or deleted it.
    * @param {string[]} lines
    */
   function followEarlier(lines) {
@@ -182,7 +186,10 @@ export function mountTable(root, { ask, follow, unanswered, key, game, signal })
     panel.show("Undo", aside(why), make("p", {}, entered.isHidden ? "" : last), choiceGrid("Undo", [confirm]));
   }
 
-  /** @param {Answer} answer With no table, it is the file itself that no deal fits. */
+  /**
+   * Show the corrections on offer. They fill the page if the answer has no table, as no deal fits the file itself.
+   * @param {Answer} answer
+   */
   function showOffers({ offers = [], error: conflict, notes, table }) {
     const take = async (/** @type {string} */ choice) => {
       const answer = await act(`/offer ${choice}`);
@@ -190,12 +197,12 @@ export function mountTable(root, { ask, follow, unanswered, key, game, signal })
     };
     const content = offersPanel(offers, conflict ?? notes?.join("\n") ?? "", take);
     if (table) return panel.show("No deal fits. What happened?", ...content);
-    root.querySelector(".cs-mending")?.remove();
+    root.querySelector(".cs-corrections")?.remove();
     root.classList.add("cs-empty");
-    return root.prepend(make("div", { className: "cs-mending" }, make("h2", {}, "No deal fits this game. What happened?"), ...content));
+    return root.prepend(make("div", { className: "cs-corrections" }, make("h2", {}, "No deal fits this game. What happened?"), ...content));
   }
 
-  /** The advice follows the marks. It is worked out for one position at a time, and only the newest is shown. */
+  /** Ask for the advice. Only one request is sent at a time, and an answer about an older position is discarded. */
   async function refreshAdvice() {
     version += 1;
     advised = undefined;

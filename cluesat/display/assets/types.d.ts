@@ -1,4 +1,4 @@
-// What Python sends. A string named `html`, `sheet`, `board`, `legend` or `odds`, and each chance, is escaped markup.
+// These types describe what Python sends. A string named `html`, `sheet`, `board`, `legend` or `odds`, and each chance, is escaped markup.
 // Every other string goes into the page as text.
 
 interface Answer {
@@ -34,21 +34,21 @@ interface Order {
   aside?: boolean;
 }
 
-/** Rejects if Python cannot be reached. */
+/** A carrier takes an order to Python. Its promise is rejected if Python cannot be reached. */
 type Carrier = (order: Order) => Promise<Answer>;
 
-/** `acts` if it changes the game, and `aside` if it may take a while. A refusal is an answer with an `error`. */
+/** Send a command. Set `acts` if it changes the game, and `aside` if it may be slow. A refusal is an answer with an `error`. */
 type Ask = (command: string, how?: { acts?: boolean; aside?: boolean; data?: unknown; game?: string; seen?: string }) => Promise<Answer>;
 
 interface Session {
   ask: Ask;
-  /** Gives the last screen at once if there is one, and each newer one as it comes. */
+  /** Call `show` with the stored screen at once, if there is one, and then with each newer screen. */
   follow(show: (answer: Answer, resent?: string) => void): void;
   /** A command from before a reload, which `follow` will send again. */
   unanswered?: string;
   key: string;
   game: string;
-  /** Aborted when the person goes to another page. */
+  /** This is aborted when the person goes to another page. */
   signal: AbortSignal;
 }
 
