@@ -20,7 +20,7 @@ from cluesat.notation.query import claim_from, write_query
 
 @dataclass(frozen=True)
 class Finding:
-    """What holds of a claim, among the fitting deals in which `given` is true."""
+    """What is known about a claim, among the fitting deals in which `given` is true."""
 
     claim: str
     given: str | None
@@ -44,7 +44,7 @@ class Finding:
 
 
 def finding_of(notebook: Notebook, claim: str, given: str | None = None, with_reason: bool = False) -> Finding:
-    """Judge a claim in words, supposing `given`. The reason takes longer, and so is found only `with_reason`."""
+    """Judge a claim that is written in words, assuming `given`. The reason is slow, so it needs `with_reason`."""
     odds = Odds(notebook)
     notebook = odds.notebook
     table = notebook.game.table

@@ -31,7 +31,7 @@ from cluesat.notation.set_up import editions, find_edition
 from cluesat.notation.storage import Journal, decode, game_text, is_json, parse_game, read_bytes, read_file, source_of
 from cluesat.players.builtin import BUILT_IN
 
-# The games of one folder.
+# The games of one folder
 
 
 ENDINGS = (".clue", ".json")
@@ -96,7 +96,7 @@ class GameFolder:
         return os.access(self.folder, os.R_OK | os.X_OK) and self.folder.is_dir()
 
     def _paths(self) -> dict[str, Path]:
-        """Give each game the name by which a page knows it. If two would share one, the second gets its folder's."""
+        """Return each game's path by the name that pages use. If two clash, the second gains its folder's name."""
         paths = {name_of(self.file): self.file} if self.file else {}
         for path in self._contents():
             if _why_no_game(path) or self._is_the_named_file(path):
@@ -132,7 +132,7 @@ class GameFolder:
         return self._entries[version]
 
     def new_journal(self, stem: str, ending: str) -> Journal:
-        """Return the journal of a file that is not there yet."""
+        """Return the journal of a file that does not exist yet."""
         try:
             self.folder.mkdir(mode=PRIVATE_FOLDER, parents=True, exist_ok=True)
         except OSError as error:
@@ -204,7 +204,7 @@ def page_and_summary(text: str, name: str) -> tuple[str, str]:
     return "table", f"{listed(game.table.players)}: {f'{winner} won' if winner else counted(len(game.events), 'event')}"
 
 
-# The players and levels that a page may choose.
+# The players and levels that a page may choose
 
 
 def players_on_offer() -> dict[str, str]:
@@ -213,7 +213,7 @@ def players_on_offer() -> dict[str, str]:
 
 
 def offered_player(name: str) -> str:
-    """Check that a name is a built-in player's. A page may not name a spec, or a file to import."""
+    """Check that a name is that of a built-in player. A page may not give a spec, or a file to import."""
     if name not in players_on_offer():
         raise InputError(f"no player {quoted(name)} is on offer. Choose {listed(players_on_offer(), 'or')}")
     return name
@@ -225,7 +225,7 @@ def offered_level(name: str) -> Level:
     return Level(name)
 
 
-# The app.
+# The app
 
 
 @dataclass(frozen=True)
@@ -298,7 +298,7 @@ class Home:
 
     @command("needs")
     def _needs(self, name: str, data: Any) -> Reply:
-        """Say what a set-up that is still being filled in has yet to ask."""
+        """Return what the set-up page must ask next, given the form so far."""
         return Reply((needs_of(convert(data, SetUpForm, "the set-up"), self._shelf),))
 
     @command("table")

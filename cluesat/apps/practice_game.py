@@ -90,7 +90,7 @@ def _opponents(names: Sequence[str], tokens: int) -> tuple[str, ...]:
     against = spec_list(names, "against")
     if not 1 <= len(against) < tokens:
         raise InputError(f"the board has {tokens} suspects, so name 1 to {tokens - 1} opponents, not {len(against)}")
-    for opponent in against:  # Opening a file must not run code.
+    for opponent in against:  # Only built-in players are allowed, because opening a file must not run code.
         name, _ = read_spec(opponent)
         if usual_spelling(name) not in BUILT_IN:
             raise InputError(f"practice is against {listed(BUILT_IN, 'or')}, not {quoted(name)}")
@@ -110,7 +110,7 @@ def _write_practice(set_up: SetUp, actions: Sequence[str]) -> str:
 
 
 def read_practice(content: str, source: str, chosen: RuleSet | None = None) -> tuple[SetUp, list[str]]:
-    """Return a file's set-up and actions. A level with a user's rule is refused unless it is `chosen` again."""
+    """Return a file's set-up and actions. A level with a user's rule is refused unless the caller chose it too."""
     saved = _read_saved(content, source)
     level = saved.practice.level
     choices = msgspec.structs.asdict(saved.practice)
@@ -245,12 +245,12 @@ class PracticeGame:
 
     @property
     def room(self) -> str | None:
-        """Where the person may ask now."""
+        """The room in which the person may ask now, if any."""
         return self.state.tokens[self.me] if ASK in self.legal else None
 
     @property
     def choices(self) -> list[str]:
-        """The cards of which the person must show one."""
+        """The cards from which the person must choose one to show."""
         return [] if self.waiting else [action.card for action in self._shows() if action.card]
 
     @property
@@ -281,7 +281,7 @@ class PracticeGame:
             return
         before = list(self._actions)
         turn = self.state.turns
-        self._loop.deciding.renew_player()  # A resumed game has fresh players, and must go the same way.
+        self._loop.deciding.renew_player()  # A resumed game has new players, so every turn starts with one.
         while self.waiting and self.state.turns == turn:
             self._computer_acts()
             self._answer()
@@ -338,7 +338,7 @@ class PracticeGame:
         return review_of(history.seen_by(self.me), history, choices)
 
     def _shuffled(self) -> list[str]:
-        """Return the cards of the suggestion that awaits an answer, in an order that only the seed tells."""
+        """Return the cards of the suggestion that awaits an answer, shuffled by the game's seed."""
         asked = self.state.turn.asked
         return self._luck.generator(f"show {len(self._actions)}").sample(asked.caught, 3) if asked else []
 

@@ -117,7 +117,7 @@ class Puzzles(list[Puzzle]):
         return shown(self)
 
 
-# Finding puzzles.
+# Finding puzzles
 
 
 MAX_PUZZLES = 100
@@ -190,7 +190,7 @@ def _grade(level: str | RuleSet | None, rule: str | Rule | None) -> tuple[RuleSe
     if rules and usual_spelling(rule) in {usual_spelling(own.label) for own in rules.own}:
         return rules, rule
     needed = find_rule(rule)
-    # A category's other crosses lead to another answer only by way of a hand's size.
+    # The crosses that ONE_ANSWER makes lead to more of the envelope only through hand sizes, which need COUNTING.
     rules = rules or rule_set(Level.COUNTING if needed is ONE_ANSWER else needed.level)
     if needed is SEEN:
         raise InputError("every puzzle needs the rule seen. Name another")
@@ -259,7 +259,7 @@ class _Finder:
                 kept = fewer
         if self._work_left <= 0 or not kept or any(solves(rules, kept) for rules in self._weaker):
             return None
-        # Not even a better reasoner may be able to spare an event.
+        # Every event must be needed even at PERFECT, or a stronger solver would find the puzzle padded.
         if not solves(PERFECT, kept) or any(solves(PERFECT, _without(kept, number)) for number in kept):
             return None
         return _only(game, kept)
@@ -282,7 +282,7 @@ def _only(game: Game, numbers: list[int]) -> Game:
     return replace(game, events=tuple(game.events[number - 1] for number in numbers))
 
 
-# Solving a puzzle on a page.
+# Solving a puzzle on a page
 
 
 TYPED_MARKS = {"y": "yes", "n": "no", ".": "unknown"}

@@ -37,7 +37,10 @@ class QuestionValue(NamedTuple):
 
 
 class JudgedQuestion(NamedTuple):
-    """One of the player's questions, with the best in its room and in any room. After a proof there is no best."""
+    """One of the player's questions, beside the best in its room and the best in any room.
+
+    There is no best question once the envelope is proved.
+    """
 
     event: int
     own: QuestionValue
@@ -63,7 +66,7 @@ class JudgedMove(NamedTuple):
 
 
 class JudgedAccusation(NamedTuple):
-    """The player's accusation, with its chance and the likeliest envelope's by the odds of that moment."""
+    """The player's accusation, with its chance at that moment and the chance of the likeliest envelope."""
 
     event: int
     accusation: Accusation
@@ -74,7 +77,10 @@ class JudgedAccusation(NamedTuple):
 
 
 class KnownCard(NamedTuple):
-    """A card of the envelope, in how many `deals` the winner could prove it, and the event that most often did."""
+    """A card of the envelope, and how the winner could have known it.
+
+    `deals` counts the tried deals in which they could prove it. The event is the one that proved it most often.
+    """
 
     card: str
     deals: int
@@ -112,7 +118,8 @@ def review_of(game: Game, truth: History | None = None, choices: Sequence[MoveOp
     """Review a game as its owner saw it. The `truth` and the `choices` on the board are known only in practice."""
     accusations = [(number, event) for number, event in enumerate(game.events, 1) if isinstance(event, Accusation)]
     end, last = next(((number, event) for number, event in accusations if event.correct), (0, None))
-    notebook = Notebook(replace(game, events=game.events[: end - 1]) if end else game)  # A win is not a proof.
+    # The winning accusation is left out, since it reveals the envelope without the player having proved it.
+    notebook = Notebook(replace(game, events=game.events[: end - 1]) if end else game)
     proved = max((notebook[card, ENVELOPE].turn or 0 for card in notebook.solution or ()), default=notebook.turn)
     when_proved = notebook.at(proved)
     hindsight = _Hindsight(notebook)

@@ -35,7 +35,7 @@ SET_ASIDE_BY_TWO = 4
 
 
 class EvenDeal(NamedTuple):
-    """How the cards go round at a table. This decides what must be asked about the leftovers."""
+    """The result of dealing equally to every player. It decides what must be asked about the leftover cards."""
 
     players: tuple[str, ...]
     each: int
@@ -67,7 +67,7 @@ class EvenDeal(NamedTuple):
         return sizes_written(self.each + 1 if player in named else others for player in self.players)
 
 
-def face_down(table: Table, cards: int) -> str:
+def face_down_line(table: Table, cards: int) -> str:
     """Write the `piles:` line for cards that lie face down. The pile has the edition's name for it, if it has one."""
     return f"{edition_of(table.deck).leftovers_in or USUAL_PILE} {cards}"
 
@@ -77,7 +77,7 @@ def with_sizes_unknown(table: Table) -> Table:
 
 
 def checked_game(header: Header) -> Game:
-    """Return the game that a whole set-up describes, or raise if it is not valid or no deal fits it."""
+    """Return the game that a complete header describes. Raise if it is not valid, or if no deal fits it."""
     game = read_header(header)
     check_fits(game)
     return game
@@ -163,7 +163,7 @@ def _table_lines(form: SetUpForm, seated: Table) -> Header:
                 raise InputError(f"Choose the {counted(on_table, 'card')} that everyone can see.")
             return header | {FACE_UP: ", ".join(map(written, form.face_up))}
         case "down":
-            return header | {"piles": face_down(seated, on_table)}
+            return header | {"piles": face_down_line(seated, on_table)}
         case "dealt":
             return header | {"hands": deal.hands(form.larger)}
         case None if deal.pile:

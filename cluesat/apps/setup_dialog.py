@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from cluesat.apps.editor import new_names
 from cluesat.apps.protocol import Caution, Draft, Prompt, Refusal, Remark, Reply
-from cluesat.apps.setup import USUAL_PILE, EvenDeal, checked_game, face_down, sizes_told, with_sizes_unknown
+from cluesat.apps.setup import USUAL_PILE, EvenDeal, checked_game, face_down_line, sizes_told, with_sizes_unknown
 from cluesat.apps.shelf import OWN_DECK, Shelf, check_deck_name
 from cluesat.errors import ClueError, InputError
 from cluesat.model.cards import CATEGORIES, FACE_UP, Deck, Table, deal_clockwise
@@ -42,7 +42,7 @@ ASKED_AGAIN = ("hands", FACE_UP, "me", "hand")
 UP = ("up", FACE_UP, "face-up")
 UP_OR_DOWN = (*UP, "down", "face down", "face-down")
 LISTS = ("players", *DECK_LINES)
-"""The answers that give new names, in which a "#" need not start a comment."""
+"""The questions whose answers are lists of new names. In those, a "#" may be part of a name."""
 
 
 class Interview(NamedTuple):
@@ -76,9 +76,9 @@ class Interview(NamedTuple):
     def after(self, question: str, value: str) -> "Interview":
         """Return the interview after one answer, or raise InputError if the answer is refused."""
         if question in DECK_LINES:
-            answers = _cards(self, question, value)
-        elif question in _MEANINGS:
-            answers = _MEANINGS[question](self, value)
+            answers = _read_cards(self, question, value)
+        elif question in _ANSWER_READERS:
+            answers = _ANSWER_READERS[question](self, value)
         else:
             answers = self.given({question: value})
         if question in (*LISTS, "edition"):
@@ -86,10 +86,10 @@ class Interview(NamedTuple):
         is_the_last = question == "hand" or (question == "me" and not value)
         if is_the_last:  # Header lines may have skipped some questions.
             answers = answers.given({}, "edition", "piles", "hands")
-        return _settled(answers, question)
+        return _reconciled(answers, question)
 
 
-def _settled(answers: Interview, answered: str) -> Interview:
+def _reconciled(answers: Interview, answered: str) -> Interview:
     """Work out the table. If the latest answer rules out an earlier one, ask for the earlier one again."""
     if "players" not in answers.header or answers.on_table or not answers.pending.isdisjoint(DECK_LINES):
         return answers
@@ -101,19 +101,24 @@ def _settled(answers: Interview, answered: str) -> Interview:
         field = "hand" if error.field == "size" else error.field
         if field == answered or field not in ASKED_AGAIN or field not in answers.header:
             raise
-        return _settled(answers.without(field).asking(field), answered)
+        return _reconciled(answers.without(field).asking(field), answered)
     answers = answers._replace(table=table)
     return answers if len(table.players) == 2 else answers.given({}, "piles")
 
 
 def _table_so_far(answers: Interview) -> Table:
-    """Read the table. An edition with a Pool is not refused for leftovers that have not yet been asked about."""
+    """Read the table. While the leftovers have not yet been asked about, the hand sizes count as unknown."""
     header = answers.header
     if "hands" in answers.pending and "hands" not in header and "edition" in header:
-        dealt = read_table(header | {"hands": IN_ORDER})
+        dealt = _dealt_in_order(header)
         if EvenDeal.at(dealt).left_over:
             return with_sizes_unknown(dealt)
     return read_table(header)
+
+
+def _dealt_in_order(header: Header) -> Table:
+    """Read the table as if every card were dealt clockwise, whatever the header says about hand sizes."""
+    return read_table(header | {"hands": IN_ORDER})
 
 
 def _without_old_leftovers(answers: Interview, before: Interview) -> Interview:
@@ -121,13 +126,13 @@ def _without_old_leftovers(answers: Interview, before: Interview) -> Interview:
     old = before.table
     if old is None or not old.piles or "piles" not in answers.header or not answers.pending.isdisjoint(DECK_LINES):
         return answers
-    new = read_table(answers.without("piles", FACE_UP).header | {"hands": IN_ORDER})
+    new = _dealt_in_order(answers.without("piles", FACE_UP).header)
     if (len(new.players), len(new.deck.cards)) == (len(old.players), len(old.deck.cards)):
         return answers
     return answers.without("piles", "hands").asking("piles", "hands")
 
 
-def _players(answers: Interview, value: str) -> Interview:
+def _read_players(answers: Interview, value: str) -> Interview:
     """Take the list of players. Each keeps their hand size, wherever they now sit."""
     players = names_listed(value, "players")
     answers = answers.given({"players": written_list(players)})
@@ -144,7 +149,7 @@ def _players(answers: Interview, value: str) -> Interview:
     return answers.given({"hands": sizes_written(size_of[player] for player in players)})
 
 
-def _edition(answers: Interview, value: str) -> Interview:
+def _read_edition(answers: Interview, value: str) -> Interview:
     typed = phrase_in(value)
     if not typed:
         return answers.given({}, "edition")
@@ -158,7 +163,7 @@ def _edition(answers: Interview, value: str) -> Interview:
     return answers.given({"edition": name})
 
 
-def _cards(answers: Interview, category: str, value: str) -> Interview:
+def _read_cards(answers: Interview, category: str, value: str) -> Interview:
     cards = names_listed(value, category)
     if not cards:
         raise InputError(f"name the {category}: {ONLY_THREE_CATEGORIES}")
@@ -167,26 +172,26 @@ def _cards(answers: Interview, category: str, value: str) -> Interview:
     return answers.asking(*(line for line in DECK_LINES if line not in answers.header))
 
 
-def _piles(answers: Interview, value: str) -> Interview:
+def _read_piles(answers: Interview, value: str) -> Interview:
     answers = answers.given({}, "piles", "leftovers")._replace(on_table=0)
     if key(value) in ("", "none", "no", "0"):
         return answers.without("piles")
     return answers.given({"piles": f"{USUAL_PILE} {value}" if is_number(value) else value})
 
 
-def _hands(answers: Interview, value: str) -> Interview:
+def _read_hands(answers: Interview, value: str) -> Interview:
     answers = answers.given({}, "hands")
     table = answers.table
     if table is None:
         return answers.given({"hands": value})
     deal = EvenDeal.at(table)
     if deal.left_over and key(value) in UP_OR_DOWN:
-        return _leftovers(answers.without("hands")._replace(on_table=deal.left_over), value)
+        return _read_leftovers(answers.without("hands")._replace(on_table=deal.left_over), value)
     if key(value) == IN_ORDER:
         return answers.given({"hands": deal.hands(table.players[: deal.extra])})
     if not value:
         is_pooled = deal.pile and "hands" not in answers.header
-        return _piles(answers, face_down(table, deal.left_over)) if is_pooled else answers
+        return _read_piles(answers, face_down_line(table, deal.left_over)) if is_pooled else answers
     if not re.fullmatch(r"(?:[\d?\s,;]|and)+", value):
         raise InputError(f"{quoted(value)} is not understood. Type {IN_ORDER}, ?, up, down, or a size for each hand")
     sizes = re.split(r"(?:[\s,;]|and)+", value.strip(" ,;"))
@@ -207,29 +212,29 @@ def _with_the_rest_on_the_table(answers: Interview, table: Table, in_hands: int)
     return answers._replace(on_table=rest).asking("leftovers") if rest else answers
 
 
-def _leftovers(answers: Interview, value: str) -> Interview:
+def _read_leftovers(answers: Interview, value: str) -> Interview:
     table = answers.table
     if key(value) not in UP_OR_DOWN or table is None:
         raise InputError("type up or down, or back to give other hand sizes")
     answers = answers.given({}, "leftovers")
     if key(value) in UP:
         return answers.asking(FACE_UP)
-    return _piles(answers, face_down(table, answers.on_table))
+    return _read_piles(answers, face_down_line(table, answers.on_table))
 
 
-def _face_up(answers: Interview, value: str) -> Interview:
+def _read_face_up(answers: Interview, value: str) -> Interview:
     table = answers.table
     answers = answers.given({FACE_UP: value}, "leftovers")
     if table is None:
         return answers
-    named = len(read_table(answers.without("piles").header | {"hands": IN_ORDER}).face_up)
+    named = len(_dealt_in_order(answers.without("piles").header).face_up)
     if answers.on_table and named != answers.on_table:
         raise InputError(f"{counted(named, 'card')} named, but {answers.on_table} must lie face up")
     were_face_down = "hands" in answers.header and [pile.cards for pile in table.piles] == [named]
     return (answers.without("piles") if were_face_down else answers)._replace(on_table=0)
 
 
-def _me(answers: Interview, value: str) -> Interview:
+def _read_me(answers: Interview, value: str) -> Interview:
     if not value:
         return answers.without("me", "hand").given({}, "me", "hand")
     if answers.table:
@@ -238,15 +243,15 @@ def _me(answers: Interview, value: str) -> Interview:
     return answers if "hand" in answers.header else answers.asking("hand")
 
 
-_MEANINGS: dict[str, Callable[[Interview, str], Interview]] = {
-    "players": _players,
-    "edition": _edition,
+_ANSWER_READERS: dict[str, Callable[[Interview, str], Interview]] = {
+    "players": _read_players,
+    "edition": _read_edition,
     "deck name": lambda answers, value: answers.given({}, "deck name"),
-    "piles": _piles,
-    "hands": _hands,
-    "leftovers": _leftovers,
-    FACE_UP: _face_up,
-    "me": _me,
+    "piles": _read_piles,
+    "hands": _read_hands,
+    "leftovers": _read_leftovers,
+    FACE_UP: _read_face_up,
+    "me": _read_me,
 }
 
 
@@ -265,7 +270,7 @@ def _prompt_for(question: str, answers: Interview) -> tuple[str, Prompt]:
         preface = f"Editions: {', '.join(names)}.\nFor a themed box, type {OWN_DECK}."
         return preface, Prompt("Edition [classic]: ", names)
     if question == "hands":
-        return _about_hands(table, is_first_time="hands" not in answers.header)
+        return _hands_prompt(table, is_first_time="hands" not in answers.header)
     cards = tuple(map(written, table.deck.cards))
     prompts = {
         "deck name": Prompt("A name to choose this deck by next time [any]: "),
@@ -278,7 +283,7 @@ def _prompt_for(question: str, answers: Interview) -> tuple[str, Prompt]:
     return "", prompts[question]
 
 
-def _about_hands(table: Table, is_first_time: bool) -> tuple[str, Prompt]:
+def _hands_prompt(table: Table, is_first_time: bool) -> tuple[str, Prompt]:
     deal = EvenDeal.at(table)
     if not (deal.left_over and is_first_time):
         return "", Prompt(f"Their hand sizes, ? if not known [{sizes_written(table.sizes)}]: ")

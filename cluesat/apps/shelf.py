@@ -43,6 +43,7 @@ class Shelf:
         self.path = path
 
     def decks(self) -> dict[str, Deck]:
+        """Return the decks by name, or raise InputError if the file cannot be read."""
         if not os.path.lexists(self.path):
             return {}
         source = source_of(self.path)
@@ -76,7 +77,7 @@ class Shelf:
 
 
 def _name_for(deck: Deck, wanted: str, decks: dict[str, Deck]) -> str:
-    """Return a free name that is like the wanted one, or such a name that these very cards have already."""
+    """Return the name under which this deck is already kept, if it is like `wanted`, or else a free name like it."""
     own = {key(name): name for name, other in decks.items() if other.categories == deck.categories}
     if own and not wanted:
         return next(iter(own.values()))

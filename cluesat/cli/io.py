@@ -140,7 +140,7 @@ def prepare_streams() -> None:
     sys.stdout = sys.stdout or _nowhere(os.O_RDONLY, "w")
     sys.stderr = sys.stderr or _nowhere(os.O_WRONLY, "w")
     if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
-        # Only a buffer goes on after a short write, and PYTHONUNBUFFERED leaves it out.
+        # A partial write is retried only by a buffered writer, and under PYTHONUNBUFFERED there is none.
         buffer = io.BufferedWriter(_Output(sys.stdout.fileno(), "w", closefd=False))
         sys.stdout = io.TextIOWrapper(buffer, sys.stdout.encoding, line_buffering=True)
     for stream in (sys.stdout, sys.stderr):

@@ -1,4 +1,4 @@
-"""The options that commands share, so that a flag has one meaning, one line of help and one completion."""
+"""This module defines the options that commands share, so that a flag has one meaning, help text and completion."""
 
 from typing import Annotated, Any
 
@@ -47,7 +47,7 @@ OnBoard = Annotated[bool, typer.Option("--board", help="Play on the board, with 
 
 
 def whole_suspects(typed: str | None) -> str | None:
-    """Spell out the starts of suspects' names, since the library takes only whole ones."""
+    """Expand abbreviated suspects' names, since the library takes only whole ones."""
     if not typed:
         return typed
     from cluesat.notation.board import typed_suspect

@@ -20,6 +20,7 @@ SIDES = {(-1, 0): "M{x} {y}h1", (1, 0): "M{x} {below}h1", (0, -1): "M{x} {y}v1",
 
 
 def _floor(squares: Sequence[str]) -> str:
+    """Return the SVG path that fills these squares."""
     return "".join(f"M{column} {row}h1v1h-1z" for row, column in map(row_and_column, squares))
 
 
@@ -39,7 +40,8 @@ def _room(board: Board, room: str) -> tuple[str, str, float, float]:
     return _floor(squares), walls, (left + right + 1) / 2, (top + bottom + 1) / 2
 
 
-def _choice(spot: str) -> dict[str, object]:
+def _as_button(spot: str) -> dict[str, object]:
+    """Return the attributes that make a spot a button."""
     return {"data_spot": spot, "role": "button", "tabindex": 0, "aria_label": f"Move to {spot}"}
 
 
@@ -47,7 +49,7 @@ def _square(square: str) -> Html:
     """Draw a square that is in reach, with a dot so that it does not depend on colour alone."""
     row, column = row_and_column(square)
     dot = tag("circle.cs-dot", cx=column + 0.5, cy=row + 0.5, r=0.18)
-    return tag("g", tag("title", square), tag("path.cs-floor", d=_floor([square])), dot, **_choice(square))
+    return tag("g", tag("title", square), tag("path.cs-floor", d=_floor([square])), dot, **_as_button(square))
 
 
 def _rooms(board: Board, screen: Screen) -> Iterator[Html]:
@@ -67,7 +69,7 @@ def _rooms(board: Board, screen: Screen) -> Iterator[Html]:
                 for at, note in enumerate(notes)
             ),
             data_room=room,
-            **(_choice(room) if room in screen.reach else {}),
+            **(_as_button(room) if room in screen.reach else {}),
         )
 
 
@@ -88,6 +90,7 @@ def _tokens(board: Board, screen: Screen) -> Iterator[Html]:
 
 
 def board_picture(screen: Screen) -> Html:
+    """Draw the board with its tokens and weapons, and mark the spots that the person can move to."""
     board = the_board()
     squares = [spot for spot in screen.reach if spot in board.bit]
     return tag(

@@ -252,7 +252,7 @@ class Worth(NamedTuple):
 
     @property
     def remark(self) -> str:
-        """Return the words that replace a meaningless change, or an empty string."""
+        """Return the words to show when the change means nothing, or else an empty string."""
         if self.never_fired:
             return "never fired"
         return f"{self.unfinished:.0%} unfinished" if self.unfinished > MOST_UNFINISHED else ""
@@ -277,7 +277,10 @@ def worths_in_play(results: Results) -> dict[str, Worths]:
 
 
 def worths_in_reading(results: Results) -> Worths:
-    """Return each rule's worth on the same events, or nothing unless each later level lacks just one rule."""
+    """Return what each rule is worth when all levels read the same events.
+
+    The result is empty unless each level after the first lacks exactly one of its rules.
+    """
     if not results.inference or not results.plan.ablate:
         return {}
     whole, *others = results.plan.levels_read

@@ -42,7 +42,7 @@ ASSETS = Path(__file__).parent / "assets"
 
 
 class Html(str):
-    """Markup, as opposed to text."""
+    """A string that is already markup, and so is not escaped again."""
 
 
 Content = str | Iterable["Content"] | None
@@ -141,7 +141,7 @@ def sheet_html(sheet: Sheet, draw: Callable[[str, str], Drawn]) -> Html:
 
 
 def draw_mark(cell: Cell, new: bool) -> Drawn:
-    """Draw a tick or a cross. For viewers that strip styles, `mark` means new and `u` means deduced."""
+    """Draw a tick or a cross. A new one is in `<mark>` and a deduced one in `<u>`, which show even without styles."""
     element = "span" if cell.seen else f"u.cs-{cell.level}"
     sign = tag(f"{element}.cs-{cell.value}", SIGNS[cell.value])
     how = "seen" if cell.seen else cell.level

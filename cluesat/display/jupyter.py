@@ -1,4 +1,7 @@
-"""The calls that open a widget or a plot. Each imports its extra only when it is made."""
+"""This module holds the public calls that open a widget or draw a plot.
+
+Each imports its optional libraries only when it is called, so the module can be imported without them.
+"""
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING

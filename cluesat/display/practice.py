@@ -41,7 +41,7 @@ def log_line(entry: Walk | Told) -> tuple[str, str]:
 
 
 def latest_news(screen: Screen) -> list[str]:
-    """Tell the last event, preceded by the latest one of this round in which the person took part."""
+    """Describe the last event. Before it comes the last one of this round in which the person took part, if any."""
     events = [entry.event for entry in screen.log.entries if isinstance(entry, Told)][-len(screen.players) :]
     own = [event for event in events[:-1] if _has_a_part(screen.me, event)]
     return [_news(event, screen.me) for event in (*own[-1:], *events[-1:])]
@@ -70,7 +70,7 @@ def _news(event: Event, me: str) -> str:
 
 
 def hint_tables(hint: Advice | Hint | CardToShow) -> list[Figures]:
-    """Give a hint with its reasons. Plain `Advice` is for a real table, so it never leads with a gamble."""
+    """Return a hint and its reasons. Only a `Hint` may lead with a gamble, since `Advice` is meant for a real table."""
     if isinstance(hint, CardToShow):
         why = "They have seen it before." if hint.is_known else "Any of them would do."
         return [paragraph(f"Show {hint.card}.", why)]
@@ -88,6 +88,7 @@ def hint_tables(hint: Advice | Hint | CardToShow) -> list[Figures]:
 
 
 def hint_line(hint: Hint | CardToShow) -> str:
+    """Return a hint in one line, without its reasons."""
     if isinstance(hint, CardToShow):
         return f"Show {hint.card}."
     advice, belief = hint.advice, hint.advice.belief

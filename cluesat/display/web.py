@@ -67,7 +67,7 @@ from cluesat.notation.board import the_board
 from cluesat.notation.names import in_quotes
 from cluesat.strategy.advice import Advice
 
-# Scripts.
+# Scripts
 
 
 _IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w-]+\.js)";\n', re.MULTILINE)
@@ -84,17 +84,22 @@ def script(entry: str) -> str:
 
 
 def _in_order(name: str) -> list[str]:
+    """List a module after all that it imports, directly or not. A name may appear more than once."""
     return [*(module for imported in _IMPORT.findall(asset(name)) for module in _in_order(imported)), name]
 
 
-# The explorer.
+# The explorer
 
 
 Data = dict[str, Any]
 
 
 def drawn_timeline(timeline: Timeline) -> Data:
-    """Draw each look of a cell once, in `drawings`. Each level lists the events at which a cell's look changes."""
+    """Draw a game at every level and event.
+
+    Each distinct drawing of a cell is stored once, in `drawings`. For each cell, a level lists the events at which the
+    drawing changes, with the index of the new one.
+    """
     sheet = timeline.levels[Level.PERFECT].sheet
     drawings: dict[Drawn, int] = {}
     levels = {str(level): _drawn_level(history, drawings) for level, history in timeline.levels.items()}
@@ -170,7 +175,7 @@ def drawn_odds(event_odds: EventOdds) -> Data:
     return {"html": joined(map(figures_html, tables)), "chances": chances}
 
 
-# The explorer as one offline page.
+# The explorer as one offline page
 
 
 def explorer_page(answers: AllAnswers) -> str:
@@ -185,7 +190,7 @@ def explorer_page(answers: AllAnswers) -> str:
         "chances": list(looks),
     }
     text = visible(json.dumps(data, ensure_ascii=False, separators=(",", ":")))
-    # In a script, only these two can end the element or change how it is read.
+    # Inside a script element, only these two sequences can end it or change how it is parsed.
     text = text.replace("</", "<\\/").replace("<!", "\\u003c!")
     return page(
         answers.title or "A game of Clue",
@@ -197,13 +202,15 @@ def explorer_page(answers: AllAnswers) -> str:
     )
 
 
-# A player's notebook, with no word of levels.
+# A player's notebook
 
 
 WORDS = {"yes": "Has it", "no": "Does not have it"}
 
 
 def pad_html(sheet: Sheet) -> Html:
+    """Draw a notebook for a player, without saying which level made each mark."""
+
     def draw(card: str, place: str) -> Drawn:
         cell = sheet.cells[card][place]
         if cell.value == "unknown":
@@ -214,10 +221,11 @@ def pad_html(sheet: Sheet) -> Html:
     return sheet_html(sheet, draw)
 
 
-# Practice. The page is sent the person's view and nothing more.
+# Practice
 
 
 def drawn_practice(screen: Screen, then: str | None) -> dict[str, Any]:
+    """Draw a practice game. The page is sent only what the person may see, and never the deal."""
     rooms = the_board().rooms
     players = [
         {"name": name, "who": who, "playing": name == screen.turn and not screen.over, "out": name in screen.out}
@@ -241,7 +249,7 @@ def drawn_practice(screen: Screen, then: str | None) -> dict[str, Any]:
     }
 
 
-# A real table.
+# A real table
 
 
 def drawn_table(view: TableView) -> dict[str, Any]:
@@ -287,7 +295,7 @@ def drawn_advice(overview: Overview) -> dict[str, Any]:
     return drawn | {"chances": chances, "odds": figures_html(envelopes_table(odds)._replace(note=odds_heading(odds)))}
 
 
-# From a reply to an answer.
+# From a reply to an answer
 
 
 Answer = dict[str, Any]
@@ -348,7 +356,7 @@ def _drawn(part: object, reply: Reply) -> Answer:
 
 
 def _panel(part: object) -> tuple[str, Content] | None:
-    """Return the title and the content of a part that is only to be read."""
+    """Return the title and the content of a part that is shown in a panel, or None for any other part."""
     match part:
         case Reason():
             steps = explanation_html(part.explanation, headed=False)

@@ -28,10 +28,10 @@ def _styles(own: str) -> str:
 
 
 class AppWidget(anywidget.AnyWidget):  # type: ignore[misc]
-    """Carries each `{"id", "command"}` to an app, and sends back the answer.
+    """A widget that passes each `{"id", "command"}` message to an app, and sends back the answer.
 
-    Jupyter keeps a widget alive for as long as its channel is open. So that is opened only when the widget is shown,
-    and closed when its last view has gone.
+    Jupyter keeps a widget alive for as long as its channel is open. The channel is therefore opened only when the
+    widget is shown, and closed when its last view has gone.
     """
 
     _is_wanted = False
@@ -55,11 +55,11 @@ class AppWidget(anywidget.AnyWidget):  # type: ignore[misc]
         raise NotImplementedError
 
     def _share(self, answer: Answer) -> None:
-        """Put in a trait whatever every view of the widget must show."""
+        """Store in a trait the part of an answer that every view of the widget must show."""
         raise NotImplementedError
 
-    def _let_go(self) -> None:
-        """Close the channel, but leave the widget fit to be shown again on a new one."""
+    def _close_channel(self) -> None:
+        """Close the channel. If the widget is shown again, it opens a new one."""
         self.close()
         self._model_id = None
         with suppress(AttributeError):
@@ -67,7 +67,7 @@ class AppWidget(anywidget.AnyWidget):  # type: ignore[misc]
 
     def _on_message(self, _: object, request: dict[str, Any], buffers: object) -> None:
         if request.get("unseen"):
-            self._let_go()
+            self._close_channel()
             return
         answer = answer_to(Reply((Refusal("Python was interrupted, or met a fault. Try again"),)))
         try:
@@ -80,7 +80,12 @@ class AppWidget(anywidget.AnyWidget):  # type: ignore[misc]
 
 
 class ExplorerWidget(AppWidget):
-    """A game to click on. You can also set `level` and `turn`, the event on show, from Python."""
+    """The explorer as a Jupyter widget. `cluesat.explore` makes one.
+
+    Attributes:
+        level: The spec of the level on show. Setting it redraws the widget.
+        turn: The number of the event on show. Setting it redraws the widget.
+    """
 
     _esm = script("explorer-widget.js")
     _css = _styles("explorer.css")
@@ -113,7 +118,7 @@ class ExplorerWidget(AppWidget):
 
     @property
     def notebook(self) -> Notebook:
-        """A new notebook of what is on show: that seat, level and event, with any events tried."""
+        """A new notebook for the seat, level and event on show, including any what-ifs."""
         return self._app.notebook(self._viewpoint, self.level, self.turn)
 
     def __repr__(self) -> str:
@@ -134,7 +139,13 @@ class ExplorerWidget(AppWidget):
 
 
 class PracticeWidget(AppWidget):
-    """A practice game to click on. The browser is sent the person's view and nothing more."""
+    """A practice game as a Jupyter widget. `cluesat.practice` makes one.
+
+    The browser is sent only what the person may see, and never the deal.
+
+    Attributes:
+        pause: The seconds to wait before each computer's turn.
+    """
 
     _esm = script("practice-widget.js")
     _css = _styles("practice.css")

@@ -1,1 +1,5 @@
-"""The app in a browser: served from this machine, or built as a site that runs Python itself."""
+"""This package brings the app to a browser.
+
+`server` serves it from the user's computer, and `site` builds it as a static site that runs Python in the browser.
+Both pass each request to `bridge`.
+"""

@@ -1,7 +1,7 @@
-"""Turn a request as JSON into its answer as JSON, for both the local server and Python in a browser.
+"""The bridge turns a JSON request into its JSON answer, both for the local server and for Python in a browser.
 
-Slow requests that only look, such as for advice, go to a second router, so that they hold up no tap. The last few
-answers are remembered, so that a request which is sent again is not carried out twice.
+Slow requests that change nothing, such as those for advice, go to a second router so that they do not delay a tap.
+The last few answers are remembered, so that a request which is sent again is not carried out twice.
 """
 
 import json
@@ -21,6 +21,8 @@ FAULT = "cluesat has met a fault of its own. Your game is as it was last saved."
 
 
 class Bridge:
+    """Answers the requests about one folder of games. `where` tells the person where the games are saved."""
+
     def __init__(self, games: GameFolder, shelf: Shelf, where: str) -> None:
         self._routers = {aside: (Router(games, shelf, where), Lock()) for aside in (False, True)}
         self._answered: dict[str, str] = {}
@@ -50,12 +52,12 @@ def _answer(router: Router, request: Request) -> str:
     try:
         reply, revision = router.take(request)
         return json.dumps(answer_to(reply) | {"revision": revision})
-    except Exception:  # A page that got no answer would take the server to be gone, and ask for ever.
+    except Exception:  # Without an answer, the page would think that the server had stopped, and retry for ever.
         traceback.print_exc()
         return json.dumps({"error": FAULT})
 
 
 def in_a_browser(folder: str) -> Bridge:
-    """Return the bridge for the worker, which keeps that folder in the browser's store."""
+    """Return the bridge that `assets/worker.js` uses. The worker copies `folder` to and from IndexedDB."""
     where = "in this browser alone. Export those that you want to keep"
     return Bridge(GameFolder(Path(folder)), Shelf(Path(folder, DECKS_FILE)), where)

@@ -30,7 +30,7 @@ from cluesat.model.limits import MAX_FILE_BYTES
 from cluesat.web.bridge import Bridge
 from cluesat.web.site import LOCKED_PAGE, files, index_page
 
-# The token.
+# The token
 
 
 SECRET_FILE = "web-secret"
@@ -48,7 +48,7 @@ REDIRECT = """<!doctype html>
 def token_for(port: int, settings: Path) -> str:
     """Return this user's token for a port. It is the same after a restart, so that an open page can go on.
 
-    Each port has its own, so that a server on one port cannot be made to vouch for a stranger on another.
+    Each port has its own token, so that a proof from the server on one port is useless to a program on another.
     """
     file = settings / SECRET_FILE
     secret = _kept_secret(file) or _new_secret(file)
@@ -95,7 +95,7 @@ class Guard:
         return {"run": self._run, "proof": self._signed(f"server {self._run} {challenge}")}
 
     def admits(self, offered: str) -> bool:
-        """Return whether that is the token or this run's ticket. The time taken tells nothing of either."""
+        """Tell whether `offered` is the token or this run's ticket. The comparison takes constant time."""
         accepted = (self._token, self._signed(f"page {self._run}"))
         return any(hmac.compare_digest(offered.encode(errors="replace"), one.encode()) for one in accepted)
 
@@ -115,7 +115,7 @@ def private_files() -> Iterator[None]:
 
 @contextmanager
 def opened_in_a_browser(address: str) -> Iterator[None]:
-    """Open the address by way of a private file that redirects to it, as every user can see a command line."""
+    """Open the address through a private file that redirects to it, since other users can see a command line."""
     with TemporaryDirectory(prefix="cluesat-") as folder:
         page = Path(folder, "open.html")
         page.touch(mode=stat.S_IRUSR | stat.S_IWUSR)
@@ -124,7 +124,7 @@ def opened_in_a_browser(address: str) -> Iterator[None]:
         yield
 
 
-# The server.
+# The server
 
 
 HOST = "127.0.0.1"
@@ -156,8 +156,8 @@ def listen(port: int) -> socket.socket:
 
 
 def serve(bridge: Bridge, listener: socket.socket, token: str) -> None:
-    """Answer requests until Ctrl-C. They are not logged, as an address carries the token."""
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Or each answer would wait 40 ms for its body.
+    """Answer requests until Ctrl-C. They are not logged, because the page's address contains the token."""
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Otherwise each answer is 40 ms late.
     app = application(bridge, listener.getsockname()[1], token)
     config = uvicorn.Config(app, log_level="error", access_log=False, timeout_graceful_shutdown=2)
     uvicorn.Server(config).run([listener])

@@ -26,7 +26,7 @@ from cluesat.errors import ClueError, InputError
 from cluesat.model.words import visible
 from cluesat.notation.storage import source_of
 
-# The one page of the app, and the files that it needs.
+# The one page of the app, and the files that it needs
 
 
 POLICY = (
@@ -65,7 +65,7 @@ def files() -> dict[str, Path]:
     return {path.name: path for path in sorted(ASSETS.iterdir()) if path.name != TEMPLATE and path.suffix != ".ts"}
 
 
-# Fetching Pyodide and its wheels.
+# Fetching Pyodide and its wheels
 
 
 LINES_QUOTED = 6
@@ -109,7 +109,7 @@ def _run(client: str, command: Sequence[str], folder: Path) -> None:
         raise ClueError("\n".join([f"{client} could not fetch what the site runs on, so nothing was built:", *said]))
 
 
-# Building the site.
+# Building the site
 
 
 PACKAGE = Path(__file__).parents[1]
@@ -122,7 +122,7 @@ https://github.com/pyodide/pyodide. The licences of the Python packages are with
 
 
 def build(folder: Path) -> int:
-    """Build the site in a folder, and return its size in bytes. Nothing is written until all of it is at hand."""
+    """Build the site in a folder, and return its size in bytes. Nothing is written until every download is done."""
     _check_free(folder)
     site = {name: path.read_bytes() for name, path in files().items()}
     site["index.html"] = index_page("static-app.js").encode()
@@ -167,7 +167,7 @@ def _is_needed(name: str) -> bool:
 
 
 def _with_list_of_files(service_worker: bytes, site: dict[str, bytes]) -> bytes:
-    """Write the site's files and their hash into the service worker. A browser updates when that changes."""
+    """Write the site's file names and their hash into the service worker. A new hash makes browsers update."""
     version = sha256(b"".join(sha256(content).digest() for content in site.values())).hexdigest()[:16]
     listing = json.dumps({"version": version, "files": sorted(site)})
     return service_worker.replace(b'{ version: "", files: [""] }', listing.encode())
