@@ -10,6 +10,7 @@ from cluesat.players.loop import Loop
 from cluesat.players.smart import Smart
 from cluesat.players.specs import find_player
 from tests.games import marks, notes, simulated
+from tests.scale import seeds
 
 
 def choices(player, notebook, decide=lambda player, seat: tuple(player.ask(seat))):
@@ -54,11 +55,10 @@ def test_smart_asks_what_must_teach_it_something_when_its_sample_has_one_envelop
 
 
 @pytest.mark.parametrize("name", BUILT_IN)
-@pytest.mark.slow
 def test_swapping_hidden_cards_does_not_change_a_choice(name):
     """Until a seat's view of two deals differs, its questions in them are the same."""
     compared = 0
-    for seed in range(14):
+    for seed in seeds(14):
         dealt = State.new(4, seed).history
         hands = dealt.deal.hands
         one, other = hands[2][-1], hands[3][-1]
@@ -74,7 +74,7 @@ def test_swapping_hidden_cards_does_not_change_a_choice(name):
                 compared += 1
             if first != second:
                 break
-    assert compared > 8
+    assert compared > 0.6 * len(seeds(14))
 
 
 @pytest.mark.parametrize("name", BUILT_IN)

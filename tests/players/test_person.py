@@ -1,5 +1,6 @@
 """Each of a person's manners shows in its games."""
 
+from functools import cache
 from itertools import pairwise
 from statistics import mean
 
@@ -7,13 +8,16 @@ import pytest
 
 import cluesat
 from cluesat.players.builtin import MANNERS
+from tests.scale import scaled
 
 PLAIN = {manner.name: 0 for manner in MANNERS} | {"notes": 1, "sure": 1}
+GAMES = scaled(30, at_least=10)
 
 
-def games_of(board=False, **manners):
+@cache
+def games_of(board=False, count=GAMES, **manners):
     spec = f"person({','.join(f'{name}={value}' for name, value in (PLAIN | manners).items())})"
-    return [cluesat.simulate(1, spec, deal=deal, board=board) for deal in range(1, 31)]
+    return [cluesat.simulate(1, spec, deal=deal, board=board) for deal in range(1, count + 1)]
 
 
 def questions(game):
@@ -66,11 +70,11 @@ def cards_shown_again(game):
         ({"careless": 1}, {}, own_cards_named),
         ({"focus": 1}, {}, lambda game: 1 / game.turns),
         ({"hide": 0}, {"hide": 1}, rooms_shown),
-        ({"reshow": 1}, {"careless": 1}, cards_shown_again),
+        # This effect is too small to show in the few games of the quick run.
+        pytest.param({"reshow": 1}, {"careless": 1}, cards_shown_again, marks=pytest.mark.slow),
         ({"sure": 0.2}, {}, lambda game: len(game.history.accusers(correct=False))),
     ],
 )
-@pytest.mark.slow
 def test_a_manner_raises_what_it_is_about(manner, others, figure):
     with_it = mean(map(figure, games_of(**others | manner)))
     without = mean(map(figure, games_of(**others)))
@@ -79,10 +83,9 @@ def test_a_manner_raises_what_it_is_about(manner, others, figure):
 
 @pytest.mark.parametrize("board", [False, True])
 @pytest.mark.parametrize("value", [0, 1])
-@pytest.mark.slow
 def test_games_end_even_with_every_manner_at_an_extreme(board, value):
     manners = {manner.name: value for manner in MANNERS} | {"sure": 1}
-    assert all(game.winner for game in games_of(board, **manners))
+    assert all(game.winner for game in games_of(board, scaled(30), **manners))
 
 
 def test_it_is_an_opponent_in_practice(cli, tmp_path):

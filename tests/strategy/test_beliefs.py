@@ -13,6 +13,7 @@ from cluesat.players.standard import Bluffer
 from cluesat.strategy.adviser import beliefs_in
 from cluesat.strategy.minds import Minds
 from tests.games import FRIDAY, ROOT, marks, notes, simulated, small_game, true_places
+from tests.scale import scaled, seeds
 
 
 def beliefs_of(notebook):
@@ -82,9 +83,8 @@ def test_tilted_deals_come_with_the_chances_that_the_tilt_gives():
 @pytest.mark.parametrize(
     ("player", "least"), [("most-crosses", 0.5), ("person(own=1,loyal=1)", 0.1), ("person(careless=1)", -0.1)]
 )
-@pytest.mark.slow
 def test_beliefs_give_the_truth_more_than_the_exact_odds_do_or_else_hardly_less(player, least):
-    games = [cluesat.simulate(seed, player) for seed in range(60)]
+    games = [cluesat.simulate(seed, player) for seed in seeds(60, at_least=20)]
     assert np.mean([gain(game.notebook(1).at(min(10, game.turns - 1)), game.envelope) for game in games]) > least
 
 
@@ -142,10 +142,9 @@ def decision(player, notebook, ending=True):
     return player.accuse(cluesat.Seat("Ann", notebook, Random(1), ending=ending))
 
 
-@pytest.mark.slow
 def test_it_guesses_only_at_the_end_of_its_turn_and_only_while_a_rival_is_near():
     guessed = 0
-    for seed in range(40):
+    for seed in seeds(40, at_least=6):
         game = cluesat.simulate(seed, ["expert", "most-crosses", "most-crosses", "most-crosses"])
         last = game.notebook().events[-1]
         turn = next((n for n, e in enumerate(game.notebook().events) if isinstance(e, cluesat.Accusation)), None)
@@ -157,7 +156,7 @@ def test_it_guesses_only_at_the_end_of_its_turn_and_only_while_a_rival_is_near()
                 wrong = [next((c for c in notebook.hand if c in cards), cards[0]) for cards in notebook.deck.categories]
                 notebook.record(cluesat.Accusation(rival, wrong, False))
             assert decision(Expert(), notebook) is None
-    assert guessed > 3
+    assert guessed >= scaled(4)
 
 
 @pytest.mark.slow
