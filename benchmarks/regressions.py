@@ -11,7 +11,8 @@ from statistics import median
 
 from benchmarks.versions import three_versions
 
-ROUNDS = 5
+ROUNDS = 9
+TAPPED_GAMES = 5
 GAMES = {
     "basic": 100,
     "counting": 100,
@@ -74,6 +75,6 @@ if __name__ == "__main__":
         for name, line in LINES.items():
             seconds = in_turns((earlier, now), f"seconds_to_record({HEADER!r}, {line!r})")
             report(f"record, a {name} line", *(1e3 * min(each) for each in seconds))
-        runs = [[tap_times(version) for version in (earlier, now)] for _ in range(2)]
+        runs = [[tap_times(version) for version in (earlier, now)] for _ in range(TAPPED_GAMES)]
         for shown in ("marks", "advice"):
             report(f"a tap to the {shown}", *(median(ms for run in runs for ms in run[at][shown]) for at in (0, 1)))

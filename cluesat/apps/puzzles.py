@@ -225,11 +225,11 @@ class _Finder:
         self._work_left = MOST_WORK
         self.tried = 0
         while self._work_left > 0:
-            luck = GameSeed(self._seed, next(self._deals))
+            game_seed = GameSeed(self._seed, next(self._deals))
             makers = [Rash if self._with_accusations and seat else Basic for seat in range(len(table.players))]
-            history = play_game(table, makers, luck)
+            history = play_game(table, makers, game_seed)
             self._work_left -= STEPS_A_GAME + STEPS_A_TURN * len(history.turns)
-            random = luck.generator("puzzle")
+            random = game_seed.generator("puzzle")
             for player in random.sample(table.players, len(table.players)):
                 self.tried += 1
                 game = self._puzzle_from(history.seen_by(player), history.deal.envelope, random)

@@ -66,22 +66,22 @@ def _cards_at(sets: NDArray[np.uint8], first: int, width: int) -> int:
 
 @inner
 def _vouch(search: _Search) -> None:
-    luck = 1
+    lot = 1
     for holder in range(len(search.room)):
         untried = search.open_cards[holder]
         while untried & ~search.vouched[holder]:
             card = nth(untried & ~search.vouched[holder], 0)
             untried ^= card
             for _ in range(TRIES):
-                luck = luck * 48271 % 2147483647
-                if _pin(search, holder, card, luck) and _fill(search):
+                lot = lot * 48271 % 2147483647
+                if _pin(search, holder, card, lot) and _fill(search):
                     for other in range(len(search.room)):
                         search.vouched[other] |= search.held[other]
                     break
 
 
 @inner
-def _pin(search: _Search, holder: int, card: int, luck: int) -> bool:
+def _pin(search: _Search, holder: int, card: int, lot: int) -> bool:
     """Start a deal with this cell, and with a card for each need."""
     count = len(search.room)
     for other in range(count):
@@ -98,8 +98,8 @@ def _pin(search: _Search, holder: int, card: int, luck: int) -> bool:
             continue
         if not ways:
             return False
-        luck = luck * 16807 % 2147483647
-        way = luck % ways
+        lot = lot * 16807 % 2147483647
+        way = lot % ways
         for other in range(count):
             if size(search.pinned[other]) < search.room[other]:
                 cards = search.needs[need, other] & ~placed

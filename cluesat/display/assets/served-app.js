@@ -30,8 +30,19 @@ async function ticket() {
   return signed(`page ${run}`);
 }
 
+/** The request for advice holds no turn and follows a tap at once, so it may rely on that tap's proof for this long. */
+const PROOF_LASTS_MS = 250;
+let latest = { ticket: "", provedAt: -Infinity };
+
+/** @param {Order} order */
+async function ticketFor(order) {
+  if (order.aside && performance.now() - latest.provedAt < PROOF_LASTS_MS) return latest.ticket;
+  latest = { ticket: await ticket(), provedAt: performance.now() };
+  return latest.ticket;
+}
+
 startApp(async (order) => {
-  const headers = { "Content-Type": "application/json", Authorization: `Bearer ${await ticket()}` };
+  const headers = { "Content-Type": "application/json", Authorization: `Bearer ${await ticketFor(order)}` };
   const response = await fetch("command", { method: "POST", headers, body: JSON.stringify(order) });
   return response.json();
 });
