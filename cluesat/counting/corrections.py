@@ -10,13 +10,11 @@ from dataclasses import dataclass, field, replace
 from itertools import combinations
 from typing import NamedTuple
 
-import numpy as np
-
 from cluesat.counting.counter import Counter
-from cluesat.counting.deals import Deals, Fitting
+from cluesat.counting.deals import Fitting, count_meeting
 from cluesat.deduction.contradictions import diagnose, fitting_deal
-from cluesat.deduction.facts import Facts, condition_from, event_facts, game_facts
-from cluesat.deduction.layout import Layout, layout_of
+from cluesat.deduction.facts import condition_from, event_facts, game_facts
+from cluesat.deduction.layout import layout_of
 from cluesat.deduction.notebook import Notebook
 from cluesat.errors import ClueError, Contradiction, InputError
 from cluesat.model.arguments import Whole, described, whole
@@ -263,26 +261,11 @@ def _of_event(game: Game, number: int, counter: Counter) -> Iterator[Correction]
     fitting = _fitting(without, counter)
     deals = fitting.sample(DEALS, Stream("corrections"))
     for text, commonness, meant in slips_in(game, number):
-        facts = event_facts(meant, number, fitting.layout, gone)
-        hits = _true_in(facts, deals, fitting.layout)
-        if hits or (len(deals) < fitting.count and without.deal_meeting(condition_from(facts))):
+        condition = condition_from(event_facts(meant, number, fitting.layout, gone))
+        hits = count_meeting(condition, deals, fitting.layout)
+        if hits or (len(deals) < fitting.count and without.deal_meeting(condition)):
             weight = commonness * fitting.count * max(hits, 1 / 2) / len(deals)
             yield Correction(visible(text), number, weight, with_event(game, number, meant))
-
-
-def _true_in(facts: Facts, deals: Deals, layout: Layout) -> int:
-    """Count the deals in which the facts are true."""
-
-    def held(cells: int) -> np.ndarray:
-        numbers = np.array(layout.numbers(cells), np.intp).reshape(-1, 2)
-        return np.asarray(deals[:, numbers[:, 0]] == numbers[:, 1])
-
-    is_true = held(facts.holds).all(axis=1) & ~held(facts.lacks).any(axis=1)
-    for clue in facts.clues + facts.shows:
-        is_true &= held(clue).any(axis=1)
-    if facts.wrong:
-        is_true &= ~held(facts.wrong).all(axis=1)
-    return int(is_true.sum())
 
 
 def with_event(game: Game, number: int, *events: Event) -> Game:

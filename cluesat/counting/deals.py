@@ -10,6 +10,7 @@ from random import Random
 import numpy as np
 from numpy.typing import NDArray
 
+from cluesat.deduction.facts import Condition
 from cluesat.deduction.layout import Layout
 from cluesat.errors import InputError
 from cluesat.model.arguments import Whole, described, whole
@@ -44,6 +45,24 @@ def envelope_numbers(deals: Deals, layout: Layout) -> Indices:
     """Number the distinct envelopes from 0 up, and return the number of each deal's."""
     codes = envelope_cards(deals, layout) @ np.array([layout.width**2, layout.width, 1])
     return np.unique(codes, return_inverse=True)[1]
+
+
+def count_meeting(condition: Condition, deals: Deals, layout: Layout) -> int:
+    """Count the deals that meet a condition."""
+    by_card = np.ascontiguousarray(deals.T)
+
+    def meet(part: Condition) -> NDArray[np.bool_]:
+        join = np.logical_and if part.needs_all else np.logical_or
+        met = np.full(len(deals), part.needs_all)
+        for card, place in layout.numbers(part.holds):
+            met = join(met, by_card[card] == place)
+        for card, place in layout.numbers(part.lacks):
+            met = join(met, by_card[card] != place)
+        for inner in part.parts:
+            met = join(met, meet(inner))
+        return met
+
+    return int(meet(condition).sum())
 
 
 # What an exact count and an estimate both offer

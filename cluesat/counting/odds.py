@@ -11,10 +11,9 @@ from random import Random
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from cluesat.counting.counter import Counter
-from cluesat.counting.deals import Deals, Fitting, Floats, Indices
+from cluesat.counting.deals import Fitting, Floats, Indices, count_meeting
 from cluesat.counting.estimate import SLIVER
 from cluesat.counting.exact import Layers
 from cluesat.deduction.engine import perfect_view
@@ -191,8 +190,8 @@ def _chance_of(condition: Condition, given: Condition, view: View, fitting: Fitt
     if not isinstance(fitting, Layers):
         return _estimated(both, given, fitting, Stream("chance"))
     if both.size > FEW_PARTS and fitting.count <= MOST_LISTED:
-        by_card = _by_card(fitting.sample(MOST_LISTED, Stream()))
-        return int(_met_in(both, by_card, view.layout).sum()) / int(_met_in(given, by_card, view.layout).sum())
+        deals = fitting.sample(MOST_LISTED, Stream())
+        return count_meeting(both, deals, view.layout) / count_meeting(given, deals, view.layout)
     budget = Budget(POSITION_STEPS)
     try:
         chance = _deals_meeting(both, view, fitting, budget) / _deals_meeting(given, view, fitting, budget)
@@ -273,27 +272,11 @@ def _after_card(left: list[Condition], row: int, cells: list[int], budget: Budge
 
 
 def _estimated(both: Condition, given: Condition, fitting: Fitting, random: Random) -> float:
-    by_card = _by_card(fitting.draw(DEALS_DRAWN, random))
-    deals_given = int(_met_in(given, by_card, fitting.layout).sum())
+    deals = fitting.draw(DEALS_DRAWN, random)
+    deals_given = count_meeting(given, deals, fitting.layout)
     if deals_given < FEWEST_DEALS_GIVEN:
         raise TooHard(
             "these odds are estimates, and what is given is too rare in them. Record it in a copy, and ask that"
         )
-    share = int(_met_in(both, by_card, fitting.layout).sum()) / deals_given
+    share = count_meeting(both, deals, fitting.layout) / deals_given
     return min(max(share, SLIVER), 1 - SLIVER)
-
-
-def _by_card(deals: Deals) -> Deals:
-    return np.ascontiguousarray(deals.T)
-
-
-def _met_in(condition: Condition, by_card: Deals, layout: Layout) -> NDArray[np.bool_]:
-    join = np.logical_and if condition.needs_all else np.logical_or
-    met = np.full(by_card.shape[1], condition.needs_all)
-    for card, place in layout.numbers(condition.holds):
-        met = join(met, by_card[card] == place)
-    for card, place in layout.numbers(condition.lacks):
-        met = join(met, by_card[card] != place)
-    for part in condition.parts:
-        met = join(met, _met_in(part, by_card, layout))
-    return met
