@@ -65,11 +65,13 @@ from .model.events import Answer as Answer
 from .model.events import Event as Event
 from .model.events import Game as Game
 from .model.events import Has as Has
+from .model.events import Known as Known
 from .model.events import Lacks as Lacks
 from .model.events import Leaves as Leaves
 from .model.events import OneOf as OneOf
 from .model.events import Query as Query
 from .model.events import Reveals as Reveals
+from .model.events import Shown as Shown
 from .model.events import Suggestion as Suggestion
 from .notation.query import Claim as Claim
 from .players.base import Player as Player

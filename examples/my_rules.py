@@ -21,8 +21,8 @@ def only_card_left(notebook: Notebook) -> Iterator[Has]:
 def third_card(notebook: Notebook) -> Iterator[Has]:
     """A well-known tip: whoever showed one of three cards, and holds two of them, holds the third. It is wrong."""
     for event in notebook.events:
-        if isinstance(event, cluesat.Suggestion):
+        if isinstance(event, cluesat.Suggestion) and event.all_caught:
             for player in [answer.player for answer in event.answers if answer.shows and answer.player]:
-                others = [card for card in event.trio or () if notebook[card, player].value != "yes"]
+                others = [card for card in event.caught if notebook[card, player].value != "yes"]
                 if len(others) == 1:
                     yield Has(player, others[0])

@@ -10,11 +10,12 @@ from random import Random
 import msgspec
 
 import cluesat
-from cluesat import Accusation, Action, Answer, Deck, Has, Lacks, Leaves, OneOf, Reveals, Suggestion
+from cluesat import Accusation, Action, Answer, Deck, Has, Known, Lacks, Leaves, OneOf, Reveals, Shown, Suggestion
 from cluesat.apps.practice import hint_for
 from cluesat.model.cards import Pile, Table, deal_clockwise
 from cluesat.model.events import Game
 from cluesat.model.play import answering_order, players_gone
+from tests.twins import true_of
 
 ROOT = Path(__file__).parents[1]
 FRIDAY = ROOT / "examples" / "friday.clue"
@@ -52,22 +53,29 @@ def named(deals, table):
     return [{card: table.places[place] for card, place in zip(table.deck.cards, deal, strict=True)} for deal in deals]
 
 
-def small_game(seed, lies=0.0, half_caught=None):
+def small_game(seed, lies=0.0, half_caught=None, house_rules=None):
     """Return a game small enough for brute force, with any kind of table and event.
 
     `lies` is the chance that an event is drawn from another deal, and so may be untrue. By default two seeds in five
-    give a game of half-caught turns, in which players may also leave.
+    give a game of half-caught turns, in which players may also leave. Three seeds in seven give a random mix of house
+    rules, with cards that are shown outside a question and claims that are recorded.
     """
     if half_caught is None:
         half_caught = seed % 5 >= 3
+    if house_rules is None:
+        house_rules = seed % 7 in (1, 4, 6)
     random = Random(seed)
     deck = Deck(*([f"{kind}{n}" for n in range(random.choice(sizes))] for kind, sizes in _SIZES.items()))
+    if house_rules and random.random() < 0.6:
+        deck = deck_of(random.choice(_OTHER_SIZES))
     players = tuple("ABCD"[: random.randint(3 if half_caught else 2, 4 if len(deck.cards) < 10 else 3)])
     piles = (Pile("Table", 1),) if random.random() < 0.2 else ()
     sizes = list(deal_clockwise(deck, len(players), piles))
     random.shuffle(sizes)
     stated = tuple(None if seed % 3 == 0 and random.random() < 0.8 else size for size in sizes)
     table = Table(deck, players, stated, piles, random.choice(["first", "first", "everyone"]))
+    if house_rules:
+        table = with_house_rules(table, random)
 
     def deal():
         return random_deal(table, [*sizes, *(pile.cards for pile in piles)], random)
@@ -79,8 +87,65 @@ def small_game(seed, lies=0.0, half_caught=None):
         where = deal() if random.random() < lies else truth
         is_half_caught = half_caught and random.random() < 0.8
         gone = players_gone(events)
-        events += ((half_caught_event if is_half_caught else random_event)(table, where, random, gone),)
+        make = half_caught_event if is_half_caught else random_event
+        if house_rules and random.random() < 0.45:
+            make = random.choice([random_fact, random_fact, random_fact, random_show])
+        events += (make(table, where, random, gone),)
     return Game(table, me, tuple(card for card in deck.cards if truth[card] == me), events)
+
+
+def deck_of(sizes):
+    headings = ("ghosts", "guests", "rooms", "motive", "murder times", "pets")
+    cards = ([f"{kind}{n}" for n in range(size)] for kind, size in zip("ghrmtp", sizes, strict=False))
+    return Deck.of(dict(zip(headings, cards, strict=False)))
+
+
+def with_house_rules(table, random):
+    return replace(
+        table,
+        questions=random.choice([None, None, 1, 2, 2, 3, 4]),
+        answering=random.choice(["first", "everyone", "yes-or-no"]),
+        dummies=random.choice([(), (), table.players[1:2], table.players[2:]]),
+    )
+
+
+def random_question(table, random):
+    deck = table.deck
+    if table.questions:
+        return deck.names(deck.mask(random.sample(deck.cards, table.questions)))
+    return tuple(random.choice(cards) for cards in deck.categories)
+
+
+def random_show(table, where, random, gone=()):
+    """Return a card that is shown outside a question, and that may not have been seen."""
+    card = random.choice([card for card in table.deck.cards if where[card] in table.players])
+    return Shown(where[card], random.choice([card, card, None]), random.choice([None, *table.after(where[card])]))
+
+
+def random_fact(table, where, random, gone=()):
+    """Return a recorded claim that is true of the deal `where`. It is often false of most others."""
+    cards = table.deck.cards
+
+    def claim(depth, may_ask):
+        kind = random.random()
+        if depth and kind < 0.7:
+            is_denied = random.random() < 0.3
+            parts = [claim(depth - 1, may_ask and not is_denied) for _ in range(random.randint(2, 3))]
+            joined = reduce(random.choice([and_, or_, or_]), parts)
+            return ~joined if is_denied else joined
+        if may_ask and kind > 0.95:
+            return random_event(table, where, random, gone)
+        place = random.choice([*table.places, "envelope"])
+        single = random.choice([Has, Has, Lacks])(place, random.choice(cards))
+        return random.choice([single, single, single, ~single, OneOf(place, tuple(random.sample(cards, 2)))])
+
+    def wrong_envelope():
+        return reduce(or_, [Lacks("envelope", random.choice(some)) for some in table.deck.categories])
+
+    while True:
+        fact = Known(wrong_envelope() if random.random() < 0.15 else claim(random.choice([1, 1, 2]), may_ask=True))
+        if true_of(fact, where, table):
+            return fact
 
 
 def random_deal(table, sizes, random):
@@ -95,23 +160,25 @@ def random_deal(table, sizes, random):
 def random_event(table, where, random, gone=()):
     """Return a random event of any kind that is true of the deal `where`."""
     deck = table.deck
-    by, trio = random.choice(table.players), tuple(random.choice(cards) for cards in deck.categories)
+    by, named = random.choice(table.active), tuple(random.choice(cards) for cards in deck.categories)
     card, kind = random.choice(deck.cards), random.random()
     if kind < 0.15:
-        return Accusation(by, trio, all(where[card] == "envelope" for card in trio))
+        return Accusation(by, named, all(where[card] == "envelope" for card in named))
     if kind < 0.25:
         place = random.choice(table.places)
         return Has(place, card) if where[card] == place else Lacks(place, card)
     if kind < 0.55:
         return OneOf(where[card], tuple(sorted({card, *random.sample(deck.cards, random.randint(1, 2))})))
     answers = []
+    named = random_question(table, random) if table.questions else named
     for player in answering_order(table, by, gone):
-        held = [card for card in trio if where[card] == player]
+        held = [card for card in named if where[card] == player]
         if random.random() < 0.7:
-            answers.append(Answer(player, bool(held), held[0] if held and random.random() < 0.2 else None))
+            is_seen = held and random.random() < 0.2 and table.answering != "yes-or-no"
+            answers.append(Answer(player, bool(held), held[0] if is_seen else None))
         if held and table.answering == "first":
             break
-    return Suggestion(by, trio, tuple(answers))
+    return Suggestion(by, named, tuple(answers))
 
 
 def half_caught_event(table, where, random, gone=()):
@@ -119,30 +186,36 @@ def half_caught_event(table, where, random, gone=()):
 
     The event is true of the deal `where`.
     """
-    by = random.choice(table.players)
-    trio = tuple(random.choice(cards) for cards in table.deck.categories)
-    cards = [card if random.random() < 0.8 else None for card in trio]
+    by = random.choice(table.active)
+    named = tuple(random.choice(cards) for cards in table.deck.categories)
+    cards = [card if random.random() < 0.8 else None for card in named]
     kind = random.random()
     if kind < 0.08 and by not in gone:
         hand = tuple(card for card in table.deck.cards if where[card] == by)
         return Leaves(by) if kind < 0.06 else Reveals(by, hand)
     if kind < 0.15:
-        return Accusation(by, tuple(cards), all(where[card] == "envelope" for card in trio))
+        return Accusation(by, tuple(cards), all(where[card] == "envelope" for card in named))
+    if table.questions:
+        named = random_question(table, random)
+        cards = [card if random.random() < 0.9 else None for card in named]
     answers, unnamed = [], []
     for player in answering_order(table, by, gone):
-        held = [card for card in trio if where[card] == player]
-        seen = random.choice(held) if held and random.random() < 0.15 else None
+        held = [card for card in named if where[card] == player]
+        seen = random.choice(held) if held and random.random() < 0.15 and table.answering != "yes-or-no" else None
         if seen:
-            cards[trio.index(seen)] = seen
+            cards[named.index(seen)] = seen
         if held and not unnamed and random.random() < 0.75:
             unnamed.append(Answer(None, True, seen))
         elif random.random() < (0.7 if held else 0.25):
             answers.append(Answer(player, bool(held), seen))
         if held and table.answering == "first":
             break
+    if table.questions:
+        cards.sort(key=lambda card: card is None)
     return Suggestion(by, tuple(cards), (*answers, *unnamed))
 
 
+_OTHER_SIZES = [(3, 4), (4, 4), (3, 3, 3), (2, 3, 2, 3), (2, 2, 2, 3), (2, 2, 2, 2, 2), (2, 1, 2, 2, 2, 2)]
 _SIZES = {"s": (1, 2, 3, 3), "w": (2, 3, 3), "r": (3, 4)}
 
 

@@ -8,7 +8,7 @@ from random import Random
 from typing import NamedTuple
 
 import cluesat
-from cluesat import Accusation, Answer, Deck, Has, Lacks, Leaves, OneOf, Reveals, Suggestion
+from cluesat import Accusation, Answer, Deck, Has, Lacks, Leaves, OneOf, Reveals, Shown, Suggestion
 from tests.games import ROOT, random_deal
 
 FAMILY = "players: Ann, Mum, Dad, Sarah, Gran\nme: Ann\nhand: Scarlett, Knife, Wrench, Library\n"
@@ -196,7 +196,8 @@ class Speaker:
         player = self.pick([player for player in self.table.players if player != self.me])
         card = self.pick(self.held(player))
         form = self.pick(["{} showed {}", "{} showed me {}", "{} shows {} to me", "I got {1} from {0}"])
-        return form.format(self.player(player), self.card(card)), [Has(player, card)]
+        event = Has(player, card) if form == "{} showed {}" else Shown(player, card, self.me)
+        return form.format(self.player(player), self.card(card)), [event]
 
     def leaving(self):
         player = self.pick([player for player in self.present if player != self.me])

@@ -1,6 +1,5 @@
 """What people naturally pass is taken, and what has no one meaning is refused with a ClueError."""
 
-import dataclasses
 import inspect
 import itertools
 from collections import OrderedDict
@@ -51,7 +50,7 @@ def test_hand_sizes_are_used_however_they_are_given(arguments):
         (lambda: Notebook.new(["Ann", "Bob"], me="Ann", hand={"Rope": True, "Hall": False}), "not a list"),
         (lambda: Notebook.new(itertools.repeat("Ann")), "more than 100,000"),
         (lambda: Notebook.new(["Ann", "Bob"], title=7), "title is text"),
-        (lambda: Deck(["a"], ["b"], ["c"], ["d", "e"]), "three categories"),
+        (lambda: Deck(["a"], ["b"], ["c"], ["d", "e"]), "call Deck.of"),
         (lambda: Deck("abc", "def", "ghi"), "not a list"),
         (lambda: notes(level="basic").record(OneOf("Ann", (card for card in ()))), "at least one card"),
         (lambda: notes().at(True), "whole number"),
@@ -77,7 +76,8 @@ def test_levels_compare_by_how_hard_they_are():
 @pytest.mark.parametrize("name", ["g.clue", "g.json"])
 @pytest.mark.parametrize("change", [{"rooms": ("Hall", "Study")}, {"edition": "mine"}, {"edition": "orchid"}])
 def test_a_deck_is_its_cards_whatever_it_is_called(tmp_path, name, change):
-    deck = dataclasses.replace(notes().deck, **change)
+    classic = notes().deck
+    deck = Deck(classic.suspects, classic.weapons, **{"rooms": classic.rooms, "edition": "classic"} | change)
     Notebook.new(["Ann", "Bob"], edition=deck).save(tmp_path / name)
     assert cluesat.load(tmp_path / name).deck.categories == deck.categories
     assert sorted(sum(State.new(edition=deck).hands, State.new(edition=deck).envelope)) == sorted(deck.cards)

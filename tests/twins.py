@@ -5,12 +5,17 @@ from functools import lru_cache
 from itertools import combinations, product
 from math import log2
 
-from cluesat import Accusation, Has, Lacks, Leaves, OneOf, Query, Reveals, Suggestion
+from cluesat import Accusation, Has, Known, Lacks, Leaves, OneOf, Query, Reveals, Shown, Suggestion
 from cluesat.model.board import row_and_column, square_name
 
 
 def sizes_allowed(table):
-    dealt = len(table.deck.cards) - 3 - sum(pile.cards for pile in table.piles) - len(table.face_up)
+    dealt = (
+        len(table.deck.cards)
+        - len(table.deck.categories)
+        - sum(pile.cards for pile in table.piles)
+        - len(table.face_up)
+    )
     even = {dealt // len(table.players), -(-dealt // len(table.players))}
     lying = [pile.cards for pile in table.piles] + [len(table.face_up)] * bool(table.face_up)
     return [even if size is None else {size} for size in table.sizes] + [{size} for size in lying]
@@ -27,21 +32,25 @@ def showers(event, answer, present):
     return [answer.player] if answer.player else [player for player in present if player not in spoken_for]
 
 
-def showable(event, answer, deck):
+def showable(event, answer, table):
     """Return the cards that may have been shown in an answer."""
-    choices = [[card] if card else deck.categories[category] for category, card in enumerate(event.cards)]
-    return [answer.card] if answer.card else [card for cards in choices for card in cards]
+    if answer.card or None not in event.cards:
+        return [answer.card] if answer.card else event.cards
+    deck = table.deck
+    missed = [deck.cards] * len(event.cards) if table.questions else deck.categories
+    choices = [[card] if card else any_card for card, any_card in zip(event.cards, missed, strict=True)]
+    return list(dict.fromkeys(card for cards in choices for card in cards))
 
 
-def true_of(event, where, deck=None, present=()):
+def true_of(event, where, table=None, present=()):
     """Tell whether an event is true of a deal, given as card -> place, when the players `present` still answer.
 
-    Only a half-caught turn needs the deck and the players.
+    Only a half-caught turn needs the table and the players.
     """
     match event:
         case Suggestion(_, cards, answers):
             return all(
-                any(where[card] in showers(event, answer, present) for card in showable(event, answer, deck))
+                any(where[card] in showers(event, answer, present) for card in showable(event, answer, table))
                 if answer.shows
                 else all(where[card] != answer.player for card in cards if card)
                 for answer in answers
@@ -60,6 +69,39 @@ def true_of(event, where, deck=None, present=()):
             return set(cards) == {card for card in where if where[card] == player}
         case Leaves():
             return True
+        case Shown(by, card):
+            return card is None or where[card] == by
+        case Known(claim):
+            return true_of(claim, where, table, present)
+        case Query(operator, parts):
+            values = [true_of(part, where, table, present) for part in parts]
+            return {"and": all(values), "or": any(values), "not": not values[0]}[operator]
+
+
+def clauses_of(claim, table, is_denied=False):
+    """Multiply a recorded claim out into clauses, each a set of (card, place, whether it is held)."""
+
+    def units(cards, place, is_held):
+        return [{(card, place, is_held)} for card in cards if card]
+
+    match claim:
+        case Query("not", (part,)):
+            return clauses_of(part, table, not is_denied)
+        case Query(operator, parts):
+            each = [clauses_of(part, table, is_denied) for part in parts]
+            if (operator == "and") != is_denied:
+                return [clause for some in each for clause in some]
+            return [set().union(*chosen) for chosen in product(*each)]
+        case Has(place, card) | Lacks(place, card):
+            return units([card], place, isinstance(claim, Has) != is_denied)
+        case OneOf(place, cards):
+            return units(cards, place, False) if is_denied else [{(card, place, True) for card in cards}]
+        case Accusation(_, cards, correct):
+            return units(cards, "envelope", True) if correct else [{(card, "envelope", False) for card in cards}]
+        case Suggestion(_, cards, answers):
+            passes = [unit for answer in answers if not answer.shows for unit in units(cards, answer.player, False)]
+            shows = [answer for answer in answers if answer.shows]
+            return passes + [{(card, one.player, True) for card in showable(claim, one, table)} for one in shows]
 
 
 def fitting_deals(game):
@@ -72,7 +114,7 @@ def _fitting_deals(game):
     deals = _all_deals(game.table, game.me, game.hand)
     for at, event in enumerate(game.events):
         present = still_there(game.table, game.events[:at])
-        deals = [where for where in deals if true_of(event, where, game.table.deck, present)]
+        deals = [where for where in deals if true_of(event, where, game.table, present)]
     return deals
 
 
@@ -137,7 +179,7 @@ def marks_by_rules(game, level):
                     for place in set(table.places) - set(players):
                         mark([answer.card], place, "no")
                 elif answer.shows:
-                    shows.append((players, showable(event, answer, table.deck)))
+                    shows.append(set(product(showable(event, answer, table), players)))
                 else:
                     mark(filter(None, event.cards), answer.player, "no")
         elif isinstance(event, Accusation):
@@ -146,10 +188,34 @@ def marks_by_rules(game, level):
             elif None not in event.cards:
                 wrong.append(event.cards)
         elif isinstance(event, OneOf):
-            shows.append(([event.place], event.cards))
+            shows.append({(card, event.place) for card in event.cards})
         elif isinstance(event, Reveals):
             mark(event.cards, event.player, "yes")
             mark(cards, event.player, "no")
+        elif isinstance(event, Shown):
+            mark(filter(None, [event.card]), event.by, "yes")
+        elif isinstance(event, Known):
+            for clause in clauses_of(event.claim, table):
+                lacked = sorted(card for card, place, is_held in clause if place == "envelope" and not is_held)
+                if len(clause) == 1:
+                    ((card, place, is_held),) = clause
+                    mark([card], place, "yes" if is_held else "no")
+                elif (
+                    sorted(map(table.deck.category.get, lacked))
+                    == [*range(len(table.deck.categories))]
+                    == [*range(len(clause))]
+                ):
+                    wrong.append(lacked)
+                else:  # To lack a card is for another place to hold it.
+                    cells = product(cards, table.places)
+                    shows.append(
+                        {
+                            (c, p)
+                            for c, p in cells
+                            for card, place, is_held in clause
+                            if c == card and (p == place) == is_held
+                        }
+                    )
         elif not isinstance(event, Leaves):
             mark([event.card], event.place, "yes" if isinstance(event, Has) else "no")
 
@@ -168,13 +234,17 @@ def marks_by_rules(game, level):
                 marks.update({cell: "no" for cell in group if cell not in marks})
         if rules <= BASIC:
             continue
-        able = [([place for place in places if having(place, ["yes", None], some)], some) for places, some in shows]
-        clues = [(places[0], some) for places, some in able if len(places) == 1]
+        able = [({place for card, place in cells if marks.get((card, place)) != "no"}, cells) for cells in shows]
+        clues = [
+            (min(places), [card for card, place in cells if place in places])
+            for places, cells in able
+            if len(places) == 1
+        ]
         possible = [
             [size for size in sizes if len(having(place, ["yes"])) <= size <= len(having(place, ["yes", None]))]
             for place, sizes in zip(table.places, sizes_allowed(table), strict=False)
         ]
-        adding_up = [sizes for sizes in product(*possible) if sum(sizes) == len(cards) - 3]
+        adding_up = [sizes for sizes in product(*possible) if sum(sizes) == len(cards) - len(table.deck.categories)]
         for place, sizes in zip(table.places, zip(*adding_up, strict=True), strict=False):
             if "full-hand" in rules and len(having(place, ["yes"])) == max(sizes):
                 mark(cards, place, "no")
@@ -188,17 +258,19 @@ def marks_by_rules(game, level):
         for place, some in clues if "last-of-clue" in rules else ():
             if len(left := having(place, ["yes", None], some)) == 1:
                 mark(left, place, "yes")
-        for trio in wrong if "wrong-accusation" in rules else ():
-            if len(having("envelope", ["yes"], trio)) == 2:
-                mark(trio, "envelope", "no")
+        for accused in wrong if "wrong-accusation" in rules else ():
+            if len(having("envelope", ["yes"], accused)) == len(accused) - 1:
+                mark(accused, "envelope", "no")
     return marks
 
 
-def naive_bits_left(deals, weights, table, asker, trio):
+def naive_bits_left(deals, weights, table, asker, cards):
     joint = defaultdict(lambda: defaultdict(float))
     for where, weight in zip(deals, weights, strict=True):
-        options = [held for p in table.after(asker) if (held := [(p, card) for card in trio if where[card] == p])]
+        options = [held for p in table.after(asker) if (held := [(p, card) for card in cards if where[card] == p])]
         ways = list(product(*(options[:1] if table.answering == "first" else options)))
+        if table.answering == "yes-or-no":
+            ways = [tuple(held[0][0] for held in options)]
         for way in ways:
             joint[way][tuple(card for card in where if where[card] == "envelope")] += weight / len(ways)
     return -sum(p * log2(p / sum(row.values())) for row in joint.values() for p in row.values())
@@ -229,7 +301,4 @@ def naive_reach(board, start, roll, tokens):
 
 def holds_in(claim, where, game):
     """Tell whether an event or a query is true of a deal, if it is claimed at the end of a game."""
-    if not isinstance(claim, Query):
-        return true_of(claim, where, game.table.deck, still_there(game.table, game.events))
-    values = [holds_in(part, where, game) for part in claim.parts]
-    return {"and": all(values), "or": any(values), "not": not values[0]}[claim.operator]
+    return true_of(claim, where, game.table, still_there(game.table, game.events))

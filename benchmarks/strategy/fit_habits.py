@@ -7,7 +7,7 @@ import numpy as np
 import cluesat
 from benchmarks.strategy.fit_games import history_of, lineup_of
 from cluesat.deduction.layout import layout_of
-from cluesat.model.cards import CATEGORIES
+from cluesat.model.cards import USUAL_CATEGORIES
 from cluesat.strategy.beliefs import acts_in
 from cluesat.strategy.minds import Minds
 from cluesat.strategy.styles import (
@@ -208,10 +208,12 @@ class StyleFit:
                 share=(1 - STRANGER) * self.shares[style],
                 delay_rate=self.delay_rate[style],
                 pace=self.pace[style],
-                habits=dict(zip(CATEGORIES, by_category, strict=True)),
+                habits=dict(zip(USUAL_CATEGORIES, by_category, strict=True)),
             )
         blind = dict.fromkeys(HABIT_NAMES[:BLIND], 1 / BLIND)
-        stranger = StyleRecord(STRANGER, delay_rate=1, pace=self.pace.min(), habits=dict.fromkeys(CATEGORIES, blind))
+        stranger = StyleRecord(
+            STRANGER, delay_rate=1, pace=self.pace.min(), habits=dict.fromkeys(USUAL_CATEGORIES, blind)
+        )
         return found | {"stranger": stranger}
 
 
@@ -235,14 +237,14 @@ def fit_asking(players):
             fit.improve(np.repeat(shares, counts, axis=1))
 
     by_category = [dict(zip(HABIT_NAMES, fit.records(), strict=True)) for fit in habits]
-    return dict(zip(CATEGORIES, by_category, strict=True)), *(fit.records() for fit in styles)
+    return dict(zip(USUAL_CATEGORIES, by_category, strict=True)), *(fit.records() for fit in styles)
 
 
 def fit_accusing(players):
     """Return one habit for each category, fitted to the wrong accusations."""
     found = {}
     choices = joined(accusation for player in players for accusation in player.accusations)
-    for category, choice in zip(CATEGORIES, choices, strict=True):
+    for category, choice in zip(USUAL_CATEGORIES, choices, strict=True):
         start = Habits(np.ones((1, len(STANDINGS))), np.ones((1, len(MENTIONS))), np.zeros((1, len(STANDINGS) + 1)))
         fit = HabitFit(choice, start, blind=0)
         for _ in range(ROUNDS):

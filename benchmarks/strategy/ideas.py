@@ -20,7 +20,7 @@ from cluesat.players.smart import Expert
 from cluesat.strategy import race
 from cluesat.strategy.beliefs import Beliefs
 from cluesat.strategy.race import threats_of
-from cluesat.strategy.scores import all_suggestions, outcomes, trio_named
+from cluesat.strategy.scores import all_suggestions, cards_named, outcomes
 from cluesat.strategy.styles import Calibration, fitted
 
 PLAYOUTS = 16
@@ -54,11 +54,11 @@ class LeastDoubt(Expert):
     def ask(self, seat):
         beliefs = self.beliefs(seat)
         deck = seat.notebook.deck
-        rows = all_suggestions(deck, seat.room)
+        rows = all_suggestions(seat.notebook.table, seat.room)
         for some in (beliefs.thinned(race.FEW_DEALS), beliefs):
             bits = outcomes(some.deals, some.weights, some.layout, seat.name, rows).bits_left()
             rows = rows[np.argsort(bits)[: race.SHORTLIST]]
-        return trio_named(rows[0], deck) if bits.min() < bits.max() else super().ask(seat)
+        return cards_named(rows[0], deck) if bits.min() < bits.max() else super().ask(seat)
 
 
 class IgnoresLeaks(Expert):
@@ -66,7 +66,7 @@ class IgnoresLeaks(Expert):
 
     def ask(self, seat):
         best = race.shortlist(self.beliefs(seat), seat.room, self.guessing)
-        return trio_named(best.questions[best.worth.argmax()], seat.notebook.deck)
+        return cards_named(best.questions[best.worth.argmax()], seat.notebook.deck)
 
 
 class ShowsLeast(Expert):
@@ -94,7 +94,7 @@ class Secretive(Expert):
         best = race.shortlist(beliefs, seat.room, self.guessing)
         names_own = np.isin(best.questions, [deck.index[card] for card in seat.hand]).any(axis=1)
         values = best.values + WORTH_OF_A_SECRET * names_own
-        return trio_named(best.questions[values.argmax()], deck)
+        return cards_named(best.questions[values.argmax()], deck)
 
 
 class PlaysOutQuestions(Expert):
@@ -106,7 +106,7 @@ class PlaysOutQuestions(Expert):
             return super().ask(seat)
         shortlist = race.shortlist(beliefs, seat.room, self.guessing)
         best = shortlist.questions[np.argsort(-shortlist.values)[:QUESTIONS_PLAYED_OUT]]
-        questions = [trio_named(row, seat.notebook.deck) for row in best]
+        questions = [cards_named(row, seat.notebook.deck) for row in best]
         wins = wins_in_playouts(beliefs, questions, PLAYOUTS, seat.random)
         return questions[np.argmax(wins)]
 

@@ -15,7 +15,8 @@ from cluesat.deduction.notebook import Notebook, supposition_for
 from cluesat.model.events import Event, Query
 from cluesat.model.limits import TooHard
 from cluesat.notation.checks import scene_of
-from cluesat.notation.query import claim_from, write_query
+from cluesat.notation.lines import write_query
+from cluesat.notation.query import claim_from
 
 
 @dataclass(frozen=True)

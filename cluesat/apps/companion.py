@@ -67,7 +67,7 @@ class Overview:
 def cards_seen(notebook: Notebook) -> dict[str, list[str]]:
     """Return, for each opponent who may still ask, the owner's cards that they have seen."""
     out = players_out(notebook.events)
-    shown = cards_shown(notebook.events, notebook.me, notebook.hand)
+    shown = cards_shown(notebook.table, notebook.events, notebook.me, notebook.hand)
     return {asker: cards for asker, cards in shown.items() if asker not in out}
 
 

@@ -18,7 +18,7 @@ from cluesat.deduction.narrate import numbers_told
 from cluesat.deduction.notebook import Notebook, last_line_of
 from cluesat.errors import Contradiction, InputError, located
 from cluesat.model.cards import Table
-from cluesat.model.events import Accusation, Departure, Event, Game, Suggestion
+from cluesat.model.events import Accusation, Departure, Event, Game, Known, Shown, Suggestion, with_each_event
 from cluesat.model.play import answering_order
 from cluesat.model.words import visible
 from cluesat.notation.checks import Scene, asked_by_then, scene_of, with_passes
@@ -276,7 +276,7 @@ def new_names(old: tuple[str, ...], new: tuple[str, ...]) -> dict[str, str]:
 def carried_over(game: Game, set_up: Game) -> Game:
     """Return `set_up` with the events of `game`. If the seating has changed, implied passes change with it."""
     names = new_names(game.table.players, set_up.table.players)
-    renamed = replace(game.table, players=tuple(names.get(player, player) for player in game.table.players))
+    renamed = replace(game.table, players=tuple(names.get(player, player) for player in game.table.players), dummies=())
     is_reseated = (renamed.players, renamed.answering) != (set_up.table.players, set_up.table.answering)
     scene = scene_of(set_up)
     events = []
@@ -302,6 +302,10 @@ def _renamed(event: Event, names: Mapping[str, str]) -> Event:
         return replace(event, by=names.get(event.by, event.by))
     if isinstance(event, Departure):
         return replace(event, player=names.get(event.player, event.player))
+    if isinstance(event, Shown):
+        return replace(event, by=names.get(event.by, event.by), to=event.to and names.get(event.to, event.to))
+    if isinstance(event, Known):
+        return Known(with_each_event(event.claim, lambda part: _renamed(part, names)))
     return replace(event, place=names.get(event.place, event.place))
 
 

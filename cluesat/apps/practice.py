@@ -21,12 +21,12 @@ from cluesat.errors import ClueError, InputError
 from cluesat.game.actions import ACCUSE, ASK, END, MOVE, SHOW, Action
 from cluesat.game.history import Walk
 from cluesat.model.board import Spot, Standing
-from cluesat.model.cards import Trio
+from cluesat.model.cards import Cards
 from cluesat.model.events import Event, cards_shown, seen_by
 from cluesat.model.play import PASSAGE, ROLL, players_out
 from cluesat.model.words import key, listed, quoted
 from cluesat.notation.board import the_board, typed_spot
-from cluesat.notation.checks import Scene, as_trio
+from cluesat.notation.checks import Scene, one_of_each
 from cluesat.notation.lines import write_event
 from cluesat.notation.names import Lexicon, card_lexicon, names_of
 from cluesat.notation.set_up import editions
@@ -67,7 +67,7 @@ def hint_for(game: PracticeGame) -> Hint | CardToShow:
     notebook = game.notebook
     turn = game.state.turn
     if game.choices:
-        seen = cards_shown(notebook.events, notebook.me, notebook.hand).get(turn.player, ())
+        seen = cards_shown(notebook.table, notebook.events, notebook.me, notebook.hand).get(turn.player, ())
         card = max(game.choices, key=lambda card: card in seen)
         return CardToShow(card, card in seen)
     odds = Odds(notebook)
@@ -128,7 +128,7 @@ class Screen:
     """After the person's roll, the rooms and then the squares that they may move to."""
     room: str | None
     """The room in which the person may ask now."""
-    asked: Trio | None
+    asked: Cards | None
     """A suggestion that the person must answer with one of `choices`."""
     choices: tuple[str, ...]
     sheet: Sheet
@@ -166,7 +166,7 @@ def screen_of(game: PracticeGame, news_from: int) -> Screen:
         usual=_usual_action(game),
         reach=tuple(turn.reach) if turn.reach and not game.waiting else (),
         room=game.room,
-        asked=turn.asked.trio if turn.asked and choices else None,
+        asked=turn.asked.caught if turn.asked and choices else None,
         choices=tuple(choices),
         sheet=sheet_of(game.notebook),
         log=_log_of(game),
@@ -294,7 +294,7 @@ class Practice:
         cards = cards_in(text, self._deck, counts=[2])
         if set(cards).isdisjoint(self._deck.rooms):
             cards.append(self._game.state.tokens[self._game.me])
-        return self._act(Action(ASK, as_trio(cards, self._deck)))
+        return self._act(Action(ASK, self._one_of_each(cards)))
 
     @command("show CARD", "choose which card to show")
     def _show(self, text: str) -> Reply:
@@ -363,8 +363,11 @@ class Practice:
             return self._act(Action(ACCUSE, self._trio(cards)))
         return self._reply()
 
-    def _trio(self, text: str) -> Trio:
-        return as_trio(cards_in(text, self._deck, counts=[3]), self._deck)
+    def _trio(self, text: str) -> Cards:
+        return self._one_of_each(cards_in(text, self._deck, counts=[3]))
+
+    def _one_of_each(self, cards: list[str]) -> Cards:
+        return tuple(filter(None, one_of_each(cards, self._deck)))
 
 
 def _is_a_spot(line: str) -> bool:

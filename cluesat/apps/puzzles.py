@@ -27,7 +27,7 @@ from cluesat.deduction.user_rules import Rule
 from cluesat.errors import ClueError, InputError
 from cluesat.game.history import GameSeed
 from cluesat.model.arguments import AnyPath, Whole, file_path, text, whole
-from cluesat.model.cards import ENVELOPE, Deck, Table, Trio
+from cluesat.model.cards import ENVELOPE, Cards, Deck, Table
 from cluesat.model.events import Accusation, Game
 from cluesat.model.limits import OverBudget, allowance
 from cluesat.model.words import counted, usual_spelling, visible
@@ -56,7 +56,7 @@ class Puzzle:
     """
 
     notebook: Notebook
-    envelope: Trio
+    envelope: Cards
     level: str
     rule: str | None
     steps: list[str] = field(repr=False)
@@ -237,7 +237,7 @@ class _Finder:
                     return game
         return None
 
-    def _puzzle_from(self, record: Game, envelope: Trio, random: Random) -> Game | None:
+    def _puzzle_from(self, record: Game, envelope: Cards, random: Random) -> Game | None:
         wanted = [event for event in record.events if not (isinstance(event, Accusation) and event.correct)]
         game = replace(record, events=tuple(wanted))
         facts = game_facts(game, self._layout)
@@ -268,7 +268,7 @@ class _Finder:
         """Say whether the envelope follows. Taking all the events at once is quicker than a notebook."""
         try:
             if SEARCH.label in rules.labels:
-                return not fitting_deal(self._layout, [*facts, Facts(0, wrong=answers)], allowance())
+                return not fitting_deal(self._layout, [*facts, Facts(0, wrong=(answers,))], allowance())
             return settled(self._layout, facts, rules.functions).yes & answers == answers
         except OverBudget:
             raise ClueError("the games at this table are too tangled to make puzzles of") from None

@@ -17,7 +17,7 @@ from cluesat.deduction.explain import solution_lines
 from cluesat.deduction.narrate import Line, outline_of
 from cluesat.deduction.notebook import Notebook
 from cluesat.game.history import Determinization, History, Walk
-from cluesat.model.cards import ENVELOPE, ROOM, Trio
+from cluesat.model.cards import ENVELOPE, ROOM, Cards
 from cluesat.model.events import Accusation, Game, Suggestion
 from cluesat.notation.lines import write_event
 from cluesat.strategy.advice import share_removed
@@ -32,7 +32,7 @@ DEALS_TRIED = 40
 class QuestionValue(NamedTuple):
     """A question, with the share of the doubt about the envelope that it could be expected to remove."""
 
-    cards: Trio
+    cards: Cards
     share: float
 
 
@@ -167,9 +167,9 @@ class _Hindsight:
         """Judge each of the player's questions whose three cards were all caught."""
         numbered = enumerate(self._notebook.events, 1)
         own = [(at, event) for at, event in numbered if isinstance(event, Suggestion) and event.by == self._notebook.me]
-        return tuple(self._asked(number, event.trio) for number, event in own[:MOST_TURNS] if event.trio)
+        return tuple(self._asked(number, event.caught) for number, event in own[:MOST_TURNS] if event.all_caught)
 
-    def _asked(self, number: int, cards: Trio) -> JudgedQuestion:
+    def _asked(self, number: int, cards: Cards) -> JudgedQuestion:
         ranked = self._ranked(number - 1)
         if not ranked:
             return JudgedQuestion(number, QuestionValue(cards, 0.0))
@@ -183,7 +183,7 @@ class _Hindsight:
 
     def accusation(self, number: int, accusation: Accusation) -> JudgedAccusation:
         odds = Odds(self._notebook.at(number - 1))
-        chance = dict(odds.envelopes).get(accusation.trio, 0.0) if accusation.trio else None
+        chance = dict(odds.envelopes).get(accusation.caught, 0.0) if accusation.all_caught else None
         return JudgedAccusation(
             number, accusation, chance, odds.envelopes[0].p, odds.exact and not odds.envelopes_error
         )

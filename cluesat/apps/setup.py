@@ -13,11 +13,10 @@ from typing import Literal, NamedTuple
 from cluesat.apps.shelf import OWN_DECK, Shelf, check_deck_name
 from cluesat.deduction.contradictions import check_fits
 from cluesat.errors import InputError
-from cluesat.model.cards import FACE_UP, Deck, Table, deal_clockwise
+from cluesat.model.cards import FACE_UP, USUAL_HEADINGS, Deck, Table, deal_clockwise
 from cluesat.model.events import Game
 from cluesat.model.words import counted
 from cluesat.notation.header import (
-    DECK_LINES,
     Header,
     header_of,
     names_listed,
@@ -180,7 +179,7 @@ def _cards_on_table(deal: EvenDeal) -> int:
 def _deck_of(form: SetUpForm, shelf: Shelf) -> Deck:
     if form.edition == OWN_DECK:
         check_deck_name(form.deck_name)
-        suspects, weapons, rooms = map(_cards_typed, form.own, DECK_LINES)
+        suspects, weapons, rooms = map(_cards_typed, form.own, USUAL_HEADINGS)
         return Deck(suspects, weapons, rooms)
     if form.edition not in editions() and (themed := shelf.decks().get(form.edition)):
         return themed

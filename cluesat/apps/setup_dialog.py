@@ -14,12 +14,10 @@ from cluesat.apps.protocol import Caution, Draft, Prompt, Refusal, Remark, Reply
 from cluesat.apps.setup import USUAL_PILE, EvenDeal, checked_game, face_down_line, sizes_told, with_sizes_unknown
 from cluesat.apps.shelf import OWN_DECK, Shelf, check_deck_name
 from cluesat.errors import ClueError, InputError
-from cluesat.model.cards import CATEGORIES, FACE_UP, Deck, Table, deal_clockwise
+from cluesat.model.cards import FACE_UP, USUAL_CATEGORIES, USUAL_HEADINGS, Deck, Table, deal_clockwise
 from cluesat.model.events import Game
-from cluesat.model.limits import ONLY_THREE_CATEGORIES
 from cluesat.model.words import check_names, counted, is_number, key, listed, quoted, visible
 from cluesat.notation.header import (
-    DECK_LINES,
     Header,
     header_line,
     header_of,
@@ -35,13 +33,13 @@ from cluesat.notation.set_up import IN_ORDER, editions
 # What each answer does to the header
 
 
-QUESTIONS = ("players", "edition", *DECK_LINES, "deck name", "piles", "hands", "leftovers", FACE_UP, "me", "hand")
+QUESTIONS = ("players", "edition", *USUAL_HEADINGS, "deck name", "piles", "hands", "leftovers", FACE_UP, "me", "hand")
 FIRST_QUESTIONS = frozenset({"players", "edition", "piles", "hands", "me", "hand"})
 ASKED_AGAIN = ("hands", FACE_UP, "me", "hand")
 """Each of these is asked again if a later answer no longer agrees with it."""
 UP = ("up", FACE_UP, "face-up")
 UP_OR_DOWN = (*UP, "down", "face down", "face-down")
-LISTS = ("players", *DECK_LINES)
+LISTS = ("players", *USUAL_HEADINGS)
 """The questions whose answers are lists of new names. In those, a "#" may be part of a name."""
 
 
@@ -75,7 +73,7 @@ class Interview(NamedTuple):
 
     def after(self, question: str, value: str) -> "Interview":
         """Return the interview after one answer, or raise InputError if the answer is refused."""
-        if question in DECK_LINES:
+        if question in USUAL_HEADINGS:
             answers = _read_cards(self, question, value)
         elif question in _ANSWER_READERS:
             answers = _ANSWER_READERS[question](self, value)
@@ -91,7 +89,7 @@ class Interview(NamedTuple):
 
 def _reconciled(answers: Interview, answered: str) -> Interview:
     """Work out the table. If the latest answer rules out an earlier one, ask for the earlier one again."""
-    if "players" not in answers.header or answers.on_table or not answers.pending.isdisjoint(DECK_LINES):
+    if "players" not in answers.header or answers.on_table or not answers.pending.isdisjoint(USUAL_HEADINGS):
         return answers
     try:
         table = _table_so_far(answers)
@@ -124,7 +122,7 @@ def _dealt_in_order(header: Header) -> Table:
 def _without_old_leftovers(answers: Interview, before: Interview) -> Interview:
     """Ask again about a pile of leftovers, if the deck's size or the number of players has changed."""
     old = before.table
-    if old is None or not old.piles or "piles" not in answers.header or not answers.pending.isdisjoint(DECK_LINES):
+    if old is None or not old.piles or "piles" not in answers.header or not answers.pending.isdisjoint(USUAL_HEADINGS):
         return answers
     new = _dealt_in_order(answers.without("piles", FACE_UP).header)
     if (len(new.players), len(new.deck.cards)) == (len(old.players), len(old.deck.cards)):
@@ -155,21 +153,21 @@ def _read_edition(answers: Interview, value: str) -> Interview:
         return answers.given({}, "edition")
     spaced = {name.replace("-", gap): name for name in editions() for gap in " _"}
     name = Lexicon("edition", [*editions(), *answers.decks, OWN_DECK], spaced).find_typed(typed)
-    answers = answers.without("edition", *DECK_LINES).given({}, "edition", *DECK_LINES, "deck name")
+    answers = answers.without("edition", *USUAL_HEADINGS).given({}, "edition", *USUAL_HEADINGS, "deck name")
     if name == OWN_DECK:
-        return answers.asking(*DECK_LINES, "deck name")
+        return answers.asking(*USUAL_HEADINGS, "deck name")
     if name in answers.decks:
-        return answers.given(dict(zip(DECK_LINES, map(written_list, answers.decks[name].categories), strict=True)))
+        return answers.given(dict(zip(USUAL_HEADINGS, map(written_list, answers.decks[name].categories), strict=True)))
     return answers.given({"edition": name})
 
 
 def _read_cards(answers: Interview, category: str, value: str) -> Interview:
     cards = names_listed(value, category)
     if not cards:
-        raise InputError(f"name the {category}: {ONLY_THREE_CATEGORIES}")
+        raise InputError(f"name the {category}")
     check_names(cards, category, set())
     answers = answers.without("edition").given({category: written_list(cards)}, "edition")
-    return answers.asking(*(line for line in DECK_LINES if line not in answers.header))
+    return answers.asking(*(line for line in USUAL_HEADINGS if line not in answers.header))
 
 
 def _read_piles(answers: Interview, value: str) -> Interview:
@@ -261,7 +259,7 @@ _ANSWER_READERS: dict[str, Callable[[Interview, str], Interview]] = {
 def _prompt_for(question: str, answers: Interview) -> tuple[str, Prompt]:
     """Return the text that goes before a question, which may be empty, and the question's prompt."""
     table = answers.table
-    if question in DECK_LINES:
+    if question in USUAL_HEADINGS:
         return "", Prompt(f"The {question}, with commas: ")
     if table is None or question == "players":
         return "", Prompt("Players, clockwise: ")
@@ -313,7 +311,7 @@ def _echo(question: str, answers: Interview) -> str:
     if question == "players":
         return f"  {counted(len(table.players), 'player')}: {listed(table.players)}."
     if question == "rooms":
-        categories = zip(CATEGORIES, table.deck.categories, strict=True)
+        categories = zip(USUAL_CATEGORIES, table.deck.categories, strict=True)
         return "\n".join(f"  {counted(len(cards), name)}: {', '.join(cards)}." for name, cards in categories)
     if question not in ("hands", "leftovers", FACE_UP):
         return ""

@@ -14,7 +14,7 @@ from cluesat.deduction.explain import Disproof, Explanation, why
 from cluesat.deduction.levels import Level
 from cluesat.deduction.narrate import Narrator
 from cluesat.deduction.notebook import Notebook
-from cluesat.model.cards import Trio
+from cluesat.model.cards import Cards
 from cluesat.model.events import Game
 from cluesat.notation.lines import write_event
 
@@ -42,7 +42,7 @@ class EnvelopeStatus:
     """What is known of the envelope."""
 
     candidates: tuple[tuple[str, ...], ...]
-    solution: Trio | None
+    solution: Cards | None
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ class Summary:
     envelopes: int
     """The number of envelopes that are still possible."""
     envelopes_error: float
-    likeliest: tuple[tuple[Trio, float], ...]
+    likeliest: tuple[tuple[Cards, float], ...]
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,10 @@ Each event whose removal would cure the contradiction is tried with the slips th
 rule, a correction is weighed by how common its kind of slip is, times the number of deals that would then fit.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import combinations
 from typing import NamedTuple
 
@@ -18,13 +19,30 @@ from cluesat.deduction.layout import layout_of
 from cluesat.deduction.notebook import Notebook
 from cluesat.errors import ClueError, Contradiction, InputError
 from cluesat.model.arguments import Whole, described, whole
-from cluesat.model.cards import Deck, Table
-from cluesat.model.events import Accusation, Answer, Event, Game, Has, Lacks, Leaves, OneOf, Reveals, Suggestion
+from cluesat.model.cards import YES_OR_NO, Deck, Table
+from cluesat.model.events import (
+    Accusation,
+    Answer,
+    Event,
+    Game,
+    Has,
+    Known,
+    Lacks,
+    Leaves,
+    OneOf,
+    Reveals,
+    Shown,
+    Suggestion,
+    events_in,
+    with_each_event,
+)
 from cluesat.model.limits import STEPS_ON_COUNTS, Budget, OverBudget, TooHard, one_budget
 from cluesat.model.play import answering_order, players_gone
 from cluesat.model.stream import Stream
 from cluesat.model.words import listed, visible
-from cluesat.notation.checks import scene_of
+from cluesat.notation.checks import check_event, scene_of
+from cluesat.notation.lines import write_query
+from cluesat.notation.names import names_of
 
 # The slips that people make
 
@@ -39,6 +57,8 @@ WRONG_PLACE = 0.3
 OPPOSITE_MEANT = 0.1
 SWAPPED_SIZES = 1.0
 
+MOST_STATEMENTS_DOUBTED = 12
+
 
 class Slip(NamedTuple):
     """A possible mistake in one event, and the event as it would be without it."""
@@ -49,16 +69,20 @@ class Slip(NamedTuple):
 
 
 def slips_in(game: Game, number: int) -> Iterator[Slip]:
-    event = game.events[number - 1]
-    where = f"In event {number}"
-    table = game.table
+    """Yield the slips that one event could have, each with its cards in the order of the deck."""
+    gone = scene_of(game, before=number).gone
+    for slip in _slips_of(game.events[number - 1], game.table, gone, f"In event {number}"):
+        yield slip._replace(meant=check_event(slip.meant, names_of(game.table)))
+
+
+def _slips_of(event: Event, table: Table, gone: Collection[str], where: str) -> Iterator[Slip]:
     yield from _misheard(event, table.deck, where)
     match event:
         case Suggestion():
-            order = answering_order(table, event.by, scene_of(game, before=number).gone)
-            yield from _false_passes(event, where)
+            order = answering_order(table, event.by, gone)
+            yield from (_wrong_replies if table.answering == YES_OR_NO else _false_passes)(event, where)
             yield from _wrong_cards_shown(event, where)
-            yield from _wrong_showers(event, order, table.answering == "first", where)
+            yield from _wrong_showers(event, order, table.answering, where)
             if event.unnamed_show:
                 meant = replace(event, answers=event.answers[:-1])
                 yield Slip(f"{where}, no unnamed player showed a card after all", OPPOSITE_MEANT, meant)
@@ -67,6 +91,40 @@ def slips_in(game: Game, number: int) -> Iterator[Slip]:
             yield Slip(f"{where}, {by}'s accusation was {verdict}", OPPOSITE_MEANT, replace(event, correct=not correct))
         case Has() | Lacks() | OneOf():
             yield from _wrong_facts(event, table, where)
+        case Shown(by, _, to):
+            others = [player for player in table.after(by) if player != to]
+            for player in others:
+                yield Slip(
+                    f"{where}, {player} showed it, not {by}", WRONG_SHOWER / len(others), replace(event, by=player)
+                )
+        case Known():
+            yield from _wrong_claims(event, table, where)
+
+
+def _wrong_claims(fact: Known, table: Table, where: str) -> Iterator[Slip]:
+    """Yield the claim with a slip in one of its first few statements."""
+    statements = list(dict.fromkeys(event for event, _ in events_in(fact.claim) if not isinstance(event, Suggestion)))
+    for statement in statements[:MOST_STATEMENTS_DOUBTED]:
+        for _, commonness, meant in _slips_of(statement, table, (), where):
+            claim = with_each_event(fact.claim, partial(_swapped, statement, meant))
+            with suppress(InputError):  # The change may take it past the limit of clauses.
+                event_facts(Known(claim), 0, layout_of(table))
+                yield Slip(f'{where}, the fact was "{write_query(claim, table)}"', commonness, Known(claim))
+
+
+def _swapped(old: Event, new: Event, event: Event) -> Event:
+    return new if event == old else event
+
+
+def _wrong_replies(event: Suggestion, where: str) -> Iterator[Slip]:
+    """Yield the slips in which one player's yes was a no, or the other way round."""
+    for answer in event.answers:
+        if answer.player:
+            answers = [replace(one, shows=not one.shows) if one is answer else one for one in event.answers]
+            text = f"{where}, {answer.player} should have said {'no' if answer.shows else 'yes'}"
+            yield Slip(
+                text, OPPOSITE_MEANT if answer.shows else OVERLOOKED_CARD, replace(event, answers=tuple(answers))
+            )
 
 
 def _false_passes(event: Suggestion, where: str) -> Iterator[Slip]:
@@ -80,8 +138,8 @@ def _false_passes(event: Suggestion, where: str) -> Iterator[Slip]:
 
 
 def _misheard(event: Event, deck: Deck, where: str) -> Iterator[Slip]:
-    if isinstance(event, Has | Lacks):
-        named: tuple[str, ...] = (event.card,)
+    if isinstance(event, Has | Lacks | Shown):
+        named: tuple[str, ...] = (event.card,) if event.card else ()
     elif isinstance(event, Suggestion | Accusation):
         named = event.caught
     else:
@@ -94,7 +152,7 @@ def _misheard(event: Event, deck: Deck, where: str) -> Iterator[Slip]:
 
 
 def _with_card(event: Event, card: str, other: str) -> Event:
-    if isinstance(event, Has | Lacks):
+    if isinstance(event, Has | Lacks | Shown):
         return replace(event, card=other)
     assert isinstance(event, Suggestion | Accusation | OneOf | Reveals)
     cards = tuple(other if named == card else named for named in event.cards)
@@ -110,10 +168,10 @@ def _wrong_cards_shown(event: Suggestion, where: str) -> Iterator[Slip]:
             if card != answer.card:
                 answers = (replace(answer, card=card) if one is answer else one for one in event.answers)
                 text = f"{where}, {answer.player or 'someone'} showed {card}, not {answer.card}"
-                yield Slip(text, WRONG_CARD_SHOWN / 2, replace(event, answers=tuple(answers)))
+                yield Slip(text, WRONG_CARD_SHOWN / (len(event.cards) - 1), replace(event, answers=tuple(answers)))
 
 
-def _wrong_showers(event: Suggestion, order: tuple[str, ...], one_shows: bool, where: str) -> Iterator[Slip]:
+def _wrong_showers(event: Suggestion, order: tuple[str, ...], answering: str, where: str) -> Iterator[Slip]:
     """Yield the slips in which another player showed the card, or one did where the record has nobody."""
     shows = [answer for answer in event.answers if answer.shows and answer.player]
     unnamed = [event.unnamed_show] if event.unnamed_show else []
@@ -127,10 +185,12 @@ def _wrong_showers(event: Suggestion, order: tuple[str, ...], one_shows: bool, w
             answers: dict[str | None, Answer] = {other: Answer(other, False) for other in passing}
             answers |= {other.player: other for other in shows if other is not show}
             answers[player] = replace(show, player=player)
-            asked = order[: order.index(player) + 1] if one_shows else order
+            asked = order[: order.index(player) + 1] if answering == "first" else order
             meant = replace(event, answers=(*(answers[other] for other in asked if other in answers), *unnamed))
             instead = f", not {show.player}" if shows else " after all"
-            yield Slip(f"{where}, {player} showed a card{instead}", WRONG_SHOWER / len(order), meant)
+            act = "said yes" if answering == YES_OR_NO else "showed a card"
+            if shows or answering != YES_OR_NO:  # A yes that was missed is a wrong reply.
+                yield Slip(f"{where}, {player} {act}{instead}", WRONG_SHOWER / len(order), meant)
 
 
 def _wrong_facts(event: Has | Lacks | OneOf, table: Table, where: str) -> Iterator[Slip]:

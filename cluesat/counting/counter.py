@@ -10,7 +10,7 @@ from random import Random
 import numpy as np
 
 from cluesat.counting.deals import Deals, Fitting, as_array
-from cluesat.counting.estimate import Estimate
+from cluesat.counting.estimate import Estimate, check_envelopes_are_few
 from cluesat.counting.exact import Layers, Scheme, drawn_ranks, envelope_weights
 from cluesat.deduction.layout import View
 from cluesat.kernels import switch
@@ -32,6 +32,7 @@ class Counter:
 
     def envelopes(self, view: View, fitting: Fitting) -> tuple[dict[int, float], float]:
         """Return the share of each envelope, and their margin. They may be estimates even if the cells are exact."""
+        check_envelopes_are_few(view)
         if isinstance(fitting, Layers):
             with suppress(OverBudget):
                 return envelope_weights(fitting, self.budget), 0.0
@@ -58,7 +59,8 @@ MOST_NEEDS = 60
 
 def sample_of_deals(view: View, limit: int, random: Random) -> Deals:
     """Return every deal once if there are at most `limit`, and otherwise draw that many."""
-    deals = _by_kernel(view, limit, random) if switch.are_on() and view.unknown else None
+    is_compiled = switch.are_on() and view.unknown and not view.layout.table.house_rules
+    deals = _by_kernel(view, limit, random) if is_compiled else None
     return deals_to_draw(view).sample(limit, random) if deals is None else deals
 
 

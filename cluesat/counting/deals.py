@@ -32,8 +32,8 @@ def as_array(deals: Sequence[int], layout: Layout) -> Deals:
 
 
 def envelope_cards(deals: Deals, layout: Layout) -> Indices:
-    """Return the three cards in each deal's envelope."""
-    return np.nonzero(deals == len(layout.shifts) - 1)[1].reshape(-1, 3)
+    """Return the cards in each deal's envelope."""
+    return np.nonzero(deals == len(layout.shifts) - 1)[1].reshape(-1, len(layout.slots))
 
 
 def envelope_sets(deals: Deals, layout: Layout) -> CardSets:
@@ -43,7 +43,7 @@ def envelope_sets(deals: Deals, layout: Layout) -> CardSets:
 
 def envelope_numbers(deals: Deals, layout: Layout) -> Indices:
     """Number the distinct envelopes from 0 up, and return the number of each deal's."""
-    codes = envelope_cards(deals, layout) @ np.array([layout.width**2, layout.width, 1])
+    codes = envelope_cards(deals, layout) @ layout.width ** np.arange(len(layout.slots))[::-1]
     return np.unique(codes, return_inverse=True)[1]
 
 

@@ -11,7 +11,7 @@ from contextlib import suppress
 from functools import cached_property
 from hashlib import sha256
 from itertools import product
-from math import expm1, log, sqrt
+from math import expm1, log, prod, sqrt
 from random import Random
 from typing import NamedTuple
 
@@ -24,7 +24,7 @@ from cluesat.deduction.grid import Grid
 from cluesat.deduction.layout import View
 from cluesat.errors import ClueError
 from cluesat.model.cards import members, singles
-from cluesat.model.limits import Budget, OverBudget
+from cluesat.model.limits import MAX_LISTED, Budget, OverBudget, TooHard
 
 # The envelopes that a position allows
 
@@ -32,13 +32,22 @@ from cluesat.model.limits import Budget, OverBudget
 MOST_SWAPPED = 20_000
 
 
+def check_envelopes_are_few(view: View) -> None:
+    """Refuse a position with more envelopes than can be listed. It takes four categories or more to have so many."""
+    count = prod((slot.cells & ~view.no).bit_count() for slot in view.layout.slots)
+    if count > MAX_LISTED:
+        many = f"{count:,} envelopes are still open, and at most {MAX_LISTED:,} can be listed"
+        raise TooHard(f"{many}. Ask again when more cards are ruled out. The marks are still exact")
+
+
 def allowed_envelopes(view: View) -> CardSets:
     """Return, sorted, the envelopes that the envelope's own marks and clauses allow. The hands may rule out more."""
+    check_envelopes_are_few(view)
     layout = view.layout
     categories = [list(singles((slot.cells & ~view.no) >> slot.shift)) for slot in layout.slots]
     envelopes = np.array(sorted(map(sum, product(*categories))), np.uint64)
     for need in set(view.needs):
-        if need & layout.envelope:
+        if not need & ~layout.envelope:
             envelopes = envelopes[(envelopes & np.uint64(need >> layout.envelope_shift)) != 0]
     return envelopes
 
@@ -69,19 +78,20 @@ def _one_swap_away(view: View, deals: Deals) -> CardSets:
     held = [(deals == place) @ bits for place in range(len(layout.shifts))]
     needed = np.zeros(len(deals), np.uint64)
     for need in view.needs:
-        if not need & layout.envelope:
+        if need & ~layout.envelope:
             meeting = np.zeros(len(deals), np.uint64)
             for cells in layout.by_column(need):
                 place = (cells.bit_length() - 1) // layout.width
                 meeting |= held[place] & np.uint64(cells >> layout.shifts[place])
-            needed |= np.where(np.bitwise_count(meeting) == 1, meeting, 0)
+            # A trade moves two cards, and both may count toward a clause that is also about the envelope.
+            needed |= meeting if need & layout.envelope else np.where(np.bitwise_count(meeting) == 1, meeting, 0)
     may_hold = np.array([(view.unknown >> shift) & layout.cards for shift in layout.shifts], np.uint64)
     envelopes = held[-1]
     found = [envelopes]
     for slot in layout.slots:
         given = envelopes & np.uint64(slot.cells >> slot.shift)
         for card in members((slot.cells & view.unknown) >> slot.shift):
-            can_trade = ((may_hold[deals[:, card]] & given) != 0) & ((needed & bits[card]) == 0)
+            can_trade = ((may_hold[deals[:, card]] & given) != 0) & ((needed & (given | bits[card])) == 0)
             found.append(((envelopes ^ given) | bits[card])[can_trade])
     return np.unique(np.concatenate(found))
 
@@ -120,9 +130,9 @@ class _Particles:
         for option, must in musts.items():
             taking[option, must] /= TINY
             skipping[option, must] *= TINY
-        for show in step.last_shows:
-            is_unmet = ((self.held & show[:, None]) == 0).all(axis=0)
-            would_miss = (show[step.places] & np.uint64(1 << step.card)) == 0
+        for clause in step.last_wide:
+            is_unmet = ((self.held & clause[:, None]) == 0).all(axis=0)
+            would_miss = (clause[step.places] & np.uint64(1 << step.card)) == 0
             taking[np.ix_(would_miss, is_unmet)] = 0
         so_far = taking.cumsum(axis=0)
         total = so_far[-1]
@@ -182,7 +192,7 @@ def steps_a_deal(guide: Guide) -> float:
     """Return the work that one more deal adds to a run."""
     options = sum(len(step.places) for step in guide.steps)
     clues = sum(len(clues) for step in guide.steps for _, clues in step.last_chances)
-    clues += sum(len(show) for step in guide.steps for show in step.last_shows)
+    clues += sum(len(clause) for step in guide.steps for clause in step.last_wide)
     return 0.01 * options + 0.04 * len(guide.steps) + 0.002 * clues
 
 
@@ -307,10 +317,10 @@ def _alike_cards(view: View) -> Floats:
     """Return a matrix that averages over cards which nothing tells apart, since their true chances are equal."""
     layout = view.layout
     deck = layout.table.deck
-    mentions: list[list[int]] = [[] for _ in deck.cards]
+    mentions: list[list[tuple[int, int]]] = [[] for _ in deck.cards]
     for number, need in enumerate(view.needs):
         for card in members(layout.cards_in(need)):
-            mentions[card].append(number)
+            mentions[card].append((number, (need >> card) & layout.spread))
     groups = defaultdict(list)
     for card, name in enumerate(deck.cards):
         crosses = (view.no >> card) & layout.spread

@@ -156,8 +156,8 @@ class Placement(NamedTuple):
     """The states of those places just before it."""
     last_chances: list[tuple[int, CardSets]]
     """The clues that their ladders left out, and that no later card can meet: an index into `places`, and its clues."""
-    last_shows: list[CardSets]
-    """The shows over several hands that no later card can meet. Each has, for every place, the cards that would."""
+    last_wide: list[CardSets]
+    """The clauses over several places that no later card can meet. Each has, for every place, the cards that would."""
 
 
 class Guide:
@@ -165,13 +165,13 @@ class Guide:
 
     def __init__(self, view: View, envelopes: CardSets, steps: float) -> None:
         layout = view.layout
-        clues = [layout.cards_in(need) for need in view.needs if not need & layout.envelope]
+        clues = [layout.cards_in(need) for need in view.needs if need & ~layout.envelope]
         order = card_order(layout.cards_in(view.unknown), clues)
         ladders = [*(hand_ladder(view, hand, order) for hand in layout.hands), envelope_ladder(view, envelopes, order)]
         self.start = np.full(len(ladders), FULL)
         """Each place's first node."""
         self.steps: list[Placement] = []
-        self._join(ladders, order, _shows_by_last_card(view, order))
+        self._join(ladders, order, _wide_by_last_card(view, order))
         self._likings = [np.ones(len(step.places)) for step in self.steps]
         steps_a_round = 50 * len(self.steps) + 0.04 * self.nodes
         for _ in range(int(np.clip(steps / steps_a_round, FEWEST_ROUNDS, MOST_ROUNDS))):
@@ -183,7 +183,7 @@ class Guide:
     def nodes(self) -> int:
         return len(self.take)
 
-    def _join(self, ladders: list[Ladder], order: list[int], shows: dict[int, list[CardSets]]) -> None:
+    def _join(self, ladders: list[Ladder], order: list[int], wide: dict[int, list[CardSets]]) -> None:
         rungs = {(rung.card, ladder.place): rung for ladder in ladders for rung in ladder.rungs}
         first_nodes = {}
         count = FULL + 1
@@ -197,7 +197,7 @@ class Guide:
                 count += len(rungs[card, place].take)
             due = [_last_chances(ladders[place], card, later) for place in places]
             last_chances = [(at, clues) for at, clues in enumerate(due) if len(clues)]
-            self.steps.append(Placement(card, np.array(places), slice(first, count), last_chances, shows[card]))
+            self.steps.append(Placement(card, np.array(places), slice(first, count), last_chances, wide[card]))
 
         self.take, self.skip, self._option = np.zeros((3, count), np.intp)
         for step in self.steps:
@@ -261,16 +261,16 @@ def _nodes(states: Indices, first: int | None) -> Indices:
     return np.where(states == NOWHERE, DEAD, FULL if first is None else first + states)
 
 
-def _shows_by_last_card(view: View, order: list[int]) -> dict[int, list[CardSets]]:
-    """File each need that spans several hands under the last of its cards to be placed."""
+def _wide_by_last_card(view: View, order: list[int]) -> dict[int, list[CardSets]]:
+    """File each need that spans several places under the last of its cards to be placed."""
     layout = view.layout
-    shows: dict[int, list[CardSets]] = {card: [] for card in order}
+    wide: dict[int, list[CardSets]] = {card: [] for card in order}
     for need in sorted(set(view.needs)):
         if not layout.in_one_column(need):
             cards = layout.cards_in(need)
             last = next(card for card in reversed(order) if cards & (1 << card))
-            shows[last].append(np.array([(need >> shift) & layout.cards for shift in layout.shifts], np.uint64))
-    return shows
+            wide[last].append(np.array([(need >> shift) & layout.cards for shift in layout.shifts], np.uint64))
+    return wide
 
 
 def _last_chances(ladder: Ladder, card: int, later: int) -> CardSets:

@@ -97,10 +97,10 @@ class Odds:
 
     @cached_property
     def envelopes(self) -> list[Envelope]:
-        """Every possible envelope with its chance, likeliest first."""
+        """Every possible envelope with its chance, likeliest first. Past 100,000 this raises ClueError."""
         shares, _ = self._shares
         ranked = sorted(shares, key=lambda cards: (-round(shares[cards], 14), *members(cards)))
-        return [Envelope(self.notebook.deck.trio(cards), shares[cards]) for cards in ranked]
+        return [Envelope(self.notebook.deck.names(cards), shares[cards]) for cards in ranked]
 
     @property
     def envelopes_error(self) -> float:

@@ -99,17 +99,17 @@ class Backbone:
                 witness.reached = witness.deal
         if grid.fresh:
             envelope = self.layout.envelope
-            needs = [cells for cells in grid.fresh if cells in grid.clues or cells in grid.shows]
+            needs = [cells for cells in grid.fresh if cells in grid.clues or cells in grid.wide]
             needs += [envelope ^ cells for cells in grid.fresh if cells in grid.wrong]
             for need in needs:
-                witnesses = _satisfying(witnesses, need, is_shared=bool(need & envelope) or need in grid.shows)
+                witnesses = _satisfying(witnesses, need, is_shared=bool(need & envelope) or need in grid.wide)
         if len(witnesses) < WITNESSES_KEPT_UP and len(witnesses) < len(self._witnesses):
             self._repair_into(witnesses, grid)
         return witnesses
 
     def _repair_into(self, witnesses: "list[Witness]", grid: Grid) -> None:
         """Add repaired copies of the latest lost witnesses to the list, until it has enough."""
-        if len(grid.clues) + len(grid.shows) > MANY_CLUES:
+        if len(grid.clues) + len(grid.wide) > MANY_CLUES:
             return
         for lost in self._witnesses[: -MOST_REPAIRED - 1 : -1]:
             if lost not in witnesses and (deal := repaired(lost.deal, lost.fixed, grid)):
@@ -136,7 +136,7 @@ class Backbone:
 
     def _open_events(self, grid: Grid) -> tuple[int, ...]:
         """Return the events of the open clauses. Crosses that rest on the same events share one tuple."""
-        events = tuple(sorted([*grid.clues.values(), *grid.wide_shows().values(), *grid.wrong.values()]))
+        events = tuple(sorted([*grid.clues.values(), *grid.still_wide().values(), *grid.wrong.values()]))
         if events != self._events:
             self._events = events
         return self._events
@@ -200,9 +200,9 @@ class Witness:
     """A model of the formula, which covers its own cells and all that it can reach by passing cards round a cycle.
 
     Each holder in a cycle gives one card and gets one, so hand sizes still hold. No holder gives the only card that
-    satisfies one of its clauses, so clauses still hold. The envelope's three slots may all change at once, so each
-    clause about the envelope keeps one card fixed. So does each show by an unnamed player, since a cycle may take a
-    card from every hand that satisfies it. A cycle may end with a hand giving up the only card of a clause, if it gets
+    satisfies one of its clauses, so clauses still hold. The envelope's slots may all change at once, so each clause
+    about the envelope keeps one card fixed. So does each clause over several columns, since a cycle may take a card
+    from every holder that satisfies it. A cycle may end with a hand giving up the only card of a clause, if it gets
     another that satisfies the same clauses.
     """
 
@@ -219,8 +219,8 @@ class Witness:
             if met.bit_count() == 1 or met & envelope:
                 fixed |= met & -met
         pinned = 0
-        for show in grid.shows:
-            met = show & deal
+        for clause in grid.wide:
+            met = clause & deal
             pinned |= met & -met
         self.pinned = pinned
         """The fixed cells for which no other card of the same hand may stand in."""
@@ -230,7 +230,7 @@ class Witness:
             answers = deal & envelope
             for named in {cells & answers for cells in grid.wrong}:
                 self.fix(answers ^ named)
-        grid.budget.spend(STEPS_A_CLUE * (3 * len(grid.clues) + 3 * len(grid.shows) + len(grid.wrong)))
+        grid.budget.spend(STEPS_A_CLUE * (3 * len(grid.clues) + 3 * len(grid.wide) + len(grid.wrong)))
 
     def fix(self, met: int) -> None:
         """Fix one of the cells by which the witness satisfies a clause, so that its card is not passed."""
@@ -343,7 +343,7 @@ def _first_fault(deal: int, grid: Grid) -> int:
     """Return the row of a card that lies in a crossed cell, or else the cells of an unsatisfied clause, or 0."""
     if crossed := deal & grid.no:
         return grid.layout.row(crossed & -crossed)
-    for clue in grid.clues | grid.shows if grid.shows else grid.clues:
+    for clue in grid.clues | grid.wide if grid.wide else grid.clues:
         if not clue & deal:
             return clue
     return 0
@@ -384,9 +384,7 @@ class ShadowBackbone(Backbone):
     def rule(self, grid: Grid) -> Iterator[Derivation]:
         shadow = self._shadow
         shadow.budget = grid.budget
-        shadow.observe(Facts(0, grid.yes, grid.no, tuple(grid.clues), shows=tuple(grid.shows)))
-        for cells in grid.wrong:
-            shadow.observe(Facts(0, wrong=cells))
+        shadow.observe(Facts(0, grid.yes, grid.no, tuple(grid.clues), tuple(grid.wrong), tuple(grid.wide)))
         shadow.settle(self._functions)
         if crosses := shadow.no & grid.unknown:
             yield Derivation(SEARCH, 0, crosses & -crosses, grid.yes | grid.no, self._open_events(grid))

@@ -6,7 +6,7 @@ position plus one. The formula has two parts:
 - Cardinality constraints give each card one place, each hand its size, and the envelope one card of each category.
   Some solvers take these natively. For the others, PySAT encodes them as clauses over auxiliary variables.
 - Each event adds clauses: a unit clause for each cell that it settles, a positive clause for a card that was shown
-  unseen, and a negative clause for a wrong accusation.
+  unseen, and a negative clause for a wrong accusation. A recorded claim adds its clauses, with no helper variables.
 
 `solver.py` feeds these to an incremental solver. `Formula` gathers them for users, and `dimacs.py` prints that.
 """
@@ -26,7 +26,7 @@ from cluesat.deduction.facts import Condition, Facts, face_up_facts, game_facts,
 from cluesat.deduction.layout import Layout, layout_of
 from cluesat.errors import InputError
 from cluesat.model.arguments import Whole, whole
-from cluesat.model.cards import CATEGORIES, members
+from cluesat.model.cards import members
 from cluesat.model.events import Game
 from cluesat.model.limits import MAX_CARDS, MAX_PILES, MAX_PLAYERS
 from cluesat.model.words import counted
@@ -130,12 +130,14 @@ def last_variable(layout: Layout, encoding: str) -> int:
     return max(layout.size, max(map(abs, chain.from_iterable(counting_clauses(layout, encoding))), default=0))
 
 
-def clauses(facts: Facts) -> Iterator[list[int]]:
-    """Yield a unit clause for each settled cell, and one clause for each clue, unnamed show or wrong accusation."""
+def clauses(facts: Facts, layout: Layout) -> Iterator[list[int]]:
+    """Yield a unit clause for each settled cell, and then the longer clauses."""
     yield from ([literal] for literal in variables(facts.holds) + negated(facts.lacks))
-    yield from map(variables, facts.clues + facts.shows)
-    if facts.wrong:
-        yield negated(facts.wrong)
+    yield from map(variables, facts.clues)
+    for cells in facts.wide:
+        lacked = layout.left_out_of(cells)
+        yield variables(cells & ~(layout.cards_in(lacked) * layout.spread)) + negated(lacked)
+    yield from map(negated, facts.wrong)
 
 
 # The whole formula
@@ -179,11 +181,11 @@ class Formula(CNF):  # type: ignore[misc]
                 self._counted_for.update(dict.fromkeys(helpers, origin))
         _, *events = game_facts(game, layout)
         own_hand = Origin("hand", f"{game.me} holds {', '.join(game.hand) or 'no card'}", 0)
-        self._extend(own_hand, list(clauses(own_hand_facts(game, layout))))
+        self._extend(own_hand, list(clauses(own_hand_facts(game, layout), layout)))
         face_up = Origin("hand", f"face up: {', '.join(game.table.face_up)}", 0)
-        self._extend(face_up, list(clauses(face_up_facts(layout))))
+        self._extend(face_up, list(clauses(face_up_facts(layout), layout)))
         for facts, event in zip(events, game.events, strict=True):
-            self._extend(Origin("event", write_event(event, game.table), facts.event), list(clauses(facts)))
+            self._extend(Origin("event", write_event(event, game.table), facts.event), list(clauses(facts, layout)))
         self.nv = max([layout.size, *self._counted_for])
 
     def _extend(self, origin: Origin, group: list[Clause]) -> None:
@@ -266,7 +268,7 @@ def _constraints(layout: Layout) -> Iterator[Origin]:
         yield Origin("card", f"{card} is in exactly one place")
     for place, (least, most) in zip(table.places, table.bounds, strict=False):
         yield Origin("size", f"{place} holds {'exactly' if least == most else f'{least} or'} {counted(most, 'card')}")
-    for category in CATEGORIES:
+    for category in table.deck.nouns:
         yield Origin("envelope", f"the envelope holds exactly one {category}")
 
 

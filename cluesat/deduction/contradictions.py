@@ -16,7 +16,7 @@ from cluesat.deduction.layout import Layout, layout_of
 from cluesat.deduction.narrate import Narrator, ends_of, numbers_told
 from cluesat.deduction.rule_sets import CLAUSES, PERFECT
 from cluesat.errors import ClueError, Contradiction, RuleError
-from cluesat.model.events import Game
+from cluesat.model.events import Game, Known
 from cluesat.model.limits import Budget, OverBudget, allowance, one_budget, top_up
 from cluesat.model.words import counted, visible
 from cluesat.notation.lines import write_event
@@ -88,6 +88,9 @@ def _shorten(
 # Diagnosing a game that no deal fits
 
 
+NO_SUCH_DEAL = "No deal with this set-up makes it true"
+
+
 def check_fits(game: Game) -> bool:
     """Raise Contradiction if no deal fits the game. Return False if it would take too long to tell, and else True."""
     layout = layout_of(game.table)
@@ -137,18 +140,19 @@ def _fault_of(game: Game, number: int) -> str:
     layout = layout_of(game.table)
     set_up = set_up_facts(game, layout)
     facts = event_facts(game.events[number - 1], number, layout)
-    if 0 in facts.shows or any(not row & ~facts.lacks for row in layout.rows.values()):
-        return "No player is left who could have shown the card"
+    is_a_claim = isinstance(game.events[number - 1], Known)
+    if 0 in facts.wide or any(not row & ~facts.lacks for row in layout.rows.values()):
+        return NO_SUCH_DEAL if is_a_claim else "No player is left who could have shown the card"
     placed_elsewhere = layout.cards_in(facts.holds & ~set_up.holds) * layout.spread
     held = set_up.holds & (facts.lacks | placed_elsewhere)
     lacked = 0 if held else set_up.lacks & facts.holds
-    for clue in facts.clues + facts.shows:
+    for clue in facts.clues + facts.wide:
         if not clue & ~set_up.lacks:
             lacked |= clue
         elif not layout.cards_in(clue) & ~layout.cards_in(set_up.holds & ~clue):
             held |= set_up.holds & layout.cards_in(clue) * layout.spread
     where = f", in which {Narrator(game).claim(held, lacked)}" if held or lacked else ""
-    return f"It goes against the set-up{where}"
+    return NO_SUCH_DEAL if is_a_claim and not where else f"It goes against the set-up{where}"
 
 
 def _other_sizes_would_fit(game: Game) -> bool:

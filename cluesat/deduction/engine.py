@@ -177,6 +177,6 @@ def clues_of(engine: Engine) -> list[Clue]:
     return [
         Clue(facts.event, layout.place_name(cells & grid.unknown or cells), layout.card_names(cells & grid.unknown))
         for facts in engine.facts
-        for cells in facts.clues + facts.shows
+        for cells in facts.clues + facts.wide
         if cells in grid.clues
     ]

@@ -25,7 +25,8 @@ from cluesat.model.events import Game
 from cluesat.model.limits import Budget, OverBudget, TooHard, one_budget, top_up
 from cluesat.model.words import listed
 from cluesat.notation.checks import scene_of
-from cluesat.notation.query import Claim, claim_from, write_query
+from cluesat.notation.lines import write_query
+from cluesat.notation.query import Claim, claim_from
 
 # The reason for a cell
 
@@ -329,7 +330,7 @@ def _ways_to_meet(choice: Condition) -> int:
 
 
 def solution_lines(notebook: Notebook) -> list[Step]:
-    """List the steps from the events to all three cards of the envelope, each told once. It must be solved."""
+    """List the steps from the events to all the cards of the envelope, each told once. It must be solved."""
     envelope = notebook.solution
     assert envelope
     game = notebook.game

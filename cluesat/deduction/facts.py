@@ -1,17 +1,35 @@
 """The one place where events get their meaning. Every rule, solver and counter reads these facts.
 
 An event becomes `Facts`: cells that are held, cells that are not, and clauses over cells. A query becomes a
-`Condition`, which is a tree of conjunctions and disjunctions over the same cells.
+`Condition`, which is a tree of conjunctions and disjunctions over the same cells. A claim that is recorded is both: its
+condition is multiplied out into clauses, which become facts like those of any other event.
 """
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from cluesat.deduction.layout import Layout
-from cluesat.model.cards import FACE_UP, Deck, singles
-from cluesat.model.events import Accusation, Event, Game, Has, Lacks, Leaves, OneOf, Query, Reveals, Suggestion
+from cluesat.errors import InputError, located
+from cluesat.model.cards import FACE_UP, singles
+from cluesat.model.events import (
+    Accusation,
+    Event,
+    Game,
+    Has,
+    Known,
+    Lacks,
+    Leaves,
+    OneOf,
+    Query,
+    Reveals,
+    Shown,
+    Suggestion,
+    showable_cards,
+)
+from cluesat.model.limits import MAX_CLAUSES_A_FACT, MAX_CLAUSES_OF_FACTS
 from cluesat.model.play import players_gone
 from cluesat.notation.checks import Scene, check_event
+from cluesat.notation.names import names_of
 
 
 class Facts(NamedTuple):
@@ -23,10 +41,10 @@ class Facts(NamedTuple):
     lacks: int = 0
     clues: tuple[int, ...] = ()
     """Sets of cells, each within one column, of which at least one is held."""
-    wrong: int = 0
-    """Three cells of the envelope that are not all held."""
-    shows: tuple[int, ...] = ()
-    """Sets of cells, each over all the players who could have shown a card, of which at least one is held."""
+    wrong: tuple[int, ...] = ()
+    """Whole envelopes, as sets of cells, that are not the true one."""
+    wide: tuple[int, ...] = ()
+    """Sets of cells in any columns, of which at least one is held. An unnamed player's show and a claim give these."""
     leaves: int = 0
     """The column of a player who answers no more."""
     excused: int = 0
@@ -65,7 +83,7 @@ def event_facts(event: Event, number: int, layout: Layout, gone: Collection[str]
             cells = layout.table.deck.mask(event.caught) << layout.envelope_shift
             if event.correct:
                 return Facts(number, holds=cells)
-            return Facts(number, wrong=cells if event.trio else 0)
+            return Facts(number, wrong=(cells,) if event.all_caught else ())
         case Has(place, card):
             return Facts(number, holds=layout.at(place, [card]))
         case Lacks(place, card):
@@ -76,23 +94,21 @@ def event_facts(event: Event, number: int, layout: Layout, gone: Collection[str]
             return _whole_hand(player, hand, number, layout)._replace(leaves=layout.columns[player])
         case Leaves(player):
             return Facts(number, leaves=layout.columns[player])
-
-
-def showable_cards(event: Suggestion, deck: Deck) -> tuple[str, ...]:
-    """List the cards that an unseen show may have been: those that were caught, and all of any other category."""
-    missed = (cards for named, cards in zip(event.cards, deck.categories, strict=True) if named is None)
-    return sum(missed, event.caught)
+        case Shown(by, card):
+            return Facts(number, holds=layout.at(by, [card] if card else []))
+        case Known(claim):
+            return _claim_facts(claim, layout)._replace(event=number)
 
 
 def _answer_facts(event: Suggestion, number: int, layout: Layout, gone: Collection[str]) -> Facts:
     rows = layout.rows
-    suspect, weapon, room = event.cards
-    if suspect and weapon and room:
-        caught = showable = rows[suspect] | rows[weapon] | rows[room]
-    else:
-        deck = layout.table.deck
-        caught = deck.mask(event.caught) * layout.spread
-        showable = deck.mask(showable_cards(event, deck)) * layout.spread
+    caught = showable = 0
+    for card in event.cards:
+        if card is None:
+            showable = layout.table.deck.mask(showable_cards(event, layout.table)) * layout.spread
+        else:
+            caught |= rows[card]
+    showable = showable or caught
     holds = lacks = 0
     clues: tuple[int, ...] = ()
     for answer in event.answers:
@@ -100,7 +116,7 @@ def _answer_facts(event: Suggestion, number: int, layout: Layout, gone: Collecti
             named = Facts(number, holds, lacks, clues)
             if answer.card is None:
                 showers, excused = _unnamed_showers(event, showable, layout, gone)
-                return named._replace(shows=(showers,), excused=excused)
+                return named._replace(wide=(showers,), excused=excused)
             showers, excused = _unnamed_showers(event, rows[answer.card], layout, gone)
             return named._replace(lacks=lacks | (rows[answer.card] ^ showers), excused=excused & ~lacks)
         hand = layout.columns[answer.player]
@@ -123,7 +139,7 @@ def _unnamed_showers(event: Suggestion, rows: int, layout: Layout, gone: Collect
 
 
 def askers_facts(event: Suggestion, onlookers: Facts, layout: Layout) -> Facts:
-    """Return what the asker learns, given what the onlookers do. Every shower is named, and the asker saw each card."""
+    """Return what the asker learns, given what the onlookers do. Every shower is named, and every card was seen."""
     holds = 0
     for answer in event.answers:
         if answer.player and answer.card:
@@ -134,8 +150,14 @@ def askers_facts(event: Suggestion, onlookers: Facts, layout: Layout) -> Facts:
 def facts_from(first: int, game: Game, layout: Layout) -> Iterator[Facts]:
     """Yield the facts of each event from the number `first` on."""
     gone = set(players_gone(game.events[: first - 1]))
+    clauses = 0
     for number, event in enumerate(game.events[first - 1 :], first):
-        facts = event_facts(event, number, layout, gone)
+        if isinstance(event, Known):
+            with located(game.origins[number - 1] if number <= len(game.origins) else f"event {number}"):
+                facts = event_facts(event, number, layout)
+                clauses = with_clauses_of(facts, clauses)
+        else:
+            facts = event_facts(event, number, layout, gone)
         if facts.leaves:
             gone.add(layout.place_name(facts.leaves))
         yield facts
@@ -157,8 +179,8 @@ def taken_alone(some: Iterable[Facts]) -> Iterator[Facts]:
         back = facts.excused and facts.excused & ~left
         if not back:
             yield facts
-        elif facts.shows:
-            yield facts._replace(shows=(facts.shows[0] | back,))
+        elif facts.wide:
+            yield facts._replace(wide=(facts.wide[0] | back,))
         else:
             yield facts._replace(lacks=facts.lacks & ~back)
 
@@ -166,8 +188,8 @@ def taken_alone(some: Iterable[Facts]) -> Iterator[Facts]:
 def position_facts(layout: Layout, yes: int, no: int, needs: Sequence[int]) -> Facts:
     """Turn the marks and the needs of a view back into facts."""
     clues = tuple(need for need in needs if layout.in_one_column(need))
-    shows = tuple(need for need in needs if not layout.in_one_column(need))
-    return Facts(0, yes, no, clues, shows=shows)
+    wide = tuple(need for need in needs if not layout.in_one_column(need))
+    return Facts(0, yes, no, clues, wide=wide)
 
 
 # Queries as conditions on cells
@@ -257,6 +279,8 @@ def condition_of(claim: Query | Event, layout: Layout, scene: Scene) -> Conditio
         if claim.operator == "not":
             return combined(True, [parts[0].denied()])
         return combined(claim.operator == "and", parts)
+    if isinstance(claim, Known):
+        return condition_of(claim.claim, layout, scene)
     if type(claim) is Has or type(claim) is Lacks:  # Most of a query is single cells, in the table's own spelling.
         try:
             cell = layout.rows[claim.card] & layout.columns[claim.place]
@@ -268,7 +292,79 @@ def condition_of(claim: Query | Event, layout: Layout, scene: Scene) -> Conditio
 
 def condition_from(facts: Facts) -> Condition:
     """Return the condition that a deal meets if these facts are true of it."""
-    needs = [Condition(False, holds=cells) for cells in (*facts.clues, *facts.shows)]
-    if facts.wrong:
-        needs.append(Condition(False, lacks=facts.wrong))
+    needs = [Condition(False, holds=cells) for cells in (*facts.clues, *facts.wide)]
+    needs += [Condition(False, lacks=cells) for cells in facts.wrong]
     return combined(True, needs, facts.holds, facts.lacks) if needs else Condition(True, facts.holds, facts.lacks)
+
+
+# Recorded claims as clauses
+
+
+def _claim_facts(claim: Query | Event, layout: Layout) -> Facts:
+    """Lower a claim to facts, and give each of its clauses the form that the easiest rule can use.
+
+    A card is in one place, so to lack it is to hold it elsewhere. That makes any clause a positive one.
+    """
+    holds = lacks = 0
+    clues, wrong, wide = [], [], []
+    for positive, negative in _multiplied_out(condition_of(claim, layout, Scene(names_of(layout.table))), layout):
+        if (positive | negative).bit_count() == 1:
+            holds |= positive
+            lacks |= negative
+        elif positive and not negative and layout.in_one_column(positive):
+            clues.append(positive)
+        elif not positive and _is_an_envelope(negative, layout):
+            wrong.append(negative)
+        else:
+            wide.append(positive | _elsewhere(negative, layout))
+    if holds & lacks:
+        return Facts(0, wide=(0,))
+    return Facts(0, holds, lacks, tuple(clues), tuple(wrong), tuple(wide))
+
+
+def _is_an_envelope(cells: int, layout: Layout) -> bool:
+    return cells.bit_count() == len(layout.slots) and all(cells & slot.cells for slot in layout.slots)
+
+
+def _elsewhere(cells: int, layout: Layout) -> int:
+    """Return the other cells in the rows of these."""
+    return (layout.cards_in(cells) * layout.spread) ^ cells
+
+
+def _multiplied_out(condition: Condition, layout: Layout) -> list[tuple[int, int]]:
+    """Return a condition in CNF, as the positive and the negative cells of each clause.
+
+    It distributes "or" over "and", and so needs no helper variable that the counters would have to know of.
+    """
+    if condition.needs_all:
+        units = [(cell, 0) for cell in singles(condition.holds)] + [(0, cell) for cell in singles(condition.lacks)]
+        clauses: dict[tuple[int, int], None] = {}
+        for part in condition.parts:
+            clauses |= dict.fromkeys(_multiplied_out(part, layout))
+            _check_clauses(len(clauses))
+        return [*units, *clauses]
+    so_far = [(condition.holds, condition.lacks)]
+    for part in condition.parts:
+        factor = _multiplied_out(part, layout)
+        _check_clauses(len(so_far) * len(factor))
+        so_far = list(dict.fromkeys((one[0] | other[0], one[1] | other[1]) for one in so_far for other in factor))
+    return [clause for clause in so_far if not _is_always_true(*clause, layout)]
+
+
+def _is_always_true(positive: int, negative: int, layout: Layout) -> bool:
+    """Tell whether a clause has a cell with both signs, or denies that one card is in two places."""
+    return bool(positive & negative) or layout.cards_in(negative).bit_count() < negative.bit_count()
+
+
+def _check_clauses(count: int) -> None:
+    if count > MAX_CLAUSES_A_FACT:
+        cure = 'Record it in parts, or with fewer "and"s inside an "or"'
+        raise InputError(f"this fact takes more than {MAX_CLAUSES_A_FACT} clauses, which is the limit. {cure}", "claim")
+
+
+def with_clauses_of(claim: Facts, earlier: int) -> int:
+    """Add a recorded claim's clauses to the number of the earlier claims', and refuse a total past the limit."""
+    total = earlier + len(claim.clues) + len(claim.wrong) + len(claim.wide)
+    if total > MAX_CLAUSES_OF_FACTS:
+        raise InputError(f"the facts of this game take more than {MAX_CLAUSES_OF_FACTS:,} clauses, which is the limit")
+    return total

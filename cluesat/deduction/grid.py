@@ -65,9 +65,9 @@ class Grid:
         "layout",
         "newly_marked",
         "no",
-        "shows",
         "steps",
         "unknown",
+        "wide",
         "wrong",
         "yes",
     )  # fmt: skip
@@ -83,15 +83,15 @@ class Grid:
 
         Those of a clue's cells that are not crossed out all lie in one column.
         """
-        self.shows: dict[int, int] = {}
-        """The same for each show by an unnamed player. It joins the clues once a single player could have made it."""
+        self.wide: dict[int, int] = {}
+        """The same for each clause over several columns. It joins the clues once only one of them could meet it."""
         self.wrong: dict[int, int] = {}
         """The same for each wrong accusation that no cross explains yet."""
         self.steps: list[Derivation] = []
         self.newly_marked = layout.cells
         """The cells marked since the grid was last settled."""
         self.fresh: list[int] = []
-        """The clues, shows and wrong accusations that were added since then."""
+        """The clues, wide clauses and wrong accusations that were added since then."""
         self.hitting_sets: dict[int, HittingSet] = {}
         """The hitting set of each hand, keyed by its cells. They are kept only where clues are many."""
         self._settled_by: Sequence[RuleFunction] = ()
@@ -107,7 +107,7 @@ class Grid:
         twin = Grid(self.layout, self.budget)
         twin.yes, twin.no, twin.unknown = self.yes, self.no, self.unknown
         twin.clues, twin.wrong, twin.steps = dict(self.clues), dict(self.wrong), list(self.steps)
-        twin.shows = dict(self.shows)
+        twin.wide = dict(self.wide)
         twin.newly_marked = self.newly_marked
         twin.fresh = list(self.fresh)
         twin.hitting_sets = dict(self.hitting_sets)
@@ -116,41 +116,42 @@ class Grid:
 
     def observe(self, facts: Facts, with_clues: bool = True) -> bool:
         """Write down what an event says, and return whether any of it is new."""
-        event, holds, lacks, _, _, shows, _, _ = facts
-        if 0 in shows:  # No player could have shown the card.
+        event, holds, lacks, _, _, wide, _, _ = facts
+        if 0 in wide:  # No player could have shown the card, or a claim denies itself.
             raise Clash(Derivation(SEEN, events=(event,)))
         news = bool((holds & ~self.yes) | (lacks & ~self.no)) and self.mark(Derivation(SEEN, holds, lacks, 0, (event,)))
         return (with_clues and self.note_clues(facts)) or news
 
     def note_clues(self, facts: Facts) -> bool:
-        """Write down an event's clues, shows and wrong accusation, and return whether any is new."""
-        event, _, _, clues, wrong, shows, _, _ = facts
+        """Write down an event's clues, wide clauses and wrong accusations, and return whether any is new."""
+        event, _, _, clues, wrong, wide, _, _ = facts
         news = False
         for cells in clues:
             if not cells & self.yes and cells not in self.clues:
                 self.clues[cells] = event
                 self.fresh.append(cells)
                 news = True
-        if wrong and not wrong & self.no and wrong not in self.wrong:
-            self.wrong[wrong] = event
-            self.fresh.append(wrong)
-            news = True
-        for cells in shows:
-            if not cells & self.yes and cells not in self.shows:
-                self.shows[cells] = event
+        for cells in wrong:
+            if not cells & self.no and cells not in self.wrong:
+                self.wrong[cells] = event
+                self.fresh.append(cells)
+                news = True
+        for cells in wide:
+            if not cells & self.yes and cells not in self.wide:
+                self.wide[cells] = event
                 self.fresh.append(cells)
                 if self.layout.in_one_column(cells & self.unknown):
                     self.clues.setdefault(cells, event)
                 news = True
         return news
 
-    def _add_clues_among(self, shows: Iterable[int]) -> None:
-        """Make a clue of each of these shows that only a single player could have made. The oldest clue stays first."""
+    def _add_clues_among(self, wide: Iterable[int]) -> None:
+        """Make a clue of each of these clauses that only a single place could meet. The oldest clue stays first."""
         in_one_column = self.layout.in_one_column
-        confined = [cells for cells in shows if cells not in self.clues and in_one_column(cells & self.unknown)]
+        confined = [cells for cells in wide if cells not in self.clues and in_one_column(cells & self.unknown)]
         if confined:
             self.budget.left -= 2 * STEPS_A_CLUE * len(self.clues)
-            clues = self.clues | {cells: self.shows[cells] for cells in confined}
+            clues = self.clues | {cells: self.wide[cells] for cells in confined}
             self.clues = dict(sorted(clues.items(), key=itemgetter(1)))
             self.fresh += confined
 
@@ -180,12 +181,12 @@ class Grid:
             self.clues = self._without(self.clues, holds)
         if self.wrong and lacks & new & self.layout.envelope:
             self.wrong = self._without(self.wrong, lacks)
-        if self.shows:
+        if self.wide:
             if holds & new:
-                self.shows = self._without(self.shows, holds)
+                self.wide = self._without(self.wide, holds)
             if crosses := lacks & new:
-                self.budget.left -= 2 * STEPS_A_CLUE * len(self.shows)
-                self._add_clues_among([cells for cells in self.shows if cells & crosses])
+                self.budget.left -= 2 * STEPS_A_CLUE * len(self.wide)
+                self._add_clues_among([cells for cells in self.wide if cells & crosses])
         return True
 
     def _without(self, told: dict[int, int], marked: int) -> dict[int, int]:
@@ -219,21 +220,21 @@ class Grid:
         self.newly_marked = 0
         self.fresh.clear()
 
-    def wide_shows(self) -> dict[int, int]:
-        """Return those of `shows` that several players could still have made."""
-        self.budget.left -= 2 * STEPS_A_CLUE * len(self.shows)
-        return {cells: event for cells, event in self.shows.items() if cells not in self.clues}
+    def still_wide(self) -> dict[int, int]:
+        """Return those of `wide` that several places could still meet."""
+        self.budget.left -= 2 * STEPS_A_CLUE * len(self.wide)
+        return {cells: event for cells, event in self.wide.items() if cells not in self.clues}
 
     def needs(self) -> list[int]:
         """List the open clauses, each as a set of cells of which a deal must hold one.
 
-        A wrong accusation is one too: the envelope holds some card other than the accused ones. Only a show by an
-        unnamed player can span several columns.
+        A wrong accusation is one too: the envelope holds some card other than the accused ones. Only those of
+        `wide` can span several columns.
         """
         possible = self.yes | self.unknown
         needs = [cells & possible for cells in self.clues]
-        if self.shows:
-            needs += [cells & possible for cells in self.wide_shows()]
+        if self.wide:
+            needs += [cells & possible for cells in self.still_wide()]
         if self.wrong:
             answers = self.layout.envelope & possible
             needs += [answers ^ cells for cells in self.wrong]

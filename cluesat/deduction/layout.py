@@ -52,7 +52,7 @@ class Layout:
         """The holder of each cell, keyed by the cell's bit length."""
         self.sized = tuple((hand, 0) for hand in self.hands)
         self.unsized = tuple(hand for hand in self.hands if hand.least < hand.most)
-        self.spare = width - 3 - sum(hand.least for hand in self.hands)
+        self.spare = table.deck.dealt - sum(hand.least for hand in self.hands)
         """How many of the unsized hands have the larger size."""
 
     def __reduce__(self) -> tuple[Callable[[Table], "Layout"], tuple[Table]]:
@@ -73,13 +73,18 @@ class Layout:
             cards |= cells >> shift
         return cards & self.cards
 
+    def left_out_of(self, cells: int) -> int:
+        """Return each cell that is the only one of its row to be missing from these."""
+        missing = ((self.spread << card) & ~cells for card in members(self.cards_in(cells)))
+        return sum(cell for cell in missing if cell.bit_count() == 1)
+
     def card_names(self, cells: int) -> tuple[str, ...]:
         return self.table.deck.names(self.cards_in(cells))
 
     def by_category(self, cards: int) -> tuple[tuple[str, ...], ...]:
-        """Return the names of some cards in three groups: the suspects, the weapons and the rooms."""
-        suspects, weapons, rooms = self._categories
-        return self._names(cards & suspects), self._names(cards & weapons), self._names(cards & rooms)
+        """Return the names of some cards in a group for each category."""
+        names = self._names
+        return tuple([names(cards & category) for category in self._categories])
 
     def place_name(self, cells: int) -> str:
         """Return the name of the place of some cells, which lie in one column."""
@@ -142,7 +147,7 @@ class View:
     needs: tuple[int, ...]
     """For each open clue and wrong accusation, the open cells of which a fitting deal holds at least one.
 
-    A show by an unnamed player has one too, and only that kind can span several columns.
+    A show by an unnamed player has one too, and so has each clause of a recorded claim. Only these span columns.
     """
     _history: OpenCellHistory = field(repr=False, compare=False)
 

@@ -76,8 +76,8 @@ class LazyEngine(Engine):
     """An engine for true events. It has the same marks as any other, but cannot tell when or why they were made."""
 
     def __init__(self, layout: Layout, rules: RuleSet, waiting: list[Facts]) -> None:
-        super().__init__(layout, rules)
         self.waiting = waiting
+        super().__init__(layout, rules)
         self.unknown_when_read: dict[int, int] = {}
         """The open cells at each reading, by the number of the last event at the time."""
         self.marking_events: set[int] = set()
@@ -89,8 +89,11 @@ class LazyEngine(Engine):
 
     def _new_backbone(self) -> Backbone:
         """Use the compiled backbone where it applies, but not if a solver was chosen, perhaps to be timed."""
-        if switch.are_on() and has_basic(self.rules) and self.rules.sat == USUAL_SAT and not self.layout.unsized:
-            return CompiledBackbone(self.layout)
+        layout = self.layout
+        if switch.are_on() and has_basic(self.rules) and self.rules.sat == USUAL_SAT:
+            is_plain = not (layout.unsized or layout.table.house_rules or any(facts.wide for facts in self.waiting))
+            if is_plain:
+                return CompiledBackbone(layout)
         return super()._new_backbone()
 
     def catch_up(self, event: int, only_solution: bool) -> None:
@@ -110,7 +113,7 @@ class LazyEngine(Engine):
         if self._reads_clues:
             grid.budget.left = MOST_STEPS
             for facts in self.waiting:
-                if facts.clues or facts.wrong or facts.shows:
+                if facts.clues or facts.wrong or facts.wide:
                     grid.note_clues(facts)
         self.waiting.clear()
         self.is_settled = False

@@ -84,7 +84,7 @@ def search(grid: Grid, condition: Condition) -> Iterator[int]:
         deal = 0 if condition == NEVER else match(grid)
         if not deal or isinstance(deal, Shortage):
             continue
-        grid.budget.spend(3 * STEPS_A_CLUE * (len(grid.clues) + len(grid.shows) + len(grid.wrong)))
+        grid.budget.spend(3 * STEPS_A_CLUE * (len(grid.clues) + len(grid.wide) + len(grid.wrong)))
         unmet = [need for need in grid.needs() if not need & deal]
         if not unmet and condition.is_met_by(deal):
             yield deal

@@ -7,21 +7,23 @@ outline, which keeps its outermost steps and counts the rest.
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import groupby
+from operator import or_
 from typing import Any, NamedTuple, TypeVar
 
 from cluesat.deduction.engine import Mark
-from cluesat.deduction.facts import event_facts, showable_cards
+from cluesat.deduction.facts import event_facts
 from cluesat.deduction.grid import Derivation
 from cluesat.deduction.layout import layout_of
 from cluesat.deduction.levels import OWN_REASON, SEARCH, Level, RuleInfo
 from cluesat.deduction.matching import Shortage
 from cluesat.deduction.proofs import Refutation, Split
 from cluesat.deduction.user_rules import BUILT_IN_BY_LABEL
-from cluesat.model.cards import CATEGORIES, ENVELOPE, FACE_UP
-from cluesat.model.events import Accusation, Departure, Game, OneOf, Reveals, Suggestion
+from cluesat.model.cards import ENVELOPE, FACE_UP, YES_OR_NO
+from cluesat.model.events import Accusation, Departure, Game, Known, OneOf, Reveals, Shown, Suggestion, showable_cards
 from cluesat.model.words import counted, listed, visible
+from cluesat.notation.lines import write_query
 
 # Outlines of long reasons and lists
 
@@ -134,17 +136,19 @@ class Steps:
 
 
 TOO_MANY_CASES = "The cases from here are too many to list; a complete search finds that all fail."
+LONGEST_CLAIM_QUOTED = 200
 
 
 def place_in_words(place: str) -> str:
     return {ENVELOPE: "the envelope", FACE_UP: "the face-up pile"}.get(place, place)
 
 
-def alternatives(cards: Sequence[str], categories: Sequence[str]) -> str:
-    """Word a choice among some cards and some whole categories, as in `Plum, Hall or a weapon`."""
-    if len(categories) == len(CATEGORIES):
-        return "a card"
-    return listed([*cards, *(f"a {category}" for category in categories)], "or")
+def alternatives(cards: Sequence[str], whole: Sequence[str], categories: int) -> str:
+    """Word a choice among some cards and some whole categories, as in `Plum, Hall or a weapon`.
+
+    `whole` has the noun of each whole category, and `categories` is how many the deck has.
+    """
+    return "a card" if len(whole) == categories else listed([*cards, *(f"a {noun}" for noun in whole)], "or")
 
 
 class Narrator:
@@ -177,7 +181,7 @@ class Narrator:
         place, marked = self._place(cells), step.because & column
         elsewhere = step.because & ~column
         for number in step.events if elsewhere else ():
-            elsewhere &= ~self._show_cells(number)
+            elsewhere &= ~self._wide_cells(number)
         adding_up = " (as the hand sizes must add up)" if elsewhere else ""
         fields: dict[str, Callable[[], str]] = {
             "label": lambda: step.rule.label,
@@ -190,7 +194,7 @@ class Narrator:
             "size": lambda: counted((column & ~marked).bit_count(), "card"),
             "adding_up": lambda: adding_up,
             "clue": lambda: self._clue(step.events[0], cells, step.because),
-            "crossed": lambda: self._crossed(marked),
+            "crossed": lambda: self._crossed(marked, step.events[0]),
             "accusation": lambda: self._accusation(step.events[0]),
             "filling": lambda: self._filling(step, place, marked, adding_up),
         }
@@ -238,6 +242,8 @@ class Narrator:
             return f"In event {number}, {event.by}'s accusation was right, so {claim}"
         if isinstance(event, Reveals):
             return f"In event {number}, {event.player} revealed their whole hand, so {claim}"
+        if isinstance(event, Shown):
+            return f"In event {number}, {event.by} showed {event.card} to {event.to or 'everyone'}"
         return f"Event {number} says that {claim}"
 
     def _seen_in_answers(self, step: Derivation, event: Suggestion, number: int) -> str:
@@ -247,16 +253,36 @@ class Narrator:
         passed = {answer.player for answer in event.answers if not answer.shows}
         crossed = [self.layout.place_name(cells) for cells in self.layout.by_column(step.lacks)]
         if passers := [place for place in crossed if place in passed]:
-            acts.append(f"{listed(passers)} passed on {', '.join(event.caught)}")
+            acts.append(f"{listed(passers)} {self._said_no} {', '.join(event.caught)}")
         if (show := event.unnamed_show) and passers != crossed:
             gone = [self._departure(place) for place in crossed if self._departures.get(place, number) < number]
             acts.append(f"an unnamed player showed {show.card} to {event.by}{f' ({listed(gone)})' if gone else ''}")
         return f"In event {number}, {listed(acts)}, so {self.claim(0, step.lacks)}"
 
+    @property
+    def _said_no(self) -> str:
+        return "said no to" if self.game.table.answering == YES_OR_NO else "passed on"
+
+    def _is_a_claim(self, number: int) -> bool:
+        return isinstance(self.game.events[number - 1], Known)
+
+    def _fact(self, number: int) -> str:
+        """Cite a recorded claim, with its words if they are few."""
+        event = self.game.events[number - 1]
+        assert isinstance(event, Known)
+        words = write_query(event.claim, self.game.table)
+        return f"the fact in event {number}" + (f" ({words})" if len(words) <= LONGEST_CLAIM_QUOTED else "")
+
+    def _fact_with(self, number: int, crosses: int) -> str:
+        """Cite a recorded claim, and the crosses that leave one of its clauses fewer ways to be true."""
+        held = self.layout.left_out_of(crosses)
+        marks = self.claim(held, crosses & ~(self.layout.cards_in(held) * self.layout.spread))
+        return f"{self._fact(number)} is true" + (f", and {marks}" if marks else "")
+
     def _clue_cards(self, number: int) -> tuple[str, ...]:
         event = self.game.events[number - 1]
         if isinstance(event, Suggestion):
-            return showable_cards(event, self.game.table.deck)
+            return showable_cards(event, self.game.table)
         if isinstance(event, Accusation):
             return event.caught
         return event.cards if isinstance(event, OneOf) else ()
@@ -265,20 +291,25 @@ class Narrator:
         event = self.game.events[number - 1]
         if not isinstance(event, Suggestion):
             return listed(self._clue_cards(number), "or")
-        missed = [category for category, card in zip(CATEGORIES, event.cards, strict=True) if card is None]
-        return alternatives(event.caught, missed)
+        table = self.game.table
+        if table.questions:
+            return listed(event.caught, "or") if event.all_caught else "a card"
+        missed = [noun for noun, card in zip(table.deck.nouns, event.cards, strict=True) if card is None]
+        return alternatives(event.caught, missed, len(event.cards))
 
     def _clue(self, number: int, cells: int, because: int) -> str:
+        if self._is_a_claim(number):
+            return self._fact_with(number, because)
         aside = self._shower_aside(number, cells, because)
         return f"by clue {number}, {self._place(cells)} holds {self._clue_choices(number)}{aside}"
 
-    def _show_cells(self, number: int) -> int:
-        """Return the cells from which an unnamed player could have shown in an event, had nobody left; or 0."""
-        return sum(event_facts(self.game.events[number - 1], number, self.layout).shows) if number else 0
+    def _wide_cells(self, number: int) -> int:
+        """Return the cells of an event's clauses over several columns, as they would be if nobody had left."""
+        return reduce(or_, event_facts(self.game.events[number - 1], number, self.layout).wide, 0) if number else 0
 
     def _shower_aside(self, number: int, cells: int, because: int) -> str:
         """If the clue on these cells comes from an unnamed player's show, say in brackets why it was theirs."""
-        is_unnamed = self._show_cells(number) & self.layout.columns[self.layout.place_name(cells)]
+        is_unnamed = self._wide_cells(number) & self.layout.columns[self.layout.place_name(cells)]
         return f" ({self._only_showers(number, cells, because)})" if is_unnamed else ""
 
     def _only_showers(self, number: int, cells: int, because: int) -> str:
@@ -291,7 +322,7 @@ class Narrator:
             if players := [answer.player for answer in event.answers if answer.player and answer.shows is shows]:
                 reasons.append(f"{listed(players)} {act}")
         lacking = []
-        for column in self.layout.by_column(self._show_cells(number)):
+        for column in self.layout.by_column(self._wide_cells(number)):
             player = self._place(column)
             if player not in showers and column & ~because:
                 reasons.append(self._departure(player))
@@ -311,12 +342,21 @@ class Narrator:
         return f"{player} stopped answering at event {self._departures[player]}"
 
     def _accusation(self, number: int) -> str:
+        if self._is_a_claim(number):
+            return f"{self._fact(number)} is true"
         return f"the accusation in event {number} ({', '.join(self._clue_cards(number))}) was wrong"
 
-    def _crossed(self, cells: int) -> str:
-        return f"; {self._cards(cells)} {'are' if cells & (cells - 1) else 'is'} crossed out there" if cells else ""
+    def _crossed(self, cells: int, number: int) -> str:
+        if not cells or self._is_a_claim(number):
+            return ""
+        return f"; {self._cards(cells)} {'are' if cells & (cells - 1) else 'is'} crossed out there"
 
     def _filling(self, step: Derivation, place: str, because: int, adding_up: str) -> str:
+        if any(map(self._is_a_claim, step.events)):
+            sources = [self._fact(n) if self._is_a_claim(n) else f"clue {n}" for n in dict.fromkeys(step.events)]
+            room = f"{place} has room for only {counted(len(step.events), 'more card')}{adding_up}"
+            fill = "a clue that takes it" if len(step.events) == 1 else "clues that share no card and take them all"
+            return f"{room}, and from {listed(sources)} {'come' if step.events[1:] else 'comes'} {fill}"
         marked = self.layout.card_names(because)
         clued = {card for number in step.events for card in self._clue_cards(number)}
         held = [card for card in marked if card not in clued]
@@ -343,17 +383,23 @@ class Narrator:
         cells = sum(case.holds | case.lacks for case in split.cases)
         columns = self.layout.by_column(cells)
         match split.kind:
+            case "clue" | "wide" if self._is_a_claim(split.events[0]):
+                return f"{self._fact_with(split.events[0], split.because)}, so {self._one_holds(columns)}"
             case "clue":
                 column = self.layout.columns[self.layout.place_name(cells)]
-                return self._clue(split.events[0], cells, split.because) + self._crossed(split.because & column)
-            case "show":
-                ways = [f"{self._place(column)} holds {self._cards(column, 'or')}" for column in columns]
-                return f"{self._only_showers(split.events[0], cells, split.because)}, so {', or '.join(ways)}"
+                return self._clue(split.events[0], cells, split.because) + self._crossed(
+                    split.because & column, split.events[0]
+                )
+            case "wide":
+                return f"{self._only_showers(split.events[0], cells, split.because)}, so {self._one_holds(columns)}"
             case "accusation":
                 return f"{self._accusation(split.events[0])}, so the envelope lacks {self._cards(cells, 'or')}"
             case "row":
                 return f"only {listed(map(self._place, columns), 'or')} can hold {self._cards(cells)}"
         return f"the envelope's {self._category(cells)} is {self._cards(cells, 'or')}"
+
+    def _one_holds(self, columns: Sequence[int]) -> str:
+        return ", or ".join(f"{self._place(column)} holds {self._cards(column, 'or')}" for column in columns)
 
     def _place(self, cells: int) -> str:
         return place_in_words(self.layout.place_name(cells))
@@ -362,7 +408,8 @@ class Narrator:
         return listed(self.layout.card_names(cells), last)
 
     def _category(self, cells: int) -> str:
-        return CATEGORIES[self.game.table.deck.category[self.layout.card_names(cells)[0]]]
+        deck = self.game.table.deck
+        return deck.nouns[deck.category[self.layout.card_names(cells)[0]]]
 
 
 def capital(sentence: str) -> str:

@@ -14,23 +14,23 @@ from typing import Any, NamedTuple
 from cluesat.deduction.cnf import DIRECT, ENCODINGS, NATIVE, Formula
 from cluesat.deduction.contradictions import blame_for, catch_up, check_fits
 from cluesat.deduction.engine import Clue, Engine, Mark, MarkBook, Reader, clues_of
-from cluesat.deduction.facts import ALWAYS, Condition, condition_of, event_facts
+from cluesat.deduction.facts import ALWAYS, Condition, Facts, condition_of, event_facts, game_facts, with_clauses_of
 from cluesat.deduction.grid import Clash
 from cluesat.deduction.layout import OpenCellHistory, View, layout_of
 from cluesat.deduction.levels import Level
 from cluesat.deduction.rule_sets import PERFECT, RuleSet, rule_set
 from cluesat.errors import InputError, located
 from cluesat.model.arguments import AnyPath, Whole, file_path, whole
-from cluesat.model.cards import Deck, Trio
-from cluesat.model.events import Combinable, Event, Game
+from cluesat.model.cards import Cards, Deck, Table
+from cluesat.model.events import Combinable, Event, Game, Known
 from cluesat.model.limits import MAX_EVENTS, TOO_MANY_EVENTS, one_budget
 from cluesat.model.words import counted, quoted
 from cluesat.notation.checks import check_departures, scene_of
 from cluesat.notation.json_file import game_data, write_json
 from cluesat.notation.lines import write_event
 from cluesat.notation.names import Lexicon
-from cluesat.notation.query import Claim, EventData, claim_from, events_from
-from cluesat.notation.set_up import Piles, Sizes, new_game, new_table
+from cluesat.notation.query import Claim, claim_from, events_from
+from cluesat.notation.set_up import Dummies, Piles, Sizes, new_game, new_table
 from cluesat.notation.storage import GameData, check_size, parse_game, read_game, save_game
 from cluesat.notation.text_file import write_text
 
@@ -177,6 +177,8 @@ class Notebook:
         title: str = "",
         board: bool | None = None,
         face_up: Iterable[str] = (),
+        questions: Whole | None = None,
+        dummies: Dummies = (),
     ) -> "Notebook":
         """Start a notebook before the first event. The arguments mean what the header lines of a game file do.
 
@@ -188,10 +190,12 @@ class Notebook:
             edition: The name of an edition, or a `Deck`.
             hands: The hand sizes, or "in order" if the first players have the extra cards.
             piles: The names and sizes of any piles that no player holds.
-            answering: "first" if only the first player who can shows a card, or "everyone".
+            answering: "first" if only the first player who can shows a card, "everyone", or "yes-or-no".
             title: A title for the game.
             board: Whether the game is played on the board.
             face_up: The cards that everyone sees from the start.
+            questions: How many different cards a question names. By default it names one of each category.
+            dummies: The players who answer, and never take a turn.
 
         Raises:
             InputError: The set-up is not a possible one.
@@ -199,14 +203,14 @@ class Notebook:
         >>> cluesat.Notebook.new(["Ann", "Bob", "Cat"])
         <Notebook of 'a spectator', level perfect, 0 events>
         """
-        table = new_table(players, edition, hands, piles, answering, face_up)
+        table = new_table(players, edition, hands, piles, answering, face_up, questions, dummies)
         return cls(new_game(table, me, hand, title, board=board), level)
 
-    def record(self, event: EventData) -> Event:
+    def record(self, event: Claim) -> Event:
         """Add an event, given as a line of text, an object or its JSON form, and return it as it was understood.
 
-        A line may mean several events, and then the last is returned. If this raises, the notebook is as it was.
-        The same holds for `insert`, `replace`, `remove`, `undo` and `redo`.
+        A `Query` is recorded as a fact. A line may mean several events, and then the last is returned. If this raises,
+        the notebook is as it was. The same holds for `insert`, `replace`, `remove`, `undo` and `redo`.
 
         Raises:
             InputError: The event cannot be read, or names something that the game lacks.
@@ -238,7 +242,10 @@ class Notebook:
         try:
             for event in events:
                 self._events.append(event)
-                engine.add(event_facts(event, len(self._events), engine.layout, scene.gone))
+                facts = event_facts(event, len(self._events), engine.layout, scene.gone)
+                if isinstance(event, Known):
+                    self._check_clauses(facts)
+                engine.add(facts)
                 scene = scene.after((event,))
         except BaseException as error:
             del self._events[before:]
@@ -249,18 +256,26 @@ class Notebook:
         self._scene = scene
         self._changes.note_added(before + 1, events)
 
-    def insert(self, turn: Whole, event: EventData) -> Event:
+    def _check_clauses(self, new: Facts) -> None:
+        """Refuse a claim that would take the game's recorded claims past their limit of clauses."""
+        _, *earlier = self._engine.facts
+        total = with_clauses_of(new, 0)
+        for event, facts in zip(self._events, earlier, strict=False):
+            if isinstance(event, Known):
+                total = with_clauses_of(facts, total)
+
+    def insert(self, turn: Whole, event: Claim) -> Event:
         """Insert an event as number `turn`, and return it as it was understood. It raises as `record` does."""
         with self._lock:
             return self._put(self._number(turn, 1, self.turn + 1), (), event)
 
-    def replace(self, turn: Whole, event: EventData) -> Event:
+    def replace(self, turn: Whole, event: Claim) -> Event:
         """Replace event number `turn`, and return the new event as it was understood. It raises as `record` does."""
         with self._lock:
             number = self._number(turn, 1, self.turn)
             return self._put(number, (self._events[number - 1],), event)
 
-    def _put(self, number: int, gone: tuple[Event, ...], given: EventData) -> Event:
+    def _put(self, number: int, gone: tuple[Event, ...], given: Claim) -> Event:
         events = events_from(given, scene_of(self.game, before=number))
         self._edit(Edit(number, gone, events))
         return events[-1]
@@ -305,6 +320,8 @@ class Notebook:
         start = replace(self._start, origins=self._start.origins[:kept])
         edited = replace(start, events=tuple(events))
         check_departures(edited)
+        if any(isinstance(event, Known) for event in edit.come):
+            game_facts(edited, self._engine.layout)  # This refuses too many clauses, those before the edit included.
         engine = self._engine_until(kept, events)
         catch_up(engine, edited)
         self._start = start
@@ -401,22 +418,22 @@ class Notebook:
     def clues(self) -> list[Clue]:
         """The open clues, oldest first. Below CLAUSES there are none.
 
-        A show by an unnamed player is among them only once a single player could have made it.
+        An unnamed player's show, or a clause of a recorded claim, is among them once only one place could meet it.
         """
         with self._lock:
             return clues_of(self._engine)
 
     @property
-    def solution(self) -> Trio | None:
-        """The suspect, weapon and room in the envelope, once all three are proved."""
+    def solution(self) -> Cards | None:
+        """The envelope's card of each category, once all of them are proved."""
         with self._lock:
             engine = self._up_to_date(only_solution=True)
             cards = engine.grid.yes >> engine.layout.envelope_shift
-        return self.deck.trio(cards) if cards.bit_count() == 3 else None
+        return self.deck.names(cards) if cards.bit_count() == len(engine.layout.slots) else None
 
     @property
     def candidates(self) -> tuple[tuple[str, ...], ...]:
-        """The suspects, the weapons and the rooms that may still be in the envelope."""
+        """For each category, the cards that may still be in the envelope."""
         with self._lock:
             engine = self._up_to_date()
             return engine.layout.by_category(~engine.grid.no >> engine.layout.envelope_shift)
@@ -446,6 +463,11 @@ class Notebook:
     def events(self) -> tuple[Event, ...]:
         with self._lock:
             return tuple(self._events)
+
+    @property
+    def table(self) -> Table:
+        """The deck, the players and the rules."""
+        return self._start.table
 
     @property
     def deck(self) -> Deck:

@@ -21,7 +21,7 @@ class Split(NamedTuple):
     """At least one of `cases` is true, given the marks in `because`."""
 
     kind: str
-    """"clue", "show", "accusation", "row" or "category"."""
+    """"clue", "wide", "accusation", "row" or "category"."""
     cases: list[Derivation]
     because: int
     events: tuple[int, ...] = ()
@@ -84,7 +84,7 @@ class Prover:
 def _follow(grid: Grid, supposed: Derivation) -> tuple[Grid, Derivation | Shortage | None, int]:
     """Return the grid under a supposition, what breaks in it if anything does, and the marks which that uses."""
     layout = grid.layout
-    grid.budget.spend(STEPS_A_SETTLING + STEPS_A_CLUE * (len(grid.clues) + len(grid.shows) + len(grid.wrong)))
+    grid.budget.spend(STEPS_A_SETTLING + STEPS_A_CLUE * (len(grid.clues) + len(grid.wide) + len(grid.wrong)))
     grid = grid.copy()
     try:
         grid.mark(supposed)
@@ -107,7 +107,7 @@ def _splits(grid: Grid) -> list[Split]:
 
     layout = grid.layout
     splits = [one_of("clue", cells, event) for cells, event in grid.clues.items()]
-    splits += [one_of("show", cells, event) for cells, event in grid.wide_shows().items()]
+    splits += [one_of("wide", cells, event) for cells, event in grid.still_wide().items()]
     for cells, event in grid.wrong.items():
         cases = [Derivation(SEARCH, lacks=cell) for cell in singles(cells & grid.unknown)]
         splits.append(Split("accusation", cases, cells & grid.yes, (event,)))

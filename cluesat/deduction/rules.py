@@ -147,20 +147,23 @@ def last_of_a_clue(grid: Grid) -> Iterator[Derivation]:
 WRONG_ACCUSATION = RuleInfo(
     "wrong-accusation",
     Level.CLAUSES,
-    "If two cards of a wrong accusation are in the envelope, the third is not",
+    "If all but one card of a wrong accusation are in the envelope, the last is not",
     "{accusation}, and {ticks}",
 )
 
 
 def wrong_accusation(grid: Grid) -> Iterator[Derivation]:
-    """If two cards of a wrong accusation are in the envelope, the third is not."""
+    """If all but one card of a wrong accusation are in the envelope, the last is not."""
     wrong = grid.wrong
-    if not wrong or (grid.yes & grid.layout.envelope).bit_count() < 2:
+    if not wrong:
+        return
+    all_but_one = len(grid.layout.slots) - 1
+    if (grid.yes & grid.layout.envelope).bit_count() < all_but_one:
         return
     for cells in grid.unchecked(wrong):
-        if (cells & grid.yes).bit_count() >= 2:
-            two = lowest(cells & grid.yes, 2)
-            yield Derivation(WRONG_ACCUSATION, 0, cells ^ two, two, (wrong[cells],))
+        if (cells & grid.yes).bit_count() >= all_but_one:
+            held = lowest(cells & grid.yes, all_but_one)
+            yield Derivation(WRONG_ACCUSATION, 0, cells ^ held, held, (wrong[cells],))
 
 
 CLUES_FILL_HAND = RuleInfo(

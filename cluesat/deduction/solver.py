@@ -178,7 +178,7 @@ class Solver:
         """How many selector variables earlier queries have left behind."""
         self._crosses = 0
         self._clues: set[int] = set()
-        self._shows: set[int] = set()
+        self._wide: set[int] = set()
         self._wrong: set[int] = set()
         self._steps_paid = 0.0
         self._steps_a_conflict = STEPS_A_CONFLICT_A_CELL * layout.size
@@ -191,8 +191,8 @@ class Solver:
             self._crosses = grid.no
         if grid.clues and next(reversed(grid.clues)) not in self._clues:
             self._add(grid.clues, self._clues, +1, grid.budget)
-        if grid.shows:  # One that has become a clue may stand among the old clues, where it would be missed.
-            self._add(grid.shows, self._shows, +1, grid.budget)
+        if grid.wide:  # One that has become a clue may stand among the old clues, where it would be missed.
+            self._add(grid.wide, self._wide, +1, grid.budget)
         if grid.wrong and next(reversed(grid.wrong)) not in self._wrong:
             self._add(grid.wrong, self._wrong, -1, grid.budget)
 

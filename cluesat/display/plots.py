@@ -22,7 +22,7 @@ from cluesat.experiments.plan import Plan
 from cluesat.experiments.results import Rating, Results, Row
 from cluesat.extras import need
 from cluesat.model.arguments import described
-from cluesat.model.cards import CATEGORIES, ENVELOPE
+from cluesat.model.cards import ENVELOPE, USUAL_CATEGORIES
 from cluesat.model.words import visible
 from cluesat.notation.specs import Cell
 
@@ -301,7 +301,7 @@ def odds_plot(odds: "Sequence[Odds]") -> Plot:
     kind = odds_kind(all(then.exact for then in odds))
     figure = Plot((10, 5.8), layout="constrained")
     *panels, last = figure.subplots(2, 2).flat
-    for axes, category, cards in zip(panels, CATEGORIES, odds[0].notebook.candidates, strict=True):
+    for axes, category, cards in zip(panels, USUAL_CATEGORIES, odds[0].notebook.candidates, strict=True):
         _style_axes(axes, f"The {category}", "event", f"{kind} in the envelope").set_ylim(-0.03, 1.03)
         chances = {card: (events, [then[card, ENVELOPE] for then in odds]) for card in cards}
         _draw_lines(axes, chances, cycle(COLOURS), marker=".")

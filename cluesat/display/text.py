@@ -14,7 +14,7 @@ from cluesat.deduction.engine import Clue
 from cluesat.deduction.explain import Disproof, Explanation
 from cluesat.deduction.narrate import alternatives, capital, place_in_words
 from cluesat.game.history import Walk
-from cluesat.model.cards import CATEGORIES, ENVELOPE
+from cluesat.model.cards import ENVELOPE, USUAL_CATEGORIES
 from cluesat.model.words import counted, listed
 from cluesat.notation.lines import write_event
 
@@ -46,12 +46,12 @@ def clue_sentence(clue: Clue, sheet: Sheet) -> str:
     """Word a clue. If it lists all of a category's possible cards, and three or more, name the category."""
     cards = list(clue.cards)
     whole = []
-    for category, its_cards in zip(CATEGORIES, sheet.categories, strict=True):
+    for category, its_cards in zip(USUAL_CATEGORIES, sheet.categories, strict=True):
         possible = {card for card in its_cards if sheet.cells[card][clue.place].value != "no"}
         if len(possible) > 2 and possible.issubset(cards):
             cards = [card for card in cards if card not in possible]
             whole.append(category)
-    return f"{clue.place} holds {alternatives(cards, whole)}"
+    return f"{clue.place} holds {alternatives(cards, whole, len(sheet.categories))}"
 
 
 def envelope_sentence(verdict: EnvelopeStatus) -> str:
@@ -59,7 +59,7 @@ def envelope_sentence(verdict: EnvelopeStatus) -> str:
         return f"Solved: {', '.join(verdict.solution)}."
     parts = [
         listed(cards, "or") if len(cards) <= 3 else counted(len(cards), category)
-        for category, cards in zip(CATEGORIES, verdict.candidates, strict=True)
+        for category, cards in zip(USUAL_CATEGORIES, verdict.candidates, strict=True)
     ]
     return f"Still possible: {'; '.join(parts)}."
 

@@ -209,7 +209,7 @@ class _QuestionLog:
 
     def _written_accusation(self, winner: int, envelope: int) -> str:
         table = self._table
-        return write_event(Accusation(table.players[winner - 1], table.deck.trio(envelope), correct=True), table)
+        return write_event(Accusation(table.players[winner - 1], table.deck.names(envelope), correct=True), table)
 
     def _written_turn(self, entry: int) -> list[str]:
         """Unpack one entry of the log, which holds the asker, the three cards and the answers, and write its line."""

@@ -78,7 +78,7 @@ class ClueEnv(AECEnv):  # type: ignore[misc]
         self.agents: list[str] = []
         self.agent_selection = self.possible_agents[0]
 
-        self._numbering = _ActionNumbers(table.deck, self._board)
+        self._numbering = _ActionNumbers(table, self._board)
         self._observer = _Observer(table, self._board)
         self.actions: tuple[Action, ...] = self._numbering.actions
         """The action that each number stands for."""
@@ -180,7 +180,7 @@ class ClueEnv(AECEnv):  # type: ignore[misc]
             self._out = state.out
             events = state.history.events
             wrong = (event for event in events if isinstance(event, Accusation) and not event.correct)
-            self._wrong = [event.trio for event in wrong if event.trio]
+            self._wrong = [event.caught for event in wrong if event.all_caught]
         for seat, agent in self._agent_in.items():
             has_lost = seat in self._out or state.winner not in (None, seat)
             self.rewards[agent] = 1 if state.winner == seat else 0
@@ -280,8 +280,9 @@ class _ActionNumbers:
     come after those.
     """
 
-    def __init__(self, deck: Deck, board: bool) -> None:
-        actions = [*naming_cards(ASK, deck), *naming_cards(ACCUSE, deck)]
+    def __init__(self, table: Table, board: bool) -> None:
+        deck = table.deck
+        actions = [*naming_cards(ASK, table), *naming_cards(ACCUSE, table)]
         self._trios = len(actions) // 2
         self._rooms = deck.rooms
         actions += [*(Action(SHOW, card=card) for card in deck.cards), Action(END)]

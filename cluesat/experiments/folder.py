@@ -24,7 +24,7 @@ import msgspec
 import cluesat
 from cluesat.errors import InputError, located
 from cluesat.experiments.entries import Competitor, check_distinct
-from cluesat.experiments.plan import Plan, Schedule, TablePlan, check_plan, numbered_after, with_lists
+from cluesat.experiments.plan import Plan, Schedule, TablePlan, as_fields, check_plan, numbered_after
 from cluesat.experiments.records import GameRecord, Study
 from cluesat.model.cards import Deck
 from cluesat.model.words import counted, listed, quoted, visible
@@ -71,13 +71,11 @@ def _read_manifest(path: Path) -> Manifest:
     if isinstance(data, dict):
         data = lift_results(data)
         if isinstance(data.get("arguments"), dict):
-            data["arguments"] = with_lists(data["arguments"])
-    try:
-        manifest = convert(data, Manifest, source)
-    except InputError as error:
-        if not error.field:  # Only the check of a deck names a field.
-            raise
-        raise InputError(f"{source}, $.arguments.edition.{error.field}: {error}") from None
+            try:
+                data["arguments"] = as_fields(data["arguments"])
+            except InputError as error:
+                raise InputError(f"{source}, $.arguments.edition.{error.field}: {error}") from None
+    manifest = convert(data, Manifest, source)
     with located(f"{source}, $.arguments"):
         check_plan(manifest.arguments)
         Schedule(manifest.arguments)

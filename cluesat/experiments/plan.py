@@ -152,6 +152,8 @@ class Plan:
     def to_dict(self) -> dict[str, Any]:
         """Return the plan as in JSON, where `against`, `players` and `deals` are lists only if there are several."""
         values: dict[str, Any] = msgspec.to_builtins(self)
+        if isinstance(deck := self.edition, Deck):
+            values["edition"] = dict(zip(deck.headings, deck.categories, strict=True)) | {"edition": deck.edition}
         for name in _ONE_OR_SEVERAL:
             if len(values[name]) <= 1:
                 values[name] = next(iter(values[name]), None)
@@ -185,8 +187,10 @@ def _check_variants(plan: Plan) -> None:
         raise refusal
 
 
-def with_lists(arguments: dict[str, Any]) -> dict[str, Any]:
+def as_fields(arguments: dict[str, Any]) -> dict[str, Any]:
     """Undo the shorthand of `Plan.to_dict`, so that the arguments have the shape of a plan's fields."""
+    if isinstance(deck := arguments.get("edition"), dict):
+        arguments = arguments | {"edition": Deck.of({name: deck[name] for name in deck if name != "edition"})}
     single = {name: arguments[name] for name in _ONE_OR_SEVERAL if not isinstance(arguments.get(name, []), list)}
     return arguments | {name: [] if value is None else [value] for name, value in single.items()}
 

@@ -11,7 +11,7 @@ import msgspec
 from cluesat.errors import InputError
 from cluesat.game.history import Deal, History, Walk
 from cluesat.model.board import DICE
-from cluesat.model.cards import Table, Trio
+from cluesat.model.cards import Cards, Table
 from cluesat.notation.checks import Scene
 from cluesat.notation.lines import write_event
 from cluesat.notation.names import names_of
@@ -25,7 +25,7 @@ Seconds = Annotated[float, msgspec.Meta(ge=0, le=10**9)]
 class Transcript(msgspec.Struct, omit_defaults=True):
     """The deal and all that happened in a game."""
 
-    envelope: Trio
+    envelope: Cards
     hands: tuple[tuple[str, ...], ...]
     turns: list[list[str]]
     """Each turn's events, as the lines of a game file."""

@@ -3,15 +3,17 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import product
+from itertools import combinations, product
+from math import prod
 from typing import NamedTuple
 
 from cluesat.errors import InputError
 from cluesat.game.history import Walk
 from cluesat.model.arguments import any_order, text
 from cluesat.model.board import Reach, Spot
-from cluesat.model.cards import Deck, Trio
+from cluesat.model.cards import Cards, Deck, Table
 from cluesat.model.events import Event, Suggestion
+from cluesat.model.limits import MAX_LISTED
 from cluesat.model.play import PASSAGE, ROLL, STAY
 from cluesat.model.words import listed, quoted
 from cluesat.notation.board import board_for, the_board
@@ -67,10 +69,16 @@ def check_details(action: Action) -> None:
 
 
 @lru_cache(maxsize=64)
-def naming_cards(kind: str, deck: Deck, room: str | None = None) -> tuple[Action, ...]:
+def naming_cards(kind: str, table: Table, room: str | None = None) -> tuple[Action, ...]:
     """Return every `ask` or every `accuse`, or those that name one room. They are slow to make, so they are cached."""
-    trios = product(deck.suspects, deck.weapons, [room] if room else deck.rooms)
-    return tuple(Action(kind, trio) for trio in trios)
+    deck = table.deck
+    count = table.question_count if kind == ASK else prod(map(len, deck.categories))
+    if count > MAX_LISTED:
+        many = f"there are {count:,} ways to {kind}, and at most {MAX_LISTED:,} can be listed"
+        raise InputError(f'{many}. Make the one that you want with Action("{kind}", cards)')
+    if kind == ASK and table.questions:
+        return tuple(Action(kind, cards) for cards in combinations(deck.cards, table.questions))
+    return tuple(Action(kind, cards) for cards in product(*deck.categories) if room is None or room in cards)
 
 
 # A turn
@@ -156,7 +164,7 @@ class Pieces(NamedTuple):
     def moved(self, suspect: str, to: Spot) -> "Pieces":
         return Pieces(self.tokens | {suspect: to}, self.weapons, self.summoned)
 
-    def gathered(self, cards: Trio) -> "Pieces":
+    def gathered(self, cards: Cards) -> "Pieces":
         """Return the pieces after a suggestion has brought its suspect and its weapon to its room."""
         suspect, weapon, room = cards
         summoned = self.summoned if self.tokens[suspect] == room else self.summoned | {suspect}

@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from cluesat.deduction.notebook import Notebook
 from cluesat.model.board import Spot
-from cluesat.model.cards import Table, Trio
-from cluesat.model.events import Accusation, Answer, Departure, Event, Game, Suggestion, seen_by
+from cluesat.model.cards import YES_OR_NO, Cards, Table
+from cluesat.model.events import Accusation, Answer, Departure, Event, Game, Shown, Suggestion, seen_by
 from cluesat.model.stream import Stream
 
 if TYPE_CHECKING:
@@ -61,7 +61,7 @@ class GameSeed(NamedTuple):
 class Deal(NamedTuple):
     """The truth: the envelope, each player's hand, and the cards of each pile."""
 
-    envelope: Trio
+    envelope: Cards
     hands: tuple[tuple[str, ...], ...]
     piles: tuple[tuple[str, ...], ...] = ()
 
@@ -71,8 +71,7 @@ class Deal(NamedTuple):
 
 def shuffle_and_deal(table: Table, random: Random) -> Deal:
     deck = table.deck
-    suspect, weapon, room = (random.choice(cards) for cards in deck.categories)
-    envelope = suspect, weapon, room
+    envelope = tuple([random.choice(cards) for cards in deck.categories])
     rest = [card for card in deck.cards if card not in envelope]
     random.shuffle(rest)
     seats = len(table.players)
@@ -169,18 +168,26 @@ class Determinization:
         held: list[list[str]] = [[] for _ in table.places]
         for card, place in zip(table.deck.cards, places, strict=True):
             held[place].append(card)
-        *others, (suspect, weapon, room) = map(tuple, held)
+        *others, envelope = map(tuple, held)
         seats = len(table.players)
-        self.deal = Deal((suspect, weapon, room), tuple(others[:seats]), tuple(others[seats:]))
+        self.deal = Deal(envelope, tuple(others[:seats]), tuple(others[seats:]))
         self.seed = GameSeed(self._random.getrandbits(64))
 
     def history_until(self, notes: Game) -> History:
         """Return a history that starts where these notes end. Only their owner knows facts such as `Bob has Rope`."""
-        told = (event for event in notes.events if isinstance(event, Suggestion | Accusation | Departure))
+        told = (event for event in notes.events if isinstance(event, Suggestion | Accusation | Departure | Shown))
         return History(self._table, self.deal, earlier=self.filled(told), notes=notes)
 
     def filled(self, events: Iterable[Event]) -> tuple[Event, ...]:
-        return tuple(self.with_cards(event) if isinstance(event, Suggestion) else event for event in events)
+        return tuple(map(self._filled, events))
+
+    def _filled(self, event: Event) -> Event:
+        if isinstance(event, Shown) and event.to and not event.card and (hand := self._hand_of(event.by)):
+            return replace(event, card=self._random.choice(hand))
+        return self.with_cards(event) if isinstance(event, Suggestion) else event
+
+    def _hand_of(self, player: str) -> Cards:
+        return self.deal.hands[self._table.index[player]]
 
     def with_cards(self, event: Suggestion) -> Suggestion:
         """Fill in each card that was not seen with a matching card of the shower's, at random.
@@ -188,11 +195,12 @@ class Determinization:
         A show stays as it is if its player or a card of the question was not caught, since every seat would see
         what was filled in there.
         """
+        if self._table.answering == YES_OR_NO or not event.all_caught:
+            return event
         answers = []
         for answer in event.answers:
-            if answer.shows and answer.card is None and answer.player and (trio := event.trio):
-                hand = self.deal.hands[self._table.index[answer.player]]
-                card = self._random.choice([card for card in trio if card in hand])
+            if answer.shows and answer.card is None and answer.player:
+                card = self._random.choice([card for card in event.caught if card in self._hand_of(answer.player)])
                 answer = Answer(answer.player, True, card)
             answers.append(answer)
         return replace(event, answers=tuple(answers))

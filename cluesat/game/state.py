@@ -44,7 +44,7 @@ from cluesat.game.history import (
 )
 from cluesat.model.arguments import Whole, whole
 from cluesat.model.board import Reach, Spot
-from cluesat.model.cards import Deck, Table, Trio
+from cluesat.model.cards import ROOM, YES_OR_NO, Cards, Deck, Table
 from cluesat.model.events import Accusation, Answer, Event, Named, Suggestion, seen_by, shared_answer
 from cluesat.model.play import (
     PASSAGE,
@@ -55,14 +55,15 @@ from cluesat.model.play import (
     next_player,
     players_gone,
     players_out,
+    questions_asked,
     turn_limit,
     whose_turn,
 )
 from cluesat.model.words import counted, listed, quoted, visible
 from cluesat.notation.board import read_spot, read_start, the_board
-from cluesat.notation.checks import check_trio
+from cluesat.notation.checks import check_one_of_each, check_question, taking_a_turn
 from cluesat.notation.names import names_of
-from cluesat.notation.set_up import numbered_table, seated_at
+from cluesat.notation.set_up import Dummies, numbered_table, seated_at
 
 _NO_PIECES = Pieces({}, {}, frozenset())
 _shared_turn = lru_cache(maxsize=256)(Turn)
@@ -83,7 +84,7 @@ class State:
         self._dice = dice
         self._table = table = origin.table
         self._names = names_of(table)
-        self._hands = dict(zip(table.players, origin.deal.hands, strict=True))
+        self._hands = dict(zip(table.players, map(frozenset, origin.deal.hands), strict=True))
         self._suspects = dict(zip(table.players, origin.suspects, strict=False))
         self._limit = turn_limit(table, board=bool(origin.suspects))
         self._pieces = Pieces.set_out(table.deck) if origin.suspects else _NO_PIECES
@@ -106,6 +107,9 @@ class State:
         board: bool = False,
         suspects: Iterable[str] = (),
         first: str = "scarlett",
+        questions: Whole | None = None,
+        answering: str | None = None,
+        dummies: Dummies = (),
     ) -> "State":
         """Deal a new game, with the deal and the dice that `bench` and `simulate` would play.
 
@@ -116,15 +120,18 @@ class State:
             board: Whether the game is played on the board.
             suspects: On the board, each seat's suspect.
             first: On the board, who goes first: "scarlett", or "roll" for the highest roll.
+            questions: How many different cards a question names. By default it names one of each category.
+            answering: "first", "everyone" or "yes-or-no". By default it is the edition's rule.
+            dummies: The seats, or the names such as "P2", of the players who answer and never take a turn.
 
         Raises:
-            InputError: The arguments describe no table, or the deck cannot be played on the board.
+            InputError: The arguments describe no table, or the deck or a house rule does not suit the board.
 
         >>> state = cluesat.State.new(players=3)
         >>> state.to_move, state.over
         (1, False)
         """
-        table = numbered_table(players, edition)
+        table = numbered_table(players, edition, questions, answering, dummies)
         return dealt(
             table, GameSeed(whole(seed, "seed"), whole(deal, "deal")), read_start(table, board, suspects, first)
         )
@@ -145,6 +152,7 @@ class State:
         check_notebook(notebook)
         notes = notebook.game
         first = whose_turn(notes.table, notes.events) if to_move is None else seated_at(notes.table, to_move)
+        taking_a_turn(first, notes.table)
         guess = Determinization(notes, whole(seed, "seed"))
         state = cls(guess.history_until(notes), guess.seed, first)
         if first in state._out and not state.over:
@@ -196,12 +204,12 @@ class State:
 
     @property
     def _decided(self) -> bool:
-        return self._winner is not None or len(self._out) == len(self._hands)
+        return self._winner is not None or (bool(self._out) and self._out.issuperset(self._table.active))
 
     # The truth, and one seat's part of it.
 
     @property
-    def envelope(self) -> Trio:
+    def envelope(self) -> Cards:
         return self._origin.deal.envelope
 
     @property
@@ -267,12 +275,12 @@ class State:
     # The rules.
 
     def legal_actions(self) -> list[Action]:
-        """Return a new list of all that the seat `to_move` may do."""
+        """Return a new list of all that the seat `to_move` may do. Past 100,000 of one kind it raises InputError."""
         turn = self._turn
         found: list[Action] = []
         for kind in turn.kinds:
             if kind in (ASK, ACCUSE):
-                found += naming_cards(kind, self._table.deck, turn.room if kind == ASK else None)
+                found += naming_cards(kind, self._table, turn.room if kind == ASK else None)
             elif turn.asked:
                 found += [Action(SHOW, card=card) for card in self._showable(turn.asked)]
             elif kind == MOVE:
@@ -296,8 +304,9 @@ class State:
         """
         _check_open(action, self._turn)
         cards: Any = action.cards
-        if action.kind in (ASK, ACCUSE) and (trio := check_trio(cards, self._names)) is not cards:
-            action = Action(action.kind, trio)
+        if action.kind in (ASK, ACCUSE):
+            checked = (check_question if action.kind == ASK else check_one_of_each)(cards, self._names)
+            action = action if checked is cards else Action(action.kind, checked)
         elif action.kind == SHOW and (card := self._names.cards.find(action.card)) != action.card:
             action = Action(SHOW, card=card)
         return self.apply_checked(action)
@@ -333,7 +342,8 @@ class State:
 
     def _begin(self, player: str) -> None:
         if not self._suspects:
-            self._turn = _shared_turn(player, MUST_ASK)
+            may_pass = self._table.house_rules and self._has_asked_everything(player)
+            self._turn = _shared_turn(player, MAY_ASK if may_pass else MUST_ASK)
             return
         suspect = self._suspects[player]
         at = self._pieces.tokens[suspect]
@@ -345,6 +355,13 @@ class State:
             self._pieces = self._pieces.summons_spent(suspect)
         self._turn = Turn(player, (*ways, ACCUSE), Walk(player, at, (), at))
 
+    def _has_asked_everything(self, player: str) -> bool:
+        """Tell whether a player has no new question left, and so may pass. House rules can allow very few."""
+        count = self._table.question_count
+        if len(self._origin.earlier) + len(self._played) < count:
+            return False
+        return len(questions_asked(self.history.events, player)) == count
+
     def _roll(self, walk: Walk) -> None:
         dice = self._dice.roll(self.turns)
         reach = Reach(the_board(), walk.start, sum(dice), self._pieces.tokens.values())
@@ -355,11 +372,15 @@ class State:
         self._pieces = self._pieces.moved(self._suspects[walk.player], spot)
         self._turn = Turn(walk.player, MAY_ASK if spot in the_board().rooms else ENDING, walk._replace(end=spot))
 
-    def _ask(self, cards: Trio) -> Suggestion | None:
+    def _ask(self, cards: Cards) -> Suggestion | None:
         if self._suspects and (room := self._turn.room):
-            if cards[2] != room:
+            if cards[ROOM] != room:
                 raise InputError(f"a suggestion names the room that you are in, which is {room}")
             self._pieces = self._pieces.gathered(cards)
+        if self._table.answering == YES_OR_NO:
+            order = answering_order(self._table, self._turn.player, self._gone)
+            replies = [shared_answer(player, not self._hands[player].isdisjoint(cards)) for player in order]
+            return self._answered(cards, tuple(replies))
         return self._go_round(cards, ())
 
     def _show(self, asked: Suggestion, card: str) -> Suggestion | None:
@@ -375,10 +396,8 @@ class State:
     def _go_round(self, cards: Named, answers: tuple[Answer, ...]) -> Suggestion | None:
         """Let the players who are still to answer pass, up to the next one who holds one of the cards."""
         turn = self._turn
-        suspect, weapon, room = cards
         for player in answering_order(self._table, turn.player, self._gone)[len(answers) :]:
-            hand = self._hands[player]
-            if suspect in hand or weapon in hand or room in hand:
+            if not self._hands[player].isdisjoint(cards):
                 self._turn = Turn(turn.player, MUST_SHOW, turn.walk, (), None, Suggestion(turn.player, cards, answers))
                 return None
             answers += (shared_answer(player, False),)
@@ -398,7 +417,7 @@ class State:
         hand = self._hands[self.answerer(asked)]
         return [card for card in asked.caught if card in hand]
 
-    def _accuse(self, cards: Trio) -> Accusation:
+    def _accuse(self, cards: Cards) -> Accusation:
         turn = self._turn
         event = Accusation(turn.player, cards, correct=cards == self.envelope)
         if event.correct:
@@ -424,7 +443,7 @@ def dealt(table: Table, seed: GameSeed, start: Start | None) -> State:
     """Deal a new game. It is on the board if a `Start` is given."""
     deal = shuffle_and_deal(table, seed.generator(DEAL_PURPOSE))
     if start is None:
-        return State(History(table, deal), seed, table.players[0])
+        return State(History(table, deal), seed, table.active[0])
     if start.first == ROLL:
         first = highest_roller(table.players, seed.generator("first"))
     else:
@@ -461,7 +480,7 @@ class _RecordedDice(NamedTuple):
 
 def replayed(record: History) -> State:
     """Step through a recorded game and return its last state. A record that breaks a rule is refused."""
-    first = record.walks[0].player if record.walks else record.table.players[0]
+    first = record.walks[0].player if record.walks else record.table.active[0]
     state = State(replace(record, turns=(), walks=()), _RecordedDice(record.walks), first)
     for number, (events, walk) in enumerate(zip_longest(record.turns, record.walks), 1):
         with located(f"turn {number}"):
@@ -481,9 +500,9 @@ def _actions(events: tuple[Event, ...], walk: Walk | None) -> Iterator[Action]:
         if isinstance(event, Suggestion):
             if walk and walk.stayed:
                 yield Action(STAY)
-            yield Action(ASK, event.trio)
-            yield from (Action(SHOW, card=answer.card) for answer in event.answers if answer.shows)
+            yield Action(ASK, event.caught)
+            yield from (Action(SHOW, card=answer.card) for answer in event.answers if answer.card)
         elif isinstance(event, Accusation):
-            yield Action(ACCUSE, event.trio)
+            yield Action(ACCUSE, event.caught)
             return
     yield Action(END)

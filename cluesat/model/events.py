@@ -5,13 +5,13 @@ it against the rules, and `deduction/facts.py` says what follows from it. An eve
 cards, and a notebook gives it back with tuples. The `__init__` stubs below only declare that to type checkers.
 """
 
-from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, NoReturn, TypeVar
 
 from cluesat.errors import InputError
-from cluesat.model.cards import Table, Trio
+from cluesat.model.cards import YES_OR_NO, Cards, Table
 from cluesat.model.limits import MAX_QUERY_DEPTH, MAX_QUERY_EVENTS
 from cluesat.model.words import counted, listed, visible
 
@@ -56,6 +56,10 @@ class Query(Combinable):
     def __bool__(self) -> NoReturn:
         raise TypeError("a query is neither true nor false alone. Join with &, | and ~, and ask nb.possible(query)")
 
+    def to_dict(self) -> dict[str, Any]:
+        """Return the query as it stands in a JSON game, as the claim of a fact."""
+        return {"type": self.operator, "parts": [part.to_dict() for part in self.parts]}
+
 
 def joined(operator: Operator, parts: list[Combinable]) -> Query:
     """Join parts into a query. A run of one operator is flattened, so that a long query is not a deep one."""
@@ -63,6 +67,8 @@ def joined(operator: Operator, parts: list[Combinable]) -> Query:
     depth = 1
     events = 0
     for part in parts:
+        if isinstance(part, Known) and isinstance(part.claim, Combinable):
+            part = part.claim
         if not isinstance(part, Query):
             flat.append(part)  # type: ignore[arg-type]
             events += 1
@@ -78,11 +84,27 @@ def joined(operator: Operator, parts: list[Combinable]) -> Query:
     return Query(operator, tuple(flat), depth, events)
 
 
+def events_in(claim: "Query | Event", is_denied: bool = False) -> Iterator[tuple["Event", bool]]:
+    """Yield each event of a claim, and whether it stands under an odd number of negations."""
+    if not isinstance(claim, Query):
+        yield claim, is_denied
+        return
+    for part in claim.parts:
+        yield from events_in(part, is_denied != (claim.operator == "not"))
+
+
+def with_each_event(claim: "Query | Event", change: Callable[["Event"], "Query | Event"]) -> "Query | Event":
+    """Return the claim with a change made to each of its events."""
+    if not isinstance(claim, Query):
+        return change(claim)
+    return joined(claim.operator, [with_each_event(part, change) for part in claim.parts])
+
+
 # Events
 
 
-Named = tuple[str | None, str | None, str | None]
-"""The suspect, the weapon and the room that a player named. None stands for a card that was not caught."""
+Named = tuple[str | None, ...]
+"""The cards that a player named, in the order of the deck. None stands for a card that was not caught."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,30 +129,28 @@ class _Event(Combinable):
 
     def to_dict(self: Any) -> dict[str, Any]:
         """Return the event as it stands in a JSON game. `Notebook.record` accepts the result."""
-        return {"type": self._type, **asdict(self, dict_factory=_as_json)}
-
-
-def _as_json(fields: list[tuple[str, Any]]) -> dict[str, Any]:
-    stated = [(name, value) for name, value in fields if value is not None or name != "card"]
-    return {name: list(value) if type(value) is tuple else value for name, value in stated}
+        fields = {name: list(value) if type(value) is tuple else value for name, value in asdict(self).items()}
+        for answer in fields.get("answers", ()):
+            if answer["card"] is None:
+                del answer["card"]
+        return {"type": self._type, **fields}
 
 
 class _Naming(_Event):
-    """An event in which a player names a suspect, a weapon and a room."""
+    """An event in which a player names some cards."""
 
     __slots__ = ()
     cards: Named
 
     @property
-    def caught(self) -> tuple[str, ...]:
+    def caught(self) -> Cards:
         """The named cards, without those that were not caught."""
         return tuple(filter(None, self.cards))
 
     @property
-    def trio(self) -> Trio | None:
-        """The three cards if all were caught, and otherwise None."""
-        suspect, weapon, room = self.cards
-        return (suspect, weapon, room) if suspect and weapon and room else None
+    def all_caught(self) -> bool:
+        """Whether every card was caught."""
+        return None not in self.cards
 
 
 class _Statement(_Event):
@@ -148,7 +168,8 @@ class Suggestion(_Naming):
 
     Attributes:
         by: The player who asked.
-        cards: The suspect, the weapon and the room. None stands for a card that was not caught.
+        cards: One card of each category, or as many as the table's `questions` says. None stands for a card that was
+            not caught.
         answers: An `Answer` for each reply that is known.
 
     >>> notebook = cluesat.Notebook.new(["Ann", "Bob", "Cat"])
@@ -174,7 +195,7 @@ class Suggestion(_Naming):
 
 @dataclass(frozen=True, slots=True)
 class Accusation(_Naming):
-    """An accusation of three `cards`, made `by` a player. `correct` says whether they were in the envelope."""
+    """An accusation `by` a player. It names one card of each category, and is `correct` if they are the envelope's."""
 
     _type = "accusation"
     by: str
@@ -238,8 +259,46 @@ class Leaves(_Event):
     player: str
 
 
+@dataclass(frozen=True, slots=True)
+class Shown(_Event):
+    """A card that a player shows outside a question.
+
+    Attributes:
+        by: The player who holds the card.
+        card: The card, or None if it was not seen.
+        to: The player who sees it, or None for everyone.
+
+    >>> notebook = cluesat.Notebook.new(["Ann", "Bob", "Cat"])
+    >>> notebook.record("Bob shows Rope to everyone")
+    Shown(by='Bob', card='Rope', to=None)
+    """
+
+    _type = "shown"
+    by: str
+    card: str | None
+    to: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Known(_Statement):
+    """The fact that a claim about where cards are is true. To record a `Query` is to record this.
+
+    >>> notebook = cluesat.Notebook.new(["Ann", "Bob", "Cat"])
+    >>> fact = notebook.record(cluesat.Has("Bob", "Rope") | cluesat.Has("Cat", "Rope"))
+    >>> notebook["Rope", "envelope"].value
+    'no'
+    """
+
+    _type = "known"
+    claim: "Query | Event"
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the event as it stands in a JSON game. `Notebook.record` accepts the result."""
+        return {"type": self._type, "claim": self.claim.to_dict()}
+
+
 Departure = Reveals | Leaves
-Event = Suggestion | Accusation | Has | Lacks | OneOf | Reveals | Leaves
+Event = Suggestion | Accusation | Has | Lacks | OneOf | Reveals | Leaves | Shown | Known
 
 
 E = TypeVar("E", bound=Event)
@@ -247,7 +306,10 @@ E = TypeVar("E", bound=Event)
 
 def seen_by(event: E, player: str | None) -> E:
     """Return the event without the shown cards that this player did not see. None is a spectator."""
-    if not isinstance(event, Suggestion) or event.by == player:
+    if not isinstance(event, Suggestion):
+        is_private = isinstance(event, Shown) and event.to is not None and player not in (event.by, event.to)
+        return replace(event, card=None) if is_private else event  # type: ignore[arg-type]
+    if event.by == player:
         return event
     answers: tuple[Answer, ...] = ()
     for answer in event.answers:
@@ -256,16 +318,34 @@ def seen_by(event: E, player: str | None) -> E:
     return type(event)(event.by, event.cards, answers)
 
 
-def cards_shown(events: Iterable[Event], by: str | None, hand: Sequence[str]) -> dict[str, list[str]]:
-    """Map each asker to the cards that the player `by`, who holds `hand`, is known to have shown them."""
+def showable_cards(event: Suggestion, table: Table) -> Cards:
+    """List the cards that an unseen show may have been: those that were caught, and any that a missed one could be."""
+    if table.questions:
+        return event.caught if event.all_caught else table.deck.cards
+    missed = (cards for named, cards in zip(event.cards, table.deck.categories, strict=True) if named is None)
+    return sum(missed, event.caught)
+
+
+def cards_shown(table: Table, events: Iterable[Event], by: str | None, hand: Sequence[str]) -> dict[str, list[str]]:
+    """Map each player to the cards that the player `by`, who holds `hand`, is known to have shown them."""
     shown: dict[str, list[str]] = {}
-    for event in events:
-        if isinstance(event, Suggestion) and by is not None:
+
+    def note(card: str, to: str) -> None:
+        if card not in shown.setdefault(to, []):
+            shown[to].append(card)
+
+    for event in events if by is not None else ():
+        if isinstance(event, Suggestion) and table.answering != YES_OR_NO:
             for answer in event.answers:
-                if answer.player == by and answer.shows:
-                    cards = [answer.card] if answer.card else [card for card in event.trio or () if card in hand]
-                    if len(cards) == 1 and cards[0] not in shown.get(event.by, ()):
-                        shown.setdefault(event.by, []).append(cards[0])
+                if answer.player == by and answer.card:
+                    note(answer.card, event.by)
+                elif answer.player == by and answer.shows and event.all_caught:
+                    matching = [card for card in event.caught if card in hand]
+                    if len(matching) == 1:
+                        note(matching[0], event.by)
+        elif isinstance(event, Shown) and event.by == by and event.card:
+            for player in [event.to] if event.to else table.after(event.by):
+                note(event.card, player)
     return shown
 
 
@@ -305,7 +385,7 @@ class Game:
             raise InputError(visible(f"{listed(seen)} cannot be both in the hand and face up"), "hand")
         bounds = list(self.table.bounds)
         least, most = bounds.pop(self.table.index[self.me])
-        left = len(self.table.deck.cards) - 3
+        left = self.table.deck.dealt
         least = max(least, left - sum(high for _, high in bounds))
         most = min(most, left - sum(low for low, _ in bounds))
         if not least <= len(self.hand) <= most:

@@ -15,6 +15,9 @@ from cluesat.errors import ClueError
 
 
 MAX_CARDS = 64
+MIN_CATEGORIES = 2
+MAX_CATEGORIES = 6
+MAX_QUESTION_SIZE = 10
 MIN_PLAYERS = 2
 MAX_PLAYERS = 10
 MAX_PILES = 10
@@ -24,13 +27,19 @@ MAX_SPOKEN_LENGTH = 2_000
 MAX_TITLE_LINES = 100
 MAX_FILE_BYTES = 4 * 1024 * 1024
 
-ONLY_THREE_CATEGORIES = "cluesat covers only decks of three categories: suspects, weapons and rooms"
 CARDS_STAY_PUT = "cluesat does not cover games in which cards change hands"
 TOO_MANY_EVENTS = f"more than {MAX_EVENTS:,} events, which is the limit"
 
 MAX_QUERY_DEPTH = 100
 MAX_QUERY_EVENTS = 10_000
 MAX_QUERY_LENGTH = 500_000
+
+MAX_CLAUSES_A_FACT = 256
+MAX_CLAUSES_OF_FACTS = 10_000
+"""All the recorded claims of one game may take this many clauses. One that settles a cell is not counted."""
+
+MAX_LISTED = 100_000
+"""No list of envelopes or of legal actions is longer."""
 
 
 # Budgets of work

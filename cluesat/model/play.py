@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from cluesat.model.board import Board, Spot
-from cluesat.model.cards import Table
+from cluesat.model.cards import Cards, Table
 from cluesat.model.events import Accusation, Departure, Event, Suggestion
 
 ROLL, PASSAGE, STAY = "roll", "passage", "stay"
@@ -36,9 +36,9 @@ def answering_order(table: Table, asker: str, gone: Collection[str]) -> tuple[st
 
 
 def next_player(table: Table, after: str, out: Collection[str]) -> str:
-    """Return the next player clockwise who is not out, or the same player if there is no other."""
+    """Return the next player clockwise who takes turns and is not out, or the same player if there is no other."""
     for player in table.after(after):
-        if player not in out:
+        if player not in out and player not in table.dummies:
             return player
     return after
 
@@ -46,11 +46,16 @@ def next_player(table: Table, after: str, out: Collection[str]) -> str:
 def whose_turn(table: Table, events: Sequence[Event]) -> str:
     """Return the player after the last one who asked or accused, or the first player if nobody has."""
     played = [event.by for event in events if isinstance(event, Suggestion | Accusation)]
-    return next_player(table, played[-1] if played else table.players[-1], players_out(events))
+    return next_player(table, played[-1] if played else table.active[-1], players_out(events))
+
+
+def questions_asked(events: Iterable[Event], by: str) -> set[Cards]:
+    """Return the different questions that a player is known to have asked."""
+    return {event.caught for event in events if isinstance(event, Suggestion) and event.by == by and event.all_caught}
 
 
 def turn_limit(table: Table, board: bool) -> int:
-    """Return the number of turns after which a game is given up. Built-in players never come near it."""
+    """Return the number of turns after which a game is given up. Only house rules let a built-in player reach it."""
     return (12 if board else 4) * len(table.deck.cards) * len(table.players)
 
 

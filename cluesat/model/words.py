@@ -72,6 +72,12 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def in_words(number: int) -> str:
+    """Spell out a number up to ten."""
+    words = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+    return words[number] if number < len(words) else f"{number:,}"
+
+
 def check_names(names: Iterable[object], field: str, taken: set[str]) -> None:
     """Refuse a name that is empty, too long or already in `taken`, and add the others to it."""
     for name in names:

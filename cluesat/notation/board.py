@@ -9,10 +9,10 @@ from pathlib import Path
 from cluesat.errors import InputError
 from cluesat.model.arguments import Whole, any_order, flag, name_list, text, whole
 from cluesat.model.board import DICE, Board, Door, Spot, Standing
-from cluesat.model.cards import ROOM, Deck, Table
+from cluesat.model.cards import SUSPECT, Deck, Table
 from cluesat.model.play import Start
 from cluesat.model.words import counted, key, listed, quoted
-from cluesat.notation.names import Lexicon, card_lexicon
+from cluesat.notation.names import Lexicon, card_lexicon, room_lexicon
 from cluesat.notation.set_up import editions
 
 
@@ -29,7 +29,7 @@ def board_for(deck: Deck) -> Board:
     board = the_board()
 
     def fits(deck: Deck) -> bool:
-        return set(deck.rooms) == set(board.rooms) and len(deck.suspects) == len(board.starts)
+        return deck.is_usual and set(deck.rooms) == set(board.rooms) and len(deck.suspects) == len(board.starts)
 
     if not fits(deck):
         fitting = listed((name for name, edition in editions().items() if fits(edition.deck)), "or")
@@ -40,7 +40,7 @@ def board_for(deck: Deck) -> Board:
 
 @cache
 def _rooms() -> Lexicon:
-    return card_lexicon(editions()["classic"].deck, category=ROOM)
+    return room_lexicon(editions()["classic"].deck)
 
 
 def typed_spot(typed: str) -> Spot:
@@ -51,7 +51,7 @@ def typed_spot(typed: str) -> Spot:
 def typed_suspect(typed: str) -> str:
     """Return the whole name of a suspect on the board of whom a person has typed the start. Other text is unchanged."""
     decks = (editions()[name].deck for name in ("classic", "orchid"))
-    fitting = {name for deck in decks for name in card_lexicon(deck, category=0).fitting(typed)}
+    fitting = {name for deck in decks for name in card_lexicon(deck, category=SUSPECT).fitting(typed)}
     return fitting.pop() if len(fitting) == 1 else typed
 
 
@@ -95,10 +95,13 @@ def read_start(table: Table, board: bool, suspects: Iterable[str] = (), first: s
         if named or first != "scarlett":
             raise InputError("suspects and first are choices for a game on the board, so they need board")
         return None
+    table.refuse_house_rules("the board")
     seats, tokens = len(table.players), len(board_for(table.deck).starts)
     if seats > tokens:
         raise InputError(f"the board has {tokens} suspects, so at most {tokens} can play, not {seats}")
-    chosen = tuple(card_lexicon(table.deck, category=0).find(name) for name in named) or table.deck.suspects[:seats]
+    chosen = (
+        tuple(card_lexicon(table.deck, category=SUSPECT).find(name) for name in named) or table.deck.suspects[:seats]
+    )
     if len(chosen) != seats or len(set(chosen)) < seats:
         found = counted(len(set(chosen)), "different suspect")
         raise InputError(f"{found} for {seats} players. Name one for each seat, and none twice")

@@ -5,11 +5,11 @@ game forbid. Whether some deal fits it is for `deduction` to say.
 """
 
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple, TypeGuard
+from typing import Any, NamedTuple
 
 from cluesat.errors import InputError, located
 from cluesat.model.arguments import any_order, truth
-from cluesat.model.cards import CATEGORIES, Deck, Table, Trio
+from cluesat.model.cards import YES_OR_NO, Cards, Deck, Table
 from cluesat.model.events import (
     Accusation,
     Answer,
@@ -17,19 +17,22 @@ from cluesat.model.events import (
     Event,
     Game,
     Has,
+    Known,
     Lacks,
     Leaves,
     Named,
     OneOf,
+    Query,
     Reveals,
+    Shown,
     Suggestion,
+    events_in,
     shared_answer,
+    with_each_event,
 )
 from cluesat.model.play import players_gone
-from cluesat.model.words import counted, listed, quoted, visible
+from cluesat.model.words import counted, in_words, listed, quoted, visible
 from cluesat.notation.names import Names, names_of
-
-ONE_OF_EACH = "name one suspect, one weapon and one room"
 
 
 class Scene(NamedTuple):
@@ -56,8 +59,8 @@ class Scene(NamedTuple):
     def checked(self, given: object) -> Event:
         """Return the event in the table's own spelling, or raise InputError if it could not happen now."""
         event = check_event(given, self.names)
-        if self.gone and isinstance(event, Suggestion):
-            _check_none_has_gone(event.answers, self.gone)
+        if self.gone:
+            _check_none_has_gone(_answers_in(event), self.gone)
         return event
 
 
@@ -73,9 +76,15 @@ def check_departures(game: Game) -> None:
     for number, event in enumerate(game.events, 1):
         if isinstance(event, Departure):
             gone.add(event.player)
-        elif gone and isinstance(event, Suggestion):
+        elif gone:
             with located(f"event {number}"):
-                _check_none_has_gone(event.answers, gone)
+                _check_none_has_gone(_answers_in(event), gone)
+
+
+def _answers_in(event: Event) -> Iterable[Answer]:
+    if isinstance(event, Known):
+        return [answer for part, _ in events_in(event.claim) for answer in _answers_in(part)]
+    return event.answers if isinstance(event, Suggestion) else ()
 
 
 def _check_none_has_gone(answers: Iterable[Answer], gone: frozenset[str] | set[str]) -> None:
@@ -93,15 +102,15 @@ def check_event(event: object, names: Names) -> Event:
     field = "cards"
     try:
         if isinstance(event, Suggestion | Accusation):
-            given = any_order(event.cards, "cards")
-            cards = as_named([None if card is None else names.cards.find(card) for card in given], table.deck)
+            given = [None if card is None else names.cards.find(card) for card in any_order(event.cards, "cards")]
+            cards = as_question(given, table) if isinstance(event, Suggestion) else one_of_each(given, table.deck)
             field = "by"
-            by = names.players.find(event.by)
+            by = taking_a_turn(names.players.find(event.by), table)
             if isinstance(event, Accusation):
                 return Accusation(by, cards, truth(event.correct, "correct"))
             field = "answers"
             answers = [_answer(answer, names) for answer in any_order(event.answers, "answers")]
-            return answered(by, cards, _in_answering_order(by, answers, table), table.deck)
+            return answered(by, cards, _in_answering_order(by, answers, table), table)
         if isinstance(event, Has | Lacks | OneOf):
             field = "place"
             place = names.places.find(event.place)
@@ -122,6 +131,16 @@ def check_event(event: object, names: Names) -> Event:
             hand = distinct(map(names.cards.find, any_order(event.cards, "cards")))
             _check_whole_hand(player, hand, table)
             return Reveals(player, hand)
+        if isinstance(event, Shown):
+            field = "card"
+            card = None if event.card is None else names.cards.find(event.card)
+            field = "by"
+            by = names.players.find(event.by)
+            field = "to"
+            return _shown(by, card, None if event.to is None else names.players.find(event.to))
+        if isinstance(event, Known | Query):
+            field = "claim"
+            return _fact(event, names)
     except InputError as error:
         raise InputError(str(error), field) from None
     raise InputError(f"{quoted(event)} is not an event, a line of text or an event's dict")
@@ -132,7 +151,9 @@ def _needs_no_change(event: Suggestion, table: Table) -> bool:
     cards, answers = event.cards, event.answers
     if type(cards) is not tuple or type(answers) is not tuple:
         return False
-    if type(event.by) is not str or event.by not in table.players or not _is_trio(cards, table.deck):
+    if type(event.by) is not str or event.by not in table.players or not _is_one_of_each(cards, table.deck):
+        return False
+    if table.house_rules:
         return False
     order = table.after(event.by)
     if len(answers) > len(order):
@@ -152,8 +173,39 @@ def _check_whole_hand(player: str, hand: tuple[str, ...], table: Table) -> None:
     least, most = table.bounds[table.index[player]]
     if not least <= len(hand) <= most:
         size = counted(most, "card") if least == most else f"{least} or {most} cards"
-        cure = 'Give the whole hand, or write "has" for a part of it'
+        cure = 'Give the whole hand, or for each card of a part, write "shows" and the card, and then "to everyone"'
         raise InputError(f"{visible(player)} holds {size}, but reveals {len(hand)}. {cure}")
+
+
+def taking_a_turn(player: str, table: Table) -> str:
+    """Return a player who asks or accuses, unless that is a dummy."""
+    if player in table.dummies:
+        raise InputError(f"{visible(player)} is a dummy, and so answers but never asks or accuses")
+    return player
+
+
+def _shown(by: str, card: str | None, to: str | None) -> Shown:
+    if by == to:
+        raise InputError(f"{visible(by)} cannot show a card to themselves")
+    return Shown(by, card, to)
+
+
+def _fact(given: Known | Query, names: Names) -> Known:
+    """Return a claim as a fact, unless it has a part that would not mean what its author may think."""
+    claim = given.claim if isinstance(given, Known) else given
+    if isinstance(claim, Known):
+        return _fact(claim, names)
+    claim = with_each_event(claim, lambda event: check_event(event, names))
+    for event, is_denied in events_in(claim):
+        if isinstance(event, Leaves):
+            raise InputError("that a player leaves is no claim about the cards")
+        if is_denied and not isinstance(event, Has | Lacks | OneOf):
+            what = {Suggestion: "a question", Accusation: "an accusation"}.get(type(event), "a show")
+            cause = "a player who did not show or name a card may still hold it"
+            raise InputError(f'a fact cannot deny {what}, since {cause}. Say where cards are, with "has" or "lacks"')
+        if isinstance(event, Suggestion) and event.unnamed_show:
+            raise InputError('in a fact, "someone" could be any player. Name those who could have shown')
+    return Known(claim)
 
 
 # Cards
@@ -168,41 +220,70 @@ def distinct(names: Iterable[str]) -> tuple[str, ...]:
     return tuple(found)
 
 
-def check_trio(cards: Any, names: Names) -> Trio:
+def check_one_of_each(cards: Any, names: Names) -> Cards:
     """Return one card of each category, in the deck's spelling and order, from those that a program has given."""
     deck = names.table.deck
-    if type(cards) in (tuple, list) and _is_trio(trio := tuple(cards), deck):
-        return trio
-    return as_trio([names.cards.find(card) for card in any_order(cards, "cards")], deck)
+    if type(cards) in (tuple, list) and _is_one_of_each(given := tuple(cards), deck):
+        return given
+    return tuple(filter(None, one_of_each([names.cards.find(card) for card in any_order(cards, "cards")], deck)))
 
 
-def _is_trio(cards: tuple[object, ...], deck: Deck) -> TypeGuard[Trio]:
-    if len(cards) != 3:
+def check_question(cards: Any, names: Names) -> Cards:
+    """Return the cards of a question, in the deck's spelling and order, from those that a program has given."""
+    if names.table.questions is None:
+        return check_one_of_each(cards, names)
+    found = [names.cards.find(card) for card in any_order(cards, "cards")]
+    return tuple(filter(None, as_question(found, names.table)))
+
+
+def _is_one_of_each(cards: tuple[object, ...], deck: Deck) -> bool:
+    categories = deck.categories
+    if len(cards) != len(categories):
         return False
-    suspect, weapon, room = cards
-    are_text = type(suspect) is type(weapon) is type(room) is str
-    return are_text and suspect in deck.suspects and weapon in deck.weapons and room in deck.rooms
+    for category, card in enumerate(cards):  # noqa: SIM110  Each question of a game passes here, and `all` is slower.
+        if type(card) is not str or card not in categories[category]:
+            return False
+    return True
 
 
-def as_trio(cards: Sequence[str], deck: Deck) -> Trio:
-    """Sort three cards of the deck into a suspect, a weapon and a room, or raise InputError."""
-    suspect, weapon, room = filter(None, as_named(cards, deck))
-    return suspect, weapon, room
+def what_to_name(deck: Deck, questions: int | None = None) -> str:
+    """Say which cards a question or an accusation names, as in "one suspect, one weapon and one room"."""
+    if questions:
+        return "any one card" if questions == 1 else f"any {in_words(questions)} different cards"
+    if deck.is_usual:
+        return "one suspect, one weapon and one room"
+    return visible(f"one card of each category ({', '.join(deck.headings)})")
 
 
-def as_named(cards: Sequence[str | None], deck: Deck) -> Named:
-    """Sort the cards of a question by category, or raise InputError. A card that was not caught is None."""
-    named: list[str | None] = [None, None, None]
-    if len(cards) != 3:
+def _check_count(cards: Sequence[str | None], deck: Deck, questions: int | None) -> None:
+    needed = questions or len(deck.categories)
+    if len(cards) != needed:
         distinct(filter(None, cards))
-        raise InputError(f"{counted(len(cards), 'card')} where three are needed: {ONE_OF_EACH}")
+        wanted = f"{in_words(needed)} {'is' if needed == 1 else 'are'} needed"
+        raise InputError(f"{counted(len(cards), 'card')} where {wanted}: name {what_to_name(deck, questions)}")
+
+
+def one_of_each(cards: Sequence[str | None], deck: Deck) -> Named:
+    """Sort cards by category, or raise InputError unless there is one of each. One that was not caught is None."""
+    _check_count(cards, deck, None)
+    named: list[str | None] = [None] * len(cards)
     for card in filter(None, cards):
         category = deck.category[card]
         if named[category]:
-            alike = [other for other in distinct(filter(None, cards)) if deck.category[other] == category]
-            raise InputError(visible(f"{listed(alike)} are {CATEGORIES[category]}s: {ONE_OF_EACH}"))
+            alike = listed(other for other in distinct(filter(None, cards)) if deck.category[other] == category)
+            kind = deck.headings[category] if deck.is_usual else "of one category"
+            raise InputError(visible(f"{alike} are {kind}: name {what_to_name(deck)}"))
         named[category] = card
-    return named[0], named[1], named[2]
+    return tuple(named)
+
+
+def as_question(cards: Sequence[str | None], table: Table) -> Named:
+    """Sort the cards of a question, or raise InputError. Where any cards may be named, those not caught come last."""
+    if table.questions is None:
+        return one_of_each(cards, table.deck)
+    _check_count(cards, table.deck, table.questions)
+    caught = sorted(distinct(filter(None, cards)), key=table.deck.index.__getitem__)
+    return (*caught, *[None] * (len(cards) - len(caught)))
 
 
 # Answers
@@ -236,18 +317,18 @@ def _in_answering_order(by: str, answers: Iterable[Answer], table: Table) -> tup
     return tuple([given[player] for player in (*table.after(by), None) if player in given])
 
 
-def answered(by: str, cards: Named, answers: tuple[Answer, ...], deck: Deck) -> Suggestion:
-    """Put a suggestion together. A card that was shown is one of its three, even if it was not caught when asked."""
+def answered(by: str, cards: Named, answers: tuple[Answer, ...], table: Table) -> Suggestion:
+    """Put a suggestion together. A card that was shown is one of its cards, even if it was not caught when asked."""
     for answer in answers:
-        if answer.card and answer.card not in cards:
-            if cards[deck.category[answer.card]]:
-                asked = listed(card or "?" for card in cards)
-                shows = f"{answer.player or 'someone'} shows {answer.card}"
-                raise InputError(visible(f"{shows}, but the suggestion was {asked}"))
-            named = list(cards)
-            named[deck.category[answer.card]] = answer.card
-            cards = named[0], named[1], named[2]
-    return Suggestion(by, cards, answers)
+        if answer.card and (answer.card not in cards or table.answering == YES_OR_NO):
+            shows = f"{answer.player or 'someone'} shows {answer.card}"
+            if table.answering == YES_OR_NO:
+                raise InputError(visible(f"{shows}, but answers here are only yes or no, and nobody sees a card"))
+            slot = len(cards) - 1 if table.questions else table.deck.category[answer.card]
+            if cards[slot]:
+                raise InputError(visible(f"{shows}, but the suggestion was {listed(card or '?' for card in cards)}"))
+            cards = as_question([*cards[:slot], answer.card, *cards[slot + 1 :]], table)
+    return Suggestion(taking_a_turn(by, table), cards, answers)
 
 
 def with_passes(
@@ -277,4 +358,4 @@ def asked_by_then(by: str, showers: Sequence[str | None], table: Table) -> tuple
     order = table.after(by)
     if not showers or None in showers or by in showers:
         return ()
-    return order if table.answering == "everyone" else order[: order.index(showers[0])]
+    return order[: order.index(showers[0])] if table.answering == "first" else order

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 
 from cluesat.model.events import Leaves
 from cluesat.model.words import listed
-from cluesat.notation.parser import NO_WORDS, Pattern, Sentence, before, gap, many, maybe, unless, where, word
+from cluesat.notation.parser import NO_WORDS, Pattern, Sentence, before, gap, many, maybe, times, unless, where, word
 
 # What was said. None stands for a card or a player that was not caught.
 
@@ -26,7 +26,7 @@ Act = Literal[
 """One who `passes`, `fails` or `says no` shows no card. The acts with "did" borrow the verb of an earlier reply."""
 
 
-class Shown(NamedTuple):
+class Showing(NamedTuple):
     card: str | None = None
     to: str = THEM
 
@@ -34,7 +34,7 @@ class Shown(NamedTuple):
 class Response(NamedTuple):
     act: Act
     players: tuple[str | None, ...] = ()
-    shown: Shown = Shown()
+    shown: Showing = Showing()
 
 
 class Asked(NamedTuple):
@@ -48,13 +48,17 @@ class Asked(NamedTuple):
 class Accused(NamedTuple):
     by: str
     cards: tuple[str | None, ...]
+    """This is empty if no card was heard."""
     correct: bool
     judged: str = THEM
     """The player who is said to be right or wrong."""
 
 
+How = Literal["all", "one", "none", "each lacked", "one lacked"]
+
+
 class Holding(NamedTuple):
-    how: Literal["all", "one", "none", "each lacked"]
+    how: How
     """Cards that are `each lacked` were joined by "and", and those of which `none` is held by "or"."""
     cards: tuple[str, ...]
 
@@ -80,16 +84,18 @@ class HeldByNobody(NamedTuple):
 class Solution(NamedTuple):
     """The envelope's card of a category is, or is not, one of some cards."""
 
-    category: int
+    category: str
     is_so: bool
     cards: tuple[str, ...]
 
 
 class Glimpsed(NamedTuple):
-    """A player showed one of some cards outside any question."""
+    """A player showed one of some cards outside any question, to a player or with None to everyone."""
 
     player: str
     cards: tuple[str, ...]
+    """This is empty if the card was not seen."""
+    to: str | None = THEM
 
 
 class Revealed(NamedTuple):
@@ -97,6 +103,7 @@ class Revealed(NamedTuple):
     is_whole_hand: bool
     """Whether the words themselves say that the cards are the whole hand."""
     cards: tuple[str, ...]
+    has_left: bool = False
 
 
 class Unsafe(NamedTuple):
@@ -187,12 +194,12 @@ UNSEEN = (ARTICLE + word("unseen")).means(None)
 SEEN = CARD + maybe(TOUCHING + word("unseen")) | word("(") + CARD + word(")")
 NO_CARD = NO_WORDS.means(None)
 SHOWN = (
-    (SEEN | UNSEEN | NO_CARD).gives(Shown)
-    | (TOUCHING + RECIPIENT + (SEEN | UNSEEN)).gives(lambda to, card: Shown(card, to))
-    | (TOUCHING + where(_is_unquoted) + RECIPIENT).gives(lambda to: Shown(to=to))
-    | ((SEEN | UNSEEN | NO_CARD) + word("to") + RECIPIENT).gives(Shown)
+    (SEEN | UNSEEN | NO_CARD).gives(Showing)
+    | (TOUCHING + RECIPIENT + (SEEN | UNSEEN)).gives(lambda to, card: Showing(card, to))
+    | (TOUCHING + where(_is_unquoted) + RECIPIENT).gives(lambda to: Showing(to=to))
+    | ((SEEN | UNSEEN | NO_CARD) + word("to") + RECIPIENT).gives(Showing)
 )
-TO_THEM = maybe(TOUCHING + RECIPIENT).gives(lambda to=THEM: Shown(to=to))
+TO_THEM = maybe(TOUCHING + RECIPIENT).gives(lambda to=THEM: Showing(to=to))
 ANYTHING = maybe(ARTICLE + word("anything"))
 NOT = word("does_not", "cannot")
 NOT_HAS = word("has_not") | NOT + word("has")
@@ -201,29 +208,29 @@ ANSWERS = verb("answers")
 
 PASSES = verb("passes") + maybe(word("too"))
 FAILS = (
-    (verb("has") + word("nothing") | NOT_HAS + ANYTHING | word("says_no")).means(Shown())
-    | (word("cannot") + maybe(word("answer")) + ANYTHING).means(Shown())
+    (verb("has") + word("nothing") | NOT_HAS + ANYTHING | word("says_no")).means(Showing())
+    | (word("cannot") + maybe(word("answer")) + ANYTHING).means(Showing())
     | SHOWS + TO_THEM + word("nothing")
     | NOT + word("show") + TO_THEM + ANYTHING
 )
 HELPED = maybe(word("can")) + (SHOWS | ANSWERS | word("show")) + TO_THEM + ANYTHING | (
     word("can") | verb("has") + ANYTHING
-).means(Shown())
+).means(Showing())
 NO_PLAYERS = NO_WORDS.means(())
 SHOWERS = maybe(word("only")) + PLAYERS | SOMEONE
 RECEIVED = (TO_THEM + word("received") + (SEEN | UNSEEN | NO_CARD)).gives(
     lambda shown, card: shown._replace(card=card)
-) | (SEEN | UNSEEN).gives(Shown)
+) | (SEEN | UNSEEN).gives(Showing)
 
 SHOW = (
     reply("shows", SHOWERS + SHOWS + SHOWN + maybe(word("too")))
-    | reply("shows", SHOWERS + (word("says_yes") | verb("has") + UNSEEN.gives(Shown)))
-    | reply("shows", SHOWERS + ANSWERS + maybe(word("with")) + (SEEN | UNSEEN).gives(Shown))
+    | reply("shows", SHOWERS + (word("says_yes") | verb("has") + UNSEEN.gives(Showing)))
+    | reply("shows", SHOWERS + ANSWERS + maybe(word("with")) + (SEEN | UNSEEN).gives(Showing))
     | reply("did", SHOWERS + word("does"))
-    | ((RECEIVED + word("from", "shown_by") | word("shown_by").means(Shown())) + SHOWERS).gives(
+    | ((RECEIVED + word("from", "shown_by") | word("shown_by").means(Showing())) + SHOWERS).gives(
         lambda shown, players: Response("shows", players, shown)
     )
-    | reply("rest show", NO_PLAYERS + word("everyone", "the_rest") + SHOWS + maybe(UNSEEN.gives(Shown)))
+    | reply("rest show", NO_PLAYERS + word("everyone", "the_rest") + SHOWS + maybe(UNSEEN.gives(Showing)))
 )
 ALL_BUT = (word("nobody") + maybe(HELPED.means(None)) | word("everyone") + PASSES).means(Response("rest fail")) + reply(
     "shows", word("except") + PLAYERS
@@ -265,9 +272,9 @@ def named(shower: Pattern, unseen: Pattern) -> Pattern:
 
     More words could make that name the start of something else, as in "dan and cat lack plum", so few may follow.
     """
-    with_its_card = reply("is named", shower + SEEN.gives(Shown))
+    with_its_card = reply("is named", shower + SEEN.gives(Showing))
     anyone = where(_follows_no_empty_cell) + (
-        with_its_card | reply("is named", shower + maybe(TOUCHING + unseen.gives(Shown)))
+        with_its_card | reply("is named", shower + maybe(TOUCHING + unseen.gives(Showing)))
     )
     first = (word("-") | where(_follows_no_full_stop)) + anyone | JOINT + SOME_PASS + PUNCTUATED + with_its_card
     more = (gap("", ",", ";", "/") | AND) + anyone
@@ -278,8 +285,9 @@ def named(shower: Pattern, unseen: Pattern) -> Pattern:
 # Questions and accusations
 
 ASKED_CARD = many(word("glue", "hesitation")) + ARTICLE + (word("card") | word("not_caught").means(None))
-TRIO = (ASKED_CARD + ASKED_CARD + ASKED_CARD).together() + UM
-ASKED = unless(PLAYER + word("about")) + TRIO  # "plum asked green about ..." may be put to the player Green.
+QUESTION_CARDS = times(ASKED_CARD, lambda sentence: sentence.question_size).together() + UM
+ONE_OF_EACH = times(ASKED_CARD, lambda sentence: len(sentence.deck.categories)).together() + UM
+ASKED = unless(PLAYER + word("about")) + QUESTION_CARDS  # "plum asked green about ..." may be put to the player Green.
 ASKER = (PLAYER + maybe(word("turn")) | word("asker")) + maybe(word("-"))
 NAMED = named(PLAYER.together(), unless(word("?")) + UNSEEN)
 LEFT_OPEN = LAST | before(word("and", "or", "then"))
@@ -289,23 +297,23 @@ RESTATED = maybe(JOINT + word("nobody_else") + verb("has") + ANY_CARDS.together(
 
 QUESTION = (
     ASKER
-    + TRIO
+    + QUESTION_CARDS
     + (ANSWERED | named(PLAYER.together() | SOMEONE, UNSEEN) | JOINT + NO | JOINT + SOME_PASS + LAST).together()
     | ASKER + verb("asks", "says") + ASKED + (ANSWERED | NAMED | JOINT + SOME_PASS + LEFT_OPEN).together() + RESTATED
     | ASKER + verb("asks", "says") + ASKED + reply("shows", word("someone").means((None,))).together() + LAST
     | ASKER + verb("asks") + ASKED + (JOINT + NO | LEFT_OPEN).together()
 ).gives(Asked)
 
-NOT_HEARD = NO_WORDS.means((None, None, None))
-ACCUSED = TRIO | NOT_HEARD
+NOT_HEARD = NO_WORDS.means(())
+ACCUSED = ONE_OF_EACH | NOT_HEARD
 RIGHT = word("right").means(True)
 VERDICT = RIGHT | word("wrong").means(False)
 HOW_ACCUSED = word("rightly").means(True) | word("wrongly").means(False)
 ACCUSATION = (
     (PLAYER + verb("accuses") + ACCUSED + JOINT + maybe(word("it_was")) + VERDICT).gives(Accused)
-    | (PLAYER + verb("says") + TRIO + word("and") + word("it_was") + RIGHT).gives(Accused)
+    | (PLAYER + verb("says") + ONE_OF_EACH + word("and") + word("it_was") + RIGHT).gives(Accused)
     | (PLAYER + verb("accuses_wrongly") + ACCUSED + NO_WORDS.means(False)).gives(Accused)
-    | (PLAYER + verb("wins_with") + TRIO + NO_WORDS.means(True)).gives(Accused)
+    | (PLAYER + verb("wins_with") + ONE_OF_EACH + NO_WORDS.means(True)).gives(Accused)
     | (PLAYER + HOW_ACCUSED + verb("accuses") + ACCUSED).gives(lambda by, correct, cards: Accused(by, cards, correct))
     | (PLAYER + verb("accuses") + ACCUSED + JOINT + PLAYER + maybe(word("it_was")) + VERDICT).gives(
         lambda by, cards, judged, correct: Accused(by, cards, correct, judged)
@@ -316,7 +324,7 @@ ACCUSATION = (
 # Who holds what
 
 
-def holding(how: Literal["all", "one", "none", "each lacked"], cards: Pattern) -> Pattern:
+def holding(how: How, cards: Pattern) -> Pattern:
     return gap("", ":") + cards.together().gives(partial(Holding, how)) + maybe(TOUCHING + word("too"))
 
 
@@ -329,7 +337,8 @@ HAS = verb("has") + (holding("all", ALL_CARDS) | holding("one", ONE_OF) | holdin
 LACKS = (
     NOT_HAS + NONE_HELD
     | verb("lacks", "passed_on") + holding("each lacked", ALL_CARDS)
-    | verb("passed_on") + holding("each lacked", CARD + TOUCHING + CARD + TOUCHING + CARD)
+    | verb("passed_on") + holding("each lacked", times(TOUCHING + CARD, lambda sentence: sentence.question_size))
+    | verb("lacks") + holding("one lacked", word("one_of") + (CARD_LIST | CARDS_OR))
 )
 BUT_NOT = (word("and", "but") + word("no", "not") | NEAR + word("not")) + holding("none", CARDS_NOR)
 HOLDINGS = ((HAS + maybe(BUT_NOT) | LACKS) + many(word("and", "but") + (HAS | LACKS))).together()
@@ -350,31 +359,35 @@ HELD = (
     | (word("nobody") + word("has_now") + CARD).gives(HeldByNobody)
 )
 
-ANSWER = ARTICLE + (word("murderer").means(0) | word("murder_weapon").means(1) | word("murder_room").means(2))
+ANSWER = ARTICLE + (
+    word("murderer").means("suspect") | word("murder_weapon").means("weapon") | word("murder_room").means("room")
+)
 PRESENT = word("is").means(True) | word("is_not").means(False)
 IS_SO = IS.means(True) | IS_NOT.means(False)
 DID_IT = word("did_it").means(True) | word("did_not_do_it").means(False)
 SOLUTION = (
-    (ANSWER + IS_SO | ARTICLE + (word("weapon").means(1) | word("room").means(2)) + PRESENT)
+    (ANSWER + IS_SO | ARTICLE + (word("weapon").means("weapon") | word("room").means("room")) + PRESENT)
     + (CARD | CARDS_OR).together()
-).gives(Solution) | (CARD.together() + (IS_SO + ANSWER | DID_IT + NO_WORDS.means(0))).gives(
+).gives(Solution) | (CARD.together() + (IS_SO + ANSWER | DID_IT + NO_WORDS.means("suspect"))).gives(
     lambda cards, is_so, category: Solution(category, is_so, cards)
 )
 
 GLIMPSED = (CARD | ONE_OF).together()
 SHOWING = PLAYER + verb("shows") + TOUCHING + unless(before(PLAYER) + word("card"))
+VIEWER = RECIPIENT | word("everyone").means(None)
+NOT_GLIMPSED = UNSEEN.means(())
 GLIMPSE = (
-    (SHOWING + (GLIMPSED | GLIMPSED + word("to") + RECIPIENT)).gives(
-        lambda player, cards, to=THEM: Glimpsed(player, cards)
-    )
-    | (SHOWING + RECIPIENT + GLIMPSED).gives(lambda player, to, cards: Glimpsed(player, cards))
+    (SHOWING + (GLIMPSED | (GLIMPSED | NOT_GLIMPSED) + word("to") + VIEWER)).gives(Glimpsed)
+    | (PLAYER + verb("reveals", "revealed") + CARD.together() + word("to") + VIEWER).gives(Glimpsed)
+    | (SHOWING + VIEWER + (GLIMPSED | NOT_GLIMPSED)).gives(lambda player, to, cards: Glimpsed(player, cards, to))
     | (RECIPIENT + word("received") + GLIMPSED + word("from", "shown_by") + PLAYER).gives(
-        lambda to, cards, player: Glimpsed(player, cards)
+        lambda to, cards, player: Glimpsed(player, cards, to)
     )
 )
 
 HAND = (verb("reveals", "reveals_hand").means(True) | verb("revealed").means(False)) + CARD_LIST.together()
-DEPARTURE = (PLAYER + (maybe(verb("leaves") + AND) + HAND | HAND + AND + verb("leaves"))).gives(Revealed) | (
+HAND_AND_GOES = (verb("leaves") + AND + HAND | HAND + AND + verb("leaves")) + NO_WORDS.means(True)
+DEPARTURE = (PLAYER + (HAND | HAND_AND_GOES)).gives(Revealed) | (
     PLAYER.gives(Leaves) + maybe(many(COMMA + PLAYER.gives(Leaves)) + AND + PLAYER.gives(Leaves)) + verb("leaves")
 )
 
@@ -440,7 +453,7 @@ UNSAFE = (
         ),
     )
     | unsafe(
-        word("?", "someone") + maybe(verb("asks", "says")) + TRIO + (ANSWERED | NAMED | PASSING),
+        word("?", "someone") + maybe(verb("asks", "says")) + QUESTION_CARDS + (ANSWERED | NAMED | PASSING),
         lambda *values: (
             'a question needs its asker, since the passes depend on it. For what you caught, write "has '
             'one of" or "lacks"'

@@ -8,14 +8,15 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import lru_cache
 from itertools import islice, product
 from typing import NamedTuple
 
 from cluesat.errors import InputError
-from cluesat.model.cards import CATEGORIES, FACE_UP, Deck, Table
+from cluesat.model.cards import FACE_UP, USUAL_HEADINGS, Deck, Table, check_headings
 from cluesat.model.events import Game
-from cluesat.model.limits import MAX_CARDS, MIN_PLAYERS, ONLY_THREE_CATEGORIES
-from cluesat.model.words import key, quoted, visible
+from cluesat.model.limits import MAX_CARDS, MAX_NAME_LENGTH, MIN_PLAYERS
+from cluesat.model.words import key, listed, quoted, visible
 from cluesat.notation.lines import read_long_list
 from cluesat.notation.migrations import GAME_VERSION, check_version
 from cluesat.notation.names import (
@@ -25,6 +26,7 @@ from cluesat.notation.names import (
     Lexicon,
     card_lexicon,
     comment_of,
+    grammar_words,
     in_quotes,
     means,
     names_of,
@@ -38,19 +40,22 @@ from cluesat.notation.set_up import IN_ORDER, edition_of, new_game, new_table, r
 from cluesat.notation.speech import cards_in
 
 Header = dict[str, str]
-"""This maps the name of each line to what follows its colon."""
+"""This maps the name of each line to what follows its colon. The line of a category has the `key` of its name."""
 
-DECK_LINES = tuple(f"{category}s" for category in CATEGORIES)
-TABLE_LINES = ("players", "hands", "piles", FACE_UP, "answering", "board")
+TABLE_LINES = ("players", "hands", "piles", FACE_UP, "questions", "answering", "dummies", "board")
+ONE_OF_EACH = "one of each"
+"""After `questions:`, this says what also goes without saying."""
 HEADER_LINES = Lexicon(
     "header line",
-    ("title", "version", "edition", *DECK_LINES, *TABLE_LINES, "me", "hand"),
+    ("title", "version", "edition", "categories", *USUAL_HEADINGS, *TABLE_LINES, "me", "hand"),
     dict.fromkeys(("face-up", "face_up", "faceup"), FACE_UP),
 )
 QUOTED_TITLE = re.compile(rf"\s*+({QUOTED})\s*+(?:#.*)?")
 MOST_READINGS = 16
+MORE_CATEGORIES = 'For a category of your own, first list all the categories, as in "categories: ghosts, guests, rooms"'
 
 _LABELLED = re.compile(r'((?i:face\s++up)|[^\s:#"“]++)\s*+:(.*)', re.DOTALL)
+_CATEGORY_LINE = re.compile(rf'({QUOTED}|[^:#"“]{{1,{2 * MAX_NAME_LENGTH}}}+)\s*+:')
 _LIST_TOKEN = re.compile(rf'{QUOTED}|[,;，；、\t]|[^\s,;，；、"“]++|["“]')
 _COMMAS = frozenset(",;，；、\t")
 _OTHER_SEPARATORS = frozenset({"/", "|", "+", "-", "–", "—", ">", "->", "→"})
@@ -62,15 +67,37 @@ def label_of(line: str) -> str | None:
     return match[1] if match else None
 
 
+def headings_in(header: Header) -> tuple[str, ...]:
+    """Return the names of the categories that a header's deck has, if it is not an edition."""
+    return _headings_listed(header["categories"]) if "categories" in header else USUAL_HEADINGS
+
+
+@lru_cache(maxsize=16)
+def _headings_listed(text: str) -> tuple[str, ...]:
+    with _blaming("categories"):
+        headings = tuple(names_listed(text, "categories"))
+    check_headings(headings)
+    return headings
+
+
+def category_line(line: str, header: Header) -> tuple[str, str] | None:
+    """Return the name and the rest of a line for one of the header's `categories`, or None for any other line."""
+    found = _CATEGORY_LINE.match(line) if "categories" in header else None
+    name = found and key(_name([found[1]]))
+    return (name, line[found.end() :]) if found and name and name in map(key, headings_in(header)) else None
+
+
 def header_line(line: str) -> tuple[str, str] | None:
-    """Return the name and the rest of a header line, or None for any other line."""
+    """Return the name and the rest of a header line that any game may have, or None for any other line."""
     label = label_of(line)
     if label is None:
         return None
     value = line.partition(":")[2]
     if "," in value and not HEADER_LINES.fitting(label) and not HEADER_LINES.alike(label):
-        raise InputError(f"{HEADER_LINES.refusal(label)}. If these are more cards, {ONLY_THREE_CATEGORIES}")
+        raise InputError(f"{HEADER_LINES.refusal(label)}. {MORE_CATEGORIES}")
     name = HEADER_LINES.find(label)
+    if name == "categories":
+        _headings_listed(value)
     if name == "version":
         check_version(_number(phrase_in(value)), GAME_VERSION)
     return name, value
@@ -211,18 +238,31 @@ def read_table(header: Header, events: str = "") -> Table:
     """Return the table that the header lines describe. `events` is the text below them."""
     if "players" not in header:
         raise InputError('there is no "players:" line. A game starts like "players: Ann, Bob, Cat"')
-    own = [name for name in DECK_LINES if name in header]
-    if own and "edition" in header:
-        raise InputError("give an edition or a deck of your own, not both", own[0])
-    if 0 < len(own) < len(DECK_LINES):
-        needs = 'a deck of your own needs "suspects:", "weapons:" and "rooms:"'
-        raise InputError(f"{needs}: {ONLY_THREE_CATEGORIES}", own[0])
     readings = {}
-    for field in ("players", *own):
+    for field in ("players", *_lines_of_cards(header)):
         with _blaming(field):
             elsewhere = "\n".join([*(text for name, text in header.items() if name not in (field, "title")), events])
             readings[field] = _readings(header[field], field, elsewhere)
     return _settled_by_sizes(header, readings)
+
+
+def _lines_of_cards(header: Header) -> list[str]:
+    """Return the names of the lines that list a deck of the game's own, in order. An edition has none."""
+    names = [key(heading) for heading in headings_in(header)]
+    given = [name for name in ("categories", *USUAL_HEADINGS) if name in header]
+    if not given:
+        return []
+    if "edition" in header:
+        raise InputError("give an edition or a deck of your own, not both", given[0])
+    if stray := [name for name in USUAL_HEADINGS if name in header and name not in names]:
+        raise InputError(f'"{stray[0]}" is not among the categories. Add it there, or leave this line out', stray[0])
+    if missing := [quoted(f"{name}:") for name in names if name not in header]:
+        if "categories" in header:
+            raise InputError(
+                f"each category needs a line with its cards, and there is no {listed(missing, 'or')}", given[0]
+            )
+        raise InputError(f'a deck of your own needs "suspects:", "weapons:" and "rooms:". {MORE_CATEGORIES}', given[0])
+    return names
 
 
 def _settled_by_sizes(header: Header, readings: dict[str, _Readings]) -> Table:
@@ -246,14 +286,40 @@ def _settled_by_sizes(header: Header, readings: dict[str, _Readings]) -> Table:
 def _table(header: Header, players: tuple[str, ...], *cards: tuple[str, ...]) -> Table:
     with _blaming("edition"):
         edition = None if cards else phrase_in(header.get("edition", "classic"))
-    deck = Deck(cards[0], cards[1], cards[2]) if edition is None else edition_of(edition).deck
+    deck = Deck.of(dict(zip(headings_in(header), cards, strict=True))) if edition is None else edition_of(edition).deck
     with _blaming("piles"):
         piles = [(_name(words[:-1]), _number(words[-1])) for words in _piles(header.get("piles", ""))]
     with _blaming("answering"):
         answering = phrase_in(header["answering"]).lower() if "answering" in header else None
     with _blaming(FACE_UP):
         face_up = _cards(header.get(FACE_UP, ""), deck, players)
-    return new_table(players, deck, _sizes(header), piles, answering, face_up)
+    with _blaming("questions"):
+        questions = _question_size(phrase_in(header.get("questions", ONE_OF_EACH)))
+    with _blaming("dummies"):
+        dummies = _dummies(header.get("dummies", ""), players)
+    return new_table(players, deck, _sizes(header), piles, answering, face_up, questions, dummies)
+
+
+def _question_size(text: str) -> int | None:
+    if key(text) in (ONE_OF_EACH, "each"):
+        return None
+    if number := re.fullmatch(r"(?:any )?([0-9]{1,9})(?: cards?)?", key(text)):
+        return int(number[1])
+    raise InputError(f'questions is a number of cards, such as 2, or "{ONE_OF_EACH}", not {quoted(text)}')
+
+
+def _dummies(text: str, players: tuple[str, ...]) -> list[str]:
+    """Read a list of players. An item that is not one whole name may be several, with spaces or "and" between them."""
+    lexicon = Lexicon("player", players, barred=grammar_words())
+    text = without_comment(text)
+    if not lexicon.whole(text) and means(text, "nothing", "nobody", "nope"):
+        return []
+    found = []
+    for item in _items(text, _OTHER_SEPARATORS):
+        for piece in [item] if lexicon.whole(_name(item)) else _cut_at_and(item):
+            is_several = not lexicon.fitting(_name(piece)) and all(map(lexicon.fitting, piece))
+            found += [lexicon.find_typed(name) for name in (piece if is_several else [_name(piece)])]
+    return found
 
 
 def _cards(text: str, deck: Deck, players: tuple[str, ...], counts: Sequence[int] = ()) -> list[str]:
@@ -319,6 +385,17 @@ def sizes_written(sizes: Iterable[int | None]) -> str:
     return ", ".join("?" if size is None else str(size) for size in sizes)
 
 
+def deck_lines(deck: Deck) -> Header:
+    """Return the header lines that list a deck's cards."""
+    lines = {} if deck.is_usual else {"categories": written_list(deck.headings)}
+    return lines | {key(name): written_list(cards) for name, cards in zip(deck.headings, deck.categories, strict=True)}
+
+
+def line_written(name: str, value: str) -> str:
+    """Return one header line as a file holds it."""
+    return f"{name if name in HEADER_LINES.names else written(name)}: {value}"
+
+
 def header_of(game: Game) -> Header:
     """Return the header lines of a game, in the order in which a file has them."""
     table, deck = game.table, game.table.deck
@@ -330,15 +407,19 @@ def header_of(game: Game) -> Header:
     if deck.edition:
         header["edition"] = deck.edition
     else:
-        header |= {name: written_list(cards) for name, cards in zip(DECK_LINES, deck.categories, strict=True)}
+        header |= deck_lines(deck)
     header["players"] = written_list(table.players)
     header["hands"] = sizes_written(table.sizes)
     if table.piles:
         header["piles"] = ", ".join(f"{written(name)} {cards}" for name, cards in table.piles)
     if table.face_up:
         header[FACE_UP] = ", ".join(map(written, table.face_up))
+    if table.questions:
+        header["questions"] = str(table.questions)
     if states_answering(table):
         header["answering"] = table.answering
+    if table.dummies:
+        header["dummies"] = ", ".join(map(written, table.dummies))
     if game.board is not None:
         header["board"] = "yes" if game.board else "no"
     if game.me is not None:

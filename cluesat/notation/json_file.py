@@ -15,14 +15,15 @@ import msgspec
 
 from cluesat.errors import InputError, located
 from cluesat.model.arguments import described
-from cluesat.model.cards import CATEGORIES, FACE_UP, Deck
-from cluesat.model.events import Answer, Event, Game
-from cluesat.model.limits import CARDS_STAY_PUT, MAX_EVENTS, ONLY_THREE_CATEGORIES, TOO_MANY_EVENTS
-from cluesat.model.words import listed, quoted, visible
+from cluesat.model.cards import FACE_UP, USUAL_CATEGORIES, Deck
+from cluesat.model.events import TOO_DEEP, Answer, Event, Game, Known, Operator, Query, joined
+from cluesat.model.limits import CARDS_STAY_PUT, MAX_EVENTS, MAX_NAME_LENGTH, MAX_QUERY_DEPTH, TOO_MANY_EVENTS
+from cluesat.model.words import key, listed, quoted, visible
 from cluesat.notation.checks import Scene, scene_of
 from cluesat.notation.migrations import GAME_VERSION, check_version
 from cluesat.notation.names import means
 from cluesat.notation.set_up import new_game, new_table, remarks_on_sizes, states_answering
+from cluesat.notation.speech import read_query
 
 T = TypeVar("T")
 
@@ -125,17 +126,16 @@ class _Pile(Strict):
     cards: int
 
 
-class _Deck(Strict):
-    suspect: tuple[str, ...]
-    weapon: tuple[str, ...]
-    room: tuple[str, ...]
+class _Joined(Strict):
+    type: Operator
+    parts: tuple[Any, ...]
 
 
 def _shape_of(kind: Any, base: type[Strict], tag: str | None = None) -> Any:
     """Derive the JSON shape of an event or an answer from its class. Unlike the class, it refuses unknown keys."""
     shapes: list[Any] = []
     for field in dataclasses.fields(kind):
-        shape = tuple[_Answer, ...] if field.name == "answers" else field.type
+        shape = tuple[_Answer, ...] if field.name == "answers" else Any if field.name == "claim" else field.type
         default = () if field.default is dataclasses.MISSING else (field.default,)
         shapes.append((field.name, shape, *default))
     return msgspec.defstruct(kind.__name__, shapes, bases=(base,), tag=tag)
@@ -151,18 +151,19 @@ class _Game(_Commented):
     players: tuple[_Place, ...]
     title: str | None = None
     edition: str | None = None
-    deck: _Deck | None = None
+    deck: dict[str, Any] | None = None
     piles: tuple[_Pile, ...] = ()
     face_up: tuple[str, ...] = ()
+    questions: int | None = None
     answering: str | None = None
+    dummies: tuple[str, ...] = ()
     board: bool | None = None
     me: str | None = None
     hand: tuple[str, ...] | None = None
     events: tuple[_AnyEvent, ...] = ()
 
 
-_PATHS = {"hands": "players", "size": "hand", FACE_UP: "face_up"}
-_PATHS |= {f"{category}s": f"deck.{category}" for category in CATEGORIES}
+_PATHS = {"hands": "players", "size": "hand", FACE_UP: "face_up", "categories": "deck"}
 
 
 def read_json(text: str, source: str) -> Game:
@@ -172,9 +173,15 @@ def read_json(text: str, source: str) -> Game:
     if isinstance(values, dict):
         _check_covered(values, source)
     data = convert(values, _Game, source)
+    paths = dict(_PATHS)
+    for heading, cards in (data.deck or {}).items():
+        step = f"deck.{visible(heading[:MAX_NAME_LENGTH])}"
+        convert(cards, tuple[str, ...], source, f"$.{step}")
+        paths |= dict.fromkeys((key(heading), f"{heading}s"), step)
     path = "$"
     try:
         game = _set_up(data)
+        paths = {}
         if len(data.events) > MAX_EVENTS:
             raise InputError(TOO_MANY_EVENTS, "events")
         scene = scene_of(game)
@@ -186,14 +193,12 @@ def read_json(text: str, source: str) -> Game:
             events.append(event)
             origins.append(f"{source}, {path}")
     except InputError as error:
-        raise InputError(f"{source}, {path}.{_PATHS.get(error.field, error.field)}: {error}") from None
+        raise InputError(f"{source}, {path}.{paths.get(error.field, error.field)}: {error}") from None
     return dataclasses.replace(game, events=tuple(events), origins=tuple(origins))
 
 
 def _check_covered(values: dict[str, Any], source: str) -> None:
-    deck, events = values.get("deck"), values.get("events")
-    if isinstance(deck, dict) and len(deck) != len(CATEGORIES):
-        raise InputError(f"{source}, $.deck: {ONLY_THREE_CATEGORIES}. Its keys are {listed(CATEGORIES)}")
+    events = values.get("events")
     for number, event in enumerate(events if isinstance(events, list) else ()):
         _check_type_covered(event, f"{source}, $.events[{number}]")
 
@@ -207,6 +212,8 @@ def _check_type_covered(event: object, where: str) -> None:
 def read_json_event(text: str, scene: Scene) -> Event:
     values = plain_values(text, "the event")
     _check_type_covered(values, "the event, $")
+    if _is_joined(values):
+        return scene.checked(_claim_of(values, scene, "the event", "$"))
     raw = convert(values, _AnyEvent, "the event")
     try:
         return _event_of(raw, scene)
@@ -214,25 +221,61 @@ def read_json_event(text: str, scene: Scene) -> Event:
         raise InputError(f"the event, $.{error.field}: {error}") from None
 
 
+def read_json_claim(text: str, scene: Scene) -> Query | Event:
+    return _claim_of(plain_values(text, "the event"), scene, "the event", "$")
+
+
+def _is_joined(values: object) -> bool:
+    return isinstance(values, dict) and values.get("type") in get_args(Operator)
+
+
+def _claim_of(values: object, scene: Scene, source: str, path: str, depth: int = 0) -> Query | Event:
+    """Read a claim, which is its words, an event, or some claims that are joined."""
+    if depth > MAX_QUERY_DEPTH:
+        raise InputError(TOO_DEEP)
+    if isinstance(values, str):
+        return read_query(values, scene)
+    if isinstance(values, dict) and values.get("type") == "known":
+        return _claim_of(convert(values, _AnyEvent, source, path).claim, scene, source, f"{path}.claim", depth + 1)
+    if not _is_joined(values):
+        raw = convert(values, _AnyEvent, source, path)
+        try:
+            return _event_of(raw, Scene(scene.names))
+        except InputError as error:
+            raise InputError(f"{source}, {path}.{error.field}: {error}") from None
+    query = convert(values, _Joined, source, path)
+    if not query.parts or (query.type == "not" and len(query.parts) > 1):
+        needs = "exactly one part" if query.type == "not" else "at least one part"
+        raise InputError(f'{source}, {path}.parts: "{query.type}" needs {needs}')
+    parts = [_claim_of(part, scene, source, f"{path}.parts[{at}]", depth + 1) for at, part in enumerate(query.parts)]
+    return joined(query.type, [*parts]) if parts[1:] or query.type == "not" else parts[0]
+
+
 def _event_of(raw: _AnyEvent, scene: Scene) -> Event:
     fields = msgspec.structs.asdict(raw)
     del fields["comment"]
+    if "claim" in fields:
+        try:
+            return scene.checked(Known(_claim_of(raw.claim, scene, "in the claim", "$")))
+        except InputError as error:
+            raise InputError(str(error), "claim") from None
     if "answers" in fields:
         fields["answers"] = tuple(Answer(a.player, a.shows, a.card) for a in raw.answers)
     return scene.checked(_KINDS[str(raw.__struct_config__.tag)](**fields))
 
 
 def _set_up(data: _Game) -> Game:
-    if data.deck and data.edition is not None:
+    if data.deck is not None and data.edition is not None:
         raise InputError("give an edition or a deck of your own, not both", "deck")
     edition: str | Deck = "classic" if data.edition is None else data.edition
-    if data.deck:
-        edition = Deck(data.deck.suspect, data.deck.weapon, data.deck.room)
+    if data.deck is not None:
+        edition = Deck.of(data.deck)
     players = [player.name for player in data.players]
     sizes = [None if player.cards is msgspec.UNSET else player.cards for player in data.players]
     has_sizes = any(player.cards is not msgspec.UNSET for player in data.players)
     piles = [(pile.name, pile.cards) for pile in data.piles]
-    table = new_table(players, edition, sizes if has_sizes else None, piles, data.answering, data.face_up)
+    hands = sizes if has_sizes else None
+    table = new_table(players, edition, hands, piles, data.answering, data.face_up, data.questions, data.dummies)
     game = new_game(table, data.me, data.hand or (), data.title or "", data.board)
     return game if has_sizes else dataclasses.replace(game, remarks=remarks_on_sizes(game, '"cards" for each player'))
 
@@ -252,14 +295,19 @@ def game_data(game: Game) -> dict[str, Any]:
     if deck.edition:
         data["edition"] = deck.edition
     else:
-        data["deck"] = dict(zip(CATEGORIES, map(list, deck.categories), strict=True))
+        headings = USUAL_CATEGORIES if deck.is_usual else deck.headings
+        data["deck"] = dict(zip(headings, map(list, deck.categories), strict=True))
     data["players"] = [{"name": name, "cards": size} for name, size in zip(table.players, table.sizes, strict=True)]
     if table.piles:
         data["piles"] = [pile._asdict() for pile in table.piles]
     if table.face_up:
         data["face_up"] = list(table.face_up)
+    if table.questions:
+        data["questions"] = table.questions
     if states_answering(table):
         data["answering"] = table.answering
+    if table.dummies:
+        data["dummies"] = list(table.dummies)
     if game.board is not None:
         data["board"] = game.board
     if game.me is not None:

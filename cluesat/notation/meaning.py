@@ -8,11 +8,25 @@ from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from cluesat.errors import InputError
-from cluesat.model.cards import CATEGORIES, ENVELOPE, Deck
-from cluesat.model.events import Accusation, Answer, Event, Has, Lacks, Leaves, OneOf, Reveals, Suggestion
+from cluesat.model.cards import ENVELOPE, Deck
+from cluesat.model.events import (
+    Accusation,
+    Answer,
+    Event,
+    Has,
+    Known,
+    Lacks,
+    Leaves,
+    OneOf,
+    Reveals,
+    Shown,
+    Suggestion,
+    joined,
+    showable_cards,
+)
 from cluesat.model.play import answering_order
 from cluesat.model.words import key, listed, quoted, visible
-from cluesat.notation.checks import Scene, answered, as_named, distinct, with_passes
+from cluesat.notation.checks import Scene, answered, as_question, distinct, with_passes
 from cluesat.notation.grammar import (
     THEM,
     Accused,
@@ -42,7 +56,7 @@ def events_meant(said: object, scene: Scene, question: Suggestion | None) -> Ite
         case Accused(by, cards, correct, judged):
             if judged not in (THEM, by):
                 raise InputError(visible(f"{by} accused, and not {judged}"))
-            return [Accusation(by, as_named(cards, table.deck), correct)]
+            return [scene.checked(Accusation(by, cards or [None] * len(table.deck.categories), correct))]
         case Held(places, holdings):
             return [event for holding in holdings for event in _holding_events(distinct(places), holding, table.deck)]
         case HeldByOne(places, card):
@@ -53,14 +67,15 @@ def events_meant(said: object, scene: Scene, question: Suggestion | None) -> Ite
         case HeldByNobody(card):
             return _held_by_nobody(card, scene)
         case Solution(category, is_so, cards):
-            if stray := [card for card in cards if table.deck.category[card] != category]:
-                raise InputError(visible(f"{stray[0]} is not a {CATEGORIES[category]}"))
+            if stray := [card for card in cards if card not in table.deck.cards_called(category)]:
+                raise InputError(visible(f"{stray[0]} is not a {category}"))
             return _holding_events([ENVELOPE], Holding(_one_of(cards) if is_so else "none", cards), table.deck)
-        case Glimpsed(player, cards):
-            if question:
-                raise InputError("a card that is shown outside a question needs a line of its own")
-            return _holding_events([player], Holding(_one_of(cards), cards), table.deck)
-        case Revealed(player, is_whole_hand, cards):
+        case Glimpsed():
+            return _glimpse_events(said, scene, question)
+        case Revealed(player, is_whole_hand, cards, has_left):
+            least, _ = table.bounds[table.index[player]]
+            if len(cards) == 1 < least and not (is_whole_hand or has_left):
+                return _glimpse_events(Glimpsed(player, cards, to=None), scene, question)
             event = scene.checked(Reveals(player, cards))
             if not is_whole_hand and len(cards) < 3:
                 raise Doubtful(visible(f'this could be all of {player}\'s hand or a part. Write "reveals" or "has"'))
@@ -70,6 +85,24 @@ def events_meant(said: object, scene: Scene, question: Suggestion | None) -> Ite
             raise (Doubtful if rival and (cards or not question) else InputError)(visible(reason))
     assert isinstance(said, Leaves)
     return [said]
+
+
+def _glimpse_events(glimpse: Glimpsed, scene: Scene, question: Suggestion | None) -> list[Event]:
+    """Return the events of a card that was shown outside a question. If it is not said to whom, it is only held."""
+    player, cards, to = glimpse
+    if question:
+        raise InputError("a card that is shown outside a question needs a line of its own")
+    if cards and (to == THEM or len(cards) > 1):
+        return _holding_events([player], Holding(_one_of(cards), cards), scene.table.deck)
+    if cards:
+        return [scene.checked(Shown(player, cards[0], to))]
+    if not to:
+        raise InputError(visible(f"say which card {player} showed, or name the one player who saw it"))
+    last = scene.events[-1] if scene.events else None
+    if isinstance(last, Suggestion) and last.by == to:
+        cure = f'Put it on the line of the question, or else write "{player} shows ? to {to}"'
+        raise Doubtful(visible(f"this could be {player}'s answer to {to}'s last question. {cure}"))
+    return [scene.checked(Shown(player, None, to))]
 
 
 def check_is_no_reply(events: Iterable[Event], question: Suggestion | None) -> None:
@@ -101,7 +134,10 @@ def _holding_events(places: Sequence[str], holding: Holding, deck: Deck) -> list
         raise Doubtful(visible(f"{listed(places)} could hold one each, or one between them. Give each a line"))
     if holding.how == "each lacked" and ENVELOPE in places and len({deck.category[card] for card in cards}) > 1:
         each = f"envelope has none of {', '.join(cards)}"
-        raise Doubtful(visible(f'this could rule out each card, or only all together. For the first, write "{each}"'))
+        cure = f'For the first, write "{each}". For the second, write "envelope lacks one of {", ".join(cards)}"'
+        raise Doubtful(visible(f"this could rule out each card, or only all together. {cure}"))
+    if holding.how == "one lacked" and len(cards) > 1:
+        return [Known(joined("or", [Lacks(place, card) for card in cards])) for place in places]
     if holding.how == "one":
         return [OneOf(places[0], cards)]
     return [(Has if holding.how == "all" else Lacks)(place, card) for place in places for card in cards]
@@ -113,10 +149,9 @@ def _held_by_nobody(card: str, scene: Scene) -> list[Event]:
     Refuse it where it may leave out the speaker, an asker or one who has gone.
     """
     others = [player for player in scene.table.players if player != scene.me]
-    category = scene.table.deck.category[card]
     questions = [event for event in scene.events if isinstance(event, Suggestion)]
     in_mind = [one for one in questions if one is questions[-1] or not any(answer.shows for answer in one.answers)]
-    askers = {question.by for question in in_mind if question.cards[category] in (card, None)}
+    askers = {question.by for question in in_mind if card in showable_cards(question, scene.table)}
     left_out = [player for player in others if player in askers or player in scene.gone]
     if scene.me and card in scene.hand:
         left_out.insert(0, scene.me)
@@ -130,7 +165,7 @@ def _held_by_nobody(card: str, scene: Scene) -> list[Event]:
 def suggestion_of(asked: Asked, scene: Scene) -> Suggestion:
     """Return the event for a question and its replies, with the passes that go without saying."""
     table = scene.table
-    cards = as_named(asked.cards, table.deck)
+    cards = as_question(asked.cards, table)
     replies = _spelled_out(asked, scene)
     distinct(player for reply in replies for player in reply.players if player)
     answers = []
@@ -143,9 +178,7 @@ def suggestion_of(asked: Asked, scene: Scene) -> Suggestion:
             answers += [Answer(player, act == "shows", card) for player in players]
     skipping = [player for reply in replies if reply.act == "skips" for player in reply.players if player]
     nobody = any(reply.act == "nobody" for reply in replies)
-    suggestion = answered(
-        asked.by, cards, with_passes(asked.by, answers, skipping, nobody, table, scene.gone), table.deck
-    )
+    suggestion = answered(asked.by, cards, with_passes(asked.by, answers, skipping, nobody, table, scene.gone), table)
     _check_unspoken(asked, suggestion, scene)
     if asked.restated and not (nobody and not skipping and set(asked.restated) <= set(cards)):
         raise Doubtful('"nobody else" could leave out the asker, you or the player who showed. Name the players')

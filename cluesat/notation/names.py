@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cluesat.errors import InputError
-from cluesat.model.cards import CATEGORIES, ENVELOPE, Deck, Table
+from cluesat.model.cards import ENVELOPE, Deck, Table
 from cluesat.model.limits import MAX_NAME_LENGTH
 from cluesat.model.words import key, listed, quoted, unaccented, visible
 
@@ -397,8 +397,15 @@ def card_lexicon(deck: Deck, players: tuple[str, ...] = (), category: int | None
     """Return the lexicon of a deck or of one category. A player's name never abbreviates a card."""
     cards = deck.cards if category is None else deck.categories[category]
     others = {spelling: card for spelling, card in _other_spellings(deck).items() if card in cards}
-    kind = "card" if category is None else CATEGORIES[category]
+    kind = "card" if category is None else deck.nouns[category]
     return Lexicon(kind, cards, others, barred=grammar_words() | _one_word_names(players), uncut=_words_in(players))
+
+
+def room_lexicon(deck: Deck) -> Lexicon:
+    """Return the lexicon of a deck's rooms, or raise InputError if it has none."""
+    if not deck.rooms:
+        raise InputError(visible(f"this deck has no rooms. Its categories are {listed(deck.headings)}"))
+    return card_lexicon(deck, category=deck.category[deck.rooms[0]])
 
 
 class Names:

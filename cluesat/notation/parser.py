@@ -46,6 +46,7 @@ class Sentence:
         self.line = line
         self.lexicons = lexicons
         self.deck = deck
+        self.question_size = len(deck.categories)
         self.budget = budget
         self.words = words_of(line)
         budget.spend(STEPS_A_WORD * len(self.words))
@@ -54,7 +55,8 @@ class Sentence:
         for kind, lexicon in lexicons.items():
             self._add_names(kind, lexicon)
         self._add_owner(me)
-        self.meanings = {meaning for starts in self.starts for meaning in starts}
+        self.meanings_typed = {meaning for starts in self.starts for meaning in starts}
+        self.meanings = self.meanings_typed
         """A rule that needs a meaning which is not among these is never tried."""
         self.results: dict[tuple[Pattern, int], Sequence[Found]] = {}
         self.furthest = 0
@@ -325,6 +327,20 @@ class _Repeat(Pattern):
         return found
 
 
+class _Times(Pattern):
+    may_be_empty = False
+
+    def __init__(self, rule: Pattern, count: Callable[[Sentence], int]) -> None:
+        self.rule, self.count = rule, count
+        self.first = rule.first
+
+    def read(self, sentence: Sentence, start: int) -> Sequence[Found]:
+        found = self.rule.at(sentence, start)
+        for _ in range(self.count(sentence) - 1):
+            found = self.rule.after(found, sentence)
+        return found
+
+
 class _Where(Pattern):
     def __init__(self, is_met: Callable[[Sentence, int], bool]) -> None:
         self.is_met = is_met
@@ -348,6 +364,11 @@ def maybe(rule: Pattern) -> Pattern:
 def many(rule: Pattern) -> Pattern:
     """Read a rule any number of times, or not at all. No list is longer than a deck."""
     return _Repeat(rule, most=MAX_CARDS)
+
+
+def times(rule: Pattern, count: Callable[[Sentence], int]) -> Pattern:
+    """Read a rule once or more, exactly as often as the rules of the game say."""
+    return _Times(rule, count)
 
 
 def where(is_met: Callable[[Sentence, int], bool]) -> Pattern:

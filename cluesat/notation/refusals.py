@@ -6,8 +6,10 @@ that.
 
 from collections.abc import Mapping, Sequence
 
+from cluesat.model.cards import Table
 from cluesat.model.limits import CARDS_STAY_PUT
 from cluesat.model.words import listed, quoted, visible
+from cluesat.notation.checks import what_to_name
 from cluesat.notation.names import (
     DOUBT,
     Unreadable,
@@ -19,6 +21,21 @@ NEARLY = 0.8
 """A word must be this much like a name to be taken for a misspelling of it, where a verb is likelier."""
 
 _PLAYERS_VERBS = ("asks", "says", "accuses", "shows", "disproves", "passes", "skips", "has", "lacks", "does_not")
+_NOT_IN_A_QUESTION = ("has_now", "lacks", "reveals", "leaves", "changes_hands")
+
+
+def refusal_of_line(sentence: Sentence, table: Table) -> Unreadable:
+    """Explain why a whole line has no reading. Under house rules, it may have too few cards or too many."""
+    refusal = refusal_of(sentence)
+    may_be_a_question = "player" in sentence.starts[0] and sentence.meanings_typed.isdisjoint(_NOT_IN_A_QUESTION)
+    if (table.questions or not table.deck.is_usual) and may_be_a_question:
+        is_an_accusation = "accuses" in sentence.meanings_typed
+        cards = what_to_name(table.deck, None if is_an_accusation else table.questions)
+        reminder = f"Here {'an accusation' if is_an_accusation else 'a question'} names {cards}"
+        return Unreadable(
+            f"{str(refusal).rstrip('.')}{'' if str(refusal)[-1] == '?' else '.'} {reminder}", refusal.column
+        )
+    return refusal
 
 
 def refusal_of(sentence: Sentence) -> Unreadable:

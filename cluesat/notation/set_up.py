@@ -6,13 +6,12 @@ the same defaults and the same errors wherever it is given.
 
 import tomllib
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from cluesat.errors import InputError
-from cluesat.model.arguments import Whole, any_order, flag, in_order, mapping, text, whole
+from cluesat.model.arguments import Whole, any_order, described, flag, in_order, mapping, name_list, text, whole
 from cluesat.model.cards import FACE_UP, Deck, Pile, Table, deal_clockwise, with_face_up
 from cluesat.model.events import Game
 from cluesat.model.limits import MAX_PLAYERS, MIN_PLAYERS
@@ -25,6 +24,8 @@ IN_ORDER = "in order"
 
 Sizes = Iterable[Whole | str | None] | Mapping[str, Whole | str | None]
 Piles = Mapping[str, Whole] | Iterable[tuple[str, Whole]]
+Dummies = Iterable[str | Whole]
+"""Each dummy is given by its name, or by its seat counted from 1."""
 
 # Editions
 
@@ -62,7 +63,7 @@ def edition_of(edition: str | Deck) -> Edition:
     published = editions().get(_spelled(edition.edition or ""))
     if published and published.deck.categories == edition.categories:
         return published
-    return Edition(edition if edition.edition is None else replace(edition, edition=None))
+    return Edition(edition if edition.edition is None else Deck(edition.suspects, edition.weapons, edition.rooms))
 
 
 def _spelled(name: str) -> str:
@@ -71,7 +72,7 @@ def _spelled(name: str) -> str:
 
 def states_answering(table: Table) -> bool:
     """Tell whether a file must say who answers. It goes without saying only where "first" is also the default."""
-    return "everyone" in (table.answering, edition_of(table.deck).answering)
+    return {table.answering, edition_of(table.deck).answering} != {"first"}
 
 
 # Tables
@@ -87,6 +88,8 @@ def new_table(
     piles: Piles | None = None,
     answering: str | None = None,
     face_up: Iterable[str] | None = None,
+    questions: Whole | None = None,
+    dummies: Dummies | None = None,
 ) -> Table:
     """Return a table. Hand sizes that are not given are unknown, unless an even deal leaves no choice."""
     box = edition_of(edition)
@@ -103,8 +106,9 @@ def new_table(
         sizes = dealt if isinstance(hands, str) and key(hands) == IN_ORDER else _sizes(hands, names)
         if sized and sizes != _sizes(sized, names):
             raise InputError("players and hands give different hand sizes. Give them once", "hands")
-    answering = box.answering if answering is None else text(answering, "answering")
-    table = _shared_table(deck, names, sizes, stacks, answering, seen)
+    answering = box.answering if answering is None else _spelled(text(answering, "answering"))
+    question_size = None if questions is None else whole(questions, "questions")
+    table = _shared_table(deck, names, sizes, stacks, answering, seen, question_size, _dummies(dummies, names))
     if box.leftovers_in and hands is None and not (is_even or sized or stacks):
         spare = sum(dealt) % len(names)
         pile, unknown = f"{box.leftovers_in} {spare}", ", ".join("?" * len(names))
@@ -130,6 +134,31 @@ def _face_up(cards: Iterable[str], deck: Deck) -> tuple[str, ...]:
         return distinct(map(card_lexicon(deck).find, any_order(cards, "face_up")))
     except InputError as error:
         raise InputError(str(error), FACE_UP) from None
+
+
+def dummies_listed(dummies: Dummies | None) -> tuple[str | Whole, ...]:
+    """Return the names or seats that were given. A bare number is refused, since it could be a seat or a count."""
+    if dummies is None:
+        return ()
+    if not hasattr(dummies, "__iter__"):
+        raise InputError(f"dummies is a list of names or of seats, not {described(dummies)}", "dummies")
+    return name_list(dummies, "dummies") if isinstance(dummies, str) else any_order(dummies, "dummies")
+
+
+def _dummies(dummies: Dummies | None, players: tuple[str, ...]) -> tuple[str, ...]:
+    """Return the dummies in the order of their seats."""
+    given = dummies_listed(dummies)
+    if not given:
+        return ()
+    try:
+        lexicon = Lexicon("player", players)
+        named = distinct(
+            lexicon.find(one) if isinstance(one, str) else players[whole(one, "a dummy's seat", 1, len(players)) - 1]
+            for one in given
+        )
+    except InputError as error:
+        raise InputError(str(error), "dummies") from None
+    return tuple(player for player in players if player in named)
 
 
 def _sizes(hands: Sizes, players: tuple[str, ...]) -> tuple[int | None, ...]:
@@ -165,12 +194,19 @@ def _piles(piles: Piles) -> tuple[Pile, ...]:
     return tuple(found)
 
 
-def numbered_table(players: Whole, edition: str | Deck = "classic") -> Table:
+def numbered_table(
+    players: Whole,
+    edition: str | Deck = "classic",
+    questions: Whole | None = None,
+    answering: str | None = None,
+    dummies: Dummies | None = None,
+) -> Table:
     """Return the table of a simulated game. Its players are P1, P2 and so on, and are dealt to in order."""
     count = whole(players, "players")
     if not MIN_PLAYERS <= count <= MAX_PLAYERS:
         raise InputError(f"a table has {MIN_PLAYERS} to {MAX_PLAYERS} players, not {count}")
-    return new_table([f"P{seat}" for seat in range(1, count + 1)], edition, IN_ORDER)
+    names = [f"P{seat}" for seat in range(1, count + 1)]
+    return new_table(names, edition, IN_ORDER, answering=answering, questions=questions, dummies=dummies)
 
 
 def seated_at(table: Table, seat: object) -> str:

@@ -4,6 +4,7 @@ A line that is not in the long form is read in every way that the grammar allows
 game, such as a question with two suspects, is dropped. The line is taken only if all the other readings agree.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -11,12 +12,13 @@ from typing import Any, NamedTuple, TypeVar
 
 from cluesat.errors import InputError
 from cluesat.model.cards import ENVELOPE, Deck, Table
-from cluesat.model.events import Event, Suggestion
-from cluesat.model.limits import MAX_SPOKEN_LENGTH, Budget, OverBudget
+from cluesat.model.events import Event, Known, Query, Suggestion
+from cluesat.model.limits import MAX_QUERY_LENGTH, MAX_SPOKEN_LENGTH, Budget, OverBudget
 from cluesat.model.words import key, visible
 from cluesat.notation import grammar
 from cluesat.notation.checks import Scene, distinct
-from cluesat.notation.lines import read_long_form, write_event
+from cluesat.notation.grouping import STATEMENT, Part, grouped
+from cluesat.notation.lines import FACT_LABEL, read_long_form, write_event
 from cluesat.notation.meaning import Doubtful, check_is_no_reply, check_is_no_single_card, events_meant
 from cluesat.notation.names import (
     Lexicon,
@@ -28,7 +30,7 @@ from cluesat.notation.names import (
     without_comment,
 )
 from cluesat.notation.parser import Found, Pattern, Sentence, two_readings
-from cluesat.notation.refusals import refusal_of
+from cluesat.notation.refusals import refusal_of, refusal_of_line
 
 T = TypeVar("T")
 
@@ -39,29 +41,42 @@ MOST_STEPS = 5_000_000
 STEPS_A_READING = 20
 MOST_READINGS_LISTED = 4
 TOO_TANGLED = "the line has too many readings to try. Write its names in full, with commas between them"
-STATEMENT = "statement"
 CONJUNCTIONS = ("and", "then", ",")
 
 
-class Part(NamedTuple):
-    """A statement of a line with its events, or else a connective or a bracket."""
-
-    kind: str
-    events: tuple[Event, ...]
-    column: int
-
-
 def read_line(line: str, scene: Scene, budget: Budget | None = None) -> tuple[Event, ...]:
-    """Return the events that a line records, or raise InputError. The lines of a file share a `budget`."""
+    """Return the events that a line records, or raise InputError. The lines of a file share a `budget`.
+
+    A line that starts with `known:`, or that has "or", "not", "if" or a bracket between its statements, is one fact.
+    """
     text = _checked(line, scene.table)
     event = read_long_form(text, scene)
     if event is not None:
         return (event,)
-    parts = read_parts(_within_limit(text), scene, budget)
-    for part in parts:
-        if part.kind not in (STATEMENT, *CONJUNCTIONS):
-            raise InputError(f'this "{part.kind}" makes a claim that can be asked about, but not recorded')
+    label = FACT_LABEL.match(_within_limit(text))
+    words = text[label.end() :] if label else text
+    parts = read_parts(words, scene, budget)
+    if label or any(part.kind not in (STATEMENT, *CONJUNCTIONS) for part in parts):
+        return (scene.checked(Known(grouped(parts, words))),)
     return tuple(event for part in parts for event in part.events)
+
+
+def read_query(text: str, scene: Scene) -> Query | Event:
+    """Read a claim in words. An error names its column."""
+    if len(text) > MAX_QUERY_LENGTH:
+        raise InputError(f"the query has more than {MAX_QUERY_LENGTH:,} characters, which is the limit")
+    if label := FACT_LABEL.match(text):
+        text = " " * label.end() + text[label.end() :]
+    try:
+        if comment := comment_of(text):
+            raise Unreadable("a query has no comment. Quote a name with a #", len(text) - len(comment) + 1)
+        if len(text.strip().splitlines()) > 1 and not re.search(r"\b(and|or|then)\b", text, re.IGNORECASE):
+            raise Unreadable('join the lines of a query with "and" or "or"')
+        event = read_long_form(text.strip(), scene)
+        return grouped(read_parts(text, scene) if event is None else [Part(STATEMENT, (event,), 1)], text)
+    except InputError as error:
+        column = error.column if isinstance(error, Unreadable) else 1
+        raise InputError(f"the query, column {column}: {error}") from None
 
 
 def _checked(line: str, table: Table) -> str:
@@ -89,11 +104,12 @@ def _within_limit(text: str) -> str:
 def read_parts(text: str, scene: Scene, budget: Budget | None = None) -> list[Part]:
     """Return the statements and connectives of a line that has no comment, or raise Unreadable."""
     with _sentence(text, _lexicons(scene.names), scene.table.deck, scene.me, budget) as sentence:
+        sentence.question_size = scene.table.question_size
         parts = _LineReader(sentence, scene).parts()
         if parts is None:
             sentence.try_every_rule()
             _LineReader(sentence, scene).parts()
-            raise refusal_of(sentence)
+            raise refusal_of_line(sentence, scene.table)
         return parts
 
 

@@ -9,10 +9,10 @@ from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from cluesat.errors import InputError, located
-from cluesat.model.cards import CATEGORIES
+from cluesat.model.cards import USUAL_CATEGORIES, Table
 from cluesat.model.events import Suggestion
 from cluesat.model.limits import Budget
-from cluesat.model.words import key, listed, quoted
+from cluesat.model.words import key, listed, quoted, visible
 from cluesat.notation import grammar
 from cluesat.notation.checks import Scene
 from cluesat.notation.lines import read_long_form
@@ -35,7 +35,7 @@ _HEADINGS = {
 LONGEST_HEADING = 1000
 _QUOTED_CELL = r'"((?:[^"]++|"")*+)"'
 _QUOTED_CELLS = re.compile(rf"\s*+{_QUOTED_CELL}(?:[,;\t]++{_QUOTED_CELL})*+[,;\s]*+")
-_COLUMNS = "The columns are Asker, Suspect, Weapon, Room, Shown by and Card, with Turn and Notes if you like"
+_IN_A_HEADING = re.compile(f"weapon|{_HEADINGS[SHOWN_BY]}".replace(" ", "[ _-]"))
 _NOBODY_OR_UNKNOWN = 'Did nobody show a card, or is it not known who did? Write "nobody" or "someone"'
 
 
@@ -45,13 +45,30 @@ class Columns(NamedTuple):
     delimiter: str
     headings: list[str]
     meanings: list[str | None]
+    asked: tuple[str, ...] = ()
+    """The meanings of the columns that hold a question's cards."""
 
-    def check(self) -> None:
-        for heading, meaning in zip(self.headings, self.meanings, strict=True):
-            if meaning is None or (meaning and self.meanings.count(meaning) > 1):
-                raise InputError(f"the column {quoted(heading)} is not understood. {_COLUMNS}")
-        if missing := [quoted(name) for name in (ASKER, SHOWN_BY) if name not in self.meanings]:
-            raise InputError(f"the table has no column {listed(missing, 'or')}. {_COLUMNS}")
+    def at(self, table: Table) -> "Columns":
+        """Return the columns as they are read at a table, or raise InputError if they do not suit its questions."""
+        deck = table.deck
+        if table.questions:
+            asked = tuple(f"card {number}" for number in range(1, table.questions + 1))
+        else:
+            asked = USUAL_CATEGORIES if deck.is_usual else tuple(map(key, deck.headings))
+        by_spelling = {name.removesuffix("s"): name for name in asked}
+        meanings = [
+            by_spelling.get(key(heading).removesuffix("s")) or by_spelling.get(meaning or "", meaning)
+            for heading, meaning in zip(self.headings, self.meanings, strict=True)
+        ]
+        names = visible(", ".join(name.capitalize() for name in asked))
+        columns = f"The columns are Asker, {names}, Shown by and Card, with Turn and Notes if you like"
+        for heading, meaning in zip(self.headings, meanings, strict=True):
+            is_known = meaning in asked or meaning in (ASKER, SHOWN_BY, CARD_SHOWN, NOTES, PASSED_OVER)
+            if not is_known or (meaning and meanings.count(meaning) > 1):
+                raise InputError(f"the column {quoted(heading)} is not understood. {columns}")
+        if missing := [quoted(name) for name in (ASKER, *asked, SHOWN_BY) if name not in meanings]:
+            raise InputError(f"the table has no column {listed(missing, 'or')}. {columns}")
+        return self._replace(meanings=meanings, asked=asked)
 
     def notes_in(self, line: str) -> str:
         cells = self._cells(line)
@@ -63,7 +80,7 @@ class Columns(NamedTuple):
         row = dict(zip(self.meanings, cells, strict=False))
         asker = row.get(ASKER, "")
         has_an_asker = not asker or means(asker, "me") or scene.names.players.fitting(asker)
-        is_a_row = len(cells) >= len(self.headings) - 1 or (len(cells) > len(CATEGORIES) and has_an_asker)
+        is_a_row = len(cells) >= len(self.headings) - 1 or (len(cells) > len(self.asked) and has_an_asker)
         if not is_a_row or read_long_form(without_comment(line), scene) is not None:
             return None
         for heading, cell in zip_longest(self.headings, cells, fillvalue=""):
@@ -79,7 +96,7 @@ class Columns(NamedTuple):
                 return read_names(in_quotes(cell) if is_one_name else cell, rule, scene, budget)
 
         (by,) = names_in(ASKER, grammar.PLAYER, "Name the player who asked")
-        cards = [names_in(kind, grammar.ROW_CARD, 'Write "?" for a card that was not caught')[0] for kind in CATEGORIES]
+        cards = [names_in(kind, grammar.ROW_CARD, 'Write "?" for a card that was not caught')[0] for kind in self.asked]
         showers = names_in(SHOWN_BY, grammar.ROW_SHOWERS, _NOBODY_OR_UNKNOWN)
         shown = key(row.get(CARD_SHOWN, ""))
         if showers and means(shown, "nothing"):
@@ -90,7 +107,7 @@ class Columns(NamedTuple):
         (card,) = (None,) if is_empty else names_in(CARD_SHOWN, grammar.ROW_SHOWN)
         if card and not showers:
             raise InputError(f"{quoted(card)} is shown, but the row also says that nobody showed a card")
-        reply = grammar.Response("shows" if showers else "nobody", showers, grammar.Shown(card))
+        reply = grammar.Response("shows" if showers else "nobody", showers, grammar.Showing(card))
         return suggestion_of(grammar.Asked(by, tuple(cards), (reply,)), scene)
 
     def _cells(self, line: str) -> list[str]:
@@ -100,18 +117,18 @@ class Columns(NamedTuple):
 
 def columns_in(line: str) -> Columns | None:
     """Return the columns if this line is the heading of a table of turns."""
-    if len(line) > LONGEST_HEADING or "weapon" not in line.lower():
+    if len(line) > LONGEST_HEADING or not _IN_A_HEADING.search(line.lower()):
         return None
     for delimiter in ",;\t|":
         headings = _cells(line, delimiter)
         meanings = [_meaning_of(heading) for heading in headings]
-        if set(CATEGORIES) <= set(meanings):
+        if set(USUAL_CATEGORIES) <= set(meanings) or {ASKER, SHOWN_BY} <= set(meanings):
             return Columns(delimiter, headings, meanings)
     return None
 
 
 def is_like_a_row(line: str) -> bool:
-    return max(map(line.count, ",;\t")) > len(CATEGORIES)
+    return max(map(line.count, ",;\t")) > len(USUAL_CATEGORIES)
 
 
 def as_typed(line: str) -> str:

@@ -14,22 +14,24 @@ from functools import lru_cache
 from itertools import pairwise
 
 from cluesat.errors import InputError, located
-from cluesat.model.cards import FACE_UP, Table
+from cluesat.model.cards import FACE_UP, YES_OR_NO, Table
 from cluesat.model.events import Event, Game
 from cluesat.model.limits import MAX_CARDS, MAX_EVENTS, MAX_TITLE_LINES, TOO_MANY_EVENTS, Budget, OverBudget
-from cluesat.model.words import key, quoted
+from cluesat.model.words import key, quoted, visible
 from cluesat.notation.checks import Scene, scene_of
 from cluesat.notation.header import (
     HEADER_LINES,
     QUOTED_TITLE,
     Header,
+    category_line,
     header_line,
     header_of,
     label_of,
+    line_written,
     read_header,
     title_in,
 )
-from cluesat.notation.lines import write_event
+from cluesat.notation.lines import FACT_LABEL, write_event
 from cluesat.notation.migrations import lift_game_text
 from cluesat.notation.names import Lexicon, comment_of, grammar_words, means, names_of, words_of
 from cluesat.notation.set_up import editions
@@ -54,7 +56,7 @@ def says_nothing(line: str) -> bool:
 
 
 def write_text(game: Game) -> str:
-    header = (f"{name}: {value}" for name, value in header_of(game).items())
+    header = (line_written(name, value) for name, value in header_of(game).items())
     return "\n".join([*header, "", *(write_event(event, game.table) for event in game.events), ""])
 
 
@@ -99,20 +101,26 @@ class _Sections:
         cell = as_typed(line)
         if cell and (self.header or HEADER_LINES.whole(label_of(cell) or "")):
             line = cell
-        may_be_a_header_line = ":" in line and not self._starts_with_a_speaker(line.strip())
-        found = header_line(line.strip()) if may_be_a_header_line else None
-        if found:
+        if ":" in line and (found := self._header_line(line.strip())):
             self._add_to_header(number, *found)
         else:
             (self.body if self.header else self.above)[number] = line
         if max(len(self.body), len(self.above)) > MAX_EVENTS + 1:  # The heading of a table is no event.
             raise InputError(TOO_MANY_EVENTS)
 
+    def _header_line(self, line: str) -> tuple[str, str] | None:
+        own = category_line(line, self.header)
+        if own and own[0] not in self.header:
+            return own
+        if FACT_LABEL.match(line) or self._starts_with_a_speaker(line):
+            return None
+        return own or header_line(line)
+
     def _add_to_header(self, number: int, name: str, value: str) -> None:
         if name in self.header:
-            raise InputError(f'"{name}:" was already given on line {self.header_at[name]}')
+            raise InputError(f'"{visible(name)}:" was already given on line {self.header_at[name]}')
         if self.body:
-            raise InputError(f'"{name}:" belongs above the first event, which is on line {min(self.body)}')
+            raise InputError(f'"{visible(name)}:" belongs above the first event, which is on line {min(self.body)}')
         if len(self.above) > MAX_TITLE_LINES:
             raise InputError(f"more than {MAX_TITLE_LINES} lines stand above the header, which is a title's limit")
         self.header[name] = value
@@ -149,8 +157,7 @@ def _with_events(game: Game, body: dict[int, str], source: str) -> Game:
         origin = f"{source}, line {number}"
         with located(origin):
             if heading := columns_in(line):
-                heading.check()
-                columns = heading
+                columns = heading.at(game.table)
                 continue
             try:
                 row = columns.read(line, scene, budget) if columns else None
@@ -169,7 +176,7 @@ def _with_events(game: Game, body: dict[int, str], source: str) -> Game:
 MOST_TITLE_CHARACTERS = 200
 """Only so much of a line is looked at to tell whether it is a title."""
 LIKENESS = 0.75
-_SET_UP_WORDS = frozenset({"yes", "no", "true", "false", "first", "everyone", "everybody", "all", "order", "?"})
+_SET_UP_WORDS = frozenset({"yes", "no", "true", "false", "first", "everyone", "everybody", "all", "order", "?", "each"})
 _VERBS = ("asks", "accuses", "has", "has_not", "lacks", "shows", "passes", "reveals", "revealed")
 
 
@@ -244,7 +251,11 @@ def _is_like_a_header_line(line: str, table: Table, header: Header) -> bool:
     if "face down" in text or re.search(r"\bcards? (in the middle|on the table|left over|set aside)", text):
         return "piles" not in header
     if re.search(r"\b(every(one|body)|all) (answers?|shows?)\b", text):
-        return table.answering != "everyone"
+        return table.answering == "first"
+    if re.search(r"\byes or no\b", text):
+        return table.answering != YES_OR_NO
+    if re.search(r"\bdumm(y|ies)\b", text) and any(map(names.players.fitting, words)):
+        return not table.dummies
     if edition := spaced_editions.get(text.removesuffix(" edition")):
         return edition != table.deck.edition
     sizes = [word for word in words if word.isdecimal() and len(word) < 3]
@@ -315,7 +326,8 @@ class Page:
     def set_header(self, before: Game, game: Game) -> None:
         """Write the header lines that differ between two games."""
         old, new = header_of(before), header_of(game)
-        for name in HEADER_LINES.names:
+        of_own_categories = [name for name in old | new if name not in HEADER_LINES.names]
+        for name in [*(name for name in of_own_categories if name not in new), *HEADER_LINES.names, *of_own_categories]:
             if old.get(name) != new.get(name) or (name == "hands" and before.table != game.table):
                 self._set_header_line(name, new.get(name))
 
@@ -323,13 +335,19 @@ class Page:
         places = self._header_places()
         at = places.get(name, max(places.values()) + 1)
         comment = comment_of(self._lines.pop(at)) if name in places else ""
-        if line := _with_comments("" if value is None else f"{name}: {value}", [comment]):
+        if line := _with_comments("" if value is None else line_written(name, value), [comment]):
             self._lines.insert(at, line)
 
     def _header_places(self) -> dict[str, int]:
-        lines = (line.strip() for line in self._lines[: self._places()[0]])
-        names = (HEADER_LINES.whole(label_of(as_typed(line) or line) or "") for line in lines)
-        return {name: at for at, name in enumerate(names) if name}
+        header: Header = {}
+        places = {}
+        for at, spelled in enumerate(self._lines[: self._places()[0]]):
+            line = as_typed(spelled.strip()) or spelled.strip()
+            own = category_line(line, header)
+            if name := own[0] if own else HEADER_LINES.whole(label_of(line) or ""):
+                header[name] = line.partition(":")[2]
+                places[name] = at
+        return places
 
 
 def _written(events: Sequence[Event], table: Table, comments: Iterable[str]) -> list[str]:

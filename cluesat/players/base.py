@@ -12,9 +12,12 @@ from random import Random
 
 from cluesat.deduction.notebook import Notebook
 from cluesat.deduction.rule_sets import RuleSet
+from cluesat.errors import InputError
 from cluesat.model.arguments import text
 from cluesat.model.board import Reach, Spot
+from cluesat.model.cards import Table
 from cluesat.model.events import Suggestion, cards_shown
+from cluesat.model.words import visible
 from cluesat.notation.board import the_board
 from cluesat.notation.names import names_of
 from cluesat.strategy.advice import wasted_questions
@@ -60,9 +63,9 @@ class Seat:
         """
         asker = text(player, "player")
         if asker not in self.notebook.players:
-            asker = names_of(self.notebook.game.table).players.find(asker)
-        asked = [event for event in self.notebook.events if isinstance(event, Suggestion) and event.by == asker]
-        return cards_shown(asked, self.name, self.hand).get(asker, [])
+            asker = names_of(self.notebook.table).players.find(asker)
+        events = [event for event in self.notebook.events if not isinstance(event, Suggestion) or event.by == asker]
+        return cards_shown(self.notebook.table, events, self.name, self.hand).get(asker, [])
 
 
 # The worth of a room
@@ -126,6 +129,8 @@ class Player(ABC):
 
     level: str | RuleSet = "perfect"
     """The level of the notebook that is kept for this player."""
+    needs_usual_rules = False
+    """Whether a table with any house rule refuses this player."""
 
     @abstractmethod
     def ask(self, seat: Seat) -> Sequence[str]:
@@ -135,7 +140,8 @@ class Player(ABC):
             seat: The player's view of the game.
 
         Returns:
-            A suspect, a weapon and a room. On the board, `seat.room` takes the place of the room.
+            One card of each category, or as many different cards as `seat.notebook.table.questions` says. On the board,
+            `seat.room` takes the place of the room.
         """
 
     def show(self, seat: Seat, asker: str, cards: Sequence[str]) -> str:
@@ -144,7 +150,7 @@ class Player(ABC):
         Args:
             seat: The player's view of the game.
             asker: The name of the player who asked.
-            cards: The two or three cards that match. If only one matches, it is shown without a call.
+            cards: The cards that match. If only one matches, it is shown without a call.
 
         Returns:
             One of `cards`.
@@ -159,7 +165,7 @@ class Player(ABC):
             seat: The player's view of the game.
 
         Returns:
-            A suspect, a weapon and a room, or None to go on. By default it is the envelope, once that is proved.
+            One card of each category, or None to go on. By default it is the envelope, once that is proved.
         """
         return seat.notebook.solution
 
@@ -202,3 +208,18 @@ class PlayerWithLevel(Player):
 
 Maker = Callable[[], Player]
 """A player's class, or anything else that makes one when called."""
+
+
+class Dummy(PlayerWithLevel):
+    """The seat of a dummy hand. It shows cards as any player does by default, and is never asked for more."""
+
+    level = "basic"
+
+    def ask(self, seat: Seat) -> Sequence[str]:
+        raise InputError("a dummy takes no turns")
+
+
+def check_covers(make: Maker, label: str, table: Table) -> None:
+    """Raise InputError if the table has a house rule that this player does not cover."""
+    if table.house_rules and getattr(getattr(make, "func", make), "needs_usual_rules", False):
+        table.refuse_house_rules(f"the player {visible(label)}")

@@ -15,20 +15,20 @@ from cluesat.deduction.layout import layout_of
 from cluesat.deduction.lazy_engine import SeatNotebook
 from cluesat.deduction.rule_sets import rule_set
 from cluesat.errors import InputError, PlayerError, blame
-from cluesat.game.actions import ACCUSE, ASK, END, ENDING, GAME_OVER, MOVE, SHOW, Action
+from cluesat.game.actions import ACCUSE, ASK, END, GAME_OVER, MOVE, SHOW, Action
 from cluesat.game.history import GameSeed, History, Walk, seat_purpose
 from cluesat.game.state import State
 from cluesat.model.arguments import text
 from cluesat.model.board import Reach
-from cluesat.model.cards import Trio
+from cluesat.model.cards import ROOM, YES_OR_NO, Cards
 from cluesat.model.events import Event, Suggestion, seen_by
-from cluesat.model.limits import MAX_CARDS
+from cluesat.model.limits import MAX_CARDS, MAX_EVENTS
 from cluesat.model.play import STAY, choices_before_roll
 from cluesat.model.words import listed, quoted, visible
 from cluesat.notation.board import the_board
-from cluesat.notation.checks import check_trio
-from cluesat.notation.names import names_of
-from cluesat.players.base import Maker, Player, Seat
+from cluesat.notation.checks import check_one_of_each, check_question
+from cluesat.notation.names import Names, names_of
+from cluesat.players.base import Dummy, Maker, Player, Seat, check_covers
 
 T = TypeVar("T")
 
@@ -51,6 +51,7 @@ class PlayerRunner:
         self._make = make
         self._label = label
         self._game_seed = game_seed
+        check_covers(make, label, history.table)
         self.renew_player()
         name = history.table.players[number - 1]
         self.notebook = SeatNotebook(history.seen_by(name), self._consult(lambda: rule_set(self.player.level)))
@@ -62,16 +63,16 @@ class PlayerRunner:
         """Replace the player with a new one, which remembers nothing."""
         self.player = self._consult(self._new_player)
 
-    def question(self, room: str | None) -> Trio:
+    def question(self, room: str | None) -> Cards:
         self.seat.room = room
-        suspect, weapon, named = self._consult(self._question)
+        cards = self._consult(self._question)
         self.seat.room = None
-        return suspect, weapon, room or named  # A player written for the game without a board names any room.
+        return (*cards[:ROOM], room) if room else cards  # A player written for the game without a board names any room.
 
-    def accusation(self, ending: bool) -> Trio | None:
+    def accusation(self, ending: bool) -> Cards | None:
         self.seat.ending = ending
         cards = self._consult(self.player.accuse, self.seat)
-        return None if cards is None else self._consult(self._trio, "accuse", cards)
+        return None if cards is None else self._consult(self._checked, "accuse", check_one_of_each, cards)
 
     def card_shown(self, asked: Suggestion) -> str:
         matching = tuple(filter(self._holds, asked.caught))
@@ -103,8 +104,8 @@ class PlayerRunner:
             raise _Illegal(f"gave {quoted(player)}, which is not a cluesat.Player")
         return player
 
-    def _question(self) -> Trio:
-        return self._trio("ask", self.player.ask(self.seat))
+    def _question(self) -> Cards:
+        return self._checked("ask", check_question, self.player.ask(self.seat))
 
     def _card_shown(self, asker: str, matching: tuple[str, ...]) -> str:
         card = self.player.show(self.seat, asker, matching)
@@ -119,14 +120,14 @@ class PlayerRunner:
             raise _Illegal(f"made an illegal move: move() gave {quoted(choice)}, but {rule}")
         return text(choice, "a move")
 
-    def _trio(self, decision: str, cards: object) -> Trio:
-        """Check that a player gave a suspect, a weapon and a room, and return them."""
+    def _checked(self, decision: str, check: Callable[[object, Names], Cards], cards: object) -> Cards:
+        """Check the cards of a player's question or accusation, and return them."""
         if type(cards) not in (tuple, list) and isinstance(cards, Iterator):
             cards = list(islice(cards, MAX_CARDS + 1))
             if len(cards) > MAX_CARDS:
                 raise _Illegal(f"made an illegal move in {decision}(): it gave cards without end")
         try:
-            return check_trio(cards, self._names)
+            return check(cards, self._names)
         except InputError as error:
             raise _Illegal(f"made an illegal move in {decision}(): {error}") from None
 
@@ -138,19 +139,24 @@ class PlayerRunner:
         return PlayerError(f"player {visible(self._label)} ({where}) {lines}")
 
 
+DUMMY = "dummy"
 _END = Action(END)
 _shared_action = lru_cache(maxsize=4096)(Action)
 
 
 class Loop:
-    """A game's state and a player for each of its seats. `game_seed` seeds the players' generators."""
+    """A game's state and a player for each of its seats. `game_seed` seeds the players' generators.
+
+    `makers` and `labels` are for the seats that take turns, in order. The loop itself answers for a dummy.
+    """
 
     def __init__(self, state: State, makers: Sequence[Maker], labels: Sequence[str], game_seed: GameSeed) -> None:
         self.state = state
         history = state.history
-        seating = enumerate(zip(makers, labels, strict=True), 1)
+        seating = dict(zip(history.table.active, zip(makers, labels, strict=True), strict=True))
         self.runners = [
-            PlayerRunner(state, history, number, make, label, game_seed) for number, (make, label) in seating
+            PlayerRunner(state, history, number, *seating.get(name, (Dummy, DUMMY)), game_seed)
+            for number, name in enumerate(history.table.players, 1)
         ]
         self._runner_of = dict(zip(history.table.players, self.runners, strict=True))
         self._table = history.table
@@ -190,7 +196,7 @@ class Loop:
                 return Action(MOVE, to=runner.move(turn.reach))
             if turn.room:
                 return _shared_action(ASK, runner.question(turn.room))
-        ending = turn.kinds == ENDING
+        ending = END in turn.kinds  # This is so as a turn starts, too, if the player has asked every question.
         if cards := runner.accusation(ending):
             return Action(ACCUSE, cards)
         if ending:
@@ -218,9 +224,9 @@ class Loop:
     def _tell(self, event: Event) -> None:
         """Tell the seats of an event. A player who shows a card records it, but learns no more than an onlooker."""
         onlooked = seen_by(event, None)
-        facts = event_facts(onlooked, 0, self._layout)
+        facts = event_facts(onlooked, MAX_EVENTS, self._layout)  # Its number must follow those of any earlier notes.
         told = [(onlooked, facts)] * len(self.runners)
-        if isinstance(event, Suggestion):
+        if isinstance(event, Suggestion) and self._table.answering != YES_OR_NO:
             index = self._table.index
             told[index[event.by]] = event, askers_facts(event, facts, self._layout)
             for answer in event.answers:

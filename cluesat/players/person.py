@@ -17,7 +17,7 @@ from cluesat.model.events import Named, Suggestion
 from cluesat.model.stream import Stream
 from cluesat.players.base import PlayerWithLevel, Seat, plain_worth
 from cluesat.players.builtin import MANNERS
-from cluesat.players.standard import own_in_category
+from cluesat.players.standard import own_in_category, within_house_rules
 from cluesat.strategy.advice import wasted_questions
 
 PATIENCE = 2
@@ -56,7 +56,10 @@ class Person(PlayerWithLevel):
 
     def ask(self, seat: Seat) -> Sequence[str]:
         seat = self._with_own_notes(seat)
-        plain = [self._open_card(seat, category) for category in range(3)]
+        return within_house_rules(seat, self._one_of_each(seat))
+
+    def _one_of_each(self, seat: Seat) -> list[str]:
+        plain = [self._open_card(seat, category) for category in range(len(seat.notebook.deck.categories))]
         if _is_stuck(seat):
             return plain
         question = [self._habitual_card(seat, category) or card for category, card in enumerate(plain)]
@@ -118,11 +121,9 @@ class Person(PlayerWithLevel):
         notebook = seat.notebook
         manners = self.manners
         candidates = notebook.candidates[category]
-        own_questions = _questions_by(notebook, seat.name)
-        own_last = own_questions[-1][category] if own_questions else None
-        all_questions = _questions_by(notebook, None)
-        just_named = all_questions[-1][category] if all_questions else None
-        if category == ROOM and own_last and _by_chance(seat, manners.stay):
+        own_last = _last_named(notebook, seat.name, category)
+        just_named = _last_named(notebook, None, category)
+        if own_last in notebook.deck.rooms and _by_chance(seat, manners.stay):
             return own_last
         if own_last in candidates and _by_chance(seat, manners.repeat):
             return own_last
@@ -138,7 +139,7 @@ class Person(PlayerWithLevel):
             return []
         notebook = seat.notebook
         category_of = notebook.deck.category
-        free = range(ROOM if seat.room else ROOM + 1)
+        free = range(ROOM if seat.room else len(notebook.deck.categories))
         held = [category for category in free if category in map(category_of.get, seat.hand)]
         seat.random.shuffle(held)
         if (favourite := _last_own_card(seat, seat.hand)) and _by_chance(seat, self.manners.loyal):
@@ -168,6 +169,12 @@ def _questions_by(notebook: Notebook, player: str | None) -> list[Named]:
     """Return one player's questions, or everybody's if the player is None."""
     suggestions = (event for event in notebook.events if isinstance(event, Suggestion))
     return [event.cards for event in suggestions if player in (None, event.by)]
+
+
+def _last_named(notebook: Notebook, player: str | None, category: int) -> str | None:
+    """Return a card of this category from the last of those questions, if it named one."""
+    latest = _questions_by(notebook, player)[-1:]
+    return next((card for cards in latest for card in cards if card in notebook.deck.categories[category]), None)
 
 
 def _last_own_card(seat: Seat, among: Sequence[str]) -> str | None:

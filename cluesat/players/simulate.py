@@ -10,14 +10,15 @@ from math import prod
 from cluesat.errors import InputError
 from cluesat.game.history import GameSeed, History
 from cluesat.game.simulation import Simulation
-from cluesat.game.state import State, dealt
+from cluesat.game.state import dealt
 from cluesat.model.arguments import Whole, whole
 from cluesat.model.cards import Deck, Table
 from cluesat.model.words import counted
-from cluesat.notation.set_up import IN_ORDER, new_table, numbered_table
+from cluesat.notation.board import read_start
+from cluesat.notation.set_up import IN_ORDER, Dummies, dummies_listed, new_table, numbered_table
 from cluesat.players.base import Maker, Seat
-from cluesat.players.loop import Loop
-from cluesat.players.specs import Entrant, find_player, listed_players
+from cluesat.players.loop import DUMMY, Loop
+from cluesat.players.specs import Entrant, PlayerSpec, find_player, listed_players
 from cluesat.players.standard import Basic
 
 USUAL_SEATS = 4
@@ -34,24 +35,30 @@ def simulate(
     board: bool = False,
     suspects: Iterable[str] = (),
     first: str = "scarlett",
+    questions: Whole | None = None,
+    answering: str | None = None,
+    dummies: Dummies = (),
 ) -> Simulation:
     """Play one game between computer players. It is the game that `bench` plays with that seed and deal.
 
     Args:
         seed: The seed of the deals, the dice and the players' random choices.
-        levels: One player for all the seats, or one for each seat.
-        players: The table size. By default it is the number of players in `levels`, or four if there is only one.
+        levels: One player for all the seats, or one for each seat that takes turns.
+        players: The table size, dummies included. By default there is a seat for each of `levels` and each dummy, or
+            four in all if `levels` is one player.
         edition: The name of a published deck, or a `Deck`.
         deal: Which of the seed's deals to play, counting from 1.
         board: Whether to play on the board.
         suspects: On the board, each seat's suspect.
         first: On the board, the rule for who starts.
+        questions, answering, dummies: House rules, as `State.new` takes them.
 
     Returns:
         A `Simulation`, which has the true deal, the winner and each seat's notebook.
 
     Raises:
-        InputError: An argument is invalid, or the players do not fit the seats.
+        InputError: An argument is invalid, the players do not fit the seats, or the board or an expert does not
+            cover a house rule.
         PlayerError: A player cannot be loaded, raises an exception or makes an illegal move.
 
     >>> game = cluesat.simulate(1, ["perfect", "basic", "basic"])
@@ -62,26 +69,27 @@ def simulate(
     """
     game_seed = GameSeed(whole(seed, "seed"), whole(deal, "deal"))
     named = listed_players(levels, "levels")
-    seats = _seats(len(named), players)
-    state = State.new(
-        seats, game_seed.seed, game_seed.deal, edition=edition, board=board, suspects=suspects, first=first
-    )
-    specs = [find_player(player) for player in named]
-    seating = specs * seats if len(specs) == 1 else specs
-    names = [player.label for player in seating]
-    makers = [player.maker for player in seating]
-    return Simulation(Loop(state, makers, names, game_seed).play(), names, game_seed)
+    silent = dummies_listed(dummies)
+    seats = USUAL_SEATS if len(named) == 1 else len(named) + len(silent)
+    table = numbered_table(seats if players is None else players, edition, questions, answering, silent)
+    state = dealt(table, game_seed, read_start(table, board, suspects, first))
+    seating = _seating([find_player(player) for player in named], table)
+    labels = {name: player.label for name, player in zip(table.active, seating, strict=True)}
+    Loop(state, [player.maker for player in seating], list(labels.values()), game_seed).play()
+    return Simulation(state, [labels.get(name, DUMMY) for name in table.players], game_seed)
 
 
-def _seats(named: int, players: Whole | None) -> int:
-    """Work out the table size, given how many players were named."""
-    if players is None:
-        return USUAL_SEATS if named == 1 else named
-    seats = whole(players, "players")
-    if named not in (1, seats):
-        found = f"levels names {counted(named, 'player')} for {counted(seats, 'seat')}"
+def _seating(named: list[PlayerSpec], table: Table) -> list[PlayerSpec]:
+    """Return a player for each seat that takes turns. A player that is named for a dummy's seat is not used."""
+    if len(named) == 1:
+        return named * len(table.active)
+    if len(named) == len(table.players):
+        return [named[table.index[name]] for name in table.active]
+    if len(named) != len(table.active):
+        seats = counted(len(table.active), "seat") + (" that take turns" if table.dummies else "")
+        found = f"levels names {counted(len(named), 'player')} for {seats}"
         raise InputError(f"{found}. Name one for each seat, or one for all", "levels")
-    return seats
+    return named
 
 
 def named_table(players: Whole, edition: str | Deck) -> Table:
@@ -91,7 +99,7 @@ def named_table(players: Whole, edition: str | Deck) -> Table:
 
 def play_game(table: Table, makers: Sequence[Maker], game_seed: GameSeed) -> History:
     """Play one game between these players, and return its history."""
-    return Loop(dealt(table, game_seed, None), makers, table.players, game_seed).play().history
+    return Loop(dealt(table, game_seed, None), makers, table.active, game_seed).play().history
 
 
 class Rash(Basic):

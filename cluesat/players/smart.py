@@ -6,15 +6,17 @@ to be first.
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from cluesat.counting.counter import Counter, sample_of_deals
-from cluesat.counting.deals import Deals, Floats
+from cluesat.counting.deals import Deals, Floats, Indices
 from cluesat.deduction.engine import perfect_view
 from cluesat.deduction.layout import View, layout_of
 from cluesat.deduction.notebook import Notebook
 from cluesat.deduction.rule_sets import PERFECT, RuleSet
+from cluesat.model.play import questions_asked
 from cluesat.players.base import PlayerWithLevel, Seat, plain_worth
 from cluesat.players.builtin import SAMPLES, WEIGHT
 from cluesat.strategy import race
@@ -25,9 +27,10 @@ from cluesat.strategy.scores import (
     among,
     asking_weights,
     best_by_room,
+    cards_named,
     doubt_left,
     promise,
-    trio_named,
+    suggestions_to_try,
 )
 from cluesat.strategy.styles import IN_PLAY
 
@@ -37,10 +40,16 @@ WORTH_DECIMALS = 6
 """A room's worth is rounded, so that the order in which floats were summed never decides between two routes."""
 
 
+class _Scored(NamedTuple):
+    position: tuple[Notebook, int]
+    suggestions: Indices
+    scores: Floats
+
+
 class Smart(PlayerWithLevel):
     """A player that tries every suggestion against a sample of fitting deals from CP-SAT."""
 
-    _scored: tuple[Notebook, int, Floats] | None = None
+    _scored: _Scored | None = None
 
     def __init__(
         self, level: RuleSet | None = None, samples: int = SAMPLES.default, weight: float = WEIGHT.default
@@ -54,35 +63,40 @@ class Smart(PlayerWithLevel):
 
         return enumerate_deals(_settled_view(seat.notebook), self.samples, seat.random.getrandbits(31)).deals
 
-    def scores(self, seat: Seat) -> Floats:
-        """Return the bits of doubt that each suggestion is expected to leave."""
-        layout = layout_of(seat.notebook.game.table)
+    def scores(self, seat: Seat, some: Indices | None = None) -> Floats:
+        """Return the bits of doubt that each suggestion is expected to leave, or each of `some`."""
+        layout = layout_of(seat.notebook.table)
         deals = self.deals(seat)
         weights = asking_weights(deals, layout.table, seat.name, seat.notebook.events, self.weight)
-        return doubt_left(deals, weights, layout, seat.name)
+        return doubt_left(deals, weights, layout, seat.name, some)
 
-    def _scores_now(self, seat: Seat) -> Floats:
-        """Score every suggestion. On the board the scores are kept, so that the move and the question share them."""
-        if self._scored is None or self._scored[:2] != (seat.notebook, seat.notebook.turn) or not seat.tokens:
-            deck = seat.notebook.deck
-            suggestions = all_suggestions(deck)
-            scores = self.scores(seat)
-            scores[among(suggestions, wasted_questions(seat.notebook), deck)] = np.inf
-            self._scored = seat.notebook, seat.notebook.turn, scores
-        return self._scored[2]
+    def _scored_now(self, seat: Seat) -> _Scored:
+        """Score the suggestions. On the board the scores are kept, so that the move and the question share them."""
+        notebook = seat.notebook
+        if self._scored is None or self._scored.position != (notebook, notebook.turn) or not seat.tokens:
+            table = notebook.table
+            some = suggestions_to_try(notebook.view, seat.name, seat.random) if table.house_rules else None
+            suggestions = all_suggestions(table) if some is None else some
+            scores = self.scores(seat, some)
+            spent = questions_asked(notebook.events, seat.name) if table.house_rules else wasted_questions(notebook)
+            scores[among(suggestions, spent, table.deck)] = np.inf
+            self._scored = _Scored((notebook, notebook.turn), suggestions, scores)
+        return self._scored
 
     def ask(self, seat: Seat) -> Sequence[str]:
-        deck, scores = seat.notebook.deck, self._scores_now(seat)
+        deck = seat.notebook.deck
+        _, suggestions, scores = self._scored_now(seat)
         if seat.room:
-            scores = scores[deck.rooms.index(seat.room) :: len(deck.rooms)]
-        best = all_suggestions(deck, seat.room)[scores <= scores.min() + TIE_MARGIN]
+            in_the_room = slice(deck.rooms.index(seat.room), None, len(deck.rooms))
+            suggestions, scores = suggestions[in_the_room], scores[in_the_room]
+        best = suggestions[scores <= scores.min() + TIE_MARGIN]
         if len(best) > 1:
             ranks = promise(seat.notebook.view, seat.name, best)
             best = best[ranks == ranks.max()]
-        return trio_named(seat.random.choice(best.tolist()), deck)
+        return cards_named(seat.random.choice(best.tolist()), deck)
 
     def room_worth(self, seat: Seat) -> dict[str, float]:
-        return scored_worth(seat, self._scores_now(seat))
+        return scored_worth(seat, self._scored_now(seat).scores)
 
 
 class SmartExact(Smart):
@@ -133,6 +147,7 @@ class Expert(PlayerWithLevel):
     """A player that reads its opponents, and accuses before the proof when waiting is the worse bet."""
 
     guessing = True
+    needs_usual_rules = True
     _thoughts: _Thoughts | None = None
 
     def _thinking(self, seat: Seat) -> _Thoughts:

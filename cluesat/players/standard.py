@@ -5,8 +5,11 @@
 """
 
 from collections.abc import Sequence
+from itertools import count
 
 from cluesat.deduction.layout import View
+from cluesat.model.cards import ROOM, Cards
+from cluesat.model.play import questions_asked
 from cluesat.players.base import PlayerWithLevel, Seat
 
 FAVOURITE = 1.25
@@ -37,18 +40,19 @@ class Perfect(PlayerWithLevel):
                 best.append(card)
         return best
 
-    def ask(self, seat: Seat) -> Sequence[str]:
+    def one_of_each(self, seat: Seat) -> list[str]:
+        """Choose a card of each category to ask about."""
         view = seat.notebook.view
         choose = seat.random.choice
-        suspects, weapons, rooms = view.layout.by_category(~view.no >> view.layout.envelope_shift)
-        suspect = choose(self.favourites(seat, view, suspects))
-        weapon = choose(self.favourites(seat, view, weapons))
-        return suspect, weapon, choose(self.favourites(seat, view, rooms))
+        candidates = view.layout.by_category(~view.no >> view.layout.envelope_shift)
+        return [choose(self.favourites(seat, view, cards)) for cards in candidates]
+
+    def ask(self, seat: Seat) -> Sequence[str]:
+        return within_house_rules(seat, self.one_of_each(seat))
 
     def room_worth(self, seat: Seat) -> dict[str, float]:
         worth = super().room_worth(seat)
-        _, _, rooms = seat.notebook.candidates
-        for room in self.favourites(seat, seat.notebook.view, rooms):
+        for room in self.favourites(seat, seat.notebook.view, seat.notebook.candidates[ROOM]):
             worth[room] *= FAVOURITE
         return worth
 
@@ -75,9 +79,9 @@ class MostCrosses(Perfect):
 class Bluffer(Perfect):
     """A player that, on one turn in three, names a card of its own in an unsolved category, if it has one there."""
 
-    def ask(self, seat: Seat) -> Sequence[str]:
-        question = list(super().ask(seat))
-        free_to_choose = seat.notebook.candidates[: 2 if seat.room else 3]
+    def one_of_each(self, seat: Seat) -> list[str]:
+        question = super().one_of_each(seat)
+        free_to_choose = seat.notebook.candidates[: ROOM if seat.room else None]
         unsolved = [category for category, candidates in enumerate(free_to_choose) if len(candidates) > 1]
         if unsolved and seat.random.randrange(3) == 0:
             category = seat.random.choice(unsolved)
@@ -91,3 +95,61 @@ def own_in_category(seat: Seat, card: str) -> list[str]:
     category = seat.notebook.deck.category
     kind = category[card]
     return [own for own in seat.hand if category[own] == kind]
+
+
+# House rules
+
+
+TRIES_A_CHANGE = 10
+"""A player tries this many ways to change one card of a question that it has asked, and as many to change two."""
+
+
+def within_house_rules(seat: Seat, wanted: list[str]) -> Sequence[str]:
+    """Turn one card of each category into a question of the table's size that this seat has not asked before.
+
+    Under the usual rules it is returned as it is.
+    """
+    notebook = seat.notebook
+    table = notebook.table
+    if not table.house_rules:
+        return wanted
+    deck = table.deck
+    still_open = [card for cards in notebook.candidates if len(cards) > 1 for card in cards]
+    unshowable = [*seat.hand, *(cards[0] for cards in notebook.candidates if len(cards) == 1)]
+    if table.questions:
+        wanted = _resized(seat, wanted, still_open, unshowable)
+    asked = questions_asked(notebook.events, seat.name)
+    question = deck.names(deck.mask(wanted))
+    attempts = count()
+    while question in asked and len(asked) < table.question_count:
+        changes = 1 + next(attempts) // TRIES_A_CHANGE
+        # Any other card is named only once there seems to be no new question among those that could teach something.
+        pool = [*still_open, *unshowable] if changes <= 2 * len(wanted) else deck.cards
+        question = _changed(seat, wanted, min(changes, len(wanted)), pool)
+    return question
+
+
+def _resized(seat: Seat, wanted: list[str], still_open: list[str], unshowable: list[str]) -> list[str]:
+    """Drop or add cards. Those that may be in the envelope come first, and then those that nobody else can show."""
+
+    def shuffled(cards: Sequence[str]) -> list[str]:
+        return seat.random.sample(cards, len(cards))
+
+    best_first = sorted(shuffled(wanted), key=lambda card: card not in still_open)
+    for more in (still_open, unshowable, seat.notebook.deck.cards):
+        best_first += shuffled(more)
+    return list(dict.fromkeys(best_first))[: seat.notebook.table.question_size]
+
+
+def _changed(seat: Seat, wanted: list[str], changes: int, pool: Sequence[str]) -> Cards:
+    """Return a question in which some of the wanted cards have been drawn again from the pool."""
+    table = seat.notebook.table
+    deck = table.deck
+    question = list(wanted)
+    for at in seat.random.sample(range(len(question)), changes):
+        if table.questions:
+            allowed = [card for card in pool if card not in question]
+        else:
+            allowed = [card for card in pool if deck.category[card] == at]
+        question[at] = seat.random.choice([*allowed, question[at]])
+    return deck.names(deck.mask(question))

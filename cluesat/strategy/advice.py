@@ -5,7 +5,7 @@ from typing import Any
 
 from cluesat.deduction.notebook import Notebook
 from cluesat.model.board import Spot
-from cluesat.model.cards import Envelope, Trio
+from cluesat.model.cards import Cards, Envelope
 from cluesat.model.events import Suggestion
 
 
@@ -42,17 +42,17 @@ class Belief:
     True
     """
 
-    envelope: Trio
+    envelope: Cards
     chance: float
     waiting: float
     """The chance of winning if your turn ended now with no accusation."""
     accuse: bool
     """Whether EXPERT would gamble on `envelope`, with nothing left to ask this turn. It is not advice to accuse."""
-    ask: Trio
+    ask: Cards
     threats: dict[str, float]
-    """The chance that each opponent who is still playing could win on their next turn."""
+    """The chance that each opponent who is still playing could win on their next turn. A dummy's is 0."""
     show: dict[str, list[str]]
-    """For each of those opponents, your cards, with those that they have seen first."""
+    """For each opponent who may still ask, your cards, with those that they have seen first."""
     envelopes: tuple[Envelope, ...] = field(default=(), repr=False)
     """Every envelope that is still possible, with its chance, likeliest first."""
 
@@ -67,7 +67,7 @@ class Question:
     True
     """
 
-    cards: Trio
+    cards: Cards
     bits_left: float
     """The mean entropy of the envelope after the answer."""
     shows: dict[str, float]
@@ -89,14 +89,17 @@ class Advice:
 
     bits_now: float
     suggestions: tuple[Question, ...]
-    accuse: Trio | None = None
+    accuse: Cards | None = None
     """The envelope, only if it is proved."""
     exact: bool = True
-    """Whether the questions were scored on every fitting deal, and not on a sample."""
+    """Whether every question was scored on every fitting deal, and neither were sampled."""
     move: Move | None = None
     """Where to go, if you said where you stand. The questions are then for its room."""
     belief: Belief | None = None
-    """EXPERT's judgement, which reads the opponents. All else here takes every fitting deal as equally likely."""
+    """EXPERT's judgement, which reads the opponents. All else here takes every fitting deal as equally likely.
+
+    It is None under any house rule but dummies.
+    """
     has_asked: bool = False
     """Whether the last event is your own question, so that all that is left of your turn is whether to accuse."""
     is_out: bool = False
@@ -124,15 +127,15 @@ def share_removed(advice: Advice, question: Question) -> float:
     return round(1 - question.bits_left / advice.bits_now, 9) if advice.bits_now else 0.0
 
 
-def wasted_questions(notebook: Notebook) -> list[Trio]:
+def wasted_questions(notebook: Notebook) -> list[Cards]:
     """Return the owner's questions that taught nothing.
 
     Players tend to show the same card again, so to repeat one of these would probably teach nothing either.
     """
     view = notebook.view
     return [
-        trio
+        event.caught
         for number, event in enumerate(notebook.events, 1)
         if isinstance(event, Suggestion) and event.by == notebook.me
-        if not view.added_marks(number) and (trio := event.trio)
+        if event.all_caught and not view.added_marks(number)
     ]

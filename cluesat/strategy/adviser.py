@@ -16,17 +16,27 @@ from cluesat.deduction.notebook import Notebook, perfected
 from cluesat.errors import InputError
 from cluesat.model.arguments import Whole, any_order, flag, name_list, seed_text, whole
 from cluesat.model.board import Standing
-from cluesat.model.cards import ROOM
+from cluesat.model.cards import DUMMIES
 from cluesat.model.events import Suggestion, cards_shown
 from cluesat.model.play import players_gone, players_out
 from cluesat.model.stream import Stream
 from cluesat.notation.board import board_for, read_standing
-from cluesat.notation.names import card_lexicon
+from cluesat.notation.checks import taking_a_turn
+from cluesat.notation.names import room_lexicon
 from cluesat.strategy import race
 from cluesat.strategy.advice import Advice, Belief, Question
 from cluesat.strategy.beliefs import Beliefs
 from cluesat.strategy.routes import best_move
-from cluesat.strategy.scores import all_suggestions, answering_ranks, best_by_room, outcomes, promise, trio_named
+from cluesat.strategy.scores import (
+    all_suggestions,
+    answering_ranks,
+    best_by_room,
+    cards_named,
+    most_suggestions,
+    outcomes_in_parts,
+    promise,
+    suggestions_to_try,
+)
 from cluesat.strategy.styles import fitted
 
 # EXPERT's judgement
@@ -48,8 +58,10 @@ def judge(odds: Odds, room: str | None, seed: str) -> Belief:
     stakes = race.stakes(beliefs)
     threats = (race.threats(beliefs).next_turn @ beliefs.weights).clip(0, 1).tolist()
     chances = zip(beliefs.opponents, threats, beliefs.playing, strict=True)
-    rivals = {name: threat for name, threat, is_playing in chances if is_playing}
-    shown = cards_shown(notebook.events, notebook.me, notebook.hand)
+    table = notebook.game.table
+    rivals = {name: threat for name, threat, is_playing in chances if is_playing or name in table.dummies}
+    askers = [name for name in rivals if name not in table.dummies]
+    shown = cards_shown(table, notebook.events, notebook.me, notebook.hand)
     return Belief(
         envelope=stakes.envelope,
         chance=float(stakes.position.chance),
@@ -57,7 +69,7 @@ def judge(odds: Odds, room: str | None, seed: str) -> Belief:
         accuse=stakes.accuse,
         ask=race.best_question(beliefs, room, guessing=True),
         threats=rivals,
-        show={name: list(dict.fromkeys([*shown.get(name, ()), *notebook.hand])) for name in rivals},
+        show={name: list(dict.fromkeys([*shown.get(name, ()), *notebook.hand])) for name in askers},
         envelopes=tuple(beliefs.envelopes()),
     )
 
@@ -66,8 +78,8 @@ def judge(odds: Odds, room: str | None, seed: str) -> Belief:
 FEW_DEALS = 1_500
 MANY_DEALS = 8_000
 SPARE_QUESTIONS = 32
-MOST_TRIALS = 25_000_000
-"""A limit on questions times deals. It cuts the number of deals only for a list of thousands of questions."""
+DEALS_FOR_ALL = 2_500
+"""The longest list of questions is scored on this many deals, and a shorter one on more in proportion."""
 
 
 def suggest(
@@ -97,7 +109,8 @@ def suggest(
         The `Advice`. Its `suggestions` are the questions that teach the most about the envelope, best first.
 
     Raises:
-        InputError: A name is unknown, or `roll`, `blocked` or `summoned` is given without `at`.
+        InputError: A name is unknown, `roll`, `blocked` or `summoned` is given without `at`, or the board does not
+            cover a house rule.
 
     >>> advice = cluesat.suggest(cluesat.load("examples/friday.clue").at(3), room="Hall", top=2)
     >>> [question.cards[2] for question in advice.suggestions]
@@ -109,7 +122,6 @@ def suggest(
         if roll is not None or name_list(blocked, "blocked", any_order) or flag(summoned, "summoned"):
             raise InputError("roll, blocked and summoned need at: the room or square where you stand")
     elif room is None:
-        board_for(notebook.deck)
         standing = read_standing(at, roll, blocked, summoned)
     else:
         raise InputError("give room to ask there, or at to be told where to go, but not both")
@@ -126,7 +138,11 @@ def advise(
 ) -> Advice:
     notebook = odds.notebook
     deck = notebook.deck
-    room = None if room is None else card_lexicon(deck, category=ROOM).find(room)
+    table = notebook.game.table
+    room = None if room is None else room_lexicon(deck).find(room)
+    if standing:
+        table.refuse_house_rules("the board", but=DUMMIES)
+        board_for(deck)
     top = whole(top, "top", least=1)
     random = Stream(seed_text(seed))
     out = notebook.me in players_out(notebook.events)
@@ -134,9 +150,11 @@ def advise(
         return Advice(0.0, (), notebook.solution, is_out=out)
     if notebook.me is None:
         raise InputError('a spectator asks no questions. For advice, the game needs "me" and "hand"')
+    taking_a_turn(notebook.me, table)
     if out and standing:
         raise InputError("you accused wrongly or have gone, so you move no more")
 
+    bits_now = odds.bits  # With too many envelopes this is refused, before any work on the questions.
     complete = odds.exact and odds.deals <= MANY_DEALS
     many = _Trial(odds, notebook.me, odds.fitting.sample(MANY_DEALS, random), complete)
     few = many.thinned(FEW_DEALS, random)
@@ -144,16 +162,18 @@ def advise(
     if standing:
         move = best_move(board_for(deck), few.room_worth(), standing)
         room = move.room
-    suggestions = all_suggestions(deck, room)
+    some = suggestions_to_try(notebook.view, notebook.me, random, room)
+    suggestions = all_suggestions(table, room) if some is None else some
     if few is not many and len(suggestions) > top + SPARE_QUESTIONS:
         suggestions, _ = few.best(suggestions, top + SPARE_QUESTIONS)
-    many = many.thinned(MOST_TRIALS // len(suggestions), random)
+    many = many.thinned(DEALS_FOR_ALL * most_suggestions(table) // len(suggestions), random)
     questions = many.questions(suggestions, top)
-    belief = judge(odds, room, seed_text(seed)) if judging and not out else None
+    belief = judge(odds, room, seed_text(seed)) if judging and table.has_usual_questions and not out else None
     has_asked = any(isinstance(event, Suggestion) and event.by == notebook.me for event in notebook.events[-1:])
     guess_odds = dict(odds.envelopes).get(belief.envelope, 0.0) if belief else None
     is_counted = odds.exact and not odds.envelopes_error
-    return Advice(odds.bits, questions, None, many.complete, move, belief, has_asked, out, guess_odds, is_counted)
+    is_exact = many.complete and some is None
+    return Advice(bits_now, questions, None, is_exact, move, belief, has_asked, out, guess_odds, is_counted)
 
 
 class _Trial:
@@ -180,10 +200,7 @@ class _Trial:
         weights = np.full(len(deals), 1 / len(deals))
         shares = np.bincount(envelope_numbers(deals, layout), weights)
         gains = []
-        for some in np.array_split(
-            suggestions, 1 + len(suggestions) * len(deals) // 2**16
-        ):  # Small pieces stay in the processor's cache.
-            found = outcomes(deals, weights, layout, self.asker, some, self.gone)
+        for found in outcomes_in_parts(deals, weights, layout, self.asker, suggestions, self.gone):
             pairs = found.mean(1 / found.joint_chance)
             answers = found.mean(1 / found.answer_chance)
             freedom = pairs - answers - len(shares) + 1
@@ -199,7 +216,7 @@ class _Trial:
         return suggestions[order], gains[order]
 
     def room_worth(self) -> dict[str, float]:
-        suggestions = all_suggestions(self.table.deck)
+        suggestions = all_suggestions(self.table)
         tie_breaks = 1e-4 * promise(self.view, self.asker, suggestions, self.gone)
         return best_by_room(self.bits_gained(suggestions).clip(0) + tie_breaks, self.table.deck)
 
@@ -217,5 +234,5 @@ class _Trial:
             shows = {player: float((showing == rank).any(axis=0).mean()) for player, rank in rank_of.items()}
             unanswered = float((first == len(order)).mean())
             bits_left = min(bits, max(0.0, bits - gain))
-            found.append(Question(trio_named(cards, self.table.deck), bits_left, shows, unanswered))
+            found.append(Question(cards_named(cards, self.table.deck), bits_left, shows, unanswered))
         return tuple(found)

@@ -17,8 +17,8 @@ import numpy as np
 from cluesat.counting.deals import CardSets, Deals, Fitting, Floats, Indices, envelope_sets
 from cluesat.deduction.facts import event_facts
 from cluesat.deduction.notebook import Notebook
-from cluesat.model.cards import Envelope, members
-from cluesat.model.events import Accusation, Event, Suggestion
+from cluesat.model.cards import DUMMIES, Envelope, members
+from cluesat.model.events import Accusation, Event, Shown, Suggestion
 from cluesat.model.play import players_gone, players_out
 from cluesat.strategy.minds import Masks, Minds, Truths
 from cluesat.strategy.scores import times_named
@@ -75,6 +75,8 @@ def _first_shows(events: Sequence[Event], me: str, minds: Minds) -> Iterator[tup
                 holder, card = divmod(cell, layout.width)
                 yield holder, card, layout.table.deck.mask(event.caught)
             seen |= shown
+        elif isinstance(event, Shown) and event.to in (me, None):
+            seen |= event_facts(event, 0, layout).holds
 
 
 def _cards_before(card: int, minds: Minds) -> Iterator[Masks]:
@@ -319,13 +321,15 @@ class Beliefs:
     ) -> None:
         events = notebook.events
         table = fitting.layout.table
+        table.refuse_house_rules("a belief", but=DUMMIES)
         self.notebook = notebook
         self.layout = fitting.layout
         self.me = notebook.me or ""
         self.opponents = table.after(self.me)
         self.gone = players_gone(events)
         out = players_out(events)
-        self.playing = np.array([name not in out for name in self.opponents])
+        self.not_dummies = np.array([name not in table.dummies for name in self.opponents])
+        self.playing = np.array([name not in out for name in self.opponents]) & self.not_dummies
 
         is_named = times_named(table, self.me, events).T > 0
         self._sample = sample_of(fitting, is_named, DEALS, random)
@@ -357,7 +361,7 @@ class Beliefs:
         """Return envelopes with their chances, likeliest first."""
         order = np.argsort(-self.chances, kind="stable")[:most]
         pairs = zip(self._possible.cards[order].tolist(), self.chances[order].clip(max=1).tolist(), strict=True)
-        return [Envelope(self.notebook.deck.trio(cards), chance) for cards, chance in pairs]
+        return [Envelope(self.notebook.deck.names(cards), chance) for cards, chance in pairs]
 
     @property
     def bits(self) -> float:

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from cluesat.counting.deals import Deals, Indices
 from cluesat.deduction.facts import Facts, event_facts, face_up_facts
 from cluesat.deduction.layout import Layout
-from cluesat.model.events import Departure, Event, Suggestion, seen_by
+from cluesat.model.events import Departure, Event, Known, Shown, Suggestion, seen_by
 
 Masks = NDArray[Any]
 """An array of card sets, with a bit for each card. The last axis is the deal."""
@@ -105,14 +105,23 @@ class Minds:
         return twin
 
     def hear(self, event: Event) -> None:
-        """Take in an event. Everyone learns what an onlooker does, and the asker also sees each card that is shown."""
+        """Take in an event. Everyone learns what an onlooker does, and a card is seen by whoever it is shown to.
+
+        A recorded claim counts as public, but a mind is too simple for those of its clauses that span places.
+        """
+        table = self.layout.table
         public = event_facts(seen_by(event, None), 0, self.layout, self._gone)
-        self._learn(public)
+        self._learn(public._replace(wide=()) if isinstance(event, Known) else public)
+        if isinstance(event, Shown) and (event.card or event.to):
+            cells = self.layout.at(event.by, [event.card] if event.card else table.deck.cards)
+            for mind, seat in enumerate(self.seats):
+                if event.to in (None, table.players[seat]) and table.players[seat] != event.by:
+                    self._see(mind, cells, self.mask(0))
         if isinstance(event, Departure):
             self._gone |= {event.player}
-        if isinstance(event, Suggestion) and (asker := self.layout.table.index[event.by]) in self.seats:
-            known_cards = self.layout.table.deck.mask(answer.card for answer in event.answers if answer.card)
-            for cells in public.clues + public.shows:
+        if isinstance(event, Suggestion) and (asker := table.index[event.by]) in self.seats:
+            known_cards = table.deck.mask(answer.card for answer in event.answers if answer.card)
+            for cells in public.clues + public.wide:
                 self._see(self.seats.index(asker), cells, self.mask(known_cards))
 
     def _learn(self, facts: Facts) -> None:
@@ -123,11 +132,11 @@ class Minds:
         for place, shift in enumerate(layout.shifts):
             if lacked := (facts.lacks >> shift) & layout.cards:
                 self.doubts[:, self._holders_of(place)] &= ~self.mask(lacked)
-        for cells in facts.clues + facts.shows:
+        for cells in facts.clues + facts.wide:
             clue = self._clue(self._holders_with(cells), self.mask(layout.cards_in(cells)))
             self._clues = [*self._clues, clue][-MAX_CLUES:]
-        if facts.wrong:
-            accused = self.mask(layout.cards_in(facts.wrong))
+        for cells in facts.wrong:
+            accused = self.mask(layout.cards_in(cells))
             guess = WrongGuess(accused, _if_single(accused & ~union(self.held[SLOTS])))
             self._wrong_guesses = [*self._wrong_guesses, guess][-MAX_CLUES:]
 
@@ -144,7 +153,7 @@ class Minds:
         return SLOTS if is_envelope else slice(place, place + 1)
 
     def _see(self, mind: int, cells: int, known_cards: Any) -> None:
-        """Show the asker a card from `cells`.
+        """Show an opponent a card from `cells`.
 
         If the card is not among `known_cards`, one is drawn in each deal, preferring a card that they have seen before.
         """

@@ -13,11 +13,11 @@ import numpy as np
 
 from cluesat.counting.deals import Floats, Indices
 from cluesat.deduction.notebook import Notebook
-from cluesat.model.cards import ROOM, Trio
+from cluesat.model.cards import ROOM, Cards
 from cluesat.strategy.advice import wasted_questions
 from cluesat.strategy.beliefs import Beliefs
 from cluesat.strategy.minds import HANDS, SLOTS, Masks, Minds, Truths, solved, union
-from cluesat.strategy.scores import all_suggestions, among, outcomes, promise, trio_named
+from cluesat.strategy.scores import all_suggestions, among, cards_named, outcomes, promise
 from cluesat.strategy.styles import Features, Numbers, Traits, chance_from, fitted
 
 # Threats
@@ -119,7 +119,7 @@ class RacePosition(NamedTuple):
 class Stakes(NamedTuple):
     """The choice between accusing the likeliest `envelope` now and waiting."""
 
-    envelope: Trio
+    envelope: Cards
     position: RacePosition
     waiting: float
     """The chance of winning by waiting."""
@@ -152,7 +152,7 @@ def waiting_features(beliefs: Beliefs, position: RacePosition) -> Features:
     """Return the features from which the model estimates whether waiting would bring the win."""
     chance, bits, one_more_turn, and_another = position
     board = float(beliefs.traits.board @ beliefs.weights)
-    pace = float(beliefs.traits.pace.mean(axis=0) @ beliefs.weights)
+    pace = float(beliefs.traits.pace[beliefs.not_dummies].mean(axis=0) @ beliefs.weights)
     return {
         "always": 1,
         "bits": bits,
@@ -248,7 +248,7 @@ def shortlist(beliefs: Beliefs, room: str | None, guessing: bool) -> Shortlist:
     If any questions are sure to teach something, only those are tried, so that every game ends.
     """
     notebook = beliefs.notebook
-    suggestions = all_suggestions(notebook.deck, room)
+    suggestions = all_suggestions(beliefs.layout.table, room)
     promises = promise(notebook.view, beliefs.me, suggestions, beliefs.gone)
     promises[np.isin(suggestions, _spare_cards(notebook, room)).any(axis=1)] = -2
     promises[among(suggestions, wasted_questions(notebook), notebook.deck)] = -1
@@ -280,7 +280,7 @@ def _spare_cards(notebook: Notebook, room: str | None) -> list[int]:
     return [deck.index[card] for own in own_by_category for card in own[1:]]
 
 
-def best_question(beliefs: Beliefs, room: str | None, guessing: bool) -> Trio:
+def best_question(beliefs: Beliefs, room: str | None, guessing: bool) -> Cards:
     """Return the question that gives the best chance of winning. On the board, it must name `room`."""
     best = shortlist(beliefs, room, guessing)
-    return trio_named(best.questions[best.values.argmax()], beliefs.notebook.deck)
+    return cards_named(best.questions[best.values.argmax()], beliefs.notebook.deck)

@@ -3,10 +3,11 @@
 A suggestion's score is the entropy of the envelope that is expected to be left after its answer, so lower is better.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import islice, product
-from math import prod
+from itertools import accumulate, combinations, islice, pairwise, product
+from math import comb, prod
+from random import Random
 from typing import NamedTuple
 
 import numpy as np
@@ -15,50 +16,100 @@ from numpy.typing import NDArray
 from cluesat.counting.deals import Deals, Floats, Indices, envelope_numbers
 from cluesat.deduction.layout import Layout, View
 from cluesat.kernels import switch
-from cluesat.model.cards import Deck, Table, Trio
+from cluesat.model.cards import YES_OR_NO, Cards, Deck, Table
 from cluesat.model.events import Event, Suggestion
 from cluesat.model.play import answering_order
 
 LARGEST_DENSE_TALLY = 2**21
+MOST_KINDS_UNCOUNTED = 1024
+"""With more possible answers than this, only those that occur are given a number."""
+MOST_PATTERNS = 1000
+PAIRS_AT_ONCE = 2**16
+"""So many pairs of a suggestion and a deal stay in the processor's cache."""
 
 
-class Replies(NamedTuple):
-    """What the asker may see: an entry for each suggestion, deal and way to answer that can happen.
+# The suggestions to score
 
-    A holder of several cards shows each with the same chance.
-    """
 
-    suggestion: Indices
-    deal: Indices
-    seen: Indices
-    """The answer, numbered from 0 to `kinds - 1`."""
-    chance: Floats
-    kinds: int
+MOST_SUGGESTIONS = 10_000
+"""No deck of three categories has more. Of longer questions, which cost more to score, fewer are tried."""
 
 
 @lru_cache(maxsize=64)
-def all_suggestions(deck: Deck, room: str | None = None) -> Indices:
-    """Return a row of three card numbers for each suggestion, or for each that names this room."""
-    trios = product(deck.suspects, deck.weapons, [room] if room else deck.rooms)
-    return np.array([[deck.index[card] for card in trio] for trio in trios])
+def all_suggestions(table: Table, room: str | None = None) -> Indices:
+    """Return a row of card numbers for each suggestion, or for each that names this room."""
+    return _suggestions_from(_choices(table, table.deck.cards, room))
 
 
-def among(suggestions: Indices, trios: Iterable[Trio], deck: Deck) -> NDArray[np.bool_]:
-    """Tell which of the suggestions are among these trios."""
+class _Choice(NamedTuple):
+    """A part of a question, which names `size` different cards from among these."""
+
+    cards: list[int]
+    size: int
+
+
+def _choices(table: Table, cards: Sequence[str], room: str | None) -> list[_Choice]:
+    """Return the choices that make up a question about some of these cards."""
+    deck = table.deck
+    if table.questions:
+        others = _Choice([deck.index[card] for card in cards if card != room], table.questions - bool(room))
+        return [others, _Choice([deck.index[room]], 1)] if room else [others]
+    named = (
+        [room] if room in category else [card for card in category if card in cards] for category in deck.categories
+    )
+    return [_Choice([deck.index[card] for card in some if card], 1) for some in named]
+
+
+def _suggestions_from(choices: Sequence[_Choice]) -> Indices:
+    ways = product(*(combinations(*choice) for choice in choices))
+    return np.sort([sum(way, ()) for way in ways], axis=1)
+
+
+def most_suggestions(table: Table) -> int:
+    """Return how many suggestions are scored at most. Each of many holders may have several cards to show."""
+    size = max(3, table.question_size)
+    cost = (size / 3) ** (3 if table.answering == "everyone" else 1)
+    return int(MOST_SUGGESTIONS / cost)
+
+
+def suggestions_to_try(view: View, asker: str, random: Random, room: str | None = None) -> Indices | None:
+    """Return None if every suggestion can be scored, and otherwise as many as can be.
+
+    Those name no card that an opponent is known to hold. If there are still too many, they are drawn at random.
+    """
+    table = view.layout.table
+    most = most_suggestions(table)
+    if _count_of(_choices(table, table.deck.cards, room)) <= most:
+        return None
+    held = view.layout.cards_in(view.yes & sum(map(view.column, table.after(asker))))
+    telling = table.deck.names(view.layout.cards & ~held)
+    choices = _choices(table, telling if len(telling) > table.question_size else table.deck.cards, room)
+    if _count_of(choices) <= most:
+        return _suggestions_from(choices)
+    generator = np.random.default_rng(random.getrandbits(64))
+    drawn = [generator.permuted(np.tile(cards, (most, 1)), axis=1)[:, :size] for cards, size in choices]
+    return np.unique(np.sort(np.concatenate(drawn, axis=1), axis=1), axis=0)
+
+
+def _count_of(choices: Sequence[_Choice]) -> int:
+    return prod(comb(len(cards), size) for cards, size in choices)
+
+
+def among(suggestions: Indices, questions: Iterable[Cards], deck: Deck) -> NDArray[np.bool_]:
+    """Tell which of the suggestions are among these questions."""
     found = np.zeros(len(suggestions), bool)
-    for trio in set(trios):
-        found |= (suggestions == [deck.index[card] for card in trio]).all(axis=1)
+    for cards in set(questions):
+        found |= (suggestions == [deck.index[card] for card in cards]).all(axis=1)
     return found
 
 
-def trio_named(numbers: Iterable[int], deck: Deck) -> Trio:
+def cards_named(numbers: Iterable[int], deck: Deck) -> Cards:
     """Return the names of the cards in one row of suggestions."""
-    suspect, weapon, room = (deck.cards[number] for number in numbers)
-    return suspect, weapon, room
+    return tuple(deck.cards[number] for number in numbers)
 
 
 def best_by_room(gains: Floats, deck: Deck) -> dict[str, float]:
-    """Return the highest gain in each room, given a gain for each of `all_suggestions(deck)`."""
+    """Return the highest gain in each room, given a gain for each of `all_suggestions`."""
     best = gains.reshape(-1, len(deck.rooms)).max(axis=0)
     return dict(zip(deck.rooms, best.tolist(), strict=True))
 
@@ -80,6 +131,23 @@ def asking_weights(deals: Deals, table: Table, me: str | None, events: Iterable[
     return weights
 
 
+# The answers that a suggestion may get
+
+
+class Replies(NamedTuple):
+    """What the asker may see: an entry for each suggestion, deal and way to answer that can happen.
+
+    A holder of several cards shows each with the same chance.
+    """
+
+    suggestion: Indices
+    deal: Indices
+    seen: Indices
+    """The answer, numbered from 0 to `kinds - 1`."""
+    chance: Floats
+    kinds: int
+
+
 def answering_ranks(deals: Deals, table: Table, asker: str, gone: Collection[str] = ()) -> Deals:
     """Count, for each card and deal, the players between the asker and its holder.
 
@@ -93,26 +161,53 @@ def answering_ranks(deals: Deals, table: Table, asker: str, gone: Collection[str
 
 def replies(deals: Deals, table: Table, asker: str, suggestions: Indices, gone: Collection[str] = ()) -> Replies:
     """List every answer that each suggestion could get in each deal."""
-    nobody = len(table.players) - 1
-    ranks = answering_ranks(deals, table, asker, gone)[suggestions.T]
-    slots = np.arange(3, dtype=np.int8)[:, None, None]
-    if table.answering == "first":
-        first = ranks.min(axis=0)
-        can_show = ranks == first
-        can_show[1:] &= first < nobody
-        seen, kinds = 3 * first + slots, 3 * nobody + 1
-    else:
-        # In way j, whoever holds card j shows it, and keeps back any other. Only one player can hold several.
-        together = (ranks[:, None] == ranks[None]) & (ranks < nobody) & (slots[:, None] != slots[None])
-        digits = np.where(together, nobody, ranks[None]).astype(np.int16)
-        seen, kinds = np.einsum("jikd,i->jkd", digits, (nobody + 1) ** np.arange(3)), (nobody + 1) ** 3
-        can_show = together.any(axis=1)
-        can_show[0] |= ~can_show.any(axis=0)
-    entries = np.flatnonzero(can_show)
-    pair = entries - entries // ranks[0].size * ranks[0].size  # Quicker than %.
+    ranks = answering_ranks(deals, table, asker, gone)[suggestions.T].reshape(suggestions.shape[1], -1)
+    answer = {"first": _first_shows, "everyone": _everyone_shows, YES_OR_NO: _yes_or_no}[table.answering]
+    pair, seen, chance, kinds = answer(ranks, len(table.players) - 1)
     suggestion = pair // len(deals)
-    ways = can_show.sum(axis=0, dtype=np.int8).take(pair)
-    return Replies(suggestion, pair - suggestion * len(deals), seen.take(entries), 1 / ways, kinds)
+    return Replies(suggestion, pair - suggestion * len(deals), seen, chance, kinds)
+
+
+# Each of these takes the ranks of the named cards' holders, with a column for each pair of a suggestion and a deal.
+# It returns the pair, the answer and the chance of each entry, and the number of different answers.
+_Entries = tuple[Indices, Indices, Floats, int]
+
+
+def _first_shows(ranks: Deals, opponents: int) -> _Entries:
+    size, pairs = ranks.shape
+    first = ranks.min(axis=0)
+    can_show = ranks == first
+    can_show[1:] &= first < opponents
+    seen = size * first + np.arange(size, dtype=np.int8)[:, None]
+    entries = np.flatnonzero(can_show)
+    pair = entries - entries // pairs * pairs  # Quicker than %.
+    return pair, seen.take(entries), 1 / can_show.sum(axis=0, dtype=np.int8).take(pair), size * opponents + 1
+
+
+def _everyone_shows(ranks: Deals, opponents: int) -> _Entries:
+    """Let each opponent in turn show a card. An answer has a digit for each, which is 0 for a pass."""
+    size, pairs = ranks.shape
+    pair = np.arange(pairs)
+    seen = np.zeros(pairs, np.intp)
+    chance = np.ones(pairs)
+    for rank in range(opponents):
+        holds = ranks == rank
+        held = holds.sum(axis=0, dtype=np.int8)
+        digit, entry = np.nonzero(np.concatenate([[held == 0], holds]).take(pair, axis=1))
+        pair = pair.take(entry)
+        seen = seen.take(entry) * (size + 1) + digit
+        chance = chance.take(entry) / np.maximum(held, 1).take(pair)
+    kinds = (size + 1) ** opponents
+    if kinds > MOST_KINDS_UNCOUNTED:
+        met, seen = np.unique(seen, return_inverse=True)
+        kinds = len(met)
+    return pair, seen, chance, kinds
+
+
+def _yes_or_no(ranks: Deals, opponents: int) -> _Entries:
+    """An answer has a bit for each opponent, which is set for a yes."""
+    says_yes = np.bitwise_or.reduce(1 << ranks.astype(np.int16), axis=0) & ((1 << opponents) - 1)
+    return np.arange(len(says_yes)), says_yes, np.ones(len(says_yes)), 1 << opponents
 
 
 class WeightedReplies(NamedTuple):
@@ -143,10 +238,20 @@ def outcomes(
     count = int(envelopes.max()) + 1
     chance = found.chance * np.maximum(weights, 1e-300).take(found.deal)
     answers = found.suggestion * found.kinds + found.seen
+    if len(suggestions) * found.kinds > LARGEST_DENSE_TALLY:
+        answers = np.unique(answers, return_inverse=True)[1]
     pairs = answers * count + envelopes.take(found.deal)
     if len(suggestions) * found.kinds * count > LARGEST_DENSE_TALLY:
         pairs = np.unique(pairs, return_inverse=True)[1]
     return WeightedReplies(found, chance, _totals(answers, chance), _totals(pairs, chance))
+
+
+def outcomes_in_parts(
+    deals: Deals, weights: Floats, layout: Layout, asker: str, suggestions: Indices, gone: Collection[str] = ()
+) -> Iterator[WeightedReplies]:
+    """Yield the `outcomes` of a few suggestions at a time, in their order."""
+    for some in np.array_split(suggestions, min(len(suggestions), 1 + len(suggestions) * len(deals) // PAIRS_AT_ONCE)):
+        yield outcomes(deals, weights, layout, asker, some, gone)
 
 
 def _totals(groups: Indices, chance: Floats) -> Floats:
@@ -158,7 +263,7 @@ def _totals(groups: Indices, chance: Floats) -> Floats:
 
 
 class _Answers(NamedTuple):
-    """What the asker may see. A pattern is the ranks of the three cards' holders, as the digits of one number."""
+    """What the asker may see. A pattern is the ranks of the named cards' holders, as the digits of one number."""
 
     ways: Indices
     """For each pattern, how many answers it allows."""
@@ -177,25 +282,36 @@ class _Unlike(NamedTuple):
     """For each card of each category, which of that category's stands for it."""
 
 
-def doubt_left(deals: Deals, weights: Floats, layout: Layout, asker: str) -> Floats:
-    """Return, for each of `all_suggestions`, the mean entropy of the envelope after its answer."""
+def doubt_left(deals: Deals, weights: Floats, layout: Layout, asker: str, some: Indices | None = None) -> Floats:
+    """Return the mean entropy of the envelope after the answer, for `some` suggestions or for `all_suggestions`."""
+    scores = _by_patterns(deals, weights, layout, asker) if some is None else None
+    if scores is not None:
+        return scores
+    suggestions = all_suggestions(layout.table) if some is None else some
+    return np.concatenate([part.bits_left() for part in outcomes_in_parts(deals, weights, layout, asker, suggestions)])
+
+
+def _by_patterns(deals: Deals, weights: Floats, layout: Layout, asker: str) -> Floats | None:
+    """Score every question of one card of each category, or return None if the tables for that would be too large."""
     table = layout.table
     seats = len(table.players)
+    if table.questions or seats**table.question_size > MOST_PATTERNS:
+        return None
     answers = _answers(table)
     all_ranks = answering_ranks(deals, table, asker)
     unlike = _unlike_cards(all_ranks, table.deck)
     ranks = all_ranks.take(unlike.cards, axis=0)
     chances = np.maximum(weights, 1e-300)
     envelopes = (deals == len(layout.shifts) - 1) @ _digit_values(table)
-    if switch.are_on():
+    if switch.are_on() and not table.house_rules:
         from cluesat.kernels.scores import bits_left
 
         order = envelopes.argsort(kind="stable")
-        scores = bits_left(ranks, chances, envelopes, order, _trios(unlike.counts), seats, *answers)
+        scores = bits_left(ranks, chances, envelopes, order, _one_of_each(unlike.counts), seats, *answers)
     elif prod(unlike.counts) * answers.kinds * len(deals) <= LARGEST_DENSE_TALLY:
         scores = _by_tallies(_patterns(ranks, unlike.counts, seats), chances, envelopes, answers)
     else:
-        return outcomes(deals, weights, layout, asker, all_suggestions(table.deck)).bits_left()
+        return None
     scores = scores.reshape(unlike.counts)
     for category, stand_ins in enumerate(unlike.stand_ins):
         scores = scores.take(stand_ins, axis=category)
@@ -219,20 +335,18 @@ def _unlike_cards(ranks: Deals, deck: Deck) -> _Unlike:
 
 
 @lru_cache(maxsize=512)
-def _trios(counts: tuple[int, ...]) -> Indices:
+def _one_of_each(counts: tuple[int, ...]) -> Indices:
     """Return every suggestion in a deck that has this many cards of each category."""
-    suspects, weapons, _ = counts
-    firsts = [0, suspects, suspects + weapons]
-    return np.ascontiguousarray(np.indices(counts).reshape(3, -1).T + firsts)
+    firsts = np.cumsum([0, *counts[:-1]])
+    return np.ascontiguousarray(np.indices(counts).reshape(len(counts), -1).T + firsts)
 
 
 def _patterns(ranks: Deals, counts: tuple[int, ...], seats: int) -> Indices:
     """Return the pattern of the holders' ranks, indexed by suggestion and deal."""
-    first_weapon = counts[0]
-    first_room = first_weapon + counts[1]
     digits = ranks.astype(np.intp)
-    pairs = (digits[:first_weapon, None] * seats + digits[first_weapon:first_room]) * seats
-    patterns: Indices = (pairs[:, :, None] + digits[first_room:]).reshape(-1, ranks.shape[1])
+    patterns: Indices = digits[: counts[0]]
+    for start, end in pairwise(accumulate(counts)):
+        patterns = (patterns[:, None] * seats + digits[start:end]).reshape(-1, ranks.shape[1])
     return patterns
 
 
@@ -273,7 +387,7 @@ def _tallies(patterns: Indices, weights: Floats, groups: Indices, answers: _Answ
 
     several = np.flatnonzero((answers.ways > 1).take(patterns))
     its_ways = answers.ways.take(patterns.take(several))
-    for way in (1, 2):
+    for way in range(1, len(answers.numbers)):
         has_it = several[its_ways > way]
         later_answers = starts.take(has_it) + answers.numbers[way].take(patterns.take(has_it))
         np.add.at(tallies, later_answers, shares.take(has_it))
@@ -282,20 +396,20 @@ def _tallies(patterns: Indices, weights: Floats, groups: Indices, answers: _Answ
 
 @lru_cache(maxsize=16)
 def _digit_values(table: Table) -> Indices:
-    """Return a number for each card, such that the three cards of each envelope have a different, small sum."""
-    suspects, weapons, rooms = map(len, table.deck.categories)
-    return np.concatenate([np.arange(suspects) * weapons * rooms, np.arange(weapons) * rooms, np.arange(rooms)])
+    """Return a number for each card, such that the cards of each envelope have a different, small sum."""
+    sizes = [len(cards) for cards in table.deck.categories]
+    return np.concatenate([np.arange(size) * prod(sizes[at + 1 :]) for at, size in enumerate(sizes)])
 
 
 @lru_cache(maxsize=16)
 def _answers(table: Table) -> _Answers:
-    """Work out the answers that each pattern allows, from one deal of three cards for each pattern."""
+    """Work out the answers that each pattern allows, from a deal of only the named cards for each pattern."""
     asker = table.players[-1]  # So that a rank is a seat's number, and the last is that of a card which nobody shows.
-    deals = np.array(list(product(range(len(table.players)), repeat=3)), np.int8)
-    found = replies(deals, table, asker, np.array([[0, 1, 2]]))
+    deals = np.array(list(product(range(len(table.players)), repeat=table.question_size)), np.int8)
+    found = replies(deals, table, asker, np.arange(table.question_size)[None])
     kinds, seen = np.unique(found.seen, return_inverse=True)
     ways = np.zeros(len(deals), np.intp)
-    numbers = np.zeros((3, len(deals)), np.intp)
+    numbers = np.zeros((np.bincount(found.deal).max(), len(deals)), np.intp)
     for pattern, answer in zip(found.deal.tolist(), seen.tolist(), strict=True):
         numbers[ways[pattern], pattern] = answer
         ways[pattern] += 1

@@ -15,7 +15,7 @@ import msgspec
 import numpy as np
 
 from cluesat.counting.deals import Indices
-from cluesat.model.cards import CATEGORIES
+from cluesat.model.cards import USUAL_CATEGORIES
 from cluesat.strategy.minds import HANDS, SLOTS, Masks, Minds, Truths, only_where
 
 Numbers = np.typing.NDArray[Any]
@@ -413,11 +413,11 @@ def fitted() -> Model:
 
 def model_of(record: FittedNumbers) -> Model:
     """Turn the stored numbers into arrays."""
-    names = list(record.habits[CATEGORIES[0]])
+    names = list(record.habits[USUAL_CATEGORIES[0]])
     return Model(
         record,
-        asking=[_habits([record.habits[category][name] for name in names]) for category in CATEGORIES],
-        accusing=[_habits([record.accusing[category]]) for category in CATEGORIES],
+        asking=[_habits([record.habits[category][name] for name in names]) for category in USUAL_CATEGORIES],
+        accusing=[_habits([record.accusing[category]]) for category in USUAL_CATEGORIES],
         styles={
             False: _styles(list(record.styles_without_board.values()), names),
             True: _styles(list(record.styles_on_board.values()), names),
@@ -434,7 +434,7 @@ def _habits(records: Sequence[HabitRecord]) -> Habits:
 
 
 def _styles(records: Sequence[StyleRecord], habit_names: Sequence[str]) -> Styles:
-    habits = [_table((style.habits[category] for style in records), habit_names) for category in CATEGORIES]
+    habits = [_table((style.habits[category] for style in records), habit_names) for category in USUAL_CATEGORIES]
     return Styles(
         shares=np.array([style.share for style in records], np.float32),
         habits=np.array(habits),

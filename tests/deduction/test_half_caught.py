@@ -132,12 +132,12 @@ def test_a_half_caught_accusation_tells_only_what_was_caught_of_a_right_one():
 def test_only_the_asker_sees_the_card_of_an_unnamed_player():
     event = Suggestion("Bob", CARDS, (Answer(None, True, "Green"),))
     assert [seen_by(event, player) for player in ("Bob", "Cat", None)] == [event, SOMEONE_SHOWS, SOMEONE_SHOWS]
-    assert cards_shown([event], None, ()) == {}
+    assert cards_shown(noted().table, [event], None, ()) == {}
 
 
 def test_the_card_that_i_showed_is_not_inferred_from_half_a_question():
     event = Suggestion("Bob", ("Plum", None, "Kitchen"), (Answer("Ann", True),))
-    assert cards_shown([event], "Ann", ["Plum", "Rope"]) == {}
+    assert cards_shown(noted().table, [event], "Ann", ["Plum", "Rope"]) == {}
 
 
 def test_beliefs_read_the_cards_that_were_caught():

@@ -13,8 +13,9 @@ from cluesat import Contradiction, Deck, Has, InputError, Lacks, Notebook, OneOf
 from cluesat.deduction import backbone
 from cluesat.model.play import players_gone
 from cluesat.notation.checks import Scene, scene_of
+from cluesat.notation.lines import write_query
 from cluesat.notation.names import names_of
-from cluesat.notation.query import read_query, write_query
+from cluesat.notation.speech import read_query
 from tests import twins
 from tests.games import (
     FRIDAY,

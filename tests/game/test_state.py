@@ -73,9 +73,10 @@ def assert_truthful(state):
     assert sorted(where) == sorted(state.history.table.deck.cards)
     table, events = state.history.table, (*state.history.events, *filter(None, [state.turn.asked]))
     for at, event in enumerate(events):
-        assert twins.true_of(event, where, table.deck, twins.still_there(table, events[:at]))
-        if isinstance(event, cluesat.Suggestion) and event.trio:
-            assert all(answer.card for answer in event.answers if answer.shows and answer.player)
+        assert twins.true_of(event, where, table, twins.still_there(table, events[:at]))
+        if isinstance(event, cluesat.Suggestion) and event.all_caught:
+            seen = [bool(answer.card) for answer in event.answers if answer.shows and answer.player]
+            assert not any(seen) if table.answering == "yes-or-no" else all(seen)
 
 
 def test_random_legal_play_always_ends(table):

@@ -8,7 +8,7 @@ import pytest
 from cluesat import Notebook, simulate
 from cluesat.counting.counter import sample_of_deals
 from cluesat.deduction.grid import Grid
-from cluesat.strategy.scores import all_suggestions, doubt_left, trio_named
+from cluesat.strategy.scores import all_suggestions, cards_named, doubt_left
 from tests import twins
 from tests.games import named, simulated, small_game
 
@@ -20,7 +20,7 @@ def test_a_cell_is_covered_only_if_a_deal_holds_it():
     from cluesat.deduction.backbone import CompiledBackbone
 
     impossible = missed = covered = 0
-    for game in [small_game(seed) for seed in range(150) if seed % 3]:
+    for game in [small_game(seed, house_rules=False) for seed in range(150) if seed % 3]:
         view = Notebook(game, "counting(with=last-of-clue+wrong-accusation)").view
         doubtful = CompiledBackbone(view.layout)._uncovered(Grid.from_view(view), view.unknown)
         found = set(view.names(view.unknown ^ doubtful))
@@ -62,7 +62,7 @@ def test_the_doubt_left_is_that_of_playing_each_question_against_each_deal(kerne
         view = Notebook(game).view
         deals = sample_of_deals(view, 25, Random(seed))
         weights = np.random.default_rng(seed).dirichlet(np.ones(len(deals)))
-        trios = [trio_named(trio, table.deck) for trio in all_suggestions(table.deck)]
+        trios = [cards_named(trio, table.deck) for trio in all_suggestions(table)]
         expected = [twins.naive_bits_left(named(deals, table), weights, table, "B", trio) for trio in trios]
         assert doubt_left(deals, weights, view.layout, "B") == pytest.approx(expected, abs=1e-11)
 

@@ -44,7 +44,13 @@ MORE_LINES = [
     ("mum won with plum rope hall", "Mum accuses Plum, Rope, Hall; right"),
     ("dad passed on plum and rope", "Dad lacks Plum / Dad lacks Rope"),
     ("dad showed plum, mum showed me one of rope, hall", "Dad has Plum / Mum has one of Rope, Hall"),
-    ("I got plum from dad", "Dad has Plum"),
+    ("I got plum from dad", "Dad shows Plum to Ann"),
+    ("I showed dad the wrench", "Ann shows Wrench to Dad"),
+    ("dad showed the plum to everyone", "Dad shows Plum to everyone"),
+    ("dad showed everybody plum", "Dad shows Plum to everyone"),
+    ("dad revealed the rope", "Dad shows Rope to everyone"),
+    ("dad showed mum a card", "Dad shows ? to Mum"),
+    ("dad showed him plum", "Dad has Plum"),
     ("dad and mum left", "Dad leaves / Mum leaves"),
     ("mum ? ? hall -", "Mum asks ?, ?, Hall; nobody shows"),
     ("dad's got the rope but not the hall", "Dad has Rope / Dad lacks Hall"),
@@ -120,7 +126,8 @@ def test_a_spoken_line_means_its_long_form_in_a_file_when_recorded_and_as_a_clai
             "Plum is a card, and not a player. Use the player's name, or add",
         ),
         ("mum asked green rope hall, Mustard showed", "Mustard is a card, and not a player"),
-        ("dad has rope or mum has hall", "can be asked about, but not recorded"),
+        ("dad left and revealed the wrench", "but reveals 1"),
+        ("dad showed everyone a card", "say which card Dad showed"),
         ("dad has rope # a note\u2028mum has hall", "one line at a time"),
         ("dad has rope and hall or plum", 'or write "has one of"'),
         ("mum plum rope hall dad passed and sarah", "not whole"),
@@ -160,19 +167,6 @@ def test_what_is_doubtful_is_refused_with_its_cause(typed, cause):
         notebook.record(typed)
     assert cause in str(raised.value)
     assert notebook.turn == 0
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "players: A, B\nsuspects: a, b\nweapons: c, d\nrooms: e, f\nmotives: greed, love\n",
-        "players: A, B\nsuspects: a, b\nweapons: c, d\n",
-        '{"version": 1, "players": [], "deck": {"suspect": ["a"], "weapon": ["b"], "room": ["c"], "motive": ["d"]}}',
-    ],
-)
-def test_a_deck_of_other_than_three_categories_is_said_not_to_be_covered(text):
-    with pytest.raises(InputError, match="only decks of three categories"):
-        cluesat.loads(text)
 
 
 def test_lines_at_tables_of_colliding_names_are_read_rightly_or_refused_and_make_no_false_mark():

@@ -452,7 +452,7 @@ def test_a_folder_of_the_second_version_opens_without_running_its_players(cli, h
 
 def test_a_deck_is_its_cards(cli, home):
     classic = cluesat.simulate().notebook().deck
-    deck = dataclasses.replace(classic, rooms=("Hall", "Study"))
+    deck = cluesat.Deck(classic.suspects, classic.weapons, ("Hall", "Study"), "classic")
     games = [cluesat.simulate(edition=deck, deal=deal) for deal in (1, 2, 3)]
     run("perfect", edition=deck, jobs=2)
     assert turns(run("perfect", games=3, edition=deck)) == [sum(game.turns for game in games) / 3]

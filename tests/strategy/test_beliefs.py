@@ -193,6 +193,9 @@ def test_it_advises_at_any_table_and_makes_no_mark():
         out = any(isinstance(event, cluesat.Accusation) and event.by == notebook.me for event in notebook.events)
         if notebook.me and not notebook.solution and not out:
             before, belief = marks(notebook), cluesat.suggest(notebook).belief
+            assert (belief is not None) == notebook.table.has_usual_questions
+            if belief is None:
+                continue
             believed = dict(belief.envelopes)
             assert set(believed) == set(dict(cluesat.odds(notebook).envelopes))
             assert min(believed.values()) > 0
