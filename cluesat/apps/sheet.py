@@ -41,6 +41,7 @@ class Cell:
 class EnvelopeStatus:
     """What is known of the envelope."""
 
+    headings: tuple[str, ...]
     candidates: tuple[tuple[str, ...], ...]
     solution: Cards | None
 
@@ -56,6 +57,8 @@ class Sheet:
     events: int
     """The number of events that have been recorded."""
     last_line: str
+    headings: tuple[str, ...]
+    """The name of each category."""
     categories: tuple[tuple[str, ...], ...]
     sizes: dict[str, tuple[int, int]]
     """Each place, and the fewest and the most cards that it holds."""
@@ -64,6 +67,10 @@ class Sheet:
     clues: tuple[Clue, ...]
     verdict: EnvelopeStatus
     face_up: tuple[str, ...]
+    questions: int | None
+    """How many different cards a question names, or None if it names one of each category."""
+    answering: str
+    dummies: tuple[str, ...]
 
     def is_new(self, cell: Cell) -> bool:
         """Tell whether the last event made this mark."""
@@ -112,6 +119,7 @@ def sheet_of(notebook: Notebook) -> Sheet:
     game = notebook.game
     narrator = Narrator(game)
     numbers = clue_numbers(notebook.clues)
+    in_envelope = len(notebook.deck.categories)
 
     def cell(card: str, place: str) -> Cell:
         mark = notebook[card, place]
@@ -126,17 +134,21 @@ def sheet_of(notebook: Notebook) -> Sheet:
         level=notebook.level,
         events=len(game.events),
         last_line=write_event(game.events[-1], game.table) if game.events else "",
+        headings=notebook.deck.headings,
         categories=notebook.deck.categories,
-        sizes=dict(zip(notebook.places, (*game.table.bounds, (3, 3)), strict=True)),
+        sizes=dict(zip(notebook.places, (*game.table.bounds, (in_envelope, in_envelope)), strict=True)),
         cells={card: {place: cell(card, place) for place in notebook.places} for card in notebook.deck.cards},
         clues=tuple(notebook.clues),
         verdict=verdict_of(notebook),
         face_up=game.table.face_up,
+        questions=game.table.questions,
+        answering=game.table.answering,
+        dummies=game.table.dummies,
     )
 
 
 def verdict_of(notebook: Notebook) -> EnvelopeStatus:
-    return EnvelopeStatus(notebook.candidates, notebook.solution)
+    return EnvelopeStatus(notebook.deck.headings, notebook.candidates, notebook.solution)
 
 
 def clue_numbers(clues: Iterable[Clue]) -> dict[tuple[str, str], tuple[int, ...]]:

@@ -14,8 +14,8 @@ from cluesat.deduction.engine import Clue
 from cluesat.deduction.explain import Disproof, Explanation
 from cluesat.deduction.narrate import alternatives, capital, place_in_words
 from cluesat.game.history import Walk
-from cluesat.model.cards import ENVELOPE, USUAL_CATEGORIES
-from cluesat.model.words import counted, listed
+from cluesat.model.cards import ENVELOPE, USUAL_CATEGORIES, noun_for
+from cluesat.model.words import counted, key, listed
 from cluesat.notation.lines import write_event
 
 if TYPE_CHECKING:
@@ -46,11 +46,11 @@ def clue_sentence(clue: Clue, sheet: Sheet) -> str:
     """Word a clue. If it lists all of a category's possible cards, and three or more, name the category."""
     cards = list(clue.cards)
     whole = []
-    for category, its_cards in zip(USUAL_CATEGORIES, sheet.categories, strict=True):
+    for heading, its_cards in zip(sheet.headings, sheet.categories, strict=True):
         possible = {card for card in its_cards if sheet.cells[card][clue.place].value != "no"}
         if len(possible) > 2 and possible.issubset(cards):
             cards = [card for card in cards if card not in possible]
-            whole.append(category)
+            whole.append(noun_for(heading))
     return f"{clue.place} holds {alternatives(cards, whole, len(sheet.categories))}"
 
 
@@ -58,10 +58,18 @@ def envelope_sentence(verdict: EnvelopeStatus) -> str:
     if verdict.solution:
         return f"Solved: {', '.join(verdict.solution)}."
     parts = [
-        listed(cards, "or") if len(cards) <= 3 else counted(len(cards), category)
-        for category, cards in zip(USUAL_CATEGORIES, verdict.candidates, strict=True)
+        listed(cards, "or") if len(cards) <= 3 else _several(len(cards), heading)
+        for heading, cards in zip(verdict.headings, verdict.candidates, strict=True)
     ]
     return f"Still possible: {'; '.join(parts)}."
+
+
+def _several(number: int, heading: str) -> str:
+    """Count some cards of a category, as in "4 rooms" or `4 cards under "Motive"`."""
+    noun = noun_for(heading)
+    if noun in USUAL_CATEGORIES:
+        return counted(number, noun)
+    return f"{number} {heading}" if key(heading).endswith("s") else f'{number} cards under "{heading}"'
 
 
 def percent(chance: float, decimals: int = 0) -> str:
