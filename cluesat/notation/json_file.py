@@ -22,7 +22,15 @@ from cluesat.model.words import key, listed, quoted, visible
 from cluesat.notation.checks import Scene, scene_of
 from cluesat.notation.migrations import GAME_VERSION, check_version
 from cluesat.notation.names import means
-from cluesat.notation.set_up import new_game, new_table, remarks_on_sizes, states_answering
+from cluesat.notation.set_up import (
+    NUMBERED,
+    TableRules,
+    new_game,
+    new_table,
+    remarks_on_sizes,
+    rules_of,
+    states_answering,
+)
 from cluesat.notation.speech import read_query
 
 T = TypeVar("T")
@@ -167,7 +175,23 @@ _PATHS = {"hands": "players", "size": "hand", FACE_UP: "face_up", "categories": 
 
 
 def read_json(text: str, source: str) -> Game:
+    return _game_of(parse(text, source, GAME_VERSION), source)
+
+
+def read_json_rules(text: str, source: str) -> TableRules:
+    """Read the deck and the rules of a game, which need not name the players."""
     values = parse(text, source, GAME_VERSION)
+    is_seated = isinstance(values, dict) and "players" in values
+    if isinstance(values, dict):
+        values = {"players": [{"name": name, "cards": None} for name in NUMBERED]} | values | {"events": []}
+    table = _game_of(values, source).table
+    try:
+        return rules_of(table, is_seated)
+    except InputError as error:
+        raise InputError(f"{source}, $.{_PATHS.get(error.field, error.field)}: {error}") from None
+
+
+def _game_of(values: Any, source: str) -> Game:
     if isinstance(values, dict) and "practice" in values:
         raise InputError(f"{source}: this is a practice game. Open it with: cluesat practice")
     if isinstance(values, dict):

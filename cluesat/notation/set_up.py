@@ -21,6 +21,8 @@ from cluesat.notation.names import Lexicon, card_lexicon, names_of
 
 IN_ORDER = "in order"
 """As hand sizes, this says that the first players were dealt the extra cards."""
+NUMBERED = tuple(f"P{seat}" for seat in range(1, MAX_PLAYERS + 1))
+"""The names of the seats in a simulated game."""
 
 Sizes = Iterable[Whole | str | None] | Mapping[str, Whole | str | None]
 Piles = Mapping[str, Whole] | Iterable[tuple[str, Whole]]
@@ -205,8 +207,34 @@ def numbered_table(
     count = whole(players, "players")
     if not MIN_PLAYERS <= count <= MAX_PLAYERS:
         raise InputError(f"a table has {MIN_PLAYERS} to {MAX_PLAYERS} players, not {count}")
-    names = [f"P{seat}" for seat in range(1, count + 1)]
-    return new_table(names, edition, IN_ORDER, answering=answering, questions=questions, dummies=dummies)
+    return new_table(NUMBERED[:count], edition, IN_ORDER, answering=answering, questions=questions, dummies=dummies)
+
+
+class TableRules(NamedTuple):
+    """A deck and the rules of asking, as `numbered_table` takes them. They suit a table of any size."""
+
+    edition: str | Deck = "classic"
+    questions: int | None = None
+    answering: str | None = None
+    """This is None where it is the edition's own rule."""
+    dummies: tuple[int, ...] = ()
+    """The seats of the dummies, counted from 1."""
+    players: int | None = None
+    """The size of the table that the rules came from, if that is known."""
+
+
+def rules_of(table: Table, is_seated: bool = True) -> TableRules:
+    """Return a table's rules, for games that deal every card. Unless it `is_seated`, its size is left out."""
+    if table.stacks:
+        field, rule = ("piles", "piles") if table.piles else (FACE_UP, "cards that lie face up")
+        raise InputError(f"a simulated game deals every card to the players, so it does not cover {rule}", field)
+    return TableRules(
+        edition=table.deck.edition or table.deck,
+        questions=table.questions,
+        answering=None if table.answering == edition_of(table.deck).answering else table.answering,
+        dummies=tuple(table.index[dummy] + 1 for dummy in table.dummies),
+        players=len(table.players) if is_seated else None,
+    )
 
 
 def seated_at(table: Table, seat: object) -> str:

@@ -25,9 +25,10 @@ from cluesat.model.arguments import described, file_path
 from cluesat.model.events import Game
 from cluesat.model.limits import MAX_FILE_BYTES
 from cluesat.model.words import visible
-from cluesat.notation.json_file import comments_in, json_of, read_json, write_json
+from cluesat.notation.json_file import comments_in, json_of, read_json, read_json_rules, write_json
 from cluesat.notation.names import comment_of
-from cluesat.notation.text_file import lines_of, read_text, write_text
+from cluesat.notation.set_up import TableRules
+from cluesat.notation.text_file import lines_of, read_text, read_text_rules, write_text
 
 FilePath = str | os.PathLike[str]
 GameData = str | bytes | bytearray | memoryview | Mapping[str, Any]
@@ -96,6 +97,17 @@ def parse_game(text: GameData, path: FilePath) -> Game:
 def read_game(path: FilePath) -> Game:
     path = file_path(path, "path")
     return parse_game(read_file(path), path)
+
+
+def read_rules(path: FilePath) -> TableRules:
+    """Return the deck and the rules in a game file's header. Its events are not read, and it need not name players.
+
+    Raises:
+        InputError: The header cannot be read, or has piles or cards that lie face up.
+    """
+    path = file_path(path, "rules")
+    text = read_file(path).lstrip("\ufeff")
+    return (read_json_rules if is_json(path, text) else read_text_rules)(text, source_of(path))
 
 
 # Replacing a file

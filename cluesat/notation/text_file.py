@@ -34,7 +34,7 @@ from cluesat.notation.header import (
 from cluesat.notation.lines import FACT_LABEL, write_event
 from cluesat.notation.migrations import lift_game_text
 from cluesat.notation.names import Lexicon, comment_of, grammar_words, means, names_of, words_of
-from cluesat.notation.set_up import editions
+from cluesat.notation.set_up import IN_ORDER, NUMBERED, TableRules, editions, rules_of
 from cluesat.notation.speech import read_line
 from cluesat.notation.spreadsheet import as_typed, columns_in, is_like_a_row
 
@@ -62,11 +62,34 @@ def write_text(game: Game) -> str:
 
 def read_text(text: str, source: str) -> Game:
     """Read a game. `source` is what messages call the text."""
+    sections = _sections_of(text, source)
+    return _with_events(_set_up(sections, source), sections.body, source)
+
+
+def read_text_rules(text: str, source: str) -> TableRules:
+    """Read the deck and the rules in a game's header, which need not name the players."""
+    sections = _sections_of(text, source)
+    is_seated = "players" in sections.header
+    if sections.header and not is_seated:
+        sections.header |= {"players": ", ".join(NUMBERED), "hands": IN_ORDER}
+    table = _set_up(sections, source).table
+    try:
+        return rules_of(table, is_seated)
+    except InputError as error:
+        raise InputError(f"{source}, line {sections.line_at_fault(error)}: {error}") from None
+
+
+def _sections_of(text: str, source: str) -> "_Sections":
     sections = _Sections()
     for number, line in enumerate(lines_of(lift_game_text(text.rstrip("\x1a"))), 1):
         if not says_nothing(line) or columns_in(line):
             with located(f"{source}, line {number}"):
                 sections.add(number, line)
+    return sections
+
+
+def _set_up(sections: "_Sections", source: str) -> Game:
+    """Return the game that the title and the header describe, before its first event."""
     if "players" not in sections.header:
         _check_not_a_table({**sections.above, **sections.body}, source)
     try:
@@ -77,8 +100,7 @@ def read_text(text: str, source: str) -> Game:
     for number, line in sections.above.items():
         with located(f"{source}, line {number}"):
             titles.append(_title_line(line, game, sections.header))
-    title = " ".join(filter(None, [*titles, game.title]))
-    return _with_events(replace(game, title=title), sections.body, source)
+    return replace(game, title=" ".join(filter(None, [*titles, game.title])))
 
 
 def _check_not_a_table(lines: dict[int, str], source: str) -> None:
