@@ -13,9 +13,9 @@ from typing import Literal, NamedTuple
 from cluesat.apps.shelf import OWN_DECK, Shelf, check_deck_name
 from cluesat.deduction.contradictions import check_fits
 from cluesat.errors import InputError
-from cluesat.model.cards import FACE_UP, USUAL_HEADINGS, Deck, Table, deal_clockwise
+from cluesat.model.cards import FACE_UP, USUAL_HEADINGS, Cards, Deck, Table, check_headings, deal_clockwise
 from cluesat.model.events import Game
-from cluesat.model.words import counted
+from cluesat.model.words import counted, key, visible
 from cluesat.notation.header import (
     Header,
     header_of,
@@ -75,6 +75,11 @@ def with_sizes_unknown(table: Table) -> Table:
     return replace(table, sizes=(None,) * len(table.players))
 
 
+def cards_under(heading: str, deck: Deck) -> Cards:
+    """Return the cards of a deck's category by its name, or none if it has no such category."""
+    return dict(zip(map(key, deck.headings), deck.categories, strict=True)).get(key(heading), ())
+
+
 def checked_game(header: Header) -> Game:
     """Return the game that a complete header describes. Raise if it is not valid, or if no deal fits it."""
     game = read_header(header)
@@ -99,10 +104,16 @@ class SetUpForm(Strict):
 
     edition: str
     """The name of a published deck or of a remembered one, or else "own"."""
-    own: tuple[str, str, str] = ("", "", "")
-    """The suspects, the weapons and the rooms of a themed deck, as they were typed."""
+    headings: tuple[str, ...] | None = None
+    """The names of a themed deck's categories, or None if the person has not named them."""
+    own: tuple[str, ...] = ()
+    """The cards of each category of a themed deck, as they were typed."""
     deck_name: str = ""
     players: tuple[str, ...] = ()
+    questions: int | None = None
+    answering: str | None = None
+    """Who answers a question, or None to follow the edition."""
+    dummies: tuple[str, ...] | None = None
     me: str | None = None
     leftovers: Literal["dealt", "unknown", "up", "down"] | None = None
     """Where the cards are that an even deal leaves over, or None if the person has not said."""
@@ -116,7 +127,8 @@ class SetUpForm(Strict):
 class Needs:
     """What the later steps of the web's set-up must offer, given the earlier ones."""
 
-    categories: tuple[tuple[str, ...], ...]
+    headings: tuple[str, ...]
+    categories: tuple[Cards, ...]
     left_over: int = 0
     on_table: int = 0
     """How many cards lie on the table, if any do."""
@@ -130,18 +142,18 @@ def needs_of(form: SetUpForm, shelf: Shelf) -> Needs:
     """Return what the next steps must offer, for a form that is filled in only in part."""
     deck = _deck_of(form, shelf)
     if not form.players:
-        return Needs(deck.categories)
-    seated = new_table(form.players, deck, hands=IN_ORDER)
+        return Needs(deck.headings, deck.categories)
+    seated = _seated(form, deck)
     deal = EvenDeal.at(seated)
     is_answered = form.leftovers is not None and (form.leftovers != "up" or bool(form.face_up))
     table = read_table(_table_lines(form, seated)) if is_answered else with_sizes_unknown(seated)
     hand = table.bounds[table.index[form.me]] if form.me in table.players else (0, 0)
-    return Needs(deck.categories, deal.left_over, _cards_on_table(deal), deal.pile, hand)
+    return Needs(deck.headings, deck.categories, deal.left_over, _cards_on_table(deal), deal.pile, hand)
 
 
 def game_of(form: SetUpForm, shelf: Shelf) -> Game:
     """Return the game that a whole form describes. It passes the same checks as one that was typed."""
-    seated = new_table(form.players, _deck_of(form, shelf), hands=IN_ORDER)
+    seated = _seated(form, _deck_of(form, shelf))
     header = _table_lines(form, seated)
     if form.me is not None:
         header["me"] = written(form.me)
@@ -150,8 +162,15 @@ def game_of(form: SetUpForm, shelf: Shelf) -> Game:
     return checked_game(header)
 
 
+def _seated(form: SetUpForm, deck: Deck) -> Table:
+    """Return the form's table with its rules, as if every card were dealt clockwise."""
+    return new_table(
+        form.players, deck, IN_ORDER, answering=form.answering, questions=form.questions, dummies=form.dummies
+    )
+
+
 def _table_lines(form: SetUpForm, seated: Table) -> Header:
-    """Write the header lines of the form's table. `seated` gives its deck and players, but not its hand sizes."""
+    """Write the header lines of the form's table. `seated` gives all but its hand sizes and leftovers."""
     header = header_of(new_game(seated, me=None, hand=None))
     del header["hands"]
     deal = EvenDeal.at(seated)
@@ -179,11 +198,25 @@ def _cards_on_table(deal: EvenDeal) -> int:
 def _deck_of(form: SetUpForm, shelf: Shelf) -> Deck:
     if form.edition == OWN_DECK:
         check_deck_name(form.deck_name)
-        suspects, weapons, rooms = map(_cards_typed, form.own, USUAL_HEADINGS)
-        return Deck(suspects, weapons, rooms)
+        return _deck_typed(form)
     if form.edition not in editions() and (themed := shelf.decks().get(form.edition)):
         return themed
     return find_edition(form.edition).deck
+
+
+def _deck_typed(form: SetUpForm) -> Deck:
+    """Read a themed deck. Among categories that the person named, a usual one that is blank has the classic cards."""
+    headings = USUAL_HEADINGS if form.headings is None else tuple(name.strip() for name in form.headings)
+    if "" in headings:
+        raise InputError(f"Give category {headings.index('') + 1} a name.")
+    check_headings(headings)
+    if len(form.own) != len(headings):
+        raise InputError(f"The deck has {len(headings)} categories, but {counted(len(form.own), 'list')} of cards.")
+    categories: dict[str, Iterable[str]] = {}
+    for heading, text in zip(headings, form.own, strict=True):
+        classic = cards_under(heading, find_edition("classic").deck) if form.headings else ()
+        categories[heading] = _cards_typed(text, visible(heading)) or classic
+    return Deck.of(categories)
 
 
 def _cards_typed(text: str, category: str) -> list[str]:

@@ -9,7 +9,7 @@ from contextlib import suppress
 from itertools import chain, count
 from pathlib import Path
 
-from cluesat.errors import InputError
+from cluesat.errors import InputError, located
 from cluesat.model.cards import Deck
 from cluesat.model.limits import MAX_NAME_LENGTH
 from cluesat.model.words import check_names, key
@@ -25,15 +25,10 @@ PRIVATE_FOLDER = 0o700
 PRIVATE_FILE = 0o600
 
 
-class _Cards(Strict):
-    suspects: tuple[str, ...]
-    weapons: tuple[str, ...]
-    rooms: tuple[str, ...]
-
-
 class _Shelf(Strict):
     version: int
-    decks: dict[str, _Cards]
+    decks: dict[str, dict[str, tuple[str, ...]]]
+    """For each deck, the cards of each category by its name, in order."""
 
 
 class Shelf:
@@ -48,7 +43,8 @@ class Shelf:
             return {}
         source = source_of(self.path)
         shelf = convert(parse(read_file(self.path), source, SHELF_VERSION), _Shelf, source)
-        return {name: Deck(cards.suspects, cards.weapons, cards.rooms) for name, cards in shelf.decks.items()}
+        with located(source):
+            return {name: Deck.of(categories) for name, categories in shelf.decks.items()}
 
     def keep(self, name: str, deck: Deck) -> str:
         """Remember a deck, and return the name that it is kept under. No other deck is ever replaced.
@@ -68,7 +64,7 @@ class Shelf:
 
     def _write(self, decks: dict[str, Deck]) -> None:
         is_new = not self.path.exists()
-        cards = {name: dict(zip(_Cards.__struct_fields__, one.categories, strict=True)) for name, one in decks.items()}
+        cards = {name: dict(zip(one.headings, one.categories, strict=True)) for name, one in decks.items()}
         with drafted(os.fspath(self.path)) as file:
             file.write(encoded(json_of({"version": SHELF_VERSION, "decks": cards}, "the deck")))
         if is_new:
@@ -78,7 +74,8 @@ class Shelf:
 
 def _name_for(deck: Deck, wanted: str, decks: dict[str, Deck]) -> str:
     """Return the name under which this deck is already kept, if it is like `wanted`, or else a free name like it."""
-    own = {key(name): name for name, other in decks.items() if other.categories == deck.categories}
+    cards = (deck.headings, deck.categories)
+    own = {key(name): name for name, other in decks.items() if (other.headings, other.categories) == cards}
     if own and not wanted:
         return next(iter(own.values()))
     taken = {key(name) for name in decks} - own.keys()
