@@ -97,12 +97,16 @@ def choose_box(page, box):
     button(page, box).click()
 
 
-def seat(page, players, me):
-    """Go on from the choice of the box, enter the players, and tap the notebook's owner."""
-    go_on(page, "Who plays")
+def enter_players(page, players):
     for player in players:
         page.get_by_label("A player's name").fill(player)
         page.keyboard.press("Enter")
+
+
+def seat(page, players, me):
+    """Go on from the choice of the box, enter the players, and tap the notebook's owner."""
+    go_on(page, "Who plays")
+    enter_players(page, players)
     go_on(page, "Which one are you")
     button(page, me).click()
 

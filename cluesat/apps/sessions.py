@@ -54,8 +54,9 @@ class TableView:
     to_play: str | None
     winner: str | None
     answerers: dict[str, tuple[str, ...]]
-    """For each player, those who would answer their question, in order."""
-    everyone_answers: bool
+    """For each player who takes turns, those who would answer their question, in order."""
+    players: tuple[str, ...]
+    rooms: tuple[str, ...]
     shown: dict[str, list[str]]
     hand: tuple[str, ...]
     has_changes: bool
@@ -197,8 +198,9 @@ class TableApp:
             lines=tuple(line for _, line in listing_of(game, range(1, notebook.turn + 1)).lines),
             to_play=companion.to_play,
             winner=winner_of(game.events),
-            answerers={player: answering_order(game.table, player, gone) for player in notebook.players},
-            everyone_answers=game.table.answering == "everyone",
+            answerers={player: answering_order(game.table, player, gone) for player in game.table.active},
+            players=notebook.players,
+            rooms=notebook.deck.rooms,
             shown=cards_seen(notebook),
             hand=game.hand,
             has_changes=bool(state.memory.history.undo),

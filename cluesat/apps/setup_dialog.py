@@ -51,7 +51,7 @@ from cluesat.notation.set_up import IN_ORDER, edition_of, editions
 
 DECK_NAME, LEFTOVERS = "DECK NAME", "LEFTOVERS"
 """These questions are no header lines. They are in capitals so that no category's line can have the same name."""
-RULES = ("questions", "answering", "dummies")
+RULES = ("dummies", "questions", "answering")
 BEFORE_THE_CARDS = ("players", "categories", "edition")
 AFTER_THE_CARDS = (DECK_NAME, *RULES, "piles", "hands", LEFTOVERS, FACE_UP, "me", "hand")
 FIRST_QUESTIONS = frozenset({"players", "edition", "piles", "hands", "me", "hand"})

@@ -62,6 +62,7 @@ from cluesat.display.text import (
     paragraph,
     whose_notebook,
 )
+from cluesat.model.cards import noun_for
 from cluesat.model.words import visible
 from cluesat.notation.board import the_board
 from cluesat.notation.names import in_quotes
@@ -263,9 +264,13 @@ def drawn_table(view: TableView) -> dict[str, Any]:
         "sheet": pad_html(sheet),
         "labels": {in_quotes(name): visible(name) for name in (*sheet.sizes, *sheet.cells)},
         "categories": [[*map(in_quotes, cards)] for cards in sheet.categories],
+        "nouns": [*map(noun_for, sheet.headings)],
+        "rooms": [*map(visible, view.rooms)],
         "places": [*map(in_quotes, sheet.sizes)],
+        "players": [*map(in_quotes, view.players)],
         "answerers": [[in_quotes(asker), [*map(in_quotes, order)]] for asker, order in view.answerers.items()],
-        "everyone": view.everyone_answers,
+        "questions": sheet.questions,
+        "answering": sheet.answering,
         "me": spelled(sheet.owner),
         "toPlay": spelled(view.to_play),
         "winner": spelled(view.winner),

@@ -163,6 +163,15 @@ def test_a_file_that_no_deal_fits_opens_on_its_corrections(ask, tmp_path):
         ({"leftovers": "down", "edition": "discover-the-secrets"}, "edition: discover-the-secrets\npiles: Pool 1"),
         ({"leftovers": "down", "edition": "master-detective"}, "edition: master-detective\npiles: Table 3"),
         ({"edition": "own", "own": ["a\nb", "c, d and e", "f, g"]}, "suspects: a, b\nweapons: c, d, e\nrooms: f, g"),
+        (
+            {"questions": 2, "answering": "yes-or-no", "dummies": ["Dan", "Bob"], "leftovers": "down"},
+            "questions: 2\nanswering: yes-or-no\ndummies: Bob, Dan\npiles: Table 2",
+        ),
+        (
+            {"edition": "own", "headings": ["Suspects", " Old Ghosts "], "own": ["", "Nun, Piper, Monk, Bride"]},
+            "categories: Suspects, Old Ghosts\nsuspects: Scarlett, Mustard, White, Green, Peacock, Plum\n"
+            "old ghosts: Nun, Piper, Monk, Bride",
+        ),
     ],
 )
 def test_a_tapped_set_up_means_what_its_header_does(ask, tmp_path, tapped, header):
@@ -176,9 +185,14 @@ def test_a_tapped_set_up_means_what_its_header_does(ask, tmp_path, tapped, heade
     [
         ({"edition": "discover-the-secrets"}, "lie in the Pool or were dealt"),
         ({"leftovers": "dealt", "larger": ["Ann", "Bob", "Cat"]}, "Only 2 players"),
+        ({"dummies": ["Ann", "Bob", "Cat", "Dan"]}, "every player is a dummy"),
+        ({"edition": "own", "headings": ["ghosts", " "], "own": ["a, b", "c, d"]}, "Give category 2 a name"),
+        ({"edition": "own", "headings": ["ghosts", "ghosts"], "own": ["a, b", "c, d"]}, '"ghosts" is already taken'),
+        ({"edition": "own", "headings": ["ghosts", "pets"], "own": ["a, b", ""]}, "at least one card among the pets"),
+        ({"edition": "own", "own": ["a, b", "c, d"]}, "3 categories, but 2 lists"),
     ],
 )
-def test_a_tapped_set_up_that_leaves_the_deal_in_doubt_is_refused(ask, tapped, refusal):
+def test_a_tapped_set_up_that_is_wrong_or_leaves_the_deal_in_doubt_is_refused(ask, tapped, refusal):
     assert refusal in ask("home", "table", data=FOUR | tapped)["error"]
     assert names_listed(ask) == {"g.clue"}
 
@@ -194,6 +208,14 @@ def test_a_deck_never_replaces_another(tmp_path):
     used = [shelf.keep(name, decks[number]) for name, number in wanted]
     assert used == ["mine 2", "mine", "MINE 3", "mine", "MINE 3", "Ship", long, f"{long[:-2]} 2"]
     assert shelf.decks() == {name: decks[number] for name, (_, number) in zip(used, wanted, strict=True)}
+
+
+def test_the_same_cards_under_other_headings_are_another_deck(tmp_path):
+    usual = Deck(["a", "b"], ["c", "d"], ["e", "f"])
+    haunted = Deck.of({"ghosts": ["a", "b"], "guests": ["c", "d"], "rooms": ["e", "f"]})
+    names = [Shelf(tmp_path / "decks.json").keep("", deck) for deck in (usual, haunted, haunted)]
+    assert names == ["mine", "mine 2", "mine 2"]
+    assert Shelf(tmp_path / "decks.json").decks() == {"mine": usual, "mine 2": haunted}
 
 
 @pytest.mark.skipif(os.name != "posix", reason="Windows has no file modes")

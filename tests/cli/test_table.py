@@ -85,6 +85,57 @@ def test_a_themed_deck_is_remembered_for_next_time(play, file):
     )
 
 
+HAUNTED = "categories: ghosts, Dark Rooms\nghosts: Nun, Piper, Monk\nDark Rooms: Attic, Crypt, Tower\n"
+HAUNTED_TYPED = "rules", "ghosts, Dark Rooms", "Nun, Piper, Monk", "Attic, Crypt, Tower"
+
+
+@pytest.mark.parametrize(
+    ("answers", "header"),
+    [
+        (["rules", "", "", "", "", "", "", ""], "hands: ? ? ? ?"),
+        (["rules", "back", "", "", ""], "hands: ? ? ? ?"),
+        (
+            ["rules", "", "orchid", "bob and dan", "2", "yes or no", "down", ""],
+            "edition: orchid\ndummies: Bob, Dan\nquestions: 2\nanswering: yes-or-no\npiles: Table 2",
+        ),
+        (["rules", "", "master", "", "", "", "", ""], "edition: master-detective\nhands: ? ? ? ?"),
+        (["questions: 4", "", "", ""], "questions: 4\nhands: ? ? ? ?"),
+        ([*HAUNTED_TYPED, "", "", "", "everyone", "", ""], HAUNTED + "answering: everyone"),
+        ([*HAUNTED_TYPED, "", "", "", "", "1 1 1 0", "down", ""], HAUNTED + "hands: 1 1 1 0\npiles: Table 1"),
+        (
+            ["rules", "weapons, leftovers", "", "Pie, Stew, Soup, Cake", "", "", "", "", "", ""],
+            "categories: weapons, leftovers\nweapons: Candlestick, Knife, Lead Pipe, Revolver, Rope, Wrench\n"
+            "leftovers: Pie, Stew, Soup, Cake",
+        ),
+    ],
+)
+def test_house_rules_are_asked_for_only_on_request(play, file, answers, header):
+    assert play(FOUR, *answers).status == 0
+    assert cluesat.load(file).game == cluesat.loads(f"players: {FOUR}\n{header}").game
+
+
+def test_a_refused_house_rule_is_asked_for_again(play, file):
+    ran = play(FOUR, "rules", "ghosts, hands", "", "", "Eve", "Dan", "11", "1", "nobody", "", "", "")
+    for cause in ('cannot be called "hands"', 'no player "Eve"', "1 to 10 cards", 'not "nobody"'):
+        assert cause in " ".join(ran.err.split())
+    table = cluesat.load(file).table
+    assert (table.dummies, table.questions, table.answering) == (("Dan",), 1, "first")
+
+
+def test_a_deck_is_remembered_with_the_names_of_its_categories(play, file):
+    play(FOUR, *HAUNTED_TYPED, "Haunted", "", "", "", "", "")
+    file.unlink()
+    play(FOUR, "haunted", "", "")
+    assert cluesat.load(file).deck.headings == ("ghosts", "Dark Rooms")
+    play("edition: classic", "")
+    assert cluesat.load(file).deck == notes().deck
+
+
+def test_a_dummy_who_is_renamed_stays_a_dummy(play, file):
+    play("players: Ann, Zinc, Bob", text="players: Ann, Tin, Bob\ndummies: Tin\n")
+    assert cluesat.load(file).table.dummies == ("Zinc",)
+
+
 def test_decks_that_cannot_be_read_are_kept_and_stop_no_game(play, file, tmp_path):
     (tmp_path / "settings").mkdir()
     (shelf := tmp_path / "settings/decks.json").write_text("{broken")

@@ -15,6 +15,7 @@ from tests.tapping import (
     button,
     choice,
     choose_box,
+    enter_players,
     expect_event,
     go_on,
     hosted,
@@ -230,6 +231,56 @@ def test_themed_decks_are_all_kept_and_a_game_keeps_its_name(address, phone):
     expect(page.locator(".cs-games li")).to_have_count(4)
     expect(page.locator(".cs-left-out")).to_be_empty()
     choose_box(page, "Mine 3")
+
+
+def test_house_rules_are_set_up_and_played_by_taps(address, phone, audit):
+    page = phone(address)
+    choose_box(page, "Classic")
+    page.get_by_text("House rules").click()
+    page.get_by_label("A question names").select_option("2")
+    page.get_by_label("Who answers").select_option("yes-or-no")
+    page.get_by_label("Dummies").select_option("some")
+    page.get_by_role("combobox", name="Categories").select_option("4")
+    page.get_by_label("The name of category 4").fill("<b>motives")
+    page.get_by_label("The cards of category 4").fill("Greed, Love, Spite")
+    audit(page)
+    go_on(page, "Who plays")
+    enter_players(page, ["Ann", "Tin", "Bob", "Cat"])
+    go_on(page, "Which are the dummies")
+    button(page, "Tin").click()
+    go_on(page, "Which one are you")
+    button(page, "Ann").click()
+    go_on(page, "Tap your cards: 0 of 5")
+    for name in ("Plum", "Rope", "Hall", "Study", "Greed", "Start"):
+        button(page, name).click()
+    for name in ("Love", "Spite", "Tin says no", "Bob says yes", "Did not catch"):
+        choice(page, name).click()
+    expect_event(page, 1)
+    button(page, "Bob: change whose turn it is").click()
+    expect(page.locator(".cs-composer .cs-choices button")).to_have_text(["Ann", "Bob", "Cat"])
+    choice(page, "Bob").click()
+    button(page, "asks: change to an accusation").click()
+    for name in ("Green", "Knife", "Lounge"):
+        choice(page, name).click()
+    expect(page.locator(".cs-asked")).to_have_text("Which card among the <b>motives?")
+    for name in ("Love", "Wrong"):
+        choice(page, name).click()
+    expect_event(page, 2)
+    button(page, "More").click()
+    for name in ("A card is shown", "Cat", "To everyone", "White"):
+        button(page.locator(".cs-panel"), name).click()
+    expect_event(page, 3)
+    audit(page)
+    saved = cluesat.load(exported(page))
+    classic = notes().deck
+    categories = dict(zip(classic.headings, classic.categories, strict=True))
+    assert saved.deck == cluesat.Deck.of(categories | {"<b>motives": ["Greed", "Love", "Spite"]})
+    assert (saved.table.questions, saved.table.answering, saved.table.dummies) == (2, "yes-or-no", ("Tin",))
+    assert saved.events == (
+        cluesat.Suggestion("Ann", ("Love", "Spite"), (cluesat.Answer("Tin", False), cluesat.Answer("Bob", True))),
+        cluesat.Accusation("Bob", ("Green", "Knife", "Lounge", "Love"), False),
+        cluesat.Shown("Cat", "White", None),
+    )
 
 
 def test_a_files_name_stays_text_and_hidden_notes_do_not_show_the_hand_in_the_buttons(phone, tmp_path):

@@ -13,11 +13,12 @@ export function aside(text) {
  * @param {string} room
  * @param {(room: string) => void} onRoom
  */
-export function advicePanel({ categories, labels }, advised, room, onRoom) {
-  const rooms = offer(make("select"), [["", "any room"], ...categories[2].map((name) => labels[name])], room);
-  rooms.onchange = () => onRoom(rooms.value);
+export function advicePanel({ rooms }, advised, room, onRoom) {
+  const menu = offer(make("select"), [["", "any room"], ...rooms], room);
+  menu.onchange = () => onRoom(menu.value);
   const tables = advised ? markup(advised.html + advised.odds) : aside("Working it out…");
-  return [make("div", { className: "cs-row" }, field("I will ask in", rooms)), tables];
+  const picker = make("div", { className: "cs-row", hidden: !rooms.length }, field("I will ask in", menu));
+  return [picker, tables];
 }
 
 /**
@@ -50,9 +51,32 @@ export function turnsPanel(lines, onChange) {
  * @param {TableView} view
  * @param {(line: string) => void} onLine
  */
-export function leaversPanel({ answerers, labels }, onLine) {
-  const choices = answerers.map(([player]) => ({ label: labels[player], pick: () => onLine(`${player} leaves`) }));
+export function leaversPanel({ players, labels }, onLine) {
+  const choices = players.map((player) => ({ label: labels[player], pick: () => onLine(`${player} leaves`) }));
   return [choiceGrid("Who leaves", choices), aside("If they show their hand, type it, as in: Dan reveals Green, Rope, Hall.")];
+}
+
+/**
+ * Ask who showed a card outside a question, to whom, and which card it was if the owner saw it.
+ * @param {TableView} view
+ * @param {(title: string, content: Node) => void} show
+ * @param {(line: string) => void} onLine
+ */
+export function askAboutShownCard({ players, categories, labels, me, hand }, show, onLine) {
+  /** @type {(question: string, names: string[], pick: (name: string) => void, other?: [label: string, name: string]) => void} */
+  const ask = (question, names, pick, other) => show(question, choiceGrid(question, [
+    ...names.map((name) => ({ label: labels[name], pick: () => pick(name) })),
+    ...(other ? [{ label: other[0], pick: () => pick(other[1]), quiet: true }] : []),
+  ]));
+  /** @type {(shower: string, viewer: string) => void} */
+  const whichCard = (shower, viewer) => {
+    const cards = shower === me ? hand : categories.flat().filter((card) => !hand.includes(card));
+    const record = (/** @type {string} */ card) => onLine(`${shower} shows ${card} to ${viewer}`);
+    ask("Which card?", cards, record, viewer === "everyone" ? undefined : ["Did not see", "?"]);
+  };
+  ask("Who showed a card?", players, (shower) => {
+    ask("To whom?", players.filter((player) => player !== shower), (viewer) => whichCard(shower, viewer), ["To everyone", "everyone"]);
+  });
 }
 
 /**

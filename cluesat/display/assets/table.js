@@ -8,7 +8,7 @@ import { icon } from "./icons.js";
 import { keep, recall } from "./kept.js";
 import { createPanel } from "./panel.js";
 import { createSheet } from "./sheet.js";
-import { advicePanel, aside, factButtons, leaversPanel, offersPanel, turnsPanel } from "./table-panels.js";
+import { advicePanel, aside, askAboutShownCard, factButtons, leaversPanel, offersPanel, turnsPanel } from "./table-panels.js";
 
 /**
  * @param {"undo" | "turns" | "odds" | "type" | "hide" | "more"} picture
@@ -76,7 +76,7 @@ export function mountTable(root, { ask, follow, unanswered, key, game, signal })
     const { text, earlier, isHidden } = entered;
     const isTyping = entered.isTyping || Boolean(view?.question);
     if (typed.value !== text) typed.value = text;
-    typed.placeholder = view?.question ? "" : "I asked plum rope hall, mum showed the rope";
+    typed.placeholder = view?.question ? "" : example();
     root.classList.toggle("cs-typing", isTyping);
     root.classList.toggle("cs-hidden", isHidden);
     type.ariaPressed = String(isTyping);
@@ -86,6 +86,16 @@ export function mountTable(root, { ask, follow, unanswered, key, game, signal })
     asking.textContent = view?.question || editing;
     editingBar.hidden = !asking.textContent;
     if (view) composer.show(view, entered.draft, isHidden);
+  }
+
+  /** Return a line to suggest what may be typed. Under house rules it is made from the game's own names. */
+  function example() {
+    if (!view || (view.nouns.join() === "suspect,weapon,room" && !view.questions && view.answering !== "yes-or-no")) {
+      return "I asked plum rope hall, mum showed the rope";
+    }
+    const { answerers: [[asker, [answerer = asker]]], categories, questions } = view;
+    const cards = questions ? categories.flat().slice(0, questions) : categories.map(([card]) => card);
+    return `${asker} asks ${cards.join(", ")}; ${answerer} ${view.answering === "yes-or-no" ? "says yes" : "shows"}`.replaceAll('"', "");
   }
 
   function clear() {
@@ -143,8 +153,10 @@ export function mountTable(root, { ask, follow, unanswered, key, game, signal })
     if (answer.offers) showOffers(answer);
     else if (answer.panel) panel.show(answer.panel.title, markup(answer.panel.html));
     if (!answer.table) return;
-    const hasChanged = view?.sheet !== answer.table.sheet || view.lines.length !== answer.table.lines.length;
+    const hasChanged = view?.sheet !== answer.table.sheet || view.lines.length !== answer.table.lines.length
+      || view.questions !== answer.table.questions || view.answering !== answer.table.answering;
     view = answer.table;
+    if (!view.rooms.includes(room)) room = "";
     root.classList.remove("cs-empty");
     root.querySelector(".cs-corrections")?.remove();
     sheet.load(view.sheet);
@@ -264,6 +276,7 @@ export function mountTable(root, { ask, follow, unanswered, key, game, signal })
       { label: "Review", pick: () => read("review", true) },
       { label: "Open clues", pick: () => read("notes", true) },
       { label: "Redo", pick: () => act("redo") },
+      { label: "A card is shown", pick: () => view && askAboutShownCard(view, panel.show, act) },
       { label: "A player leaves", pick: () => view && panel.show("Who leaves?", ...leaversPanel(view, act)) },
       { label: "The set-up", pick: () => read("setup", true) },
       { label: "What to type", pick: () => read("help", true) },

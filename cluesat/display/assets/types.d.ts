@@ -59,9 +59,17 @@ interface TableView {
   sheet: string;
   labels: Record<string, string>;
   categories: string[][];
+  /** What a sentence calls one card of each category. */
+  nouns: string[];
+  /** The rooms to advise for. A deck may have none. */
+  rooms: string[];
   places: string[];
+  players: string[];
+  /** Each player who takes turns, with those who would answer them. */
   answerers: [asker: string, order: string[]][];
-  everyone: boolean;
+  /** How many cards a question names, or null if it names one of each category. */
+  questions: number | null;
+  answering: "first" | "everyone" | "yes-or-no";
   me: string | null;
   toPlay: string | null;
   winner: string | null;
@@ -138,7 +146,7 @@ interface HomePage {
   levels: string[];
 }
 
-interface Needs { categories: string[][]; left_over: number; on_table: number; pile: string | null; hand: [number, number] }
+interface Needs { headings: string[]; categories: string[][]; left_over: number; on_table: number; pile: string | null; hand: [number, number] }
 
 /** What anywidget gives a widget. */
 interface WidgetModel {
