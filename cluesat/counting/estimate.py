@@ -32,12 +32,15 @@ from cluesat.model.limits import MAX_LISTED, Budget, OverBudget, TooHard
 MOST_SWAPPED = 20_000
 
 
+def open_envelopes(view: View) -> int:
+    """Count the envelopes in which no card is crossed out."""
+    return prod((slot.cells & ~view.no).bit_count() for slot in view.layout.slots)
+
+
 def check_envelopes_are_few(view: View) -> None:
     """Refuse a position with more envelopes than can be listed. It takes four categories or more to have so many."""
-    count = prod((slot.cells & ~view.no).bit_count() for slot in view.layout.slots)
-    if count > MAX_LISTED:
-        many = f"{count:,} envelopes are still open, and at most {MAX_LISTED:,} can be listed"
-        raise TooHard(f"{many}. Ask again when more cards are ruled out. The marks are still exact")
+    if (count := open_envelopes(view)) > MAX_LISTED:
+        raise TooHard(f"{count:,} envelopes are still open, and odds and advice need {MAX_LISTED:,} or fewer")
 
 
 def allowed_envelopes(view: View) -> CardSets:

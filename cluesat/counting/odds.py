@@ -14,7 +14,7 @@ import numpy as np
 
 from cluesat.counting.counter import Counter
 from cluesat.counting.deals import Fitting, Floats, Indices, count_meeting
-from cluesat.counting.estimate import SLIVER
+from cluesat.counting.estimate import SLIVER, check_envelopes_are_few
 from cluesat.counting.exact import Layers
 from cluesat.deduction.engine import perfect_view
 from cluesat.deduction.facts import ALWAYS, NEVER, Condition, combined
@@ -110,7 +110,9 @@ class Odds:
 
     @cached_property
     def _shares(self) -> tuple[dict[int, float], float]:
-        return self._counter.envelopes(self.notebook.view, self.fitting)
+        view = self.notebook.view
+        check_envelopes_are_few(view)  # This comes before the count, which may be slow.
+        return self._counter.envelopes(view, self.fitting)
 
     @property
     def bits(self) -> float:
@@ -133,6 +135,7 @@ class Odds:
 
     def to_dict(self) -> dict[str, Any]:
         """Return what `cluesat odds --json` prints."""
+        envelopes = [envelope._asdict() for envelope in self.envelopes]
         rows = zip(self.notebook.deck.cards, self.fitting.chances.tolist(), strict=True)
         return {
             "exact": self.exact,
@@ -141,7 +144,7 @@ class Odds:
             "deals_error": self.deals_error,
             "envelopes_error": self.envelopes_error,
             "grid": {card: dict(zip(self.notebook.places, row, strict=True)) for card, row in rows},
-            "envelopes": [envelope._asdict() for envelope in self.envelopes],
+            "envelopes": envelopes,
         }
 
     def __repr__(self) -> str:
