@@ -108,10 +108,15 @@ class Advice:
     """The chance of `belief.envelope` by the odds, which read nothing into how the others play."""
     guess_odds_exact: bool = True
     """Whether that chance was counted, and not estimated."""
+    no_belief_under: tuple[str, ...] = field(default=(), repr=False)
+    """The table's house rules that beliefs do not cover, in words."""
+    answering: str = field(default="first", repr=False)
+    """The table's way of answering. Under yes-or-no, a question's `shows` are the chances of a yes."""
 
     def to_dict(self) -> dict[str, Any]:
         """Return what `cluesat suggest --json` prints."""
         data = asdict(self)
+        del data["no_belief_under"], data["answering"]  # The game's header already says this.
         if self.belief:
             data["belief"]["envelopes"] = [envelope._asdict() for envelope in self.belief.envelopes]
         return data

@@ -16,7 +16,7 @@ from cluesat.deduction.notebook import Notebook, perfected
 from cluesat.errors import InputError
 from cluesat.model.arguments import Whole, any_order, flag, name_list, seed_text, whole
 from cluesat.model.board import Standing
-from cluesat.model.cards import DUMMIES
+from cluesat.model.cards import DUMMIES, Cards
 from cluesat.model.events import Suggestion, cards_shown
 from cluesat.model.play import players_gone, players_out
 from cluesat.model.stream import Stream
@@ -29,6 +29,7 @@ from cluesat.strategy.beliefs import Beliefs
 from cluesat.strategy.routes import best_move
 from cluesat.strategy.scores import (
     all_suggestions,
+    among,
     answering_ranks,
     best_by_room,
     cards_named,
@@ -135,7 +136,9 @@ def advise(
     top: Whole = 5,
     standing: Standing | None = None,
     judging: bool = True,
+    including: Cards = (),
 ) -> Advice:
+    """Return the advice in a position. If only some questions can be scored, `including` is one of them."""
     notebook = odds.notebook
     deck = notebook.deck
     table = notebook.game.table
@@ -163,6 +166,8 @@ def advise(
         move = best_move(board_for(deck), few.room_worth(), standing)
         room = move.room
     some = suggestions_to_try(notebook.view, notebook.me, random, room)
+    if some is not None and including and not among(some, [including], deck).any():
+        some = np.vstack([some, [deck.index[card] for card in including]])
     suggestions = all_suggestions(table, room) if some is None else some
     if few is not many and len(suggestions) > top + SPARE_QUESTIONS:
         suggestions, _ = few.best(suggestions, top + SPARE_QUESTIONS)
@@ -173,7 +178,19 @@ def advise(
     guess_odds = dict(odds.envelopes).get(belief.envelope, 0.0) if belief else None
     is_counted = odds.exact and not odds.envelopes_error
     is_exact = many.complete and some is None
-    return Advice(bits_now, questions, None, is_exact, move, belief, has_asked, out, guess_odds, is_counted)
+    return Advice(
+        bits_now,
+        questions,
+        exact=is_exact,
+        move=move,
+        belief=belief,
+        has_asked=has_asked,
+        is_out=out,
+        guess_odds=guess_odds,
+        guess_odds_exact=is_counted,
+        no_belief_under=tuple(rule for rule in table.house_rules if rule != DUMMIES),
+        answering=table.answering,
+    )
 
 
 class _Trial:
