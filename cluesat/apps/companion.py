@@ -21,20 +21,20 @@ from cluesat.apps.setup_dialog import TableSetUp
 from cluesat.apps.sheet import Chances, Listing, Sheet, chances_of, listing_of, reason_for, sheet_of
 from cluesat.apps.shelf import Shelf
 from cluesat.counting.odds import Odds
-from cluesat.counting.odds import odds as odds_of
 from cluesat.deduction.contradictions import check_fits
+from cluesat.deduction.narrate import capital
 from cluesat.deduction.notebook import Notebook
 from cluesat.errors import ClueError, Contradiction, InputError, located
 from cluesat.model.board import Standing
-from cluesat.model.cards import ROOM, Table
+from cluesat.model.cards import YES_OR_NO, Table
 from cluesat.model.events import Accusation, Event, Game, Lacks, Suggestion, cards_shown
-from cluesat.model.play import next_player, players_out
+from cluesat.model.play import players_out, whose_turn
 from cluesat.model.words import counted, is_number, listed, quoted
 from cluesat.notation.board import read_standing, typed_spot
 from cluesat.notation.checks import scene_of
-from cluesat.notation.header import HEADER_LINES, header_of, label_of
+from cluesat.notation.header import HEADER_LINES, category_line, deck_lines, header_of, label_of, line_written
 from cluesat.notation.lines import VERBS, write_event
-from cluesat.notation.names import card_lexicon, comment_of, names_of, without_comment, written
+from cluesat.notation.names import comment_of, names_of, room_lexicon, without_comment, written
 from cluesat.notation.speech import cell_in, read_line
 from cluesat.notation.storage import ChangedOnDisk, Journal, source_of
 from cluesat.strategy.advice import Advice
@@ -62,25 +62,30 @@ class Overview:
     """For each opponent who may still ask, the owner's cards that they have seen."""
     winner: str | None
     news: tuple[News, ...]
+    why_no_odds: str = ""
+    """A sentence that stands in for `chances` if there are none."""
 
 
 def cards_seen(notebook: Notebook) -> dict[str, list[str]]:
     """Return, for each opponent who may still ask, the owner's cards that they have seen."""
+    table = notebook.table
+    if table.answering == YES_OR_NO:  # There is never a card to choose.
+        return {}
     out = players_out(notebook.events)
-    shown = cards_shown(notebook.table, notebook.events, notebook.me, notebook.hand)
-    return {asker: cards for asker, cards in shown.items() if asker not in out}
+    shown = cards_shown(table, notebook.events, notebook.me, notebook.hand)
+    return {asker: cards for asker, cards in shown.items() if asker in table.active and asker not in out}
 
 
 def overview_of(notebook: Notebook, room: str | None, news: Sequence[News]) -> Overview:
     """Work out the odds and the advice. If `room` is given, only questions in that room are advised."""
     shown = cards_seen(notebook)
     winner = winner_of(notebook.events)
+    odds = Odds(notebook)
     try:
-        odds = odds_of(notebook)
-    except ClueError:
-        return Overview(sheet_of(notebook), None, None, shown, winner, tuple(news))
-    chances = chances_of(odds)
-    advice = advise(odds, room, top=1) if notebook.me and not winner else None
+        chances = chances_of(odds)
+    except ClueError as error:
+        return Overview(sheet_of(notebook), None, None, shown, winner, tuple(news), f"{capital(str(error))}.")
+    advice = advise(odds, room, top=1) if notebook.me in notebook.table.active and not winner else None
     return Overview(chances.sheet, chances, advice, shown, winner, tuple(news))
 
 
@@ -104,7 +109,7 @@ def _set_up_help(game: Game) -> Help:
     del header["version"]
     header["hands"] += f"  # {sizes_told(game.table)}"
     note = "To correct it, now or later, type a line like these."
-    return Help(tuple((f"{name}:", value) for name, value in header.items()), note, "The set-up")
+    return Help(tuple((line_written(name, "").rstrip(), value) for name, value in header.items()), note, "The set-up")
 
 
 # The app
@@ -242,7 +247,7 @@ class Companion:
     def _carry_out(self, line: str) -> Reply:
         """Take a line as a header line, a command, an event, a bare Enter or a comment."""
         name, _ = self._commands.split(line)
-        if HEADER_LINES.whole(label_of(line) or "") and not self._is_an_event(line):
+        if _is_a_header_line(line, self._game.table) and not self._is_an_event(line):
             return self._correct_set_up(TableSetUp(self._shelf, self._game), line)
         if name in self._commands and not self._is_an_event(line):
             return self._commands.carry_out(line)
@@ -280,7 +285,7 @@ class Companion:
     def _reply(self, *parts: object) -> Reply:
         game = self._game
         names = map(written, game.table.deck.cards + game.table.places)
-        words = (*names, *VERBS, *self._commands.names)
+        words = (*names, *_verbs_at(game.table), *self._commands.names)
         player = self.to_play
         turn = f"{player}'s turn{' (you)' if player == game.me else ''}, " if player else ""
         return Reply(parts, Prompt(f"{turn}{self._editor.events + 1}> ", words, keys=tuple(self.offers)))
@@ -422,7 +427,9 @@ class Companion:
 
     @command("help", "this list", shortcut="?")
     def _help(self, text: str) -> Reply:
-        return self._reply(self._commands.help(_examples_for(self._game)))
+        listing = self._commands.help(_examples_for(self._game))
+        refused = _commands_refused_at(self._game.table)
+        return self._reply(replace(listing, rows=tuple(row for row in listing.rows if not row[0].startswith(refused))))
 
     @command("quit", "stop; everything is already saved", also=["exit"])
     def _quit(self, text: str) -> Reply:
@@ -460,7 +467,7 @@ class Companion:
         return [Draft(line, editable_note=f"Press Enter to record {which}", plain_note=f"Type again {which}")]
 
     def _room_in(self, text: str) -> str | None:
-        return card_lexicon(self._game.table.deck, category=ROOM).find_typed(text) if text else None
+        return room_lexicon(self._game.table.deck).find_typed(text) if text else None
 
 
 # Opening a file that no deal fits
@@ -534,10 +541,9 @@ def _last_to_play(events: Sequence[Event]) -> str | None:
 
 def _next_to_play(game: Game) -> str | None:
     """Return the player whose turn it is, or None once the game is over."""
-    out = players_out(game.events)
-    if winner_of(game.events) or len(out) == len(game.table.players):
+    if winner_of(game.events) or players_out(game.events).issuperset(game.table.active):
         return None
-    return next_player(game.table, _last_to_play(game.events) or game.table.players[-1], out)
+    return whose_turn(game.table, game.events)
 
 
 def _out_of_turn_warning(game: Game, events: Sequence[Event]) -> str:
@@ -553,10 +559,58 @@ def _out_of_turn_warning(game: Game, events: Sequence[Event]) -> str:
         return ""
     order = game.table.after(last)
     between = order[: order.index(player)] if player in order else order
-    skipped = [other for other in between if other not in out]
+    skipped = [other for other in between if other in game.table.active and other not in out]
     if not skipped:
         return ""
     return f"Skipped: {listed(skipped)}. If they asked, type insert {len(game.events) + 1} and the line."
+
+
+# What can be typed at a table
+
+
+def _is_a_header_line(line: str, table: Table) -> bool:
+    return bool(HEADER_LINES.whole(label_of(line) or "") or category_line(line, deck_lines(table.deck)))
+
+
+def _verbs_at(table: Table) -> tuple[str, ...]:
+    """Return the words of events that Tab completes."""
+    if table.answering != YES_OR_NO:
+        return VERBS
+    return (*(verb for verb in VERBS if verb not in ("shows", "passes")), "says", "yes", "no")
+
+
+def _commands_refused_at(table: Table) -> tuple[str, ...]:
+    """Return how the usage starts of each command that a table's rules leave nothing to do."""
+    is_usable = {"room [": bool(table.deck.rooms), "at SPOT": table.has_usual_questions}
+    return tuple(usage for usage, usable in is_usable.items() if not usable)
+
+
+def _examples_for(game: Game) -> list[tuple[str, str]]:
+    """Return the example lines for the help. They use the shortest names, so that each fits its row."""
+    table = game.table
+    players = sorted(table.players, key=lambda player: (player == game.me, len(player)))
+    asking = next(player for player in players if player in table.active)
+    answering = next(player for player in players if player != asking)
+    asker, answerer = written(asking), written(answering)
+    opponent = asker if answering == game.me else answerer
+    shortest = [written(min(cards, key=len)) for cards in table.deck.categories]
+    named = [*map(written, sorted(table.deck.cards, key=len)[: table.questions])] if table.questions else shortest
+    cards, envelope = " ".join(named), " ".join(shortest)
+    if table.answering == YES_OR_NO:
+        who, answer, missed = "who said yes", "said yes", "card"
+    else:
+        who, answer, missed = "who showed", f"showed me {named[1 % len(named)]}", "card or a shower"
+    examples = [
+        (f"{asker} {cards} {answerer}", f"who asked, the cards, {who}, or -"),
+        (f"I asked {cards},", "say it as you would aloud, with ? for a"),
+        (f"  {opponent} {answer}", f"  {missed} that you did not catch"),
+        (f"I accused {envelope} wrong", "or right"),
+        (f"{answerer} has {shortest[0]}", "or lacks it, leaves, or reveals their hand"),
+    ]
+    if not table.has_usual_questions:
+        claim = f"{answerer} has {shortest[0]} or {asker} has {shortest[1]}"
+        examples.append((claim, "or any other claim about where cards are"))
+    return examples
 
 
 # Helpers of the view commands
@@ -564,20 +618,6 @@ def _out_of_turn_warning(game: Game, events: Sequence[Event]) -> str:
 
 def _event_listing(game: Game) -> Listing | Remark:
     return listing_of(game, range(1, len(game.events) + 1)) if game.events else Remark("No events yet.")
-
-
-def _examples_for(game: Game) -> list[tuple[str, str]]:
-    """Return the example lines for the help. They use the shortest names, so that each fits its row."""
-    first, second, *_ = map(written, sorted(game.table.players, key=lambda player: (player == game.me, len(player))))
-    suspect, weapon, room = (written(min(cards, key=len)) for cards in game.table.deck.categories)
-    cards = f"{suspect} {weapon} {room}"
-    return [
-        (f"{first} {cards} {second}", "who asked, the cards, who showed, or -"),
-        (f"I asked {cards},", "say it as you would aloud, with ? for a"),
-        (f"  {second} showed me {weapon}", "  card or a shower that you did not catch"),
-        (f"I accused {cards} wrong", "or right"),
-        (f"{second} has {suspect}", "or lacks it, leaves, or reveals their hand"),
-    ]
 
 
 def _standing_in(text: str) -> Standing:

@@ -22,6 +22,7 @@ from cluesat.apps.sheet import (
     verdict_of,
 )
 from cluesat.counting.counter import Counter
+from cluesat.counting.estimate import check_envelopes_are_few, open_envelopes
 from cluesat.counting.odds import Odds
 from cluesat.deduction.engine import Mark
 from cluesat.deduction.explain import Explanation, why
@@ -33,7 +34,7 @@ from cluesat.game.simulation import Simulation
 from cluesat.model.arguments import AnyPath, Whole, file_path
 from cluesat.model.cards import ENVELOPE
 from cluesat.model.events import Game
-from cluesat.model.limits import Budget, TooHard, one_budget
+from cluesat.model.limits import MAX_LISTED, Budget, TooHard, one_budget
 from cluesat.model.words import is_number, listed, quoted
 from cluesat.notation.storage import read_game
 from cluesat.strategy.advice import Advice
@@ -135,7 +136,7 @@ class ExploredGame:
         return CellReason(explanation, tuple(self._numbers[premise] for premise in explanation.premises))
 
     def odds_at(self, event: int, advice: bool, counter: Counter | None = None) -> EventOdds:
-        """Count the odds after an event. Add the advice if `advice` is true and the notes have an owner."""
+        """Count the odds after an event. Add the advice if `advice` is true and the owner takes turns."""
         odds = Odds(self.notebooks[Level.PERFECT].at(event), counter)
         try:
             summary = summary_of(odds)
@@ -145,7 +146,8 @@ class ExploredGame:
         proved = dict.fromkeys(view.names(view.yes), 1.0) | dict.fromkeys(view.names(view.no), 0.0)
         by_cell = zip(self.cells, odds.fitting.chances.ravel().tolist(), strict=True)
         chances = tuple(proved.get(cell, min(max(chance, LEAST_CHANCE), 1 - LEAST_CHANCE)) for cell, chance in by_cell)
-        return EventOdds(summary, chances, advise(odds, top=3) if advice and self.game.me else None)
+        is_advised = advice and self.game.me in self.game.table.active
+        return EventOdds(summary, chances, advise(odds, top=3) if is_advised else None)
 
 
 # Every answer about a game, worked out in advance and within one budget, for a saved page or a plot.
@@ -244,10 +246,15 @@ def _all_odds(position: ExploredGame) -> tuple[EventOdds, ...]:
 
 
 def odds_by_event(notebook: Notebook) -> list[Odds]:
-    """Return the odds after the set-up and after each event. Estimates are rough, which is enough for a plot."""
+    """Return the odds after the set-up and after each event, from the first at which the envelopes can be listed.
+
+    Estimates are rough, which is enough for a plot.
+    """
     perfect = perfected(notebook)
-    events = range(perfect.turn + 1)
-    return [Odds(perfect.at(event), Counter(Budget(ODDS_STEPS_AN_EVENT), rough=True)) for event in events]
+    check_envelopes_are_few(perfect.view)
+    positions = map(perfect.at, range(perfect.turn + 1))
+    countable = (then for then in positions if open_envelopes(then.view) <= MAX_LISTED)
+    return [Odds(then, Counter(Budget(ODDS_STEPS_AN_EVENT), rough=True)) for then in countable]
 
 
 # The app.

@@ -19,14 +19,16 @@ from cluesat.game.actions import ACCUSE, ASK, KINDS, MOVE, SHOW, Action, refusal
 from cluesat.game.history import GameSeed
 from cluesat.game.state import State, dealt
 from cluesat.model.arguments import name_list, text, whole
+from cluesat.model.cards import Deck
 from cluesat.model.events import Suggestion
+from cluesat.model.limits import MIN_PLAYERS
 from cluesat.model.play import PASSAGE, STAY, Start
 from cluesat.model.words import listed, quoted, usual_spelling
 from cluesat.notation.board import board_for, read_first, the_board
 from cluesat.notation.json_file import Strict, convert, parse
 from cluesat.notation.migrations import PRACTICE_VERSION, lift_practice
 from cluesat.notation.names import card_lexicon
-from cluesat.notation.set_up import IN_ORDER, find_edition, new_table
+from cluesat.notation.set_up import IN_ORDER, find_edition, new_table, numbered_table
 from cluesat.notation.specs import read_spec, spec_list
 from cluesat.notation.storage import FilePath, Journal, source_of
 from cluesat.players.base import Player
@@ -54,7 +56,10 @@ class SetUp(Strict):
     def chosen(cls, **choices: Any) -> "SetUp":
         """Check the choices and spell them in the usual way. One that is missing or None takes its default."""
         given = _given(choices)
-        deck = find_edition(text(given.get("edition", "classic"), "edition")).deck
+        edition = given.get("edition", "classic")
+        if isinstance(edition, Deck):
+            numbered_table(MIN_PLAYERS, edition).refuse_house_rules("practice is on the board, which")
+        deck = find_edition(text(edition, "edition")).deck
         against = _opponents(given.get("against", ["clauses"] * 3), tokens=len(board_for(deck).starts))
         seed = whole(given.get("seed", secrets.randbelow(10**9)), "seed")
         return cls(

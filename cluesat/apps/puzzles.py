@@ -31,6 +31,7 @@ from cluesat.model.cards import ENVELOPE, Cards, Deck, Table
 from cluesat.model.events import Accusation, Game
 from cluesat.model.limits import OverBudget, allowance
 from cluesat.model.words import counted, usual_spelling, visible
+from cluesat.notation.set_up import Dummies
 from cluesat.notation.specs import is_source
 from cluesat.notation.storage import save_file, source_of
 from cluesat.players.simulate import Rash, named_table, play_game
@@ -139,6 +140,9 @@ def puzzles(
     rule: str | Rule | None = None,
     players: Whole = 4,
     edition: str | Deck = "classic",
+    questions: Whole | None = None,
+    answering: str | None = None,
+    dummies: Dummies = (),
 ) -> Puzzles:
     """Find puzzles that a level solves and the level below it does not.
 
@@ -147,8 +151,9 @@ def puzzles(
         count: How many to find, up to 100.
         seed: The same seed gives the same puzzles.
         rule: A rule that each puzzle must need: a built-in rule's name, or a rule of your own.
-        players: How many players sit at the table.
+        players: How many players sit at the table, dummies included. They are called Ann, Bob, Cat and so on.
         edition: The name of an edition, or a `Deck`.
+        questions, answering, dummies: House rules, as `Notebook.new` takes them.
 
     Returns:
         A list of `Puzzle`, which can be saved.
@@ -165,7 +170,8 @@ def puzzles(
     """
     rules, label = _grade(level, rule)
     wanted = whole(count, "count", 1, MAX_PUZZLES)
-    finder = _Finder(named_table(players, edition), rules, label, whole(seed, "seed"))
+    table = named_table(players, edition, questions, answering, dummies)
+    finder = _Finder(table, rules, label, whole(seed, "seed"))
     found = Puzzles()
     for number in range(1, wanted + 1):
         game = finder.next_game()
@@ -226,11 +232,11 @@ class _Finder:
         self.tried = 0
         while self._work_left > 0:
             game_seed = GameSeed(self._seed, next(self._deals))
-            makers = [Rash if self._with_accusations and seat else Basic for seat in range(len(table.players))]
+            makers = [Rash if self._with_accusations and seat else Basic for seat in range(len(table.active))]
             history = play_game(table, makers, game_seed)
             self._work_left -= STEPS_A_GAME + STEPS_A_TURN * len(history.turns)
             random = game_seed.generator("puzzle")
-            for player in random.sample(table.players, len(table.players)):
+            for player in random.sample(table.active, len(table.active)):
                 self.tried += 1
                 game = self._puzzle_from(history.seen_by(player), history.deal.envelope, random)
                 if game:

@@ -17,8 +17,9 @@ from cluesat.deduction.explain import solution_lines
 from cluesat.deduction.narrate import Line, outline_of
 from cluesat.deduction.notebook import Notebook
 from cluesat.game.history import Determinization, History, Walk
-from cluesat.model.cards import ENVELOPE, ROOM, Cards
+from cluesat.model.cards import ENVELOPE, Cards
 from cluesat.model.events import Accusation, Game, Suggestion
+from cluesat.model.limits import TooHard
 from cluesat.notation.lines import write_event
 from cluesat.strategy.advice import share_removed
 from cluesat.strategy.adviser import advise
@@ -34,12 +35,14 @@ class QuestionValue(NamedTuple):
 
     cards: Cards
     share: float
+    room: str | None = None
+    """The room that it is asked in, at a table where every question names one."""
 
 
 class JudgedQuestion(NamedTuple):
     """One of the player's questions, beside the best in its room and the best in any room.
 
-    There is no best question once the envelope is proved.
+    There is no best question once the envelope is proved. If questions need no room, the two are the same.
     """
 
     event: int
@@ -71,7 +74,7 @@ class JudgedAccusation(NamedTuple):
     event: int
     accusation: Accusation
     chance: float | None
-    """This is None if one of its cards was not caught."""
+    """This is None if one of its cards was not caught, or if there were no odds."""
     best_chance: float
     exact: bool
 
@@ -108,6 +111,8 @@ class Review:
     """What that notebook then knew."""
     proof: tuple[Line, ...]
     questions: tuple[JudgedQuestion, ...]
+    unjudged: int
+    """How many of the player's questions came while there were no odds to judge them by."""
     moves: tuple[JudgedMove, ...]
     accused: JudgedAccusation | None
     win: Win | None
@@ -126,12 +131,14 @@ def review_of(game: Game, truth: History | None = None, choices: Sequence[MoveOp
     until_the_end = [(number, event) for number, event in accusations if number <= notebook.turn + 1]
     own = next(((number, event) for number, event in until_the_end if event.by == game.me), None)
     is_lost = last is not None and last.by != game.me
+    judged = hindsight.questions()
     return Review(
         is_over=bool(end or truth),
         event=proved,
         verdict=verdict_of(when_proved),
         proof=_proof(when_proved),
-        questions=hindsight.questions(),
+        questions=tuple(filter(None, judged)),
+        unjudged=judged.count(None),
         moves=tuple(map(hindsight.move, choices[:MOST_TURNS])),
         accused=hindsight.accusation(*own) if own else None,
         win=_win(replace(game, events=game.events[:end]), last, truth) if last and is_lost else None,
@@ -154,27 +161,41 @@ class _Hindsight:
         self._ranked = cache(self._every_question)
 
     def _every_question(self, events: int) -> list[QuestionValue]:
-        """Rank every question after that many events, best first. After a proof the list is empty."""
-        deck = self._notebook.deck
-        count = len(deck.suspects) * len(deck.weapons) * len(deck.rooms)
-        advice = advise(Odds(self._notebook.at(events)), top=count, judging=False)
-        return [QuestionValue(question.cards, share_removed(advice, question)) for question in advice.suggestions]
+        """Rank the questions after that many events, best first. After a proof the list is empty.
 
-    def _best_in(self, rooms: Sequence[str], events: int) -> QuestionValue | None:
-        return next((worth for worth in self._ranked(events) if worth.cards[ROOM] in rooms), None)
+        If there are too many to rank them all, the one that was asked next is among those that are.
+        """
+        following = self._notebook.events[events : events + 1]
+        asked = next((event.caught for event in following if isinstance(event, Suggestion) and event.all_caught), ())
+        odds = Odds(self._notebook.at(events))
+        advice = advise(odds, top=self._notebook.table.question_count, judging=False, including=asked)
+        return [
+            QuestionValue(question.cards, share_removed(advice, question), self._room_of(question.cards))
+            for question in advice.suggestions
+        ]
 
-    def questions(self) -> tuple[JudgedQuestion, ...]:
-        """Judge each of the player's questions whose three cards were all caught."""
+    def _room_of(self, cards: Cards) -> str | None:
+        table = self._notebook.table
+        return cards[table.deck.category[table.deck.rooms[0]]] if table.deck.rooms and not table.questions else None
+
+    def _best_in(self, rooms: Sequence[str | None], events: int) -> QuestionValue | None:
+        return next((worth for worth in self._ranked(events) if worth.room in rooms), None)
+
+    def questions(self) -> tuple[JudgedQuestion | None, ...]:
+        """Judge each of the player's questions whose cards were all caught. None stands for one that had no odds."""
         numbered = enumerate(self._notebook.events, 1)
         own = [(at, event) for at, event in numbered if isinstance(event, Suggestion) and event.by == self._notebook.me]
         return tuple(self._asked(number, event.caught) for number, event in own[:MOST_TURNS] if event.all_caught)
 
-    def _asked(self, number: int, cards: Cards) -> JudgedQuestion:
-        ranked = self._ranked(number - 1)
+    def _asked(self, number: int, cards: Cards) -> JudgedQuestion | None:
+        try:
+            ranked = self._ranked(number - 1)
+        except TooHard:
+            return None
         if not ranked:
             return JudgedQuestion(number, QuestionValue(cards, 0.0))
         own = next(worth for worth in ranked if worth.cards == cards)
-        return JudgedQuestion(number, own, self._best_in([cards[ROOM]], number - 1), ranked[0])
+        return JudgedQuestion(number, own, self._best_in([own.room], number - 1), ranked[0])
 
     def move(self, choice: MoveOptions) -> JudgedMove:
         events = min(choice.events, self._notebook.turn)
@@ -183,10 +204,12 @@ class _Hindsight:
 
     def accusation(self, number: int, accusation: Accusation) -> JudgedAccusation:
         odds = Odds(self._notebook.at(number - 1))
-        chance = dict(odds.envelopes).get(accusation.caught, 0.0) if accusation.all_caught else None
-        return JudgedAccusation(
-            number, accusation, chance, odds.envelopes[0].p, odds.exact and not odds.envelopes_error
-        )
+        try:
+            envelopes = odds.envelopes
+        except TooHard:
+            return JudgedAccusation(number, accusation, None, 0.0, exact=False)
+        chance = dict(envelopes).get(accusation.caught, 0.0) if accusation.all_caught else None
+        return JudgedAccusation(number, accusation, chance, envelopes[0].p, odds.exact and not odds.envelopes_error)
 
 
 def _win(game: Game, accusation: Accusation, truth: History | None) -> Win:

@@ -5,17 +5,18 @@ Each class is a frozen value that JSON can hold, and a function makes it: `sheet
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from cluesat.deduction.engine import Clue, Value
 from cluesat.deduction.explain import Disproof, Explanation, why
+from cluesat.deduction.facts import event_facts
 from cluesat.deduction.levels import Level
 from cluesat.deduction.narrate import Narrator
 from cluesat.deduction.notebook import Notebook
 from cluesat.model.cards import Cards
-from cluesat.model.events import Game
+from cluesat.model.events import Game, Known
 from cluesat.notation.lines import write_event
 
 if TYPE_CHECKING:
@@ -47,6 +48,13 @@ class EnvelopeStatus:
 
 
 @dataclass(frozen=True)
+class Listing:
+    """Some events of a game, each with its number."""
+
+    lines: tuple[tuple[int, str], ...]
+
+
+@dataclass(frozen=True)
 class Sheet:
     """The grid of a notebook, with its headings, its open clues and what is known of the envelope."""
 
@@ -65,6 +73,8 @@ class Sheet:
     cells: dict[str, dict[str, Cell]]
     """The cells by card, and then by place."""
     clues: tuple[Clue, ...]
+    open_facts: Listing
+    """The recorded claims that say more than the marks and the clues do."""
     verdict: EnvelopeStatus
     face_up: tuple[str, ...]
     questions: int | None
@@ -101,13 +111,6 @@ class Chances(Summary):
 
 
 @dataclass(frozen=True)
-class Listing:
-    """Some events of a game, each with its number."""
-
-    lines: tuple[tuple[int, str], ...]
-
-
-@dataclass(frozen=True)
 class Reason:
     """An explanation, with the lines of the events that it rests on."""
 
@@ -139,12 +142,27 @@ def sheet_of(notebook: Notebook) -> Sheet:
         sizes=dict(zip(notebook.places, (*game.table.bounds, (in_envelope, in_envelope)), strict=True)),
         cells={card: {place: cell(card, place) for place in notebook.places} for card in notebook.deck.cards},
         clues=tuple(notebook.clues),
+        open_facts=listing_of(game, _open_facts(notebook)),
         verdict=verdict_of(notebook),
         face_up=game.table.face_up,
         questions=game.table.questions,
         answering=game.table.answering,
         dummies=game.table.dummies,
     )
+
+
+def _open_facts(notebook: Notebook) -> Iterator[int]:
+    """Yield the number of each recorded claim with a clause that no mark meets and that is not a clue."""
+    claims = [(number, event) for number, event in enumerate(notebook.events, 1) if isinstance(event, Known)]
+    if not claims or notebook.level.rank < Level.CLAUSES.rank:
+        return
+    view = notebook.view
+    for number, event in claims:
+        facts = event_facts(event, number, view.layout)
+        unmet = (cells & view.unknown for cells in facts.wide if not cells & view.yes)
+        spans_places = any(cells and not view.layout.in_one_column(cells) for cells in unmet)
+        if spans_places or any(not envelope & view.no for envelope in facts.wrong):
+            yield number
 
 
 def verdict_of(notebook: Notebook) -> EnvelopeStatus:
@@ -161,21 +179,24 @@ def clue_numbers(clues: Iterable[Clue]) -> dict[tuple[str, str], tuple[int, ...]
 
 
 def summary_of(odds: "Odds") -> Summary:
+    """Sum up the odds. If there are too many envelopes to list, raise TooHard before anything is counted."""
+    envelopes = odds.envelopes
     return Summary(
         exact=odds.exact,
         deals=odds.deals,
         error=odds.error,
         deals_error=odds.deals_error,
-        envelopes=len(odds.envelopes),
+        envelopes=len(envelopes),
         envelopes_error=odds.envelopes_error,
-        likeliest=tuple(odds.envelopes[:ENVELOPES_LISTED]),
+        likeliest=tuple(envelopes[:ENVELOPES_LISTED]),
     )
 
 
 def chances_of(odds: "Odds") -> Chances:
     notebook = odds.notebook
+    summary = summary_of(odds)
     cells = {card: {place: odds[card, place] for place in notebook.places} for card in notebook.deck.cards}
-    return Chances(**vars(summary_of(odds)), sheet=sheet_of(notebook), cells=cells)
+    return Chances(**vars(summary), sheet=sheet_of(notebook), cells=cells)
 
 
 def listing_of(game: Game, numbers: Iterable[int]) -> Listing:

@@ -106,12 +106,11 @@ def suggest(
     import cluesat
     from cluesat.display.advice import advice_tables
     from cluesat.model.arguments import name_list
-    from cluesat.model.cards import ROOM
     from cluesat.notation.board import typed_spot
-    from cluesat.notation.names import card_lexicon
+    from cluesat.notation.names import room_lexicon
 
     notebook = open_notebook(file, turn=turn)
-    room = room and card_lexicon(notebook.deck, category=ROOM).find_typed(room)
+    room = room and room_lexicon(notebook.deck).find_typed(room)
     at = at and typed_spot(at)
     tokens = [typed_spot(spot) for spot in name_list(",".join(blocked or ()), "blocked")]
     advice = cluesat.suggest(notebook, room, seed=seed, top=top, at=at, roll=roll, blocked=tokens, summoned=summoned)

@@ -10,7 +10,7 @@ from random import Random
 import numpy as np
 
 from cluesat.counting.deals import Deals, Fitting, as_array
-from cluesat.counting.estimate import Estimate
+from cluesat.counting.estimate import Estimate, check_envelopes_are_few
 from cluesat.counting.exact import Layers, Scheme, drawn_ranks, envelope_weights
 from cluesat.deduction.layout import View
 from cluesat.kernels import switch
@@ -32,6 +32,7 @@ class Counter:
 
     def envelopes(self, view: View, fitting: Fitting) -> tuple[dict[int, float], float]:
         """Return the share of each envelope, and their margin. They may be estimates even if the cells are exact."""
+        check_envelopes_are_few(view)
         if isinstance(fitting, Layers):
             with suppress(OverBudget):
                 return envelope_weights(fitting, self.budget), 0.0

@@ -1,18 +1,21 @@
 """The wording of advice, which every screen shares: first the one thing to do, and then the tables behind it.
 
 Advice tells a person to accuse only on proof. Where EXPERT would accuse without one, a second line offers that as a
-gamble.
+gamble. Under house rules that beliefs do not cover, the question to ask is the first of the ranking.
 """
 
 from typing import NamedTuple
 
 from cluesat.display.text import Figures, Rows, odds_kind, paragraph, percent
+from cluesat.model.cards import YES_OR_NO
+from cluesat.model.words import listed
 from cluesat.strategy.advice import Advice, Belief, Move, Question, share_removed
 
 SUREST = 0.999
 """The highest chance that is shown for something that is not proved."""
 WAYS = {"passage": "take the secret passage", "stay": "stay and ask where you were summoned"}
 NOT_YET = "Do not accuse yet."
+NOBODY_ANSWERS = "Nobody is left to answer, so no question can prove the envelope."
 
 
 class Recommendation(NamedTuple):
@@ -66,10 +69,11 @@ def recommendation(advice: Advice) -> Recommendation:
     if advice.accuse:
         return Recommendation(f"The envelope is proved. Accuse: {', '.join(advice.accuse)}.", is_accusation=True)
     belief = advice.belief
-    assert belief
+    if belief is None:
+        return _by_ranking(advice)
     guess = best_guess(advice)
     if not _anyone_answers(advice):
-        return Recommendation("Nobody is left to answer, so no question can prove the envelope.", guess.in_full())
+        return Recommendation(NOBODY_ANSWERS, guess.in_full())
     question = ", ".join(belief.ask)
     if not _asks_first(advice):
         why = f"You could gamble on {guess.cards}. {guess.stakes()}" if belief.accuse else guess.in_full()
@@ -78,6 +82,17 @@ def recommendation(advice: Advice) -> Recommendation:
     if belief.accuse:
         return Recommendation(what, f"After asking, you could gamble on {guess.cards}. {guess.stakes()}")
     return Recommendation(what, f"{NOT_YET} {guess.in_full()}")
+
+
+def _by_ranking(advice: Advice) -> Recommendation:
+    """Recommend the question that teaches most, and say why there is no belief to go by."""
+    rules = listed(advice.no_belief_under, "or")
+    no_belief = f"There is no belief about how the others play, since beliefs do not cover {rules}."
+    if not _anyone_answers(advice):
+        return Recommendation(NOBODY_ANSWERS, no_belief)
+    question = ", ".join(advice.suggestions[0].cards)
+    what = f"Ask {question}." if _asks_first(advice) else f"{NOT_YET} Next turn, ask {question}."
+    return Recommendation(what, f"Accuse only once the envelope is proved. {no_belief}")
 
 
 def gamble_in_brief(advice: Advice) -> str:
@@ -118,9 +133,9 @@ def move_sentence(move: Move) -> str:
 def advice_tables(advice: Advice) -> list[Figures]:
     what, why, _ = recommendation(advice)
     lead = paragraph(what, why)
-    if advice.belief is None or not _anyone_answers(advice):
+    if advice.is_out or not _anyone_answers(advice):
         return [lead]
-    if not advice.belief.show:
+    if advice.belief is None or not advice.belief.show:
         return [lead, _questions_table(advice)]
     return [lead, opponents_table(advice.belief), _questions_table(advice)]
 
@@ -138,9 +153,13 @@ def _questions_table(advice: Advice) -> Figures:
         for question in advice.suggestions
     ]
     title = "The questions that teach most, by the odds alone"
-    kind = odds_kind(advice.exact) + ("" if advice.exact else ", from a sample of the deals that fit")
-    note = f"These are {kind}. They ignore how the others play, and the race. Follow the advice at the top."
-    return Figures(title, ["question", "doubt removed", "who will show"], rows, note, prose=True)
+    sampled = "the deals that fit" if advice.belief else "the deals that fit, or of the questions"
+    kind = odds_kind(advice.exact) + ("" if advice.exact else f", from a sample of {sampled}")
+    note = f"These are {kind}. They ignore how the others play, and the race."
+    if advice.belief:
+        note += " Follow the advice at the top."
+    answers = "who will say yes" if advice.answering == YES_OR_NO else "who will show"
+    return Figures(title, ["question", "doubt removed", answers], rows, note, prose=True)
 
 
 def _likely_answers(question: Question) -> str:

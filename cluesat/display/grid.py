@@ -7,7 +7,7 @@ beside the board in practice.
 
 from collections.abc import Callable, Iterable
 from functools import partial
-from itertools import chain, zip_longest
+from itertools import accumulate, chain, combinations, pairwise, zip_longest
 from math import ceil
 from typing import NamedTuple
 
@@ -18,15 +18,16 @@ from rich.text import Text
 from cluesat.apps.sheet import Cell, Chances, Sheet
 from cluesat.display.terminal import CLUE_STYLE, LEVEL_STYLES, NEW_STYLE, Look, figures_screen, flowed, lines, plain
 from cluesat.display.text import (
-    clue_sentence,
     envelope_sentence,
     envelopes_table,
     notebook_heading,
     odds_heading,
+    open_clues,
     percent,
+    rules_sentences,
     size_words,
 )
-from cluesat.model.cards import ENVELOPE, FACE_UP
+from cluesat.model.cards import ENVELOPE, FACE_UP, YES_OR_NO
 from cluesat.model.words import visible
 
 DrawCell = Callable[[str, str, int], Text]
@@ -98,6 +99,8 @@ def notebook_screen(sheet: Sheet, look: Look) -> Text:
     """Draw the screen of `cluesat solve`: the marks, their legend, the open clues and the verdict."""
     top = [plain(sheet.title, "bold")] if sheet.title else []
     top.append(plain(notebook_heading(sheet), "" if sheet.title else "bold"))
+    if rules := rules_sentences(sheet):
+        top.append(plain(" ".join(rules), "dim"))
     if sheet.events:
         top.append(plain(f"{sheet.events}. {sheet.last_line}", "dim"))
     grid = _sheet_lines(sheet, _mark_cells(sheet, look), look)
@@ -134,6 +137,9 @@ def _heading(sheet: Sheet, margin: int, widths: dict[str, int]) -> list[Text]:
         cells = [(Text(f" {part}", "bold"), width) for part, width in zip(parts, widths.values(), strict=True)]
         found.append(_row([(Text(), margin), *cells]))
     counts = [(Text(f" {size_words(sheet, place)}", "dim"), width) for place, width in widths.items()]
+    if any(place in sheet.dummies for place in widths):
+        roles = [(Text(" dummy" if place in sheet.dummies else "", "dim"), width) for place, width in widths.items()]
+        found.append(_row([(Text(), margin), *roles]))
     return [*found, _row([(Text(SIZES_LABEL, "dim"), margin), *counts])]
 
 
@@ -179,11 +185,11 @@ def _legend(sheet: Sheet, look: Look) -> list[Text]:
 
 
 def clue_lines(sheet: Sheet) -> list[Text]:
-    clues = sheet.clues
+    clues = open_clues(sheet)
     width = len(str(sheet.events)) + 2
     found = [
-        Text.assemble((f"{clue.turn:>{width}}  ", CLUE_STYLE), plain(clue_sentence(clue, sheet)))
-        for clue in clues[-MOST_CLUES_LISTED:]
+        Text.assemble((f"{number:>{width}}  ", CLUE_STYLE), plain(sentence))
+        for number, sentence in clues[-MOST_CLUES_LISTED:]
     ]
     title = "Open clues" if len(found) == len(clues) else f"The newest of {len(clues):,} open clues"
     return [Text(), Text(title, "bold"), *found] if clues else []
@@ -272,11 +278,14 @@ def _shapes(sheet: Sheet, places: int, width: int, narrowest_cell: int) -> list[
 
 def _split(sheet: Sheet, blocks: int) -> list[list[str]]:
     """Divide the cards into blocks. Categories are kept whole unless that costs more than one extra line."""
-    suspects, weapons, rooms = map(list, sheet.categories)
-    cards = suspects + weapons + rooms
+    cards = list(chain(*sheet.categories))
     each = ceil(len(cards) / blocks)
-    whole = {1: [cards], 2: [suspects + weapons, rooms], 3: [suspects, weapons, rooms]}[blocks]
-    return whole if max(map(len, whole)) <= each + 1 else [cards[at : at + each] for at in range(0, len(cards), each)]
+    *borders, _ = accumulate(map(len, sheet.categories))
+    for cuts in reversed(list(combinations(borders, blocks - 1))):
+        whole = [cards[start:end] for start, end in pairwise((0, *cuts, len(cards)))]
+        if max(map(len, whole)) <= each + 1:
+            return whole
+    return [cards[at : at + each] for at in range(0, len(cards), each)]
 
 
 def _pad_heading(places: list[str], shape: _Shape) -> list[Text]:
@@ -306,13 +315,14 @@ def _pad_mark(sheet: Sheet, card: str, place: str, width: int, look: Look) -> Te
     return Text.assemble(("[", NEW_STYLE), sign, ("]", NEW_STYLE)) if sheet.is_new(cell) else Text.assemble(" ", sign)
 
 
-def pad_legend(look: Look, kind_of_odds: str = "") -> Text:
+def pad_legend(sheet: Sheet, look: Look, kind_of_odds: str = "") -> Text:
     """Explain the signs, and name the kind of any odds that stand in the envelope's column."""
+    clue = "said yes" if sheet.answering == YES_OR_NO else "maybe shown"
     signs = [
         f"{look.mark('yes')} has",
         f"{look.mark('no')} lacks",
         "[] new",
-        f"{look.small('12')} maybe shown in event 12",
+        f"{look.small('12')} {clue} in event 12",
         f"env envelope, {kind_of_odds}" if kind_of_odds else "env envelope",
     ]
     return Text("  ".join(signs), "dim")

@@ -17,22 +17,25 @@ from cluesat.apps.sheet import Cell, Chances, Sheet, chances_of, sheet_of
 from cluesat.deduction.cnf import Clause, Formula, Origin
 from cluesat.deduction.explain import Disproof, Explanation
 from cluesat.deduction.levels import Level
-from cluesat.deduction.narrate import ReasonOutline, ends_of, numbers_told, outline_of, whole_reason
+from cluesat.deduction.narrate import ReasonOutline, capital, ends_of, numbers_told, outline_of, whole_reason
 from cluesat.deduction.notebook import Notebook
 from cluesat.display.text import (
     Figures,
     envelope_sentence,
     envelopes_table,
     explanation_heading,
+    how_to_read,
     notebook_heading,
     odds_heading,
     percent,
     puzzle_heading,
     puzzle_setting,
+    rules_sentences,
     size_words,
     story_tables,
 )
 from cluesat.model.cards import ENVELOPE
+from cluesat.model.limits import TooHard
 from cluesat.model.words import counted, listed, visible
 
 # Building markup
@@ -132,7 +135,8 @@ def sheet_html(sheet: Sheet, draw: Callable[[str, str], Drawn]) -> Html:
 
     def heading(place: str) -> Html:
         kind = "th.cs-envelope" if place == ENVELOPE else "th.cs-own" if place == sheet.owner else "th"
-        return tag(kind, tag("span", place), tag("small", f" ({size_words(sheet, place)})"), scope="col", title=place)
+        size = size_words(sheet, place) + (", dummy" if place in sheet.dummies else "")
+        return tag(kind, tag("span", place), tag("small", f" ({size})"), scope="col", title=place)
 
     has_long_names = any(len(place) > SHORT_NAME for place in sheet.sizes if place != ENVELOPE)
     head = tag("thead", tag("tr", tag("th", tag("span.cs-unseen", "Card"), scope="col"), map(heading, sheet.sizes)))
@@ -179,7 +183,10 @@ def notebook_html(sheet: Sheet) -> Html:
         return draw_open(cell.clues) if cell.value == "unknown" else draw_mark(cell, sheet.is_new(cell))
 
     heading = tag("p.cs-title", notebook_heading(sheet))
-    return joined([heading, sheet_html(sheet, draw), legend(sheet.level), tag("p", envelope_sentence(sheet.verdict))])
+    rules = " ".join(rules_sentences(sheet))
+    verdict = tag("p", envelope_sentence(sheet.verdict))
+    note = tag("p.cs-note", rules) if rules else None
+    return joined([heading, note, sheet_html(sheet, draw), legend(sheet.level), verdict])
 
 
 # Reasons
@@ -281,12 +288,6 @@ def _more(count: int) -> Html | None:
 # Puzzles
 
 
-HOW_TO_READ = (
-    "Find the suspect, the weapon and the room in the envelope. A player who passes holds none of the three cards "
-    "asked for. One who shows a card holds at least one of them. Every event is needed."
-)
-
-
 def task_html(puzzle: Puzzle, headed: bool = True) -> Html:
     notebook = puzzle.notebook
     heading = tag("p.cs-title", puzzle_heading(puzzle)) if headed else None
@@ -309,7 +310,9 @@ def puzzles_page(puzzles: Sequence[Puzzle]) -> str:
         )
         for puzzle in puzzles
     )
-    body = [tag("p", HOW_TO_READ), questions, tag("section.cs-answers", tag("h1", "Answers"), answers)]
+    tables = (puzzle.notebook.game.table for puzzle in puzzles)
+    readings = (tag("p", reading) for reading in dict.fromkeys(map(how_to_read, tables)))
+    body = [readings, questions, tag("section.cs-answers", tag("h1", "Answers"), answers)]
     return page("Clue puzzles", style("sheet.css", "puzzles.css"), body)
 
 
@@ -352,7 +355,10 @@ def _content(value: object) -> Content:
 
     match value:
         case Odds():
-            return odds_html(chances_of(value))
+            try:
+                return odds_html(chances_of(value))
+            except TooHard as error:
+                return [notebook_html(sheet_of(value.notebook)), tag("p", f"{capital(str(error))}.")]
         case Puzzle():
             return puzzle_html(value)
         case Puzzles():

@@ -22,7 +22,7 @@ from cluesat.experiments.plan import Plan
 from cluesat.experiments.results import Rating, Results, Row
 from cluesat.extras import need
 from cluesat.model.arguments import described
-from cluesat.model.cards import ENVELOPE, USUAL_CATEGORIES
+from cluesat.model.cards import ENVELOPE
 from cluesat.model.words import visible
 from cluesat.notation.specs import Cell
 
@@ -297,12 +297,14 @@ def _set_scale(axes: Axes, values: Sequence[Cell]) -> dict[Cell, float]:
 
 def odds_plot(odds: "Sequence[Odds]") -> Plot:
     """Plot each card's chance of being in the envelope, and the bits of doubt left, after each event."""
-    events = range(len(odds))
+    events = [then.notebook.turn for then in odds]
+    deck = odds[0].notebook.deck
     kind = odds_kind(all(then.exact for then in odds))
-    figure = Plot((10, 5.8), layout="constrained")
-    *panels, last = figure.subplots(2, 2).flat
-    for axes, category, cards in zip(panels, USUAL_CATEGORIES, odds[0].notebook.candidates, strict=True):
-        _style_axes(axes, f"The {category}", "event", f"{kind} in the envelope").set_ylim(-0.03, 1.03)
+    rows = len(deck.categories) // 2 + 1
+    figure = Plot((10, 2.9 * rows), layout="constrained")
+    *panels, last = (figure.add_subplot(rows, 2, number) for number in range(1, len(deck.categories) + 2))
+    for axes, noun, cards in zip(panels, deck.nouns, odds[0].notebook.candidates, strict=True):
+        _style_axes(axes, label(f"The {noun}"), "event", f"{kind} in the envelope").set_ylim(-0.03, 1.03)
         chances = {card: (events, [then[card, ENVELOPE] for then in odds]) for card in cards}
         _draw_lines(axes, chances, cycle(COLOURS), marker=".")
         axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
@@ -312,7 +314,7 @@ def odds_plot(odds: "Sequence[Odds]") -> Plot:
 
 def draw_doubt(axes: Axes, odds: "Sequence[Odds]") -> None:
     _style_axes(axes, "Doubt about the envelope", "event", "bits left")
-    axes.plot(range(len(odds)), [then.bits for then in odds], color="#222222", marker=".")
+    axes.plot([then.notebook.turn for then in odds], [then.bits for then in odds], color="#222222", marker=".")
     axes.set_ylim(bottom=0)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
 

@@ -6,7 +6,7 @@ winner could know.
 
 from cluesat.apps.review import JudgedAccusation, JudgedMove, JudgedQuestion, KnownCard, QuestionValue, Review, Win
 from cluesat.display.text import Figures, Rows, deal_table, envelope_sentence, odds_kind, paragraph, percent
-from cluesat.model.cards import ROOM
+from cluesat.model.words import counted
 from cluesat.notation.board import the_board
 
 HAD_PROOF = "to accuse: you had the proof"
@@ -20,6 +20,9 @@ def review_tables(review: Review) -> list[Figures]:
         tables.append(_accusation(review.accused))
     if review.questions:
         tables.append(_questions_table(review.questions, with_rooms=not review.moves))
+    if review.unjudged:
+        title = f"{counted(review.unjudged, 'question')} of yours cannot be judged"
+        tables.append(paragraph(title, "Too much was still open for the odds to be worked out."))
     if review.moves:
         tables.append(_moves_table(review.moves))
     if review.win:
@@ -46,7 +49,8 @@ def _accusation(accused: JudgedAccusation) -> Figures:
     event, accusation, chance, best_chance, exact = accused
     title = f"Your accusation in event {event} was {'right' if accusation.correct else 'wrong'}"
     if chance is None:
-        return paragraph(title, "Your notes do not have all of its cards, so its chance is not known.")
+        cause = "Too much was still open" if accusation.all_caught else "Your notes do not have all of its cards"
+        return paragraph(title, f"{cause}, so its chance is not known.")
     cards = ", ".join(accusation.caught)
     if chance > 1 - 1e-9:
         return paragraph(title, f"{cards} was proved.")
@@ -77,9 +81,9 @@ def _better_question(asked: JudgedQuestion, with_rooms: bool) -> str:
         return HAD_PROOF
     better = []
     if there.share > asked.own.share + LEAST_LOSS:
-        better.append(f"{', '.join(there.cards[:ROOM])} {_share(there)}")
+        better.append(f"{', '.join(card for card in there.cards if card != there.room)} {_share(there)}")
     if with_rooms and anywhere.share > there.share + LEAST_LOSS:
-        better.append(f"a move to {anywhere.cards[ROOM]} {_share(anywhere)}")
+        better.append(f"a move to {anywhere.room} {_share(anywhere)}")
     return "; ".join(better) or "none"
 
 
@@ -101,7 +105,7 @@ def _better_move(move: JudgedMove) -> str:
     if best is None:
         return HAD_PROOF if move.had_proof else "none: no room was in reach"
     is_better = best.share > (there.share if there else 0) + LEAST_LOSS
-    return f"{best.cards[ROOM]} {_share(best)}" if is_better else "none"
+    return f"{best.room} {_share(best)}" if is_better else "none"
 
 
 def _win_table(win: Win) -> Figures:

@@ -94,9 +94,14 @@ ENVELOPES_LISTED = 3
 def companion_screen(overview: Overview, look: Look) -> Text:
     """Draw the screen that follows each line. What matters most comes last, so it stays in view longest."""
     kind = odds_kind(overview.chances.exact) if overview.chances else ""
-    rows = [FooterLine(cropped(pad_legend(look, kind), look), drop_order=1), FooterLine(Text(), drop_order=5)]
+    legend = cropped(pad_legend(overview.sheet, look, kind), look)
+    rows = [FooterLine(legend, drop_order=1), FooterLine(Text(), drop_order=5)]
+    if dummies := overview.sheet.dummies:
+        rows.append(FooterLine(labelled("Dummies" if dummies[1:] else "Dummy", listed(dummies), look), drop_order=4))
     if overview.shown:
         rows.append(FooterLine(labelled("Shown", _cards_shown(overview.shown), look), drop_order=3))
+    if overview.why_no_odds:
+        rows.append(FooterLine(labelled("Odds", overview.why_no_odds, look)))
     rows.append(FooterLine(_advice_line(overview, look)))
     if overview.advice and (gamble := gamble_in_brief(overview.advice)):
         rows.append(FooterLine(labelled("Gamble", gamble, look), drop_order=2))
@@ -133,7 +138,8 @@ def _advice_line(overview: Overview, look: Look) -> Text:
 
 def notes_screen(sheet: Sheet, look: Look) -> Text:
     below = [*clue_lines(sheet)[1:], plain(envelope_sentence(sheet.verdict), "bold")]
-    return lines(*pad_lines(sheet, look, look.height - 2 - len(below)), cropped(pad_legend(look), look), *below)
+    legend = cropped(pad_legend(sheet, look), look)
+    return lines(*pad_lines(sheet, look, look.height - 2 - len(below)), legend, *below)
 
 
 def chances_screen(odds: Chances, look: Look) -> Group:

@@ -14,8 +14,9 @@ from cluesat.deduction.engine import Clue
 from cluesat.deduction.explain import Disproof, Explanation
 from cluesat.deduction.narrate import alternatives, capital, place_in_words
 from cluesat.game.history import Walk
-from cluesat.model.cards import ENVELOPE, USUAL_CATEGORIES, noun_for
-from cluesat.model.words import counted, key, listed
+from cluesat.model.cards import ENVELOPE, USUAL_CATEGORIES, YES_OR_NO, Table, noun_for
+from cluesat.model.words import counted, in_words, key, listed
+from cluesat.notation.checks import any_cards
 from cluesat.notation.lines import write_event
 
 if TYPE_CHECKING:
@@ -25,6 +26,10 @@ if TYPE_CHECKING:
 
 
 # Sentences
+
+
+LONGEST_FACT = 150
+"""A recorded claim is cut to this many characters where it stands among the clues."""
 
 
 def notebook_heading(sheet: Sheet) -> str:
@@ -42,7 +47,30 @@ def size_words(sheet: Sheet, place: str) -> str:
     return str(least) if least == most else f"{least}-{most}"
 
 
-def clue_sentence(clue: Clue, sheet: Sheet) -> str:
+def rules_sentences(rules: Sheet | Table) -> list[str]:
+    """State each house rule of asking and answering. The usual game has none."""
+    sentences = []
+    if rules.questions:
+        sentences.append(f"A question names {any_cards(rules.questions)}.")
+    if rules.answering == YES_OR_NO:
+        sentences.append("Everyone says whether they hold at least one of the cards, and nobody sees a card.")
+    if dummies := rules.dummies:
+        role = "are dummies, who answer and never ask" if dummies[1:] else "is a dummy, who answers and never asks"
+        sentences.append(f"{listed(dummies)} {role}.")
+    return sentences
+
+
+def open_clues(sheet: Sheet) -> list[tuple[int, str]]:
+    """Word the open clues and the open facts, oldest first, each with the number of its event."""
+    clues = [(clue.turn, _clue_sentence(clue, sheet)) for clue in sheet.clues]
+    facts = [
+        (number, line if len(line) <= LONGEST_FACT else f"{line[: LONGEST_FACT - 3]}...")
+        for number, line in sheet.open_facts.lines
+    ]
+    return sorted([*clues, *facts], key=lambda numbered: numbered[0])
+
+
+def _clue_sentence(clue: Clue, sheet: Sheet) -> str:
     """Word a clue. If it lists all of a category's possible cards, and three or more, name the category."""
     cards = list(clue.cards)
     whole = []
@@ -124,10 +152,31 @@ def puzzle_heading(puzzle: "Puzzle") -> str:
 
 
 def puzzle_setting(puzzle: "Puzzle") -> str:
+    """Tell all that a solver needs besides the events: any deck or rules that are not the box's, and the hands."""
     game = puzzle.notebook.game
-    hands = listed(f"{player} ({size})" for player, size in zip(game.table.players, game.table.sizes, strict=True))
-    own = listed(game.hand) or "nothing"
-    return f"The players, with how many cards each has, are {hands}. You are {game.me}, and hold {own}."
+    table, deck = game.table, game.table.deck
+    sentences = []
+    if deck.edition is None:
+        categories = zip(deck.headings, deck.categories, strict=True)
+        lists = (f"{heading}: {', '.join(cards)}" for heading, cards in categories)
+        sentences.append(f"The envelope holds one card of each category ({'; '.join(lists)}).")
+    hands = listed(f"{player} ({size})" for player, size in zip(table.players, table.sizes, strict=True))
+    sentences.append(f"The players, with how many cards each has, are {hands}.")
+    sentences += rules_sentences(table)
+    sentences.append(f"You are {game.me}, and hold {listed(game.hand) or 'nothing'}.")
+    return " ".join(sentences)
+
+
+def how_to_read(table: Table) -> str:
+    """Say what a puzzle asks for, and what its answers mean."""
+    wanted = "the suspect, the weapon and the room" if table.deck.is_usual else "the card of each category"
+    no, yes = ("says no", "says yes") if table.answering == YES_OR_NO else ("passes", "shows a card")
+    if table.question_size == 1:
+        answers = f"A player who {no} does not hold the card asked for. One who {yes} holds it."
+    else:
+        cards = f"the {in_words(table.question_size)} cards asked for"
+        answers = f"A player who {no} holds none of {cards}. One who {yes} holds at least one of them."
+    return f"Find {wanted} in the envelope. {answers} Every event is needed."
 
 
 def explanation_heading(reason: Explanation | Disproof, with_level: bool = True) -> str:

@@ -28,7 +28,6 @@ from cluesat.deduction.levels import Level
 from cluesat.display.advice import advice_tables, gamble_in_brief, recommendation
 from cluesat.display.board import board_picture
 from cluesat.display.html import (
-    HOW_TO_READ,
     SIGNS,
     Content,
     Drawn,
@@ -52,13 +51,14 @@ from cluesat.display.html import (
 from cluesat.display.practice import hint_tables, latest_news, log_line, status
 from cluesat.display.review import review_tables
 from cluesat.display.text import (
-    clue_sentence,
     envelope_sentence,
     envelopes_table,
     explanation_heading,
     finding_sentences,
+    how_to_read,
     odds_heading,
     odds_kind,
+    open_clues,
     paragraph,
     whose_notebook,
 )
@@ -290,7 +290,7 @@ def drawn_advice(overview: Overview) -> dict[str, Any]:
     if advice and (gamble := gamble_in_brief(advice)):
         drawn["gamble"] = visible(f"Gamble: {gamble}")
     if odds is None:
-        return drawn | {"chances": [], "odds": joined("This game is too tangled to count.")}
+        return drawn | {"chances": [], "odds": joined(overview.why_no_odds)}
     drawn["legend"] = f"The grid shows {odds_kind(odds.exact)}."
     chances = [
         draw_chance(chance) if sheet.cells[card][place].value == "unknown" else ""
@@ -378,7 +378,7 @@ def _panel(part: object) -> tuple[str, Content] | None:
         case Listing():
             return "The events", _listing_html(part)
         case Sheet():
-            clues = Listing(tuple((clue.turn, clue_sentence(clue, part)) for clue in part.clues))
+            clues = Listing(tuple(open_clues(part)))
             return "Open clues", [_listing_html(clues), tag("p", envelope_sentence(part.verdict))]
         case WorkedAnswer():
             return "The answer", answer_html(part.puzzle)
@@ -396,5 +396,6 @@ def _listing_html(listing: Listing) -> Html | None:
 def _drawn_task(task: Task) -> Answer:
     sign_of = {value: sign for sign, value in TYPED_MARKS.items()}
     given = "".join(sign_of[cell.value] for row in task.start.cells.values() for cell in row.values())
-    story = joined([task_html(task.puzzle, headed=False), tag("p.cs-note", HOW_TO_READ)])
+    reading = tag("p.cs-note", how_to_read(task.puzzle.notebook.table))
+    story = joined([task_html(task.puzzle, headed=False), reading])
     return {"sheet": pad_html(task.start), "given": given, "html": story}

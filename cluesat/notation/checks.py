@@ -246,10 +246,15 @@ def _is_one_of_each(cards: tuple[object, ...], deck: Deck) -> bool:
     return True
 
 
+def any_cards(questions: int) -> str:
+    """Say which cards a question of a stated size names."""
+    return "any one card" if questions == 1 else f"any {in_words(questions)} different cards"
+
+
 def what_to_name(deck: Deck, questions: int | None = None) -> str:
     """Say which cards a question or an accusation names, as in "one suspect, one weapon and one room"."""
     if questions:
-        return "any one card" if questions == 1 else f"any {in_words(questions)} different cards"
+        return any_cards(questions)
     if deck.is_usual:
         return "one suspect, one weapon and one room"
     return visible(f"one card of each category ({', '.join(deck.headings)})")

@@ -92,9 +92,16 @@ def _seating(named: list[PlayerSpec], table: Table) -> list[PlayerSpec]:
     return named
 
 
-def named_table(players: Whole, edition: str | Deck) -> Table:
+def named_table(
+    players: Whole,
+    edition: str | Deck,
+    questions: Whole | None = None,
+    answering: str | None = None,
+    dummies: Dummies = (),
+) -> Table:
     """Make a table whose players are Ann, Bob, Cat and so on."""
-    return new_table(NAMES[: len(numbered_table(players, edition).players)], edition, IN_ORDER)
+    names = NAMES[: len(numbered_table(players, edition).players)]
+    return new_table(names, edition, IN_ORDER, answering=answering, questions=questions, dummies=dummies)
 
 
 def play_game(table: Table, makers: Sequence[Maker], game_seed: GameSeed) -> History:
