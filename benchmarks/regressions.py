@@ -1,6 +1,7 @@
 """This script times each player, `record` and a tap in the app, here and at an earlier commit, in turns.
 
-Run: pip install ".[test-all]" && python -m benchmarks.regressions [REV]    (about five minutes; it needs chromium)
+Run: pip install ".[test-all]" && python -m benchmarks.regressions [REV [no-taps]]
+It takes about five minutes, and the taps need chromium.
 """
 
 import json
@@ -75,6 +76,8 @@ if __name__ == "__main__":
         for name, line in LINES.items():
             seconds = in_turns((earlier, now), f"seconds_to_record({HEADER!r}, {line!r})")
             report(f"record, a {name} line", *(1e3 * min(each) for each in seconds))
+        if "no-taps" in sys.argv[2:]:
+            sys.exit()
         runs = [[tap_times(version) for version in (earlier, now)] for _ in range(TAPPED_GAMES)]
         for shown in ("marks", "advice"):
             report(f"a tap to the {shown}", *(median(ms for run in runs for ms in run[at][shown]) for at in (0, 1)))

@@ -1,8 +1,9 @@
 """This script finds the worst time and memory of each command, at the stated limits and at a tenth of them.
 
-It also checks that the memory of a run does not grow with the number of its games.
+`house` does the same for `solve`, `odds` and `suggest` with six categories. `run` checks that
+the memory of a run does not grow with the number of its games.
 
-Linux only. Run: python -m benchmarks.cli.scaling [commands] [run]    (both by default: about a quarter of an hour)
+Linux only. Run: python -m benchmarks.cli.scaling [commands] [house] [run]    (all by default: about 20 minutes)
 """
 
 import os
@@ -14,7 +15,7 @@ from pathlib import Path
 from time import perf_counter
 from typing import NamedTuple
 
-from benchmarks.cli.limits import GameWriter, games
+from benchmarks.cli.limits import GameWriter, games, house_games
 
 MEMORY_CAP = 2 * 2**30
 REFUSALS = {2: "refused", 3: "no deal fits"}
@@ -83,6 +84,16 @@ def worst_costs(scale, folder):
         print(f"{name:26} {slowest.seconds:5.1f} s ({its_kind}), {megabytes:4.0f} MB; refused: {refused}", flush=True)
 
 
+def house_costs(folder):
+    file = Path(folder, "game.clue")
+    print("\nWith six categories")
+    for kind, text in house_games().items():
+        file.write_text(text)
+        for command in ("solve", "odds", "suggest"):
+            seconds, megabytes, status = cost(command, file)
+            print(f"{kind:28} {command:8} {seconds:5.1f} s {megabytes:4.0f} MB {REFUSALS.get(status, '')}", flush=True)
+
+
 def long_run(folder):
     """Compare the peak memory of a sweep of four rows with that of one ten times as long."""
     run = "bench", "--levels", "most-crosses", "--sweep", "level=basic,counting", "--players", "2,3", "--jobs", 1
@@ -91,10 +102,12 @@ def long_run(folder):
 
 
 if __name__ == "__main__":
-    parts = sys.argv[1:] or ["commands", "run"]
+    parts = sys.argv[1:] or ["commands", "house", "run"]
     with tempfile.TemporaryDirectory() as folder:
         if "commands" in parts:
             worst_costs(1, folder)
             worst_costs(0.1, folder)
+        if "house" in parts:
+            house_costs(folder)
         if "run" in parts:
             long_run(folder)
