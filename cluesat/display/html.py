@@ -135,7 +135,9 @@ def sheet_html(sheet: Sheet, draw: Callable[[str, str], Drawn]) -> Html:
 
     def heading(place: str) -> Html:
         kind = "th.cs-envelope" if place == ENVELOPE else "th.cs-own" if place == sheet.owner else "th"
-        size = size_words(sheet, place) + (", dummy" if place in sheet.dummies else "")
+        size = size_words(sheet, place)
+        if place in sheet.dummies:
+            kind, size = f"{kind}.cs-dummy", f"{size}, dummy"
         return tag(kind, tag("span", place), tag("small", f" ({size})"), scope="col", title=place)
 
     has_long_names = any(len(place) > SHORT_NAME for place in sheet.sizes if place != ENVELOPE)

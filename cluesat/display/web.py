@@ -290,7 +290,7 @@ def drawn_advice(overview: Overview) -> dict[str, Any]:
     if advice and (gamble := gamble_in_brief(advice)):
         drawn["gamble"] = visible(f"Gamble: {gamble}")
     if odds is None:
-        return drawn | {"chances": [], "odds": joined(overview.why_no_odds)}
+        return drawn | {"chances": [], "odds": tag("p", overview.why_no_odds), "legend": visible(overview.why_no_odds)}
     drawn["legend"] = f"The grid shows {odds_kind(odds.exact)}."
     chances = [
         draw_chance(chance) if sheet.cells[card][place].value == "unknown" else ""

@@ -197,6 +197,27 @@ def test_a_tapped_set_up_that_is_wrong_or_leaves_the_deal_in_doubt_is_refused(as
     assert names_listed(ask) == {"g.clue"}
 
 
+def test_a_table_without_rooms_or_beliefs_is_advised_and_its_dummy_never_asks(ask, tmp_path):
+    deck = "categories: ghosts, pets\nghosts: Nun, Piper, Monk\npets: Owl, Bat\n"
+    (tmp_path / "games/h.clue").write_text(f"{deck}players: Tin, Ann, Bob\ndummies: Tin\nme: Ann\nhand: Nun\n")
+    table = ask("table", game="h.clue")["table"]
+    assert table["answerers"] == [['"Ann"', ['"Bob"', '"Tin"']], ['"Bob"', ['"Tin"', '"Ann"']]]
+    assert (table["toPlay"], table["rooms"]) == ('"Ann"', [])
+    advice = ask("table", "/advice", "h.clue")["advice"]
+    assert advice["line"].startswith("Ask ")
+    assert (len(advice["chances"]), "gamble" in advice) == (5 * 4, False)
+
+
+def test_a_table_with_too_many_envelopes_has_its_marks_and_a_sentence_for_the_odds(ask, tmp_path):
+    deck = Deck.of({name: [f"{name}{number}" for number in range(8)] for name in "uvwxyz"})
+    cluesat.Notebook.new(["Ann", "Bob"], edition=deck).save(tmp_path / "games/h.clue")
+    assert ask("table", "Ann has u1", "h.clue")["table"]["sheet"].count("✓") == 1
+    advice = ask("table", "/advice", "h.clue")["advice"]
+    assert advice["chances"] == []
+    assert "100,000" in advice["odds"]
+    assert "100,000" in advice["legend"]
+
+
 def test_a_deck_never_replaces_another(tmp_path):
     (file := tmp_path / "decks.json").write_text(
         '{"version": 1, "decks": {"mine": {"suspects": ["a", "b"], "weapons": ["c", "d"], "rooms": ["e", "0"]}}}'
