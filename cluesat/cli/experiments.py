@@ -18,13 +18,14 @@ import typer
 from cluesat.cli.io import console, note, note_saved, players_aside, print_json, show_tables
 from cluesat.cli.options import (
     AsJson,
-    Edition,
+    EditionUnlessRules,
     First,
     Format,
     Jobs,
     OnBoard,
     OnlyTable,
     Out,
+    Rules,
     Scheduler,
     Seed,
     Suspects,
@@ -45,10 +46,16 @@ def bench(
     against: Annotated[
         str | None, players_option("Seat each row's player among these rivals, from every seat.")
     ] = None,
-    players: Annotated[str, typer.Option(metavar="N,...", help="Seats at the table, 2 to 10, or several sizes.")] = "4",
+    players: Annotated[
+        str | None,
+        typer.Option(
+            metavar="N,...", help="Seats at the table, 2 to 10, or several sizes.", show_default="4, or as in --rules"
+        ),
+    ] = None,
     games: Annotated[int, typer.Option(metavar="N", help="Games a row, rounded up to whole deals.")] = 200,
     seed: Seed = 1,
-    edition: Edition = "classic",
+    edition: EditionUnlessRules = None,
+    rules: Rules = None,
     board: OnBoard = False,
     suspects: Suspects = "",
     first: First = "scarlett",
@@ -82,10 +89,11 @@ def bench(
         cluesat.bench,
         levels,
         against=against,
-        players=_sizes(players),
+        players=None if players is None else _sizes(players),
         games=games,
         seed=seed,
         edition=edition,
+        rules=rules,
         board=board,
         suspects=suspects,
         first=first,
@@ -109,11 +117,15 @@ def league(
         list[str], typer.Argument(metavar="PLAYERS...", help="With commas or spaces between. See: cluesat players.")
     ],
     players: Annotated[
-        int | None, typer.Option(metavar="N", help="Seats at the table, 2 to 10.", show_default="4, or all if fewer")
+        int | None,
+        typer.Option(
+            metavar="N", help="Seats at the table, 2 to 10.", show_default="as in --rules, or 4, or all if fewer"
+        ),
     ] = None,
     games: Annotated[int, typer.Option(metavar="N", help="Games in all, rounded up to whole rounds.")] = 1000,
     seed: Seed = 1,
-    edition: Edition = "classic",
+    edition: EditionUnlessRules = None,
+    rules: Rules = None,
     board: OnBoard = False,
     suspects: Suspects = "",
     first: First = "scarlett",
@@ -138,6 +150,7 @@ def league(
         games=games,
         seed=seed,
         edition=edition,
+        rules=rules,
         board=board,
         suspects=suspects,
         first=first,
@@ -171,9 +184,14 @@ def simulate(
     levels: Annotated[str, players_option("One player for all seats, or one a seat.")] = "perfect",
     players: Annotated[
         int | None,
-        typer.Option(metavar="N", help="Seats at the table, 2 to 10.", show_default="4, or as many as --levels names"),
+        typer.Option(
+            metavar="N",
+            help="Seats at the table, 2 to 10.",
+            show_default="as in --rules, or as many as --levels names, or 4",
+        ),
     ] = None,
-    edition: Edition = "classic",
+    edition: EditionUnlessRules = None,
+    rules: Rules = None,
     board: OnBoard = False,
     suspects: Suspects = "",
     first: First = "scarlett",
@@ -192,14 +210,26 @@ def simulate(
     """
     import cluesat
     from cluesat.display.text import story_tables
+    from cluesat.experiments.plan import given_rules
     from cluesat.notation.json_file import write_json
     from cluesat.notation.storage import save_game, source_of
     from cluesat.notation.text_file import write_text
 
     if replay is None:
+        given = given_rules(rules, edition)
         with players_aside():
             played = cluesat.simulate(
-                seed, levels, players=players, edition=edition, deal=deal, board=board, suspects=suspects, first=first
+                seed,
+                levels,
+                players=given.players if players is None else players,
+                edition=given.edition,
+                deal=deal,
+                board=board,
+                suspects=suspects,
+                first=first,
+                questions=given.questions,
+                answering=given.answering,
+                dummies=given.dummies,
             )
     else:
         from cluesat.experiments.run import recorded_game

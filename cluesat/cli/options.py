@@ -23,9 +23,10 @@ def players_option(help: str, metavar: str = "NAMES", **more: Any) -> Any:
     return typer.Option(metavar=metavar, help=help, autocompletion=_players, **more)
 
 
-def _one_of(flag: str, metavar: str, names: list[str], help: str) -> Any:
+def _one_of(flag: str, metavar: str, names: list[str], help: str, show_default: bool | str = True) -> Any:
     """Make an option that takes one of `names`. It needs `flag`, or typer 0.27 would name it after the metavar."""
-    return typer.Option(flag, metavar=metavar, help=f"{help}: {listed(names, 'or')}.", autocompletion=lambda: names)
+    help = f"{help}: {listed(names, 'or')}."
+    return typer.Option(flag, metavar=metavar, help=help, autocompletion=lambda: names, show_default=show_default)
 
 
 LEVEL = _one_of(
@@ -43,6 +44,10 @@ LevelName = Annotated[str, LEVEL]
 Turn = Annotated[int | None, typer.Option(metavar="N", help="Wind back to just after this event; 0 is the set-up.")]
 Seed = Annotated[int, typer.Option(metavar="N", help="The same seed gives the same result.")]
 Edition = Annotated[str, EDITION]
+EditionUnlessRules = Annotated[str | None, _one_of("--edition", "NAME", list(editions()), "The deck", "classic")]
+Rules = Annotated[
+    str | None, typer.Option("--rules", metavar="FILE", help="Take the deck and the rules from a game file's header.")
+]
 OnBoard = Annotated[bool, typer.Option("--board", help="Play on the board, with dice and rooms.")]
 
 

@@ -12,8 +12,9 @@ from cluesat.deduction.user_rules import BUILT_IN_RULES
 from cluesat.display.text import Figures, Rows
 from cluesat.experiments.inference import Lead, LevelFigures
 from cluesat.experiments.intervals import Interval
-from cluesat.experiments.plan import Plan
+from cluesat.experiments.plan import Plan, seats_named
 from cluesat.experiments.results import Difference, Rating, Results, Row
+from cluesat.model.cards import YES_OR_NO, Deck
 from cluesat.model.words import counted, listed
 
 Folders = Mapping[str, Results]
@@ -87,6 +88,9 @@ def side_by_side(folders: Folders) -> list[Figures]:
 # Wording
 
 
+_ANSWERING_WORDS = {"first": "one card shown", "everyone": "everyone answers", YES_OR_NO: "yes-or-no answers"}
+
+
 def span(interval: Interval | None, form: str) -> str:
     return " to ".join(format(end, form) for end in interval or ())
 
@@ -106,14 +110,27 @@ def _table_words(plan: Plan, players: int) -> str:
 
 
 def _deals_words(plan: Plan) -> str:
-    deck = plan.edition if isinstance(plan.edition, str) else f"your own deck of {len(plan.edition.cards)} cards"
-    return f"seed {plan.seed}" if deck == "classic" else f"{deck}, seed {plan.seed}"
+    """Name the deck and each rule, unless it is the usual one, and then the seed."""
+    words = [] if plan.edition == "classic" else [_deck_words(plan.deck)]
+    if plan.questions:
+        words.append(f"questions of any {counted(plan.questions, 'card')}")
+    if plan.answering:
+        words.append(_ANSWERING_WORDS[plan.answering])
+    if plan.dummies:
+        words.append(f"{'dummies' if plan.dummies[1:] else 'a dummy'} in {seats_named(plan.dummies)}")
+    return ", ".join([*words, f"seed {plan.seed}"])
+
+
+def _deck_words(deck: Deck) -> str:
+    categories = "" if deck.is_usual else f" in {len(deck.categories)} categories"
+    return deck.edition or f"your own deck of {len(deck.cards)} cards{categories}"
 
 
 def _seats_words(plan: Plan, players: int) -> str:
     if len(plan.against) > 1:
         return f"one seat against {listed(plan.against)}"
-    return f"one seat against {players - 1} {plan.against[0]}" if plan.against else "all seats alike"
+    rivals = len(plan.by_size[players].seats) - 1
+    return f"one seat against {rivals} {plan.against[0]}" if plan.against else "all seats alike"
 
 
 def sized(title: str, plan: Plan, players: int) -> str:
@@ -157,7 +174,7 @@ def headline(results: Results, rows: Sequence[Row]) -> Figures:
 def _remarks(results: Results, rows: Sequence[Row]) -> list[str]:
     plan = results.plan
     table_plan = plan.by_size[rows[0].players]
-    remarks = [f"A fair share of wins is {1 / table_plan.players:.1%}." if plan.against else "Fewer turns are better."]
+    remarks = [f"A fair share of wins is {table_plan.fair_share:.1%}." if plan.against else "Fewer turns are better."]
     remarks += mishaps(rows)
     if any(row.unfinished for row in rows):
         remarks.append(f"An unfinished game counts as {table_plan.turn_limit:,} turns.")
@@ -224,8 +241,8 @@ def _seats_table(results: Results, rows: Sequence[Row]) -> Figures:
     table_plan = plan.by_size[rows[0].players]
     title = sized("The player's wins from each seat" if plan.against else "Wins by seat", plan, table_plan.players)
     form = ".1%" if table_plan.players <= 6 else ".0%"
-    seats = table_plan.start.suspects if table_plan.start else map(str, range(1, table_plan.players + 1))
-    cells: Rows = [[row.player, *(format(share, form) for share in row.seat_wins)] for row in rows]
+    seats = table_plan.start.suspects if table_plan.start else map(str, table_plan.seats)
+    cells: Rows = [[row.player, *(format(row.seat_wins[seat - 1], form) for seat in table_plan.seats)] for row in rows]
     return Figures(title, ["player", *seats], cells)
 
 
@@ -421,7 +438,7 @@ def _ratings_table(results: Results) -> Figures:
     ]
     remarks = [
         "A lead of 400 points is ten times as many wins at the same table, and 0 is the mean strength.",
-        f"A fair share of wins is {1 / table_plan.players:.1%}.",
+        f"A fair share of wins is {table_plan.fair_share:.1%}.",
         *mishaps(results.ratings),
         *(
             [f"The run was cut short: it plans {table_plan.games:,} games."]

@@ -365,7 +365,8 @@ def headline_chart(results: Results) -> Chart:
         along = label(plan.sweep[0]) if plan.sweep else "players at the table"
         measure = "share of games" if plan.against else measure
         return Chart(title, along, f"{measure}, with 95% band", partial(_lines, results=results))
-    return Chart(title, f"{measure}, with 95% interval", "player", partial(_bars, rows=results.rows), len(results.rows))
+    draw = partial(_bars, plan=results.plan, rows=results.rows)
+    return Chart(title, f"{measure}, with 95% interval", "player", draw, len(results.rows))
 
 
 def _forest(claim: str, measure: str, by_level: dict[str, Worths]) -> Chart:
@@ -385,7 +386,8 @@ def _details(results: Results) -> Iterator[Chart]:
         if len(rows) <= MOST_LINES:
             title = sized("The spread of game lengths", plan, players)
             yield Chart(title, "turn", "games over by then", partial(_lengths, results=results, rows=rows))
-            yield Chart(sized("Wins by seat", plan, players), "seat", "share of games won", partial(_seats, rows=rows))
+            draw = partial(_seats, rows=rows, seats=plan.by_size[players].seats)
+            yield Chart(sized("Wins by seat", plan, players), "seat", "share of games won", draw)
     for players, levels in levels_by_size(results).items():
         if len(levels) <= MOST_LINES:
             title = sized("Marks known, on the same events", plan, players)
@@ -398,7 +400,7 @@ def _lines(axes: Axes, results: Results) -> None:
         axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
 
 
-def _bars(axes: Axes, rows: Sequence[Row]) -> None:
+def _bars(axes: Axes, plan: Plan, rows: Sequence[Row]) -> None:
     racing = rows[0].win_rate is not None
     for at, row in enumerate(rows):
         mean, interval = _headline_figure(row)
@@ -407,7 +409,7 @@ def _bars(axes: Axes, rows: Sequence[Row]) -> None:
         axes.annotate(figure, (interval[1], at), (4, 0), textcoords="offset points", va="center")
     if racing:
         axes.xaxis.set_major_formatter(PercentFormatter(1, 0))
-        axes.axvline(1 / rows[0].players, color=GREY, linestyle="--", label="fair share")
+        axes.axvline(plan.by_size[rows[0].players].fair_share, color=GREY, linestyle="--", label="fair share")
         axes.legend(frameon=False, fontsize=9, loc="lower right", bbox_to_anchor=(1, 1), borderaxespad=0)
     axes.margins(x=0.12)
     _name_the_rows(axes, [row.player for row in rows])
@@ -423,8 +425,8 @@ def _lengths(axes: Axes, results: Results, rows: Sequence[Row]) -> None:
     axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
 
 
-def _seats(axes: Axes, rows: Sequence[Row]) -> None:
-    wins = {row.player: (range(1, row.players + 1), row.seat_wins) for row in rows}
+def _seats(axes: Axes, rows: Sequence[Row], seats: Sequence[int]) -> None:
+    wins = {row.player: (seats, [row.seat_wins[seat - 1] for seat in seats]) for row in rows}
     _draw_lines(axes, wins, map(colour_of, wins), marker="o")
     axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
     axes.set_ylim(bottom=0)

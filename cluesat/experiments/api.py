@@ -11,11 +11,12 @@ from typing import TYPE_CHECKING, Literal
 from cluesat.deduction.rule_sets import RuleSet
 from cluesat.errors import InputError
 from cluesat.experiments.entries import read_sweep, reader_entries, rival_entries, row_entries, varied
-from cluesat.experiments.plan import MAX_GAMES, levels_to_read, new_plan, rounded_up
+from cluesat.experiments.plan import MAX_GAMES, deals_for, given_rules, levels_to_read, new_plan
 from cluesat.experiments.results import Progress, Results
 from cluesat.extras import need
 from cluesat.model.arguments import AnyPath, Whole, flag, whole
 from cluesat.model.cards import Deck
+from cluesat.notation.set_up import Dummies
 from cluesat.players.builtin import FIVE_LEVELS
 from cluesat.players.simulate import USUAL_SEATS
 from cluesat.players.specs import Entrant
@@ -31,10 +32,14 @@ def bench(
     levels: Entrant | Iterable[Entrant] | Mapping[str, Entrant] = FIVE_LEVELS,
     *,
     against: Entrant | Iterable[Entrant] | None = None,
-    players: Whole | Iterable[Whole] = 4,
+    players: Whole | Iterable[Whole] | None = None,
     games: Whole = 200,
     seed: Whole = 1,
-    edition: str | Deck = "classic",
+    edition: str | Deck | None = None,
+    questions: Whole | None = None,
+    answering: str | None = None,
+    dummies: Dummies = (),
+    rules: AnyPath | None = None,
     board: bool = False,
     suspects: Iterable[str] = (),
     first: str = "scarlett",
@@ -55,10 +60,13 @@ def bench(
         against: The rival or rivals in the other seats. Each deal is then played from every seat, and the main figure
             is the win rate. Without rivals, the row's player has every seat, and the main figure is the length of a
             game.
-        players: The table size, or several sizes.
+        players: The table size, dummies included, or several sizes. By default it is four, or that of `rules`.
         games: The games for each row and table size. With rivals, this is rounded up to whole deals.
         seed: The seed of the deals, the dice and the players' random choices.
-        edition: The name of a published deck, or a `Deck`.
+        edition: The name of a published deck, or a `Deck`. By default it is "classic".
+        questions, answering, dummies: House rules, as `State.new` takes them. Players and rivals sit only in the seats
+            that take turns.
+        rules: A game file whose header gives the deck and the rules, in place of the four arguments above.
         board: Whether to play on the board.
         suspects: On the board, each seat's suspect.
         first: On the board, the rule for who starts.
@@ -77,7 +85,8 @@ def bench(
         The `Results`, with a row for each player and table size. The rows do not depend on the workers.
 
     Raises:
-        InputError: An argument is invalid, or `out` cannot be used or holds a different experiment.
+        InputError: An argument is invalid, the board or an expert does not cover a house rule, or `out` cannot be
+            used or holds a different experiment.
         PlayerError: A player cannot be loaded, raises an exception or makes an illegal move.
         ClueError: A worker or the scheduler was lost.
 
@@ -89,6 +98,7 @@ def bench(
     """
     from cluesat.experiments.run import play_plan  # It loads numpy.
 
+    given = given_rules(rules, edition, questions, answering, dummies)
     settings = read_sweep(sweep)
     ablate = flag(ablate, "ablate")
     rows, variants = varied(row_entries(levels), settings, ablate)
@@ -97,10 +107,10 @@ def bench(
     plan = new_plan(
         [row.label for row in rows],
         [rival.label for rival in rivals],
-        players=players,
+        players=(given.players or USUAL_SEATS) if players is None else players,
         games=games,
         seed=seed,
-        edition=edition,
+        rules=given,
         board=board,
         suspects=suspects,
         first=first,
@@ -113,7 +123,7 @@ def bench(
         ablate=ablate,
         variants=variants,
     )
-    return play_plan(plan, rows + rivals, out, jobs, scheduler, progress, reader_entries(levels_read))
+    return play_plan(plan, rows + rivals, out, jobs, scheduler, progress, rules, reader_entries(levels_read))
 
 
 def league(
@@ -122,7 +132,11 @@ def league(
     players: Whole | None = None,
     games: Whole = 1000,
     seed: Whole = 1,
-    edition: str | Deck = "classic",
+    edition: str | Deck | None = None,
+    questions: Whole | None = None,
+    answering: str | None = None,
+    dummies: Dummies = (),
+    rules: AnyPath | None = None,
     board: bool = False,
     suspects: Iterable[str] = (),
     first: str = "scarlett",
@@ -135,16 +149,19 @@ def league(
 
     Args:
         entrants: From 2 to 1,000 players, given as the `levels` of `bench` are.
-        players: The table size. By default it is four, or the number of entrants if that is less.
+        players: The table size, dummies included. By default it is that of `rules`, or else four, or less if the
+            entrants and the dummies are fewer.
         games: The games in the whole league. This is rounded up to whole rounds, in each of which every entrant has
             every seat equally often.
-        seed, edition, board, suspects, first, out, jobs, scheduler, progress: As for `bench`.
+        seed, edition, questions, answering, dummies, rules, board, suspects, first: As for `bench`.
+        out, jobs, scheduler, progress: As for `bench`.
 
     Returns:
         `Results` that have `ratings`, best first, in place of rows.
 
     Raises:
-        InputError: An argument is invalid, or `out` cannot be used or holds a different experiment.
+        InputError: An argument is invalid, the board or an expert does not cover a house rule, or `out` cannot be
+            used or holds a different experiment.
         PlayerError: A player cannot be loaded, raises an exception or makes an illegal move.
         ClueError: A worker or the scheduler was lost.
 
@@ -157,21 +174,23 @@ def league(
     entries = row_entries(entrants, "entrants")
     if not 2 <= len(entries) <= MAX_ENTRANTS:
         raise InputError(f"a league has from 2 to {MAX_ENTRANTS:,} players, not {len(entries):,}", "entrants")
-    seats = min(USUAL_SEATS, len(entries)) if players is None else whole(players, "players")
+    given = given_rules(rules, edition, questions, answering, dummies)
+    usual_size = given.players or min(USUAL_SEATS, len(entries) + len(given.dummies))
+    size = usual_size if players is None else whole(players, "players")
     games = whole(games, "games", 1, MAX_GAMES)
     plan = new_plan(
         [entry.label for entry in entries],
         [],
-        players=seats,
+        players=size,
         games=games,
         seed=seed,
-        edition=edition,
+        rules=given,
         board=board,
         suspects=suspects,
         first=first,
     )
-    deals = rounded_up(games, len(entries) * seats) // seats
-    return play_plan(replace(plan, league=True, deals=(deals,)), entries, out, jobs, scheduler, progress)
+    deals = deals_for(games, len(plan.by_size[size].seats), deals_a_round=len(entries))
+    return play_plan(replace(plan, league=True, deals=(deals,)), entries, out, jobs, scheduler, progress, rules)
 
 
 def pettingzoo_env(
@@ -191,14 +210,14 @@ def pettingzoo_env(
         level: The level of deduction of the agents' notebooks.
         opponents: The computer players. Give one for every seat but the first, a list with a player or None for each
             seat, or a mapping from seats to players. The other seats are the agents.
-        edition: The name of a published deck, or a `Deck`.
+        edition: The name of a published deck, or a `Deck` of suspects, weapons and rooms.
         render_mode: "ansi" to have `render` return the events as text, "human" to print them, or None.
 
     Returns:
         An AEC environment. Call its `reset` before the first step.
 
     Raises:
-        InputError: An argument is invalid, or no seat is left for an agent.
+        InputError: An argument is invalid, the deck has other categories, or no seat is left for an agent.
         ClueError: The extra `pettingzoo` is not installed.
 
     >>> env = cluesat.pettingzoo_env(players=3, opponents="clauses")

@@ -127,7 +127,7 @@ class CompiledGames:
         transcripts = _log_for(self._table_plan.table).transcripts(endings)
         players = self._table_plan.players if len(self._plan.by_size) > 1 else msgspec.UNSET
         ends = zip(row.items(), endings.turns.tolist(), endings.winners.tolist(), transcripts, strict=True)
-        for at, ((game, (deal, player, seat, _)), turns, winner, transcript) in enumerate(ends):
+        for at, ((game, (deal, player, seat, _, _)), turns, winner, transcript) in enumerate(ends):
             record = GameRecord(game, deal, player, seat, turns, winner or None, [], winner > 0, seconds, transcript)
             record.players = players
             if fired:

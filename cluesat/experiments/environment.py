@@ -31,12 +31,15 @@ from cluesat.model.play import PASSAGE, ROLL, STAY
 from cluesat.model.words import counted, listed, quoted
 from cluesat.notation.board import the_board
 from cluesat.notation.lines import write_event
+from cluesat.notation.set_up import numbered_table
 from cluesat.players.base import PlayerWithLevel, Seat
 from cluesat.players.loop import Loop
 from cluesat.players.specs import PlayerSpec, find_player, listed_players, one_player
 
 Bits = NDArray[np.int8]
 Observation = dict[str, Bits]
+
+_PART = "the environment"
 
 
 class ClueEnv(AECEnv):  # type: ignore[misc]
@@ -66,6 +69,7 @@ class ClueEnv(AECEnv):  # type: ignore[misc]
             raise InputError(f'render_mode is "ansi", "human" or None, not {described(render_mode)}')
         self.render_mode = render_mode
         self._board = flag(board, "board")
+        numbered_table(players, edition).refuse_house_rules(_PART)
         self._new_game = partial(State.new, players, edition=edition, board=self._board)
         self._table = table = self._new_game().history.table
         self.deck = table.deck
@@ -105,12 +109,14 @@ class ClueEnv(AECEnv):  # type: ignore[misc]
             options: Under "state", a `State` to go on from in place of a new deal. It is cloned.
 
         Raises:
-            InputError: The state has another number of players, deck, rules or board.
+            InputError: The state has a house rule, or another number of players, deck, rules or board.
         """
         game_seed = (
             GameSeed(self._game_seed.seed, self._game_seed.deal + 1) if seed is None else GameSeed(whole(seed, "seed"))
         )
         given = options.get("state") if isinstance(options, Mapping) else None
+        if isinstance(given, State):
+            given.history.table.refuse_house_rules(_PART)
         if given is None:
             state = self._new_game(game_seed.seed, game_seed.deal)
         elif isinstance(given, State) and self._fits(given):

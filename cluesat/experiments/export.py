@@ -130,21 +130,23 @@ class _GameColumns:
         ends = zip(*(outcomes[field].tolist() for field in ("state", "winner", "turns", "wrong")), strict=True)
         times = zip(outcomes["seconds"].astype(float).round(6).tolist()) if self._with_seconds else repeat(())
         for game, fixture, (state, winner, turns, wrong), seconds in zip(games, fixtures, ends, times, strict=False):
-            deal, row, seat, seating = fixture
+            deal, row, seat, seating, players = fixture
+            seated = self._seated(seating, players)
             won = None if seat is None else int(seat == winner)
             accusations = wrong.bit_count() if seat is None else (wrong >> seat) & 1
             player: Cell = labels[row]
             if plan.league:
                 seat = winner or None
-                player = labels[seating[winner - 1]] if winner else None
+                player = seated[winner - 1] if winner else None
             result = game, deal, player, self._against, seat, turns, winner or None, won, accusations, state == FINISHED
-            yield *result, *seconds, len(seating), plan.seed, *self._parameters[row], *self._seated(seating)
+            yield *result, *seconds, players, plan.seed, *self._parameters[row], *seated
 
-    def _seated(self, seating: tuple[str, ...]) -> list[Cell]:
+    def _seated(self, seating: tuple[str, ...], players: int) -> list[Cell]:
         """Return the cells that name each seat's player, if the table has those columns."""
         if not self._seats:
             return []
-        return [*(self._labels[label] for label in seating), *[None] * (len(self._seats) - len(seating))]
+        labels = self._plan.by_size[players].by_seat([self._labels[label] for label in seating])
+        return [*labels, *[None] * (len(self._seats) - players)]
 
 
 def _parameter_cells(plan: Plan, label: str, taken: set[str]) -> Cells:

@@ -2,7 +2,7 @@
 
 A folder has `manifest.json`, which holds the plan and says who played, and `games.jsonl`, which gets a line as each
 game ends. All its other files are made from those two. A run may resume in a folder only if it is the same experiment,
-with the same players and cards.
+with the same players, cards and rules.
 """
 
 import codecs
@@ -24,12 +24,13 @@ import msgspec
 import cluesat
 from cluesat.errors import InputError, located
 from cluesat.experiments.entries import Competitor, check_distinct
-from cluesat.experiments.plan import Plan, Schedule, TablePlan, as_fields, check_plan, numbered_after
+from cluesat.experiments.plan import Plan, Schedule, TablePlan, as_fields, check_plan, numbered_after, seats_named
 from cluesat.experiments.records import GameRecord, Study
 from cluesat.model.cards import Deck
 from cluesat.model.words import counted, listed, quoted, visible
 from cluesat.notation.json_file import Strict, convert, parse
 from cluesat.notation.migrations import RESULTS_VERSION, lift_results
+from cluesat.notation.set_up import edition_of
 from cluesat.notation.storage import FilePath, locked, read_file, save_file, source_of
 from cluesat.players.identity import Fingerprint, Identity, differing
 
@@ -191,13 +192,14 @@ def _fits_schedule(record: GameRecord, schedule: Schedule) -> bool:
         return False
     plan = schedule.plan
     fixture = schedule.fixture(record.game)
+    table_plan = plan.by_size[fixture.players]
     seats = [*record.wrong, *([] if record.winner is None else [record.winner])]
     return (
         (record.deal, record.player, record.seat) == (fixture.deal, fixture.player, fixture.seat)
         and record.players in (msgspec.UNSET, fixture.players)
-        and all(1 <= seat <= fixture.players for seat in seats)
+        and all(seat in table_plan.seats for seat in seats)
         and len(record.wrong) <= fixture.players
-        and record.turns <= plan.by_size[fixture.players].turn_limit
+        and record.turns <= table_plan.turn_limit
         and (_study_fits(record.study, plan, fixture.players) if plan.inference else record.study is None)
     )
 
@@ -224,9 +226,16 @@ def _disk_errors(path: Path, done: str) -> Iterator[None]:
 
 MUST_AGREE = (
     *("league", "against", "players", "seed", "edition", "board", "suspects", "first"),
+    *("questions", "answering", "dummies"),
     *("inference", "inference_levels", "ablate"),
 )
 NEW_FOLDER = "Choose a new folder"
+_RULE_WORDS: dict[str, Callable[[Plan], str]] = {
+    "questions": lambda plan: f"of any {counted(plan.questions, 'card')}" if plan.questions else "of one of each",
+    "answering": lambda plan: quoted(plan.answering or edition_of(plan.edition).answering),
+    "dummies": lambda plan: f"in {seats_named(plan.dummies)}",
+}
+"""What follows the name of each rule, where a message gives its value."""
 
 
 class _Change(NamedTuple):
@@ -266,7 +275,7 @@ class Resumption:
             for new, entry in zip([*renamed, *readers], [*entries, *readers], strict=True)
         }
         levels = tuple(entry.label for entry in renamed[: len(rows)])
-        plan = replace(plan, levels=levels, against=old.against, edition=old.edition)
+        plan = replace(plan, levels=levels, against=old.against, edition=old.edition, answering=old.answering)
         return numbered_after(old, plan), renamed, fingerprints
 
     def _refuse(self, changes: Sequence[_Change]) -> None:
@@ -351,11 +360,14 @@ def _plan_changes(known: Plan, plan: Plan) -> Iterator[str]:
     """List how two plans differ, ignoring their players."""
     sizes = [players for players in known.by_size if players in plan.by_size]
     pairs = [(known.by_size[players], plan.by_size[players]) for players in sizes]
+    answers_alike = all(theirs.table.answering == ours.table.answering for theirs, ours in pairs)
+    editions_answer = known.answering is None and plan.answering is None
     alike = {
         "against": len(known.against) == len(plan.against),
         "players": len(sizes) == len(known.by_size),
-        "edition": known.deck.categories == plan.deck.categories
-        and all(theirs.table.answering == ours.table.answering for theirs, ours in pairs),
+        "edition": (known.deck.headings, known.deck.categories) == (plan.deck.headings, plan.deck.categories)
+        and (answers_alike or not editions_answer),
+        "answering": answers_alike or editions_answer,
         "suspects": all(_suspects(theirs) == _suspects(ours) for theirs, ours in pairs),
     }
     for name in MUST_AGREE:
@@ -364,7 +376,9 @@ def _plan_changes(known: Plan, plan: Plan) -> Iterator[str]:
         if alike.get(name, theirs == ours):
             continue
         if isinstance(theirs, Deck) and isinstance(ours, Deck):
-            yield "a deck of other cards"
+            yield f"a deck of other {'categories' if theirs.cards == ours.cards else 'cards'}"
+        elif name in _RULE_WORDS:
+            yield f"{name} {_RULE_WORDS[name](known)}, not {_RULE_WORDS[name](plan)}"
         else:
             yield f"{name.replace('_', ' ')} {_in_words(theirs)}, not {_in_words(ours)}"
     for had, asked in pairs:

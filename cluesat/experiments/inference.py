@@ -55,10 +55,11 @@ class _LaterDice(NamedTuple):
 
 
 def extended_game(ended: State, game_seed: GameSeed, with_accusations: bool) -> History:
-    """Extend a game with BASIC's questions, until BASIC knows the envelope in every seat.
+    """Extend a game with BASIC's questions, until BASIC knows the envelope in every seat that takes turns.
 
     The game keeps its own questions, and its wrong accusations if `with_accusations` is set. Everyone plays on, even
-    those who were out. Without the board, each question counts as a turn.
+    those who were out. Without the board, each question counts as a turn. Where the rules allow no proof, the turn
+    limit ends the extension.
     """
     history = ended.history
     table = history.table
@@ -78,9 +79,10 @@ def extended_game(ended: State, game_seed: GameSeed, with_accusations: bool) -> 
             event for turn in _without_accusations(history.turns, with_accusations) for event in turn
         )
         state = State(origin, game_seed, whose_turn(table, questions))
-    seats = len(table.players)
+    seats = len(table.active)
     loop = Loop(state, [_NeverAccuses] * seats, ["basic"] * seats, game_seed)
-    later = loop.play(until=lambda: all(runner.seat.notebook.solution for runner in loop.runners)).history.turns
+    askers = [loop.runners[table.index[player]].seat for player in table.active]
+    later = loop.play(until=lambda: all(seat.notebook.solution for seat in askers)).history.turns
     return History(table, history.deal, (*turns, *(later if later[-1] else later[:-1])))
 
 
@@ -107,7 +109,7 @@ def _one_a_question(events: Iterable[Event]) -> Turns:
 
 
 def study(history: History, levels: Mapping[str, RuleSet]) -> Study:
-    """Read a game from every seat at each of the levels, which are keyed by their specs."""
+    """Read a game from every seat that takes turns, at each of the levels, which are keyed by their specs."""
     layout = layout_of(history.table)
     turn_ends = list(accumulate(map(len, history.turns), initial=0))
     readings = {
@@ -115,7 +117,7 @@ def study(history: History, levels: Mapping[str, RuleSet]) -> Study:
         for level in levels
     }
     found = Study(readings, positions=0, ahead=0, sooner=0)
-    for player in history.table.players:
+    for player in history.table.active:
         game = history.seen_by(player)
         facts = game_facts(game, layout)
         unknown = {}
@@ -153,7 +155,7 @@ def _add_seat(engine: Engine, turn_ends: list[int], reading: Reading) -> list[in
     fired = Counter(reading.rules) + Counter(step.rule.label for step in engine.grid.steps)
     own = {rule.label: 0 for rule in engine.rules.own}  # A spec does not give the labels of a user's rules.
     reading.rules = own | fired
-    solved = _solved_at(engine.grid.yes & layout.envelope, unknown)
+    solved = _solved_at(layout, engine.grid.yes, unknown)
     reading.solved += len(unknown) - 1 if solved is None else solved
     reading.unfinished += solved is None
     reading.events += len(engine.facts) - 1
@@ -161,9 +163,10 @@ def _add_seat(engine: Engine, turn_ends: list[int], reading: Reading) -> list[in
     return unknown
 
 
-def _solved_at(answers: int, unknown: list[int]) -> int | None:
-    """Return the first turn after which the envelope is known, or None. `answers` are its ticks at the end."""
-    if answers.bit_count() < 3:
+def _solved_at(layout: Layout, ticks: int, unknown: list[int]) -> int | None:
+    """Return the first turn after which the envelope is known, or None. `ticks` are those at the end."""
+    answers = ticks & layout.envelope
+    if answers.bit_count() < len(layout.table.deck.categories):
         return None
     return next(turn for turn, cells in enumerate(unknown) if not cells & answers)
 
@@ -284,7 +287,8 @@ class InferenceTally:
     def __init__(self, plan: Plan, players: int) -> None:
         self._plan = plan
         self._players = players
-        self._seats_a_deal = len(plan.levels) * plan.by_size[players].games_a_deal * players
+        table_plan = plan.by_size[players]
+        self._seats_a_deal = len(plan.levels) * table_plan.games_a_deal * len(table_plan.seats)
         self._levels = {level: _LevelTally() for level in plan.levels_read}
         self._positions = _ByDeal()
         self._ahead = _ByDeal()

@@ -17,13 +17,15 @@ from cluesat.deduction.levels import SEEN, Level
 from cluesat.deduction.rule_sets import RuleSet, built_in_part, rule_set
 from cluesat.errors import InputError
 from cluesat.game.history import GameSeed
-from cluesat.model.arguments import Whole, any_order, flag, in_order, whole
+from cluesat.model.arguments import AnyPath, Whole, any_order, flag, in_order, whole
 from cluesat.model.cards import Deck, Table
 from cluesat.model.play import Start, turn_limit
-from cluesat.model.words import counted, quoted
+from cluesat.model.words import counted, listed, quoted
 from cluesat.notation.board import read_start
-from cluesat.notation.set_up import numbered_table
+from cluesat.notation.set_up import Dummies, dummies_listed, numbered_table, rules_of
 from cluesat.notation.specs import Cell, spec_list
+from cluesat.notation.storage import read_rules
+from cluesat.players.loop import DUMMY
 
 MAX_GAMES = 100_000_000
 _ONE_OR_SEVERAL = ("against", "players", "deals")
@@ -57,11 +59,23 @@ class TablePlan(NamedTuple):
     """The part of a plan that is played at one table size."""
 
     players: int
+    """The table's size, dummies included."""
     deals: int
     games_a_deal: int
     """The games that one row, or a whole league, plays on each deal."""
     table: Table
     start: Start | None
+    seats: tuple[int, ...]
+    """The seats that take turns, counted from 1. Players are seated and compared in these alone."""
+
+    @property
+    def fair_share(self) -> float:
+        return 1 / len(self.seats)
+
+    def by_seat(self, seating: Sequence[str]) -> list[str]:
+        """Return a label for every seat of the table, given those of the seats that take turns."""
+        seated = dict(zip(self.seats, seating, strict=True))
+        return [seated.get(seat, DUMMY) for seat in range(1, self.players + 1)]
 
     @property
     def games(self) -> int:
@@ -90,7 +104,7 @@ class Plan:
     against: tuple[str, ...]
     """The labels of the rivals, if there are any."""
     players: tuple[int, ...]
-    """The table sizes."""
+    """The table sizes, dummies included."""
     deals: tuple[int, ...]
     """The number of deals at each table size."""
     seed: int
@@ -109,21 +123,32 @@ class Plan:
     """A variant for each of `levels`, or none if no player has a parameter."""
     blocks: tuple[Block, ...] = ()
     """The order of the games, if a folder was extended. Otherwise there is one block for each table size."""
+    questions: int | None = None
+    """How many different cards a question names, or None if it names one of each category."""
+    answering: str | None = None
+    """The rule for answers, or None if it is the edition's own."""
+    dummies: tuple[int, ...] = ()
+    """The seats that answer and never take a turn, counted from 1."""
 
     @cached_property
     def by_size(self) -> dict[int, TablePlan]:
         """The part of the plan that is played at each table size."""
         found = {}
         for players, deals in zip(self.players, self.deals, strict=True):
-            table = numbered_table(players, self.edition)
+            table = numbered_table(players, self.edition, self.questions, self.answering, self.dummies)
             start = read_start(table, self.board, self.suspects, self.first)
-            games_a_deal = players if self.against or self.league else 1
-            found[players] = TablePlan(players, deals, games_a_deal, table, start)
+            seats = tuple(table.index[player] + 1 for player in table.active)
+            games_a_deal = len(seats) if self.against or self.league else 1
+            found[players] = TablePlan(players, deals, games_a_deal, table, start, seats)
         return found
 
     @property
     def deck(self) -> Deck:
         return next(iter(self.by_size.values())).table.deck
+
+    @property
+    def has_house_rules(self) -> bool:
+        return any(table_plan.table.house_rules for table_plan in self.by_size.values())
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -160,6 +185,11 @@ class Plan:
         return values
 
 
+def seats_named(seats: Sequence[int]) -> str:
+    """Name some seats in words, such as "seats 2 and 4"."""
+    return f"{'seats' if seats[1:] else 'seat'} {listed(seats)}" if seats else "no seat"
+
+
 def check_plan(plan: Plan) -> None:
     """Raise `InputError` if a plan's fields do not make an experiment, as may happen in a damaged manifest."""
     if not plan.levels or len(set(plan.levels)) < len(plan.levels):
@@ -171,6 +201,9 @@ def check_plan(plan: Plan) -> None:
         raise InputError(f"games must be from 1 to {MAX_GAMES:,}")
     if plan.league and (plan.against or plan.inference or len(sizes) > 1 or len(plan.levels) < 2):
         raise InputError("a league has two players or more, one table size, no rivals and no study of inference")
+    if (plan.league or plan.against) and any(len(table_plan.seats) < 2 for table_plan in plan.by_size.values()):
+        needs = "a league needs" if plan.league else "rivals need"
+        raise InputError(f"{needs} two seats that take turns, but the dummies leave only one. Add to players")
     _check_variants(plan)
     for level in plan.inference_levels:
         built_in_part(level)
@@ -198,6 +231,35 @@ def as_fields(arguments: dict[str, Any]) -> dict[str, Any]:
 # From a caller's arguments to a plan
 
 
+class GivenRules(NamedTuple):
+    """A caller's arguments for the deck and the rules, before they are checked against a table."""
+
+    edition: str | Deck
+    questions: Whole | None
+    answering: str | None
+    dummies: tuple[str | Whole, ...]
+    players: int | None
+    """The table size in the file of rules, if there is one and it names the players."""
+
+
+def given_rules(
+    file: AnyPath | None,
+    edition: str | Deck | None,
+    questions: Whole | None = None,
+    answering: str | None = None,
+    dummies: Dummies | None = None,
+) -> GivenRules:
+    """Return the rules in a game file's header or, if there is no file, those of the other arguments."""
+    silent = dummies_listed(dummies)
+    if file is None:
+        return GivenRules("classic" if edition is None else edition, questions, answering, silent, players=None)
+    others = {"edition": edition, "questions": questions, "answering": answering, "dummies": silent or None}
+    if also := [name for name, value in others.items() if value is not None]:
+        cause = f"rules takes the deck and the rules from its file, so it does not go with {listed(also, 'or')}"
+        raise InputError(f"{cause}. Put that in the file's header", "rules")
+    return GivenRules(*read_rules(file))
+
+
 def new_plan(
     levels: Sequence[str],
     rivals: Sequence[str],
@@ -205,38 +267,46 @@ def new_plan(
     players: Whole | Iterable[Whole],
     games: Whole,
     seed: Whole,
-    edition: str | Deck,
+    rules: GivenRules,
     board: bool,
     suspects: Iterable[str],
     first: str,
 ) -> Plan:
     """Check a caller's arguments, and make a plan of them. A row's games are rounded up to whole deals."""
     games = whole(games, "games", 1, MAX_GAMES)
-    tables = [numbered_table(size, edition) for size in _sizes(players)]
-    sizes = [len(table.players) for table in tables]
-    if len(rivals) >= sizes[-1]:
-        seats = f"a table of {sizes[-1]} has {counted(sizes[-1] - 1, 'other seat')}"
-        raise InputError(
-            f"against names {len(rivals)} rivals, but {seats}. Set players to {len(rivals) + 1}", "against"
-        )
+    sizes = _sizes(players)
+    tables = [numbered_table(size, rules.edition, rules.questions, rules.answering, rules.dummies) for size in sizes]
+    _check_room_for(rivals, tables[-1])
     starts = [read_start(table, board, suspects, first) or Start(suspects=()) for table in tables]
-    deck = tables[0].deck
+    checked = rules_of(tables[0])
     return Plan(
         levels=tuple(levels),
         against=tuple(rivals),
         players=tuple(sizes),
-        deals=tuple(rounded_up(games, size) // size if rivals else games for size in sizes),
+        deals=tuple(deals_for(games, len(table.active)) if rivals else games for table in tables),
         seed=whole(seed, "seed"),
-        edition=deck.edition or deck,
+        edition=checked.edition,
         board=flag(board, "board"),
         suspects=starts[0].suspects if len(sizes) == 1 else (),
         first=starts[0].first,
+        questions=checked.questions,
+        answering=checked.answering,
+        dummies=checked.dummies,
     )
 
 
-def rounded_up(games: int, unit: int) -> int:
-    """Round a number of games up to a multiple of `unit`."""
-    return (games + unit - 1) // unit * unit
+def _check_room_for(rivals: Sequence[str], table: Table) -> None:
+    if len(rivals) >= len(table.active):
+        named = f"against names {counted(len(rivals), 'rival')}"
+        seats = counted(len(table.active) - 1, "other seat") + (" besides its dummies" if table.dummies else "")
+        cure = f"Set players to {len(rivals) + 1 + len(table.dummies)}"
+        raise InputError(f"{named}, but a table of {len(table.players)} has {seats}. {cure}", "against")
+
+
+def deals_for(games: int, seats: int, deals_a_round: int = 1) -> int:
+    """Return the deals, in whole rounds, that give at least this many games when each is played from every seat."""
+    games_a_round = seats * deals_a_round
+    return (games + games_a_round - 1) // games_a_round * deals_a_round
 
 
 def levels_to_read(levels: Any, ablate: bool) -> list[RuleSet]:
@@ -266,7 +336,7 @@ def _sizes(players: Any) -> list[int]:
     return sizes
 
 
-# Seating. At a table of different players, a deal is played once in each rotation of the seats.
+# Seating. At a table of different players, a deal is played once in each rotation of the seats that take turns.
 
 
 def _among_rivals(player: str, rivals: tuple[str, ...], seats: int, deal: int, rotation: int) -> tuple[str, ...]:
@@ -310,10 +380,9 @@ class Fixture(NamedTuple):
     seat: int | None
     """The seat of the row's player. It is None if that player has every seat, and in a league."""
     seating: tuple[str, ...]
-
-    @property
-    def players(self) -> int:
-        return len(self.seating)
+    """The label of the player in each seat that takes turns."""
+    players: int
+    """The table's size, dummies included."""
 
 
 class Schedule:
@@ -353,7 +422,9 @@ class Schedule:
         first = list(map(self.fixture, games if self.plan.league else games[:cycle]))
         shifts = range(0, len(games) // len(first) * deals_a_cycle + 1, deals_a_cycle)
         repeated = (
-            Fixture(deal + shift, player, seat, seating) for shift in shifts for deal, player, seat, seating in first
+            Fixture(deal + shift, player, seat, seating, players)
+            for shift in shifts
+            for deal, player, seat, seating, players in first
         )
         return list(islice(repeated, len(games)))
 
@@ -362,18 +433,19 @@ class Schedule:
         plan = self.plan
         at = bisect_right(self._firsts, game) - 1
         block = self.blocks[at]
-        rows_before, rotation = divmod(game - self._firsts[at], plan.by_size[block.players].games_a_deal)
+        table_plan = plan.by_size[block.players]
+        seats = table_plan.seats
+        rows_before, rotation = divmod(game - self._firsts[at], table_plan.games_a_deal)
         deals_before, row = divmod(rows_before, self._rows_in(block))
         deal = block.first_deal + deals_before
         if plan.league:
-            seating = _league_table(plan.levels, block.players, plan.seed, deal, rotation)
-            return Fixture(deal, seating[0], None, seating)
+            seating = _league_table(plan.levels, len(seats), plan.seed, deal, rotation)
+            return Fixture(deal, seating[0], None, seating, block.players)
         player = block.levels[row]
         if plan.against:
-            return Fixture(
-                deal, player, rotation + 1, _among_rivals(player, plan.against, block.players, deal, rotation)
-            )
-        return Fixture(deal, player, None, (player,) * block.players)
+            seating = _among_rivals(player, plan.against, len(seats), deal, rotation)
+            return Fixture(deal, player, seats[rotation], seating, block.players)
+        return Fixture(deal, player, None, (player,) * len(seats), block.players)
 
     def first_games(self, players: int, row: str) -> Iterator[tuple[range, range]]:
         """Yield, for each block that has this row, its deals and the number of the row's first game on each."""

@@ -40,7 +40,7 @@ class Row:
     win_rate: float | None
     win_ci: Interval | None
     seat_wins: tuple[float, ...]
-    """The share of games that each seat won or, with rivals, the player's win rate from each seat."""
+    """The share of games that each seat won or, with rivals, the player's win rate from each seat. A dummy's is 0."""
     wrong_accusations: int
     unfinished: int
     players: int

@@ -7,7 +7,7 @@ batch to the folder and to a `Tally`, which gives the results. `load_results` fi
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from itertools import chain, islice
+from itertools import chain, islice, product
 from typing import Literal
 
 from cluesat.errors import ClueError, InputError, located
@@ -36,6 +36,7 @@ from cluesat.game.state import replayed
 from cluesat.model.arguments import AnyPath, Whole, file_path, function, whole
 from cluesat.modules import pinned
 from cluesat.notation.storage import FilePath, source_of
+from cluesat.players.base import check_covers
 from cluesat.players.identity import Fingerprint
 
 JOBS_UNUSED = "jobs counts local workers, so it is not used with a scheduler, which has its own"
@@ -48,6 +49,7 @@ def play_plan(
     jobs: Whole | None,
     scheduler: object,
     progress: Progress | Literal[False] | None,
+    rules: AnyPath | None = None,
     readers: Sequence[Competitor] = (),
 ) -> Results:
     """Play a plan's games, or those that the folder `out` lacks, and return the results.
@@ -56,12 +58,15 @@ def play_plan(
     study. The other arguments are those of `bench`.
     """
     check_plan(plan)
+    for entry, table_plan in product(entries, plan.by_size.values()):
+        check_covers(entry.maker, entry.label, table_plan.table)
+    rules_file = None if rules is None else file_path(rules, "rules")
     report = _progress_callback(progress)
     folder = None if out is None else Folder(file_path(out, "out"))
     fingerprints = {label: entry.fingerprint() for label, entry in by_label([*entries, *readers]).items()}
     sources = {file: source for fingerprint in fingerprints.values() for file, source in fingerprint.sources.items()}
     with pinned(sources), _pool(jobs, scheduler) as pool:
-        runner = _runner(plan, [*entries, *readers], fingerprints, pool, transcripts=folder is not None)
+        runner = _runner(plan, [*entries, *readers], fingerprints, pool, rules_file, transcripts=folder is not None)
         if folder is None:
             tally = Tally(plan)
             _play(runner, entries, tally, pool, report, save=lambda lines: None)
@@ -70,7 +75,7 @@ def play_plan(
             known = folder.manifest() if folder.has_manifest() else None
             if known:
                 plan, entries, fingerprints = Resumption(folder, known, fingerprints).checked(plan, entries, readers)
-                runner = _runner(plan, [*entries, *readers], fingerprints, pool, transcripts=True)
+                runner = _runner(plan, [*entries, *readers], fingerprints, pool, rules_file, transcripts=True)
             tally = _tally_of(plan, folder.records(plan))
             if known is None or tally.games < tally.schedule.total:
                 _record_players(folder, plan, fingerprints, known if tally.games else None)
@@ -131,10 +136,15 @@ def _pool(jobs: Whole | None, scheduler: object) -> AbstractContextManager[Pool]
 
 
 def _runner(
-    plan: Plan, entries: Sequence[Competitor], fingerprints: Mapping[str, Fingerprint], pool: Pool, transcripts: bool
+    plan: Plan,
+    entries: Sequence[Competitor],
+    fingerprints: Mapping[str, Fingerprint],
+    pool: Pool,
+    rules_file: str | None,
+    transcripts: bool,
 ) -> GameRunner:
     """Make the object that plays the batches, with its players pickled if it is to leave this process."""
-    runner = GameRunner(plan, by_label(entries), transcripts)
+    runner = GameRunner(plan, by_label(entries), transcripts, rules_file)
     return (
         runner
         if pool.place is Place.THIS_PROCESS
@@ -205,9 +215,10 @@ def recorded_game(folder: FilePath, game: int) -> Simulation:
     if record is None:
         raise InputError(f"{source_of(folder)}: no game {game} is recorded. The plan has games 1 to {schedule.total:,}")
     fixture = schedule.fixture(game)
+    table_plan = plan.by_size[fixture.players]
     with located(f"{source_of(source.games_file)}, game {game}"):
-        state = replayed(history_of(record.transcript, plan.by_size[fixture.players].table))
-    return Simulation(state, fixture.seating, GameSeed(plan.seed, record.deal))
+        state = replayed(history_of(record.transcript, table_plan.table))
+    return Simulation(state, table_plan.by_seat(fixture.seating), GameSeed(plan.seed, record.deal))
 
 
 def _tally_of(plan: Plan, records: Iterator[GameRecord]) -> Tally:

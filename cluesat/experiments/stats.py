@@ -134,7 +134,7 @@ class _RowTally:
         winners = outcomes["winner"]
         wrong = outcomes["wrong"]
         if self._plan.against:  # Only the row's own seat counts.
-            seats = np.arange(1, self._table_plan.players + 1)
+            seats = np.array(self._table_plan.seats)
             winners = np.where(winners == seats, winners, 0)
             wrong = wrong & (1 << seats)
         self._wrong += np.bitwise_count(wrong).sum(axis=(0, 2), dtype=np.int64)
@@ -198,15 +198,16 @@ POINTS = 400 / log(10)
 def _ratings(schedule: Schedule, outcomes: OutcomeStore) -> tuple[Rating, ...]:
     """Rate a league's players, best first. A game that nobody won says nothing about strength."""
     labels = schedule.plan.levels
-    (seats,) = schedule.plan.by_size
+    (table_plan,) = schedule.plan.by_size.values()
+    seats = len(table_plan.seats)
     index = {label: at for at, label in enumerate(labels)}
     # The seat that a player has, by its place in the first seating and by rotation.
-    seat_numbers = (np.arange(seats)[:, None] + np.arange(seats)) % seats + 1
+    seat_numbers = np.array(table_plan.seats)[(np.arange(seats)[:, None] + np.arange(seats)) % seats]
     some_tables = []
     some_wins = []
     wrong = np.zeros(len(labels), np.int64)
     unfinished = np.zeros(len(labels), np.int64)
-    for _, ends in whole_deals(schedule, outcomes, seats):
+    for _, ends in whole_deals(schedule, outcomes, table_plan.players):
         seatings = (schedule.fixture(game).seating for game in ends["game"][:, 0, 0].tolist())
         table = np.array([[index[label] for label in seating] for seating in seatings], np.intp)
         some_tables.append(table)

@@ -44,14 +44,20 @@ from cluesat.players.specs import BuiltInSpec
 
 
 class GameRunner:
-    """Plays any game of a plan by its number. With `transcripts`, it also encodes each game's record for a folder."""
+    """Plays any game of a plan by its number. With `transcripts`, it also encodes each game's record for a folder.
 
-    def __init__(self, plan: Plan, entries: Mapping[str, Competitor], transcripts: bool) -> None:
+    `rules_file` is the file that the plan's rules came from, for the command that plays a failed game again.
+    """
+
+    def __init__(
+        self, plan: Plan, entries: Mapping[str, Competitor], transcripts: bool, rules_file: str | None = None
+    ) -> None:
         self.plan = plan
         self.transcripts = transcripts
         self.wants_kernels = False
         self._schedule = Schedule(plan)
         self._entries = entries
+        self._rules_file = rules_file
         self._specs = {label: _typed_spec(entry) for label, entry in entries.items()}
         self._makers = {label: entry.maker for label, entry in entries.items()}
         self._pickled_players: dict[str, _PickledPlayer] = {}
@@ -127,7 +133,7 @@ class GameRunner:
             loop = Loop(dealt(table_plan.table, game_seed, table_plan.start), makers, fixture.seating, game_seed)
             state = loop.play()
         except PlayerError as error:
-            advice = _how_to_replay(plan, fixture, self._specs)
+            advice = _how_to_replay(plan, fixture, self._specs, self._rules_file)
             raise PlayerError(f"{error}\n{advice}") from error.__cause__
         seconds = playing_time() - started
         record = GameRecord(
@@ -145,7 +151,7 @@ class GameRunner:
         if len(plan.by_size) > 1:
             record.players = fixture.players
         if fixture.player in plan.full_row_of.values():
-            record.fired = _rules_fired(loop, fixture.seat)
+            record.fired = _rules_fired(loop, table_plan.seats if fixture.seat is None else [fixture.seat])
         if plan.inference:
             with_accusations = plan.board or bool(plan.inference_levels)
             record.study = study(
@@ -155,9 +161,9 @@ class GameRunner:
         return record
 
 
-def _rules_fired(loop: Loop, seat: int | None) -> list[str]:
-    """List the rules that made a mark in one seat or, if `seat` is None, in any seat."""
-    runners = loop.runners if seat is None else [loop.runners[seat - 1]]
+def _rules_fired(loop: Loop, seats: Iterable[int]) -> list[str]:
+    """List the rules that made a mark in any of these seats."""
+    runners = [loop.runners[seat - 1] for seat in seats]
     return sorted({mark.rule for runner in runners for mark in runner.seat.notebook.marks if mark.rule})
 
 
@@ -202,10 +208,13 @@ class KernelPlayer(NamedTuple):
 def _kernel_players(plan: Plan, entries: Mapping[str, Competitor]) -> dict[str, KernelPlayer]:
     """Return the players whose games the kernel can play, by label.
 
-    There are none on the board, and none in an inference study, which reads the Python engine's own work.
+    There are none on the board or under a house rule, and none in an inference study, which reads the Python engine's
+    own work.
     """
+    if plan.board or plan.has_house_rules or plan.inference:
+        return {}
     found = {label: _as_kernel_player(entry.maker) for label, entry in entries.items()}
-    return {label: player for label, player in found.items() if player and not plan.board and not plan.inference}
+    return {label: player for label, player in found.items() if player}
 
 
 def _as_kernel_player(maker: Maker) -> KernelPlayer | None:
@@ -225,7 +234,7 @@ def kernels_pay_off(
 
     If they would save much but numba is not installed, warn with `Slower`.
     """
-    if not switch.are_allowed():
+    if not switch.are_allowed() or schedule.plan.has_house_rules:
         return False
     by_module = _seconds_saved(schedule, entries, missing)
     saved = sum(by_module.values()) / max(1, workers)
@@ -330,15 +339,32 @@ def _own_modules(fingerprint: Fingerprint) -> list[ModuleType]:
 ON_WINDOWS = sys.platform == "win32"
 
 
-def _how_to_replay(plan: Plan, fixture: Fixture, specs: Mapping[str, str | None]) -> str:
+def _how_to_replay(plan: Plan, fixture: Fixture, specs: Mapping[str, str | None], rules_file: str | None) -> str:
     """Give the command that plays a game again or, if there is none, the game's seed, deal and seating."""
     names = [spec for label in fixture.seating if (spec := specs[label])]
-    if len(names) == fixture.players and isinstance(plan.edition, str):
-        return f"To play that game again: {_command(plan, plan.edition, fixture.deal, names)}"
+    table_options = _table_options(plan, fixture.players, rules_file)
+    if len(names) == len(fixture.seating) and table_options is not None:
+        return f"To play that game again: {_command(plan, table_options, fixture.deal, names)}"
     seating = visible(", ".join(fixture.seating))
     table = "this run's deck, board=True and its other options," if plan.board else "this run's deck,"
-    game = f"seed={plan.seed}, deal={fixture.deal} and the players {seating}"
-    return f"To play that game again, give cluesat.simulate {table} {game}"
+    game = ", ".join([*_rule_arguments(plan, fixture.players), f"seed={plan.seed}", f"deal={fixture.deal}"])
+    return f"To play that game again, give cluesat.simulate {table} {game} and the players {seating}"
+
+
+def _rule_arguments(plan: Plan, players: int) -> list[str]:
+    """List the arguments that give `simulate` a plan's rules."""
+    rules = {"questions": plan.questions, "answering": plan.answering, "dummies": list(plan.dummies)}
+    size = [f"players={players}"] if plan.dummies else []
+    return [*size, *(f"{name}={value!r}" for name, value in rules.items() if value)]
+
+
+def _table_options(plan: Plan, players: int, rules_file: str | None) -> list[str] | None:
+    """List the options that give the command `simulate` a plan's deck and rules, or return None if none can."""
+    if isinstance(plan.edition, str) and not _rule_arguments(plan, players):
+        return [] if plan.edition == "classic" else ["--edition", plan.edition]
+    if rules_file is None or rules_file == "-" or visible(rules_file) != rules_file:
+        return None
+    return ["--rules", rules_file, "--players", str(players)]
 
 
 def _typed_spec(entry: Competitor) -> str | None:
@@ -364,10 +390,9 @@ def _importable_name(entry: Competitor) -> str | None:
     return f"{file or maker.__module__}:{maker.__qualname__}"
 
 
-def _command(plan: Plan, edition: str, deal: int, names: Sequence[str]) -> str:
+def _command(plan: Plan, table_options: Sequence[str], deal: int, names: Sequence[str]) -> str:
     words = ["cluesat", "simulate", "--seed", str(plan.seed), "--deal", str(deal), "--levels", ",".join(names)]
-    if edition != "classic":
-        words += ["--edition", edition]
+    words += table_options
     if plan.board:
         words += ["--board", "--first", plan.first]
     if plan.suspects:

@@ -13,7 +13,7 @@ from cluesat.model.words import quoted
 from cluesat.notation.names import QUOTED, in_quotes, without_comment, written_list
 
 GAME_VERSION = 3
-RESULTS_VERSION = 3
+RESULTS_VERSION = 4
 PRACTICE_VERSION = 2
 
 
@@ -85,11 +85,12 @@ _BUILT_IN_UNTIL_RESULTS_2 = (
 def lift_results(manifest: dict[str, Any]) -> dict[str, Any]:
     """Lift the manifest of a folder of results. Its games are stored alike in every version.
 
-    Version 3 has an identity for every label. The earlier versions left out a built-in player under its own name, and
-    did not record all the files of a user's player. A damaged manifest is returned as it is, for its reader to refuse.
+    Version 4 only added house rules. Version 3 has an identity for every label. The earlier versions left out a
+    built-in player under its own name, and did not record all the files of a user's player. A damaged manifest is
+    returned as it is, for its reader to refuse.
     """
-    if manifest["version"] == RESULTS_VERSION:
-        return manifest
+    if manifest["version"] >= 3:
+        return manifest | {"version": RESULTS_VERSION}
     try:
         arguments = manifest["arguments"]
         against = arguments["against"] or []

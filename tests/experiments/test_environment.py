@@ -144,3 +144,41 @@ def test_each_step_returns_a_new_info():
         infos.append(info)
         env.step(None if terminated or truncated else careful(env, random))
     assert len(set(map(id, infos))) == len(infos) > 2
+
+
+def test_a_house_rule_is_refused_by_name():
+    with pytest.raises(cluesat.InputError, match="the environment does not cover categories other than"):
+        cluesat.pettingzoo_env(edition=cluesat.Deck.of({"ghosts": ["Nun", "Monk"], "lairs": ["Attic", "Crypt"]}))
+    env = cluesat.pettingzoo_env()
+    for words, rules in {
+        "questions of any 2 cards": {"questions": 2},
+        "yes-or-no answers": {"answering": "yes-or-no"},
+        "dummy hands": {"dummies": [2]},
+    }.items():
+        with pytest.raises(cluesat.InputError, match=f"the environment does not cover {words}"):
+            env.reset(options={"state": cluesat.State.new(**rules)})
+
+
+def test_a_game_goes_on_from_a_notebook_with_shown_cards_and_facts():
+    notebook = cluesat.loads(
+        """players: Ann, Bob, Cat
+        me: Ann
+        hand: Plum, Green, Rope, Knife, Hall, Study
+        Bob shows Wrench to everyone
+        Bob shows ? to Cat
+        known: Bob has Lounge or not Cat has White
+        known: Bob has Kitchen or Cat has Mustard
+        known: Cat has Peacock or Cat has Library
+        known: Cat has Ballroom or Cat has Lounge or Cat has White or Cat has Revolver
+        """
+    )
+    env = cluesat.pettingzoo_env(3, render_mode="ansi")
+    env.reset(seed=1, options={"state": cluesat.State.from_notebook(notebook)})
+    ann, cat = (env.parts(env.observe(agent)) for agent in ("seat_1", "seat_3"))
+    assert ann["yes"][1, env.deck.index["Wrench"]] == cat["yes"][1, env.deck.index["Wrench"]] == 1
+    assert [list(axis) for axis in ann["clues"].nonzero()] == [[2], [4], [6], [5]]
+    assert env.render() == "Bob shows Wrench to everyone\nBob shows ? to Cat"
+    for agent in env.agent_iter(30):
+        observation, _, terminated, truncated, _ = env.last()
+        assert env.observation_space(agent).contains(observation)
+        env.step(None if terminated or truncated else observation["action_mask"].argmax())

@@ -8,6 +8,7 @@ import pytest
 import cluesat
 from cluesat.experiments import worker
 from cluesat.players.standard import Clauses
+from tests.games import deck_of
 from tests.kernels.runs import random_run, records_of
 
 pytest.importorskip("numba")
@@ -97,3 +98,17 @@ def test_the_players_that_kernels_only_help_play_the_same(player, games, table, 
     compiled = records_of(run)
     use_kernels("never")
     assert compiled == records_of(run)
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [{"questions": 3}, {"answering": "yes-or-no"}, {"dummies": [2]}, {"edition": deck_of((3, 3, 4, 3))}],
+    ids=lambda rules: next(iter(rules)),
+)
+def test_every_game_with_a_house_rule_is_left_to_python(rules, use_kernels, by_python):
+    run = {"levels": "clauses,perfect,smart-exact(samples=10)", "games": 1} | rules
+    use_kernels("always")
+    with_kernels = records_of(run)
+    assert by_python == [1, 2, 3]
+    use_kernels("never")
+    assert with_kernels == records_of(run)

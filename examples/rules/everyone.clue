@@ -1,0 +1,2 @@
+# Every player who holds one of the cards shows one to the asker.
+answering: everyone

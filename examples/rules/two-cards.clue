@@ -1,0 +1,2 @@
+# A question names any two different cards.
+questions: 2
