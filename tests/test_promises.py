@@ -121,6 +121,13 @@ def test_stored_results_of_version_3_open_whole():
     assert [(row.player, row.games) for row in results.rows] == [("bot.py:Bot", 2), ("expert-safe", 2)]
 
 
+def test_stored_results_of_version_4_keep_their_house_rules():
+    results = cluesat.load_results(STORED / "results-4")
+    plan = results.plan
+    assert (plan.edition.headings, plan.questions, plan.dummies) == (("ghosts", "lairs"), 2, (2,))
+    assert (plan.answering, [game["turns"] for game in results.games]) == ("yes-or-no", [3, 1])
+
+
 def test_a_practice_game_of_version_1_goes_on_in_the_newest_version(tmp_path):
     file = shutil.copy(DATA / "first-expert/practice.json", tmp_path)
     before = json.loads((tmp_path / "practice.json").read_text())
