@@ -21,7 +21,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, TextIO
 
 from cluesat.errors import InputError
-from cluesat.model.arguments import described, file_path
+from cluesat.model.arguments import AnyPath, described, file_path
 from cluesat.model.events import Game
 from cluesat.model.limits import MAX_FILE_BYTES
 from cluesat.model.words import visible
@@ -99,7 +99,7 @@ def read_game(path: FilePath) -> Game:
     return parse_game(read_file(path), path)
 
 
-def read_rules(path: FilePath) -> TableRules:
+def read_rules(path: AnyPath) -> TableRules:
     """Return the deck and the rules in a game file's header. Its events are not read, and it need not name players.
 
     Raises:

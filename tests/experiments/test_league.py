@@ -25,7 +25,7 @@ def ratings_of(strengths, rounds, seed, alike):
     tally, random = Tally(league_plan(strengths, 4, rounds, seed)), Random(seed)
     records = []
     for game in range(1, tally.schedule.total + 1):
-        deal, player, _, seating = tally.schedule.fixture(game)
+        deal, player, _, seating, _ = tally.schedule.fixture(game)
         if game % 4 == 1 or not alike:
             (winner,) = random.choices(seating, [strengths[name] for name in seating])
         records.append(GameRecord(game, deal, player, None, 10, seating.index(winner) + 1, [], True, 0.0))

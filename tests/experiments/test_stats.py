@@ -28,7 +28,7 @@ def test_intervals_cover_95_percent_when_the_games_of_a_deal_go_together():
         tally = Tally(plan)
         records = []
         for game in range(1, tally.schedule.total + 1):
-            deal, player, seat, _ = tally.schedule.fixture(game)
+            deal, player, seat, _, _ = tally.schedule.fixture(game)
             row = plan.levels.index(player)
             if (row, seat) == (0, 1):
                 easy, length = random.random() < 0.5, random.randint(10, 30)
