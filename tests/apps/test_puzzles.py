@@ -7,7 +7,7 @@ from cluesat import InputError, Suggestion
 from cluesat.apps import puzzles
 from examples.my_rules import only_card_left
 from tests import twins
-from tests.games import LEVELS, large_deck, only
+from tests.games import LEVELS, deck_of, large_deck, only
 
 SMALL = {"edition": large_deck((3, 3, 4)), "players": 3}
 
@@ -17,7 +17,7 @@ def envelope_by(game, level):
         twins.agreed_marks(game, twins.fitting_deals(game)) if level == "perfect" else twins.marks_by_rules(game, level)
     )
     found = tuple(card for card in game.table.deck.cards if marks.get((card, "envelope")) == "yes")
-    return found if len(found) == 3 else None
+    return found if len(found) == len(game.table.deck.categories) else None
 
 
 def assert_graded(puzzle, level, *weaker):
@@ -73,3 +73,32 @@ def test_what_cannot_be_found_says_so(monkeypatch):
         cluesat.puzzles("basic", edition=large_deck((1, 1, 1)))
     with pytest.raises(InputError, match=r"level basic lacks the rule full-hand\. Choose level counting"):
         cluesat.puzzles("basic", rule="full-hand")
+
+
+@pytest.mark.parametrize(
+    ("rules", "stated"),
+    [
+        ({"edition": deck_of((3, 2, 3, 2))}, "(ghosts: g0, g1, g2; guests: h0, h1; rooms: r0, r1, r2; motive: m0, m1)"),
+        ({"edition": deck_of((4, 4)), "questions": 1}, "A question names any one card."),
+        ({"questions": 2}, "A question names any two different cards."),
+        ({"answering": "yes-or-no"}, "at least one of the cards, and nobody sees a card."),
+        ({"dummies": ["Bob"]}, "Bob is a dummy, who answers and never asks."),
+    ],
+)
+def test_a_puzzle_under_house_rules_is_graded_and_states_them(rules, stated, tmp_path):
+    found = cluesat.puzzles("counting", count=2, **SMALL | rules)
+    found.save(tmp_path)
+    sheet = (tmp_path / "puzzles.html").read_text(encoding="utf-8")
+    assert sheet.count(stated) == 2
+    assert ("says no holds none" in sheet) == ("answering" in rules) != ("passes" in sheet)
+    for puzzle in found:
+        assert_graded(puzzle, "counting", "basic")
+        assert puzzle.notebook.me in puzzle.notebook.table.active
+
+
+def test_the_command_takes_the_rules_from_a_file(cli, tmp_path):
+    (file := tmp_path / "rules.clue").write_text("players: Xi, Tin, Yo\ndummies: Tin\nquestions: 2\n")
+    (found,) = cli("puzzle", "--rules", file, "--count", 1, "--json").json["puzzles"]
+    assert found["envelope"] == list(cluesat.puzzles(count=1, players=3, questions=2, dummies=[2])[0].envelope)
+    assert (found["game"]["questions"], found["game"]["dummies"]) == (2, ["Bob"])
+    assert cli("puzzle", "--rules", file, "--edition", "classic").status == 2

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 
 import cluesat
 from cluesat.display.plots import result_plots
-from tests.games import FRIDAY
+from tests.games import FRIDAY, small_game
 
 
 def run(levels, **options):
@@ -56,6 +56,16 @@ def test_a_letter_that_the_usual_font_lacks_is_drawn_in_one_that_has_it():
     )  # matplotlib brings STIX too.
     with warnings.catch_warnings(action="error"):
         cluesat.plot(cluesat.Notebook.new(["Ann", "Bob"], edition=deck)).savefig(io.BytesIO())
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_plot_has_a_panel_for_each_category(seed):
+    notebook = cluesat.Notebook(small_game(seed, house_rules=True))
+    *panels, _ = cluesat.plot(notebook).axes
+    odds = cluesat.odds(notebook)
+    for axes, noun, cards in zip(panels, notebook.deck.nouns, notebook.at(0).candidates, strict=True):
+        assert axes.get_title("left") == f"The {noun}"
+        assert [line.get_ydata()[-1] for line in axes.lines] == [odds[card, "envelope"] for card in cards]
 
 
 def test_the_plot_draws_the_odds_after_each_event():
