@@ -43,7 +43,6 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON and nothing els
 LevelName = Annotated[str, LEVEL]
 Turn = Annotated[int | None, typer.Option(metavar="N", help="Wind back to just after this event; 0 is the set-up.")]
 Seed = Annotated[int, typer.Option(metavar="N", help="The same seed gives the same result.")]
-Edition = Annotated[str, EDITION]
 EditionUnlessRules = Annotated[str | None, _one_of("--edition", "NAME", list(editions()), "The deck", "classic")]
 Rules = Annotated[
     str | None, typer.Option("--rules", metavar="FILE", help="Take the deck and the rules from a game file's header.")
