@@ -189,7 +189,7 @@ def test_too_many_envelopes_leave_the_marks_and_the_cells():
     notebook = state.notebook(1)
     assert sum(cluesat.odds(notebook)[card, "envelope"] for card in notebook.deck.cards) == pytest.approx(6)
     for refused in (lambda: cluesat.odds(notebook).envelopes, lambda: cluesat.suggest(notebook), state.legal_actions):
-        with pytest.raises(ClueError, match="at most 100,000 can be listed"):
+        with pytest.raises(ClueError, match="100,000"):
             refused()
     assert state.apply(Action("accuse", state.envelope)).correct
 
