@@ -83,8 +83,10 @@ class Layout:
 
     def by_category(self, cards: int) -> tuple[tuple[str, ...], ...]:
         """Return the names of some cards in a group for each category."""
-        names = self._names
-        return tuple([names(cards & category) for category in self._categories])
+        groups: tuple[tuple[str, ...], ...] = ()
+        for category in self._categories:
+            groups += (self._names(cards & category),)
+        return groups
 
     def place_name(self, cells: int) -> str:
         """Return the name of the place of some cells, which lie in one column."""

@@ -83,6 +83,7 @@ class State:
         self._origin = origin
         self._dice = dice
         self._table = table = origin.table
+        self._active = frozenset(table.active)
         self._names = names_of(table)
         self._hands = dict(zip(table.players, map(frozenset, origin.deal.hands), strict=True))
         self._suspects = dict(zip(table.players, origin.suspects, strict=False))
@@ -90,7 +91,8 @@ class State:
         self._pieces = Pieces.set_out(table.deck) if origin.suspects else _NO_PIECES
         self._played: tuple[Turn, ...] = ()
         self._out = players_out(origin.earlier)
-        self._gone = players_gone(origin.earlier)
+        gone = players_gone(origin.earlier)
+        self._orders = {player: answering_order(table, player, gone) for player in table.players}
         self._winner = origin.winner
         self._turn = Turn(first, GAME_OVER)
         if not self._decided:
@@ -204,7 +206,7 @@ class State:
 
     @property
     def _decided(self) -> bool:
-        return self._winner is not None or (bool(self._out) and self._out.issuperset(self._table.active))
+        return self._winner is not None or self._out >= self._active
 
     # The truth, and one seat's part of it.
 
@@ -378,7 +380,7 @@ class State:
                 raise InputError(f"a suggestion names the room that you are in, which is {room}")
             self._pieces = self._pieces.gathered(cards)
         if self._table.answering == YES_OR_NO:
-            order = answering_order(self._table, self._turn.player, self._gone)
+            order = self._orders[self._turn.player]
             replies = [shared_answer(player, not self._hands[player].isdisjoint(cards)) for player in order]
             return self._answered(cards, tuple(replies))
         return self._go_round(cards, ())
@@ -396,7 +398,7 @@ class State:
     def _go_round(self, cards: Named, answers: tuple[Answer, ...]) -> Suggestion | None:
         """Let the players who are still to answer pass, up to the next one who holds one of the cards."""
         turn = self._turn
-        for player in answering_order(self._table, turn.player, self._gone)[len(answers) :]:
+        for player in self._orders[turn.player][len(answers) :]:
             if not self._hands[player].isdisjoint(cards):
                 self._turn = Turn(turn.player, MUST_SHOW, turn.walk, (), None, Suggestion(turn.player, cards, answers))
                 return None
@@ -411,7 +413,7 @@ class State:
 
     def answerer(self, asked: Suggestion) -> str:
         """Return the player who must answer this suggestion next."""
-        return answering_order(self._table, asked.by, self._gone)[len(asked.answers)]
+        return self._orders[asked.by][len(asked.answers)]
 
     def _showable(self, asked: Suggestion) -> list[str]:
         hand = self._hands[self.answerer(asked)]
@@ -432,7 +434,7 @@ class State:
 
     def _end(self) -> None:
         turn = self._turn
-        if self._decided or self.turns >= self._limit:
+        if self._decided or len(self._played) + 1 >= self._limit:
             self._turn = turn._replace(kinds=GAME_OVER)
             return
         self._played += (turn,)

@@ -195,7 +195,12 @@ class Deck:
         return mask
 
     def names(self, mask: int) -> Cards:
-        return tuple(self.cards[card] for card in members(mask))
+        cards, names = self.cards, []
+        while mask:  # This inlines `members`, which takes twice as long.
+            bit = mask & -mask
+            names.append(cards[bit.bit_length() - 1])
+            mask ^= bit
+        return tuple(names)
 
 
 def check_headings(headings: Sequence[str]) -> None:

@@ -329,24 +329,25 @@ def showable_cards(event: Suggestion, table: Table) -> Cards:
 def cards_shown(table: Table, events: Iterable[Event], by: str | None, hand: Sequence[str]) -> dict[str, list[str]]:
     """Map each player to the cards that the player `by`, who holds `hand`, is known to have shown them."""
     shown: dict[str, list[str]] = {}
-
-    def note(card: str, to: str) -> None:
+    for card, to in _shows_by(by, hand, events, table) if by is not None else ():
         if card not in shown.setdefault(to, []):
             shown[to].append(card)
+    return shown
 
-    for event in events if by is not None else ():
+
+def _shows_by(by: str, hand: Sequence[str], events: Iterable[Event], table: Table) -> Iterator[tuple[str, str]]:
+    for event in events:
         if isinstance(event, Suggestion) and table.answering != YES_OR_NO:
             for answer in event.answers:
                 if answer.player == by and answer.card:
-                    note(answer.card, event.by)
+                    yield answer.card, event.by
                 elif answer.player == by and answer.shows and event.all_caught:
                     matching = [card for card in event.caught if card in hand]
                     if len(matching) == 1:
-                        note(matching[0], event.by)
+                        yield matching[0], event.by
         elif isinstance(event, Shown) and event.by == by and event.card:
             for player in [event.to] if event.to else table.after(event.by):
-                note(event.card, player)
-    return shown
+                yield event.card, player
 
 
 # A game

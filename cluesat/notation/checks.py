@@ -151,7 +151,7 @@ def _needs_no_change(event: Suggestion, table: Table) -> bool:
     cards, answers = event.cards, event.answers
     if type(cards) is not tuple or type(answers) is not tuple:
         return False
-    if type(event.by) is not str or event.by not in table.players or not _is_one_of_each(cards, table.deck):
+    if type(event.by) is not str or event.by not in table.players or not is_one_of_each(cards, table.deck):
         return False
     if table.house_rules:
         return False
@@ -223,27 +223,29 @@ def distinct(names: Iterable[str]) -> tuple[str, ...]:
 def check_one_of_each(cards: Any, names: Names) -> Cards:
     """Return one card of each category, in the deck's spelling and order, from those that a program has given."""
     deck = names.table.deck
-    if type(cards) in (tuple, list) and _is_one_of_each(given := tuple(cards), deck):
-        return given
+    if type(cards) in (tuple, list) and is_one_of_each(cards, deck):
+        return tuple(cards)
     return tuple(filter(None, one_of_each([names.cards.find(card) for card in any_order(cards, "cards")], deck)))
 
 
 def check_question(cards: Any, names: Names) -> Cards:
     """Return the cards of a question, in the deck's spelling and order, from those that a program has given."""
-    if names.table.questions is None:
+    table = names.table
+    if table.questions is None:
         return check_one_of_each(cards, names)
     found = [names.cards.find(card) for card in any_order(cards, "cards")]
-    return tuple(filter(None, as_question(found, names.table)))
+    return tuple(filter(None, as_question(found, table)))
 
 
-def _is_one_of_each(cards: tuple[object, ...], deck: Deck) -> bool:
-    categories = deck.categories
-    if len(cards) != len(categories):
-        return False
-    for category, card in enumerate(cards):  # noqa: SIM110  Each question of a game passes here, and `all` is slower.
-        if type(card) is not str or card not in categories[category]:
+def is_one_of_each(cards: Sequence[object], deck: Deck) -> bool:
+    """Tell whether the cards are already as `check_one_of_each` would return them."""
+    category_of = deck.category.get
+    expected = 0
+    for card in cards:
+        if type(card) is not str or category_of(card) != expected:
             return False
-    return True
+        expected += 1
+    return expected == len(deck.categories)
 
 
 def any_cards(questions: int) -> str:

@@ -18,6 +18,8 @@ _is_json = re.compile(r'\s*\{\s*"').match
 
 def events_from(given: Claim, scene: Scene) -> tuple[Event, ...]:
     """Return the events in the table's own spelling. Only a line of text can mean more than one."""
+    if isinstance(given, str) and "{" not in given:
+        return read_line(given, scene)
     if (json := _as_json(given)) is not None:
         return (read_json_event(json, scene),)
     return read_line(given, scene) if isinstance(given, str) else (scene.checked(given),)
@@ -34,6 +36,6 @@ def claim_from(given: Claim, scene: Scene) -> Query | Event:
 
 def _as_json(given: Claim) -> str | None:
     if isinstance(given, str):
-        return given if "{" in given and _is_json(given) else None
+        return given if _is_json(given) else None
     fields = None if isinstance(given, Combinable) else mapping(given, "the event")
     return None if fields is None else json_of(fields, "the event")

@@ -64,7 +64,7 @@ class Seat:
         asker = text(player, "player")
         if asker not in self.notebook.players:
             asker = names_of(self.notebook.table).players.find(asker)
-        events = [event for event in self.notebook.events if not isinstance(event, Suggestion) or event.by == asker]
+        events = [event for event in self.notebook.events if type(event) is not Suggestion or event.by == asker]
         return cards_shown(self.notebook.table, events, self.name, self.hand).get(asker, [])
 
 

@@ -15,7 +15,7 @@ from cluesat.deduction.layout import layout_of
 from cluesat.deduction.lazy_engine import SeatNotebook
 from cluesat.deduction.rule_sets import rule_set
 from cluesat.errors import InputError, PlayerError, blame
-from cluesat.game.actions import ACCUSE, ASK, END, GAME_OVER, MOVE, SHOW, Action
+from cluesat.game.actions import ACCUSE, ASK, END, GAME_OVER, MOVE, SHOW, Action, Turn
 from cluesat.game.history import GameSeed, History, Walk, seat_purpose
 from cluesat.game.state import State
 from cluesat.model.arguments import text
@@ -26,7 +26,7 @@ from cluesat.model.limits import MAX_CARDS, MAX_EVENTS
 from cluesat.model.play import STAY, choices_before_roll
 from cluesat.model.words import listed, quoted, visible
 from cluesat.notation.board import the_board
-from cluesat.notation.checks import check_one_of_each, check_question
+from cluesat.notation.checks import check_one_of_each, check_question, is_one_of_each
 from cluesat.notation.names import Names, names_of
 from cluesat.players.base import Dummy, Maker, Player, Seat, check_covers
 
@@ -56,8 +56,10 @@ class PlayerRunner:
         name = history.table.players[number - 1]
         self.notebook = SeatNotebook(history.seen_by(name), self._consult(lambda: rule_set(self.player.level)))
         self.seat = Seat(name, self.notebook, game_seed.generator(seat_purpose(number)))
-        self._holds = frozenset(self.notebook.hand).__contains__
+        self._hand = frozenset(self.notebook.hand)
         self._names = names_of(history.table)
+        self._deck = history.table.deck
+        self._asks_one_of_each = history.table.questions is None
 
     def renew_player(self) -> None:
         """Replace the player with a new one, which remembers nothing."""
@@ -75,7 +77,7 @@ class PlayerRunner:
         return None if cards is None else self._consult(self._checked, "accuse", check_one_of_each, cards)
 
     def card_shown(self, asked: Suggestion) -> str:
-        matching = tuple(filter(self._holds, asked.caught))
+        matching = tuple([card for card in asked.cards if card in self._hand])
         if len(matching) == 1:  # To ask would draw on the player's generator, and change its later choices.
             return matching[0]
         return self._consult(self._card_shown, asked.by, matching)
@@ -105,7 +107,10 @@ class PlayerRunner:
         return player
 
     def _question(self) -> Cards:
-        return self._checked("ask", check_question, self.player.ask(self.seat))
+        cards = self.player.ask(self.seat)
+        if type(cards) is list and self._asks_one_of_each and is_one_of_each(cards, self._deck):
+            return tuple(cards)  # Most questions need no more than this.
+        return self._checked("ask", check_question, cards)
 
     def _card_shown(self, asker: str, matching: tuple[str, ...]) -> str:
         card = self.player.show(self.seat, asker, matching)
@@ -172,10 +177,14 @@ class Loop:
     def play(self, until: Callable[[], bool] | None = None) -> State:
         """Let the players act until the game is over, or `until` says to stop."""
         state = self.state
-        while state.turn.kinds != GAME_OVER and not (until and until()):
-            event = state.apply_checked(self.choose())
-            if event is not None or self._tokens:
+        turn = state.turn
+        while turn.kinds != GAME_OVER and not (until and until()):
+            event = state.apply_checked(self._choice_in(turn))
+            turn = state.turn
+            if self._tokens:
                 self._broadcast(event)
+            elif event is not None and turn.kinds != GAME_OVER:
+                self._tell(event)
         return state
 
     @property
@@ -186,7 +195,9 @@ class Loop:
 
     def choose(self) -> Action:
         """Return the deciding player's next action. It is offered an accusation as its turn starts, and as it ends."""
-        turn = self.state.turn
+        return self._choice_in(self.state.turn)
+
+    def _choice_in(self, turn: Turn) -> Action:
         if asked := turn.asked:
             answerer = self.state.answerer(asked)
             return _shared_action(SHOW, None, self._runner_of[answerer].card_shown(asked))

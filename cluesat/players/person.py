@@ -13,7 +13,7 @@ from cluesat.deduction.lazy_engine import SeatNotebook
 from cluesat.deduction.notebook import Notebook
 from cluesat.deduction.rule_sets import RuleSet
 from cluesat.model.cards import ROOM
-from cluesat.model.events import Named, Suggestion
+from cluesat.model.events import Game, Named, Suggestion
 from cluesat.model.stream import Stream
 from cluesat.players.base import PlayerWithLevel, Seat, plain_worth
 from cluesat.players.builtin import MANNERS
@@ -56,7 +56,8 @@ class Person(PlayerWithLevel):
 
     def ask(self, seat: Seat) -> Sequence[str]:
         seat = self._with_own_notes(seat)
-        return within_house_rules(seat, self._one_of_each(seat))
+        wanted = self._one_of_each(seat)
+        return within_house_rules(seat, wanted) if seat.notebook.table.house_rules else wanted
 
     def _one_of_each(self, seat: Seat) -> list[str]:
         plain = [self._open_card(seat, category) for category in range(len(seat.notebook.deck.categories))]
@@ -97,14 +98,14 @@ class Person(PlayerWithLevel):
         """Return the seat with a notebook that lacks the turns which this person did not write down."""
         whole = seat.notebook
         if self._cached_notes is None or self._cached_notes[:2] != (whole, whole.turn):
-            game = whole.game
             draws = Stream(f"{seat.name}/{seat.hand}/notes")
             events = tuple(
                 event
-                for event in game.events
+                for event in whole.events
                 if draws.random() < self.manners.notes or not isinstance(event, Suggestion) or event.by == seat.name
             )
-            self._cached_notes = whole, whole.turn, SeatNotebook(replace(game, events=events), whole.rules)
+            game = Game(whole.table, whole.me, whole.hand, events)
+            self._cached_notes = whole, whole.turn, SeatNotebook(game, whole.rules)
         return replace(seat, notebook=self._cached_notes[2])
 
     def _open_card(self, seat: Seat, category: int) -> str:
@@ -172,9 +173,11 @@ def _questions_by(notebook: Notebook, player: str | None) -> list[Named]:
 
 
 def _last_named(notebook: Notebook, player: str | None, category: int) -> str | None:
-    """Return a card of this category from the last of those questions, if it named one."""
-    latest = _questions_by(notebook, player)[-1:]
-    return next((card for cards in latest for card in cards if card in notebook.deck.categories[category]), None)
+    """Return a card of this category from a player's last question, or with None from anybody's, if it has one."""
+    for event in reversed(notebook.events):
+        if isinstance(event, Suggestion) and player in (None, event.by):
+            return next((card for card in event.cards if card in notebook.deck.categories[category]), None)
+    return None
 
 
 def _last_own_card(seat: Seat, among: Sequence[str]) -> str | None:

@@ -43,12 +43,14 @@ class Perfect(PlayerWithLevel):
     def one_of_each(self, seat: Seat) -> list[str]:
         """Choose a card of each category to ask about."""
         view = seat.notebook.view
-        choose = seat.random.choice
-        candidates = view.layout.by_category(~view.no >> view.layout.envelope_shift)
-        return [choose(self.favourites(seat, view, cards)) for cards in candidates]
+        question = []
+        for cards in view.layout.by_category(~view.no >> view.layout.envelope_shift):
+            question.append(seat.random.choice(self.favourites(seat, view, cards)))
+        return question
 
     def ask(self, seat: Seat) -> Sequence[str]:
-        return within_house_rules(seat, self.one_of_each(seat))
+        wanted = self.one_of_each(seat)
+        return within_house_rules(seat, wanted) if seat.notebook.table.house_rules else wanted
 
     def room_worth(self, seat: Seat) -> dict[str, float]:
         worth = super().room_worth(seat)
@@ -105,14 +107,9 @@ TRIES_A_CHANGE = 10
 
 
 def within_house_rules(seat: Seat, wanted: list[str]) -> Sequence[str]:
-    """Turn one card of each category into a question of the table's size that this seat has not asked before.
-
-    Under the usual rules it is returned as it is.
-    """
+    """Turn one card of each category into a question of the table's size that this seat has not asked before."""
     notebook = seat.notebook
     table = notebook.table
-    if not table.house_rules:
-        return wanted
     deck = table.deck
     still_open = [card for cards in notebook.candidates if len(cards) > 1 for card in cards]
     unshowable = [*seat.hand, *(cards[0] for cards in notebook.candidates if len(cards) == 1)]
