@@ -435,7 +435,7 @@ UNSAFE = (
         PLACES + (NOT_HAS | verb("lacks")) + maybe(word("both")) + SOME_CARDS,
         lambda places, cards: (
             "this could deny each of those cards, or only that all of them are held. "
-            f'For the first, write "has none of {", ".join(cards)}"'
+            f'For the first, write "has none of {", ".join(cards)}". For the second, write "lacks one of"'
         ),
     )
     | unsafe(

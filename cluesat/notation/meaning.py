@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from cluesat.errors import InputError
-from cluesat.model.cards import ENVELOPE, Deck
+from cluesat.model.cards import ENVELOPE, YES_OR_NO, Deck
 from cluesat.model.events import (
     Accusation,
     Answer,
@@ -225,11 +225,12 @@ def _check_unspoken(asked: Asked, suggestion: Suggestion, scene: Scene) -> None:
     if acts & {"rest fail", "rest did not", "rest show"} and (unasked or None in accounted_for):
         who = visible(listed(unasked or order))
         raise Doubtful(f"this could mean that {who} passed, or had no turn to answer. Name only those who answered")
-    _check_order(asked.replies, suggestion, order, one_shows=scene.table.answering == "first")
+    _check_order(asked.replies, suggestion, order, scene.table.answering)
 
 
-def _check_order(replies: Sequence[Response], suggestion: Suggestion, order: Sequence[str], one_shows: bool) -> None:
+def _check_order(replies: Sequence[Response], suggestion: Suggestion, order: Sequence[str], answering: str) -> None:
     """Refuse replies that may be passes, but could as well be shows or no answers at all."""
+    one_shows = answering == "first"
     shower = next((answer.player for answer in suggestion.answers if answer.shows), None)
     unasked = order[order.index(shower) + 1 :] if one_shows and shower in order else ()
     for reply in replies:
@@ -242,7 +243,7 @@ def _check_order(replies: Sequence[Response], suggestion: Suggestion, order: Seq
     is_in_order = [player for player in order if player in first.players] == list(first.players)
     if len(first.players) > 2 and first.act != "shows" and not (one_shows and is_in_order):
         raise Doubtful(visible(f"say whether {first.players[0]} showed a card or passed"))
-    if last.act == "says no" and not any(answer.shows for answer in suggestion.answers):
+    if last.act == "says no" and answering != YES_OR_NO and not any(answer.shows for answer in suggestion.answers):
         raise Doubtful(
             visible(f"{last.players[-1]} could have passed, or shown a card that you did not see. Say which")
         )

@@ -183,6 +183,17 @@ def test_what_breaks_a_rule_gets_its_line_and_its_cause(text, message):
         cluesat.loads(text)
 
 
+@pytest.mark.parametrize("answers", ["Bob no; Cat no", "bob no, cat no", "Cat: no; Bob: no"])
+def test_a_bare_no_from_everyone_is_clear_where_answers_are_yes_or_no(answers):
+    question = PLAYERS + "answering: yes-or-no\nAnn asks Plum, Rope, Hall; "
+    assert cluesat.loads(question + answers).game == cluesat.loads(question + "Bob says no; Cat says no").game
+
+
+def test_a_denial_that_has_two_readings_is_told_how_to_write_each():
+    with pytest.raises(InputError, match=r'"has none of Rope, Hall".*"lacks one of"'):
+        cluesat.loads(PLAYERS + "Bob doesn't have both Rope and Hall")
+
+
 def in_json(*events, **keys):
     return {"version": 3, "players": [{"name": "Ann"}, {"name": "Bob"}], "events": list(events), **keys}
 
