@@ -453,7 +453,7 @@ class TableSetUp:
             self._answers = self._before.pop() if self._before else self._answers
             return self._reply()
         try:
-            labelled = category_line(answer, self._answers.header) or header_line(answer)
+            labelled = category_line(answer, self._answers.header) or header_line(answer, self._answers.header)
             question, value = labelled or (self._answers.question or "", answer)
             self._accept(question, value.strip() if question in self._answers.lists else without_comment(value))
         except ClueError as error:

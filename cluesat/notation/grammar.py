@@ -231,6 +231,7 @@ SHOW = (
         lambda shown, players: Response("shows", players, shown)
     )
     | reply("rest show", NO_PLAYERS + word("everyone", "the_rest") + SHOWS + maybe(UNSEEN.gives(Showing)))
+    | reply("rest show", NO_PLAYERS + word("everyone", "the_rest") + word("says_yes"))
 )
 ALL_BUT = (word("nobody") + maybe(HELPED.means(None)) | word("everyone") + PASSES).means(Response("rest fail")) + reply(
     "shows", word("except") + PLAYERS

@@ -105,4 +105,6 @@ class _Grouping:
         if part.kind == _END:
             missing = "a closing bracket" if kind == ")" else f'"{kind}"'
             raise Unreadable(f"{missing} is missing before the end", part.column)
+        if kind == "then":
+            raise Unreadable('an "if" needs a "then". Write it here', part.column)
         raise Unreadable('write "and" or "or" here, or add brackets', part.column)

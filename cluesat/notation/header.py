@@ -76,6 +76,8 @@ def headings_in(header: Header) -> tuple[str, ...]:
 def _headings_listed(text: str) -> tuple[str, ...]:
     with _blaming("categories"):
         headings = tuple(names_listed(text, "categories"))
+    if len(headings) == 1 and headings[0].isdecimal():
+        raise InputError('give the names of the categories, as in "categories: ghosts, guests, rooms"', "categories")
     check_headings(headings)
     return headings
 
@@ -87,12 +89,17 @@ def category_line(line: str, header: Header) -> tuple[str, str] | None:
     return (name, line[found.end() :]) if found and name and name in map(key, headings_in(header)) else None
 
 
-def header_line(line: str) -> tuple[str, str] | None:
-    """Return the name and the rest of a header line that any game may have, or None for any other line."""
+def header_line(line: str, header: Header) -> tuple[str, str] | None:
+    """Return the name and the rest of a header line that any game may have, or None for any other line.
+
+    `header` has the lines above it, in case this one is a misspelling of one of their categories.
+    """
     label = label_of(line)
     if label is None:
         return None
     value = line.partition(":")[2]
+    if "categories" in header and not HEADER_LINES.whole(label):
+        raise Lexicon("header line", [*headings_in(header), *HEADER_LINES.names]).refusal(label)
     if "," in value and not HEADER_LINES.fitting(label) and not HEADER_LINES.alike(label):
         raise InputError(f"{HEADER_LINES.refusal(label)}. {MORE_CATEGORIES}")
     name = HEADER_LINES.find(label)
@@ -290,7 +297,7 @@ def _table(header: Header, players: tuple[str, ...], *cards: tuple[str, ...]) ->
     with _blaming("piles"):
         piles = [(_name(words[:-1]), _number(words[-1])) for words in _piles(header.get("piles", ""))]
     with _blaming("answering"):
-        answering = phrase_in(header["answering"]).lower() if "answering" in header else None
+        answering = phrase_in(header["answering"]).lower().replace("/", " or ") if "answering" in header else None
     with _blaming(FACE_UP):
         face_up = _cards(header.get(FACE_UP, ""), deck, players)
     with _blaming("questions"):

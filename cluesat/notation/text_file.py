@@ -136,7 +136,7 @@ class _Sections:
             return own
         if FACT_LABEL.match(line) or self._starts_with_a_speaker(line):
             return None
-        return own or header_line(line)
+        return own or header_line(line, self.header)
 
     def _add_to_header(self, number: int, name: str, value: str) -> None:
         if name in self.header:
