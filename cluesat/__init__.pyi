@@ -76,6 +76,7 @@ from .model.events import Suggestion as Suggestion
 from .notation.query import Claim as Claim
 from .players.base import Player as Player
 from .players.base import Seat as Seat
+from .players.bot import player as player
 from .players.simulate import simulate as simulate
 from .strategy.advice import Advice as Advice
 from .strategy.advice import Belief as Belief

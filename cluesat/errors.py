@@ -47,6 +47,11 @@ class Contradiction(ClueError):
         self.complete = complete
         self.game = game
 
+    def to_dict(self) -> dict[str, Any]:
+        """Return the error as plain values, as a command prints it with `--json`."""
+        found = {"events": list(self.events), "cures": list(self.cures), "complete": self.complete}
+        return {"error": type(self).__name__, "message": str(self), **found}
+
 
 class PlayerError(ClueError):
     """A player cannot be imported, raised an exception or made an illegal move."""

@@ -16,7 +16,6 @@ from statistics import median
 import cluesat
 from benchmarks.common import in_parallel
 from cluesat import Answer, Suggestion
-from cluesat.model.events import seen_by
 
 GAMES = 600
 PLAYERS = ("perfect", "person")
@@ -51,7 +50,7 @@ def one_false_pass(seed, player):
     at = random.choice(shows)
     culprit = events[at].answers[-1].player
     events[at] = passed_over(events[at], history)
-    seen = tuple(seen_by(event, me) for event in events)
+    seen = tuple(event.seen_by(me) for event in events)
     corrected = replace(seen[at], answers=tuple(answer for answer in seen[at].answers if answer.player != culprit))
     return replace(game, events=seen), at + 1, corrected
 

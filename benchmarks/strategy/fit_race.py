@@ -8,7 +8,6 @@ import numpy as np
 import cluesat
 from benchmarks.strategy.fit_games import SEED, Lineup, lineup_of
 from benchmarks.strategy.fit_habits import true_minds
-from cluesat.model.events import seen_by
 from cluesat.model.play import players_out
 from cluesat.players.smart import Expert
 from cluesat.strategy import race
@@ -53,7 +52,7 @@ def sample_opponents(history):
     turns = range(len(history.turns) - 1)
     found = []
     for turn in Random(str(history.deal)).sample(turns, min(TURNS_SAMPLED, len(turns))):
-        events = [seen_by(event, whose[turn]) for events in history.turns[: turn + 1] for event in events]
+        events = [event.seen_by(whose[turn]) for events in history.turns[: turn + 1] for event in events]
         opponents = table.after(whose[turn])
         minds = true_minds(history, [table.index[name] for name in opponents])
         traits = read_opponents(events, minds, bool(history.walks), fitted())

@@ -65,7 +65,7 @@ class IgnoresLeaks(Expert):
     """An EXPERT that ignores what the onlookers would learn from an answer."""
 
     def ask(self, seat):
-        best = race.shortlist(self.beliefs(seat), seat.room, self.guessing)
+        best = race.shortlist(self.beliefs(seat), [seat.room] if seat.room else [], self.guessing)
         return cards_named(best.questions[best.worth.argmax()], seat.notebook.deck)
 
 
@@ -91,7 +91,7 @@ class Secretive(Expert):
     def ask(self, seat):
         beliefs = self.beliefs(seat)
         deck = seat.notebook.deck
-        best = race.shortlist(beliefs, seat.room, self.guessing)
+        best = race.shortlist(beliefs, [seat.room] if seat.room else [], self.guessing)
         names_own = np.isin(best.questions, [deck.index[card] for card in seat.hand]).any(axis=1)
         values = best.values + WORTH_OF_A_SECRET * names_own
         return cards_named(best.questions[values.argmax()], deck)
@@ -104,7 +104,7 @@ class PlaysOutQuestions(Expert):
         beliefs = self.beliefs(seat)
         if beliefs.bits > ENDGAME_BITS:
             return super().ask(seat)
-        shortlist = race.shortlist(beliefs, seat.room, self.guessing)
+        shortlist = race.shortlist(beliefs, [seat.room] if seat.room else [], self.guessing)
         best = shortlist.questions[np.argsort(-shortlist.values)[:QUESTIONS_PLAYED_OUT]]
         questions = [cards_named(row, seat.notebook.deck) for row in best]
         wins = wins_in_playouts(beliefs, questions, PLAYOUTS, seat.random)

@@ -22,7 +22,7 @@ from cluesat.game.actions import ACCUSE, ASK, END, MOVE, SHOW, Action
 from cluesat.game.history import Walk
 from cluesat.model.board import Spot, Standing
 from cluesat.model.cards import Cards
-from cluesat.model.events import Event, cards_shown, seen_by
+from cluesat.model.events import Event, cards_shown
 from cluesat.model.play import PASSAGE, ROLL, players_out
 from cluesat.model.words import key, listed, quoted
 from cluesat.notation.board import the_board, typed_spot
@@ -192,7 +192,7 @@ def _log_of(game: PracticeGame) -> Log:
             entries.append(walk)
         for event in events:
             number += 1
-            seen = seen_by(event, game.me)
+            seen = event.seen_by(game.me)
             line = write_event(seen, history.table)
             brief = "; ".join(clause for clause in line.split("; ") if not clause.endswith(" passes"))
             entries.append(Told(number, line, walk.player if players_out([event]) else None, brief, seen))

@@ -23,7 +23,7 @@ from cluesat.model.cards import Deck
 from cluesat.model.events import Suggestion
 from cluesat.model.limits import MIN_PLAYERS
 from cluesat.model.play import PASSAGE, STAY, Start
-from cluesat.model.words import listed, quoted, usual_spelling
+from cluesat.model.words import key, listed, quoted, usual_spelling, visible
 from cluesat.notation.board import board_for, read_first, the_board
 from cluesat.notation.json_file import Strict, convert, parse
 from cluesat.notation.migrations import PRACTICE_VERSION, lift_practice
@@ -34,7 +34,7 @@ from cluesat.notation.storage import FilePath, Journal, source_of
 from cluesat.players.base import Player
 from cluesat.players.builtin import BUILT_IN
 from cluesat.players.loop import Loop
-from cluesat.players.specs import find_player
+from cluesat.players.specs import find_player, is_a_program
 
 # The file
 
@@ -95,11 +95,11 @@ def _opponents(names: Sequence[str], tokens: int) -> tuple[str, ...]:
     against = spec_list(names, "against")
     if not 1 <= len(against) < tokens:
         raise InputError(f"the board has {tokens} suspects, so name 1 to {tokens - 1} opponents, not {len(against)}")
-    for opponent in against:  # Only built-in players are allowed, because opening a file must not run code.
-        name, _ = read_spec(opponent)
-        if usual_spelling(name) not in BUILT_IN:
-            raise InputError(f"practice is against {listed(BUILT_IN, 'or')}, not {quoted(name)}")
-        if names_own_rule(opponent):
+    for opponent in against:  # To check any other player would import it, and opening a file must not run code.
+        name, parameters = read_spec(opponent)
+        if usual_spelling(name) not in BUILT_IN and not is_a_program(opponent):
+            raise InputError(f"practice is against {listed([*BUILT_IN, 'a program'], 'or')}, not {quoted(name)}")
+        if any(names_own_rule(value) for parameter, value in parameters.items() if key(parameter) != "command"):
             raise InputError(f"in practice only your own notebook may have a rule of yours, and not {quoted(opponent)}")
     return tuple(find_player(opponent).label for opponent in against)
 
@@ -137,6 +137,11 @@ def _read_saved(content: str, source: str) -> _Saved:
 def _would_run_unchosen_rule(level: str, chosen: RuleSet | None) -> bool:
     """Tell whether a saved level names a user's rule that was not chosen. A file alone must never run code."""
     return names_own_rule(level) and (chosen is None or str(chosen) != level)
+
+
+def _unchosen_programs(set_up: SetUp, choices: Mapping[str, Any]) -> list[str]:
+    """List the programs of a saved game, unless the caller has chosen its opponents. A file alone never starts one."""
+    return [] if choices.get("against") is not None else list(filter(is_a_program, set_up.against))
 
 
 def _rules_chosen(choices: Mapping[str, Any]) -> RuleSet | None:
@@ -199,7 +204,7 @@ class PracticeGame:
         self.me = set_up.suspect
         self.seating = set_up.seating
         self.seat = list(self.seating).index(self.me) + 1
-        self._luck = GameSeed(set_up.seed)
+        self._game_seed = GameSeed(set_up.seed)
         self._replay(actions)
 
     @classmethod
@@ -215,6 +220,9 @@ class PracticeGame:
         set_up, actions = read_practice(journal.text or "", source, rules)
         if other := listed(set_up.differences(choices)):
             raise InputError(f"{source}: has another choice of {other}. For a new game, name a new file")
+        if _unchosen_programs(set_up, choices):
+            again = f"To start that, choose the opponents again: {visible(','.join(set_up.against))}"
+            raise InputError(f"{source}: one of its opponents is a program. {again}")
         with located(source, ", "):
             return cls(set_up, journal, actions, rules)
 
@@ -229,7 +237,9 @@ class PracticeGame:
         if _would_run_unchosen_rule(_read_saved(content, source).practice.level, rules):
             return False
         set_up, _ = read_practice(content, source, rules)
-        return not set_up.differences(choices) and not cls.open(path, **choices).state.over
+        if set_up.differences(choices) or _unchosen_programs(set_up, choices):
+            return False
+        return not cls.open(path, **choices).state.over
 
     @property
     def state(self) -> State:
@@ -295,10 +305,10 @@ class PracticeGame:
     def _replay(self, actions: Sequence[str]) -> None:
         set_up = self.set_up
         table = new_table(list(self.seating), set_up.edition, IN_ORDER)
-        state = dealt(table, self._luck, Start(table.players, set_up.first))
+        state = dealt(table, self._game_seed, Start(table.players, set_up.first))
         labels = list(self.seating.values())
         makers = [(lambda: _Person(self._level)) if label == YOU else find_player(label).maker for label in labels]
-        self._loop = Loop(state, makers, labels, self._luck)
+        self._loop = Loop(state, makers, labels, self._game_seed)
         self._actions: list[str] = []
         self._rooms_open: dict[int, set[str]] = {}
         """The rooms in which the person could have asked, by the number of the turn."""
@@ -345,10 +355,10 @@ class PracticeGame:
     def _shuffled(self) -> list[str]:
         """Return the cards of the suggestion that awaits an answer, shuffled by the game's seed."""
         asked = self.state.turn.asked
-        return self._luck.generator(f"show {len(self._actions)}").sample(asked.caught, 3) if asked else []
+        return self._game_seed.generator(f"show {len(self._actions)}").sample(asked.caught, 3) if asked else []
 
     def _computer_acts(self) -> None:
-        self._loop.deciding.seat.random = self._luck.generator(f"action {len(self._actions)}")
+        self._loop.deciding.seat.random = self._game_seed.generator(f"action {len(self._actions)}")
         action = self._loop.choose()
         if action.kind == STAY:
             self._loop.apply(action)
@@ -372,3 +382,4 @@ class PracticeGame:
         except InputError:
             self._replay(before)
             raise
+        self._loop.end_if_over()

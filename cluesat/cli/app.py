@@ -115,8 +115,8 @@ def _fail(error: ClueError, arguments: Sequence[str]) -> int:
     message = "\n".join(map(visible, str(error).split("\n")))
     _complain(message + _corrections_text(error))
     if "--json" in arguments:
-        trace = {"events": error.events, "cures": error.cures} if isinstance(error, Contradiction) else {"events": []}
-        print(json.dumps({"error": type(error).__name__, "message": message, **trace}))
+        fields = error.to_dict() if isinstance(error, Contradiction) else {"error": type(error).__name__, "events": []}
+        print(json.dumps(fields | {"message": message}))
     return NO_DEAL_FITS if isinstance(error, Contradiction) else BAD_INPUT
 
 

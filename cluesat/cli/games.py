@@ -10,7 +10,7 @@ import sys
 from dataclasses import asdict
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TextIO
+from typing import TYPE_CHECKING, Annotated, Any, TextIO
 
 import typer
 
@@ -20,6 +20,7 @@ from cluesat.errors import InputError
 
 if TYPE_CHECKING:
     from cluesat.model.events import Game
+    from cluesat.notation.names import Lexicon
 
 
 def solve(file: File, level: LevelName = "perfect", turn: Turn = None, as_json: AsJson = False) -> None:
@@ -85,7 +86,9 @@ def why(
 
 def suggest(
     file: File,
-    room: Annotated[str | None, typer.Option(metavar="NAME", help="The room that you must name.")] = None,
+    room: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="The room that you must name, or several to choose from.")
+    ] = None,
     at: Annotated[
         str | None, typer.Option(metavar="SPOT", help="The room or square where you stand, to be told where to go.")
     ] = None,
@@ -95,6 +98,7 @@ def suggest(
         bool, typer.Option("--summoned", help="A suggestion has just moved you to where you stand.")
     ] = False,
     top: Annotated[int, typer.Option(metavar="N", help="How many questions to list.")] = 5,
+    no_beliefs: Annotated[bool, typer.Option("--no-beliefs", help="Give only the ranking by the odds.")] = False,
     seed: Seed = 1,
     turn: Turn = None,
     as_json: AsJson = False,
@@ -110,14 +114,20 @@ def suggest(
     from cluesat.notation.names import room_lexicon
 
     notebook = open_notebook(file, turn=turn)
-    room = room and room_lexicon(notebook.deck).find_typed(room)
+    rooms = [found for typed in room or () for found in _rooms_typed(typed, room_lexicon(notebook.deck))] or None
     at = at and typed_spot(at)
     tokens = [typed_spot(spot) for spot in name_list(",".join(blocked or ()), "blocked")]
-    advice = cluesat.suggest(notebook, room, seed=seed, top=top, at=at, roll=roll, blocked=tokens, summoned=summoned)
+    where: dict[str, Any] = {"at": at, "roll": roll, "blocked": tokens, "summoned": summoned}
+    advice = cluesat.suggest(notebook, rooms, seed=seed, top=top, beliefs=not no_beliefs, **where)
     if as_json:
         print_json(advice.to_dict())
     else:
         show_tables(advice_tables(advice))
+
+
+def _rooms_typed(typed: str, rooms: "Lexicon") -> list[str]:
+    """Read one room, or several with commas between them. A room's own name may have a comma."""
+    return [rooms.find_typed(name.strip()) for name in ([typed] if rooms.whole(typed) else typed.split(","))]
 
 
 def query(

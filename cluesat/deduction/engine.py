@@ -6,8 +6,8 @@ into the `Mark` values that users read.
 
 from bisect import bisect_right
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Literal, NoReturn
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal, NoReturn
 
 from cluesat.deduction.backbone import Backbone, ShadowBackbone
 from cluesat.deduction.facts import Condition, Facts, position_facts
@@ -132,6 +132,15 @@ class Mark:
 
     def __bool__(self) -> NoReturn:
         raise TypeError('a mark is "yes", "no" or "unknown": compare its .value')
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the mark's fields as plain values, which JSON can hold.
+
+        >>> cluesat.load("examples/friday.clue")["Wrench", "Cat"].to_dict()["rule"]
+        'seen'
+        """
+        lists = {"premises": [list(cell) for cell in self.premises], "events": list(self.events)}
+        return asdict(self) | lists | {"level": self.level and str(self.level)}
 
 
 @dataclass(frozen=True, slots=True)

@@ -87,12 +87,12 @@ def recommendation(advice: Advice) -> Recommendation:
 def _by_ranking(advice: Advice) -> Recommendation:
     """Recommend the question that teaches most, and say why there is no belief to go by."""
     rules = listed(advice.no_belief_under, "or")
-    no_belief = f"There is no belief about how the others play, since beliefs do not cover {rules}."
+    no_belief = rules and f"There is no belief about how the others play, since beliefs do not cover {rules}."
     if not _anyone_answers(advice):
         return Recommendation(NOBODY_ANSWERS, no_belief)
     question = ", ".join(advice.suggestions[0].cards)
     what = f"Ask {question}." if _asks_first(advice) else f"{NOT_YET} Next turn, ask {question}."
-    return Recommendation(what, f"Accuse only once the envelope is proved. {no_belief}")
+    return Recommendation(what, f"Accuse only once the envelope is proved. {no_belief}".strip())
 
 
 def gamble_in_brief(advice: Advice) -> str:

@@ -26,7 +26,7 @@ from cluesat.game.history import GameSeed
 from cluesat.game.state import State
 from cluesat.model.arguments import Whole, described, flag, in_order, whole
 from cluesat.model.cards import Deck, Table, members
-from cluesat.model.events import Accusation, seen_by
+from cluesat.model.events import Accusation
 from cluesat.model.play import PASSAGE, ROLL, STAY
 from cluesat.model.words import counted, listed, quoted
 from cluesat.notation.board import the_board
@@ -226,7 +226,7 @@ class ClueEnv(AECEnv):  # type: ignore[misc]
     def render(self) -> str | None:
         """Return the events as a spectator saw them or, in the mode "human", print those that are new."""
         events = self._loop.state.history.events
-        text = "\n".join(write_event(seen_by(event, None), self._table) for event in events)
+        text = "\n".join(write_event(event.seen_by(None), self._table) for event in events)
         if self.render_mode != "human":
             return text
         print("".join(f"{line}\n" for line in text.splitlines()[self._printed :]), end="")

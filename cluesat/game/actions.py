@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations, product
 from math import prod
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cluesat.errors import InputError
 from cluesat.game.history import Walk
@@ -21,6 +21,8 @@ from cluesat.notation.board import board_for, the_board
 MOVE, ASK, SHOW, ACCUSE, END = "move", "ask", "show", "accuse", "end"
 BOARD_KINDS = (ROLL, PASSAGE, STAY, MOVE)
 KINDS = (*BOARD_KINDS, ASK, SHOW, ACCUSE, END)
+FORFEIT = "forfeit"
+"""A player may give up whenever they may accuse. It is never listed among the legal actions."""
 
 _DETAIL_OF = {ASK: "cards", ACCUSE: "cards", SHOW: "card", MOVE: "to"}
 """The one field that an action of each kind needs. The other kinds have none."""
@@ -44,9 +46,20 @@ class Action:
         fill(self, "card", card if card is None else _plain(card))
         fill(self, "to", to if to is None else _plain(to))
 
-    def __repr__(self) -> str:
+    def _details(self) -> dict[str, Any]:
         details = {"cards": self.cards, "card": self.card, "to": self.to}
-        given = "".join(f", {name}={value!r}" for name, value in details.items() if value is not None)
+        return {name: value for name, value in details.items() if value is not None}
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the action as plain values, which JSON can hold. `Action(**values)` makes it again.
+
+        >>> cluesat.Action("show", card="Rope").to_dict()
+        {'kind': 'show', 'card': 'Rope'}
+        """
+        return {"kind": self.kind, **self._details(), **({"cards": list(self.cards)} if self.cards else {})}
+
+    def __repr__(self) -> str:
+        given = "".join(f", {name}={value!r}" for name, value in self._details().items())
         return f"Action({self.kind!r}{given})"
 
 
@@ -118,7 +131,7 @@ def refusal(turn: Turn, kind: object) -> str:
     fresh = ROLL in turn.kinds
     if turn.kinds == GAME_OVER:
         return "the game is over"
-    if not isinstance(kind, str) or kind not in KINDS:
+    if not isinstance(kind, str) or kind not in (*KINDS, FORFEIT):
         return f"no action {quoted(kind)}. Choose {listed(KINDS, 'or')}"
     if kind in BOARD_KINDS and not turn.walk:
         return f"{quoted(kind)} is an action on the board, and this game has none"

@@ -4,7 +4,7 @@
 random a truth that fits what one seat has seen.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import chain
@@ -12,10 +12,13 @@ from random import Random
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from cluesat.deduction.notebook import Notebook
+from cluesat.errors import InputError
 from cluesat.model.board import Spot
-from cluesat.model.cards import YES_OR_NO, Cards, Table
-from cluesat.model.events import Accusation, Answer, Departure, Event, Game, Shown, Suggestion, seen_by
+from cluesat.model.cards import YES_OR_NO, Cards, Deck, Table
+from cluesat.model.events import Accusation, Answer, Departure, Event, Game, Shown, Suggestion
 from cluesat.model.stream import Stream
+from cluesat.model.words import listed, visible
+from cluesat.notation.checks import distinct
 
 if TYPE_CHECKING:
     from cluesat.counting.deals import Fitting
@@ -78,6 +81,17 @@ def shuffle_and_deal(table: Table, random: Random) -> Deal:
     return Deal(envelope, tuple(deck.names(deck.mask(rest[seat::seats])) for seat in range(seats)))
 
 
+def deal_of(deck: Deck, hands: Sequence[Cards]) -> Deal:
+    """Return the deal in which the players hold these cards, and the envelope holds the rest."""
+    held = distinct(card for hand in hands for card in hand)
+    left = [[card for card in cards if card not in held] for cards in deck.categories]
+    for noun, cards in zip(deck.nouns, left, strict=True):
+        if len(cards) != 1:
+            found = f"they leave {listed(cards) or 'none'}"
+            raise InputError(visible(f"the hands must leave one {noun} for the envelope, but {found}"), "hands")
+    return Deal(tuple(cards[0] for cards in left), tuple(deck.names(deck.mask(hand)) for hand in hands))
+
+
 def highest_roller(players: tuple[str, ...], random: Random) -> str:
     """Roll for who goes first. Players who tie roll again."""
     left = list(players)
@@ -125,11 +139,11 @@ class History:
         return (*self.earlier, *chain.from_iterable(self.turns))
 
     def accusers(self, correct: bool) -> list[int]:
-        """The seats, counted from 1, that accused rightly or wrongly."""
+        """The seats, counted from 1, that accused rightly or wrongly. A forfeit names no card, and is neither."""
         return [self.table.index[event.by] + 1 for event in self._accusations() if event.correct is correct]
 
     def _accusations(self) -> Iterator[Accusation]:
-        return (event for event in self.events if isinstance(event, Accusation))
+        return (event for event in self.events if isinstance(event, Accusation) and (event.correct or event.caught))
 
     @property
     def winner(self) -> int | None:
@@ -140,7 +154,7 @@ class History:
         before = self.notes_of(player)
         if not any(self.turns):
             return before
-        since = (seen_by(event, player) for event in chain.from_iterable(self.turns))
+        since = (event.seen_by(player) for event in chain.from_iterable(self.turns))
         return replace(before, events=(*before.events, *since))
 
     def notes_of(self, player: str | None) -> Game:
@@ -148,7 +162,7 @@ class History:
         if self.notes and self.notes.me == player:
             return self.notes
         hand = () if player is None else self.deal.hands[self.table.index[player]]
-        events = tuple(seen_by(event, player) for event in self.earlier)
+        events = tuple(event.seen_by(player) for event in self.earlier)
         return Game(self.table, player, hand, events, board=True if self.suspects else None)
 
 

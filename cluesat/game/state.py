@@ -4,7 +4,7 @@ A `State` holds the true deal and the turn that is being played. It lists the le
 knows nothing of who chooses them. Benchmarks, practice, replays and the environment all step this one class.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
 from itertools import zip_longest
@@ -18,6 +18,7 @@ from cluesat.game.actions import (
     ASK,
     END,
     ENDING,
+    FORFEIT,
     GAME_OVER,
     MAY_ASK,
     MOVE,
@@ -34,18 +35,20 @@ from cluesat.game.actions import (
 )
 from cluesat.game.history import (
     DEAL_PURPOSE,
+    Deal,
     Determinization,
     Dice,
     GameSeed,
     History,
     Walk,
+    deal_of,
     highest_roller,
     shuffle_and_deal,
 )
 from cluesat.model.arguments import Whole, whole
 from cluesat.model.board import Reach, Spot
 from cluesat.model.cards import ROOM, YES_OR_NO, Cards, Deck, Table
-from cluesat.model.events import Accusation, Answer, Event, Named, Suggestion, seen_by, shared_answer
+from cluesat.model.events import Accusation, Answer, Event, Named, Suggestion, shared_answer
 from cluesat.model.play import (
     PASSAGE,
     ROLL,
@@ -63,7 +66,7 @@ from cluesat.model.words import counted, listed, quoted, visible
 from cluesat.notation.board import read_spot, read_start, the_board
 from cluesat.notation.checks import check_one_of_each, check_question, taking_a_turn
 from cluesat.notation.names import names_of
-from cluesat.notation.set_up import Dummies, numbered_table, seated_at
+from cluesat.notation.set_up import IN_ORDER, Dummies, hands_given, new_table, numbered_table, seated_at
 
 _NO_PIECES = Pieces({}, {}, frozenset())
 _shared_turn = lru_cache(maxsize=256)(Turn)
@@ -101,10 +104,11 @@ class State:
     @classmethod
     def new(
         cls,
-        players: Whole = 4,
+        players: Whole | Iterable[str] = 4,
         seed: Whole = 1,
         deal: Whole = 1,
         *,
+        hands: Mapping[str, Iterable[str]] | Iterable[Iterable[str]] | None = None,
         edition: str | Deck = "classic",
         board: bool = False,
         suspects: Iterable[str] = (),
@@ -116,8 +120,9 @@ class State:
         """Deal a new game, with the deal and the dice that `bench` and `simulate` would play.
 
         Args:
-            players: The number of players.
+            players: The number of players, or their names in order of play.
             seed, deal: The seed, and the number of one of its deals.
+            hands: A deal of your own, as each player's cards by name or in order. The envelope holds the rest.
             edition: The name of an edition, or a `Deck`.
             board: Whether the game is played on the board.
             suspects: On the board, each seat's suspect.
@@ -127,16 +132,21 @@ class State:
             dummies: The seats, or the names such as "P2", of the players who answer and never take a turn.
 
         Raises:
-            InputError: The arguments describe no table, or the deck or a house rule does not suit the board.
+            InputError: The arguments describe no table or no deal, or the deck or a house rule does not suit the board.
 
         >>> state = cluesat.State.new(players=3)
         >>> state.to_move, state.over
         (1, False)
         """
-        table = numbered_table(players, edition, questions, answering, dummies)
-        return dealt(
-            table, GameSeed(whole(seed, "seed"), whole(deal, "deal")), read_start(table, board, suspects, first)
-        )
+        if isinstance(players, Iterable) and not isinstance(players, str) and getattr(players, "ndim", None) != 0:
+            table = new_table(players, edition, IN_ORDER, answering=answering, questions=questions, dummies=dummies)
+        else:
+            table = numbered_table(players, edition, questions, answering, dummies)  # type: ignore[arg-type]
+        own = None if hands is None else deal_of(table.deck, hands_given(hands, table))
+        if own:
+            table = replace(table, sizes=tuple(map(len, own.hands)))
+        game_seed = GameSeed(whole(seed, "seed"), whole(deal, "deal"))
+        return dealt(table, game_seed, read_start(table, board, suspects, first), own)
 
     @classmethod
     def from_notebook(cls, notebook: Notebook, seed: Whole = 1, to_move: Whole | None = None) -> "State":
@@ -228,23 +238,26 @@ class State:
         walks = tuple(turn.walk for turn in turns if turn.walk)
         return replace(self._origin, turns=tuple(turn.events for turn in turns), walks=walks)
 
-    def notebook(self, seat: Whole | None, level: str | RuleSet = "perfect") -> Notebook:
-        """Return a new notebook of what one seat has seen. None is a spectator. A suggestion counts once answered."""
+    def notebook(self, seat: Whole | str | None, level: str | RuleSet = "perfect") -> Notebook:
+        """Return a new notebook of what one seat has seen. A suggestion counts once it is answered.
+
+        The seat is given by its number or by its player's name, and None is a spectator.
+        """
         return Notebook(self.history.seen_by(self._viewer(seat)), level)
 
-    def resample(self, seat: Whole | None, seed: Whole = 1) -> "State":
+    def resample(self, seat: Whole | str | None, seed: Whole = 1) -> "State":
         """Return a state that this seat cannot tell from this one, with new dice and uniformly drawn hidden cards."""
         viewer = self._viewer(seat)
         seen = self.history.seen_by(viewer)
         if asked := self._turn.asked:
             due = Answer(self.answerer(asked), shows=True)
             so_far = replace(asked, answers=(*asked.answers, due))
-            seen = replace(seen, events=(*seen.events, seen_by(so_far, viewer)))
+            seen = replace(seen, events=(*seen.events, so_far.seen_by(viewer)))
         guess = Determinization(seen, whole(seed, "seed"))
 
         def guessed(turn: Turn) -> Turn:
-            events = guess.filled(seen_by(event, viewer) for event in turn.events)
-            return turn._replace(events=events, asked=turn.asked and guess.with_cards(seen_by(turn.asked, viewer)))
+            events = guess.filled(event.seen_by(viewer) for event in turn.events)
+            return turn._replace(events=events, asked=turn.asked and guess.with_cards(turn.asked.seen_by(viewer)))
 
         origin = replace(guess.history_until(self._origin.notes_of(viewer)), suspects=self._origin.suspects)
         twin = type(self)(origin, guess.seed, self._turn.player)
@@ -255,7 +268,7 @@ class State:
         twin._winner = self._winner
         return twin
 
-    def _viewer(self, seat: Whole | None) -> str | None:
+    def _viewer(self, seat: Whole | str | None) -> str | None:
         return None if seat is None else seated_at(self._table, seat)
 
     def clone(self) -> "State":
@@ -313,6 +326,30 @@ class State:
             action = Action(SHOW, card=card)
         return self.apply_checked(action)
 
+    def play(
+        self, players: object = "perfect", seed: Whole = 1, *, on_fault: str = "stop", move_seconds: float | None = None
+    ) -> "State":
+        """Let computer players play this game from here to its end, and return it. To keep it, play a `clone()`.
+
+        Args:
+            players: One player for all the seats, or one for each, in order or by name. A player is a spec, a subclass
+                of `Player`, or an object such as `cluesat.player` returns.
+            seed: The seed of the players' random choices.
+            on_fault, move_seconds: As for `simulate`.
+
+        Raises:
+            InputError: The players do not fit the seats, or an expert does not cover a house rule.
+            PlayerError: A player cannot be loaded, or makes a fault that stops the game.
+
+        >>> state = cluesat.State.new(["Ann", "Bob", "Cat"]).play("clauses")
+        >>> state.notebook(state.winner).solution == state.envelope
+        True
+        """
+        from cluesat.players.simulate import play_on
+
+        play_on(self, players, seed, on_fault, move_seconds)
+        return self
+
     def apply_checked(self, action: Any) -> Event | None:
         """Take an action as `apply` does, trusting that its kind is open and its cards are as the deck spells them."""
         turn = self._turn
@@ -325,6 +362,8 @@ class State:
             self._end()
         elif kind == ACCUSE:
             return self._accuse(action.cards)
+        elif kind == FORFEIT:
+            return self._accuse((None,) * len(self.envelope))
         elif turn.walk:
             self._act_on_board(action, turn.walk)
         return None
@@ -419,7 +458,7 @@ class State:
         hand = self._hands[self.answerer(asked)]
         return [card for card in asked.caught if card in hand]
 
-    def _accuse(self, cards: Cards) -> Accusation:
+    def _accuse(self, cards: Named) -> Accusation:
         turn = self._turn
         event = Accusation(turn.player, cards, correct=cards == self.envelope)
         if event.correct:
@@ -441,9 +480,9 @@ class State:
         self._begin(next_player(self._table, turn.player, self._out))
 
 
-def dealt(table: Table, seed: GameSeed, start: Start | None) -> State:
-    """Deal a new game. It is on the board if a `Start` is given."""
-    deal = shuffle_and_deal(table, seed.generator(DEAL_PURPOSE))
+def dealt(table: Table, seed: GameSeed, start: Start | None, given: Deal | None = None) -> State:
+    """Start a game, with the seed's deal unless one is given. It is on the board if a `Start` is given."""
+    deal = given or shuffle_and_deal(table, seed.generator(DEAL_PURPOSE))
     if start is None:
         return State(History(table, deal), seed, table.active[0])
     if start.first == ROLL:
@@ -465,7 +504,7 @@ def with_pieces_of(ended: State, origin: History, dice: Dice, first: str) -> Sta
 def _check_open(action: object, turn: Turn) -> None:
     if not isinstance(action, Action):
         raise InputError(f"{quoted(action)} is not an Action. Take one from legal_actions()")
-    if type(action.kind) is not str or action.kind not in turn.kinds:
+    if type(action.kind) is not str or (ACCUSE if action.kind == FORFEIT else action.kind) not in turn.kinds:
         raise InputError(refusal(turn, action.kind))
     check_details(action)
 
@@ -505,6 +544,6 @@ def _actions(events: tuple[Event, ...], walk: Walk | None) -> Iterator[Action]:
             yield Action(ASK, event.caught)
             yield from (Action(SHOW, card=answer.card) for answer in event.answers if answer.card)
         elif isinstance(event, Accusation):
-            yield Action(ACCUSE, event.caught)
+            yield Action(ACCUSE, event.caught) if event.caught else Action(FORFEIT)
             return
     yield Action(END)

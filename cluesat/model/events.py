@@ -8,9 +8,10 @@ cards, and a notebook gives it back with tuples. The `__init__` stubs below only
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, NoReturn, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NoReturn, Self
 
 from cluesat.errors import InputError
+from cluesat.model.arguments import described
 from cluesat.model.cards import YES_OR_NO, Cards, Table
 from cluesat.model.limits import MAX_QUERY_DEPTH, MAX_QUERY_EVENTS
 from cluesat.model.words import counted, listed, visible
@@ -135,6 +136,23 @@ class _Event(Combinable):
                 del answer["card"]
         return {"type": self._type, **fields}
 
+    def seen_by(self, player: str | None) -> Self:
+        """Return the event without the shown cards that a player did not see.
+
+        Args:
+            player: The player's name as the event spells it, or None for a spectator.
+
+        >>> event = cluesat.Suggestion("Ann", ("Plum", "Rope", "Hall"), (cluesat.Answer("Bob", True, "Rope"),))
+        >>> [event.seen_by(player).answers[0].card for player in ("Ann", "Bob", "Cat")]
+        ['Rope', 'Rope', None]
+        """
+        if player is not None and not isinstance(player, str):
+            raise InputError(f"seen_by takes a player's name, or None for a spectator, not {described(player)}")
+        return self._seen_by(player)
+
+    def _seen_by(self, player: str | None) -> Self:
+        return self
+
 
 class _Naming(_Event):
     """An event in which a player names some cards."""
@@ -191,6 +209,15 @@ class Suggestion(_Naming):
     def unnamed_show(self) -> Answer | None:
         """The answer of somebody who showed a card, if it was not caught who."""
         return self.answers[-1] if self.answers and self.answers[-1].player is None else None
+
+    def _seen_by(self, player: str | None) -> Self:
+        if self.by == player:
+            return self
+        answers: tuple[Answer, ...] = ()
+        for answer in self.answers:
+            is_hidden = answer.card is not None and (player is None or answer.player != player)
+            answers += (shared_answer(answer.player, True) if is_hidden else answer,)
+        return type(self)(self.by, self.cards, answers)
 
 
 @dataclass(frozen=True, slots=True)
@@ -278,6 +305,9 @@ class Shown(_Event):
     card: str | None
     to: str | None
 
+    def _seen_by(self, player: str | None) -> Self:
+        return self if self.to is None or player in (self.by, self.to) else replace(self, card=None)
+
 
 @dataclass(frozen=True, slots=True)
 class Known(_Statement):
@@ -296,26 +326,12 @@ class Known(_Statement):
         """Return the event as it stands in a JSON game. `Notebook.record` accepts the result."""
         return {"type": self._type, "claim": self.claim.to_dict()}
 
+    def _seen_by(self, player: str | None) -> Self:
+        return replace(self, claim=with_each_event(self.claim, lambda event: event.seen_by(player)))
+
 
 Departure = Reveals | Leaves
 Event = Suggestion | Accusation | Has | Lacks | OneOf | Reveals | Leaves | Shown | Known
-
-
-E = TypeVar("E", bound=Event)
-
-
-def seen_by(event: E, player: str | None) -> E:
-    """Return the event without the shown cards that this player did not see. None is a spectator."""
-    if not isinstance(event, Suggestion):
-        is_private = isinstance(event, Shown) and event.to is not None and player not in (event.by, event.to)
-        return replace(event, card=None) if is_private else event  # type: ignore[arg-type]
-    if event.by == player:
-        return event
-    answers: tuple[Answer, ...] = ()
-    for answer in event.answers:
-        is_hidden = answer.card is not None and (player is None or answer.player != player)
-        answers += (shared_answer(answer.player, True) if is_hidden else answer,)
-    return type(event)(event.by, event.cards, answers)
 
 
 def showable_cards(event: Suggestion, table: Table) -> Cards:

@@ -5,14 +5,14 @@ the same defaults and the same errors wherever it is given.
 """
 
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cluesat.errors import InputError
 from cluesat.model.arguments import Whole, any_order, described, flag, in_order, mapping, name_list, text, whole
-from cluesat.model.cards import FACE_UP, Deck, Pile, Table, deal_clockwise, with_face_up
+from cluesat.model.cards import FACE_UP, Cards, Deck, Pile, Table, deal_clockwise, with_face_up
 from cluesat.model.events import Game
 from cluesat.model.limits import MAX_PLAYERS, MIN_PLAYERS
 from cluesat.model.words import check_names, counted, key, listed, quoted, visible
@@ -163,21 +163,33 @@ def _dummies(dummies: Dummies | None, players: tuple[str, ...]) -> tuple[str, ..
     return tuple(player for player in players if player in named)
 
 
-def _sizes(hands: Sizes, players: tuple[str, ...]) -> tuple[int | None, ...]:
-    """Return the sizes in the order of the seats, from a list in that order or from a size for each name."""
-    by_name = mapping(hands, "hands")
+def by_seat(given: object, players: Sequence[str], field: str, what: str, cure: str = "") -> tuple[Any, ...]:
+    """Return values in the order of the seats, from a list in that order or from a value for each name."""
+    by_name = mapping(given, field)
     if by_name is None:
-        return tuple(map(_size, in_order(hands, "hands")))
+        return in_order(given, field)
     check_names(players, "players", set())
-    found: dict[str, int | None] = {}
-    for name, size in by_name.items():
+    found = {}
+    for name, value in by_name.items():
         player = Lexicon("player", players).find(name) if players else name
         if player in found:
-            raise InputError(f"hands gives {visible(player)}'s size twice", "hands")
-        found[player] = _size(size)
+            raise InputError(f"{field} gives {visible(player)}'s {what} twice", field)
+        found[player] = value
     if missing := [player for player in players if player not in found]:
-        raise InputError(visible(f"hands has no size for {listed(missing)}. Give None if it is not known"), "hands")
+        raise InputError(visible(f"{field} has no {what} for {listed(missing)}{cure}"), field)
     return tuple(found[player] for player in players)
+
+
+def _sizes(hands: Sizes, players: tuple[str, ...]) -> tuple[int | None, ...]:
+    return tuple(map(_size, by_seat(hands, players, "hands", "size", ". Give None if it is not known")))
+
+
+def hands_given(hands: object, table: Table) -> tuple[Cards, ...]:
+    """Return the cards of each seat, in the deck's spelling, from those that a program has given."""
+    given = by_seat(hands, table.players, "hands", "cards")
+    if len(given) != len(table.players):
+        raise InputError(f"{counted(len(given), 'hand')} for {len(table.players)} players", "hands")
+    return tuple(tuple(map(card_lexicon(table.deck).find, any_order(hand, "each of hands"))) for hand in given)
 
 
 def _size(size: object) -> int | None:
@@ -238,7 +250,9 @@ def rules_of(table: Table, is_seated: bool = True) -> TableRules:
 
 
 def seated_at(table: Table, seat: object) -> str:
-    """Return the player in a seat, counted from 1."""
+    """Return the player in a seat, which is counted from 1 or given by its player's name."""
+    if isinstance(seat, str) and not seat.strip().isdecimal():
+        return names_of(table).players.find(seat)
     return table.players[whole(seat, "the seat", 1, len(table.players)) - 1]
 
 

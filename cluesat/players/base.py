@@ -8,19 +8,27 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from numbers import Integral, Real
 from random import Random
 
-from cluesat.deduction.notebook import Notebook
+from cluesat.deduction.notebook import Notebook, check_notebook
 from cluesat.deduction.rule_sets import RuleSet
 from cluesat.errors import InputError
-from cluesat.model.arguments import text
+from cluesat.game.state import State
+from cluesat.model.arguments import Whole, described, seed_text, text
 from cluesat.model.board import Reach, Spot
-from cluesat.model.cards import Table
+from cluesat.model.cards import DUMMIES, Table
 from cluesat.model.events import Suggestion, cards_shown
-from cluesat.model.words import visible
+from cluesat.model.play import PASSAGE, ROLL, STAY
+from cluesat.model.stream import Stream
+from cluesat.model.words import quoted, visible
 from cluesat.notation.board import the_board
-from cluesat.notation.names import names_of
+from cluesat.notation.names import names_of, room_lexicon
 from cluesat.strategy.advice import wasted_questions
+
+MAX_LOGGED = 32
+MAX_LOG_NAME = 40
+MAX_LOGGED_NUMBER = 1e15
 
 
 @dataclass
@@ -46,6 +54,61 @@ class Seat:
     """On the board, each player's suspect."""
     tokens: Mapping[str, Spot] = field(default_factory=dict)
     """On the board, where each suspect stands."""
+    seconds: float | None = None
+    """The time that one decision may take, if there is a limit."""
+    logged: dict[str, float] = field(default_factory=dict)
+    """The totals of all that `log` has been given in this game."""
+    own_seed: str = field(default="", repr=False)
+    """The seed that was given for the players' choices, if it is not also the seed of the deal."""
+
+    @classmethod
+    def of(cls, notebook: Notebook, seed: Whole | str = 1, room: str | None = None) -> "Seat":
+        """Make the seat of a notebook's owner, to ask a player what it would do there.
+
+        The seat follows the notebook as you record more events. A player's `accuse` decides as if the turn were ending.
+
+        Args:
+            notebook: The notes of any player, at any level.
+            seed: The seed of the player's random choices.
+            room: On the board, the room that a question must name.
+
+        Raises:
+            InputError: The notebook is a spectator's, or there is no such room.
+
+        >>> cluesat.Seat.of(cluesat.load("examples/friday.clue")).name
+        'Ann'
+        """
+        check_notebook(notebook)
+        if notebook.me is None:
+            raise InputError('a spectator has no seat. The game needs "me" and "hand"')
+        if room is not None:
+            notebook.table.refuse_house_rules("the board", but=DUMMIES)
+            room = room_lexicon(notebook.deck).find(room)
+        own_seed = seed_text(seed)
+        return cls(notebook.me, notebook, Stream(f"{own_seed}/seat"), room, ending=True, own_seed=own_seed)
+
+    def log(self, /, **numbers: float) -> None:
+        """Add to some numbers of your own, which are kept with the game and become columns of `results.games`.
+
+        Raises:
+            InputError: A value is not a finite number, a name is longer than 40 characters, or there are more than 32.
+
+        >>> seat = cluesat.Seat.of(cluesat.load("examples/friday.clue"))
+        >>> seat.log(tokens=120)
+        >>> seat.log(tokens=30)
+        >>> seat.logged
+        {'tokens': 150}
+        """
+        totals = dict(self.logged)
+        for name, number in numbers.items():
+            if not 0 < len(name) <= MAX_LOG_NAME or not name.isprintable():
+                raise InputError(f"a logged name has 1 to {MAX_LOG_NAME} printable characters, not {quoted(name)}")
+            if not isinstance(number, Real) or not abs(number) <= MAX_LOGGED_NUMBER:
+                raise InputError(f"{name} must be a number of at most {MAX_LOGGED_NUMBER:g}, not {described(number)}")
+            totals[name] = totals.get(name, 0) + (int(number) if isinstance(number, Integral) else float(number))
+        if len(totals) > MAX_LOGGED:
+            raise InputError(f"a player may log at most {MAX_LOGGED} different names in a game")
+        self.logged.update(totals)
 
     @property
     def hand(self) -> tuple[str, ...]:
@@ -144,6 +207,21 @@ class Player(ABC):
             `seat.room` takes the place of the room.
         """
 
+    def start(self, seat: Seat) -> None:  # noqa: B027  It is optional.
+        """Get ready for a game. This is called once, before any decision.
+
+        Args:
+            seat: The player's view of the game.
+        """
+
+    def end(self, seat: Seat, state: State) -> None:  # noqa: B027  It is optional.
+        """Learn how the game ended. This is called once, unless the player has forfeited.
+
+        Args:
+            seat: The player's view of the game, with its last event.
+            state: The finished game, with its true deal and its winner.
+        """
+
     def show(self, seat: Seat, asker: str, cards: Sequence[str]) -> str:
         """Choose a card to show. By default it is one that the asker has already seen, if there is one.
 
@@ -193,7 +271,7 @@ class Player(ABC):
         from cluesat.strategy.routes import RoutePlanner  # It loads numpy, which a game without a board may not need.
 
         planner = RoutePlanner(the_board(), discount_wasted(seat, self.room_worth(seat)))
-        if isinstance(choices, Reach):
+        if isinstance(choices, Reach) or {ROLL, PASSAGE, STAY}.isdisjoint(choices):
             return planner.after_roll(choices)
         return planner.before_roll(seat.tokens[seat.suspects[seat.name]], choices)
 

@@ -34,6 +34,7 @@ from cluesat.notation.json_file import Strict
 from cluesat.players import standard
 from cluesat.players.base import Maker, Player
 from cluesat.players.builtin import BUILT_IN, NAME_OF_SOURCE
+from cluesat.players.program import Program
 from cluesat.source_code import SourceOutline, globals_read, is_stale, outline_of, source_of
 
 Namespace = Mapping[str, Any]
@@ -110,7 +111,7 @@ class Fingerprint:
 
         called = _innermost(maker)
         self._source = _name_of(called)
-        description = self._describe(maker)
+        description = self._describe(maker) if called is not Program else self._describe_program(maker)
         self._parameters = "" if description == _short_name(called) else _digest([description])
         self._add_loaded_values()
         if self._source.file and called.__module__ != "__main__":
@@ -182,6 +183,14 @@ class Fingerprint:
             self._mark_unknown(f"it holds a {type(value).__name__}, which has no value to compare")
             parts = []
         return _digest([type(value).__name__, *map(self._describe, parts)])
+
+    def _describe_program(self, maker: Any) -> str:
+        """Describe a program by its command, and add each file that the command names, as a word or after an `=`."""
+        (words,) = maker.args
+        for name in [*words, *(word.partition("=")[2] for word in words)]:
+            if os.path.isfile(name):  # noqa: PTH113 - it never raises.
+                self._data.add(Path(name).resolve())
+        return _digest([repr(words), self._describe(maker.keywords)])
 
     def _describe_class(self, class_: type) -> str:
         """Return a class's name, and add its module or, if it cannot be imported, its members."""

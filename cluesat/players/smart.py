@@ -16,7 +16,7 @@ from cluesat.deduction.engine import perfect_view
 from cluesat.deduction.layout import View, layout_of
 from cluesat.deduction.notebook import Notebook
 from cluesat.deduction.rule_sets import PERFECT, RuleSet
-from cluesat.model.play import questions_asked
+from cluesat.model.play import players_gone, questions_asked
 from cluesat.players.base import PlayerWithLevel, Seat, plain_worth
 from cluesat.players.builtin import SAMPLES, WEIGHT
 from cluesat.strategy import race
@@ -68,7 +68,7 @@ class Smart(PlayerWithLevel):
         layout = layout_of(seat.notebook.table)
         deals = self.deals(seat)
         weights = asking_weights(deals, layout.table, seat.name, seat.notebook.events, self.weight)
-        return doubt_left(deals, weights, layout, seat.name, some)
+        return doubt_left(deals, weights, layout, seat.name, some, players_gone(seat.notebook.events))
 
     def _scored_now(self, seat: Seat) -> _Scored:
         """Score the suggestions. On the board the scores are kept, so that the move and the question share them."""
@@ -91,7 +91,7 @@ class Smart(PlayerWithLevel):
             suggestions, scores = suggestions[in_the_room], scores[in_the_room]
         best = suggestions[scores <= scores.min() + TIE_MARGIN]
         if len(best) > 1:
-            ranks = promise(seat.notebook.view, seat.name, best)
+            ranks = promise(seat.notebook.view, seat.name, best, players_gone(seat.notebook.events))
             best = best[ranks == ranks.max()]
         return cards_named(seat.random.choice(best.tolist()), deck)
 
@@ -140,7 +140,7 @@ class _Thoughts:
     @cached_property
     def beliefs(self) -> Beliefs:
         seat = self.seat
-        return Beliefs(seat.notebook, self.fitting, self.odds, bool(seat.tokens), IN_PLAY, seat.random)
+        return Beliefs(seat.notebook, self.fitting, self.odds, bool(seat.tokens or seat.room), IN_PLAY, seat.random)
 
 
 class Expert(PlayerWithLevel):
@@ -161,7 +161,7 @@ class Expert(PlayerWithLevel):
         return self._thinking(seat).beliefs
 
     def ask(self, seat: Seat) -> Sequence[str]:
-        return race.best_question(self.beliefs(seat), seat.room, self.guessing)
+        return race.best_question(self.beliefs(seat), [seat.room] if seat.room else [], self.guessing)
 
     def accuse(self, seat: Seat) -> Sequence[str] | None:
         if seat.notebook.solution or not (self.guessing and seat.ending):

@@ -6,6 +6,7 @@ callable that makes the player. `catalogue` lists all that a spec can name, for 
 
 import inspect
 import os
+import shlex
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -42,6 +43,7 @@ from cluesat.notation.specs import (
 from cluesat.players.base import Maker, Player
 from cluesat.players.builtin import BUILT_IN, MANNERS, NAME_OF_SOURCE, SAMPLES, WEIGHT
 from cluesat.players.identity import is_reachable
+from cluesat.players.program import Program
 
 
 class PlayerSpec(ABC):
@@ -156,6 +158,49 @@ def _check_owners(name: str, parameters: Mapping[str, str]) -> None:
             raise InputError(f"{parameter} is a parameter of {listed(owners)}. Those of {name} are {own}")
 
 
+# Specs of programs, such as `program(command="node bot.js")`
+
+
+PROGRAM = "program"
+
+
+class ProgramSpec(PlayerSpec):
+    """A command that plays, and the level of the notebook that is kept for it."""
+
+    name = PROGRAM
+    known_parameters = ("command", "level")
+
+    def __init__(self, parameters: Mapping[str, str]) -> None:
+        names = Lexicon("parameter", self.known_parameters)
+        given = {names.find(name): value for name, value in parameters.items()}
+        if "command" not in given:
+            raise InputError('a program needs its command, as in program(command="node bot.js")')
+        typed = given["command"]
+        self._command = text(read_literal(typed), "command") if typed[0] in "'\"" else typed
+        try:
+            self._words = tuple(shlex.split(self._command, posix=os.name == "posix"))
+        except ValueError as error:
+            raise InputError(f"the command cannot be split into words: {str(error).lower()}") from None
+        if not self._words:
+            raise InputError("the command is empty")
+        self._rules = rule_set(given.get("level", "perfect").strip("'\""))
+        self.parameters = {"command": repr(self._command)} | ({"level": str(self._rules)} if "level" in given else {})
+
+    @property
+    def maker(self) -> Maker:
+        return partial(Program, self._words, level=self._rules)
+
+    def value_of(self, parameter: str) -> Cell:
+        return {"command": self._command, "level": str(self._rules)}.get(parameter)
+
+    def changed(self, parameters: Mapping[str, str]) -> "ProgramSpec":
+        return ProgramSpec({**self.parameters, **parameters})
+
+
+def is_a_program(spec: str) -> bool:
+    return key(read_spec(spec).name) == PROGRAM
+
+
 # Specs of users' players, such as `bots.py:Gambler(threshold=0.7)`
 
 
@@ -252,6 +297,9 @@ def find_player(player: Entrant) -> PlayerSpec:
     if callable(player):
         return _spec_of_maker(player)
     name, parameters = read_spec(os.fspath(player))
+    if key(name) == PROGRAM:
+        with located(quoted(player)):
+            return ProgramSpec(parameters)
     if not is_source(name):
         name = built_in_name(name)
         with located(quoted(player)):

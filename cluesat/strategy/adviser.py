@@ -4,7 +4,7 @@
 position is worked out separately, since it is a belief and not a count.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from math import log
 from random import Random
 
@@ -16,7 +16,7 @@ from cluesat.deduction.notebook import Notebook, perfected
 from cluesat.errors import InputError
 from cluesat.model.arguments import Whole, any_order, flag, name_list, seed_text, whole
 from cluesat.model.board import Standing
-from cluesat.model.cards import DUMMIES, Cards
+from cluesat.model.cards import DUMMIES, Cards, Deck
 from cluesat.model.events import Suggestion, cards_shown
 from cluesat.model.play import players_gone, players_out
 from cluesat.model.stream import Stream
@@ -33,6 +33,7 @@ from cluesat.strategy.scores import (
     answering_ranks,
     best_by_room,
     cards_named,
+    in_any_room,
     most_suggestions,
     outcomes_in_parts,
     promise,
@@ -52,8 +53,8 @@ def beliefs_in(odds: Odds, seed: str = "1") -> Beliefs:
     )
 
 
-def judge(odds: Odds, room: str | None, seed: str) -> Belief:
-    """Return EXPERT's judgement of a position. Only its question depends on the room."""
+def judge(odds: Odds, rooms: Sequence[str], seed: str) -> Belief:
+    """Return EXPERT's judgement of a position. Only its question depends on the rooms."""
     notebook = odds.notebook
     beliefs = beliefs_in(odds, seed)
     stakes = race.stakes(beliefs)
@@ -68,7 +69,7 @@ def judge(odds: Odds, room: str | None, seed: str) -> Belief:
         chance=float(stakes.position.chance),
         waiting=stakes.waiting,
         accuse=stakes.accuse,
-        ask=race.best_question(beliefs, room, guessing=True),
+        ask=race.best_question(beliefs, rooms, guessing=True),
         threats=rivals,
         show={name: list(dict.fromkeys([*shown.get(name, ()), *notebook.hand])) for name in askers},
         envelopes=tuple(beliefs.envelopes()),
@@ -85,7 +86,7 @@ DEALS_FOR_ALL = 2_500
 
 def suggest(
     notebook: Notebook,
-    room: str | None = None,
+    room: str | Iterable[str] | None = None,
     *,
     seed: Whole = 1,
     top: Whole = 5,
@@ -93,18 +94,20 @@ def suggest(
     roll: Whole | None = None,
     blocked: Iterable[str] = (),
     summoned: bool = False,
+    beliefs: bool = True,
 ) -> Advice:
     """Advise the notebook's owner on what to ask, and on where to go if they say where they stand.
 
     Args:
         notebook: The position. It is read at level PERFECT.
-        room: A room that every question must name.
+        room: A room that every question must name, or several of which it must name one.
         seed: The seed of the sample, where there are too many deals to score them all.
         top: How many questions to list.
         at: The room or square where you stand on the board. The advice then first chooses where to go.
         roll: Your roll, if you have made it.
         blocked: The squares on which other tokens stand.
         summoned: Whether a suggestion brought your token to this room.
+        beliefs: Whether to work out EXPERT's judgement. Without it the advice comes sooner, and `belief` is None.
 
     Returns:
         The `Advice`. Its `suggestions` are the questions that teach the most about the envelope, best first.
@@ -126,12 +129,12 @@ def suggest(
         standing = read_standing(at, roll, blocked, summoned)
     else:
         raise InputError("give room to ask there, or at to be told where to go, but not both")
-    return advise(Odds(notebook), room, seed, top, standing)
+    return advise(Odds(notebook), room, seed, top, standing, judging=flag(beliefs, "beliefs"))
 
 
 def advise(
     odds: Odds,
-    room: str | None = None,
+    room: str | Iterable[str] | None = None,
     seed: Whole = 1,
     top: Whole = 5,
     standing: Standing | None = None,
@@ -142,7 +145,7 @@ def advise(
     notebook = odds.notebook
     deck = notebook.deck
     table = notebook.game.table
-    room = None if room is None else room_lexicon(deck).find(room)
+    rooms = _rooms(room, deck)
     if standing:
         table.refuse_house_rules("the board", but=DUMMIES)
         board_for(deck)
@@ -164,20 +167,17 @@ def advise(
     move = None
     if standing:
         move = best_move(board_for(deck), few.room_worth(), standing)
-        room = move.room
-    some = suggestions_to_try(notebook.view, notebook.me, random, room)
-    if some is not None and including and not among(some, [including], deck).any():
-        some = np.vstack([some, [deck.index[card] for card in including]])
-    suggestions = all_suggestions(table, room) if some is None else some
+        rooms = [move.room]
+    suggestions, are_all = _to_score(notebook, rooms, including, random)
     if few is not many and len(suggestions) > top + SPARE_QUESTIONS:
         suggestions, _ = few.best(suggestions, top + SPARE_QUESTIONS)
     many = many.thinned(DEALS_FOR_ALL * most_suggestions(table) // len(suggestions), random)
     questions = many.questions(suggestions, top)
-    belief = judge(odds, room, seed_text(seed)) if judging and table.has_usual_questions and not out else None
+    belief = judge(odds, rooms, seed_text(seed)) if judging and table.has_usual_questions and not out else None
     has_asked = any(isinstance(event, Suggestion) and event.by == notebook.me for event in notebook.events[-1:])
     guess_odds = dict(odds.envelopes).get(belief.envelope, 0.0) if belief else None
     is_counted = odds.exact and not odds.envelopes_error
-    is_exact = many.complete and some is None
+    is_exact = many.complete and are_all
     return Advice(
         bits_now,
         questions,
@@ -191,6 +191,31 @@ def advise(
         no_belief_under=tuple(rule for rule in table.house_rules if rule != DUMMIES),
         answering=table.answering,
     )
+
+
+def _rooms(given: str | Iterable[str] | None, deck: Deck) -> list[str]:
+    if given is None:
+        return []
+    is_several = isinstance(given, Iterable) and not isinstance(given, str)
+    rooms = [room_lexicon(deck).find(room) for room in (any_order(given, "room") if is_several else [given])]
+    if not rooms:
+        raise InputError("room lists no room. For questions about any room, leave it out", "room")
+    return list(dict.fromkeys(rooms))
+
+
+def _to_score(notebook: Notebook, rooms: Sequence[str], including: Cards, random: Random) -> tuple[Indices, bool]:
+    """Return the suggestions to score, and whether they are all that name one of the rooms."""
+    table = notebook.table
+    named: Sequence[str | None] = [*rooms] or [None]
+    some = {room: suggestions_to_try(notebook.view, str(notebook.me), random, room) for room in named}
+    found = in_any_room(lambda room: all_suggestions(table, room) if (tried := some[room]) is None else tried, rooms)
+    if len(found) > most_suggestions(table):
+        found = found[sorted(random.sample(range(len(found)), most_suggestions(table)))]
+    elif all(tried is None for tried in some.values()):
+        return found, True
+    if including and not among(found, [including], table.deck).any():
+        found = np.vstack([found, [table.deck.index[card] for card in including]])
+    return found, False
 
 
 class _Trial:

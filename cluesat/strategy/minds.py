@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from cluesat.counting.deals import Deals, Indices
 from cluesat.deduction.facts import Facts, event_facts, face_up_facts
 from cluesat.deduction.layout import Layout
-from cluesat.model.events import Departure, Event, Known, Shown, Suggestion, seen_by
+from cluesat.model.events import Departure, Event, Known, Shown, Suggestion
 
 Masks = NDArray[Any]
 """An array of card sets, with a bit for each card. The last axis is the deal."""
@@ -110,7 +110,7 @@ class Minds:
         A recorded claim counts as public, but a mind is too simple for those of its clauses that span places.
         """
         table = self.layout.table
-        public = event_facts(seen_by(event, None), 0, self.layout, self._gone)
+        public = event_facts(event.seen_by(None), 0, self.layout, self._gone)
         self._learn(public._replace(wide=()) if isinstance(event, Known) else public)
         if isinstance(event, Shown) and (event.card or event.to):
             cells = self.layout.at(event.by, [event.card] if event.card else table.deck.cards)

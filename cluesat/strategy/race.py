@@ -7,6 +7,8 @@ To choose a question, it scores every question on a few deals, and the best of t
 finalists, it also allows for what the opponents would learn from the answer.
 """
 
+from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +19,7 @@ from cluesat.model.cards import ROOM, Cards
 from cluesat.strategy.advice import wasted_questions
 from cluesat.strategy.beliefs import Beliefs
 from cluesat.strategy.minds import HANDS, SLOTS, Masks, Minds, Truths, solved, union
-from cluesat.strategy.scores import all_suggestions, among, cards_named, outcomes, promise
+from cluesat.strategy.scores import all_suggestions, among, cards_named, in_any_room, outcomes, promise
 from cluesat.strategy.styles import Features, Numbers, Traits, chance_from, fitted
 
 # Threats
@@ -242,15 +244,15 @@ class Shortlist(NamedTuple):
         return self.worth - self.leak
 
 
-def shortlist(beliefs: Beliefs, room: str | None, guessing: bool) -> Shortlist:
+def shortlist(beliefs: Beliefs, rooms: Sequence[str], guessing: bool) -> Shortlist:
     """Find the best few questions.
 
     If any questions are sure to teach something, only those are tried, so that every game ends.
     """
     notebook = beliefs.notebook
-    suggestions = all_suggestions(beliefs.layout.table, room)
+    suggestions = in_any_room(partial(all_suggestions, beliefs.layout.table), rooms)
     promises = promise(notebook.view, beliefs.me, suggestions, beliefs.gone)
-    promises[np.isin(suggestions, _spare_cards(notebook, room)).any(axis=1)] = -2
+    promises[np.isin(suggestions, _spare_cards(notebook, is_room_given=bool(rooms))).any(axis=1)] = -2
     promises[among(suggestions, wasted_questions(notebook), notebook.deck)] = -1
     guessing = guessing and bool(beliefs.playing.any())
     is_worth_trying = promises >= min(1, promises.max())
@@ -272,15 +274,15 @@ def _highest(values: Floats, count: int) -> Indices:
     return np.argsort(-values, kind="stable")[:count]
 
 
-def _spare_cards(notebook: Notebook, room: str | None) -> list[int]:
+def _spare_cards(notebook: Notebook, is_room_given: bool) -> list[int]:
     """Return the asker's own cards that need not be tried, since one card of theirs in a category stands for all."""
     deck = notebook.deck
-    free_choices = deck.categories[: ROOM if room else None]
+    free_choices = deck.categories[: ROOM if is_room_given else None]
     own_by_category = ([card for card in cards if card in notebook.hand] for cards in free_choices)
     return [deck.index[card] for own in own_by_category for card in own[1:]]
 
 
-def best_question(beliefs: Beliefs, room: str | None, guessing: bool) -> Cards:
-    """Return the question that gives the best chance of winning. On the board, it must name `room`."""
-    best = shortlist(beliefs, room, guessing)
+def best_question(beliefs: Beliefs, rooms: Sequence[str], guessing: bool) -> Cards:
+    """Return the question that gives the best chance of winning. It must name one of `rooms`, if there are any."""
+    best = shortlist(beliefs, rooms, guessing)
     return cards_named(best.questions[best.values.argmax()], beliefs.notebook.deck)

@@ -70,7 +70,7 @@ class RoutePlanner:
         """Return the room to walk to from this spot."""
         return self.board.rooms[int(self._prospects[self._atlas.index[spot]].argmax())]
 
-    def after_roll(self, reach: Reach) -> Spot:
+    def after_roll(self, reach: Collection[Spot]) -> Spot:
         """Return the best spot that a roll can reach."""
         spots, order = self.board.spots, list[int](np.argsort(-self._values, kind="stable").tolist())
         return next(spots[n] for n in order if spots[n] in reach)

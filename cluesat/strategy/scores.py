@@ -3,7 +3,7 @@
 A suggestion's score is the entropy of the envelope that is expected to be left after its answer, so lower is better.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, combinations, islice, pairwise, product
 from math import comb, prod
@@ -89,6 +89,12 @@ def suggestions_to_try(view: View, asker: str, random: Random, room: str | None 
     generator = np.random.default_rng(random.getrandbits(64))
     drawn = [generator.permuted(np.tile(cards, (most, 1)), axis=1)[:, :size] for cards, size in choices]
     return np.unique(np.sort(np.concatenate(drawn, axis=1), axis=1), axis=0)
+
+
+def in_any_room(listing: Callable[[str | None], Indices], rooms: Sequence[str]) -> Indices:
+    """Join the suggestions that `listing` gives for each of some rooms. With no rooms, they may name any."""
+    lists = [listing(room) for room in rooms] or [listing(None)]
+    return lists[0] if len(lists) == 1 else np.unique(np.concatenate(lists), axis=0)
 
 
 def _count_of(choices: Sequence[_Choice]) -> int:
@@ -282,13 +288,16 @@ class _Unlike(NamedTuple):
     """For each card of each category, which of that category's stands for it."""
 
 
-def doubt_left(deals: Deals, weights: Floats, layout: Layout, asker: str, some: Indices | None = None) -> Floats:
+def doubt_left(
+    deals: Deals, weights: Floats, layout: Layout, asker: str, some: Indices | None = None, gone: Collection[str] = ()
+) -> Floats:
     """Return the mean entropy of the envelope after the answer, for `some` suggestions or for `all_suggestions`."""
-    scores = _by_patterns(deals, weights, layout, asker) if some is None else None
+    scores = _by_patterns(deals, weights, layout, asker) if some is None and not gone else None
     if scores is not None:
         return scores
     suggestions = all_suggestions(layout.table) if some is None else some
-    return np.concatenate([part.bits_left() for part in outcomes_in_parts(deals, weights, layout, asker, suggestions)])
+    parts = outcomes_in_parts(deals, weights, layout, asker, suggestions, gone)
+    return np.concatenate([part.bits_left() for part in parts])
 
 
 def _by_patterns(deals: Deals, weights: Floats, layout: Layout, asker: str) -> Floats | None:

@@ -10,7 +10,7 @@ from cluesat import Accusation, Answer, Clue, Contradiction, Has, Lacks, Leaves,
 from cluesat.apps.explorer import ExploredGame
 from cluesat.apps.review import review_of
 from cluesat.display.review import review_tables
-from cluesat.model.events import cards_shown, seen_by
+from cluesat.model.events import cards_shown
 from tests.games import LEVELS, marks, simulated, true_places
 from tests.scale import seeds
 
@@ -131,7 +131,7 @@ def test_a_half_caught_accusation_tells_only_what_was_caught_of_a_right_one():
 
 def test_only_the_asker_sees_the_card_of_an_unnamed_player():
     event = Suggestion("Bob", CARDS, (Answer(None, True, "Green"),))
-    assert [seen_by(event, player) for player in ("Bob", "Cat", None)] == [event, SOMEONE_SHOWS, SOMEONE_SHOWS]
+    assert [event.seen_by(player) for player in ("Bob", "Cat", None)] == [event, SOMEONE_SHOWS, SOMEONE_SHOWS]
     assert cards_shown(noted().table, [event], None, ()) == {}
 
 

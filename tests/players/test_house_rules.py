@@ -7,7 +7,6 @@ import pytest
 import cluesat
 from cluesat import Accusation, Action, ClueError, Has, InputError, Notebook, Shown, State, Suggestion
 from cluesat.game.state import replayed
-from cluesat.model.events import seen_by
 from cluesat.players.builtin import BUILT_IN
 from tests import twins
 from tests.games import LEVELS, deck_of, marks, notes, random_fact, simulated, small_game, true_places
@@ -165,8 +164,8 @@ def test_an_opponent_who_has_been_shown_more_is_more_of_a_threat():
 
 def test_only_the_two_players_see_a_card_that_is_shown_between_them():
     event = Shown("Ann", "Rope", "Bob")
-    assert [seen_by(event, one).card for one in ("Ann", "Bob", "Cat", None)] == ["Rope", "Rope", None, None]
-    assert seen_by(Shown("Ann", "Rope", None), None).card == "Rope"
+    assert [event.seen_by(one).card for one in ("Ann", "Bob", "Cat", None)] == ["Rope", "Rope", None, None]
+    assert Shown("Ann", "Rope", None).seen_by(None).card == "Rope"
     state = State.from_notebook(notes("Ann shows Rope to Bob"))
     assert [state.notebook(seat)["Rope", "Ann"].value for seat in (2, 3)] == ["yes", "unknown"]
 
