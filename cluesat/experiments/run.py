@@ -38,6 +38,7 @@ from cluesat.modules import pinned
 from cluesat.notation.storage import FilePath, source_of
 from cluesat.players.base import check_covers
 from cluesat.players.identity import Fingerprint
+from cluesat.players.processes import programs_closed
 
 JOBS_UNUSED = "jobs counts local workers, so it is not used with a scheduler, which has its own"
 
@@ -65,7 +66,7 @@ def play_plan(
     folder = None if out is None else Folder(file_path(out, "out"))
     fingerprints = {label: entry.fingerprint() for label, entry in by_label([*entries, *readers]).items()}
     sources = {file: source for fingerprint in fingerprints.values() for file, source in fingerprint.sources.items()}
-    with pinned(sources), _pool(jobs, scheduler) as pool:
+    with pinned(sources), programs_closed(), _pool(jobs, scheduler) as pool:
         runner = _runner(plan, [*entries, *readers], fingerprints, pool, rules_file, transcripts=folder is not None)
         if folder is None:
             tally = Tally(plan)

@@ -17,7 +17,7 @@ from cluesat.errors import InputError
 from cluesat.game.state import State
 from cluesat.model.arguments import Whole, described, seed_text, text
 from cluesat.model.board import Reach, Spot
-from cluesat.model.cards import DUMMIES, Table
+from cluesat.model.cards import DUMMIES, Cards, Table
 from cluesat.model.events import Suggestion, cards_shown
 from cluesat.model.play import PASSAGE, ROLL, STAY
 from cluesat.model.stream import Stream
@@ -54,6 +54,8 @@ class Seat:
     """On the board, each player's suspect."""
     tokens: Mapping[str, Spot] = field(default_factory=dict)
     """On the board, where each suspect stands."""
+    asked: Cards = ()
+    """While the player chooses a card to show, all the cards of the question."""
     seconds: float | None = None
     """The time that one decision may take, if there is a limit."""
     logged: dict[str, float] = field(default_factory=dict)

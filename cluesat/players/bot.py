@@ -82,6 +82,7 @@ class Bot(Player):
         matching = tuple(dict.fromkeys(card for card in asked if card in own.hand))
         if not matching:
             raise InputError(visible(f"{own.name} holds none of {listed(asked) or 'no cards'}, and so passes"))
+        own.asked = own.asked or tuple(asked)
         return matching[0] if len(matching) == 1 else self.inner.show(own, asker, matching)
 
     def room_worth(self, seat: Seat) -> dict[str, float]:

@@ -54,7 +54,7 @@ class Program(PlayerWithLevel):
         return self._request(seat, "accuse", {"ending": seat.ending}, read)
 
     def show(self, seat: Seat, asker: str, cards: Sequence[str]) -> str:
-        details = {"asker": asker, "choices": list(cards)}
+        details = {"asker": asker, "choices": list(cards), "asked": seat.asked}
         return self._request(seat, "show", details, lambda reply: _choice_in(reply, cards))
 
     def move(self, seat: Seat, choices: Sequence[str]) -> str:

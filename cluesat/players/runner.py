@@ -111,7 +111,10 @@ class PlayerRunner:
         matching = tuple([card for card in asked.cards if card in self._hand])
         if len(matching) == 1:  # To ask would draw on the player's generator, and change its later choices.
             return matching[0]
-        return self._consult(self._card_shown, asked.by, matching) or self._random.choice(matching)
+        self.seat.asked = asked.caught
+        card = self._consult(self._card_shown, asked.by, matching) or self._random.choice(matching)
+        self.seat.asked = ()
+        return card
 
     def move(self, choices: Reach | tuple[str, ...]) -> str:
         return self._consult(self._move, choices) or self._random.choice(choices)
