@@ -8,4 +8,5 @@ export default [
     languageOptions: { globals: globals.browser },
     rules: { eqeqeq: "error", "no-shadow": "error", "no-var": "error", "prefer-const": "error" },
   },
+  { files: ["examples/*.js"], languageOptions: { globals: globals.node } },
 ];

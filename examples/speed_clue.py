@@ -2,8 +2,8 @@
 
 Try it: cluesat bench --levels 'examples/speed_clue.py(command="java -jar Bot.jar")' --against smart-exact
 
-The bot is started as `COMMAND NAME PORT`, connects to that port of 127.0.0.1, and is kept for later games. Messages have
-no terminator, so each waits for its reply. The contest has the classic cards, three to six players and no board.
+The bot is started as `COMMAND NAME PORT`, connects to that port of 127.0.0.1, and is kept for later games. Messages
+have no terminator, so each waits for its reply. The contest has the classic cards, three to six players and no board.
 """
 
 import atexit

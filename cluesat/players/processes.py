@@ -53,11 +53,14 @@ class Process:
             group = self._watchdog.pid if self._watchdog else None
             self._child = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, process_group=group)
         except BaseException:
-            self._end_group()
+            if self._watchdog:
+                self._watchdog.communicate()
             raise
         _started(self._write, self._child.stdin)
         _started(self._read_replies, self._child.stdout)
         self._error_reader = _started(self._read_errors, self._child.stderr)
+        if self._watchdog:
+            _started(self._watch, self._watchdog.stdin)
 
     def reply_to(self, line: bytes, seconds: float) -> bytes:
         """Send a line, and return the one that comes back, or raise NoReply."""
@@ -88,6 +91,11 @@ class Process:
         if len(reply) > MAX_LINE_BYTES:
             raise NoReply(f"wrote a line of more than {MAX_LINE_BYTES:,} bytes")
         return reply
+
+    def _watch(self, lifeline: IO[bytes]) -> None:
+        """Set the watchdog off when the program ends, since a child of its own could keep its output open."""
+        self._child.wait()
+        lifeline.close()
 
     def _write(self, stdin: IO[bytes]) -> None:
         with suppress(OSError), stdin:
@@ -121,7 +129,10 @@ class Process:
 
     def kill(self) -> str:
         """End the program and all that it started, and return the end of its error output."""
-        self._end_group()
+        if self._watchdog and self._watchdog.returncode is None:
+            with suppress(OSError):
+                os.killpg(self._watchdog.pid, signal.SIGKILL)
+            self._watchdog.wait()
         self._child.kill()
         self._child.wait()
         self._requests.put(None)
@@ -136,12 +147,6 @@ class Process:
                 self._child.wait(EXIT_SECONDS)
         finally:
             self.kill()
-
-    def _end_group(self) -> None:
-        if self._watchdog and self._watchdog.returncode is None:
-            with suppress(OSError):
-                os.killpg(self._watchdog.pid, signal.SIGKILL)
-            self._watchdog.communicate()
 
 
 def _started(work: Callable[[IO[bytes]], None], stream: IO[bytes] | None) -> Thread:

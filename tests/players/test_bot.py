@@ -41,7 +41,8 @@ def test_a_player_moves_legally_in_any_notebook(name):
 
 
 def test_a_player_reads_the_game_at_its_own_level_and_follows_edits():
-    notebook = cluesat.simulate(2, "perfect").notebook(2, "basic")
+    game = cluesat.simulate(2, "perfect")
+    notebook = game.notebook(game.winner, "basic")
     solved = next(one for one in map(notebook.at, range(notebook.turn + 1)) if Notebook(one.game).solution)
     seat, bot = Seat.of(solved), cluesat.player("expert-safe")
     assert solved.solution is None and cluesat.player("basic").accuse(Seat.of(Notebook(solved.game))) is None
@@ -92,7 +93,7 @@ def test_a_state_plays_the_game_that_simulate_does_and_goes_on_from_any_point():
 
 def test_values_become_json():
     notebook = cluesat.load(FRIDAY)
-    mark = json.loads(json.dumps(notebook["Wrench", "Bob"].to_dict()))
+    mark = json.loads(json.dumps(notebook["Wrench", "envelope"].to_dict()))
     assert (mark["value"], mark["level"], mark["premises"]) == ("no", "basic", [["Wrench", "Cat"]])
     assert notebook["Green", "envelope"].to_dict()["level"] is None
     for action in (*State.new().legal_actions()[::100], Action("end"), Action("move", to="H18")):
@@ -161,7 +162,7 @@ def test_each_policy_decides_what_a_fault_does(decision, how):
     def played(on_fault):
         return cluesat.simulate(2, [faulty(decision, how), "basic", "basic"], board=True, on_fault=on_fault)
 
-    with pytest.raises(PlayerError, match="player .*Faulty .*seed 2, deal 1, seat 1"):
+    with pytest.raises(PlayerError, match=r"player .*Faulty .*seed 2, deal 1, seat 1"):
         played("stop")
     for on_fault in ("forfeit", "random"):
         history = played(on_fault).history

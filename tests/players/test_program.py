@@ -126,7 +126,7 @@ def test_a_fault_is_told_with_the_request_and_the_error_output(way, log):
 
 
 def test_a_missing_program_is_a_fault():
-    with pytest.raises(PlayerError, match='cannot start "./no such bot": No such file'):
+    with pytest.raises(PlayerError, match=r'cannot start "\./no such bot": No such file'):
         cluesat.simulate(1, [program("./no such bot"), "basic"])
     assert cluesat.simulate(1, [program("./no such bot"), "basic"], on_fault="forfeit").winner == 2
 
@@ -181,7 +181,7 @@ def test_a_folder_knows_a_program_by_its_files_and_never_starts_it(tmp_path, log
     log.unlink()
     assert cli("report", tmp_path / "run").status == cli("simulate", "--replay", tmp_path / "run").status == 0
     bot.write_text(bot.read_text() + "\n")
-    with pytest.raises(InputError, match="odd.py"):
+    with pytest.raises(InputError, match=r"odd\.py"):
         cluesat.bench(spec, games=3, players=2, jobs=1, out=tmp_path / "run")
     assert not log.exists()
 
@@ -228,5 +228,5 @@ def test_a_bot_of_the_contest_is_told_what_its_protocol_says(players):
 
 def test_a_bot_of_the_contest_that_dies_is_a_fault_with_its_output():
     command = shlex.join([sys.executable, "-S", "-c", "raise SystemExit('no cheese')"])
-    with pytest.raises(PlayerError, match="did not connect.*no cheese"):
+    with pytest.raises(PlayerError, match=r"did not connect.*no cheese"):
         cluesat.simulate(1, f"{ROOT / 'examples/speed_clue.py'}(command={command!r})")

@@ -25,7 +25,7 @@ for line in sys.stdin:
     if request["type"] == "accuse":
         reply["cards"] = request["solution"]
     elif "choices" in request:
-        reply["choice"] = pick(request["choices"])
+        reply["choice"] = pick([one for one in request["choices"] if not one[-1].isdigit()] or request["choices"])
     elif request["type"] == "ask":
         reply["cards"] = [pick(cards) for cards in request["candidates"]]
         if way == "dies":
