@@ -15,6 +15,7 @@ from cluesat.deduction.explain import Disproof, Explanation
 from cluesat.deduction.narrate import alternatives, capital, place_in_words
 from cluesat.game.history import Walk
 from cluesat.model.cards import ENVELOPE, USUAL_CATEGORIES, YES_OR_NO, Table, noun_for
+from cluesat.model.events import Accusation, Event
 from cluesat.model.words import counted, in_words, key, listed
 from cluesat.notation.checks import any_cards
 from cluesat.notation.lines import write_event
@@ -239,6 +240,11 @@ def deal_table(title: str, held: Mapping[str, Sequence[str]]) -> Figures:
     return Figures(title, ["place", "cards"], [[place, ", ".join(cards)] for place, cards in held.items()], prose=True)
 
 
+def _told(event: Event, table: Table) -> str:
+    """Word an event of a simulated game, in which an accusation that names no card is a forfeit."""
+    return f"{event.by} forfeits" if isinstance(event, Accusation) and not event.caught else write_event(event, table)
+
+
 def story_tables(game: "Simulation") -> list[Figures]:
     """Tell a simulated game in two tables: the true deal, and then each turn."""
     history = game.history
@@ -249,7 +255,7 @@ def story_tables(game: "Simulation") -> list[Figures]:
     event_numbers = count(1)
     for number, events in enumerate(history.turns):
         told = [("", walk_sentence(walk)) for walk in history.walks[number : number + 1] if not walk.stayed]
-        told += [(str(next(event_numbers)), write_event(event, history.table)) for event in events]
+        told += [(str(next(event_numbers)), _told(event, history.table)) for event in events]
         turns += [["" if at else str(number + 1), *line] for at, line in enumerate(told)]
     outcome = f"{names[game.winner - 1]} wins" if game.winner else "Nobody has won"
     end = f"{outcome} after {counted(game.turns, 'turn')}."
