@@ -18,6 +18,7 @@ import typer
 from cluesat.cli.io import console, note, note_saved, players_aside, print_json, show_tables
 from cluesat.cli.options import (
     AsJson,
+    Baseline,
     EditionUnlessRules,
     First,
     Format,
@@ -68,6 +69,10 @@ def bench(
     inference_levels: Annotated[
         str | None, typer.Option(metavar="LEVELS", help="Read the same games at these levels.")
     ] = None,
+    until_clear: Annotated[
+        bool, typer.Option("--until-clear", help="Stop before --games, once every difference is clear of 0.")
+    ] = False,
+    baseline: Baseline = None,
     out: Out = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
@@ -101,6 +106,8 @@ def bench(
         ablate=ablate,
         inference=inference,
         inference_levels=inference_levels,
+        until_clear=until_clear,
+        baseline=baseline,
     )
     _play_and_print(play, out, jobs, scheduler, output)
 
@@ -164,17 +171,17 @@ def report(
     ],
     format: Format = None,
     only: OnlyTable = None,
+    baseline: Baseline = None,
     as_json: AsJson = False,
 ) -> None:
     """Redraw the tables and plots of runs, or print them for a paper.
 
     Example: cluesat report results --format latex
     """
-    from cluesat.experiments.run import load_results, redraw
+    from cluesat.experiments.run import read_results
 
     output = Output(format, only, as_json)
-    read = redraw if format is None else load_results
-    output.print({name: read(name) for name in folder})
+    output.print({name: read_results(name, baseline, redraw=format is None) for name in folder})
     if format is None:
         _note_saved_reports(folder)
 

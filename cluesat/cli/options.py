@@ -69,6 +69,7 @@ First = Annotated[str, FIRST]
 Out = Annotated[
     str | None, typer.Option(metavar="DIR", help="Keep every game and a report here; resume what is there.")
 ]
+Baseline = Annotated[str | None, players_option("Show each row's difference from this row.", metavar="PLAYER")]
 Jobs = Annotated[int | None, typer.Option(metavar="N", help="Worker processes.", show_default="every core")]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on a Dask scheduler's workers.")]
 Format = Annotated[str | None, _one_of("--format", "FORM", ["markdown", "latex", "csv"], "Print the tables as")]

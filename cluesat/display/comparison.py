@@ -5,13 +5,15 @@ the details, and the levels of inference. Each is a `Figures`, which any kind of
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from hashlib import sha256
 from itertools import accumulate, combinations, pairwise
 from typing import NamedTuple
 
 from cluesat.deduction.user_rules import BUILT_IN_RULES
 from cluesat.display.text import Figures, Rows
 from cluesat.experiments.inference import Lead, LevelFigures
-from cluesat.experiments.intervals import Interval
+from cluesat.experiments.intervals import Interval, is_clear_of_zero
 from cluesat.experiments.plan import Plan, seats_named
 from cluesat.experiments.results import Difference, Rating, Results, Row
 from cluesat.model.cards import YES_OR_NO, Deck
@@ -56,7 +58,19 @@ def of_folders(folders: Folders, tables_of: Callable[[Results], list[Figures]]) 
     """Yield each folder's tables. If there are several folders, each title names its own."""
     for name, results in folders.items():
         for table in tables_of(results):
-            yield table._replace(title=f"{name}: {table.title}") if len(folders) > 1 else table
+            title = f"{name}: {table.title}" if len(folders) > 1 else table.title
+            yield table._replace(title=title, name=f"{table.name}-{_tag_of(results)}")
+
+
+def _tag_of(*experiments: Results) -> str:
+    """Return a tag that tells the tables of some experiments from those of others in the same paper.
+
+    It stays the same when an experiment gets more games, or its rows are renamed.
+    """
+    plans = [replace(results.games.schedule.plan, deals=(), blocks=(), baseline=None) for results in experiments]
+    usual = Plan((), (), (), (), seed=1, edition="classic").to_dict()
+    chosen = [{name: value for name, value in plan.to_dict().items() if value != usual[name]} for plan in plans]
+    return sha256(ascii(chosen).encode()).hexdigest()[:4]
 
 
 def side_by_side(folders: Folders) -> list[Figures]:
@@ -82,7 +96,9 @@ def side_by_side(folders: Folders) -> list[Figures]:
     alike = len(set(settings.values())) == 1
     note = "" if alike else " ".join(f"{name}: {setting}." for name, setting in settings.items())
     cells: Rows = [list(line) for line in zip(*columns.values(), strict=True)]
-    return [Figures("The rows of all the folders", list(columns), cells, note)]
+    return [
+        Figures("The rows of all the folders", list(columns), cells, note, name=f"folders-{_tag_of(*folders.values())}")
+    ]
 
 
 # Wording
@@ -101,8 +117,7 @@ def _with_margin(mean: float, interval: Interval) -> str:
 
 
 def _clear_of_zero(interval: Interval) -> str:
-    low, high = interval
-    return "no" if low <= 0 <= high else "yes"
+    return "yes" if is_clear_of_zero(interval) else "no"
 
 
 def _table_words(plan: Plan, players: int) -> str:
@@ -138,6 +153,10 @@ def sized(title: str, plan: Plan, players: int) -> str:
     return f"{title}, with {players} players" if len(plan.by_size) > 1 else title
 
 
+def _sized_name(name: str, plan: Plan, players: int) -> str:
+    return f"{name}-{players}-players" if len(plan.by_size) > 1 else name
+
+
 def _software_remarks(results: Results) -> list[str]:
     if len(results.software) < 2:
         return []
@@ -168,7 +187,9 @@ def headline(results: Results, rows: Sequence[Row]) -> Figures:
     figures = ["wins", "95% interval", "", "mean turns"] if plan.against else ["mean turns", "95% interval", ""]
     games = f"{counted(rows[0].games, 'game')} a row"
     title = f"{games}, {_table_words(plan, players)}, {_seats_words(plan, players)}, {_deals_words(plan)}"
-    return Figures(title, ["player", *figures], cells, " ".join(_remarks(results, rows)))
+    return Figures(
+        title, ["player", *figures], cells, " ".join(_remarks(results, rows)), name=_sized_name("rows", plan, players)
+    )
 
 
 def _remarks(results: Results, rows: Sequence[Row]) -> list[str]:
@@ -178,13 +199,29 @@ def _remarks(results: Results, rows: Sequence[Row]) -> list[str]:
     remarks += mishaps(rows)
     if any(row.unfinished for row in rows):
         remarks.append(f"An unfinished game counts as {table_plan.turn_limit:,} turns.")
-    if rows[0].games < table_plan.games:
-        remarks.append(f"The run was cut short: it plans {table_plan.games:,} games a row.")
+    remarks += _ending_remarks(results, rows[0])
     if rows[-1] is results.rows[-1]:
         if unplayed := [players for players in plan.by_size if players not in by_size(results)]:
             remarks.append(f"No deal with {listed(unplayed, 'or')} players is whole yet.")
         remarks += _software_remarks(results)
     return remarks
+
+
+def _ending_remarks(results: Results, row: Row) -> list[str]:
+    """Say why the run ended where it did at this row's table size, unless it simply played all its games."""
+    plan = results.plan
+    planned = plan.by_size[row.players].games
+    if not plan.until_clear:
+        return [f"The run was cut short: it plans {planned:,} games a row."] if row.games < planned else []
+    every = "every difference" if plan.baseline is None else f"every difference from {plan.baseline}"
+    limit = f"{counted(planned, 'game')} a row"
+    if row.players in results.clear_after and row.games < planned:
+        return [f"The run stopped early, short of its limit of {limit}, because {every} was clear of 0."]
+    if row.players in results.clear_after:
+        return [f"The run reached its limit of {limit} with {every} clear of 0."]
+    if row.games < planned:
+        return [f"The run was cut short: it plays until {every} is clear of 0, or up to {limit}."]
+    return [f"The run reached its limit of {limit} before {every} was clear of 0."]
 
 
 def mishaps(rows: Sequence[Row | Rating]) -> list[str]:
@@ -204,11 +241,24 @@ def gap(pair: Difference) -> tuple[float, Interval]:
     return 100 * pair.win_rate, (100 * low, 100 * high)
 
 
+ALWAYS_VALID = "These intervals hold all together, however often the run looked at them."
+
+
 def differences(results: Results, every_pair: bool) -> Figures:
-    """Compare every pair of rows, or only neighbours. An ablation's rows have a table of their own."""
+    """Compare each row with the baseline, or else every pair of rows, or only neighbours.
+
+    A run that stops on its differences always shows every pair. An ablation's rows have a table of their own.
+    """
     plan = results.plan
     labels = [label for label in plan.levels if label not in plan.full_row_of]
-    pairs = list(combinations(labels, 2) if every_pair else pairwise(labels))
+    if results.baseline is None:
+        pairs = list(combinations(labels, 2) if every_pair or plan.until_clear else pairwise(labels))
+        title = "Differences, deal by deal"
+        name = "differences"
+    else:
+        pairs = [(results.baseline, label) for label in plan.levels]
+        title = f"Differences from {results.baseline}, deal by deal"
+        name = f"differences-from-row-{plan.levels.index(results.baseline) + 1}"
     wanted = {(plan.key(one, players), plan.key(other, players)) for players in plan.by_size for one, other in pairs}
     rows = Rows()
     for pair in results.differences:
@@ -218,7 +268,7 @@ def differences(results: Results, every_pair: bool) -> Figures:
                 [f"{pair.player} - {pair.baseline}", f"{mean:+.2f}", span(interval, "+.2f"), _clear_of_zero(interval)]
             )
     headings = ["players", "points of wins" if plan.against else "turns", "95% interval", "clear of 0"]
-    return Figures("Differences, deal by deal", headings, rows)
+    return Figures(title, headings, rows, ALWAYS_VALID if plan.until_clear else "", name=name)
 
 
 def quantile(lengths: dict[int, int], share: float) -> int:
@@ -233,7 +283,9 @@ def _lengths_table(results: Results) -> Figures:
         [player, *(str(quantile(lengths, share)) for share in shares.values()), f"{results.games_a_second[player]:.1f}"]
         for player, lengths in results.lengths.items()
     ]
-    return Figures("Turns in a game, and speed on one core", ["player", *shares, "games a second"], rows)
+    return Figures(
+        "Turns in a game, and speed on one core", ["player", *shares, "games a second"], rows, name="lengths"
+    )
 
 
 def _seats_table(results: Results, rows: Sequence[Row]) -> Figures:
@@ -243,7 +295,7 @@ def _seats_table(results: Results, rows: Sequence[Row]) -> Figures:
     form = ".1%" if table_plan.players <= 6 else ".0%"
     seats = table_plan.start.suspects if table_plan.start else map(str, table_plan.seats)
     cells: Rows = [[row.player, *(format(row.seat_wins[seat - 1], form) for seat in table_plan.seats)] for row in rows]
-    return Figures(title, ["player", *seats], cells)
+    return Figures(title, ["player", *seats], cells, name=_sized_name("seats", plan, table_plan.players))
 
 
 # Ablations
@@ -282,14 +334,15 @@ Worths = dict[str, dict[int, Worth]]
 def worths_in_play(results: Results) -> dict[str, Worths]:
     """Return what each rule is worth in play, for each level that was ablated."""
     plan = results.plan
-    differences = {pair.player: pair for pair in results.differences}
+    differences = {(pair.baseline, pair.player): pair for pair in results.differences}
     found: dict[str, Worths] = {}
     for row in results.rows:
         if rule := plan.variant_of[row.player].rule:
-            pair = differences[plan.key(row.player, row.players)]
+            full = plan.full_row_of[row.player]
+            pair = differences[plan.key(full, row.players), plan.key(row.player, row.players)]
             unfinished = 0 if plan.against else row.unfinished / row.games
             worth = Worth(*gap(pair), rule in results.never_fired[pair.baseline], unfinished)
-            found.setdefault(plan.full_row_of[row.player], {}).setdefault(rule, {})[row.players] = worth
+            found.setdefault(full, {}).setdefault(rule, {})[row.players] = worth
     return found
 
 
@@ -318,19 +371,20 @@ def worths_in_reading(results: Results) -> Worths:
 def _ablation_tables(results: Results) -> Iterator[Figures]:
     measure = "The change in points of wins" if results.plan.against else "How many turns longer a game is"
     for whole, worths in worths_in_play(results).items():
-        yield _table(f"What each rule of {whole} is worth", worths, f"{measure} without the rule")
+        name = f"rules-of-row-{results.plan.levels.index(whole) + 1}"
+        yield _table(f"What each rule of {whole} is worth", name, worths, f"{measure} without the rule")
     if worths := worths_in_reading(results):
         title = f"What each rule of {results.plan.levels_read[0]} is worth on the same events"
-        yield _table(title, worths, "How many turns later a seat has the envelope without the rule")
+        yield _table(title, "rules-read", worths, "How many turns later a seat has the envelope without the rule")
 
 
-def _table(title: str, worths: Worths, measure: str) -> Figures:
+def _table(title: str, name: str, worths: Worths, measure: str) -> Figures:
     sizes = list(next(iter(worths.values())))
     rows: Rows = [[rule, *map(_cell, by_table.values())] for rule, by_table in worths.items()]
     note = f"{measure}, deal by deal, with its 95% margin."
     if shares := [worth.unfinished for by_table in worths.values() for worth in by_table.values() if worth.is_floor]:
         note += f" After > the true figure is larger, since some ({max(shares):.1%} at most) are unfinished."
-    return Figures(title, ["without", *(f"{players} players" for players in sizes)], rows, note)
+    return Figures(title, ["without", *(f"{players} players" for players in sizes)], rows, note, name=name)
 
 
 def _cell(worth: Worth) -> str:
@@ -367,9 +421,8 @@ def _levels_table(results: Results, levels: Sequence[LevelFigures]) -> Figures:
     remarks += [_lead_sentence(lead) for lead in leads if lead.players == players]
     remarks += _idle_rules(levels)
     rows: Rows = [list(cells) for cells in zip(*columns.values(), strict=True)]
-    return Figures(
-        sized("The same games, read at each level", results.plan, players), list(columns), rows, " ".join(remarks)
-    )
+    title = sized("The same games, read at each level", results.plan, players)
+    return Figures(title, list(columns), rows, " ".join(remarks), name=_sized_name("inference", results.plan, players))
 
 
 def _later(figures: LevelFigures) -> str:
@@ -399,18 +452,19 @@ def _rules_in(levels: Sequence[LevelFigures]) -> list[str]:
 
 
 def _level_details(results: Results, levels: Sequence[LevelFigures]) -> Iterator[Figures]:
-    def table(title: str, first_heading: str, rows: Rows) -> Figures:
+    def table(title: str, name: str, first_heading: str, rows: Rows) -> Figures:
         headings = [first_heading, *(figures.level for figures in levels)]
-        return Figures(sized(title, results.plan, levels[0].players), headings, rows)
+        size = levels[0].players
+        return Figures(sized(title, results.plan, size), headings, rows, name=_sized_name(name, results.plan, size))
 
     if len(players := levels[0].envelope_turn_by_player) > 1:
         rows: Rows = [[row, *(f"{figures.envelope_turn_by_player[row]:.2f}" for figures in levels)] for row in players]
-        yield table("The envelope's turn, by whose games were read", "games of", rows)
+        yield table("The envelope's turn, by whose games were read", "envelope", "games of", rows)
     turns = range(0, min(len(levels[0].marks_by_turn), 41), 5)
     rows = [[str(turn), *(f"{figures.marks_by_turn[turn]:.1f}" for figures in levels)] for turn in turns]
-    yield table("Marks known", "after turn", rows)
+    yield table("Marks known", "marks", "after turn", rows)
     rows = [[rule, *(_times(figures, rule) for figures in levels)] for rule in _rules_in(levels)]
-    yield table("Times a rule adds marks, in one seat's game", "rule", rows)
+    yield table("Times a rule adds marks, in one seat's game", "firings", "rule", rows)
 
 
 def _times(figures: LevelFigures, rule: str) -> str:
@@ -449,6 +503,5 @@ def _ratings_table(results: Results) -> Figures:
     ]
     games = counted(len(results.games), "game")
     title = f"A league of {games}, {_table_words(plan, table_plan.players)}, {_deals_words(plan)}"
-    return Figures(
-        title, ["player", "rating", "95% interval", "games", "wins", "clear of the next"], rows, " ".join(remarks)
-    )
+    headings = ["player", "rating", "95% interval", "games", "wins", "clear of the next"]
+    return Figures(title, headings, rows, " ".join(remarks), name="ratings")

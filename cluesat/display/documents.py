@@ -7,7 +7,8 @@ The report is one page with its plots inside it.
 import base64
 import io
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple, TypeVar
 
@@ -25,6 +26,7 @@ from cluesat.display.html import Html, figures_html, page, tag
 from cluesat.display.text import Figures
 from cluesat.errors import InputError
 from cluesat.experiments.export import Cells, tidy_differences, tidy_inference, tidy_rows, write_csv
+from cluesat.experiments.plan import Plan
 from cluesat.experiments.results import Results
 from cluesat.extras import MissingExtra
 from cluesat.model.arguments import text
@@ -73,7 +75,16 @@ def tables_text(folders: Folders, format: str, only: str | None) -> str:
     format = find_format(format)
     if format == "csv":
         return _csv(folders, find_part("rows" if only is None else only))
-    return "\n".join(_WRITERS[format](table.without_bars()) for table in chosen_tables(folders, only, whole=True))
+    tables = _distinctly_named(chosen_tables(folders, only, whole=True))
+    return "\n".join(_WRITERS[format](table.without_bars()) for table in tables)
+
+
+def _distinctly_named(tables: Iterable[Figures]) -> Iterator[Figures]:
+    """Number the tables whose name was used before, as happens when two folders hold the same experiment."""
+    uses = Counter[str]()
+    for table in tables:
+        uses[table.name] += 1
+        yield table if uses[table.name] == 1 else table._replace(name=f"{table.name}-{uses[table.name]}")
 
 
 def _csv(folders: Folders, part: str) -> str:
@@ -124,6 +135,7 @@ def _latex_table(figures: Figures) -> str:
         r"\begin{table}[htbp]",
         r"\centering\small",
         rf"\caption{{{_latex_text(figures.title)}}}",
+        rf"\label{{tab:{figures.name}}}",
         r"\makebox[\linewidth]{%",  # A wide table then reaches into both margins, and not off the page.
         rf"\begin{{tabular}}{{l{'r' * (len(figures.headings) - 1)}}}",
         r"\hline",
@@ -181,10 +193,21 @@ METHOD = (
     "Every row plays the same deals. Intervals are 95%, and take the deal as their unit: Student's for means and "
     "differences, Wilson's for win rates. An unfinished game counts at the turn limit."
 )
+UNTIL_CLEAR_METHOD = (
+    "Every row plays the same deals, until the differences are clear of 0 or the limit of games is reached. Intervals "
+    "are 95% confidence sequences, which take the deal as their unit and stay valid however often they are looked at. "
+    "Those of the differences are widened so that they hold all together. An unfinished game counts at the turn limit."
+)
 LEAGUE_METHOD = (
     "Each deal is played in every rotation of its table. Ratings are the fit of Luce's model, in which each player "
     "wins in proportion to its strength. Their intervals are 95%, and take the deal as their unit."
 )
+
+
+def _method(plan: Plan) -> str:
+    if plan.league:
+        return LEAGUE_METHOD
+    return UNTIL_CLEAR_METHOD if plan.until_clear else METHOD
 
 
 def _plots(results: Results) -> list[Html]:
@@ -206,6 +229,6 @@ def report_page(results: Results) -> str:
         tag("div.cs-plots", _plots(results)),
         tables[headlines:],
         tag("p.cs-title", "Method"),
-        tag("p", LEAGUE_METHOD if results.ratings else METHOD),
+        tag("p", _method(results.plan)),
         (tag("p.cs-note", f"Played with {line}.") for line in versions),
     )

@@ -99,7 +99,7 @@ def page(title: str, *body: Content, scripts: bool = False) -> str:
 
 
 def figures_html(figures: Figures) -> Html:
-    title, headings, rows, note, prose = figures
+    title, headings, rows, note, prose, _ = figures
 
     def cell(value: str | float) -> Html:
         return tag("td", value) if isinstance(value, str) else tag("td.cs-bar", tag("span", style=f"width:{value:.1%}"))

@@ -3,11 +3,12 @@
 Each imports its optional libraries only when it is called, so the module can be imported without them.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
 from cluesat.deduction.notebook import Notebook
 from cluesat.deduction.rule_sets import RuleSet
+from cluesat.errors import InputError
 from cluesat.experiments.results import Results
 from cluesat.model.arguments import AnyPath, Whole, file_path
 
@@ -47,12 +48,14 @@ def explore(
     return ExplorerWidget(Explorer(source), level, turn, seat)
 
 
-def plot(source: Notebook | Results, *, ax: "Axes | None" = None) -> "Figure":
+def plot(source: Notebook | Results, *, ax: "Axes | None" = None, labels: Mapping[str, str] | None = None) -> "Figure":
     """Plot a notebook's envelope chances and bits left, event by event, or the headline figures of results.
 
     Args:
         source: A notebook, or the results of an experiment.
         ax: Matplotlib axes to draw on. For a notebook, only the bits left are then drawn.
+        labels: For results, new names for rows and rivals, by their labels. In a sweep, a line is named by the player
+            that was swept.
 
     Returns:
         A new matplotlib figure, or that of `ax`.
@@ -66,11 +69,15 @@ def plot(source: Notebook | Results, *, ax: "Axes | None" = None) -> "Figure":
     from cluesat.apps.explorer import odds_by_event
     from cluesat.display.plots import draw_doubt, figure_of, headline_chart, odds_plot
 
+    if labels is not None and not isinstance(source, Results):
+        raise InputError("labels renames the rows of results, and a notebook has none. Leave it out", "labels")
     if ax is None:
-        return headline_chart(source).figure() if isinstance(source, Results) else odds_plot(odds_by_event(source))
+        return (
+            headline_chart(source, labels).figure() if isinstance(source, Results) else odds_plot(odds_by_event(source))
+        )
     figure = figure_of(ax)
     if isinstance(source, Results):
-        headline_chart(source).draw_on(ax)
+        headline_chart(source, labels).draw_on(ax)
     else:
         draw_doubt(ax, odds_by_event(source))
     return figure

@@ -4,7 +4,6 @@
 made without pyplot, so they need no display. Importing this module needs the `plots` extra.
 """
 
-import colorsys
 import io
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -18,6 +17,7 @@ from cluesat.display.text import odds_kind
 from cluesat.errors import InputError
 from cluesat.experiments.inference import LevelFigures
 from cluesat.experiments.intervals import Interval
+from cluesat.experiments.labels import new_names, relabelled
 from cluesat.experiments.plan import Plan
 from cluesat.experiments.results import Rating, Results, Row
 from cluesat.extras import need
@@ -33,6 +33,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator, NullLocator, PercentFormatter
+from matplotlib.transforms import offset_copy
 
 if TYPE_CHECKING:
     from cluesat.counting.odds import Odds
@@ -71,17 +72,16 @@ def _has(font_file: str, letter: str) -> bool:
 GREY = "#555555"
 # Okabe and Ito's colours, which most colour-blind readers can tell apart. Lines differ in their dashes too.
 COLOURS = ("#0072b2", "#009e73", "#cc79a7", "#d55e00", "#e69f00", "#56b4e9", GREY)
+PALETTE = (*COLOURS, "#8c6d1f", "#5e3c99", "#a58fd6", "#a01c3c", "#9bc53d")
 DASHES = ("-", "--", "-.", ":")
 MARKERS = "osD^vP*Xp"
 LONGEST_NAME = 48
 
-_PLAYERS_COLOURS = {
-    **dict(zip(("basic", "counting", "clauses", "perfect", "smart", "most-crosses", "bluffer"), COLOURS, strict=True)),
-    "smart-exact": "#8c6d1f",
-    "expert": "#5e3c99",
-    "expert-safe": "#a58fd6",
-    "person": "#a0403c",
-}
+_PLAYERS_BY_COLOUR = (
+    *("basic", "counting", "clauses", "perfect", "smart", "most-crosses", "bluffer"),
+    *("smart-exact", "expert", "expert-safe", "person"),
+)
+_PLAYERS_COLOURS = dict(zip(_PLAYERS_BY_COLOUR, PALETTE, strict=False))
 
 
 class Plot(Figure):
@@ -108,12 +108,29 @@ def figure_of(axes: object) -> Figure:
 
 
 def colour_of(player: str) -> str:
-    """Return a player's colour. It depends only on the label, so it is the same in every plot of every run."""
-    if player in _PLAYERS_COLOURS:
-        return _PLAYERS_COLOURS[player]
-    hue, lightness = (byte / 255 for byte in sha256(visible(player).encode()).digest()[:2])
-    red, green, blue = (round(255 * part) for part in colorsys.hls_to_rgb(hue, 0.28 + 0.24 * lightness, 0.65))
-    return f"#{red:02x}{green:02x}{blue:02x}"
+    """Return the colour that a player has in every plot, unless another series there has taken it."""
+    return _PLAYERS_COLOURS.get(player) or COLOURS[sha256(visible(player).encode()).digest()[0] % len(COLOURS)]
+
+
+class Style(NamedTuple):
+    colour: str
+    dashes: str
+    marker: str
+
+
+Styles = Mapping[str, Style]
+
+
+def styles_of(names: Iterable[str]) -> dict[str, Style]:
+    """Give each series a colour of its own, built-in players first. Past the palette, the markers and dashes differ."""
+    styles = {}
+    uses = dict.fromkeys(PALETTE, 0)
+    for name in sorted(dict.fromkeys(names), key=lambda name: name not in _PLAYERS_COLOURS):
+        colour = min((colour_of(name), *PALETTE), key=uses.__getitem__)
+        variation = PALETTE.index(colour) + uses[colour]
+        styles[name] = Style(colour, DASHES[variation % len(DASHES)], MARKERS[variation % len(MARKERS)])
+        uses[colour] += 1
+    return styles
 
 
 def label(name: str) -> str:
@@ -147,9 +164,12 @@ def _add_legend(axes: Axes) -> None:
     axes.legend(frameon=False, fontsize=9, loc="upper left", bbox_to_anchor=(1, 1))
 
 
-def _draw_lines(axes: Axes, lines: Mapping[str, tuple[Any, Any]], colours: Iterable[str], **style: Any) -> None:
-    for (name, (x, y)), colour, dashes in zip(lines.items(), colours, cycle(DASHES), strict=False):
-        axes.plot(x, y, color=colour, linestyle=dashes, label=label(name), **style)
+def _draw_lines(axes: Axes, lines: Mapping[str, tuple[Any, Any]], marked: bool = False, **more: Any) -> None:
+    styles = styles_of(lines)
+    for name, (x, y) in lines.items():
+        colour, dashes, marker = styles[name]
+        marker = marker if marked else ""
+        axes.plot(x, y, color=colour, linestyle=dashes, marker=marker, markersize=4, label=label(name), **more)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     _add_legend(axes)
 
@@ -161,7 +181,7 @@ SPREAD = 0.7
 """How much of a line's height its table sizes share."""
 
 
-def _draw_worths(axes: Axes, by_level: Mapping[str, Worths]) -> None:
+def _draw_worths(axes: Axes, by_level: Mapping[str, Worths], styles: Styles) -> None:
     """Draw a line for each rule, in its level's colour, with a mark for each table size."""
     lines = [(level, rule, by_size) for level, worths in by_level.items() for rule, by_size in worths.items()]
     sizes = list(lines[0][2])
@@ -175,7 +195,7 @@ def _draw_worths(axes: Axes, by_level: Mapping[str, Worths]) -> None:
             if not worth.remark:
                 errors = _error_bar(worth.change, worth.interval)
                 y = at + offsets[players]
-                colour = colour_of(level)
+                colour = styles[level].colour
                 face = "white" if worth.is_floor else colour
                 axes.errorbar(worth.change, y, xerr=errors, fmt=markers[players], color=colour, markersize=4, mfc=face)
     for at, (_, _, worths) in enumerate(lines):
@@ -198,11 +218,11 @@ def _write_remark(axes: Axes, y: float, remark: str) -> None:
     axes.annotate(remark, (0, y), (shift, 0), textcoords="offset points", ha=side, va="center", color=GREY, fontsize=8)
 
 
-def _draw_ratings(axes: Axes, ratings: Sequence[Rating]) -> None:
+def _draw_ratings(axes: Axes, ratings: Sequence[Rating], styles: Styles) -> None:
     axes.axvline(0, color=GREY, linewidth=1)
     for at, rating in enumerate(ratings):
         errors = _error_bar(rating.rating, rating.ci)
-        axes.errorbar(rating.rating, at, xerr=errors, fmt="o", color=colour_of(rating.player), capsize=3)
+        axes.errorbar(rating.rating, at, xerr=errors, fmt="o", color=styles[rating.player].colour, capsize=3)
     _name_the_rows(axes, [rating.player for rating in ratings])
 
 
@@ -213,6 +233,11 @@ WIDE_RANGE = 10
 """Values that differ by this factor get a logarithmic scale."""
 CROWDED = 40
 """Names with more letters than this between them are slanted."""
+MOST_BANDS = 2
+DODGE_POINTS = 4
+"""How far apart neighbouring lines' error bars stand, if there is room."""
+PLOT_POINTS = 240
+"""Roughly the width of a plot beside a legend of long names. The error bars may take half of it."""
 
 
 class _Line(NamedTuple):
@@ -220,39 +245,61 @@ class _Line(NamedTuple):
     setting: str
     """The parameters that tell this line from the player's others."""
 
+    def __str__(self) -> str:
+        return f"{self.player}, {self.setting}" if self.setting else self.player
+
 
 def _headline_figure(row: Row) -> tuple[float, Interval]:
     return (row.mean_turns, row.turns_ci) if row.win_rate is None or not row.win_ci else (row.win_rate, row.win_ci)
 
 
-def _draw_sweep(axes: Axes, results: Results) -> None:
-    """Plot each player against the first swept parameter, or the table size, in a band of its 95% interval.
-
-    A player that does not have the parameter is a horizontal line.
-    """
-    plan = results.plan
+def _sweep_lines(results: Results) -> dict[_Line, list[Row]]:
     lines: dict[_Line, list[Row]] = {}
     for row in results.rows:
-        lines.setdefault(_line_of(plan, row), []).append(row)
-    values = [_value(plan, row) for row in results.rows if _is_varied(plan, row)]
+        lines.setdefault(_line_of(results.plan, row), []).append(row)
+    return lines
+
+
+def _draw_sweep(axes: Axes, plan: Plan, lines: Mapping[_Line, list[Row]], names: Mapping[str, str]) -> None:
+    """Plot each player against the first swept parameter, or the table size, with its 95% interval.
+
+    A player that does not have the parameter is a horizontal line. A few lines lie in bands. More would make a wash, so
+    they get error bars, and stand a little apart.
+    """
+    values = [_value(plan, row) for rows in lines.values() for row in rows if _is_varied(plan, row)]
     places = _set_scale(axes, list(dict.fromkeys(values)))
-    for (line, rows), dashes, marker in zip(lines.items(), cycle(DASHES), cycle(MARKERS), strict=False):
+    styles = styles_of(map(str, lines))
+    step = min(DODGE_POINTS, PLOT_POINTS / 2 / (len(lines) * len(places)))
+    for at, (line, rows) in enumerate(lines.items()):
+        style = styles[str(line)]
         if _is_varied(plan, rows[0]):
-            _draw_line(axes, line, {places[_value(plan, row)]: row for row in rows}, dashes, marker)
+            by_place = {places[_value(plan, row)]: row for row in rows}
         else:
-            ends = min(places.values()), max(places.values())
-            _draw_line(axes, line, dict.fromkeys(ends, rows[0]), dashes, marker="")
+            by_place = dict.fromkeys((min(places.values()), max(places.values())), rows[0])
+            style = style._replace(marker="")
+        name = ", ".join(label(part) for part in (names[line.player], line.setting) if part)
+        shift = None if len(lines) <= MOST_BANDS else step * (at - (len(lines) - 1) / 2)
+        _draw_line(axes, name, by_place, style, shift)
+    axes.margins(x=0.05 + step * len(lines) / 2 / PLOT_POINTS)
     _add_legend(axes)
+    if plan.against:
+        axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
 
 
-def _draw_line(axes: Axes, line: _Line, rows: dict[float, Row], dashes: str, marker: str) -> None:
+def _draw_line(axes: Axes, name: str, rows: dict[float, Row], style: Style, shift: float | None) -> None:
+    """Draw a line in a band or, if it has a `shift`, with error bars and that many points to the right."""
     places = sorted(rows)
     means, intervals = zip(*(_headline_figure(rows[place]) for place in places), strict=True)
     lows, highs = zip(*intervals, strict=True)
-    colour = colour_of(line.player)
-    name = ", ".join(label(part) for part in line if part)
-    axes.plot(places, means, color=colour, linestyle=dashes, marker=marker, markersize=4, label=name)
-    axes.fill_between(places, lows, highs, color=colour, alpha=0.18, linewidth=0)
+    colour, dashes, marker = style
+    (line,) = axes.plot(places, means, color=colour, linestyle=dashes, marker=marker, markersize=4, label=name)
+    if shift is None:
+        axes.fill_between(places, lows, highs, color=colour, alpha=0.18, linewidth=0)
+        return
+    bars = axes.vlines(places, lows, highs, color=colour, linewidth=0.9)
+    shifted = offset_copy(axes.transData, figure_of(axes), x=shift, units="points")
+    line.set_transform(shifted)
+    bars.set_transform(shifted)
 
 
 def _is_varied(plan: Plan, row: Row) -> bool:
@@ -306,7 +353,7 @@ def odds_plot(odds: "Sequence[Odds]") -> Plot:
     for axes, noun, cards in zip(panels, deck.nouns, odds[0].notebook.candidates, strict=True):
         _style_axes(axes, label(f"The {noun}"), "event", f"{kind} in the envelope").set_ylim(-0.03, 1.03)
         chances = {card: (events, [then[card, ENVELOPE] for then in odds]) for card in cards}
-        _draw_lines(axes, chances, cycle(COLOURS), marker=".")
+        _draw_lines(axes, chances, marked=True)
         axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
     draw_doubt(last, odds)
     return figure
@@ -322,7 +369,7 @@ def draw_doubt(axes: Axes, odds: "Sequence[Odds]") -> None:
 # Choosing the plots of an experiment
 
 
-MOST_LINES = 12
+MOST_LINES = len(PALETTE)
 """A plot of the details is left out if it would have more lines than this."""
 TALLEST = 40
 """The greatest height of a figure, in inches."""
@@ -351,60 +398,62 @@ def result_plots(results: Results) -> dict[str, Plot]:
     return {chart.title: chart.figure() for chart in (headline_chart(results), *_details(results))}
 
 
-def headline_chart(results: Results) -> Chart:
-    plan = results.plan
-    if results.ratings:
-        draw = partial(_draw_ratings, ratings=results.ratings)
-        return Chart("Ratings", "points, with 95% interval", "player", draw, len(results.ratings))
-    if worths := worths_in_play(results):
+def headline_chart(results: Results, labels: object = None) -> Chart:
+    """Choose the main plot of an experiment. A player that `labels` renames keeps its colour."""
+    names = new_names(results.plan, labels)
+    styles = {names[player]: style for player, style in styles_of(results.plan.levels).items()}
+    shown = relabelled(results, labels)
+    plan = shown.plan
+    if shown.ratings:
+        draw = partial(_draw_ratings, ratings=shown.ratings, styles=styles)
+        return Chart("Ratings", "points, with 95% interval", "player", draw, len(shown.ratings))
+    if worths := worths_in_play(shown):
         measure = "change in points of wins" if plan.against else "more turns in a game"
-        return _forest("is worth", measure, worths)
+        styles = {names[player]: style for player, style in styles_of(results.plan.full_row_of.values()).items()}
+        return _forest("is worth", measure, worths, styles)
     title = "Games won" if plan.against else "Turns to solve the case"
     measure = f"share of games against {label(', '.join(plan.against))}" if plan.against else "mean turns"
     if plan.sweep or len(plan.by_size) > 1:
         along = label(plan.sweep[0]) if plan.sweep else "players at the table"
         measure = "share of games" if plan.against else measure
-        return Chart(title, along, f"{measure}, with 95% band", partial(_lines, results=results))
-    draw = partial(_bars, plan=results.plan, rows=results.rows)
-    return Chart(title, f"{measure}, with 95% interval", "player", draw, len(results.rows))
+        lines = _sweep_lines(results)
+        draw = partial(_draw_sweep, plan=results.plan, lines=lines, names=names)
+        return Chart(title, along, f"{measure}, with 95% interval", draw, 1.2 * len(lines))
+    draw = partial(_bars, plan=plan, rows=shown.rows, styles=styles)
+    return Chart(title, f"{measure}, with 95% interval", "player", draw, len(shown.rows))
 
 
-def _forest(claim: str, measure: str, by_level: dict[str, Worths]) -> Chart:
+def _forest(claim: str, measure: str, by_level: dict[str, Worths], styles: Styles) -> Chart:
     whose = f" of {label(*by_level)}" if len(by_level) == 1 else ""
     lines = sum(max(1, 0.45 * len(sizes)) for worths in by_level.values() for sizes in worths.values())
-    draw = partial(_draw_worths, by_level=by_level)
+    draw = partial(_draw_worths, by_level=by_level, styles=styles)
     return Chart(f"What each rule{whose} {claim}", f"{measure}, with 95% interval", "without", draw, lines)
 
 
 def _details(results: Results) -> Iterator[Chart]:
     plan = results.plan
     if worths := worths_in_reading(results):
-        yield _forest("is worth on the same events", "turns later to have the envelope", {plan.levels_read[0]: worths})
+        by_level = {plan.levels_read[0]: worths}
+        yield _forest("is worth on the same events", "turns later to have the envelope", by_level, styles_of(by_level))
     if plan.ablate:
         return
     for players, rows in by_size(results).items():
         if len(rows) <= MOST_LINES:
             title = sized("The spread of game lengths", plan, players)
-            yield Chart(title, "turn", "games over by then", partial(_lengths, results=results, rows=rows))
+            yield Chart(title, "turn", "games over by then", partial(_lengths, results=results, rows=rows), len(rows))
             draw = partial(_seats, rows=rows, seats=plan.by_size[players].seats)
-            yield Chart(sized("Wins by seat", plan, players), "seat", "share of games won", draw)
+            yield Chart(sized("Wins by seat", plan, players), "seat", "share of games won", draw, len(rows))
     for players, levels in levels_by_size(results).items():
         if len(levels) <= MOST_LINES:
             title = sized("Marks known, on the same events", plan, players)
-            yield Chart(title, "turn", "ticks and crosses in a notebook", partial(_marks, levels=levels))
+            yield Chart(title, "turn", "ticks and crosses in a notebook", partial(_marks, levels=levels), len(levels))
 
 
-def _lines(axes: Axes, results: Results) -> None:
-    _draw_sweep(axes, results)
-    if results.plan.against:
-        axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
-
-
-def _bars(axes: Axes, plan: Plan, rows: Sequence[Row]) -> None:
+def _bars(axes: Axes, plan: Plan, rows: Sequence[Row], styles: Styles) -> None:
     racing = rows[0].win_rate is not None
     for at, row in enumerate(rows):
         mean, interval = _headline_figure(row)
-        axes.barh(at, mean, xerr=_error_bar(mean, interval), color=colour_of(row.player), capsize=3)
+        axes.barh(at, mean, xerr=_error_bar(mean, interval), color=styles[row.player].colour, capsize=3)
         figure = format(mean, ".1%" if racing else ".1f")
         axes.annotate(figure, (interval[1], at), (4, 0), textcoords="offset points", va="center")
     if racing:
@@ -421,17 +470,17 @@ def _lengths(axes: Axes, results: Results, rows: Sequence[Row]) -> None:
         lengths = results.lengths[results.plan.key(row.player, row.players)]
         shares = [games / row.games for games in accumulate(lengths.values())]
         ended[row.player] = [min(lengths) - 1, *lengths], [0, *shares]
-    _draw_lines(axes, ended, map(colour_of, ended), drawstyle="steps-post")
+    _draw_lines(axes, ended, drawstyle="steps-post")
     axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
 
 
 def _seats(axes: Axes, rows: Sequence[Row], seats: Sequence[int]) -> None:
     wins = {row.player: (seats, [row.seat_wins[seat - 1] for seat in seats]) for row in rows}
-    _draw_lines(axes, wins, map(colour_of, wins), marker="o")
+    _draw_lines(axes, wins, marked=True)
     axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
     axes.set_ylim(bottom=0)
 
 
 def _marks(axes: Axes, levels: Sequence[LevelFigures]) -> None:
     marks = {figures.level: (range(len(figures.marks_by_turn)), figures.marks_by_turn) for figures in levels}
-    _draw_lines(axes, marks, map(colour_of, marks))
+    _draw_lines(axes, marks)

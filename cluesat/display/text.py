@@ -214,6 +214,8 @@ class Figures(NamedTuple):
     note: str = ""
     prose: bool = False
     """Whether the last column is words, which may wrap, and not a figure."""
+    name: str = ""
+    """A name of letters, digits and hyphens, by which a document can refer to the table."""
 
     def with_columns(self, columns: Sequence[int]) -> "Figures":
         rows = [[row[at] for at in columns] for row in self.rows]

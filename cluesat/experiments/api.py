@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Literal
 
 from cluesat.deduction.rule_sets import RuleSet
 from cluesat.errors import InputError
-from cluesat.experiments.entries import read_sweep, reader_entries, rival_entries, row_entries, varied
-from cluesat.experiments.plan import MAX_GAMES, deals_for, given_rules, levels_to_read, new_plan
+from cluesat.experiments.entries import label_given_to, read_sweep, reader_entries, rival_entries, row_entries, varied
+from cluesat.experiments.plan import MAX_GAMES, baseline_label, deals_for, given_rules, levels_to_read, new_plan
 from cluesat.experiments.results import Progress, Results
 from cluesat.extras import need
 from cluesat.model.arguments import AnyPath, Whole, flag, whole
@@ -47,6 +47,8 @@ def bench(
     ablate: bool = False,
     inference: bool = False,
     inference_levels: str | RuleSet | Iterable[str | RuleSet] | None = None,
+    until_clear: bool = False,
+    baseline: Entrant | None = None,
     out: AnyPath | None = None,
     jobs: Whole | None = None,
     scheduler: object = None,
@@ -75,6 +77,9 @@ def bench(
         ablate: Whether to add a row for each rule of a player, in which the player lacks that rule.
         inference: Whether to read each game again at every level of deduction, from every seat.
         inference_levels: The levels to read the games at. This turns `inference` on.
+        until_clear: Whether to stop before `games`, once every difference is clear of 0. The intervals are then wider,
+            and stay valid however often they are looked at.
+        baseline: One of the rows, by its label or as it was given. The differences are then those from this row.
         out: A folder to keep the games and the report in. If it holds part of this experiment, the run resumes.
         jobs: The number of worker processes, by default one for each core.
         scheduler: A Dask scheduler's address, or a Dask cluster or client, whose workers play the games.
@@ -122,7 +127,10 @@ def bench(
         sweep=tuple(settings),
         ablate=ablate,
         variants=variants,
+        until_clear=flag(until_clear, "until_clear"),
     )
+    if baseline is not None:
+        plan = replace(plan, baseline=baseline_label(plan, label_given_to(baseline, rows)))
     return play_plan(plan, rows + rivals, out, jobs, scheduler, progress, rules, reader_entries(levels_read))
 
 

@@ -87,6 +87,18 @@ def reader_label(spec: str) -> str:
     return f"the level {spec}"
 
 
+def label_given_to(player: object, rows: Sequence[Competitor]) -> object:
+    """Return the label of the first row that was given as `player`. A label, or anything else, is returned as it is."""
+    if isinstance(player, str) and any(row.label == player for row in rows):
+        return player
+    if isinstance(player, str | RuleSet):
+        alike = [row for row in rows if isinstance(row.given, str | RuleSet) and str(row.given) == str(player)]
+    else:
+        alike = [row for row in rows if row.given is player]
+    as_given = (row.label for row in alike if row.spec.label == find_player(row.given).label)  # A sweep changes it.
+    return next(as_given, player)
+
+
 def _is_one_file(typed: str) -> bool:
     """Tell whether text with a comma in it is the path of one player's file, and not a list of players."""
     return "," in typed and os.path.isfile(typed.rpartition(":")[0].strip())  # noqa: PTH113 - it never raises.

@@ -52,13 +52,13 @@ class Games(Sequence[Cells]):
 
     def __init__(self, schedule: Schedule, outcomes: OutcomeStore, deals: Mapping[int, Sequence[int]]) -> None:
         """Make the table of `deals`, which lists for each table size the deals that every row has played."""
-        self._schedule = schedule
-        self._outcomes = outcomes
+        self.schedule = schedule
+        self.outcomes = outcomes
         self._deals = deals
         self._columns = _GameColumns(schedule.plan, with_seconds=False)
 
     def _games_a_deal(self, players: int) -> int:
-        return len(self._schedule.rows) * self._schedule.plan.by_size[players].games_a_deal
+        return len(self.schedule.rows) * self.schedule.plan.by_size[players].games_a_deal
 
     def __len__(self) -> int:
         return sum(len(deals) * self._games_a_deal(players) for players, deals in self._deals.items())
@@ -76,19 +76,19 @@ class Games(Sequence[Cells]):
         for players, deals in self._deals.items():
             deals_before, within = divmod(chosen, self._games_a_deal(players))
             if deals_before < len(deals):
-                found = of_deals(self._schedule, self._outcomes, players, np.array([deals[deals_before]]))
+                found = of_deals(self.schedule, self.outcomes, players, np.array([deals[deals_before]]))
                 return next(self._records(found, slice(within, within + 1)))
             chosen -= len(deals) * self._games_a_deal(players)
         raise IndexError(index)
 
     def __iter__(self) -> Iterator[Cells]:
         for players in self._deals:
-            for _, some in whole_deals(self._schedule, self._outcomes, players):
+            for _, some in whole_deals(self.schedule, self.outcomes, players):
                 yield from self._records(some, slice(None))
 
     def _records(self, some: OutcomeArray, part: slice) -> Iterator[Cells]:
         games = some["game"].ravel()[part].tolist()
-        rows = self._columns.rows(games, map(self._schedule.fixture, games), some.ravel()[part])
+        rows = self._columns.rows(games, map(self.schedule.fixture, games), some.ravel()[part])
         return (dict(zip(self._columns.names, row, strict=True)) for row in rows)
 
     def __repr__(self) -> str:
@@ -206,10 +206,11 @@ def tidy_differences(results: Results) -> Iterator[Cells]:
     rows = {plan.key(row.player, row.players): row for row in results.rows}
     for difference in results.differences:
         row = rows[difference.player]
-        rule = plan.variant_of[row.player].rule
+        baseline = rows[difference.baseline].player
+        rule = plan.variant_of[row.player].rule if plan.full_row_of.get(row.player) == baseline else None
         yield {
             "player": row.player,
-            "baseline": rows[difference.baseline].player,
+            "baseline": baseline,
             "players": row.players,
             "turns": difference.turns,
             **_ends("turns", difference.turns_ci),
@@ -251,8 +252,9 @@ def save_games(path: Path, schedule: Schedule, outcomes: OutcomeStore) -> None:
         for span in schedule.spans():
             for games in in_pieces(span[: max(0, outcomes.last + 1 - span.start)]):
                 table = outcomes[games]
-                rows = columns.rows(games, schedule.fixtures(games), table)
-                writer.writerows(compress(rows, (table["state"] != UNPLAYED).tolist()))
+                played = table["state"] != UNPLAYED
+                if played.any():
+                    writer.writerows(compress(columns.rows(games, schedule.fixtures(games), table), played.tolist()))
 
 
 def save_rows(path: Path, results: Results) -> None:

@@ -227,7 +227,7 @@ def _disk_errors(path: Path, done: str) -> Iterator[None]:
 MUST_AGREE = (
     *("league", "against", "players", "seed", "edition", "board", "suspects", "first"),
     *("questions", "answering", "dummies"),
-    *("inference", "inference_levels", "ablate"),
+    *("inference", "inference_levels", "ablate", "until_clear"),
 )
 NEW_FOLDER = "Choose a new folder"
 _RULE_WORDS: dict[str, Callable[[Plan], str]] = {
@@ -275,7 +275,12 @@ class Resumption:
             for new, entry in zip([*renamed, *readers], [*entries, *readers], strict=True)
         }
         levels = tuple(entry.label for entry in renamed[: len(rows)])
-        plan = replace(plan, levels=levels, against=old.against, edition=old.edition, answering=old.answering)
+        baseline = None if plan.baseline is None else levels[plan.levels.index(plan.baseline)]
+        if old.until_clear and baseline != old.baseline:  # The baseline decides where such a run stops.
+            self._refuse([_Change(f"baseline {old.baseline or 'none'}, not {baseline or 'none'}")])
+        plan = replace(
+            plan, levels=levels, baseline=baseline, against=old.against, edition=old.edition, answering=old.answering
+        )
         return numbered_after(old, plan), renamed, fingerprints
 
     def _refuse(self, changes: Sequence[_Change]) -> None:

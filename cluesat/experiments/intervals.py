@@ -1,7 +1,8 @@
 """95% confidence intervals from running sums.
 
 The games of one deal are correlated, so each deal is one observation. The sums are integers, so the order in which the
-games arrive cannot change a figure.
+games arrive cannot change a figure. `Sums.interval` suits a number of deals that was fixed in advance, and
+`Sums.sequence` a run that stops on what it sees.
 """
 
 from collections.abc import Iterable
@@ -14,6 +15,11 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 Interval = tuple[float, float]
+
+RISK = 0.05
+"""The chance that an interval misses the truth."""
+MIXTURE_DEALS = 10
+"""The precision of a confidence sequence's mixture, in deals. The sequence is tightest at about ten times as many."""
 
 Z = 1.959963984540054
 _FEW_DEGREES = {1: 12.706205, 2: 4.302653, 3: 3.182446, 4: 2.776445}
@@ -29,6 +35,11 @@ def student(degrees: int) -> float:
         (79 * Z**9 + 776 * Z**7 + 1482 * Z**5 - 1920 * Z**3 - 945 * Z) / 92160,
     )
     return _FEW_DEGREES.get(degrees) or sum(term / degrees**power for power, term in enumerate(terms))
+
+
+def is_clear_of_zero(interval: Interval) -> bool:
+    low, high = interval
+    return not low <= 0 <= high
 
 
 @dataclass
@@ -74,6 +85,25 @@ class Sums:
             return float(low), float(high)
         least = 1 / (self.deals * self.games) ** 2  # Deals that all agree count as if one had differed by 1.
         margin = student(self.deals - 1) * sqrt(max(least, self.variance))
+        return max(float(low), self.mean - margin), min(float(high), self.mean + margin)
+
+    def sequence(self, low: float, high: float, risk: float, surprise: float) -> Interval:
+        """Return the current interval of a confidence sequence for the mean, clipped to `low` and `high`.
+
+        The chance that the sequence ever misses the mean is `risk`, however often it is looked at. It is the normal
+        mixture for an unknown variance, which inverts a sequential t-test.
+
+        That test trusts the spread that it has seen, which is too small while a rare, large value has yet to turn up.
+        So the spread is taken as if one more deal had been off by `surprise` in each of its games.
+        """
+        weight = self.deals + MIXTURE_DEALS
+        threshold = (risk**2 * MIXTURE_DEALS / weight) ** (1 / self.deals)
+        slack = weight * threshold - MIXTURE_DEALS
+        if slack <= 0:
+            return float(low), float(high)
+        seen = (self.deals * self.squares - self.total**2) / (self.deals * self.games**2)
+        variance = (seen + surprise**2) / self.deals
+        margin = sqrt(variance * weight * (1 - threshold) / slack)
         return max(float(low), self.mean - margin), min(float(high), self.mean + margin)
 
     def share_interval(self) -> Interval:

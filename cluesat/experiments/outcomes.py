@@ -144,11 +144,15 @@ def _by_page(games: NDArray[np.int64]) -> Iterator[tuple[int, NDArray[np.bool_]]
             yield page, chosen
 
 
-def whole_deals(schedule: Schedule, outcomes: OutcomeStore, players: int) -> Iterator[tuple[list[int], OutcomeArray]]:
+def whole_deals(
+    schedule: Schedule, outcomes: OutcomeStore, players: int, among: range | None = None
+) -> Iterator[tuple[list[int], OutcomeArray]]:
     """Yield, a few at a time, the deals of one table size that every row has played, with their outcomes."""
     table_plan = schedule.plan.by_size[players]
     begun = range(1, min(table_plan.deals, outcomes.last) + 1)
-    for deals in in_pieces(begun, max(1, GAMES_AT_ONCE // (len(schedule.rows) * table_plan.games_a_deal))):
+    for deals in in_pieces(
+        begun if among is None else among, max(1, GAMES_AT_ONCE // (len(schedule.rows) * table_plan.games_a_deal))
+    ):
         numbers = np.arange(deals.start, deals.stop)
         found = of_deals(schedule, outcomes, players, numbers)
         is_whole = (found["state"] != UNPLAYED).all(axis=(1, 2))

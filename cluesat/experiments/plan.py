@@ -5,10 +5,10 @@ A `Plan` holds the arguments that decide the results. It is plain data, so a fol
 """
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
-from itertools import accumulate, islice, pairwise
+from itertools import accumulate, combinations, islice, pairwise
 from typing import Any, NamedTuple
 
 import msgspec
@@ -17,11 +17,12 @@ from cluesat.deduction.levels import SEEN, Level
 from cluesat.deduction.rule_sets import RuleSet, built_in_part, rule_set
 from cluesat.errors import InputError
 from cluesat.game.history import GameSeed
-from cluesat.model.arguments import AnyPath, Whole, any_order, flag, in_order, whole
+from cluesat.model.arguments import AnyPath, Whole, any_order, flag, in_order, text, whole
 from cluesat.model.cards import Deck, Table
 from cluesat.model.play import Start, turn_limit
 from cluesat.model.words import counted, listed, quoted
 from cluesat.notation.board import read_start
+from cluesat.notation.names import Lexicon
 from cluesat.notation.set_up import Dummies, dummies_listed, numbered_table, rules_of
 from cluesat.notation.specs import Cell, spec_list
 from cluesat.notation.storage import read_rules
@@ -129,6 +130,10 @@ class Plan:
     """The rule for answers, or None if it is the edition's own."""
     dummies: tuple[int, ...] = ()
     """The seats that answer and never take a turn, counted from 1."""
+    until_clear: bool = False
+    """Whether a table size stops before its `deals`, once its differences are clear of 0."""
+    baseline: str | None = None
+    """The label of the row that the others are compared with, or None if every pair is compared."""
 
     @cached_property
     def by_size(self) -> dict[int, TablePlan]:
@@ -170,6 +175,17 @@ class Plan:
         variants = self.variant_of.items()
         return {label: self.levels[variant.whole] for label, variant in variants if variant.whole is not None}
 
+    def pairs(self, baseline: str | None) -> list[tuple[str, str]]:
+        """List the rows to compare, as the labels of a baseline and of a player.
+
+        A row that an ablation made is compared with the row that has all the rules. Besides that, every row is compared
+        with `baseline` or, if there is none, the rows that no ablation made are compared with one another.
+        """
+        ablated = [(full, label) for label, full in self.full_row_of.items()]
+        if baseline is None:
+            return [*ablated, *combinations([label for label in self.levels if label not in self.full_row_of], 2)]
+        return list(dict.fromkeys([*ablated, *((baseline, label) for label in self.levels if label != baseline)]))
+
     def key(self, label: str, players: int) -> str:
         """Return the name of a row in the results. It includes the table size if there are several."""
         return label if len(self.by_size) == 1 else f"{label}@{players}"
@@ -207,6 +223,30 @@ def check_plan(plan: Plan) -> None:
     _check_variants(plan)
     for level in plan.inference_levels:
         built_in_part(level)
+    if plan.baseline is not None and baseline_label(plan, plan.baseline) != plan.baseline:
+        raise InputError("the baseline is not the label of a row")
+    if plan.until_clear:
+        _check_has_differences(plan, "until_clear", "playing until the differences are clear")
+        if plan.inference:
+            cause = "a study of inference needs a fixed number of games, so it cannot stop once differences are clear"
+            raise InputError(f"{cause}. Run the two apart", "until_clear")
+
+
+def baseline_label(plan: Plan, typed: object) -> str:
+    """Return the label of the row that a caller names as the baseline."""
+    _check_has_differences(plan, "baseline", "a baseline")
+    name = text(typed, "baseline")
+    rows = Lexicon("row", plan.levels)
+    if label := rows.whole(name) or rows.whole(name.replace(" ", "")):
+        return label
+    raise InputError(f"the baseline must be one of the rows, and there is {rows.refusal(name)}", "baseline")
+
+
+def _check_has_differences(plan: Plan, argument: str, feature: str) -> None:
+    if plan.league:
+        raise InputError(f"{feature} needs the rows of a bench, but a league has ratings", argument)
+    if len(plan.levels) < 2:
+        raise InputError(f"{feature} needs two rows or more. Add a player to levels", argument)
 
 
 def _check_variants(plan: Plan) -> None:
@@ -407,6 +447,14 @@ class Schedule:
     def spans(self) -> list[range]:
         """Return the numbers of each block's games."""
         return [range(first, after) for first, after in pairwise(self._firsts)]
+
+    def spans_up_to(self, deals: Mapping[int, int]) -> list[range]:
+        """Return the numbers of each block's games as far as a deal, which `deals` gives for each table size."""
+        found = []
+        for block, span in zip(self.blocks, self.spans(), strict=True):
+            deals_in_block = max(0, deals[block.players] - block.first_deal + 1)
+            found.append(span[: deals_in_block * self._rows_in(block) * self.plan.by_size[block.players].games_a_deal])
+        return found
 
     def block_of(self, game: int) -> Block:
         return self.blocks[bisect_right(self._firsts, game) - 1]

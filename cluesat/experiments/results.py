@@ -3,7 +3,7 @@
 These are plain values. `stats` computes the figures, and the `display` package draws them.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
@@ -109,7 +109,21 @@ class Results:
     """For each level that was ablated, the rules that made no mark in any of its games."""
     ratings: tuple[Rating, ...]
     """A league has these, best first, in place of rows."""
+    baseline: str | None
+    """The label of the row that the differences are from, or None if every pair of rows is compared."""
+    clear_after: dict[int, int]
+    """With `until_clear`, the games a row after which the differences were clear, by table size."""
     games: "Games" = field(compare=False)
+
+    @property
+    def stopped_early(self) -> bool:
+        """Whether `until_clear` left some of the plan's games out, because the differences were already clear.
+
+        >>> results = cluesat.bench("basic,clauses", games=5000, until_clear=True, jobs=1)
+        >>> results.stopped_early, results.clear_after[4] < 100
+        (True, True)
+        """
+        return any(games < self.plan.by_size[players].games for players, games in self.clear_after.items())
 
     def to_dict(self) -> dict[str, Any]:
         """Return what `cluesat bench --json` prints, which is everything but the single games.
@@ -119,24 +133,35 @@ class Results:
         """
         figures = asdict(replace(self, games=None))  # type: ignore[arg-type]
         del figures["games"]
-        return figures | {"plan": self.plan.to_dict()}
+        return figures | {"plan": self.plan.to_dict(), "stopped_early": self.stopped_early}
 
-    def table(self, format: str = "markdown", only: str | None = None) -> str:
+    def table(
+        self,
+        format: str = "markdown",
+        only: str | None = None,
+        *,
+        baseline: str | None = None,
+        labels: Mapping[str, str] | None = None,
+    ) -> str:
         """Return the tables as text.
 
         Args:
             format: "markdown", "latex" or "csv".
             only: "rows", "differences" or "inference", to get only that table.
+            baseline: The label of a row, before any renaming. Each other row's difference from it is shown.
+            labels: New names for rows and rivals, by their labels, such as `{"clauses": "Ours"}`.
 
         Raises:
-            InputError: There is no such format or table.
+            InputError: There is no such format, table or row, or two rows would have the same name.
 
         >>> cluesat.bench("basic", games=2, jobs=1).table("csv")
         'player,against,games,mean_turns,...'
         """
         from cluesat.display.documents import tables_text
+        from cluesat.experiments.labels import relabelled
+        from cluesat.experiments.stats import with_baseline
 
-        return tables_text({"": self}, format, only)
+        return tables_text({"": relabelled(with_baseline(self, baseline), labels)}, format, only)
 
     def save_report(self, path: AnyPath) -> None:
         """Write one HTML page with every table and, if matplotlib is installed, the plots.

@@ -10,6 +10,8 @@ from contextlib import AbstractContextManager, contextmanager
 from itertools import chain, islice, product
 from typing import Literal
 
+import msgspec
+
 from cluesat.errors import ClueError, InputError, located
 from cluesat.experiments.entries import Competitor, by_label
 from cluesat.experiments.export import save_games, save_rows
@@ -28,7 +30,7 @@ from cluesat.experiments.pools import (
 )
 from cluesat.experiments.records import GameRecord, history_of
 from cluesat.experiments.results import Progress, Results
-from cluesat.experiments.stats import Tally
+from cluesat.experiments.stats import Tally, with_baseline
 from cluesat.experiments.worker import GameRunner, kernels_pay_off
 from cluesat.game.history import GameSeed
 from cluesat.game.simulation import Simulation
@@ -78,12 +80,16 @@ def play_plan(
                 plan, entries, fingerprints = Resumption(folder, known, fingerprints).checked(plan, entries, readers)
                 runner = _runner(plan, [*entries, *readers], fingerprints, pool, rules_file, transcripts=True)
             tally = _tally_of(plan, folder.records(plan))
-            if known is None or tally.games < tally.schedule.total:
+            if known is None or tally.missing(tally.deals_due()):
                 _record_players(folder, plan, fingerprints, known if tally.games else None)
+            elif plan != known.arguments:
+                folder.save_manifest(msgspec.structs.replace(known, arguments=plan))
             can_resume = not any(fingerprint.identity().unknown for fingerprint in fingerprints.values())
             with folder.adding() as save, _noting_kept_games(folder, tally, can_resume):
                 _play(runner, entries, tally, pool, report, save)
-            return _write_tables(folder, tally)
+            results = _results_in(folder, tally)
+            _write_tables(folder, tally, results)
+            return results
 
 
 def _play(
@@ -94,18 +100,24 @@ def _play(
     report: Progress | None,
     save: Callable[[bytes], None],
 ) -> None:
-    """Play the games that the tally lacks, and save and tally each batch as it ends."""
+    """Play the games that the tally lacks, and save and tally each batch as it ends.
+
+    A plan that plays until it is clear goes from one look to the next. Any other is played in one go.
+    """
     schedule = tally.schedule
-    missing = [list(tally.outcomes.gaps(span)) for span in schedule.spans()]
-    runner.wants_kernels = kernels_pay_off(schedule, by_label(entries), chain(*missing), workers=pool.batches() // 2)
     if report and tally.games:
         report(tally.games, schedule.total)
-    for played in play_all(runner.play, missing, pool):
-        save(played.lines)
-        tally.add(played)
-        if report:
-            for done in range(tally.games - len(played), tally.games):
-                report(done + 1, schedule.total)
+    while missing := tally.missing(due := tally.deals_due()):
+        if not runner.wants_kernels:
+            # A run that has not been clear so far is likely to go on for as long again.
+            likely = tally.missing({players: 2 * deals for players, deals in due.items()})
+            runner.wants_kernels = kernels_pay_off(schedule, by_label(entries), chain(*likely), pool.batches() // 2)
+        for played in play_all(runner.play, missing, pool):
+            save(played.lines)
+            tally.add(played)
+            if report:
+                for done in range(tally.games - len(played), tally.games):
+                    report(done + 1, schedule.total)
 
 
 @contextmanager
@@ -114,7 +126,8 @@ def _noting_kept_games(folder: Folder, tally: Tally, can_resume: bool) -> Iterat
     try:
         yield
     except ClueError as error:
-        kept = f"{tally.games:,} of {tally.schedule.total:,} games are kept in {source_of(folder.path)}"
+        total = f"{'at most ' if tally.plan.until_clear else ''}{tally.schedule.total:,}"
+        kept = f"{tally.games:,} of {total} games are kept in {source_of(folder.path)}"
         resumes = ", and the same command resumes if its players are unchanged" if can_resume else ""
         error.args = (f"{error}\n{kept}{resumes}",)
         raise
@@ -189,22 +202,29 @@ def load_results(folder: AnyPath) -> Results:
     >>> cluesat.load_results("results").rows == played.rows
     True
     """
+    return read_results(file_path(folder, "folder"), baseline=None, redraw=False)
+
+
+def read_results(folder: FilePath, baseline: str | None, redraw: bool) -> Results:
+    """Return a folder's results, from `baseline` if there is one. With `redraw`, also write its tables and report."""
     source = Folder(file_path(folder, "folder"))
-    return _tally_of_folder(source).results(source.manifest().software)
+    tally = _tally_of_folder(source)
+    results = _results_in(source, tally)
+    with located(source_of(source.path)):
+        results = with_baseline(results, baseline)
+    if redraw:
+        _write_tables(source, tally, results)
+    return results
 
 
-def redraw(folder: FilePath) -> Results:
-    """Write a folder's tables and report afresh from its records, and return its results."""
-    source = Folder(file_path(folder, "folder"))
-    return _write_tables(source, _tally_of_folder(source))
+def _results_in(folder: Folder, tally: Tally) -> Results:
+    return tally.results(folder.manifest().software)
 
 
-def _write_tables(folder: Folder, tally: Tally) -> Results:
-    results = tally.results(folder.manifest().software)
+def _write_tables(folder: Folder, tally: Tally, results: Results) -> None:
     save_games(folder.path / "games.csv", tally.schedule, tally.outcomes)
     save_rows(folder.path / "rows.csv", results)
     results.save_report(folder.path / "report.html")
-    return results
 
 
 def recorded_game(folder: FilePath, game: int) -> Simulation:

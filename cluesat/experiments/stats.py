@@ -2,13 +2,14 @@
 
 A `Tally` takes batches of games in any order, and keeps a few bytes of each game. The rows and their differences are
 then summed deal by deal, and a league's ratings come from fitting Luce's model to who won at which table.
+A plan that plays until its differences are clear looks at them after fixed numbers of deals.
 """
 
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import combinations
-from math import log, sqrt
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from math import ceil, log, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -16,9 +17,9 @@ from numpy.typing import NDArray
 
 from cluesat.experiments.export import Games
 from cluesat.experiments.inference import Inference, InferenceTally, inference_of
-from cluesat.experiments.intervals import Interval, Sums, student
+from cluesat.experiments.intervals import RISK, Interval, Sums, is_clear_of_zero, student
 from cluesat.experiments.outcomes import UNFINISHED, OutcomeArray, OutcomeStore, Played, RowKey, whole_deals
-from cluesat.experiments.plan import Plan, Schedule
+from cluesat.experiments.plan import Plan, Schedule, baseline_label
 from cluesat.experiments.results import Difference, Rating, Results, Row
 
 
@@ -34,6 +35,9 @@ class Tally:
         self._timed_games = Counter[RowKey]()
         self._fired = defaultdict[RowKey, set[str]](set)
         self._studies = {players: InferenceTally(plan, players) for players in plan.by_size if plan.inference}
+        self._looks = {
+            players: _Looks(self.schedule, self.outcomes, players) for players in plan.by_size if plan.until_clear
+        }
 
     def add(self, played: Played) -> None:
         self.outcomes.add(played.outcomes)
@@ -44,6 +48,16 @@ class Tally:
             self._fired[row] |= rules
         for (label, players), deal, study in played.studies:
             self._studies[players].add(deal, label, study)
+
+    def deals_due(self) -> dict[int, int]:
+        """Return, for each table size, the last deal that must be played before the run ends or looks again."""
+        if self.plan.until_clear:
+            return {players: looks.deals_due() for players, looks in self._looks.items()}
+        return {players: table_plan.deals for players, table_plan in self.plan.by_size.items()}
+
+    def missing(self, deals: Mapping[int, int]) -> list[list[range]]:
+        """List the gaps in each block that has any, as far as the deal that `deals` gives for its table size."""
+        return [gaps for span in self.schedule.spans_up_to(deals) if (gaps := list(self.outcomes.gaps(span)))]
 
     def whole_deals(self) -> dict[int, Sequence[int]]:
         """Return the deals that every row has played, for each table size that has any."""
@@ -61,7 +75,9 @@ class Tally:
     def results(self, software: Sequence[dict[str, str]] = ()) -> Results:
         plan = self.plan
         deals = self.whole_deals()
-        sums = [] if plan.league else [_RowTally(self.schedule, self.outcomes, players) for players in deals]
+        sums = (
+            [] if plan.league else [_summed(self.schedule, self.outcomes, players, plan.baseline) for players in deals]
+        )
         rows = tuple(row for one_size in sums for row in one_size.rows())
         keys = {plan.key(row.player, row.players): RowKey(row.player, row.players) for row in rows}
         return Results(
@@ -76,6 +92,8 @@ class Tally:
             software=list(software),
             never_fired=self._never_fired(deals),
             ratings=_ratings(self.schedule, self.outcomes) if plan.league else (),
+            baseline=plan.baseline,
+            clear_after={players: games for players, looks in self._looks.items() if (games := looks.clear_after())},
             games=Games(self.schedule, self.outcomes, deals),
         )
 
@@ -108,28 +126,23 @@ class _Measures:
 
 
 class _RowTally:
-    """Sums the rows of one table size, and their differences.
+    """Sums the rows of one table size, and the differences of the plan's pairs of rows."""
 
-    A row that an ablation made is compared with the row that has all the rules. The other rows are compared with one
-    another.
-    """
-
-    def __init__(self, schedule: Schedule, outcomes: OutcomeStore, players: int) -> None:
+    def __init__(self, schedule: Schedule, players: int, baseline: str | None) -> None:
         self._plan = plan = schedule.plan
         self._table_plan = table_plan = plan.by_size[players]
         index = {label: at for at, label in enumerate(plan.levels)}
-        others = [index[label] for label in plan.levels if label not in plan.full_row_of]
-        pairs = [*((index[whole], index[label]) for label, whole in plan.full_row_of.items()), *combinations(others, 2)]
+        pairs = [(index[first], index[second]) for first, second in plan.pairs(baseline)]
         self._rows = [_Measures(table_plan.games_a_deal) for _ in plan.levels]
         self._pairs = {pair: _Measures(table_plan.games_a_deal) for pair in pairs}
+        # A report may choose another baseline than the run had, and that must not narrow any interval.
+        self._claims = max(len(pairs), len(plan.pairs(plan.baseline))) * len(plan.by_size)
         self._lengths = np.zeros((len(plan.levels), table_plan.turn_limit + 1), np.int64)
         self._seat_wins = np.zeros((len(plan.levels), players + 1), np.int64)
         self._wrong = np.zeros(len(plan.levels), np.int64)
         self._unfinished = np.zeros(len(plan.levels), np.int64)
-        for _, some in whole_deals(schedule, outcomes, players):
-            self._add(some)
 
-    def _add(self, outcomes: OutcomeArray) -> None:
+    def add(self, outcomes: OutcomeArray) -> None:
         """Add some deals' outcomes, which are indexed by deal, row and rotation."""
         winners = outcomes["winner"]
         wrong = outcomes["wrong"]
@@ -153,14 +166,15 @@ class _RowTally:
     def rows(self) -> Iterator[Row]:
         has_rivals = bool(self._plan.against)
         for at, row in enumerate(self._rows):
+            turns_ci, win_ci = self._row_intervals(row)
             yield Row(
                 player=self._plan.levels[at],
                 against=",".join(self._plan.against) or None,
                 games=row.turns.deals * row.turns.games,
                 mean_turns=row.turns.mean,
-                turns_ci=row.turns.interval(1, self._table_plan.turn_limit),
+                turns_ci=turns_ci,
                 win_rate=row.wins.mean if has_rivals else None,
-                win_ci=row.wins.share_interval() if has_rivals else None,
+                win_ci=win_ci if has_rivals else None,
                 seat_wins=tuple(won / row.turns.deals for won in self._seat_wins[at, 1:].tolist()),
                 wrong_accusations=int(self._wrong[at]),
                 unfinished=int(self._unfinished[at]),
@@ -169,16 +183,36 @@ class _RowTally:
 
     def differences(self) -> Iterator[Difference]:
         has_rivals = bool(self._plan.against)
-        limit = self._table_plan.turn_limit
         for (baseline, player), pair in self._pairs.items():
+            turns_ci, win_ci = self._pair_intervals(pair, self._rows[baseline], self._rows[player])
             yield Difference(
                 player=self._key(player),
                 baseline=self._key(baseline),
                 turns=pair.turns.mean,
-                turns_ci=pair.turns.interval(-limit, limit),
+                turns_ci=turns_ci,
                 win_rate=pair.wins.mean if has_rivals else None,
-                win_ci=pair.wins.interval(-1, 1) if has_rivals else None,
+                win_ci=win_ci if has_rivals else None,
             )
+
+    def _row_intervals(self, row: _Measures) -> tuple[Interval, Interval]:
+        """Return the intervals of a row's turns and of its wins."""
+        limit = self._table_plan.turn_limit
+        if not self._plan.until_clear:
+            return row.turns.interval(1, limit), row.wins.share_interval()
+        return row.turns.sequence(1, limit, RISK, surprise=row.turns.mean), row.wins.sequence(0, 1, RISK, surprise=1)
+
+    def _pair_intervals(self, pair: _Measures, *rows: _Measures) -> tuple[Interval, Interval]:
+        """Return the intervals of the difference of two rows, in turns and in wins.
+
+        If the run may stop on them, the differences share one risk. The surprise that they allow for is a deal that
+        differs by the length of a whole game, or in the winner of every game.
+        """
+        limit = self._table_plan.turn_limit
+        if not self._plan.until_clear:
+            return pair.turns.interval(-limit, limit), pair.wins.interval(-1, 1)
+        risk = RISK / self._claims
+        length = max(row.turns.mean for row in rows)
+        return pair.turns.sequence(-limit, limit, risk, surprise=length), pair.wins.sequence(-1, 1, risk, surprise=1)
 
     def lengths(self) -> dict[str, dict[int, int]]:
         by_row = enumerate(self._lengths.tolist())
@@ -186,6 +220,80 @@ class _RowTally:
 
     def _key(self, row: int) -> str:
         return self._plan.key(self._plan.levels[row], self._table_plan.players)
+
+
+def _summed(schedule: Schedule, outcomes: OutcomeStore, players: int, baseline: str | None) -> _RowTally:
+    """Sum the deals of one table size that every row has played."""
+    sums = _RowTally(schedule, players, baseline)
+    for _, some in whole_deals(schedule, outcomes, players):
+        sums.add(some)
+    return sums
+
+
+def with_baseline(results: Results, baseline: object) -> Results:
+    """Return the results with each row's difference from the row `baseline`, or as they are if that is None."""
+    if baseline is None:
+        return results
+    label = baseline_label(results.plan, baseline)
+    sizes = dict.fromkeys(row.players for row in results.rows)
+    sums = (_summed(results.games.schedule, results.games.outcomes, players, label) for players in sizes)
+    return replace(results, baseline=label, differences=tuple(pair for one in sums for pair in one.differences()))
+
+
+# Playing until the differences are clear
+
+
+FIRST_LOOK = 20
+"""The fewest deals after which a run may stop."""
+LOOK_GROWTH = 1.2
+"""Each look comes after this many times the deals of the one before."""
+
+
+class _Looks:
+    """Decides when one table size has played enough.
+
+    It looks at the first 20 deals, then at the first 24, and so on. The run plays no later deal until a look is over,
+    so where it stops depends on the games alone.
+    """
+
+    def __init__(self, schedule: Schedule, outcomes: OutcomeStore, players: int) -> None:
+        self._schedule = schedule
+        self._outcomes = outcomes
+        self._plan = plan = schedule.plan
+        self._table_plan = plan.by_size[players]
+        self._sums = _RowTally(schedule, players, plan.baseline)
+        self._deals_seen = 0
+        self._is_clear = False
+
+    def deals_due(self) -> int:
+        """Take every look whose deals are played, and return the deals of the next look, or else of the last."""
+        while not self._is_clear and self._deals_seen < self._table_plan.deals:
+            deals = range(self._deals_seen + 1, self._next_look() + 1)
+            found = list(whole_deals(self._schedule, self._outcomes, self._table_plan.players, deals))
+            if sum(len(numbers) for numbers, _ in found) < len(deals):
+                return deals[-1]
+            for _, some in found:
+                self._sums.add(some)
+            self._deals_seen = deals[-1]
+            self._is_clear = all(is_clear_of_zero(pair.win_ci or pair.turns_ci) for pair in self._deciding())
+        return self._deals_seen
+
+    def clear_after(self) -> int | None:
+        """Return the games that each row had played when a look found the differences clear, if one has."""
+        deals = self.deals_due()
+        return deals * self._table_plan.games_a_deal if self._is_clear else None
+
+    def _next_look(self) -> int:
+        cycle = max(1, len(self._plan.against))  # Mixed rivals take their places in turn, and each turn must count.
+        deals = max(FIRST_LOOK, ceil(self._deals_seen * LOOK_GROWTH))
+        return min(self._table_plan.deals, ceil(deals / cycle) * cycle)
+
+    def _deciding(self) -> list[Difference]:
+        """List the differences that must be clear."""
+        if self._plan.baseline is None:
+            return list(self._sums.differences())
+        baseline = self._plan.key(self._plan.baseline, self._table_plan.players)
+        return [pair for pair in self._sums.differences() if pair.baseline == baseline]
 
 
 # A league's ratings

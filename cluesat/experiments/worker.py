@@ -232,7 +232,7 @@ def kernels_pay_off(
 ) -> bool:
     """Tell whether the kernels would save each worker more time than they take to load.
 
-    If they would save much but numba is not installed, warn with `Slower`.
+    If they would save much but numba is not installed, warn with `Slower`, unless the run's length is not known.
     """
     if not switch.are_allowed() or schedule.plan.has_house_rules:
         return False
@@ -243,7 +243,7 @@ def kernels_pay_off(
     try:
         need("fast", f"This run could be about {duration(saved)} shorter, with the same games. That")
     except MissingExtra as hint:
-        if saved > SECONDS_WORTH_A_HINT:
+        if saved > SECONDS_WORTH_A_HINT and not schedule.plan.until_clear:
             warnings.warn(str(hint), Slower, stacklevel=5)
         return False
     return saved > switch.seconds_to_start(by_module)

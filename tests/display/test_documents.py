@@ -35,10 +35,55 @@ def test_latex_compiles_and_names_stay_text(results, tmp_path):
     ablation = cluesat.bench("counting", ablate=True, against="basic", games=1, players=2, jobs=1)
     league = cluesat.league("basic,counting", games=1, jobs=1)
     tables = "".join(one.table("latex") for one in (results, ablation, league))
+    tables += results.table("latex", "differences", baseline=NAMES[1], labels={NAMES[1]: r"}\label{x}\bad %"})
     (tmp_path / "t.tex").write_text(rf"\documentclass{{article}}\begin{{document}}{tables}\end{{document}}", "utf-8")
     command = ["pdflatex", "-halt-on-error", "-interaction=batchmode", "t.tex"]
     assert subprocess.run(command, cwd=tmp_path, capture_output=True).returncode == 0, (tmp_path / "t.log").read_text()
+    labels = re.findall(r"\\newlabel\{(.*?)\}", (tmp_path / "t.aux").read_text())
+    assert len(set(labels)) == len(labels) == tables.count(r"\begin{table}")
     assert r"\textbackslash{}input\{x\}\&\%\$\#\textasciitilde{}\textasciicircum{} & " in tables
+
+
+def test_a_table_keeps_its_latex_label_when_it_gets_more_games_or_other_names():
+    def labels_in(games, **options):
+        latex = cluesat.bench("basic,clauses", games=games, jobs=1).table("latex", **options)
+        return re.findall(r"\\label\{(tab:[a-z0-9-]+)\}", latex)
+
+    rows, *others = labels_in(2)
+    assert len({rows, *others}) == 4
+    assert labels_in(3, only="rows", labels={"basic": "Theirs"}) == [rows]
+
+
+@pytest.mark.parametrize("format", ["markdown", "latex", "csv"])
+def test_labels_give_the_tables_of_rows_that_were_named_so(format):
+    def untimed(levels, **options):
+        results = cluesat.bench(levels, against="counting", players=[2, 3], games=2, jobs=1, baseline="basic")
+        tables = (results.table(format, only, **options) for only in ("rows", "differences"))
+        return re.sub(r"\\label.*", "", "".join(tables))
+
+    renamed = untimed("basic,clauses", labels={"basic": "A & b", "clauses": "=Ours"})
+    assert renamed == untimed({"A & b": "basic", "=Ours": "clauses"})
+
+
+def test_labels_reach_every_table(results):
+    assert "=1+1" not in results.table(labels={"=1+1": "two"})
+    league = cluesat.league("basic,counting", games=1, jobs=1)
+    assert "| Ours |" in league.table(labels={"basic": "Ours"})
+
+
+@pytest.mark.parametrize(
+    ("labels", "words"),
+    [
+        ({"nobody": "x"}, 'no row "nobody"'),
+        ({NAMES[0]: NAMES[1]}, "two rows the name"),
+        ({NAMES[0]: 1}, "is text"),
+        ({NAMES[0]: " "}, "is empty"),
+        (["x"], "maps rows to new names"),
+    ],
+)
+def test_bad_labels_are_refused(results, labels, words):
+    with pytest.raises(cluesat.InputError, match=words):
+        results.table(labels=labels)
 
 
 def test_csv_is_one_tidy_table_with_the_figures_whole(results):

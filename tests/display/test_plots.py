@@ -29,6 +29,27 @@ def test_a_sweep_is_a_line_in_a_band_on_the_callers_axes():
     assert len(left.lines[0].get_xdata()) == 3
 
 
+@pytest.mark.parametrize("series", [5, 12, 15])
+def test_many_series_differ_in_colour_or_marker_and_have_bars_for_bands(series):
+    results = cluesat.bench({f"p{at}": "basic" for at in range(series)}, players=[2, 3], games=2, jobs=1)
+    (axes,) = cluesat.plot(results).axes
+    assert len({to_hex(line.get_color()) for line in axes.lines}) == min(series, 12)
+    assert len({(to_hex(line.get_color()), line.get_marker()) for line in axes.lines}) == series
+    bars = [[tuple(segment[:, 1]) for segment in bars.get_segments()] for bars in axes.collections]
+    assert bars == [[row.turns_ci for row in results.rows[at::series]] for at in range(series)]
+    assert len({line.get_transform().transform((2, 0))[0] for line in axes.lines}) == series
+
+
+def test_a_renamed_row_keeps_its_colour():
+    results = run("basic,clauses")
+    (plain,) = cluesat.plot(results).axes
+    (axes,) = cluesat.plot(results, labels={"clauses": "$Ours$"}).axes
+    assert [label.get_text() for label in axes.get_yticklabels()] == ["basic", r"\$Ours\$"]
+    assert [bar.get_facecolor() for bar in axes.patches] == [bar.get_facecolor() for bar in plain.patches]
+    swept = run("most-crosses", sweep="level=basic,clauses")
+    assert cluesat.plot(swept, labels={"most-crosses": "Ours"}).axes[0].lines[0].get_label() == "Ours"
+
+
 def test_an_ablation_is_a_forest_in_which_an_idle_rule_says_so():
     results = run("clauses", ablate=True)
     (axes,) = cluesat.plot(results).axes
