@@ -30,13 +30,24 @@ _FOLDER = Path(__file__).parent
 class _State:
     loaded = False
     setting: str | None = None
+    holds = 0
 
 
 def are_on() -> bool:
     """Tell whether the kernels are in use."""
     if _State.setting is None:
         _read_setting()
-    return _State.loaded
+    return _State.loaded and not _State.holds
+
+
+@contextmanager
+def held_off() -> Iterator[None]:
+    """Use no kernel while a block runs, even if they are on, since one may be compiled in the middle of a move."""
+    _State.holds += 1
+    try:
+        yield
+    finally:
+        _State.holds -= 1
 
 
 def are_allowed() -> bool:
