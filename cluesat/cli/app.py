@@ -96,7 +96,7 @@ def run(arguments: Sequence[str]) -> int:
 
 def _run_command(arguments: Sequence[str]) -> int:
     try:
-        status = app(args=list(arguments) or ["--help"], prog_name="cluesat", standalone_mode=False)
+        status = app(args=list(arguments) or ["--help"], prog_name="cluesat", standalone_mode=False, obj=arguments)
     except (KeyboardInterrupt, typer.Abort):
         return INTERRUPTED
     except typer.TyperException as error:

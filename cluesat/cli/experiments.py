@@ -23,7 +23,9 @@ from cluesat.cli.options import (
     First,
     Format,
     Jobs,
+    MoveSeconds,
     OnBoard,
+    OnFault,
     OnlyTable,
     Out,
     Rules,
@@ -43,6 +45,7 @@ USUAL_LEVELS = "basic, counting, clauses, perfect, smart"
 
 
 def bench(
+    context: typer.Context,
     levels: Annotated[str, players_option("The players to compare, a row each. See: cluesat players.")] = USUAL_LEVELS,
     against: Annotated[
         str | None, players_option("Seat each row's player among these rivals, from every seat.")
@@ -73,6 +76,8 @@ def bench(
         bool, typer.Option("--until-clear", help="Stop before --games, once every difference is clear of 0.")
     ] = False,
     baseline: Baseline = None,
+    on_fault: OnFault = "stop",
+    move_seconds: MoveSeconds = None,
     out: Out = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
@@ -102,6 +107,8 @@ def bench(
         board=board,
         suspects=suspects,
         first=first,
+        on_fault=on_fault,
+        move_seconds=move_seconds,
         sweep=sweep,
         ablate=ablate,
         inference=inference,
@@ -109,7 +116,7 @@ def bench(
         until_clear=until_clear,
         baseline=baseline,
     )
-    _play_and_print(play, out, jobs, scheduler, output)
+    _play_and_print(play, context.obj, out, jobs, scheduler, output)
 
 
 def _sizes(typed: str) -> list[int]:
@@ -120,6 +127,7 @@ def _sizes(typed: str) -> list[int]:
 
 
 def league(
+    context: typer.Context,
     entrants: Annotated[
         list[str], typer.Argument(metavar="PLAYERS...", help="With commas or spaces between. See: cluesat players.")
     ],
@@ -136,6 +144,8 @@ def league(
     board: OnBoard = False,
     suspects: Suspects = "",
     first: First = "scarlett",
+    on_fault: OnFault = "stop",
+    move_seconds: MoveSeconds = None,
     out: Out = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
@@ -161,8 +171,10 @@ def league(
         board=board,
         suspects=suspects,
         first=first,
+        on_fault=on_fault,
+        move_seconds=move_seconds,
     )
-    _play_and_print(play, out, jobs, scheduler, output)
+    _play_and_print(play, context.obj, out, jobs, scheduler, output)
 
 
 def report(
@@ -181,7 +193,7 @@ def report(
     from cluesat.experiments.run import read_results
 
     output = Output(format, only, as_json)
-    output.print({name: read_results(name, baseline, redraw=format is None) for name in folder})
+    output.print({name: read_results(name, baseline, redraw=format is None) for name in folder}, with_commands=True)
     if format is None:
         _note_saved_reports(folder)
 
@@ -202,6 +214,8 @@ def simulate(
     board: OnBoard = False,
     suspects: Suspects = "",
     first: First = "scarlett",
+    on_fault: OnFault = "stop",
+    move_seconds: MoveSeconds = None,
     deal: Annotated[int, typer.Option(metavar="N", min=1, help="Which of the seed's deals to play.")] = 1,
     seat: Annotated[int, typer.Option(metavar="K", help="Whose record to save, from 1.")] = 1,
     out: Annotated[str | None, typer.Option(metavar="FILE", help="Save that seat's record here.")] = None,
@@ -237,6 +251,8 @@ def simulate(
                 questions=given.questions,
                 answering=given.answering,
                 dummies=given.dummies,
+                on_fault=on_fault,
+                move_seconds=move_seconds,
             )
     else:
         from cluesat.experiments.run import recorded_game
@@ -306,7 +322,8 @@ class Output:
         self._only = None if only is None else find_part(only)
         self._as_json = as_json
 
-    def print(self, folders: Mapping[str, "Results"]) -> None:
+    def print(self, folders: Mapping[str, "Results"], with_commands: bool = False) -> None:
+        from cluesat.display.comparison import command_paragraphs, of_folders
         from cluesat.display.documents import chosen_tables, tables_text
 
         if self._as_json:
@@ -314,7 +331,8 @@ class Output:
         elif self._format:
             print(tables_text(folders, self._format, self._only), end="")
         else:
-            show_tables(chosen_tables(folders, self._only, whole=False))
+            commands = of_folders(folders, command_paragraphs) if with_commands and not self._only else ()
+            show_tables([*chosen_tables(folders, self._only, whole=False), *commands])
 
 
 def _as_data(folders: Mapping[str, "Results"]) -> dict[str, Any]:
@@ -327,16 +345,31 @@ def _as_data(folders: Mapping[str, "Results"]) -> dict[str, Any]:
 
 
 def _play_and_print(
-    play: "Callable[..., Results]", out: str | None, jobs: int | None, scheduler: str | None, output: Output
+    play: "Callable[..., Results]",
+    typed: Sequence[str],
+    out: str | None,
+    jobs: int | None,
+    scheduler: str | None,
+    output: Output,
 ) -> None:
-    """Run an experiment and print its results. `play` is `bench` or `league` with its other arguments bound."""
+    """Run an experiment and print its results.
+
+    `play` is `bench` or `league` with its other arguments bound, and `typed` is the command line after `cluesat`.
+    """
+    from cluesat.experiments.folder import typed_as
     from cluesat.experiments.run import JOBS_UNUSED
+    from cluesat.experiments.worker import shell_line
 
     if scheduler is not None and jobs is not None:
         note(f"--{JOBS_UNUSED}.")
         jobs = None
     try:
-        with _progress_shown() as progress, players_aside(), _hints_as_notes():
+        with (
+            _progress_shown() as progress,
+            players_aside(),
+            _hints_as_notes(),
+            typed_as(shell_line(["cluesat", *typed])),
+        ):
             results = play(out=out, jobs=jobs, scheduler=scheduler, progress=progress)
     except KeyboardInterrupt:
         if out is not None:

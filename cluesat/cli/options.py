@@ -8,6 +8,7 @@ from cluesat.deduction.levels import Level
 from cluesat.model.words import listed
 from cluesat.notation.set_up import editions
 from cluesat.players.builtin import BUILT_IN
+from cluesat.players.faults import ON_FAULT
 
 
 def _completing(names: list[str], typed: str) -> list[str]:
@@ -70,6 +71,12 @@ Out = Annotated[
     str | None, typer.Option(metavar="DIR", help="Keep every game and a report here; resume what is there.")
 ]
 Baseline = Annotated[str | None, players_option("Show each row's difference from this row.", metavar="PLAYER")]
+OnFault = Annotated[
+    str, _one_of("--on-fault", "WHAT", list(ON_FAULT), "What an illegal move, an exception or a late reply does")
+]
+MoveSeconds = Annotated[
+    float | None, typer.Option(metavar="SECONDS", help="The time for one decision.", show_default="no limit")
+]
 Jobs = Annotated[int | None, typer.Option(metavar="N", help="Worker processes.", show_default="every core")]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on a Dask scheduler's workers.")]
 Format = Annotated[str | None, _one_of("--format", "FORM", ["markdown", "latex", "csv"], "Print the tables as")]

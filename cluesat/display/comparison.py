@@ -11,7 +11,7 @@ from itertools import accumulate, combinations, pairwise
 from typing import NamedTuple
 
 from cluesat.deduction.user_rules import BUILT_IN_RULES
-from cluesat.display.text import Figures, Rows
+from cluesat.display.text import Figures, Rows, paragraph
 from cluesat.experiments.inference import Lead, LevelFigures
 from cluesat.experiments.intervals import Interval, is_clear_of_zero
 from cluesat.experiments.plan import Plan, seats_named
@@ -54,6 +54,11 @@ def all_tables(results: Results, whole: bool) -> list[Figures]:
     return [table for table in tables if table.rows]
 
 
+def command_paragraphs(results: Results) -> list[Figures]:
+    """Return a paragraph for the command that made a folder, and for each that extended it."""
+    return [paragraph("Extended by" if at else "Made by", command) for at, command in enumerate(results.commands)]
+
+
 def of_folders(folders: Folders, tables_of: Callable[[Results], list[Figures]]) -> Iterator[Figures]:
     """Yield each folder's tables. If there are several folders, each title names its own."""
     for name, results in folders.items():
@@ -68,9 +73,7 @@ def _tag_of(*experiments: Results) -> str:
     It stays the same when an experiment gets more games, or its rows are renamed.
     """
     plans = [replace(results.games.schedule.plan, deals=(), blocks=(), baseline=None) for results in experiments]
-    usual = Plan((), (), (), (), seed=1, edition="classic").to_dict()
-    chosen = [{name: value for name, value in plan.to_dict().items() if value != usual[name]} for plan in plans]
-    return sha256(ascii(chosen).encode()).hexdigest()[:4]
+    return sha256(ascii([plan.choices() for plan in plans]).encode()).hexdigest()[:4]
 
 
 def side_by_side(folders: Folders) -> list[Figures]:
@@ -90,6 +93,7 @@ def side_by_side(folders: Folders) -> list[Figures]:
         columns["against"] = [row.against or "" for _, row in rows]
         columns["wins"] = ["" if row.win_rate is None else f"{row.win_rate:.1%}" for _, row in rows]
         columns["95% of wins"] = [span(row.win_ci, ".1%") for _, row in rows]
+    columns |= _fault_columns([row for _, row in rows])
     settings = {
         name: _deals_words(one.plan) + (", on the board" if one.plan.board else "") for name, one in folders.items()
     }
@@ -185,10 +189,16 @@ def headline(results: Results, rows: Sequence[Row]) -> Figures:
         for row in rows
     ]
     figures = ["wins", "95% interval", "", "mean turns"] if plan.against else ["mean turns", "95% interval", ""]
+    faults = _fault_columns(rows)
+    cells = _with_columns(cells, faults)
     games = f"{counted(rows[0].games, 'game')} a row"
     title = f"{games}, {_table_words(plan, players)}, {_seats_words(plan, players)}, {_deals_words(plan)}"
     return Figures(
-        title, ["player", *figures], cells, " ".join(_remarks(results, rows)), name=_sized_name("rows", plan, players)
+        title,
+        ["player", *figures, *faults],
+        cells,
+        " ".join(_remarks(results, rows)),
+        name=_sized_name("rows", plan, players),
     )
 
 
@@ -197,6 +207,7 @@ def _remarks(results: Results, rows: Sequence[Row]) -> list[str]:
     table_plan = plan.by_size[rows[0].players]
     remarks = [f"A fair share of wins is {table_plan.fair_share:.1%}." if plan.against else "Fewer turns are better."]
     remarks += mishaps(rows)
+    remarks += _fault_remarks(plan, rows)
     if any(row.unfinished for row in rows):
         remarks.append(f"An unfinished game counts as {table_plan.turn_limit:,} turns.")
     remarks += _ending_remarks(results, rows[0])
@@ -222,6 +233,29 @@ def _ending_remarks(results: Results, row: Row) -> list[str]:
     if row.games < planned:
         return [f"The run was cut short: it plays until {every} is clear of 0, or up to {limit}."]
     return [f"The run reached its limit of {limit} before {every} was clear of 0."]
+
+
+def _fault_columns(rows: Sequence[Row | Rating]) -> dict[str, list[str]]:
+    """Return the columns that count faults, leaving out any that has none."""
+    counts = {
+        "faults": [row.faults for row in rows],
+        "rivals' faults": [row.rival_faults for row in rows if isinstance(row, Row)],
+    }
+    return {heading: [f"{number:,}" for number in numbers] for heading, numbers in counts.items() if any(numbers)}
+
+
+def _with_columns(cells: Rows, columns: Mapping[str, Sequence[str]]) -> Rows:
+    return [[*row, *(column[at] for column in columns.values())] for at, row in enumerate(cells)]
+
+
+def _fault_remarks(plan: Plan, rows: Sequence[Row | Rating]) -> list[str]:
+    remarks = [f"A decision may take {plan.move_seconds:g} s."] if plan.move_seconds else []
+    if not _fault_columns(rows):
+        return remarks
+    if plan.on_fault != "forfeit":
+        return [*remarks, "A random move takes the place of a fault."]
+    shortens = "" if plan.against or plan.league else ", which can end it sooner"
+    return [*remarks, f"A player with a fault forfeits the game{shortens}."]
 
 
 def mishaps(rows: Sequence[Row | Rating]) -> list[str]:
@@ -494,6 +528,7 @@ def _ratings_table(results: Results) -> Figures:
         "A lead of 400 points is ten times as many wins at the same table, and 0 is the mean strength.",
         f"A fair share of wins is {table_plan.fair_share:.1%}.",
         *mishaps(results.ratings),
+        *_fault_remarks(plan, results.ratings),
         *(
             [f"The run was cut short: it plans {table_plan.games:,} games."]
             if len(results.games) < table_plan.games
@@ -503,5 +538,6 @@ def _ratings_table(results: Results) -> Figures:
     ]
     games = counted(len(results.games), "game")
     title = f"A league of {games}, {_table_words(plan, table_plan.players)}, {_deals_words(plan)}"
-    headings = ["player", "rating", "95% interval", "games", "wins", "clear of the next"]
-    return Figures(title, headings, rows, " ".join(remarks), name="ratings")
+    faults = _fault_columns(results.ratings)
+    headings = ["player", "rating", "95% interval", "games", "wins", "clear of the next", *faults]
+    return Figures(title, headings, _with_columns(rows, faults), " ".join(remarks), name="ratings")

@@ -15,6 +15,7 @@ from typing import NamedTuple, TypeVar
 from cluesat.display.comparison import (
     Folders,
     all_tables,
+    command_paragraphs,
     difference_tables,
     inference_tables,
     of_folders,
@@ -231,4 +232,5 @@ def report_page(results: Results) -> str:
         tag("p.cs-title", "Method"),
         tag("p", _method(results.plan)),
         (tag("p.cs-note", f"Played with {line}.") for line in versions),
+        map(figures_html, command_paragraphs(results)),
     )

@@ -18,6 +18,7 @@ from cluesat.model.arguments import AnyPath, Whole, flag, whole
 from cluesat.model.cards import Deck
 from cluesat.notation.set_up import Dummies
 from cluesat.players.builtin import FIVE_LEVELS
+from cluesat.players.faults import fault_policy
 from cluesat.players.simulate import USUAL_SEATS
 from cluesat.players.specs import Entrant
 
@@ -49,6 +50,8 @@ def bench(
     inference_levels: str | RuleSet | Iterable[str | RuleSet] | None = None,
     until_clear: bool = False,
     baseline: Entrant | None = None,
+    on_fault: str = "stop",
+    move_seconds: float | None = None,
     out: AnyPath | None = None,
     jobs: Whole | None = None,
     scheduler: object = None,
@@ -80,6 +83,9 @@ def bench(
         until_clear: Whether to stop before `games`, once every difference is clear of 0. The intervals are then wider,
             and stay valid however often they are looked at.
         baseline: One of the rows, by its label or as it was given. The differences are then those from this row.
+        on_fault: What an illegal move, an exception or a late reply does. It may "stop" the run, "forfeit" that
+            player's game, or be replaced by a "random" move.
+        move_seconds: The time that a player may take over one decision. By default there is no limit.
         out: A folder to keep the games and the report in. If it holds part of this experiment, the run resumes.
         jobs: The number of worker processes, by default one for each core.
         scheduler: A Dask scheduler's address, or a Dask cluster or client, whose workers play the games.
@@ -92,7 +98,7 @@ def bench(
     Raises:
         InputError: An argument is invalid, the board or an expert does not cover a house rule, or `out` cannot be
             used or holds a different experiment.
-        PlayerError: A player cannot be loaded, raises an exception or makes an illegal move.
+        PlayerError: A player cannot be loaded, or has a fault while `on_fault` is "stop".
         ClueError: A worker or the scheduler was lost.
 
     >>> results = cluesat.bench(["basic", "clauses"], games=5, jobs=1)
@@ -119,6 +125,7 @@ def bench(
         board=board,
         suspects=suspects,
         first=first,
+        policy=fault_policy(on_fault, move_seconds),
     )
     plan = replace(
         plan,
@@ -148,6 +155,8 @@ def league(
     board: bool = False,
     suspects: Iterable[str] = (),
     first: str = "scarlett",
+    on_fault: str = "stop",
+    move_seconds: float | None = None,
     out: AnyPath | None = None,
     jobs: Whole | None = None,
     scheduler: object = None,
@@ -162,7 +171,7 @@ def league(
         games: The games in the whole league. This is rounded up to whole rounds, in each of which every entrant has
             every seat equally often.
         seed, edition, questions, answering, dummies, rules, board, suspects, first: As for `bench`.
-        out, jobs, scheduler, progress: As for `bench`.
+        on_fault, move_seconds, out, jobs, scheduler, progress: As for `bench`.
 
     Returns:
         `Results` that have `ratings`, best first, in place of rows.
@@ -170,7 +179,7 @@ def league(
     Raises:
         InputError: An argument is invalid, the board or an expert does not cover a house rule, or `out` cannot be
             used or holds a different experiment.
-        PlayerError: A player cannot be loaded, raises an exception or makes an illegal move.
+        PlayerError: A player cannot be loaded, or has a fault while `on_fault` is "stop".
         ClueError: A worker or the scheduler was lost.
 
     >>> results = cluesat.league(["basic", "counting", "clauses"], games=9, jobs=1)
@@ -196,6 +205,7 @@ def league(
         board=board,
         suspects=suspects,
         first=first,
+        policy=fault_policy(on_fault, move_seconds),
     )
     deals = deals_for(games, len(plan.by_size[size].seats), deals_a_round=len(entries))
     return play_plan(replace(plan, league=True, deals=(deals,)), entries, out, jobs, scheduler, progress, rules)

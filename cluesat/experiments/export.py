@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, overload
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cluesat.experiments.intervals import Interval
 from cluesat.experiments.outcomes import (
@@ -55,7 +56,7 @@ class Games(Sequence[Cells]):
         self.schedule = schedule
         self.outcomes = outcomes
         self._deals = deals
-        self._columns = _GameColumns(schedule.plan, with_seconds=False)
+        self._columns = _GameColumns(schedule.plan, outcomes, with_seconds=False)
 
     def _games_a_deal(self, players: int) -> int:
         return len(self.schedule.rows) * self.schedule.plan.by_size[players].games_a_deal
@@ -88,7 +89,7 @@ class Games(Sequence[Cells]):
 
     def _records(self, some: OutcomeArray, part: slice) -> Iterator[Cells]:
         games = some["game"].ravel()[part].tolist()
-        rows = self._columns.rows(games, map(self.schedule.fixture, games), some.ravel()[part])
+        rows = self._columns.rows(games, list(map(self.schedule.fixture, games)), some.ravel()[part])
         return (dict(zip(self._columns.names, row, strict=True)) for row in rows)
 
     def __repr__(self) -> str:
@@ -102,15 +103,19 @@ _SETTING = ("players", "seed")
 class _GameColumns:
     """The columns that `results.games` and `games.csv` share. `escape` is applied to the text of every cell."""
 
-    def __init__(self, plan: Plan, with_seconds: bool, escape: Callable[[str], str] = str) -> None:
+    def __init__(self, plan: Plan, store: OutcomeStore, with_seconds: bool, escape: Callable[[str], str] = str) -> None:
         self._plan = plan
+        self._store = store
         self._with_seconds = with_seconds
         is_mixed = plan.league or len(plan.against) > 1
         self._seats = [f"seat_{seat}" for seat in range(1, max(plan.by_size) + 1) if is_mixed]
-        taken = {*_RESULT, "seconds", *_SETTING, *self._seats}
+        faults = ["faults", "rival_faults"] if plan.against else ["faults"]
+        taken = {*_RESULT, "seconds", *_SETTING, *self._seats, *faults}
         parameters = {label: _parameter_cells(plan, label, taken) for label in plan.levels}
         names = list(dict.fromkeys(name for cells in parameters.values() for name in cells))
-        self.names = (*_RESULT, *(["seconds"] if with_seconds else []), *_SETTING, *names, *self._seats)
+        self._logged = _logged_columns(store.logged.names, taken={*taken, *names})
+        seconds = ["seconds"] if with_seconds else []
+        self.names = (*_RESULT, *seconds, *_SETTING, *names, *self._seats, *faults, *self._logged.values())
 
         def escaped(value: Cell) -> Cell:
             return escape(value) if isinstance(value, str) else value
@@ -122,14 +127,16 @@ class _GameColumns:
         }
 
     def rows(
-        self, games: Iterable[int], fixtures: Iterable[Fixture], outcomes: OutcomeArray
+        self, games: Iterable[int], fixtures: Sequence[Fixture], outcomes: OutcomeArray
     ) -> Iterator[tuple[Cell, ...]]:
         """Yield each game's cells. A league's game belongs to no one player, so it gives the winner and its seat."""
         plan = self._plan
         labels = self._labels
         ends = zip(*(outcomes[field].tolist() for field in ("state", "winner", "turns", "wrong")), strict=True)
         times = zip(outcomes["seconds"].astype(float).round(6).tolist()) if self._with_seconds else repeat(())
-        for game, fixture, (state, winner, turns, wrong), seconds in zip(games, fixtures, ends, times, strict=False):
+        counts = self._counts(outcomes["game"], fixtures)
+        for game, fixture, end, seconds, counted_cells in zip(games, fixtures, ends, times, counts, strict=False):
+            state, winner, turns, wrong = end
             deal, row, seat, seating, players = fixture
             seated = self._seated(seating, players)
             won = None if seat is None else int(seat == winner)
@@ -139,7 +146,21 @@ class _GameColumns:
                 seat = winner or None
                 player = seated[winner - 1] if winner else None
             result = game, deal, player, self._against, seat, turns, winner or None, won, accusations, state == FINISHED
-            yield *result, *seconds, players, plan.seed, *self._parameters[row], *seated
+            yield *result, *seconds, players, plan.seed, *self._parameters[row], *seated, *counted_cells
+
+    def _counts(self, games: NDArray[np.int64], fixtures: Sequence[Fixture]) -> Iterator[tuple[Cell, ...]]:
+        """Yield each game's faults and logged numbers. A whole number is written without a point."""
+        faults = self._store.faults_in(games)
+        columns = [faults.tolist()]
+        if self._plan.against:
+            own = self._store.faults_in(games, np.array([one.seat for one in fixtures])) if faults.any() else faults
+            columns = [own.tolist(), (faults - own).tolist()]
+        for name in self._logged:
+            numbers = self._store.logged.of(name, games).tolist()
+            columns.append(
+                [int(number) if number.is_integer() and abs(number) < 2**53 else number for number in numbers]
+            )
+        return zip(*columns, strict=True)
 
     def _seated(self, seating: tuple[str, ...], players: int) -> list[Cell]:
         """Return the cells that name each seat's player, if the table has those columns."""
@@ -153,6 +174,19 @@ def _parameter_cells(plan: Plan, label: str, taken: set[str]) -> Cells:
     """Return a row's parameters by column. A name that another column has `taken` gets the prefix `parameter_`."""
     parameters = plan.variant_of[label].parameters
     return {f"parameter_{name}" if name in taken else name: value for name, value in parameters.items()}
+
+
+def _logged_columns(names: set[str], taken: set[str]) -> dict[str, str]:
+    """Return the column of each logged name, in sorted order. A name that is `taken` gets the prefix `logged_`."""
+    columns = {}
+    used = taken | names
+    for name in sorted(names):
+        column = name
+        while name in taken and column in used:
+            column = f"logged_{column}"
+        used.add(column)
+        columns[name] = column
+    return columns
 
 
 # The tables of figures
@@ -180,6 +214,8 @@ def tidy_rows(results: Results) -> Iterator[Cells]:
             **{f"seat_{seat}_wins": seat_wins.get(seat) for seat in range(1, max(plan.by_size) + 1)},
             "wrong_accusations": row.wrong_accusations,
             "unfinished": row.unfinished,
+            "faults": row.faults,
+            "rival_faults": row.rival_faults,
             "players": row.players,
             "seed": plan.seed,
         }
@@ -195,6 +231,7 @@ def tidy_rows(results: Results) -> Iterator[Cells]:
             **_ends("lead", rating.lead_ci),
             "wrong_accusations": rating.wrong_accusations,
             "unfinished": rating.unfinished,
+            "faults": rating.faults,
             "players": max(plan.by_size),
             "seed": plan.seed,
         }
@@ -245,8 +282,8 @@ def tidy_inference(results: Results) -> Iterator[Cells]:
 
 def save_games(path: Path, schedule: Schedule, outcomes: OutcomeStore) -> None:
     """Write a CSV file with a line for each game that was played, in the order of the games' numbers."""
-    columns = _GameColumns(schedule.plan, with_seconds=True, escape=_as_text)
-    with _csv_file(path, schedule.plan) as file:
+    columns = _GameColumns(schedule.plan, outcomes, with_seconds=True, escape=_as_text)
+    with _csv_file(path, schedule.plan, columns.names) as file:
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow(map(_as_text, columns.names))
         for span in schedule.spans():
@@ -273,8 +310,8 @@ def write_csv(file: "SupportsWrite[str]", rows: Iterable[Cells]) -> None:
 
 
 @contextmanager
-def _csv_file(path: Path, plan: Plan) -> "Iterator[SupportsWrite[str]]":
-    all_text = [*plan.labels, *(str(variant.parameters) for variant in plan.variants)]
+def _csv_file(path: Path, plan: Plan, headings: Sequence[str] = ()) -> "Iterator[SupportsWrite[str]]":
+    all_text = [*headings, *plan.labels, *(str(variant.parameters) for variant in plan.variants)]
     with replacing(path) as file:
         if not all(visible(words).isascii() for words in all_text):
             file.write("\ufeff")  # Without this mark, Excel does not take a file for UTF-8.

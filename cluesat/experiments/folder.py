@@ -13,6 +13,7 @@ import platform
 import stat
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import replace
 from importlib.metadata import PackageNotFoundError, version
 from itertools import chain
@@ -32,6 +33,7 @@ from cluesat.notation.json_file import Strict, convert, parse
 from cluesat.notation.migrations import RESULTS_VERSION, lift_results
 from cluesat.notation.set_up import edition_of
 from cluesat.notation.storage import FilePath, locked, read_file, save_file, source_of
+from cluesat.players.faults import STOP
 from cluesat.players.identity import Fingerprint, Identity, differing
 
 PACKAGES = ("python-sat", "ortools", "numpy")
@@ -51,10 +53,13 @@ class Manifest(Strict, omit_defaults=True):
     """The identity of each row and rival, and of each level of a study that has a user's rule, by label."""
     home: str = ""
     """The folder's path when this was written. The paths of the players' files are relative to it."""
+    commands: list[str] = []  # noqa: RUF012 - msgspec copies it.
+    """The command that made the folder, and each that extended it. They are shown, and never run."""
 
 
-def new_manifest(plan: Plan, players: dict[str, Identity], home: Path, earlier: list[Software]) -> Manifest:
-    """Make the manifest for the games that are to come. `earlier` is the software that played the folder's games."""
+def new_manifest(plan: Plan, players: dict[str, Identity], home: Path, known: Manifest | None) -> Manifest:
+    """Make the manifest for the games that are to come. `known` is that of the games that the folder has."""
+    earlier = known.software if known else []
     current = {"cluesat": cluesat.__version__, "python": platform.python_version()}
     for package in PACKAGES:
         with suppress(PackageNotFoundError):
@@ -62,7 +67,38 @@ def new_manifest(plan: Plan, players: dict[str, Identity], home: Path, earlier: 
     is_listed = any(current.items() <= used.items() for used in earlier)
     names_files = any(one.files or one.data or one.values for one in players.values())
     software = earlier if is_listed else [*earlier, current]
-    return Manifest(RESULTS_VERSION, plan, software, players, str(home) if names_files else "")
+    return Manifest(
+        RESULTS_VERSION, plan, software, players, str(home) if names_files else "", commands_with(plan, known)
+    )
+
+
+_typed_command = ContextVar[str | None]("typed_command", default=None)
+
+
+@contextmanager
+def typed_as(command: str) -> Iterator[None]:
+    """Have any folder that is written in the block keep this command line, in place of a call from Python."""
+    token = _typed_command.set(command)
+    try:
+        yield
+    finally:
+        _typed_command.reset(token)
+
+
+def commands_with(plan: Plan, known: Manifest | None) -> list[str]:
+    """Return a folder's commands with that of this run, unless it only repeats the last."""
+    earlier = known.commands if known else []
+    command = visible(_typed_command.get() or _call_in_words(plan))
+    return earlier if earlier[-1:] == [command] else [*earlier, command]
+
+
+def _call_in_words(plan: Plan) -> str:
+    games = counted(max(table_plan.games for table_plan in plan.by_size.values()), "game")
+    words = [f"{'entrants' if plan.league else 'levels'} {_in_words(plan.levels)}", games]
+    for name, value in plan.choices().items():
+        if name not in ("levels", "league", "deals", "variants", "blocks"):
+            words.append(_setting_in_words(name, value))
+    return f"cluesat.{'league' if plan.league else 'bench'} was called from Python, with {'; '.join(words)}"
 
 
 def _read_manifest(path: Path) -> Manifest:
@@ -200,6 +236,7 @@ def _fits_schedule(record: GameRecord, schedule: Schedule) -> bool:
         and all(seat in table_plan.seats for seat in seats)
         and len(record.wrong) <= fixture.players
         and record.turns <= table_plan.turn_limit
+        and (not record.faults or (len(record.faults) == fixture.players and plan.on_fault != STOP))
         and (_study_fits(record.study, plan, fixture.players) if plan.inference else record.study is None)
     )
 
@@ -228,6 +265,7 @@ MUST_AGREE = (
     *("league", "against", "players", "seed", "edition", "board", "suspects", "first"),
     *("questions", "answering", "dummies"),
     *("inference", "inference_levels", "ablate", "until_clear"),
+    *("on_fault", "move_seconds"),
 )
 NEW_FOLDER = "Choose a new folder"
 _RULE_WORDS: dict[str, Callable[[Plan], str]] = {
@@ -373,6 +411,7 @@ def _plan_changes(known: Plan, plan: Plan) -> Iterator[str]:
         "edition": (known.deck.headings, known.deck.categories) == (plan.deck.headings, plan.deck.categories)
         and (answers_alike or not editions_answer),
         "answering": answers_alike or editions_answer,
+        "on_fault": known.on_fault in (STOP, plan.on_fault),  # No game that was kept under stop had a fault.
         "suspects": all(_suspects(theirs) == _suspects(ours) for theirs, ours in pairs),
     }
     for name in MUST_AGREE:
@@ -385,7 +424,7 @@ def _plan_changes(known: Plan, plan: Plan) -> Iterator[str]:
         elif name in _RULE_WORDS:
             yield f"{name} {_RULE_WORDS[name](known)}, not {_RULE_WORDS[name](plan)}"
         else:
-            yield f"{name.replace('_', ' ')} {_in_words(theirs)}, not {_in_words(ours)}"
+            yield f"{_setting_in_words(name, theirs)}, not {_in_words(ours)}"
     for had, asked in pairs:
         if asked.deals < had.deals and asked.games_a_deal == had.games_a_deal:
             yield f"{counted(had.games, 'game')}{'' if known.league else ' a row'}, not {asked.games:,}"
@@ -396,10 +435,16 @@ def _suspects(table_plan: TablePlan) -> tuple[str, ...]:
     return table_plan.start.suspects if table_plan.start else ()
 
 
+def _setting_in_words(name: str, value: object) -> str:
+    return f"{name.replace('_', ' ')} {_in_words(value)}"
+
+
 def _in_words(value: object) -> str:
     """Write the value of a plan's field as an error message shows it."""
     if isinstance(value, Deck):
         return "of your own"
+    if value is None:
+        return "none"
     if isinstance(value, bool):
         return "on" if value else "off"
     return (",".join(map(str, value)) if isinstance(value, tuple) else str(value)) or "none"

@@ -1,12 +1,13 @@
 """How games ended, as numpy arrays of one structured type, `OUTCOME`.
 
 A worker collects a batch's outcomes in a `Played`, and the run keeps them all in an `OutcomeStore`. The statistics read
-them back through `whole_deals`, because the deal is the unit of every interval.
+them back through `whole_deals`, because the deal is the unit of every interval. Faults and logged numbers are
+rare, so they are kept apart, in `SparseColumns`.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +27,9 @@ OutcomeArray = NDArray[Any]
 
 GAMES_AT_ONCE = 2**14
 _PAGE = 2**16
+_SPARSE_PAGE = 2**10
+
+Key = TypeVar("Key")
 
 
 class RowKey(NamedTuple):
@@ -46,6 +50,10 @@ class Played:
         self.fired = defaultdict[RowKey, set[str]](set)
         self.studies: list[tuple[RowKey, int, Study]] = []
         """The row, the deal and the study of each game, if the plan studies inference."""
+        self.faults = defaultdict[int, dict[int, float]](dict)
+        """The faults that there were, by seat and then by game."""
+        self.logged = defaultdict[str, dict[int, float]](dict)
+        """The numbers that were logged, by name and then by game."""
         self.lines = b""
         """The games' records, ready to append to a folder's `games.jsonl`."""
 
@@ -67,6 +75,12 @@ class Played:
             self.fired[row].update(record.fired)
         if record.study:
             self.studies.append((row, record.deal, record.study))
+        if record.faults:
+            for seat, faults in enumerate(record.faults, 1):
+                self.faults[seat][record.game] = faults
+        if record.logged:
+            for name, number in record.logged.items():
+                self.logged[name][record.game] = number
 
     def add_array(self, row: RowKey, outcomes: OutcomeArray, seconds: float) -> None:
         """Add many games of one row, which took `seconds` in all."""
@@ -86,6 +100,36 @@ def played_of(records: Iterable[GameRecord], schedule: Schedule) -> Played:
     return played
 
 
+class SparseColumns(Generic[Key]):
+    """Columns of numbers by game. A page of a column takes no memory until one of its games has a number."""
+
+    def __init__(self) -> None:
+        self._columns = defaultdict[Key, dict[int, NDArray[np.float64]]](dict)
+
+    @property
+    def names(self) -> set[Key]:
+        return set(self._columns)
+
+    def add(self, columns: Mapping[Key, Mapping[int, float]]) -> None:
+        for name, by_game in columns.items():
+            pages = self._columns[name]
+            for game, number in by_game.items():
+                page, place = divmod(game, _SPARSE_PAGE)
+                if page not in pages:
+                    pages[page] = np.zeros(_SPARSE_PAGE)
+                pages[page][place] = number
+
+    def of(self, name: Key, games: NDArray[np.int64]) -> NDArray[np.float64]:
+        """Return one column's numbers for these games, in the same shape. A game that has none gets 0."""
+        numbers = np.zeros(games.shape)
+        if kept := self._columns.get(name):
+            pages, places = np.divmod(games, _SPARSE_PAGE)
+            for page in kept.keys() & np.unique(pages).tolist():
+                chosen = pages == page
+                numbers[chosen] = kept[page][places[chosen]]
+        return numbers
+
+
 class OutcomeStore:
     """The outcomes of a whole experiment by game number, in six bytes a game, or ten `with_seconds`.
 
@@ -95,10 +139,16 @@ class OutcomeStore:
     def __init__(self, with_seconds: bool = False) -> None:
         self._kept = _TIMED if with_seconds else _ENDING
         self._pages: dict[int, NDArray[Any]] = {}
+        self.faults = SparseColumns[int]()
+        """A column for each seat, counted from 1."""
+        self.logged = SparseColumns[str]()
         self.last = 0
         """No game after this one has been played."""
 
-    def add(self, outcomes: OutcomeArray) -> None:
+    def add(self, played: Played) -> None:
+        self.faults.add(played.faults)
+        self.logged.add(played.logged)
+        outcomes = played.outcomes
         games = outcomes["game"]
         for page, chosen in _by_page(games):
             if page not in self._pages:
@@ -119,6 +169,14 @@ class OutcomeStore:
                 for field, _ in self._kept:
                     outcomes[field][chosen] = self._pages[page][field][places]
         return outcomes
+
+    def faults_in(self, games: NDArray[np.int64], seats: NDArray[np.int64] | None = None) -> NDArray[np.int64]:
+        """Count each game's faults, in all its seats or in the one that `seats` gives for it."""
+        faults = np.zeros(games.shape, np.int64)
+        for seat in self.faults.names:
+            in_seat = self.faults.of(seat, games).astype(np.int64)
+            faults += in_seat if seats is None else np.where(seats == seat, in_seat, 0)
+        return faults
 
     def gaps(self, games: range) -> Iterator[range]:
         """Yield the runs of consecutive games, among `games`, that have not been played."""

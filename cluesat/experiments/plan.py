@@ -6,7 +6,7 @@ A `Plan` holds the arguments that decide the results. It is plain data, so a fol
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, lru_cache
 from itertools import accumulate, combinations, islice, pairwise
 from typing import Any, NamedTuple
@@ -26,6 +26,7 @@ from cluesat.notation.names import Lexicon
 from cluesat.notation.set_up import Dummies, dummies_listed, numbered_table, rules_of
 from cluesat.notation.specs import Cell, spec_list
 from cluesat.notation.storage import read_rules
+from cluesat.players.faults import STOP, FaultPolicy, fault_policy
 from cluesat.players.loop import DUMMY
 
 MAX_GAMES = 100_000_000
@@ -134,6 +135,10 @@ class Plan:
     """Whether a table size stops before its `deals`, once its differences are clear of 0."""
     baseline: str | None = None
     """The label of the row that the others are compared with, or None if every pair is compared."""
+    on_fault: str = STOP
+    """What a player's illegal move, exception or late reply does."""
+    move_seconds: float | None = None
+    """The time that a player may take over one decision, if there is a limit."""
 
     @cached_property
     def by_size(self) -> dict[int, TablePlan]:
@@ -150,6 +155,10 @@ class Plan:
     @property
     def deck(self) -> Deck:
         return next(iter(self.by_size.values())).table.deck
+
+    @cached_property
+    def policy(self) -> FaultPolicy:
+        return fault_policy(self.on_fault, self.move_seconds)
 
     @property
     def has_house_rules(self) -> bool:
@@ -190,6 +199,11 @@ class Plan:
         """Return the name of a row in the results. It includes the table size if there are several."""
         return label if len(self.by_size) == 1 else f"{label}@{players}"
 
+    def choices(self) -> dict[str, Any]:
+        """Return the fields that are neither empty nor at their defaults."""
+        values = {one.name: (getattr(self, one.name), one.default) for one in fields(self)}
+        return {name: value for name, (value, default) in values.items() if value not in (default, ())}
+
     def to_dict(self) -> dict[str, Any]:
         """Return the plan as in JSON, where `against`, `players` and `deals` are lists only if there are several."""
         values: dict[str, Any] = msgspec.to_builtins(self)
@@ -223,6 +237,8 @@ def check_plan(plan: Plan) -> None:
     _check_variants(plan)
     for level in plan.inference_levels:
         built_in_part(level)
+    if plan.policy.on_fault != plan.on_fault:
+        raise InputError(f"on_fault is written {quoted(plan.policy.on_fault)}")
     if plan.baseline is not None and baseline_label(plan, plan.baseline) != plan.baseline:
         raise InputError("the baseline is not the label of a row")
     if plan.until_clear:
@@ -311,6 +327,7 @@ def new_plan(
     board: bool,
     suspects: Iterable[str],
     first: str,
+    policy: FaultPolicy,
 ) -> Plan:
     """Check a caller's arguments, and make a plan of them. A row's games are rounded up to whole deals."""
     games = whole(games, "games", 1, MAX_GAMES)
@@ -332,6 +349,8 @@ def new_plan(
         questions=checked.questions,
         answering=checked.answering,
         dummies=checked.dummies,
+        on_fault=policy.on_fault,
+        move_seconds=policy.move_seconds,
     )
 
 

@@ -19,7 +19,8 @@ from cluesat.notation.speech import read_line
 
 Count = Annotated[int, msgspec.Meta(ge=0, le=10**12)]
 Seconds = Annotated[float, msgspec.Meta(ge=0, le=10**9)]
-"""Both limits are far beyond any real game, and low enough that the statistics cannot overflow."""
+Logged = Annotated[float, msgspec.Meta(ge=-1e100, le=1e100)]
+"""These limits are far beyond any real game, and low enough that the statistics cannot overflow."""
 
 
 class Transcript(msgspec.Struct, omit_defaults=True):
@@ -80,6 +81,10 @@ class GameRecord(msgspec.Struct):
     """The table's size, if the experiment has several."""
     fired: list[str] | msgspec.UnsetType = msgspec.UNSET
     """If the row's player is being ablated, the rules that made marks for it."""
+    faults: list[Count] | msgspec.UnsetType = msgspec.UNSET
+    """The number of faults in each seat, if the game had any."""
+    logged: dict[str, Logged] | msgspec.UnsetType = msgspec.UNSET
+    """The numbers that the row's player logged, summed over its seats. In a league, every seat counts."""
 
 
 def transcript_of(history: History) -> Transcript:

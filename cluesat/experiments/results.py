@@ -44,6 +44,10 @@ class Row:
     wrong_accusations: int
     unfinished: int
     players: int
+    faults: int
+    """The illegal moves, exceptions and late replies of the row's own player."""
+    rival_faults: int
+    """Those of the rivals, in this row's games."""
 
 
 @dataclass(frozen=True)
@@ -82,6 +86,8 @@ class Rating:
     lead_ci: Interval | None
     wrong_accusations: int
     unfinished: int
+    faults: int
+    """The player's illegal moves, exceptions and late replies."""
 
 
 @dataclass(frozen=True)
@@ -105,6 +111,8 @@ class Results:
     inference: Inference | None
     software: list[dict[str, str]]
     """For results kept in a folder, the versions that played them."""
+    commands: list[str]
+    """For results kept in a folder, the command that made it and those that extended it. They are only text."""
     never_fired: dict[str, list[str]]
     """For each level that was ablated, the rules that made no mark in any of its games."""
     ratings: tuple[Rating, ...]

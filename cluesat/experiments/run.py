@@ -12,10 +12,10 @@ from typing import Literal
 
 import msgspec
 
-from cluesat.errors import ClueError, InputError, located
+from cluesat.errors import ClueError, InputError, PlayerError, located
 from cluesat.experiments.entries import Competitor, by_label
 from cluesat.experiments.export import save_games, save_rows
-from cluesat.experiments.folder import Folder, Manifest, Resumption, new_manifest
+from cluesat.experiments.folder import Folder, Manifest, Resumption, commands_with, new_manifest
 from cluesat.experiments.outcomes import played_of
 from cluesat.experiments.plan import Plan, Schedule, check_plan
 from cluesat.experiments.pools import (
@@ -36,12 +36,15 @@ from cluesat.game.history import GameSeed
 from cluesat.game.simulation import Simulation
 from cluesat.game.state import replayed
 from cluesat.model.arguments import AnyPath, Whole, file_path, function, whole
+from cluesat.model.words import quoted
 from cluesat.modules import pinned
 from cluesat.notation.storage import FilePath, source_of
 from cluesat.players.base import check_covers
+from cluesat.players.faults import STOP
 from cluesat.players.identity import Fingerprint
 from cluesat.players.processes import programs_closed
 
+MAX_LOGGED_COLUMNS = 500
 JOBS_UNUSED = "jobs counts local workers, so it is not used with a scheduler, which has its own"
 
 
@@ -83,7 +86,9 @@ def play_plan(
             if known is None or tally.missing(tally.deals_due()):
                 _record_players(folder, plan, fingerprints, known if tally.games else None)
             elif plan != known.arguments:
-                folder.save_manifest(msgspec.structs.replace(known, arguments=plan))
+                folder.save_manifest(
+                    msgspec.structs.replace(known, arguments=plan, commands=commands_with(plan, known))
+                )
             can_resume = not any(fingerprint.identity().unknown for fingerprint in fingerprints.values())
             with folder.adding() as save, _noting_kept_games(folder, tally, can_resume):
                 _play(runner, entries, tally, pool, report, save)
@@ -113,11 +118,18 @@ def _play(
             likely = tally.missing({players: 2 * deals for players, deals in due.items()})
             runner.wants_kernels = kernels_pay_off(schedule, by_label(entries), chain(*likely), pool.batches() // 2)
         for played in play_all(runner.play, missing, pool):
+            _check_logged_names(tally.outcomes.logged.names | played.logged.keys())
             save(played.lines)
             tally.add(played)
             if report:
                 for done in range(tally.games - len(played), tally.games):
                     report(done + 1, schedule.total)
+
+
+def _check_logged_names(names: set[str]) -> None:
+    if len(names) > MAX_LOGGED_COLUMNS:
+        cause = f"the players have logged more than {MAX_LOGGED_COLUMNS} different names, such as {quoted(max(names))}"
+        raise ClueError(f"{cause}. Each name is a column of the results, so use the same ones in every game")
 
 
 @contextmanager
@@ -129,7 +141,9 @@ def _noting_kept_games(folder: Folder, tally: Tally, can_resume: bool) -> Iterat
         total = f"{'at most ' if tally.plan.until_clear else ''}{tally.schedule.total:,}"
         kept = f"{tally.games:,} of {total} games are kept in {source_of(folder.path)}"
         resumes = ", and the same command resumes if its players are unchanged" if can_resume else ""
-        error.args = (f"{error}\n{kept}{resumes}",)
+        may_go_on = can_resume and isinstance(error, PlayerError) and tally.plan.on_fault == STOP
+        past = ". To play on past a fault, add --on-fault forfeit or --on-fault random" if may_go_on else ""
+        error.args = (f"{error}\n{kept}{resumes}{past}",)
         raise
 
 
@@ -176,7 +190,7 @@ def _record_players(
         # A file that has appeared since the first games is something that the player writes, such as a log.
         data = players[label].data
         players[label].data = {name: digest for name, digest in data.items() if digest in earlier[label].data.values()}
-    folder.save_manifest(new_manifest(plan, players, folder.home, known.software if known else []))
+    folder.save_manifest(new_manifest(plan, players, folder.home, known))
 
 
 # Reading a folder without playing
@@ -218,7 +232,8 @@ def read_results(folder: FilePath, baseline: str | None, redraw: bool) -> Result
 
 
 def _results_in(folder: Folder, tally: Tally) -> Results:
-    return tally.results(folder.manifest().software)
+    manifest = folder.manifest()
+    return tally.results(manifest.software, manifest.commands)
 
 
 def _write_tables(folder: Folder, tally: Tally, results: Results) -> None:

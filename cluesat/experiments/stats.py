@@ -40,7 +40,7 @@ class Tally:
         }
 
     def add(self, played: Played) -> None:
-        self.outcomes.add(played.outcomes)
+        self.outcomes.add(played)
         self.games += len(played)
         self._microseconds.update(played.microseconds_by_row)
         self._timed_games.update(played.games_by_row)
@@ -72,7 +72,7 @@ class Tally:
                 found[players] = deals
         return found
 
-    def results(self, software: Sequence[dict[str, str]] = ()) -> Results:
+    def results(self, software: Sequence[dict[str, str]] = (), commands: Sequence[str] = ()) -> Results:
         plan = self.plan
         deals = self.whole_deals()
         sums = (
@@ -90,6 +90,7 @@ class Tally:
             },
             inference=self._inference(deals),
             software=list(software),
+            commands=list(commands),
             never_fired=self._never_fired(deals),
             ratings=_ratings(self.schedule, self.outcomes) if plan.league else (),
             baseline=plan.baseline,
@@ -128,7 +129,8 @@ class _Measures:
 class _RowTally:
     """Sums the rows of one table size, and the differences of the plan's pairs of rows."""
 
-    def __init__(self, schedule: Schedule, players: int, baseline: str | None) -> None:
+    def __init__(self, schedule: Schedule, store: OutcomeStore, players: int, baseline: str | None) -> None:
+        self._store = store
         self._plan = plan = schedule.plan
         self._table_plan = table_plan = plan.by_size[players]
         index = {label: at for at, label in enumerate(plan.levels)}
@@ -141,15 +143,21 @@ class _RowTally:
         self._seat_wins = np.zeros((len(plan.levels), players + 1), np.int64)
         self._wrong = np.zeros(len(plan.levels), np.int64)
         self._unfinished = np.zeros(len(plan.levels), np.int64)
+        self._faults = np.zeros(len(plan.levels), np.int64)
+        self._rival_faults = np.zeros(len(plan.levels), np.int64)
 
     def add(self, outcomes: OutcomeArray) -> None:
         """Add some deals' outcomes, which are indexed by deal, row and rotation."""
         winners = outcomes["winner"]
         wrong = outcomes["wrong"]
+        all_faults = faults = self._store.faults_in(outcomes["game"])
         if self._plan.against:  # Only the row's own seat counts.
             seats = np.array(self._table_plan.seats)
             winners = np.where(winners == seats, winners, 0)
             wrong = wrong & (1 << seats)
+            faults = self._store.faults_in(outcomes["game"], seats)
+        self._faults += faults.sum(axis=(0, 2))
+        self._rival_faults += (all_faults - faults).sum(axis=(0, 2))
         self._wrong += np.bitwise_count(wrong).sum(axis=(0, 2), dtype=np.int64)
         self._unfinished += (outcomes["state"] == UNFINISHED).sum(axis=(0, 2))
         turns = outcomes["turns"].sum(axis=2, dtype=np.int64)
@@ -179,6 +187,8 @@ class _RowTally:
                 wrong_accusations=int(self._wrong[at]),
                 unfinished=int(self._unfinished[at]),
                 players=self._table_plan.players,
+                faults=int(self._faults[at]),
+                rival_faults=int(self._rival_faults[at]),
             )
 
     def differences(self) -> Iterator[Difference]:
@@ -224,7 +234,7 @@ class _RowTally:
 
 def _summed(schedule: Schedule, outcomes: OutcomeStore, players: int, baseline: str | None) -> _RowTally:
     """Sum the deals of one table size that every row has played."""
-    sums = _RowTally(schedule, players, baseline)
+    sums = _RowTally(schedule, outcomes, players, baseline)
     for _, some in whole_deals(schedule, outcomes, players):
         sums.add(some)
     return sums
@@ -261,7 +271,7 @@ class _Looks:
         self._outcomes = outcomes
         self._plan = plan = schedule.plan
         self._table_plan = plan.by_size[players]
-        self._sums = _RowTally(schedule, players, plan.baseline)
+        self._sums = _RowTally(schedule, outcomes, players, plan.baseline)
         self._deals_seen = 0
         self._is_clear = False
 
@@ -315,6 +325,7 @@ def _ratings(schedule: Schedule, outcomes: OutcomeStore) -> tuple[Rating, ...]:
     some_wins = []
     wrong = np.zeros(len(labels), np.int64)
     unfinished = np.zeros(len(labels), np.int64)
+    faults = np.zeros(len(labels), np.int64)
     for _, ends in whole_deals(schedule, outcomes, table_plan.players):
         seatings = (schedule.fixture(game).seating for game in ends["game"][:, 0, 0].tolist())
         table = np.array([[index[label] for label in seating] for seating in seatings], np.intp)
@@ -322,6 +333,8 @@ def _ratings(schedule: Schedule, outcomes: OutcomeStore) -> tuple[Rating, ...]:
         some_wins.append((ends["winner"] == seat_numbers).sum(axis=2, dtype=np.int8))
         np.add.at(wrong, table, ((ends["wrong"] >> seat_numbers) & 1).sum(axis=2))
         np.add.at(unfinished, table, (ends["state"] == UNFINISHED).sum(axis=2))
+        for place, its_seats in enumerate(seat_numbers):
+            np.add.at(faults, table[:, place], outcomes.faults_in(ends["game"][:, 0], its_seats).sum(axis=1))
     tables = np.concatenate(some_tables)
     wins = np.concatenate(some_wins).astype(float)
 
@@ -351,6 +364,7 @@ def _ratings(schedule: Schedule, outcomes: OutcomeStore) -> tuple[Rating, ...]:
             *lead_of(at, behind),
             wrong_accusations=int(wrong[at]),
             unfinished=int(unfinished[at]),
+            faults=int(faults[at]),
         )
         for at, behind in zip(best_first, [*best_first[1:], None], strict=True)
     )

@@ -11,7 +11,7 @@ import sys
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from functools import partial
 from pathlib import Path
 from types import ModuleType
@@ -38,6 +38,7 @@ from cluesat.modules import PACKAGE_PREFIX, open_folders, own_file, pin, reopen_
 from cluesat.notation.specs import Spec, spec_list
 from cluesat.players import standard
 from cluesat.players.base import Maker
+from cluesat.players.faults import FaultPolicy
 from cluesat.players.identity import Fingerprint, differing, is_reachable
 from cluesat.players.loop import Loop
 from cluesat.players.specs import BuiltInSpec
@@ -130,8 +131,10 @@ class GameRunner:
         game_seed = GameSeed(plan.seed, fixture.deal)
         started = playing_time()
         try:
-            loop = Loop(dealt(table_plan.table, game_seed, table_plan.start), makers, fixture.seating, game_seed)
-            state = loop.play()
+            with nullcontext() if plan.move_seconds is None else switch.held_off():
+                state = dealt(table_plan.table, game_seed, table_plan.start)
+                loop = Loop(state, makers, fixture.seating, game_seed, plan.policy)
+                loop.play()
         except PlayerError as error:
             advice = _how_to_replay(plan, fixture, self._specs, self._rules_file)
             raise PlayerError(f"{error}\n{advice}") from error.__cause__
@@ -150,8 +153,13 @@ class GameRunner:
         )
         if len(plan.by_size) > 1:
             record.players = fixture.players
+        own_seats = table_plan.seats if fixture.seat is None else [fixture.seat]
         if fixture.player in plan.full_row_of.values():
-            record.fired = _rules_fired(loop, table_plan.seats if fixture.seat is None else [fixture.seat])
+            record.fired = _rules_fired(loop, own_seats)
+        if any(faults := [runner.faults for runner in loop.runners]):
+            record.faults = faults
+        if logged := _logged(loop, own_seats):
+            record.logged = logged
         if plan.inference:
             with_accusations = plan.board or bool(plan.inference_levels)
             record.study = study(
@@ -165,6 +173,15 @@ def _rules_fired(loop: Loop, seats: Iterable[int]) -> list[str]:
     """List the rules that made a mark in any of these seats."""
     runners = [loop.runners[seat - 1] for seat in seats]
     return sorted({mark.rule for runner in runners for mark in runner.seat.notebook.marks if mark.rule})
+
+
+def _logged(loop: Loop, seats: Iterable[int]) -> dict[str, float]:
+    """Sum the numbers that were logged in these seats."""
+    totals: dict[str, float] = {}
+    for seat in seats:
+        for name, number in loop.runners[seat - 1].seat.logged.items():
+            totals[name] = totals.get(name, 0) + number
+    return totals
 
 
 # Choosing the kernels
@@ -209,9 +226,9 @@ def _kernel_players(plan: Plan, entries: Mapping[str, Competitor]) -> dict[str, 
     """Return the players whose games the kernel can play, by label.
 
     There are none on the board or under a house rule, and none in an inference study, which reads the Python engine's
-    own work.
+    own work. Nor are there any if moves are timed, since the kernel has no clock.
     """
-    if plan.board or plan.has_house_rules or plan.inference:
+    if plan.board or plan.has_house_rules or plan.inference or plan.move_seconds:
         return {}
     found = {label: _as_kernel_player(entry.maker) for label, entry in entries.items()}
     return {label: player for label, player in found.items() if player}
@@ -234,7 +251,7 @@ def kernels_pay_off(
 
     If they would save much but numba is not installed, warn with `Slower`, unless the run's length is not known.
     """
-    if not switch.are_allowed() or schedule.plan.has_house_rules:
+    if not switch.are_allowed() or schedule.plan.has_house_rules or schedule.plan.move_seconds:
         return False
     by_module = _seconds_saved(schedule, entries, missing)
     saved = sum(by_module.values()) / max(1, workers)
@@ -345,10 +362,17 @@ def _how_to_replay(plan: Plan, fixture: Fixture, specs: Mapping[str, str | None]
     table_options = _table_options(plan, fixture.players, rules_file)
     if len(names) == len(fixture.seating) and table_options is not None:
         return f"To play that game again: {_command(plan, table_options, fixture.deal, names)}"
+    policy = [f"{name}={value!r}" for name, value in _unusual_policy(plan).items()]
     seating = visible(", ".join(fixture.seating))
     table = "this run's deck, board=True and its other options," if plan.board else "this run's deck,"
-    game = ", ".join([*_rule_arguments(plan, fixture.players), f"seed={plan.seed}", f"deal={fixture.deal}"])
+    game = ", ".join([*_rule_arguments(plan, fixture.players), *policy, f"seed={plan.seed}", f"deal={fixture.deal}"])
     return f"To play that game again, give cluesat.simulate {table} {game} and the players {seating}"
+
+
+def _unusual_policy(plan: Plan) -> dict[str, str | float]:
+    """Return the arguments about faults that do not have their default values."""
+    usual = FaultPolicy()._asdict()
+    return {name: value for name, value in plan.policy._asdict().items() if value != usual[name]}
 
 
 def _rule_arguments(plan: Plan, players: int) -> list[str]:
@@ -397,6 +421,13 @@ def _command(plan: Plan, table_options: Sequence[str], deal: int, names: Sequenc
         words += ["--board", "--first", plan.first]
     if plan.suspects:
         words += ["--suspects", ",".join(plan.suspects)]
+    for name, value in _unusual_policy(plan).items():
+        words += [f"--{name.replace('_', '-')}", str(value)]
+    return shell_line(words)
+
+
+def shell_line(words: Iterable[str]) -> str:
+    """Join a command's words as they would be typed in this system's shell."""
     return " ".join(map(_quoted_for_windows, words)) if ON_WINDOWS else shlex.join(words)
 
 

@@ -85,9 +85,9 @@ _BUILT_IN_UNTIL_RESULTS_2 = (
 def lift_results(manifest: dict[str, Any]) -> dict[str, Any]:
     """Lift the manifest of a folder of results. Its games are stored alike in every version.
 
-    Version 4 only added house rules. Version 3 has an identity for every label. The earlier versions left out a
-    built-in player under its own name, and did not record all the files of a user's player. A damaged manifest is
-    returned as it is, for its reader to refuse.
+    Version 4 only added fields that may be left out, such as those for house rules and for faults. Version 3 has an
+    identity for every label. The earlier versions left out a built-in player under its own name, and did not record
+    all the files of a user's player. A damaged manifest is returned as it is, for its reader to refuse.
     """
     if manifest["version"] >= 3:
         return manifest | {"version": RESULTS_VERSION}

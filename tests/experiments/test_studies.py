@@ -140,7 +140,7 @@ def test_the_games_go_into_pandas_as_they_go_into_the_csv(cli, home):
     results = cluesat.load_results("run")
     games = pd.DataFrame(results.games)
     saved = pd.read_csv("run/games.csv")
-    assert list(saved)[10:] == ["seconds", "players", "seed", "level"]
+    assert list(saved)[10:] == ["seconds", "players", "seed", "level", "faults"]
     full = ["game", "player", "players", "seed", "deal", "turns", "winner", "finished"]
     assert games[full].equals(saved[full])
     assert games.level.fillna("").tolist()[:3] == saved.level.fillna("").tolist()[:3] == ["basic", "clauses", ""]
