@@ -1,3 +1,11 @@
+from .apps.exam import Exam as Exam
+from .apps.exam import ExamQuestion as ExamQuestion
+from .apps.exam import exam as exam
+from .apps.grading import Grade as Grade
+from .apps.grading import GradeRow as GradeRow
+from .apps.grading import MarksGrade as MarksGrade
+from .apps.grading import grade as grade
+from .apps.grading import grade_marks as grade_marks
 from .apps.puzzles import Puzzle as Puzzle
 from .apps.puzzles import Puzzles as Puzzles
 from .apps.puzzles import puzzles as puzzles
@@ -8,6 +16,7 @@ from .counting.odds import Odds as Odds
 from .counting.odds import odds as odds
 from .deduction.cnf import Formula as Formula
 from .deduction.cnf import Origin as Origin
+from .deduction.describe import describe as describe
 from .deduction.engine import Clue as Clue
 from .deduction.engine import Mark as Mark
 from .deduction.explain import Disproof as Disproof
@@ -78,6 +87,7 @@ from .players.base import Player as Player
 from .players.base import Seat as Seat
 from .players.bot import player as player
 from .players.simulate import simulate as simulate
+from .players.text import TextPlayer as TextPlayer
 from .strategy.advice import Advice as Advice
 from .strategy.advice import Belief as Belief
 from .strategy.advice import Move as Move

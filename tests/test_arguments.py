@@ -148,6 +148,7 @@ def calls(folder):
         notes("Bob has Plum")
     seat = cluesat.Seat("Ann", friday, Random(1))
     formula, puzzles = cluesat.cnf(friday), cluesat.puzzles("basic", 1)
+    exam = cluesat.exam(2)
     idle, tiny = cluesat.rule("idle")(lambda notebook: []), large_deck((3, 3, 3))
 
     return {
@@ -181,6 +182,15 @@ def calls(folder):
             lambda **k: cluesat.puzzles(**k).to_dict(),
             {"level": "basic", "count": 1, "seed": 2, "rule": "last-place", "players": 3, "edition": tiny},
         ),
+        "describe": (cluesat.describe, {"notebook": friday}),
+        "exam": (
+            cluesat.exam,
+            {"count": 2, "seed": 2, "players": 3, "edition": tiny}
+            | dict.fromkeys(("questions", "answering", "dummies")),
+        ),
+        "Exam.save": (exam.save, {"path": folder / "exam.jsonl"}),
+        "grade": (cluesat.grade, {"exam": list(exam), "answers": {exam[0].id: "yes"}}),
+        "grade_marks": (cluesat.grade_marks, {"notebook": friday, "marks": {("Rope", "Bob"): "no"}}),
         "Puzzles.save": (puzzles.save, {"folder": folder / "puzzles"}),
         "pettingzoo_env": (
             lambda **k: cluesat.pettingzoo_env(**k).possible_agents,

@@ -13,7 +13,7 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 import cluesat
-from cluesat.cli import apps, experiments, games
+from cluesat.cli import apps, experiments, games, reasoners
 from cluesat.cli.io import OutputFailed, prepare_streams, working
 from cluesat.errors import ClueError, Contradiction, InputError
 from cluesat.model.words import visible
@@ -63,6 +63,8 @@ for command in (
     apps.practice,
     apps.web,
     working("Looking for puzzles")(games.puzzle),
+    working("Finding questions")(reasoners.exam),
+    working("Grading")(reasoners.grade),
     working("Exporting")(games.export),
 ):
     app.command(cls=_Command)(command)

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TextIO
 import typer
 
 from cluesat.cli.io import note, note_saved, open_notebook, players_aside, print_json, show, show_tables, spinner_hidden
-from cluesat.cli.options import PUZZLE_LEVEL, AsJson, EditionUnlessRules, File, LevelName, Rules, Seed, Turn
+from cluesat.cli.options import PUZZLE_LEVEL, AsJson, EditionUnlessRules, File, LevelName, Rules, Seed, TableSize, Turn
 from cluesat.errors import InputError
 
 if TYPE_CHECKING:
@@ -232,9 +232,7 @@ def puzzle(
     ] = None,
     count: Annotated[int, typer.Option(metavar="N", help="How many puzzles.")] = 3,
     seed: Seed = 1,
-    players: Annotated[
-        int | None, typer.Option(metavar="N", help="How many are at the table.", show_default="4, or as in --rules")
-    ] = None,
+    players: TableSize = None,
     edition: EditionUnlessRules = None,
     rules: Rules = None,
     answers: Annotated[bool, typer.Option("--answers", help="Print the worked answers too.")] = False,
@@ -252,21 +250,10 @@ def puzzle(
     from cluesat.experiments.plan import given_rules
     from cluesat.model.words import counted
     from cluesat.notation.storage import source_of
-    from cluesat.players.simulate import USUAL_SEATS
 
     given = given_rules(rules, edition)
     with players_aside():
-        found = puzzles(
-            level,
-            count,
-            seed,
-            rule=rule,
-            players=(given.players or USUAL_SEATS) if players is None else players,
-            edition=given.edition,
-            questions=given.questions,
-            answering=given.answering,
-            dummies=given.dummies,
-        )
+        found = puzzles(level, count, seed, rule=rule, **given.table_arguments(players))
     if out is not None:
         found.save(out)
         note(f"Saved {counted(len(found), 'game file')} and the sheet {SHEET} in {source_of(out)}")

@@ -48,6 +48,9 @@ EditionUnlessRules = Annotated[str | None, _one_of("--edition", "NAME", list(edi
 Rules = Annotated[
     str | None, typer.Option("--rules", metavar="FILE", help="Take the deck and the rules from a game file's header.")
 ]
+TableSize = Annotated[
+    int | None, typer.Option(metavar="N", help="How many are at the table.", show_default="4, or as in --rules")
+]
 OnBoard = Annotated[bool, typer.Option("--board", help="Play on the board, with dice and rooms.")]
 
 

@@ -348,9 +348,11 @@ def _content(value: object) -> Content:
     if isinstance(value, Formula):
         return formula_html(value)
 
+    from cluesat.apps.grading import Grade
     from cluesat.counting.odds import Odds
     from cluesat.display.advice import advice_tables
     from cluesat.display.comparison import all_tables
+    from cluesat.display.grades import grade_table
     from cluesat.experiments.results import Results
     from cluesat.game.simulation import Simulation
     from cluesat.strategy.advice import Advice
@@ -369,6 +371,8 @@ def _content(value: object) -> Content:
             return map(figures_html, advice_tables(value))
         case Results():
             return map(figures_html, all_tables(value, whole=False))
+        case Grade():
+            return figures_html(grade_table(value))
         case Simulation():
             return map(figures_html, story_tables(value))
     raise TypeError(f"cluesat does not draw {type(value).__name__}")

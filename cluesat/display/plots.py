@@ -36,6 +36,7 @@ from matplotlib.ticker import MaxNLocator, NullLocator, PercentFormatter
 from matplotlib.transforms import offset_copy
 
 if TYPE_CHECKING:
+    from cluesat.apps.grading import Grade
     from cluesat.counting.odds import Odds
 
 
@@ -484,3 +485,22 @@ def _seats(axes: Axes, rows: Sequence[Row], seats: Sequence[int]) -> None:
 def _marks(axes: Axes, levels: Sequence[LevelFigures]) -> None:
     marks = {figures.level: (range(len(figures.marks_by_turn)), figures.marks_by_turn) for figures in levels}
     _draw_lines(axes, marks)
+
+
+# The grade of an exam
+
+
+def grade_chart(grade: "Grade") -> Chart:
+    def draw(axes: Axes) -> None:
+        rows = [*grade.rows, grade.total]
+        for at, row in enumerate(rows):
+            colour = _PLAYERS_COLOURS.get(row.level, "#999999")
+            axes.barh(at, row.rate, xerr=_error_bar(row.rate, row.ci), color=colour, capsize=3)
+        answer, rate = grade.best_constant
+        axes.plot(rate, len(rows) - 1, "D", color="black", mfc="white", zorder=3, label=f'always "{answer}"')
+        axes.legend(frameon=False, fontsize=9, loc="lower right", bbox_to_anchor=(1, 1), borderaxespad=0)
+        axes.set_xlim(0, 1.02)
+        axes.xaxis.set_major_formatter(PercentFormatter(1, 0))
+        _name_the_rows(axes, [f"{row.level} ({row.right:,} of {row.questions:,})" for row in rows])
+
+    return Chart("The score by level", "right answers, with 95% interval", "lowest level that proves it", draw)

@@ -42,6 +42,13 @@ def is_clear_of_zero(interval: Interval) -> bool:
     return not low <= 0 <= high
 
 
+def wilson(share: float, trials: float, t: float = Z) -> Interval:
+    """Return Wilson's interval for a share of independent trials. It is `t` standard errors wide on each side."""
+    margin = t * sqrt(share * (1 - share) / trials + (t / trials / 2) ** 2)
+    centre, scale = share + t * t / trials / 2, 1 + t * t / trials
+    return max(0.0, min(share, (centre - margin) / scale)), min(1.0, max(share, (centre + margin) / scale))
+
+
 @dataclass
 class Sums:
     """The running sums of a quantity that is observed once a deal, as its total over that deal's `games`."""
@@ -110,11 +117,9 @@ class Sums:
         """Return a Wilson interval for a rate. A deal's games are correlated, so it uses the effective sample size."""
         if self.deals < 2:
             return 0.0, 1.0
-        share, t = self.mean, student(self.deals - 1)
+        share = self.mean
         games = share * (1 - share) / self.variance if self.variance else self.deals * self.games
-        margin = t * sqrt(share * (1 - share) / games + (t / games / 2) ** 2)
-        centre, scale = share + t * t / games / 2, 1 + t * t / games
-        return max(0.0, min(share, (centre - margin) / scale)), min(1.0, max(share, (centre + margin) / scale))
+        return wilson(share, games, student(self.deals - 1))
 
     def share_of(self, whole: "Sums", products: int) -> tuple[float, Interval]:
         """Return this total as a share of `whole`, with an interval by the delta method.

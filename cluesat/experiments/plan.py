@@ -28,6 +28,7 @@ from cluesat.notation.specs import Cell, spec_list
 from cluesat.notation.storage import read_rules
 from cluesat.players.faults import STOP, FaultPolicy, fault_policy
 from cluesat.players.loop import DUMMY
+from cluesat.players.simulate import USUAL_SEATS
 
 MAX_GAMES = 100_000_000
 _ONE_OR_SEVERAL = ("against", "players", "deals")
@@ -296,6 +297,10 @@ class GivenRules(NamedTuple):
     dummies: tuple[str | Whole, ...]
     players: int | None
     """The table size in the file of rules, if there is one and it names the players."""
+
+    def table_arguments(self, players: int | None) -> dict[str, Any]:
+        """Return the keyword arguments of a call that plays at one table, such as `puzzles` or `exam`."""
+        return self._asdict() | {"players": (self.players or USUAL_SEATS) if players is None else players}
 
 
 def given_rules(

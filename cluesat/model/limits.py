@@ -26,6 +26,8 @@ MAX_NAME_LENGTH = 200
 MAX_SPOKEN_LENGTH = 2_000
 MAX_TITLE_LINES = 100
 MAX_FILE_BYTES = 4 * 1024 * 1024
+MAX_JSON_LINES_BYTES = 256 * 1024 * 1024
+"""This limits an exam, and the replies to it."""
 
 CARDS_STAY_PUT = "cluesat does not cover games in which cards change hands"
 TOO_MANY_EVENTS = f"more than {MAX_EVENTS:,} events, which is the limit"

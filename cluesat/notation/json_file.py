@@ -51,14 +51,17 @@ def parse(text: str, source: str, newest: int) -> Any:
     return data
 
 
-def plain_values(text: str, source: str) -> Any:
+def plain_values(text: str, source: str, line: int | None = None) -> Any:
+    """Return the values of a whole file, or of the one `line` of it that the text is."""
+    where = f"{source}, line {line}" if line else source
     try:
-        with located(source):
+        with located(where):
             return json.loads(text, object_pairs_hook=_no_twice)
     except json.JSONDecodeError as error:
-        raise InputError(f"{source}, line {error.lineno}, column {error.colno}: broken JSON: {error.msg}") from None
+        place = f"line {line or error.lineno}, column {error.colno}"
+        raise InputError(f"{source}, {place}: broken JSON: {error.msg}") from None
     except (ValueError, RecursionError):
-        raise InputError(f"{source}: broken JSON: a value is too long or too deeply nested") from None
+        raise InputError(f"{where}: broken JSON: a value is too long or too deeply nested") from None
 
 
 def json_of(values: Mapping[str, object], source: str) -> str:

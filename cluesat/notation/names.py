@@ -248,6 +248,11 @@ class Lexicon:
         self._uncut = barred | uncut
         self.match = lru_cache(maxsize=4096)(self._match)
 
+    @property
+    def spellings(self) -> Mapping[str, str]:
+        """Each way to spell a name in full, with that name."""
+        return self._whole
+
     def whole(self, text: str) -> str | None:
         """Return the name that the text spells in full, if there is one."""
         return self._whole.get(text) or self._whole.get(key(text))

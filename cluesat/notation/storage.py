@@ -23,9 +23,9 @@ from typing import Any, BinaryIO, TextIO
 from cluesat.errors import InputError
 from cluesat.model.arguments import AnyPath, described, file_path
 from cluesat.model.events import Game
-from cluesat.model.limits import MAX_FILE_BYTES
+from cluesat.model.limits import MAX_FILE_BYTES, MAX_JSON_LINES_BYTES
 from cluesat.model.words import visible
-from cluesat.notation.json_file import comments_in, json_of, read_json, read_json_rules, write_json
+from cluesat.notation.json_file import comments_in, json_of, plain_values, read_json, read_json_rules, write_json
 from cluesat.notation.names import comment_of
 from cluesat.notation.set_up import TableRules
 from cluesat.notation.text_file import lines_of, read_text, read_text_rules, write_text
@@ -33,7 +33,6 @@ from cluesat.notation.text_file import lines_of, read_text, read_text_rules, wri
 FilePath = str | os.PathLike[str]
 GameData = str | bytes | bytearray | memoryview | Mapping[str, Any]
 
-TOO_LARGE = f"larger than {MAX_FILE_BYTES // 2**20} MB, which is the limit"
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be", "cp1252"]
 
 # Reading
@@ -50,28 +49,41 @@ def read_file(path: FilePath) -> str:
     return decode(read_bytes(path), path)
 
 
-def read_bytes(path: str) -> bytes:
+def read_json_lines(path: FilePath, holding: str) -> Iterator[tuple[str, Any]]:
+    """Yield the value on each line of a JSON Lines file, after its place in the file. Blank lines are skipped."""
+    path = file_path(path, "path")
+    text = decode(read_bytes(path, MAX_JSON_LINES_BYTES), path, MAX_JSON_LINES_BYTES, holding)
+    for number, line in enumerate(re.split("\r\n|[\r\n]", text), 1):  # A JSON string may hold any other line break.
+        if value := line.lstrip("\ufeff").strip():
+            yield f"{source_of(path)}, line {number}", plain_values(value, source_of(path), number)
+
+
+def _too_large(most: int = MAX_FILE_BYTES) -> str:
+    return f"larger than {most // 2**20} MB, which is the limit"
+
+
+def read_bytes(path: str, most: int = MAX_FILE_BYTES) -> bytes:
     """Read a file, but stop just past the limit on its size."""
     try:
         if path == "-":
-            return sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
+            return sys.stdin.buffer.read(most + 1)
         with Path(path).open("rb") as file:
-            return file.read(MAX_FILE_BYTES + 1)
+            return file.read(most + 1)
     except (OSError, ValueError) as error:
         raise InputError(f"{source_of(path)}: cannot be read: {getattr(error, 'strerror', error)}") from None
 
 
-def decode(raw: bytes, path: FilePath) -> str:
+def decode(raw: bytes, path: FilePath, most: int = MAX_FILE_BYTES, holding: str = "a game") -> str:
     import chardet
 
     source = source_of(path)
-    if len(raw) > MAX_FILE_BYTES:
-        raise InputError(f"{source}: {TOO_LARGE}")
-    encoding = chardet.detect(raw, include_encodings=ENCODINGS, max_bytes=MAX_FILE_BYTES)["encoding"]
+    if len(raw) > most:
+        raise InputError(f"{source}: {_too_large(most)}")
+    encoding = chardet.detect(raw, include_encodings=ENCODINGS, max_bytes=most)["encoding"]
     with suppress(UnicodeDecodeError):
         if "\0" not in (text := raw.decode(encoding or "utf-8")):
             return text
-    raise InputError(f"{source}: not a text file with a game in it. Save it as UTF-8")
+    raise InputError(f"{source}: not a text file with {holding} in it. Save it as UTF-8")
 
 
 def is_json(path: FilePath, text: str = "") -> bool:
@@ -89,7 +101,7 @@ def parse_game(text: GameData, path: FilePath) -> Game:
             f"a game is read from text, bytes or a dict, not {described(text)}. To open a file, call cluesat.load"
         )
     if len(text) > MAX_FILE_BYTES:
-        raise InputError(f"{source_of(path)}: {TOO_LARGE}")
+        raise InputError(f"{source_of(path)}: {_too_large()}")
     text = text.lstrip("\ufeff")
     return (read_json if is_json(path, text) else read_text)(text, source_of(path))
 
@@ -338,7 +350,7 @@ def check_game_ending(path: str) -> None:
 def check_size(text: str, path: FilePath) -> None:
     """A game that could not be opened again is not saved."""
     if len(encoded(text)) > MAX_FILE_BYTES:
-        raise InputError(f"{source_of(path)}: not saved, as it would be {TOO_LARGE}")
+        raise InputError(f"{source_of(path)}: not saved, as it would be {_too_large()}")
 
 
 def encoded(text: str) -> bytes:
