@@ -5,6 +5,7 @@ A reply may reason before it answers, and may use Markdown. Its answer is what f
 is never guessed at.
 """
 
+import html
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
@@ -29,7 +30,8 @@ def _pattern(source: str) -> re.Pattern[str]:
 _THOUGHT_ENDS = _pattern(r"</think(?:ing)?>")
 _THOUGHT_STARTS = _pattern(r"<think(?:ing)?>")
 _BOXED = _pattern(r"\\boxed\b|<answer>")
-_MARKUP = _pattern(r"</?\w{1,20}>|\\text\w{0,2}|[*_`#>\"“”{}\[\]$\\|]|(?<!\w)['‘]|'(?!\w)")
+_COLOURS = re.compile(r"\x1b\[[\d;?]{0,20}[A-Za-z]|\x00")
+_MARKUP = _pattern(r"</?\w{1,20} ?/?>|\\text\w{0,2}|[*_`#>\"“”{}\[\]$\\|]|(?<!\w)['‘]|'(?!\w)")
 _BULLET = re.compile(r"(?:[-+•]|\d{1,3}[.)]) ")
 _HEADING = _pattern(r"(?:final |my )?(?:answer|conclusion|verdict)")
 _SENTENCE_END = re.compile(r"(?<=[.!?。]) ")
@@ -41,10 +43,15 @@ _SUPPOSING = _pattern(r"\b(?:if|whether|suppose|assume|assuming|unless|might thi
 _CORRECTING = _pattern(r"\b(?:actually|wait|correction|on reflection|on second thoughts?|instead|I mean)\b")
 
 
+def _plain(reply: str) -> str:
+    """Remove a terminal's colour codes, and give each character its usual form."""
+    return unicodedata.normalize("NFKC", html.unescape(_COLOURS.sub("", reply))).replace("’", "'")
+
+
 def _sentences(reply: str) -> list[str]:
     """Split a reply into sentences without markup. What a model thinks aloud between <think> tags is left out."""
     spoken = _THOUGHT_STARTS.split(_THOUGHT_ENDS.split(reply)[-1])[0]
-    bare = _MARKUP.sub(" ", _BOXED.sub(" Answer: ", spoken.replace("’", "'")))
+    bare = _MARKUP.sub(" ", _BOXED.sub(" Answer: ", spoken))
     lines: list[list[str]] = []
     was_item = False
     for raw in bare.splitlines():
@@ -106,7 +113,7 @@ _ECHO = _pattern(r" or answer ?:")
 
 def verdict_in(reply: str) -> str | None:
     """Return the final answer of a reply as "yes", "no" or "unknown", or None if it gives no single one."""
-    sentences = _sentences(reply)
+    sentences = _sentences(_plain(reply))
     for at in reversed(range(len(sentences))):
         if label := _last_label(sentences[at]):
             if _ECHO.search(sentences[at]):
@@ -179,7 +186,7 @@ class _Reading:
     def __init__(self, reply: str, spellings: Mapping[str, str]) -> None:
         self._names = list(dict.fromkeys(spellings.values()))
         signs = {key(spelling): chr(_FIRST_SIGN + self._names.index(name)) for spelling, name in spellings.items()}
-        plain = unicodedata.normalize("NFKC", _NAME_SIGN.sub("?", reply)).replace("’", "'")
+        plain = _NAME_SIGN.sub("?", _plain(reply))
         self.sentences = _sentences(_finder(tuple(spellings)).sub(lambda found: signs.get(key(found[0]), "?"), plain))
 
     def names_in(self, text: str) -> list[str]:

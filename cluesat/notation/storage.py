@@ -54,8 +54,13 @@ def read_json_lines(path: FilePath, holding: str) -> Iterator[tuple[str, Any]]:
     path = file_path(path, "path")
     text = decode(read_bytes(path, MAX_JSON_LINES_BYTES), path, MAX_JSON_LINES_BYTES, holding)
     for number, line in enumerate(re.split("\r\n|[\r\n]", text), 1):  # A JSON string may hold any other line break.
-        if value := line.lstrip("\ufeff").strip():
-            yield f"{source_of(path)}, line {number}", plain_values(value, source_of(path), number)
+        if not (content := line.lstrip("\ufeff").strip()):
+            continue
+        try:
+            value = plain_values(content, source_of(path), number)
+        except InputError as error:
+            raise InputError(f"{error}. Each line must be one whole JSON object, and nothing else") from None
+        yield f"{source_of(path)}, line {number}", value
 
 
 def _too_large(most: int = MAX_FILE_BYTES) -> str:

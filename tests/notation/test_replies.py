@@ -42,6 +42,8 @@ VERDICTS = {
         "Dan says yes, so he has it. The answer is **no**.",
         "Yes, I see. Cat holds it. So: no",
         "Answer:\n\nno",
+        "\x1b[32mAnswer: No\x1b[0m",
+        "<b>Answer:</b>&nbsp;no<br/>",
         "It looks unknown at first.\nAnswer - no",
         "Answer: no, because it is not unknown",
         "Final answer: NO (he passed)",
