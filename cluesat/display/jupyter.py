@@ -6,6 +6,7 @@ Each imports its optional libraries only when it is called, so the module can be
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
+from cluesat.apps.grading import Grade
 from cluesat.deduction.notebook import Notebook
 from cluesat.deduction.rule_sets import RuleSet
 from cluesat.errors import InputError
@@ -48,11 +49,13 @@ def explore(
     return ExplorerWidget(Explorer(source), level, turn, seat)
 
 
-def plot(source: Notebook | Results, *, ax: "Axes | None" = None, labels: Mapping[str, str] | None = None) -> "Figure":
+def plot(
+    source: Notebook | Results | Grade, *, ax: "Axes | None" = None, labels: Mapping[str, str] | None = None
+) -> "Figure":
     """Plot a notebook's envelope chances and bits left, event by event, or the headline figures of results.
 
     Args:
-        source: A notebook, or the results of an experiment.
+        source: A notebook, the results of an experiment, or the grade of an exam, whose score is drawn by level.
         ax: Matplotlib axes to draw on. For a notebook, only the bits left are then drawn.
         labels: For results, new names for rows and rivals, by their labels. In a sweep, a line is named by the player
             that was swept.
@@ -67,19 +70,21 @@ def plot(source: Notebook | Results, *, ax: "Axes | None" = None, labels: Mappin
     >>> figure.savefig("friday.png")
     """
     from cluesat.apps.explorer import odds_by_event
-    from cluesat.display.plots import draw_doubt, figure_of, headline_chart, odds_plot
+    from cluesat.display.plots import draw_doubt, figure_of, grade_chart, headline_chart, odds_plot
 
     if labels is not None and not isinstance(source, Results):
-        raise InputError("labels renames the rows of results, and a notebook has none. Leave it out", "labels")
+        raise InputError("labels renames the rows of results, and nothing else. Leave it out", "labels")
+    if isinstance(source, Results | Grade):
+        chart = grade_chart(source) if isinstance(source, Grade) else headline_chart(source, labels)
+        if ax is None:
+            return chart.figure()
+        figure = figure_of(ax)
+        chart.draw_on(ax)
+        return figure
     if ax is None:
-        return (
-            headline_chart(source, labels).figure() if isinstance(source, Results) else odds_plot(odds_by_event(source))
-        )
+        return odds_plot(odds_by_event(source))
     figure = figure_of(ax)
-    if isinstance(source, Results):
-        headline_chart(source, labels).draw_on(ax)
-    else:
-        draw_doubt(ax, odds_by_event(source))
+    draw_doubt(ax, odds_by_event(source))
     return figure
 
 
