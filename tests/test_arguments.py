@@ -139,9 +139,12 @@ def calls(folder):
     new |= {"edition": "classic", "hands": [8, 8], "piles": {"Table": 2}, "answering": "first", "title": "T"}
     new |= {"board": True, "hands": [8, 7], "face_up": ["Mustard"]}
     run = {"levels": ["basic"], "against": "basic", "players": 3, "games": 1, "seed": 2, "edition": "orchid"}
-    run |= board | {"inference": False, "out": None, "jobs": 1, "progress": None}
+    rules = dict.fromkeys(("questions", "answering", "dummies"))
+    faults = {"on_fault": "forfeit", "move_seconds": None}
+    run |= board | rules | faults | {"rules": None, "inference": False, "out": None, "jobs": 1, "progress": None}
     league = {"entrants": ["basic", "counting"]} | {name: run[name] for name in list(run)[2:] if name != "inference"}
     study = {"sweep": ["with=full-hand"], "ablate": False, "inference_levels": None}
+    study |= {"until_clear": False, "baseline": None}
     practice = {"file": None, "suspect": "Plum", "against": ["basic"], "level": "basic", "seed": 1, "first": "roll"}
     standing = {"room": None, "seed": 1, "top": 2, "at": "Hall", "roll": 7, "blocked": ["Q17"], "summoned": False}
     with pytest.raises(cluesat.Contradiction) as contradiction:
@@ -180,13 +183,14 @@ def calls(folder):
         "check_rule": (cluesat.check_rule, {"rule": idle, "level": "basic", "games": 1, "seed": 2, "edition": tiny}),
         "puzzles": (
             lambda **k: cluesat.puzzles(**k).to_dict(),
-            {"level": "basic", "count": 1, "seed": 2, "rule": "last-place", "players": 3, "edition": tiny},
+            {"level": "basic", "count": 1, "seed": 2, "rule": "last-place", "players": 3, "edition": tiny} | rules,
         ),
+        "player": (lambda **k: cluesat.player(**k).ask(cluesat.Seat.of(friday)), {"spec": "basic"}),
+        "Seat.of": (lambda **k: cluesat.Seat.of(**k).name, {"notebook": friday, "seed": 2, "room": "Hall"}),
         "describe": (cluesat.describe, {"notebook": friday}),
         "exam": (
             cluesat.exam,
-            {"count": 2, "seed": 2, "players": 3, "edition": tiny}
-            | dict.fromkeys(("questions", "answering", "dummies")),
+            {"count": 2, "seed": 2, "players": 3, "edition": tiny} | rules,
         ),
         "Exam.save": (exam.save, {"path": folder / "exam.jsonl"}),
         "grade": (cluesat.grade, {"exam": list(exam), "answers": {exam[0].id: "yes"}}),
@@ -237,7 +241,7 @@ def calls(folder):
             {"count": 2, "random": Random(1)},
         ),
         "Fitting.sample": (lambda **k: odds.fitting.sample(**k).shape, {"limit": 2, "random": Random(1)}),
-        "suggest": (cluesat.suggest, {"notebook": friday} | standing),
+        "suggest": (cluesat.suggest, {"notebook": friday, "beliefs": True} | standing),
         "State.new": (
             lambda **k: State.new(**k).history,
             {"players": 3, "seed": 2, "deal": 2, "edition": "classic"} | board,
@@ -256,12 +260,15 @@ def calls(folder):
         "Seat.shown_to": (seat.shown_to, {"player": "Dan"}),
         "simulate": (
             lambda **k: cluesat.simulate(**k).history,
-            {"seed": 2, "levels": ["basic"], "players": 3, "edition": "classic", "deal": 2} | board,
+            {"seed": 2, "levels": ["basic"], "players": 3, "edition": "classic", "deal": 2} | board | rules | faults,
         ),
         "Simulation.notebook": (lambda **k: game.notebook(**k).game, {"seat": 2, "level": "basic"}),
         "bench": (lambda **k: cluesat.bench(**k).rows, run | study),
         "league": (lambda **k: cluesat.league(**k).ratings, league),
-        "Results.table": (results.table, {"format": "csv", "only": "rows"}),
+        "Results.table": (
+            results.table,
+            {"format": "csv", "only": "rows", "baseline": None, "labels": {"basic": "Ours"}},
+        ),
         "load_results": (lambda **k: cluesat.load_results(**k).rows, {"folder": folder / "kept"}),
         "Results.save_report": (results.save_report, {"path": folder / "report.html"}),
         "explore": (
@@ -269,7 +276,7 @@ def calls(folder):
             {"source": FRIDAY, "level": "basic", "turn": 2, "seat": 1},
         ),
         "practice": (lambda **k: cluesat.practice(**k).notebook.game, practice | {"edition": "classic"}),
-        "plot": (lambda **k: len(cluesat.plot(**k).axes), {"source": friday.at(0), "ax": None}),
+        "plot": (lambda **k: len(cluesat.plot(**k).axes), {"source": friday.at(0), "ax": None, "labels": None}),
     }
 
 

@@ -268,7 +268,10 @@ def simulate(
         show_tables(story_tables(played))
 
 
-OWN_PLAYERS = "Your own is bots.py:Gambler, or just bots.py if it defines one player."
+OWN_PLAYERS = (
+    "Your own is bots.py:Gambler, or just bots.py if it defines one player. "
+    "A program in any language is \"program(command='node bot.js')\"."
+)
 SPECS = (
     'They go in brackets, which a shell needs quotes round: "smart(samples=30,weight=0.5)", '
     '"clauses(without=full-hand+last-cards)", "bots.py:Gambler(threshold=0.7)".'

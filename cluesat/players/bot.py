@@ -10,11 +10,11 @@ from typing import Any
 
 from cluesat.deduction.notebook import Notebook, snapshot
 from cluesat.deduction.rule_sets import rule_set
-from cluesat.errors import InputError
+from cluesat.errors import InputError, PlayerError, blamed
 from cluesat.game.state import State
 from cluesat.model.arguments import any_order, described
 from cluesat.model.cards import ROOM, Cards
-from cluesat.model.words import listed, visible
+from cluesat.model.words import listed, quoted, visible
 from cluesat.notation.checks import check_one_of_each, check_question
 from cluesat.notation.names import names_of
 from cluesat.players.base import Player, Seat, check_covers
@@ -34,7 +34,7 @@ def player(spec: Entrant) -> Player:
 
     Raises:
         InputError: There is no such player or parameter.
-        PlayerError: A player of your own cannot be imported.
+        PlayerError: A player of your own cannot be imported or made.
 
     >>> seat = cluesat.Seat.of(cluesat.load("examples/friday.clue").at(3), room="Hall")
     >>> cluesat.player("smart-exact").ask(seat)[2]
@@ -49,7 +49,10 @@ class Bot(Player):
     def __init__(self, spec: PlayerSpec) -> None:
         self.label = spec.label
         self._make = spec.maker
-        self.inner = self._make()
+        with blamed(f"player {self.label} cannot be made"):
+            self.inner = self._make()
+        if not isinstance(self.inner, Player):
+            raise PlayerError(f"player {self.label} gave {quoted(self.inner)}, which is not a cluesat.Player")
         self.level = self.inner.level
         self._notebook: Notebook | None = None
 

@@ -43,11 +43,11 @@ def fault_policy(on_fault: object = STOP, move_seconds: object = None) -> FaultP
         raise InputError(f"on_fault is {listed(ON_FAULT, 'or')}, not {quoted(on_fault)}", "on_fault")
     if move_seconds is None:
         return FaultPolicy(chosen)
-    seconds = float(move_seconds) if isinstance(move_seconds, Real) and not isinstance(move_seconds, bool) else 0
+    seconds: Any = move_seconds if isinstance(move_seconds, Real) and not isinstance(move_seconds, bool) else 0
     if not 0 < seconds <= MOST_SECONDS:
         wanted = f"a number above 0 and at most {MOST_SECONDS:,}"
         raise InputError(f"move_seconds is {wanted}, not {described(move_seconds)}", "move_seconds")
-    return FaultPolicy(chosen, seconds)
+    return FaultPolicy(chosen, float(seconds))
 
 
 class TooSlow(BaseException):
