@@ -10,7 +10,6 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
-from time import monotonic
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -310,9 +309,6 @@ def players(as_json: AsJson = False) -> None:
 # Running an experiment and printing its results
 
 
-UPDATE_SECONDS = 0.05
-
-
 class Output:
     """The options for printing results, which are checked before any game is played."""
 
@@ -386,7 +382,7 @@ def _play_and_print(
 @contextmanager
 def _hints_as_notes() -> Iterator[None]:
     """Print a warning that a run could be faster as a plain note."""
-    from cluesat.experiments.worker import Slower
+    from cluesat.experiments.fast import Slower
 
     show_others = warnings.showwarning
 
@@ -416,7 +412,20 @@ def _progress_shown() -> "Iterator[Progress]":
     """Yield a callback that shows progress, as a bar on a terminal and as an occasional line elsewhere."""
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
-    from cluesat.experiments.pools import TimeLeft
+    from cluesat.experiments.progress import TimeLeft, Watcher
+
+    class Bar(Watcher):
+        has_begun = False
+
+        def __call__(self, done: int, total: int) -> None:
+            if self.has_begun:
+                bar.update(task, completed=done)
+            else:  # The games that a folder already holds say nothing of the pace.
+                bar.reset(task, completed=done, total=total)
+            self.has_begun = True
+
+        def say(self, line: str) -> None:
+            note(line)
 
     if not console(stderr=True).is_terminal:
         yield TimeLeft()
@@ -424,16 +433,4 @@ def _progress_shown() -> "Iterator[Progress]":
     columns = "Playing", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn(), "left"
     with Progress(*columns, console=console(stderr=True), transient=True, refresh_per_second=4) as bar:
         task = bar.add_task("", total=None)
-
-        next_update: float | None = None
-
-        def tell(done: int, total: int) -> None:
-            nonlocal next_update
-            if next_update is None:  # The games that a folder already holds say nothing of the pace.
-                bar.reset(task, completed=done, total=total)
-            elif done < total and monotonic() < next_update:  # The kernels play games faster than the bar counts.
-                return
-            next_update = monotonic() + UPDATE_SECONDS
-            bar.update(task, completed=done)
-
-        yield tell
+        yield Bar()

@@ -4,17 +4,27 @@
 with a compiled kernel where the count is small enough for one.
 """
 
+from collections.abc import Sequence
 from contextlib import suppress
 from random import Random
 
 import numpy as np
 
-from cluesat.counting.deals import Deals, Fitting, as_array
+from cluesat.counting.deals import Deals, Fitting
 from cluesat.counting.estimate import Estimate, check_envelopes_are_few
-from cluesat.counting.exact import Layers, Scheme, drawn_ranks, envelope_weights
+from cluesat.counting.exact import Layers, envelope_weights
 from cluesat.deduction.layout import View
 from cluesat.kernels import switch
-from cluesat.model.limits import ESTIMATE_STEPS, LAYER_STEPS, POSITION_STEPS, ROUGH_STEPS, Budget, OverBudget
+from cluesat.model.limits import (
+    ESTIMATE_STEPS,
+    LAYER_STEPS,
+    MAX_PLAYERS,
+    POSITION_STEPS,
+    ROUGH_STEPS,
+    Budget,
+    OverBudget,
+)
+from cluesat.model.stream import many_below
 
 
 class Counter:
@@ -52,38 +62,51 @@ def deals_to_draw(view: View) -> Fitting:
 # Samples for the players
 
 
-MOST_STATES = 200_000
-MOST_NEEDS = 60
-"""The kernel keeps within both limits. There the Python counter has ample budget, so it too would count exactly."""
-
-
 def sample_of_deals(view: View, limit: int, random: Random) -> Deals:
     """Return every deal once if there are at most `limit`, and otherwise draw that many."""
-    is_compiled = switch.are_on() and view.unknown and not view.layout.table.house_rules
-    deals = _by_kernel(view, limit, random) if is_compiled else None
-    return deals_to_draw(view).sample(limit, random) if deals is None else deals
+    if switch.are_on() and (deals := _sampled_by_kernel(view, limit, random)) is not None:
+        return deals
+    fitting = deals_to_draw(view)
+    if isinstance(fitting, Layers):
+        return fitting.of_ranks(_ranks(fitting.count, limit, random))
+    return fitting.sample(limit, random)
 
 
-def _by_kernel(view: View, limit: int, random: Random) -> Deals | None:
-    """Do the same with the compiled kernel, or return None if the position is too large for it."""
-    from cluesat.kernels.layers import count_paths, walk
+def _ranks(count: int, limit: int, random: Random) -> Sequence[int]:
+    return range(count) if count <= limit else many_below(count, limit, random)
 
-    scheme = Scheme(view) if len(view.needs) <= MOST_NEEDS else None
-    if scheme is None or scheme.bits >= 64:
+
+def _sampled_by_kernel(view: View, limit: int, random: Random) -> Deals | None:
+    """Do the same with the compiled count, or return None if that does not cover the position."""
+    from cluesat.kernels.counts import MOST_NEEDS, PATHS, count_deals, deals_of_ranks
+
+    layout = view.layout
+    is_plain = not (layout.table.house_rules or layout.unsized) and len(layout.hands) <= MAX_PLAYERS
+    are_clues = all(layout.in_one_column(need) and not need & layout.envelope for need in view.needs)
+    if not (is_plain and are_clues and len(view.needs) <= MOST_NEEDS):
         return None
-    move_rows = []
-    choice_rows = []
-    for move in scheme.moves:
-        for field, meets in zip(move.fields, move.meets, strict=True):
-            choice_rows.append((field.place, 1 << field.offset, meets, field.mask, field.needs))
-        move_rows.append((move.card, move.expiring, move.limits, len(choice_rows)))
-    moves = np.array(move_rows, np.int64)
-    choices = np.array(choice_rows, np.int64)
-    paths = count_paths(moves, choices, scheme.start, scheme.guards, scheme.rooms, MOST_STATES)
-    if not len(paths.ways) or paths.ways[1] >= 2**53:
+    book, paths = kernel_notebook(view), np.empty(1, PATHS)[0]
+    if not (count := count_deals(book, paths)):
         return None
-    count = round(paths.ways[1])
-    ranks = np.arange(count) if count <= limit else drawn_ranks(count, limit, random)
-    deals = as_array([view.yes], view.layout).repeat(len(ranks), axis=0)
-    walk(moves, choices, paths, ranks, deals)
-    return deals
+    ranks = np.array(_ranks(count, limit, random), np.int64)
+    places = np.empty((layout.width, len(ranks)), np.int8)
+    deals_of_ranks(book, paths, ranks, places)
+    return places.T
+
+
+def kernel_notebook(view: View) -> np.void:
+    """Write a view's marks and clues as the kernels keep them."""
+    from cluesat.kernels.compiling import card_sets
+    from cluesat.kernels.rules import NOTEBOOK
+
+    hands, holders = view.layout.hands, view.layout.holders
+    book: np.void = np.zeros(1, NOTEBOOK)[0]
+    book["hands"] = len(hands)
+    book["sizes"][: len(holders)] = [holder.most for holder in holders]
+    for field, cells in ("yes", view.yes), ("possible", view.yes | view.unknown):
+        book[field][: len(holders)] = card_sets([(cells & holder.cells) >> holder.shift for holder in holders])
+    for at, hand in enumerate(hands):
+        if clues := [need >> hand.shift for need in view.needs if need & hand.cells]:
+            book["clue_counts"][at] = len(clues)
+            book["clues"][at, : len(clues)] = card_sets(clues)
+    return book

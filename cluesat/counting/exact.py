@@ -9,7 +9,7 @@ met. Above each field stands a guard bit, which a subtraction clears if the fiel
 """
 
 import copy
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import product
 from math import prod
@@ -243,13 +243,17 @@ class Layers(Fitting):
 
     def _sampled(self, limit: int, random: Random) -> Deals:
         if self.exact and self.count <= limit:
-            return self._walk(np.arange(self.count), None)
+            return self.of_ranks(range(self.count))
         return self._drawn(limit, random)
 
     def _drawn(self, count: int, random: Random) -> Deals:
         if self.exact:
-            return self._walk(drawn_ranks(self.count, count, random), None)
+            return self._walk(_drawn_ranks(self.count, count, random), None)
         return self._walk(np.zeros(count), np.random.default_rng(random.getrandbits(64)))
+
+    def of_ranks(self, ranks: Sequence[int]) -> Deals:
+        """Return the deals that have these numbers, from 0 up to the exact count."""
+        return self._walk(np.array(ranks, np.int64 if self.count < 2**63 else object), None)
 
     def _walk(self, ranks: Integers, generator: np.random.Generator | None) -> Deals:
         """Return the deals with these ranks. Tilted counts are not whole, so then each choice is drawn afresh."""
@@ -277,7 +281,7 @@ class Layers(Fitting):
         return deals
 
 
-def drawn_ranks(deals: int, count: int, random: Random) -> Integers:
+def _drawn_ranks(deals: int, count: int, random: Random) -> Integers:
     generator = np.random.default_rng(random.getrandbits(64))
     if deals < 2**63:
         return generator.integers(deals, size=count)

@@ -13,9 +13,8 @@ Three things save most of the solver's calls:
 """
 
 from collections.abc import Iterator
-from functools import lru_cache, reduce
+from functools import reduce
 from operator import or_
-from typing import TYPE_CHECKING
 
 from cluesat.deduction.cnf import literals_of
 from cluesat.deduction.facts import NEVER, Condition, Facts
@@ -26,9 +25,6 @@ from cluesat.deduction.matching import search
 from cluesat.deduction.rules import one_answer_a_category, one_place_a_card
 from cluesat.deduction.solver import USUAL_SAT, Sat, Solver
 from cluesat.model.limits import STEPS_A_CLUE, STEPS_A_HOLDER_REACHED, STEPS_A_WITNESS
-
-if TYPE_CHECKING:
-    from cluesat.kernels.compiling import Numbers
 
 FIRST_CONFLICT_BUDGET = 200
 CONFLICTS_A_BRANCH = 20  # About what one branch of the matching search costs.
@@ -363,7 +359,7 @@ def _swap_into(targets: int, deal: int, spare: int, possible: int, layout: Layou
     return 0
 
 
-# Two variants
+# A variant
 
 
 class ShadowBackbone(Backbone):
@@ -388,37 +384,3 @@ class ShadowBackbone(Backbone):
         shadow.settle(self._functions)
         if crosses := shadow.no & grid.unknown:
             yield Derivation(SEARCH, 0, crosses & -crosses, grid.yes | grid.no, self._open_events(grid))
-
-
-class CompiledBackbone(Backbone):
-    """A backbone whose witnesses come from a compiled kernel. Each cross is still proved by the solver.
-
-    Every hand size must be known. It keeps no witness from one event to the next.
-    """
-
-    def finds_two_envelopes(self, grid: Grid) -> bool:
-        """Return False, since it costs the kernel little more to cover every cell."""
-        return False
-
-    def _surviving(self, grid: Grid) -> list[Witness]:
-        return []
-
-    def _uncovered(self, grid: Grid, candidates: int) -> int:
-        import numpy as np
-
-        from cluesat.kernels.witnesses import covered_cells
-
-        length = (self.layout.size + 7) // 8
-        sets = b"".join([cells.to_bytes(length, "little") for cells in (grid.yes, grid.unknown, *grid.needs())])
-        covered = np.zeros(length, np.uint8)
-        covered_cells(_kernel_holders(self.layout), self.layout.width, np.frombuffer(sets, np.uint8), covered)
-        return candidates & ~int.from_bytes(covered.tobytes(), "little")
-
-
-@lru_cache(maxsize=64)
-def _kernel_holders(layout: Layout) -> "Numbers":
-    """Return a row for each holder, with the kernel's fields COLUMN, CARDS and ROOM."""
-    import numpy as np
-
-    rows = [(holder.shift // layout.width, holder.cells >> holder.shift, holder.most) for holder in layout.holders]
-    return np.array(rows, np.uint64).view(np.int64)

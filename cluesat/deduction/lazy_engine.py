@@ -8,7 +8,6 @@ and COUNTING to every row together, and keeps no reasons.
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
-from cluesat.deduction.backbone import Backbone, CompiledBackbone
 from cluesat.deduction.engine import Engine
 from cluesat.deduction.facts import Facts, game_facts
 from cluesat.deduction.grid import Grid, RuleFunction
@@ -16,8 +15,6 @@ from cluesat.deduction.layout import Hand, Layout, OpenCellHistory, View, layout
 from cluesat.deduction.notebook import Notebook
 from cluesat.deduction.rule_sets import BASIC, RuleSet, has_basic, ignores_order
 from cluesat.deduction.rules import hand_sizes
-from cluesat.deduction.solver import USUAL_SAT
-from cluesat.kernels import switch
 from cluesat.model.events import Event, Game
 from cluesat.model.limits import MOST_STEPS, OverBudget
 
@@ -86,15 +83,6 @@ class LazyEngine(Engine):
         self._holders, self._functions = _split_rules(layout, rules)
         self._seen_in_bulk = 0
         """The marks that `settle_in_bulk` has already seen."""
-
-    def _new_backbone(self) -> Backbone:
-        """Use the compiled backbone where it applies, but not if a solver was chosen, perhaps to be timed."""
-        layout = self.layout
-        if switch.are_on() and has_basic(self.rules) and self.rules.sat == USUAL_SAT:
-            is_plain = not (layout.unsized or layout.table.house_rules or any(facts.wide for facts in self.waiting))
-            if is_plain:
-                return CompiledBackbone(layout)
-        return super()._new_backbone()
 
     def catch_up(self, event: int, only_solution: bool) -> None:
         """Take in the waiting events, the last of which is number `event`.

@@ -100,6 +100,11 @@ class RuleSet:
         return self._sat
 
     @property
+    def names_solver(self) -> bool:
+        """Whether a solver or an encoding was given, even if it is the usual one."""
+        return bool(self._solver or self._encoding)
+
+    @property
     def level(self) -> Level:
         """The level of the hardest built-in rule."""
         return self._rules[-1].level

@@ -1,184 +1,206 @@
 """Playing a batch's games in the compiled kernel.
 
 This module turns fixtures into the arrays that `kernels.games` takes, and turns the arrays that it fills into the
-outcomes and records that the Python engine would have produced.
+outcomes and records that the Python engine would have produced. Only the records take any Python for each game.
 """
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
+from hashlib import sha512
+from itertools import pairwise
+from operator import methodcaller
+from typing import NamedTuple
 
 import msgspec
 import numpy as np
+from numpy.typing import NDArray
 
 from cluesat.deduction.levels import SEEN
 from cluesat.deduction.rule_sets import ignores_order
+from cluesat.experiments.fast import KernelPlayer
 from cluesat.experiments.outcomes import FINISHED, OUTCOME, UNFINISHED, Played, RowKey
-from cluesat.experiments.plan import Fixture, Plan, TablePlan
+from cluesat.experiments.plan import FixtureArrays, Schedule
 from cluesat.experiments.records import GameRecord, Transcript
-from cluesat.experiments.worker import KernelPlayer
 from cluesat.game.history import DEAL_PURPOSE, GameSeed, seat_purpose
 from cluesat.kernels import games as kernel
-from cluesat.kernels.compiling import Numbers, Words
-from cluesat.kernels.rules import LABELS, TOO_HARD
-from cluesat.kernels.switch import playing_time
-from cluesat.kernels.twister import seeded
+from cluesat.kernels.compiling import Numbers, Records, card_sets
+from cluesat.kernels.counts import PATHS
+from cluesat.kernels.rules import NOTEBOOK, TOO_HARD
+from cluesat.kernels.search import WITNESSES
+from cluesat.kernels.smart import Thinking
+from cluesat.kernels.switch import RULES, playing_time
+from cluesat.kernels.twister import GENERATORS
 from cluesat.model.cards import Table
 from cluesat.model.events import Accusation, Answer, Suggestion
-from cluesat.model.stream import key_of
 from cluesat.notation.lines import write_event
+from cluesat.players.smart import SmartExact
 from cluesat.players.standard import Bluffer, MostCrosses
+from cluesat.strategy.scores import answers_for_kernel
 
-DEALS_AT_ONCE = 100
-"""This is small enough for the state of the deals' random generators to stay in the processor's cache."""
+DEALS_AT_ONCE = 1000
+"""This bounds the memory of the keys and the logs. It is a power of ten, so that a run of deals has few lengths."""
 
-_STYLES: dict[type, int] = {MostCrosses: kernel.MOST_CROSSES, Bluffer: kernel.BLUFFER}
+_STYLES: dict[type, int] = {MostCrosses: kernel.MOST_CROSSES, Bluffer: kernel.BLUFFER, SmartExact: kernel.SMART_EXACT}
+
+
+class _Keys(NamedTuple):
+    """The numbers that seed the generators of some consecutive deals, as `model.stream.key_of` makes them."""
+
+    first_deal: int
+    words: NDArray[np.uint32]
+    """By generator, word and deal, with the lowest word first."""
+    lengths: Numbers
+
+
+def _keys_of(seed: int, deals: range, seats: int) -> _Keys:
+    """Make the keys of deals whose numbers all have as many digits."""
+    digits = len(str(deals[0]))
+    numerals = np.array(deals)[:, None] // 10 ** np.arange(digits)[::-1] % 10 + ord("0")
+    prefix = GameSeed(seed, deals[0]).prefix
+    examples = [(prefix + purpose).encode() for purpose in (*map(seat_purpose, range(1, seats + 1)), DEAL_PURPOSE)]
+    lengths = np.array([(len(example) + sha512().digest_size + 3) // 4 for example in examples])
+    words = np.empty((len(examples), lengths.max(), len(deals)), np.uint32)
+    for its_words, example in zip(words, examples, strict=True):
+        texts = np.tile(np.frombuffer(example, np.uint8), (len(deals), 1))
+        texts[:, len(prefix) - 1 - digits : len(prefix) - 1] = numerals
+        digests = b"".join(map(methodcaller("digest"), map(sha512, texts.view(f"S{len(example)}").ravel().tolist())))
+        keys = np.hstack([texts, np.frombuffer(digests, np.uint8).reshape(len(deals), -1)])
+        padded = np.zeros((len(deals), 4 * len(its_words)), np.uint8)
+        padded[:, -keys.shape[1] :] = keys
+        its_words[:] = padded.view(">u4").T[::-1]
+    return _Keys(deals[0], words, lengths)
+
+
+def _runs_of_deals(deals: Numbers) -> Iterator[slice]:
+    """Split sorted deals into runs that `_keys_of` can take."""
+    breaks = np.diff(deals // DEALS_AT_ONCE) | np.diff((deals[:, None] >= 10 ** np.arange(4)).sum(axis=1))
+    return (slice(*ends) for ends in pairwise([0, *np.flatnonzero(breaks) + 1, len(deals)]) if len(deals))
 
 
 class CompiledGames:
-    """Plays games at one table size in the kernel.
+    """Plays a schedule's games at one table size in the kernel. `players` are those whose games it can play."""
 
-    It adds their outcomes to `played`. Unless `lines` is None, it also puts each game's encoded record there.
-    """
+    def __init__(self, schedule: Schedule, seats: int, players: Mapping[str, KernelPlayer]) -> None:
+        self._schedule = schedule
+        self._plan = plan = schedule.plan
+        self._table_plan = plan.by_size[seats]
+        self._is_known = np.array([label in players for label in plan.labels])
+        self._players = np.zeros(len(plan.labels), kernel.PLAYER)
+        for at in np.flatnonzero(self._is_known):
+            self._players[at] = _described(players[plan.labels[at]])
+        table, turns = self._table_plan.table, self._table_plan.turn_limit
+        self._table = np.zeros(1, kernel.TABLE)[0]
+        self._table["categories"] = card_sets([table.deck.mask(cards) for cards in table.deck.categories])
+        self._table["everyone_answers"] = table.answering == "everyone"
+        self._table["turn_limit"] = turns
+        thinking = None
+        if (self._players["style"] == kernel.SMART_EXACT).any():
+            thinking = Thinking(np.empty(1, PATHS)[0], *answers_for_kernel(table), *np.empty((2, turns), np.int64))
+        self._room = np.empty(seats, NOTEBOOK), np.empty(1, WITNESSES)[0], np.empty(1, GENERATORS)[0], thinking
 
-    def __init__(
-        self,
-        plan: Plan,
-        table_plan: TablePlan,
-        players: Mapping[str, KernelPlayer],
-        played: Played,
-        lines: dict[int, bytes] | None,
-    ) -> None:
-        self._plan = plan
-        self._table_plan = table_plan
-        self._players = players
-        self._played = played
-        self._lines = lines
-        deck = table_plan.table.deck
-        categories = np.array([deck.mask(cards) for cards in deck.categories], np.uint64).view(np.int64)
-        self._table = kernel.TableArrays(categories, table_plan.table.answering == "everyone", table_plan.turn_limit)
-        self.handed_back: list[int] = []
-        """The games whose clues were too many or too tangled for the kernel. The Python engine must play them."""
+    def load(self) -> None:
+        """Call the kernel with no game to play."""
+        seats = self._table_plan.players
+        self._run(_keys_of(1, range(1, 2), seats), np.zeros(0, np.int64), np.zeros((0, seats), kernel.PLAYER), False)
 
-    def play(self, fixtures: Mapping[int, Fixture]) -> None:
-        """Play these fixtures, which are keyed by game number and are in order."""
-        for some in _by_deals(fixtures):
+    def play(self, games: range, played: Played, lines: dict[int, bytes] | None) -> list[int]:
+        """Play those of some games that the kernel can, and return the numbers of the others.
+
+        The outcomes are added to `played`. Unless `lines` is None, each game's encoded record is put there.
+        """
+        fixtures = self._schedule.fixture_arrays(games)
+        numbers = np.arange(games.start, games.stop)
+        is_covered = np.asarray(self._is_known[fixtures.seatings].all(axis=1))
+        left: list[int] = numbers[~is_covered].tolist()
+        fixtures, numbers = fixtures.only(is_covered), numbers[is_covered]
+        for run in _runs_of_deals(fixtures.deals):
             started = playing_time()
-            deals = list(dict.fromkeys(fixture.deal for fixture in some.values()))
-            state = _generators(self._plan.seed, deals, self._table_plan.players)
-            first_columns = {deal: at * (self._table_plan.players + 1) for at, deal in enumerate(deals)}
-            by_row = defaultdict[str, dict[int, Fixture]](dict)
-            for game, fixture in some.items():
-                by_row[fixture.player][game] = fixture
-            shared_seconds = (playing_time() - started) / len(some)
-            for label, row in by_row.items():
-                columns = np.array([first_columns[fixture.deal] for fixture in row.values()])
-                self._play_row(label, row, state, columns, shared_seconds)
+            some = fixtures.only(run)
+            keys = _keys_of(self._plan.seed, range(some.deals[0], some.deals[-1] + 1), self._table_plan.players)
+            shared_seconds = (playing_time() - started) / len(some.deals)
+            for player in np.unique(some.players):
+                in_row = some.players == player
+                left += self._play_row(numbers[run][in_row], some.only(in_row), keys, shared_seconds, played, lines)
+        return sorted(left)
+
+    def _run(self, keys: _Keys, deals: Numbers, seatings: Records, with_logs: bool) -> tuple[Records, Numbers]:
+        endings = np.zeros(len(deals), kernel.GAME)
+        endings["deal"] = deals - keys.first_deal
+        logs = np.empty((len(deals), self._table_plan.turn_limit if with_logs else 0), np.int64)
+        kernel.play_games(self._table, keys.words, keys.lengths, endings, seatings, logs, *self._room)
+        return endings, logs
 
     def _play_row(
-        self, label: str, row: dict[int, Fixture], state: Words, columns: Numbers, shared_seconds: float
-    ) -> None:
-        """Play one row's games. `columns` says where each game's random generators start in `state`."""
-        seats = self._table_plan.players
-        notes_rules = label in self._plan.full_row_of.values()
-        seatings: dict[tuple[str, ...], int] = {}
-        choices = [seatings.setdefault(fixture.seating, len(seatings)) for fixture in row.values()]
-        described = np.array([[_described(self._players[name], notes_rules) for name in one] for one in seatings])
-        endings = kernel.Endings(
-            turns=np.zeros(len(row), np.int64),
-            winners=np.zeros(len(row), np.int64),
-            questions=np.zeros(len(row), np.int64),
-            fired=np.zeros((len(row), seats), np.int64),
-            hands=np.zeros((len(row), seats + 1), np.int64),
-            log=np.empty((len(row), 0 if self._lines is None else self._table_plan.turn_limit), np.int64),
-        )
+        self,
+        games: Numbers,
+        fixtures: FixtureArrays,
+        keys: _Keys,
+        shared_seconds: float,
+        played: Played,
+        lines: dict[int, bytes] | None,
+    ) -> list[int]:
+        """Play some games of one row, and return those that were too hard for the kernel."""
+        row = RowKey(self._plan.labels[fixtures.players[0]], self._table_plan.players)
+        notes_rules = row.label in self._plan.full_row_of.values()
+        seatings = self._players[fixtures.seatings]
+        seatings["is_eager"] |= notes_rules
         started = playing_time()
-        kernel.play_games(self._table, state, columns, described[choices], endings)
-        seconds = (playing_time() - started) / len(row) + shared_seconds
+        endings, logs = self._run(keys, fixtures.deals, seatings, with_logs=lines is not None)
+        seconds = (playing_time() - started) / len(games) + shared_seconds
 
-        games = np.array(list(row))
-        too_hard = (endings.fired & TOO_HARD).any(axis=1)
-        if too_hard.any():
-            self.handed_back += games[too_hard].tolist()
-            games = games[~too_hard]
-            endings = kernel.Endings(*(column[~too_hard] for column in endings))
-            row = {game: row[game] for game in games.tolist()}
-        fired = _rules_fired(row, endings) if notes_rules else None
-        self._add(RowKey(label, seats), games, endings, seconds, fired)
-        if self._lines is not None:
-            self._lines.update(self._lines_of(row, endings, round(seconds, 6), fired))
-
-    def _add(
-        self, key: RowKey, games: Numbers, endings: kernel.Endings, seconds: float, fired: list[list[str]] | None
-    ) -> None:
+        is_too_hard = (endings["fired"] & TOO_HARD).any(axis=1)
+        handed_back: list[int] = games[is_too_hard].tolist()
+        if handed_back:
+            kept = ~is_too_hard
+            games, fixtures, endings, logs = games[kept], fixtures.only(kept), endings[kept], logs[kept]
         outcomes = np.zeros(len(games), OUTCOME)
         outcomes["game"] = games
-        outcomes["state"] = np.where(endings.winners > 0, FINISHED, UNFINISHED)
-        outcomes["winner"] = endings.winners
-        outcomes["turns"] = endings.turns
+        outcomes["state"] = np.where(endings["winner"], FINISHED, UNFINISHED)
+        outcomes["winner"], outcomes["turns"] = endings["winner"], endings["turns"]
         outcomes["seconds"] = round(seconds, 6)
-        self._played.add_array(key, outcomes, seconds * len(games))
-        self._played.fired[key].update(*fired or ())
+        played.add_array(row, outcomes, seconds * len(games))
+        fired = _rules_fired(fixtures, endings) if notes_rules and len(games) else None
+        if fired is not None:
+            played.fired[row].update(_labels_of(int(np.bitwise_or.reduce(fired))))
+        if lines is not None:
+            records = self._records(
+                row, outcomes, fixtures, _log_for(self._table_plan.table).transcripts(endings, logs)
+            )
+            for at, record in enumerate(records):
+                record.seconds = round(seconds, 6)
+                if fired is not None:
+                    record.fired = _labels_of(fired[at])
+                lines[record.game] = msgspec.json.encode(record)
+        return handed_back
 
-    def _lines_of(
-        self, row: dict[int, Fixture], endings: kernel.Endings, seconds: float, fired: list[list[str]] | None
-    ) -> Iterator[tuple[int, bytes]]:
-        """Yield each game's number and its encoded record."""
-        transcripts = _log_for(self._table_plan.table).transcripts(endings)
-        players = self._table_plan.players if len(self._plan.by_size) > 1 else msgspec.UNSET
-        ends = zip(row.items(), endings.turns.tolist(), endings.winners.tolist(), transcripts, strict=True)
-        for at, ((game, (deal, player, seat, _, _)), turns, winner, transcript) in enumerate(ends):
-            record = GameRecord(game, deal, player, seat, turns, winner or None, [], winner > 0, seconds, transcript)
+    def _records(
+        self, row: RowKey, outcomes: Records, fixtures: FixtureArrays, transcripts: Iterator[Transcript]
+    ) -> Iterator[GameRecord]:
+        players = row.players if len(self._plan.by_size) > 1 else msgspec.UNSET
+        columns = outcomes["game"], fixtures.deals, fixtures.seats, outcomes["turns"], outcomes["winner"]
+        for game, deal, seat, turns, winner, told in zip(*(one.tolist() for one in columns), transcripts, strict=True):
+            record = GameRecord(game, deal, row.label, seat or None, turns, winner or None, [], winner > 0, 0.0, told)
             record.players = players
-            if fired:
-                record.fired = fired[at]
-            yield game, msgspec.json.encode(record)
+            yield record
 
 
-def _by_deals(fixtures: Mapping[int, Fixture]) -> Iterator[dict[int, Fixture]]:
-    """Split the fixtures into groups of at most `DEALS_AT_ONCE` deals."""
-    some: dict[int, Fixture] = {}
-    last_deal = 0
-    for game, fixture in fixtures.items():
-        if fixture.deal > last_deal:
-            if some:
-                yield some
-            some = {}
-            last_deal = fixture.deal + DEALS_AT_ONCE - 1
-        some[game] = fixture
-    if some:
-        yield some
+def _described(player: KernelPlayer) -> tuple[int, int, bool, int, float]:
+    """Return the fields of a `kernel.PLAYER`."""
+    rules = sum(1 << RULES.index(label) for label in player.rules.labels)
+    style = _STYLES.get(player.class_, kernel.STANDARD)
+    return style, rules, not ignores_order(player.rules), player.samples, player.weight
 
 
-def _generators(seed: int, deals: Sequence[int], seats: int) -> Words:
-    """Seed a random generator for each seat of each deal and one for its cards, as the Python engine does."""
-    purposes = [*map(seat_purpose, range(1, seats + 1)), DEAL_PURPOSE]
-    keys = [
-        key_of(prefix + purpose) for prefix in [GameSeed(seed, deal).prefix for deal in deals] for purpose in purposes
-    ]
-    lengths = (np.array(list(map(len, keys))) + 3) // 4
-    width = 4 * int(lengths.max())
-    highest_first = np.frombuffer(b"".join([key.rjust(width, b"\0") for key in keys]), ">u4").reshape(len(keys), -1)
-    return seeded(highest_first[:, ::-1].astype(np.uint32), lengths)
-
-
-def _described(player: KernelPlayer, notes_rules: bool) -> tuple[int, int, int]:
-    """Describe a player by the kernel's fields RULES, STYLE and IS_EAGER."""
-    rules = sum(1 << LABELS.index(label) for label in player.rules.labels)
-    return rules, _STYLES.get(player.class_, kernel.STANDARD), int(notes_rules or not ignores_order(player.rules))
-
-
-def _rules_fired(row: dict[int, Fixture], endings: kernel.Endings) -> list[list[str]]:
-    """List for each game the rules that made a mark for the row's player, in whichever seats it had."""
-    anywhere = np.bitwise_or.reduce(endings.fired, axis=1).tolist()
-    by_seat = endings.fired.tolist()
-    seats = (fixture.seat for fixture in row.values())
-    return [_labels_of(anywhere[at] if seat is None else by_seat[at][seat - 1]) for at, seat in enumerate(seats)]
+def _rules_fired(fixtures: FixtureArrays, endings: Records) -> Numbers:
+    """Return for each game the rules that made a mark for the row's player, in whichever seats it had."""
+    by_seat = endings["fired"]
+    in_own_seat = by_seat[np.arange(len(endings)), fixtures.seats - 1]
+    return np.where(fixtures.seats, in_own_seat, np.bitwise_or.reduce(by_seat, axis=1))
 
 
 @lru_cache(maxsize=512)
 def _labels_of(fired: int) -> list[str]:
-    return sorted(label for bit, label in enumerate(LABELS) if (fired >> bit) & 1 or label == SEEN.label)
+    return sorted(label for bit, label in enumerate(RULES) if (fired >> bit) & 1 or label == SEEN.label)
 
 
 LINES_CACHED = 2**15
@@ -196,10 +218,11 @@ class _QuestionLog:
         self._accusation = lru_cache(LINES_CACHED)(self._written_accusation)
         self._cards = lru_cache(LINES_CACHED)(table.deck.names)
 
-    def transcripts(self, endings: kernel.Endings) -> Iterator[Transcript]:
-        deals = endings.hands.view("uint64").tolist()
-        counts = zip(endings.turns.tolist(), endings.questions.tolist(), endings.winners.tolist(), strict=True)
-        for log, (*hands, envelope), (turns, questions, winner) in zip(endings.log, deals, counts, strict=True):
+    def transcripts(self, endings: Records, logs: Numbers) -> Iterator[Transcript]:
+        holders, seats = endings["holders"].view(np.uint64), len(self._table.players)
+        deals = np.column_stack([holders[:, :seats], holders[:, seats:].sum(axis=1)]).tolist()
+        counts = zip(*(endings[field].tolist() for field in ("turns", "questions", "winner")), strict=True)
+        for log, (*hands, envelope), (turns, questions, winner) in zip(logs, deals, counts, strict=True):
             told = list(map(self._turn, log[:questions].tolist()))
             if winner:
                 last_question = told.pop() if questions == turns else []

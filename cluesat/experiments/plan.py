@@ -8,10 +8,12 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, lru_cache
-from itertools import accumulate, combinations, islice, pairwise
+from itertools import accumulate, combinations, pairwise
 from typing import Any, NamedTuple
 
 import msgspec
+import numpy as np
+from numpy.typing import NDArray
 
 from cluesat.deduction.levels import SEEN, Level
 from cluesat.deduction.rule_sets import RuleSet, built_in_part, rule_set
@@ -449,6 +451,18 @@ class Fixture(NamedTuple):
     """The table's size, dummies included."""
 
 
+class FixtureArrays(NamedTuple):
+    """Several fixtures, with a row for each. A player is an index into the plan's labels, and a seat of None is 0."""
+
+    deals: NDArray[np.int64]
+    players: NDArray[np.int64]
+    seats: NDArray[np.int64]
+    seatings: NDArray[np.int64]
+
+    def only(self, chosen: NDArray[Any] | slice) -> "FixtureArrays":
+        return FixtureArrays(*(column[chosen] for column in self))
+
+
 class Schedule:
     """Numbers a plan's games from 1: block by block, and within a block by deal, then by row, then by rotation."""
 
@@ -484,21 +498,41 @@ class Schedule:
         return self.blocks[bisect_right(self._firsts, game) - 1]
 
     def fixtures(self, games: range) -> list[Fixture]:
-        """Return the fixtures of some games of one block.
+        """Return the fixtures of some games of one block."""
+        deals, rows, seats, seatings = (column.tolist() for column in self.fixture_arrays(games))
+        label, players = self.plan.labels.__getitem__, self.block_of(games[0]).players
+        return [
+            Fixture(deal, label(row), seat or None, tuple(map(label, seating)), players)
+            for deal, row, seat, seating in zip(deals, rows, seats, seatings, strict=True)
+        ]
 
-        Outside a league the seatings repeat, so only the first cycle of them is worked out.
+    def fixture_arrays(self, games: range) -> FixtureArrays:
+        """Return the fixtures of some games of one block, as arrays.
+
+        The seatings repeat, so only one cycle of them is worked out. In a league that is a round, and the later rounds
+        put other entrants in the same places.
         """
+        plan = self.plan
         block = self.block_of(games[0])
-        deals_a_cycle = max(1, len(self.plan.against))
-        cycle = deals_a_cycle * len(block.levels) * self.plan.by_size[block.players].games_a_deal
-        first = list(map(self.fixture, games if self.plan.league else games[:cycle]))
-        shifts = range(0, len(games) // len(first) * deals_a_cycle + 1, deals_a_cycle)
-        repeated = (
-            Fixture(deal + shift, player, seat, seating, players)
-            for shift in shifts
-            for deal, player, seat, seating, players in first
-        )
-        return list(islice(repeated, len(games)))
+        deals_a_cycle = len(plan.levels) if plan.league else max(1, len(plan.against))
+        cycle = deals_a_cycle * self._rows_in(block) * plan.by_size[block.players].games_a_deal
+        first = list(map(self.fixture, games[:cycle]))
+        cycles, within = np.divmod(np.arange(len(games)), cycle)
+        deals = np.array([one.deal for one in first])[within] + cycles * deals_a_cycle
+        seats = np.array([one.seat or 0 for one in first])[within]
+        if not plan.league:
+            seatings = np.array([[*map(plan.labels.index, one.seating)] for one in first])[within]
+            return FixtureArrays(
+                deals, np.array([plan.labels.index(one.player) for one in first])[within], seats, seatings
+            )
+        rounds = (deals - 1) // deals_a_cycle + 1
+        orders = [_round_order(plan.levels, plan.seed, round_) for round_ in range(rounds[0], rounds[-1] + 1)]
+        places = [
+            [*map(orders[round_ - rounds[0]].index, one.seating)] for round_, one in zip(rounds, first, strict=False)
+        ]
+        entrants = np.array([[*map(plan.labels.index, order)] for order in orders])
+        seatings = entrants[(rounds - rounds[0])[:, None], np.array(places)[within]]
+        return FixtureArrays(deals, seatings[:, 0], seats, seatings)
 
     def fixture(self, game: int) -> Fixture:
         """Return the deal and the seating of a game."""

@@ -1,7 +1,7 @@
 """Where games are played: in this process, in local worker processes, or on a Dask cluster.
 
 Each of those is a `Pool`. `play_all` hands a pool the missing games in batches, whose size it adapts to their pace, and
-yields each batch's results once. `TimeLeft` tells whoever is waiting how long the run has to go.
+yields each batch's results once.
 """
 
 import hashlib
@@ -9,7 +9,6 @@ import logging
 import os
 import pickle
 import signal
-import sys
 import threading
 import time
 from collections import deque
@@ -17,11 +16,12 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import contextmanager, suppress
 from enum import Enum, auto
+from functools import partial
 from importlib import import_module, metadata
 from multiprocessing import Pipe, resource_tracker
 from multiprocessing.connection import Connection
 from pathlib import Path
-from time import monotonic, perf_counter
+from time import perf_counter
 from typing import Any, NamedTuple
 
 import cloudpickle
@@ -32,50 +32,6 @@ from cluesat.experiments.outcomes import Played
 from cluesat.extras import need
 from cluesat.model.arguments import Whole, text, whole
 from cluesat.model.words import quoted, visible
-
-# The time left
-
-
-MINUTE = 60
-FIRST_LOOK_SECONDS = 10
-
-
-class TimeLeft:
-    """A progress callback that prints the time left on standard error, if a run will take over a minute.
-
-    It prints once the pace is known, and then once a minute.
-    """
-
-    def __init__(self) -> None:
-        self._started: float | None = None
-        self._done_before = 0
-        self._due = FIRST_LOOK_SECONDS
-
-    def __call__(self, done: int, total: int) -> None:
-        if self._started is None:
-            self._started = monotonic()
-            self._done_before = done
-            return
-        spent = monotonic() - self._started
-        left = spent * (total - done) / (done - self._done_before)
-        if spent >= self._due and spent + left > MINUTE and done < total:
-            self._due = int(spent) + MINUTE
-            with suppress(OSError):  # A log that is full or closed must not cost the run.
-                print(f"{done:,} of {total:,} games, about {duration(left)} left", file=sys.stderr, flush=True)
-
-
-def is_watched() -> bool:
-    """Tell whether a person is likely to be waiting, at a terminal or in Jupyter."""
-    return "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
-
-
-def duration(seconds: float) -> str:
-    """Write a length of time roughly, as in "48 s" or "2 h 5 min"."""
-    if seconds < 1.5 * MINUTE:
-        return f"{max(1, round(seconds))} s"
-    hours, minutes = divmod(round(seconds / MINUTE), 60)
-    return f"{hours:,} h {minutes} min" if hours else f"{minutes} min"
-
 
 # Local workers
 
@@ -262,7 +218,7 @@ def play_all(play: Play, missing: Iterable[Iterable[range]], pool: Pool) -> Iter
             try:
                 running[pool.submit(_play_batch, play, games)] = backlog, games
             except BrokenExecutor as error:
-                failure = _lost(error, games)
+                failure = _lost(error, f"near game {games[0]:,}")
                 break
         if not running and not failure:
             return
@@ -276,21 +232,34 @@ def play_all(play: Play, missing: Iterable[Iterable[range]], pool: Pool) -> Iter
             raise failure
 
 
+def run_once(pool: Pool, task: Callable[..., bool], **arguments: bool) -> bool:
+    """Run a task on one worker, and wait for its answer."""
+    try:
+        future = pool.submit(partial(task, **arguments))
+        while not wait([future], timeout=1).done:
+            pool.batches()
+        return bool(pool.result(future))
+    except ClueError:
+        raise
+    except Exception as error:
+        raise _lost(error, "before its first game") from error
+
+
 def _batch_of(future: Future[Batch], games: range, pool: Pool) -> Batch:
     try:
         batch: Batch = pool.result(future)
     except ClueError as error:
         return Batch(Played(), 0.0, error)
     except Exception as error:
-        return Batch(Played(), 0.0, _lost(error, games))
+        return Batch(Played(), 0.0, _lost(error, f"near game {games[0]:,}"))
     return batch
 
 
-def _lost(error: Exception, games: range) -> ClueError:
-    """Make the error for a batch whose worker crashed or failed."""
+def _lost(error: Exception, when: str) -> ClueError:
+    """Make the error for a worker that crashed or failed."""
     died = isinstance(error, BrokenExecutor) or type(error).__name__ == "KilledWorker"
     cause = "a worker was killed or crashed" if died else f"a worker failed ({blame(error)})"
-    return ClueError(f"{cause} near game {games[0]:,}")
+    return ClueError(f"{cause} {when}")
 
 
 # A Dask cluster

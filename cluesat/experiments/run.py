@@ -18,24 +18,16 @@ from cluesat.experiments.export import save_games, save_rows
 from cluesat.experiments.folder import Folder, Manifest, Resumption, commands_with, new_manifest
 from cluesat.experiments.outcomes import played_of
 from cluesat.experiments.plan import Plan, Schedule, check_plan
-from cluesat.experiments.pools import (
-    Place,
-    Pool,
-    TimeLeft,
-    dask_pool,
-    is_watched,
-    local_pool,
-    play_all,
-    scheduler_address,
-)
+from cluesat.experiments.pools import Place, Pool, dask_pool, local_pool, play_all, run_once, scheduler_address
+from cluesat.experiments.progress import Watcher, watcher_for
 from cluesat.experiments.records import GameRecord, history_of
 from cluesat.experiments.results import Progress, Results
 from cluesat.experiments.stats import Tally, with_baseline
-from cluesat.experiments.worker import GameRunner, kernels_pay_off
+from cluesat.experiments.worker import GameRunner
 from cluesat.game.history import GameSeed
 from cluesat.game.simulation import Simulation
 from cluesat.game.state import replayed
-from cluesat.model.arguments import AnyPath, Whole, file_path, function, whole
+from cluesat.model.arguments import AnyPath, Whole, file_path, whole
 from cluesat.model.words import quoted
 from cluesat.modules import pinned
 from cluesat.notation.storage import FilePath, source_of
@@ -45,6 +37,7 @@ from cluesat.players.identity import Fingerprint
 from cluesat.players.processes import programs_closed
 
 MAX_LOGGED_COLUMNS = 500
+COMPILING = "Compiling the games, which takes some seconds the first time."
 JOBS_UNUSED = "jobs counts local workers, so it is not used with a scheduler, which has its own"
 
 
@@ -67,7 +60,7 @@ def play_plan(
     for entry, table_plan in product(entries, plan.by_size.values()):
         check_covers(entry.maker, entry.label, table_plan.table)
     rules_file = None if rules is None else file_path(rules, "rules")
-    report = _progress_callback(progress)
+    watcher = watcher_for(progress)
     folder = None if out is None else Folder(file_path(out, "out"))
     fingerprints = {label: entry.fingerprint() for label, entry in by_label([*entries, *readers]).items()}
     sources = {file: source for fingerprint in fingerprints.values() for file, source in fingerprint.sources.items()}
@@ -75,7 +68,7 @@ def play_plan(
         runner = _runner(plan, [*entries, *readers], fingerprints, pool, rules_file, transcripts=folder is not None)
         if folder is None:
             tally = Tally(plan)
-            _play(runner, entries, tally, pool, report, save=lambda lines: None)
+            _play(runner, tally, pool, watcher, save=lambda lines: None)
             return tally.results()
         with folder.held(plan):
             known = folder.manifest() if folder.has_manifest() else None
@@ -91,39 +84,32 @@ def play_plan(
                 )
             can_resume = not any(fingerprint.identity().unknown for fingerprint in fingerprints.values())
             with folder.adding() as save, _noting_kept_games(folder, tally, can_resume):
-                _play(runner, entries, tally, pool, report, save)
+                _play(runner, tally, pool, watcher, save)
             results = _results_in(folder, tally)
             _write_tables(folder, tally, results)
             return results
 
 
-def _play(
-    runner: GameRunner,
-    entries: Sequence[Competitor],
-    tally: Tally,
-    pool: Pool,
-    report: Progress | None,
-    save: Callable[[bytes], None],
-) -> None:
+def _play(runner: GameRunner, tally: Tally, pool: Pool, watcher: Watcher, save: Callable[[bytes], None]) -> None:
     """Play the games that the tally lacks, and save and tally each batch as it ends.
 
     A plan that plays until it is clear goes from one look to the next. Any other is played in one go.
     """
     schedule = tally.schedule
-    if report and tally.games:
-        report(tally.games, schedule.total)
+    watcher(tally.games, schedule.total)
     while missing := tally.missing(due := tally.deals_due()):
-        if not runner.wants_kernels:
-            # A run that has not been clear so far is likely to go on for as long again.
-            likely = tally.missing({players: 2 * deals for players, deals in due.items()})
-            runner.wants_kernels = kernels_pay_off(schedule, by_label(entries), chain(*likely), pool.batches() // 2)
+        # A run that has not been clear so far is likely to go on for as long again.
+        likely = tally.missing({players: 2 * deals for players, deals in due.items()})
+        if not runner.wants_kernels and runner.help.is_worth_loading(sum(map(len, chain(*likely)))):
+            runner.wants_kernels = True
+            if not run_once(pool, runner.load_kernels, may_compile=False):
+                watcher.say(COMPILING)
+                run_once(pool, runner.load_kernels, may_compile=True)
         for played in play_all(runner.play, missing, pool):
             _check_logged_names(tally.outcomes.logged.names | played.logged.keys())
             save(played.lines)
             tally.add(played)
-            if report:
-                for done in range(tally.games - len(played), tally.games):
-                    report(done + 1, schedule.total)
+            watcher(tally.games, schedule.total)
 
 
 def _check_logged_names(names: set[str]) -> None:
@@ -145,13 +131,6 @@ def _noting_kept_games(folder: Folder, tally: Tally, can_resume: bool) -> Iterat
         past = ". To play on past a fault, add --on-fault forfeit or --on-fault random" if may_go_on else ""
         error.args = (f"{error}\n{kept}{resumes}{past}",)
         raise
-
-
-def _progress_callback(progress: Progress | Literal[False] | None) -> Progress | None:
-    """Read the argument `progress`, and return the function to call, if any."""
-    if progress is None:
-        return TimeLeft() if is_watched() else None
-    return None if progress is False else function(progress, "progress", ("done", "total"))
 
 
 def _pool(jobs: Whole | None, scheduler: object) -> AbstractContextManager[Pool]:

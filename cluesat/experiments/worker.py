@@ -8,11 +8,8 @@ import copy
 import re
 import shlex
 import sys
-import warnings
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack, nullcontext
-from functools import partial
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
@@ -23,12 +20,11 @@ import msgspec
 from cluesat.deduction.rule_sets import RuleSet, rule_set
 from cluesat.errors import PlayerError, blamed
 from cluesat.experiments.entries import Competitor, reader_label
+from cluesat.experiments.fast import kernel_help
 from cluesat.experiments.inference import extended_game, study
 from cluesat.experiments.outcomes import Played
 from cluesat.experiments.plan import Fixture, Plan, Schedule
-from cluesat.experiments.pools import duration
 from cluesat.experiments.records import GameRecord, transcript_of
-from cluesat.extras import MissingExtra, need
 from cluesat.game.history import GameSeed
 from cluesat.game.state import dealt
 from cluesat.kernels import switch
@@ -36,7 +32,6 @@ from cluesat.kernels.switch import playing_time
 from cluesat.model.words import listed, visible
 from cluesat.modules import PACKAGE_PREFIX, open_folders, own_file, pin, reopen_folders
 from cluesat.notation.specs import Spec, spec_list
-from cluesat.players import standard
 from cluesat.players.base import Maker
 from cluesat.players.faults import FaultPolicy
 from cluesat.players.identity import Fingerprint, differing, is_reachable
@@ -62,7 +57,7 @@ class GameRunner:
         self._specs = {label: _typed_spec(entry) for label, entry in entries.items()}
         self._makers = {label: entry.maker for label, entry in entries.items()}
         self._pickled_players: dict[str, _PickledPlayer] = {}
-        self._kernel_players = _kernel_players(plan, entries)
+        self.help = kernel_help(plan, entries)
 
     def packed(self, fingerprints: Mapping[str, Fingerprint], with_source: bool) -> "GameRunner":
         """Return a copy to send to workers. `with_source` includes the players' own modules, for other machines."""
@@ -97,9 +92,13 @@ class GameRunner:
         lines: dict[int, bytes] = {}
         players = self._schedule.block_of(games[0]).players
         try:
-            for game in (
-                self._play_in_kernel(games, played, lines) if self._kernel_players and switch.are_on() else games
-            ):
+            left: Sequence[int] = games
+            if self.help.players and switch.are_on():
+                from cluesat.experiments.compiled import CompiledGames
+
+                compiled = CompiledGames(self._schedule, players, self.help.players)
+                left = compiled.play(games, played, lines if self.transcripts else None)
+            for game in left:
                 record = self.record_of(game)
                 played.add(record, players)
                 if self.transcripts:
@@ -107,20 +106,9 @@ class GameRunner:
         finally:
             played.lines = b"".join([lines[game] + b"\n" for game in sorted(lines)])
 
-    def _play_in_kernel(self, games: range, played: Played, lines: dict[int, bytes]) -> list[int]:
-        """Play the games that the kernel can play, and return the numbers of the others."""
-        from cluesat.experiments.compiled import CompiledGames
-
-        fixtures = self._schedule.fixtures(games)
-        seatings = {fixture.seating for fixture in fixtures}
-        covered = {seating for seating in seatings if self._kernel_players.keys() >= set(seating)}
-        chosen = {game: fixture for game, fixture in zip(games, fixtures, strict=True) if fixture.seating in covered}
-        table_plan = self.plan.by_size[fixtures[0].players]
-        compiled = CompiledGames(
-            self.plan, table_plan, self._kernel_players, played, lines if self.transcripts else None
-        )
-        compiled.play(chosen)
-        return [*compiled.handed_back, *(game for game in games if game not in chosen)]
+    def load_kernels(self, may_compile: bool) -> bool:
+        """Load the kernels that this plan uses. Return False if they would have to be compiled, and may not be."""
+        return self.help.load(self._schedule, may_compile)
 
     def record_of(self, game: int) -> GameRecord:
         """Play one game with the Python engine, and return its record."""
@@ -182,112 +170,6 @@ def _logged(loop: Loop, seats: Iterable[int]) -> dict[str, float]:
         for name, number in loop.runners[seat - 1].seat.logged.items():
             totals[name] = totals.get(name, 0) + number
     return totals
-
-
-# Choosing the kernels
-
-
-COMPILED_RULES = frozenset(
-    {
-        *("seen", "one-place", "last-place", "one-answer", "last-answer", "full-hand", "last-cards"),
-        *("last-of-clue", "wrong-accusation", "clues-fill-hand"),
-    }
-)
-"""The rules that `kernels/rules.py` implements. A player with any other rule stays with the Python engine."""
-
-_STANDARD = (
-    standard.Basic,
-    standard.Counting,
-    standard.Clauses,
-    standard.Perfect,
-    standard.MostCrosses,
-    standard.Bluffer,
-)
-
-SECONDS_SAVED = {"games": 0.0004, "witnesses": 0.0005, "scores": 0.0015, "layers": 0.003}
-"""Roughly the seconds that each module of kernels saves in one seat of one game."""
-SECONDS_WORTH_A_HINT = 6
-"""If numba is missing and would save more than this, the user is told."""
-GAMES_SAMPLED = 100
-
-
-class Slower(UserWarning):
-    """The warning that a long run would be quicker with the extra `fast`."""
-
-
-class KernelPlayer(NamedTuple):
-    """A built-in player whose games the kernel can play."""
-
-    class_: type
-    rules: RuleSet
-
-
-def _kernel_players(plan: Plan, entries: Mapping[str, Competitor]) -> dict[str, KernelPlayer]:
-    """Return the players whose games the kernel can play, by label.
-
-    There are none on the board or under a house rule, and none in an inference study, which reads the Python engine's
-    own work. Nor are there any if moves are timed, since the kernel has no clock.
-    """
-    if plan.board or plan.has_house_rules or plan.inference or plan.move_seconds:
-        return {}
-    found = {label: _as_kernel_player(entry.maker) for label, entry in entries.items()}
-    return {label: player for label, player in found.items() if player}
-
-
-def _as_kernel_player(maker: Maker) -> KernelPlayer | None:
-    """Describe a player for the kernel, or return None if the kernel cannot play it."""
-    class_ = maker.func if type(maker) is partial else maker
-    if not any(class_ is one for one in _STANDARD):  # A subclass may play otherwise.
-        return None
-    player = maker()
-    rules = rule_set(player.level)
-    return KernelPlayer(type(player), rules) if COMPILED_RULES.issuperset(rules.labels) else None
-
-
-def kernels_pay_off(
-    schedule: Schedule, entries: Mapping[str, Competitor], missing: Iterable[range], workers: int
-) -> bool:
-    """Tell whether the kernels would save each worker more time than they take to load.
-
-    If they would save much but numba is not installed, warn with `Slower`, unless the run's length is not known.
-    """
-    if not switch.are_allowed() or schedule.plan.has_house_rules or schedule.plan.move_seconds:
-        return False
-    by_module = _seconds_saved(schedule, entries, missing)
-    saved = sum(by_module.values()) / max(1, workers)
-    if saved < switch.SECONDS_TO_LOAD:
-        return False
-    try:
-        need("fast", f"This run could be about {duration(saved)} shorter, with the same games. That")
-    except MissingExtra as hint:
-        if saved > SECONDS_WORTH_A_HINT and not schedule.plan.until_clear:
-            warnings.warn(str(hint), Slower, stacklevel=5)
-        return False
-    return saved > switch.seconds_to_start(by_module)
-
-
-def _seconds_saved(schedule: Schedule, entries: Mapping[str, Competitor], missing: Iterable[range]) -> dict[str, float]:
-    """Estimate the seconds that each module of kernels would save, from the first games of each gap."""
-    compiled = _kernel_players(schedule.plan, entries)
-    helpers = {label: _modules_that_help(entry) for label, entry in entries.items()}
-    saved = defaultdict[str, float](float)
-    for games in missing:
-        some = games[:GAMES_SAMPLED]
-        for seating, times in Counter(fixture.seating for fixture in schedule.fixtures(some)).items():
-            in_kernel = compiled.keys() >= set(seating)
-            for label in seating:
-                for module in ["games"] if in_kernel else helpers[label]:
-                    saved[module] += SECONDS_SAVED[module] * times * len(games) / len(some)
-    return saved
-
-
-def _modules_that_help(entry: Competitor) -> list[str]:
-    """List the modules of kernels that speed this player up in a game that the Python engine plays."""
-    spec = entry.spec
-    if not isinstance(spec, BuiltInSpec):
-        return []
-    helps = {"witnesses": spec.takes("solver"), "scores": spec.takes("samples"), "layers": spec.name == "smart-exact"}
-    return [module for module, does in helps.items() if does]
 
 
 # Sending a player to a worker

@@ -1,4 +1,8 @@
-"""The two decorators that compile a function, and sets of cards as 64 bits."""
+"""The decorators that compile a function, and sets of cards as 64 bits.
+
+A kernel's state is in numpy records, whose fields are arrays of the largest size that a game can need. A record is
+passed as one pointer, which is quicker both to compile and to run than a tuple of arrays. numba cannot type `:=`.
+"""
 
 import signal
 import threading
@@ -11,36 +15,85 @@ from types import FrameType
 from typing import Any, TypeVar, cast
 
 import numpy as np
-from numba import njit, typeof
+from numba import int64, njit, typeof, types
+from numba.core import cgutils, event
+from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from cluesat.kernels.switch import clock_stopped, source_stamp
+from cluesat.kernels.switch import NotCompiled, clock_stopped, source_stamp
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 Numbers = NDArray[np.int64]
-"""Also for sets of cards, a bit a card. The 64th card is the sign, so sets are never compared for size."""
-Words = NDArray[np.uint32]
+"""These also hold sets of cards, with a bit for each. The 64th card is the sign, so a set may be negative."""
 Floats = NDArray[np.float64]
+Record = Any
+Records = NDArray[Any]
+
+
+def record(**fields: str | tuple[str | int, ...]) -> np.dtype[Any]:
+    """Define a record. Each field is a numpy type, or a tuple of a type and the shape of an array."""
+    kinds = [(name, kind) if isinstance(kind, str) else (name, kind[0], kind[1:]) for name, kind in fields.items()]
+    return np.dtype(kinds, align=True)
+
+
+def card_sets(sets: list[int]) -> Numbers:
+    return np.array(sets, np.uint64).view(np.int64)
 
 
 def kernel(function: F) -> F:
-    """For a function that Python calls. Its compiled code is kept on disk if there is anywhere to write."""
+    """Compile a function that Python calls. Its code is kept on disk if there is anywhere to write."""
     # numba watches only the function's own file, and not those of what it calls. The name is part of the cache's.
     function.__qualname__ += f"_{source_stamp()}"
     try:
-        compiled = njit(function, cache=True, nogil=True)
+        compiled = _jit(function, cache=True, nogil=True, _nrt=True)
     except RuntimeError:
-        compiled = njit(function, nogil=True)
+        compiled = _jit(function, nogil=True, _nrt=True)
 
-    @wraps(compiled)
+    @wraps(compiled, updated=())
     def call(*arguments: Any) -> Any:
-        if not compiled.overloads:
+        if (form := tuple(map(type, arguments))) not in forms_called:
             with no_interrupt_lost(), clock_stopped():
                 compiled.compile(tuple(map(typeof, arguments)))
+            forms_called.add(form)
         return compiled(*arguments)
 
+    forms_called = set[tuple[type, ...]]()
+    call._numba_type_ = typeof(compiled)  # type: ignore[attr-defined]  # This lets another kernel call it.
     return cast(F, call)
+
+
+def inner(function: F) -> F:
+    """Compile a function that only kernels call. It may make no array, and so need not count references."""
+    return cast(F, _jit(function, _nrt=False, no_cpython_wrapper=True))
+
+
+def inner_with_arrays(function: F) -> F:
+    """Compile a function that only kernels call, and that makes arrays for its own use."""
+    return cast(F, _jit(function, _nrt=True, no_cpython_wrapper=True))
+
+
+def _jit(function: Callable[..., Any], **options: bool) -> Any:
+    compiled = njit(function, error_model="numpy", no_cfunc_wrapper=True, **options)
+    # Left to itself, numba compiles a function again for each constant that it is called with.
+    typed_call = compiled.get_call_template
+    compiled.get_call_template = lambda arguments, keywords: typed_call([*map(types.unliteral, arguments)], keywords)
+    return compiled
+
+
+class _Refusal(event.Listener):  # type: ignore[misc]
+    def on_start(self, _: object) -> None:
+        raise NotCompiled
+
+    def on_end(self, _: object) -> None:
+        pass
+
+
+@contextmanager
+def only_from_cache() -> Iterator[None]:
+    """Raise `NotCompiled` if this block calls a kernel that would have to be compiled."""
+    with event.install_listener("numba:compile", _Refusal()):
+        yield
 
 
 _SWALLOWERS = ("_raw_object_cache", "__del__")
@@ -69,29 +122,29 @@ def no_interrupt_lost() -> Iterator[None]:
         signal.signal(signal.SIGINT, usual)
 
 
-def inner(function: F) -> F:
-    """For one that only kernels call. It may make no array, and so need not count references to those it is given."""
-    return cast(F, njit(function, _nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True))
+# Sets of cards
 
 
-@inner
-def size(cards: int) -> int:
-    count = 0
-    while cards:
-        cards &= cards - 1
-        count += 1
-    return count
+def _instruction(emit: Callable[[Any, Any], Any]) -> Callable[[int], int]:
+    """Make a function of one number out of one of LLVM's instructions."""
+
+    def typed(context: Any, cards: Any) -> Any:
+        return int64(int64), lambda context, builder, signature, arguments: emit(builder, arguments[0])
+
+    return cast(Callable[[int], int], intrinsic(typed))
+
+
+_FALSE = cgutils.false_bit  # This asks for a result that is defined for 0 too.
+size = _instruction(lambda builder, cards: builder.ctpop(cards))
+"""Count the cards of a set."""
+lowest_number = _instruction(lambda builder, cards: builder.cttz(cards, _FALSE))
+"""Return the number of a set's first card."""
+leading_zeros = _instruction(lambda builder, number: builder.ctlz(number, _FALSE))
 
 
 @inner
 def nth(cards: int, skipped: int) -> int:
-    """The set of the one card that has so many others before it."""
+    """Return the set of the one card that has so many others before it."""
     for _ in range(skipped):
         cards &= cards - 1
     return cards & -cards
-
-
-@inner
-def number_of(card: int) -> int:
-    """From the set of one card."""
-    return size(card - 1)

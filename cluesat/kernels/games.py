@@ -1,224 +1,234 @@
-"""Whole games without the board, between the players of `players/standard.py`."""
+"""Whole games without the board, between the players of `players/standard.py` and `smart-exact`.
 
-from typing import NamedTuple
+`play_games` deals as `game/state.py` does, and runs the turns as `players/loop.py` does. A notebook takes down each
+event at once, and is settled only when its owner reads it.
+"""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from cluesat.kernels.compiling import Numbers, Words, inner, kernel, nth, number_of, size
-from cluesat.kernels.rules import CLUES_FILL_HAND, LAST_OF_CLUE, MOST_CLUES, TOO_HARD, Notebooks, note_clue, settle
-from cluesat.kernels.twister import WORDS, Streams, below, choice
+from cluesat.kernels.compiling import Numbers, Record, Records, inner, kernel, lowest_number, nth, record, size
+from cluesat.kernels.rules import MOST_HOLDERS, READS_CLUES, SLOTS, TOO_HARD, note_clue
+from cluesat.kernels.search import CANDIDATES, EVERY_CELL, SOLUTION, settle
+from cluesat.kernels.smart import Thinking, smart_question
+from cluesat.kernels.twister import LANES, below, choice, seed
+from cluesat.model.limits import MAX_CARDS, MAX_PLAYERS
 
-STANDARD, MOST_CROSSES, BLUFFER = range(3)
+STANDARD, MOST_CROSSES, BLUFFER, SMART_EXACT = range(4)
 
-RULES, STYLE, IS_EAGER = range(3)
-"""What is known of each seat's player. An eager notebook is settled after every event, any other when it is read."""
+PLAYER = record(
+    style="i8",
+    rules="i8",
+    is_eager="i8",  # Whether its notebook is settled after every event, because the order of the marks matters.
+    samples="i8",
+    weight="f8",
+)
+
+TABLE = record(
+    categories=("i8", SLOTS),
+    everyone_answers="i8",
+    turn_limit="i8",
+    # The rest belongs to the game that is being played.
+    pack=("i8", MAX_CARDS),
+    shown=("i8", MAX_PLAYERS, MAX_PLAYERS),  # By shower and asker, the cards shown so far.
+)
+
+GAME = record(
+    deal="i8",  # The column of its keys.
+    # The kernel fills in the rest.
+    turns="i8",
+    winner="i8",  # The seat from 1, or 0 if the game was not finished.
+    questions="i8",
+    fired=("i8", MAX_PLAYERS),  # By seat, the rules that made marks.
+    holders=("i8", MOST_HOLDERS),  # The true deal.
+)
 
 CARD_BITS = 6
 ANSWER_BITS = 2
 ASKER_BITS = 4
-"""A question is logged as one number. From the lowest bits up: the asker, the three cards, and then each answer, which
-is 0 for a pass or else the shown card's place in the question, from 1."""
-
-
-class TableArrays(NamedTuple):
-    categories: Numbers
-    everyone_answers: bool
-    turn_limit: int
-
-
-class Endings(NamedTuple):
-    """Each array has a row for each game."""
-
-    turns: Numbers
-    winners: Numbers
-    """From 1, or 0 for an unfinished game."""
-    questions: Numbers
-    """How many were asked."""
-    fired: Numbers
-    """By seat, the rules that made marks."""
-    hands: Numbers
-    """By place, with the envelope last."""
-    log: Numbers
-    """Each question, if it has any columns."""
-
-
-class _GameArrays(NamedTuple):
-    players: Numbers
-    hands: Numbers
-    fired: Numbers
-    shown: Numbers
-    """By shower and asker, the cards shown so far."""
+"""A question is logged as one number. From the lowest bits up, it has the asker, the three cards, and then each answer,
+which is 0 for a pass, or else the shown card's place in the question, from 1."""
 
 
 @kernel
-def play_games(table: TableArrays, seeded: Words, first_columns: Numbers, seatings: Numbers, endings: Endings) -> None:
-    """A game's generators are consecutive columns of `seeded`: one for each seat, and then the deal's."""
-    seats = seatings.shape[1]
-    books = Notebooks(
-        np.zeros((seats, seats + 1), np.int64),
-        np.zeros((seats, seats + 1), np.int64),
-        np.zeros((seats, seats, MOST_CLUES), np.int64),
-        np.zeros((seats, seats), np.int64),
-        np.zeros(seats, np.int64),
-        table.categories,
-        np.zeros((64, 3), np.int64),
-    )
-    drawn = np.zeros(seats + 1, np.int64)
-    latest = np.zeros((seats + 1, WORDS), np.uint32)
-    shown = np.zeros((seats, seats), np.int64)
-    pack = np.zeros(64, np.int64)
-    for number in range(len(seatings)):
-        streams = Streams(seeded, first_columns[number], drawn, latest)
-        game = _GameArrays(seatings[number], endings.hands[number], endings.fired[number], shown)
+def play_games(
+    table: Record,
+    keys: NDArray[np.uint32],
+    key_lengths: Numbers,
+    games: Records,
+    seatings: Records,
+    logs: Numbers,
+    books: Records,
+    witnesses: Record,
+    generators: Record,
+    thinking: Thinking | None,
+) -> None:
+    """Play games that are in the order of their deals, each with its row of `seatings` and of `logs`.
+
+    `keys` seed the generators, and are indexed by generator, word and deal. `logs` may have no columns. The last four
+    arguments are room to work in. With no `thinking`, the code of `smart-exact` is not even compiled.
+    """
+    seats = len(books)
+    first_deal = -LANES
+    for number in range(len(games)):
+        game = games[number]
+        if game.deal >= first_deal + LANES:
+            first_deal = game.deal
+            for stream in range(seats + 1):
+                seed(generators, stream, keys[stream], key_lengths[stream], first_deal)
+        generators.lane = game.deal - first_deal
         for stream in range(seats + 1):
-            drawn[stream] = 0
-        _deal(table, streams, game.hands, pack)
-        _open_notebooks(books, game)
-        _play(table, streams, books, game, endings, number)
+            generators.drawn[stream] = 0
+        _deal(table, generators, seats, game.holders)
+        players, log = seatings[number], logs[number]
+        _open_notebooks(table, books, players, game.holders, witnesses)
+
+        for turn in range(table.turn_limit):
+            seat = turn % seats
+            book, player = books[seat], players[seat]
+            game.turns = turn + 1
+            for other in range(seats):
+                if players[other].is_eager:
+                    settle(books[other], witnesses, EVERY_CELL)
+            settle(book, witnesses, EVERY_CELL if player.style == SMART_EXACT else CANDIDATES)
+            if not _has_solution(book):
+                if thinking is not None and player.style == SMART_EXACT:
+                    cards = smart_question(book, player, generators, thinking, turn)
+                else:
+                    cards = _standard_question(table, book, player.style, generators, seat)
+                if book.fired & TOO_HARD:
+                    break
+                answers, taught = _go_round(table, books, game.holders, generators, seat, cards)
+                if thinking is not None:
+                    thinking.asked[turn], thinking.taught[turn] = cards, taught
+                if len(log):
+                    log[turn] = _logged(seat, cards, answers)
+                game.questions = turn + 1
+                settle(book, witnesses, EVERY_CELL if player.is_eager else SOLUTION)
+            if _has_solution(book):
+                game.winner = seat + 1
+                break
+        for seat in range(seats):
+            if players[seat].is_eager:
+                settle(books[seat], witnesses, EVERY_CELL)
+            game.fired[seat] = books[seat].fired
 
 
 @inner
-def _deal(table: TableArrays, streams: Streams, hands: Numbers, pack: Numbers) -> None:
-    seats = len(hands) - 1
+def _deal(table: Record, generators: Record, seats: int, holders: Numbers) -> None:
+    """Deal the cards with the generator that follows those of the seats."""
+    pack = table.pack
     rest = 0
-    for category in range(3):
-        answer = choice(streams, seats, table.categories[category])
-        hands[seats] |= answer
-        rest |= table.categories[category] ^ answer
+    for category in range(SLOTS):
+        holders[seats + category] = choice(generators, seats, table.categories[category])
+        rest |= table.categories[category] ^ holders[seats + category]
     count = size(rest)
     for at in range(count):
         pack[at] = rest & -rest
         rest ^= pack[at]
     for last in range(count - 1, 0, -1):
-        other = below(streams, seats, last + 1)
+        other = below(generators, seats, last + 1)
         pack[last], pack[other] = pack[other], pack[last]
-    for at in range(count):
-        hands[at % seats] |= pack[at]
-
-
-@inner
-def _open_notebooks(books: Notebooks, game: _GameArrays) -> None:
-    seats = len(books.sizes)
-    deck = books.categories[0] | books.categories[1] | books.categories[2]
     for seat in range(seats):
-        books.sizes[seat] = size(game.hands[seat])
-        for place in range(seats + 1):
-            books.yes[seat, place] = game.hands[seat] if place == seat else 0
-            books.possible[seat, place] = game.hands[seat] if place == seat else deck
+        for at in range(seat, count, seats):
+            holders[seat] |= pack[at]
+
+
+@inner
+def _open_notebooks(table: Record, books: Records, players: Records, holders: Numbers, witnesses: Record) -> None:
+    seats = len(books)
+    deck = table.categories[0] | table.categories[1] | table.categories[2]
+    for seat in range(seats):
+        book = books[seat]
+        book.hands, book.rules, book.fired = seats, players[seat].rules, 0
+        for holder in range(seats + SLOTS):
+            witnesses.truth[holder] = holders[holder]
+            book.sizes[holder] = size(holders[holder])
+            book.yes[holder] = 0
+            book.possible[holder] = deck if holder < seats else table.categories[holder - seats]
+        book.yes[seat] = book.possible[seat] = holders[seat]
         for other in range(seats):
-            books.clue_counts[seat, other] = 0
-            game.shown[seat, other] = 0
+            book.clue_counts[other] = table.shown[seat, other] = 0
 
 
 @inner
-def _play(
-    table: TableArrays, streams: Streams, books: Notebooks, game: _GameArrays, endings: Endings, number: int
-) -> None:
-    seats = len(books.sizes)
-    _settle_the_eager(books, game)
-    for turn in range(table.turn_limit):
-        seat = turn % seats
-        endings.turns[number] = turn + 1
-        if not _has_solution(books, game, seat):
-            cards = _ask(streams, books, game, seat)
-            answers = _go_round(table, streams, books, game, seat, cards)
-            if endings.log.shape[1]:
-                endings.log[number, turn] = _logged(seat, cards, answers)
-            endings.questions[number] += 1
-            _settle_the_eager(books, game)
-            if not _has_solution(books, game, seat):
-                if game.fired[seat] & TOO_HARD:
-                    return
-                continue
-        endings.winners[number] = seat + 1
-        return
+def _has_solution(book: Record) -> bool:
+    return size(book.yes[book.hands] | book.yes[book.hands + 1] | book.yes[book.hands + 2]) == SLOTS
 
 
 @inner
-def _settle_the_eager(books: Notebooks, game: _GameArrays) -> None:
-    for seat in range(len(books.sizes)):
-        if game.players[seat, IS_EAGER]:
-            game.fired[seat] |= settle(books, seat, game.players[seat, RULES])
-
-
-@inner
-def _has_solution(books: Notebooks, game: _GameArrays, seat: int) -> bool:
-    game.fired[seat] |= settle(books, seat, game.players[seat, RULES])
-    return size(books.yes[seat, len(books.sizes)]) == 3
-
-
-@inner
-def _ask(streams: Streams, books: Notebooks, game: _GameArrays, seat: int) -> int:
-    style = game.players[seat, STYLE]
-    cards = 0
-    unsolved = 0
-    for category in range(3):
-        candidates = books.possible[seat, len(books.sizes)] & books.categories[category]
+def _standard_question(table: Record, book: Record, style: int, generators: Record, seat: int) -> int:
+    cards = unsolved = 0
+    for category in range(SLOTS):
+        candidates = book.possible[book.hands + category]
         if size(candidates) == 1:
-            favourites = game.hands[seat] & books.categories[category] or candidates
+            favourites = book.yes[seat] & table.categories[category] or candidates
         else:
-            favourites = _most_telling(books, seat, candidates, style)
+            favourites = _most_telling(book, candidates, style)
             unsolved |= 1 << category
-        cards |= choice(streams, seat, favourites)
-    if style == BLUFFER and unsolved and below(streams, seat, 3) == 0:
-        its_kind = books.categories[number_of(choice(streams, seat, unsolved))]
-        if game.hands[seat] & its_kind:
-            cards = (cards & ~its_kind) | choice(streams, seat, game.hands[seat] & its_kind)
+        cards |= choice(generators, seat, favourites)
+    if style == BLUFFER and unsolved and below(generators, seat, 3) == 0:
+        its_kind = table.categories[lowest_number(choice(generators, seat, unsolved))]
+        own = book.yes[seat] & its_kind
+        if own:
+            cards = (cards & ~its_kind) | choice(generators, seat, own)
     return cards
 
 
 @inner
-def _most_telling(books: Notebooks, seat: int, candidates: int, style: int) -> int:
-    """Those with the most open cells in their row, or for MOST_CROSSES the most crosses."""
-    best = 0
-    most = 0
-    while candidates:
-        card = candidates & -candidates
-        candidates ^= card
-        count = 0
-        for place in range(books.yes.shape[1]):
-            possible = books.possible[seat, place]
-            telling = ~possible if style == MOST_CROSSES else possible & ~books.yes[seat, place]
-            count += (telling & card) != 0
-        if count > most:
-            best = card
-            most = count
-        elif count == most:
-            best |= card
-    return best
+def _most_telling(book: Record, candidates: int, style: int) -> int:
+    """Return the candidates with the most open cells in their row or, for MOST_CROSSES, the most crosses.
+
+    All the rows are counted at once, with a set of cards for each binary digit of the count.
+    """
+    ones = twos = fours = eights = 0
+    for holder in range(book.hands + SLOTS):
+        carry = ~book.possible[holder] if style == MOST_CROSSES else book.possible[holder] & ~book.yes[holder]
+        ones, carry = ones ^ carry, ones & carry
+        twos, carry = twos ^ carry, twos & carry
+        fours, carry = fours ^ carry, fours & carry
+        eights |= carry
+    for digit in (eights, fours, twos, ones):
+        candidates = candidates & digit or candidates
+    return candidates
 
 
 @inner
-def _go_round(table: TableArrays, streams: Streams, books: Notebooks, game: _GameArrays, asker: int, cards: int) -> int:
-    """Each notebook takes down its part of the answers, which are returned as the log has them."""
-    seats = len(books.sizes)
-    answers = 0
+def _go_round(
+    table: Record, books: Records, holders: Numbers, generators: Record, asker: int, cards: int
+) -> tuple[int, int]:
+    """Let each notebook take down what it sees of the answers.
+
+    Return the answers as the log has them, and the cards whose marks changed in the asker's notebook.
+    """
+    seats = len(books)
+    answers = taught = 0
+    answerer = asker
     for before in range(seats - 1):
-        answerer = asker + 1 + before
-        if answerer >= seats:
-            answerer -= seats
-        matching = game.hands[answerer] & cards
+        answerer = answerer + 1 if answerer + 1 < seats else 0
+        card = matching = holders[answerer] & cards
         if not matching:
+            taught |= books[asker].possible[answerer] & cards
             for seat in range(seats):
-                books.possible[seat, answerer] &= ~cards
+                books[seat].possible[answerer] &= ~cards
             continue
-        card = matching
         if size(matching) > 1:
-            card = choice(streams, answerer, matching & game.shown[answerer, asker] or matching)
-        game.shown[answerer, asker] |= card
-        books.yes[asker, answerer] |= card
+            card = choice(generators, answerer, matching & table.shown[answerer, asker] or matching)
+        table.shown[answerer, asker] |= card
+        taught |= card & ~books[asker].yes[answerer]
+        books[asker].yes[answerer] |= card
         for seat in range(seats):
-            if game.players[seat, RULES] & (LAST_OF_CLUE | CLUES_FILL_HAND):
-                game.fired[seat] |= note_clue(books, seat, answerer, cards)
+            if books[seat].rules & READS_CLUES:
+                note_clue(books[seat], answerer, cards)
         answers |= (size(cards & (card - 1)) + 1) << (ANSWER_BITS * before)
         if not table.everyone_answers:
             break
-    return answers
+    return answers, taught
 
 
 @inner
 def _logged(asker: int, cards: int, answers: int) -> int:
     entry = answers
-    for category in range(2, -1, -1):
-        entry = (entry << CARD_BITS) | number_of(nth(cards, category))
+    for category in range(SLOTS - 1, -1, -1):
+        entry = (entry << CARD_BITS) | lowest_number(nth(cards, category))
     return (entry << ASKER_BITS) | asker

@@ -1,14 +1,14 @@
 """This module decides whether the kernels are in use, and accounts for the time that they take to start.
 
-Loading numba takes about a second, and compiling takes several. So the kernels are turned on only when a run would gain
-by it, and they then stay on. `CLUESAT_KERNELS` may be set to `always` or `never` instead. Games are timed by
+Loading numba takes about a second, and compiling takes several. So the kernels are turned on only for a long run, and
+they then stay on. `CLUESAT_KERNELS` may be set to `always` or `never` instead. Games are timed by
 `playing_time`, which leaves the compiler's time out. This module does not import numba.
 """
 
 import os
 import threading
 import time  # Python in a browser has no `thread_time`, so that is looked up only when it is used.
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from hashlib import sha256
@@ -20,11 +20,16 @@ from cluesat.extras import need
 from cluesat.model.words import quoted
 
 SETTING = "CLUESAT_KERNELS"
-SECONDS_TO_LOAD = 1.0
-SECONDS_TO_COMPILE = {"games": 7.0, "witnesses": 3.0, "scores": 1.5, "layers": 2.0}
-"""Roughly how long each module of kernels takes to compile."""
 
-_FOLDER = Path(__file__).parent
+RULES = (
+    *("one-place", "last-place", "one-answer", "last-answer", "full-hand", "last-cards"),
+    *("last-of-clue", "clues-fill-hand", "search", "wrong-accusation", "seen"),
+)
+"""The rules that the kernels know, in the order of their bits. A player with any other rule stays with Python."""
+
+
+class NotCompiled(Exception):
+    """A kernel is not in the cache."""
 
 
 class _State:
@@ -70,16 +75,10 @@ def turn_on() -> bool:
     return _State.loaded
 
 
-def seconds_to_start(modules: Iterable[str]) -> float:
-    """Estimate how long a process waits for these modules' kernels. Only a cache in `__pycache__` is noticed."""
-    uncached = [name for name in modules if not any(_FOLDER.glob(f"__pycache__/{name}.*{source_stamp()}*.nbi"))]
-    return SECONDS_TO_LOAD + sum(SECONDS_TO_COMPILE[name] for name in uncached)
-
-
 @cache
 def source_stamp() -> str:
     """Return a digest of all the kernels' source, which changes whenever their cache must be rebuilt."""
-    source = b"".join(file.read_bytes() for file in sorted(_FOLDER.glob("*.py")))
+    source = b"".join(file.read_bytes() for file in sorted(Path(__file__).parent.glob("*.py")))
     return sha256(source).hexdigest()[:12]
 
 

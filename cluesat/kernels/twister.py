@@ -1,80 +1,76 @@
-"""The Mersenne Twister as Python seeds it, and a choice as `model/stream.py` makes it."""
+"""The Mersenne Twister as Python seeds it, and a choice as `model/stream.py` makes it.
 
-from typing import NamedTuple
+Seeding a generator takes over a thousand steps, which is more work than a game's choices. So the generators of several
+deals are seeded side by side, each in a lane of the processor's vector instructions.
+"""
+
+from itertools import accumulate
 
 import numpy as np
+from numpy.typing import NDArray
 
-from cluesat.kernels.compiling import Numbers, Words, inner, kernel, nth, size
+from cluesat.kernels.compiling import Record, inner, leading_zeros, nth, record, size
+from cluesat.model.limits import MAX_PLAYERS
 
 WORDS = 624
 MIDDLE = 397
+LANES = 32
+
+GENERATORS = record(
+    seeded=("u4", MAX_PLAYERS + 1, WORDS, LANES),  # This is only read, so all the games of a deal share it.
+    lane="i8",  # The lane of the game that is being played.
+    drawn=("i8", MAX_PLAYERS + 1),  # How many words each generator has given in that game.
+    latest=("u4", MAX_PLAYERS + 1, WORDS),  # A ring of the last words of each.
+)
+"""A generator for each seat, and after those one for the deal."""
+
+_UNSEEDED = np.array(
+    [*accumulate(range(1, WORDS), lambda word, at: (1812433253 * (word ^ word >> 30) + at) % 2**32, initial=19650218)],
+    np.uint32,
+)
 
 
-@kernel
-def seeded(keys: Words, lengths: Numbers) -> Words:
-    """A column of state for each row of keys, which has its lowest word first. Columns are mixed side by side."""
-    columns = len(keys)
-    state = np.empty((WORDS, columns), np.uint32)
-    word = np.uint32(19650218)
+@inner
+def seed(generators: Record, stream: int, keys: NDArray[np.uint32], length: int, first_deal: int) -> None:
+    """Seed one generator of as many deals as there are lanes. `keys` has a column of `length` words for each deal."""
+    state = generators.seeded[stream]
+    lanes = min(LANES, keys.shape[1] - first_deal)
     for row in range(WORDS):
-        for column in range(columns):
-            state[row, column] = word
-        word = np.uint32(1812433253 * (word ^ (word >> 30)) + row + 1)
-
-    places = np.zeros(columns, np.int64)
-    for step in range(WORDS):
-        row = _row_to_mix(state, step)
-        for column in range(columns):
-            before = state[row - 1, column]
-            at = places[column]
-            state[row, column] = (state[row, column] ^ ((before ^ (before >> 30)) * 1664525)) + keys[column, at] + at
-            places[column] = at + 1 if at + 1 < lengths[column] else 0
-    for step in range(WORDS, 2 * WORDS - 1):
-        row = _row_to_mix(state, step)
-        for column in range(columns):
-            before = state[row - 1, column]
-            state[row, column] = (state[row, column] ^ ((before ^ (before >> 30)) * 1566083941)) - row
-    for column in range(columns):
-        state[0, column] = 0x80000000
-    return state
+        for lane in range(LANES):
+            state[row, lane] = _UNSEEDED[row]
+    before = state[0]
+    at = 0
+    for step in range(2 * WORDS - 1):
+        row = step % (WORDS - 1) + 1
+        words = state[row]
+        if step < WORDS:
+            key = keys[at, first_deal:]
+            for lane in range(lanes):
+                words[lane] = (words[lane] ^ ((before[lane] ^ (before[lane] >> 30)) * 1664525)) + key[lane] + at
+            at = at + 1 if at + 1 < length else 0
+        else:
+            for lane in range(lanes):
+                words[lane] = (words[lane] ^ ((before[lane] ^ (before[lane] >> 30)) * 1566083941)) - row
+        before = words
+    for lane in range(LANES):
+        state[0, lane] = 0x80000000
 
 
 @inner
-def _row_to_mix(state: Words, step: int) -> int:
-    """The mixing goes round all rows but the first, which takes the last one's value at each new lap."""
-    row = step % (WORDS - 1) + 1
-    if row == 1 and step:
-        for column in range(state.shape[1]):
-            state[0, column] = state[WORDS - 1, column]
-    return row
-
-
-class Streams(NamedTuple):
-    """The generators of one game. Their seeded state is only read, so all the games of a deal share it."""
-
-    seeded: Words
-    first_column: int
-    drawn: Numbers
-    """How many words each has given."""
-    latest: Words
-    """A ring of the last words of each."""
-
-
-@inner
-def _word(streams: Streams, stream: int, number: int) -> int:
+def _word(generators: Record, stream: int, number: int) -> int:
     if number < WORDS:
-        return np.int64(streams.seeded[number, streams.first_column + stream])  # type: ignore[return-value]
-    return np.int64(streams.latest[stream, number % WORDS])  # type: ignore[return-value]
+        return np.int64(generators.seeded[stream, number, generators.lane])  # type: ignore[return-value]
+    return np.int64(generators.latest[stream, number % WORDS])  # type: ignore[return-value]
 
 
 @inner
-def _next_bits(streams: Streams, stream: int) -> int:
-    """32 of them. Each word follows from three earlier ones, so only those that are drawn are made."""
-    number = streams.drawn[stream]
-    streams.drawn[stream] += 1
-    joined = (_word(streams, stream, number) & 0x80000000) | (_word(streams, stream, number + 1) & 0x7FFFFFFF)
-    word = _word(streams, stream, number + MIDDLE) ^ (joined >> 1) ^ (0x9908B0DF if joined & 1 else 0)
-    streams.latest[stream, number % WORDS] = word
+def _next_word(generators: Record, stream: int) -> int:
+    """Return 32 bits. Each word follows from three earlier ones, so only those that are drawn are made."""
+    number = generators.drawn[stream]
+    generators.drawn[stream] += 1
+    joined = (_word(generators, stream, number) & 0x80000000) | (_word(generators, stream, number + 1) & 0x7FFFFFFF)
+    word = _word(generators, stream, number + MIDDLE) ^ (joined >> 1) ^ (0x9908B0DF & -(joined & 1))
+    generators.latest[stream, number % WORDS] = word
     word ^= word >> 11
     word ^= (word << 7) & 0x9D2C5680
     word ^= (word << 15) & 0xEFC60000
@@ -82,16 +78,19 @@ def _next_bits(streams: Streams, stream: int) -> int:
 
 
 @inner
-def below(streams: Streams, stream: int, bound: int) -> int:
-    spare_bits = 32
-    while bound >> (32 - spare_bits):
-        spare_bits -= 1
+def below(generators: Record, stream: int, bound: int) -> int:
+    """Return a number below `bound`. One of more than 32 bits takes its lower half first."""
+    bits = 64 - leading_zeros(bound)
     while True:
-        number = _next_bits(streams, stream) >> spare_bits
+        number = _next_word(generators, stream)
+        if bits > 32:
+            number |= _next_word(generators, stream) >> (64 - bits) << 32
+        else:
+            number >>= 32 - bits
         if number < bound:
             return number
 
 
 @inner
-def choice(streams: Streams, stream: int, cards: int) -> int:
-    return nth(cards, below(streams, stream, size(cards)))
+def choice(generators: Record, stream: int, cards: int) -> int:
+    return nth(cards, below(generators, stream, size(cards)))

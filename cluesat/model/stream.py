@@ -2,6 +2,7 @@
 
 from collections.abc import MutableSequence, Sequence
 from hashlib import sha512
+from itertools import islice, repeat
 from random import Random
 from typing import Any, TypeVar
 
@@ -73,6 +74,11 @@ class Stream(Random):
             pool[at] = pool[-1]
             pool.pop()
         return picks
+
+
+def many_below(bound: int, count: int, random: Random) -> list[int]:
+    """Return what `count` calls of `Stream.below` would."""
+    return list(islice(filter(bound.__gt__, map(random.getrandbits, repeat(bound.bit_length()))), count))
 
 
 def _largest_pool(picks: int) -> int:

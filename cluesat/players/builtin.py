@@ -99,8 +99,10 @@ def _standard(class_name: str, summary: str) -> BuiltIn:
     return BuiltIn(f"cluesat.players.standard:{class_name}", summary, _OWN_LEVEL, level=class_name.lower())
 
 
-def _smart(class_name: str, summary: str) -> BuiltIn:
-    return BuiltIn(f"cluesat.players.smart:{class_name}", summary, _ANY_LEVEL, numbers=(SAMPLES, WEIGHT), version=2)
+def _smart(class_name: str, summary: str, version: int) -> BuiltIn:
+    return BuiltIn(
+        f"cluesat.players.smart:{class_name}", summary, _ANY_LEVEL, numbers=(SAMPLES, WEIGHT), version=version
+    )
 
 
 BUILT_IN = MappingProxyType(
@@ -109,7 +111,7 @@ BUILT_IN = MappingProxyType(
         "counting": _standard("Counting", "Standard questions, and it counts each hand"),
         "clauses": _standard("Clauses", "Standard questions, and it notes unseen shows too"),
         "perfect": _standard("Perfect", "Standard questions, with every mark that can be proved"),
-        "smart": _smart("Smart", "The question that leaves the least doubt, on deals from CP-SAT"),
+        "smart": _smart("Smart", "The question that leaves the least doubt, on deals from CP-SAT", version=2),
         "bluffer": BuiltIn(
             "cluesat.players.standard:Bluffer", "Standard questions, and one in three a bluff", _ANY_LEVEL
         ),
@@ -122,7 +124,7 @@ BUILT_IN = MappingProxyType(
         "most-crosses": BuiltIn(
             "cluesat.players.standard:MostCrosses", "Asks about the cards nearest to being settled", _ANY_LEVEL
         ),
-        "smart-exact": _smart("SmartExact", "As smart, on exactly uniform deals"),
+        "smart-exact": _smart("SmartExact", "As smart, on exactly uniform deals", version=3),
         "person": BuiltIn(
             "cluesat.players.person:Person",
             "Plays as people do, with gaps in its notes, habits and guesses",

@@ -1,7 +1,7 @@
 """The players that weigh every question against deals that fit their notebook.
 
 SMART asks the question that leaves the least doubt about the envelope. EXPERT also reads the other players, and plays
-to be first.
+to be first. `kernels/smart.py` asks the same questions as `SmartExact`, and must change with it.
 """
 
 from collections.abc import Sequence

@@ -118,6 +118,10 @@ class BuiltInSpec(PlayerSpec):
         return partial(class_, **keywords) if keywords else class_
 
     @property
+    def rules(self) -> RuleSet:
+        return self._rules
+
+    @property
     def can_be_typed(self) -> bool:
         """Tell whether a command line can name it, which it cannot if a user's rule was given as an object."""
         return all(is_source(str(rule)) for rule in self._rules.own)

@@ -306,21 +306,21 @@ def _by_patterns(deals: Deals, weights: Floats, layout: Layout, asker: str) -> F
     seats = len(table.players)
     if table.questions or seats**table.question_size > MOST_PATTERNS:
         return None
-    answers = _answers(table)
-    all_ranks = answering_ranks(deals, table, asker)
-    unlike = _unlike_cards(all_ranks, table.deck)
-    ranks = all_ranks.take(unlike.cards, axis=0)
+    ranks = answering_ranks(deals, table, asker)
     chances = np.maximum(weights, 1e-300)
     envelopes = (deals == len(layout.shifts) - 1) @ _digit_values(table)
     if switch.are_on() and not table.house_rules:
         from cluesat.kernels.scores import bits_left
 
-        order = envelopes.argsort(kind="stable")
-        scores = bits_left(ranks, chances, envelopes, order, _one_of_each(unlike.counts), seats, *answers)
-    elif prod(unlike.counts) * answers.kinds * len(deals) <= LARGEST_DENSE_TALLY:
-        scores = _by_tallies(_patterns(ranks, unlike.counts, seats), chances, envelopes, answers)
-    else:
+        scores = np.empty(table.question_count)
+        bits_left(ranks, chances, envelopes, *answers_for_kernel(table), False, scores)
+        return scores
+    answers = _answers(table)
+    unlike = _unlike_cards(ranks, table.deck)
+    if prod(unlike.counts) * answers.kinds * len(deals) > LARGEST_DENSE_TALLY:
         return None
+    patterns = _patterns(ranks.take(unlike.cards, axis=0), unlike.counts, seats)
+    scores = _by_tallies(patterns, chances, envelopes, answers)
     scores = scores.reshape(unlike.counts)
     for category, stand_ins in enumerate(unlike.stand_ins):
         scores = scores.take(stand_ins, axis=category)
@@ -341,13 +341,6 @@ def _unlike_cards(ranks: Deals, deck: Deck) -> _Unlike:
         counts.append(len(card_with))
         stand_ins.append([place_of[row] for _, row in rows])
     return _Unlike(cards, tuple(counts), stand_ins)
-
-
-@lru_cache(maxsize=512)
-def _one_of_each(counts: tuple[int, ...]) -> Indices:
-    """Return every suggestion in a deck that has this many cards of each category."""
-    firsts = np.cumsum([0, *counts[:-1]])
-    return np.ascontiguousarray(np.indices(counts).reshape(len(counts), -1).T + firsts)
 
 
 def _patterns(ranks: Deals, counts: tuple[int, ...], seats: int) -> Indices:
@@ -423,6 +416,15 @@ def _answers(table: Table) -> _Answers:
         numbers[ways[pattern], pattern] = answer
         ways[pattern] += 1
     return _Answers(ways, numbers, len(kinds))
+
+
+@lru_cache(maxsize=16)
+def answers_for_kernel(table: Table) -> tuple[Indices, Indices, Indices]:
+    """Return the arguments of `kernels.scores.bits_left` that depend on the table alone."""
+    answers = _answers(table)
+    kinds, kind_of = np.unique(np.vstack([answers.ways, answers.numbers]).T, axis=0, return_inverse=True)
+    sizes = np.array(list(map(len, table.deck.categories)))
+    return sizes, kind_of.reshape([len(table.players)] * len(sizes)), np.ascontiguousarray(kinds)
 
 
 # Suggestions that are sure to add a mark

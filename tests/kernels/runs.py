@@ -11,13 +11,15 @@ from random import Random
 import cluesat
 from tests.games import large_deck
 
-RULES = [label for label in cluesat.RuleSet("clauses").labels if label != "seen"]
-EDITIONS = ("classic", "orchid", "master-detective", large_deck((1, 3, 9)), large_deck((20, 21, 23)))
+RULES = [label for label in cluesat.RuleSet("perfect").labels if label != "seen"]
+LEVELS = ("basic", "counting", "clauses", "perfect", "perfect", "perfect")
+ROOMY = ("master-detective", large_deck((20, 21, 23)))
+EDITIONS = ("classic", "orchid", "discover-the-secrets", large_deck((1, 3, 9)), *ROOMY)
 
 
-def random_player(random):
+def random_player(random, levels):
     """Return the spec of a player with random rules. Most get most rules, since games with few do not end."""
-    level = random.choice(["basic", "counting", "clauses", "clauses"])
+    level = random.choice(levels)
     changed = random.sample(RULES, random.choice([0, 1, 1, 2, 3, 6]))
     own = cluesat.RuleSet(level).labels
     added = "+".join(rule for rule in changed if rule not in own) or "none"
@@ -27,22 +29,24 @@ def random_player(random):
     return f"{style}(level={level},{rules})" if style else f"{level}({rules})"
 
 
-def random_run(seed, games):
+def random_run(seed, games, levels=LEVELS):
     """Return random arguments for `bench`, for a run of about `games` games."""
     random = Random(seed)
-    edition = EDITIONS[seed % len(EDITIONS)]
-    players = random.randint(2, 10 if edition in EDITIONS[2::2] else 6)
-    rows = {name: random_player(random) for name in "AB"}
+    edition = random.choice(EDITIONS)
+    players = random.randint(2, 10 if edition in ROOMY else 6)
+    rows = {name: random_player(random, levels) for name in "AB"}
+    if seed % 11 == 0:
+        rows["B"] = f"smart-exact(samples={random.choice([1, 7, 40, 100])},weight={random.choice([0, 0.3, 1])})"
     run = {
         "levels": rows,
         "edition": edition,
         "players": players,
-        "seed": random.randrange(10 ** random.randint(1, 15)),
+        "seed": random.randrange(10 ** random.choice([1, 2, 3, 4, 15, 200])) * random.choice([1, -1]),
     }
     if seed % 3 == 0:
-        return run | {"against": random_player(random), "games": max(1, games // 2 // players) * players}
+        return run | {"against": random_player(random, levels), "games": max(1, games // 2 // players) * players}
     if seed % 7 == 0:
-        return run | {"levels": ["clauses"], "ablate": True, "games": max(1, games // 10)}
+        return run | {"levels": [random.choice(levels)], "ablate": True, "games": max(1, games // 10)}
     return run | {"games": games // 2}
 
 

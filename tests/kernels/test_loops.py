@@ -1,13 +1,14 @@
-"""The kernels that cover cells, draw deals and score questions are checked, with their twins, by brute force."""
+"""The kernels that search, draw deals and score questions are checked, with their twins, by brute force."""
 
+from functools import reduce
+from operator import or_
 from random import Random
 
 import numpy as np
 import pytest
 
 from cluesat import Notebook, simulate
-from cluesat.counting.counter import sample_of_deals
-from cluesat.deduction.grid import Grid
+from cluesat.counting.counter import kernel_notebook, sample_of_deals
 from cluesat.strategy.scores import all_suggestions, cards_named, doubt_left
 from tests import twins
 from tests.games import named, simulated, small_game
@@ -15,22 +16,33 @@ from tests.games import named, simulated, small_game
 BOTH_WAYS = pytest.mark.parametrize("kernels", ["never", "always"])
 
 
-def test_a_cell_is_covered_only_if_a_deal_holds_it():
+def test_the_search_crosses_out_exactly_the_cells_that_no_deal_holds():
     pytest.importorskip("numba")
-    from cluesat.deduction.backbone import CompiledBackbone
+    from cluesat.kernels import compiling, rules, search
 
-    impossible = missed = covered = 0
-    for game in [small_game(seed, house_rules=False) for seed in range(150) if seed % 3]:
-        view = Notebook(game, "counting(with=last-of-clue+wrong-accusation)").view
-        doubtful = CompiledBackbone(view.layout)._uncovered(Grid.from_view(view), view.unknown)
-        found = set(view.names(view.unknown ^ doubtful))
-        held = {cell for deal in twins.fitting_deals(game) for cell in deal.items()}
-        assert found <= held, game
-        covered += len(found)
-        missed += len(held.intersection(view.names(doubtful)))
-        impossible += len(set(view.names(doubtful)) - held)
-    assert impossible > 20
-    assert missed < covered / 50
+    settle = compiling.kernel(
+        eval("lambda book, deals: settle(book, deals, needed)", {"settle": search.settle, "needed": 2})
+    )
+    crossed = 0
+    for game in [small_game(seed, house_rules=False) for seed in range(300)]:
+        view = Notebook(game, "basic(with=wrong-accusation)").view
+        layout = view.layout
+        if layout.unsized or any(need & layout.envelope or not layout.in_one_column(need) for need in view.needs):
+            continue
+        deals = [
+            sum(view.row(card) & view.column(place) for card, place in deal.items())
+            for deal in twins.fitting_deals(game)
+        ]
+        book, witnesses = kernel_notebook(view), np.zeros(1, search.WITNESSES)[0]
+        book["rules"] = rules.SEARCH
+        by_holder = [
+            [(cells & one.cells) >> one.shift for one in layout.holders] for cells in (deals[-1], reduce(or_, deals))
+        ]
+        witnesses["truth"][: len(layout.holders)] = by_holder[0]
+        settle(book, witnesses)
+        assert book["possible"][: len(layout.holders)].tolist() == by_holder[1], game
+        crossed += (view.unknown & ~reduce(or_, deals)).bit_count()
+    assert crossed > 50
 
 
 @BOTH_WAYS

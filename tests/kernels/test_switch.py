@@ -12,7 +12,7 @@ import pytest
 
 import cluesat
 from cluesat import extras
-from cluesat.experiments.worker import Slower
+from cluesat.experiments.fast import Slower
 from cluesat.kernels import switch
 from tests.games import ROOT
 
@@ -47,9 +47,11 @@ def test_a_long_run_loads_the_kernels_and_then_a_small_one_uses_them(use_kernels
     use_kernels("auto")
     cluesat.bench("clauses", games=2, jobs=1)
     assert by_python == [1, 2]
-    start_of_a_run("clauses", 100_000)
+    start_of_a_run("clauses", 999)
+    assert by_python == [1, 2, 1]
+    start_of_a_run(["clauses", "perfect"], 500)
     cluesat.bench("basic", games=2, jobs=1)
-    assert by_python == [1, 2]
+    assert by_python == [1, 2, 1]
 
 
 def test_a_games_seconds_leave_out_the_wait_for_the_compiler(monkeypatch):
@@ -75,7 +77,7 @@ def test_without_numba_only_a_long_run_says_what_it_would_gain_and_only_once(no_
     start_of_a_run(["basic", "clauses"], 1_000_000)
     (warning,) = recwarn
     assert (warning.category, warning.filename) == (Slower, __file__)
-    assert "min shorter" in str(warning.message)
+    assert "much shorter" in str(warning.message)
     assert 'pip install ".[fast]"' in str(warning.message)
 
 
@@ -97,30 +99,26 @@ def test_a_setting_that_cannot_be_met_is_refused_before_any_game(setting, cause,
 
 
 @pytest.mark.slow
-def test_compiled_code_is_kept_for_the_next_process_but_need_not_be(tmp_path):
+def test_a_thousand_games_compile_once_and_say_so_even_with_nowhere_to_keep_the_code(tmp_path):
     pytest.importorskip("numba")
     shutil.copytree(ROOT / "cluesat", tmp_path / "cluesat", ignore=shutil.ignore_patterns("__pycache__"))
-    program = """
-import numpy as np
-from cluesat.kernels.twister import seeded
-seeded(np.ones((1, 1), np.uint32), np.ones(1, np.int64))
-stats = seeded.__wrapped__.stats
-print(len(stats.cache_hits), stats.cache_path is not None)
-"""
+    command = [sys.executable, "-m", "cluesat", "bench", "--levels", "perfect", "--games", "1000", "--jobs", "2"]
     # A file in the way stops even root, whom permissions do not.
     (tmp_path / "home").touch()
     nowhere = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(tmp_path / "home"))
 
-    def run():
+    def says_compiling(*more):
+        environment = os.environ | nowhere | {switch.SETTING: ""}
         done = subprocess.run(
-            [sys.executable, "-c", program], cwd=tmp_path, env=os.environ | nowhere, capture_output=True
+            [*command, *more], cwd=tmp_path, env=environment, capture_output=True, text=True, check=True
         )
-        return done.stdout.decode().strip()
+        assert "21." in done.stdout
+        return done.stderr.count("Compiling")
 
-    assert [run(), run()] == ["0 True", "1 True"]
+    assert [says_compiling(), says_compiling()] == [1, 0]
     shutil.rmtree(tmp_path / "cluesat/kernels/__pycache__")
     (tmp_path / "cluesat/kernels/__pycache__").touch()
-    assert run() == "0 False"
+    assert says_compiling("--jobs", "1") == 1
 
 
 def test_ctrl_c_in_a_destructor_is_not_lost_while_compiling():
