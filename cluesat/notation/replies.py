@@ -27,17 +27,22 @@ def _pattern(source: str) -> re.Pattern[str]:
 # Sentences and labels
 
 
-_THOUGHT_ENDS = _pattern(r"</think(?:ing)?>")
-_THOUGHT_STARTS = _pattern(r"<think(?:ing)?>")
+_THOUGHT_ENDS = _pattern(r"</think(?:ing)?>|\[/think\]")
+_THOUGHT_STARTS = _pattern(r"<think(?:ing)?>|\[think\]")
 _BOXED = _pattern(r"\\boxed\b|<answer>")
 _COLOURS = re.compile(r"\x1b\[[\d;?]{0,20}[A-Za-z]|\x00")
-_MARKUP = _pattern(r"</?\w{1,20} ?/?>|\\text\w{0,2}|[*_`#>\"“”{}\[\]$\\|]|(?<!\w)['‘]|'(?!\w)")
+_CHAT_TOKEN = r"<\|[\w▁]{1,30}\|>"
+_EMOJI = r"[\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]"
+_MARKUP = _pattern(
+    rf"{_CHAT_TOKEN}|{_EMOJI}|"
+    r"</?\w{1,20} ?/?>|\\(?:text|math)\w{0,2}|[*_`#>\"“”{}\[\]$\\|]|(?<!\w)['‘]|'(?!\w)"
+)
 _BULLET = re.compile(r"(?:[-+•]|\d{1,3}[.)]) ")
 _HEADING = _pattern(r"(?:final |my )?(?:answer|conclusion|verdict)")
 _SENTENCE_END = re.compile(r"(?<=[.!?。]) ")
 _LABEL = _pattern(
     r"\b(?:answer|conclusion|verdict)(?: to (?:the|this|your) question)?"
-    r"(?: ?(?P<colon>[:=]|[-–—] )| (?:is|must be|would be|should be)\b ?:?) ?"
+    r"(?: ?(?P<colon>[:=→]|[-–—] )| (?:is|must be|would be|should be)\b ?:?) ?"
 )
 _SUPPOSING = _pattern(r"\b(?:if|whether|suppose|assume|assuming|unless|might think|may think)\b[^,;]*$")
 _CORRECTING = _pattern(r"\b(?:actually|wait|correction|on reflection|on second thoughts?|instead|I mean)\b")
@@ -109,11 +114,18 @@ _ALTERNATIVE = _pattern(r"\?|(?: ?/ ?|,? or |, (?=\w+(?:,| or)))(?:yes|no|unknow
 _SAYS_UNKNOWN = _pattern(rf"{_UNKNOWN}(?!.*\b(?:but|however|yet|so|therefore)\b)")
 _ECHO = _pattern(r" or answer ?:")
 """A reply that lists several answers with their labels has only repeated its instructions."""
+_CONDITIONAL = _pattern(
+    r"\banswer (?:is|must be|would be|should be) (?:yes|no|unknown),? (?:only )?(?:if|when|unless)\b.*"
+)
+"""Words such as "the answer is yes if Cat passed" give a rule, as the question itself does, and no answer."""
+_CONFIRMING = _pattern(r"yes\W+(?:that|this|it)(?:'s| is| was| seems| looks) (?:right|correct)\b")
+_PREMISE = _pattern(rf"(?:since|because|as|although|though|while)\b[^,]*{_UNKNOWN}")
+_GOES_ON = _pattern(r"(?:but|however|so|therefore|thus|hence)\b")
 
 
 def verdict_in(reply: str) -> str | None:
     """Return the final answer of a reply as "yes", "no" or "unknown", or None if it gives no single one."""
-    sentences = _sentences(_plain(reply))
+    sentences = [_CONDITIONAL.sub("", sentence) for sentence in _sentences(_plain(reply))]
     for at in reversed(range(len(sentences))):
         if label := _last_label(sentences[at]):
             if _ECHO.search(sentences[at]):
@@ -121,11 +133,11 @@ def verdict_in(reply: str) -> str | None:
             answer = sentences[at][label.end() :]
             verdict = _opening_verdict(answer) or _bare_verdict(answer) or _unknown_in(answer)
             if verdict or label["colon"]:
-                return _corrected(sentences[at + 1 :]) or verdict
+                return _after_second_thoughts(verdict, sentences[at + 1 :])
     if not sentences:
         return None
     first, last = sentences[0], sentences[-1]
-    return _bare_verdict(last) or _bare_verdict(first) or _unknown_in(last) or _unknown_in(first)
+    return _bare_verdict(last) or _bare_verdict(first) or _unknown_in(last) or _opening_unknown(sentences)
 
 
 def _opening_verdict(text: str) -> str | None:
@@ -140,7 +152,7 @@ def _bare_verdict(sentence: str) -> str | None:
     if closing := _CLOSING.search(sentence):
         return closing.lastgroup
     opening = _OPENING.match(sentence)
-    if opening and (opening["no"] or _STOPS.match(sentence, opening.end())):
+    if opening and (opening["no"] or sentence.lower().startswith("no, ") or _STOPS.match(sentence, opening.end())):
         return opening.lastgroup
     return None
 
@@ -150,9 +162,20 @@ def _unknown_in(sentence: str) -> str | None:
     return "unknown" if _SAYS_UNKNOWN.search(sentence) and not has_other_verdict else None
 
 
-def _corrected(later: Sequence[str]) -> str | None:
-    """Return the verdict of a reply that takes its answer back, as in "Wait, it is no"."""
-    return _bare_verdict(later[-1]) if any(map(_CORRECTING.search, later)) else None
+def _opening_unknown(sentences: Sequence[str]) -> str | None:
+    """Read a doubt in the first sentence, unless it is only where an argument starts."""
+    first, *later = sentences
+    argues_on = _PREMISE.match(first) or any(_GOES_ON.match(one) and not _unknown_in(one) for one in later)
+    return None if argues_on else _unknown_in(first)
+
+
+def _after_second_thoughts(verdict: str | None, later: Sequence[str]) -> str | None:
+    """Return the verdict that stands after the later sentences, which may take it back, as in "Wait, it is no"."""
+    if not any(map(_CORRECTING.search, later)) or _CONFIRMING.match(later[-1]):
+        return verdict
+    last = _bare_verdict(later[-1]) or verdict
+    may_answer_another_question = len(later) > 1 and later[-2].endswith("?")
+    return None if may_answer_another_question and last != verdict else last
 
 
 # Cards and moves

@@ -90,6 +90,39 @@ def test_the_final_verdict_is_read(verdict, reply):
 @pytest.mark.parametrize(
     "reply",
     [
+        "Answer: no<|im_end|>",
+        "Answer: no<｜end▁of▁sentence｜>",
+        "**Answer: No** ❌",
+        r"\boxed{\mathrm{no}}",
+        "Answer → No",
+        "[THINK]Answer: yes[/THINK]no",
+    ],
+)
+def test_chat_tokens_and_ornaments_do_not_hide_a_verdict(reply):
+    assert verdict_in(reply) == "no"
+
+
+@pytest.mark.parametrize(
+    ("reply", "verdict"),
+    [
+        ("Answer: No\n\nExplanation: The answer is yes only if Bob lacks Rope.", "no"),
+        ("Answer: no\n\nThe answer would be yes if Cat had passed.", "no"),
+        ("The answer is yes if that is so in every deal. Bob passed, so no.", "no"),
+        ("The answer is yes if that is so in every deal, no if it is so in none, and unknown otherwise.", None),
+        ("It is unknown which card Dan showed. Bob passed on Rope. Therefore Bob does not hold Rope.", None),
+        ("Since we don't know which card Dan showed, we must reason by cases. Case 1: Bob has", None),
+        ("Answer: No.\n\nWait, let me check turn 4. Dan passed. Yes, that is right.", "no"),
+        ("Answer: no\nActually, let me verify: did Bob pass? Yes.", None),
+        ("No, there is not enough information to say.", "unknown"),
+    ],
+)
+def test_a_step_of_the_reasoning_is_not_taken_for_the_verdict(reply, verdict):
+    assert verdict_in(reply) == verdict
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
         "mustard, lead pipe, hall",
         "Plum and the Rope are mine.\n\n**Answer:** Col. Mustard, _Lead Pipe_, `Hall`",
         "Bob has no Knife. I suggest Colonel Mustard with the lead piping in the Hall.",
