@@ -49,8 +49,10 @@ class Guest:
             line = await self._reader.readuntil()
             try:
                 return state.apply(Action(**json.loads(line)))
-            except (ValueError, TypeError, RecursionError, cluesat.InputError) as error:
+            except cluesat.InputError as error:
                 await self.send(error=str(error))
+            except (ValueError, TypeError, RecursionError):
+                await self.send(error='an action is one JSON object, with a "kind" and any "cards" or "card"')
 
 
 async def play(guest: Guest) -> None:

@@ -194,7 +194,8 @@ def test_the_example_server_plays_a_guest_and_shows_them_only_their_own_cards():
                 messages = play_as_guest(connection.makefile("rw"))
         finally:
             server.kill()
-    assert sum("error" in message for message in messages) == 1
+    (error,) = [message["error"] for message in messages if "error" in message]
+    assert error.startswith("an action is one JSON object")
     questions = [message["event"] for message in messages if message.get("event", {}).get("answers")]
     for event in questions:
         for answer in event["answers"]:
