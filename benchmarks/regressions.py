@@ -1,7 +1,7 @@
-"""This script times each player, `record` and a tap in the app, here and at an earlier commit, in turns.
+"""This script times `record` and a tap in the app, here and at an earlier commit, in turns.
 
 Run: pip install ".[test-all]" && python -m benchmarks.regressions [REV [no-taps]]
-It takes about five minutes, and the taps need chromium.
+It takes about three minutes, and the taps need chromium.
 """
 
 import json
@@ -10,23 +10,10 @@ import subprocess
 import sys
 from statistics import median
 
-from benchmarks.versions import three_versions
+from benchmarks.versions import LAST_RELEASE, ROOT, Version, checked_out
 
 ROUNDS = 9
 TAPPED_GAMES = 5
-GAMES = {
-    "basic": 100,
-    "counting": 100,
-    "clauses": 100,
-    "perfect": 60,
-    "most-crosses": 60,
-    "bluffer": 60,
-    "person": 20,
-    "smart": 4,
-    "smart-exact": 10,
-    "expert-safe": 2,
-    "expert": 2,
-}
 HEADER = "players: Ann, Mum, Dad, Sarah, Gran\nhands: 4, 4, 4, 3, 3\nme: Ann\nhand: Scarlett, Knife, Wrench, Library"
 LINES = {
     "long": "Mum asks Plum, Rope, Hall; Dad passes; Sarah shows",
@@ -67,12 +54,10 @@ def report(name, earlier_ms, now_ms):
 
 
 if __name__ == "__main__":
-    commit = sys.argv[1] if sys.argv[1:] else "8916bf9"
+    commit = sys.argv[1] if sys.argv[1:] else LAST_RELEASE
     print(f"{'milliseconds':24}{commit:>10}{'now':>10}{'ratio':>7}")
-    with three_versions(commit) as (earlier, now, _):
-        for player, games in GAMES.items():
-            rates = in_turns((earlier, now), f"games_a_second({player!r}, {games})")
-            report(f"a game of {player}", *(1e3 / max(each) for each in rates))
+    with checked_out(commit) as folder:
+        earlier, now = Version(folder), Version(ROOT)
         for name, line in LINES.items():
             seconds = in_turns((earlier, now), f"seconds_to_record({HEADER!r}, {line!r})")
             report(f"record, a {name} line", *(1e3 * min(each) for each in seconds))

@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-FIRST_RELEASE = "84580c1"
+LAST_RELEASE = "8916bf9"
 
 SERVER = '''
 import json, sys, tempfile, time
@@ -76,9 +76,9 @@ class Version:
 
 
 @contextmanager
-def three_versions(commit):
-    """Yield three versions: the given commit, this checkout without its kernels, and this checkout with them."""
+def checked_out(commit):
+    """Yield a folder that has the files of a commit."""
     with tempfile.TemporaryDirectory() as folder:
         archive = subprocess.run(["git", "archive", commit], cwd=ROOT, capture_output=True, check=True)
         subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
-        yield Version(Path(folder)), Version(ROOT), Version(ROOT, kernels="always")
+        yield Path(folder)

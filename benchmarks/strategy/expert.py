@@ -10,7 +10,7 @@ import numpy as np
 
 import cluesat
 from benchmarks.strategy.styles import HELD_OUT
-from benchmarks.versions import FIRST_RELEASE, three_versions
+from benchmarks.versions import LAST_RELEASE, ROOT, Version, checked_out
 
 SEED = 2028
 GAMES = 120
@@ -29,11 +29,12 @@ def wins():
 
 
 def cost():
-    """Print the time of all EXPERT's decisions for each question, as a ratio to the first release's.
+    """Print the time of all EXPERT's decisions for each question, as a ratio to the last release's.
 
     The versions take turns, a deal at a time.
     """
-    with three_versions(FIRST_RELEASE) as versions:
+    with checked_out(LAST_RELEASE) as folder:
+        versions = Version(folder), Version(ROOT), Version(ROOT, kernels="always")
         for players, board in TIMED_TABLES:
             for version in versions:
                 version.value_of(f"expert_costs([1000], {players}, {board})")  # This pays for imports and compiling.

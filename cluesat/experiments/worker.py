@@ -310,7 +310,12 @@ def _command(plan: Plan, table_options: Sequence[str], deal: int, names: Sequenc
 
 def shell_line(words: Iterable[str]) -> str:
     """Join a command's words as they would be typed in this system's shell."""
-    return " ".join(map(_quoted_for_windows, words)) if ON_WINDOWS else shlex.join(words)
+    return " ".join(map(_quoted_for_windows if ON_WINDOWS else _quoted_for_posix, words))
+
+
+def _quoted_for_posix(word: str) -> str:
+    """Quote a word. One that holds single quotes is easier to read in double quotes, if nothing in it would expand."""
+    return f'"{word}"' if "'" in word and not re.search(r'["$`\\!]', word) else shlex.quote(word)
 
 
 def _quoted_for_windows(word: str) -> str:

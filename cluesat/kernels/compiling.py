@@ -74,7 +74,7 @@ def inner_with_arrays(function: F) -> F:
 
 
 def _jit(function: Callable[..., Any], **options: bool) -> Any:
-    compiled = njit(function, error_model="numpy", no_cfunc_wrapper=True, **options)
+    compiled = njit(function, error_model="numpy", fastmath={"contract"}, no_cfunc_wrapper=True, **options)
     # Left to itself, numba compiles a function again for each constant that it is called with.
     typed_call = compiled.get_call_template
     compiled.get_call_template = lambda arguments, keywords: typed_call([*map(types.unliteral, arguments)], keywords)

@@ -23,6 +23,7 @@ class Thinking(NamedTuple):
     category_sizes: Numbers
     kind_of: Numbers
     answers: Numbers
+    answer_count: int
     asked: Numbers
     """The cards of each question so far."""
     taught: Numbers
@@ -47,11 +48,8 @@ def smart_question(book: Record, player: Record, generators: Record, thinking: T
     envelopes = np.zeros(len(ranks), np.int64)
     _to_answering_ranks(places, sizes, seat, book.hands, envelopes)
 
-    has_wasted = False
-    for earlier in range(seat, turn, book.hands):
-        has_wasted |= not thinking.taught[earlier]
     scores = np.empty(sizes[0] * sizes[1] * sizes[2])
-    bits_left(places, weights, envelopes, sizes, thinking.kind_of, thinking.answers, not has_wasted, scores)
+    bits_left(places, weights, envelopes, sizes, thinking.kind_of, thinking.answers, thinking.answer_count, scores)
     for earlier in range(seat, turn, book.hands):
         if not thinking.taught[earlier]:
             scores[_number_of(thinking.asked[earlier], sizes)] = np.inf

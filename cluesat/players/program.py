@@ -122,7 +122,7 @@ def request_line(seat: Seat, kind: str, details: dict[str, Any]) -> str:
 
 
 def _object_in(line: bytes) -> dict[str, Any]:
-    reply = plain_values(line.decode("utf-8-sig", errors="replace"), "its output")
+    reply = plain_values(line.decode("utf-8-sig", errors="replace"), "in its output")
     if not isinstance(reply, dict):
         raise InputError(f"a reply is a JSON object, not {described(reply)}")
     return reply

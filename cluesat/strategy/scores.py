@@ -313,7 +313,7 @@ def _by_patterns(deals: Deals, weights: Floats, layout: Layout, asker: str) -> F
         from cluesat.kernels.scores import bits_left
 
         scores = np.empty(table.question_count)
-        bits_left(ranks, chances, envelopes, *answers_for_kernel(table), False, scores)
+        bits_left(ranks, chances, envelopes, *answers_for_kernel(table), scores)
         return scores
     answers = _answers(table)
     unlike = _unlike_cards(ranks, table.deck)
@@ -419,12 +419,12 @@ def _answers(table: Table) -> _Answers:
 
 
 @lru_cache(maxsize=16)
-def answers_for_kernel(table: Table) -> tuple[Indices, Indices, Indices]:
+def answers_for_kernel(table: Table) -> tuple[Indices, Indices, Indices, int]:
     """Return the arguments of `kernels.scores.bits_left` that depend on the table alone."""
-    answers = _answers(table)
-    kinds, kind_of = np.unique(np.vstack([answers.ways, answers.numbers]).T, axis=0, return_inverse=True)
+    ways, numbers, count = _answers(table)
+    answers, kind_of = np.unique(np.column_stack([ways, *numbers]), axis=0, return_inverse=True)
     sizes = np.array(list(map(len, table.deck.categories)))
-    return sizes, kind_of.reshape([len(table.players)] * len(sizes)), np.ascontiguousarray(kinds)
+    return sizes, kind_of.reshape([len(table.players)] * len(sizes)), answers, count
 
 
 # Suggestions that are sure to add a mark

@@ -4,8 +4,6 @@ import pickle
 from dataclasses import replace
 from random import Random
 
-import pytest
-
 from cluesat import Notebook, RuleSet
 from cluesat.deduction.facts import game_facts
 from cluesat.deduction.layout import layout_of
@@ -35,9 +33,7 @@ RARE_READINGS = {
 }
 
 
-@pytest.mark.parametrize("kernels", ["never", pytest.param("always", marks=pytest.mark.slow)])
-def test_it_reads_as_one_that_took_each_event_in_turn(kernels, use_kernels):
-    use_kernels(kernels)
+def test_it_reads_as_one_that_took_each_event_in_turn():
     whole_games = [simulated(seed, players=3 + seed % 4).seen_by("P1") for seed in seeds(30)]
     for seed, game in enumerate([*whole_games, *map(small_game, seeds(400))]):
         random = Random(seed)

@@ -120,7 +120,6 @@ def test_a_late_reply_is_a_fault_and_no_kernel_runs_meanwhile(monkeypatch):
             time.sleep(60)
 
     monkeypatch.setattr(switch._State, "loaded", True)
-    monkeypatch.setattr("cluesat.experiments.worker.GameRunner._play_in_kernel", None)
     results = cluesat.bench(["basic", Sleepy], players=2, games=1, jobs=1, on_fault="random", move_seconds=0.2)
     assert results.rows[1].faults >= 2
     assert results.games[1]["kernels"] == 0

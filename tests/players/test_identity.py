@@ -307,7 +307,7 @@ def test_an_edit_during_a_run_does_not_reach_its_games(home, monkeypatch, jobs, 
     monkeypatch.syspath_prepend(home)
     player = importlib.import_module("bot").Bot if imported else "bot.py:Bot"
     monkeypatch.setattr(
-        "cluesat.experiments.run.kernels_pay_off", lambda *_, **__: write(home, {"helper.py": "LEVEL = 0"})
+        "cluesat.experiments.fast.KernelHelp.is_worth_loading", lambda *_, **__: write(home, {"helper.py": "LEVEL = 0"})
     )
     assert turns(run(player, jobs=jobs)) == turns(run("basic", out=None))
 
