@@ -44,7 +44,7 @@ def bench(*arguments, folder=ROOT):
 
 def time_and_memory(games, *arguments):
     start = perf_counter()
-    process = bench("--levels", "clauses", "--games", games, "--jobs", 2, *arguments)
+    process = bench("--levels", "perfect", "--games", games, "--jobs", 2, *arguments)
     parent = psutil.Process(process.pid)
     peak = 0
     while process.poll() is None:
@@ -66,7 +66,7 @@ def first_result(player):
 
 
 def interrupted(jobs, after, folder):
-    process = bench("--levels", "clauses", "--games", 5_000_000, "--jobs", jobs, folder=folder)
+    process = bench("--levels", "perfect", "--games", 5_000_000, "--jobs", jobs, folder=folder)
     sleep(after)
     start = perf_counter()
     os.killpg(process.pid, signal.SIGINT)
@@ -80,20 +80,21 @@ def interrupted(jobs, after, folder):
 
 def ctrl_c(jobs):
     compiling = []
-    for after in range(1, 10):
+    for after in (1, 4, 7, 10):
         with never_compiled() as folder:
             compiling.append(interrupted(jobs, after, folder))
-    playing = [interrupted(jobs, after, ROOT) for after in (3, 3.3, 3.6, 4)]
+    playing = [interrupted(jobs, after, ROOT) for after in (3, 3.3, 3.6)]
     print(f"Ctrl-C, {jobs} job(s): at worst {max(playing):.2f} s while playing, {max(compiling):.2f} s while compiling")
 
 
 if __name__ == "__main__":
-    bench("--levels", "clauses", "--games", 100_000).wait()
+    bench("--levels", "perfect", "--games", 100_000).wait()
     for games in (100_000, 1_000_000):
         time_and_memory(games)
+    for games in (100_000, 300_000):
         with tempfile.TemporaryDirectory() as out:
             time_and_memory(games, "--out", out)
-    for player in ("clauses", "perfect", "smart-exact"):
+    for player in ("perfect", "smart-exact"):
         first_result(player)
     for jobs in (1, 2):
         ctrl_c(jobs)

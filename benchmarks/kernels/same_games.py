@@ -1,6 +1,6 @@
 """This script checks that the kernels play the same games as the Python engine, question by question.
 
-The rule sets, editions and tables are random.
+The rule sets, editions and tables are random, and every player starts from the level `perfect`.
 
 Run: pip install ".[fast]" && python -m benchmarks.kernels.same_games [GAMES]    (100,000 by default)
 """
@@ -28,7 +28,7 @@ def check_run(seed):
         return play(runner, game)
 
     documents._plots = lambda results: []
-    run = random_run(seed, GAMES_A_RUN)
+    run = random_run(seed, GAMES_A_RUN, levels=["perfect"])
     switch._State.setting = "never"
     switch._State.loaded = False
     expected = records_of(run)

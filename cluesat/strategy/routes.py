@@ -35,15 +35,19 @@ class _Atlas:
         rooms = len(board.rooms)
         self.index = {spot: number for number, spot in enumerate(board.spots)}
         self.steps = np.array([[board.distances(room)[spot] for room in board.rooms] for spot in board.spots])
-        self.walking = np.vectorize(lambda steps: _share_left(int(steps)))(self.steps)
-        np.fill_diagonal(self.walking, 0)
-        between = self.walking[:rooms].copy()
+        walking = np.vectorize(lambda steps: _share_left(int(steps)))(self.steps)
+        np.fill_diagonal(walking, 0)
+        self.walking = np.ascontiguousarray(walking.T)
+        between = walking[:rooms].copy()
         for one, other in board.passages.items():
             between[self.index[one], self.index[other]] = TURN_DISCOUNT
         for via in range(rooms):
             between = np.maximum(between, np.outer(between[:, via], between[via]))
         np.fill_diagonal(between, SECOND_VISIT * TURN_DISCOUNT**2)
         self.between = between
+        rolls = np.array(list(DICE))[:, None]
+        self.in_reach = [(steps > 0) & (steps <= rolls) for steps in self.steps.T]
+        """For each room, roll and spot, whether the spot is at most that far from the room."""
 
 
 _atlas = cache(_Atlas)
@@ -58,8 +62,8 @@ class RoutePlanner:
         if not 0 <= now.min() <= now.max() < np.inf:
             raise InputError("room_worth() must give every room a number from 0 up")
         self._entering = now + (self._atlas.between * now).max(axis=1)
-        self._prospects = self._atlas.walking * self._entering
-        self._values = self._prospects.max(axis=1)
+        self._prospects = self._atlas.walking * self._entering[:, None]
+        self._values = self._prospects.max(axis=0)
         self._values[: len(now)] = self._entering
 
     def value(self, spot: Spot) -> float:
@@ -68,20 +72,20 @@ class RoutePlanner:
 
     def heading(self, spot: Spot) -> str:
         """Return the room to walk to from this spot."""
-        return self.board.rooms[int(self._prospects[self._atlas.index[spot]].argmax())]
+        return self.board.rooms[int(self._prospects[:, self._atlas.index[spot]].argmax())]
 
     def after_roll(self, reach: Collection[Spot]) -> Spot:
         """Return the best spot that a roll can reach."""
-        spots, order = self.board.spots, list[int](np.argsort(-self._values, kind="stable").tolist())
-        return next(spots[n] for n in order if spots[n] in reach)
+        best_first = map(self.board.spots.__getitem__, np.argsort(-self._values, kind="stable").tolist())
+        return next(filter(reach.__contains__, best_first))
 
     def before_roll(self, room: str, choices: Collection[str]) -> str:
         """Choose the best of rolling, taking the passage and staying, for a token in a room."""
-        steps = self._atlas.steps[:, self._atlas.index[room]]
+        best_by_roll = (self._values * self._atlas.in_reach[self._atlas.index[room]]).max(axis=1).tolist()
         values = {
             PASSAGE: self.value(self.board.passages.get(room, room)),
             STAY: self.value(room),
-            ROLL: sum(p * float(self._values[(steps > 0) & (steps <= roll)].max()) for roll, p in DICE.items()),
+            ROLL: sum(p * best for p, best in zip(DICE.values(), best_by_roll, strict=True)),
         }
         return max((choice for choice in values if choice in choices), key=values.__getitem__)
 
