@@ -16,6 +16,7 @@ from time import perf_counter, sleep
 import psutil
 
 from benchmarks.versions import ROOT
+from cluesat.experiments.run import COMPILING
 
 FIRST_RESULT = """
 import os, sys, cluesat
@@ -74,7 +75,7 @@ def interrupted(jobs, after, folder):
         complaints = process.communicate(timeout=20)[1]
     finally:
         process.kill()
-    assert (process.returncode, complaints) == (130, b""), complaints
+    assert process.returncode == 130 and complaints.decode().strip() in ("", COMPILING), complaints
     return perf_counter() - start
 
 

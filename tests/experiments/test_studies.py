@@ -264,6 +264,7 @@ def test_a_study_that_cannot_work_is_refused_before_any_game(cli, home, argument
     [(0.5, []), (1.5, ["8 of 80 games, about 2 min left", "48 of 80 games, about 48 s left"])],
 )
 def test_a_run_of_over_a_minute_shows_the_time_left(cli, monkeypatch, seconds_a_game, lines):
-    clock = iter(range(1000))
-    monkeypatch.setattr(pools, "monotonic", lambda: next(clock) * seconds_a_game)
+    clock = iter(range(-1, 1000))
+    monkeypatch.setattr("cluesat.experiments.progress.monotonic", lambda: next(clock) * seconds_a_game)
+    monkeypatch.setattr(pools, "MAX_BATCH_GAMES", 1)
     assert cli("bench", "--levels", "basic", "--players", 2, "--games", 80, "--jobs", 1).err.splitlines() == lines
