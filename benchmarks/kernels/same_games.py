@@ -2,7 +2,7 @@
 
 The rule sets, editions and tables are random, and every player starts from the level `perfect`.
 
-Run: pip install ".[fast]" && python -m benchmarks.kernels.same_games [GAMES]    (100,000 by default)
+Run: pip install ".[fast]" && python -m benchmarks.kernels.same_games [GAMES]    (100,000 take half an hour)
 """
 
 import sys
@@ -52,4 +52,5 @@ if __name__ == "__main__":
             seeds = range(total["runs"], total["runs"] + left // GAMES_A_RUN + 1)
             for tally in pool.map(check_run, seeds):
                 total.update(tally)
+                print(f"{total['games']:,} games", end="\r", file=sys.stderr)
     print("No difference in", ", ".join(f"{count:,} {kind}" for kind, count in total.most_common()))
