@@ -19,8 +19,8 @@ from cluesat.deduction.levels import SEEN
 from cluesat.deduction.rule_sets import ignores_order
 from cluesat.experiments.fast import KernelPlayer
 from cluesat.experiments.outcomes import FINISHED, OUTCOME, UNFINISHED, Played, RowKey
-from cluesat.experiments.plan import FixtureArrays, Schedule
 from cluesat.experiments.records import GameRecord, Transcript
+from cluesat.experiments.schedule import FixtureArrays, Schedule
 from cluesat.game.history import DEAL_PURPOSE, GameSeed, seat_purpose
 from cluesat.kernels import games as kernel
 from cluesat.kernels.compiling import Numbers, Records, card_sets

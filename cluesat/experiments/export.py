@@ -24,8 +24,9 @@ from cluesat.experiments.outcomes import (
     of_deals,
     whole_deals,
 )
-from cluesat.experiments.plan import Fixture, Plan, Schedule
+from cluesat.experiments.plan import Plan
 from cluesat.experiments.results import Results
+from cluesat.experiments.schedule import Fixture, Schedule
 from cluesat.model.words import counted, visible
 from cluesat.notation.specs import Cell
 from cluesat.notation.storage import replacing

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from cluesat.deduction.rule_sets import PERFECT, RuleSet, rule_set
 from cluesat.experiments.entries import Competitor
-from cluesat.experiments.plan import Plan, Schedule
+from cluesat.experiments.plan import Plan
+from cluesat.experiments.schedule import Schedule
 from cluesat.extras import MissingExtra, need
 from cluesat.game.state import State
 from cluesat.kernels import switch

@@ -25,8 +25,9 @@ import msgspec
 import cluesat
 from cluesat.errors import InputError, located
 from cluesat.experiments.entries import Competitor, check_distinct
-from cluesat.experiments.plan import Plan, Schedule, TablePlan, as_fields, check_plan, numbered_after, seats_named
+from cluesat.experiments.plan import Plan, TablePlan, as_fields, check_plan, seats_named
 from cluesat.experiments.records import GameRecord, Study
+from cluesat.experiments.schedule import Schedule, numbered_after
 from cluesat.model.cards import Deck
 from cluesat.model.words import counted, listed, quoted, visible
 from cluesat.notation.json_file import Strict, convert, parse

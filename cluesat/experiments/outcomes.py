@@ -12,8 +12,8 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from cluesat.experiments.plan import Schedule
 from cluesat.experiments.records import GameRecord, Study
+from cluesat.experiments.schedule import Schedule
 
 UNPLAYED, FINISHED, UNFINISHED = range(3)
 

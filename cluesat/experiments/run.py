@@ -17,11 +17,12 @@ from cluesat.experiments.entries import Competitor, by_label
 from cluesat.experiments.export import save_games, save_rows
 from cluesat.experiments.folder import Folder, Manifest, Resumption, commands_with, new_manifest
 from cluesat.experiments.outcomes import played_of
-from cluesat.experiments.plan import Plan, Schedule, check_plan
+from cluesat.experiments.plan import Plan, check_plan
 from cluesat.experiments.pools import Place, Pool, dask_pool, local_pool, play_all, run_once, scheduler_address
 from cluesat.experiments.progress import Watcher, watcher_for
 from cluesat.experiments.records import GameRecord, history_of
 from cluesat.experiments.results import Progress, Results
+from cluesat.experiments.schedule import Schedule
 from cluesat.experiments.stats import Tally, with_baseline
 from cluesat.experiments.worker import GameRunner
 from cluesat.game.history import GameSeed

@@ -19,8 +19,9 @@ from cluesat.experiments.export import Games
 from cluesat.experiments.inference import Inference, InferenceTally, inference_of
 from cluesat.experiments.intervals import RISK, Interval, Sums, is_clear_of_zero, student
 from cluesat.experiments.outcomes import UNFINISHED, OutcomeArray, OutcomeStore, Played, RowKey, whole_deals
-from cluesat.experiments.plan import Plan, Schedule, baseline_label
+from cluesat.experiments.plan import Plan, baseline_label
 from cluesat.experiments.results import Difference, Rating, Results, Row
+from cluesat.experiments.schedule import Schedule
 
 
 class Tally:

@@ -23,8 +23,9 @@ from cluesat.experiments.entries import Competitor, reader_label
 from cluesat.experiments.fast import kernel_help
 from cluesat.experiments.inference import extended_game, study
 from cluesat.experiments.outcomes import Played
-from cluesat.experiments.plan import Fixture, Plan, Schedule
+from cluesat.experiments.plan import Plan
 from cluesat.experiments.records import GameRecord, transcript_of
+from cluesat.experiments.schedule import Fixture, Schedule
 from cluesat.game.history import GameSeed
 from cluesat.game.state import dealt
 from cluesat.kernels import switch

@@ -8,8 +8,9 @@ import pytest
 import cluesat
 from cluesat import InputError
 from cluesat.experiments.outcomes import played_of
-from cluesat.experiments.plan import Plan, Schedule
+from cluesat.experiments.plan import Plan
 from cluesat.experiments.records import GameRecord
+from cluesat.experiments.schedule import Schedule
 from cluesat.experiments.stats import Tally
 from tests.scale import seeds
 
