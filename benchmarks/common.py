@@ -5,6 +5,7 @@ from dataclasses import replace
 from time import perf_counter
 
 import loky
+import numpy as np
 
 import cluesat
 from cluesat.model.events import Game
@@ -26,6 +27,17 @@ def in_parallel(work: Callable, items: Iterable) -> list:
     """Apply `work` to each item on new worker processes, one for each core, and return the results in order."""
     with loky.ProcessPoolExecutor(env={"OPENBLAS_NUM_THREADS": "1"}) as pool:
         return list(pool.map(work, items, chunksize=20))
+
+
+def mean_and_margin(games: list, value: Callable, counts: Callable = lambda item: True) -> tuple[float, float]:
+    """Return the mean of `value` over the games' items that count, and its 95% margin.
+
+    The items of one game are correlated, so the margin takes them as one observation.
+    """
+    sums = np.array([sum(float(value(item)) for item in items if counts(item)) for items in games])
+    sizes = np.array([sum(map(counts, items)) for items in games])
+    mean = sums.sum() / sizes.sum()
+    return mean, 1.96 * np.sqrt(((sums - mean * sizes) ** 2).sum()) / sizes.sum()
 
 
 def best_time(work: Callable[[], object], repeats: int = 3) -> float:

@@ -2,13 +2,13 @@
 
 It draws docs/pictures/calibration.png. Given a real game and its envelope, it scores that game instead.
 
-Run: python -m benchmarks.strategy.beliefs    (about five minutes on two cores)
+Run: python -m benchmarks.strategy.beliefs    (about three minutes on two cores)
  or: python -m benchmarks.strategy.beliefs FILE SUSPECT WEAPON ROOM
 In the second form, write ? for a card that is not known.
 """
 
 import sys
-from itertools import chain, product
+from itertools import islice
 from math import log2
 from pathlib import Path
 from random import Random
@@ -17,16 +17,17 @@ from typing import NamedTuple
 import numpy as np
 
 import cluesat
-from benchmarks.common import in_parallel
+from benchmarks.common import in_parallel, mean_and_margin
 from benchmarks.strategy.fit_games import TABLE_SIZES
 from benchmarks.strategy.styles import HELD_OUT
 from cluesat.display.plots import GREY, Plot, _style_axes, colour_of
 from cluesat.strategy.adviser import beliefs_in
 
 SEED = 2028
-GAMES = 200
-POINTS_A_GAME = 3
-BOLD = 0.6
+GAMES = {False: 140, True: 60}
+"""The games of each style, without a board and on it."""
+POINTS_A_GAME = 5
+BOLD = 0.4
 BANDS = np.linspace(0, 1, 11)
 PICTURE = Path(__file__).parents[2] / "docs/pictures/calibration.png"
 
@@ -66,29 +67,15 @@ def scores_in(case):
     return [score_belief(notebook, game.envelope) for notebook in chosen]
 
 
-def mean_and_margin(games, value, counts=lambda score: True):
-    """Return the mean of `value` over the scores that count, and its 95% margin.
+def summary(games):
+    """Give the gain, and the points by which the bold claims exceed the share that is right."""
 
-    The scores of one game are correlated, so the margin takes them as one observation.
-    """
-    sums = np.array([sum(value(score) for score in scores if counts(score)) for scores in games], float)
-    sizes = np.array([sum(map(counts, scores)) for scores in games])
-    mean = sums.sum() / sizes.sum()
-    return mean, 1.96 * np.sqrt(((sums - mean * sizes) ** 2).sum()) / sizes.sum()
-
-
-def gain_in(games):
-    return "{:+.2f} ± {:.2f}".format(*mean_and_margin(games, lambda score: score.gain))
-
-
-def report_bold_claims(games, setting):
     def is_bold(score):
         return score.claim > BOLD
 
-    claimed, _ = mean_and_margin(games, lambda score: score.claim, is_bold)
-    right, margin = mean_and_margin(games, lambda score: score.right, is_bold)
-    count = sum(map(is_bold, chain(*games)))
-    print(f"{setting}: {count:,} claims above {BOLD:.0%}, of {claimed:.1%}, were right {right:.1%} ± {margin:.1%}")
+    gain = mean_and_margin(games, lambda score: score.gain)
+    excess = 100 * np.array(mean_and_margin(games, lambda score: score.claim - score.right, is_bold))
+    return "{:+.2f} ± {:.2f} | {:+.0f} ± {:.0f}".format(*gain, *excess)
 
 
 def draw_claims(axes, games, name, **style):
@@ -110,14 +97,15 @@ def draw(without_board, on_board):
 
 def judge_on_styles():
     by_board = {False: [], True: []}
+    cases = [(board, deal) for board, count in GAMES.items() for deal in range(1, count + 1)]
+    all_games = iter(in_parallel(scores_in, [(style, *case) for style in HELD_OUT for case in cases]))
     for style in HELD_OUT:
-        games = in_parallel(scores_in, product([style], by_board, range(1, GAMES + 1)))
-        by_board[False] += games[:GAMES]
-        by_board[True] += games[GAMES:]
-        print(f"| {style.__name__} | {gain_in(games[:GAMES])} | {gain_in(games[GAMES:])} |", flush=True)
-    print(f"| All | {gain_in(by_board[False])} | {gain_in(by_board[True])} |")
-    report_bold_claims(by_board[False], "Without the board")
-    report_bold_claims(by_board[True], "On the board")
+        games = list(islice(all_games, len(cases)))
+        for (board, _), scores in zip(cases, games, strict=True):
+            by_board[board].append(scores)
+        print(f"| {style.__name__} | {summary(games)} |")
+    print(f"| Without a board | {summary(by_board[False])} |\n| On the board | {summary(by_board[True])} |")
+    print(f"| All | {summary(by_board[False] + by_board[True])} |")
     draw(*by_board.values())
 
 

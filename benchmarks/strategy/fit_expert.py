@@ -3,7 +3,7 @@
 It fits the habits and styles first, then the opponents' threats and the calibration, and last the worth of waiting.
 Its games use seeds that nothing else uses.
 
-Run: python -m benchmarks.strategy.fit_expert    (about twenty minutes on two cores)
+Run: CLUESAT_KERNELS=always python -m benchmarks.strategy.fit_expert    (about fifteen minutes on two cores)
 """
 
 import json
@@ -14,12 +14,12 @@ import msgspec
 from benchmarks.common import in_parallel
 from benchmarks.strategy.fit_calibration import fit_calibration, gains_in
 from benchmarks.strategy.fit_habits import fit_accusing, fit_asking, watch
-from benchmarks.strategy.fit_race import fit_prospects, fit_threat, sample_opponents, wait_and_see
+from benchmarks.strategy.fit_race import fit_prospects, fit_threat, race_in_field, sample_opponents
 from cluesat.strategy.styles import FILE, Calibration, FittedNumbers
 
-WATCHED_GAMES = 9000
+WATCHED_GAMES = 8000
 CALIBRATION_GAMES = 2400
-RACES = (range(1, 601), range(601, 3601))
+RACES = (range(1, 401), range(401, 3401))
 FIRST_PROSPECTS = {"bits": -0.5, "and_another": 2.5}
 
 
@@ -57,5 +57,5 @@ if __name__ == "__main__":
     histories, players = zip(*in_parallel(watch, range(1, WATCHED_GAMES + 1)), strict=True)
     record = fit_reading(histories, list(chain(*players)))
     for deals in RACES:
-        record.prospects = fit_prospects(in_parallel(wait_and_see, deals), record.prospects)
+        record.prospects = fit_prospects(in_parallel(race_in_field, deals), record.prospects)
         save(record)

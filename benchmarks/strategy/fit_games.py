@@ -1,91 +1,40 @@
 """This module plays the games that EXPERT is fitted on.
 
-Their seats go to built-in players, to `person` with all its manners, and to players with random tastes.
+Their seats go to built-in players, to `person` with all its manners, and to the players of `askers.py`.
 """
 
-from collections import Counter
 from functools import partial
-from math import exp
 from random import Random
 from typing import NamedTuple
 
 import cluesat
+from benchmarks.strategy.askers import Amateur, Contestant, Quirky
 from cluesat.players.builtin import MANNERS
-from cluesat.players.person import Person
-from cluesat.strategy.advice import wasted_questions
 
 SEED = 700
 TABLE_SIZES = (3, 4, 4, 4, 5, 6)
 ALIKE = 0.55
 """The share of the tables at which every seat has the same player."""
+ON_THE_BOARD = 0.35
 SHARES = {
-    "smart-exact": 14,
-    "smart": 8,
-    "most-crosses": 6,
-    "perfect": 4,
-    "basic": 2,
-    "bluffer": 2,
-    "person": 44,
-    "quirky": 20,
+    "smart-exact": (25, 9),
+    "smart": (4, 1),
+    "most-crosses": (9, 4),
+    "perfect": (2, 3),
+    "basic": (1, 1),
+    "bluffer": (1, 1),
+    "person": (14, 24),
+    Amateur: (7, 37),
+    Quirky: (10, 12),
+    Contestant: (27, 8),
 }
-USUAL_TASTES = {"own": 0, "seen": -1.5, "ruled out": -1, "open": 1.5, "answer": 1, "own in solved": 0.5}
-"""The mean log of how much a quirky player likes each kind of card."""
+"""The percentage of each kind of player without a board, where most are programs, and on it, where most are people."""
 
 
 class Lineup(NamedTuple):
     players: list
     board: bool
     alike: bool
-
-
-class Quirky(Person):
-    """A player who scores each card by random tastes, with no thought of what is good play."""
-
-    def __init__(self, key):
-        draw = Random(key)
-        super().__init__(notes=min(1, 1.5 * draw.random()), sure=draw.choice([1, 1, 0.5, 0.3]), stay=draw.random())
-        tastes = {kind: draw.gauss(usual, 1.5) for kind, usual in USUAL_TASTES.items()}
-        self.tastes = [{kind: draw.gauss(taste, 0.8) for kind, taste in tastes.items()} for _ in range(3)]
-        self.for_own_so_far = draw.choice([0, 0, -4, 2])
-        self.for_own_last = [draw.choice([0, 0, 2, 4, -3]) for _ in range(3)]
-        self.for_just_named = draw.choice([0, 0, 0, 2, -2])
-        self.for_each_mention = draw.choice([0, 0, 0, 1, -1])
-        self.whim = draw.choice([0, 0, 1, 3])
-        self.whims = {}
-
-    def ask(self, seat):
-        asked = [event for event in seat.notebook.events if isinstance(event, cluesat.Suggestion)]
-        own_questions = [event.cards for event in asked if event.by == seat.name]
-        if len(own_questions) > 2 and wasted_questions(seat.notebook)[-2:] == own_questions[-2:]:
-            return super().ask(seat)
-        seen = {answer.card for event in asked if event.by == seat.name for answer in event.answers}
-        mentions = Counter(card for event in asked for card in event.cards)
-        question = []
-        for category, cards in enumerate(seat.notebook.deck.categories):
-            scores = []
-            for card in cards:
-                score = self.tastes[category][kind_of(card, seat, category, seen)]
-                score += self.whims.setdefault(card, seat.random.gauss(0, self.whim))
-                score += self.for_each_mention * min(3, mentions[card])
-                if card in seat.hand:
-                    score += self.for_own_so_far * len(set(question) & set(seat.hand))
-                if own_questions and card in own_questions[-1]:
-                    score += self.for_own_last[category]
-                if asked and card in asked[-1].cards:
-                    score += self.for_just_named
-                scores.append(exp(score))
-            question += seat.random.choices(cards, scores)
-        return question
-
-
-def kind_of(card, seat, category, seen):
-    candidates = seat.notebook.candidates[category]
-    is_solved = len(candidates) == 1
-    if card in seat.hand:
-        return "own in solved" if is_solved else "own"
-    if card in candidates:
-        return "answer" if is_solved else "open"
-    return "seen" if card in seen else "ruled out"
 
 
 def mixed_manners(draw):
@@ -114,19 +63,20 @@ def any_person(draw):
     return f"person(level={level},{','.join(f'{name}={value:.2f}' for name, value in manners.items())})"
 
 
-def any_player(draw):
-    (name,) = draw.choices(list(SHARES), list(SHARES.values()))
-    if name == "person":
+def any_player(draw, board):
+    (kind,) = draw.choices(list(SHARES), [shares[board] for shares in SHARES.values()])
+    if kind == "person":
         return any_person(draw)
-    return partial(Quirky, draw.random()) if name == "quirky" else name
+    return kind if isinstance(kind, str) else partial(kind, draw.random())
 
 
 def lineup_of(deal, seed=SEED):
     draw = Random(f"{seed}/{deal}")
     seats = draw.choice(TABLE_SIZES)
     alike = draw.random() < ALIKE
-    players = [any_player(draw)] * seats if alike else [any_player(draw) for _ in range(seats)]
-    return Lineup(players, board=draw.random() < 0.4, alike=alike)
+    board = draw.random() < ON_THE_BOARD
+    players = [any_player(draw, board)] * seats if alike else [any_player(draw, board) for _ in range(seats)]
+    return Lineup(players, board, alike)
 
 
 def history_of(deal):

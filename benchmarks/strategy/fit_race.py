@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 import cluesat
-from benchmarks.strategy.fit_games import SEED, Lineup, lineup_of
+from benchmarks.strategy.fit_games import SEED, lineup_of
 from benchmarks.strategy.fit_habits import true_minds
 from cluesat.model.play import players_out
 from cluesat.players.smart import Expert
@@ -15,7 +15,10 @@ from cluesat.strategy.beliefs import read_opponents
 from cluesat.strategy.race import threat_features
 from cluesat.strategy.styles import chance_from, fitted, logistic
 
-TURNS_SAMPLED = 3
+SHARE_SAMPLED = 1 / 8
+"""Each turn has the same chance. As many turns from every game would favour those just before a win."""
+MOST_ROUNDS = 15
+IDLE_TURNS = (0, 0, 0, 0, 2, 4, 6)
 
 
 def regress(features, outcomes, floor=0.0):
@@ -45,13 +48,18 @@ class OpponentSample(NamedTuple):
     won: bool
 
 
+def whose_turns(history):
+    return [walk.player for walk in history.walks] or [turn[0].by for turn in history.turns]
+
+
 def sample_opponents(history):
     """Sample the opponents' positions at a few random turns of a game."""
     table = history.table
-    whose = [walk.player for walk in history.walks] or [turn[0].by for turn in history.turns]
-    turns = range(len(history.turns) - 1)
+    whose = whose_turns(history)
+    draw = Random(str(history.deal))
+    turns = range(min(len(history.turns) - 1, MOST_ROUNDS * len(table.players)))
     found = []
-    for turn in Random(str(history.deal)).sample(turns, min(TURNS_SAMPLED, len(turns))):
+    for turn in [turn for turn in turns if draw.random() < SHARE_SAMPLED]:
         events = [event.seen_by(whose[turn]) for events in history.turns[: turn + 1] for event in events]
         opponents = table.after(whose[turn])
         minds = true_minds(history, [table.index[name] for name in opponents])
@@ -79,50 +87,94 @@ class Wait(NamedTuple):
     position: race.RacePosition
     features: dict
     guess_is_right: bool
+    threats: list
+    """For each opponent who then took a turn, their believed chance of winning on it, and whether they did."""
+
+    def waiting(self, weights):
+        chance, _, one_more_turn, _ = self.position
+        return one_more_turn * (chance + (1 - chance) * chance_from(self.features, weights))
 
 
-def wait_and_see(deal, against=None):
-    """Play a game in which EXPERT never guesses, so that each of its turns shows what waiting was worth.
+class Race(NamedTuple):
+    """A game in which EXPERT never guessed, so that each of its turns shows what waiting was worth."""
 
-    Return its waits, and whether it won.
-    """
+    waits: list
+    proved: bool
+
+    def outcomes(self, weights):
+        """Yield each wait, last first, with whether waiting would then have won, and whether EXPERT would guess."""
+        won = self.proved
+        for wait in reversed(self.waits):
+            guesses = wait.position.chance > wait.waiting(weights)
+            yield wait, won, guesses
+            won = wait.guess_is_right if guesses else won
+
+    def guess(self, weights):
+        """Return the wait at which EXPERT would have guessed, if there is one."""
+        return next((wait for wait in self.waits if wait.position.chance > wait.waiting(weights)), None)
+
+    def won(self, weights):
+        return guess.guess_is_right if (guess := self.guess(weights)) else self.proved
+
+
+def race_of(table, seed, deal, idle_turns=0):
+    """Seat an EXPERT that never guesses at a table. It asks about any open cards for its first `idle_turns`."""
     turns = []
 
     class Watcher(Expert):
+        turn = 0
+
+        def ask(self, seat):
+            is_idle = self.turn < idle_turns
+            return [*map(seat.random.choice, seat.notebook.candidates)] if is_idle else super().ask(seat)
+
         def accuse(self, seat):
-            if seat.ending and not seat.notebook.solution and (beliefs := self.beliefs(seat)).playing.any():
-                stakes = race.stakes(beliefs)
-                turns.append((stakes, race.waiting_features(beliefs, stakes.position)))
+            self.turn += seat.ending
+            if seat.ending and self.turn >= idle_turns and not seat.notebook.solution:
+                beliefs = self.beliefs(seat)
+                if beliefs.playing.any():
+                    stakes = race.stakes(beliefs)
+                    threats = dict(
+                        zip(beliefs.opponents, race.threats(beliefs).next_turn @ beliefs.weights, strict=True)
+                    )
+                    turns.append((stakes, race.waiting_features(beliefs, stakes.position), threats, self.turn - 1))
             return seat.notebook.solution
 
-    table = Lineup([against] * 4, board=False, alike=True) if against else lineup_of(deal, SEED + 1)
     seat = deal % len(table.players)
-    table.players[seat] = Watcher
-    game = cluesat.simulate(SEED + 1, table.players, deal=deal, board=table.board)
-    waits = [Wait(stakes.position, features, stakes.envelope == game.envelope) for stakes, features in turns]
-    return waits, game.winner == seat + 1
+    game = cluesat.simulate(seed, seated(Watcher, table, deal), deal=deal, board=table.board)
+    whose = whose_turns(game.history)
+    own_turns = [turn for turn, player in enumerate(whose) if player == f"P{seat + 1}"]
+    waits = []
+    for stakes, features, threats, own_turn in turns:
+        start, end = [*own_turns, len(whose)][own_turn : own_turn + 2]
+        tried = [(threats[whose[turn]], bool(game.winner) and turn == len(whose) - 1) for turn in range(start + 1, end)]
+        waits.append(Wait(stakes.position, features, stakes.envelope == game.envelope, tried))
+    return Race(waits, game.winner == seat + 1)
 
 
-def fit_prospects(games, weights):
+def seated(player, table, deal):
+    """Put a player in one seat of a table, which moves on with each deal."""
+    return [player if seat == deal % len(table.players) else other for seat, other in enumerate(table.players)]
+
+
+def race_in_field(deal):
+    """Play a game to fit on. In some, EXPERT takes over late, as its advice does at a real table."""
+    return race_of(lineup_of(deal, SEED + 1), SEED + 1, deal, Random(deal).choice(IDLE_TURNS))
+
+
+def fit_prospects(races, weights):
     """Fit the worth of waiting by Longstaff and Schwartz's method.
 
     Each round regresses what each wait brought, given the later choices that the current weights would make.
     """
     for _ in range(6):
-        repaid = []
-        wins = 0
-        for waits, proved in games:
-            won = proved
-            had_another_turn = proved
-            for wait in reversed(waits):
-                if had_another_turn:
-                    repaid.append((wait, won))
-                chance, _, one_more_turn, _ = wait.position
-                if chance > one_more_turn * (chance + (1 - chance) * chance_from(wait.features, weights)):
-                    won = wait.guess_is_right
-                had_another_turn = True
-            wins += won
+        repaid = [
+            (wait, won)
+            for one in races
+            for wait, won, _ in one.outcomes(weights)
+            if one.proved or wait is not one.waits[-1]  # Otherwise it had no other turn.
+        ]
         guesses = np.array([wait.position.chance for wait, _ in repaid])
         weights = regress([wait.features for wait, _ in repaid], [won for _, won in repaid], floor=guesses)
-    print(f"{len(games):,} games, of which it would have won {wins / len(games):.1%}", flush=True)
+    print(f"{len(races):,} games, of which it would have won {np.mean([one.won(weights) for one in races]):.1%}")
     return weights

@@ -5,6 +5,7 @@ judging, and no fitted number rests on them.
 """
 
 from collections import Counter
+from itertools import product
 
 import cluesat
 
@@ -255,7 +256,71 @@ class Child(Style):
         return cards[0]
 
 
+class Odometer(Style):
+    """It goes through all the questions in alphabetical order, and skips those with a card that it has seen."""
+
+    level = "basic"
+
+    def change(self, seat, plain):
+        asked = questions(seat, seat.name)
+        seen = {*seat.hand, *(answer.card for event in asked for answer in event.answers)}
+        lists = (sorted(set(cards_of(seat, category)) - seen) for category in CATEGORIES)
+        return next((cards for cards in product(*lists) if all(cards != event.cards for event in asked)), plain)
+
+
+class WorstAnswer(Style):
+    """It asks the first question, alphabetically, whose worst answer would leave the fewest envelopes."""
+
+    def change(self, seat, plain):
+        candidates = seat.notebook.candidates
+
+        def left(question):
+            shown = [(card, cards) for card, cards in zip(question, candidates, strict=True) if card not in seat.hand]
+            return max([1 - 1 / len(cards) for _, cards in shown if len(cards) > 1], default=1)
+
+        return min(product(*(sorted([*candidates[at], *own(seat, at)]) for at in CATEGORIES)), key=left)
+
+
+class FewHolders(Style):
+    """It names the cards that the fewest players may hold, and a card of its own in place of one that three may."""
+
+    level = "clauses"
+
+    def change(self, seat, plain):
+        notebook = seat.notebook
+
+        def holders(card):
+            return 2.5 if card in seat.hand else sum(notebook[card, name].value != "no" for name in notebook.players)
+
+        named = [min([*notebook.candidates[at], *own(seat, at)], key=holders) for at in CATEGORIES]
+        return plain if set(named) <= set(seat.hand) else named
+
+
+class Muddled(Style):
+    """It thinks that a player who shows a card has shown one that it did not know of, and may accuse on that."""
+
+    level = "counting"
+
+    def suspected(self, seat):
+        candidates = [list(cards) for cards in seat.notebook.candidates]
+        for event in questions(seat):
+            unplaced = [(card, cards) for card, cards in zip(event.cards, candidates, strict=True) if card in cards]
+            if event.by != seat.name and any(answer.shows for answer in event.answers) and len(unplaced) == 1:
+                ((card, cards),) = unplaced
+                if len(cards) > 1:
+                    cards.remove(card)
+        return candidates
+
+    def change(self, seat, plain):
+        return [seat.random.choice(cards) for cards in self.suspected(seat)]
+
+    def accuse(self, seat):
+        suspected = self.suspected(seat)
+        return [cards[0] for cards in suspected] if sum(map(len, suspected)) == 3 else None
+
+
 HELD_OUT = (
     *(ListOrder, Copycat, Forgetful, Hunch, Tourist, Homebody),
     *(Methodical, Trickster, OwnWeapon, Novelty, Follower, Child),
+    *(Odometer, WorstAnswer, FewHolders, Muddled),
 )

@@ -116,10 +116,10 @@ BUILT_IN = MappingProxyType(
             "cluesat.players.standard:Bluffer", "Standard questions, and one in three a bluff", _ANY_LEVEL
         ),
         "expert": BuiltIn(
-            "cluesat.players.smart:Expert", "Reads the others, and may accuse before the proof", _SAT, version=3
+            "cluesat.players.smart:Expert", "Reads the others, and may accuse before the proof", _SAT, version=4
         ),
         "expert-safe": BuiltIn(
-            "cluesat.players.smart:ExpertSafe", "Reads the others, and accuses only on proof", _SAT, version=3
+            "cluesat.players.smart:ExpertSafe", "Reads the others, and accuses only on proof", _SAT, version=4
         ),
         "most-crosses": BuiltIn(
             "cluesat.players.standard:MostCrosses", "Asks about the cards nearest to being settled", _ANY_LEVEL

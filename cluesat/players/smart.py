@@ -32,7 +32,6 @@ from cluesat.strategy.scores import (
     promise,
     suggestions_to_try,
 )
-from cluesat.strategy.styles import IN_PLAY
 
 TIE_MARGIN = 1e-9
 """Suggestions whose scores differ by less than this are tied."""
@@ -140,7 +139,7 @@ class _Thoughts:
     @cached_property
     def beliefs(self) -> Beliefs:
         seat = self.seat
-        return Beliefs(seat.notebook, self.fitting, self.odds, bool(seat.tokens or seat.room), IN_PLAY, seat.random)
+        return Beliefs(seat.notebook, self.fitting, self.odds, bool(seat.tokens or seat.room), seat.random)
 
 
 class Expert(PlayerWithLevel):

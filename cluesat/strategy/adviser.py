@@ -39,7 +39,6 @@ from cluesat.strategy.scores import (
     promise,
     suggestions_to_try,
 )
-from cluesat.strategy.styles import fitted
 
 # EXPERT's judgement
 
@@ -48,9 +47,7 @@ def beliefs_in(odds: Odds, seed: str = "1") -> Beliefs:
     """Return the beliefs in a position. They depend only on the game and the seed."""
     notebook = odds.notebook
     shares = {notebook.deck.mask(cards): share for cards, share in odds.envelopes}
-    return Beliefs(
-        notebook, odds.fitting, shares, notebook.game.board, fitted().record.calibration, Stream(f"{seed}/beliefs")
-    )
+    return Beliefs(notebook, odds.fitting, shares, notebook.game.board, Stream(f"{seed}/beliefs"))
 
 
 def judge(odds: Odds, rooms: Sequence[str], seed: str) -> Belief:

@@ -194,6 +194,8 @@ MAX_ACTS = 12
 """Only this many of an opponent's newest acts are evidence of their habits. Older acts still add to what they know."""
 REPEAT_DISCOUNT = 0.5
 """Each time a player names a card again, its weight as evidence is multiplied by this. So it counts at most twice."""
+ECHO_DISCOUNT = 0.8
+"""It is also multiplied by this for each other opponent who has named it. Like players may share an unknown reason."""
 WILD_ACCUSATION = 0.2
 """The chance that a wrong accusation had nothing to do with what the accuser knew."""
 
@@ -252,19 +254,18 @@ def _mentions(named_by: dict[str, int], asker: str, just_named: int, all_cards: 
     )
 
 
-def read_opponents(
-    events: Sequence[Event], minds: Minds, board: bool | None, model: Model, pace_bias: float = 0
-) -> Traits:
+def read_opponents(events: Sequence[Event], minds: Minds, board: bool | None, model: Model) -> Traits:
     """Weigh the opponents' play in each deal, and leave the minds as they are after the last event.
 
     If it is not known whether there is a board, both cases are weighed.
     """
     opponents, deals = minds.seen.shape
     habits = len(model.asking[0].preferences)
-    evidence = Evidence(np.ones((opponents, 3, habits, deals), np.float32), np.zeros((opponents, deals), bool))
+    questions = np.ones((opponents, 3, habits, deals), np.float32)
+    evidence = Evidence(questions, np.zeros((opponents, deals), bool), np.zeros((opponents, deals), np.float32))
     accusations = np.zeros(deals)
     last_questions = {event.by: event for event in events if isinstance(event, Suggestion)}
-    times_named: Counter[tuple[int, str]] = Counter()
+    namers: defaultdict[str, list[int]] = defaultdict(list)
     category_of = minds.layout.table.deck.category
     for act in acts_in(events, minds):
         categories = [category_of[card] for card in act.event.caught]
@@ -273,15 +274,16 @@ def read_opponents(
             continue
         for category, card, choice in zip(categories, act.event.caught, act.choices, strict=True):
             ratio = chances_of_choice(choice, model.asking[category]).chance * choice.size
-            power = REPEAT_DISCOUNT ** times_named[act.mind, card]
+            power = REPEAT_DISCOUNT ** namers[card].count(act.mind) * ECHO_DISCOUNT ** len({*namers[card]} - {act.mind})
             evidence.questions[act.mind, category] *= ratio if power == 1 else ratio**power
-            times_named[act.mind, card] += 1
+            namers[card].append(act.mind)
+        evidence.turns[act.mind] += 1
         if act.event is last_questions[act.event.by]:
             evidence.delayed[act.mind] = minds.has_solved(act.mind)
     minds.propagate(minds.doubts)
 
     possible = (False, True) if board is None else (board,)
-    settings = [(has_board, model.styles[has_board].biased(pace_bias)) for has_board in possible]
+    settings = [(has_board, model.styles[has_board]) for has_board in possible]
     traits = traits_from(evidence, settings)
     return traits._replace(log_chance=traits.log_chance + accusations)
 
@@ -297,7 +299,7 @@ def _log_chance_of_accusing(choices: Sequence[CardChoice], categories: Sequence[
     return found
 
 
-DEALS = 1500
+DEALS = 1200
 """The size of the sample."""
 MIN_LOG_WEIGHT = -50
 """A floor on the log weight of a deal, where the likeliest deal has 0."""
@@ -316,7 +318,6 @@ class Beliefs:
         fitting: Fitting,
         odds: Mapping[int, float],
         board: bool | None,
-        calibration: Calibration,
         random: Random,
     ) -> None:
         events = notebook.events
@@ -341,9 +342,9 @@ class Beliefs:
         seats = [table.index[name] for name in self.opponents]
         self.minds = Minds(self.layout, self.deals, seats, self._generator)
         self.model = fitted()
-        self.traits = read_opponents(events, self.minds, board, self.model, calibration.pace_bias)
+        self.traits = read_opponents(events, self.minds, board, self.model)
         self._log_chance_of_shows = log_chance_of_cards_shown(events, self.me, self.minds)
-        self.weigh(calibration)
+        self.weigh(self.model.record.calibration)
 
     def weigh(self, calibration: Calibration) -> None:
         """Set the `chances` of the envelopes, none of which is 0, and the `weights` of the deals to agree with them."""

@@ -2,9 +2,10 @@
 
 Two fitted logistic models do the estimating. One gives each opponent's chance of winning on their next two turns, and
 the other gives this seat's chance of winning if it waits. EXPERT accuses when its likeliest envelope is the better bet.
+Both take the table's pace from how the opponents ask, and from the rounds in which nobody has won.
 
-To choose a question, it scores every question on a few deals, and the best of them again on all the deals. For the
-finalists, it also allows for what the opponents would learn from the answer.
+To choose a question, it scores every question on a few deals, and the best of them again on all the deals. For those,
+it also allows for what the opponents would learn from the answer.
 """
 
 from collections.abc import Sequence
@@ -60,27 +61,24 @@ def threat_features(minds: Minds, doubts: Masks, traits: Traits, playing: Truths
     vagueness = wrong_places / (np.float32(other_hands) * (1 + _count(wrong_counts)))
 
     turns_before = (playing.cumsum() - 1).astype(np.float32)[:, None]
-    is_solved = solved(doubts).astype(np.float32)
-    is_room_open = (wrong_counts[..., ROOM, :] > 0).astype(np.float32)
+    rounds = traits.turns / 4
     return {
         "always": 1,
         "bits": bits,
         "bits_squared": bits * bits / 8,
         "open_categories": _count(wrong_counts > 0).astype(np.float32),
-        "room_open": is_room_open,
         "hidden": hidden,
-        "wholly_hidden": _count(hiding_places == other_hands).astype(np.float32),
         "vagueness": vagueness,
         "turns_before": turns_before,
-        "turns_before_if_hidden": turns_before * hidden / 3,
         "crowd": other_hands - 3,
-        "solved": is_solved,
-        "solved_but_delaying": is_solved * traits.delay_rate,
+        "solved": solved(doubts).astype(np.float32),
+        "rounds": rounds,
+        "rounds_by_bits": rounds * bits / 3,
+        "rounds_by_pace": rounds * traits.pace,
         "pace": traits.pace,
         "pace_by_bits": traits.pace * bits / 3,
         "pace_if_hidden": traits.pace * hidden,
         "board": traits.board,
-        "board_if_room_open": traits.board * is_room_open,
     }
 
 
@@ -95,10 +93,8 @@ def _count(numbers: Numbers) -> Numbers:
 
 FEW_DEALS = 300
 """The number of deals on which every question is scored."""
-SHORTLIST = 10
-"""The number of questions that are scored again on all the deals."""
-FINALISTS = 5
-"""For this many questions, it is also worked out what the opponents would learn from the answer."""
+SHORTLIST = 12
+"""The number of questions that are scored again, on all the deals and with what the opponents would learn."""
 WITHOUT_GUESSING = 0.8
 """A factor on the chance of winning by waiting, for a player who accuses only with proof."""
 WORTH_OF_A_BIT = 0.002
@@ -155,8 +151,12 @@ def waiting_features(beliefs: Beliefs, position: RacePosition) -> Features:
     chance, bits, one_more_turn, and_another = position
     board = float(beliefs.traits.board @ beliefs.weights)
     pace = float(beliefs.traits.pace[beliefs.not_dummies].mean(axis=0) @ beliefs.weights)
+    rounds = float(beliefs.traits.turns[beliefs.not_dummies, 0].mean()) / 4
     return {
         "always": 1,
+        "rounds": rounds,
+        "rounds_by_bits": rounds * bits / 3,
+        "rounds_by_pace": rounds * pace,
         "bits": bits,
         "bits_squared": bits * bits / 8,
         "chance": chance,
@@ -261,17 +261,10 @@ def shortlist(beliefs: Beliefs, rooms: Sequence[str], guessing: bool) -> Shortli
 
     few = beliefs.thinned(FEW_DEALS)
     rough_worth = question_values(few, tried, guessing)
-    good = _highest(rough_worth + tie_breaks, SHORTLIST)
-    worth = question_values(beliefs, tried[good], guessing) + tie_breaks[good]
-    finalists = _highest(worth, FINALISTS)
-    best = good[finalists]
+    best = np.argsort(-(rough_worth + tie_breaks), kind="stable")[:SHORTLIST]
+    worth = question_values(beliefs, tried[best], guessing) + tie_breaks[best]
     leak = rough_worth[best] - question_values(few, tried[best], guessing, overheard=True)
-    return Shortlist(tried[best], worth[finalists], leak)
-
-
-def _highest(values: Floats, count: int) -> Indices:
-    """Return the indices of the highest values, best first."""
-    return np.argsort(-values, kind="stable")[:count]
+    return Shortlist(tried[best], worth, leak)
 
 
 def _spare_cards(notebook: Notebook, is_room_given: bool) -> list[int]:

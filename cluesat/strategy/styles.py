@@ -3,7 +3,7 @@
 Each card of a question is a choice among the cards of its category. A habit is one way to make that choice: it names
 the same card as last time, or else picks a card by its standing in the asker's notebook and by who has named it. A
 style is a mixture of habits. Nobody's style is known, so Bayes' rule weighs each by how well it explains their play.
-`benchmarks/fit_expert.py` fits the numbers, and `fitted.json` keeps them.
+`benchmarks/strategy/fit_expert.py` fits the numbers, and `fitted.json` keeps them.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -244,11 +244,6 @@ class Styles(NamedTuple):
     pace: Numbers
     """The log of the style's wins per turn, relative to the average. A quick style is above 0."""
 
-    def biased(self, pace_bias: float) -> "Styles":
-        """Return the same styles, with the prior shifted towards the quick ones."""
-        shares = self.shares * np.exp(pace_bias * self.pace)
-        return self._replace(shares=shares / shares.sum())
-
 
 class Evidence(NamedTuple):
     """What each opponent's play says about their style, in each deal."""
@@ -257,6 +252,7 @@ class Evidence(NamedTuple):
     """How many times likelier their choices were than random ones, indexed by opponent, category, habit and deal."""
     delayed: Truths
     """Whether they could have known the envelope and did not accuse, indexed by opponent and deal."""
+    turns: Numbers
 
 
 class _StylePosterior(NamedTuple):
@@ -274,8 +270,9 @@ class Traits(NamedTuple):
     log_chance: Numbers
     """The log likelihood of all the opponents' play."""
     pace: Numbers
-    """The expected pace, indexed by opponent and deal, as `delay_rate` is too."""
-    delay_rate: Numbers
+    """The expected pace, indexed by opponent and deal."""
+    turns: Numbers
+    """How many turns each opponent has taken without winning."""
     board: Numbers
     """The chance that the game has a board."""
 
@@ -292,14 +289,12 @@ def traits_from(evidence: Evidence, settings: Sequence[tuple[bool, Styles]]) -> 
     total = np.logaddexp.reduce(log_chances)
 
     pace = np.zeros(evidence.delayed.shape, np.float32)
-    delay_rate = np.zeros_like(pace)
     board = np.zeros_like(pace[0])
     for (has_board, styles), posterior in zip(settings, posteriors, strict=True):
         share = np.exp(posterior.log_chance - total).astype(np.float32)
         pace += share * (styles.pace @ posterior.styles)
-        delay_rate += share * (styles.delay_rate @ posterior.styles)
         board += share if has_board else 0
-    return Traits(total + np.log(best).sum(axis=(0, 1, 2), dtype=float), pace, delay_rate, board)
+    return Traits(total + np.log(best).sum(axis=(0, 1, 2), dtype=float), pace, evidence.turns, board)
 
 
 def _style_posterior(by_habit: Numbers, delayed: Truths, styles: Styles) -> _StylePosterior:
@@ -368,12 +363,6 @@ class Calibration(msgspec.Struct):
     """The likelihood of the play is raised to this power. A power below 1 weakens the evidence."""
     exact_share: float
     """The share of the exact odds that is mixed into every belief."""
-    pace_bias: float = 0
-    """Above 0, this shifts the prior towards the quick styles."""
-
-
-IN_PLAY = Calibration(power=1, exact_share=0.005, pace_bias=4)
-"""EXPERT's calibration. It beats slow players anyway, so the costly mistake is to take a quick one for slow."""
 
 
 class FittedNumbers(msgspec.Struct):
@@ -386,7 +375,6 @@ class FittedNumbers(msgspec.Struct):
     styles_without_board: dict[str, StyleRecord]
     styles_on_board: dict[str, StyleRecord]
     calibration: Calibration
-    """The calibration of the beliefs in advice. It is fitted on other styles than the habits were."""
     next_turn: Weights
     """The weights of `race.threat_features` for a win on the next turn. `turn_after` is for the turn after that."""
     turn_after: Weights

@@ -97,6 +97,36 @@ def test_a_question_that_is_repeated_is_not_fresh_evidence():
     assert belief_after(12) < 0.5
 
 
+def test_a_card_that_several_opponents_name_is_not_independent_evidence(monkeypatch):
+    notebook = notes(
+        "Bob asks Green, Wrench, Lounge; Cat shows",
+        "Cat asks White, Revolver, Lounge; Dan shows",
+        "Dan asks Scarlett, Lead Pipe, Lounge; Bob shows",
+    )
+
+    def doubt_in_bits():
+        chances = beliefs_of(notebook).chances
+        return -chances @ np.log2(chances)
+
+    allowing_for_it = doubt_in_bits()
+    monkeypatch.setattr("cluesat.strategy.beliefs.ECHO_DISCOUNT", 1)
+    assert doubt_in_bits() < allowing_for_it
+
+
+@pytest.mark.parametrize("player", ["most-crosses", "basic"])
+def test_threats_come_true_about_as_often_as_they_claim_at_a_quick_table_and_a_slow_one(player):
+    claims, wins = [], []
+    for seed in seeds(40, at_least=12):
+        game = cluesat.simulate(seed, player)
+        notebook = game.notebook(1)
+        for turn in range(9, game.turns, 4):
+            if not notebook.at(turn).solution:
+                claims += cluesat.suggest(notebook.at(turn)).belief.threats.values()
+                wins += [game.turns == turn + later for later in (1, 2, 3)]
+    assert np.mean(claims) == pytest.approx(np.mean(wins), abs=0.08)
+    assert np.mean(claims, where=wins) > 1.5 * np.mean(claims)
+
+
 def test_what_is_said_as_a_fact_is_read_as_what_everyone_knows():
     crosses = ["envelope has Green", "envelope lacks Wrench", "envelope lacks Revolver", "Cat has Lounge"]
     threats = [cluesat.suggest(notes(*lines)).belief.threats["Bob"] for lines in ([], crosses)]
