@@ -100,17 +100,13 @@ def test_a_question_that_is_repeated_is_not_fresh_evidence():
 def test_a_card_that_several_opponents_name_is_not_independent_evidence(monkeypatch):
     notebook = notes(
         "Bob asks Green, Wrench, Lounge; Cat shows",
-        "Cat asks White, Revolver, Lounge; Dan shows",
-        "Dan asks Scarlett, Lead Pipe, Lounge; Bob shows",
+        "Cat asks Green, Wrench, Lounge; Dan shows",
+        "Dan asks Green, Wrench, Kitchen; Bob shows",
     )
 
-    def doubt_in_bits():
-        chances = beliefs_of(notebook).chances
-        return -chances @ np.log2(chances)
-
-    allowing_for_it = doubt_in_bits()
+    spread_of_evidence = beliefs_of(notebook).traits.log_chance.std()
     monkeypatch.setattr("cluesat.strategy.beliefs.ECHO_DISCOUNT", 1)
-    assert doubt_in_bits() < allowing_for_it
+    assert spread_of_evidence < 0.95 * beliefs_of(notebook).traits.log_chance.std()
 
 
 @pytest.mark.parametrize("player", ["most-crosses", "basic"])
