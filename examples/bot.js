@@ -16,9 +16,10 @@ function question({ game, candidates }, pick) {
   const open = candidates.filter((cards) => cards.length > 1).flat();
   const chosen = new Set();
   for (const cards of [open, game.hand, candidates.flat()]) {
-    for (let left = cards; chosen.size < game.questions; chosen.add(pick(left))) {
-      left = cards.filter((card) => !chosen.has(card));
+    while (chosen.size < game.questions) {
+      const left = cards.filter((card) => !chosen.has(card));
       if (!left.length) break;
+      chosen.add(pick(left));
     }
   }
   return [...chosen];
