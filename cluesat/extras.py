@@ -10,14 +10,14 @@ class _Extra(NamedTuple):
     module: str
     packages: str
     remark: str = ""
-    also: str = ""
-    """A second module that it needs."""
+    also: tuple[str, ...] = ()
+    """The other modules that it needs."""
 
 
 _EXTRAS = {
     "plots": _Extra("matplotlib", "matplotlib"),
     "widgets": _Extra("anywidget", "anywidget", 'For JupyterLab and the plots as well: pip install ".[jupyter]"'),
-    "web": _Extra("uvicorn", "starlette uvicorn", also="starlette"),
+    "web": _Extra("uvicorn", "starlette uvicorn segno ifaddr", also=("starlette", "segno", "ifaddr")),
     "cluster": _Extra("distributed", '"dask[distributed]"'),
     "fast": _Extra("numba", "numba"),
     "pettingzoo": _Extra("pettingzoo", "pettingzoo"),
@@ -31,7 +31,7 @@ class MissingExtra(ClueError, ImportError):
 
 def installed(extra: str) -> bool:
     needed = _EXTRAS[extra]
-    return all(find_spec(module) is not None for module in (needed.module, needed.also) if module)
+    return all(find_spec(module) is not None for module in (needed.module, *needed.also))
 
 
 def need(extra: str, feature: str) -> None:

@@ -3,6 +3,7 @@
 import json
 from dataclasses import replace
 from functools import reduce
+from itertools import count
 from operator import and_, or_
 from pathlib import Path
 from random import Random
@@ -11,10 +12,13 @@ import msgspec
 
 import cluesat
 from cluesat import Accusation, Action, Answer, Deck, Has, Known, Lacks, Leaves, OneOf, Reveals, Shown, Suggestion
+from cluesat.apps.home import GameFolder
 from cluesat.apps.practice import hint_for
+from cluesat.apps.shelf import Shelf
 from cluesat.model.cards import Pile, Table, deal_clockwise
 from cluesat.model.events import Game
 from cluesat.model.play import answering_order, players_gone
+from cluesat.web.bridge import Bridge
 from tests.twins import true_of
 
 ROOT = Path(__file__).parents[1]
@@ -268,3 +272,14 @@ def random_claim(table, deals, random, depth=3):
     parts = [random_claim(table, deals, random, depth - 1) for _ in range(random.randint(2, 3))]
     claim = reduce(random.choice([and_, or_]), parts)
     return ~claim if random.random() < 0.35 else claim
+
+
+_IDS = count()
+
+
+def bridge_to(folder):
+    """Return a function that sends a page's request to a new server, and returns its answer."""
+    bridge = Bridge(GameFolder(folder / "games"), Shelf(folder / "decks.json"), "here")
+    return lambda page, command="open", game="", **more: json.loads(
+        bridge.answer(json.dumps({"id": str(next(_IDS)), "page": page, "command": command, "game": game} | more))
+    )

@@ -1,14 +1,17 @@
 """These helpers use the app as a person does, by taps in a real browser. The benchmarks use them too."""
 
+import json
 import os
 import re
 import subprocess
 import sys
 import threading
-from contextlib import contextmanager
+import time
+from contextlib import closing, contextmanager
 from functools import partial
+from http.client import HTTPConnection
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qs, quote, urlsplit
 
 from playwright.sync_api import expect
 
@@ -25,12 +28,16 @@ ACTIONS = {"roll": "Roll Dice", "passage": "Secret Passage", "end": "End Turn"}
 
 @contextmanager
 def served(folder, *arguments, port=0):
-    """Start `cluesat web`, yield the address that it prints, and kill it at the end."""
+    """Start `cluesat web`, yield the address that it prints, and kill it at the end.
+
+    With --share, yield the phones' address too.
+    """
     command = [sys.executable, "-m", "cluesat", "web", "--no-open", "--port", str(port), *map(str, arguments)]
     settings = dict.fromkeys(["XDG_CONFIG_HOME", "APPDATA", "HOME"], str(folder))
     with subprocess.Popen(command, cwd=folder, env=os.environ | settings, stdout=subprocess.PIPE, text=True) as server:
         try:
-            yield server.stdout.readline().strip()
+            own = server.stdout.readline().strip()
+            yield (own, server.stdout.readline().strip()) if "--share" in arguments else own
         finally:
             server.kill()
 
@@ -39,20 +46,18 @@ def token_in(address):
     return parse_qs(urlsplit(address).query)["token"][0]
 
 
-class _Quiet(SimpleHTTPRequestHandler):
+def post(address, headers, path="/command", **request):
+    """Send a request as a page would, and return the status and the text of its answer."""
+    with closing(HTTPConnection(urlsplit(address).hostname, urlsplit(address).port)) as connection:
+        body = json.dumps({"id": str(time.monotonic()), "page": "home"} | request)
+        connection.request("POST", path, body, {"Content-Type": "application/json"} | headers)
+        response = connection.getresponse()
+        return response.status, response.read().decode()
+
+
+class Host(SimpleHTTPRequestHandler):
     def log_message(self, *message):
         pass
-
-
-class _Redirecting(_Quiet):
-    """A host that redirects a request for index.html to its folder, as `npx serve` and Cloudflare Pages do."""
-
-    def do_GET(self):
-        if not self.path.endswith("/index.html"):
-            return super().do_GET()
-        self.send_response(301)
-        self.send_header("Location", self.path.removesuffix("index.html"))
-        return self.end_headers()
 
 
 @contextmanager
@@ -67,9 +72,9 @@ def listening(handler, port=0):
 
 
 @contextmanager
-def hosted(site, redirects=False):
+def hosted(site, host=Host, port=0):
     """Serve a built site from a subfolder of a static host, and yield its address."""
-    with listening(partial(_Redirecting if redirects else _Quiet, directory=site.parent)) as port:
+    with listening(partial(host, directory=site.parent), port) as port:
         yield f"http://127.0.0.1:{port}/{site.name}/"
 
 
@@ -147,7 +152,33 @@ def type_line(page, line):
 
 
 def expect_event(page, number):
-    expect(page.locator(".cs-latest")).to_contain_text(f"Event {number}:")
+    expect(page.locator(".cs-latest")).to_contain_text(f"Turn {number}:")
+
+
+def in_panel(page, *names):
+    """Tap some buttons of the panel, one after another."""
+    for name in names:
+        button(page.locator(".cs-panel"), name).click()
+
+
+def change_turn(page, number, how="Change it"):
+    button(page, "Turns").click()
+    page.get_by_role("button", name=f"Turn {number}:").click()
+    in_panel(page, how)
+
+
+def exported(page):
+    """Export the latest game, and return the file."""
+    page.get_by_role("link", name="Home").click()
+    page.get_by_role("button", name="Rename, export or delete").first.click()
+    with page.expect_download() as download:
+        in_panel(page, "Export")
+    return download.value.path()
+
+
+def imported(page, text, name="g.clue"):
+    page.locator("input[type=file]").set_input_files({"name": name, "mimeType": "text/plain", "buffer": text.encode()})
+    page.locator(f'.cs-games a[href$="/{quote(name, safe=chr(39))}"]').click()
 
 
 def marks_on(page, notebook):
@@ -176,5 +207,7 @@ def play_practice(view, twin):
                 names = [ACTIONS[kind]]
         for name in names:
             button(view, name).click()
+    expect(view.get_by_role("status")).to_contain_text("win")
+    button(view, "The Review").click()
     expect(view.locator(".cs-panel")).to_contain_text("The true deal")
     return twin

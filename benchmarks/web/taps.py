@@ -1,12 +1,15 @@
 """This script times the app in Chromium, both served and built as a static site.
 
-It measures the start, the time from a tap to the new marks and to the advice, and the size of the site.
+It measures the start beside that of the last release, the time from a tap to the new marks and to the advice, and the
+size of the site.
 
 Run: pip install ".[test-all]" && python -m benchmarks.web.taps    (about two minutes; it needs chromium and npm)
 """
 
 import gzip
 import shutil
+import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -14,10 +17,13 @@ from statistics import median, quantiles
 
 from playwright.sync_api import expect, sync_playwright
 
+from benchmarks.versions import LAST_RELEASE, checked_out
 from cluesat.web.site import build
 from tests.tapping import PHONE, expect_event, hosted, served, set_up, six_players, tap_turn, wait_for_python
 
-SEEDS = (1, 2, 3)
+SEEDS = (1, 2)
+SETTLING_MS = 3000
+"""The time in which the second worker has started."""
 WATCH = """() => {
     window.times = { marks: [], advice: [] };
     let tapped = 0;
@@ -75,6 +81,27 @@ def measure(browser, name, address):
     print(f"  to the advice: {summary([ms for times in patient for ms in times['advice']])}")
 
 
+def starts(browser, address):
+    """Return the seconds until Python is ready, at a first visit and from the browser's store."""
+    with browser.new_context(**PHONE) as context:
+        page = context.new_page()
+        first = seconds(lambda: (page.goto(address), wait_for_python(page)))
+        page.wait_for_selector("html[data-offline]", state="attached")
+        page.wait_for_timeout(SETTLING_MS)
+        return first, seconds(lambda: (page.reload(), wait_for_python(page)))
+
+
+def compare_starts(browser, site):
+    with checked_out(LAST_RELEASE) as folder:
+        released = site.with_name("released")
+        subprocess.run([sys.executable, "-m", "cluesat", "web", "--build", released], cwd=folder, check=True)
+    with hosted(released) as old, hosted(site) as new:
+        rounds = [(*starts(browser, old), *starts(browser, new)) for _ in range(3)]
+    old_first, old_again, first, again = map(median, zip(*rounds, strict=True))
+    print(f"ready at a first visit in {first:.1f} s, which is {first / old_first:.2f} of the last release's time")
+    print(f"ready from the store in {again:.1f} s, which is {again / old_again:.2f}")
+
+
 if __name__ == "__main__":
     expect.set_options(timeout=60_000)
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
@@ -86,3 +113,4 @@ if __name__ == "__main__":
             measure(chromium, "served", address)
         with hosted(site) as address:
             measure(chromium, "built", address)
+        compare_starts(chromium, site)

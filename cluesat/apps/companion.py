@@ -8,12 +8,13 @@ Apart from the file, a reply depends only on the companion's `Memory`, which is 
 in the companion. A page keeps it, and any companion of the same file can `restore` it and go on.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from cluesat.apps.editor import Editor, GameFile, History, Offer, carried_over, conflict_of, listed_offers, offers_for
+from cluesat.apps.editor import Editor, GameFile, History
+from cluesat.apps.offers import Offer, conflict_of, keyed, listed_offers, offers_for, quick_keys
 from cluesat.apps.protocol import Commands, Draft, Help, Prompt, Refusal, Remark, Reply, check_line, command
 from cluesat.apps.review import review_of
 from cluesat.apps.setup import sizes_told
@@ -21,7 +22,6 @@ from cluesat.apps.setup_dialog import TableSetUp
 from cluesat.apps.sheet import Chances, Listing, Sheet, chances_of, listing_of, reason_for, sheet_of
 from cluesat.apps.shelf import Shelf
 from cluesat.counting.odds import Odds
-from cluesat.deduction.contradictions import check_fits
 from cluesat.deduction.narrate import capital
 from cluesat.deduction.notebook import Notebook
 from cluesat.errors import ClueError, Contradiction, InputError, located
@@ -35,6 +35,7 @@ from cluesat.notation.checks import scene_of
 from cluesat.notation.header import HEADER_LINES, category_line, deck_lines, header_of, label_of, line_written
 from cluesat.notation.lines import VERBS, write_event
 from cluesat.notation.names import comment_of, names_of, room_lexicon, without_comment, written
+from cluesat.notation.reseating import carried_over
 from cluesat.notation.speech import cell_in, read_line
 from cluesat.notation.storage import ChangedOnDisk, Journal, source_of
 from cluesat.strategy.advice import Advice
@@ -132,6 +133,8 @@ class Memory:
     """A line that contradicted an earlier event. It is offered again once that event is corrected."""
     refused: str = ""
     """The line for which corrections are on offer."""
+    offer_begun: str = ""
+    """The key of a correction that was chosen, and that needs one more answer."""
     set_up_lines: tuple[str, ...] = ()
     """The lines so far of a correction of the set-up that needs more answers."""
 
@@ -150,7 +153,7 @@ class Companion:
         self._close_set_up()
 
     def _close_offers(self) -> None:
-        self._refused = ""
+        self._refused = self._offer_begun = ""
         self.offers: dict[str, Offer] = {}
         """The corrections on offer, by the key that takes each."""
 
@@ -162,7 +165,8 @@ class Companion:
 
     @property
     def memory(self) -> Memory:
-        return Memory(self._editor.history, self._chosen_room, self._held, self._refused, self._set_up_lines)
+        history = self._editor.history
+        return Memory(history, self._chosen_room, self._held, self._refused, self._offer_begun, self._set_up_lines)
 
     def restore(self, memory: Memory) -> None:
         """Go on from the memory of a companion whose file had the same text. This never changes the game's file.
@@ -183,6 +187,8 @@ class Companion:
                 self._replay_set_up(memory.set_up_lines)
             elif memory.refused:
                 self._replay_refused(memory.refused)
+                if memory.offer_begun in self.offers:
+                    self._begin_offer(memory.offer_begun)
 
     def _replay_set_up(self, lines: tuple[str, ...]) -> None:
         set_up = TableSetUp(self._shelf, self._game)
@@ -198,7 +204,7 @@ class Companion:
         try:
             self._editor.notebook_for(file.game)
         except Contradiction as error:
-            self._offer_corrections(line, file, error)
+            self._offer_corrections(line, error)
 
     @property
     def notebook(self) -> Notebook:
@@ -231,6 +237,8 @@ class Companion:
     def take(self, line: str) -> Reply:
         line = line.strip()
         offer = self.offers.get(line)
+        if offer and offer.answers:
+            return self._begin_offer(line)
         self._close_offers()
         try:
             check_line(line)
@@ -288,7 +296,7 @@ class Companion:
         words = (*names, *_verbs_at(game.table), *self._commands.names)
         player = self.to_play
         turn = f"{player}'s turn{' (you)' if player == game.me else ''}, " if player else ""
-        return Reply(parts, Prompt(f"{turn}{self._editor.events + 1}> ", words, keys=tuple(self.offers)))
+        return Reply(parts, Prompt(f"{turn}{self._editor.events + 1}> ", words, keys=quick_keys(self.offers)))
 
     def _reply_with_overview(self, news: list[News], *more: object) -> Reply:
         return self._reply(self._overview(self._editor.notebook, self._room, news), *more)
@@ -305,7 +313,7 @@ class Companion:
         except Contradiction as error:
             edits = [f"edit {cure}" for cure in error.cures if cure < number]
             self._held = line if edits else ""
-            self._offer_corrections(line, file, error)
+            self._offer_corrections(line, error)
             otherwise = "Until then nothing is recorded. You can also type the line again"
             otherwise += f", or type {listed(edits, 'or')}." if edits else "."
             return self._reply(conflict_of(error), listed_offers(self.offers, otherwise))
@@ -314,13 +322,30 @@ class Companion:
         return self._reply_with_overview([self._news_of(number, events), *([News("Note", warning)] if warning else [])])
 
     def _file_with(self, line: str) -> tuple[GameFile, Sequence[Event]]:
-        """Return the file as it would be with one more line, and the events that the line means."""
-        events = read_line(line, scene_of(self._game))
-        return self._editor.file.edited(self._editor.events + 1, 0, events, comment_of(line)), events
+        """Return the file as it would be after an event, an `edit` or an `insert`, and the events that come in."""
+        name, rest = self._commands.split(line)
+        is_an_edit = name in ("edit", "insert") and not self._is_an_event(line)
+        number, line = self._split_number(rest) if is_an_edit else (self._editor.events + 1, line)
+        dropped = int(is_an_edit and name == "edit")
+        if not 1 <= number <= self._editor.events + 1 - dropped:
+            raise InputError(f"no event {number}")
+        events = read_line(line, scene_of(self._game, before=number))
+        return self._editor.file.edited(number, dropped, events, comment_of(line)), events
 
-    def _offer_corrections(self, line: str, file: GameFile, error: Contradiction) -> None:
+    def _offer_corrections(self, line: str, error: Contradiction) -> None:
+        file, _ = self._file_with(line)
         self.offers = offers_for(file, error)
         self._refused = line
+
+    def _offers_for_edit(self, line: str, error: Contradiction) -> Reply:
+        self._offer_corrections(line, error)
+        return self._reply(conflict_of(error), listed_offers(self.offers, "Until then nothing is changed."))
+
+    def _begin_offer(self, key: str) -> Reply:
+        offer = self.offers[key]
+        self.offers = keyed(offer.answers)
+        self._offer_begun = key
+        return self._reply(listed_offers(self.offers, "Until then nothing is changed.", offer.question))
 
     def _keep_set_up_open(self, set_up: TableSetUp, line: str, prompt: Prompt) -> None:
         self._set_up = set_up
@@ -345,11 +370,15 @@ class Companion:
         self._close_set_up()
         if set_up.game is None:
             return self._reply(*(part for part in reply.parts if not isinstance(part, Remark)))
-        before = self._game
-        self._editor.change(self._editor.file.with_set_up(carried_over(before, set_up.game), set_up.comments))
-        self._chosen_room = None
+        self.change_set_up(set_up.game, set_up.comments)
         kept = Remark(f"The set-up is corrected, with {counted(self._editor.events, 'event')} kept.")
         return self._reply(*reply.parts, _set_up_help(self._game), kept)
+
+    def change_set_up(self, set_up: Game, comments: Sequence[str] = (), names: Mapping[str, str] | None = None) -> None:
+        """Give the game another set-up, and keep its events. `names` is as `carried_over` takes it."""
+        self._editor.change(self._editor.file.with_set_up(carried_over(self._game, set_up, names), comments))
+        self._chosen_room = None
+        self._close_offers()
 
     # The commands, in the order in which the help lists them.
 
@@ -389,13 +418,19 @@ class Companion:
         if not line:
             draft = f"edit {number} {self._editor.notebook.line(number)}"
             return self._reply(Draft(draft, plain_note=f"Correct this and type it: {draft}"))
-        events = self._editor.replace(number, line)
+        try:
+            events = self._editor.replace(number, line)
+        except Contradiction as error:
+            return self._offers_for_edit(f"edit {text}", error)
         return self._reply_with_overview([self._news_of(number, events)], *self._release_held_line())
 
     @command("insert N LINE", "add an event before event N")
     def _insert(self, text: str) -> Reply:
         number, line = self._split_number(text)
-        events = self._editor.insert(number, line)
+        try:
+            events = self._editor.insert(number, line)
+        except Contradiction as error:
+            return self._offers_for_edit(f"insert {text}", error)
         return self._reply_with_overview([self._news_of(number, events)])
 
     @command("delete N", "remove an event")
@@ -427,7 +462,7 @@ class Companion:
 
     @command("help", "this list", shortcut="?")
     def _help(self, text: str) -> Reply:
-        listing = self._commands.help(_examples_for(self._game))
+        listing = self._commands.help(examples_for(self._game))
         refused = _commands_refused_at(self._game.table)
         return self._reply(replace(listing, rows=tuple(row for row in listing.rows if not row[0].startswith(refused))))
 
@@ -468,64 +503,6 @@ class Companion:
 
     def _room_in(self, text: str) -> str | None:
         return room_lexicon(self._game.table.deck).find_typed(text) if text else None
-
-
-# Opening a file that no deal fits
-
-
-class CorrectionDialog:
-    """The dialog that offers corrections for a file that no deal fits. It saves the file only once some deal fits."""
-
-    def __init__(self, journal: Journal) -> None:
-        self._journal = journal
-        self._offers: dict[str, Offer] = {}
-        self.keys_taken: tuple[str, ...] = ()
-        """The corrections that were taken and did not yet make a deal fit. They are all that the dialog remembers."""
-
-    def opening(self) -> Reply:
-        self.keys_taken = ()
-        return self._save_or_offer(GameFile.read(self._journal, self._journal.text or ""))
-
-    def take(self, line: str) -> Reply:
-        offer = self._offers.get(line.strip())
-        if offer is None:
-            return Reply(())
-        reply = self._save_or_offer(offer.file, Remark(f"{offer.text}."))
-        self.keys_taken += (line.strip(),)
-        return reply
-
-    def restore(self, keys: tuple[str, ...]) -> None:
-        """Take the same corrections as an earlier dialog, but save nothing. If one fails, nothing is on offer."""
-        if self._offers and keys == self.keys_taken:
-            return
-        self.opening()
-        for key in keys:
-            offer = self._offers.get(key)
-            self._offers = {}
-            if offer and (error := _contradiction_in(offer.file)):
-                self._offers = offers_for(offer.file, error)
-        self.keys_taken = keys
-
-    def _save_or_offer(self, file: GameFile, *parts: object) -> Reply:
-        """Save the file if some deal fits it, and otherwise offer corrections for it."""
-        error = _contradiction_in(file)
-        if error is None:
-            self._journal.save(file.text)
-            return Reply(parts)
-        self._offers = offers_for(file, error)
-        if not self._offers:
-            return Reply(parts)
-        conflict = Remark(conflict_of(error).message)
-        offers = listed_offers(self._offers, "Anything else leaves the file as it is.")
-        return Reply((*parts, conflict, offers), Prompt("Which: ", keys=tuple(self._offers)))
-
-
-def _contradiction_in(file: GameFile) -> Contradiction | None:
-    try:
-        check_fits(replace(file.game, origins=()))
-    except Contradiction as error:
-        return error
-    return None
 
 
 # Working out whose turn it is, although some turns are never recorded
@@ -585,7 +562,7 @@ def _commands_refused_at(table: Table) -> tuple[str, ...]:
     return tuple(usage for usage, usable in is_usable.items() if not usable)
 
 
-def _examples_for(game: Game) -> list[tuple[str, str]]:
+def examples_for(game: Game) -> list[tuple[str, str]]:
     """Return the example lines for the help. They use the shortest names, so that each fits its row."""
     table = game.table
     players = sorted(table.players, key=lambda player: (player == game.me, len(player)))

@@ -6,29 +6,20 @@ to match. To undo, it applies a `Patch` to the text, since a change may also be 
 is only those patches, so a page can keep it and hand it to another editor of the same file.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha256
 from itertools import takewhile
 from typing import NamedTuple
 
-from cluesat.apps.protocol import Refusal
-from cluesat.counting.corrections import Correction, corrections, set_aside
-from cluesat.deduction.narrate import numbers_told
 from cluesat.deduction.notebook import Notebook, last_line_of
-from cluesat.errors import Contradiction, InputError, located
-from cluesat.model.cards import Table
-from cluesat.model.events import Accusation, Departure, Event, Game, Known, Shown, Suggestion, with_each_event
-from cluesat.model.play import answering_order
-from cluesat.model.words import visible
-from cluesat.notation.checks import Scene, asked_by_then, scene_of, with_passes
+from cluesat.errors import InputError
+from cluesat.model.events import Event, Game
 from cluesat.notation.json_file import comments_in, write_json
-from cluesat.notation.lines import write_event
 from cluesat.notation.names import comment_of
 from cluesat.notation.storage import Journal, encoded, game_text
 from cluesat.notation.text_file import Page, read_text
 
-MOST_EVENTS_LISTED = 6
 CACHED_VERSIONS = 200
 
 
@@ -261,126 +252,3 @@ class Editor:
 def _notebook_of(game: Game) -> Notebook:
     """Return a notebook whose errors give event numbers, as commands do. Line numbers would change with each edit."""
     return Notebook(replace(game, origins=()))
-
-
-# Carrying the events over to a corrected set-up
-
-
-def new_names(old: tuple[str, ...], new: tuple[str, ...]) -> dict[str, str]:
-    """Map old names to new ones. A new name in the seat of a name that is gone belongs to the same player."""
-    if len(old) != len(new):
-        return {}
-    return {was: now for was, now in zip(old, new, strict=True) if was not in new and now not in old}
-
-
-def carried_over(game: Game, set_up: Game) -> Game:
-    """Return `set_up` with the events of `game`. If the seating has changed, implied passes change with it."""
-    names = new_names(game.table.players, set_up.table.players)
-    renamed = replace(game.table, players=tuple(names.get(player, player) for player in game.table.players), dummies=())
-    is_reseated = (renamed.players, renamed.answering) != (set_up.table.players, set_up.table.answering)
-    scene = scene_of(set_up)
-    events = []
-    for number, old in enumerate(game.events, 1):
-        event = _renamed(old, names)
-        with located(f"event {number}"):
-            if is_reseated and isinstance(event, Suggestion):
-                event = _reseated(event, renamed, scene)
-            events.append(scene.checked(event))
-        scene = scene.after((events[-1],))
-    return replace(set_up, events=tuple(events))
-
-
-def _renamed(event: Event, names: Mapping[str, str]) -> Event:
-    """Give the players of an event their new names."""
-    if isinstance(event, Suggestion):
-        answers = (
-            replace(answer, player=answer.player and names.get(answer.player, answer.player))
-            for answer in event.answers
-        )
-        return Suggestion(names.get(event.by, event.by), event.cards, tuple(answers))
-    if isinstance(event, Accusation):
-        return replace(event, by=names.get(event.by, event.by))
-    if isinstance(event, Departure):
-        return replace(event, player=names.get(event.player, event.player))
-    if isinstance(event, Shown):
-        return replace(event, by=names.get(event.by, event.by), to=event.to and names.get(event.to, event.to))
-    if isinstance(event, Known):
-        return Known(with_each_event(event.claim, lambda part: _renamed(part, names)))
-    return replace(event, place=names.get(event.place, event.place))
-
-
-def _reseated(event: Suggestion, old: Table, scene: Scene) -> Suggestion:
-    """Work out again who passed on a question that was recorded at the table `old`."""
-    players = scene.table.players
-    shows = [answer for answer in event.answers if answer.shows]
-    showers = [answer.player for answer in shows]
-    for player in (event.by, *showers):
-        if player is not None and player not in players:
-            raise InputError(f"{visible(player)} plays in it. Correct or delete it first")
-    answered = {answer.player for answer in event.answers}
-    all_passed = not shows and answered == set(answering_order(old, event.by, scene.gone))
-    if None in showers or not (shows or all_passed):  # None of its passes was implied by the seating.
-        return replace(event, answers=tuple(answer for answer in event.answers if answer.player in (*players, None)))
-    skipping = [player for player in asked_by_then(event.by, showers, old) if player not in answered]
-    return replace(event, answers=with_passes(event.by, shows, skipping, all_passed, scene.table, scene.gone))
-
-
-# Corrections for a game that no deal fits
-
-
-@dataclass(frozen=True)
-class Offers:
-    """The corrections on offer, as a screen shows them."""
-
-    rows: tuple[tuple[str, str], ...]
-    """Each key with what it would do, likeliest first."""
-    otherwise: str
-    """A sentence about what the person can do instead."""
-
-
-class Offer(NamedTuple):
-    """One correction in words, with the file as it would be afterwards."""
-
-    text: str
-    file: GameFile
-
-
-def offers_for(file: GameFile, error: Contradiction) -> dict[str, Offer]:
-    """Return the corrections for a file that no deal fits, by the key that takes each."""
-    found = [Offer(correction.text, _corrected(file, correction)) for correction in corrections(error)]
-    if doubtful := error.cures or error.events:
-        found.append(_offer_to_set_aside(file, doubtful))
-    return {str(key): offer for key, offer in enumerate(found, 1)}
-
-
-def listed_offers(offers: dict[str, Offer], otherwise: str) -> Offers:
-    """Return the offers for a screen, without their files."""
-    return Offers(tuple((key, offer.text) for key, offer in offers.items()), otherwise)
-
-
-def conflict_of(error: Contradiction) -> Refusal:
-    """Describe a contradiction briefly enough to leave room on the screen for the offers."""
-    if len(error.events) > MOST_EVENTS_LISTED:
-        return Refusal(f"No deal fits: events {numbers_told(error.events)} cannot all be true.")
-    message = str(error)
-    return Refusal(message[0].upper() + message[1:])
-
-
-def _corrected(file: GameFile, correction: Correction) -> GameFile:
-    if correction.event is None:
-        return file.with_set_up(correction.game)
-    return _replaced(file, correction.event, (correction.game.events[correction.event - 1],), "corrected from")
-
-
-def _offer_to_set_aside(file: GameFile, numbers: list[int]) -> Offer:
-    """Offer to drop the answers of every doubtful event, since a mark from any that stayed might be false."""
-    for number in reversed(numbers):
-        file = _replaced(file, number, set_aside(file.game.events[number - 1]), "set aside")
-    which = f"events {numbers_told(numbers)}, as any may be wrong" if numbers[1:] else f"event {numbers[0]}"
-    return Offer(f"Set aside the answers of {which}, and play on", file)
-
-
-def _replaced(file: GameFile, number: int, events: tuple[Event, ...], why: str) -> GameFile:
-    """Replace one event, and keep its old line as a comment."""
-    old = write_event(file.game.events[number - 1], file.game.table)
-    return file.edited(number, 1, events, f"# {why}: {old}")

@@ -9,7 +9,7 @@ import os
 import re
 from base64 import b64decode
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from hashlib import sha256
 from itertools import count
@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cluesat.apps.companion import winner_of
-from cluesat.apps.practice_game import PracticeGame, read_practice
+from cluesat.apps.practice_game import PracticeGame, ending_of, read_practice
 from cluesat.apps.protocol import Caution, Commands, Refusal, Remark, Reply, command
 from cluesat.apps.setup import SetUpForm, game_of, needs_of
 from cluesat.apps.shelf import OWN_DECK, PRIVATE_FOLDER, Shelf
@@ -25,7 +25,8 @@ from cluesat.deduction.levels import Level
 from cluesat.errors import ClueError, InputError
 from cluesat.extras import installed
 from cluesat.model.cards import Deck
-from cluesat.model.words import counted, key, listed, quoted
+from cluesat.model.play import players_out
+from cluesat.model.words import counted, key, listed, quoted, visible
 from cluesat.notation.json_file import Strict, convert
 from cluesat.notation.set_up import editions, find_edition
 from cluesat.notation.storage import Journal, decode, game_text, is_json, parse_game, read_bytes, read_file, source_of
@@ -39,6 +40,7 @@ DECKS_FILE = ".decks.json"
 """The built site keeps its themed decks in this file, beside its games."""
 LONGEST_STEM = 60
 MOST_NAMED = 5
+_ONLY_A_DATE = re.compile(r"(practice )?\d{4}-\d\d-\d\d( \(\d+\))?")
 _UNPORTABLE = re.compile(r'[<>:"/\\|?*\x00-\x1f\ud800-\udfff]')
 """The characters that some file system refuses in a name."""
 
@@ -50,7 +52,13 @@ class ListedGame:
     name: str
     page: str
     """The page that opens it, which is `table` or `practice`."""
-    about: str
+    title: str
+    """The name that the person gave it, or "" if it has only its date."""
+    players: str
+    ending: str
+    """How it ended, or how far it has come."""
+    time: float
+    """When it was last changed, in seconds since 1970."""
 
 
 class GameList(NamedTuple):
@@ -129,7 +137,7 @@ class GameFolder:
             return _entry_of(path, name)
         if version not in self._entries:
             self._entries[version] = _entry_of(path, name)
-        return self._entries[version]
+        return replace(self._entries[version], time=_time_of(path))
 
     def new_journal(self, stem: str, ending: str) -> Journal:
         """Return the journal of a file that does not exist yet."""
@@ -137,10 +145,14 @@ class GameFolder:
             self.folder.mkdir(mode=PRIVATE_FOLDER, parents=True, exist_ok=True)
         except OSError as error:
             raise InputError(f"{source_of(self.folder)}: cannot be made: {error.strerror}") from None
+        return Journal(self._free_path(stem, ending))
+
+    def _free_path(self, stem: str, ending: str, own: Path | None = None) -> Path:
+        """Return a path like this name that no file has but `own`."""
         stem = _UNPORTABLE.sub("_", stem)[:LONGEST_STEM].lstrip(" .-") or "game"
         paths = (self.folder / f"{stem}{f' ({number})' if number > 1 else ''}{ending}" for number in count(1))
-        taken = {path.name.lower() for path in (*self._contents(), *filter(None, [self.file]))}
-        return Journal(next(path for path in paths if path.name.lower() not in taken and not os.path.lexists(path)))
+        taken = {path.name.lower() for path in (*self._contents(), *filter(None, [self.file])) if path != own}
+        return next(path for path in paths if path.name.lower() not in taken and (own or not os.path.lexists(path)))
 
     def journal_for_a_table(self) -> Journal:
         """Return the journal for a new game: the file that the person named if it is empty, or else a new one."""
@@ -151,10 +163,21 @@ class GameFolder:
     def import_file(self, name: str, content: bytes) -> ListedGame:
         """Save a game under a free name, so that no other game is written over."""
         text = decode(content, name)
-        page_and_summary(text, name)
+        entry_in(text, name)
         journal = self.new_journal(Path(name).stem, ".json" if is_json(name, text) else ".clue")
         journal.save(text)
         return _entry_of(Path(journal.path))
+
+    def rename(self, name: str, wanted: str) -> ListedGame:
+        path = self.path(name)
+        if path == self.file:
+            raise InputError("this game's file was named on the command line, so it keeps its name")
+        if not wanted.strip():
+            raise InputError("a game's name cannot be blank")
+        try:
+            return _entry_of(path.rename(self._free_path(wanted.strip(), path.suffix, own=path)))
+        except OSError as error:
+            raise InputError(f"{quoted(name)} cannot be renamed: {error.strerror}") from None
 
     def remove(self, name: str) -> None:
         try:
@@ -190,18 +213,27 @@ def _some_of(names: list[str]) -> str:
 def _entry_of(path: Path, name: str | None = None) -> ListedGame:
     name = name or name_of(path)
     try:
-        return ListedGame(name, *page_and_summary(read_file(path), name))
+        entry = entry_in(read_file(path), name)
     except ClueError as error:
-        return ListedGame(name, "table", f"Cannot be read: {error}")
+        entry = ListedGame(name, "table", name, "", f"It cannot be read: {error}", 0)
+    return replace(entry, time=_time_of(path))
 
 
-def page_and_summary(text: str, name: str) -> tuple[str, str]:
+def entry_in(text: str, name: str) -> ListedGame:
+    """Describe the game of a file's text, or raise InputError if it has none."""
+    stem = Path(name).stem
+    title = "" if _ONLY_A_DATE.fullmatch(stem) else stem
     if is_json(name, text) and re.search(r'"practice"\s*:', text):
-        set_up, _ = read_practice(text, source_of(name))
-        return "practice", f"Practice as {set_up.suspect} against {counted(len(set_up.against), 'computer')}"
+        set_up, actions = read_practice(text, source_of(name))
+        players = f"Practice as {set_up.suspect} against {counted(len(set_up.against), 'computer')}"
+        return ListedGame(name, "practice", title, players, ending_of(set_up, actions), 0)
     game = parse_game(text, name)
     winner = winner_of(game.events)
-    return "table", f"{listed(game.table.players)}: {f'{winner} won' if winner else counted(len(game.events), 'event')}"
+    if winner or players_out(game.events).issuperset(game.table.active):
+        ending = f"{'You' if winner and winner == game.me else winner or 'Nobody'} won"
+    else:
+        ending = f"Unfinished, after {counted(len(game.events), 'turn')}" if game.events else "Not begun"
+    return ListedGame(name, "table", title, visible(listed(game.table.players)), visible(ending), 0)
 
 
 # The players and levels that a page may choose
@@ -286,6 +318,11 @@ class Home:
     @command("export")
     def _export(self, name: str, data: Any) -> Reply:
         return Reply((Download(name, self._games.journal(name).text or ""),))
+
+    @command("rename")
+    def _rename(self, name: str, data: Any) -> Reply:
+        entry = self._games.rename(name, convert(data, str, "the name"))
+        return Reply((entry, *self.opening().parts))
 
     @command("delete")
     def _delete(self, name: str, data: Any) -> Reply:

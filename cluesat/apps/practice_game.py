@@ -383,3 +383,14 @@ class PracticeGame:
             self._replay(before)
             raise
         self._loop.end_if_over()
+
+
+def ending_of(set_up: SetUp, actions: Sequence[str]) -> str:
+    """Say how a saved game ended. The actions are all in the file, so the cheapest players can replay them."""
+    if actions and actions[-1].startswith(ACCUSE):
+        plain = msgspec.structs.replace(set_up, against=("basic",) * len(set_up.against), level="basic")
+        game = PracticeGame(plain, actions=actions)
+        if game.state.over:
+            winner = game.state.winner
+            return f"{'You' if winner == game.seat else list(game.seating)[winner - 1] if winner else 'Nobody'} won"
+    return "Unfinished" if actions else "Not begun"

@@ -7,8 +7,11 @@ choices in `setup_dialog.py`.
 """
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
+
+import msgspec
 
 from cluesat.apps.shelf import OWN_DECK, Shelf, check_deck_name
 from cluesat.deduction.contradictions import check_fits
@@ -25,10 +28,11 @@ from cluesat.notation.header import (
     sizes_written,
 )
 from cluesat.notation.json_file import Strict
-from cluesat.notation.names import comment_of, written
-from cluesat.notation.set_up import IN_ORDER, edition_of, editions, find_edition, new_game, new_table
+from cluesat.notation.names import comment_of, written, written_list
+from cluesat.notation.set_up import IN_ORDER, edition_of, editions, find_edition, new_game, new_table, states_answering
 
 USUAL_PILE = "Table"
+DEAL_LINES = ("hands", "piles", FACE_UP)
 SET_ASIDE_BY_TWO = 4
 """The number of cards that lie on the table in the usual game for two."""
 
@@ -115,12 +119,16 @@ class SetUpForm(Strict):
     """Who answers a question, or None to follow the edition."""
     dummies: tuple[str, ...] | None = None
     me: str | None = None
-    leftovers: Literal["dealt", "unknown", "up", "down"] | None = None
+    leftovers: Literal["dealt", "unknown", "up", "down", "kept"] | None = None
     """Where the cards are that an even deal leaves over, or None if the person has not said."""
+    kept: Header = msgspec.field(default_factory=dict)
+    """The header lines of a deal that no other choice of `leftovers` describes, as a typed file may have."""
     larger: tuple[str, ...] = ()
     """The players who are known to have been dealt a card more. There may be others."""
     face_up: tuple[str, ...] = ()
     hand: tuple[str, ...] = ()
+    renamed: dict[str, str] = msgspec.field(default_factory=dict)
+    """In a correction of the set-up, the earlier name of each player who has a new one."""
 
 
 @dataclass(frozen=True)
@@ -162,6 +170,38 @@ def game_of(form: SetUpForm, shelf: Shelf) -> Game:
     return checked_game(header)
 
 
+def corrected_set_up(game: Game, form: SetUpForm, shelf: Shelf) -> Game:
+    """Return the set-up that a form describes, with what the form does not ask taken from the game."""
+    return replace(game_of(form, shelf), title=game.title, board=game.board)
+
+
+def form_of(game: Game) -> SetUpForm:
+    """Return the form that describes a game's set-up."""
+    table, deck = game.table, game.table.deck
+    form = SetUpForm(
+        edition=deck.edition or OWN_DECK,
+        headings=None if deck.is_usual else deck.headings,
+        own=("",) * len(deck.headings) if deck.edition else tuple(map(written_list, deck.categories)),
+        players=table.players,
+        questions=table.questions,
+        answering=table.answering if states_answering(table) else None,
+        dummies=table.dummies or None,
+        me=game.me,
+        face_up=table.face_up,
+        hand=game.hand,
+    )
+    seated = _seated(form, deck)
+    deal = EvenDeal.at(seated)
+    larger = tuple(player for player, size in zip(table.players, table.sizes, strict=True) if size == deal.each + 1)
+    for way in (*(["unknown"] if deal.left_over else []), "dealt", "up", "down"):
+        tried = msgspec.structs.replace(form, leftovers=way, larger=larger if way == "dealt" else ())
+        with suppress(InputError):
+            if read_table(_table_lines(tried, seated)) == table:
+                return tried
+    kept = {name: line for name, line in header_of(game).items() if name in DEAL_LINES}
+    return msgspec.structs.replace(form, leftovers="kept", kept=kept)
+
+
 def _seated(form: SetUpForm, deck: Deck) -> Table:
     """Return the form's table with its rules, as if every card were dealt clockwise."""
     return new_table(
@@ -180,6 +220,8 @@ def _table_lines(form: SetUpForm, seated: Table) -> Header:
             if len(form.face_up) != on_table:
                 raise InputError(f"Choose the {counted(on_table, 'card')} that everyone can see.")
             return header | {FACE_UP: ", ".join(map(written, form.face_up))}
+        case "kept":
+            return header | {name: line for name, line in form.kept.items() if name in DEAL_LINES}
         case "down":
             return header | {"piles": face_down_line(seated, on_table)}
         case "dealt":

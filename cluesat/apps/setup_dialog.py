@@ -13,7 +13,6 @@ from functools import partial
 from textwrap import shorten
 from typing import NamedTuple
 
-from cluesat.apps.editor import new_names
 from cluesat.apps.protocol import Caution, Draft, Prompt, Refusal, Remark, Reply
 from cluesat.apps.setup import (
     USUAL_PILE,
@@ -44,6 +43,7 @@ from cluesat.notation.header import (
     sizes_written,
 )
 from cluesat.notation.names import Lexicon, comment_of, names_of, without_comment, written, written_list
+from cluesat.notation.reseating import new_names
 from cluesat.notation.set_up import IN_ORDER, edition_of, editions
 
 # What each answer does to the header

@@ -5,14 +5,18 @@ Commands import the library when they run, which keeps `--help` quick.
 """
 
 import os
+import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from cluesat.cli.io import console, note, shelf, working
 from cluesat.cli.options import EDITION, FIRST, LEVEL, players_option, whole_suspects
+
+if TYPE_CHECKING:
+    from cluesat.web.sharing import Devices
 
 
 def play(file: Annotated[str, typer.Argument(metavar="FILE", help="The game to resume, or to start.")]) -> None:
@@ -20,8 +24,9 @@ def play(file: Annotated[str, typer.Argument(metavar="FILE", help="The game to r
 
     Example: cluesat play tonight.clue
     """
-    from cluesat.apps.companion import Companion, CorrectionDialog
+    from cluesat.apps.companion import Companion
     from cluesat.apps.editor import GameFile
+    from cluesat.apps.offers import CorrectionDialog
     from cluesat.apps.setup_dialog import TableSetUp
     from cluesat.cli.terminal import Terminal
     from cluesat.errors import Contradiction, InputError
@@ -114,6 +119,10 @@ def web(
     ] = None,
     port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="0 is any free one.")] = USUAL_PORT,
     games: Annotated[str, typer.Option(metavar="DIR", help="Where games are kept.")] = USUAL_FOLDER,
+    share: Annotated[bool, typer.Option("--share", help="Serve the phones on the local network too.")] = False,
+    address: Annotated[
+        str | None, typer.Option(metavar="IP", help="With --share, the address of this machine to serve them at.")
+    ] = None,
     no_open: Annotated[bool, typer.Option("--no-open", help="Do not open a browser.")] = False,
     build: Annotated[
         str | None, typer.Option(metavar="DIR", help="Write a static site here, and serve nothing. It needs npm.")
@@ -126,8 +135,13 @@ def web(
     from cluesat.errors import InputError
     from cluesat.model.arguments import file_path
 
+    if address is not None and not share:
+        raise InputError("--address is for --share. Without that, only this machine is served")
     if build is None:
-        _serve(None if file is None else file_path(file, "FILE"), port, file_path(games, "--games"), no_open)
+        named = None if file is None else file_path(file, "FILE")
+        _serve(named, port, file_path(games, "--games"), no_open, share, address)
+    elif share:
+        raise InputError("--build serves nothing, so leave out --share")
     elif file is None:
         _build(Path(file_path(build, "--build")))
     else:
@@ -145,37 +159,65 @@ def _build(folder: Path) -> None:
     )
 
 
-def _serve(file: str | None, port: int, folder: str, no_open: bool) -> None:
-    from contextlib import nullcontext
+def _serve(file: str | None, port: int, folder: str, no_open: bool, share: bool, chosen_address: str | None) -> None:
+    from contextlib import ExitStack
 
     from cluesat.extras import need
 
     need("web", "cluesat web")
     from cluesat.apps.home import GameFolder
     from cluesat.notation.storage import source_of
+    from cluesat.web.access import opened_in_a_browser, private_files, token_for
     from cluesat.web.bridge import Bridge
-    from cluesat.web.server import HOST, listen, opened_in_a_browser, private_files, serve, token_for
+    from cluesat.web.server import HOST, application, listen, serve
+    from cluesat.web.sharing import Devices, address_to_share
 
     games = GameFolder(Path(folder).absolute(), Path(file).absolute() if file else None)
     decks = shelf()
     route = _route_to(file) if file else ""
     where = f"in {source_of(games.folder)}" + (f", and {source_of(games.file)}" if games.file else "")
-    with listen(port) as listener, private_files():
-        port = listener.getsockname()[1]
+    shared_at = address_to_share(chosen_address) if share else None
+    with ExitStack() as stack:
+        stack.enter_context(private_files())
+        listeners = [stack.enter_context(listen(port))]
+        port = listeners[0].getsockname()[1]
+        if shared_at and shared_at != HOST:
+            listeners.append(stack.enter_context(listen(port, shared_at)))
         token = token_for(port, settings=decks.path.parent)
+        devices = Devices(shared_at, token, games.folder) if shared_at else None
         address = f"http://{HOST}:{port}/?token={token}{route}"
         note(f"Games are saved after every change, {where}. Ctrl-C stops the server.")
         note("Open this address. Its token is the key to your games, so keep it to yourself:")
         print(address, flush=True)
-        with nullcontext() if no_open else opened_in_a_browser(address):
-            serve(Bridge(games, decks, where), listener, token)
+        if devices:
+            _invite(devices, port)
+        if not no_open:
+            stack.enter_context(opened_in_a_browser(address))
+        serve(application(Bridge(games, decks, where), port, token, devices), listeners)
+
+
+def _invite(devices: "Devices", port: int) -> None:
+    """Print the address for the phones and its QR code, and say who can then reach the app."""
+    from cluesat.model.words import listed
+    from cluesat.web.sharing import local_addresses, qr_code
+
+    note(
+        "\nAnyone on this network who has the address below can keep games on this computer. Each device sees only its "
+        "own games, and none sees yours. The traffic is not encrypted, so share only on a network that you trust."
+    )
+    if others := [other for other in local_addresses() if other != devices.address]:
+        note(f"If the phones cannot reach it, try --address {listed(others, 'or')}.")
+    address = f"http://{devices.address}:{port}/?token={devices.invitation}"
+    print(address, flush=True)
+    console().print(qr_code(address), style="#ffffff on #000000", soft_wrap=True)
+    sys.stdout.flush()
 
 
 def _route_to(file: str) -> str:
     """Return the route of the page for `file`. A file that cannot be read is refused before any page opens."""
     from urllib.parse import quote
 
-    from cluesat.apps.home import name_of, page_and_summary
+    from cluesat.apps.home import entry_in, name_of
     from cluesat.errors import InputError
     from cluesat.notation.storage import Journal, check_game_ending, check_writable, source_of
 
@@ -186,5 +228,4 @@ def _route_to(file: str) -> str:
     if not text.strip():
         check_game_ending(file)
         return "#/new"
-    page, _ = page_and_summary(text, file)
-    return f"#/{page}/{quote(name_of(Path(file)))}"
+    return f"#/{entry_in(text, file).page}/{quote(name_of(Path(file)))}"

@@ -116,7 +116,8 @@ def figures_html(figures: Figures) -> Html:
 SIGNS = {"yes": "✓", "no": "✗"}
 MOST_CLUES = 3
 SHORT_NAME = 6
-"""This many letters fit across a column on a phone, where longer names are set vertically."""
+LETTERS_ACROSS = 49
+"""This many letters fit across all the columns on a phone. A name that is too long for its column is set vertically."""
 
 
 class Drawn(NamedTuple):
@@ -135,15 +136,18 @@ def sheet_html(sheet: Sheet, draw: Callable[[str, str], Drawn]) -> Html:
 
     def heading(place: str) -> Html:
         kind = "th.cs-envelope" if place == ENVELOPE else "th.cs-own" if place == sheet.owner else "th"
+        if len(place) > most_letters and place != ENVELOPE:
+            kind += ".cs-long"
         size = size_words(sheet, place)
         if place in sheet.dummies:
             kind, size = f"{kind}.cs-dummy", f"{size}, dummy"
         return tag(kind, tag("span", place), tag("small", f" ({size})"), scope="col", title=place)
 
-    has_long_names = any(len(place) > SHORT_NAME for place in sheet.sizes if place != ENVELOPE)
+    most_letters = max(SHORT_NAME, LETTERS_ACROSS // len(sheet.sizes))
     head = tag("thead", tag("tr", tag("th", tag("span.cs-unseen", "Card"), scope="col"), map(heading, sheet.sizes)))
     groups = (tag("tbody", map(row, cards)) for cards in sheet.categories)
-    return tag("div.cs-scroll", tag("table.cs-sheet.cs-long" if has_long_names else "table.cs-sheet", head, groups))
+    shape = f"--rows:{len(sheet.cells)};--columns:{len(sheet.sizes)}"
+    return tag("div.cs-scroll", tag("table.cs-sheet", head, groups, style=shape))
 
 
 def draw_mark(cell: Cell, new: bool) -> Drawn:
@@ -165,6 +169,22 @@ def draw_open(clues: Sequence[int]) -> Drawn:
 
 def draw_chance(chance: float) -> Html:
     return tag("span.cs-chance", percent(chance) if chance else "0%", style=f"--p:{chance:.0%}")
+
+
+PAD_WORDS = {"yes": "Has it", "no": "Does not have it"}
+
+
+def pad_html(sheet: Sheet) -> Html:
+    """Draw a notebook for a player, without saying which level made each mark."""
+
+    def draw(card: str, place: str) -> Drawn:
+        cell = sheet.cells[card][place]
+        if cell.value == "unknown":
+            return draw_open(cell.clues[-2:])
+        sign = tag(f"span.cs-{cell.value}", SIGNS[cell.value])
+        return Drawn(tag("mark", sign) if sheet.is_new(cell) else sign, PAD_WORDS[cell.value])
+
+    return sheet_html(sheet, draw)
 
 
 def legend(level: Level) -> Html:

@@ -6,10 +6,12 @@ Everything here is plain text or a `Figures`, so the terminal and the browser sa
 from cluesat.apps.practice import CardToShow, Hint, Screen, Told
 from cluesat.display.advice import NOT_YET, advice_tables, best_guess, move_sentence, opponents_table, recommendation
 from cluesat.display.text import Figures, paragraph, walk_sentence
+from cluesat.display.turns import told
 from cluesat.game.history import Walk
 from cluesat.model.events import Accusation, Event, Suggestion
 from cluesat.model.words import listed
 from cluesat.notation.board import the_board
+from cluesat.notation.set_up import new_table
 from cluesat.strategy.advice import Advice
 
 
@@ -44,29 +46,14 @@ def latest_news(screen: Screen) -> list[str]:
     """Describe the last event. Before it comes the last one of this round in which the person took part, if any."""
     events = [entry.event for entry in screen.log.entries if isinstance(entry, Told)][-len(screen.players) :]
     own = [event for event in events[:-1] if _has_a_part(screen.me, event)]
-    return [_news(event, screen.me) for event in (*own[-1:], *events[-1:])]
+    table = new_table(list(screen.players))
+    return [told(event, table, screen.me) for event in (*own[-1:], *events[-1:])]
 
 
 def _has_a_part(me: str, event: Event) -> bool:
     if isinstance(event, Suggestion):
         return event.by == me or any(answer.shows and answer.player == me for answer in event.answers)
     return isinstance(event, Accusation) and event.by == me
-
-
-def _news(event: Event, me: str) -> str:
-    assert isinstance(event, Suggestion | Accusation)
-    asker = "You" if event.by == me else event.by
-    cards = ", ".join(event.caught)
-    if isinstance(event, Accusation):
-        outcome = "Right!" if event.correct else f"Wrong: {'you are' if event.by == me else f'{asker} is'} out."
-        return f"{asker} accused {cards}. {outcome}"
-    to = "you" if event.by == me else event.by
-    shows = [
-        f"{'You' if answer.player == me else answer.player} showed {to} {answer.card or 'a card'}."
-        for answer in event.answers
-        if answer.shows
-    ]
-    return f"{asker} asked {cards}. {' '.join(shows) or 'Nobody could show a card.'}"
 
 
 def hint_tables(hint: Advice | Hint | CardToShow) -> list[Figures]:

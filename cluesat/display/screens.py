@@ -13,7 +13,7 @@ from rich.table import Table
 from rich.text import Text
 
 from cluesat.apps.companion import Overview
-from cluesat.apps.editor import Offers
+from cluesat.apps.offers import Offers
 from cluesat.apps.practice import BoardView, CardToShow, Hint, Log, Screen, Told
 from cluesat.apps.protocol import Help, Remark
 from cluesat.apps.review import Review
@@ -157,9 +157,8 @@ def offers_screen(offers: Offers) -> Group:
     table.add_column(style="bold yellow", justify="right", min_width=3)
     for key, text in offers.rows:
         table.add_row(key, plain(f"{text}."))
-    return Group(
-        Text("Press the key for what happened. The likeliest is first.", "bold"), table, plain(offers.otherwise)
-    )
+    heading = offers.question or "Press the key for what happened. The likeliest is first."
+    return Group(Text(heading, "bold"), table, plain(offers.otherwise))
 
 
 # Practice

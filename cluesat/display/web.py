@@ -7,6 +7,7 @@ the same drawings into one file that works offline.
 
 import json
 import re
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
@@ -14,21 +15,21 @@ import msgspec
 
 from cluesat.apps.claims import Finding
 from cluesat.apps.companion import Overview
-from cluesat.apps.editor import Offers
+from cluesat.apps.comparison import Figure, PlayerRow, Standings
 from cluesat.apps.explorer import AllAnswers, CellReason, EventOdds, Exploration, LevelHistory, Timeline
 from cluesat.apps.home import Download, HomePage, ListedGame
+from cluesat.apps.offers import Offers
 from cluesat.apps.practice import CardToShow, Hint, Screen
 from cluesat.apps.protocol import Caution, Help, Refusal, Remark, Reply
 from cluesat.apps.puzzles import TYPED_MARKS, Nudge, Task, WorkedAnswer
 from cluesat.apps.review import Review
-from cluesat.apps.sessions import Headlines, TableState, TableView
-from cluesat.apps.setup import Needs
+from cluesat.apps.setup import Needs, SetUpForm
 from cluesat.apps.sheet import Chances, Listing, Reason, Sheet
+from cluesat.apps.table import TableState, TableView
 from cluesat.deduction.levels import Level
-from cluesat.display.advice import advice_tables, gamble_in_brief, recommendation
+from cluesat.display.advice import advice_tables
 from cluesat.display.board import board_picture
 from cluesat.display.html import (
-    SIGNS,
     Content,
     Drawn,
     Html,
@@ -42,6 +43,7 @@ from cluesat.display.html import (
     joined,
     legend,
     odds_html,
+    pad_html,
     page,
     sheet_html,
     style,
@@ -50,6 +52,7 @@ from cluesat.display.html import (
 )
 from cluesat.display.practice import hint_tables, latest_news, log_line, status
 from cluesat.display.review import review_tables
+from cluesat.display.table import drawn_advice, drawn_table
 from cluesat.display.text import (
     envelope_sentence,
     envelopes_table,
@@ -57,15 +60,14 @@ from cluesat.display.text import (
     finding_sentences,
     how_to_read,
     odds_heading,
-    odds_kind,
     open_clues,
     paragraph,
     whose_notebook,
 )
-from cluesat.model.cards import noun_for
-from cluesat.model.words import visible
+from cluesat.display.turns import as_turns
+from cluesat.experiments.intervals import is_clear_of_zero
+from cluesat.model.words import counted, visible
 from cluesat.notation.board import the_board
-from cluesat.notation.names import in_quotes
 from cluesat.strategy.advice import Advice
 
 # Scripts
@@ -203,25 +205,6 @@ def explorer_page(answers: AllAnswers) -> str:
     )
 
 
-# A player's notebook
-
-
-WORDS = {"yes": "Has it", "no": "Does not have it"}
-
-
-def pad_html(sheet: Sheet) -> Html:
-    """Draw a notebook for a player, without saying which level made each mark."""
-
-    def draw(card: str, place: str) -> Drawn:
-        cell = sheet.cells[card][place]
-        if cell.value == "unknown":
-            return draw_open(cell.clues[-2:])
-        sign = tag(f"span.cs-{cell.value}", SIGNS[cell.value])
-        return Drawn(tag("mark", sign) if sheet.is_new(cell) else sign, WORDS[cell.value])
-
-    return sheet_html(sheet, draw)
-
-
 # Practice
 
 
@@ -250,54 +233,45 @@ def drawn_practice(screen: Screen, then: str | None) -> dict[str, Any]:
     }
 
 
-# A real table
+# The lab's comparison
 
 
-def drawn_table(view: TableView) -> dict[str, Any]:
-    """Draw a real table. Names are quoted, so that none is taken for a command. `labels` says how to show each."""
-    sheet = view.sheet
+def drawn_standings(standings: Standings) -> Data:
+    """Draw a row for each player, with the interval as a bar on a scale that all the rows share."""
+    rows, rival = standings.rows, standings.against
+    scale = min(max(row.figure.interval[1] for row in rows), 2 * max(row.figure.mean for row in rows)) or 1
 
-    def spelled(name: str | None) -> str | None:
-        return None if name is None else in_quotes(name)
+    def number(value: float) -> str:
+        return f"{value:.0%}" if rival else f"{value:.1f}"
 
-    return {
-        "sheet": pad_html(sheet),
-        "labels": {in_quotes(name): visible(name) for name in (*sheet.sizes, *sheet.cells)},
-        "categories": [[*map(in_quotes, cards)] for cards in sheet.categories],
-        "nouns": [*map(noun_for, sheet.headings)],
-        "rooms": [*map(visible, view.rooms)],
-        "places": [*map(in_quotes, sheet.sizes)],
-        "players": [*map(in_quotes, view.players)],
-        "answerers": [[in_quotes(asker), [*map(in_quotes, order)]] for asker, order in view.answerers.items()],
-        "questions": sheet.questions,
-        "answering": sheet.answering,
-        "me": spelled(sheet.owner),
-        "toPlay": spelled(view.to_play),
-        "winner": spelled(view.winner),
-        "lines": [*map(visible, view.lines)],
-        "shown": [visible(f"{', '.join(cards)} to {asker}") for asker, cards in view.shown.items()],
-        "hand": [*map(in_quotes, view.hand)],
-        "hasChanges": view.has_changes,
-        "question": visible(view.question),
-    }
+    def drawn(row: PlayerRow, above: str) -> Html:
+        mean, (low, high) = row.figure
+        places = {"mean": mean, "low": low, "high": high}
+        shares = ";".join(f"--{name}:{min(1, value / scale):.1%}" for name, value in places.items())
+        heading = tag(
+            "p", tag("b", row.player), tag("span", tag("b", number(mean)), f" ({number(low)} to {number(high)})")
+        )
+        gain = tag("p.cs-note", _gain_told(row.gain, above, bool(rival))) if row.gain else None
+        return tag("li", heading, tag("div.cs-range", style=shares), gain)
+
+    if rival:
+        title = f"Games won against {counted(standings.seats - 1, rival + ' player')}"
+        note = f"More is better, and a fair share is {1 / standings.seats:.0%}. Each deal is played from every seat."
+    else:
+        title = f"Turns that a game takes, with {standings.seats} players alike"
+        note = "Fewer is better. Every player gets the same deals."
+    players = tag("ol.cs-standings", map(drawn, rows, ["", *(row.player for row in rows)]))
+    html = joined([tag("h2", title), players, tag("p.cs-note", f"{note} The brackets hold 95% intervals.")])
+    return {"html": html, "deals": standings.deals, "isDone": standings.is_done}
 
 
-def drawn_advice(overview: Overview) -> dict[str, Any]:
-    """Draw the advice in one line, any gamble, the reasons for them, and the odds of each open cell."""
-    sheet, odds, advice = overview.sheet, overview.chances, overview.advice
-    line = recommendation(advice).what if advice else envelope_sentence(sheet.verdict)
-    drawn = {"line": visible(line), "html": joined(map(figures_html, advice_tables(advice) if advice else ()))}
-    if advice and (gamble := gamble_in_brief(advice)):
-        drawn["gamble"] = visible(f"Gamble: {gamble}")
-    if odds is None:
-        return drawn | {"chances": [], "odds": tag("p", overview.why_no_odds), "legend": visible(overview.why_no_odds)}
-    drawn["legend"] = f"The grid shows {odds_kind(odds.exact)}."
-    chances = [
-        draw_chance(chance) if sheet.cells[card][place].value == "unknown" else ""
-        for card, row in odds.cells.items()
-        for place, chance in row.items()
-    ]
-    return drawn | {"chances": chances, "odds": figures_html(envelopes_table(odds)._replace(note=odds_heading(odds)))}
+def _gain_told(gain: Figure, above: str, is_wins: bool) -> str:
+    if not is_clear_of_zero(gain.interval):
+        return f"It is not yet clear whether this differs from {above}."
+    size, *ends = (abs(value) * (100 if is_wins else 1) for value in (gain.mean, *gain.interval))
+    more, digits = gain.mean > 0, 0 if is_wins else 1
+    unit = f"points {'more' if more else 'less'}" if is_wins else f"turns {'more' if more else 'fewer'}"
+    return f"That is {size:.{digits}f} {unit} than {above} ({min(ends):.{digits}f} to {max(ends):.{digits}f})."
 
 
 # From a reply to an answer
@@ -308,6 +282,7 @@ _SENT_AS_THEY_ARE = {
     HomePage: "home",
     ListedGame: "entry",
     Needs: "needs",
+    SetUpForm: "form",
     Download: "download",
     Nudge: "nudge",
     TableState: "state",
@@ -326,6 +301,17 @@ def answer_to(reply: Reply) -> Answer:
     return answer | {"notes": notes} if notes else answer
 
 
+def in_a_players_words(answer: Answer) -> Answer:
+    """Reword the messages of an answer for the pages on which a game is played."""
+
+    def reworded(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: reworded(inner) for key, inner in value.items()}
+        return as_turns(value) if isinstance(value, str) else [*map(reworded, value)]
+
+    return answer | {key: reworded(answer[key]) for key in ("error", "notes", "offers", "panel") if key in answer}
+
+
 def _sentence(message: str) -> str:
     return "\n".join(map(visible, message.split("\n")))
 
@@ -336,10 +322,10 @@ def _drawn(part: object, reply: Reply) -> Answer:
             return {"error": _sentence(part.message)}
         case TableView():
             return {"table": drawn_table(part)}
-        case Headlines():
-            return {"news": [[label, visible(text)] for label, text in part.news]}
+        case Standings():
+            return {"standings": drawn_standings(part)}
         case Offers():
-            return {"offers": part.rows}
+            return {"offers": part.rows, "offersAsk": part.question}
         case Overview():
             return {"advice": drawn_advice(part)}
         case Screen():
@@ -371,18 +357,27 @@ def _panel(part: object) -> tuple[str, Content] | None:
         case Review():
             return "The review", map(figures_html, review_tables(part))
         case Help():
-            rows = (tag("div", tag("dt", typed), tag("dd", meaning)) for typed, meaning in part.rows)
+            rows = (tag("div", tag("dt", typed), tag("dd", meaning)) for typed, meaning in _unwrapped(part.rows))
             return part.title or "What you can type", [tag("dl.cs-terms", rows), tag("p.cs-note", part.note)]
         case Chances():
             return "The odds", odds_html(part)
         case Listing():
-            return "The events", _listing_html(part)
+            return "The turns", _listing_html(part)
         case Sheet():
             clues = Listing(tuple(open_clues(part)))
             return "Open clues", [_listing_html(clues), tag("p", envelope_sentence(part.verdict))]
         case WorkedAnswer():
             return "The answer", answer_html(part.puzzle)
     return None
+
+
+def _unwrapped(rows: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
+    """Join each indented row of a help to the one above, since a page wraps its own lines."""
+    whole: list[tuple[str, str]] = []
+    for typed, meaning in rows:
+        start, begun = whole.pop() if typed.startswith(" ") else ("", "")
+        whole.append((start + typed, begun + meaning))
+    return whole
 
 
 def _listing_html(listing: Listing) -> Html | None:

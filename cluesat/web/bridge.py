@@ -1,63 +1,98 @@
 """The bridge turns a JSON request into its JSON answer, both for the local server and for Python in a browser.
 
-Slow requests that change nothing, such as those for advice, go to a second router so that they do not delay a tap.
-The last few answers are remembered, so that a request which is sent again is not carried out twice.
+Advice and the lab each have a router of their own, so that slow work never delays a tap. A change leaves a receipt in a
+file, so that a request which is sent again is not carried out twice, even by a new server or another tab.
 """
 
 import json
 import traceback
+from contextlib import suppress
 from pathlib import Path
 from threading import Lock
 
+import msgspec
+
 from cluesat.apps.home import DECKS_FILE, GameFolder
-from cluesat.apps.sessions import Request, Router
-from cluesat.apps.shelf import Shelf
-from cluesat.display.web import answer_to
+from cluesat.apps.sessions import OPEN, Request, Router
+from cluesat.apps.shelf import PRIVATE_FOLDER, Shelf
+from cluesat.display.web import Answer, answer_to, in_a_players_words
 from cluesat.errors import ClueError
 from cluesat.notation.json_file import convert, plain_values
 
-MOST_REMEMBERED = 16
+RECEIPTS_FILE = ".receipts"
+MOST_RECEIPTS = 50
+LAB_PAGES = ("explore", "watch", "puzzle", "compare")
 FAULT = "cluesat has met a fault of its own. Your game is as it was last saved."
+
+
+class Receipts:
+    """The ids of the last few changes, each with the parts of its answer that the game's file does not give."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
+    def read(self) -> dict[str, Answer]:
+        try:
+            return msgspec.json.decode(self._path.read_bytes(), type=dict[str, Answer])
+        except (OSError, msgspec.MsgspecError):
+            return {}
+
+    def add(self, request_id: str, answer: Answer) -> None:
+        """Keep a receipt. If that fails, the revision that a request names still keeps a turn from being doubled."""
+        earlier = list(self.read().items())[1 - MOST_RECEIPTS :]
+        receipts = {name: _only(receipt, "entry", "notes") for name, receipt in earlier}
+        receipts[request_id] = _only(answer, "entry", "notes", "state")
+        with suppress(OSError):
+            self._path.parent.mkdir(mode=PRIVATE_FOLDER, parents=True, exist_ok=True)
+            self._path.write_text(json.dumps(receipts), encoding="ascii")
+
+
+def _only(answer: Answer, *keys: str) -> Answer:
+    return {key: answer[key] for key in keys if key in answer}
 
 
 class Bridge:
     """Answers the requests about one folder of games. `where` tells the person where the games are saved."""
 
     def __init__(self, games: GameFolder, shelf: Shelf, where: str) -> None:
-        self._routers = {aside: (Router(games, shelf, where), Lock()) for aside in (False, True)}
-        self._answered: dict[str, str] = {}
-        """The last few answers, by the id of each request."""
+        self._routers = {lane: (Router(games, shelf, where), Lock()) for lane in ("taps", "aside", "lab")}
+        self._receipts = Receipts(shelf.path.with_name(RECEIPTS_FILE))
 
     def answer(self, text: str) -> str:
         try:
             request = convert(plain_values(text, "the request"), Request, "the request")
         except ClueError as error:
             return json.dumps({"error": str(error)})
-        router, lock = self._routers[request.aside]
+        router, lock = self._routers["lab" if request.page in LAB_PAGES else "aside" if request.aside else "taps"]
         with lock:
-            if request.aside:
-                return _answer(router, request)
-            if request.id not in self._answered:
-                self._answered[request.id] = _answer(router, request)
-            if len(self._answered) > MOST_REMEMBERED:
-                del self._answered[next(iter(self._answered))]
-            return self._answered[request.id]
+            return json.dumps(self._once(router, request) if request.acts else _answer(router, request))
 
-    def forget(self) -> None:
-        """Forget the answers given. The worker calls this if the browser's store failed to keep a change."""
-        self._answered.clear()
+    def _once(self, router: Router, request: Request) -> Answer:
+        receipt = self._receipts.read().get(request.id)
+        if receipt is not None:
+            look = msgspec.structs.replace(request, command=OPEN, data=receipt.get("state"))
+            return _answer(router, look) | _only(receipt, "entry", "notes")
+        answer = _answer(router, request)
+        if "error" not in answer and "offers" not in answer:
+            self._receipts.add(request.id, answer)
+        return answer
 
 
-def _answer(router: Router, request: Request) -> str:
+def _answer(router: Router, request: Request) -> Answer:
     try:
         reply, revision = router.take(request)
-        return json.dumps(answer_to(reply) | {"revision": revision})
+        answer = answer_to(reply) | {"revision": revision}
+        return in_a_players_words(answer) if request.page in ("table", "practice") else answer
     except Exception:  # Without an answer, the page would think that the server had stopped, and retry for ever.
         traceback.print_exc()
-        return json.dumps({"error": FAULT})
+        return {"error": FAULT}
+
+
+def own_folder(folder: Path, where: str) -> Bridge:
+    """Return the bridge for a folder that holds its own themed decks beside its games."""
+    return Bridge(GameFolder(folder), Shelf(folder / DECKS_FILE), where)
 
 
 def in_a_browser(folder: str) -> Bridge:
     """Return the bridge that `assets/worker.js` uses. The worker copies `folder` to and from IndexedDB."""
-    where = "in this browser alone. Export those that you want to keep"
-    return Bridge(GameFolder(Path(folder)), Shelf(Path(folder, DECKS_FILE)), where)
+    return own_folder(Path(folder), "in this browser alone")

@@ -17,17 +17,9 @@ from cluesat.model.cards import Deck
 from cluesat.model.limits import MAX_NAME_LENGTH
 from cluesat.notation.storage import game_text
 from cluesat.web.bridge import FAULT, Bridge
-from tests.games import HEADER, notes
+from tests.games import HEADER, bridge_to, notes
 
 FOUR = {"edition": "classic", "players": ["Ann", "Bob", "Cat", "Dan"]}
-IDS = count()
-
-
-def bridge_to(folder):
-    bridge = Bridge(GameFolder(folder / "games"), Shelf(folder / "decks.json"), "here")
-    return lambda page, command="open", game="", **more: json.loads(
-        bridge.answer(json.dumps({"id": str(next(IDS)), "page": page, "command": command, "game": game} | more))
-    )
 
 
 @pytest.fixture
@@ -75,8 +67,32 @@ def test_a_turn_that_is_sent_again_is_recorded_once_even_after_a_restart(ask, tm
     again = {"id": "same", "seen": ask("table", game="g.clue")["revision"]}
     for asker in (ask, ask, bridge_to(tmp_path)):
         answer = asker("table", "bob green wrench lounge dan", "g.clue", **again)
-        assert ("error" in answer, len(answer["table"]["lines"])) == (False, 1)
+        assert ("error" in answer, len(answer["table"]["turns"])) == (False, 1)
     assert "another tab" in bridge_to(tmp_path)("table", "undo", "g.clue", **again)["error"]
+
+
+@pytest.mark.parametrize(
+    ("page", "command", "more"),
+    [
+        ("table", "undo", {}),
+        ("table", "delete 1", {}),
+        ("table", "insert 1 cat has white", {}),
+        ("home", "table", {"data": FOUR}),
+        ("home", "import", {"data": b64encode(HEADER.encode()).decode()}),
+        ("home", "practice", {"data": {"suspect": "Plum", "against": ["basic"], "level": "basic"}}),
+        ("home", "rename", {"data": "Friday"}),
+        ("home", "delete", {}),
+    ],
+)
+def test_a_change_whose_reply_was_lost_is_made_once_and_is_said_to_be_made(ask, tmp_path, page, command, more):
+    ask("table", "bob has green", "g.clue")
+    request = {"id": "same", "acts": True, "seen": ask("table", "dan has lounge", "g.clue")["revision"]} | more
+    first = ask(page, command, "g.clue", **request)
+    files = {path: path.read_text() for path in (tmp_path / "games").iterdir()}
+    again = bridge_to(tmp_path)(page, command, "g.clue", **request)
+    assert "error" not in first | again
+    assert {key: again[key] for key in first} == first
+    assert {path: path.read_text() for path in (tmp_path / "games").iterdir()} == files
 
 
 def test_a_correction_from_before_a_restart_is_refused_in_plain_words(ask, tmp_path):
@@ -145,9 +161,8 @@ def test_names_are_sent_so_that_no_tapped_line_is_a_command(ask, tmp_path):
 def test_a_file_that_no_deal_fits_opens_on_its_corrections(ask, tmp_path):
     (tmp_path / "games/g.clue").write_text(HEADER + "bob green wrench hall -\n")
     assert "Ann passed by mistake" in ask("table", game="g.clue")["offers"][0][1]
-    assert ask("table", "/offer 1", "g.clue")["table"]["lines"] == [
-        "Bob asks Green, Wrench, Hall; Cat passes; Dan passes"
-    ]
+    (turn,) = ask("table", "/offer 1", "g.clue")["table"]["turns"]
+    assert turn["text"] == "Bob asked Green, Wrench, Hall. No answer counts from you. The others passed."
 
 
 @pytest.mark.parametrize(
@@ -176,7 +191,10 @@ def test_a_file_that_no_deal_fits_opens_on_its_corrections(ask, tmp_path):
 )
 def test_a_tapped_set_up_means_what_its_header_does(ask, tmp_path, tapped, header):
     name = ask("home", "table", data=FOUR | tapped)["entry"]["name"]
-    assert cluesat.load(tmp_path / "games" / name).game == notes(header=f"players: Ann, Bob, Cat, Dan\n{header}").game
+    game = notes(header=f"players: Ann, Bob, Cat, Dan\n{header}").game
+    assert cluesat.load(tmp_path / "games" / name).game == game
+    assert "error" not in ask("table", f"/set-up {json.dumps(ask('table', '/form', name)['form'])}", name)
+    assert cluesat.load(tmp_path / "games" / name).game == game
     assert ("mine" in ask("home")["home"]["decks"]) == ("own" in tapped)
 
 
@@ -201,7 +219,7 @@ def test_a_table_without_rooms_or_beliefs_is_advised_and_its_dummy_never_asks(as
     deck = "categories: ghosts, pets\nghosts: Nun, Piper, Monk\npets: Owl, Bat\n"
     (tmp_path / "games/h.clue").write_text(f"{deck}players: Tin, Ann, Bob\ndummies: Tin\nme: Ann\nhand: Nun\n")
     table = ask("table", game="h.clue")["table"]
-    assert table["answerers"] == [['"Ann"', ['"Bob"', '"Tin"']], ['"Bob"', ['"Tin"', '"Ann"']]]
+    assert table["askers"] == ['"Ann"', '"Bob"']
     assert (table["toPlay"], table["rooms"]) == ('"Ann"', [])
     advice = ask("table", "/advice", "h.clue")["advice"]
     assert advice["line"].startswith("Ask ")
@@ -263,7 +281,7 @@ def test_a_game_of_any_name_is_listed_opened_exported_and_deleted(ask, tmp_path,
         pytest.skip("this file system does not allow the name")
     (shown,) = names_listed(ask) - {"g.clue"}
     assert shown == name.replace("\udce9", "\\xe9")
-    assert len(ask("table", "bob has green", shown)["table"]["lines"]) == 1
+    assert len(ask("table", "bob has green", shown)["table"]["turns"]) == 1
     assert ask("home", "export", shown)["download"]["text"] == file.read_text() != HEADER
     ask("home", "delete", shown)
     assert not file.exists()
@@ -282,7 +300,7 @@ def test_every_game_is_listed_and_whatever_is_left_out_is_said(ask, tmp_path):
         'The list leaves out "old", as only the files of the folder itself are games.',
     ]
     ask("table", "bob has green", "7.clue")
-    assert ask("home")["home"]["games"][0]["about"].endswith(": 1 event")
+    assert ask("home")["home"]["games"][0]["ending"] == "Unfinished, after 1 turn"
 
 
 def test_a_named_file_hides_no_game_of_the_same_name_and_is_listed_once(tmp_path):
@@ -354,6 +372,7 @@ TAPS = (
     *(["undo"], ["undo", "undo", "redo"], ["redo"], ["open"], ["/cell 7"], ["# tea"], ["delete 1"], ["room hall"]),
     *(["bob wh rev lou dan"], ["cat has white"], ["dan lacks green, kitchen"], ["insert 1 bob has green"]),
     ["bob green wrench hall -", "open", "/offer 1"],
+    ["bob green wrench library ann library", "/offer 1", "open", "/offer 2", "undo"],
     ["cat has lounge", "dan has lounge", "edit 1 cat lacks study"],
     ["hands: 4, 5, 5, 4", "nonsense", "open", "quit"],
     ["hands: 4, 5, 5, 4", "# recounted", ", ".join(notes().hand[:4]), "undo"],
@@ -365,8 +384,7 @@ def test_a_new_server_answers_every_tap_at_a_table_as_the_old_one_would(tmp_path
     tap = both_tabs(tmp_path, name, game_text(notes().game, tmp_path / name))
     random = Random(name)
     answers = [tap(command) for _ in range(2) for taps in random.sample(TAPS, len(TAPS)) for command in taps]
-    labels = {label for answer in answers for label, _ in answer.get("news", ())}
-    assert labels >= {"Undone", "Redone", "Done", "Room"}
+    assert any(answer.get("offersAsk") for answer in answers)
     assert any("set-up is corrected" in note for answer in answers for note in answer.get("notes", ()))
 
 
@@ -420,7 +438,7 @@ def test_the_state_of_another_revision_is_dropped(ask, tmp_path):
 
 
 def test_a_state_that_grows_too_large_forgets_its_oldest_changes(tmp_path, monkeypatch):
-    monkeypatch.setattr("cluesat.apps.sessions.MOST_STATE_CHARACTERS", 1000)
+    monkeypatch.setattr("cluesat.apps.table.MOST_STATE_CHARACTERS", 1000)
     tab = Tab(tmp_path, "g.clue", HEADER, restarts=False)
     sizes = [len(json.dumps(tab.tap(f"# note {number}")["state"])) for number in range(30)]
     tab.tap("undo")

@@ -68,7 +68,9 @@ def test_hand_sizes_the_other_way_round_are_found(cli):
 def test_a_pass_on_my_own_card_names_the_card_and_offers_a_skip():
     error = refusal_of(lambda: notes().record("bob green wrench hall -"))
     assert "in which Ann holds Hall" in str(error)
-    assert '"Ann skips"' in cluesat.corrections(error)[0].text
+    first = cluesat.corrections(error)[0]
+    assert "Ann passed by mistake" in first.text
+    assert first.game.events == notes("Bob asks Green, Wrench, Hall; Cat passes; Dan passes").events
 
 
 def test_of_two_mistakes_the_first_is_corrected_first():

@@ -81,7 +81,7 @@ def test_the_app_has_the_gamble_in_a_line_of_its_own(tempting, lead, brief):
     drawn = drawn_advice(overview_of(tempting, None, ()))
     assert lead.startswith(drawn["line"])
     assert (drawn["gamble"], drawn["legend"]) == (f"Gamble: {brief}", "The grid shows exact odds.")
-    assert words(drawn["html"]).startswith(lead)
+    assert words(drawn["lead"]).startswith(lead)
 
 
 def test_play_has_the_gamble_in_a_line_of_its_own(cli, tmp_path, tempting, lead, brief):

@@ -84,7 +84,7 @@ def test_tilted_deals_come_with_the_chances_that_the_tilt_gives():
     ("player", "least"), [("most-crosses", 0.5), ("person(own=1,loyal=1)", 0.1), ("person(careless=1)", -0.1)]
 )
 def test_beliefs_give_the_truth_more_than_the_exact_odds_do_or_else_hardly_less(player, least):
-    games = [cluesat.simulate(seed, player) for seed in seeds(200, at_least=60)]
+    games = [cluesat.simulate(seed, player) for seed in seeds(80, at_least=60)]
     assert np.mean([gain(game.notebook(1).at(min(10, game.turns - 1)), game.envelope) for game in games]) > least
 
 

@@ -1,3 +1,4 @@
+import os
 import shutil
 import subprocess
 
@@ -30,13 +31,24 @@ def axe(npm, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def site(browser, npm, tmp_path_factory):
-    build(folder := tmp_path_factory.mktemp("host") / "clue")
+    """Build the site, once for all the workers."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "host/clue"
+    with FileLock(f"{folder.parent}.lock"):
+        if not folder.exists():
+            build(folder)
     return folder
 
 
 @pytest.fixture(params=["served", pytest.param("built", marks=pytest.mark.slow)])
 def address(request, browser, tmp_path):
     with served(tmp_path) if request.param == "served" else hosted(request.getfixturevalue("site")) as found:
+        yield found
+
+
+@pytest.fixture
+def server(browser, tmp_path):
+    with served(tmp_path) as found:
         yield found
 
 

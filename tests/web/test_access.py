@@ -1,14 +1,10 @@
 """What keeps the machine's other users from a person's games."""
 
 import hmac
-import json
 import os
 import stat
 import subprocess
 import sys
-import time
-from contextlib import closing
-from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -18,19 +14,11 @@ import pytest
 from playwright.sync_api import expect
 
 import cluesat
-from cluesat.web.server import SECRET_FILE, Guard, token_for
+from cluesat.web.access import SECRET_FILE, Guard, token_for
 from tests.games import HEADER
-from tests.tapping import expect_event, listening, served, token_in, type_line, wait_for_python
+from tests.tapping import expect_event, listening, post, served, token_in, type_line, wait_for_python
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="Windows has no file modes")
-
-
-def post(address, headers, path="/command", **request):
-    with closing(HTTPConnection("127.0.0.1", urlsplit(address).port)) as connection:
-        body = json.dumps({"id": str(time.monotonic()), "page": "home"} | request)
-        connection.request("POST", path, body, {"Content-Type": "application/json"} | headers)
-        response = connection.getresponse()
-        return response.status, response.read().decode()
 
 
 def mode_of(path):
@@ -173,7 +161,7 @@ def test_undo_and_a_half_corrected_set_up_outlast_a_restart_and_a_reload(phone, 
     with served(tmp_path, file) as address:
         page = phone(address)
         type_line(page, "edit 1 cat has white")
-        expect(page.locator(".cs-latest")).to_have_text("Event 1: Cat has White")
+        expect(page.locator(".cs-latest")).to_have_text("Turn 1 is now: Cat has White.")
         type_line(page, "hands: 4, 5, 5, 4")
         expect(page.locator(".cs-editing")).to_contain_text("Your cards")
     with served(tmp_path, file, port=urlsplit(address).port):
@@ -181,4 +169,4 @@ def test_undo_and_a_half_corrected_set_up_outlast_a_restart_and_a_reload(phone, 
         page.get_by_role("button", name="Cancel").click()
         expect(page.locator(".cs-editing")).to_be_hidden()
         page.get_by_role("button", name="Undo").click()
-        expect(page.locator(".cs-latest")).to_have_text("Undone: The last event is now 1: Bob has Green")
+        expect(page.locator(".cs-latest")).to_have_text("Turn 1 is now: Bob has Green.")

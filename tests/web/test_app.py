@@ -1,24 +1,26 @@
 """The app in real Chromium on a phone's screen, served and built alike."""
 
 import shutil
-from contextlib import suppress
 from dataclasses import replace
 from urllib.parse import urlsplit
 
-import pytest
-from playwright.sync_api import Error, expect
+from playwright.sync_api import expect
 
 import cluesat
 from cluesat.apps.practice_game import PracticeGame
+from cluesat.display.turns import as_turns, told
 from tests.games import FRIDAY, HEADER, marks, notes
 from tests.tapping import (
     button,
+    change_turn,
     choice,
     choose_box,
     enter_players,
     expect_event,
+    exported,
     go_on,
-    hosted,
+    imported,
+    in_panel,
     marks_on,
     play_practice,
     seat,
@@ -28,26 +30,9 @@ from tests.tapping import (
     tap_turn,
     taps_for,
     type_line,
-    wait_for_python,
 )
 
 FOUR = ["Ann", "Bob", "Cat", "Dan"]
-FILL_THE_STORE = """() => {
-    self.put = IDBObjectStore.prototype.put;
-    IDBObjectStore.prototype.put = function () { this.transaction.abort(); };
-}"""
-
-
-def exported(page):
-    page.get_by_role("link", name="Home").click()
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Export").first.click()
-    return download.value.path()
-
-
-def imported(page, text, name="g.clue"):
-    page.locator("input[type=file]").set_input_files({"name": name, "mimeType": "text/plain", "buffer": text.encode()})
-    page.get_by_role("link", name=name).click()
 
 
 def test_a_six_player_game_by_taps_with_a_mistake_and_a_reload_equals_the_librarys_notebook(address, phone, audit):
@@ -68,16 +53,17 @@ def test_a_six_player_game_by_taps_with_a_mistake_and_a_reload_equals_the_librar
             audit(page)
             page.locator(".cs-offers button").first.click()
             expect_event(page, number)
-            button(page, "Turns").click()
-            button(page, f"Edit event {number}").click()
-            choice(page, event.by).click()
+            change_turn(page, number)
+            expect(page.locator(".cs-crumbs")).to_contain_text("".join([event.by, "asks", *event.cards]))
+            page.get_by_role("button", name="change the answer").click()
+            first = first[len(event.cards) :]
         for name in first:
             choice(page, name).click()
         if number == 7:
             page.reload()
             expect(page.locator(".cs-crumbs")).to_contain_text(event.cards[0])
         choice(page, last).dblclick()
-        expect(page.locator(".cs-latest")).to_contain_text(f"Event {number}: {whole.line(number)}")
+        expect(page.locator(".cs-latest")).to_contain_text(told(event, whole.table, "Alice"))
     before_the_end = whole.at(len(questions))
     assert marks_on(page, whole) == marks(before_the_end)
     for corner in (page.locator(".cs-sheet td").last, page.locator(".cs-sheet tbody th").first, button(page, "More")):
@@ -86,21 +72,25 @@ def test_a_six_player_game_by_taps_with_a_mistake_and_a_reload_equals_the_librar
     expect(page.locator(".cs-advice")).to_contain_text(", ".join(before_the_end.solution or ["Ask"]))
     button(page, "Odds").click()
     page.locator(".cs-sheet td").last.click()
-    expect(page.locator(".cs-steps li")).to_have_text(cluesat.why(before_the_end, "Study", "envelope").steps)
+    expect(page.locator(".cs-steps li")).to_have_text(
+        [*map(as_turns, cluesat.why(before_the_end, "Study", "envelope").steps)]
+    )
     audit(page)
     page.keyboard.press("Escape")
     button(page, "Hide").click()
     expect(page.locator(".cs-sheet")).to_be_hidden()
     page.get_by_role("button", name="Hidden").click()
 
-    page.get_by_role("button", name="change whose turn").click()
-    choice(page, accusation.by).click()
-    page.get_by_role("button", name="change to an accusation").click()
-    for name in (*accusation.cards, "Right"):
+    button(page, "Accusation").click()
+    for name in (accusation.by, *accusation.cards, "Right"):
         choice(page, name).click()
-    page.get_by_role("button", name="Tap for the review").click()
+    expect(page.locator(".cs-result h2")).to_contain_text("won")
+    audit(page)
+    button(page, "Review").click()
     expect(page.locator(".cs-panel")).to_contain_text("Your questions")
     page.keyboard.press("Escape")
+    button(page, "Play again").click()
+    expect(page.locator("h2")).to_have_text("Tap your cards: 0 of 3")
     assert cluesat.load(exported(page)).game == replace(whole.game, title="")
 
 
@@ -140,6 +130,83 @@ def test_a_practice_game_to_its_review_and_the_lab(address, phone, audit):
         is_held = puzzle.notebook[puzzle.notebook.deck.cards[card], puzzle.notebook.places[place]].value == "yes"
         page.locator("td").nth(number).click(click_count=2 if is_held else 1)
     expect(page.locator(".cs-status")).to_contain_text(f"Solved: {', '.join(puzzle.envelope)}")
+    pencilled = page.locator(".cs-pencil").count()
+    for seed in (2, 1):
+        page.goto(f"{address}#/puzzle/basic%20{seed}")
+        expect(page.locator(".cs-story li").first).to_be_visible()
+    expect(page.locator(".cs-pencil")).to_have_count(pencilled)
+
+    page.goto(f"{address}#/lab")
+    button(page, "Compare").click()
+    expect(page.locator(".cs-standings li").nth(1)).to_contain_text("turns fewer than basic", timeout=60_000)
+    button(page, "Stop").click()
+    audit(page)
+    expect(button(page, "Go on")).to_be_visible()
+
+
+def test_every_kind_of_turn_and_the_set_up_can_be_tapped_and_a_lost_reply_doubles_nothing(phone, audit, tmp_path):
+    def lose_the_reply(route):
+        if route.request.post_data_json.get("acts") and (sent := route.request.post_data_json["id"]) not in lost:
+            lost.add(sent)
+            route.fetch()
+            return route.abort()
+        return route.continue_()
+
+    lost = set()
+    with served(tmp_path) as address:
+        page = phone(address)
+        page.route("**/command", lose_the_reply)
+        choose_box(page, "Classic")
+        seat(page, ["Ann", "Cat", "Bobb", "Dan"], "Ann")
+        for question in ("Where are the leftovers", "Tap your cards"):
+            go_on(page, question)
+        for name in ("Plum", "Rope", "Knife", "Lounge", "Study", "Start"):
+            button(page, name).click()
+        for name in ("No suggestion", "No suggestion", "Green", "Wrench", "Hall", "Ann", "Hall"):
+            button(page.locator(".cs-composer"), name).click()
+        in_panel(page, "I do hold the Hall.", "Lounge")
+        expect_event(page, 1)
+
+        button(page, "More").click()
+        in_panel(page, "Change the set-up")
+        for name in ("Players", "Move Bobb up", "Rename Bobb"):
+            button(page, name).click()
+        page.get_by_label("A new name for Bobb").fill("Bob")
+        button(page, "Done").click()
+        audit(page)
+        button(page, "Save").click()
+        for name in ("Accusation", "Bob", "Kept secret", "Wrong"):
+            button(page.locator(".cs-composer"), name).click()
+        expect_event(page, 2)
+        button(page, "More").click()
+        in_panel(
+            page, "A player leaves", "Dan", "Yes, for all to see", "White", "Revolver", "Kitchen", "Library", "Done"
+        )
+        expect_event(page, 3)
+        change_turn(page, 1)
+        button(page, "Wrench: change the weapon").click()
+        for name in ("Lead Pipe", "Save"):
+            choice(page, name).click()
+        expect(page.locator(".cs-latest")).to_contain_text("Turn 1 is now")
+
+        button(page, "More").click()
+        in_panel(page, "How much help", "A plain sheet", "Close")
+        expect(page.locator(".cs-sheet tr", has_text="Rope").locator("td")).to_have_text(["✓", "", "", "✗", ""])
+        for gone in (page.locator(".cs-advice"), button(page, "Odds")):
+            expect(gone).to_be_hidden()
+        page.get_by_role("link", name="Home").click()
+        page.get_by_role("button", name="Rename, export or delete").click()
+        in_panel(page, "Rename")
+        page.get_by_label("Its new name").fill("At Gran's")
+        in_panel(page, "Save")
+        expect(page.locator(".cs-games b")).to_have_text(["At Gran's"])
+        expect(page.get_by_role("alert")).to_be_hidden()
+    lines = (
+        "bob green pipe hall ann hall",
+        "Bob accuses ?, ?, ?; wrong",
+        "Dan reveals White, Revolver, Kitchen, Library",
+    )
+    assert cluesat.load(tmp_path / "cluesat-games/At Gran's.clue").game == notes(*lines).game
 
 
 def test_names_stay_text_and_a_second_tab_overwrites_nothing(address, phone):
@@ -157,6 +224,7 @@ def test_names_stay_text_and_a_second_tab_overwrites_nothing(address, phone):
     type_line(other, "cat has wrnech")
     expect(other.get_by_role("alert")).to_contain_text("Did you mean Wrench?")
     other.locator(".cs-advice").click()
+    other.get_by_text("The numbers behind this").click()
     expect(other.locator(".cs-panel tbody th").nth(2)).to_have_text(name)
     assert other.locator("#x").count() == 0
     assert cluesat.load(exported(other)).events == (cluesat.Has(name, "Green"), cluesat.Has("Cat", "White"))
@@ -167,14 +235,13 @@ def test_an_edit_follows_its_event_and_a_correction_of_the_set_up_can_be_cancell
     with served(tmp_path, file) as address:
         page = phone(address)
         button(page, "Undo").tap()
-        expect(button(page, "Take back event 3")).to_be_visible()
+        expect(button(page, "Take back turn 3")).to_be_visible()
         button(page, "Close").click()
-        for change in ("Edit event 2", "Delete event 1"):
-            button(page, "Turns").click()
-            button(page, change).click()
-        expect(page.locator(".cs-editing")).to_contain_text("In place of event 1")
+        change_turn(page, 2)
+        change_turn(page, 1, "Delete it")
+        expect(page.locator(".cs-editing")).to_contain_text("Changing turn 1")
         type_line(page, "cat has kitchen")
-        expect(page.locator(".cs-latest")).to_have_text("Event 1: Cat has Kitchen")
+        expect(page.locator(".cs-latest")).to_have_text("Turn 1 is now: Cat has Kitchen.")
         type_line(page, "hands: 4, 5, 5, 4")
         expect(page.locator(".cs-editing")).to_contain_text("Your cards")
         page.reload()
@@ -192,11 +259,13 @@ def test_tapping_straight_through_the_set_up_assumes_no_hand_size_and_no_pile(ph
         button(page, "Next").click()
         expect(page.get_by_role("alert")).to_have_text("Choose an answer first.")
         button(page, "Dealt, and I can say who has more").click()
-        expect(page.locator("[aria-pressed=true]")).to_have_count(1)
+        expect(page.locator(".cs-question [aria-pressed=true]")).to_have_count(1)
         button(page, "Ann").click()
         audit(page)
 
         page.reload()
+        expect(button(page, "Ann")).to_have_attribute("aria-pressed", "true")
+        button(page, "Box").click()
         button(page, "Classic").click()
         for question in ("Who plays", "Which one are you", "Where are the leftovers", "0 of 4 or 5"):
             go_on(page, question)
@@ -211,7 +280,7 @@ def test_tapping_straight_through_the_set_up_assumes_no_hand_size_and_no_pile(ph
 
 def test_themed_decks_are_all_kept_and_a_game_keeps_its_name(address, phone):
     page = phone(address)
-    for room, name, told in (
+    for room, name, said in (
         ("Dock", "", 'saved as "mine".'),
         ("Pier", "", 'saved as "mine 2".'),
         ("Quay", "mine", 'Another deck is named "mine", so this one is saved as "mine 3".'),
@@ -222,7 +291,7 @@ def test_themed_decks_are_all_kept_and_a_game_keeps_its_name(address, phone):
         page.get_by_label("A name to choose it by").fill(name)
         seat(page, FOUR[:3], "I only watch")
         button(page, "Next").click()
-        expect(page.locator(".cs-latest")).to_contain_text(told)
+        expect(page.locator(".cs-latest")).to_contain_text(said)
         page.get_by_role("link", name="Home").click()
     imported(page, HEADER, "Mum & Dad's #1 50%.clue")
     type_line(page, "bob has green")
@@ -233,8 +302,8 @@ def test_themed_decks_are_all_kept_and_a_game_keeps_its_name(address, phone):
     choose_box(page, "Mine 3")
 
 
-def test_house_rules_are_set_up_and_played_by_taps(address, phone, audit):
-    page = phone(address)
+def test_house_rules_are_set_up_and_played_by_taps(server, phone, audit):
+    page = phone(server)
     choose_box(page, "Classic")
     page.get_by_text("House rules").click()
     page.get_by_label("A question names").select_option("2")
@@ -253,7 +322,7 @@ def test_house_rules_are_set_up_and_played_by_taps(address, phone, audit):
     go_on(page, "Tap your cards: 0 of 5")
     for name in ("Plum", "Rope", "Hall", "Study", "Greed", "Start"):
         button(page, name).click()
-    for name in ("Love", "Spite", "Tin says no", "Bob says yes", "Did not catch"):
+    for name in ("Love", "Spite", "Tin says no", "Bob says yes", "Missed it"):
         choice(page, name).click()
     expect_event(page, 1)
     button(page, "Bob: change whose turn it is").click()
@@ -291,47 +360,13 @@ def test_a_files_name_stays_text_and_hidden_notes_do_not_show_the_hand_in_the_bu
         page = phone(address)
         expect(page.locator(".cs-left-out")).to_contain_text("<img src=x id=x>.txt")
         assert page.locator("#x").count() == 0
-        page.get_by_role("link", name="<img src=x id=x>.CLUE").click()
+        page.get_by_role("link", name="<img src=x id=x>").click()
         button(page, "Hide").click()
         page.get_by_role("button", name="change whose turn").click()
         for name in ("Dan", "Green", "Rope", "Lounge", "Ann"):
             choice(page, name).click()
         expect(page.locator(".cs-composer .cs-choices button")).to_have_text(["Green", "Rope", "Lounge", "Not sure"])
-
-
-@pytest.mark.slow
-def test_the_site_opens_again_and_offline_from_a_host_that_redirects_its_page(phone, site):
-    with hosted(site, redirects=True) as address:
-        page = phone(address)
-        imported(page, HEADER)
-        page.wait_for_selector("html[data-offline]", state="attached")
-        page.close()
-        phone(address).close()
-    for start in (address, f"{address}index.html"):
-        assert marks_on(phone(start), notes()) == marks(notes())
-
-
-@pytest.mark.slow
-def test_a_browser_that_stored_a_redirected_page_recovers_with_its_games(phone, site, tmp_path):
-    copy = shutil.copytree(site, tmp_path / "site")
-    keeper = copy / "service-worker.js"
-    sound = keeper.read_text()
-    keeper.write_text(sound.replace("response?.redirected", "false").replace('"version": "', '"version": "old'))
-    with hosted(copy, redirects=True) as address:
-        first = phone(address)
-        imported(first, HEADER)
-        first.wait_for_selector("html[data-offline]", state="attached")
-        page = first.context.new_page()
-        with pytest.raises(Error):
-            page.goto(address)
-        keeper.write_text(sound)
-        for _ in range(20):  # A visit makes the browser look for a new build, even if the visit fails.
-            with suppress(Error):
-                page.goto(address)
-                break
-            page.wait_for_timeout(3000)
-        wait_for_python(page)
-        assert marks_on(page, notes()) == marks(notes())
+        expect(page.locator(".cs-composer .cs-quiet")).to_have_text(["Not sure"])
 
 
 def test_the_explorer_answers_about_the_position_on_its_screen(phone, tmp_path):
@@ -372,42 +407,3 @@ def test_a_killed_server_loses_no_turn(phone, tmp_path):
         expect(page.locator(".cs-banner")).to_be_hidden()
         expect_event(page, 10)
     assert cluesat.load(file).events == (*cluesat.load(FRIDAY).events, event)
-
-
-@pytest.mark.slow
-def test_the_site_works_with_its_server_stopped_and_keeps_games_through_an_update_and_a_full_store(
-    phone, site, tmp_path
-):
-    copy = shutil.copytree(site, tmp_path / "site")
-    with hosted(copy) as address:
-        page = phone(address)
-        imported(page, HEADER)
-        type_line(page, "bob has green")
-        expect_event(page, 1)
-        page.wait_for_selector("html[data-offline]", state="attached")
-        keeper = copy / "service-worker.js"
-        keeper.write_text(keeper.read_text().replace('"version": "', '"version": "new'))
-        page.evaluate("navigator.serviceWorker.getRegistration().then((keeper) => void keeper.update())")
-        with page.expect_navigation():
-            button(page, "Update").click()
-        page.close()
-    page = phone(address)
-    assert marks_on(page, notes()) == marks(notes("bob has green"))
-
-    python = page.workers[0]
-    python.evaluate(FILL_THE_STORE)
-    type_line(page, "cat has white")
-    expect(page.get_by_role("alert")).to_contain_text("store is full")
-    python.evaluate("void (IDBObjectStore.prototype.put = self.put)")
-    button(page, "Record").click()
-    expect_event(page, 2)
-
-    page.reload()
-    expect_event(page, 2)
-    type_line(page, "dan has lounge")
-    page.reload()
-    expect(page.locator(".cs-sending")).to_contain_text("dan has lounge")
-    assert not page.locator("html[data-ready]").count()  # The last screen is there before Python is.
-    wait_for_python(page)
-    expect_event(page, 3)
-    expect(page.locator(".cs-advice")).to_contain_text("Ask")

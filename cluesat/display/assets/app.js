@@ -4,7 +4,7 @@ import { make } from "./dom.js";
 import { icon } from "./icons.js";
 import { mountHome } from "./home.js";
 import { keep } from "./kept.js";
-import { mountExplorerPage, mountLab, mountNewPractice, mountPracticePage } from "./lab.js";
+import { mountComparison, mountExplorerPage, mountLab, mountNewPractice, mountPracticePage } from "./lab.js";
 import { mountPuzzle } from "./puzzle.js";
 import { createSession } from "./session.js";
 import { mountSetUp } from "./set-up.js";
@@ -13,13 +13,16 @@ import { mountTable } from "./table.js";
 /** @type {Record<string, {page: string, title: string, mount: (root: HTMLElement, session: Session) => void}>} */
 const ROUTES = {
   "": { page: "home", title: "cluesat", mount: mountHome },
-  new: { page: "home", title: "A new game", mount: mountSetUp },
+  new: { page: "home", title: "A new game", mount: (root, session) => mountSetUp(root, session, "new") },
+  again: { page: "table", title: "A new game", mount: (root, session) => mountSetUp(root, session, "again") },
+  "set-up": { page: "table", title: "The set-up", mount: (root, session) => mountSetUp(root, session, "set-up") },
   table: { page: "table", title: "At the table", mount: mountTable },
   "new-practice": { page: "home", title: "Practice", mount: mountNewPractice },
   practice: { page: "practice", title: "Practice", mount: mountPracticePage },
   lab: { page: "home", title: "The lab", mount: mountLab },
   watch: { page: "watch", title: "A simulated game", mount: mountExplorerPage },
   explore: { page: "explore", title: "The explorer", mount: mountExplorerPage },
+  compare: { page: "compare", title: "What the numbers say", mount: mountComparison },
   puzzle: { page: "puzzle", title: "A puzzle", mount: mountPuzzle },
 };
 
@@ -55,11 +58,12 @@ export function startApp(carrier) {
   const main = make("main");
   const home = make("a", { href: "#/", ariaLabel: "Home", className: "cs-logo" }, icon("logo"));
   document.body.replaceChildren(make("header", {}, home, heading, file, banner), main);
+  document.documentElement.dataset.started = "";
   let leaving = new AbortController();
 
   /** @type {Carrier} */
-  async function carry(order) {
-    const answer = await carrier(order);
+  async function carry(order, signal) {
+    const answer = await carrier(order, signal);
     if (answer.revision !== undefined) document.documentElement.dataset.ready = "";
     return answer;
   }
@@ -74,7 +78,7 @@ export function startApp(carrier) {
     keep("address", location.hash);
     document.title = name ? `${title} · cluesat` : title;
     heading.textContent = title;
-    file.textContent = ["watch", "puzzle"].includes(page) ? `seed ${game.split(" ").at(-1)}` : game;
+    file.textContent = ["watch", "puzzle"].includes(page) ? `seed ${game.split(" ").at(-1)}` : "";
     main.replaceChildren(root);
     main.dataset.page = name;
     mount(root, createSession(carry, { page, game, signal: leaving.signal }, announce));

@@ -1,7 +1,7 @@
 // This module draws a question's possible answers as a grid of large buttons.
 import { button, make } from "./dom.js";
 
-/** @typedef {{label: string, pick: () => unknown, pressed?: boolean, quiet?: boolean}} Choice */
+/** @typedef {{label: string, pick: () => unknown, pressed?: boolean, quiet?: boolean, primary?: boolean}} Choice */
 
 /** @type {Record<string, string>} */
 const TOKENS = {
@@ -28,9 +28,12 @@ export function withToken(element, name) {
  * @param {Choice[]} choices
  */
 export function choiceGrid(question, choices) {
-  const buttons = choices.map(({ label, pick, pressed, quiet }) => {
+  const buttons = choices.map(({ label, pick, pressed, quiet, primary }) => {
     const ariaPressed = pressed === undefined ? null : String(pressed);
-    return withToken(button(label, pick, { ariaPressed, className: quiet ? "cs-quiet" : "" }), label);
+    return withToken(button(label, pick, { ariaPressed, className: quiet ? "cs-quiet" : primary ? "cs-primary" : "" }), label);
   });
   return make("div", { className: "cs-choices", role: "group", ariaLabel: question }, ...buttons);
 }
+
+/** @type {(list: string[], item: string) => string[]} */
+export const toggled = (list, item) => (list.includes(item) ? list.filter((other) => other !== item) : [...list, item]);

@@ -72,6 +72,23 @@ export function form(action, ...children) {
   return element;
 }
 
+/**
+ * Create a paragraph in a quieter colour.
+ * @param {string} text
+ */
+export function aside(text) {
+  return make("p", { className: "cs-note cs-lines" }, text);
+}
+
+/**
+ * Put content behind a line that opens it.
+ * @param {string} summary
+ * @param {...Node} content
+ */
+export function folded(summary, ...content) {
+  return make("details", { className: "cs-folded" }, make("summary", {}, summary), ...content);
+}
+
 /** Create a line for error messages. It takes no room while it is empty. */
 export function errorLine() {
   return make("p", { className: "cs-error", role: "alert" });
@@ -83,8 +100,10 @@ export function errorLine() {
  */
 export function ignoreDoubleTaps(root) {
   let last = { timeStamp: -Infinity, x: 0, y: 0 };
+  let isAFinger = false; // Older iPhones do not say so in the click itself.
+  root.addEventListener("pointerdown", ({ pointerType }) => (isAFinger = pointerType === "touch"), { capture: true });
+  root.addEventListener("keydown", () => (isAFinger = false), { capture: true });
   const guard = (/** @type {MouseEvent} */ tap) => {
-    const isAFinger = tap instanceof PointerEvent && tap.pointerType === "touch";
     const isAgain = isAFinger ? Math.hypot(tap.x - last.x, tap.y - last.y) < SAME_PLACE_PX : tap.detail > 1;
     if (isAgain && tap.timeStamp - last.timeStamp < DOUBLE_TAP_MS) tap.stopPropagation();
     else last = tap;

@@ -27,7 +27,7 @@ export function importButton(label, ask, then) {
     const [file] = input.files ?? [];
     if (!file) return;
     if (file.size > MAX_BYTES) then({ error: `${file.name}: larger than 4 MB, which is the limit` });
-    else then(await ask("import", { game: file.name, data: await base64Of(file) }));
+    else then(await ask("import", { game: file.name, data: await base64Of(file), acts: true }));
     input.value = "";
   };
   return make("label", { className: "cs-button" }, label, input);

@@ -3,6 +3,19 @@
 
 /** @typedef {{name: string, text: string, time: number}} Stored */
 
+/** The store has failed. Only one kind of failure means that it is full. */
+export class StoreError extends Error {
+  isFull = false;
+
+  /**
+   * @param {Error | null} cause
+   * @returns {never}
+   */
+  static raise(cause) {
+    throw Object.assign(new StoreError("the store failed", { cause }), { isFull: cause?.name === "QuotaExceededError" });
+  }
+}
+
 /**
  * @template Result
  * @param {IDBRequest<Result>} request

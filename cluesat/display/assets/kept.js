@@ -17,6 +17,18 @@ export function recall(key) {
 }
 
 /**
+ * List the stored keys that start with some text.
+ * @param {string} start
+ */
+export function keysLike(start) {
+  try {
+    return Object.keys(localStorage).filter((key) => key.startsWith(`${PREFIX} ${start}`)).map((key) => key.slice(PREFIX.length + 1));
+  } catch {
+    return [];
+  }
+}
+
+/**
  * Store a value under a key. Null removes the key.
  * @param {string} key
  * @param {unknown} value

@@ -70,7 +70,7 @@ export function mountPractice(root, ask, pause) {
     review = answer.panel;
     if (view.rooms.length) showTab("Board");
     paint();
-    if (review) panel.show(review.title, markup(review.html));
+    if (view.choices.length) panel.close(); // It would cover the cards to choose from.
     clearTimeout(timer);
     const next = view.next;
     if (next && !isStopped) timer = setTimeout(() => act(next), 1000 * pause());
@@ -90,6 +90,7 @@ export function mountPractice(root, ask, pause) {
     news.replaceChildren(...view.news.map((text) => make("p", {}, text)));
     dice.replaceChildren(...view.dice.map(die));
     status.textContent = view.status;
+    root.classList.toggle("cs-over", Boolean(review));
     if (wasOnBoard) controls.focus({ preventScroll: true });
     paintControls();
   }
@@ -112,7 +113,7 @@ export function mountPractice(root, ask, pause) {
     const next = view.next;
     if (next && error.textContent) choices.push({ label: "Try Again", pick: () => act(next) });
     const told = review;
-    if (told) choices.push({ label: "The Review", pick: async () => panel.show(told.title, markup(told.html)) });
+    if (told) choices.push({ label: "The Review", pick: async () => panel.show(`${view.status} ${told.title}`, markup(told.html)) });
     const howToMove = make("p", { className: "cs-note" }, "Tap a dotted square, or any room to walk toward it.");
     return [choiceGrid("What to do", choices), ...(view.rooms.length ? [howToMove] : [])];
   }

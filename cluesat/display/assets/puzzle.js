@@ -5,6 +5,7 @@ import { keep, recall } from "./kept.js";
 import { createPanel } from "./panel.js";
 import { createSheet } from "./sheet.js";
 
+const HOW_TO_MARK = "Tap a cell: once for ✗, twice for ✓.";
 /** @type {Record<string, {next: string, html: string}>} */
 const MARKS = {
   ".": { next: "n", html: "" },
@@ -20,7 +21,7 @@ export function mountPuzzle(root, { ask, follow, key }) {
   const sheet = createSheet(cycleMark);
   const panel = createPanel();
   const story = make("div", { className: "cs-story", tabIndex: 0, role: "group", ariaLabel: "The puzzle" }, "Finding a puzzle…");
-  const verdict = make("p", { className: "cs-status", role: "status" }, "Tap a cell: once for ✗, twice for ✓.");
+  const verdict = make("p", { className: "cs-status", role: "status" }, HOW_TO_MARK);
   const actions = make("div", { className: "cs-choices" },
     button("Hint", () => judge("hint")), button("Check", () => judge("check")),
     button("Clear", clear, { className: "cs-quiet" }), button("Answer", giveUp, { className: "cs-quiet" }));
@@ -34,7 +35,7 @@ export function mountPuzzle(root, { ask, follow, key }) {
 
   function paint() {
     sheet.paint((cell) => (given[cell] === "." ? MARKS[marks[cell]].html : ""));
-    keep("puzzle", { key, marks });
+    keep(`marks ${key}`, marks.join("") === given ? null : marks);
   }
 
   /** @param {number} cell */
@@ -42,11 +43,14 @@ export function mountPuzzle(root, { ask, follow, key }) {
     if (given[cell] !== ".") return;
     marks[cell] = MARKS[marks[cell]].next;
     sheet.cells()[cell].classList.remove("cs-pointed");
+    if (!root.querySelector(".cs-pointed")) verdict.textContent = HOW_TO_MARK;
     paint();
   }
 
   function clear() {
     marks = [...given];
+    verdict.textContent = HOW_TO_MARK;
+    sheet.mark("cs-pointed", () => false);
     paint();
   }
 
@@ -69,9 +73,9 @@ export function mountPuzzle(root, { ask, follow, key }) {
       story.textContent = error ?? "";
       return;
     }
-    const kept = recall("puzzle");
+    const kept = recall(`marks ${key}`);
     given = puzzle.given;
-    marks = kept?.key === key && kept.marks.length === given.length ? kept.marks : [...given];
+    marks = kept?.length === given.length ? kept : [...given];
     story.innerHTML = puzzle.html;
     sheet.load(puzzle.sheet);
     paint();

@@ -1,10 +1,11 @@
 // The service worker caches a static site so that it works offline. `web/site.py` fills in SITE when it builds the
 // site.
 
-const SITE = { version: "", files: [""] };
+const SITE = { version: "", hashes: {} };
 /** @type {any} */
 const worker = self;
 const CACHE_PREFIX = `cluesat ${worker.registration.scope} `;
+const TYPES = { html: "text/html", js: "text/javascript", css: "text/css", wasm: "application/wasm", svg: "image/svg+xml" };
 
 async function olderCaches() {
   return (await caches.keys()).filter((name) => name.startsWith(CACHE_PREFIX) && name !== CACHE_PREFIX + SITE.version);
@@ -16,21 +17,29 @@ async function olderCaches() {
  */
 async function cacheSite() {
   const cache = await caches.open(CACHE_PREFIX + SITE.version);
-  await cache.addAll(SITE.files.map((name) => new Request(name, { cache: "no-cache" })));
-  await Promise.all(SITE.files.map((name) => forgetRedirect(cache, name)));
+  const tries = await Promise.allSettled(Object.entries(SITE.hashes).map(([name, hash]) => cacheFile(cache, name, hash)));
+  if (tries.some(({ status }) => status === "rejected")) throw new Error("the host does not have every file of this build");
   const pages = await Promise.all((await olderCaches()).map((cacheName) => caches.match("index.html", { cacheName, ignoreVary: true })));
   if (pages.some((page) => page?.redirected)) worker.skipWaiting();
 }
 
 /**
- * Replace a cached response that was redirected with a plain copy. Some hosts redirect index.html to its folder,
- * and a browser refuses to open a page from a redirected response.
+ * Cache one file, unless an earlier try did. It must have its hash, so that two builds are never mixed.
+ *
+ * The copy is a response of its own. Some hosts redirect index.html to its folder, and a browser refuses to open a page
+ * from a redirected response. Others give a file the wrong type.
  * @param {Cache} cache
  * @param {string} name
+ * @param {string} integrity
  */
-async function forgetRedirect(cache, name) {
-  const response = await cache.match(name, { ignoreVary: true });
-  if (response?.redirected) await cache.put(name, new Response(await response.blob(), response));
+async function cacheFile(cache, name, integrity) {
+  if (await cache.match(name)) return;
+  // Some hosts add a script of their own to a page, so the page is checked by the name of its build instead.
+  const isThePage = name === "index.html";
+  const content = await (await fetch(name, { cache: "no-cache", integrity: isThePage ? "" : integrity })).blob();
+  if (isThePage && !(await content.text()).includes(SITE.version)) throw new Error("the page is of another build");
+  const type = /** @type {Record<string, string>} */ (TYPES)[name.split(".").at(-1) ?? ""] ?? content.type;
+  await cache.put(name, new Response(content, { headers: { "Content-Type": type } }));
 }
 
 async function deleteOlderCaches() {

@@ -1,9 +1,11 @@
 // This page sets up a game at a real table, one step at a time. Python checks the form after each step, and says what
-// the next step must offer.
-import { choiceGrid } from "./choices.js";
-import { button, errorLine, field, form, ignoreDoubleTaps, make, offer, refill, textBox } from "./dom.js";
+// the next step must offer. The same steps correct the set-up of a game in progress, and start the next game.
+import { choiceGrid, toggled } from "./choices.js";
+import { aside, button, errorLine, field, form, ignoreDoubleTaps, make, offer, refill, textBox } from "./dom.js";
 import { addressOf } from "./files.js";
+import { helpChooser } from "./help.js";
 import { keep, recall } from "./kept.js";
+import { moveKept } from "./session.js";
 
 const THEMED = "own";
 const USUAL_HEADINGS = ["suspects", "weapons", "rooms"];
@@ -16,18 +18,13 @@ const WAYS_TO_ANSWER = [
   ["yes-or-no", "Everyone says only yes or no"],
 ];
 
-/** @type {(list: string[], item: string) => string[]} */
-const toggled = (list, item) => (list.includes(item) ? list.filter((other) => other !== item) : [...list, item]);
 /** @type {(count: number, noun: string) => string} */
 const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 /** @param {string} name */
 const spaced = (name) => name[0].toUpperCase() + name.slice(1).replaceAll("-", " ");
 
-/** @param {string} text */
-const remark = (text) => make("p", { className: "cs-note" }, text);
-
 /** Return blank answers about the leftovers, which are asked again whenever the deck or the players change. */
-const blankLeftovers = () => ({ leftovers: /** @type {string | null} */ (null), larger: /** @type {string[]} */ ([]) });
+const blankLeftovers = () => ({ leftovers: /** @type {string | null} */ (null), larger: /** @type {string[]} */ ([]), kept: {} });
 
 /** Return blank answers to all that depends on the cards of the deck. */
 const blankCards = () => ({ face_up: /** @type {string[]} */ ([]), hand: /** @type {string[]} */ ([]), ...blankLeftovers() });
@@ -40,40 +37,45 @@ function blank() {
     questions: /** @type {number | null} */ (null), answering: /** @type {string | null} */ (null),
     dummies: /** @type {string[] | null} */ (null),
     players: /** @type {string[]} */ ([]), me: /** @type {string | null | undefined} */ (undefined),
-    ...blankCards(),
+    renamed: /** @type {Record<string, string>} */ ({}), ...blankCards(),
   };
 }
 
 /**
  * @param {HTMLElement} root
  * @param {Session} session
+ * @param {"new" | "set-up" | "again"} purpose Whether it is a new game, a correction of one, or the game after one.
  */
-export function mountSetUp(root, { ask, follow }) {
-  const heading = make("h2", { tabIndex: -1 });
-  const body = make("div", { className: "cs-question" });
+export function mountSetUp(root, { ask, follow, game, unanswered }, purpose) {
+  const isCorrection = purpose === "set-up";
+  const tabs = make("div", { className: "cs-steps-done", role: "group", ariaLabel: "The steps", hidden: true });
+  const heading = make("h2", { tabIndex: -1 }, "One moment…");
+  const body = make("div", { className: "cs-question" }, aside("This opens as soon as the notebook has started."));
   const error = errorLine();
-  const back = button("Back", () => goTo(earlierSteps.pop() ?? edition));
-  const next = button("Next", goOn, { className: "cs-primary" });
+  const back = button(isCorrection ? "Cancel" : "Back", goBack, { disabled: !isCorrection });
+  const next = button("Next", () => whileBusy(isCorrection ? saveCorrection : goOn), { className: "cs-primary", ariaDisabled: "true" });
   root.classList.add("cs-set-up");
-  root.append(heading, body, make("div", { className: "cs-dock" }, error, make("div", { className: "cs-step" }, back, next)));
+  root.append(tabs, heading, body, make("div", { className: "cs-dock" }, error, make("div", { className: "cs-step" }, back, next)));
 
+  /** What is half entered is stored under this key, with the step that it was on. */
+  const storeKey = isCorrection ? `set-up ${game}` : "set-up";
   /** @type {ReturnType<typeof blank>} */
-  const chosen = { ...blank(), ...recall("set-up"), ...blankLeftovers() };
+  let chosen = blank();
   /** @type {string[]} */
   let decks = [];
   /** @type {Needs} */
   let needs;
-  /** @typedef {{title: () => string, draw: () => Node[], then: () => Step | null}} Step */
-  /** @type {Step[]} */
-  const earlierSteps = [];
-  let areRulesOpen = Boolean(chosen.headings ?? chosen.questions ?? chosen.answering ?? chosen.dummies);
+  /** @typedef {{name: string, title: () => string, draw: () => Node[], following: () => Step | null}} Step */
+  let areRulesOpen = false;
+  /** @type {string | null} The player whose name is being changed. */
+  let renaming = null;
 
   /**
    * Store a change without drawing the step again, as while the person types.
    * @param {Partial<typeof chosen>} change
    */
   function note(change) {
-    keep("set-up", Object.assign(chosen, change));
+    keep(storeKey, Object.assign(chosen, change));
   }
 
   /** @param {Partial<typeof chosen>} change */
@@ -97,17 +99,19 @@ export function mountSetUp(root, { ask, follow }) {
 
   /** @type {Step} */
   const edition = {
+    name: "Box",
     title: () => "Which box do you have?",
     draw: () => [
       choiceGrid("The box", [...decks, THEMED].map((name) => ({
         label: name === THEMED ? "A themed deck" : spaced(name),
         pressed: chosen.edition === name,
-        pick: () => choose({ edition: name, ...(name === THEMED ? {} : categoriesOf(0)), ...blankCards() }),
+        pick: () => chosen.edition === name || choose({ edition: name, ...(name === THEMED ? {} : categoriesOf(0)), ...blankCards() }),
       }))),
       ...(chosen.edition === THEMED && !chosen.headings ? themedDeck() : []),
       houseRules(),
+      ...(isCorrection ? [] : [make("h3", {}, "How much help does your table allow?"), helpChooser(() => choose({}))]),
     ],
-    then: () => players,
+    following: () => players,
   };
 
   /**
@@ -126,7 +130,7 @@ export function mountSetUp(root, { ask, follow }) {
       return chosen.headings ? namedCategory(title, at, area) : field(spaced(title), area);
     });
     const name = textBox({ value: chosen.deck_name, placeholder: "You may leave this blank", oninput: () => note({ deck_name: name.value }) });
-    return [...lists, field("A name to choose it by next time", name)];
+    return isCorrection ? lists : [...lists, field("A name to choose it by next time", name)];
   }
 
   /**
@@ -181,48 +185,81 @@ export function mountSetUp(root, { ask, follow }) {
   /** @param {string[]} names */
   function seat(names) {
     const stillDummies = chosen.dummies?.filter((dummy) => names.includes(dummy)) ?? null;
-    choose({ players: names, dummies: stillDummies, me: undefined, ...blankLeftovers() });
+    const me = chosen.me === null || names.includes(chosen.me ?? "") ? chosen.me : undefined;
+    const isSameDeal = names.length === chosen.players.length && chosen.leftovers !== "kept";
+    choose({ players: names, dummies: stillDummies, me, ...(isSameDeal ? {} : blankLeftovers()) });
+  }
+
+  /** @type {(old: string, name: string) => void} */
+  function rename(old, name) {
+    renaming = null;
+    const swapped = (/** @type {string} */ one) => (one === old && name ? name : one);
+    const renamed = { ...chosen.renamed };
+    delete renamed[old];
+    renamed[swapped(old)] = chosen.renamed[old] ?? old;
+    const { players: names, larger, dummies: silent, me } = chosen;
+    choose({ players: names.map(swapped), larger: larger.map(swapped), dummies: silent?.map(swapped) ?? null, me: me && swapped(me), renamed });
+  }
+
+  /** @type {(player: string, at: number) => HTMLElement} */
+  function seatOf(player, at) {
+    if (player === renaming) {
+      const box = textBox({ ariaLabel: `A new name for ${player}`, value: player, autocapitalize: "words" });
+      box.onchange = () => renaming && rename(player, box.value.trim());
+      queueMicrotask(() => box.focus());
+      return make("li", {}, form(() => renaming && rename(player, box.value.trim()), box, make("button", {}, "Done")));
+    }
+    const moveTo = (/** @type {number} */ to) => () => seat(chosen.players.toSpliced(at, 1).toSpliced(to, 0, player));
+    const startRenaming = () => {
+      renaming = player;
+      draw();
+    };
+    return make("li", {}, button(player, startRenaming, { ariaLabel: `Rename ${player}`, className: "cs-name" }),
+      button("↑", moveTo(at - 1), { ariaLabel: `Move ${player} up`, disabled: !at }),
+      button("↓", moveTo(at + 1), { ariaLabel: `Move ${player} down`, disabled: at === chosen.players.length - 1 }),
+      button("✕", () => seat(chosen.players.toSpliced(at, 1)), { ariaLabel: `Remove ${player}` }));
   }
 
   /** @type {Step} */
   const players = {
+    name: "Players",
     title: () => "Who plays, clockwise?",
     draw() {
       const name = textBox({ ariaLabel: "A player's name", placeholder: "A name", autocapitalize: "words" });
       const add = () => {
         if (name.value.trim()) seat([...chosen.players, name.value.trim()]);
-        body.querySelector("input")?.focus();
+        nameBox()?.focus();
       };
-      const seated = chosen.players.map((player, at) => make("li", {}, make("span", {}, player),
-        button("Remove", () => seat(chosen.players.toSpliced(at, 1)), { ariaLabel: `Remove ${player}` })));
       /** @type {string[]} */
       const known = [...new Set([...(recall("players") ?? []), ...needs.categories[0]])];
       const ready = known.filter((one) => !chosen.players.includes(one)).slice(0, 12);
       return [
-        ...(chosen.dummies ? [remark("Give each dummy a name and its seat too.")] : []),
-        make("ol", { className: "cs-seats" }, ...seated),
+        ...(chosen.dummies ? [aside("Give each dummy a name and its seat too.")] : []),
+        make("ol", { className: "cs-seats" }, ...chosen.players.map(seatOf)),
         form(add, name, make("button", {}, "Add")),
-        remark("Or tap names, in their order round the table."),
+        aside("Or tap names, in their order round the table."),
         choiceGrid("Names", ready.map((label) => ({ label, pick: () => seat([...chosen.players, label]) }))),
       ];
     },
-    then: () => (chosen.dummies ? dummies : owner),
+    following: () => (chosen.dummies ? dummies : owner),
   };
 
   /** @type {Step} */
   const dummies = {
+    name: "Dummies",
     title: () => "Which are the dummies?",
     draw: () => [choiceGrid("The dummies", chosen.players.map((label) => (
       { label, pressed: Boolean(chosen.dummies?.includes(label)), pick: () => choose({ dummies: toggled(chosen.dummies ?? [], label), me: undefined }) })))],
-    then: () => owner,
+    following: () => owner,
   };
 
   /** @type {Step} */
   const owner = {
+    name: "You",
     title: () => "Which one are you?",
     draw: () => [choiceGrid("You", [...chosen.players.filter((one) => !chosen.dummies?.includes(one)), null].map((me) => (
       { label: me ?? "I only watch", quiet: !me, pressed: chosen.me === me, pick: () => choose({ me }) })))],
-    then() {
+    following() {
       // Where the rules have a pile for the leftovers, some tables use it and some do not, so the person must say.
       if (!needs.pile) chosen.leftovers ??= needs.left_over ? "unknown" : "dealt";
       return needs.on_table ? leftovers : afterLeftovers();
@@ -231,46 +268,50 @@ export function mountSetUp(root, { ask, follow }) {
 
   /** @type {Step} */
   const leftovers = {
+    name: "Deal",
     title: () => (needs.left_over ? `An even deal leaves ${counted(needs.left_over, "card")}. Where are the leftovers?` : "Were all the cards dealt?"),
     draw() {
       const inHands = needs.left_over
         ? { unknown: "Dealt, and I don't know who has more", dealt: "Dealt, and I can say who has more" }
         : { dealt: "All were dealt" };
       const ways = {
+        ...(Object.keys(chosen.kept).length ? { kept: "As the game's file has it" } : {}),
         ...inHands,
         up: `${needs.on_table} face up`,
         down: `${needs.on_table} face down${needs.pile ? ` in the ${needs.pile}` : ""}`,
       };
       const grid = choiceGrid("The leftovers", Object.entries(ways).map(([way, label]) => (
-        { label, pressed: chosen.leftovers === way, pick: () => choose({ leftovers: way, larger: [], face_up: [] }) })));
+        { label, pressed: chosen.leftovers === way, pick: () => chosen.leftovers === way || choose({ leftovers: way, larger: [], face_up: [] }) })));
       grid.classList.add("cs-stacked");
       if (!needs.left_over) return [grid];
-      if (chosen.leftovers === "unknown") return [grid, remark("Knowing who has more lets the notebook prove more, so ask if you can.")];
+      if (chosen.leftovers === "unknown") return [grid, aside("Knowing who has more lets the notebook prove more, so ask if you can.")];
       if (chosen.leftovers !== "dealt") return [grid];
       const larger = choiceGrid("Who has a card more", chosen.players.map((label) => (
         { label, pressed: chosen.larger.includes(label), pick: () => choose({ larger: toggled(chosen.larger, label) }) })));
       const question = make("h3", {}, `Who has a card more? ${chosen.larger.length} of ${needs.left_over}`);
-      return [grid, question, remark("Tap only those that you are sure of."), larger];
+      return [grid, question, aside("Tap only those that you are sure of."), larger];
     },
-    then: () => (chosen.leftovers === "up" ? faceUp : afterLeftovers()),
+    following: () => (chosen.leftovers === "up" ? faceUp : afterLeftovers()),
   };
 
   /** @type {Step} */
   const faceUp = {
+    name: "Face up",
     title: () => `Tap the cards that lie face up: ${chosen.face_up.length} of ${needs.on_table}`,
     draw: () => cardGrids("face_up"),
-    then: afterLeftovers,
+    following: afterLeftovers,
   };
 
   /** @type {Step} */
   const hand = {
+    name: "Hand",
     title: () => `Tap your cards: ${chosen.hand.length} of ${[...new Set(needs.hand)].join(" or ")}`,
     draw() {
       const [fewest, most] = needs.hand;
       const grids = cardGrids("hand", chosen.face_up);
-      return fewest === most ? grids : [remark("Tap every card that you hold. Their number is your hand's size."), ...grids];
+      return fewest === most ? grids : [aside("Tap every card that you hold. Their number is your hand's size."), ...grids];
     },
-    then: () => null,
+    following: () => null,
   };
 
   function afterLeftovers() {
@@ -279,64 +320,159 @@ export function mountSetUp(root, { ask, follow }) {
   }
 
   let step = edition;
+  const nameBox = () => /** @type {HTMLInputElement | null} */ (body.querySelector(":scope > form input"));
+
+  /** List the steps that the answers so far lead to. */
+  function allSteps() {
+    const hasDeal = needs?.on_table && chosen.players.length;
+    return [edition, players, ...(chosen.dummies ? [dummies] : []), owner, ...(hasDeal ? [leftovers] : []),
+      ...(chosen.leftovers === "up" ? [faceUp] : []), ...(chosen.me === null ? [] : [hand])];
+  }
 
   function draw() {
     heading.textContent = step.title();
     refill(body, ...step.draw());
-    back.disabled = !earlierSteps.length;
-    next.textContent = step === hand ? "Start" : "Next";
+    tabs.hidden = false;
+    tabs.replaceChildren(...allSteps().map((one) => button(one.name, () => whileBusy(() => walkTo(one)), { ariaPressed: String(one === step) })));
+    back.disabled = !isCorrection && step === edition;
+    next.textContent = isCorrection ? "Save" : step === hand ? "Start" : "Next";
   }
 
   /** @param {Step} another */
   function goTo(another) {
     step = another;
-    error.textContent = "";
+    keep(`${storeKey} step`, step.name);
     draw();
     body.scrollTop = 0;
     heading.focus();
   }
 
-  /** Return the form up to this step. Answers to later steps are left out, since they may no longer agree with it. */
-  function formSoFar() {
-    if (step === edition) return { ...chosen, players: [] };
-    if (step === players) return { ...chosen, dummies: null, leftovers: null };
-    if (step === dummies || step === owner) return { ...chosen, leftovers: null };
-    return step === leftovers ? { ...chosen, face_up: [] } : chosen;
+  function goBack() {
+    error.textContent = "";
+    if (isCorrection) leave("table", game);
+    else goTo(allSteps()[allSteps().indexOf(step) - 1] ?? edition);
   }
 
-  async function goOn() {
+  /**
+   * Ask Python what follows a step. Answers to later steps are left out, since they may no longer agree with it.
+   * @param {Step} done
+   * @returns {Promise<Step | null | undefined>} The next step, null after the last, or undefined if this one is wrong.
+   */
+  async function check(done) {
+    const isUnanswered = (done === players && !chosen.players.length) || (done === owner && chosen.me === undefined)
+      || (done === leftovers && !chosen.leftovers);
+    const leftOut = new Map([
+      [edition, { players: [] }], [players, { dummies: null, leftovers: null }], [dummies, { leftovers: null }],
+      [owner, { leftovers: null }], [leftovers, /** @type {object} */ ({ face_up: [] })],
+    ]).get(done);
+    const answer = isUnanswered ? { error: "Choose an answer first." } : await ask("needs", { page: "home", game: "", data: { ...chosen, ...leftOut } });
+    error.textContent = answer.error ?? "";
+    needs = answer.needs ?? needs;
+    return answer.needs && done.following();
+  }
+
+  /**
+   * Check each step from the first, and show `wanted`, or an earlier one that is wrong. Return whether all are right.
+   * @param {Step | null} wanted
+   */
+  async function walkTo(wanted) {
+    let reached = edition;
+    while (reached !== wanted) {
+      const following = await check(reached);
+      if (following === null && !wanted) return true;
+      if (!following) break;
+      reached = following;
+    }
+    if (wanted === edition) error.textContent = "";
+    goTo(reached);
+    return false;
+  }
+
+  /** @param {() => Promise<unknown>} work */
+  async function whileBusy(work) {
     if (next.ariaDisabled === "true") return;
     next.ariaDisabled = "true";
-    const typed = step === players && body.querySelector("input")?.value.trim();
+    const typed = step === players && nameBox()?.value.trim();
     if (typed) seat([...chosen.players, typed]);
-    const isUnanswered = (step === players && !chosen.players.length) || (step === owner && chosen.me === undefined)
-      || (step === leftovers && !chosen.leftovers);
-    const answer = isUnanswered ? { error: "Choose an answer first." } : await ask("needs", { data: formSoFar() });
-    needs = answer.needs ?? needs;
-    const following = answer.needs && step.then();
-    if (following) {
-      earlierSteps.push(step);
-      goTo(following);
-    } else {
-      finish(answer.needs ? await ask("table", { data: chosen }) : answer);
-    }
+    await work();
     next.ariaDisabled = "false";
   }
 
+  async function goOn() {
+    const following = await check(step);
+    if (following) goTo(following);
+    else if (following === null) begin(await ask("table", { page: "home", game: "", data: chosen, acts: true }));
+  }
+
+  async function saveCorrection() {
+    if (!(await walkTo(null))) return;
+    const answer = await ask(`/set-up ${JSON.stringify(chosen)}`, { acts: true });
+    error.textContent = answer.error ?? "";
+    if (!answer.error) leave("table", game);
+  }
+
   /** @param {Answer} answer */
-  function finish({ entry, notes, error: refusal }) {
+  function begin({ entry, notes, error: refusal }) {
     error.textContent = refusal ?? "";
     if (!entry) return;
+    moveKept(entry.name); // A new game may have a deleted one's name.
     keep("players", chosen.players);
-    keep("set-up", null);
-    keep(`draft table/${entry.name}`, null);
     keep(`notes table/${entry.name}`, notes ?? null);
-    location.replace(addressOf(entry.page, entry.name));
+    leave(entry.page, entry.name);
+  }
+
+  /** @type {(page: string, name: string) => void} */
+  function leave(page, name) {
+    forget();
+    location.replace(addressOf(page, name));
+  }
+
+  function forget() {
+    for (const part of ["", " step", " revision"]) keep(storeKey + part, null);
+  }
+
+  /** Start the form of the next game from that of the last. Only what is dealt afresh is asked again. */
+  async function prepareNextGame() {
+    const { form: last, error: refusal } = await ask("/form");
+    error.textContent = refusal ?? "";
+    if (!last) return;
+    const first = last.leftovers === "up" ? faceUp : last.larger.length ? leftovers : last.me ? hand : owner;
+    keep(storeKey, { ...last, hand: [], larger: [], face_up: last.leftovers === "kept" ? last.face_up : [] });
+    keep(`${storeKey} step`, first.name);
+    location.replace("#/new");
+  }
+
+  /**
+   * Take up the form where it was left, or else start a correction from the game's own set-up.
+   * @param {Answer} opened
+   */
+  async function resume(opened) {
+    const { form: current, revision, error: refusal } = isCorrection ? await ask("/form") : opened;
+    if (isCorrection && !current) return void (error.textContent = refusal ?? "");
+    const isStale = isCorrection && recall(`${storeKey} revision`) !== revision;
+    if (isStale) forget();
+    if (isCorrection) keep(`${storeKey} revision`, revision);
+    chosen = { ...blank(), ...current, ...recall(storeKey) };
+    decks = (opened.home ?? (await ask("open", { page: "home", game: "" })).home)?.decks ?? [];
+    areRulesOpen = Boolean(chosen.headings ?? chosen.questions ?? chosen.answering ?? chosen.dummies);
+    const name = recall(`${storeKey} step`) ?? (isCorrection ? (chosen.me ? hand : players) : edition).name;
+    const wanted = [edition, players, dummies, owner, leftovers, faceUp, hand].find((one) => one.name === name) ?? edition;
+    if (isCorrection && wanted !== hand) await walkTo(hand); // This finds which steps there are.
+    await walkTo(wanted);
+    next.ariaDisabled = "false";
+    return undefined;
   }
 
   ignoreDoubleTaps(root);
-  follow(({ home }) => {
-    decks = home?.decks ?? decks;
-    if (step === edition && !body.contains(document.activeElement)) draw();
+  if (purpose === "again") return void prepareNextGame();
+  let isOpen = false;
+  return follow((answer, resent) => {
+    if (resent && !answer.error && (isCorrection ? resent.startsWith("/set-up") : resent === "table")) {
+      chosen = { ...blank(), ...recall(storeKey) };
+      return isCorrection ? leave("table", game) : begin(answer);
+    }
+    if (isOpen || (unanswered && !resent)) return undefined;
+    isOpen = true;
+    return void resume(answer);
   });
 }

@@ -2,13 +2,14 @@
 // thumb can reach them. Taps are turned into the same lines that a person would type in the terminal.
 import { choiceGrid } from "./choices.js";
 import { blankDraft, createComposer } from "./composer.js";
-import { button, errorLine, form, ignoreDoubleTaps, make, markup, textBox } from "./dom.js";
+import { aside, button, errorLine, form, ignoreDoubleTaps, make, markup, textBox } from "./dom.js";
 import { addressOf } from "./files.js";
+import { helpAllowed, helpChooser } from "./help.js";
 import { icon } from "./icons.js";
 import { keep, recall } from "./kept.js";
 import { createPanel } from "./panel.js";
 import { createSheet } from "./sheet.js";
-import { advicePanel, aside, askAboutShownCard, factButtons, leaversPanel, offersPanel, turnsPanel } from "./table-panels.js";
+import { advicePanel, askAboutLeaver, askAboutShownCard, factButtons, namesOf, offersPanel, showTurns } from "./table-panels.js";
 
 /**
  * @param {"undo" | "turns" | "odds" | "type" | "hide" | "more"} picture
@@ -19,6 +20,22 @@ function tool(picture, label, action) {
   const element = button(label, action);
   element.prepend(icon(picture));
   return element;
+}
+
+/**
+ * Tell the turn that has just been added, changed or taken back, or else the last one.
+ * @param {Turn[]} before
+ * @param {Turn[]} now
+ */
+function whatChanged(before, now) {
+  const at = [...now, undefined].findIndex((turn, number) => turn?.line !== before[number]?.line);
+  if (now.length < before.length) return `Taken back: ${before[at].text}`;
+  const changed = now.length === before.length ? now.filter((turn, number) => turn.line !== before[number].line) : [];
+  if (changed.length === 1) return `Turn ${at + 1} is now: ${now[at].text}`;
+  const isAdded = now.length > before.length;
+  const first = isAdded && at < before.length && now.at(-1)?.line === before.at(-1)?.line ? at : now.length - 1;
+  const corrected = isAdded && first > at && at < before.length ? "That is corrected. " : "";
+  return now.length ? `${corrected}Turn ${first + 1}: ${now[first].text}` : "";
 }
 
 /**
@@ -38,18 +55,20 @@ export function mountTable(root, { ask, follow, unanswered, key, game, signal })
   const asking = make("b");
   const editingBar = make("div", { className: "cs-step cs-editing" }, asking, button("Cancel", cancel));
   const typed = textBox({ ariaLabel: "What happened", enterKeyHint: "send", oninput: () => enter({ text: typed.value }) });
-  const typing = form(() => typed.value.trim() && record(typed.value), typed, make("button", { className: "cs-primary" }, "Record"));
+  const typing = form(() => typed.value.trim() && record(typed.value), typed, make("button", { className: "cs-primary" }, "Record"),
+    button("?", () => read("/examples", true), { ariaLabel: "What can I type?" }));
   const undo = tool("undo", "Undo", takeBack);
-  const turns = tool("turns", "Turns", () => panel.show("Turns", turnsPanel(view?.lines ?? [], changeEarlier)));
+  const turns = tool("turns", "Turns", () => showTurns(view?.turns ?? [], panel.show, changeEarlier));
   const odds = tool("odds", "Odds", toggleOdds);
   const type = tool("type", "Type", toggleTyping);
+  const result = make("div", { className: "cs-result" });
   const hide = tool("hide", "Hide", toggleHidden);
   const more = tool("more", "More", showMore);
   const tools = make("div", { className: "cs-tools" }, undo, turns, odds, type, hide, more);
 
   root.classList.add("cs-at-table", "cs-empty");
   root.append(sheet.element, cover,
-    make("div", { className: "cs-dock" }, advice, news, sending, error, editingBar, composer.element, typing, tools),
+    make("div", { className: "cs-dock" }, advice, news, sending, error, editingBar, composer.element, result, typing, tools),
     panel.element);
 
   /** @typedef {{verb: string, number: number, line: string}} Earlier An event to edit, or to insert before. */
@@ -65,6 +84,8 @@ export function mountTable(root, { ask, follow, unanswered, key, game, signal })
   let room = "";
   let version = 0;
   let isAdvising = false;
+  /** @type {string | undefined} */
+  let revisionAdvised;
 
   /**
    * Change what has been entered and not yet recorded, store it in case of a reload, and redraw the controls.
@@ -81,11 +102,13 @@ export function mountTable(root, { ask, follow, unanswered, key, game, signal })
     root.classList.toggle("cs-hidden", isHidden);
     type.ariaPressed = String(isTyping);
     hide.ariaPressed = String(isHidden);
-    turns.disabled = more.disabled = isHidden;
-    const editing = earlier ? `${earlier.verb === "edit" ? "In place of" : "Before"} event ${earlier.number}` : "";
+    turns.disabled = more.disabled = odds.disabled = isHidden;
+    odds.hidden = helpAllowed() !== "advice";
+    root.classList.toggle("cs-over", Boolean(view?.result) && !earlier);
+    const editing = earlier ? `${earlier.verb === "edit" ? "Changing" : "Adding a turn before"} turn ${earlier.number}` : "";
     asking.textContent = view?.question || editing;
     editingBar.hidden = !asking.textContent;
-    if (view) composer.show(view, entered.draft, isHidden);
+    if (view) composer.show(view, entered.draft, { hides: isHidden, number: earlier?.number ?? null });
   }
 
   /** Return a line to suggest what may be typed. Under house rules it is made from the game's own names. */
@@ -93,7 +116,8 @@ export function mountTable(root, { ask, follow, unanswered, key, game, signal })
     if (!view || (view.nouns.join() === "suspect,weapon,room" && !view.questions && view.answering !== "yes-or-no")) {
       return "I asked plum rope hall, mum showed the rope";
     }
-    const { answerers: [[asker, [answerer = asker]]], categories, questions } = view;
+    const { askers: [asker], players, categories, questions } = view;
+    const answerer = players.find((player) => player !== asker);
     const cards = questions ? categories.flat().slice(0, questions) : categories.map(([card]) => card);
     return `${asker} asks ${cards.join(", ")}; ${answerer} ${view.answering === "yes-or-no" ? "says yes" : "shows"}`.replaceAll('"', "");
   }
@@ -104,6 +128,7 @@ export function mountTable(root, { ask, follow, unanswered, key, game, signal })
 
   async function cancel() {
     if (view?.question) await act("quit");
+    error.textContent = "";
     clear();
     composer.focus();
   }
@@ -117,7 +142,7 @@ export function mountTable(root, { ask, follow, unanswered, key, game, signal })
     const was = entered;
     keep(`draft ${key}`, { isTyping: was.isTyping, isHidden: was.isHidden });
     const answer = await act(was.earlier ? `${was.earlier.verb} ${was.earlier.number} ${line}` : line);
-    if (answer?.error) enter({ draft: { ...entered.draft, shower: null, shows: [] } });
+    if (answer?.error) enter({ draft: { ...entered.draft, shower: null, shows: [] }, ...(answer.overtaken && { draft: blankDraft() }) });
     else enter({ draft: blankDraft(), earlier: null, text: entered.text.replace(was.text, "") });
   }
 
@@ -126,7 +151,8 @@ export function mountTable(root, { ask, follow, unanswered, key, game, signal })
    * @param {string} [command]
    */
   function markSending(command = "") {
-    sending.textContent = command && `Sending: ${command.replaceAll('"', "")}`;
+    const isStarting = document.documentElement.dataset.ready === undefined;
+    sending.textContent = command && (isStarting ? "That is kept. It will be recorded as soon as the notebook has started." : "Recording…");
     root.ariaBusy = String(Boolean(command));
     composer.element.inert = command === unanswered;
   }
@@ -148,31 +174,46 @@ export function mountTable(root, { ask, follow, unanswered, key, game, signal })
    */
   function show(answer, resent) {
     if (resent) markSending();
-    if (resent && answer.error && !resent.startsWith("/")) enter({ text: resent, isTyping: true, earlier: null });
-    error.textContent = answer.offers && answer.table ? "No deal fits that, so it is not recorded." : answer.error ?? "";
-    if (answer.offers) showOffers(answer);
+    const hasOffers = Boolean(answer.offers?.length);
+    const isRefusedLine = resent && answer.error && !hasOffers && !resent.startsWith("/");
+    if (isRefusedLine) enter({ text: resent.replaceAll('"', ""), isTyping: true, earlier: null });
+    error.textContent = hasOffers && answer.table ? "That cannot have happened, so it is not recorded." : answer.error ?? "";
+    if (hasOffers) showOffers(answer);
     else if (answer.panel) panel.show(answer.panel.title, markup(answer.panel.html));
     if (!answer.table) return;
-    const hasChanged = view?.sheet !== answer.table.sheet || view.lines.length !== answer.table.lines.length
-      || view.questions !== answer.table.questions || view.answering !== answer.table.answering;
+    const before = view;
     view = answer.table;
     if (!view.rooms.includes(room)) room = "";
     root.classList.remove("cs-empty");
     root.querySelector(".cs-corrections")?.remove();
     sheet.load(view.sheet);
-    const told = answer.news?.map(([label, text]) => (label === "Note" ? text.replace(/ If .*/, "") : `${label}: ${text}`));
-    const last = view.lines.length ? `Event ${view.lines.length}: ${view.lines.at(-1)}` : [...setUpNotes, "Tap the cards of the first question."].join(" ");
-    news.textContent = [...(told?.length ? told : [last]), ...(answer.notes ?? [])].join(" · ");
-    followEarlier(view.lines);
-    if (hasChanged) refreshAdvice();
+    const latest = whatChanged(before?.turns ?? view.turns, view.turns) || [...setUpNotes, "Tap the cards of the first question."].join(" ");
+    news.textContent = [latest, ...(answer.notes ?? [])].join(" ");
+    showResult(view);
+    followEarlier(view.turns);
+    if (answer.revision !== revisionAdvised) refreshAdvice();
+    revisionAdvised = answer.revision;
+  }
+
+  /** @param {TableView} table */
+  function showResult({ result: [heading, envelope] = ["", ""] }) {
+    result.replaceChildren(make("h2", {}, heading), make("p", {}, envelope), choiceGrid("The game is over", [
+      { label: "Review", pick: () => read("review", true) },
+      { label: "Play again", pick: playAgain, primary: true },
+    ]));
+  }
+
+  function playAgain() {
+    location.hash = addressOf("again", game);
   }
 
   /**
-   * Keep track of the event that is being edited, since another change may have moved or deleted it.
-   * @param {string[]} lines
+   * Keep track of the turn that is being edited, since another change may have moved or deleted it.
+   * @param {Turn[]} all
    */
-  function followEarlier(lines) {
+  function followEarlier(all) {
     const { earlier } = entered;
+    const lines = all.map(({ line }) => line);
     if (!earlier || lines[earlier.number - 1] === earlier.line) enter({});
     else if (lines.includes(earlier.line)) enter({ earlier: { ...earlier, number: lines.indexOf(earlier.line) + 1 } });
     else clear();
@@ -184,34 +225,41 @@ export function mountTable(root, { ask, follow, unanswered, key, game, signal })
    */
   function changeEarlier(verb, number) {
     if (verb === "delete") return void act(`delete ${number}`);
-    const line = view?.lines[number - 1] ?? "";
+    const { line = "", draft } = view?.turns[number - 1] ?? {};
+    const filled = verb === "edit" && draft ? draft : { choosingAsker: true };
     panel.close();
-    enter({ draft: { ...blankDraft(), choosingAsker: true }, text: verb === "edit" ? line : "", earlier: { verb, number, line } });
-    composer.focus();
+    error.textContent = "";
+    enter({ draft: { ...blankDraft(), ...filled }, text: verb === "edit" ? line : "", earlier: { verb, number, line } });
+    return composer.focus();
   }
 
+  /** Take back what is half tapped, or else the last change. */
   function takeBack() {
-    const last = view?.lines.at(-1);
+    const { asker, accuses, cards } = entered.draft;
+    if (!sending.textContent && (asker || accuses || cards.some(Boolean) || entered.earlier)) return void cancel();
+    const last = view?.turns.at(-1);
     if (!view || view.hasChanges || !last) return void act("undo");
-    const confirm = { label: `Take back event ${view.lines.length}`, pick: () => act("undo") };
-    const why = "This browser remembers no change to undo, but the last event can be taken back.";
-    panel.show("Undo", aside(why), make("p", {}, entered.isHidden ? "" : last), choiceGrid("Undo", [confirm]));
+    const confirm = { label: `Take back turn ${view.turns.length}`, pick: () => act("undo") };
+    const why = "This browser remembers no change to undo, but the last turn can be taken back.";
+    return panel.show("Undo", aside(why), make("p", {}, entered.isHidden ? "" : last.text), choiceGrid("Undo", [confirm]));
   }
 
   /**
    * Show the corrections on offer. They fill the page if the answer has no table, as no deal fits the file itself.
    * @param {Answer} answer
    */
-  function showOffers({ offers = [], error: conflict, notes, table }) {
-    const take = async (/** @type {string} */ choice) => {
-      const answer = await act(`/offer ${choice}`);
-      if (answer && !answer.error) clear();
-    };
-    const content = offersPanel(offers, conflict ?? notes?.join("\n") ?? "", take);
-    if (table) return panel.show("No deal fits. What happened?", ...content);
+  function showOffers(answer) {
+    const content = offersPanel(answer, async (choice) => {
+      const taken = await act(`/offer ${choice}`);
+      if (taken && !taken.error && !taken.offers) clear();
+    });
+    const question = answer.offersAsk || "Something does not fit. What happened?";
+    if (answer.table && entered.isHidden) return panel.show(question, aside("The corrections could tell your cards."),
+      choiceGrid(question, [{ label: "Show them", pick: () => panel.show(question, ...content) }]));
+    if (answer.table) return panel.show(question, ...content);
     root.querySelector(".cs-corrections")?.remove();
     root.classList.add("cs-empty");
-    return root.prepend(make("div", { className: "cs-corrections" }, make("h2", {}, "No deal fits this game. What happened?"), ...content));
+    return root.prepend(make("div", { className: "cs-corrections" }, make("h2", {}, question), ...content));
   }
 
   /** Ask for the advice. Only one request is sent at a time, and an answer about an older position is discarded. */
@@ -219,12 +267,12 @@ export function mountTable(root, { ask, follow, unanswered, key, game, signal })
     version += 1;
     advised = undefined;
     paintAdvice();
-    if (isAdvising) return;
+    if (isAdvising || view?.result || helpAllowed() !== "advice") return;
     isAdvising = true;
     for (let asked = 0; asked !== version && !signal.aborted;) {
       asked = version;
       const answer = await ask(`/advice ${room}`, { aside: true });
-      if (asked === version) advised = answer.advice ?? { line: answer.error ?? "", html: "", chances: [], odds: "" };
+      if (asked === version) advised = answer.advice ?? { line: answer.error ?? "", lead: "", html: "", chances: [], odds: "" };
     }
     isAdvising = false;
     paintAdvice();
@@ -232,13 +280,16 @@ export function mountTable(root, { ask, follow, unanswered, key, game, signal })
   }
 
   function paintAdvice() {
-    const winner = view?.winner && `${view.labels[view.winner]} won. Tap for the review.`;
+    const advises = helpAllowed() === "advice";
+    const showsOdds = advises && odds.ariaPressed === "true";
     const where = room && advised ? ` (in ${room})` : "";
-    advice.textContent = winner || (advised?.line ?? "Thinking…") + where;
-    const small = [advised?.gamble, odds.ariaPressed === "true" && advised?.legend].filter(Boolean);
+    advice.textContent = advises ? (advised?.line ?? "Thinking…") + where : view?.verdict ?? "";
+    advice.hidden = helpAllowed() === "plain";
+    advice.disabled = !advises;
+    const small = [advised?.gamble, showsOdds && advised?.legend].filter(Boolean);
     if (small.length) advice.append(make("small", {}, small.join(" ")));
-    advice.classList.toggle("cs-note", !winner && !advised);
-    sheet.paint((cell) => (odds.ariaPressed === "true" ? advised?.chances[cell] : ""));
+    advice.classList.toggle("cs-note", advises && !advised);
+    sheet.paint((cell) => (showsOdds ? advised?.chances[cell] : ""));
   }
 
   function showAdvice() {
@@ -246,8 +297,7 @@ export function mountTable(root, { ask, follow, unanswered, key, game, signal })
       room = chosen;
       refreshAdvice();
     };
-    if (view?.winner) read("review", true);
-    else if (view) panel.show("Advice", ...advicePanel(view, advised, room, onRoom));
+    if (view) panel.show("Advice", ...advicePanel(view, advised, room, onRoom));
   }
 
   /**
@@ -263,25 +313,42 @@ export function mountTable(root, { ask, follow, unanswered, key, game, signal })
 
   /** @param {number} cell */
   async function explain(cell) {
-    await read(`/cell ${cell}`);
+    if (!view) return;
+    const { labels } = view;
+    const isOpen = !sheet.cells()[cell].querySelector(".cs-yes, .cs-no");
+    if (helpAllowed() !== "plain") await read(`/cell ${cell}`);
+    else panel.show(namesOf(view, cell).map((name) => labels[name]).join(", "), aside(isOpen ? "You have not seen this." : "You saw this."));
     sheet.select(cell);
     sheet.keepInView();
-    const isOpen = !sheet.cells()[cell].querySelector(".cs-yes, .cs-no");
-    if (view && isOpen) panel.element.lastElementChild?.prepend(factButtons(view, cell, act));
+    if (isOpen) panel.element.lastElementChild?.prepend(factButtons(view, cell, act));
   }
 
   function showMore() {
-    const shown = view?.shown.length ? `You have shown ${view.shown.join("; ")}.` : "";
-    panel.show("More", make("p", {}, shown), choiceGrid("More", [
-      { label: "Review", pick: () => read("review", true) },
-      { label: "Open clues", pick: () => read("notes", true) },
+    const table = view;
+    if (!table) return;
+    const goTo = (/** @type {string} */ page) => () => (location.hash = addressOf(page, game));
+    const ifAllowed = helpAllowed() === "advice" ? [
+      { label: "Review so far", pick: () => read("review", true), quiet: true },
+      { label: "Explore it", pick: goTo("explore"), quiet: true },
+    ] : [];
+    panel.show("More", choiceGrid("More", [
+      { label: "A card is shown", pick: () => askAboutShownCard(table, panel.show, act) },
+      { label: "A player leaves", pick: () => askAboutLeaver(table, panel.show, act) },
+      { label: "Change the set-up", pick: goTo("set-up") },
+      { label: "How much help", pick: chooseHelp },
       { label: "Redo", pick: () => act("redo") },
-      { label: "A card is shown", pick: () => view && askAboutShownCard(view, panel.show, act) },
-      { label: "A player leaves", pick: () => view && panel.show("Who leaves?", ...leaversPanel(view, act)) },
-      { label: "The set-up", pick: () => read("setup", true) },
-      { label: "What to type", pick: () => read("help", true) },
-      { label: "Explore", pick: () => (location.hash = addressOf("explore", game)) },
+      { label: "Play again", pick: playAgain },
+      ...(helpAllowed() === "plain" ? [] : [{ label: "Open clues", pick: () => read("notes", true), quiet: true }]),
+      ...ifAllowed,
     ]));
+  }
+
+  function chooseHelp() {
+    panel.show("How much help does your table allow?", helpChooser(async () => {
+      chooseHelp();
+      revisionAdvised = undefined;
+      show(await ask("open"));
+    }));
   }
 
   function toggleOdds() {

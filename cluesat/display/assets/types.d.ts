@@ -1,4 +1,4 @@
-// These types describe what Python sends. A string named `html`, `sheet`, `board`, `legend` or `odds`, and each chance, is escaped markup.
+// These types describe what Python sends. A string named `html`, `lead`, `sheet`, `board`, `legend` or `odds`, and each chance, is escaped markup.
 // Every other string goes into the page as text.
 
 interface Answer {
@@ -8,8 +8,13 @@ interface Answer {
   panel?: { title: string; html: string };
   table?: TableView;
   state?: TableState;
-  news?: [label: string, text: string][];
   offers?: [key: string, text: string][];
+  /** What the offers answer, if they are the second step of a correction. */
+  offersAsk?: string;
+  /** The session sets this if a change was refused because the game had changed meanwhile. */
+  overtaken?: boolean;
+  standings?: { html: string; deals: number; isDone: boolean };
+  form?: { leftovers: string; larger: string[]; face_up: string[]; me: string | null };
   advice?: Advice;
   practice?: PracticeView;
   position?: Position;
@@ -32,13 +37,15 @@ interface Order {
   data?: unknown;
   seen?: string;
   aside?: boolean;
+  acts?: boolean;
+  plain?: boolean;
 }
 
-/** A carrier takes an order to Python. Its promise is rejected if Python cannot be reached. */
-type Carrier = (order: Order) => Promise<Answer>;
+/** A carrier takes an order to Python. Its promise is rejected if Python cannot be reached. `signal` is its page's. */
+type Carrier = (order: Order, signal?: AbortSignal) => Promise<Answer>;
 
 /** Send a command. Set `acts` if it changes the game, and `aside` if it may be slow. A refusal is an answer with an `error`. */
-type Ask = (command: string, how?: { acts?: boolean; aside?: boolean; data?: unknown; game?: string; seen?: string }) => Promise<Answer>;
+type Ask = (command: string, how?: { acts?: boolean; aside?: boolean; data?: unknown; page?: string; game?: string; seen?: string }) => Promise<Answer>;
 
 interface Session {
   ask: Ask;
@@ -65,22 +72,32 @@ interface TableView {
   rooms: string[];
   places: string[];
   players: string[];
-  /** Each player who takes turns, with those who would answer them. */
-  answerers: [asker: string, order: string[]][];
+  /** The players who are no dummies. */
+  askers: string[];
+  /** Those who take no more turns. */
+  out: string[];
+  /** The number of the turn at which each player who has left did so. */
+  gone: Record<string, number>;
+  sizes: Record<string, [fewest: number, most: number]>;
   /** How many cards a question names, or null if it names one of each category. */
   questions: number | null;
   answering: "first" | "everyone" | "yes-or-no";
   me: string | null;
   toPlay: string | null;
-  winner: string | null;
-  lines: string[];
+  result?: [heading: string, envelope: string];
+  verdict: string;
+  turns: Turn[];
   shown: string[];
   hand: string[];
   hasChanges: boolean;
   question: string;
 }
 
-interface Advice { line: string; gamble?: string; legend?: string; html: string; chances: string[]; odds: string }
+/** `clauses` is the end of a turn's line, and `seen` has the cards that it names. */
+interface RecordedAnswer { clauses: string; seen: string[]; label: string }
+interface Turn { text: string; line: string; draft?: { asker: string; accuses: boolean; cards: string[]; answer: RecordedAnswer } }
+
+interface Advice { line: string; lead: string; gamble?: string; legend?: string; html: string; chances: string[]; odds: string }
 
 interface PracticeView {
   status: string;
@@ -134,7 +151,7 @@ interface ExplorerSource {
   ask: Ask;
 }
 
-interface ListedGame { name: string; page: string; about: string }
+interface ListedGame { name: string; page: string; title: string; players: string; ending: string; time: number }
 
 interface HomePage {
   games: ListedGame[];
