@@ -118,7 +118,8 @@ class Reason:
     rests_on: Listing
 
 
-def sheet_of(notebook: Notebook) -> Sheet:
+def sheet_of(notebook: Notebook, with_reasons: bool = True) -> Sheet:
+    """Return a notebook's grid. To word the reason for each mark takes most of the time."""
     game = notebook.game
     narrator = Narrator(game)
     numbers = clue_numbers(notebook.clues)
@@ -128,7 +129,7 @@ def sheet_of(notebook: Notebook) -> Sheet:
         mark = notebook[card, place]
         if mark.value == "unknown":
             return Cell("unknown", clues=numbers[card, place])
-        return Cell(mark.value, mark.turn, mark.seen, mark.level, narrator.last_step(mark))
+        return Cell(mark.value, mark.turn, mark.seen, mark.level, narrator.last_step(mark) if with_reasons else "")
 
     return Sheet(
         title=game.title,

@@ -196,7 +196,7 @@ class TableApp:
         state = _trimmed(TableState(self._revision, companion.memory))
         view = TableView(
             game=game,
-            sheet=sheet_of(Notebook(game, ONLY_SEEN) if self.is_plain else notebook),
+            sheet=sheet_of(Notebook(game, ONLY_SEEN) if self.is_plain else notebook, with_reasons=False),
             to_play=companion.to_play,
             winner=winner_of(game.events),
             shown=cards_seen(notebook),

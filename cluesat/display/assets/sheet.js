@@ -2,6 +2,9 @@
 // are numbered from 0, row by row.
 import { make } from "./dom.js";
 
+/** @type {(grid: ParentNode) => string} */
+const frameOf = (grid) => [...grid.querySelectorAll("th")].map((heading) => heading.outerHTML).join();
+
 /** @param {(cell: number) => void} onChoose */
 export function createSheet(onChoose) {
   const element = make("div", { className: "cs-notebook" });
@@ -15,6 +18,16 @@ export function createSheet(onChoose) {
   /** @param {string} html */
   function load(html) {
     if (html === source) return;
+    const fresh = make("template", { innerHTML: html }).content;
+    if (frameOf(fresh) === frameOf(element)) { // Only some cells differ, and to redraw the whole grid would be slow.
+      source = html;
+      const before = drawn;
+      drawn = [...fresh.querySelectorAll("td")].map(({ innerHTML, title }, number) => {
+        if (innerHTML !== before[number]) Object.assign(cells[number], { innerHTML, title });
+        return innerHTML;
+      });
+      return;
+    }
     const hadFocus = element.contains(document.activeElement);
     const scrolled = element.firstElementChild?.scrollTop ?? 0;
     element.innerHTML = source = html;

@@ -189,14 +189,14 @@ export function mountTable(root, { ask, follow, unanswered, key, game, signal })
     sheet.load(view.sheet);
     const latest = whatChanged(before?.turns ?? view.turns, view.turns) || [...setUpNotes, "Tap the cards of the first question."].join(" ");
     news.textContent = [latest, ...(answer.notes ?? [])].join(" ");
-    showResult(view);
+    if (view.result) showResult(view.result);
     followEarlier(view.turns);
     if (answer.revision !== revisionAdvised) refreshAdvice();
     revisionAdvised = answer.revision;
   }
 
-  /** @param {TableView} table */
-  function showResult({ result: [heading, envelope] = ["", ""] }) {
+  /** @param {[heading: string, envelope: string]} outcome */
+  function showResult([heading, envelope]) {
     result.replaceChildren(make("h2", {}, heading), make("p", {}, envelope), choiceGrid("The game is over", [
       { label: "Review", pick: () => read("review", true) },
       { label: "Play again", pick: playAgain, primary: true },
