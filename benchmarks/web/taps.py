@@ -46,7 +46,7 @@ def play(page, seed, waits_for_advice):
     game = six_players(seed)
     page.get_by_role("link", name="Home").click()
     set_up(page, game)
-    expect(page.locator(".cs-advice")).to_contain_text("Ask")
+    expect(page.locator(".cs-advice")).to_contain_text("Ask", ignore_case=True)
     page.evaluate(WATCH)
     for number, event in enumerate(game.events[:-1], 1):
         tap_turn(page, event, game.me)

@@ -370,13 +370,18 @@ class Companion:
         self._close_set_up()
         if set_up.game is None:
             return self._reply(*(part for part in reply.parts if not isinstance(part, Remark)))
-        self.change_set_up(set_up.game, set_up.comments)
+        self.change_set_up(self.file_with_set_up(set_up.game, set_up.comments))
         kept = Remark(f"The set-up is corrected, with {counted(self._editor.events, 'event')} kept.")
         return self._reply(*reply.parts, _set_up_help(self._game), kept)
 
-    def change_set_up(self, set_up: Game, comments: Sequence[str] = (), names: Mapping[str, str] | None = None) -> None:
-        """Give the game another set-up, and keep its events. `names` is as `carried_over` takes it."""
-        self._editor.change(self._editor.file.with_set_up(carried_over(self._game, set_up, names), comments))
+    def file_with_set_up(
+        self, set_up: Game, comments: Sequence[str] = (), names: Mapping[str, str] | None = None
+    ) -> GameFile:
+        """Return the file with another set-up and the same events. `names` is as `carried_over` takes it."""
+        return self._editor.file.with_set_up(carried_over(self._game, set_up, names), comments)
+
+    def change_set_up(self, file: GameFile) -> None:
+        self._editor.change(file)
         self._chosen_room = None
         self._close_offers()
 

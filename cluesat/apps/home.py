@@ -172,8 +172,8 @@ class GameFolder:
         path = self.path(name)
         if path == self.file:
             raise InputError("this game's file was named on the command line, so it keeps its name")
-        if not wanted.strip():
-            raise InputError("a game's name cannot be blank")
+        if not 0 < len(wanted.strip()) <= LONGEST_STEM or _UNPORTABLE.search(wanted):
+            raise InputError(f'A name has 1 to {LONGEST_STEM} letters, and none of these signs: / \\ : * ? " < > |')
         try:
             return _entry_of(path.rename(self._free_path(wanted.strip(), path.suffix, own=path)))
         except OSError as error:

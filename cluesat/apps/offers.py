@@ -58,9 +58,9 @@ def quick_keys(offers: dict[str, Offer]) -> tuple[str, ...]:
     return () if "10" in offers else tuple(offers)
 
 
-def offers_for(file: GameFile, error: Contradiction) -> dict[str, Offer]:
+def offers_for(file: GameFile, error: Contradiction, doubts_set_up: bool = True) -> dict[str, Offer]:
     """Return the corrections for a file that no deal fits, by the key that takes each."""
-    groups = _grouped(corrections(error, MOST_CORRECTIONS), file.game)
+    groups = _grouped([one for one in corrections(error, MOST_CORRECTIONS) if one.event or doubts_set_up], file.game)
     likeliest = sorted(groups, key=lambda about: -sum(correction.chance for correction in groups[about]))
     found = [_offer_of(file, about, groups[about]) for about in likeliest[:MOST_OFFERS]]
     if doubtful := error.cures or error.events:
@@ -165,13 +165,13 @@ class CorrectionDialog:
         for key in keys:
             offer = self._offers.get(key)
             self._offers = keyed(offer.answers if offer else ())
-            if offer and not offer.answers and (error := _contradiction_in(offer.file)):
+            if offer and not offer.answers and (error := contradiction_in(offer.file)):
                 self._offers = offers_for(offer.file, error)
         self.keys_taken = keys
 
     def _save_or_offer(self, file: GameFile, *parts: object) -> Reply:
         """Save the file if some deal fits it, and otherwise offer corrections for it."""
-        error = _contradiction_in(file)
+        error = contradiction_in(file)
         if error is None:
             self._journal.save(file.text)
             return Reply(parts)
@@ -185,7 +185,7 @@ class CorrectionDialog:
         return Reply((*parts, offers), Prompt("Which: ", keys=quick_keys(self._offers)))
 
 
-def _contradiction_in(file: GameFile) -> Contradiction | None:
+def contradiction_in(file: GameFile) -> Contradiction | None:
     try:
         check_fits(replace(file.game, origins=()))
     except Contradiction as error:

@@ -129,6 +129,8 @@ class SetUpForm(Strict):
     hand: tuple[str, ...] = ()
     renamed: dict[str, str] = msgspec.field(default_factory=dict)
     """In a correction of the set-up, the earlier name of each player who has a new one."""
+    corrections: tuple[str, ...] = ()
+    """The keys of the corrections that were chosen for turns which go against a corrected set-up."""
 
 
 @dataclass(frozen=True)

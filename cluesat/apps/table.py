@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 
 from cluesat.apps.companion import Companion, Memory, cards_seen, examples_for, overview_of, winner_of
 from cluesat.apps.editor import History, revision_of
-from cluesat.apps.offers import CorrectionDialog, conflict_of
+from cluesat.apps.offers import CorrectionDialog, conflict_of, contradiction_in, listed_offers, offers_for
 from cluesat.apps.protocol import Commands, Help, Refusal, Reply, command
 from cluesat.apps.setup import SetUpForm, corrected_set_up, form_of
 from cluesat.apps.sheet import Sheet, reason_for, sheet_of
@@ -169,14 +169,22 @@ class TableApp:
 
     @command("/set-up FORM", hidden=True)
     def _set_up(self, text: str, companion: Companion) -> Reply:
-        """Change the set-up to that of a form, which is given as JSON."""
+        """Change the set-up to that of a form, which is given as JSON.
+
+        If a turn goes against the new set-up, its corrections are offered. The form then comes again with their keys.
+        """
         form = convert(plain_values(text, "the set-up"), SetUpForm, "the set-up")
         game = companion.notebook.game
         names = {old: new for new, old in form.renamed.items() if old in game.table.players}
-        try:
-            companion.change_set_up(corrected_set_up(game, form, self._shelf), names=names or None)
-        except Contradiction as error:
-            return Reply((conflict_of(error),))
+        file = companion.file_with_set_up(corrected_set_up(game, form, self._shelf), names=names or None)
+        keys = iter(form.corrections)
+        while error := contradiction_in(file):
+            offers = offers_for(file, error, doubts_set_up=False)
+            offer = offers.get(next(keys, ""))
+            if offer is None:
+                return Reply((conflict_of(error), listed_offers(offers, "")))
+            file = offer.file
+        companion.change_set_up(file)
         return self._with_view(companion, Reply(()))
 
     def has_recorded(self, line: str) -> bool:

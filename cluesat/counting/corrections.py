@@ -87,8 +87,9 @@ def corrections(error: Contradiction, top: Whole = 3) -> list[Correction]:
     game = error.game
     with one_budget():
         found = _weighed(game, error)
-        if not found and error.events[-1] < len(game.events):
-            found = _up_to(error.events[-1], game)
+        if error.events[-1] < len(game.events) and not any(correction.event for correction in found):
+            partial = _up_to(error.events[-1], game)
+            found += _as_less_likely([one for one in partial if one.event], found) if found else partial
     total = sum(correction.chance for correction in found)
     likeliest = sorted(found, key=lambda correction: -correction.chance)[:top]
     return [replace(correction, chance=correction.chance / total) for correction in likeliest]
@@ -104,6 +105,12 @@ def _up_to(number: int, game: Game) -> list[Correction]:
         )
         for one in found
     ]
+
+
+def _as_less_likely(partial: list[Correction], whole_cures: list[Correction]) -> list[Correction]:
+    """Put corrections that leave another mistake behind those that cure everything."""
+    scale = min(one.chance for one in whole_cures) / (1 + sum(one.chance for one in partial))
+    return [replace(one, chance=one.chance * scale) for one in partial]
 
 
 def _weighed(game: Game, error: Contradiction) -> list[Correction]:

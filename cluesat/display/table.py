@@ -115,7 +115,7 @@ def drawn_advice(overview: Overview) -> dict[str, Any]:
     lead, *tables = advice_tables(advice) if advice else [paragraph(line, "")]
     drawn = {"line": visible(line), "lead": figures_html(lead), "html": joined(map(figures_html, tables))}
     if advice and (gamble := gamble_in_brief(advice)):
-        drawn["gamble"] = visible(f"Gamble: {gamble}")
+        drawn["gamble"] = visible(f"To gamble, accuse {gamble}")
     if odds is None:
         return drawn | {"chances": [], "odds": tag("p", overview.why_no_odds), "legend": visible(overview.why_no_odds)}
     drawn["legend"] = f"The grid shows {odds_kind(odds.exact)}."

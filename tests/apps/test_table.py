@@ -147,6 +147,16 @@ def test_the_set_up_can_be_renamed_and_reseated_at_once_and_undone(tap, file):
     assert file.read_text() == before
 
 
+def test_a_corrected_hand_that_makes_two_passes_false_comes_with_their_corrections(tap, file):
+    file.write_text(f"{HEADER}dan green wrench library bob\ndan white revolver library cat\n")
+    form = tap("/form")["form"] | {"hand": ["Plum", "Rope", "Knife", "Hall", "Library"], "corrections": []}
+    for turn in (1, 2):
+        form["corrections"] += key_of(tap(f"/set-up {json.dumps(form)}"), f"In turn {turn}, Ann passed by mistake")
+        assert "Study" in cluesat.load(file).hand
+    tap(f"/set-up {json.dumps(form)}")
+    assert cluesat.load(file).line(2) == "Dan asks White, Revolver, Library; Ann skips; Bob passes; Cat shows"
+
+
 @pytest.mark.parametrize("deal", ["hands: 5, 7, 3, 3", "piles: Pool 1, Box 1\nhands: 5, 4, 4, 3"])
 def test_a_deal_that_no_tap_describes_outlasts_a_change_to_the_hand(tap, file, deal):
     file.write_text(f"{deal}\n{HEADER}")
@@ -172,11 +182,12 @@ def test_games_are_listed_by_who_played_and_how_they_ended_and_can_be_renamed(ta
     practice = PracticeGame.open(file.with_name("practice 2026-01-02.json"), seed=5, against=["clauses"])
     assert [game["ending"] for game in ask("home")["home"]["games"] if game["page"] == "practice"] == ["Not begun"]
     list(hinted_actions(practice))
-    for wanted in ("practice 2026-01-02", "../At Gran's"):
+    assert "none of these signs" in ask("home", "rename", file.name, data="../elsewhere")["error"]
+    for wanted in ("practice 2026-01-02", "At Gran's"):
         name = ask("home", "rename", file.name, data=wanted)["entry"]["name"]
         file = file.with_name(name)
     winner = "You" if practice.state.winner == practice.seat else "Mustard"
     assert {(game["title"], game["players"], game["ending"]) for game in ask("home")["home"]["games"]} == {
-        ("_At Gran's", "Ann, Bob, Cat and Dan", "Bob won"),
+        ("At Gran's", "Ann, Bob, Cat and Dan", "Bob won"),
         ("", "Practice as Scarlett against 1 computer", f"{winner} won"),
     }

@@ -80,7 +80,7 @@ def test_jupyter_and_the_explorer_give_the_same_advice_and_name_the_grids_odds(t
 def test_the_app_has_the_gamble_in_a_line_of_its_own(tempting, lead, brief):
     drawn = drawn_advice(overview_of(tempting, None, ()))
     assert lead.startswith(drawn["line"])
-    assert (drawn["gamble"], drawn["legend"]) == (f"Gamble: {brief}", "The grid shows exact odds.")
+    assert (drawn["gamble"], drawn["legend"]) == (f"To gamble, accuse {brief}", "The grid shows exact odds.")
     assert words(drawn["lead"]).startswith(lead)
 
 

@@ -169,4 +169,4 @@ def test_undo_and_a_half_corrected_set_up_outlast_a_restart_and_a_reload(phone, 
         page.get_by_role("button", name="Cancel").click()
         expect(page.locator(".cs-editing")).to_be_hidden()
         page.get_by_role("button", name="Undo").click()
-        expect(page.locator(".cs-latest")).to_have_text("Turn 1 is now: Bob has Green.")
+        expect(page.locator(".cs-latest")).to_have_text("Your last change is undone. Turn 1 is now: Bob has Green.")

@@ -63,6 +63,8 @@ def test_a_six_player_game_by_taps_with_a_mistake_and_a_reload_equals_the_librar
             page.reload()
             expect(page.locator(".cs-crumbs")).to_contain_text(event.cards[0])
         choice(page, last).dblclick()
+        if event is overlooked:
+            choice(page, "Save").click()
         expect(page.locator(".cs-latest")).to_contain_text(told(event, whole.table, "Alice"))
     before_the_end = whole.at(len(questions))
     assert marks_on(page, whole) == marks(before_the_end)

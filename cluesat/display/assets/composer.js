@@ -29,8 +29,9 @@ const clockwiseFrom = (players, first) => [...players.slice(first), ...players.s
 /**
  * @param {(draft: Draft) => void} onChange
  * @param {(line: string) => void} onLine
+ * @param {(news: string) => void} onNews
  */
-export function createComposer(onChange, onLine) {
+export function createComposer(onChange, onLine, onNews) {
   const element = make("div", { className: "cs-composer" });
   /** @type {TableView} */
   let view;
@@ -38,6 +39,7 @@ export function createComposer(onChange, onLine) {
   let isHidden = false;
   /** @type {number | null} The number that the turn will have, if it is not the next. */
   let earlier = null;
+  let isEditing = false;
 
   const labelOf = (/** @type {string} */ name) => (Object.hasOwn(view.labels, name) ? view.labels[name] : name);
   const askerNow = () => draft.asker ?? view.toPlay ?? view.askers[0];
@@ -66,6 +68,14 @@ export function createComposer(onChange, onLine) {
 
   /** @param {string[]} clauses */
   function finish(clauses) {
+    if (!isEditing) return send(clauses);
+    const said = clauses.join("; ");
+    const label = { "": "Answer not known", "-": "Nobody showed" }[said] ?? said.replaceAll('"', "").replace(/^\?/, "Someone");
+    return change({ shows: [], shower: null, answer: { clauses: said, label, seen: view.categories.flat().filter((card) => said.includes(card)) } });
+  }
+
+  /** @param {string[]} clauses */
+  function send(clauses) {
     onLine([`${askerNow()} ${draft.accuses ? "accuses" : "asks"} ${draft.cards.join(", ")}`, ...clauses].filter(Boolean).join("; "));
   }
 
@@ -81,7 +91,7 @@ export function createComposer(onChange, onLine) {
     const missing = draft.cards.indexOf(null);
     if (missing >= 0) return cardFor(missing);
     const { answer } = draft;
-    if (answer) return ["Tap the part that was wrong.", [{ label: "Save", pick: () => finish([answer.clauses]), primary: true }]];
+    if (answer) return ["Tap each part that is wrong, and then save.", [{ label: "Save", pick: () => send([answer.clauses]), primary: true }]];
     if (draft.accuses) {
       return ["Was it right?", [{ label: "Right", pick: () => finish(["right"]) }, { label: "Wrong", pick: () => finish(["wrong"]) }]];
     }
@@ -186,8 +196,9 @@ export function createComposer(onChange, onLine) {
     const answer = isHidden ? "The answer" : draft.answer?.label;
     const isUnnamed = draft.choosingAsker && !draft.asker;
     if (isUnnamed && draft.accuses && !earlier) return make("div", { className: "cs-crumbs" }, button("Cancel the accusation", () => onChange(blankDraft())));
+    if (isUnnamed && earlier) return make("div");
     return make("div", { className: "cs-crumbs" },
-      !isUnnamed && button(asker, () => change({ choosingAsker: true }), { ariaLabel: `${asker}: change whose turn it is`, className: "cs-asker" }),
+      button(asker, () => change({ choosingAsker: true }), { ariaLabel: `${asker}: change whose turn it is`, className: "cs-asker" }),
       button(draft.accuses ? "accuses" : "asks", () => answerAgain({ accuses: !draft.accuses, choosingAsker: draft.choosingAsker && Boolean(earlier) }),
         { ariaLabel: draft.accuses ? "accuses: change to a question" : "asks: change to an accusation", className: "cs-verb" }),
       ...cards,
@@ -197,8 +208,12 @@ export function createComposer(onChange, onLine) {
 
   /** Return the buttons for a turn that is no question. One with nothing in it only passes the turn on. */
   function otherTurns() {
+    const passOn = () => {
+      onNews(`${labelOf(askerNow())} made no suggestion.`);
+      change({ asker: after(askerNow()).find(mayPlay) ?? askerNow() });
+    };
     return [
-      button("No suggestion", () => change({ asker: after(askerNow()).find(mayPlay) ?? askerNow() }), { className: "cs-other" }),
+      button("No suggestion", passOn, { className: "cs-other" }),
       button("Accusation", () => change({ accuses: true, choosingAsker: true }), { className: "cs-other" }),
     ];
   }
@@ -206,10 +221,10 @@ export function createComposer(onChange, onLine) {
   /**
    * @param {TableView} table
    * @param {Draft} soFar
-   * @param {{hides: boolean, number: number | null}} how If the notes are hidden, no button tells what the owner holds.
+   * @param {{hides: boolean, number: number | null, edits: boolean}} how If the notes are hidden, no button tells what the owner holds.
    */
-  function show(table, soFar, { hides, number }) {
-    [view, isHidden, earlier] = [table, hides, number];
+  function show(table, soFar, { hides, number, edits }) {
+    [view, isHidden, earlier, isEditing] = [table, hides, number, edits];
     const seated = (/** @type {string | null} */ player) => (player && view.players.includes(player) ? player : null);
     draft = { ...blankDraft(), ...soFar, asker: seated(soFar.asker), shower: seated(soFar.shower) };
     draft.cards = slots();

@@ -6,6 +6,7 @@ import { addressOf } from "./files.js";
 import { helpChooser } from "./help.js";
 import { keep, recall } from "./kept.js";
 import { moveKept } from "./session.js";
+import { offersPanel } from "./table-panels.js";
 
 const THEMED = "own";
 const USUAL_HEADINGS = ["suspects", "weapons", "rooms"];
@@ -235,6 +236,7 @@ export function mountSetUp(root, { ask, follow, game, unanswered }, purpose) {
       const ready = known.filter((one) => !chosen.players.includes(one)).slice(0, 12);
       return [
         ...(chosen.dummies ? [aside("Give each dummy a name and its seat too.")] : []),
+        ...(chosen.players.length ? [aside("Tap a name to change it, or an arrow to move it.")] : []),
         make("ol", { className: "cs-seats" }, ...chosen.players.map(seatOf)),
         form(add, name, make("button", {}, "Add")),
         aside("Or tap names, in their order round the table."),
@@ -404,11 +406,19 @@ export function mountSetUp(root, { ask, follow, game, unanswered }, purpose) {
     else if (following === null) begin(await ask("table", { page: "home", game: "", data: chosen, acts: true }));
   }
 
-  async function saveCorrection() {
+  /** @param {string[]} corrections The keys of those that were chosen for turns which go against the new set-up. */
+  async function saveCorrection(corrections = []) {
     if (!(await walkTo(null))) return;
-    const answer = await ask(`/set-up ${JSON.stringify(chosen)}`, { acts: true });
+    const answer = await ask(`/set-up ${JSON.stringify({ ...chosen, corrections })}`, { acts: true });
+    if (answer.offers?.length) {
+      heading.textContent = "A turn goes against that. What happened?";
+      refill(body, ...offersPanel(answer, (choice) => whileBusy(() => saveCorrection([...corrections, choice]))));
+      return;
+    }
     error.textContent = answer.error ?? "";
-    if (!answer.error) leave("table", game);
+    if (answer.error) return;
+    keep("players", chosen.players);
+    leave("table", game);
   }
 
   /** @param {Answer} answer */

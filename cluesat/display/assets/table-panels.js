@@ -27,7 +27,7 @@ export function offersPanel({ offers = [], offersAsk, error, notes }, onOffer) {
   if (offersAsk) return [choiceGrid(offersAsk, offers.map(([key, label]) => ({ label, pick: () => onOffer(key) })))];
   const buttons = offers.map(([key, text]) => button(`${text}.`, () => onOffer(key)));
   return [
-    aside("The likeliest is first. If you only tapped this turn wrongly, close this and change it."),
+    aside("The likeliest is first. If you only tapped wrongly just now, go back and change that."),
     make("div", { className: "cs-offers" }, ...buttons),
     folded("What does not fit", aside(error ?? notes?.join("\n") ?? "")),
   ];

@@ -45,7 +45,7 @@ function whatChanged(before, now) {
 export function mountTable(root, { ask, follow, unanswered, key, game, signal }) {
   const sheet = createSheet(explain);
   const panel = createPanel(() => sheet.select(null));
-  const composer = createComposer((draft) => enter({ draft }), record);
+  const composer = createComposer((draft) => enter({ draft }), record, tell);
   const cover = button("Hidden. Tap to show your notes.", toggleHidden, { className: "cs-cover" });
   cover.prepend(icon("logo"));
   const advice = button("", showAdvice, { className: "cs-advice" });
@@ -103,12 +103,12 @@ export function mountTable(root, { ask, follow, unanswered, key, game, signal })
     type.ariaPressed = String(isTyping);
     hide.ariaPressed = String(isHidden);
     turns.disabled = more.disabled = odds.disabled = isHidden;
-    odds.hidden = helpAllowed() !== "advice";
+    odds.hidden = helpAllowed() !== "advice" || Boolean(view?.result);
     root.classList.toggle("cs-over", Boolean(view?.result) && !earlier);
     const editing = earlier ? `${earlier.verb === "edit" ? "Changing" : "Adding a turn before"} turn ${earlier.number}` : "";
     asking.textContent = view?.question || editing;
     editingBar.hidden = !asking.textContent;
-    if (view) composer.show(view, entered.draft, { hides: isHidden, number: earlier?.number ?? null });
+    if (view) composer.show(view, entered.draft, { hides: isHidden, number: earlier?.number ?? null, edits: earlier?.verb === "edit" });
   }
 
   /** Return a line to suggest what may be typed. Under house rules it is made from the game's own names. */
@@ -120,6 +120,15 @@ export function mountTable(root, { ask, follow, unanswered, key, game, signal })
     const answerer = players.find((player) => player !== asker);
     const cards = questions ? categories.flat().slice(0, questions) : categories.map(([card]) => card);
     return `${asker} asks ${cards.join(", ")}; ${answerer} ${view.answering === "yes-or-no" ? "says yes" : "shows"}`.replaceAll('"', "");
+  }
+
+  /**
+   * Say what has just happened. While the notes are hidden, only `discreetly` is shown.
+   * @param {string} text
+   */
+  function tell(text, discreetly = text) {
+    news.replaceChildren(make("span", {}, text));
+    news.dataset.discreetly = discreetly;
   }
 
   function clear() {
@@ -140,9 +149,10 @@ export function mountTable(root, { ask, follow, unanswered, key, game, signal })
   async function record(line) {
     if (sending.textContent) return;
     const was = entered;
+    const asker = was.draft.asker ?? view?.toPlay ?? null;
     keep(`draft ${key}`, { isTyping: was.isTyping, isHidden: was.isHidden });
     const answer = await act(was.earlier ? `${was.earlier.verb} ${was.earlier.number} ${line}` : line);
-    if (answer?.error) enter({ draft: { ...entered.draft, shower: null, shows: [] }, ...(answer.overtaken && { draft: blankDraft() }) });
+    if (answer?.error) enter({ draft: { ...entered.draft, shower: null, shows: [], ...(answer.overtaken && { asker }) } });
     else enter({ draft: blankDraft(), earlier: null, text: entered.text.replace(was.text, "") });
   }
 
@@ -164,7 +174,9 @@ export function mountTable(root, { ask, follow, unanswered, key, game, signal })
     const answer = await ask(command, { acts: true });
     markSending();
     panel.close();
+    const before = view?.turns ?? [];
     show(answer);
+    if (command === "undo" && !answer.error) tellUndone(before);
     return answer;
   }
 
@@ -188,11 +200,24 @@ export function mountTable(root, { ask, follow, unanswered, key, game, signal })
     root.querySelector(".cs-corrections")?.remove();
     sheet.load(view.sheet);
     const latest = whatChanged(before?.turns ?? view.turns, view.turns) || [...setUpNotes, "Tap the cards of the first question."].join(" ");
-    news.textContent = [latest, ...(answer.notes ?? [])].join(" ");
+    tell([latest, ...(answer.notes ?? [])].join(" "), `The last turn is number ${view.turns.length}.`);
+    const { places, out } = view;
+    sheet.element.querySelectorAll("thead th").forEach((heading, at) => heading.classList.toggle("cs-out", out.includes(places[at - 1])));
     if (view.result) showResult(view.result);
     followEarlier(view.turns);
     if (answer.revision !== revisionAdvised) refreshAdvice();
     revisionAdvised = answer.revision;
+  }
+
+  /**
+   * Say that a change is undone. If it was a question, it is that player's turn again.
+   * @param {Turn[]} before
+   */
+  function tellUndone(before) {
+    const isShorter = before.length > (view?.turns.length ?? 0);
+    tell(`${isShorter ? "" : "Your last change is undone. "}${news.textContent}`, "Your last change is undone.");
+    const asker = isShorter && before.at(-1)?.line !== view?.turns.at(-1)?.line && before.at(-1)?.draft?.asker;
+    if (asker && asker !== view?.toPlay && !before.at(-1)?.draft?.accuses) enter({ draft: { ...blankDraft(), asker } });
   }
 
   /** @param {[heading: string, envelope: string]} outcome */
@@ -204,7 +229,7 @@ export function mountTable(root, { ask, follow, unanswered, key, game, signal })
   }
 
   function playAgain() {
-    location.hash = addressOf("again", game);
+    location.replace(addressOf("again", game));
   }
 
   /**
@@ -228,6 +253,7 @@ export function mountTable(root, { ask, follow, unanswered, key, game, signal })
     const { line = "", draft } = view?.turns[number - 1] ?? {};
     const filled = verb === "edit" && draft ? draft : { choosingAsker: true };
     panel.close();
+    if (entered.earlier?.verb === verb && entered.earlier.number === number) return composer.focus();
     error.textContent = "";
     enter({ draft: { ...blankDraft(), ...filled }, text: verb === "edit" ? line : "", earlier: { verb, number, line } });
     return composer.focus();
@@ -236,7 +262,10 @@ export function mountTable(root, { ask, follow, unanswered, key, game, signal })
   /** Take back what is half tapped, or else the last change. */
   function takeBack() {
     const { asker, accuses, cards } = entered.draft;
-    if (!sending.textContent && (asker || accuses || cards.some(Boolean) || entered.earlier)) return void cancel();
+    if (!sending.textContent && (asker || accuses || cards.some(Boolean) || entered.earlier)) {
+      tell("Your taps are taken back.");
+      return void cancel();
+    }
     const last = view?.turns.at(-1);
     if (!view || view.hasChanges || !last) return void act("undo");
     const confirm = { label: `Take back turn ${view.turns.length}`, pick: () => act("undo") };
@@ -283,7 +312,8 @@ export function mountTable(root, { ask, follow, unanswered, key, game, signal })
     const advises = helpAllowed() === "advice";
     const showsOdds = advises && odds.ariaPressed === "true";
     const where = room && advised ? ` (in ${room})` : "";
-    advice.textContent = advises ? (advised?.line ?? "Thinking…") + where : view?.verdict ?? "";
+    const line = advised?.line.replace(/^Ask /, view?.toPlay === view?.me ? "Ask " : "On your turn, ask ");
+    advice.textContent = advises ? (line ?? "Thinking…") + where : view?.verdict ?? "";
     advice.hidden = helpAllowed() === "plain";
     advice.disabled = !advises;
     const small = [advised?.gamble, showsOdds && advised?.legend].filter(Boolean);
@@ -340,7 +370,7 @@ export function mountTable(root, { ask, follow, unanswered, key, game, signal })
       { label: "Play again", pick: playAgain },
       ...(helpAllowed() === "plain" ? [] : [{ label: "Open clues", pick: () => read("notes", true), quiet: true }]),
       ...ifAllowed,
-    ]));
+    ]), aside(helpAllowed() === "plain" ? "" : "A small number in the notebook is a turn in which that player showed one of the cards that bear it."));
   }
 
   function chooseHelp() {
