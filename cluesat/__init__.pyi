@@ -9,11 +9,15 @@ from .apps.grading import grade_marks as grade_marks
 from .apps.puzzles import Puzzle as Puzzle
 from .apps.puzzles import Puzzles as Puzzles
 from .apps.puzzles import puzzles as puzzles
+from .counting.comparison import ChanceChange as ChanceChange
+from .counting.comparison import Comparison as Comparison
+from .counting.comparison import MarkChange as MarkChange
 from .counting.corrections import Correction as Correction
 from .counting.corrections import corrections as corrections
 from .counting.deals import Fitting as Fitting
 from .counting.odds import Odds as Odds
 from .counting.odds import odds as odds
+from .deduction.cnf import BackboneStep as BackboneStep
 from .deduction.cnf import Formula as Formula
 from .deduction.cnf import Origin as Origin
 from .deduction.describe import describe as describe

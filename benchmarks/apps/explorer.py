@@ -8,12 +8,12 @@ from statistics import median
 
 import cluesat
 from benchmarks.common import best_time
-from cluesat.apps.explorer import ExploredGame, all_answers
+from cluesat.apps.explorer import ExploredGame
 from cluesat.display.web import drawn_reason, explorer_page
 
 
 def page_of(game):
-    return explorer_page(all_answers(game))
+    return explorer_page(game)
 
 
 if __name__ == "__main__":

@@ -15,12 +15,15 @@ from cluesat.apps.sheet import (
     EnvelopeStatus,
     Sheet,
     Summary,
+    changes_of,
     clue_numbers,
     listing_of,
     sheet_of,
     summary_of,
     verdict_of,
 )
+from cluesat.apps.what_ifs import Alignment, WhatIf, what_if_typed
+from cluesat.counting.comparison import Comparison
 from cluesat.counting.counter import Counter
 from cluesat.counting.estimate import check_envelopes_are_few, open_envelopes
 from cluesat.counting.odds import Odds
@@ -105,6 +108,7 @@ class ExploredGame:
             self.notebooks = {level: Notebook(game, level) for level in reversed(Level)}
         self._by_rules = {(str(one.rules), one.rules): one for one in self.notebooks.values()}
         self.cells = [(card, place) for card in game.table.deck.cards for place in game.table.places]
+        self.lines = tuple(line for _, line in listing_of(game, range(1, len(game.events) + 1)).lines)
         self._numbers = {cell: number for number, cell in enumerate(self.cells)}
 
     def notebook(self, level: str | RuleSet) -> Notebook:
@@ -115,9 +119,7 @@ class ExploredGame:
 
     def timeline(self, levels: Iterable[str | RuleSet] = Level) -> Timeline:
         """Return the events, and how the notebook of each level fills."""
-        listing = listing_of(self.game, range(1, len(self.game.events) + 1))
-        lines = tuple(line for _, line in listing.lines)
-        return Timeline(lines, {str(level): self._history(self.notebook(level)) for level in levels})
+        return Timeline(self.lines, {str(level): self._history(self.notebook(level)) for level in levels})
 
     def _history(self, notebook: Notebook) -> LevelHistory:
         earlier = [notebook.at(event) for event in range(notebook.turn + 1)]
@@ -276,15 +278,6 @@ class Seating:
 
 
 @dataclass(frozen=True)
-class WhatIf:
-    """A line that was tried in one seat. It follows event `after`, in place of any later events."""
-
-    seat: int
-    after: int
-    line: str
-
-
-@dataclass(frozen=True)
 class Viewpoint:
     """Which position of a game a command is about. The screen keeps this, and sends it with each command."""
 
@@ -307,8 +300,8 @@ class Exploration:
 
     timeline: Timeline
     viewpoint: Viewpoint
-    real_events: int
-    """The number of events before the first one that a what-if has changed."""
+    changed_events: tuple[int, ...] | None
+    """The numbers of the events that the real game does not have, or None if this is the real game."""
     seating: Seating | None
     event: int | None
     """The event that the screen should go to, or None if it should stay."""
@@ -321,7 +314,9 @@ class Explorer:
     new one can take its place at any time.
     """
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, baseline: Game | None = None) -> None:
+        """Explore a game. Changes are shown from `baseline`, or else from the game without its what-ifs."""
+        self._baseline = baseline and ExploredGame(baseline)
         self._source: Simulation | Game
         if isinstance(source, Simulation):
             self._source = source
@@ -351,8 +346,8 @@ class Explorer:
         cached = next((count for count in range(len(what_ifs), 0, -1) if (seat, what_ifs[:count]) in self._cache), 0)
         position = self._cache.get((seat, what_ifs[:cached])) or ExploredGame(self._game_seen_from(seat))
         for what_if in what_ifs[cached:]:
-            notebook = position.notebook(Level.PERFECT).at(what_if.after)
-            notebook.record(what_if.line)
+            notebook = Notebook(replace(position.game, origins=()))  # An error then gives no line of the real file.
+            what_if.make(notebook)
             position = ExploredGame(notebook.game)
         self._cache.pop((seat, what_ifs), None)
         self._cache[seat, what_ifs] = position
@@ -363,6 +358,15 @@ class Explorer:
     def notebook(self, viewpoint: Viewpoint, level: str, event: Whole) -> Notebook:
         """Return a new notebook of a position, at one level and after one event."""
         return self.position(viewpoint).notebook(self._level_named(level)).at(event)
+
+    def comparison(self, viewpoint: Viewpoint, level: str, event: int) -> Comparison:
+        """Compare the real game with a position after one of its events, at the same point of each."""
+        tried, real = self.notebook(viewpoint, level, event), self._real(viewpoint)
+        real_event = Alignment(real.lines, self.position(viewpoint).lines).real_number[event]
+        return real.notebook(self._level_named(level)).at(real_event).compare(tried)
+
+    def _real(self, viewpoint: Viewpoint) -> ExploredGame:
+        return self._baseline or self.position(Viewpoint(viewpoint.seat))
 
     def offer(self, level: str | RuleSet, viewpoint: Viewpoint) -> str:
         """Offer a set of rules beside the four levels, if it works on this position, and return its spec."""
@@ -390,10 +394,31 @@ class Explorer:
         notebook = self.notebook(viewpoint, Level.PERFECT, _number(event))
         return Reply((finding_of(notebook, claim, with_reason=True),))
 
+    @command("changes LEVEL EVENT")
+    def _changes(self, text: str, viewpoint: Viewpoint) -> Reply:
+        level, _, event = text.rpartition(" ")
+        return Reply((changes_of(self.comparison(viewpoint, level, _number(event))),))
+
     @command("try EVENT LINE")
     def _try(self, text: str, viewpoint: Viewpoint) -> Reply:
+        """Insert a line after an event."""
         event, _, line = text.partition(" ")
-        tried = replace(viewpoint, what_ifs=(*viewpoint.what_ifs, WhatIf(viewpoint.seat, _number(event), line)))
+        notebook = self.position(viewpoint).notebook(Level.PERFECT)
+        return self._with(what_if_typed(viewpoint.seat, "insert", _number(event) + 1, line, notebook), viewpoint)
+
+    @command("change EVENT LINE")
+    def _change(self, text: str, viewpoint: Viewpoint) -> Reply:
+        event, _, line = text.partition(" ")
+        notebook = self.position(viewpoint).notebook(Level.PERFECT)
+        return self._with(what_if_typed(viewpoint.seat, "change", _number(event), line, notebook), viewpoint)
+
+    @command("remove EVENT")
+    def _remove(self, text: str, viewpoint: Viewpoint) -> Reply:
+        return self._with(WhatIf(viewpoint.seat, "remove", _number(text)), viewpoint)
+
+    def _with(self, what_if: WhatIf, viewpoint: Viewpoint) -> Reply:
+        """Show the end of the game with one more what-if, since all that it changes can be seen there."""
+        tried = replace(viewpoint, what_ifs=(*viewpoint.what_ifs, what_if))
         return self._show(tried, event=len(self.position(tried).game.events))
 
     @command("undo")
@@ -402,7 +427,9 @@ class Explorer:
             raise InputError("there is nothing to undo")
         *kept, last = viewpoint.in_force
         of_other_seats = [what_if for what_if in viewpoint.what_ifs if what_if.seat != viewpoint.seat]
-        return self._show(replace(viewpoint, what_ifs=(*of_other_seats, *kept)), event=last.after)
+        return self._show(
+            replace(viewpoint, what_ifs=(*of_other_seats, *kept)), event=last.number - (last.edit == "insert")
+        )
 
     @command("sit SEAT")
     def _sit(self, text: str, viewpoint: Viewpoint) -> Reply:
@@ -423,13 +450,10 @@ class Explorer:
 
     def _show(self, viewpoint: Viewpoint, event: int | None = None) -> Reply:
         position = self.position(viewpoint)
-        real_events = 0
-        for own, shown in zip(self.position(Viewpoint(viewpoint.seat)).game.events, position.game.events, strict=False):
-            if own != shown:
-                break
-            real_events += 1
+        real = self._real(viewpoint)
+        changed = None if real.game == position.game else tuple(Alignment(real.lines, position.lines).changed)
         timeline = position.timeline(self.levels.values())
-        return Reply((Exploration(timeline, viewpoint, real_events, self._seating(position), event),))
+        return Reply((Exploration(timeline, viewpoint, changed, self._seating(position), event),))
 
     def _seating(self, position: ExploredGame) -> Seating | None:
         if not isinstance(self._source, Simulation):

@@ -8,7 +8,7 @@ real table. `Router` keeps the last few apps open only to save time, so a new ro
 from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 
-from cluesat.apps.comparison import Comparison
+from cluesat.apps.contest import Contest
 from cluesat.apps.editor import revision_of
 from cluesat.apps.explorer import START, Explorer, Viewpoint
 from cluesat.apps.home import GameFolder, Home, offered_level, offered_player
@@ -147,7 +147,7 @@ def _simulated_game(name: str) -> Explorer:
     return Explorer(simulate(_number(seed, "seed"), offered_player(player), players=_number(players, "table")))
 
 
-def _comparison(name: str) -> Comparison:
+def _comparison(name: str) -> Contest:
     """Start the comparison that a name describes: `basic,perfect 4 clauses 7` is at a table of four, with seed 7.
 
     Each player is against `clauses` there. With `-` in its place, each has every seat.
@@ -155,7 +155,7 @@ def _comparison(name: str) -> Comparison:
     players, seats, against, seed, *_ = *name.split(" ", 3), "", "", ""
     rival = None if against == "-" else offered_player(against)
     named = [offered_player(player) for player in dict.fromkeys(players.split(","))]
-    return Comparison(named, _number(seats, "table"), rival, _number(seed, "seed"))
+    return Contest(named, _number(seats, "table"), rival, _number(seed, "seed"))
 
 
 def _puzzle(name: str) -> PuzzleApp:

@@ -15,11 +15,13 @@ from cluesat.deduction.facts import event_facts
 from cluesat.deduction.levels import Level
 from cluesat.deduction.narrate import Narrator
 from cluesat.deduction.notebook import Notebook
-from cluesat.model.cards import Cards
+from cluesat.errors import ClueError
+from cluesat.model.cards import ENVELOPE, Cards
 from cluesat.model.events import Game, Known
 from cluesat.notation.lines import write_event
 
 if TYPE_CHECKING:
+    from cluesat.counting.comparison import ChanceChange, Comparison, MarkChange
     from cluesat.counting.odds import Odds
 
 ENVELOPES_LISTED = 5
@@ -116,6 +118,28 @@ class Reason:
 
     explanation: Explanation | Disproof
     rests_on: Listing
+
+
+@dataclass(frozen=True)
+class ChangeSummary:
+    """How the marks and the envelope's odds differ between two notebooks."""
+
+    marks: tuple["MarkChange", ...]
+    cells: tuple[int, ...]
+    """The number of each of those cells in the second notebook, row by row."""
+    envelope: tuple["ChanceChange", ...]
+    exact: bool
+    why_no_odds: str = ""
+
+
+def changes_of(comparison: "Comparison") -> ChangeSummary:
+    marks, after = tuple(comparison.marks), comparison.after
+    cells = tuple(after.deck.index[card] * len(after.places) + after.places.index(place) for card, place, *_ in marks)
+    try:
+        envelope = tuple(change for change in comparison.chances if change.place == ENVELOPE)
+    except ClueError as error:
+        return ChangeSummary(marks, cells, (), True, str(error))
+    return ChangeSummary(marks, cells, envelope, comparison.exact)
 
 
 def sheet_of(notebook: Notebook, with_reasons: bool = True) -> Sheet:

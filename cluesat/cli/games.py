@@ -214,10 +214,9 @@ def _identity(path: str, stream: TextIO) -> os.stat_result:
 
 def _written(game: "Game", form: Form) -> str:
     if form is Form.HTML:
-        from cluesat.apps.explorer import all_answers
         from cluesat.display.web import explorer_page
 
-        return explorer_page(all_answers(game))
+        return explorer_page(game)
     from cluesat.deduction.dimacs import write_dimacs
     from cluesat.notation.json_file import write_json
     from cluesat.notation.text_file import write_text

@@ -24,12 +24,12 @@ from pysat.formula import CNF, IDPool
 
 from cluesat.deduction.facts import Condition, Facts, face_up_facts, game_facts, own_hand_facts
 from cluesat.deduction.layout import Layout, layout_of
-from cluesat.errors import InputError
+from cluesat.errors import Contradiction, InputError
 from cluesat.model.arguments import Whole, whole
 from cluesat.model.cards import members
 from cluesat.model.events import Game
-from cluesat.model.limits import MAX_CARDS, MAX_PILES, MAX_PLAYERS
-from cluesat.model.words import counted
+from cluesat.model.limits import MAX_CARDS, MAX_PILES, MAX_PLAYERS, TooHard
+from cluesat.model.words import counted, visible
 from cluesat.notation.lines import write_event
 from cluesat.notation.names import names_of
 
@@ -156,6 +156,32 @@ class Origin:
         return f"event {self.event}: {self.text}" if self.event else self.text
 
 
+@dataclass(frozen=True)
+class BackboneStep:
+    """One call of the SAT solver in `Formula.backbone_steps`. Print it to see it in words.
+
+    Attributes:
+        literal: The candidate that was tested by assuming its negation, or None for the first call.
+        proved: Whether that left no model, so that the literal is in the backbone.
+        ruled_out: The candidates that the new model falsifies, which are therefore not in the backbone.
+        left: How many candidates are still to be tested.
+        text: The step in a sentence.
+    """
+
+    literal: int | None
+    proved: bool
+    ruled_out: tuple[int, ...]
+    left: int
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+BACKBONE_CONFLICTS = 300_000
+"""The textbook algorithm gives up after this many conflicts, since a pigeonhole could take it for ever."""
+
+
 class Formula(CNF):  # type: ignore[misc]
     """A PySAT `CNF` that knows what its variables and clauses mean. `cluesat.cnf` makes one.
 
@@ -232,6 +258,60 @@ class Formula(CNF):  # type: ignore[misc]
         origin = self._counted_for.get(number)
         return f"{'' if is_true else 'not '}helper {number}{f' of “{origin}”' if origin else ''}"
 
+    def backbone(self) -> list[int]:
+        """Return the literals of the cells that are true in every model. They are the marks of level `perfect`.
+
+        Clauses that you have added count too. It raises as `backbone_steps` does.
+
+        >>> notebook = cluesat.load("examples/friday.clue")
+        >>> len(cluesat.cnf(notebook).backbone()) == len(notebook.marks)
+        True
+        """
+        return [step.literal for step in self.backbone_steps() if step.literal and step.proved]
+
+    def backbone_steps(self) -> Iterator[BackboneStep]:
+        """Find the backbone by the textbook algorithm, and yield a step for each call of the solver.
+
+        The literals of one model are the candidates. The solver assumes that each in turn is false. If no model is
+        left, the literal is in the backbone. Otherwise the new model rules out every candidate that it falsifies.
+
+        Raises:
+            Contradiction: The formula has no model.
+            ClueError: The solver would take too long.
+
+        >>> print(next(cluesat.cnf(cluesat.load("examples/friday.clue")).backbone_steps()))
+        A first model gives 105 candidates, one for each cell.
+        """
+        from pysat.solvers import Solver
+
+        with Solver(bootstrap_with=self.clauses) as solver:
+
+            def model_with(*assumptions: int) -> list[int] | None:
+                solver.conf_budget(max(1, BACKBONE_CONFLICTS - solver.accum_stats()["conflicts"]))
+                has_model = solver.solve_limited(assumptions)
+                if has_model is None:
+                    raise TooHard(
+                        "this formula is too hard for the textbook algorithm. A notebook's marks are the same"
+                    )
+                return solver.get_model()[: self._layout.size] if has_model else None
+
+            candidates = model_with()
+            if candidates is None:
+                raise Contradiction("the formula has no model, and so no backbone")
+            first = f"A first model gives {counted(len(candidates), 'candidate')}, one for each cell."
+            yield BackboneStep(None, False, (), len(candidates), first)
+            while candidates:
+                literal = candidates[0]
+                model = model_with(-literal)
+                settled = (literal,) if model is None else tuple(one for one in candidates if -one in model)
+                candidates = [one for one in candidates if one not in settled]
+                if model is None:
+                    outcome = f"No model is left, so “{self.meaning(literal)}” is in the backbone."
+                else:
+                    outcome = f"There is a model, and it rules out {counted(len(settled), 'candidate')}."
+                text = visible(f"Assume “{self.meaning(-literal)}”. {outcome}")
+                yield BackboneStep(literal, model is None, () if model is None else settled, len(candidates), text)
+
     def _number(self, literal: Whole) -> int:
         number = abs(whole(literal, "the variable"))
         if not 1 <= number <= self.nv:
@@ -246,6 +326,7 @@ class Formula(CNF):  # type: ignore[misc]
         return twin
 
     def copy(self) -> "Formula":
+        """Return an independent copy, to which clauses can be added."""
         return self.__deepcopy__({})
 
     def __repr__(self) -> str:

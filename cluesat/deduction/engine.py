@@ -123,6 +123,7 @@ class Mark:
     seen: bool | None = None
     """True if it was seen directly, False if it was deduced."""
     rule: str | None = None
+    """The label of the rule that made it."""
     level: Level | None = None
     """The level of the hardest rule on the way to it."""
     premises: tuple[tuple[str, str], ...] = field(default=(), repr=False)

@@ -41,6 +41,7 @@ class Explanation(Steps):
     card: str
     place: str
     mark: Value
+    """The cell's value."""
     level: Level | None
     """The lowest level that has the mark by `turn`."""
     turn: int | None
@@ -51,6 +52,7 @@ class Explanation(Steps):
     None can be left out, unless the first step says so.
     """
     steps: list[str]
+    """The reason, a sentence a step."""
     depths: list[int] = field(repr=False)
     """How far each step is nested in suppositions and cases."""
     premises: list[tuple[str, str]] = field(default_factory=list, repr=False)
@@ -202,11 +204,14 @@ class Disproof(Steps):
     """Why a claim is impossible. If it is `possible` after all, the steps give a deal in which it is true."""
 
     claim: str
+    """The claim in words."""
     possible: bool
     events: list[int]
     """The events that are enough to rule it out. None can be left out, unless the first step says so."""
     steps: list[str]
+    """The reason, a sentence a step."""
     depths: list[int] = field(repr=False)
+    """How deep each step is indented."""
 
 
 def why_not(notebook: Notebook, claim: Claim) -> Disproof:

@@ -144,8 +144,11 @@ class View:
 
     layout: Layout = field(repr=False)
     yes: int
+    """The ticks."""
     no: int
+    """The crosses."""
     unknown: int
+    """The open cells."""
     needs: tuple[int, ...]
     """For each open clue and wrong accusation, the open cells of which a fitting deal holds at least one.
 

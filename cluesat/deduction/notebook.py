@@ -9,7 +9,7 @@ import warnings
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from threading import RLock
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cluesat.deduction.cnf import DIRECT, ENCODINGS, NATIVE, Formula
 from cluesat.deduction.contradictions import blame_for, catch_up, check_fits
@@ -31,8 +31,11 @@ from cluesat.notation.lines import write_event
 from cluesat.notation.names import Lexicon
 from cluesat.notation.query import Claim, claim_from, events_from
 from cluesat.notation.set_up import Dummies, Piles, Sizes, new_game, new_table
-from cluesat.notation.storage import GameData, check_size, parse_game, read_game, save_game
+from cluesat.notation.storage import ENDINGS, GameData, check_size, parse_game, read_game, save_file, save_game
 from cluesat.notation.text_file import write_text
+
+if TYPE_CHECKING:
+    from cluesat.counting.comparison import Comparison
 
 # Edits, undo and redo
 
@@ -446,6 +449,7 @@ class Notebook:
 
     @property
     def rules(self) -> RuleSet:
+        """The rules that make its marks."""
         return self._rules
 
     @property
@@ -461,6 +465,7 @@ class Notebook:
 
     @property
     def events(self) -> tuple[Event, ...]:
+        """The events so far, oldest first."""
         with self._lock:
             return tuple(self._events)
 
@@ -471,10 +476,12 @@ class Notebook:
 
     @property
     def deck(self) -> Deck:
+        """The cards, by category."""
         return self._start.table.deck
 
     @property
     def players(self) -> tuple[str, ...]:
+        """The players' names, clockwise."""
         return self._start.table.players
 
     @property
@@ -484,10 +491,12 @@ class Notebook:
 
     @property
     def me(self) -> str | None:
+        """The owner's name, or None for a spectator."""
         return self._start.me
 
     @property
     def hand(self) -> tuple[str, ...]:
+        """The owner's cards."""
         return self._start.hand
 
     @property
@@ -519,14 +528,42 @@ class Notebook:
             twin._changes = self._changes.copy()
         return twin
 
+    def compare(self, other: "Notebook | str | RuleSet") -> "Comparison":
+        """Return the marks and the chances that differ between this notebook and another.
+
+        Args:
+            other: Another position of the same table, or a level at which to read this one.
+
+        Raises:
+            InputError: The two have other cards or other players.
+
+        >>> notebook = cluesat.load("examples/friday.clue")
+        >>> tried = notebook.copy()
+        >>> _ = tried.record("Dan has Green")
+        >>> ("Green", "envelope", "unknown", "no") in notebook.compare(tried).marks
+        True
+        """
+        from cluesat.counting.comparison import Comparison
+
+        own = self.copy()
+        return Comparison(own, Notebook(own.game, other) if isinstance(other, str | RuleSet) else snapshot(other))
+
     def to_dict(self) -> dict[str, Any]:
         """Return the game as a JSON file has it. `cluesat.loads` takes it back."""
         return game_data(self.game)
 
     def save(self, path: AnyPath) -> None:
-        """Write the game to a file: JSON if its name ends in `.json`, and otherwise text."""
+        """Write the game to a file, whole or not at all.
+
+        A name that ends in `.json` gets JSON, one that ends in `.html` gets a page to click on, and any other gets
+        text. If another game is there and some of it would be lost, it is kept as `NAME.bak`.
+        """
+        file = file_path(path, "path")
         with self._lock:  # Or an older state of the game could be written over a newer one.
-            save_game(self.game, file_path(path, "path"))
+            if file.lower().endswith(ENDINGS["html"]):
+                save_file(file, dumps(self, "html"))
+            else:
+                save_game(self.game, file)
 
     __copy__ = copy
 
@@ -630,7 +667,7 @@ def dumps(notebook: Notebook, form: str = "text") -> str:
 
     Args:
         notebook: The notebook to write.
-        form: "text" or "json".
+        form: "text", "json", or "html" for the explorer as one page that needs no Python and no network.
 
     Raises:
         InputError: There is no such form, or the game is too large for a file.
@@ -640,7 +677,11 @@ def dumps(notebook: Notebook, form: str = "text") -> str:
     9
     """
     check_notebook(notebook)
-    chosen = Lexicon("form", ["text", "json"], {"clue": "text"}).find(form)
+    chosen = Lexicon("form", ["text", "json", "html"], {"clue": "text"}).find(form)
+    if chosen == "html":
+        from cluesat.display.web import explorer_page
+
+        return explorer_page(notebook.game)
     content = write_json(notebook.game) if chosen == "json" else write_text(notebook.game)
     check_size(content, "the game")
     return content

@@ -5,15 +5,15 @@ pages are built from the same pieces. All markup is made by `tag`, which escapes
 `Html`.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cache
 from html import escape
 from itertools import groupby, islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from cluesat.apps.puzzles import Puzzle, Puzzles
-from cluesat.apps.sheet import Cell, Chances, Sheet, chances_of, sheet_of
+from cluesat.apps.sheet import Cell, Chances, ChangeSummary, Sheet, chances_of, changes_of, sheet_of
 from cluesat.deduction.cnf import Clause, Formula, Origin
 from cluesat.deduction.explain import Disproof, Explanation
 from cluesat.deduction.levels import Level
@@ -21,12 +21,14 @@ from cluesat.deduction.narrate import ReasonOutline, capital, ends_of, numbers_t
 from cluesat.deduction.notebook import Notebook
 from cluesat.display.text import (
     Figures,
+    Rows,
     envelope_sentence,
     envelopes_table,
     explanation_heading,
     how_to_read,
     notebook_heading,
     odds_heading,
+    odds_kind,
     percent,
     puzzle_heading,
     puzzle_setting,
@@ -37,6 +39,9 @@ from cluesat.display.text import (
 from cluesat.model.cards import ENVELOPE
 from cluesat.model.limits import TooHard
 from cluesat.model.words import counted, listed, visible
+
+if TYPE_CHECKING:
+    from cluesat.counting.comparison import Comparison
 
 # Building markup
 
@@ -199,16 +204,57 @@ def legend(level: Level) -> Html:
     return tag("p.cs-legend", ([tag("span", item), " "] for item in items))
 
 
-def notebook_html(sheet: Sheet) -> Html:
+def notebook_html(sheet: Sheet, changed: Collection[tuple[str, str]] | None = None) -> Html:
+    """Draw a notebook. If some `changed` cells are given, they are shaded, and no mark is framed as new."""
+
     def draw(card: str, place: str) -> Drawn:
         cell = sheet.cells[card][place]
-        return draw_open(cell.clues) if cell.value == "unknown" else draw_mark(cell, sheet.is_new(cell))
+        is_new = changed is None and sheet.is_new(cell)
+        drawn = draw_open(cell.clues) if cell.value == "unknown" else draw_mark(cell, is_new)
+        return drawn._replace(html=tag("span.cs-changed", drawn.html)) if (card, place) in (changed or ()) else drawn
 
     heading = tag("p.cs-title", notebook_heading(sheet))
     rules = " ".join(rules_sentences(sheet))
     verdict = tag("p", envelope_sentence(sheet.verdict))
     note = tag("p.cs-note", rules) if rules else None
     return joined([heading, note, sheet_html(sheet, draw), legend(sheet.level), verdict])
+
+
+# Two notebooks
+
+
+MOST_CHANCES_LISTED = 8
+LEAST_CHANGE_LISTED = 0.005
+
+
+def comparison_html(comparison: "Comparison") -> Html:
+    changes = changes_of(comparison)
+    cells = {(change.card, change.place) for change in changes.marks}
+    sides = (tag("div", notebook_html(sheet_of(side), cells)) for side in (comparison.before, comparison.after))
+    return joined([tag("div.cs-side-by-side", sides), changes_html(changes, ("left", "right"))])
+
+
+def changes_html(changes: ChangeSummary, sides: tuple[str, str]) -> Html:
+    """Say how many marks differ, and list the largest changes in the odds of the envelope's cards."""
+
+    def chance(value: float) -> str:
+        return percent(value) if value else "0%"
+
+    counts = {
+        "gained": sum(change.before == "unknown" for change in changes.marks),
+        "lost": sum(change.after == "unknown" for change in changes.marks),
+        "reversed": sum("unknown" not in change[2:] for change in changes.marks),
+    }
+    told = listed(
+        f"{counted(count, 'mark')} {'is' if count == 1 else 'are'} {how}" for how, count in counts.items() if count
+    )
+    marks = tag("p", f"The shaded cells differ: {told}." if told else "The marks are the same.")
+    if changes.why_no_odds:
+        return joined([marks, tag("p.cs-note", f"{capital(changes.why_no_odds)}.")])
+    moved = [change for change in changes.envelope if abs(change.after - change.before) >= LEAST_CHANGE_LISTED]
+    rows: Rows = [[card, chance(before), chance(after)] for card, _, before, after in moved[:MOST_CHANCES_LISTED]]
+    title = f"The {odds_kind(changes.exact)} of being in the envelope"
+    return joined([marks, figures_html(Figures(title, ["card", *sides], rows)) if rows else None])
 
 
 # Reasons
@@ -369,6 +415,7 @@ def _content(value: object) -> Content:
         return formula_html(value)
 
     from cluesat.apps.grading import Grade
+    from cluesat.counting.comparison import Comparison
     from cluesat.counting.odds import Odds
     from cluesat.display.advice import advice_tables
     from cluesat.display.comparison import all_tables
@@ -383,6 +430,8 @@ def _content(value: object) -> Content:
                 return odds_html(chances_of(value))
             except TooHard as error:
                 return [notebook_html(sheet_of(value.notebook)), tag("p", f"{capital(str(error))}.")]
+        case Comparison():
+            return comparison_html(value)
         case Puzzle():
             return puzzle_html(value)
         case Puzzles():

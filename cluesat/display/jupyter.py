@@ -22,7 +22,12 @@ if TYPE_CHECKING:
 
 
 def explore(
-    source: "Source", *, level: str | RuleSet | None = None, turn: Whole | None = None, seat: Whole = 1
+    source: "Source",
+    *,
+    level: str | RuleSet | None = None,
+    turn: Whole | None = None,
+    seat: Whole = 1,
+    compare: Notebook | str | RuleSet | None = None,
 ) -> "ExplorerWidget":
     """Open a widget in which to wind a game back, compare levels, ask for reasons and try what-ifs.
 
@@ -31,9 +36,11 @@ def explore(
         level: The level to show first. By default it is a notebook's own, or else `perfect`.
         turn: The event to show first. By default it is the last.
         seat: For a simulated game, the seat to look from, counting from 1.
+        compare: A level to compare with, or another notebook of the same table from which to show the changes.
 
     Returns:
-        The widget. Its `notebook` is whatever is on show, and its `turn` and `level` can be set.
+        The widget. Its `notebook` is whatever is on show, and its `changes` are the `Comparison` of the real game with
+        that. Its `turn`, `level` and `compare` can be set.
 
     Raises:
         ClueError: If the `widgets` extra is missing, or the game or an argument cannot be used.
@@ -46,7 +53,9 @@ def explore(
 
     if level is None:
         level = source.rules if isinstance(source, Notebook) else "perfect"
-    return ExplorerWidget(Explorer(source), level, turn, seat)
+    if isinstance(compare, Notebook):
+        return ExplorerWidget(Explorer(source, compare.game), level, turn, seat, compare="")
+    return ExplorerWidget(Explorer(source), level, turn, seat, "" if compare is None else compare)
 
 
 def plot(

@@ -15,8 +15,8 @@ import msgspec
 
 from cluesat.apps.claims import Finding
 from cluesat.apps.companion import Overview
-from cluesat.apps.comparison import Figure, PlayerRow, Standings
-from cluesat.apps.explorer import AllAnswers, CellReason, EventOdds, Exploration, LevelHistory, Timeline
+from cluesat.apps.contest import Figure, PlayerRow, Standings
+from cluesat.apps.explorer import CellReason, EventOdds, Exploration, LevelHistory, Timeline, all_answers
 from cluesat.apps.home import Download, HomePage, ListedGame
 from cluesat.apps.offers import Offers
 from cluesat.apps.practice import CardToShow, Hint, Screen
@@ -24,7 +24,7 @@ from cluesat.apps.protocol import Caution, Help, Refusal, Remark, Reply
 from cluesat.apps.puzzles import TYPED_MARKS, Nudge, Task, WorkedAnswer
 from cluesat.apps.review import Review
 from cluesat.apps.setup import Needs, SetUpForm
-from cluesat.apps.sheet import Chances, Listing, Reason, Sheet
+from cluesat.apps.sheet import Chances, ChangeSummary, Listing, Reason, Sheet
 from cluesat.apps.table import TableState, TableView
 from cluesat.deduction.levels import Level
 from cluesat.display.advice import advice_tables
@@ -35,6 +35,7 @@ from cluesat.display.html import (
     Html,
     answer_html,
     asset,
+    changes_html,
     draw_chance,
     draw_mark,
     draw_open,
@@ -66,6 +67,7 @@ from cluesat.display.text import (
 )
 from cluesat.display.turns import as_turns
 from cluesat.experiments.intervals import is_clear_of_zero
+from cluesat.model.events import Game
 from cluesat.model.words import counted, visible
 from cluesat.notation.board import the_board
 from cluesat.strategy.advice import Advice
@@ -121,7 +123,7 @@ def drawn_exploration(exploration: Exploration) -> Data:
     data |= {
         "viewpoint": msgspec.to_builtins(viewpoint),
         "undo": bool(viewpoint.in_force),
-        "real": exploration.real_events,
+        "changed": exploration.changed_events,
     }
     if seating := exploration.seating:
         seats = [f"{name} ({player})" for name, player in seating.players.items()]
@@ -181,7 +183,8 @@ def drawn_odds(event_odds: EventOdds) -> Data:
 # The explorer as one offline page
 
 
-def explorer_page(answers: AllAnswers) -> str:
+def explorer_page(game: Game) -> str:
+    answers = all_answers(game)
     odds = [drawn_odds(event_odds) for event_odds in answers.odds]
     looks = {"": 0}
     for drawn in odds:
@@ -336,6 +339,15 @@ def _drawn(part: object, reply: Reply) -> Answer:
             return {"reason": drawn_reason(part)}
         case Finding():
             return {"reason": drawn_finding(part)}
+        case ChangeSummary():
+            heading = tag("p.cs-title", "What has changed")
+            return {
+                "reason": {
+                    "html": joined([heading, changes_html(part, ("was", "is"))]),
+                    "events": [],
+                    "cells": part.cells,
+                }
+            }
         case EventOdds():
             return {"eventOdds": drawn_odds(part)}
         case Task():

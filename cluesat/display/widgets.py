@@ -3,15 +3,16 @@
 Each shows the same component as the web app does, and carries its commands to an app over the widget's channel.
 """
 
-from contextlib import suppress
+import secrets
 from typing import Any
 
 from cluesat.apps.explorer import Exploration, Explorer, Viewpoint
 from cluesat.apps.practice import Practice
 from cluesat.apps.protocol import Refusal, Reply
+from cluesat.counting.comparison import Comparison
 from cluesat.deduction.notebook import Notebook
 from cluesat.deduction.rule_sets import RuleSet
-from cluesat.display.html import asset
+from cluesat.display.html import Html, asset, shown, tag
 from cluesat.display.web import Answer, answer_to, script
 from cluesat.errors import ClueError
 from cluesat.extras import need
@@ -21,6 +22,7 @@ need("widgets", "A widget")
 
 import anywidget
 import traitlets
+from IPython.display import display, update_display
 
 
 def _styles(own: str) -> str:
@@ -32,13 +34,39 @@ class AppWidget(anywidget.AnyWidget):  # type: ignore[misc]
 
     Jupyter keeps a widget alive for as long as its channel is open. The channel is therefore opened only when the
     widget is shown, and closed when its last view has gone.
+
+    A widget needs Python behind it, so a second output holds a still picture of its notebook. That is kept current,
+    and is what a saved file shows. It cannot be part of the first, since an update would draw the widget afresh.
     """
 
     _is_wanted = False
+    _still = traitlets.Unicode().tag(sync=True)
+    """The CSS class of the still picture, and the id by which it is updated."""
 
     def __init__(self, **traits: Any) -> None:
-        super().__init__(**traits)
+        super().__init__(_still=f"cs-still-{secrets.token_hex(8)}", **traits)
+        self._has_still = False
         self.on_msg(self._on_message)
+
+    def _still_html(self) -> str:
+        raise NotImplementedError
+
+    def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        data, metadata = super()._repr_mimebundle_(**options)
+        return data | {"text/html": self._still_html()}, metadata
+
+    def _ipython_display_(self) -> None:
+        data, metadata = self._repr_mimebundle_()
+        display(data | {"text/html": "<span></span>"}, metadata=metadata, raw=True)
+        display(self._still_output(), raw=True, display_id=self._still)
+        self._has_still = True
+
+    def _still_output(self) -> dict[str, str]:
+        return {"text/html": str(tag(f"div.{self._still}", Html(self._still_html())))}
+
+    def _update_still(self, change: object = None) -> None:
+        if self._has_still:
+            update_display(self._still_output(), raw=True, display_id=self._still)
 
     def open(self) -> None:
         if self._is_wanted:
@@ -62,8 +90,8 @@ class AppWidget(anywidget.AnyWidget):  # type: ignore[misc]
         """Close the channel. If the widget is shown again, it opens a new one."""
         self.close()
         self._model_id = None
-        with suppress(AttributeError):
-            del self._repr_mimebundle_
+        for hook in ("_repr_mimebundle_", "_ipython_display_"):  # To close a widget sets one of them to None.
+            self.__dict__.pop(hook, None)
 
     def _on_message(self, _: object, request: dict[str, Any], buffers: object) -> None:
         if request.get("unseen"):
@@ -85,6 +113,7 @@ class ExplorerWidget(AppWidget):
     Attributes:
         level: The spec of the level on show. Setting it redraws the widget.
         turn: The number of the event on show. Setting it redraws the widget.
+        compare: The level to compare with, or "". Setting it redraws the widget.
     """
 
     _esm = script("explorer-widget.js")
@@ -92,17 +121,25 @@ class ExplorerWidget(AppWidget):
     _position = traitlets.Dict().tag(sync=True)
     turn = traitlets.CInt().tag(sync=True)
     level = traitlets.Unicode("perfect").tag(sync=True)
+    compare = traitlets.Unicode().tag(sync=True)
 
-    def __init__(self, app: Explorer, level: str | RuleSet, turn: Whole | None, seat: Whole) -> None:
+    def __init__(
+        self, app: Explorer, level: str | RuleSet, turn: Whole | None, seat: Whole, compare: str | RuleSet
+    ) -> None:
         self._app = app
         self._viewpoint = Viewpoint(whole(seat, "the seat"))
         spec = app.offer(level, self._viewpoint)
-        shown = app.notebook(self._viewpoint, spec, self._last_event() if turn is None else turn)
-        super().__init__(level=spec, turn=shown.turn)
+        other = app.offer(compare, self._viewpoint) if compare else ""
+        notebook = app.notebook(self._viewpoint, spec, self._last_event() if turn is None else turn)
+        app.comparison(self._viewpoint, spec, notebook.turn)  # This refuses a baseline of another table.
+        super().__init__(level=spec, turn=notebook.turn, compare=other)
         self._share(answer_to(app.opening(self._viewpoint)))
+        self.observe(self._update_still, ["level", "turn", "compare", "_position"])
 
-    @traitlets.validate("level")
+    @traitlets.validate("level", "compare")
     def _known_level(self, proposal: dict[str, Any]) -> str:
+        if proposal["trait"].name == "compare" and not proposal["value"]:
+            return ""
         offered = len(self._app.levels)
         spec = self._app.offer(proposal["value"], self._viewpoint)
         if len(self._app.levels) > offered:
@@ -119,10 +156,21 @@ class ExplorerWidget(AppWidget):
     @property
     def notebook(self) -> Notebook:
         """A new notebook for the seat, level and event on show, including any what-ifs."""
-        return self._app.notebook(self._viewpoint, self.level, self.turn)
+        return self._app.notebook(self._viewpoint, self.level, min(self.turn, self._last_event()))
+
+    @property
+    def changes(self) -> Comparison:
+        """How the notebook on show differs from the real game, or from the notebook that it is compared with."""
+        return self._app.comparison(self._viewpoint, self.level, min(self.turn, self._last_event()))
+
+    def _still_html(self) -> str:
+        if self.compare:
+            return shown(self.notebook.compare(self._app.levels[self.compare]))
+        changes = self.changes
+        return shown(changes.after if changes.before.game == changes.after.game else changes)
 
     def __repr__(self) -> str:
-        return f"<Explorer of {self.notebook!r}. Run the cell to use it>"
+        return f"<Explorer of {self.notebook!r}>"
 
     def _take(self, line: str) -> Reply:
         reply = self._app.take(line, self._viewpoint)
@@ -165,8 +213,11 @@ class PracticeWidget(AppWidget):
         """A copy of your notes."""
         return self._app.notebook
 
+    def _still_html(self) -> str:
+        return shown(self.notebook)
+
     def __repr__(self) -> str:
-        return f"<A practice game as {self.notebook.me}. Run the cell to play>"
+        return f"<A practice game as {self.notebook.me}>"
 
     def _take(self, line: str) -> Reply:
         return self._app.take(line)
@@ -174,3 +225,4 @@ class PracticeWidget(AppWidget):
     def _share(self, answer: Answer) -> None:
         if "practice" in answer:
             self._latest = answer
+            self._update_still()

@@ -204,6 +204,7 @@ class LevelFigures:
     marks_by_turn: list[float]
     """The marks that a seat has after the set-up and after each turn. A game that is over keeps its last count."""
     rules: dict[str, float]
+    """How often each rule added marks."""
     sat_calls_an_event: float
     microseconds_an_event: float
     players: int
@@ -214,6 +215,7 @@ class LevelFigures:
     unfinished: int
     """The number of seats that never knew the envelope."""
     never_fired: list[str]
+    """The rules that added none."""
 
 
 @dataclass(frozen=True)
@@ -244,6 +246,7 @@ class Inference:
     """
 
     levels: tuple[LevelFigures, ...]
+    """The figures of each level at each table size."""
     leads: tuple[Lead, ...]
     """The lead of PERFECT over CLAUSES at each table size. This is empty unless both levels were read."""
 

@@ -37,6 +37,7 @@ class Row:
     games: int
     mean_turns: float
     turns_ci: Interval
+    """The interval of `mean_turns`."""
     win_rate: float | None
     win_ci: Interval | None
     seat_wins: tuple[float, ...]
@@ -62,8 +63,10 @@ class Difference:
     player: str
     baseline: str
     turns: float
+    """The difference in mean turns. `turns_ci` is its 95% interval."""
     turns_ci: Interval
     win_rate: float | None
+    """The difference in win rates, if there are rivals. `win_ci` is its 95% interval."""
     win_ci: Interval | None
 
 
@@ -102,13 +105,17 @@ class Results:
     """
 
     plan: Plan
+    """The arguments that decided these results."""
     rows: tuple[Row, ...]
+    """A row for each player at each table size. A league has `ratings` instead."""
     differences: tuple[Difference, ...]
+    """The paired difference of every two rows."""
     lengths: dict[str, dict[int, int]]
     """For each player, how many games took each number of turns."""
     games_a_second: dict[str, float]
     """Each row's speed on one core. Like any timing, this differs from run to run."""
     inference: Inference | None
+    """The study of inference, if one was asked for."""
     software: list[dict[str, str]]
     """For results kept in a folder, the versions that played them."""
     commands: list[str]
@@ -122,6 +129,7 @@ class Results:
     clear_after: dict[int, int]
     """With `until_clear`, the games a row after which the differences were clear, by table size."""
     games: "Games" = field(compare=False)
+    """A record of each game, for pandas."""
 
     @property
     def stopped_early(self) -> bool:

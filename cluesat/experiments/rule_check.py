@@ -85,6 +85,7 @@ class RuleCheck:
     rule: str
     level: str
     positions: int
+    """How many positions were read."""
     marks_gained: int
     """The marks that the level has with the rule, and lacks without it."""
     marks_missed: int
@@ -92,6 +93,7 @@ class RuleCheck:
     marks_made: int
     """How many marks bear the rule's own name, each counted once."""
     counterexample: Counterexample | None
+    """A small position in which the rule makes a wrong mark, or None."""
 
     @property
     def sound(self) -> bool:

@@ -33,6 +33,7 @@ class Action:
     """One step of a turn. `ask` and `accuse` have `cards`, `show` a `card`, and `move` a room or square `to`."""
 
     kind: str
+    """One of "ask", "show", "accuse", "end", "roll", "passage", "stay", "move" and "forfeit"."""
     cards: tuple[str, ...] | None
     card: str | None
     to: Spot | None
@@ -110,6 +111,7 @@ class Turn(NamedTuple):
     """The turn that is being played, or the last one of a game that is over."""
 
     player: str
+    """The name of the player whose turn it is."""
     kinds: tuple[str, ...]
     """The kinds of action that may come next."""
     walk: Walk | None = None

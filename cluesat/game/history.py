@@ -111,6 +111,7 @@ class Walk(NamedTuple):
     player: str
     start: Spot
     dice: tuple[int, ...]
+    """The two dice, or nothing for a passage or a stay."""
     end: Spot
 
     @property

@@ -188,10 +188,12 @@ class State:
 
     @property
     def over(self) -> bool:
+        """Whether the game has ended."""
         return self._turn.kinds == GAME_OVER
 
     @property
     def winner(self) -> int | None:
+        """The winner's seat, or None."""
         return self._winner
 
     @property
@@ -222,18 +224,22 @@ class State:
 
     @property
     def envelope(self) -> Cards:
+        """The true envelope."""
         return self._origin.deal.envelope
 
     @property
     def hands(self) -> tuple[tuple[str, ...], ...]:
+        """The true hand of each seat."""
         return self._origin.deal.hands
 
     @property
     def turn(self) -> Turn:
+        """The turn under way, with every card that was shown in it."""
         return self._turn
 
     @property
     def history(self) -> History:
+        """The deal and all the events, with every card that was shown."""
         turns = (*self._played, self._turn)
         walks = tuple(turn.walk for turn in turns if turn.walk)
         return replace(self._origin, turns=tuple(turn.events for turn in turns), walks=walks)

@@ -94,6 +94,7 @@ class Deck:
     headings: tuple[str, ...]
     """The name of each category."""
     categories: tuple[Cards, ...]
+    """The cards of each category, in order."""
     edition: str | None
 
     def __init__(
@@ -172,6 +173,7 @@ class Deck:
 
     @cached_property
     def cards(self) -> Cards:
+        """All the cards, category by category."""
         return sum(self.categories, ())
 
     @cached_property
@@ -338,6 +340,7 @@ class Table:
 
     @cached_property
     def question_size(self) -> int:
+        """How many cards a question names."""
         return self.questions or len(self.deck.categories)
 
     @cached_property

@@ -117,6 +117,7 @@ class Answer:
 
     player: str | None
     shows: bool
+    """True if they showed a card or said yes, and False if they passed."""
     card: str | None = None
 
 
@@ -226,8 +227,11 @@ class Accusation(_Naming):
 
     _type = "accusation"
     by: str
+    """The player who accuses."""
     cards: Named
+    """One card of each category. None stands for a card that was not caught."""
     correct: bool
+    """Whether they are the envelope's."""
 
     if TYPE_CHECKING:
 

@@ -43,7 +43,9 @@ class Seat:
     """
 
     name: str
+    """This player's name."""
     notebook: Notebook
+    """What this player has seen and deduced. Read it, and do not record in it."""
     random: Random
     """The seat's own seeded generator. A player that uses no other plays the same game every time."""
     room: str | None = None

@@ -89,6 +89,7 @@ class Advice:
 
     bits_now: float
     suggestions: tuple[Question, ...]
+    """The questions that teach most by the odds alone, best first."""
     accuse: Cards | None = None
     """The envelope, only if it is proved."""
     exact: bool = True

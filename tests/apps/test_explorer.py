@@ -20,10 +20,48 @@ def test_what_ifs_leave_the_source_alone_and_each_seat_keeps_its_own():
     app, tried = Explorer(game), f"try 2 envelope has {game.envelope[0]}"
     assert app.position(shown_after(app, tried, "sit 2").viewpoint).game == game.notebook(2).game
     shown = shown_after(app, tried, "sit 2", tried, "undo", "sit 1")
-    assert (shown.real_events, len(shown.timeline.lines), len(shown.viewpoint.what_ifs)) == (2, 3, 1)
+    assert (shown.changed_events, len(shown.timeline.lines), len(shown.viewpoint.what_ifs)) == (
+        (3,),
+        game.notebook(1).turn + 1,
+        1,
+    )
     undone = shown_after(app, tried, "undo")
     assert (undone.event, undone.viewpoint) == (2, START)
     assert app.position(START).game == game.notebook(1).game
+
+
+@pytest.mark.parametrize(
+    ("command", "edit", "changed"),
+    [
+        ("change 1 ann green wrench kitchen cat kitchen", ("replace", 1, "ann green wrench kitchen cat kitchen"), (1,)),
+        ("remove 3", ("remove", 3), ()),
+        ("try 0 What if Bob had Lounge?", ("insert", 1, "Bob has Lounge"), (1,)),
+        ("try 9 what if Bob had shown Lounge?", ("replace", 7, "cat green candlestick lounge bob lounge"), (7,)),
+        (
+            "try 2 What if Dan had shown me the revolver instead?",
+            ("replace", 9, "ann mustard revo hall dan revo"),
+            (9,),
+        ),
+        ("change 2 Dan had shown Revolver", ("replace", 2, "bob white revolver lounge dan revolver"), (2,)),
+    ],
+)
+def test_a_what_if_keeps_the_later_events_and_says_what_changed(command, edit, changed):
+    app, real, tried = Explorer(FRIDAY), cluesat.load(FRIDAY), cluesat.load(FRIDAY)
+    getattr(tried, edit[0])(*edit[1:])
+    shown = shown_after(app, command)
+    assert (app.position(shown.viewpoint).game, shown.changed_events, shown.event) == (tried.game, changed, tried.turn)
+    assert app.comparison(shown.viewpoint, "perfect", tried.turn).to_dict() == real.compare(tried).to_dict()
+    assert_plain(app.take(f"changes perfect {tried.turn}", shown.viewpoint))
+    if edit[1] > 1:
+        assert not app.comparison(shown.viewpoint, "perfect", edit[1] - 2).chances
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [("what if Bob had shown Rope?", "Bob showed a card in no event"), ("what if Cat had shown Rope?", "no deal fits")],
+)
+def test_a_what_if_that_cannot_have_happened_says_why(line, cause):
+    assert cause in Explorer(FRIDAY).take(f"try 9 {line}").parts[0].message
 
 
 def test_undo_goes_back_over_all_the_events_of_a_line():

@@ -143,7 +143,7 @@ def test_a_question_about_a_file_that_was_edited_gets_the_new_position_and_no_an
         [],
         {"seat": 2},
         {"seat": "1"},
-        *({"what_ifs": [{"seat": 1, "after": n, "line": "bob has green"}]} for n in (-5, 1)),
+        *({"what_ifs": [{"seat": 1, "edit": "insert", "number": n, "line": "bob has green"}]} for n in (-5, 2)),
     ],
 )
 def test_a_position_that_cannot_be_is_refused(ask, data):

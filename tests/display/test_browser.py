@@ -1,5 +1,10 @@
 import re
+import subprocess
+import sys
 
+import nbclient
+import nbconvert
+import nbformat
 import pytest
 from playwright.sync_api import expect
 
@@ -110,7 +115,7 @@ def test_the_widget_in_jupyterlab(lab, page):
         line.press("Enter")
         expect(first.get_by_role("alert")).to_contain_text(refusal)
         assert_shows(first, before)
-    claim, finding = first.get_by_label("A claim to ask about"), first.locator(".cs-finding")
+    claim, finding = first.get_by_label("A claim to ask about"), first.locator(".cs-finding").last
     claim.fill("envelope has Green or Wrnech")
     claim.press("Enter")
     expect(first.get_by_role("alert")).to_contain_text("column 23")
@@ -126,8 +131,9 @@ def test_the_widget_in_jupyterlab(lab, page):
     assert_shows(first, before)
     line.fill("dan has lounge")
     line.press("Enter")
-    (after := before.copy()).record("Dan has Lounge")
+    (after := cluesat.load(TWO_CLUES, "clauses")).insert(5, "Dan has Lounge")
     assert_shows(first, after)
+    expect(first.locator("td.cs-changed")).to_have_count(len(cluesat.load(TWO_CLUES, "clauses").compare(after).marks))
     wait_for(lambda: cluesat.load(home / "taken.clue").events == after.events)
     first.get_by_role("button", name="Undo").click()
     assert_shows(first, before)
@@ -142,7 +148,8 @@ def test_the_widget_in_jupyterlab(lab, page):
     expect(line).to_have_value("still typing")
     cell(first, after, "Plum", "Ann").click()
     page.keyboard.press("Control+s")
-    wait_for(lambda: any("Explorer of" in path.read_text() for path in home.glob("*.ipynb")))
+    expect(page.locator("[class^=cs-still]").first).to_be_hidden()
+    wait_for(lambda: any(f"after event {after.turn}" in path.read_text() for path in home.glob("*.ipynb")))
 
     game = cluesat.simulate(4)
     assert_shows(second, game.notebook(1).at(6))
@@ -153,6 +160,32 @@ def test_the_widget_in_jupyterlab(lab, page):
     for card in game.envelope:
         assert "cs-true" in cell(second, before, card, "envelope").get_attribute("class")
     assert (second.locator(".cs-true").count(), first.locator(".cs-true").count()) == (21, 0)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("release", ["7.7.1", None], ids=["as in Colab", "as installed"])
+def test_the_widgets_are_shown_with_either_ipywidgets_and_a_converted_file_has_their_grids(release, page, tmp_path):
+    if release:
+        packages = [f"ipywidgets=={release}", "ipython_genutils"]
+        subprocess.run(
+            [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "-t", tmp_path, *packages], check=True
+        )
+    cells = [
+        f"import cluesat, ipywidgets\nassert ipywidgets.__version__.startswith({release or '8'!r})",
+        f"view = cluesat.explore({str(TWO_CLUES)!r}, level='clauses', compare='perfect', turn=1)\nview",
+        "cluesat.practice(seed=5)",
+        "view.turn = 99",
+    ]
+    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
+    nbclient.NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
+    models = notebook.metadata.pop("widgets")["application/vnd.jupyter.widget-state+json"]["state"]
+    for shown_widget in notebook.cells[1:3]:
+        view = shown_widget.outputs[0].data["application/vnd.jupyter.widget-view+json"]
+        assert "render" in models[view["model_id"]]["state"]["_esm"]
+    page.set_content(nbconvert.HTMLExporter(template_name="basic").from_notebook_node(notebook)[0])
+    expect(page.locator(".cs-sheet:visible")).to_have_count(3)
+    differing = cluesat.load(TWO_CLUES, "clauses").compare("perfect").marks
+    assert page.locator(".cs-changed").count() == 2 * len(differing) > 0
 
 
 @pytest.mark.slow

@@ -6,7 +6,6 @@ import pytest
 
 import cluesat
 from cluesat import extras
-from cluesat.apps.explorer import all_answers
 from cluesat.display.web import explorer_page
 from tests.games import FRIDAY
 
@@ -65,7 +64,7 @@ def test_explore_refuses_what_is_not_there(arguments):
 @pytest.mark.slow
 def test_the_page_of_a_long_six_player_game_is_under_a_megabyte():
     game = cluesat.simulate(1, "basic", players=6).notebook(2).at(40).game
-    assert len(explorer_page(all_answers(game)).encode()) < 1e6
+    assert len(explorer_page(game).encode()) < 1e6
 
 
 def test_a_page_holds_no_control_character_or_lone_surrogate_of_a_name():
@@ -74,6 +73,14 @@ def test_a_page_holds_no_control_character_or_lone_surrogate_of_a_name():
         names, title=names[1], edition=cluesat.Deck(["s\udfff", "t"], ["w", "x"], ["r", "q"])
     )
     notebook.record(cluesat.Has(names[2], "s\udfff"))
-    page = explorer_page(all_answers(notebook.game))
+    page = explorer_page(notebook.game)
     assert not set(page) & set("\x1b\u202e\ud800\udfff\x85")
     assert "B\\u202e" in page.partition("<h1>")[2]
+
+
+def test_a_notebook_gives_the_page_that_export_writes(cli, tmp_path):
+    notebook = cluesat.load(FRIDAY)
+    notebook.save(file := tmp_path / "page.HTML")
+    assert (
+        file.read_text(encoding="utf-8") == cluesat.dumps(notebook, "html") == cli("export", FRIDAY, "--to", "html").out
+    )

@@ -12,6 +12,7 @@ export default {
       position: () => model.get("_position"),
       turn: () => model.get("turn"),
       level: () => model.get("level"),
+      compare: () => model.get("compare"),
       move(change) {
         for (const [name, value] of Object.entries(change)) model.set(name, value);
         model.save_changes();
@@ -21,6 +22,7 @@ export default {
     model.on("change:_position", explorer.load);
     model.on("change:turn", explorer.update);
     model.on("change:level", explorer.update);
+    model.on("change:compare", explorer.update);
     return end;
   },
 };

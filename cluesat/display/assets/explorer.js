@@ -17,7 +17,7 @@ export function mountExplorer(root, source) {
   const when = make("output");
   const play = button("Play", togglePlaying);
   const level = make("select", { onchange: () => source.move({ level: level.value }) });
-  const other = make("select", { onchange: update });
+  const other = make("select", { onchange: () => source.move({ compare: other.value }) });
   const seat = make("select", { onchange: () => act(() => `sit ${seat.value}`) });
   const showOdds = make("input", { type: "checkbox", onchange: update });
   const reveal = make("input", { type: "checkbox", onchange: update });
@@ -29,15 +29,20 @@ export function mountExplorer(root, source) {
   const verdict = make("p");
   const events = make("ol", { className: "cs-log", tabIndex: 0, ariaLabel: "Events" });
   const line = textBox({ ariaLabel: "An event to try" });
+  const edit = make("select", { ariaLabel: "Where to try it", onchange: offerLine });
+  const remove = button("Remove", () => act(() => `remove ${turnNow()}`));
   const claimBox = textBox({ ariaLabel: "A claim to ask about", placeholder: "Is it possible that… (and, or, not)" });
   const undo = button("Undo", () => act(() => "undo"));
   const forms = make("div", { hidden: !source.live },
-    form(tryLine, line, make("button", {}, "Try"), undo),
+    make("p", { className: "cs-title" }, "What if…"),
+    make("div", { className: "cs-row" }, edit, remove, undo),
+    form(tryLine, line, make("button", {}, "Try")),
     form(askClaim, claimBox, make("button", {}, "Ask")));
   const error = errorLine();
   const waiting = make("span", { className: "cs-waiting", hidden: true }, "Waiting for Python…");
   const finding = make("div", { className: "cs-finding", ariaLive: "polite" });
   const oddsTables = make("div");
+  const changes = make("div", { className: "cs-finding cs-changes", ariaLive: "polite" });
 
   root.className = "cluesat cs-live cs-explorer";
   root.replaceChildren(
@@ -51,7 +56,7 @@ export function mountExplorer(root, source) {
     make("div", { className: "cs-columns" },
       make("div", { className: "cs-main" }, whose, latest, sheet.element, legend, compared, verdict),
       make("div", { className: "cs-side" },
-        make("p", { className: "cs-title" }, "Events"), events, forms, error, finding, panel.element, oddsTables,
+        make("p", { className: "cs-title" }, "Events"), events, forms, error, changes, finding, panel.element, oddsTables,
         make("p", { className: "cs-note" }, "Choose a cell for its reason. Page Up and Page Down change the event."))));
 
   let position = source.position();
@@ -63,6 +68,10 @@ export function mountExplorer(root, source) {
   let oddsByEvent = new Map();
   /** @type {Map<number, Reason | undefined>} */
   let findings = new Map();
+  /** @type {Map<string, Reason | undefined>} How the real game differs, by level and event. */
+  let changesBy = new Map();
+  const changesKey = () => `${source.level()} ${turnNow()}`;
+  let offered = "";
   let claim = "";
   let turnShown = -1;
   let requests = 0;
@@ -95,6 +104,7 @@ export function mountExplorer(root, source) {
     position = source.position();
     oddsByEvent = new Map();
     findings = new Map();
+    changesBy = new Map();
     sheet.load(position.sheet);
     events.replaceChildren(...position.events.map(eventItem));
     events.hidden = !position.events.length;
@@ -124,6 +134,7 @@ export function mountExplorer(root, source) {
     const gaps = looks.map((_, cell) => Number(knows(source.level(), cell)) - Number(knows(other.value || source.level(), cell)));
     sheet.mark("cs-differs", (cell) => gaps[cell] !== 0);
     sheet.mark("cs-premise", (cell) => reason?.cells.includes(cell) ?? false);
+    sheet.mark("cs-changed", (cell) => changesBy.get(changesKey())?.cells.includes(cell) ?? false);
     sheet.mark("cs-true", (cell) => reveal.checked && Boolean(position.truth?.[cell]));
     compared.textContent = other.value && comparison(gaps.reduce((sum, gap) => sum + gap, 0));
   }
@@ -138,18 +149,20 @@ export function mountExplorer(root, source) {
   function paint() {
     const turn = turnNow();
     const levelHistory = position.levels[source.level()];
+    other.value = source.compare();
     paintCells();
     [...events.children].forEach((item, at) => {
       item.ariaCurrent = String(at + 1 === turn);
       item.classList.toggle("cs-later", at >= turn);
-      item.classList.toggle("cs-tried", at >= (position.real ?? Infinity));
+      item.classList.toggle("cs-tried", position.changed?.includes(at + 1) ?? false);
       item.classList.toggle("cs-premise", (reason ?? findings.get(turn))?.events.includes(at + 1) ?? false);
     });
     slider.value = String(turn);
     level.value = source.level();
     when.textContent = turn ? `Event ${turn} of ${position.events.length}` : "The set-up";
     latest.textContent = position.events[turn - 1] ?? "Before the first event";
-    line.placeholder = `What if, as event ${turn + 1}…`;
+    line.placeholder = "An event, or: what if Bob had shown the Rope?";
+    changes.innerHTML = changesBy.get(changesKey())?.html ?? "";
     legend.innerHTML = levelHistory.legend;
     verdict.textContent = levelHistory.verdicts[turn];
     const found = findings.get(turn)?.html ?? "";
@@ -187,12 +200,13 @@ export function mountExplorer(root, source) {
     while (isStale) {
       isStale = false;
       const turn = turnNow();
-      const [known, answered] = [oddsByEvent, findings];
+      const [known, answered, differing, key] = [oddsByEvent, findings, changesBy, changesKey()];
       const found = chosen === null ? undefined : (await ask(`why ${levelFor(chosen)} ${turn} ${chosen}`)).reason;
       if (isStale) continue;
       reason = found;
       showReason();
       paint();
+      if (position.changed && !differing.get(key)) differing.set(key, (await ask(`changes ${key}`)).reason);
       if (showOdds.checked && !known.get(turn)) known.set(turn, (await ask(`odds ${turn}`)).eventOdds);
       if (claim && !answered.get(turn)) answered.set(turn, (await ask(`query ${turn} ${claim}`)).reason);
       paint();
@@ -203,6 +217,7 @@ export function mountExplorer(root, source) {
   function update() {
     if (turnShown !== turnNow()) error.textContent = "";
     turnShown = turnNow();
+    offerEdits();
     reason = undefined;
     if (chosen !== null) panel.show("Why", make("p", { className: "cs-note" }, "Working it out…"));
     paint();
@@ -231,10 +246,32 @@ export function mountExplorer(root, source) {
     });
   }
 
+  /** Offer the edits that can be made at the event on show. */
+  function offerEdits() {
+    const turn = turnNow();
+    /** @type {[string, string][]} */
+    const change = turn ? [["change", `Change event ${turn}`]] : [];
+    offer(edit, [["try", turn ? `Add after event ${turn}` : "Add at the start"], ...change]);
+    remove.textContent = `Remove event ${turn}`;
+    remove.hidden = !turn;
+    offerLine();
+  }
+
+  /** Put the event that is to be changed into the box, unless something has been typed there. */
+  function offerLine() {
+    if (line.value && line.value !== offered) return;
+    line.value = offered = edit.value === "change" ? position.events[turnNow() - 1] : "";
+  }
+
   function tryLine() {
-    const typed = line.value.trim();
+    const [typed, verb] = [line.value.trim(), edit.value];
     line.value = "";
-    if (typed) act(() => `try ${turnNow()} ${typed}`, () => (line.value ||= typed));
+    edit.value = "try";
+    const restore = () => {
+      line.value ||= typed;
+      edit.value = verb;
+    };
+    if (typed) act(() => `${verb} ${turnNow()} ${typed}`, restore);
   }
 
   /** Ask about the typed claim. It is asked again at each event, until an empty claim is submitted. */
@@ -281,12 +318,13 @@ export function mountExplorer(root, source) {
  * @param {{position: Position, revision?: string, turn: number, live: boolean, ask: Ask}} start
  */
 export function mountStandaloneExplorer(root, { position, revision, turn, live, ask }) {
-  const shown = { position, revision, turn, level: "perfect" };
+  const shown = { position, revision, turn, level: "perfect", compare: "" };
   const explorer = mountExplorer(root, {
     live,
     position: () => shown.position,
     turn: () => shown.turn,
     level: () => shown.level,
+    compare: () => shown.compare,
     move(change) {
       Object.assign(shown, change);
       explorer.update();

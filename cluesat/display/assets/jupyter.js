@@ -14,6 +14,8 @@ let viewsOpen = 0;
  */
 export function createView(el, model) {
   const root = el.appendChild(make("div"));
+  // Under the widget stands a plain copy of its grid, for a file that is read without Python. A live view hides it.
+  el.append(make("style", {}, `.${model.get("_still")} { display: none; }`));
   const ended = new AbortController();
   const routeKey = (/** @type {KeyboardEvent} */ event) => {
     const isForJupyter = (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "s";

@@ -132,7 +132,8 @@ interface Position {
   /** The seat and the what-ifs. Python keeps neither, so this goes back as the `data` of each command. */
   viewpoint?: unknown;
   undo?: boolean;
-  real?: number;
+  /** The events that the real game does not have. It is null for the real game itself. */
+  changed?: number[] | null;
   seats?: string[];
   seat?: number;
   truth?: boolean[];
@@ -147,7 +148,9 @@ interface ExplorerSource {
   position(): Position;
   turn(): number;
   level(): string;
-  move(change: { turn?: number; level?: string }): void;
+  /** The level to compare with, or an empty string. */
+  compare(): string;
+  move(change: { turn?: number; level?: string; compare?: string }): void;
   ask: Ask;
 }
 

@@ -1,13 +1,13 @@
 import pytest
 
 import cluesat
-from cluesat.apps.comparison import Comparison
+from cluesat.apps.contest import Contest
 from tests.games import bridge_to
 
 
 @pytest.mark.parametrize("rival", [None, "counting"])
 def test_the_lab_gives_the_figures_of_bench(rival):
-    comparison = Comparison(["basic", "perfect"], 3, rival, seed=4)
+    comparison = Contest(["basic", "perfect"], 3, rival, seed=4)
     for _ in range(20):
         comparison.play_a_deal()
     rows = cluesat.bench("basic,perfect", players=3, against=rival, games=60 if rival else 20, seed=4, jobs=1).rows

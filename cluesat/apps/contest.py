@@ -45,7 +45,7 @@ class Standings:
     is_done: bool
 
 
-class Comparison:
+class Contest:
     """Measures the turns that a table of each player takes or, with a rival, each player's wins from every seat."""
 
     def __init__(self, players: Sequence[str], seats: int, rival: str | None, seed: int) -> None:
