@@ -70,6 +70,16 @@ PLAIN_TYPES = {
     "Named": "tuple[str | None, ...]",
     "Interval": "tuple[float, float]",
     "Spot": "str",
+    "Clause": "list[int]",
+    "Floats": "numpy.ndarray",
+    "Deals": "numpy.ndarray",
+    "Operator": "Literal['and', 'or', 'not']",
+    "Sizes": "Iterable[int | None] | Mapping[str, int | None] | str",
+    "Piles": "Mapping[str, int]",
+    "Replies": "str | Path | Mapping[str, str | None] | Iterable[dict] | Callable[[str], str]",
+    "Rules": "str | Rule | Iterable[str | Rule]",
+    "Progress": "Callable[[int, int], object]",
+    "OwnFunction": "Callable[[Notebook], Iterable[Has | Lacks]]",
     "Value": "Literal['yes', 'no', 'unknown']",
     "Dummies": "Iterable[str | int]",
     "GameData": "str | bytes | dict",
@@ -122,7 +132,7 @@ def paragraphs(docstring, with_examples=True):
         elif heading in ("Args:", "Raises:", "Attributes:"):
             entries = (" ".join(entry.split()).partition(": ") for entry in re.split(r"\n(?=    \S)", body))
             start = "Raises " if heading == "Raises:" else ""
-            yield "\n".join(f"- {start}`{name}`: {text}" for name, _, text in entries)
+            yield "\n".join(f"- {start}`{name.replace('TooHard', 'ClueError')}`: {text}" for name, _, text in entries)
         else:
             yield block
 
@@ -163,7 +173,7 @@ def class_entry(name, public):
         entry.append(signature(name, public, made))
     entry += paragraphs("\n\n".join(filter(None, [docstring, after])), name in MADE_BY_USERS)
     rows = [
-        f"- `{field}{kind and ': '}{kind}`{text and ' — '}{' '.join(text.split())}"
+        f"- `{field}{kind and ': '}{kind}`{text and '. '}{' '.join(text.split())}"
         for field, kind, text in values
         if field[0] != "_" and field not in hidden
     ]

@@ -1,4 +1,7 @@
-"""Every example in the README and the docs is run. A `console` block, which starts a server, is the exception."""
+"""Every example in the README and the docs is run.
+
+A `console` block, which starts a server or a long run, is the exception. `test_docstrings.py` runs the reference's.
+"""
 
 import re
 import shlex
@@ -8,6 +11,7 @@ import sys
 import pytest
 
 import cluesat
+from docs import make_reference
 from tests.games import ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -21,7 +25,7 @@ def test_the_examples_run(page, cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", list(sys.path))
     for kind, text in re.findall(r"^```(\w*)\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.S):
-        assert kind in ("sh", "python", "clue", "json", "console", "text")
+        assert kind in ("sh", "python", "clue", "json", "console", "text", "py", "pycon")
         if kind == "python":
             exec(text, {"__name__": "__main__"})
         elif kind in ("clue", "json"):
@@ -51,8 +55,20 @@ def test_the_source_files_that_a_page_names_exist(page):
         assert (ROOT / path).exists() or (ROOT / "cluesat" / path).exists(), path
 
 
-def test_the_reference_has_every_public_name():
-    words = set(
-        re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", (ROOT / "docs/library.md").read_text(encoding="utf-8"))))
-    )
-    assert set(cluesat.__all__) <= words
+def test_the_reference_is_made_from_the_docstrings_of_every_public_name():
+    assert sorted([*" ".join(make_reference.SECTIONS.values()).split(), *make_reference.ALIASES]) == cluesat.__all__
+    assert make_reference.PAGE.read_text(encoding="utf-8") == make_reference.page(), "Run python -m docs.make_reference"
+
+
+@pytest.mark.parametrize(
+    ("page", "start", "command"),
+    [
+        ("docs/tutorial.md", "   Ann", ("solve", ROOT / "examples/tutorial.clue", "--turn", 2)),
+        pytest.param("README.md", "player", ("bench", "--jobs", 1), marks=pytest.mark.slow),
+    ],
+)
+def test_a_page_shows_what_its_command_prints(cli, page, start, command):
+    shown = re.search(rf"```text\n( *{start}.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.S)[1]
+    printed = {line.rstrip() for line in cli(*command).out.splitlines()}
+    # CP-SAT's deals, and so the games of `smart`, may differ with its version and the machine.
+    assert {line for line in shown.splitlines() if not line.startswith("smart")} <= printed
