@@ -223,15 +223,25 @@ def notebook_html(sheet: Sheet, changed: Collection[tuple[str, str]] | None = No
 # Two notebooks
 
 
-MOST_CHANCES_LISTED = 8
+MOST_CHANGES_LISTED = 8
 LEAST_CHANGE_LISTED = 0.005
 
 
 def comparison_html(comparison: "Comparison") -> Html:
     changes = changes_of(comparison)
     cells = {(change.card, change.place) for change in changes.marks}
-    sides = (tag("div", notebook_html(sheet_of(side), cells)) for side in (comparison.before, comparison.after))
+    pairs = (comparison.before, comparison.after), (comparison.after, comparison.before)
+    sides = (tag("div", notebook_html(sheet_of(own), cells), _events_only_in(own, other)) for own, other in pairs)
     return joined([tag("div.cs-side-by-side", sides), changes_html(changes, ("left", "right"))])
+
+
+def _events_only_in(own: Notebook, other: Notebook) -> Content:
+    others = set(other.events)
+    numbers = [number for number, event in enumerate(own.events, 1) if event not in others]
+    lines = [tag("li", own.line(number), value=number) for number in numbers[:MOST_CHANGES_LISTED]]
+    return (
+        [tag("p.cs-title", "Only on this side"), tag("ol", lines), _more(len(numbers) - len(lines))] if lines else None
+    )
 
 
 def changes_html(changes: ChangeSummary, sides: tuple[str, str]) -> Html:
@@ -252,7 +262,7 @@ def changes_html(changes: ChangeSummary, sides: tuple[str, str]) -> Html:
     if changes.why_no_odds:
         return joined([marks, tag("p.cs-note", f"{capital(changes.why_no_odds)}.")])
     moved = [change for change in changes.envelope if abs(change.after - change.before) >= LEAST_CHANGE_LISTED]
-    rows: Rows = [[card, chance(before), chance(after)] for card, _, before, after in moved[:MOST_CHANCES_LISTED]]
+    rows: Rows = [[card, chance(before), chance(after)] for card, _, before, after in moved[:MOST_CHANGES_LISTED]]
     title = f"The {odds_kind(changes.exact)} of being in the envelope"
     return joined([marks, figures_html(Figures(title, ["card", *sides], rows)) if rows else None])
 
