@@ -14,7 +14,7 @@ class ClueError(Exception):
 class InputError(ClueError):
     """Input that cannot be read, or that breaks a rule of the format or the game.
 
-    `field` names the part of the input at fault, so that a reader can point to its line or JSON path.
+    The message names the line or the JSON path at fault. `field` is how cluesat's readers find that, and is often empty.
     """
 
     def __init__(self, message: str, field: str = "") -> None:

@@ -18,12 +18,12 @@ A **notebook** is a detective's sheet, with a row for each card and a column for
 opens one from a file, and `Notebook.new` starts an empty one. Nearly everything else takes a notebook. The
 [tutorial](tutorial.md) and the guide to [embedding](embedding.md) show how the pieces fit.
 
-Every name below is imported from `cluesat`, and nothing else is public. This page is made from the docstrings, so
+Every name below is imported from `cluesat`, and what is not listed is not public. This page is made from the docstrings, so
 `help()` says the same.
 
-An `Event` is any of the classes under [Events](#events) but `Answer` and `Query`. A `Claim` is an event, a `Query`, a
-line of text, or the dict of an event's JSON. An `Entrant` is a [spec](comparing.md#choose-the-players), a `RuleSet`, or
-a subclass of `Player`.
+An `Event` is any of the classes under [Events](#events) but `Answer` and `Query`. Every event has the methods `seen_by`
+and `to_dict`, which are listed under `Suggestion`. A `Claim` is an event, a `Query`, a line of text, or the dict of an
+event's JSON. An `Entrant` is a [spec](comparing.md#choose-the-players), a `RuleSet`, or a subclass of `Player`.
 """
 ALIASES = ("Event", "Claim")
 SECTIONS = {
@@ -61,7 +61,7 @@ INTERNAL = {
 """The members that other modules of the package use, and that users should not."""
 MADE_BY_USERS = {"Notebook", "RuleSet", "Deck", "Action", "Answer", *SECTIONS["Events"].split()} - {"Query"}
 """These classes are shown with their constructors."""
-SHARED_BY = {"Suggestion": "caught all_caught seen_by to_dict"}
+SHARED_BY = {"Suggestion": "caught all_caught seen_by to_dict", "Explanation": "to_dict", "Disproof": "to_dict"}
 """These inherited members are shown too."""
 PLAIN_TYPES = {
     "Whole": "int",

@@ -13,7 +13,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from cluesat.apps.editor import Editor, GameFile, History
+from cluesat.apps.editor import Editor, GameFile, UndoHistory
 from cluesat.apps.offers import Offer, conflict_of, keyed, listed_offers, offers_for, quick_keys
 from cluesat.apps.protocol import Commands, Draft, Help, Prompt, Refusal, Remark, Reply, check_line, command
 from cluesat.apps.review import review_of
@@ -126,7 +126,7 @@ MakeOverview = Callable[[Notebook, str | None, Sequence[News]], object]
 class Memory:
     """All that the companion remembers between two lines and does not save in the file."""
 
-    history: History = field(default_factory=History)
+    history: UndoHistory = field(default_factory=UndoHistory)
     room: str | None = None
     """The room to advise for, or None for any."""
     held: str = ""

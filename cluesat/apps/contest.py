@@ -34,7 +34,7 @@ class PlayerRow(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Standings:
+class ContestSoFar:
     """The comparison so far."""
 
     rows: tuple[PlayerRow, ...]
@@ -84,7 +84,7 @@ class Contest:
         tables = ([player if other == seat else self._rival for other in seats] for seat in seats)
         return sum(simulate(self._seed, table, deal=deal).winner == seat for seat, table in enumerate(tables, 1))
 
-    def standings(self) -> Standings:
+    def standings(self) -> ContestSoFar:
         most, deals = self._most, self._sums[0].deals
         figures = [
             Figure(one.mean, one.share_interval() if self._rival else one.interval(1, most)) for one in self._sums
@@ -92,4 +92,4 @@ class Contest:
         surprise = 1 if self._rival else max(one.mean for one in self._sums)
         gains = [Figure(one.mean, one.sequence(-most, most, RISK, surprise)) for one in self._gains]
         rows = tuple(map(PlayerRow, self._players, figures, [None, *gains]))
-        return Standings(rows, deals, self._seats, self._rival, self._seed, deals >= MOST_DEALS)
+        return ContestSoFar(rows, deals, self._seats, self._rival, self._seed, deals >= MOST_DEALS)

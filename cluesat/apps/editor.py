@@ -2,7 +2,7 @@
 
 A `GameFile` is one version of a file, as a game and its text. An `Editor` holds the current version and its notebook.
 It has no rules of its own for an edit: it asks a copy of the `Notebook` to make the edit, and then changes the text
-to match. To undo, it applies a `Patch` to the text, since a change may also be a comment or a new set-up. Its `History`
+to match. To undo, it applies a `Patch` to the text, since a change may also be a comment or a new set-up. Its `UndoHistory`
 is only those patches, so a page can keep it and hand it to another editor of the same file.
 """
 
@@ -125,7 +125,7 @@ def _shared_at_start(some: Iterable[str], others: Iterable[str]) -> int:
 
 
 @dataclass(frozen=True)
-class History:
+class UndoHistory:
     """The patches that undo and redo would apply. The last of each list is applied first."""
 
     undo: tuple[Patch, ...] = ()
@@ -148,7 +148,7 @@ class Editor:
         self.notebook = _notebook_of(file.game)
         self.file = file
         self.journal.text = text
-        self.history = History()
+        self.history = UndoHistory()
         self._cache: dict[str, GameFile] = {}
         """Recent versions of the file by their text, so that undo and redo need not parse them again."""
 
@@ -195,7 +195,7 @@ class Editor:
         undo, redo = self.history.undo, self.history.redo
         earlier = self._patched(undo[-1]) if undo else self._without_last_line()
         forward = self._save(earlier, self.notebook_for(earlier.game))
-        self.history = History(undo[:-1], (*redo, forward))
+        self.history = UndoHistory(undo[:-1], (*redo, forward))
 
     def redo(self) -> None:
         """Make again the change that was last taken back."""
@@ -204,7 +204,7 @@ class Editor:
             raise InputError("there is nothing to redo")
         later = self._patched(redo[-1])
         back = self._save(later, self.notebook_for(later.game))
-        self.history = History((*undo, back), redo[:-1])
+        self.history = UndoHistory((*undo, back), redo[:-1])
 
     def _without_last_line(self) -> GameFile:
         # After an edit, only the text still says which events share a line.
@@ -216,13 +216,13 @@ class Editor:
         """Return the version that a patch leads to. If the patch does not fit, forget the history and raise."""
         text = patch.applied_to(self.file.text)
         if revision_of(text) != patch.revision:
-            self.history = History()
+            self.history = UndoHistory()
             raise InputError("the list of changes does not fit this file, so it is forgotten. The game is as it was")
         return self._cache.get(text) or GameFile.read(self.journal, text)
 
     def _commit(self, file: GameFile, notebook: Notebook) -> None:
         back = self._save(file, notebook)
-        self.history = History((*self.history.undo, back))
+        self.history = UndoHistory((*self.history.undo, back))
 
     def _save(self, file: GameFile, notebook: Notebook) -> Patch:
         """Save a version of the file and make it the current one. Return the patch that would take that back."""

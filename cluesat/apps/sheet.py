@@ -83,6 +83,7 @@ class Sheet:
     """How many different cards a question names, or None if it names one of each category."""
     answering: str
     dummies: tuple[str, ...]
+    has_own_rules: bool
 
     def is_new(self, cell: Cell) -> bool:
         """Tell whether the last event made this mark."""
@@ -173,6 +174,7 @@ def sheet_of(notebook: Notebook, with_reasons: bool = True) -> Sheet:
         questions=game.table.questions,
         answering=game.table.answering,
         dummies=game.table.dummies,
+        has_own_rules=bool(notebook.rules.own),
     )
 
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from cluesat.apps.companion import Companion, Memory, cards_seen, examples_for, overview_of, winner_of
-from cluesat.apps.editor import History, revision_of
+from cluesat.apps.editor import UndoHistory, revision_of
 from cluesat.apps.offers import CorrectionDialog, conflict_of, contradiction_in, listed_offers, offers_for
 from cluesat.apps.protocol import Commands, Help, Refusal, Reply, command
 from cluesat.apps.setup import SetUpForm, corrected_set_up, form_of
@@ -78,7 +78,7 @@ def _trimmed(state: TableState) -> TableState:
         undo, redo = state.memory.history.undo, state.memory.history.redo
         if not undo and not redo:
             return TableState(state.revision)
-        nearer_half = History(undo[(len(undo) + 1) // 2 :], redo[(len(redo) + 1) // 2 :])
+        nearer_half = UndoHistory(undo[(len(undo) + 1) // 2 :], redo[(len(redo) + 1) // 2 :])
         state = replace(state, memory=replace(state.memory, history=nearer_half))
     return state
 

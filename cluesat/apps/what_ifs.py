@@ -1,8 +1,8 @@
 """What-ifs: edits that are tried on a copy of a game, and how the result lines up with the real game."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from typing import Literal
 
@@ -10,14 +10,23 @@ from cluesat.deduction.notebook import Notebook
 from cluesat.errors import InputError
 from cluesat.model.events import Answer, Event, Suggestion
 from cluesat.model.words import visible
+from cluesat.notation.checks import scene_of
 from cluesat.notation.lines import write_event
 from cluesat.notation.names import names_of
+from cluesat.notation.speech import read_line
 
-_WHAT_IF = re.compile(r"\s*what\s+if\b[\s,]*(.*?)[\s?.]*", re.IGNORECASE | re.DOTALL)
-_HAD_SHOWN = re.compile(
-    r"(.+?)(?:'d| had)? (?:shown|showed)(?: me| us)?(?: the)? (.+?)(?: instead)?[\s?.]*", re.IGNORECASE
+_QUESTION = re.compile(r"(?:what (?:would have happened )?if|suppose(?: that)?),? (.+)", re.IGNORECASE)
+_NOT_HAPPENED = re.compile(r"event ([0-9]{1,8}) (?:had not|hadn't|had never) happened", re.IGNORECASE)
+_SHOWN = re.compile(
+    r"(?P<player>.+?)(?:'d| had)? show(?:n|ed|s)(?: me)?(?: the)? (?P<card>.+?)"
+    r"(?: instead(?: of .+?)?)?(?: in event (?P<event>[0-9]{1,8}))?",
+    re.IGNORECASE,
 )
 LONGEST_QUESTION = 500
+FORMS = (
+    'Ask "what if Bob had shown the Rope?", "what if Bob had the Rope?" or "what if event 2 had not happened?". '
+    "For anything else, change the event's whole line"
+)
 
 
 @dataclass(frozen=True)
@@ -40,35 +49,41 @@ class WhatIf:
 
 
 def what_if_typed(seat: int, edit: Literal["insert", "change"], number: int, line: str, notebook: Notebook) -> WhatIf:
-    """Read a typed what-if. "What if Bob had shown the Rope?" finds its own event, and any other line is an event."""
-    asked = _WHAT_IF.fullmatch(line) if len(line) <= LONGEST_QUESTION else None
-    line = asked[1] if asked else line
-    is_unreal = len(line) <= LONGEST_QUESTION and (asked or "had shown" in line.lower())
-    shown = _HAD_SHOWN.fullmatch(line) if is_unreal else None
+    """Read a typed what-if. A question finds its own event, and any other line is an event for `number`."""
+    words = " ".join(line.split()).rstrip("?. ") if len(line) <= LONGEST_QUESTION else ""
+    question = _QUESTION.fullmatch(words)
+    words = question[1] if question else words
+    if undone := _NOT_HAPPENED.fullmatch(words):
+        return WhatIf(seat, "remove", int(undone[1]))
     names = names_of(notebook.table)
-    if not shown or not names.cards.fitting(shown[2]):
+    shown = _SHOWN.fullmatch(words) if question or edit == "change" or "had shown" in words.lower() else None
+    player = shown and (notebook.me if shown["player"].lower() == "i" else shown["player"])
+    if shown and player and names.players.fitting(player) and names.cards.fitting(shown["card"]):
+        among = range(1, notebook.turn + 1)
+        only = int(shown["event"]) if shown["event"] else number if edit == "change" and not question else None
+        answer = Answer(names.players.find_typed(player), True, names.cards.find_typed(shown["card"]))
+        number, event = _answered_with(answer, {at: notebook.events[at - 1] for at in among if only in (None, at)})
+        return WhatIf(seat, "change", number, write_event(event, notebook.table))
+    if not question:
         return WhatIf(seat, edit, number, line)
-    player = notebook.me if notebook.me and shown[1].lower() == "i" else names.players.find_typed(shown[1])
-    number, event = _with_card_shown(notebook.events, player, names.cards.find_typed(shown[2]), number, edit)
-    return WhatIf(seat, "change", number, write_event(event, notebook.table))
+    try:
+        read_line(words, scene_of(notebook.game))
+    except InputError as error:
+        raise InputError(f"{FORMS}. As an event, this is not understood: {error}") from None
+    return WhatIf(seat, edit, number, words)
 
 
-def _with_card_shown(events: Sequence[Event], player: str, card: str, number: int, edit: str) -> tuple[int, Suggestion]:
-    """Find the event on show, or else the latest one, in which the player could have shown the card, and change it."""
-    fitting = {
-        at: event
-        for at, event in enumerate(events, 1)
-        if isinstance(event, Suggestion)
-        and card in event.cards
-        and any(answer.shows and answer.player == player for answer in event.answers)
-    }
-    if not fitting:
-        otherwise = f'To suppose it anyway, type "{player} has {card}"'
-        raise InputError(visible(f"{player} showed a card in no event that asked about {card}. {otherwise}"))
-    found = number if edit == "change" and number in fitting else max(fitting)
-    event = fitting[found]
-    answers = (Answer(player, True, card) if answer.player == player else answer for answer in event.answers)
-    return found, Suggestion(event.by, event.cards, tuple(answers))
+def _answered_with(show: Answer, events: Mapping[int, Event]) -> tuple[int, Suggestion]:
+    """Find the latest of some events in which a player could have shown a card, and make it so."""
+    for number, event in reversed(list(events.items())):
+        answers = event.answers if isinstance(event, Suggestion) and show.card in event.cards else ()
+        if show in answers:
+            raise InputError(visible(f"{show.player} did show {show.card}, in event {number}"))
+        if isinstance(event, Suggestion) and any(one.shows and one.player == show.player for one in answers):
+            return number, replace(event, answers=tuple(show if one.player == show.player else one for one in answers))
+    where = "that is not an event" if len(events) == 1 else "there is no event"
+    reason = f"{where} in which {show.card} was asked about and {show.player} showed a card"
+    raise InputError(visible(f'{reason}. To suppose it anyway, add the event "{show.player} has {show.card}"'))
 
 
 class Alignment:

@@ -60,7 +60,7 @@ def grade(
     Example: cluesat grade exam.jsonl answers.jsonl --plot score.png
     """
     from cluesat.apps import grading
-    from cluesat.display.grades import grade_table
+    from cluesat.display.comparison import grade_table
     from cluesat.notation.storage import drafted, saving, source_of
 
     if exam == answers == "-":

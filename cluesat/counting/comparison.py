@@ -91,7 +91,8 @@ class Comparison:
         lines = [
             f"{card}, {place}: {_MARKS[before]}, then {_MARKS[after]}" for card, place, before, after in self.marks
         ]
-        return "\n".join(map(visible, lines)) or "The marks are the same."
+        odds = [f"The odds differ in {counted(len(self.chances), 'cell')}."] if self.chances else []
+        return "\n".join([*map(visible, lines or ["The marks are the same."]), *odds])
 
     def __repr__(self) -> str:
         return f"<Comparison with {counted(len(self.marks), 'different mark')}>"

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
+from typing import Any
 
 from cluesat.counting.counter import Counter
 from cluesat.counting.deals import Fitting, count_meeting
@@ -36,6 +37,7 @@ from cluesat.model.limits import STEPS_ON_COUNTS, Budget, OverBudget, TooHard, o
 from cluesat.model.play import players_gone
 from cluesat.model.stream import Stream
 from cluesat.model.words import visible
+from cluesat.notation.json_file import game_data
 from cluesat.notation.reseating import carried_over
 
 DEALS = 2_000
@@ -55,6 +57,10 @@ class Correction:
     """The chance that this was the mistake, if just one was made and it is of a kind that is looked for."""
     game: Game = field(repr=False)
     """The game with the correction made."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the correction as plain values. Its `game` is as a JSON file has it."""
+        return {"text": self.text, "event": self.event, "chance": self.chance, "game": game_data(self.game)}
 
 
 def corrections(error: Contradiction, top: Whole = 3) -> list[Correction]:

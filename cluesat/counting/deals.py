@@ -89,7 +89,10 @@ class Fitting(ABC):
         """The chance of each cell, indexed by card and place."""
 
     def draw(self, count: Whole, random: Random) -> Deals:
-        """Draw `count` independent deals, which are exactly uniform if the count is exact."""
+        """Draw `count` independent deals, which are exactly uniform if the count is exact.
+
+        The array has a row for each deal. A row gives, for each card in the deck's order, the index of its place.
+        """
         return self._drawn(whole(count, "count", 0, MOST_DRAWN), _generator(random))
 
     def sample(self, limit: Whole, random: Random) -> Deals:

@@ -134,7 +134,7 @@ class Odds:
         return [{card: places[place] for card, place in zip(cards, deal, strict=True)} for deal in deals]
 
     def to_dict(self) -> dict[str, Any]:
-        """Return what `cluesat odds --json` prints."""
+        """Return what `cluesat odds --json` prints: the `grid` of chances, the `envelopes`, and the count."""
         envelopes = [envelope._asdict() for envelope in self.envelopes]
         rows = zip(self.notebook.deck.cards, self.fitting.chances.tolist(), strict=True)
         return {

@@ -29,7 +29,7 @@ from cluesat.model.arguments import Whole, whole
 from cluesat.model.cards import members
 from cluesat.model.events import Game
 from cluesat.model.limits import MAX_CARDS, MAX_PILES, MAX_PLAYERS, TooHard
-from cluesat.model.words import counted, visible
+from cluesat.model.words import counted, listed, visible
 from cluesat.notation.lines import write_event
 from cluesat.notation.names import names_of
 
@@ -178,6 +178,7 @@ class BackboneStep:
         return self.text
 
 
+MOST_NAMED = 3
 BACKBONE_CONFLICTS = 300_000
 """The textbook algorithm gives up after this many conflicts, since a pigeonhole could take it for ever."""
 
@@ -308,7 +309,9 @@ class Formula(CNF):  # type: ignore[misc]
                 if model is None:
                     outcome = f"No model is left, so “{self.meaning(literal)}” is in the backbone."
                 else:
-                    outcome = f"There is a model, and it rules out {counted(len(settled), 'candidate')}."
+                    named = [f"“{self.meaning(one)}”" for one in settled[:MOST_NAMED]]
+                    others = [counted(len(settled) - MOST_NAMED, "more candidate")] if settled[MOST_NAMED:] else []
+                    outcome = f"There is a model, and it rules out {listed([*named, *others])}."
                 text = visible(f"Assume “{self.meaning(-literal)}”. {outcome}")
                 yield BackboneStep(literal, model is None, () if model is None else settled, len(candidates), text)
 

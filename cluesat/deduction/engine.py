@@ -152,6 +152,10 @@ class Clue:
     place: str
     cards: tuple[str, ...]
 
+    def to_dict(self) -> dict[str, Any]:
+        """Return the clue as plain values."""
+        return {"turn": self.turn, "place": self.place, "cards": list(self.cards)}
+
 
 class MarkBook:
     """The marks of one engine, built from its steps."""

@@ -11,7 +11,10 @@ from cluesat.model.words import listed, quoted
 
 
 class Level(StrEnum):
-    """How hard a notebook thinks. Each level has all the rules of those before it."""
+    """How hard a notebook thinks: BASIC, COUNTING, CLAUSES or PERFECT. Each has the rules of those before it.
+
+    A level is also a string, so "basic" serves for `Level.BASIC`.
+    """
 
     BASIC = "basic"
     COUNTING = "counting"

@@ -292,7 +292,7 @@ class Notebook:
         return event
 
     def undo(self) -> None:
-        """Take back the last change, or if no change is left, the game's last line.
+        """Take back the last change. If there is none, as after loading, remove the events of the game's last line.
 
         Raises:
             InputError: The game has no events.
@@ -306,7 +306,7 @@ class Notebook:
             self._changes.undo(self.game, self._make)
 
     def redo(self) -> None:
-        """Make again the change that was last taken back."""
+        """Make again the change that was last taken back. Raise InputError if there is none."""
         with self._lock:
             self._changes.redo(self._make)
 
@@ -536,6 +536,7 @@ class Notebook:
 
         Raises:
             InputError: The two have other cards or other players.
+            Contradiction: No deal fits one of them. Below `perfect`, that may be found only when the odds are read.
 
         >>> notebook = cluesat.load("examples/friday.clue")
         >>> tried = notebook.copy()

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from hashlib import sha256
 from itertools import accumulate, combinations, pairwise
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from cluesat.deduction.user_rules import BUILT_IN_RULES
 from cluesat.display.text import Figures, Rows, paragraph
@@ -18,6 +18,9 @@ from cluesat.experiments.plan import Plan, seats_named
 from cluesat.experiments.results import Difference, Rating, Results, Row
 from cluesat.model.cards import YES_OR_NO, Deck
 from cluesat.model.words import counted, listed
+
+if TYPE_CHECKING:
+    from cluesat.apps.grading import Grade
 
 Folders = Mapping[str, Results]
 """The results in each folder, by the folder's name."""
@@ -541,3 +544,21 @@ def _ratings_table(results: Results) -> Figures:
     faults = _fault_columns(results.ratings)
     headings = ["player", "rating", "95% interval", "games", "wins", "clear of the next", *faults]
     return Figures(title, headings, _with_columns(rows, faults), " ".join(remarks), name="ratings")
+
+
+# The grade of an exam
+
+
+def grade_table(grade: "Grade") -> Figures:
+    rows: Rows = [
+        [row.level, f"{row.right:,} of {row.questions:,}", f"{row.rate:.1%}", span(row.ci, ".1%"), row.rate]
+        for row in (*grade.rows, grade.total)
+    ]
+    answer, rate = grade.best_constant
+    note = (
+        f'The best constant answer, "{answer}", scores {rate:.1%}. '
+        f"Open questions that were answered yes or no: {grade.overclaimed:,}. "
+        f"Unreadable replies: {grade.unreadable:,}. Missing replies: {grade.missing:,}."
+    )
+    title = "The score, by the lowest level that proves each answer"
+    return Figures(title, ["level", "right", "rate", "95% interval", ""], rows, note)

@@ -197,7 +197,7 @@ def legend(level: Level) -> Html:
     items = [
         "✓ holds",
         "✗ does not",
-        [tag("small.cs-clue", "12"), " open clue"],
+        [tag("small.cs-clue", "12"), " a clue from that event"],
         [tag("mark", "✗"), " new"],
         ["plain: seen; deduced:", ([" ", name] for name in deduced)],
     ]
@@ -214,7 +214,8 @@ def notebook_html(sheet: Sheet, changed: Collection[tuple[str, str]] | None = No
         return drawn._replace(html=tag("span.cs-changed", drawn.html)) if (card, place) in (changed or ()) else drawn
 
     heading = tag("p.cs-title", notebook_heading(sheet))
-    rules = " ".join(rules_sentences(sheet))
+    caution = ["A rule of your own has a part in these marks, so they are only as sound as it is."]
+    rules = " ".join([*rules_sentences(sheet), *(caution if sheet.has_own_rules else [])])
     verdict = tag("p", envelope_sentence(sheet.verdict))
     note = tag("p.cs-note", rules) if rules else None
     return joined([heading, note, sheet_html(sheet, draw), legend(sheet.level), verdict])
@@ -224,15 +225,19 @@ def notebook_html(sheet: Sheet, changed: Collection[tuple[str, str]] | None = No
 
 
 MOST_CHANGES_LISTED = 8
-LEAST_CHANGE_LISTED = 0.005
 
 
-def comparison_html(comparison: "Comparison") -> Html:
+def comparison_html(comparison: "Comparison", titles: tuple[str, str] = ("Before", "After")) -> Html:
     changes = changes_of(comparison)
     cells = {(change.card, change.place) for change in changes.marks}
-    pairs = (comparison.before, comparison.after), (comparison.after, comparison.before)
-    sides = (tag("div", notebook_html(sheet_of(own), cells), _events_only_in(own, other)) for own, other in pairs)
-    return joined([tag("div.cs-side-by-side", sides), changes_html(changes, ("left", "right"))])
+    before, after = comparison.before, comparison.after
+
+    def side(title: str, own: Notebook, other: Notebook) -> Html:
+        caption = tag("p.cs-note", title) if own.game != other.game else None
+        return tag("div", caption, notebook_html(sheet_of(own), cells), _events_only_in(own, other))
+
+    sides = tag("div.cs-side-by-side", side(titles[0], before, after), side(titles[1], after, before))
+    return joined([sides, changes_html(changes, "The notebook on the right")])
 
 
 def _events_only_in(own: Notebook, other: Notebook) -> Content:
@@ -244,27 +249,25 @@ def _events_only_in(own: Notebook, other: Notebook) -> Content:
     )
 
 
-def changes_html(changes: ChangeSummary, sides: tuple[str, str]) -> Html:
-    """Say how many marks differ, and list the largest changes in the odds of the envelope's cards."""
+def changes_html(changes: ChangeSummary, second: str) -> Html:
+    """Say how the marks of the `second` notebook differ, and list the largest changes in the envelope's odds."""
 
     def chance(value: float) -> str:
         return percent(value) if value else "0%"
 
     counts = {
-        "gained": sum(change.before == "unknown" for change in changes.marks),
-        "lost": sum(change.after == "unknown" for change in changes.marks),
-        "reversed": sum("unknown" not in change[2:] for change in changes.marks),
+        "gains": sum(change.before == "unknown" for change in changes.marks),
+        "loses": sum(change.after == "unknown" for change in changes.marks),
+        "reverses": sum("unknown" not in change[2:] for change in changes.marks),
     }
-    told = listed(
-        f"{counted(count, 'mark')} {'is' if count == 1 else 'are'} {how}" for how, count in counts.items() if count
-    )
-    marks = tag("p", f"The shaded cells differ: {told}." if told else "The marks are the same.")
+    told = listed(f"{verb} {counted(count, 'mark')}" for verb, count in counts.items() if count)
+    marks = tag("p", f"{second} {told}. Those cells are shaded." if told else "The marks are the same.")
     if changes.why_no_odds:
         return joined([marks, tag("p.cs-note", f"{capital(changes.why_no_odds)}.")])
-    moved = [change for change in changes.envelope if abs(change.after - change.before) >= LEAST_CHANGE_LISTED]
-    rows: Rows = [[card, chance(before), chance(after)] for card, _, before, after in moved[:MOST_CHANGES_LISTED]]
+    every: Rows = [[card, chance(before), chance(after)] for card, _, before, after in changes.envelope]
+    rows = [row for row in every if row[1] != row[2]][:MOST_CHANGES_LISTED]
     title = f"The {odds_kind(changes.exact)} of being in the envelope"
-    return joined([marks, figures_html(Figures(title, ["card", *sides], rows)) if rows else None])
+    return joined([marks, figures_html(Figures(title, ["card", "before", "after"], rows)) if rows else None])
 
 
 # Reasons
@@ -413,7 +416,11 @@ def _blank_grid(puzzle: Puzzle) -> Html:
 
 def shown(value: object) -> str:
     """Return the HTML that Jupyter shows for `value`."""
-    return str(tag("div.cluesat", style("base.css", "sheet.css"), _content(value)))
+    return styled(_content(value))
+
+
+def styled(*content: Content) -> str:
+    return str(tag("div.cluesat", style("base.css", "sheet.css"), content))
 
 
 def _content(value: object) -> Content:
@@ -428,8 +435,7 @@ def _content(value: object) -> Content:
     from cluesat.counting.comparison import Comparison
     from cluesat.counting.odds import Odds
     from cluesat.display.advice import advice_tables
-    from cluesat.display.comparison import all_tables
-    from cluesat.display.grades import grade_table
+    from cluesat.display.comparison import all_tables, grade_table
     from cluesat.experiments.results import Results
     from cluesat.game.simulation import Simulation
     from cluesat.strategy.advice import Advice

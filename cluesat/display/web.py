@@ -15,7 +15,7 @@ import msgspec
 
 from cluesat.apps.claims import Finding
 from cluesat.apps.companion import Overview
-from cluesat.apps.contest import Figure, PlayerRow, Standings
+from cluesat.apps.contest import ContestSoFar, Figure, PlayerRow
 from cluesat.apps.explorer import CellReason, EventOdds, Exploration, LevelHistory, Timeline, all_answers
 from cluesat.apps.home import Download, HomePage, ListedGame
 from cluesat.apps.offers import Offers
@@ -239,7 +239,7 @@ def drawn_practice(screen: Screen, then: str | None) -> dict[str, Any]:
 # The lab's comparison
 
 
-def drawn_standings(standings: Standings) -> Data:
+def drawn_standings(standings: ContestSoFar) -> Data:
     """Draw a row for each player, with the interval as a bar on a scale that all the rows share."""
     rows, rival = standings.rows, standings.against
     scale = min(max(row.figure.interval[1] for row in rows), 2 * max(row.figure.mean for row in rows)) or 1
@@ -325,7 +325,7 @@ def _drawn(part: object, reply: Reply) -> Answer:
             return {"error": _sentence(part.message)}
         case TableView():
             return {"table": drawn_table(part)}
-        case Standings():
+        case ContestSoFar():
             return {"standings": drawn_standings(part)}
         case Offers():
             return {"offers": part.rows, "offersAsk": part.question}
@@ -343,7 +343,7 @@ def _drawn(part: object, reply: Reply) -> Answer:
             heading = tag("p.cs-title", "What has changed")
             return {
                 "reason": {
-                    "html": joined([heading, changes_html(part, ("was", "is"))]),
+                    "html": joined([heading, changes_html(part, "The notebook")]),
                     "events": [],
                     "cells": part.cells,
                 }

@@ -9,10 +9,11 @@ from typing import Any
 from cluesat.apps.explorer import Exploration, Explorer, Viewpoint
 from cluesat.apps.practice import Practice
 from cluesat.apps.protocol import Refusal, Reply
+from cluesat.apps.sheet import sheet_of
 from cluesat.counting.comparison import Comparison
 from cluesat.deduction.notebook import Notebook
 from cluesat.deduction.rule_sets import RuleSet
-from cluesat.display.html import Html, asset, shown, tag
+from cluesat.display.html import Html, asset, comparison_html, notebook_html, shown, styled, tag
 from cluesat.display.web import Answer, answer_to, script
 from cluesat.errors import ClueError
 from cluesat.extras import need
@@ -164,10 +165,16 @@ class ExplorerWidget(AppWidget):
         return self._app.comparison(self._viewpoint, self.level, min(self.turn, self._last_event()))
 
     def _still_html(self) -> str:
-        if self.compare:
-            return shown(self.notebook.compare(self._app.levels[self.compare]))
         changes = self.changes
-        return shown(changes.after if changes.before.game == changes.after.game else changes)
+        notebook = changes.after
+        if self.compare:
+            grids = comparison_html(notebook.compare(self._app.levels[self.compare]))
+        elif changes.before.game != notebook.game:
+            grids = comparison_html(changes, ("As it was", "With the what-ifs"))
+        else:
+            grids = notebook_html(sheet_of(notebook))
+        events = (tag("li", notebook.line(number)) for number in range(1, notebook.turn + 1))
+        return styled(grids, tag("p.cs-title", "The events"), tag("ol", events))
 
     def __repr__(self) -> str:
         return f"<Explorer of {self.notebook!r}>"

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain, islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cluesat.deduction.notebook import Notebook
 from cluesat.deduction.rule_notebook import marks_yielded
@@ -30,6 +30,11 @@ STYLES = (Basic, Basic, Bluffer, MostCrosses, Rash)
 MAX_GAMES = 100_000
 EXTRA_RECORDS = 200
 """How many more records to search for a wrong mark in an open cell, which teaches more than one that clashes."""
+
+
+def _shown_as_printed(result: object, printer: Any, cycle: bool) -> None:
+    """Have Jupyter show a result in words, as `print` does."""
+    printer.text(str(result))
 
 
 @dataclass(frozen=True)
@@ -60,6 +65,8 @@ class Counterexample:
     @property
     def place(self) -> str:
         return self.claim.place
+
+    _repr_pretty_ = _shown_as_printed
 
     def __str__(self) -> str:
         notebook = self.notebook
@@ -99,6 +106,8 @@ class RuleCheck:
     def sound(self) -> bool:
         """Whether every mark that the rule made was right. That is evidence, and does not prove the rule."""
         return self.counterexample is None
+
+    _repr_pretty_ = _shown_as_printed
 
     def __str__(self) -> str:
         if self.counterexample:

@@ -19,7 +19,7 @@ class Simulation:
     """One game between computer players, with its true deal, as `simulate` returns it.
 
     `envelope` and `hands` are the deal, and `turns` is the game's length. `winner` is a seat, counting from 1, or None
-    if nobody won.
+    if nobody won. `levels` names the player in each seat, and `history` has every event with every shown card.
 
     >>> game = cluesat.simulate(1, "clauses", players=3)
     >>> game.title, [len(hand) for hand in game.hands]

@@ -141,15 +141,21 @@ class _Event(Combinable):
         """Return the event without the shown cards that a player did not see.
 
         Args:
-            player: The player's name as the event spells it, or None for a spectator.
+            player: The player's name, or None for a spectator.
 
         >>> event = cluesat.Suggestion("Ann", ("Plum", "Rope", "Hall"), (cluesat.Answer("Bob", True, "Rope"),))
-        >>> [event.seen_by(player).answers[0].card for player in ("Ann", "Bob", "Cat")]
+        >>> [event.seen_by(player).answers[0].card for player in ("Ann", "bob", "Cat")]
         ['Rope', 'Rope', None]
         """
-        if player is not None and not isinstance(player, str):
+        if player is None:
+            return self._seen_by(None)
+        if not isinstance(player, str):
             raise InputError(f"seen_by takes a player's name, or None for a spectator, not {described(player)}")
-        return self._seen_by(player)
+        spelled = (name for name in self._those_who_see() if name and name.casefold() == player.casefold())
+        return self._seen_by(next(spelled, player))
+
+    def _those_who_see(self) -> Iterable[str | None]:
+        return ()
 
     def _seen_by(self, player: str | None) -> Self:
         return self
@@ -210,6 +216,9 @@ class Suggestion(_Naming):
     def unnamed_show(self) -> Answer | None:
         """The answer of somebody who showed a card, if it was not caught who."""
         return self.answers[-1] if self.answers and self.answers[-1].player is None else None
+
+    def _those_who_see(self) -> Iterable[str | None]:
+        return self.by, *(answer.player for answer in self.answers if answer.card)
 
     def _seen_by(self, player: str | None) -> Self:
         if self.by == player:
@@ -308,6 +317,9 @@ class Shown(_Event):
     by: str
     card: str | None
     to: str | None
+
+    def _those_who_see(self) -> Iterable[str | None]:
+        return self.by, self.to
 
     def _seen_by(self, player: str | None) -> Self:
         return self if self.to is None or player in (self.by, self.to) else replace(self, card=None)

@@ -41,26 +41,26 @@ def all_suggestions(table: Table, room: str | None = None) -> Indices:
     return _suggestions_from(_choices(table, table.deck.cards, room))
 
 
-class _Choice(NamedTuple):
+class _CardsToChoose(NamedTuple):
     """A part of a question, which names `size` different cards from among these."""
 
     cards: list[int]
     size: int
 
 
-def _choices(table: Table, cards: Sequence[str], room: str | None) -> list[_Choice]:
+def _choices(table: Table, cards: Sequence[str], room: str | None) -> list[_CardsToChoose]:
     """Return the choices that make up a question about some of these cards."""
     deck = table.deck
     if table.questions:
-        others = _Choice([deck.index[card] for card in cards if card != room], table.questions - bool(room))
-        return [others, _Choice([deck.index[room]], 1)] if room else [others]
+        others = _CardsToChoose([deck.index[card] for card in cards if card != room], table.questions - bool(room))
+        return [others, _CardsToChoose([deck.index[room]], 1)] if room else [others]
     named = (
         [room] if room in category else [card for card in category if card in cards] for category in deck.categories
     )
-    return [_Choice([deck.index[card] for card in some if card], 1) for some in named]
+    return [_CardsToChoose([deck.index[card] for card in some if card], 1) for some in named]
 
 
-def _suggestions_from(choices: Sequence[_Choice]) -> Indices:
+def _suggestions_from(choices: Sequence[_CardsToChoose]) -> Indices:
     ways = product(*(combinations(*choice) for choice in choices))
     return np.sort([sum(way, ()) for way in ways], axis=1)
 
@@ -97,7 +97,7 @@ def in_any_room(listing: Callable[[str | None], Indices], rooms: Sequence[str]) 
     return lists[0] if len(lists) == 1 else np.unique(np.concatenate(lists), axis=0)
 
 
-def _count_of(choices: Sequence[_Choice]) -> int:
+def _count_of(choices: Sequence[_CardsToChoose]) -> int:
     return prod(comb(len(cards), size) for cards, size in choices)
 
 

@@ -42,7 +42,13 @@ def test_what_ifs_leave_the_source_alone_and_each_seat_keeps_its_own():
             ("replace", 9, "ann mustard revo hall dan revo"),
             (9,),
         ),
-        ("change 2 Dan had shown Revolver", ("replace", 2, "bob white revolver lounge dan revolver"), (2,)),
+        (
+            "try 9 Suppose Dan shows White instead of the Revolver in event 2",
+            ("replace", 2, "bob wh revo lou dan wh"),
+            (2,),
+        ),
+        ("try 9 what if event 3 had not happened?", ("remove", 3), ()),
+        ("change 2 Dan shows Revolver", ("replace", 2, "bob white revolver lounge dan revolver"), (2,)),
     ],
 )
 def test_a_what_if_keeps_the_later_events_and_says_what_changed(command, edit, changed):
@@ -58,7 +64,13 @@ def test_a_what_if_keeps_the_later_events_and_says_what_changed(command, edit, c
 
 @pytest.mark.parametrize(
     ("line", "cause"),
-    [("what if Bob had shown Rope?", "Bob showed a card in no event"), ("what if Cat had shown Rope?", "no deal fits")],
+    [
+        ("what if Bob had shown Rope?", "there is no event in which Rope was asked about and Bob showed"),
+        ("what if Cat had shown Rope?", "no deal fits"),
+        ("what if Bob had shown the Ballroom?", "Bob did show Ballroom, in event 5"),
+        ("what if Bob had not shown Green?", 'Ask "what if Bob had shown the Rope?"'),
+        ("what if Bob had passed?", "change the event's whole line"),
+    ],
 )
 def test_a_what_if_that_cannot_have_happened_says_why(line, cause):
     assert cause in Explorer(FRIDAY).take(f"try 9 {line}").parts[0].message
