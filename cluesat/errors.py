@@ -14,7 +14,7 @@ class ClueError(Exception):
 class InputError(ClueError):
     """Input that cannot be read, or that breaks a rule of the format or the game.
 
-    The message names the line or the JSON path at fault. `field` is how cluesat's readers find that, and is often empty.
+    The message names the line or the JSON path at fault. cluesat's readers find that by `field`, which may be empty.
     """
 
     def __init__(self, message: str, field: str = "") -> None:

@@ -18,8 +18,8 @@ A **notebook** is a detective's sheet, with a row for each card and a column for
 opens one from a file, and `Notebook.new` starts an empty one. Nearly everything else takes a notebook. The
 [tutorial](tutorial.md) and the guide to [embedding](embedding.md) show how the pieces fit.
 
-Every name below is imported from `cluesat`, and what is not listed is not public. This page is made from the docstrings, so
-`help()` says the same.
+Every name below is imported from `cluesat`, and what is not listed is not public. This page is made from the
+docstrings, so `help()` says the same.
 
 An `Event` is any of the classes under [Events](#events) but `Answer` and `Query`. Every event has the methods `seen_by`
 and `to_dict`, which are listed under `Suggestion`. A `Claim` is an event, a `Query`, a line of text, or the dict of an

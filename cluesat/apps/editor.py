@@ -2,8 +2,8 @@
 
 A `GameFile` is one version of a file, as a game and its text. An `Editor` holds the current version and its notebook.
 It has no rules of its own for an edit: it asks a copy of the `Notebook` to make the edit, and then changes the text
-to match. To undo, it applies a `Patch` to the text, since a change may also be a comment or a new set-up. Its `UndoHistory`
-is only those patches, so a page can keep it and hand it to another editor of the same file.
+to match. To undo, it applies a `Patch` to the text, since a change may also be a comment or a new set-up. Its
+`UndoHistory` is only those patches, so a page can keep it and hand it to another editor of the same file.
 """
 
 from collections.abc import Iterable, Sequence

@@ -540,8 +540,8 @@ class Notebook:
 
         >>> notebook = cluesat.load("examples/friday.clue")
         >>> tried = notebook.copy()
-        >>> _ = tried.record("Dan has Green")
-        >>> ("Green", "envelope", "unknown", "no") in notebook.compare(tried).marks
+        >>> _ = tried.record("Bob has Lounge")
+        >>> ("Lounge", "envelope", "unknown", "no") in notebook.compare(tried).marks
         True
         """
         from cluesat.counting.comparison import Comparison

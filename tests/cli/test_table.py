@@ -218,9 +218,16 @@ def test_a_departure_can_be_noted_late_once_the_passes_since_are_corrected(play,
 )
 def test_a_correction_is_taken_with_one_key_and_the_old_line_stays_as_a_comment(play, file, key, meant):
     for lines, text in ((["bob green wrench hall -", key], HEADER), ([key], HEADER + "bob green wrench hall -\n")):
-        assert '"Ann skips"' in " ".join(play(*lines, text=text).out.split())
+        assert "Ann passed by mistake" in " ".join(play(*lines, text=text).out.split())
         assert cluesat.load(file).game == notes(meant).game
         assert "Bob asks Green, Wrench, Hall; nobody shows" in file.read_text().partition("#")[2]
+
+
+def test_a_slip_in_the_hand_is_corrected_with_two_keys(play, file):
+    line = "bob green wrench library ann library"
+    for lines, text in (([line, "1", "5"], HEADER), (["1", "5"], f"{HEADER}{line}\n")):
+        assert "Which card do you not hold?" in play(*lines, text=text).out
+        assert cluesat.load(file).hand == ("Plum", "Rope", "Knife", "Hall", "Library")
 
 
 def test_setting_aside_drops_every_answer_that_may_be_the_wrong_one(play, file):

@@ -126,7 +126,7 @@ def test_a_read_only_file_is_refused(file, tmp_path):
     assert (names(tmp_path), file.read_text()) == (["g.clue"], BY_HAND)
 
 
-@pytest.mark.parametrize(("name", "cause"), [("-", "not a file"), ("new/", "a folder"), ("g.HTML", "says .html")])
+@pytest.mark.parametrize(("name", "cause"), [("-", "not a file"), ("new/", "a folder"), ("g.PDF", "says .pdf")])
 def test_a_name_that_means_something_else_is_refused(tmp_path, monkeypatch, name, cause):
     monkeypatch.chdir(tmp_path)
     with pytest.raises(InputError, match=cause):
