@@ -273,7 +273,7 @@ def calls(folder):
         "Results.save_report": (results.save_report, {"path": folder / "report.html"}),
         "explore": (
             lambda **k: cluesat.explore(**k).notebook.game,
-            {"source": FRIDAY, "level": "basic", "turn": 2, "seat": 1},
+            {"source": FRIDAY, "level": "basic", "turn": 2, "seat": 1, "compare": "clauses"},
         ),
         "practice": (lambda **k: cluesat.practice(**k).notebook.game, practice | {"edition": "classic"}),
         "plot": (lambda **k: len(cluesat.plot(**k).axes), {"source": friday.at(0), "ax": None, "labels": None}),

@@ -64,11 +64,11 @@ def test_the_reference_is_made_from_the_docstrings_of_every_public_name():
     ("page", "start", "command"),
     [
         ("docs/tutorial.md", "   Ann", ("solve", ROOT / "examples/tutorial.clue", "--turn", 2)),
-        pytest.param("README.md", "player", ("bench", "--jobs", 1), marks=pytest.mark.slow),
+        pytest.param("README.md", "player", ("bench", "--levels", ",".join(cluesat.Level)), marks=pytest.mark.slow),
     ],
 )
 def test_a_page_shows_what_its_command_prints(cli, page, start, command):
     shown = re.search(rf"```text\n( *{start}.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.S)[1]
     printed = {line.rstrip() for line in cli(*command).out.splitlines()}
-    # CP-SAT's deals, and so the games of `smart`, may differ with its version and the machine.
+    # CP-SAT's deals, and so the games of `smart`, may differ with its version, so that row is not checked.
     assert {line for line in shown.splitlines() if not line.startswith("smart")} <= printed

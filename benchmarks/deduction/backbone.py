@@ -26,7 +26,7 @@ def fresh_backbones(game):
     """
     layout, formula, calls = layout_of(game.table), [], 0
     for facts in game_facts(game, layout):
-        formula += clauses(facts)
+        formula += clauses(facts, layout)
         with Minicard() as solver:
             for literals, most in at_most_constraints(layout):
                 solver.add_atmost(literals, most)

@@ -54,8 +54,8 @@ def explore(
     if level is None:
         level = source.rules if isinstance(source, Notebook) else "perfect"
     if isinstance(compare, Notebook):
-        return ExplorerWidget(Explorer(source, compare.game), level, turn, seat, compare="")
-    return ExplorerWidget(Explorer(source), level, turn, seat, "" if compare is None else compare)
+        return ExplorerWidget(Explorer(source, compare.game), level, turn, seat, compare=None)
+    return ExplorerWidget(Explorer(source), level, turn, seat, compare)
 
 
 def plot(

@@ -125,12 +125,12 @@ class ExplorerWidget(AppWidget):
     compare = traitlets.Unicode().tag(sync=True)
 
     def __init__(
-        self, app: Explorer, level: str | RuleSet, turn: Whole | None, seat: Whole, compare: str | RuleSet
+        self, app: Explorer, level: str | RuleSet, turn: Whole | None, seat: Whole, compare: str | RuleSet | None
     ) -> None:
         self._app = app
         self._viewpoint = Viewpoint(whole(seat, "the seat"))
         spec = app.offer(level, self._viewpoint)
-        other = app.offer(compare, self._viewpoint) if compare else ""
+        other = "" if compare is None else app.offer(compare, self._viewpoint)
         notebook = app.notebook(self._viewpoint, spec, self._last_event() if turn is None else turn)
         app.comparison(self._viewpoint, spec, notebook.turn)  # This refuses a baseline of another table.
         super().__init__(level=spec, turn=notebook.turn, compare=other)

@@ -280,8 +280,8 @@ def test_tapping_straight_through_the_set_up_assumes_no_hand_size_and_no_pile(ph
     assert (notebook.game.table.piles, notebook["Green", "Dan"].value) == ((), "no")
 
 
-def test_themed_decks_are_all_kept_and_a_game_keeps_its_name(address, phone):
-    page = phone(address)
+def test_themed_decks_are_all_kept_and_a_game_keeps_its_name(server, phone):
+    page = phone(server)
     for room, name, said in (
         ("Dock", "", 'saved as "mine".'),
         ("Pier", "", 'saved as "mine 2".'),

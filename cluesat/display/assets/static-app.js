@@ -38,8 +38,8 @@ function python() {
     waiting.add(reject);
     const { port1, port2 } = new MessageChannel();
     port1.onmessage = ({ data: { reply, failed } }) => {
-      if (failed === "store") reloadOnce();
-      if (failed) return stop(failed === "store" ? NO_STORE : NO_PYTHON);
+      if (failed) stop(failed === "store" ? NO_STORE : NO_PYTHON);
+      if (failed) return failed === "store" && reloadOnce();
       sessionStorage.removeItem(RELOADED);
       waiting.delete(reject);
       return resolve(JSON.parse(reply));
