@@ -35,7 +35,7 @@ for line in sys.stdin:
         while way == "floods":
             print("x" * 10_000, end="")
         if way == "chatters":
-            print(json.dumps(reply), json.dumps(reply), sep="\n", flush=True)
+            print(json.dumps(reply), "thinking", sep="\n", flush=True)
             time.sleep(0.2)
         odd = {"invents": {"cards": ["Plum", "Banana", "Hall"]}, "logs": reply | {"log": {"x": "y"}}, "lists": []}
         reply = odd.get(way, reply)
