@@ -1,4 +1,4 @@
-"""The lab's comparison of players, which fills in a few deals at a time while a person watches.
+"""Compare players in the lab, a few deals at a time, while a person watches.
 
 It plays the deals that `bench` plays with the same seed, in this process, so it also runs in a browser. The page asks
 for more until the person stops it.
@@ -35,13 +35,12 @@ class PlayerRow(NamedTuple):
 
 @dataclass(frozen=True)
 class ContestSoFar:
-    """The comparison so far."""
+    """These are the figures of the deals that have been played."""
 
     rows: tuple[PlayerRow, ...]
     deals: int
     seats: int
     against: str | None
-    seed: int
     is_done: bool
 
 
@@ -92,4 +91,4 @@ class Contest:
         surprise = 1 if self._rival else max(one.mean for one in self._sums)
         gains = [Figure(one.mean, one.sequence(-most, most, RISK, surprise)) for one in self._gains]
         rows = tuple(map(PlayerRow, self._players, figures, [None, *gains]))
-        return ContestSoFar(rows, deals, self._seats, self._rival, self._seed, deals >= MOST_DEALS)
+        return ContestSoFar(rows, deals, self._seats, self._rival, deals >= MOST_DEALS)

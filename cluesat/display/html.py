@@ -29,7 +29,7 @@ from cluesat.display.text import (
     notebook_heading,
     odds_heading,
     odds_kind,
-    percent,
+    percent_or_zero,
     puzzle_heading,
     puzzle_setting,
     rules_sentences,
@@ -173,7 +173,7 @@ def draw_open(clues: Sequence[int]) -> Drawn:
 
 
 def draw_chance(chance: float) -> Html:
-    return tag("span.cs-chance", percent(chance) if chance else "0%", style=f"--p:{chance:.0%}")
+    return tag("span.cs-chance", percent_or_zero(chance), style=f"--p:{chance:.0%}")
 
 
 PAD_WORDS = {"yes": "Has it", "no": "Does not have it"}
@@ -251,10 +251,6 @@ def _events_only_in(own: Notebook, other: Notebook) -> Content:
 
 def changes_html(changes: ChangeSummary, second: str) -> Html:
     """Say how the marks of the `second` notebook differ, and list the largest changes in the envelope's odds."""
-
-    def chance(value: float) -> str:
-        return percent(value) if value else "0%"
-
     counts = {
         "gains": sum(change.before == "unknown" for change in changes.marks),
         "loses": sum(change.after == "unknown" for change in changes.marks),
@@ -264,7 +260,9 @@ def changes_html(changes: ChangeSummary, second: str) -> Html:
     marks = tag("p", f"{second} {told}. Those cells are shaded." if told else "The marks are the same.")
     if changes.why_no_odds:
         return joined([marks, tag("p.cs-note", f"{capital(changes.why_no_odds)}.")])
-    every: Rows = [[card, chance(before), chance(after)] for card, _, before, after in changes.envelope]
+    every: Rows = [
+        [card, percent_or_zero(before), percent_or_zero(after)] for card, _, before, after in changes.envelope
+    ]
     rows = [row for row in every if row[1] != row[2]][:MOST_CHANGES_LISTED]
     title = f"The {odds_kind(changes.exact)} of being in the envelope"
     return joined([marks, figures_html(Figures(title, ["card", "before", "after"], rows)) if rows else None])

@@ -5,7 +5,16 @@ winner could know.
 """
 
 from cluesat.apps.review import JudgedAccusation, JudgedMove, JudgedQuestion, KnownCard, QuestionValue, Review, Win
-from cluesat.display.text import Figures, Rows, deal_table, envelope_sentence, odds_kind, paragraph, percent
+from cluesat.display.text import (
+    Figures,
+    Rows,
+    deal_table,
+    envelope_sentence,
+    odds_kind,
+    paragraph,
+    percent,
+    percent_or_zero,
+)
 from cluesat.model.words import counted
 from cluesat.notation.board import the_board
 
@@ -63,7 +72,7 @@ def _accusation(accused: JudgedAccusation) -> Figures:
 
 
 def _share(worth: QuestionValue) -> str:
-    return percent(worth.share) if worth.share else "0%"
+    return percent_or_zero(worth.share)
 
 
 def _questions_table(questions: tuple[JudgedQuestion, ...], with_rooms: bool) -> Figures:

@@ -111,6 +111,11 @@ def percent(chance: float, decimals: int = 0) -> str:
     return f"{chance:.{decimals}%}"
 
 
+def percent_or_zero(chance: float) -> str:
+    """Format a chance for which zero means impossible, and not merely small."""
+    return percent(chance) if chance else "0%"
+
+
 def odds_kind(exact: bool) -> str:
     """Name a chance that takes every fitting deal to be equally likely, so that it is not taken for a belief."""
     return "exact odds" if exact else "estimated odds"
