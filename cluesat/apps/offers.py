@@ -1,4 +1,4 @@
-"""The corrections that a person is offered when no deal fits their game.
+"""Offer a person corrections when no deal fits their game.
 
 An `Offer` has a correction in words and the file as it would then be. A slip in the owner's hand takes two steps,
 since the events tell which card is wrong on one side of the swap and only the owner knows the other.

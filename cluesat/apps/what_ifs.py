@@ -1,4 +1,4 @@
-"""What-ifs: edits that are tried on a copy of a game, and how the result lines up with the real game."""
+"""Try a what-if on a copy of a game, and line up the result with the real game."""
 
 import re
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,4 @@
-"""How two notebooks of one table differ, in their marks and in their odds."""
+"""Find how two notebooks of one table differ, in their marks and in their odds."""
 
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""The slips that people make when they keep notes at a table, and how common each is.
+"""List the slips that people make when they keep notes at a table, and how common each is.
 
 A `Slip` is in one event, such as a card that was misheard. A `SetUpSlip` is in the hand, the seating or the hand sizes.
 """

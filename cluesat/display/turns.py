@@ -1,4 +1,4 @@
-"""Events in a player's words, as a real table and a practice game tell them."""
+"""Tell events in a player's words, for a real table and a practice game."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Who may use the server.
+"""Decide who may use the server.
 
 The machine's other users can reach 127.0.0.1 too, so the page and every command need a token, which is made from a
 secret that only this user can read.

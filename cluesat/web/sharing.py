@@ -1,4 +1,4 @@
-"""Sharing the app with the phones on the local network.
+"""Share the app with the phones on the local network.
 
 The QR code holds an invitation. A device that has it may join, which gives it a secret and a folder of games of its
 own. Both are signed with the host's token, so the server keeps no list, and a secret outlasts a restart.
